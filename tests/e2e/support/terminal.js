@@ -1,0 +1,71 @@
+// Banyan on a real terminal: a tmux server of the test's own.
+import assert from "node:assert/strict";
+import { banyanBin, eventually } from "./world.js";
+
+const TIMEOUT_MS = 30_000;
+let terminals = 0;
+
+/** Starts Banyan in a terminal that closes when `t` ends. "[exit STATUS]" appears on the screen after Banyan exits. */
+export function openTerminal(t, world, args, options = {}) {
+  const terminal = new Terminal(world, args, options);
+  t.after(() => terminal.close());
+  return terminal;
+}
+
+class Terminal {
+  #world;
+  #socket;
+  #server;
+
+  constructor(world, args, options) {
+    this.#world = world;
+    this.#socket = world.path(`tmux-${terminals++}`);
+    const shell = ["sh", "-c", 'trap : INT; "$@"; echo "[exit $?]"; exec cat', "sh", banyanBin, ...args];
+    const session = ["new-session", "-d", "-x", "200", "-y", "50", "-P", "-F", "#{pid}", "--", ...shell];
+    this.#server = Number(this.#tmux(["-u", "-f", "/dev/null", ...session], options));
+  }
+
+  /** Everything shown so far. With `colours`, escape sequences are kept. */
+  screen({ colours = false } = {}) {
+    return this.#tmux(["capture-pane", "-p", "-J", "-S", "-", ...(colours ? ["-e"] : [])]).trimEnd();
+  }
+
+  async waitFor(pattern) {
+    await eventually(() => pattern.test(this.screen()), { timeout: TIMEOUT_MS }).catch(() =>
+      assert.fail(`${pattern} never appeared in:\n${this.screen()}`),
+    );
+  }
+
+  /** Waits for the chat's prompt, then types a line. */
+  async enter(line) {
+    await this.waitFor(/^>$(?!\n)/m);
+    this.type(line);
+    this.press("Enter");
+  }
+
+  type(text) {
+    this.#tmux(["send-keys", "-l", "--", text]);
+  }
+
+  /** Pastes as a terminal does, in brackets if the program asked for them. */
+  paste(text) {
+    this.#tmux(["set-buffer", "--", text, ";", "paste-buffer", "-p"]);
+  }
+
+  /** Keys by their tmux names: "Enter", "C-c", "Up". */
+  press(...keys) {
+    this.#tmux(["send-keys", ...keys]);
+  }
+
+  /** Hangs up, as closing the window does. By process id, since the world and its socket may be gone already. */
+  close() {
+    if (this.#server) process.kill(this.#server);
+    this.#server = 0;
+  }
+
+  #tmux(args, options) {
+    const { status, stdout, stderr } = this.#world.exec("tmux", ["-S", this.#socket, ...args], options);
+    assert.equal(status, 0, stderr);
+    return stdout;
+  }
+}
