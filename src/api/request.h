@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "api/call.h"
+#include "api/operation.h"
+#include "api/services.h"
+
+namespace banyan {
+
+class Session;
+struct Scope;
+struct Workspace;
+
+/// The way back to whoever made a request.
+class Client {
+ public:
+  virtual ~Client() = default;
+
+  /// For stderr.
+  virtual void notice(const std::string& text) = 0;
+  /// Progress for a client that expects it. Blocks while the client is not reading.
+  virtual void event(json::value event) = 0;
+  /// Shows the text and returns the line that the person types; nothing at the end of the input.
+  virtual std::optional<std::string> ask(const std::string& text, const std::stop_token& stop) = 0;
+  /// Keeps something alive until the client disconnects.
+  virtual void hold(std::shared_ptr<void> resource) = 0;
+};
+
+/// What a handler is given.
+class Request {
+ public:
+  /// `bound` is the session whose socket the call came through, if it did.
+  Request(Services& services, Client& client, Call call, std::shared_ptr<Session> bound, std::stop_token stop);
+
+  /// Checks the arguments and the caller's right, and runs the operation.
+  Reply dispatch();
+
+  // Arguments, which are already checked. An absent one reads as empty.
+  bool has(std::string_view name) const;
+  std::string text(std::string_view name) const;
+  std::int64_t number(std::string_view name, std::int64_t otherwise) const;
+  bool flag(std::string_view name) const;
+  std::vector<std::string> list(std::string_view name) const;
+
+  Services& services() const { return services_; }
+  Client& client() const { return client_; }
+  const Caller& caller() const { return call_.caller; }
+  const GlobalOptions& options() const { return call_.options; }
+  bool interactive() const { return call_.interactive; }
+  const std::stop_token& stop() const { return stop_; }
+
+  /// Tells the caller something beside the result: on stderr, or at the end of a tool's result.
+  void notice(const std::string& text);
+
+  /// Returns if the person agrees or gave --yes, and throws otherwise.
+  void confirm(const std::string& question);
+
+  /// The saved workspace that `-w` or `-s` names, else the one that holds the caller's directory.
+  Workspace workspace();
+
+  /// The session that the socket or `-s` names, else an unsaved one under `-w` and the arguments `add_dir` and
+  /// `no_sandbox`. Throws if it is stale.
+  std::shared_ptr<Session> session(std::string_view kind_if_new = "tool");
+  const Scope& scope();
+
+  /// `session`, stored.
+  std::shared_ptr<Session> saved_session(std::string_view kind_if_new = "tool");
+
+ private:
+  std::shared_ptr<Session> named_session();
+
+  Services& services_;
+  Client& client_;
+  Call call_;
+  std::shared_ptr<Session> bound_;
+  std::stop_token stop_;
+  std::shared_ptr<Session> session_;
+  std::string tool_notices_;
+};
+
+}  // namespace banyan

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "os/directories.h"
+
+namespace banyan {
+
+class Database;
+class Sessions;
+class Workspaces;
+
+/// What the daemon owns and operations work on.
+struct Services {
+  const Directories& directories;
+  Database& database;
+  Workspaces& workspaces;
+  Sessions& sessions;
+};
+
+}  // namespace banyan

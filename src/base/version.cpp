@@ -1,0 +1,7 @@
+#include "base/version.h"
+
+namespace banyan {
+
+const char* version() { return BANYAN_VERSION; }
+
+}  // namespace banyan

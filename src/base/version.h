@@ -1,0 +1,7 @@
+#pragma once
+
+namespace banyan {
+
+const char* version();
+
+}  // namespace banyan

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "api/call.h"
+#include "api/operation.h"
+#include "daemon/connection.h"
+
+namespace banyan {
+
+/// A parsed command line.
+struct Invocation {
+  Caller caller;
+  GlobalOptions options;
+  json::value arguments;  // by the names of the command's params
+};
+
+/// A command that runs in the client, because it needs the terminal or stdio.
+struct LocalCommand {
+  Operation declaration;  // without a handler
+  int (*run)(const Invocation&);
+};
+
+const std::vector<LocalCommand>& local_commands();
+
+/// Notices go to stderr, and questions to the terminal if there is one.
+DaemonConnection::Listeners terminal_listeners();
+
+/// Prints the text or, with --json, the data, and returns the exit status.
+int print_reply(const Reply& reply, const GlobalOptions& options);
+
+}  // namespace banyan

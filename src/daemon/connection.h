@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "api/call.h"
+#include "api/operation.h"
+
+namespace banyan {
+
+/// A client's connection to the daemon, or to its session's socket inside a sandbox. Calls may overlap.
+class DaemonConnection {
+ public:
+  /// These run on the connection's own threads.
+  struct Listeners {
+    std::function<void(const std::string& text)> notice;
+    std::function<void(const json::value& event)> event;
+    std::function<std::optional<std::string>(const std::string& text)> ask;
+  };
+
+  /// Connects on the first call, and starts the daemon if there is none.
+  DaemonConnection(Caller caller, GlobalOptions options, Listeners listeners);
+  ~DaemonConnection();
+
+  /// Whether this process runs in a session's sandbox.
+  bool bound_to_session() const;
+
+  /// Makes later calls as if with `-s id` alone.
+  void use_session(const std::string& id);
+
+  Reply call(std::string_view operation, json::value arguments = json::object(), const std::stop_token& stop = {});
+  Reply call_tool(std::string_view name, json::value arguments, const std::stop_token& stop = {});
+
+  /// Both return nothing if no daemon runs, and start none. `stop_daemon` returns once it has ended.
+  std::optional<json::value> daemon_status();
+  std::optional<json::value> stop_daemon();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace banyan

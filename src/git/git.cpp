@@ -1,0 +1,43 @@
+#include "git/git.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace banyan {
+
+Git::Git(fs::path directory, const Caller& caller, ProcessRunner runner)
+    : base_{{"git", "--no-pager", "--no-optional-locks", "--literal-pathspecs"},
+            std::move(directory),
+            caller.env,
+            caller.umask},
+      runner_(std::move(runner)) {
+  // Set when Banyan is called from a git hook, these would point every call at that one repository.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}) {
+    base_.env.erase(name);
+  }
+  base_.env["GIT_TERMINAL_PROMPT"] = "0";
+}
+
+ProcessResult Git::try_run(const std::vector<std::string>& arguments, const RunOptions& options) const {
+  Command command = base_;
+  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
+  return runner_(std::move(command), options);
+}
+
+std::string Git::run(const std::vector<std::string>& arguments, const RunOptions& options) const {
+  ProcessResult result = try_run(arguments, options);
+  if (result.status == 0 && !result.truncated) return std::move(result.out);
+  std::string cause(trim(result.err.empty() ? result.out : result.err));
+  if (result.timed_out) cause = "it took too long";
+  if (result.truncated) cause = "its output is over " + human_size(options.output_limit);
+  throw Error(ErrorKind::failed, fmt::format("git failed in {}: {}", base_.cwd.string(), utf8_prefix(cause, 8000)));
+}
+
+std::optional<std::string> Git::head_commit() const {
+  const ProcessResult result = try_run({"rev-parse", "--quiet", "--verify", "HEAD^{commit}"});
+  return result.status == 0 ? std::optional(std::string(trim(result.out))) : std::nullopt;
+}
+
+}  // namespace banyan

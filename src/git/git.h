@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "os/process.h"
+
+namespace banyan {
+
+/// The user's git, in one directory. A repository's config can run code, so the runner must be a sandboxed one.
+class Git {
+ public:
+  Git(fs::path directory, const Caller& caller, ProcessRunner runner);
+
+  ProcessResult try_run(const std::vector<std::string>& arguments, const RunOptions& options = {}) const;
+
+  /// Returns the output, and throws git's message if it fails.
+  std::string run(const std::vector<std::string>& arguments, const RunOptions& options = {}) const;
+
+  /// Nothing before the first commit.
+  std::optional<std::string> head_commit() const;
+
+ private:
+  Command base_;
+  ProcessRunner runner_;
+};
+
+}  // namespace banyan

@@ -1,0 +1,45 @@
+#include "git/repository.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+/// Follows a one-line file that names a directory relative to its own.
+std::optional<fs::path> directory_named_in(const fs::path& file, std::string_view prefix) {
+  std::error_code error;
+  if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > 8192) return std::nullopt;
+  const std::string text = read_file(file).value_or("");
+  if (!text.starts_with(prefix)) return std::nullopt;
+  fs::path target = fs::canonical(file.parent_path() / trim(std::string_view(text).substr(prefix.size())), error);
+  return error ? std::nullopt : std::optional(std::move(target));
+}
+
+}  // namespace
+
+std::optional<Repository> repository_at(const fs::path& directory) {
+  std::error_code error;
+  const fs::path entry = directory / ".git";
+  const auto git_dir =
+      fs::is_directory(entry, error) ? fs::canonical(entry, error) : directory_named_in(entry, "gitdir:");
+  if (!git_dir || !fs::exists(fs::symlink_status(*git_dir / "HEAD", error))) return std::nullopt;
+  return Repository{directory, *git_dir, directory_named_in(*git_dir / "commondir", "").value_or(*git_dir)};
+}
+
+std::optional<Repository> enclosing_repository(const fs::path& directory) {
+  for (fs::path candidate = directory;; candidate = candidate.parent_path()) {
+    if (auto repository = repository_at(candidate)) return repository;
+    if (!candidate.has_relative_path()) return std::nullopt;
+  }
+}
+
+std::string version_control_at(const fs::path& directory) {
+  for (const std::string name : {"git", "jj", "hg", "svn"}) {
+    std::error_code error;
+    if (fs::exists(directory / ("." + name), error)) return name;
+  }
+  return {};
+}
+
+}  // namespace banyan

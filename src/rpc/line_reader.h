@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "os/fd.h"
+
+namespace banyan {
+
+/// Cuts a stream into lines, in bounded memory.
+class LineReader {
+ public:
+  struct Line {
+    std::string text;
+    bool too_long = false;  // then `text` is empty
+  };
+
+  /// Raising `stop` ends the input.
+  LineReader(int fd, const Wakeup& stop, std::size_t limit) : fd_(fd), stop_(stop), limit_(limit) {}
+
+  std::optional<Line> next();
+
+ private:
+  int fd_;
+  const Wakeup& stop_;
+  std::size_t limit_;
+  std::string buffer_;
+  std::size_t start_ = 0;  // of the bytes in `buffer_` that are not yet handed out
+};
+
+}  // namespace banyan

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <thread>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "os/fd.h"
+
+namespace banyan {
+
+/// An error that crosses the wire with its JSON-RPC code.
+class RpcError : public Error {
+ public:
+  static constexpr int parse_error = -32700;
+  static constexpr int invalid_request = -32600;
+  static constexpr int unknown_method = -32601;
+  static constexpr int invalid_params = -32602;
+  static constexpr int internal = -32603;
+  // These two are never sent.
+  static constexpr int disconnected = 1;
+  static constexpr int timed_out = 2;
+
+  RpcError(int code, const std::string& message, json::value data = nullptr);
+
+  int code() const { return code_; }
+  const json::value& data() const { return data_; }
+
+ private:
+  int code_;
+  json::value data_;
+};
+
+/// One end of a JSON-RPC 2.0 conversation with a message on each line: Banyan's own wire, MCP and ACP.
+/// Each incoming request runs on a thread of its own and is answered once. Notifications run in order on the
+/// reading thread, and so before any later response is delivered; they must not `call`.
+class Peer {
+ public:
+  static constexpr std::size_t message_limit = 64 << 20;
+  static constexpr std::size_t concurrent_request_limit = 256;
+
+  struct Options {
+    /// The token stops when the other end cancels the request or leaves.
+    std::function<json::value(const std::string& method, const json::value& params, std::stop_token)> on_request;
+    std::function<void(const std::string& method, const json::value& params)> on_notification;
+    /// Takes lines that are no JSON-RPC message. Without it they are answered with an error.
+    std::function<void(std::string_view line)> on_junk;
+    /// The notification, with a `requestId`, that cancels a request.
+    std::string cancel_method = "$/cancel_request";
+    bool answer_cancelled = true;
+    /// How long requests may go on after the input has ended, before they are cancelled.
+    std::chrono::milliseconds linger{0};
+    /// Lets strings carry any bytes, which only Banyan itself reads.
+    bool raw_bytes = false;
+  };
+
+  /// The descriptors stay the caller's and must outlive the peer. They may be one socket.
+  Peer(int in, int out, Options options) : in_(in), out_(out), options_(std::move(options)) {}
+  ~Peer();
+
+  /// Reads until the input ends or `close` is called, then waits for the requests that are running.
+  void serve();
+  /// `serve` on a thread of the peer's own, which then calls `on_end`.
+  void start(std::function<void()> on_end = {});
+  void close() noexcept { closing_.raise(); }
+
+  /// Waits for the result. Throws `RpcError`, or a cancelled `Error` after telling the other end of the stop.
+  json::value call(std::string_view method, json::value params, const std::stop_token& stop = {},
+                   std::optional<std::chrono::milliseconds> timeout = {});
+  /// False if the other end has gone.
+  bool notify(std::string_view method, json::value params);
+
+ private:
+  struct Incoming {
+    json::value id;
+    std::stop_source stop;
+    bool done = false;
+    std::jthread thread;
+  };
+
+  void receive(std::string_view line);
+  void reject(std::string_view line, const RpcError& error);
+  void begin_request(json::value message);
+  void answer(Incoming& request, const json::value& message);
+  void cancel(const json::value& id);
+  void finish_requests();
+  bool send(json::object message);
+
+  int in_;
+  int out_;
+  Options options_;
+  Wakeup closing_;
+  std::mutex write_mutex_;
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  bool ended_ = false;
+  std::int64_t last_id_ = 0;
+  std::map<std::int64_t, std::optional<json::value>> awaited_;
+  std::list<Incoming> incoming_;
+  std::jthread reader_;
+};
+
+}  // namespace banyan

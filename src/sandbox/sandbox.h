@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "os/directories.h"
+#include "os/process.h"
+#include "scope/scope.h"
+#include "settings/settings.h"
+
+namespace banyan {
+
+/// Names, for a confined process, the socket that is bound to its session.
+inline constexpr const char* session_socket_variable = "BANYAN_SESSION_SOCKET";
+
+/// One more path in a sandbox. A grant for an inner path overrides one for an outer path.
+struct Grant {
+  enum class Kind { read, write, hide };
+
+  Kind kind = Kind::read;
+  fs::path path;    // skipped if there is nothing to show there
+  fs::path source;  // what to show at `path`, if not the path itself
+};
+
+/// All that decides what a confined process can touch.
+struct SandboxPolicy {
+  Scope scope;
+  Caller caller;
+  Directories directories;
+  Settings settings;
+  bool enabled = true;      // false after --no-sandbox
+  fs::path session_socket;  // none: Banyan's tools are out of reach
+  std::vector<Grant> grants;
+};
+
+/// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.
+/// Throws, with the cause and the fix, if no sandbox can be had.
+Command confine(Command command, const SandboxPolicy& policy);
+
+/// The path of Banyan's own binary, as a confined process sees it.
+fs::path confined_executable(const SandboxPolicy& policy);
+
+/// Runs each command through `confine`.
+ProcessRunner confined_runner(SandboxPolicy policy);
+
+}  // namespace banyan

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "base/time.h"
+#include "scope/scope.h"
+
+namespace banyan {
+
+/// What is stored of a session when it is created. None of it ever changes.
+struct SessionRecord {
+  std::string id;
+  std::string kind;            // "chat", "run", "mcp", "tool", or "new" for one that was made to be used later
+  std::string workspace_id;    // empty without a saved workspace
+  std::string workspace_name;  // as it was then
+  fs::path workspace_file;     // the .code-workspace file that the scope came from, if any
+  std::string forked_from;
+  Scope scope;
+  bool sandboxed = true;
+  Timestamp created_at = 0;
+};
+
+}  // namespace banyan

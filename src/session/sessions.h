@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "session/session.h"
+
+namespace banyan {
+
+/// The stored sessions, and those of them that are in memory.
+class Sessions {
+ public:
+  explicit Sessions(SessionHost& host) : host_(host) {}
+
+  /// A session that nobody else knows of, until it is saved.
+  std::shared_ptr<Session> draft(SessionRecord record, const Caller& caller);
+
+  /// Stores it, if it is not stored yet.
+  void save(const std::shared_ptr<Session>& session);
+
+  /// Takes an id or an unambiguous start of one. Does not check that the session is fresh.
+  std::shared_ptr<Session> open(const std::string& id, const Caller& caller);
+
+  /// The newest first.
+  std::vector<SessionRecord> list() const;
+  std::vector<std::shared_ptr<Session>> in_memory() const;
+
+  /// Stops it and deletes all that is stored of it.
+  void remove(Session& session);
+
+  /// Stops and forgets those that are neither held nor busy.
+  void release_idle();
+  void stop_all();
+
+ private:
+  SessionHost& host_;
+  mutable std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Session>> live_;
+};
+
+}  // namespace banyan

@@ -1,0 +1,30 @@
+#include "settings/keys.h"
+
+#include <array>
+
+namespace banyan {
+
+std::span<const SettingKey> user_setting_keys() {
+  static constexpr auto keys = std::to_array<SettingKey>({
+      {"agent", SettingType::text},
+      {"approve", SettingType::text},
+      {"agents.*.all_roots", SettingType::flag},
+
+      {"sandbox.read", SettingType::list},
+      {"sandbox.write", SettingType::list},
+      {"sandbox.sockets", SettingType::list},
+      {"sandbox.variables", SettingType::list},
+      {"sandbox.network", SettingType::flag},
+  });
+  return keys;
+}
+
+std::span<const SettingKey> project_setting_keys() {
+  static constexpr auto keys = std::to_array<SettingKey>({
+      {"commands.diagnostics", SettingType::text},
+      {"commands.test", SettingType::text},
+  });
+  return keys;
+}
+
+}  // namespace banyan

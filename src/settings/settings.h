@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "os/directories.h"
+
+namespace banyan {
+
+/// The checked values of a TOML file, by dotted key. The keys that exist are listed in keys.cpp.
+class Settings {
+ public:
+  using Value = std::variant<bool, std::int64_t, std::string, std::vector<std::string>>;
+
+  /// The user's config.toml, with its table `[workspaces.NAME]` laid over it: lists add up, other values replace.
+  static Settings of_user(const Directories& directories, const std::string& workspace_name);
+
+  /// A project's .banyan.toml, which has keys of its own, none of which widens a scope or a sandbox.
+  static Settings of_project(std::string_view text, const std::string& file_name);
+
+  std::optional<bool> flag(const std::string& key) const;
+  std::optional<std::int64_t> number(const std::string& key) const;
+  std::optional<std::string> text(const std::string& key) const;
+  std::vector<std::string> list(const std::string& key) const;
+
+ private:
+  template <class T>
+  std::optional<T> get(const std::string& key) const;
+
+  std::map<std::string, Value> values_;
+};
+
+}  // namespace banyan

@@ -1,0 +1,101 @@
+#include "store/database.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/scope_exit.h"
+#include "store/migrations.h"
+
+namespace banyan {
+namespace {
+
+Error store_error(const fs::path& file, const SQLite::Exception& cause) {
+  return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause.what())};
+}
+
+Row current_row(const SQLite::Statement& statement) {
+  Row row;
+  for (int i = 0; i < statement.getColumnCount(); ++i) {
+    const SQLite::Column column = statement.getColumn(i);
+    row.columns.push_back(column.isInteger() ? SqlValue(column.getInt64()) : SqlValue(column.getString()));
+  }
+  return row;
+}
+
+}  // namespace
+
+std::string Row::text(std::size_t column) const {
+  const auto* found = std::get_if<std::string>(&columns.at(column).value);
+  return found != nullptr ? *found : std::string();
+}
+
+std::int64_t Row::integer(std::size_t column) const {
+  const auto* found = std::get_if<std::int64_t>(&columns.at(column).value);
+  return found != nullptr ? *found : 0;
+}
+
+Database::Database(const fs::path& file) : file_(file) {
+  try {
+    constexpr int busy_timeout_ms = 5000;
+    connection_ = std::make_unique<SQLite::Database>(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                                                     busy_timeout_ms);
+    migrate();
+  } catch (const SQLite::Exception& error) {
+    throw store_error(file, error);
+  }
+}
+
+Database::~Database() = default;
+
+void Database::migrate() {
+  const auto steps = migrations();
+  const auto version = static_cast<std::size_t>(query("PRAGMA user_version").at(0).integer(0));
+  if (version > steps.size()) {
+    throw Error(ErrorKind::refused,
+                fmt::format("the store {} has format {}, and this Banyan reads up to {}", file_.string(), version,
+                            steps.size()),
+                "Upgrade Banyan. The store was not changed.");
+  }
+  connection_->exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  if (version == steps.size()) return;
+  transaction([&] {
+    for (const char* step : steps.subspan(version)) connection_->exec(step);
+    connection_->exec(fmt::format("PRAGMA user_version = {}", steps.size()));
+  });
+}
+
+int Database::execute(const std::string& sql, const std::vector<SqlValue>& parameters) {
+  const std::lock_guard lock(mutex_);
+  query(sql, parameters);
+  return connection_->getChanges();
+}
+
+std::vector<Row> Database::query(const std::string& sql, const std::vector<SqlValue>& parameters) {
+  const std::lock_guard lock(mutex_);
+  try {
+    SQLite::Statement statement(*connection_, sql);
+    int index = 0;
+    for (const auto& parameter : parameters) {
+      ++index;
+      if (const auto* number = std::get_if<std::int64_t>(&parameter.value)) statement.bind(index, *number);
+      if (const auto* text = std::get_if<std::string>(&parameter.value)) statement.bindNoCopy(index, *text);
+    }
+    std::vector<Row> rows;
+    while (statement.executeStep()) rows.push_back(current_row(statement));
+    return rows;
+  } catch (const SQLite::Exception& error) {
+    throw store_error(file_, error);
+  }
+}
+
+void Database::transaction(const std::function<void()>& work) {
+  const std::lock_guard lock(mutex_);
+  query("SAVEPOINT work");
+  ScopeExit roll_back([&] { connection_->tryExec("ROLLBACK TO work; RELEASE work"); });
+  work();
+  query("RELEASE work");
+  roll_back.dismiss();
+}
+
+}  // namespace banyan

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "os/files.h"
+
+namespace SQLite {
+class Database;
+}
+
+namespace banyan {
+
+/// A bound parameter. Strings may hold any bytes.
+struct SqlValue {
+  SqlValue(std::nullptr_t) {}
+  SqlValue(std::integral auto number) : value(static_cast<std::int64_t>(number)) {}
+  SqlValue(std::string text) : value(std::move(text)) {}
+  SqlValue(std::string_view text) : value(std::string(text)) {}
+  SqlValue(const char* text) : value(std::string(text)) {}
+  SqlValue(const fs::path& path) : value(path.string()) {}
+
+  std::variant<std::monostate, std::int64_t, std::string> value;
+};
+
+/// NULL reads as empty or 0.
+struct Row {
+  std::string text(std::size_t column) const;
+  std::int64_t integer(std::size_t column) const;
+
+  std::vector<SqlValue> columns;
+};
+
+/// The store: one SQLite file, shared by the daemon's threads. What a call has written survives a crash.
+class Database {
+ public:
+  /// Creates or migrates the file. One from a newer Banyan is refused untouched.
+  explicit Database(const fs::path& file);
+  ~Database();
+
+  /// Returns the number of rows changed.
+  int execute(const std::string& sql, const std::vector<SqlValue>& parameters = {});
+  std::vector<Row> query(const std::string& sql, const std::vector<SqlValue>& parameters = {});
+
+  /// All of `work` or none of it, with other threads kept out. Transactions nest.
+  void transaction(const std::function<void()>& work);
+
+ private:
+  void migrate();
+
+  fs::path file_;
+  std::recursive_mutex mutex_;
+  std::unique_ptr<SQLite::Database> connection_;
+};
+
+}  // namespace banyan

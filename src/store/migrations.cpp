@@ -1,0 +1,55 @@
+#include "store/migrations.h"
+
+#include <array>
+
+namespace banyan {
+
+std::span<const char* const> migrations() {
+  static constexpr auto steps = std::to_array<const char*>({
+      R"sql(
+        CREATE TABLE workspaces (
+          id TEXT PRIMARY KEY,
+          name TEXT NOT NULL UNIQUE,
+          primary_project TEXT NOT NULL,
+          created_at INTEGER NOT NULL);
+        CREATE TABLE project_ids (
+          path TEXT PRIMARY KEY,
+          id TEXT NOT NULL);
+        CREATE TABLE projects (
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          id TEXT NOT NULL,
+          name TEXT NOT NULL,
+          path TEXT NOT NULL,
+          spelling TEXT NOT NULL,
+          writable INTEGER NOT NULL,
+          PRIMARY KEY (workspace, id));
+        CREATE TABLE sessions (
+          id TEXT PRIMARY KEY,
+          kind TEXT NOT NULL,
+          workspace TEXT NOT NULL,
+          workspace_name TEXT NOT NULL,
+          workspace_file TEXT NOT NULL,
+          forked_from TEXT NOT NULL,
+          primary_root INTEGER NOT NULL,
+          active_root INTEGER NOT NULL,
+          boundary TEXT NOT NULL,
+          sandboxed INTEGER NOT NULL,
+          created_at INTEGER NOT NULL);
+        CREATE TABLE session_roots (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          kind TEXT NOT NULL,
+          name TEXT NOT NULL,
+          path TEXT NOT NULL,
+          spelling TEXT NOT NULL,
+          writable INTEGER NOT NULL,
+          project TEXT NOT NULL,
+          parent TEXT NOT NULL,
+          PRIMARY KEY (session, position));
+      )sql",
+  });
+  return steps;
+}
+
+}  // namespace banyan
