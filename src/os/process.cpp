@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -18,6 +17,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "os/memory_file.h"
 
 namespace banyan {
 namespace {
@@ -108,14 +108,6 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   }
   pointers.push_back(nullptr);
   return pointers;
-}
-
-Fd memory_file(std::string_view content) {
-  Fd file(memfd_create("input", MFD_CLOEXEC));
-  if (!file) throw system_error("create a memory file");
-  write_all(file.get(), content);
-  lseek(file.get(), 0, SEEK_SET);
-  return file;
 }
 
 }  // namespace

@@ -33,13 +33,21 @@ struct SandboxPolicy {
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.
+/// It can be started once, in a session of its own.
 /// Throws, with the cause and the fix, if no sandbox can be had.
 Command confine(Command command, const SandboxPolicy& policy);
 
 /// The path of Banyan's own binary, as a confined process sees it.
 fs::path confined_executable(const SandboxPolicy& policy);
 
-/// Runs each command through `confine`.
+/// Runs each command through `confine`, with its program found by `find_trusted_program`.
 ProcessRunner confined_runner(SandboxPolicy policy);
+
+/// Looks on PATH, and passes over what lies in a checkout or where the session can write.
+std::optional<fs::path> find_trusted_program(const std::string& name, const Environment& env,
+                                             const SandboxPolicy& policy);
+
+/// What this sandbox lacks or leaves unprotected against expectation, to show as a session starts.
+std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy);
 
 }  // namespace banyan

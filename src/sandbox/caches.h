@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sandbox/mount_table.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+
+/// Puts a directory of Banyan's in place of each package manager's cache. Sessions with the same primary project
+/// share them; the user's own caches stay out of reach, since programs outside the sandbox run what is in those.
+void add_private_caches(MountTable& table, const SandboxPolicy& policy, const Environment& env);
+
+/// Removes links that lie in a private cache on the way to a mount point, which would send that mount elsewhere.
+void clear_mount_points(const std::vector<Mount>& mounts, const Directories& directories);
+
+}  // namespace banyan

@@ -1,0 +1,149 @@
+#include "sandbox/mount_table.h"
+
+#include <algorithm>
+
+namespace banyan {
+namespace {
+
+constexpr int link_limit = 40;
+
+/// Whether `inner` alters what `outer` shows at its place, and can be mounted there.
+bool is_needed(const Mount& inner, const Mount* outer) {
+  if (outer == nullptr || !outer->shows_host()) return true;
+  if (inner.kind == MountKind::link) return false;
+  // A mount point cannot be made in a read-only directory.
+  if (!inner.shows_host()) return outer->kind == MountKind::write || entry_exists(inner.path);
+  return inner.kind != outer->kind || (inner.anchored && inner.kind == MountKind::write);
+}
+
+/// Makes a mount point of each directory between the two, which the kernel then refuses to rename.
+void anchor(const fs::path& inner, const fs::path& outer, std::vector<Mount>& mounts) {
+  fs::path directory = outer;
+  for (const auto& part : inner.lexically_relative(outer).parent_path()) {
+    directory /= part;
+    if (entry_type(directory) != fs::file_type::directory) return;
+    mounts.push_back({MountKind::write, directory, directory});
+  }
+}
+
+}  // namespace
+
+fs::file_type entry_type(const fs::path& path) {
+  std::error_code error;
+  const auto type = fs::symlink_status(path, error).type();
+  return error ? fs::file_type::not_found : type;
+}
+
+std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    // These two use the type that the listing gave, where `symlink_status` would ask the kernel again.
+    std::error_code gone;
+    const bool link = entry->is_symlink(gone);
+    const bool wanted = type == fs::file_type::symlink ? link : !link && entry->is_directory(gone);
+    if (wanted) entries.push_back(entry->path());
+  }
+  return entries;
+}
+
+const Mount* covering_mount(const std::vector<Mount>& mounts, const fs::path& path) {
+  const Mount* innermost = nullptr;
+  for (const Mount& mount : mounts) {
+    if (!is_within(path, mount.path)) continue;
+    if (innermost == nullptr || mount.path.native().size() >= innermost->path.native().size()) innermost = &mount;
+  }
+  return innermost;
+}
+
+bool MountTable::session_can_write(const fs::path& path) const {
+  return std::ranges::any_of(writable_, [&](const fs::path& directory) { return is_within(path, directory); });
+}
+
+std::optional<fs::path> MountTable::resolve(const fs::path& path) {
+  int links_left = link_limit;
+  return path.is_absolute() ? follow(path, links_left) : std::nullopt;
+}
+
+std::optional<fs::path> MountTable::follow(const fs::path& path, int& links_left) {
+  fs::path resolved = "/";
+  for (const auto& part : path.relative_path()) {
+    if (part.empty() || part.native() == ".") continue;
+    if (part.native() == "..") {
+      resolved = resolved.parent_path();
+      continue;
+    }
+    resolved /= part;
+    std::error_code no_link;
+    const fs::path target = fs::read_symlink(resolved, no_link);
+    if (no_link) continue;
+    if (--links_left < 0 || session_can_write(resolved.parent_path())) return std::nullopt;
+    links_[resolved] = target;
+    const auto followed = follow(resolved.parent_path() / target, links_left);
+    if (!followed) return std::nullopt;
+    resolved = *followed;
+  }
+  return resolved;
+}
+
+void MountTable::add(Mount mount) {
+  std::erase_if(mounts_, [&](const Mount& other) { return other.path.native() == mount.path.native(); });
+  mounts_.push_back(std::move(mount));
+}
+
+bool MountTable::shows(const fs::path& path) const {
+  const Mount* mount = covering(path);
+  return mount != nullptr && mount->shows_host();
+}
+
+bool MountTable::allows_writing(const fs::path& path) const {
+  return shows(path) && covering(path)->kind == MountKind::write;
+}
+
+void MountTable::reveal(const fs::path& path) {
+  if (!entry_exists(path)) return;
+  const auto real = resolve(path);
+  if (!real || shows(*real) || !entry_exists(*real)) return;
+  // A variable or a link that names HOME or /tmp, or a directory above them, must not bring the real one back.
+  const bool holds_private = std::ranges::any_of(
+      mounts_, [&](const Mount& mount) { return !mount.shows_host() && is_within(mount.path, *real); });
+  if (!holds_private) add({MountKind::read, *real, *real});
+}
+
+void MountTable::protect(const fs::path& path, bool anchored) {
+  const auto type = entry_type(path);
+  if ((type == fs::file_type::regular || type == fs::file_type::directory) && allows_writing(path)) {
+    add({MountKind::read, path, path, anchored});
+  }
+}
+
+void MountTable::conceal(const fs::path& path, MountKind directory_kind) {
+  const auto type = entry_type(path);
+  if (type == fs::file_type::not_found || type == fs::file_type::symlink || !shows(path)) return;
+  add({type == fs::file_type::directory ? directory_kind : MountKind::null_file, path, {}, true});
+}
+
+std::vector<Mount> MountTable::finish() const {
+  std::vector<Mount> wanted = mounts_;
+  for (const auto& [path, target] : links_) wanted.push_back({MountKind::link, path, target});
+  std::ranges::stable_sort(wanted, {}, [](const Mount& mount) -> const std::string& { return mount.path.native(); });
+
+  std::vector<Mount> mounts;
+  for (const Mount& mount : wanted) {
+    const Mount* outer = covering_mount(mounts, mount.path);
+    const bool in_kernel_files =
+        outer != nullptr &&
+        (outer->kind == MountKind::processes || (outer->kind == MountKind::devices && mount.kind == MountKind::link));
+    if (in_kernel_files || !is_needed(mount, outer)) continue;
+    if (mount.anchored && outer != nullptr && outer->shows_host() && outer->kind == MountKind::write) {
+      anchor(mount.path, fs::path(outer->path), mounts);
+    }
+    mounts.push_back(mount);
+  }
+  // An anchor may have come after a mount that lies beneath it.
+  std::ranges::stable_sort(mounts, {}, [](const Mount& mount) -> const std::string& { return mount.path.native(); });
+  return mounts;
+}
+
+}  // namespace banyan

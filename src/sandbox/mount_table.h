@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "os/files.h"
+
+namespace banyan {
+
+enum class MountKind {
+  read,
+  write,
+  scratch,    // an empty directory whose content ends with the process
+  sealed,     // an empty directory that cannot be written
+  null_file,  // reads as empty and discards what is written
+  link,
+  devices,
+  processes,
+};
+
+struct Mount {
+  MountKind kind = MountKind::read;
+  fs::path path;    // holds no link, bar its last part for `link`
+  fs::path source;  // what is shown there, or the target of a link
+  /// Inside a writable directory, neither it nor a directory above it can be renamed. Renaming moves a mount
+  /// aside, after which the path could be made anew with other content.
+  bool anchored = false;
+
+  bool shows_host() const { return (kind == MountKind::read || kind == MountKind::write) && source == path; }
+};
+
+/// The innermost mount that holds `path`, if any.
+const Mount* covering_mount(const std::vector<Mount>& mounts, const fs::path& path);
+
+/// Collects what a sandbox shows. An inner mount overrides an outer one, and a later one replaces its equal.
+///
+/// Everything is mounted at its canonical path, and the links that lead there are made again, so that one file
+/// never has two mounts with different access. A link that a session could have made is never followed.
+class MountTable {
+ public:
+  /// Takes the directories that the session can write, canonical.
+  explicit MountTable(std::vector<fs::path> writable) : writable_(std::move(writable)) {}
+
+  bool session_can_write(const fs::path& path) const;
+
+  /// The canonical form of a path, whose end need not exist. Nothing if it leads through a link that the session
+  /// can write. The other links on the way become part of the sandbox.
+  std::optional<fs::path> resolve(const fs::path& path);
+
+  void add(Mount mount);
+
+  /// Makes an existing path readable, unless the sandbox shows it already.
+  void reveal(const fs::path& path);
+  /// Takes away the right to write a canonical path, if the sandbox gives it.
+  void protect(const fs::path& path, bool anchored = true);
+  /// Covers a canonical path, if the sandbox shows it.
+  void conceal(const fs::path& path, MountKind directory_kind = MountKind::sealed);
+
+  const Mount* covering(const fs::path& path) const { return covering_mount(mounts_, path); }
+  bool shows(const fs::path& path) const;
+  bool allows_writing(const fs::path& path) const;
+
+  /// Outer mounts first, without those that change nothing.
+  std::vector<Mount> finish() const;
+
+ private:
+  std::optional<fs::path> follow(const fs::path& path, int& links_left);
+
+  std::vector<fs::path> writable_;
+  std::vector<Mount> mounts_;
+  std::map<fs::path, fs::path> links_;
+};
+
+/// The type of the entry itself; `not_found` too if it cannot be examined.
+fs::file_type entry_type(const fs::path& path);
+inline bool entry_exists(const fs::path& path) { return entry_type(path) != fs::file_type::not_found; }
+
+/// The links or the real directories in a directory; none if it cannot be read.
+std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type);
+
+}  // namespace banyan

@@ -1,0 +1,194 @@
+#include "sandbox/plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "os/user.h"
+#include "sandbox/caches.h"
+#include "sandbox/git_config.h"
+#include "sandbox/repositories.h"
+#include "sandbox/toolchains.h"
+#include "sandbox/variables.h"
+
+namespace banyan {
+namespace {
+
+bool widens_sandbox(const Scope& scope) { return scope.boundary.has_relative_path(); }
+
+fs::path canonical_so_far(const fs::path& path) {
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(path, error);
+  return error ? path : real;
+}
+
+fs::path granted_path(const std::string& typed, const std::string& key, const SandboxPolicy& policy) {
+  if (!typed.starts_with('/') && typed != "~" && !typed.starts_with("~/")) {
+    throw Error(ErrorKind::refused, fmt::format("{} holds \"{}\", which is not an absolute path", key, typed),
+                fmt::format("Start it with / or ~/ in {}.", policy.directories.settings_file().string()));
+  }
+  return policy.caller.absolute(typed);
+}
+
+class Planner {
+ public:
+  Planner(const SandboxPolicy& policy, const Environment& env)
+      : policy_(policy), table_(writable_paths(policy)), own_(own_directories(policy)) {
+    plan_.env = env;
+    plan_.network = policy.settings.flag("sandbox.network").value_or(true);
+  }
+
+  SandboxPlan plan() && {
+    add_system();
+    add_user_grants();
+    add_scope();
+    add_private_caches(table_, policy_, plan_.env);
+    add_toolchains(table_, policy_.caller.home(), plan_.env);
+    add_git_settings(table_, policy_.caller.home(), plan_.env);
+    add_repositories(table_, policy_.scope, plan_);
+    hide_own_directories();
+    for (const Grant& grant : policy_.grants) add_grant(grant);
+    add_banyan();
+    adapt_variables(table_, policy_.settings, plan_.env);
+    plan_.mounts = table_.finish();
+    clear_mount_points(plan_.mounts, policy_.directories);
+    return std::move(plan_);
+  }
+
+ private:
+  void add_system() {
+    for (const char* path : {"/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys", "/snap",
+                             "/nix/store", "/var/lib/dpkg"}) {
+      table_.reveal(path);
+    }
+    for (const fs::path& path : {fs::path("/tmp"), fs::path("/var/tmp"), fs::path("/run"), policy_.caller.home()}) {
+      const fs::path real = table_.resolve(path).value_or(path);
+      if (real.has_relative_path()) table_.add({MountKind::scratch, real});
+    }
+    table_.add({MountKind::devices, "/dev"});
+    table_.add({MountKind::processes, "/proc"});
+    table_.resolve("/var/run");
+    // Often a link into /run.
+    table_.reveal("/etc/resolv.conf");
+    // Root owns these, and so reads them without any capability.
+    for (const char* secret :
+         {"/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private",
+          "/etc/ssh/ssh_host_rsa_key", "/etc/ssh/ssh_host_ecdsa_key", "/etc/ssh/ssh_host_ed25519_key"}) {
+      if (runs_as_root()) table_.conceal(secret);
+    }
+  }
+
+  void add_user_grants() {
+    for (const std::string key : {"sandbox.write", "sandbox.read", "sandbox.sockets"}) {
+      for (const auto& typed : policy_.settings.list(key)) {
+        add_user_grant(granted_path(typed, key, policy_), key == "sandbox.write" ? MountKind::write : MountKind::read);
+      }
+    }
+    for (const fs::path& path : apply_granted_variables(policy_.settings, plan_.env)) {
+      add_user_grant(path, MountKind::read);
+    }
+  }
+
+  void add_user_grant(const fs::path& path, MountKind kind) {
+    const auto real = resolve_grant(path);
+    if (!real) return;
+    if (std::ranges::any_of(own_, [&](const fs::path& own) { return is_within(*real, own); })) {
+      plan_.warnings.push_back(fmt::format("{} is not granted: it is one of Banyan's own files", path.string()));
+    } else if (!entry_exists(*real)) {
+      plan_.warnings.push_back(fmt::format("{} is not granted: it does not exist", path.string()));
+    } else if (kind == MountKind::write || !table_.session_can_write(*real)) {
+      table_.add({kind, *real, *real});
+    }
+  }
+
+  std::optional<fs::path> resolve_grant(const fs::path& path) {
+    auto real = table_.resolve(path);
+    if (!real && !table_.shows(canonical_so_far(path))) {
+      plan_.warnings.push_back(
+          fmt::format("{} is not in the sandbox: it leads through a link that a session can change. If you made that "
+                      "link, add its target to sandbox.read",
+                      path.string()));
+    }
+    return real;
+  }
+
+  void add_scope() {
+    const Scope& scope = policy_.scope;
+    if (widens_sandbox(scope)) add_directory(scope.boundary, true);
+    // Where two roots are one directory, the one that owns its files decides.
+    for (const Root& root : scope.roots) {
+      add_directory(root.path, scope.owner(root.path)->writable);
+      table_.resolve(root.spelling);
+    }
+  }
+
+  void add_directory(const fs::path& path, bool writable) {
+    if (canonical_so_far(path) != path || entry_type(path) != fs::file_type::directory) {
+      throw Error(ErrorKind::refused, path.string() + " has gone or has become a link", "Put the directory back.");
+    }
+    table_.add({writable ? MountKind::write : MountKind::read, path, path, !writable});
+  }
+
+  void hide_own_directories() {
+    for (const fs::path& directory : own_) {
+      if (!table_.shows(directory)) continue;
+      // One that is missing could be created from inside, with settings that grant anything.
+      if (table_.allows_writing(directory)) private_directory(directory);
+      table_.conceal(directory);
+    }
+  }
+
+  void add_grant(const Grant& grant) {
+    const fs::path& shown = grant.source.empty() ? grant.path : grant.source;
+    if (!entry_exists(shown)) return;
+    const auto path = resolve_grant(grant.path);
+    if (!path) return;
+    if (grant.kind == Grant::Kind::hide) return table_.conceal(*path, MountKind::scratch);
+    const auto source = grant.source.empty() ? path : resolve_grant(grant.source);
+    if (!source || !entry_exists(*source)) return;
+    const bool writable = grant.kind == Grant::Kind::write;
+    table_.add({writable ? MountKind::write : MountKind::read, *path, *source, !writable});
+  }
+
+  void add_banyan() {
+    table_.add({MountKind::scratch, "/run"});
+    table_.add({MountKind::read, confined_executable(policy_), own_executable()});
+    if (policy_.session_socket.empty()) return;
+    table_.add({MountKind::read, confined_socket_directory, policy_.session_socket.parent_path()});
+    plan_.env[session_socket_variable] = confined_socket_directory / policy_.session_socket.filename();
+  }
+
+  const SandboxPolicy& policy_;
+  MountTable table_;
+  std::vector<fs::path> own_;
+  SandboxPlan plan_;
+};
+
+}  // namespace
+
+std::vector<fs::path> own_directories(const SandboxPolicy& policy) {
+  const Directories& own = policy.directories;
+  return {canonical_so_far(own.config), canonical_so_far(own.data), canonical_so_far(own.cache),
+          canonical_so_far(own.runtime)};
+}
+
+std::vector<fs::path> writable_paths(const SandboxPolicy& policy) {
+  std::vector<fs::path> paths;
+  if (widens_sandbox(policy.scope)) paths.push_back(policy.scope.boundary);
+  for (const Root& root : policy.scope.roots) {
+    if (root.writable) paths.push_back(root.path);
+  }
+  for (const auto& typed : policy.settings.list("sandbox.write")) {
+    paths.push_back(canonical_so_far(granted_path(typed, "sandbox.write", policy)));
+  }
+  for (const Grant& grant : policy.grants) {
+    if (grant.kind != Grant::Kind::write) continue;
+    paths.push_back(canonical_so_far(grant.source.empty() ? grant.path : grant.source));
+  }
+  return paths;
+}
+
+SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env) { return Planner(policy, env).plan(); }
+
+}  // namespace banyan

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sandbox/mount_table.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+
+/// Where a confined process finds Banyan's binary and its session's socket.
+inline constexpr const char* confined_bin_directory = "/run/banyan/bin";
+inline constexpr const char* confined_socket_directory = "/run/banyan/session";
+
+/// What a sandbox holds, whatever enforces it.
+struct SandboxPlan {
+  std::vector<Mount> mounts;  // outer ones first
+  Environment env;
+  bool network = true;
+  std::vector<std::string> warnings;  // what is missing or unprotected, against what the user would expect
+};
+
+/// Plans the sandbox of a command with this environment. Creates the private caches that it names.
+SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env);
+
+/// The canonical paths that the policy lets a session write, git directories aside.
+std::vector<fs::path> writable_paths(const SandboxPolicy& policy);
+
+/// Banyan's own directories, canonical.
+std::vector<fs::path> own_directories(const SandboxPolicy& policy);
+
+}  // namespace banyan

@@ -1,0 +1,199 @@
+#include "sandbox/repositories.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <deque>
+#include <set>
+
+#include "base/text.h"
+#include "git/repository.h"
+#include "sandbox/git_config.h"
+
+namespace banyan {
+namespace {
+
+// The search for nested repositories runs before every command, so it is shallow.
+constexpr int plain_folder_depth = 3;
+constexpr std::size_t searched_directory_limit = 2000;
+constexpr int submodule_depth_limit = 16;
+
+/// Where a path that is stored in a git directory leads; empty if nowhere.
+fs::path stored_path(const fs::path& git_dir, std::string_view text) {
+  std::error_code error;
+  return text.empty() ? fs::path() : fs::canonical(git_dir / text, error);
+}
+
+/// The work tree that a git directory names as its own; empty if it names none.
+fs::path work_tree_of(const fs::path& git_dir) {
+  const std::string link = read_git_file(git_dir / "gitdir");
+  if (!link.empty()) return stored_path(git_dir, fs::path(trim(link)).parent_path().native());
+  for (const char* file : {"config.worktree", "config"}) {
+    for (const auto& [key, value] : parse_git_config(read_git_file(git_dir / file))) {
+      if (key == "core.worktree") return stored_path(git_dir, value);
+    }
+  }
+  return {};
+}
+
+/// An agent can write a `.git` file or a `commondir`, so what they name counts only if it names them in turn.
+bool points_back(const Repository& repository) {
+  if (repository.common_dir != repository.git_dir &&
+      (repository.git_dir.parent_path() != repository.common_dir / "worktrees" ||
+       !entry_exists(repository.common_dir / "HEAD") || !entry_exists(repository.common_dir / "objects"))) {
+    return false;
+  }
+  return repository.git_dir == repository.work_tree / ".git" ||
+         work_tree_of(repository.git_dir) == repository.work_tree;
+}
+
+void add_git_option(Environment& env, const std::string& key, const std::string& value) {
+  const std::string count = variable(env, "GIT_CONFIG_COUNT");
+  unsigned index = 0;
+  std::from_chars(count.data(), count.data() + count.size(), index);
+  env[fmt::format("GIT_CONFIG_KEY_{}", index)] = key;
+  env[fmt::format("GIT_CONFIG_VALUE_{}", index)] = value;
+  env["GIT_CONFIG_COUNT"] = std::to_string(index + 1);
+}
+
+class Repositories {
+ public:
+  Repositories(MountTable& table, const Scope& scope, SandboxPlan& plan) : table_(table), scope_(scope), plan_(plan) {}
+
+  void add_all() {
+    for (const Root& root : scope_.roots) add(root.path, root.writable || holds_writable_project(root), true);
+    for (const Root& root : scope_.roots) {
+      if (root.writable) add_nested(root.path);
+    }
+    if (scope_.boundary.has_relative_path() && scope_.owner(scope_.boundary) == nullptr) {
+      add(scope_.boundary, true, true);
+      add_nested(scope_.boundary);
+    }
+    for (const fs::path& git_dir : git_dirs_) protect_git_dir(git_dir, 0);
+    if (has_frozen_worktrees_) {
+      // Otherwise `git gc` fails on the logs of the worktrees that it cannot write.
+      add_git_option(plan_.env, "gc.reflogExpire", "never");
+      add_git_option(plan_.env, "gc.reflogExpireUnreachable", "never");
+    }
+  }
+
+ private:
+  bool holds_writable_project(const Root& root) const {
+    return root.kind == RootKind::repository && std::ranges::any_of(scope_.roots, [&](const Root& inner) {
+             return inner.writable && is_within(inner.path, root.path);
+           });
+  }
+
+  void add(const fs::path& work_tree, bool writable, bool anchored) {
+    const fs::path entry = work_tree / ".git";
+    const auto repository = repository_at(work_tree);
+    if (!repository) return;
+    if (entry_type(entry) == fs::file_type::regular) table_.protect(entry, anchored);
+    if (!points_back(*repository)) {
+      if (table_.allows_writing(repository->git_dir)) git_dirs_.insert(repository->git_dir);
+      if (table_.allows_writing(repository->common_dir)) git_dirs_.insert(repository->common_dir);
+      if (table_.shows(repository->common_dir)) return;
+      plan_.warnings.push_back(
+          fmt::format("git will not work in {}: its git directory, {}, does not name it as a work tree. If that is "
+                      "its repository, run `git worktree repair` there or add the directory to sandbox.write",
+                      work_tree.string(), repository->common_dir.string()));
+      return;
+    }
+    const fs::path& common = repository->common_dir;
+    const Root* owner = scope_.owner(common);
+    if (!writable) {
+      table_.reveal(common);
+    } else if (owner != nullptr && !owner->writable && owner->kind != RootKind::repository) {
+      plan_.warnings.push_back(fmt::format("git cannot commit in {}: its git directory lies in {}, which is read-only",
+                                           work_tree.string(), owner->name));
+    } else {
+      table_.add({MountKind::write, common, common, true});
+      git_dirs_.insert(common);
+      committing_.insert(repository->git_dir);
+    }
+  }
+
+  void add_nested(const fs::path& top) {
+    std::deque<std::pair<fs::path, int>> pending{{top, entry_exists(top / ".git") ? 1 : plain_folder_depth}};
+    for (std::size_t searched = 0; !pending.empty(); pending.pop_front()) {
+      const auto& [directory, depth] = pending.front();
+      for (const fs::path& child : entries_of_type(directory, fs::file_type::directory)) {
+        const std::string name = child.filename();
+        if (name.starts_with('.') || name == "node_modules" || !table_.allows_writing(child)) continue;
+        if (++searched > searched_directory_limit) {
+          plan_.warnings.push_back(
+              fmt::format("{} has too many folders to search: git's hooks and config may be writable in some "
+                          "repositories beneath it",
+                          top.string()));
+          return;
+        }
+        if (entry_exists(child / ".git")) {
+          add(child, true, false);
+        } else if (depth > 1) {
+          pending.emplace_back(child, depth - 1);
+        }
+      }
+    }
+  }
+
+  void protect_git_dir(const fs::path& git_dir, int depth) {
+    if (!table_.allows_writing(git_dir)) return;
+    std::error_code unwritable;
+    fs::create_directory(git_dir / "hooks", unwritable);
+    for (const char* name : {"hooks", "config", "config.worktree", "commondir"}) {
+      table_.protect(git_dir / name);
+      if (entry_type(git_dir / name) == fs::file_type::symlink) {
+        plan_.warnings.push_back(
+            fmt::format("{} is a link, so the sandbox cannot keep it from being changed", (git_dir / name).string()));
+      }
+    }
+    protect_submodules(git_dir / "modules", depth);
+    if (entry_type(git_dir / "worktrees") != fs::file_type::directory) return;
+    for (const fs::path& linked : entries_of_type(git_dir / "worktrees", fs::file_type::directory)) {
+      protect_worktree(linked, depth);
+    }
+  }
+
+  void protect_worktree(const fs::path& git_dir, int depth) {
+    const fs::path work_tree = work_tree_of(git_dir);
+    if (committing_.contains(git_dir) || table_.allows_writing(work_tree)) {
+      for (const char* name : {"commondir", "gitdir", "config.worktree"}) table_.protect(git_dir / name);
+      protect_submodules(git_dir / "modules", depth);
+    } else if (!work_tree.empty()) {
+      // From inside, its files seem to be gone, and `git worktree prune` would delete its index and HEAD.
+      table_.protect(git_dir);
+      has_frozen_worktrees_ = true;
+    }
+  }
+
+  /// A submodule's name may hold slashes, so its git directory lies at any depth.
+  void protect_submodules(const fs::path& directory, int depth) {
+    if (depth > submodule_depth_limit || entry_type(directory) != fs::file_type::directory) return;
+    for (const fs::path& child : entries_of_type(directory, fs::file_type::directory)) {
+      if (!entry_exists(child / "HEAD")) {
+        protect_submodules(child, depth + 1);
+        continue;
+      }
+      protect_git_dir(child, depth + 1);
+      // Not anchored: `git mv` could then move nothing into the folders above a submodule.
+      const fs::path entry = work_tree_of(child) / ".git";
+      if (entry.is_absolute() && entry_type(entry) == fs::file_type::regular) table_.protect(entry, false);
+    }
+  }
+
+  MountTable& table_;
+  const Scope& scope_;
+  SandboxPlan& plan_;
+  std::set<fs::path> git_dirs_;    // writable, with hooks and config to protect
+  std::set<fs::path> committing_;  // the git directories of the work trees that may commit
+  bool has_frozen_worktrees_ = false;
+};
+
+}  // namespace
+
+void add_repositories(MountTable& table, const Scope& scope, SandboxPlan& plan) {
+  Repositories(table, scope, plan).add_all();
+}
+
+}  // namespace banyan
