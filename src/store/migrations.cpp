@@ -48,6 +48,11 @@ std::span<const char* const> migrations() {
           parent TEXT NOT NULL,
           PRIMARY KEY (session, position));
       )sql",
+      R"sql(
+        CREATE TABLE agents (
+          name TEXT PRIMARY KEY,
+          launch TEXT NOT NULL);
+      )sql",
   });
   return steps;
 }

@@ -1,0 +1,149 @@
+#include "agent/builtin_profiles.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "agent/state_layouts.h"
+#include "base/error.h"
+#include "base/json.h"
+
+namespace banyan {
+namespace {
+
+/// What the agent's own file tools must be allowed besides its working directory.
+std::vector<fs::path> other_directories(const Scope& scope) {
+  std::vector<fs::path> directories;
+  for (const Root& root : scope.roots) {
+    if (root.path != scope.active().path) directories.push_back(root.path);
+  }
+  if (scope.boundary.has_relative_path()) directories.push_back(scope.boundary);
+  return directories;
+}
+
+void include_directories(AgentLaunch& launch, const Scope& scope) {
+  launch.reaches_all_roots = true;
+  for (const fs::path& directory : other_directories(scope)) {
+    if (directory.native().find(',') == std::string::npos) {
+      launch.command.argv.push_back("--include-directories=" + directory.string());
+    } else {
+      launch.warnings.push_back(
+          fmt::format("this agent splits paths at commas, so it reaches {} only through Banyan's tools and its shell",
+                      directory.string()));
+    }
+  }
+}
+
+// Agents that can ask are always told to, and Banyan answers by the policy: their own laxer modes differ from it.
+
+void adapt_claude(AgentLaunch& launch, const SandboxPolicy& /*policy*/, Approval /*approval*/) {
+  launch.mode = "default";
+}
+
+void adapt_codex(AgentLaunch& launch, const SandboxPolicy& policy, Approval approval) {
+  // Codex asks only when it would leave its own sandbox, and that one does not start reliably inside another.
+  if (policy.enabled || approval == Approval::all) {
+    launch.mode = "agent-full-access";
+  } else {
+    launch.mode = approval == Approval::ask ? "read-only" : "workspace-write";
+  }
+  launch.command.env["INITIAL_AGENT_MODE"] = launch.mode;
+  if (approval == Approval::all) return;
+  launch.warnings.push_back(fmt::format("codex cannot honour --approve {}: it {}",
+                                        approval == Approval::ask ? "ask" : "edits",
+                                        policy.enabled ? "edits and runs commands without asking, inside the sandbox"
+                                                       : "runs commands without asking, inside its own sandbox"));
+}
+
+void adapt_gemini(AgentLaunch& launch, const SandboxPolicy& policy, Approval /*approval*/) {
+  launch.mode = "default";
+  include_directories(launch, policy.scope);
+  // In a folder that it does not trust, Gemini drops Banyan's tools without a word.
+  launch.command.env["GEMINI_CLI_TRUST_WORKSPACE"] = "true";
+  // Its own sandbox is a container, which cannot start in Banyan's.
+  if (policy.enabled) launch.command.env["GEMINI_SANDBOX"] = "false";
+}
+
+void adapt_qwen(AgentLaunch& launch, const SandboxPolicy& policy, Approval /*approval*/) {
+  launch.mode = "default";
+  include_directories(launch, policy.scope);
+  // Else a first prompt may reach the model before Banyan's tools do.
+  launch.command.env["QWEN_CODE_LEGACY_MCP_BLOCKING"] = "1";
+  if (policy.enabled) launch.command.env["QWEN_SANDBOX"] = "false";
+}
+
+json::object opencode_permissions(const Environment& env) {
+  const std::string text = variable(env, "OPENCODE_PERMISSION");
+  if (text.empty()) return {};
+  json::error_code invalid;
+  const json::value permissions = json::parse(text, invalid);
+  if (permissions.is_object()) return permissions.get_object();
+  throw Error(ErrorKind::usage, "OPENCODE_PERMISSION is not a JSON object", "Correct the variable or unset it.");
+}
+
+void adapt_opencode(AgentLaunch& launch, const SandboxPolicy& policy, Approval approval) {
+  json::object permissions = opencode_permissions(launch.command.env);
+  json::object directories;
+  for (const fs::path& directory : other_directories(policy.scope)) directories[(directory / "*").string()] = "allow";
+  if (!directories.empty()) permissions.emplace("external_directory", directories);
+  if (approval == Approval::ask) permissions.emplace("edit", "ask");
+  if (approval != Approval::all) {
+    for (const char* tool : {"bash", "webfetch", "banyan_*"}) permissions.emplace(tool, "ask");
+  }
+  launch.command.env["OPENCODE_PERMISSION"] = json::serialize(permissions);
+  launch.reaches_all_roots = true;
+}
+
+}  // namespace
+
+const std::vector<BuiltinProfile>& builtin_profiles() {
+  static const std::vector<BuiltinProfile> profiles{
+      {.name = "claude",
+       .package = "@agentclientprotocol/claude-agent-acp",
+       .version = "0.101.0",
+       .program = "claude-agent-acp",
+       .login_arguments = {"--cli", "auth", "login"},
+       .terminal_arguments = {"--cli"},
+       .state = claude_state,
+       .adapt = adapt_claude},
+      {.name = "codex",
+       .package = "@agentclientprotocol/codex-acp",
+       .version = "2.13.0",
+       .program = "codex-acp",
+       .login_arguments = {"cli", "login"},
+       .terminal_arguments = {"cli"},
+       .state = codex_state,
+       .adapt = adapt_codex},
+      // Gemini and Qwen have no login command: their terminal UI asks when it starts.
+      {.name = "gemini",
+       .package = "@google/gemini-cli",
+       .version = "0.72.0",
+       .program = "gemini",
+       .acp_arguments = {"--acp"},
+       .state = gemini_state,
+       .adapt = adapt_gemini},
+      {.name = "qwen",
+       .package = "@qwen-code/qwen-code",
+       .version = "0.24.4",
+       .program = "qwen",
+       .acp_arguments = {"--acp"},
+       .state = qwen_state,
+       .adapt = adapt_qwen},
+      {.name = "opencode",
+       .package = "opencode-ai",
+       .version = "1.19.5",
+       .program = "opencode",
+       .acp_arguments = {"acp"},
+       .login_arguments = {"auth", "login"},
+       .state = opencode_state,
+       .adapt = adapt_opencode},
+  };
+  return profiles;
+}
+
+const BuiltinProfile* find_builtin_profile(std::string_view name) {
+  const auto found = std::ranges::find(builtin_profiles(), name, &BuiltinProfile::name);
+  return found != builtin_profiles().end() ? &*found : nullptr;
+}
+
+}  // namespace banyan

@@ -1,0 +1,139 @@
+#include "agent/state.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "agent/login_link.h"
+#include "base/error.h"
+
+namespace banyan {
+namespace {
+
+// Layout: agent-state/v1/AGENT/PROJECT/DIRECTORY/{shown,baseline}. Only `shown` is ever in a sandbox.
+constexpr std::string_view state_store = "agent-state/v1";
+
+/// A file name that stands for a path, the same in every release: its last part and its FNV-1a hash.
+std::string name_for_path(const fs::path& path) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : path.native()) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return fmt::format("{}-{:016x}", path.filename().string().substr(0, 64), hash);
+}
+
+/// The names of the entries of `directory` that match one of the patterns.
+std::vector<std::string> matching_entries(const fs::path& directory, const std::vector<std::string>& patterns) {
+  std::vector<std::string> names;
+  if (!fs::is_directory(directory)) return names;
+  for (const auto& entry : fs::directory_iterator(directory)) {
+    const std::string name = entry.path().filename();
+    const auto matches = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; };
+    if (std::ranges::any_of(patterns, matches)) names.push_back(name);
+  }
+  return names;
+}
+
+/// The agent may have left anything there, and a mount would follow a link.
+void prepare_mount_point(const fs::path& path, fs::file_type type) {
+  if (fs::symlink_status(path).type() == type) return;
+  fs::remove_all(path);
+  if (type == fs::file_type::directory) {
+    private_directory(path);
+  } else {
+    replace_file(path, "");
+  }
+}
+
+/// One of the agent's directories, and the private one that stands in for it.
+class StandIn {
+ public:
+  StandIn(const StateDirectory& directory, const fs::path& store, const Scope& scope, AgentLaunch& launch)
+      : directory_(directory),
+        shown_(private_directory(store / "shown")),
+        baseline_(private_directory(store / "baseline")),
+        scope_(scope),
+        launch_(launch) {
+    launch_.grants.push_back({Grant::Kind::write, directory_.path, shown_});
+  }
+
+  void show_settings() const {
+    // Those that the user has deleted, or that the agent made up. Directories hold what it downloads for itself.
+    for (const std::string& name : matching_entries(shown_, directory_.settings)) {
+      if (!fs::exists(directory_.path / name) && !fs::is_directory(fs::symlink_status(shown_ / name))) {
+        fs::remove(shown_ / name);
+      }
+    }
+    for (const std::string& name : matching_entries(directory_.path, directory_.settings)) {
+      const fs::path original = directory_.path / name;
+      const fs::file_type type = fs::status(original).type();
+      if (type != fs::file_type::regular && type != fs::file_type::directory) continue;
+      if (std::ranges::count(scope_.roots, original, &Root::path) > 0) continue;
+      prepare_mount_point(shown_ / name, type);
+      launch_.grants.push_back({Grant::Kind::read, original, fs::canonical(original)});
+    }
+  }
+
+  void show_history() const {
+    if (directory_.history.empty()) return;
+    fs::path mount_point = shown_;
+    for (const auto& part : directory_.history) prepare_mount_point(mount_point /= part, fs::file_type::directory);
+    const fs::path original = private_directory(directory_.path / directory_.history);
+    launch_.grants.push_back({Grant::Kind::write, original, fs::canonical(original)});
+  }
+
+  /// The copy is renewed only when the original changes, so that answers given in the sandbox last.
+  void seed(const SeededFile& file) const {
+    const fs::path original = file.original.empty() ? directory_.path / file.name : file.original;
+    auto text = read_file(original, 256 << 20);
+    if (!text) return;
+    if (file.filter) text = file.filter(*text);
+    const bool has_copy = fs::is_regular_file(fs::symlink_status(shown_ / file.name));
+    if (!has_copy) fs::remove_all(shown_ / file.name);
+    if (!has_copy || text != read_file(baseline_ / file.name)) {
+      replace_file(shown_ / file.name, *text);
+      replace_file(baseline_ / file.name, *text);
+    }
+    const bool in_scope = scope_.owner(original) != nullptr ||
+                          (scope_.boundary.has_relative_path() && is_within(original, scope_.boundary));
+    if (in_scope && !is_within(original, directory_.path)) launch_.grants.push_back({Grant::Kind::hide, original});
+  }
+
+  LoginFile login(const std::string& name) const { return {directory_.path / name, shown_ / name, baseline_ / name}; }
+
+ private:
+  const StateDirectory& directory_;
+  fs::path shown_;
+  fs::path baseline_;
+  const Scope& scope_;
+  AgentLaunch& launch_;
+};
+
+}  // namespace
+
+void grant_state(const std::string& agent, const StateLayout& layout, const SandboxPolicy& policy,
+                 AgentLaunch& launch) {
+  // Sessions in one project share the private directories.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+
+  const fs::path store = policy.directories.data / state_store / agent / name_for_path(policy.scope.active().path);
+  std::vector<LoginFile> logins;
+  for (const StateDirectory& directory : layout.directories) {
+    // A stand-in would take the edits that are meant for the root.
+    if (std::ranges::count(policy.scope.roots, directory.path, &Root::path) > 0) {
+      launch.warnings.push_back(fmt::format("{} is a root, so {}'s settings and history there are not protected",
+                                            directory.path.string(), agent));
+      continue;
+    }
+    const StandIn stand_in(directory, store / name_for_path(directory.path), policy.scope, launch);
+    stand_in.show_settings();
+    stand_in.show_history();
+    for (const SeededFile& file : directory.seeded) stand_in.seed(file);
+    for (const std::string& name : directory.logins) logins.push_back(stand_in.login(name));
+  }
+  for (const auto& [name, value] : layout.env) launch.command.env[name] = value;
+  launch.login = std::make_shared<LoginLink>(std::move(logins));
+}
+
+}  // namespace banyan

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/json.h"
+
+namespace banyan {
+
+/// Another program's TOML file, for the lenient readers of base/json.h. Null if it is malformed.
+json::value toml_as_json(std::string_view text);
+
+}  // namespace banyan
