@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "files/encoding.h"
+
+namespace banyan {
+
+/// Text with each CRLF turned into LF.
+std::string with_plain_line_ends(std::string_view text);
+
+/// A file's bytes seen as plain text (UTF-8, LF, no BOM), and the way back.
+///
+/// The way back goes line by line: a line that stays keeps its very bytes, and a new one takes the line end and
+/// encoding of the line that it replaces. Converting the whole file would damage one that mixes them.
+class TextFile {
+ public:
+  explicit TextFile(std::string_view bytes);
+
+  /// False for a binary file and for broken UTF-16.
+  bool is_text() const { return is_text_; }
+  const std::string& text() const { return text_; }
+
+  /// The file's bytes with `length` bytes of the text replaced at each offset. The offsets ascend and do not overlap.
+  std::string replaced(const std::vector<std::size_t>& offsets, std::size_t length, std::string_view new_text) const;
+
+  /// The bytes of other content in this file's form.
+  std::string rewritten(std::string_view content) const;
+
+ private:
+  struct Line {
+    std::string_view content;
+    std::string_view end;  // empty in an unfinished last line
+  };
+
+  Line take_line(std::string_view& rest) const;
+  void append_restyled(std::string& body, const std::vector<Line>& old_lines, std::string_view text) const;
+  std::string to_bytes(const std::string& body) const;
+
+  FileStart start_;
+  std::string bom_;
+  std::string body_;  // after the BOM; UTF-16 is held as UTF-8
+  std::string text_;
+  char separator_ = '\n';
+  std::string_view usual_end_ = "\n";
+  bool usually_windows_1252_ = false;
+  bool is_text_ = true;
+};
+
+}  // namespace banyan

@@ -1,0 +1,108 @@
+#include "files/write.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <functional>
+
+#include "base/scope_exit.h"
+#include "base/text.h"
+#include "files/path_lock.h"
+#include "files/text_file.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::uint64_t largest_rewritten_file = 32'000'000;
+constexpr int rewrite_attempts = 3;
+
+/// New content under a name of its own, beside the file that it is to become.
+class Draft {
+ public:
+  Draft(const Fd& directory, const Location& target, std::string_view bytes)
+      : file(try_create_file(directory, name)),
+        discard_([this, &directory] { try_remove(directory, name, FileType::file); }) {
+    if (!file) throw system_error("write " + target.label());
+    try {
+      write_all(file.get(), bytes);
+    } catch (const Error& error) {
+      throw Error(ErrorKind::failed, fmt::format("{} was left as it is: {}", target.label(), error.what()));
+    }
+  }
+
+  const std::string name = draft_name();
+  const Fd file;
+
+ private:
+  ScopeExit discard_;
+};
+
+/// False if another program created the file first.
+bool create_new(const Location& file, std::string_view content, mode_t umask) {
+  const Fd parent = file.make_parent(umask);
+  const Draft draft(parent, file, content);
+  set_mode(draft.file, 0666 & ~umask);
+  if (try_sync(draft.file) && try_rename(parent, draft.name, parent, file.name())) return true;
+  if (errno != EEXIST) throw system_error("write " + file.label());
+  return false;
+}
+
+using Transform = std::function<EditedBytes(std::string_view)>;
+
+/// Nothing if another program changed the file meanwhile.
+std::optional<Written> try_rewrite(const Location& file, const Transform& transform, Keeper& keeper) {
+  const Fd original = file.open_file();
+  const FileStatus before = status_of(original);
+  if (before.size > largest_rewritten_file) {
+    throw Error(
+        ErrorKind::refused,
+        fmt::format("{} is over the limit of {} for changing a file", file.label(), human_size(largest_rewritten_file)),
+        "Change it with run_command, or remove it first.");
+  }
+  const Fd parent = file.open_parent();
+  // Renaming over the file would get round its mode.
+  if (!may_write(parent, file.name())) {
+    throw Error(ErrorKind::refused, system_error("write " + file.label()).what(),
+                "If it is meant to change, make it writable first.");
+  }
+  const std::string old_bytes = read_all(original.get());
+  EditedBytes result = transform(old_bytes);
+  Written written{.changed = result.bytes != old_bytes, .size = result.bytes.size(), .lines = std::move(result.lines)};
+  if (!written.changed) return written;
+
+  const Draft draft(parent, file, result.bytes);
+  if (!copy_attributes(original, draft.file)) {
+    written.notices.push_back(file.label() + " has a new owner or group, since only root could keep the former one.");
+  }
+  if (before.links > 1) written.notices.push_back("Other hard links to " + file.label() + " keep the former content.");
+  if (!try_sync(draft.file)) throw system_error("write " + file.label());
+  written.copy = keeper.keep(Tree(file));
+
+  const auto current = try_status(parent, file.name());
+  if (!current || !is_unchanged(before, *current)) return std::nullopt;
+  if (!try_replace(parent, draft.name, file.name())) throw system_error("write " + file.label());
+  return written;
+}
+
+Written rewrite(const Location& file, const Transform& transform, Keeper& keeper) {
+  for (int attempt = 0; attempt < rewrite_attempts; ++attempt) {
+    if (auto written = try_rewrite(file, transform, keeper)) return std::move(*written);
+  }
+  throw Error(ErrorKind::failed, file.label() + " keeps being changed by another program",
+              "Try again when it is done.");
+}
+
+}  // namespace
+
+Written write_file(const Location& file, std::string_view content, mode_t umask, Keeper& keeper) {
+  const PathLock lock({file.path()});
+  if (!file.status() && create_new(file, content, umask)) return {.created = true, .size = content.size()};
+  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{TextFile(bytes).rewritten(content)}; }, keeper);
+}
+
+Written edit_file(const Location& file, const Edit& edit, Keeper& keeper) {
+  const PathLock lock({file.path()});
+  return rewrite(file, [&](std::string_view bytes) { return apply_edit(bytes, edit, file.label()); }, keeper);
+}
+
+}  // namespace banyan
