@@ -46,6 +46,7 @@ class ProgramGrants {
     const fs::path target = fs::canonical(file);
     const fs::path install = install_of(target);
     grant(install);
+    if (target.parent_path().filename() == "bin") grant(target.parent_path().parent_path() / "lib");
     if (fs::is_symlink(install / "node_modules")) grant(fs::weakly_canonical(install / "node_modules"));
     // A virtual environment is found by the link to its interpreter, not by the target.
     if (const fs::path prefix = file.parent_path().parent_path(); is_present(prefix / "pyvenv.cfg")) grant(prefix);
@@ -64,7 +65,7 @@ class ProgramGrants {
     return is_within(home_ / ".local", directory) || is_within(policy_.directories.data, directory);
   }
 
-  /// The outermost node_modules, else the nearest package, else the prefix of an interpreter, else the file alone.
+  /// The outermost node_modules, else the nearest package, else the file alone.
   fs::path install_of(const fs::path& file) const {
     fs::path prefix;
     for (const auto& part : file) {
@@ -74,13 +75,13 @@ class ProgramGrants {
     for (fs::path directory = file.parent_path(); !is_too_wide(directory); directory = directory.parent_path()) {
       const auto holds = [&](const char* name) { return is_present(directory / name); };
       if (holds("package.json") || holds("pyproject.toml") || holds("pyvenv.cfg")) return directory;
-      if (file.parent_path() == directory / "bin" && holds("lib")) return directory;
     }
     return file;
   }
 
   void grant(const fs::path& path) {
-    const bool needed = !is_within(path, "/usr") && policy_.scope.owner(path) == nullptr && !is_too_wide(path);
+    const bool needed =
+        is_present(path) && !is_within(path, "/usr") && policy_.scope.owner(path) == nullptr && !is_too_wide(path);
     if (needed && std::ranges::count(grants_, path, &Grant::path) == 0) grants_.push_back({Grant::Kind::read, path});
   }
 

@@ -7,20 +7,13 @@
 #include <mutex>
 
 #include "agent/login_link.h"
-#include "base/error.h"
+#include "sandbox/directory_key.h"
 
 namespace banyan {
 namespace {
 
 // Layout: agent-state/v1/AGENT/PROJECT/DIRECTORY/{shown,baseline}. Only `shown` is ever in a sandbox.
 constexpr std::string_view state_store = "agent-state/v1";
-
-/// A file name that stands for a path, the same in every release: its last part and its FNV-1a hash.
-std::string name_for_path(const fs::path& path) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : path.native()) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return fmt::format("{}-{:016x}", path.filename().string().substr(0, 64), hash);
-}
 
 /// The names of the entries of `directory` that match one of the patterns.
 std::vector<std::string> matching_entries(const fs::path& directory, const std::vector<std::string>& patterns) {
@@ -43,6 +36,12 @@ void prepare_mount_point(const fs::path& path, fs::file_type type) {
   } else {
     replace_file(path, "");
   }
+}
+
+/// The root, of dotfiles for instance, that has `directory` among its own files. A stand-in would take its edits.
+const Root* root_about(const fs::path& directory, const SandboxPolicy& policy) {
+  const Root* root = fs::exists(directory) ? policy.scope.owner(fs::canonical(directory)) : nullptr;
+  return root != nullptr && !is_within(fs::weakly_canonical(policy.caller.home()), root->path) ? root : nullptr;
 }
 
 /// One of the agent's directories, and the private one that stands in for it.
@@ -70,7 +69,7 @@ class StandIn {
       if (type != fs::file_type::regular && type != fs::file_type::directory) continue;
       if (std::ranges::count(scope_.roots, original, &Root::path) > 0) continue;
       prepare_mount_point(shown_ / name, type);
-      launch_.grants.push_back({Grant::Kind::read, original, fs::canonical(original)});
+      launch_.grants.push_back({Grant::Kind::read, original, original});
     }
   }
 
@@ -79,7 +78,7 @@ class StandIn {
     fs::path mount_point = shown_;
     for (const auto& part : directory_.history) prepare_mount_point(mount_point /= part, fs::file_type::directory);
     const fs::path original = private_directory(directory_.path / directory_.history);
-    launch_.grants.push_back({Grant::Kind::write, original, fs::canonical(original)});
+    launch_.grants.push_back({Grant::Kind::write, original, original});
   }
 
   /// The copy is renewed only when the original changes, so that answers given in the sandbox last.
@@ -117,16 +116,17 @@ void grant_state(const std::string& agent, const StateLayout& layout, const Sand
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
 
-  const fs::path store = policy.directories.data / state_store / agent / name_for_path(policy.scope.active().path);
+  const fs::path store = policy.directories.data / state_store / agent / directory_key(policy.scope.active().path);
   std::vector<LoginFile> logins;
   for (const StateDirectory& directory : layout.directories) {
-    // A stand-in would take the edits that are meant for the root.
-    if (std::ranges::count(policy.scope.roots, directory.path, &Root::path) > 0) {
-      launch.warnings.push_back(fmt::format("{} is a root, so {}'s settings and history there are not protected",
-                                            directory.path.string(), agent));
+    if (const Root* root = root_about(directory.path, policy)) {
+      launch.grants.push_back({root->writable ? Grant::Kind::write : Grant::Kind::read, directory.path});
+      launch.warnings.push_back(
+          fmt::format("{} lies in the root {}, so {}'s settings and history there are not protected",
+                      directory.path.string(), root->name, agent));
       continue;
     }
-    const StandIn stand_in(directory, store / name_for_path(directory.path), policy.scope, launch);
+    const StandIn stand_in(directory, store / directory_key(directory.path), policy.scope, launch);
     stand_in.show_settings();
     stand_in.show_history();
     for (const SeededFile& file : directory.seeded) stand_in.seed(file);

@@ -1,8 +1,8 @@
 #include "sandbox/caches.h"
 
-#include <fmt/format.h>
-
 #include <array>
+
+#include "sandbox/directory_key.h"
 
 namespace banyan {
 namespace {
@@ -30,18 +30,11 @@ constexpr auto cache_locations = std::to_array<CacheLocation>({
 
 fs::path all_caches(const Directories& directories) { return directories.cache / "sandbox-v1"; }
 
-/// The project's folder name and the FNV-1a hash of its path, which unlike `std::hash` is the same in every build.
-std::string cache_key(const fs::path& project) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : project.native()) hash = (hash ^ byte) * 0x100000001b3;
-  return fmt::format("{}-{:016x}", project.filename().string().substr(0, 64), hash);
-}
-
 }  // namespace
 
 void add_private_caches(MountTable& table, const SandboxPolicy& policy, const Environment& env) {
   const fs::path home = policy.caller.home();
-  const fs::path store = all_caches(policy.directories) / cache_key(policy.scope.primary().path);
+  const fs::path store = all_caches(policy.directories) / directory_key(policy.scope.primary().path);
   for (const CacheLocation& cache : cache_locations) {
     const std::string value = variable(env, cache.variable);
     fs::path place = value.substr(0, value.find(':'));

@@ -142,13 +142,21 @@ class Planner {
   void add_grant(const Grant& grant) {
     const fs::path& shown = grant.source.empty() ? grant.path : grant.source;
     if (!entry_exists(shown)) return;
-    const auto path = resolve_grant(grant.path);
+    const auto path = grant.source.empty() ? resolve_grant(grant.path) : place_of(grant.path);
     if (!path) return;
     if (grant.kind == Grant::Kind::hide) return table_.conceal(*path, MountKind::scratch);
     const auto source = grant.source.empty() ? path : resolve_grant(grant.source);
     if (!source || !entry_exists(*source)) return;
     const bool writable = grant.kind == Grant::Kind::write;
     table_.add({writable ? MountKind::write : MountKind::read, *path, *source, !writable});
+  }
+
+  /// In a directory that stands in for the host's, the entry is not the host's link.
+  std::optional<fs::path> place_of(const fs::path& path) {
+    const auto parent = table_.resolve(path.parent_path());
+    const Mount* outer = parent ? table_.covering(*parent) : nullptr;
+    const bool stands_in = outer != nullptr && outer->kind == MountKind::write && !outer->shows_host();
+    return stands_in ? *parent / path.filename() : resolve_grant(path);
   }
 
   void add_banyan() {
