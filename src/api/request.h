@@ -69,9 +69,10 @@ class Request {
   /// `session`, stored.
   std::shared_ptr<Session> saved_session(std::string_view kind_if_new = "tool");
 
- private:
+  /// The session that the socket or `-s` names, stale or not, if any.
   std::shared_ptr<Session> named_session();
 
+ private:
   Services& services_;
   Client& client_;
   Call call_;

@@ -1,0 +1,20 @@
+#include "api/areas.h"
+
+namespace banyan {
+
+const Operations& all_operations() {
+  static const Operations all = [] {
+    Operations operations;
+    const auto add = [&](Operations area) { std::ranges::move(area, std::back_inserter(operations)); };
+    add(workspace_operations());
+    add(project_operations());
+
+    add(session_operations());
+
+    add(tool_session_operations());
+    return operations;
+  }();
+  return all;
+}
+
+}  // namespace banyan

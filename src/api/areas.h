@@ -1,0 +1,15 @@
+#pragma once
+
+#include "api/operation.h"
+
+// Each area declares its operations in a file of its own.
+namespace banyan {
+
+Operations workspace_operations();
+Operations project_operations();
+
+Operations session_operations();
+
+Operations tool_session_operations();
+
+}  // namespace banyan

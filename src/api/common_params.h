@@ -1,0 +1,19 @@
+#pragma once
+
+#include "api/operation.h"
+
+namespace banyan {
+
+inline Param positional(std::string_view name, std::string_view help, ParamType type = ParamType::text) {
+  return {.name = name, .help = help, .type = type, .required = true, .positional = true};
+}
+
+inline Param optional_positional(std::string_view name, std::string_view help, ParamType type = ParamType::text) {
+  return {.name = name, .help = help, .type = type, .positional = true};
+}
+
+// `Request::session` reads these two.
+inline Param add_dir_param() { return {"add_dir", "One more writable root, for this session only", ParamType::list}; }
+inline Param no_sandbox_param() { return {"no_sandbox", "Leave the session's processes unconfined", ParamType::flag}; }
+
+}  // namespace banyan

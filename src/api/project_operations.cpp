@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/areas.h"
+#include "api/common_params.h"
+#include "api/request.h"
+#include "api/workspace_view.h"
+#include "base/error.h"
+#include "workspace/names.h"
+#include "workspace/workspaces.h"
+
+namespace banyan {
+namespace {
+
+Reply change_projects(Request& request, const std::function<void(Workspace&)>& change) {
+  return workspace_reply(request.services().workspaces.update(request.workspace().id, change));
+}
+
+Reply add_project(Request& request) {
+  const fs::path spelling = request.caller().absolute(request.text("dir"));
+  return change_projects(request, [&](Workspace& workspace) {
+    workspace.projects.push_back(
+        {.name = request.has("name") ? request.text("name") : unique_names({spelling}, workspace.root_names()).front(),
+         .path = root_directory(spelling),
+         .spelling = spelling,
+         .writable = !request.flag("read_only")});
+  });
+}
+
+Reply remove_project(Request& request) {
+  return change_projects(request, [&](Workspace& workspace) {
+    const std::string id = workspace.project(request.text("name")).id;
+    std::erase_if(workspace.projects, [&](const Project& project) { return project.id == id; });
+  });
+}
+
+Reply rename_project(Request& request) {
+  return change_projects(
+      request, [&](Workspace& workspace) { workspace.project(request.text("old")).name = request.text("new"); });
+}
+
+Reply reorder_projects(Request& request) {
+  return change_projects(request, [&](Workspace& workspace) {
+    Project* next = workspace.projects.data();
+    for (const auto& name : request.list("names")) {
+      Project* project = &workspace.project(name);
+      if (project < next) throw Error(ErrorKind::refused, name + " is named twice", "Nothing was changed.");
+      std::rotate(next++, project, project + 1);
+    }
+  });
+}
+
+Reply choose_primary(Request& request) {
+  return change_projects(
+      request, [&](Workspace& workspace) { workspace.primary_id = workspace.project(request.text("name")).id; });
+}
+
+Reply relocate_project(Request& request) {
+  const fs::path spelling = request.caller().absolute(request.text("dir"));
+  return change_projects(request, [&](Workspace& workspace) {
+    Project& project = workspace.project(request.text("name"));
+    project.path = root_directory(spelling);
+    project.spelling = spelling;
+  });
+}
+
+}  // namespace
+
+Operations project_operations() {
+  const Param name = positional("name", "The project");
+  return {
+      {.name = "project.add",
+       .effect = Effect::records,
+       .summary = "Add a project to the workspace",
+       .params = {positional("dir", "Its directory"),
+                  {"name", "Its name, if not the directory's"},
+                  {"read_only", "Sessions may read it and not write it", ParamType::flag}},
+       .handler = add_project},
+      {.name = "project.remove",
+       .effect = Effect::records,
+       .summary = "Take a project out of the workspace, leaving its files as they are",
+       .params = {name},
+       .handler = remove_project},
+      {.name = "project.rename",
+       .effect = Effect::records,
+       .summary = "Rename a project",
+       .params = {positional("old", "Its name"), positional("new", "Its new name")},
+       .handler = rename_project},
+      {.name = "project.reorder",
+       .effect = Effect::records,
+       .summary = "Put these projects first, in this order",
+       .params = {positional("names", "The projects", ParamType::list)},
+       .handler = reorder_projects},
+      {.name = "project.primary",
+       .effect = Effect::records,
+       .summary = "Make a project the primary one",
+       .params = {name},
+       .handler = choose_primary},
+      {.name = "project.relocate",
+       .effect = Effect::records,
+       .summary = "Tell Banyan where a project's directory now is",
+       .params = {name, positional("dir", "Its new directory")},
+       .handler = relocate_project},
+  };
+}
+
+}  // namespace banyan

@@ -1,0 +1,113 @@
+#include "api/request.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "session/scope_builder.h"
+#include "session/sessions.h"
+
+namespace banyan {
+
+Request::Request(Services& services, Client& client, Call call, std::shared_ptr<Session> bound, std::stop_token stop)
+    : services_(services), client_(client), call_(std::move(call)), bound_(std::move(bound)), stop_(std::move(stop)) {
+  if (bound_) {
+    // Nothing that a confined process says about itself is trusted.
+    call_.caller = bound_->caller();
+    call_.options.yes = false;
+    call_.interactive = false;
+  }
+}
+
+Reply Request::dispatch() {
+  const Operation& operation = find_operation(call_.operation, call_.tool);
+  if (bound_ && operation.door != Door::tool && operation.door != Door::session) {
+    throw Error(ErrorKind::refused, "only Banyan's tools can be called from inside a session",
+                "Run this command in a terminal outside the sandbox.");
+  }
+  if (bound_ && (!options().workspace.empty() || !bound_->id().starts_with(options().session))) {
+    throw Error(ErrorKind::refused, fmt::format("this process is bound to session {}", bound_->id()),
+                "Leave out --workspace and --session.");
+  }
+  call_.arguments = checked_arguments(operation, call_.arguments);
+  Reply reply = operation.handler(*this);
+  if (!tool_notices_.empty() && !reply.text.empty() && !reply.text.ends_with('\n')) reply.text += '\n';
+  reply.text += tool_notices_;
+  return reply;
+}
+
+bool Request::has(std::string_view name) const { return !member(call_.arguments, name).is_null(); }
+std::string Request::text(std::string_view name) const { return string_at(call_.arguments, name); }
+bool Request::flag(std::string_view name) const { return bool_at(call_.arguments, name); }
+std::vector<std::string> Request::list(std::string_view name) const { return strings_at(call_.arguments, name); }
+
+std::int64_t Request::number(std::string_view name, std::int64_t otherwise) const {
+  return has(name) ? integer_at(call_.arguments, name) : otherwise;
+}
+
+void Request::notice(const std::string& text) {
+  if (call_.tool && !options().json) {
+    tool_notices_ += fmt::format("note: {}\n", trim(text));
+  } else {
+    client_.notice(text);
+  }
+}
+
+void Request::confirm(const std::string& question) {
+  if (options().yes) return;
+  if (!interactive()) {
+    client_.notice(question);
+    throw Error(ErrorKind::refused, "this needs your confirmation, and there is no terminal to ask on",
+                "Nothing was changed. Run it again with --yes.");
+  }
+  const std::string answer(trim(client_.ask(question + " [y/N] ", stop_).value_or("")));
+  if (answer != "y" && answer != "Y" && answer != "yes") throw Error(ErrorKind::cancelled, "nothing was changed");
+}
+
+Workspace Request::workspace() {
+  Workspaces& workspaces = services_.workspaces;
+  if (!options().workspace.empty()) return workspaces.named(options().workspace);
+  const auto named = named_session();
+  auto found = named ? workspaces.with_id(named->record().workspace_id) : workspaces.holding(caller().cwd);
+  if (found) return std::move(*found);
+  throw Error(ErrorKind::not_found,
+              fmt::format("{} is in no saved workspace", named ? "session " + named->id() : caller().cwd.string()),
+              "Name one with `-w NAME`; `banyan workspace list` shows them.");
+}
+
+std::shared_ptr<Session> Request::named_session() {
+  if (bound_ || options().session.empty()) return bound_;
+  return services_.sessions.open(options().session, caller());
+}
+
+std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
+  if (session_) return session_;
+  auto named = named_session();
+  if (!named) {
+    ScopeBuilder builder(services_.workspaces, caller(), [this](const std::string& text) { notice(text); });
+    builder.select(options().workspace);
+    for (const auto& directory : list("add_dir")) builder.add_directory(caller().absolute(directory));
+    return session_ = services_.sessions.draft(builder.finish(kind_if_new, !flag("no_sandbox")), caller());
+  }
+
+  const SessionRecord& record = named->record();
+  const auto asked_for = services_.workspaces.find(options().workspace);
+  const bool other_workspace = !options().workspace.empty() && (!asked_for || asked_for->id != record.workspace_id);
+  if (other_workspace || !list("add_dir").empty() || (flag("no_sandbox") && record.sandboxed)) {
+    throw Error(ErrorKind::refused, fmt::format("the scope of session {} is frozen", record.id),
+                fmt::format("Give -w, --add-dir or --no-sandbox to `banyan session fork -s {}` instead.", record.id));
+  }
+  named->require_fresh();
+  if (!bound_) named->set_caller(caller());
+  return session_ = std::move(named);
+}
+
+const Scope& Request::scope() { return session()->scope(); }
+
+std::shared_ptr<Session> Request::saved_session(std::string_view kind_if_new) {
+  auto current = session(kind_if_new);
+  services_.sessions.save(current);
+  return current;
+}
+
+}  // namespace banyan

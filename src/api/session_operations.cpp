@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "api/areas.h"
+#include "api/common_params.h"
+#include "api/request.h"
+#include "api/session_view.h"
+#include "base/text.h"
+#include "session/briefing.h"
+#include "session/drift.h"
+#include "session/scope_builder.h"
+#include "session/sessions.h"
+
+namespace banyan {
+namespace {
+
+/// Stale or not.
+std::shared_ptr<Session> chosen_session(Request& request) {
+  const std::string id = request.has("id") ? request.text("id") : request.options().session;
+  if (id.empty()) {
+    throw Error(ErrorKind::usage, "which session?", "Give its id, alone or with -s; `banyan session list` shows them.");
+  }
+  return request.services().sessions.open(id, request.caller());
+}
+
+Reply new_id_reply(Request& request, const Session& session) {
+  request.notice(scope_summary(session.record()));
+  return {session.id() + "\n", session_json(session.record())};
+}
+
+Reply new_session(Request& request) {
+  if (!request.options().session.empty()) {
+    throw Error(ErrorKind::usage, "a new session takes no -s", "To start from another, use `banyan session fork`.");
+  }
+  return new_id_reply(request, *request.saved_session("new"));
+}
+
+Reply list_sessions(Request& request) {
+  const std::string only = request.options().workspace.empty() ? "" : request.workspace().id;
+  std::set<std::string> running;
+  for (const auto& session : request.services().sessions.in_memory()) {
+    if (session->busy()) running.insert(session->id());
+  }
+  std::vector<std::vector<std::string>> rows;
+  json::array all;
+  for (const SessionRecord& record : request.services().sessions.list()) {
+    if (!only.empty() && record.workspace_id != only) continue;
+    std::string state = running.contains(record.id) ? "running" : "idle";
+    if (staleness(record, request.services().workspaces)) state = "stale";
+    rows.push_back({record.id, record.kind, state, time_ago(record.created_at),
+                    record.workspace_name.empty() ? record.scope.active().path.string() : record.workspace_name});
+    json::object data = session_json(record);
+    data["state"] = state;
+    all.push_back(std::move(data));
+  }
+  if (rows.empty()) request.notice("No sessions yet.");
+  return {table(rows), json::object{{"sessions", std::move(all)}}};
+}
+
+Reply show_session(Request& request) {
+  const auto session = chosen_session(request);
+  const SessionRecord& record = session->record();
+  std::string text = scope_summary(record);
+  text += fmt::format("Created {}{}.\n", time_ago(record.created_at),
+                      record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
+  json::object data = session_json(record);
+
+  const auto differences = workspace_differences(record, request.services().workspaces);
+  if (!differences.empty()) text += fmt::format("\nThe workspace now differs:\n  {}\n", join(differences, "\n  "));
+  data["differences"] = to_array(differences);
+
+  data["stale"] = nullptr;
+  if (const auto cause = staleness(record, request.services().workspaces)) {
+    text += fmt::format("\nThe {}.\n{}\n", cause->what(), cause->hint());
+    data["stale"] = json::object{{"cause", cause->what()}, {"remedy", cause->hint()}};
+  }
+  return {text, std::move(data)};
+}
+
+Reply fork_session(Request& request) {
+  const auto original = chosen_session(request);
+  const SessionRecord& earlier = original->record();
+  ScopeBuilder builder(request.services().workspaces, request.caller(),
+                       [&](const std::string& text) { request.notice(text); });
+  if (request.options().workspace.empty()) {
+    builder.follow(earlier);
+  } else {
+    builder.select(request.options().workspace);
+  }
+  builder.keep_added_roots(earlier);
+  for (const auto& directory : request.list("add_dir")) builder.add_directory(request.caller().absolute(directory));
+  SessionRecord record = builder.finish(earlier.kind, earlier.sandboxed && !request.flag("no_sandbox"));
+  record.forked_from = earlier.id;
+
+  const auto fork = request.services().sessions.draft(std::move(record), request.caller());
+  request.services().sessions.save(fork);
+  return new_id_reply(request, *fork);
+}
+
+Reply stop_session(Request& request) {
+  const auto session = chosen_session(request);
+  session->stop();
+  return {fmt::format("Stopped {}.\n", session->id()), json::object{{"id", session->id()}}};
+}
+
+Reply delete_session(Request& request) {
+  const auto session = chosen_session(request);
+  if (session->busy()) request.confirm(fmt::format("Session {} is running. Stop and delete it?", session->id()));
+  request.services().sessions.remove(*session);
+  return {fmt::format("Deleted {}.\n", session->id()), json::object{{"id", session->id()}}};
+}
+
+}  // namespace
+
+Operations session_operations() {
+  const Param id = optional_positional("id", "The session, if not the one of -s");
+  return {
+      {.name = "session.new",
+       .effect = Effect::records,
+       .summary = "Freeze a scope for later commands, and print the session's id",
+       .params = {add_dir_param(), no_sandbox_param()},
+       .handler = new_session},
+      {.name = "session.list", .summary = "List all sessions, or those of -w", .handler = list_sessions},
+      {.name = "session.show",
+       .summary = "Show a session's scope and how the workspace now differs",
+       .params = {id},
+       .handler = show_session},
+      {.name = "session.fork",
+       .effect = Effect::records,
+       .summary = "Continue a session under today's workspace, and print the new id",
+       .params = {id, add_dir_param(), no_sandbox_param()},
+       .handler = fork_session},
+      {.name = "session.stop",
+       .effect = Effect::records,
+       .summary = "End a session's agent and commands",
+       .params = {id},
+       .handler = stop_session},
+      {.name = "session.delete",
+       .effect = Effect::records,
+       .summary = "Delete a session and its transcript",
+       .params = {id},
+       .handler = delete_session},
+  };
+}
+
+}  // namespace banyan

@@ -1,0 +1,69 @@
+// What an agent, or its MCP server, asks about its own session.
+#include "api/areas.h"
+#include "api/common_params.h"
+#include "api/request.h"
+#include "api/session_view.h"
+#include "base/scope_exit.h"
+#include "session/briefing.h"
+#include "session/tool_listing.h"
+
+namespace banyan {
+namespace {
+
+Reply list_roots(Request& request) {
+  const auto session = request.session();
+  const auto states = root_states(*session);
+  json::array roots;
+  for (const RootState& state : states) {
+    json::object root = root_json(session->scope(), *state.root);
+    root["version_control"] = state.version_control;
+    root["commit"] = state.commit.empty() ? json::value() : json::value(state.commit);
+    roots.push_back(std::move(root));
+  }
+  json::object data{{"roots", std::move(roots)}};
+  data["boundary"] = session_json(session->record())["boundary"];
+  return {describe_roots(session->scope(), states), std::move(data)};
+}
+
+Reply open_mcp_session(Request& request) {
+  const auto session = request.saved_session("mcp");
+  if (request.flag("owns_session")) {
+    request.notice(scope_summary(session->record()));
+    request.client().hold(std::make_shared<ScopeExit>([session] { session->stop(); }));
+  }
+  // Commits are left to the `roots` tool: they go out of date, and asking git would slow the start.
+  std::vector<RootState> states;
+  for (const Root& root : session->scope().roots) states.push_back({&root});
+  return {describe_roots(session->scope(), states), json::object{{"session", session->id()}}};
+}
+
+Reply open_tool_session(Request& request) { return {"", json::object{{"session", request.saved_session()->id()}}}; }
+
+Reply note_tools_listed(Request& request) {
+  if (const auto session = request.named_session()) session->part<ToolListing>()->note_listed();
+  return {};
+}
+
+}  // namespace
+
+Operations tool_session_operations() {
+  return {
+      {.name = "roots",
+       .door = Door::tool,
+       .summary = "List the roots in scope: name, path, access, version control, commit.",
+       .handler = list_roots},
+      {.name = "mcp.open",
+       .door = Door::session,
+       .effect = Effect::records,
+       .params = {add_dir_param(), no_sandbox_param(), {"owns_session", "", ParamType::flag}},
+       .handler = open_mcp_session},
+      {.name = "tool.open",
+       .door = Door::internal,
+       .effect = Effect::records,
+       .params = {add_dir_param(), no_sandbox_param()},
+       .handler = open_tool_session},
+      {.name = "mcp.listed", .door = Door::session, .effect = Effect::records, .handler = note_tools_listed},
+  };
+}
+
+}  // namespace banyan

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/areas.h"
+#include "api/common_params.h"
+#include "api/request.h"
+#include "api/workspace_view.h"
+#include "base/text.h"
+#include "session/sessions.h"
+#include "workspace/names.h"
+#include "workspace/workspaces.h"
+
+namespace banyan {
+namespace {
+
+Workspace workspace_in(Request& request, std::string_view param) {
+  return request.has(param) ? request.services().workspaces.named(request.text(param)) : request.workspace();
+}
+
+Reply create_workspace(Request& request) {
+  Workspace workspace{.name = request.text("name")};
+  std::vector<fs::path> spellings;
+  for (const auto& directory : request.list("dirs")) spellings.push_back(request.caller().absolute(directory));
+  // Past the limit the workspace is refused anyway, and naming is quadratic.
+  const auto names =
+      spellings.size() <= project_limit ? unique_names(spellings, {}) : std::vector<std::string>(spellings.size());
+  for (std::size_t i = 0; i < spellings.size(); ++i) {
+    workspace.projects.push_back({.name = names[i], .path = root_directory(spellings[i]), .spelling = spellings[i]});
+  }
+  return workspace_reply(request.services().workspaces.create(std::move(workspace)));
+}
+
+Reply list_workspaces(Request& request) {
+  std::vector<std::vector<std::string>> rows;
+  json::array all;
+  for (const Workspace& workspace : request.services().workspaces.list()) {
+    std::vector<std::string> names;
+    std::ranges::transform(workspace.projects, std::back_inserter(names), &Project::name);
+    rows.push_back({workspace.name, join(names, ", ")});
+    all.push_back(workspace_reply(workspace).data);
+  }
+  if (rows.empty()) request.notice("No workspaces yet. Create one with `banyan workspace create NAME DIR...`.");
+  return {table(rows), json::object{{"workspaces", std::move(all)}}};
+}
+
+Reply show_workspace(Request& request) { return workspace_reply(workspace_in(request, "name")); }
+
+Reply rename_workspace(Request& request) {
+  const bool both_given = request.has("new");
+  const Workspace old = both_given ? workspace_in(request, "old") : request.workspace();
+  return workspace_reply(request.services().workspaces.update(
+      old.id, [&](Workspace& workspace) { workspace.name = request.text(both_given ? "new" : "old"); }));
+}
+
+Reply delete_workspace(Request& request) {
+  const Workspace workspace = workspace_in(request, "name");
+  Sessions& sessions = request.services().sessions;
+  const auto count = std::ranges::count(sessions.list(), workspace.id, &SessionRecord::workspace_id);
+  if (count > 0) {
+    request.confirm(fmt::format("Delete {}? Its {} will stop working, and can still be read and forked.",
+                                workspace.name, counted(count, "session")));
+  }
+  request.services().workspaces.remove(workspace.id);
+  for (const auto& session : sessions.in_memory()) {
+    if (session->record().workspace_id == workspace.id) session->stop();
+  }
+  return {fmt::format("Deleted the workspace {}. Its projects' files are untouched.\n", workspace.name),
+          json::object{{"id", workspace.id}, {"name", workspace.name}}};
+}
+
+}  // namespace
+
+Operations workspace_operations() {
+  const Param which = optional_positional("name", "The workspace, if not the one of -w or of this directory");
+  return {
+      {.name = "workspace.create",
+       .effect = Effect::records,
+       .summary = "Save a workspace of 1 to 16 projects",
+       .params = {positional("name", "Its name"),
+                  positional("dirs", "The projects' directories; the first is primary", ParamType::list)},
+       .handler = create_workspace},
+      {.name = "workspace.list", .summary = "List the saved workspaces", .handler = list_workspaces},
+      {.name = "workspace.show", .summary = "Show a workspace's roots", .params = {which}, .handler = show_workspace},
+      {.name = "workspace.rename",
+       .effect = Effect::records,
+       .summary = "Rename a workspace",
+       .params = {positional("old", "Its name; given alone, the new name of the workspace of -w or of this directory"),
+                  optional_positional("new", "Its new name")},
+       .handler = rename_workspace},
+      {.name = "workspace.delete",
+       .effect = Effect::records,
+       .summary = "Forget a workspace, leaving its projects' files as they are",
+       .params = {which},
+       .handler = delete_workspace},
+  };
+}
+
+}  // namespace banyan

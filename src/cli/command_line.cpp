@@ -1,0 +1,114 @@
+#include "cli/command_line.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/error.h"
+#include "base/version.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/local_command.h"
+#include "cli/output.h"
+
+namespace banyan {
+namespace {
+
+using Commands = std::vector<const Operation*>;
+
+Commands all_commands() {
+  Commands commands;
+  for (const LocalCommand& local : local_commands()) commands.push_back(&local.declaration);
+  for (const Operation& operation : all_operations()) {
+    if (operation.door == Door::command) commands.push_back(&operation);
+  }
+  // Groups stay together, in the order of their first members.
+  const Commands declared = commands;
+  const auto group = [](const Operation* command) { return command->name.substr(0, command->name.find('.')); };
+  std::ranges::stable_sort(
+      commands, {}, [&](const Operation* command) { return std::ranges::find(declared, group(command), group); });
+  return commands;
+}
+
+const Operation* command_named(const Commands& commands, std::string_view name) {
+  const auto found = std::ranges::find(commands, name, &Operation::name);
+  return found != commands.end() ? *found : nullptr;
+}
+
+bool is_group(const Commands& commands, const std::string& word) {
+  return std::ranges::any_of(commands, [&](const Operation* command) { return command->name.starts_with(word + "."); });
+}
+
+/// Removes and returns the next argument that is no global option, unless it is some other option.
+std::string take_word(std::vector<std::string>& arguments) {
+  const std::size_t position = skip_global_options(arguments, 0);
+  if (position == arguments.size() || arguments[position].starts_with('-')) return {};
+  std::string word = std::move(arguments[position]);
+  arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(position));
+  return word;
+}
+
+bool asks_for_help(const std::vector<std::string>& arguments) {
+  return skip_global_options(arguments, 0) == arguments.size() &&
+         std::ranges::any_of(arguments, [](const std::string& word) { return word == "--help" || word == "-h"; });
+}
+
+int execute(const Operation& command, std::vector<std::string> arguments) {
+  ParsedArguments parsed;
+  try {
+    parsed = parse_arguments(command, std::move(arguments));
+  } catch (const Error& error) {
+    throw Error(ErrorKind::usage, error.what(), fmt::format("Usage: {}. --help says more.", usage_line(command)));
+  }
+  if (parsed.help) return print_reply({command_help(command)}, {});
+
+  const Invocation invocation{Caller::current(), parsed.options, std::move(parsed.values)};
+  for (const LocalCommand& local : local_commands()) {
+    if (&local.declaration == &command) return local.run(invocation);
+  }
+  DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
+  return print_reply(daemon.call(command.name, invocation.arguments), invocation.options);
+}
+
+int find_and_execute(std::vector<std::string> arguments) {
+  if (arguments == std::vector<std::string>{"--version"}) return print_reply({fmt::format("banyan {}", version())}, {});
+  const Commands commands = all_commands();
+  std::string name = take_word(arguments);
+  if (name == "help") {
+    arguments.emplace_back("--help");
+    name = take_word(arguments);
+  }
+  const bool group = is_group(commands, name);
+  if (group) {
+    if (const std::string second = take_word(arguments); !second.empty()) name += "." + second;
+  }
+  if (const Operation* command = command_named(commands, name.empty() && !asks_for_help(arguments) ? "chat" : name)) {
+    return execute(*command, std::move(arguments));
+  }
+
+  const std::string first = name.substr(0, name.find('.'));
+  if (name == first && (group || name.empty())) {
+    if (asks_for_help(arguments)) return print_reply({group_help(commands, name)}, {});
+    print_notice(group_help(commands, name));
+    return 2;
+  }
+  if (group) name[first.size()] = ' ';
+  throw Error(ErrorKind::usage, "unknown command: " + name,
+              fmt::format("`banyan {}--help` lists the commands.", group ? first + " " : ""));
+}
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> arguments) {
+  (void)std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return find_and_execute(std::move(arguments));
+  } catch (const std::exception& error) {
+    print_notice(describe(error));
+    const auto* known = dynamic_cast<const Error*>(&error);
+    return known != nullptr && known->kind() == ErrorKind::usage ? 2 : 1;
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,18 @@
+#include "cli/commands.h"
+
+namespace banyan {
+
+const std::vector<LocalCommand>& local_commands() {
+  static const std::vector<LocalCommand> all = [] {
+    std::vector<LocalCommand> commands;
+
+    commands.push_back(mcp_command());
+    commands.push_back(tool_command());
+
+    for (auto& command : daemon_commands()) commands.push_back(std::move(command));
+    return commands;
+  }();
+  return all;
+}
+
+}  // namespace banyan

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/local_command.h"
+
+// The local commands, each declared in a file of its own.
+namespace banyan {
+
+LocalCommand mcp_command();
+LocalCommand tool_command();
+
+std::vector<LocalCommand> daemon_commands();
+
+}  // namespace banyan

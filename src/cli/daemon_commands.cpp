@@ -1,0 +1,53 @@
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "daemon/daemon.h"
+
+namespace banyan {
+namespace {
+
+int show_daemon_status(const Invocation& invocation) {
+  auto status = DaemonConnection(invocation.caller, {}, {}).daemon_status();
+  if (!status)
+    return print_reply({"The daemon is not running.\n", json::object{{"running", false}}}, invocation.options);
+  status->as_object()["running"] = true;
+  const std::string text =
+      fmt::format("The daemon is running: version {}, process {}, since {}, {}.\n", string_at(*status, "version"),
+                  integer_at(*status, "pid"), string_at(*status, "started_at"),
+                  counted(integer_at(*status, "busy_sessions"), "busy session"));
+  return print_reply({text, *status}, invocation.options);
+}
+
+int stop_the_daemon(const Invocation& invocation) {
+  const bool stopped = DaemonConnection(invocation.caller, {}, {}).stop_daemon().has_value();
+  return print_reply(
+      {stopped ? "Stopped the daemon.\n" : "The daemon is not running.\n", json::object{{"stopped", stopped}}},
+      invocation.options);
+}
+
+int serve_as_daemon(const Invocation& invocation) {
+  try {
+    run_daemon(Directories::of(invocation.caller));
+    return 0;
+  } catch (const std::exception& error) {
+    // For the client that started it, which reads stdout.
+    const auto* known = dynamic_cast<const Error*>(&error);
+    print_result(public_json(json::object{{"message", error.what()}, {"hint", known != nullptr ? known->hint() : ""}}));
+    throw;
+  }
+}
+
+}  // namespace
+
+std::vector<LocalCommand> daemon_commands() {
+  return {
+      {{.name = "daemon.status", .summary = "Say whether the daemon runs"}, show_daemon_status},
+      {{.name = "daemon.stop", .summary = "End the daemon, and every session's processes with it"}, stop_the_daemon},
+      {{.name = "daemon.serve", .door = Door::internal}, serve_as_daemon},
+  };
+}
+
+}  // namespace banyan

@@ -1,0 +1,72 @@
+// The two doors onto the tools.
+#include <unistd.h>
+
+#include "api/common_params.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "mcp/server.h"
+
+namespace banyan {
+namespace {
+
+int run_mcp(const Invocation& invocation) {
+  GlobalOptions options = invocation.options;
+  options.json = false;
+  DaemonConnection daemon(invocation.caller, options, {.notice = print_notice});
+  json::value arguments = invocation.arguments;
+  arguments.as_object()["owns_session"] = options.session.empty() && !daemon.bound_to_session();
+  const Reply opened = daemon.call("mcp.open", std::move(arguments));
+  daemon.use_session(string_at(opened.data, "session"));
+  serve_mcp(STDIN_FILENO, STDOUT_FILENO, daemon, opened.text);
+  return 0;
+}
+
+Reply tool_list() {
+  std::vector<std::vector<std::string>> rows;
+  json::array tools;
+  for (const Operation& operation : all_operations()) {
+    if (operation.door != Door::tool) continue;
+    rows.push_back({std::string(operation.name), std::string(operation.summary)});
+    tools.push_back(json::object{
+        {"name", operation.name}, {"description", operation.summary}, {"input_schema", input_schema(operation)}});
+  }
+  return {table(rows), json::object{{"tools", std::move(tools)}}};
+}
+
+int run_tool(const Invocation& invocation) {
+  const std::string name = string_at(invocation.arguments, "name");
+  if (name.empty()) return print_reply(tool_list(), invocation.options);
+  std::string input = string_at(invocation.arguments, "json");
+  if (input == "-") input = read_all(STDIN_FILENO);
+  json::value arguments = trim(input).empty() ? json::object() : parse_json(without_bom(input));
+
+  DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
+  if (!strings_at(invocation.arguments, "add_dir").empty() || bool_at(invocation.arguments, "no_sandbox")) {
+    json::object scope = invocation.arguments.as_object();
+    scope.erase("name");
+    scope.erase("json");
+    daemon.use_session(string_at(daemon.call("tool.open", std::move(scope)).data, "session"));
+  }
+  return print_reply(daemon.call_tool(name, std::move(arguments)), invocation.options);
+}
+
+}  // namespace
+
+LocalCommand mcp_command() {
+  return {{.name = "mcp",
+           .summary = "Serve the tools as an MCP server on stdio",
+           .params = {add_dir_param(), no_sandbox_param()}},
+          run_mcp};
+}
+
+LocalCommand tool_command() {
+  return {{.name = "tool",
+           .summary = "Call one tool, or list them",
+           .params = {optional_positional("name", "The tool"),
+                      optional_positional("json", "Its arguments as a JSON object; - reads them from stdin"),
+                      add_dir_param(), no_sandbox_param()}},
+          run_tool};
+}
+
+}  // namespace banyan

@@ -1,0 +1,180 @@
+#include "daemon/connection.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <atomic>
+
+#include "base/text.h"
+#include "daemon/protocol.h"
+#include "os/background.h"
+#include "os/process.h"
+#include "os/socket.h"
+#include "rpc/peer.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+namespace {
+
+/// A socket and the conversation on it.
+struct Wire {
+  Wire(Fd connected, const DaemonConnection::Listeners& listeners)
+      : socket(std::move(connected)), peer(socket.get(), socket.get(), options_for(listeners)) {
+    peer.start([this] { ended = true; });
+  }
+
+  static Peer::Options options_for(const DaemonConnection::Listeners& listeners) {
+    return {.on_request =
+                [&listeners](const std::string&, const json::value& params, const std::stop_token&) {
+                  const auto line = listeners.ask ? listeners.ask(string_at(params, "text")) : std::nullopt;
+                  return line ? json::value(*line) : json::value();
+                },
+            .on_notification =
+                [&listeners](const std::string& method, const json::value& params) {
+                  if (method == "notice" && listeners.notice) listeners.notice(string_at(params, "text"));
+                  if (method == "event" && listeners.event) listeners.event(params);
+                },
+            .raw_bytes = true};
+  }
+
+  /// Nothing if the daemon hangs up first, as one that is ending does.
+  std::optional<json::value> control(std::string_view method, json::value params = json::object()) {
+    try {
+      return peer.call(method, std::move(params));
+    } catch (const RpcError& error) {
+      if (error.code() != RpcError::disconnected) throw;
+      return std::nullopt;
+    }
+  }
+
+  void stop_daemon(const json::value& status) {
+    control("stop");
+    const auto pid = static_cast<pid_t>(integer_at(status, "pid"));
+    if (!wait_for_exit(pid, 60'000)) {
+      throw Error(ErrorKind::failed, "the daemon has not ended after a minute", fmt::format("Its process is {}.", pid));
+    }
+  }
+
+  Fd socket;
+  std::atomic<bool> ended = false;
+  Peer peer;
+};
+
+/// Returns when some daemon listens. The new one closes its stdout then, or writes there why it cannot start.
+void start_daemon(const Caller& caller, const Directories& directories) {
+  // The daemon gets only what locates its files: each request brings its own environment.
+  Command command{{own_executable(), "daemon", "serve"}};
+  for (const char* name : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
+    command.env[name] = variable(caller.env, name);
+  }
+  if (!variable(caller.env, "BANYAN_HOME").empty()) command.env["BANYAN_HOME"] = directories.data.parent_path();
+  private_directory(directories.runtime);
+  const Fd log = open_file(daemon_log(directories), O_WRONLY | O_CREAT | O_APPEND);
+  Pipe report = make_pipe();
+  const Process daemon(command, {.out = report.write_end.get(), .err = log.get(), .detached = true});
+  report.write_end.close();
+  if (const std::string failure = read_all(report.read_end.get()); !failure.empty()) {
+    const json::value cause = parse_json(failure);
+    throw Error(ErrorKind::failed, string_at(cause, "message"), string_at(cause, "hint"));
+  }
+}
+
+}  // namespace
+
+struct DaemonConnection::State {
+  Caller caller;
+  GlobalOptions options;
+  Listeners listeners;
+  std::mutex mutex;
+  std::shared_ptr<Wire> wire;
+
+  fs::path session_socket() const { return variable(caller.env, session_socket_variable); }
+
+  std::shared_ptr<Wire> try_connect() const {
+    const fs::path bound = session_socket();
+    Fd socket = connect_to(bound.empty() ? control_socket(Directories::of(caller)) : bound);
+    if (!socket && !bound.empty()) throw Error(ErrorKind::failed, "the session that this process belongs to has ended");
+    return socket ? std::make_shared<Wire>(std::move(socket), listeners) : nullptr;
+  }
+
+  /// False if the daemon is going away, as an idle one from another build is told to.
+  bool greet(Wire& candidate) const {
+    const auto hello = candidate.control("hello", json::object{{"build", executable_identity()}});
+    if (!hello) return false;
+    if (bool_at(*hello, "retiring")) {
+      candidate.stop_daemon(*hello);
+      return false;
+    }
+    if (!bool_at(*hello, "same_build") && listeners.notice) {
+      listeners.notice("The daemon is from another build of Banyan and is in use. `banyan daemon stop` ends it.");
+    }
+    return true;
+  }
+
+  std::shared_ptr<Wire> connected() {
+    for (int attempt = 0; !wire || wire->ended; ++attempt) {
+      if (attempt == 6) {
+        throw Error(ErrorKind::failed, "the daemon does not start",
+                    fmt::format("Its log is {}.", daemon_log(Directories::of(caller)).string()));
+      }
+      auto candidate = try_connect();
+      if (!candidate) {
+        start_daemon(caller, Directories::of(caller));
+      } else if (!session_socket().empty() || greet(*candidate)) {
+        wire = std::move(candidate);
+      }
+    }
+    return wire;
+  }
+
+  Reply call(std::string_view operation, bool tool, json::value arguments, const std::stop_token& stop) {
+    std::unique_lock lock(mutex);
+    const auto current = connected();
+    json::value message =
+        to_json({std::string(operation), tool, std::move(arguments), options, caller, listeners.ask != nullptr});
+    lock.unlock();
+    try {
+      json::value result = current->peer.call("call", std::move(message), stop);
+      return {string_at(result, "text"), std::move(result.as_object()["data"]),
+              static_cast<int>(integer_at(result, "exit_status"))};
+    } catch (const RpcError& error) {
+      if (error.code() != RpcError::disconnected) throw;
+      throw Error(ErrorKind::failed, "the daemon ended before it answered", "The next command starts a new one.");
+    }
+  }
+};
+
+DaemonConnection::DaemonConnection(Caller caller, GlobalOptions options, Listeners listeners)
+    : state_(new State{std::move(caller), std::move(options), std::move(listeners)}) {}
+
+DaemonConnection::~DaemonConnection() = default;
+
+bool DaemonConnection::bound_to_session() const { return !state_->session_socket().empty(); }
+
+void DaemonConnection::use_session(const std::string& id) {
+  const std::lock_guard lock(state_->mutex);
+  state_->options.workspace.clear();
+  state_->options.session = id;
+}
+
+Reply DaemonConnection::call(std::string_view operation, json::value arguments, const std::stop_token& stop) {
+  return state_->call(operation, false, std::move(arguments), stop);
+}
+
+Reply DaemonConnection::call_tool(std::string_view name, json::value arguments, const std::stop_token& stop) {
+  return state_->call(name, true, std::move(arguments), stop);
+}
+
+std::optional<json::value> DaemonConnection::daemon_status() {
+  const auto wire = state_->try_connect();
+  return wire ? wire->control("status") : std::nullopt;
+}
+
+std::optional<json::value> DaemonConnection::stop_daemon() {
+  const auto wire = state_->try_connect();
+  auto status = wire ? wire->control("hello") : std::nullopt;
+  if (status) wire->stop_daemon(*status);
+  return status;
+}
+
+}  // namespace banyan

@@ -1,0 +1,113 @@
+#include "daemon/daemon.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/version.h"
+#include "daemon/client_link.h"
+#include "daemon/listener.h"
+#include "daemon/protocol.h"
+#include "os/background.h"
+#include "os/socket.h"
+#include "session/sessions.h"
+#include "store/database.h"
+#include "workspace/workspaces.h"
+
+namespace banyan {
+namespace {
+
+constexpr Timestamp idle_limit_ms = 30 * 60'000;
+
+class Daemon {
+ public:
+  Daemon(const Directories& directories, const Wakeup& stopping)
+      : directories_(directories),
+        stopping_(stopping),
+        database_(private_directory(directories.data) / "banyan.db"),
+        workspaces_(database_),
+        host_{database_, directories, std::bind_front(&Daemon::serve_tools, this)},
+        sessions_(host_),
+        services_{directories_, database_, workspaces_, sessions_},
+        listener_(control_socket(directories), [this](const Fd& socket) {
+          ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
+          last_active_ = now();
+        }) {}
+
+  void run() {
+    // With its socket deleted, nobody could reach the daemon again, not even to stop it.
+    while (wait_readable({stopping_.fd()}, 1000) < 0 && fs::exists(control_socket(directories_))) {
+      sessions_.release_idle();
+      if (listener_.connection_count() > 0 || busy_sessions() > 0) last_active_ = now();
+      if (now() - last_active_ > idle_limit_ms) break;
+    }
+    // Sessions first, so that their clients hear how they ended; and again, for any begun meanwhile.
+    sessions_.stop_all();
+    listener_.stop();
+    sessions_.stop_all();
+  }
+
+ private:
+  std::shared_ptr<SessionPart> serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {
+    return std::make_shared<Listener>(
+        socket, [this, session](const Fd& connection) { ClientLink(connection, services_, session).serve(); });
+  }
+
+  std::size_t busy_sessions() const { return std::ranges::count_if(sessions_.in_memory(), &Session::busy); }
+
+  json::value control(const std::string& method, const json::value& params) {
+    json::object answer{{"pid", getpid()}, {"version", version()}};
+    if (method == "hello") {
+      const bool same_build = string_at(params, "build") == build_;
+      answer["same_build"] = same_build;
+      answer["retiring"] = !same_build && listener_.connection_count() == 1 && busy_sessions() == 0;
+    } else if (method == "status") {
+      answer["started_at"] = iso_time(started_at_);
+      answer["busy_sessions"] = busy_sessions();
+    } else if (method == "stop") {
+      stopping_.raise();
+    } else {
+      throw RpcError(RpcError::unknown_method, "unknown method " + method);
+    }
+    return answer;
+  }
+
+  const Directories directories_;
+  const Wakeup& stopping_;
+  const std::string build_ = executable_identity();
+  const Timestamp started_at_ = now();
+  std::atomic<Timestamp> last_active_ = now();
+  Database database_;
+  Workspaces workspaces_;
+  SessionHost host_;
+  Sessions sessions_;
+  Services services_;
+  Listener listener_;
+};
+
+/// No descriptor if another daemon serves. One that is starting or ending is waited for.
+Fd acquire_daemon_lock(const Directories& directories) {
+  const fs::path file = private_directory(directories.runtime) / "daemon.lock";
+  for (const Timestamp deadline = now() + 60'000; now() < deadline;) {
+    if (Fd lock = try_lock(file)) return lock;
+    if (connect_to(control_socket(directories))) return {};
+    wait_readable({}, 5);
+  }
+  throw Error(ErrorKind::failed, "another daemon holds " + file.string() + " and does not answer",
+              "End that process, then try again.");
+}
+
+}  // namespace
+
+void run_daemon(const Directories& directories) {
+  const Wakeup& stopping = become_daemon();
+  own_executable();
+  const Fd lock = acquire_daemon_lock(directories);
+  if (!lock) return;
+  fs::remove_all(directories.runtime / "sessions");
+  Daemon daemon(directories, stopping);
+  report_ready();
+  daemon.run();
+}
+
+}  // namespace banyan

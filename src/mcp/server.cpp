@@ -1,0 +1,138 @@
+#include "mcp/server.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/version.h"
+#include "rpc/peer.h"
+
+namespace banyan {
+namespace {
+
+// From 2026-07-28 there is no handshake: each request names its version.
+constexpr std::string_view stateless_version = "2026-07-28";
+constexpr std::array<std::string_view, 2> handshake_versions{"2025-11-25", "2025-06-18"};
+constexpr int unsupported_version = -32022;
+
+json::array supported_versions() { return {stateless_version, handshake_versions[0], handshake_versions[1]}; }
+
+bool has_handshake(std::string_view protocol) {
+  return std::ranges::find(handshake_versions, protocol) != handshake_versions.end();
+}
+
+json::object server_info() { return {{"name", "banyan"}, {"version", version()}}; }
+
+json::object annotations_for(Effect effect) {
+  json::object hints{{"readOnlyHint", effect == Effect::reads}, {"openWorldHint", effect == Effect::executes}};
+  if (effect != Effect::reads) hints["destructiveHint"] = effect != Effect::records;
+  return hints;
+}
+
+json::object tool_result(const std::string& text, bool failed) {
+  json::array content;
+  content.push_back(json::object{{"type", "text"}, {"text", text}});
+  return {{"content", std::move(content)}, {"isError", failed}};
+}
+
+class McpServer {
+ public:
+  McpServer(DaemonConnection& daemon, std::string instructions)
+      : daemon_(daemon), instructions_(std::move(instructions)) {}
+
+  json::value answer(const std::string& method, const json::value& params, const std::stop_token& stop) {
+    const json::value& meta = member(params, "_meta");
+    const std::string protocol = string_at(meta, "io.modelcontextprotocol/protocolVersion");
+    if (method == "initialize") return initialize(params);
+    if (method != "server/discover" && (protocol.empty() || has_handshake(protocol))) {
+      return method == "ping" ? json::object() : serve(method, params, stop);
+    }
+
+    if (!protocol.empty() && protocol != stateless_version && !has_handshake(protocol)) {
+      throw RpcError(unsupported_version, "unsupported protocol version",
+                     json::object{{"requested", protocol}, {"supported", supported_versions()}});
+    }
+    if (protocol.empty() || !member(meta, "io.modelcontextprotocol/clientCapabilities").is_object()) {
+      throw RpcError(RpcError::invalid_params, "_meta must give the protocol version and the client's capabilities");
+    }
+    json::object result = method == "server/discover" ? discover() : serve(method, params, stop);
+    result["resultType"] = "complete";
+    result["_meta"] = json::object{{"io.modelcontextprotocol/serverInfo", server_info()}};
+    if (method != "tools/call") {
+      // Never from a cache: the instructions name one session's roots.
+      result["ttlMs"] = 0;
+      result["cacheScope"] = "private";
+    }
+    return result;
+  }
+
+ private:
+  json::object introduction() const {
+    return {{"capabilities", json::object{{"tools", json::object()}}}, {"instructions", instructions_}};
+  }
+
+  json::object initialize(const json::value& params) const {
+    const std::string wanted = string_at(params, "protocolVersion");
+    json::object result = introduction();
+    result["protocolVersion"] = has_handshake(wanted) ? std::string_view(wanted) : handshake_versions.front();
+    result["serverInfo"] = server_info();
+    return result;
+  }
+
+  json::object discover() const {
+    json::object result = introduction();
+    result["supportedVersions"] = supported_versions();
+    return result;
+  }
+
+  json::object serve(const std::string& method, const json::value& params, const std::stop_token& stop) {
+    if (method == "tools/list") return list_tools();
+    if (method == "tools/call") return call_tool(params, stop);
+    throw RpcError(RpcError::unknown_method, "unknown method " + method);
+  }
+
+  json::object list_tools() {
+    json::array tools;
+    for (const Operation& operation : all_operations()) {
+      if (operation.door != Door::tool) continue;
+      tools.push_back(json::object{{"name", operation.name},
+                                   {"description", operation.summary},
+                                   {"inputSchema", input_schema(operation)},
+                                   {"annotations", annotations_for(operation.effect)}});
+    }
+    daemon_.call("mcp.listed");
+    return {{"tools", std::move(tools)}};
+  }
+
+  json::object call_tool(const json::value& params, const std::stop_token& stop) {
+    const std::string name = string_at(params, "name");
+    try {
+      find_operation(name, true);
+    } catch (const Error& unknown) {
+      throw RpcError(RpcError::invalid_params, std::string(unknown.what()) + ". " + unknown.hint());
+    }
+    try {
+      const Reply reply = daemon_.call_tool(name, member(params, "arguments"), stop);
+      return tool_result(reply.text, reply.exit_status != 0);
+    } catch (const Error& refusal) {
+      return tool_result(describe(refusal), true);
+    }
+  }
+
+  DaemonConnection& daemon_;
+  std::string instructions_;
+};
+
+}  // namespace
+
+void serve_mcp(int in, int out, DaemonConnection& daemon, const std::string& instructions) {
+  McpServer server(daemon, instructions);
+  // Lingering lets `echo REQUEST | banyan mcp` have its answer.
+  Peer(in, out,
+       {.on_request = std::bind_front(&McpServer::answer, &server),
+        .cancel_method = "notifications/cancelled",
+        .answer_cancelled = false,
+        .linger = std::chrono::seconds(5)})
+      .serve();
+}
+
+}  // namespace banyan

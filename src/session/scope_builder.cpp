@@ -1,0 +1,160 @@
+#include "session/scope_builder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/ids.h"
+#include "git/repository.h"
+#include "workspace/names.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t added_root_limit = 16;
+
+/// The launch directory as the shell spells it, which may be through a link.
+fs::path launch_spelling(const Caller& caller) {
+  const fs::path spelled = normal_path(variable(caller.env, "PWD"));
+  std::error_code error;
+  return spelled.is_absolute() && fs::canonical(spelled, error) == caller.cwd ? spelled : caller.cwd;
+}
+
+}  // namespace
+
+void ScopeBuilder::select(const std::string& workspace_option) {
+  if (workspace_option.empty()) return infer();
+  if (const auto saved = workspaces_.find(workspace_option)) return use_workspace(*saved, saved->primary_id);
+  const fs::path path = caller_.absolute(workspace_option);
+  std::error_code error;
+  if (workspace_option.find('/') == std::string::npos && !fs::exists(path, error)) workspaces_.named(workspace_option);
+  use_boundary(path);
+}
+
+void ScopeBuilder::infer() {
+  const auto workspace = workspaces_.holding(caller_.cwd);
+  if (!workspace) return use_directory(launch_spelling(caller_));
+  const Project& here = *workspace->project_holding(caller_.cwd);
+  try {
+    use_workspace(*workspace, here.id);
+  } catch (const Error& cause) {
+    warn_(fmt::format("Failed to initialize workspace. Using single folder mode. Cause: {}. {}", cause.what(),
+                      cause.hint()));
+    record_ = {};
+    record_.scope.roots = {{RootKind::project, here.name, here.path, here.spelling, here.writable, here.id}};
+  }
+}
+
+void ScopeBuilder::follow(const SessionRecord& earlier) {
+  const Root& active = earlier.scope.active();
+  if (earlier.workspace_id.empty()) {
+    record_.scope.roots = {active};
+    record_.scope.roots.front().path = root_directory(active.path);
+    record_.scope.boundary = earlier.scope.boundary;
+    return;
+  }
+  const auto workspace = workspaces_.with_id(earlier.workspace_id);
+  if (!workspace) {
+    throw Error(ErrorKind::not_found, fmt::format("the workspace {} has been deleted", earlier.workspace_name),
+                "Name another one with -w.");
+  }
+  use_workspace(*workspace, active.project_id);
+}
+
+void ScopeBuilder::keep_added_roots(const SessionRecord& earlier) {
+  for (const Root& root : earlier.scope.roots) {
+    if (root.kind != RootKind::added) continue;
+    if (directory_stands(root.path)) {
+      add_directory(root.path);
+    } else {
+      warn_(fmt::format("{} is left out: {} is missing.", root.name, root.path.string()));
+    }
+  }
+}
+
+void ScopeBuilder::use_workspace(const Workspace& workspace, const std::string& active_project_id) {
+  record_.workspace_id = workspace.id;
+  record_.workspace_name = workspace.name;
+  Scope& scope = record_.scope;
+  std::optional<std::size_t> active;
+  for (const Project& project : workspace.projects) {
+    const bool primary = project.id == workspace.primary_id;
+    if (!directory_stands(project.path)) {
+      const std::string remedy =
+          fmt::format("If it has moved, run `banyan project relocate {} DIR -w {}`.", project.name, workspace.name);
+      if (primary) {
+        throw Error(ErrorKind::not_found,
+                    fmt::format("{}, the primary project of {}, is missing at {}", project.name, workspace.name,
+                                project.path.string()),
+                    remedy);
+      }
+      warn_(fmt::format("{} is left out: {} is missing. {}", project.name, project.path.string(), remedy));
+      continue;
+    }
+    if (primary) scope.primary_index = scope.roots.size();
+    if (project.id == active_project_id) active = scope.roots.size();
+    scope.roots.push_back(
+        {RootKind::project, project.name, project.path, project.spelling, project.writable, project.id});
+  }
+  scope.active_index = active.value_or(scope.primary_index);
+}
+
+void ScopeBuilder::use_directory(const fs::path& spelling) { add_root(RootKind::project, spelling, true); }
+
+void ScopeBuilder::use_boundary(const fs::path& spelling) {
+  const fs::path boundary = spelling == "/" ? spelling : root_directory(spelling);
+  use_directory(is_within(caller_.cwd, boundary) ? launch_spelling(caller_) : spelling);
+  if (boundary != record_.scope.active().path) record_.scope.boundary = boundary;
+}
+
+void ScopeBuilder::add_directory(const fs::path& spelling) {
+  auto& roots = record_.scope.roots;
+  const auto present = std::ranges::find(roots, root_directory(spelling), &Root::path);
+  if (present != roots.end()) {
+    present->writable = true;
+    return;
+  }
+  if (std::ranges::count(roots, RootKind::added, &Root::kind) == added_root_limit) {
+    throw Error(ErrorKind::refused, fmt::format("a session takes at most {} added directories", added_root_limit));
+  }
+  add_root(RootKind::added, spelling, true);
+}
+
+void ScopeBuilder::add_root(RootKind kind, const fs::path& spelling, bool writable) {
+  const fs::path path = root_directory(spelling);
+  std::set<std::string> taken;
+  for (const Root& root : record_.scope.roots) taken.insert(root.name);
+  record_.scope.roots.push_back({kind, unique_names({spelling}, taken).front(), path, spelling, writable,
+                                 kind == RootKind::repository ? "" : workspaces_.project_id(path)});
+}
+
+// Git must see the siblings of a project that is a subfolder, or `git add -A` would commit their deletion.
+void ScopeBuilder::add_enclosing_repositories() {
+  std::error_code error;
+  const fs::path home = fs::weakly_canonical(variable(caller_.env, "HOME"), error);
+  for (const Root& root : std::vector(record_.scope.roots)) {
+    if (root.kind != RootKind::project && !root.writable) continue;
+    const auto repository = enclosing_repository(root.path);
+    if (!repository || record_.scope.owner(repository->work_tree) != nullptr) continue;
+    if (is_within(home, repository->work_tree) || !repository->work_tree.has_relative_path()) {
+      warn_(
+          fmt::format("{} lies in the repository at {}, which holds your home directory and so stays out of the "
+                      "scope. Git does not work there in this session.",
+                      root.name, repository->work_tree.string()));
+    } else {
+      add_root(RootKind::repository, repository->work_tree, false);
+    }
+  }
+}
+
+SessionRecord ScopeBuilder::finish(std::string_view kind, bool sandboxed) {
+  add_enclosing_repositories();
+  record_.id = new_id('s');
+  record_.kind = kind;
+  record_.sandboxed = sandboxed;
+  record_.created_at = now();
+  return std::move(record_);
+}
+
+}  // namespace banyan

@@ -1,0 +1,98 @@
+#include "session/session.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/ids.h"
+#include "session/drift.h"
+
+namespace banyan {
+namespace {
+
+class ToolSocket : public SessionPart {
+ public:
+  // A directory of its own each time, so that a socket which is being closed cannot take its successor along.
+  explicit ToolSocket(Session& session)
+      : path(private_directory(session.host().directories.runtime / "sessions" / new_id('t')) / "socket"),
+        server_(session.host().serve_tools(session.weak_from_this(), path)) {}
+
+  void stop() override {
+    server_->stop();
+    std::error_code already_gone;
+    fs::remove_all(path.parent_path(), already_gone);
+  }
+
+  const fs::path path;
+
+ private:
+  std::shared_ptr<SessionPart> server_;
+};
+
+}  // namespace
+
+Session::Session(SessionHost& host, SessionRecord record, Caller caller)
+    : host_(host), record_(std::move(record)), caller_(std::move(caller)) {}
+
+Caller Session::caller() const {
+  const std::lock_guard lock(mutex_);
+  return caller_;
+}
+
+void Session::set_caller(Caller caller) {
+  const std::lock_guard lock(mutex_);
+  caller_ = std::move(caller);
+}
+
+void Session::require_fresh() const {
+  if (const auto cause = staleness(record_, Workspaces(host_.database))) throw Error(*cause);
+}
+
+Settings Session::settings() const {
+  const auto workspace = Workspaces(host_.database).with_id(record_.workspace_id);
+  return Settings::of_user(host_.directories, workspace ? workspace->name : "");
+}
+
+SandboxPolicy Session::sandbox_policy() const {
+  return {.scope = scope(),
+          .caller = caller(),
+          .directories = host_.directories,
+          .settings = settings(),
+          .enabled = record_.sandboxed};
+}
+
+Git Session::git(const fs::path& directory) const { return {directory, caller(), confined_runner(sandbox_policy())}; }
+
+fs::path Session::tool_socket() { return part<ToolSocket>()->path; }
+
+std::shared_ptr<SessionPart> Session::find_or_add(std::type_index type,
+                                                  const std::function<std::shared_ptr<SessionPart>()>& make) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find(parts_, type, &Parts::value_type::first);
+  if (found != parts_.end()) return found->second;
+  if (!make) return nullptr;
+  auto made = make();
+  parts_.emplace_back(type, made);
+  return made;
+}
+
+Session::Parts Session::parts() const {
+  const std::lock_guard lock(mutex_);
+  return parts_;
+}
+
+bool Session::busy() const {
+  return std::ranges::any_of(parts(), [](const auto& entry) { return entry.second->busy(); });
+}
+
+void Session::stop() {
+  // A part may add another while it stops.
+  for (Parts stopping = parts(); !stopping.empty(); stopping = parts()) {
+    for (auto entry = stopping.rbegin(); entry != stopping.rend(); ++entry) {
+      entry->second->stop();
+      const std::lock_guard lock(mutex_);
+      std::erase(parts_, *entry);
+    }
+  }
+}
+
+}  // namespace banyan

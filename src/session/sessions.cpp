@@ -1,0 +1,104 @@
+#include "session/sessions.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+std::vector<SessionRecord> load_records(Database& database, const std::string& id_prefix) {
+  std::vector<SessionRecord> records;
+  for (const Row& row : database.query(
+           "SELECT id, kind, workspace, workspace_name, workspace_file, forked_from, primary_root, active_root, "
+           "boundary, sandboxed, created_at FROM sessions WHERE id >= ?1 AND id < ?1 || '~' "
+           "ORDER BY created_at DESC, rowid DESC",
+           {id_prefix})) {
+    Scope scope{{}, static_cast<std::size_t>(row.integer(6)), static_cast<std::size_t>(row.integer(7)), row.text(8)};
+    for (const Row& root : database.query("SELECT kind, name, path, spelling, writable, project, parent "
+                                          "FROM session_roots WHERE session = ? ORDER BY position",
+                                          {row.text(0)})) {
+      scope.roots.push_back({root_kind_named(root.text(0)), root.text(1), root.text(2), root.text(3),
+                             root.integer(4) != 0, root.text(5), root.text(6)});
+    }
+    if (scope.roots.empty()) continue;  // deleted meanwhile
+    records.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), std::move(scope),
+                       row.integer(9) != 0, row.integer(10)});
+  }
+  return records;
+}
+
+}  // namespace
+
+std::shared_ptr<Session> Sessions::draft(SessionRecord record, const Caller& caller) {
+  auto session = std::make_shared<Session>(host_, std::move(record), caller);
+  const std::lock_guard lock(mutex_);
+  return live_[session->id()] = session;
+}
+
+void Sessions::save(const std::shared_ptr<Session>& session) {
+  const SessionRecord& record = session->record();
+  const Scope& scope = record.scope;
+  Database& database = host_.database;
+  database.transaction([&] {
+    const int inserted = database.execute(
+        "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        {record.id, record.kind, record.workspace_id, record.workspace_name, record.workspace_file, record.forked_from,
+         scope.primary_index, scope.active_index, scope.boundary, record.sandboxed, record.created_at});
+    if (inserted == 0) return;
+    int position = 0;
+    for (const Root& root : scope.roots) {
+      database.execute("INSERT INTO session_roots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                       {record.id, position++, name_of(root.kind), root.name, root.path, root.spelling, root.writable,
+                        root.project_id, root.parent});
+    }
+  });
+}
+
+std::shared_ptr<Session> Sessions::open(const std::string& id, const Caller& caller) {
+  auto records = load_records(host_.database, id);
+  if (records.size() != 1) {
+    throw Error(ErrorKind::not_found,
+                records.empty() ? "there is no session " + id : "several sessions' ids start with " + id,
+                "`banyan session list` shows them.");
+  }
+  const std::lock_guard lock(mutex_);
+  auto& session = live_[records.front().id];
+  if (!session) session = std::make_shared<Session>(host_, std::move(records.front()), caller);
+  return session;
+}
+
+std::vector<SessionRecord> Sessions::list() const { return load_records(host_.database, ""); }
+
+std::vector<std::shared_ptr<Session>> Sessions::in_memory() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<Session>> sessions;
+  sessions.reserve(live_.size());
+  for (const auto& [id, session] : live_) sessions.push_back(session);
+  return sessions;
+}
+
+void Sessions::remove(Session& session) {
+  session.stop();
+  host_.database.execute("DELETE FROM sessions WHERE id = ?", {session.id()});
+}
+
+void Sessions::release_idle() {
+  for (const auto& session : in_memory()) {
+    if (session->busy()) continue;
+    {
+      const std::lock_guard lock(mutex_);
+      constexpr long held_here_and_in_the_map = 2;
+      if (session.use_count() > held_here_and_in_the_map || session->busy()) continue;
+      live_.erase(session->id());
+    }
+    session->stop();
+  }
+}
+
+void Sessions::stop_all() {
+  for (const auto& session : in_memory()) session->stop();
+}
+
+}  // namespace banyan

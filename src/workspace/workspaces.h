@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "workspace/workspace.h"
+
+namespace banyan {
+
+class Database;
+
+/// The saved workspaces. A change is checked, and then made whole or not at all.
+class Workspaces {
+ public:
+  explicit Workspaces(Database& database) : database_(database) {}
+
+  /// By name.
+  std::vector<Workspace> list() const;
+  std::optional<Workspace> with_id(const std::string& id) const;
+  std::optional<Workspace> find(const std::string& name) const;
+  /// Throws with the names that exist.
+  Workspace named(const std::string& name) const;
+  /// The one with a project that holds this canonical path. Throws if there are several.
+  std::optional<Workspace> holding(const fs::path& path) const;
+
+  /// Projects without an id get one. The first is primary unless another is.
+  Workspace create(Workspace workspace);
+  Workspace update(const std::string& id, const std::function<void(Workspace&)>& change);
+  void remove(const std::string& id);
+
+  /// The id that a directory has in any workspace and in none, so that a project which is removed and
+  /// added again is the same project. It follows the project when that is relocated.
+  std::string project_id(const fs::path& path);
+
+ private:
+  std::vector<Workspace> load(const std::string& condition, const std::string& value) const;
+  void save(Workspace& workspace);
+  void follow_relocation(const Project& project, const fs::path& old_path);
+
+  Database& database_;
+};
+
+}  // namespace banyan
