@@ -6,6 +6,7 @@ const std::vector<LocalCommand>& local_commands() {
   static const std::vector<LocalCommand> all = [] {
     std::vector<LocalCommand> commands;
 
+    commands.push_back(agent_login_command());
     commands.push_back(mcp_command());
     commands.push_back(tool_command());
 

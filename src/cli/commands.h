@@ -5,6 +5,7 @@
 // The local commands, each declared in a file of its own.
 namespace banyan {
 
+LocalCommand agent_login_command();
 LocalCommand mcp_command();
 LocalCommand tool_command();
 

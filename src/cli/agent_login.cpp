@@ -1,0 +1,35 @@
+#include <unistd.h>
+
+#include <csignal>
+
+#include "cli/commands.h"
+#include "os/process.h"
+
+namespace banyan {
+namespace {
+
+int run_agent_login(const Invocation& invocation) {
+  const Caller& caller = invocation.caller;
+  DaemonConnection daemon(caller, invocation.options, terminal_listeners());
+  const Reply reply = daemon.call("agent.login_plan", invocation.arguments);
+
+  // A login needs the browser and writes the agent's settings, so it is not confined. It therefore starts away from
+  // the project, whose hooks an agent could have written.
+  const Command command{
+      .argv = strings_at(reply.data, "command"), .cwd = caller.home(), .env = caller.env, .umask = caller.umask};
+  (void)std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for the login to handle.
+  return Process(command, {.in = STDIN_FILENO, .out = STDOUT_FILENO, .err = STDERR_FILENO, .own_session = false})
+      .wait();
+}
+
+}  // namespace
+
+LocalCommand agent.login_plan() {
+  return {{.name = "agent.login",
+           .effect = Effect::executes,
+           .summary = "Log in to a built-in agent, by its own means",
+           .params = {{.name = "name", .help = "The agent", .required = true, .positional = true}}},
+          run_agent_login};
+}
+
+}  // namespace banyan
