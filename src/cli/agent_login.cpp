@@ -24,7 +24,7 @@ int run_agent_login(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand agent.login_plan() {
+LocalCommand agent_login_command() {
   return {{.name = "agent.login",
            .effect = Effect::executes,
            .summary = "Log in to a built-in agent, by its own means",
