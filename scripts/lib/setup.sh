@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# What the scripts share: installing what is missing, and building. Everything it prints goes to stderr.
+
+checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+dev_cache=${XDG_CACHE_HOME:-$HOME/.cache}/banyan-dev
+
+# need_packages NAME...: installs those Debian packages that are not there yet.
+need_packages() {
+  local name missing=() as_root=()
+  for name; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" \
+    >/dev/null </dev/null
+}
+
+need_build_packages() {
+  need_packages g++ cmake ninja-build ccache mold git bubblewrap universal-ctags \
+    libboost1.81-dev libboost-json1.81-dev libsqlite3-dev libsqlitecpp-dev libre2-dev libfmt-dev libedit-dev \
+    libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev "$@"
+}
+
+# Agents and the test tools need Node.js 20, and Debian 12 has 18.
+need_node() {
+  local version=20.20.2 dir=$dev_cache/node
+  [[ -x $dir/bin/node ]] && PATH=$dir/bin:$PATH
+  if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+    echo "Installing Node.js 20 into $dir" >&2
+    if command -v micromamba >/dev/null; then
+      micromamba create --quiet --yes --prefix "$dir" --channel conda-forge nodejs=20 >&2
+    else
+      need_packages curl ca-certificates xz-utils
+      mkdir -p "$dir"
+      curl --fail --silent --show-error \
+        "https://nodejs.org/dist/v$version/node-v$version-linux-$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/').tar.xz" |
+        tar -xJ -C "$dir" --strip-components=1
+    fi
+    PATH=$dir/bin:$PATH
+  fi
+}
+
+need_node_modules() {
+  need_node
+  [[ $checkout/node_modules/.package-lock.json -nt $checkout/package-lock.json ]] ||
+    (cd "$checkout" && npm ci --no-audit --no-fund --loglevel=error >&2)
+}
+
+# build TARGET...: a release build, which is silent when there is nothing to do.
+build() (
+  cd "$checkout" || exit
+  mkdir -p build
+  exec 9>build/lock
+  flock 9
+  [[ -f build/release/build.ninja ]] || cmake --preset release >/dev/null
+  [[ -x build/release/banyan ]] || echo "Building Banyan, which takes a few minutes the first time" >&2
+  cmake --build --preset release --parallel "$(nproc)" --target "$@" >build/log 2>&1 </dev/null || {
+    cat build/log >&2
+    exit 1
+  }
+)
