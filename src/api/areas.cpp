@@ -11,6 +11,8 @@ const Operations& all_operations() {
     add(agent_operations());
 
     add(session_operations());
+    add(chat_operations());
+    add(inbox_operations());
 
     add(tool_session_operations());
     return operations;

@@ -10,6 +10,8 @@ Operations project_operations();
 Operations agent_operations();
 
 Operations session_operations();
+Operations chat_operations();
+Operations inbox_operations();
 
 Operations tool_session_operations();
 

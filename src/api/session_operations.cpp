@@ -9,9 +9,11 @@
 #include "api/session_view.h"
 #include "base/text.h"
 #include "session/briefing.h"
+#include "session/chat.h"
 #include "session/drift.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
+#include "store/database.h"
 
 namespace banyan {
 namespace {
@@ -95,7 +97,10 @@ Reply fork_session(Request& request) {
   record.forked_from = earlier.id;
 
   const auto fork = request.services().sessions.draft(std::move(record), request.caller());
-  request.services().sessions.save(fork);
+  request.services().database.transaction([&] {
+    request.services().sessions.save(fork);
+    fork_chat(*original, *fork);
+  });
   return new_id_reply(request, *fork);
 }
 

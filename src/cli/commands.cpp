@@ -5,6 +5,8 @@ namespace banyan {
 const std::vector<LocalCommand>& local_commands() {
   static const std::vector<LocalCommand> all = [] {
     std::vector<LocalCommand> commands;
+    commands.push_back(chat_command());
+    commands.push_back(attach_command());
 
     commands.push_back(agent_login_command());
     commands.push_back(mcp_command());

@@ -5,6 +5,9 @@
 // The local commands, each declared in a file of its own.
 namespace banyan {
 
+LocalCommand chat_command();
+LocalCommand attach_command();
+
 LocalCommand agent_login_command();
 LocalCommand mcp_command();
 LocalCommand tool_command();

@@ -9,6 +9,8 @@ std::span<const SettingKey> user_setting_keys() {
       {"agent", SettingType::text},
       {"approve", SettingType::text},
       {"agents.*.all_roots", SettingType::flag},
+      {"chat.start_timeout", SettingType::number},
+      {"chat.silence_notice", SettingType::number},
 
       {"sandbox.read", SettingType::list},
       {"sandbox.write", SettingType::list},

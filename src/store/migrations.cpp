@@ -53,6 +53,21 @@ std::span<const char* const> migrations() {
           name TEXT PRIMARY KEY,
           launch TEXT NOT NULL);
       )sql",
+      R"sql(
+        CREATE TABLE chats (
+          session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+          agent TEXT NOT NULL,
+          agent_session TEXT NOT NULL,
+          fork_point INTEGER NOT NULL);
+        CREATE TABLE events (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          seq INTEGER NOT NULL,
+          type TEXT NOT NULL,
+          time INTEGER NOT NULL,
+          body TEXT NOT NULL,
+          PRIMARY KEY (session, seq));
+        CREATE INDEX events_by_type ON events (session, type, seq);
+      )sql",
   });
   return steps;
 }

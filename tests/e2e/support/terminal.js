@@ -38,7 +38,7 @@ class Terminal {
 
   /** Waits for the chat's prompt, then types a line. */
   async enter(line) {
-    await this.waitFor(/^>$(?!\n)/m);
+    await this.waitFor(/\n>$/);
     this.type(line);
     this.press("Enter");
   }

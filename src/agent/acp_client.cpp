@@ -1,0 +1,225 @@
+#include "agent/acp_client.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+
+#include "agent/acp_messages.h"
+#include "base/scope_exit.h"
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::chrono::seconds cancel_grace{5};
+constexpr std::chrono::milliseconds turn_check_interval{50};
+constexpr int acp_resource_not_found = -32002;
+
+void require_choice(const std::string& agent, SelectorKind kind, const Selector& selector, const std::string& id) {
+  std::vector<std::string> ids;
+  ids.reserve(selector.choices.size());
+  for (const auto& choice : selector.choices) ids.push_back(choice.id);
+  if (std::ranges::find(ids, id) != ids.end()) return;
+  throw Error(ErrorKind::not_found, fmt::format("{} has no {} {}", agent, name_of(kind), id),
+              ids.empty() ? "It offers no choice." : fmt::format("It offers: {}.", join(ids, ", ")));
+}
+
+}  // namespace
+
+AcpClient::AcpClient(const Command& command, Options options, AgentListener& listener, const std::stop_token& stop)
+    : options_(std::move(options)), listener_(listener), process_(options_.name, command, handlers()) {
+  const auto response = process_.call("initialize", initialize_params(options_.serves_files), stop, options_.timeout);
+  if (const auto spoken = integer_at(response, "protocolVersion"); spoken != acp_version) {
+    throw Error(ErrorKind::refused,
+                fmt::format("{} speaks ACP version {}, and Banyan version {}", options_.name, spoken, acp_version),
+                "Use a release of the agent that speaks it.");
+  }
+  capabilities_ = capabilities_in(response);
+}
+
+AgentControls AcpClient::controls() const {
+  const std::lock_guard lock(mutex_);
+  return controls_;
+}
+
+void AcpClient::new_session(const AgentSessionSetup& setup, const std::stop_token& stop) {
+  open_session("session/new", {}, setup, stop);
+}
+
+void AcpClient::resume_session(const std::string& id, const AgentSessionSetup& setup, const std::stop_token& stop) {
+  open_session(capabilities_.resume ? "session/resume" : "session/load", id, setup, stop);
+}
+
+void AcpClient::fork_session(const std::string& id, const AgentSessionSetup& setup, const std::stop_token& stop) {
+  open_session("session/fork", id, setup, stop);
+}
+
+void AcpClient::open_session(std::string_view method, const std::string& id, const AgentSessionSetup& setup,
+                             const std::stop_token& stop) {
+  json::object params = session_params(setup);
+  if (!id.empty()) params["sessionId"] = id;
+  const json::value response = process_.call(method, std::move(params), stop, options_.timeout);
+  session_id_ = method == "session/new" || method == "session/fork" ? string_at(response, "sessionId") : id;
+  if (session_id_.empty()) {
+    throw Error(ErrorKind::failed, fmt::format("{} answered {} without a session id", options_.name, method));
+  }
+  const std::lock_guard lock(mutex_);
+  merge_selectors(controls_, response);
+}
+
+void AcpClient::select(SelectorKind kind, const std::string& id, const std::stop_token& stop) {
+  const Selector selector = controls().selector(kind);
+  require_choice(options_.name, kind, selector, id);
+  json::object params{{"sessionId", session_id_}};
+  std::string method = "session/set_config_option";
+  if (selector.config_id.empty()) {
+    method = "session/set_" + name_of(kind);
+    params[name_of(kind) + "Id"] = id;
+  } else {
+    params["configId"] = selector.config_id;
+    params["value"] = id;
+  }
+  const json::value response = process_.call(method, std::move(params), stop, options_.timeout);
+  const std::lock_guard lock(mutex_);
+  controls_.selector(kind).current = id;
+  merge_selectors(controls_, response);
+}
+
+std::string AcpClient::prompt(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel) {
+  {
+    const std::lock_guard lock(mutex_);
+    tool_calls_.clear();
+    questions_ = {};
+  }
+  const ScopeExit end_questions([this] { withdraw_questions(); });
+  prompted_ = true;
+  last_heard_ = Clock::now();
+
+  // Messages are sent from other threads, because a hung agent does not read, and writing to it then blocks.
+  auto response = std::async(std::launch::async, [&] {
+    return process_.call("session/prompt",
+                         json::object{{"sessionId", session_id_}, {"prompt", prompt_content(blocks)}});
+  });
+  while (response.wait_for(turn_check_interval) != std::future_status::ready) {
+    if (!cancel.stop_requested()) {
+      report_silence();
+      continue;
+    }
+    const std::jthread canceller([this] {
+      process_.notify("session/cancel", json::object{{"sessionId", session_id_}});
+      withdraw_questions();
+    });
+    if (response.wait_for(cancel_grace) != std::future_status::ready) {
+      process_.kill();
+      throw Error(ErrorKind::cancelled, fmt::format("{} did not stop when asked to, and was killed", options_.name),
+                  "The transcript is kept. The session's next prompt starts the agent again.");
+    }
+  }
+  return string_at(response.get(), "stopReason");
+}
+
+void AcpClient::withdraw_questions() {
+  std::unique_lock lock(mutex_);
+  const std::stop_source questions = questions_;
+  lock.unlock();
+  questions.request_stop();
+}
+
+void AcpClient::report_silence() {
+  if (open_requests_ > 0 || Clock::now() - options_.silence_notice < last_heard_.load()) return;
+  last_heard_ = Clock::time_point::max();  // One notice for each silence.
+  listener_.on_notice(
+      fmt::format("{} has sent nothing for {}.", options_.name, counted(options_.silence_notice.count(), "second")),
+      "It may be busy or hung. Ctrl-C in its chat cancels the turn; `banyan session stop` ends the agent.");
+}
+
+Peer::Options AcpClient::handlers() {
+  return {.on_request = [this](const std::string& method, const json::value& params,
+                               const std::stop_token& stop) { return on_request(method, params, stop); },
+          .on_notification =
+              [this](const std::string& method, const json::value& params) {
+                if (method == "session/update") on_update(member(params, "update"));
+              },
+          .on_junk = [this](std::string_view line) { on_junk(line); }};
+}
+
+void AcpClient::on_update(const json::value& update) {
+  last_heard_ = Clock::now();
+  const std::string kind = string_at(update, "sessionUpdate");
+  {
+    const std::lock_guard lock(mutex_);
+    if (kind == "available_commands_update") controls_.commands = commands_in(update);
+    if (kind == "current_mode_update" || kind == "config_option_update") merge_selectors(controls_, update);
+  }
+  if (!prompted_) return;
+  if (kind == "agent_message_chunk") listener_.on_text(content_text(member(update, "content")));
+  if (kind == "agent_thought_chunk") listener_.on_thought(content_text(member(update, "content")));
+  if (kind == "tool_call" || kind == "tool_call_update") on_tool_update(update);
+  if (kind == "plan") listener_.on_plan(plan_in(update));
+}
+
+void AcpClient::on_tool_update(const json::value& update) {
+  std::unique_lock lock(mutex_);
+  ToolCall& known = tool_calls_[string_at(update, "toolCallId")];
+  ToolCall before = known;
+  merge_tool_call(known, update);
+  const ToolCall call = known;
+  lock.unlock();
+  // A running call may repeat all of its output with each new line, so output alone is no news until it ends.
+  if (!call.finished()) before.output = call.output;
+  if (call != before) listener_.on_tool_call(call);
+}
+
+void AcpClient::on_junk(std::string_view line) {
+  if (junk_reported_.exchange(true)) return;
+  listener_.on_notice(fmt::format("{} printed text that is not part of the protocol: {}", options_.name,
+                                  valid_utf8(utf8_prefix(line, 200))),
+                      "Such lines are skipped, and only this first one is reported.");
+}
+
+json::value AcpClient::on_request(const std::string& method, const json::value& params, const std::stop_token& stop) {
+  ++open_requests_;
+  const ScopeExit answered([this] {
+    last_heard_ = Clock::now();
+    --open_requests_;
+  });
+  if (method == "session/request_permission") return on_permission_request(params, stop);
+  if (options_.serves_files && method == "fs/read_text_file") {
+    const auto at_least = [&](std::int64_t least, const char* key) { return std::max(least, integer_at(params, key)); };
+    try {
+      return json::object{
+          {"content", listener_.read_text_file(string_at(params, "path"), at_least(1, "line"), at_least(0, "limit"))}};
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::not_found) throw RpcError(acp_resource_not_found, error.what());
+      throw;
+    }
+  }
+  if (options_.serves_files && method == "fs/write_text_file") {
+    if (!member(params, "content").is_string()) throw RpcError(RpcError::invalid_params, "content must be a string");
+    listener_.write_text_file(string_at(params, "path"), string_at(params, "content"));
+    return json::object();
+  }
+  throw RpcError(RpcError::unknown_method, "unknown method " + method);
+}
+
+json::value AcpClient::on_permission_request(const json::value& params, const std::stop_token& stop) {
+  // Some agents name the call by its id alone.
+  const json::value& update = member(params, "toolCall");
+  std::unique_lock lock(mutex_);
+  ToolCall& known = tool_calls_[string_at(update, "toolCallId")];
+  merge_tool_call(known, update);
+  const ToolCall call = known;
+  const std::stop_token turn_over = questions_.get_token();
+  lock.unlock();
+
+  const std::stop_source withdrawn;
+  const std::stop_callback by_agent(stop, [&] { withdrawn.request_stop(); });
+  const std::stop_callback by_turn(turn_over, [&] { withdrawn.request_stop(); });
+  const auto chosen = listener_.ask_permission(call, permission_options_in(params), withdrawn.get_token());
+  json::object outcome{{"outcome", chosen ? "selected" : "cancelled"}};
+  if (chosen) outcome["optionId"] = *chosen;
+  return json::object{{"outcome", outcome}};
+}
+
+}  // namespace banyan

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+
+#include "agent/acp_process.h"
+#include "agent/acp_types.h"
+
+namespace banyan {
+
+/// What an agent tells and asks. Called on the wire's threads: reports in order, questions each on their own.
+class AgentListener {
+ public:
+  virtual ~AgentListener() = default;
+
+  virtual void on_text(const std::string& text) = 0;
+  virtual void on_thought(const std::string& text) = 0;
+  virtual void on_tool_call(const ToolCall& call) = 0;
+  virtual void on_plan(const std::vector<PlanEntry>& plan) = 0;
+  /// Something about the agent that the user should know.
+  virtual void on_notice(const std::string& text, const std::string& hint) = 0;
+
+  /// The id of the chosen option; nothing if `stop` came first.
+  virtual std::optional<std::string> ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
+                                                    const std::stop_token& stop) = 0;
+  /// From line `first`, counted from 1; all that follows if `count` is 0.
+  virtual std::string read_text_file(const std::string& path, std::size_t first, std::size_t count) = 0;
+  virtual void write_text_file(const std::string& path, const std::string& content) = 0;
+};
+
+/// The client's side of ACP version 1, with one agent process and one session in it.
+class AcpClient {
+ public:
+  struct Options {
+    std::string name;
+    bool serves_files = false;
+    std::chrono::seconds timeout;         // of every request but a prompt
+    std::chrono::seconds silence_notice;  // how long a turn may be silent before the user is told
+  };
+
+  /// Starts the command, which is already confined, and shakes hands.
+  AcpClient(const Command& command, Options options, AgentListener& listener, const std::stop_token& stop);
+
+  const AgentCapabilities& capabilities() const { return capabilities_; }
+  const std::string& session_id() const { return session_id_; }
+  AgentControls controls() const;
+  bool alive() const { return process_.alive(); }
+
+  void new_session(const AgentSessionSetup& setup, const std::stop_token& stop);
+  void resume_session(const std::string& id, const AgentSessionSetup& setup, const std::stop_token& stop);
+  void fork_session(const std::string& id, const AgentSessionSetup& setup, const std::stop_token& stop);
+
+  /// Throws with the choices if `id` is not among them.
+  void select(SelectorKind kind, const std::string& id, const std::stop_token& stop);
+
+  /// Returns the agent's stop reason. An agent that does not heed `cancel` in a few seconds is killed.
+  std::string prompt(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Peer::Options handlers();
+  void open_session(std::string_view method, const std::string& id, const AgentSessionSetup& setup,
+                    const std::stop_token& stop);
+  void withdraw_questions();
+  void report_silence();
+
+  void on_update(const json::value& update);
+  void on_tool_update(const json::value& update);
+  void on_junk(std::string_view line);
+  json::value on_request(const std::string& method, const json::value& params, const std::stop_token& stop);
+  json::value on_permission_request(const json::value& params, const std::stop_token& stop);
+
+  Options options_;
+  AgentListener& listener_;
+  AgentCapabilities capabilities_;
+  std::string session_id_;
+
+  std::atomic<bool> prompted_ = false;  // until then, what it says is old history that it replays
+  std::atomic<bool> junk_reported_ = false;
+  std::atomic<int> open_requests_ = 0;
+  std::atomic<Clock::time_point> last_heard_;
+
+  mutable std::mutex mutex_;
+  AgentControls controls_;
+  std::map<std::string, ToolCall> tool_calls_;  // of this turn
+  std::stop_source questions_;                  // of this turn
+
+  AcpProcess process_;  // last, since its threads use all of the above
+};
+
+}  // namespace banyan

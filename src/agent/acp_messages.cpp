@@ -1,0 +1,149 @@
+#include "agent/acp_messages.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "base/version.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t tool_output_limit = 16 << 10;
+constexpr std::size_t tool_diff_limit = 2 << 20;
+
+std::vector<Choice> choices_in(const json::array& entries, std::string_view id_key) {
+  std::vector<Choice> choices;
+  for (const auto& entry : entries) {
+    const std::string description = string_at(entry, "description");
+    if (std::string id = string_at(entry, id_key); !id.empty()) {
+      choices.push_back({std::move(id), description.empty() ? string_at(entry, "name") : description});
+    }
+    for (auto& grouped : choices_in(array_at(entry, "options"), id_key)) choices.push_back(std::move(grouped));
+  }
+  return choices;
+}
+
+FileDiff diff_in(const json::value& content) {
+  FileDiff diff{string_at(content, "path"), string_at(content, "oldText"), string_at(content, "newText")};
+  if (diff.old_text.size() + diff.new_text.size() > tool_diff_limit) return {.path = diff.path, .too_large = true};
+  return diff;
+}
+
+void merge_tool_content(ToolCall& call, const json::array& contents) {
+  std::vector<FileDiff> diffs;
+  std::vector<std::string> texts;
+  for (const auto& content : contents) {
+    const std::string type = string_at(content, "type");
+    if (type == "diff") diffs.push_back(diff_in(content));
+    if (type == "content") texts.push_back(content_text(member(content, "content")));
+  }
+  // Agents replace an edit's diff with a line such as "Done", and the diff is what a person wants to keep.
+  if (!diffs.empty()) call.diffs = std::move(diffs);
+  const std::string output = join(texts, "\n");
+  call.output = utf8_prefix(output, tool_output_limit);
+  if (call.output.size() < output.size()) call.output += fmt::format("\n[cut: {} in all]", human_size(output.size()));
+}
+
+std::string tool_input(const ToolCall& call, const json::value& input) {
+  if (call.kind == "execute" && member(input, "command").is_string()) return string_at(input, "command");
+  return input.is_object() && input.get_object().empty() ? std::string() : public_json(input);
+}
+
+}  // namespace
+
+json::object initialize_params(bool serves_files) {
+  const json::object files{{"readTextFile", serves_files}, {"writeTextFile", serves_files}};
+  return {{"protocolVersion", acp_version},
+          {"clientInfo", json::object{{"name", "banyan"}, {"version", version()}}},
+          {"clientCapabilities", json::object{{"fs", files}, {"terminal", false}}}};
+}
+
+json::object session_params(const AgentSessionSetup& setup) {
+  json::array variables;
+  variables.push_back(json::object{{"name", session_socket_variable}, {"value", setup.tool_socket.string()}});
+  json::array servers;
+  servers.push_back(json::object{{"name", "banyan"},
+                                 {"command", setup.banyan_executable.string()},
+                                 {"args", to_array({"mcp"})},
+                                 {"env", variables}});
+  json::object params{{"cwd", setup.cwd.string()}, {"mcpServers", servers}};
+  if (!setup.additional_directories.empty()) params["additionalDirectories"] = to_array(setup.additional_directories);
+  return params;
+}
+
+json::array prompt_content(const std::vector<ContentBlock>& blocks) {
+  json::array content;
+  for (const auto& block : blocks) content.push_back(json::object{{"type", "text"}, {"text", block.text}});
+  return content;
+}
+
+AgentCapabilities capabilities_in(const json::value& response) {
+  const json::value& agent = member(response, "agentCapabilities");
+  const auto offers = [&](std::string_view name) {
+    return member(member(agent, "sessionCapabilities"), name).is_object();
+  };
+  return {.load = bool_at(agent, "loadSession"),
+          .resume = offers("resume"),
+          .fork = offers("fork"),
+          .additional_directories = offers("additionalDirectories")};
+}
+
+std::vector<PlanEntry> plan_in(const json::value& update) {
+  std::vector<PlanEntry> plan;
+  for (const auto& entry : array_at(update, "entries")) {
+    plan.push_back({string_at(entry, "content"), string_at(entry, "status")});
+  }
+  return plan;
+}
+
+std::vector<Choice> commands_in(const json::value& update) {
+  return choices_in(array_at(update, "availableCommands"), "name");
+}
+
+std::vector<PermissionOption> permission_options_in(const json::value& request) {
+  std::vector<PermissionOption> options;
+  for (const auto& option : array_at(request, "options")) {
+    options.push_back({string_at(option, "optionId"), string_at(option, "name"), string_at(option, "kind")});
+  }
+  return options;
+}
+
+std::string content_text(const json::value& block) {
+  const std::string type = string_at(block, "type");
+  if (type == "resource_link") return string_at(block, "uri");
+  if (type == "resource") return fmt::format("[{}]", string_at(member(block, "resource"), "uri"));
+  return type == "text" || type.empty() ? string_at(block, "text") : fmt::format("[{} not shown]", type);
+}
+
+void merge_tool_call(ToolCall& call, const json::value& update) {
+  const auto take = [&](std::string& field, std::string_view key) {
+    if (member(update, key).is_string()) field = string_at(update, key);
+  };
+  take(call.id, "toolCallId");
+  take(call.title, "title");
+  take(call.kind, "kind");
+  take(call.status, "status");
+  if (const auto& input = member(update, "rawInput"); !input.is_null()) call.input = tool_input(call, input);
+  if (const auto* contents = member(update, "content").if_array()) merge_tool_content(call, *contents);
+}
+
+void merge_selectors(AgentControls& controls, const json::value& message) {
+  if (const auto& models = member(message, "models"); models.is_object()) {
+    controls.model = {string_at(models, "currentModelId"), choices_in(array_at(models, "availableModels"), "modelId")};
+  }
+  for (const auto& option : array_at(message, "configOptions")) {
+    for (const SelectorKind kind : selector_kinds) {
+      if (string_at(option, "category") != name_of(kind) || string_at(option, "type") != "select") continue;
+      controls.selector(kind) = {string_at(option, "currentValue"), choices_in(array_at(option, "options"), "value"),
+                                 string_at(option, "id")};
+    }
+  }
+  // Where an agent offers both forms, the profiles name its modes by this one.
+  if (const auto& modes = member(message, "modes"); modes.is_object()) {
+    controls.mode = {string_at(modes, "currentModeId"), choices_in(array_at(modes, "availableModes"), "id")};
+  }
+  if (member(message, "currentModeId").is_string()) controls.mode.current = string_at(message, "currentModeId");
+}
+
+}  // namespace banyan

@@ -1,0 +1,230 @@
+// The steps of a chat, for Banyan's own clients. A client opens one, sends prompts and polls for events.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "agent/install.h"
+#include "api/areas.h"
+#include "api/common_params.h"
+#include "api/request.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "session/briefing.h"
+#include "session/chat.h"
+#include "session/chat_record.h"
+#include "session/sessions.h"
+
+namespace banyan {
+namespace {
+
+constexpr int recalled_turns = 3;
+constexpr std::int64_t longest_poll_ms = 60'000;
+
+/// By the argument, else by the settings.
+std::string approval_name(const Request& request, const Session& session) {
+  return request.has("approve") ? request.text("approve") : session.settings().text("approve").value_or("ask");
+}
+
+Approval chosen_approval(const Request& request, const Session& session) {
+  const std::string name = approval_name(request, session);
+  if (name == "ask") return Approval::ask;
+  if (name == "edits") return Approval::edits;
+  if (name == "all") return Approval::all;
+  throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
+}
+
+/// Does not require a fresh scope: a stale session can still be read and brought to a halt.
+std::shared_ptr<Session> watched_session(Request& request) {
+  return request.services().sessions.open(request.options().session, request.caller());
+}
+
+std::shared_ptr<Session> session_to_open(Request& request) {
+  if (!request.flag("continue")) return request.session("chat");
+  if (!request.options().session.empty()) throw Error(ErrorKind::usage, "give --continue or --session, not both");
+  if (!request.list("add_dir").empty() || request.flag("no_sandbox")) {
+    throw Error(ErrorKind::usage,
+                "--continue keeps a session's scope and sandbox, so it takes no --add-dir or --no-sandbox",
+                "For one more root, use /add-dir in the chat, or `banyan session fork --add-dir DIR`.");
+  }
+  const auto id = latest_chat(request.services().database, request.session("chat")->record());
+  if (!id) throw Error(ErrorKind::not_found, "there is no chat to continue here", "Leave out --continue to start one.");
+  auto session = request.services().sessions.open(*id, request.caller());
+  session->require_fresh();
+  session->set_caller(request.caller());
+  return session;
+}
+
+/// The one asked for, the session's own, the one in the settings, the one used last, or the first that is installed.
+std::optional<AgentProfile> choose_agent(Request& request, const Session& session) {
+  const Services& services = request.services();
+  for (const std::string& name : {request.text("agent"), load_chat_record(services.database, session.id()).agent,
+                                  session.settings().text("agent").value_or("")}) {
+    if (!name.empty()) return agent_profile(name, services.database, services.directories, request.caller());
+  }
+  auto profiles = agent_profiles(services.database, services.directories, request.caller());
+  std::erase_if(profiles, [](const AgentProfile& profile) { return profile.command.empty(); });
+  if (profiles.empty()) return std::nullopt;
+  // Someone who added an agent means to use it, while a built-in one may merely be on PATH.
+  auto chosen = std::ranges::find(profiles, latest_agent(services.database), &AgentProfile::name);
+  if (chosen == profiles.end()) chosen = std::ranges::find(profiles, false, &AgentProfile::built_in);
+  return chosen != profiles.end() ? *chosen : profiles.front();
+}
+
+AgentProfile offer_install(Request& request) {
+  const Services& services = request.services();
+  std::vector<std::string> names;
+  for (const BuiltinProfile& agent : builtin_profiles()) names.push_back(agent.name);
+  const std::string question = fmt::format(
+      "No agent is installed. Banyan can fetch one with npm: {}.\nInstall which? (Enter for none) ", join(names, ", "));
+  const std::string answer = request.interactive() ? request.client().ask(question, request.stop()).value_or("") : "";
+  const BuiltinProfile* agent = find_builtin_profile(std::string(trim(answer)));
+  if (agent == nullptr) {
+    throw Error(ErrorKind::not_found, "no agent is installed",
+                fmt::format("Run `banyan agent install NAME` with one of {}, or `banyan agent add NAME -- COMMAND...`.",
+                            join(names, ", ")));
+  }
+  request.notice(fmt::format("Installing {}. This can take a few minutes.", agent->name));
+  install_agent(*agent, services.directories, request.caller(), request.stop());
+  return agent_profile(agent->name, services.database, services.directories, request.caller());
+}
+
+Reply open_chat(Request& request) {
+  const auto session = session_to_open(request);
+  const Approval approval = chosen_approval(request, *session);
+  const auto installed = choose_agent(request, *session);
+  const AgentProfile agent = installed ? *installed : offer_install(request);
+  const auto warnings = plan_chat_launch(agent, *session, approval).warnings;
+
+  request.services().sessions.save(session);
+  request.client().hold(session);
+  const auto chat = session->part<Chat>();
+  chat->use_agent(agent.name);
+  request.notice(scope_summary(session->record()));
+  for (const auto& warning : warnings) request.notice("warning: " + warning);
+  const Transcript& transcript = chat->transcript();
+  return {.data = {{"session", session->id()},
+                   {"agent", agent.name},
+                   {"approve", approval_name(request, *session)},
+                   {"warnings", to_array(warnings)},
+                   {"last_seq", transcript.last_seq()},
+                   {"recent_seq",
+                    transcript.prompt_seq(recalled_turns + 1) > 0 ? transcript.prompt_seq(recalled_turns) - 1 : 0}}};
+}
+
+json::array choices_json(const std::vector<Choice>& choices) {
+  json::array list;
+  for (const auto& choice : choices)
+    list.push_back(json::object{{"id", choice.id}, {"description", choice.description}});
+  return list;
+}
+
+Reply chat_controls(Request& request) {
+  const auto session = request.session();
+  AgentControls controls = session->part<Chat>()->controls(chosen_approval(request, *session), request.stop());
+  json::object data{{"commands", choices_json(controls.commands)}};
+  for (const SelectorKind kind : selector_kinds) {
+    const Selector& selector = controls.selector(kind);
+    data[name_of(kind)] = json::object{{"current", selector.current}, {"choices", choices_json(selector.choices)}};
+  }
+  return {.data = data};
+}
+
+Reply select_in_chat(Request& request) {
+  const auto session = request.session();
+  const SelectorKind kind = request.text("kind") == "mode" ? SelectorKind::mode : SelectorKind::model;
+  session->part<Chat>()->select(kind, request.text("id"), chosen_approval(request, *session), request.stop());
+  return {};
+}
+
+Reply prompt_chat(Request& request) {
+  const auto session = request.session();
+  const PermissionPolicy policy{chosen_approval(request, *session), request.flag("attended")};
+  request.client().hold(session);  // anew, in case the daemon was restarted since the chat was opened
+  session->part<Chat>()->begin_turn(request.text("text"), policy);
+  return {};
+}
+
+Reply chat_events(Request& request) {
+  const auto session = watched_session(request);
+  const auto chat = session->part<Chat>();
+  const std::int64_t after = request.number("after", 0);
+  const std::chrono::milliseconds wait(std::min(request.number("wait_ms", 0), longest_poll_ms));
+  if (chat->turn_running()) chat->transcript().wait_after(after, wait, request.stop());
+  // Read before the events, so that a client never takes a turn for over while some of its events are unsent.
+  const bool running = chat->turn_running();
+  json::array events;
+  for (const Event& event : chat->transcript().page_after(after)) events.push_back(to_json(event));
+  const bool more = !events.empty() && integer_at(events.back(), "seq") < chat->transcript().last_seq();
+  return {.data = {{"session", session->id()}, {"events", std::move(events)}, {"running", running}, {"more", more}}};
+}
+
+Reply cancel_chat_turn(Request& request) {
+  watched_session(request)->part<Chat>()->cancel_turn();
+  return {};
+}
+
+Reply release_chat_agent(Request& request) {
+  watched_session(request)->part<Chat>()->release_agent();
+  return {};
+}
+
+}  // namespace
+
+Operations chat_operations() {
+  const Param approve{
+      .name = "approve", .help = "What the agent may do without asking", .choices = {"ask", "edits", "all"}};
+  return {
+      {.name = "chat.open",
+       .door = Door::internal,
+       .effect = Effect::records,
+       .summary = "Create or resume a chat, and keep its agent alive while this client is connected",
+       .params = {approve,
+                  {.name = "agent", .help = "The agent's name"},
+                  {.name = "continue", .help = "Resume the latest chat", .type = ParamType::flag},
+                  add_dir_param(),
+                  no_sandbox_param()},
+       .handler = open_chat},
+      {.name = "chat.controls",
+       .door = Door::internal,
+       .effect = Effect::executes,
+       .summary = "Start the agent if need be, and list its modes, models and commands",
+       .params = {approve},
+       .handler = chat_controls},
+      {.name = "chat.select",
+       .door = Door::internal,
+       .effect = Effect::executes,
+       .summary = "Choose the agent's mode or model",
+       .params = {approve,
+                  {.name = "kind", .help = "What to choose", .required = true, .choices = {"mode", "model"}},
+                  {.name = "id", .help = "The choice", .required = true}},
+       .handler = select_in_chat},
+      {.name = "chat.prompt",
+       .door = Door::internal,
+       .effect = Effect::executes,
+       .summary = "Begin a turn, which goes on without this client",
+       .params = {approve,
+                  {.name = "text", .help = "The prompt", .required = true},
+                  {.name = "attended", .help = "Let permission requests wait for an answer", .type = ParamType::flag}},
+       .handler = prompt_chat},
+      {.name = "chat.events",
+       .door = Door::internal,
+       .summary = "Read the transcript from a sequence number on",
+       .params = {{.name = "after", .help = "The last sequence number seen", .type = ParamType::number},
+                  {.name = "wait_ms",
+                   .help = "How long to wait for a running turn's next event",
+                   .type = ParamType::number}},
+       .handler = chat_events},
+      {.name = "chat.cancel",
+       .door = Door::internal,
+       .effect = Effect::records,
+       .summary = "Cancel the running turn",
+       .handler = cancel_chat_turn},
+      {.name = "chat.release",
+       .door = Door::internal,
+       .effect = Effect::records,
+       .summary = "End the agent's process, unless a turn runs",
+       .handler = release_chat_agent},
+  };
+}
+
+}  // namespace banyan

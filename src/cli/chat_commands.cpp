@@ -1,0 +1,119 @@
+#include <unistd.h>
+
+#include <array>
+
+#include "api/common_params.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/chat_follower.h"
+#include "cli/chat_repl.h"
+#include "cli/commands.h"
+#include "session/prompt.h"
+
+namespace banyan {
+namespace {
+
+/// Stops reading past the limit, which is then refused.
+std::string prompt_on_stdin() {
+  std::string text;
+  std::array<char, 65536> buffer;
+  while (text.size() <= 2 * prompt_limit) {
+    const std::size_t count = read_some(STDIN_FILENO, buffer);
+    if (count == 0) break;
+    text.append(buffer.data(), count);
+  }
+  return std::string(trim(without_bom(text)));
+}
+
+/// Nothing if the chat is to be interactive.
+std::optional<std::string> headless_prompt(const Invocation& invocation) {
+  const bool given = member(invocation.arguments, "prompt").is_string();
+  if (!given && isatty(STDIN_FILENO) == 1) {
+    if (person_at_console() && !invocation.options.json) return std::nullopt;
+    throw Error(ErrorKind::usage, "an interactive chat needs stderr on the terminal, and takes no --json",
+                "Give a prompt with -p.");
+  }
+  std::string text = string_at(invocation.arguments, "prompt");
+  if (!given || text == "-") text = prompt_on_stdin();
+  require_valid_prompt(text);
+  return text;
+}
+
+void print_session_line(const GlobalOptions& options, json::object facts) {
+  facts["type"] = "session";
+  if (options.json) write_all(STDOUT_FILENO, public_json(facts) + '\n');
+}
+
+int run_headless_turn(DaemonConnection& daemon, const Invocation& invocation, const json::value& opened,
+                      const std::string& prompt) {
+  print_session_line(invocation.options, {{"session", member(opened, "session")},
+                                          {"agent", member(opened, "agent")},
+                                          {"warnings", member(opened, "warnings")}});
+  const bool can_ask = person_at_console() && !invocation.options.json;
+  ChatView view(invocation.options.json, invocation.caller.env);
+  ChatFollower follower(daemon, view, can_ask);
+  follower.start_after(integer_at(opened, "last_seq"));
+  const Interrupts interrupts;
+  daemon.call("chat.prompt", {{"text", prompt},
+                              {"approve", member(opened, "approve")},
+                              {"attended", can_ask || bool_at(invocation.arguments, "inbox")}});
+  return follower.follow(&interrupts) ? 0 : 1;
+}
+
+int run_chat(const Invocation& invocation) {
+  const auto prompt = headless_prompt(invocation);
+  DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
+  json::object arguments = invocation.arguments.as_object();
+  arguments.erase("prompt");
+  arguments.erase("inbox");
+  const json::value opened = daemon.call("chat.open", arguments).data;
+  daemon.use_session(string_at(opened, "session"));
+  if (prompt) return run_headless_turn(daemon, invocation, opened, *prompt);
+  ChatRepl(daemon, invocation, opened).run();
+  return 0;
+}
+
+int run_attach(const Invocation& invocation) {
+  const std::string named = string_at(invocation.arguments, "id");
+  const std::string id = named.empty() ? invocation.options.session : named;
+  if (id.empty())
+    throw Error(ErrorKind::usage, "name the session to attach to", "`banyan session list` shows the ids.");
+  DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
+  daemon.use_session(id);
+  const json::value start = daemon.call("chat.events").data;
+  print_session_line(invocation.options, {{"session", member(start, "session")}});
+
+  ChatView view(invocation.options.json, invocation.caller.env);
+  if (array_at(start, "events").empty()) view.say("This session has had no chat.");
+  view.show_prompts(true);
+  return ChatFollower(daemon, view, person_at_console() && !invocation.options.json).follow() ? 0 : 1;
+}
+
+}  // namespace
+
+LocalCommand chat_command() {
+  return {{.name = "chat",
+           .effect = Effect::executes,
+           .summary = "Talk to an agent that works across the roots (the default command)",
+           .params = {{.name = "prompt", .help = "Run one turn and exit; - reads the prompt from stdin", .letter = 'p'},
+                      {.name = "agent", .help = "Which agent; see `banyan agent list`"},
+                      {.name = "continue", .help = "Resume the workspace's latest chat", .type = ParamType::flag},
+                      {.name = "approve",
+                       .help = "What the agent may do without asking: nothing, edits, or all",
+                       .choices = {"ask", "edits", "all"}},
+                      {.name = "inbox",
+                       .help = "With no terminal, let permission requests wait in `banyan inbox`",
+                       .type = ParamType::flag},
+                      add_dir_param(),
+                      no_sandbox_param()}},
+          run_chat};
+}
+
+LocalCommand attach_command() {
+  return {{.name = "session.attach",
+           .summary = "Print a chat's transcript and follow its running turn; Ctrl-C only detaches",
+           .params = {{.name = "id", .help = "The session, unless -s names it", .positional = true}}},
+          run_attach};
+}
+
+}  // namespace banyan

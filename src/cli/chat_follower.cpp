@@ -1,0 +1,96 @@
+#include "cli/chat_follower.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+// Events arrive at once. This only bounds how long Ctrl-C, or an answer from elsewhere, goes unnoticed.
+constexpr int follow_poll_ms = 200;
+
+std::string permission_question(const Event& request) {
+  const auto always = std::ranges::find(request.options, "allow_always", &PermissionOption::kind);
+  return fmt::format("Allow? y yes, n no{}: ", always != request.options.end() ? ", a " + always->name : "");
+}
+
+}  // namespace
+
+bool ChatFollower::follow(const Interrupts* interrupts) {
+  outcome_ = outcome::completed;
+  for (;;) {
+    if (interrupts != nullptr && interrupts->take()) daemon_.call("chat.cancel");
+    const bool asking = can_ask_ && !waiting_.empty();
+    const json::value page =
+        daemon_.call("chat.events", {{"after", seq_}, {"wait_ms", asking ? 0 : follow_poll_ms}}).data;
+    for (const auto& event : array_at(page, "events")) take(event_from_json(event));
+    if (bool_at(page, "more")) continue;
+    if (!bool_at(page, "running")) break;
+    if (waiting_.empty()) continue;
+    if (posed_ != waiting_.front().request) pose(waiting_.front());
+    if (can_ask_) read_answer(interrupts);
+  }
+  view_.end_line();
+  if (outcome_.empty()) {
+    throw Error(ErrorKind::failed, "the turn stopped, and its end could not be stored",
+                "Check that the disk has room.");
+  }
+  return outcome_ == outcome::completed;
+}
+
+void ChatFollower::take(const Event& event) {
+  seq_ = event.seq;
+  view_.show(event);
+  if (event.type == EventType::prompt || event.type == EventType::turn_end) {
+    outcome_ = event.outcome;
+    waiting_.clear();
+  } else if (event.type == EventType::permission_request) {
+    waiting_.push_back(event);
+  } else if (event.type == EventType::permission_answer) {
+    std::erase_if(waiting_, [&](const Event& request) { return request.request == event.request; });
+  }
+}
+
+void ChatFollower::pose(const Event& request) {
+  posed_ = request.request;
+  if (can_ask_) discard_typeahead();
+  view_.show_request(request);
+  if (!can_ask_) view_.say(fmt::format("Waiting for `banyan inbox approve {0}` or `banyan inbox reject {0}`.", posed_));
+}
+
+void ChatFollower::read_answer(const Interrupts* interrupts) {
+  const Event& request = waiting_.front();
+  view_.ask(permission_question(request));
+  if (wait_readable({STDIN_FILENO, interrupts != nullptr ? interrupts->fd() : -1}, follow_poll_ms) != 0) return;
+
+  std::array<char, 4096> buffer;
+  const std::string_view line(buffer.data(), read_some(STDIN_FILENO, buffer));
+  if (line.empty()) {
+    // The terminal may have closed, which is no answer.
+    can_ask_ = false;
+    posed_.clear();
+    return;
+  }
+  view_.answered();
+  const std::string_view word = trim(line);
+  const bool always = word == "a" || word == "always";
+  const bool allow = always || word == "y" || word == "Y" || word == "yes";
+  if (!allow && word != "n" && word != "N" && word != "no") return;
+  json::object arguments{{"id", request.request}};
+  if (always) arguments["always"] = true;
+  try {
+    daemon_.call(allow ? "inbox.approve" : "inbox.reject", arguments);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::not_found) throw;
+    view_.say("That request was already answered or withdrawn.", ChatView::Style::yellow);
+  }
+  waiting_.pop_front();
+}
+
+}  // namespace banyan

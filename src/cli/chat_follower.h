@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+
+#include "cli/chat_view.h"
+#include "daemon/connection.h"
+#include "os/console.h"
+
+namespace banyan {
+
+/// Shows a session's events from a sequence number on, and puts its permission requests to the user.
+class ChatFollower {
+ public:
+  /// Unless it `can_ask`, it says how to answer a request from elsewhere.
+  ChatFollower(DaemonConnection& daemon, ChatView& view, bool can_ask)
+      : daemon_(daemon), view_(view), can_ask_(can_ask) {}
+
+  void start_after(std::int64_t seq) { seq_ = seq; }
+
+  /// Returns when no turn runs and all is shown: whether the last turn shown, if any, completed.
+  /// One of the `interrupts`, if they are given, cancels the turn.
+  bool follow(const Interrupts* interrupts = nullptr);
+
+ private:
+  void take(const Event& event);
+  void pose(const Event& request);
+  void read_answer(const Interrupts* interrupts);
+
+  DaemonConnection& daemon_;
+  ChatView& view_;
+  bool can_ask_;
+  std::int64_t seq_ = 0;
+  std::string outcome_;        // of the last turn shown; empty while it is open
+  std::deque<Event> waiting_;  // requests without an answer
+  std::string posed_;          // the id of the request that the user was last shown
+};
+
+}  // namespace banyan

@@ -1,0 +1,157 @@
+#include "cli/chat_repl.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/line_editor.h"
+#include "os/directories.h"
+
+namespace banyan {
+namespace {
+
+/// As a shell would take it, for a path that a terminal quotes when a folder is dropped on it.
+std::string without_quotes(const std::string& text) {
+  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
+  return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+std::string short_description(const json::value& choice) {
+  const std::string description = string_at(choice, "description");
+  const std::string_view start = utf8_prefix(std::string_view(description).substr(0, description.find('\n')), 80);
+  return fmt::format("{}{}", start, start.size() < description.size() ? "…" : "");
+}
+
+}  // namespace
+
+ChatRepl::ChatRepl(DaemonConnection& daemon, const Invocation& invocation, json::value opened)
+    : daemon_(daemon),
+      invocation_(invocation),
+      opened_(std::move(opened)),
+      view_(false, invocation.caller.env),
+      follower_(daemon, view_, true) {}
+
+void ChatRepl::run() {
+  recall_conversation();
+  start_agent();
+  const Interrupts interrupts;
+  LineEditor editor(private_directory(Directories::of(invocation_.caller).data) / "prompt-history", interrupts);
+  for (;;) {
+    view_.say("");
+    const auto line = editor.read();
+    if (!line || line == "/exit" || line == "/quit") break;
+    try {
+      if (!line->empty()) handle(*line, interrupts);
+    } catch (const Error& error) {
+      view_.say(describe(error), ChatView::Style::red);
+    }
+  }
+  view_.say("To resume: banyan chat -s " + string_at(opened_, "session"), ChatView::Style::dim);
+}
+
+void ChatRepl::recall_conversation() {
+  const std::int64_t recent = integer_at(opened_, "recent_seq");
+  if (recent > 0) {
+    view_.say("Earlier turns: banyan session attach " + string_at(opened_, "session"), ChatView::Style::dim);
+  }
+  follower_.start_after(recent);
+  view_.show_prompts(true);
+  follower_.follow();
+  view_.show_prompts(false);
+}
+
+void ChatRepl::start_agent() {
+  const json::value controls = call("chat.controls");
+  follower_.follow();  // Starting may have left notices.
+  std::vector<std::string> facts{"Agent " + string_at(opened_, "agent"), "approve " + string_at(opened_, "approve")};
+  for (const SelectorKind kind : selector_kinds) {
+    const std::string current = string_at(member(controls, name_of(kind)), "current");
+    if (!current.empty()) facts.push_back(fmt::format("{} {}", name_of(kind), current));
+  }
+  view_.say(join(facts, ", ") + ". /help lists the commands.", ChatView::Style::dim);
+}
+
+void ChatRepl::handle(const std::string& line, const Interrupts& interrupts) {
+  const std::string word = line.substr(0, line.find_first_of(" \n"));
+  const std::string argument(trim(std::string_view(line).substr(word.size())));
+  // "/etc/hosts is wrong" begins with a path, not a command.
+  const bool is_command = word.rfind('/') == 0;
+  if (word == "/help") {
+    show_help();
+  } else if (word == "/mode" || word == "/model") {
+    show_or_select(word.substr(1), argument);
+  } else if (word == "/add-dir") {
+    add_directory(without_quotes(argument));
+  } else if (!is_command || agent_has_command(word.substr(1))) {
+    send_prompt(line, interrupts);
+  } else {
+    throw Error(ErrorKind::usage, "there is no command " + word, "/help lists the commands.");
+  }
+}
+
+void ChatRepl::send_prompt(const std::string& text, const Interrupts& interrupts) {
+  call("chat.prompt", {{"text", text}, {"attended", true}});
+  follower_.follow(&interrupts);
+}
+
+void ChatRepl::show_help() {
+  view_.say(table({{"/mode [ID]", "List the agent's modes, or choose one"},
+                   {"/model [ID]", "List the agent's models, or choose one"},
+                   {"/add-dir DIR", "Go on in a fork of this session, with DIR as one more root"},
+                   {"/exit", "Leave, as Ctrl-D does"},
+                   {"Ctrl-C", "Cancel the turn, or clear the line"},
+                   {"Alt-Enter", "Start another line"}}));
+  const json::value controls = call("chat.controls");
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& command : array_at(controls, "commands")) {
+    rows.push_back({'/' + string_at(command, "id"), short_description(command)});
+  }
+  if (!rows.empty()) view_.say(fmt::format("\nPassed on to {}:\n{}", string_at(opened_, "agent"), table(rows)));
+}
+
+void ChatRepl::show_or_select(const std::string& kind, const std::string& id) {
+  if (!id.empty()) {
+    call("chat.select", {{"kind", kind}, {"id", id}});
+    view_.say(fmt::format("The {} is now {}.", kind, id));
+    return;
+  }
+  const json::value selector = member(call("chat.controls"), kind);
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& choice : array_at(selector, "choices")) {
+    const std::string name = string_at(choice, "id");
+    rows.push_back({(name == string_at(selector, "current") ? "* " : "  ") + name, short_description(choice)});
+  }
+  view_.say(rows.empty() ? fmt::format("{} offers no choice of {}.", string_at(opened_, "agent"), kind) : table(rows));
+}
+
+void ChatRepl::add_directory(const std::string& directory) {
+  if (directory.empty()) throw Error(ErrorKind::usage, "/add-dir needs a directory");
+  const std::string parent = string_at(opened_, "session");
+  const std::string fork =
+      string_at(daemon_.call("session.fork", json::object{{"add_dir", to_array({directory})}}).data, "id");
+  daemon_.call("chat.release");
+  daemon_.use_session(fork);
+  try {
+    opened_ = call("chat.open");
+  } catch (const Error&) {
+    daemon_.use_session(parent);
+    throw;
+  }
+  follower_.start_after(integer_at(opened_, "last_seq"));
+  start_agent();
+}
+
+bool ChatRepl::agent_has_command(const std::string& name) {
+  const json::value controls = call("chat.controls");
+  return std::ranges::any_of(array_at(controls, "commands"),
+                             [&](const json::value& command) { return string_at(command, "id") == name; });
+}
+
+json::value ChatRepl::call(std::string_view operation, json::object arguments) {
+  arguments["approve"] = member(opened_, "approve");
+  return daemon_.call(operation, std::move(arguments)).data;
+}
+
+}  // namespace banyan

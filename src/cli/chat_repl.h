@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cli/chat_follower.h"
+#include "cli/local_command.h"
+
+namespace banyan {
+
+/// The interactive chat: reads prompts and slash commands until the user leaves.
+class ChatRepl {
+ public:
+  /// `opened` is the reply of `chat.open`.
+  ChatRepl(DaemonConnection& daemon, const Invocation& invocation, json::value opened);
+
+  void run();
+
+ private:
+  void recall_conversation();
+  void start_agent();
+  void handle(const std::string& line, const Interrupts& interrupts);
+  void send_prompt(const std::string& text, const Interrupts& interrupts);
+  void show_help();
+  void show_or_select(const std::string& kind, const std::string& id);
+  void add_directory(const std::string& directory);
+  bool agent_has_command(const std::string& name);
+  json::value call(std::string_view operation, json::object arguments = {});
+
+  DaemonConnection& daemon_;
+  const Invocation& invocation_;
+  json::value opened_;
+  ChatView view_;
+  ChatFollower follower_;
+};
+
+}  // namespace banyan

@@ -1,0 +1,174 @@
+#include "session/chat.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "session/chat_record.h"
+#include "session/conversation.h"
+#include "session/prompt.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+Event cut_off_end() { return {.text = "The turn was cut off before it finished.", .outcome = outcome::cut_off}; }
+
+Event end_for_stop_reason(const std::string& reason) {
+  if (reason == "end_turn") return {.outcome = outcome::completed};
+  if (reason == "cancelled") return {.text = "The turn was cancelled.", .outcome = outcome::cancelled};
+  const std::map<std::string, std::string> explanations{
+      {"max_tokens", "the agent stopped at its token limit"},
+      {"max_turn_requests", "the agent stopped at its limit of requests for one turn"},
+      {"refusal", "the agent refused to go on"}};
+  const auto known = explanations.find(reason);
+  return {.text = known != explanations.end() ? known->second : fmt::format("the agent stopped early: \"{}\"", reason),
+          .outcome = outcome::failed};
+}
+
+}  // namespace
+
+Chat::Chat(Session& session) : session_(session), transcript_(session.host().database, session.id()) {
+  transcript_.end_turn(cut_off_end());
+}
+
+Chat::~Chat() { Chat::stop(); }
+
+void Chat::use_agent(const std::string& agent) {
+  {
+    const std::lock_guard lock(turn_mutex_);
+    require_idle();
+  }
+  const std::lock_guard lock(agent_mutex_);
+  conversation_.reset();
+  selected_.clear();
+  Database& database = session_.host().database;
+  if (load_chat_record(database, session_.id()).agent != agent) save_chat_record(database, session_.id(), {agent});
+}
+
+void Chat::release_agent() {
+  if (turn_running()) return;
+  const std::lock_guard lock(agent_mutex_);
+  conversation_.reset();
+}
+
+std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const std::stop_token& stop) {
+  const std::stop_source either;
+  const std::stop_callback by_caller(stop, [&] { either.request_stop(); });
+  const std::stop_callback by_session(stopping_.get_token(), [&] { either.request_stop(); });
+  const std::lock_guard lock(agent_mutex_);
+  if (either.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  if (conversation_ && conversation_->alive() && conversation_->approval() == approval) return conversation_;
+
+  conversation_.reset();
+  auto started = std::make_shared<Conversation>(reach_, transcript_, permissions_, approval, either.get_token());
+  for (const auto& [kind, id] : std::exchange(selected_, {})) {
+    started->select(kind, id, either.get_token());
+    selected_[kind] = id;
+  }
+  return conversation_ = started;
+}
+
+AgentControls Chat::controls(Approval approval, const std::stop_token& stop) {
+  return ready_conversation(approval, stop)->controls();
+}
+
+void Chat::select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop) {
+  ready_conversation(approval, stop)->select(kind, id, stop);
+  const std::lock_guard lock(agent_mutex_);
+  selected_[kind] = id;
+}
+
+void Chat::require_idle() const {
+  if (stopping_.stop_requested()) throw Error(ErrorKind::refused, "the session is being stopped", "Try again.");
+  if (!turn_running_) return;
+  throw Error(ErrorKind::refused, fmt::format("session {} is in the middle of a turn", session_.id()),
+              fmt::format("Follow it with `banyan session attach {0}`, or end it with `banyan session stop {0}`.",
+                          session_.id()));
+}
+
+void Chat::begin_turn(std::string text, PermissionPolicy policy) {
+  require_valid_prompt(text);
+  const std::lock_guard lock(turn_mutex_);
+  require_idle();
+  permissions_.set_policy(policy);
+  transcript_.end_turn(cut_off_end());
+  transcript_.append({.type = EventType::prompt, .text = text});
+  turn_ = std::jthread([this, text = std::move(text), policy](const std::stop_token& cancel) {
+    run_turn(text, policy.approval, cancel);
+  });
+  turn_running_ = true;
+}
+
+/// The whole of a turn. What must happen before the agent acts, or after it has, belongs here.
+void Chat::run_turn(const std::string& text, Approval approval, const std::stop_token& cancel) {
+  Event end = converse(text, approval, cancel);
+  if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
+  end_turn(std::move(end));
+}
+
+Event Chat::converse(const std::string& text, Approval approval, const std::stop_token& cancel) {
+  bool prompted = false;
+  try {
+    const auto conversation = ready_conversation(approval, cancel);
+    if (cancel.stop_requested()) return end_for_stop_reason("cancelled");
+    prompted = true;
+    const std::string reason = conversation->prompt(text, cancel);
+    return end_for_stop_reason(cancel.stop_requested() ? "cancelled" : reason);
+  } catch (const Error& error) {
+    if (cancel.stop_requested() && !prompted) return end_for_stop_reason("cancelled");
+    return {.text = error.what(),
+            .hint = error.hint(),
+            .outcome = cancel.stop_requested() ? outcome::cancelled : outcome::failed};
+  } catch (const std::exception& error) {
+    return {.text = error.what(), .outcome = outcome::failed};
+  }
+}
+
+void Chat::end_turn(Event end) {
+  // Under the lock, so that a client that reads the end can begin the next turn.
+  const std::lock_guard lock(turn_mutex_);
+  turn_running_ = false;
+  try {
+    transcript_.end_turn(std::move(end));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // The store is full or broken. Clients report a turn that stops without an end, and the next one marks it.
+  }
+}
+
+void Chat::cancel_turn() {
+  const std::lock_guard lock(turn_mutex_);
+  turn_.request_stop();
+}
+
+bool Chat::turn_running() const {
+  const std::lock_guard lock(turn_mutex_);
+  return turn_running_;
+}
+
+bool Chat::busy() const { return turn_running() || reach_.busy(); }
+
+void Chat::stop() {
+  stopping_.request_stop();
+  std::unique_lock turn_lock(turn_mutex_);
+  std::jthread turn = std::move(turn_);
+  turn_lock.unlock();
+  turn = {};  // cancels it and waits
+
+  const std::lock_guard lock(agent_mutex_);
+  conversation_.reset();
+  reach_.stop();
+}
+
+void fork_chat(Session& parent, Session& fork) {
+  Database& database = parent.host().database;
+  const Transcript transcript(database, parent.id());
+  database.transaction([&] {
+    const std::string agent = load_chat_record(database, parent.id()).agent;
+    if (agent.empty()) return;
+    transcript.copy_to(fork.id());
+    save_chat_record(database, fork.id(),
+                     {.agent = agent, .fork_point = transcript.turn_open() ? 0 : transcript.prompt_seq()});
+  });
+}
+
+}  // namespace banyan

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <thread>
+
+#include "session/agent_reach.h"
+#include "session/permissions.h"
+#include "session/transcript.h"
+
+namespace banyan {
+
+class Conversation;
+
+/// A session's conversation with an agent. Turns run on a thread of the chat's own, one at a time, and owe nothing to
+/// the client that began them. The agent starts when it is first needed, and again after it has died.
+class Chat : public SessionPart {
+ public:
+  /// Marks the last turn as cut off if an earlier daemon left it open.
+  explicit Chat(Session& session);
+  ~Chat() override;
+
+  const Transcript& transcript() const { return transcript_; }
+  Permissions& permissions() { return permissions_; }
+
+  /// Makes `agent` the session's agent. A running one is ended, so that the next gets the present caller's environment.
+  void use_agent(const std::string& agent);
+
+  /// Ends the agent's process, unless a turn runs.
+  void release_agent();
+
+  /// The agent's modes, models and commands. Starts it if need be.
+  AgentControls controls(Approval approval, const std::stop_token& stop);
+  void select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop);
+
+  /// Stores the prompt and returns at once. Refuses while a turn runs.
+  void begin_turn(std::string text, PermissionPolicy policy);
+  void cancel_turn();
+  bool turn_running() const;
+
+  bool busy() const override;
+  void stop() override;
+
+ private:
+  void require_idle() const;
+  std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
+  void run_turn(const std::string& text, Approval approval, const std::stop_token& cancel);
+  Event converse(const std::string& text, Approval approval, const std::stop_token& cancel);
+  void end_turn(Event end);
+
+  Session& session_;
+  Transcript transcript_;
+  Permissions permissions_{transcript_};
+  AgentReach reach_{session_};
+  std::stop_source stopping_;
+
+  std::mutex agent_mutex_;  // held while an agent starts, which takes seconds
+  std::shared_ptr<Conversation> conversation_;
+  std::map<SelectorKind, std::string> selected_;  // by the user, and so again after a restart
+
+  mutable std::mutex turn_mutex_;
+  bool turn_running_ = false;
+  std::jthread turn_;
+};
+
+/// Gives a new fork the conversation of the session that it was forked from.
+void fork_chat(Session& parent, Session& fork);
+
+}  // namespace banyan

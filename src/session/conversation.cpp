@@ -1,0 +1,206 @@
+#include "session/conversation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sandbox/plan.h"
+#include "session/agent_files.h"
+#include "session/prompt.h"
+#include "session/tool_listing.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::chrono::seconds tool_listing_timeout{15};
+
+std::chrono::seconds seconds_setting(const Settings& settings, const std::string& key, std::int64_t otherwise) {
+  constexpr std::int64_t day = 24 * 60 * 60;
+  const std::int64_t seconds = settings.number(key).value_or(otherwise);
+  if (seconds < 1 || seconds > day) {
+    throw Error(ErrorKind::failed, fmt::format("the setting {} must be from 1 to {} seconds", key, day));
+  }
+  return std::chrono::seconds(seconds);
+}
+
+fs::path confined_tool_socket(Session& session) {
+  const fs::path socket = session.tool_socket();
+  return session.record().sandboxed ? confined_socket_directory / socket.filename() : socket;
+}
+
+}  // namespace
+
+Conversation::Conversation(AgentReach& reach, Transcript& transcript, Permissions& permissions, Approval approval,
+                           const std::stop_token& stop)
+    : session_(reach.whole()),
+      visible_(&session_),
+      transcript_(transcript),
+      permissions_(permissions),
+      approval_(approval),
+      stored_(load_chat_record(session_.host().database, session_.id())) {
+  const AgentProfile profile =
+      agent_profile(stored_.agent, session_.host().database, session_.host().directories, session_.caller());
+  start_agent(profile, stop);
+  // Only the handshake tells what an agent can do. It has been sent no path and no prompt yet.
+  if (reach.has_other_roots() && !reaches_other_roots(profile)) {
+    client_.reset();
+    visible_ = &reach.primary_alone();
+    on_notice(fmt::format("{} cannot be given additional directories, so it works in {} alone.", profile.name,
+                          session_.scope().primary().name),
+              fmt::format("To grant it the other roots through Banyan's tools, set `agents.{}.all_roots = true` in {}.",
+                          profile.name, session_.host().directories.settings_file().string()));
+    start_agent(profile, stop);
+  }
+  open_agent_session(stop);
+  if (!launch_.mode.empty() && controls().mode.current != launch_.mode) select(SelectorKind::mode, launch_.mode, stop);
+  wait_for_tool_listing(stop);
+}
+
+void Conversation::start_agent(const AgentProfile& profile, const std::stop_token& stop) {
+  launch_ = plan_chat_launch(profile, *visible_, approval_);
+  SandboxPolicy policy = visible_->sandbox_policy();
+  policy.session_socket = visible_->tool_socket();
+  policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
+  earlier_listings_ = visible_->part<ToolListing>()->count();
+  // The built-in agents use the disk. Offered `fs/*`, some would ask for their own files too, which no root holds.
+  const AcpClient::Options options{.name = profile.name,
+                                   .serves_files = !profile.built_in,
+                                   .timeout = seconds_setting(policy.settings, "chat.start_timeout", 90),
+                                   .silence_notice = seconds_setting(policy.settings, "chat.silence_notice", 120)};
+  AgentListener& listener = *this;
+  client_ = std::make_unique<AcpClient>(confine(launch_.command, policy), options, listener, stop);
+}
+
+bool Conversation::reaches_other_roots(const AgentProfile& profile) const {
+  return launch_.reaches_all_roots || client_->capabilities().additional_directories ||
+         session_.settings().flag(fmt::format("agents.{}.all_roots", profile.name)).value_or(false);
+}
+
+void Conversation::open_agent_session(const std::stop_token& stop) {
+  AgentSessionSetup setup{.cwd = visible_->scope().primary().path,
+                          .banyan_executable = confined_executable(visible_->sandbox_policy()),
+                          .tool_socket = confined_tool_socket(*visible_)};
+  if (client_->capabilities().additional_directories) {
+    setup.additional_directories = additional_directories(visible_->scope());
+  }
+  std::string reason;
+  try {
+    if (reopen_agent_session(setup, stop)) return;
+  } catch (const Error& error) {
+    if (!alive() || stop.stop_requested()) throw;
+    reason = fmt::format(" ({})", error.what());
+  }
+  client_->new_session(setup, stop);
+  if (transcript_.prompt_seq(transcript_.turn_open() ? 2 : 1) > 0) {
+    on_notice(fmt::format("{} cannot bring this conversation back itself{}, so it is given the transcript.",
+                          stored_.agent, reason),
+              {});
+  }
+}
+
+bool Conversation::reopen_agent_session(const AgentSessionSetup& setup, const std::stop_token& stop) {
+  const AgentCapabilities& can = client_->capabilities();
+  if (!stored_.agent_session.empty()) {
+    if (!can.resume && !can.load) return false;
+    client_->resume_session(stored_.agent_session, setup, stop);
+    // Which roots an added agent gets depends on a setting, which may have changed.
+    lacks_roots_ = !launch_.reaches_all_roots && !can.additional_directories;
+  } else {
+    const std::string parent = parent_agent_session();
+    if (!can.fork || parent.empty()) return false;
+    client_->fork_session(parent, setup, stop);
+  }
+  lacks_history_ = false;
+  return true;
+}
+
+/// An agent forks its session as it is now, which is only right while the parent has not gone on.
+std::string Conversation::parent_agent_session() const {
+  Database& database = session_.host().database;
+  const std::string& parent = session_.record().forked_from;
+  const ChatRecord record = load_chat_record(database, parent);
+  const bool unchanged = stored_.fork_point > 0 && Transcript(database, parent).prompt_seq() == stored_.fork_point;
+  return unchanged && record.agent == stored_.agent ? record.agent_session : std::string();
+}
+
+void Conversation::wait_for_tool_listing(const std::stop_token& stop) {
+  const auto listing = visible_->part<ToolListing>();
+  for (std::chrono::seconds waited{0}; waited < tool_listing_timeout; ++waited) {
+    if (listing->wait(earlier_listings_, std::chrono::seconds(1), stop) || stop.stop_requested() || !alive()) return;
+  }
+  on_notice(fmt::format("{} has not listed Banyan's tools after {} seconds, and goes on without waiting for them.",
+                        stored_.agent, tool_listing_timeout.count()),
+            "If it cannot use them, check that it accepts MCP servers from its ACP client.");
+}
+
+std::string Conversation::prompt(const std::string& text, const std::stop_token& cancel) {
+  // An agent recognises one of its commands only when it comes alone.
+  if (is_agent_command(text)) return client_->prompt({{text}}, cancel);
+
+  Introduction introduction{.roots = lacks_roots_};
+  if (lacks_history_) introduction.history = transcript_.all_before(transcript_.prompt_seq());
+  const auto blocks = assemble_prompt(*visible_, introduction, text);
+  introducing_ = introduction.roots;
+  const std::string stop_reason = client_->prompt(blocks, cancel);
+  if (!cancel.stop_requested()) note_prompt_taken();
+  return stop_reason;
+}
+
+bool Conversation::is_agent_command(const std::string& text) const {
+  const std::string word = text.substr(0, text.find_first_of(" \n"));
+  return std::ranges::any_of(controls().commands, [&](const Choice& command) { return word == '/' + command.id; });
+}
+
+/// The agent's session is worth resuming only once it holds the introduction, which its first reply proves.
+void Conversation::note_prompt_taken() {
+  if (!introducing_.exchange(false)) return;
+  lacks_roots_ = lacks_history_ = false;
+  save_chat_record(session_.host().database, session_.id(), {stored_.agent, client_->session_id()});
+}
+
+void Conversation::record(Event event) {
+  note_prompt_taken();
+  transcript_.append(std::move(event));
+}
+
+ToolCall Conversation::labelled(ToolCall call) const {
+  const Scope& scope = session_.scope();
+  for (auto& diff : call.diffs) diff.path = scope.label(normal_path(scope.primary().path / diff.path));
+  return call;
+}
+
+void Conversation::on_text(const std::string& text) {
+  if (!text.empty()) record({.type = EventType::text, .text = text});
+}
+
+void Conversation::on_thought(const std::string& text) {
+  if (!text.empty()) record({.type = EventType::thought, .text = text});
+}
+
+void Conversation::on_tool_call(const ToolCall& call) {
+  record({.type = EventType::tool_call, .tool = labelled(call)});
+}
+
+void Conversation::on_plan(const std::vector<PlanEntry>& plan) { record({.type = EventType::plan, .plan = plan}); }
+
+void Conversation::on_notice(const std::string& text, const std::string& hint) {
+  transcript_.append({.type = EventType::notice, .text = text, .hint = hint});
+}
+
+std::optional<std::string> Conversation::ask_permission(const ToolCall& call,
+                                                        const std::vector<PermissionOption>& options,
+                                                        const std::stop_token& stop) {
+  return permissions_.decide(labelled(call), options, stop);
+}
+
+std::string Conversation::read_text_file(const std::string& path, std::size_t first, std::size_t count) {
+  session_.require_fresh();
+  return read_for_agent(*visible_, path, first, count);
+}
+
+void Conversation::write_text_file(const std::string& path, const std::string& content) {
+  session_.require_fresh();
+  for (const auto& notice : write_for_agent(*visible_, path, content)) on_notice(notice, {});
+}
+
+}  // namespace banyan

@@ -1,0 +1,80 @@
+#include "session/prompt.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "files/encoding.h"
+#include "session/briefing.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t replay_limit = 200'000;
+
+std::string replayed_tool_call(const ToolCall& call) {
+  std::string line = fmt::format("\n[Tool call, {}: {}", call.finished() ? call.status : "unfinished", call.title);
+  for (const auto& diff : call.diffs) line += "; edit of " + diff.path;
+  return line + "]\n";
+}
+
+}  // namespace
+
+void require_valid_prompt(std::string_view text) {
+  if (trim(text).empty()) {
+    throw Error(ErrorKind::usage, "the prompt is empty",
+                "Give one with -p or on stdin, or run `banyan` on a terminal.");
+  }
+  if (text.size() > prompt_limit) {
+    throw Error(ErrorKind::refused, "the prompt is over the limit of " + human_size(prompt_limit),
+                "Put the text in a file in one of the roots, and name the file in the prompt.");
+  }
+  if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
+    throw Error(ErrorKind::usage, "the prompt is not UTF-8 text",
+                "Convert it first, with `iconv -t UTF-8` for instance.");
+  }
+}
+
+std::string replay_text(const std::vector<Event>& history, std::size_t limit) {
+  std::vector<std::string> pieces;
+  std::map<std::string, std::size_t> piece_of_call;
+  for (const Event& event : history) {
+    if (event.type == EventType::prompt) {
+      pieces.push_back(fmt::format("\n\nUser: {}\n\nAgent: ", event.text));
+      piece_of_call.clear();
+    } else if (event.type == EventType::text) {
+      pieces.push_back(event.text);
+    } else if (event.type == EventType::tool_call) {
+      const auto [entry, is_new] = piece_of_call.try_emplace(event.tool.id, pieces.size());
+      if (is_new) pieces.emplace_back();
+      pieces[entry->second] = replayed_tool_call(event.tool);
+    } else if (event.type == EventType::turn_end && event.outcome != outcome::completed) {
+      pieces.push_back(fmt::format("\n[{}]", event.text));
+    }
+  }
+  const std::string text = join(pieces, "");
+  if (text.size() <= limit) return std::string(trim(text));
+  const std::size_t left_out = utf8_prefix(text, text.size() - limit).size();
+  return fmt::format("[The first {} are left out.]\n{}", human_size(left_out), text.substr(left_out));
+}
+
+std::vector<ContentBlock> assemble_prompt(const Session& session, const Introduction& introduction,
+                                          const std::string& text) {
+  std::vector<ContentBlock> blocks;
+  if (const std::string replay = replay_text(introduction.history, replay_limit); !replay.empty()) {
+    blocks.push_back({fmt::format(
+        "This conversation began earlier. Here is its record, for context only: do not repeat its actions.\n"
+        "<earlier-conversation>\n{}\n</earlier-conversation>\n\n",
+        replay)});
+  }
+  if (introduction.roots) {
+    blocks.push_back(
+        {fmt::format("<scope>\n{}\n</scope>\n\n", trim(describe_roots(session.scope(), root_states(session))))});
+  }
+  blocks.push_back({text});
+  return blocks;
+}
+
+}  // namespace banyan

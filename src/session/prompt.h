@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "session/event.h"
+#include "session/session.h"
+
+namespace banyan {
+
+inline constexpr std::size_t prompt_limit = 4'000'000;
+
+/// Throws if the text is blank, over the limit or not UTF-8.
+void require_valid_prompt(std::string_view text);
+
+/// What an agent's session does not know yet.
+struct Introduction {
+  bool roots = false;
+  std::vector<Event> history;  // the conversation so far, where the agent could not bring it back itself
+};
+
+/// Everything that an agent is sent for one prompt, with the user's own text last. `session` is what the agent sees.
+std::vector<ContentBlock> assemble_prompt(const Session& session, const Introduction& introduction,
+                                          const std::string& text);
+
+/// A conversation as text for a model. Past `limit` bytes its start is left out, and the text says so.
+std::string replay_text(const std::vector<Event>& history, std::size_t limit);
+
+}  // namespace banyan
