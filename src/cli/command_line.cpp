@@ -59,7 +59,7 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
   try {
     parsed = parse_arguments(command, std::move(arguments));
   } catch (const Error& error) {
-    throw Error(ErrorKind::usage, error.what(), fmt::format("Usage: {}. --help says more.", usage_line(command)));
+    throw Error(ErrorKind::usage, error.what(), "Usage: " + usage_line(command));
   }
   if (parsed.help) return print_reply({command_help(command)}, {});
 
