@@ -28,13 +28,13 @@ constexpr auto cache_locations = std::to_array<CacheLocation>({
     {"ccache", "CCACHE_DIR", nullptr},
 });
 
-fs::path all_caches(const Directories& directories) { return directories.cache / "sandbox-v1"; }
-
 }  // namespace
+
+fs::path private_files(const Directories& directories) { return directories.cache / "sandbox-v1"; }
 
 void add_private_caches(MountTable& table, const SandboxPolicy& policy, const Environment& env) {
   const fs::path home = policy.caller.home();
-  const fs::path store = all_caches(policy.directories) / directory_key(policy.scope.primary().path);
+  const fs::path store = private_files(policy.directories) / directory_key(policy.scope.primary().path);
   for (const CacheLocation& cache : cache_locations) {
     const std::string value = variable(env, cache.variable);
     fs::path place = value.substr(0, value.find(':'));
@@ -49,7 +49,7 @@ void add_private_caches(MountTable& table, const SandboxPolicy& policy, const En
 }
 
 void clear_mount_points(const std::vector<Mount>& mounts, const Directories& directories) {
-  const fs::path store = all_caches(directories);
+  const fs::path store = private_files(directories);
   for (const Mount& cache : mounts) {
     if (cache.kind != MountKind::write || !is_within(cache.source, store)) continue;
     for (const Mount& inner : mounts) {

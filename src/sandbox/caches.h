@@ -5,11 +5,14 @@
 
 namespace banyan {
 
+/// Holds the directories that sandboxes see in place of the real ones.
+fs::path private_files(const Directories& directories);
+
 /// Puts a directory of Banyan's in place of each package manager's cache. Sessions with the same primary project
 /// share them; the user's own caches stay out of reach, since programs outside the sandbox run what is in those.
 void add_private_caches(MountTable& table, const SandboxPolicy& policy, const Environment& env);
 
-/// Removes links that lie in a private cache on the way to a mount point, which would send that mount elsewhere.
+/// Removes links that lie in `private_files` on the way to a mount point, which would send that mount elsewhere.
 void clear_mount_points(const std::vector<Mount>& mounts, const Directories& directories);
 
 }  // namespace banyan

@@ -66,6 +66,7 @@ class Planner {
       const fs::path real = table_.resolve(path).value_or(path);
       if (real.has_relative_path()) table_.add({MountKind::scratch, real});
     }
+    if (!policy_.temporary_directory.empty()) table_.add({MountKind::write, "/tmp", policy_.temporary_directory});
     table_.add({MountKind::devices, "/dev"});
     table_.add({MountKind::processes, "/proc"});
     table_.resolve("/var/run");

@@ -30,6 +30,7 @@ struct SandboxPolicy {
   bool enabled = true;      // false after --no-sandbox
   fs::path session_socket;  // none: Banyan's tools are out of reach
   std::vector<Grant> grants;
+  fs::path temporary_directory;  // shown as /tmp, to share it among commands; none: each gets an empty one
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

@@ -1,0 +1,130 @@
+#include "os/process_tree.h"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <set>
+#include <sstream>
+
+#include "base/ids.h"
+
+namespace banyan {
+namespace {
+
+constexpr int kill_rounds = 20;
+constexpr int kill_wait_ms = 2000;
+
+struct ProcessStatus {
+  pid_t pid = 0;
+  char state = 0;
+  pid_t parent = 0;
+  pid_t session = 0;
+  std::uint64_t started = 0;
+};
+
+/// Empty if the process has gone, or is another user's.
+std::string process_file(pid_t pid, const char* name) {
+  const Fd file(open(("/proc/" + std::to_string(pid) + '/' + name).c_str(), O_RDONLY | O_CLOEXEC));
+  std::string content;
+  std::array<char, 8192> buffer;
+  for (ssize_t count = 0; (count = read(file.get(), buffer.data(), buffer.size())) > 0;) {
+    content.append(buffer.data(), count);
+  }
+  return content;
+}
+
+std::optional<ProcessStatus> process_status(pid_t pid) {
+  const std::string line = process_file(pid, "stat");
+  const auto name_end = line.rfind(')');
+  if (name_end == std::string::npos) return std::nullopt;
+  std::istringstream fields(line.substr(name_end + 1));
+  ProcessStatus status{pid};
+  std::string skipped;
+  fields >> status.state >> status.parent >> skipped >> status.session;
+  for (int field = 7; field < 22; ++field) fields >> skipped;
+  fields >> status.started;
+  return status;
+}
+
+std::vector<ProcessStatus> processes_since(std::uint64_t start) {
+  std::vector<ProcessStatus> found;
+  std::error_code error;
+  for (fs::directory_iterator entry("/proc", error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const auto pid = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
+    const auto status = pid > 0 ? process_status(pid) : std::nullopt;
+    if (status && status->started >= start && status->state != 'Z') found.push_back(*status);
+  }
+  return found;
+}
+
+Command with_marker(Command command, const std::string& marker) {
+  command.env[marker] = "1";
+  return command;
+}
+
+void send_signal(const Fd& process, int number) { syscall(SYS_pidfd_send_signal, process.get(), number, nullptr, 0); }
+
+}  // namespace
+
+ProcessTree::ProcessTree(Command command, const SpawnOptions& options, bool wrapped)
+    : marker_("BANYAN_TREE_" + new_id('t').substr(2)),
+      wrapped_(wrapped),
+      leader_(with_marker(std::move(command), marker_), options) {}
+
+ProcessTree::~ProcessTree() { end({}); }
+
+std::vector<ProcessTree::Member> ProcessTree::members() const {
+  const auto first = process_status(leader_.pid());
+  if (!first) return {};
+  const auto candidates = processes_since(first->started);
+  std::set<pid_t> ours;
+  for (const auto& process : candidates) {
+    if (process.session == leader_.pid() ||
+        (!wrapped_ && process_file(process.pid, "environ").find(marker_ + '=') != std::string::npos)) {
+      ours.insert(process.pid);
+    }
+  }
+  for (std::size_t known = 0; known != ours.size();) {
+    known = ours.size();
+    for (const auto& process : candidates) {
+      if (ours.contains(process.parent)) ours.insert(process.pid);
+    }
+  }
+
+  std::vector<Member> found;
+  for (const auto& process : candidates) {
+    if (!ours.contains(process.pid)) continue;
+    Fd handle(static_cast<int>(syscall(SYS_pidfd_open, process.pid, 0)));
+    // Checked once the handle is held, in case the id has passed to a stranger.
+    const auto again = process_status(process.pid);
+    if (handle && again && again->started == process.started) found.push_back({process.pid, std::move(handle)});
+  }
+  return found;
+}
+
+void ProcessTree::signal(int number) const {
+  for (const Member& member : members()) {
+    if (!wrapped_ || member.pid != leader_.pid()) send_signal(member.handle, number);
+  }
+}
+
+void ProcessTree::end(std::chrono::milliseconds grace) const {
+  if (grace.count() > 0 && !leader_.wait_for({})) {
+    signal(SIGTERM);
+    leader_.wait_for(grace);
+  }
+  // Repeated, since a process may fork while the others are being killed.
+  for (int round = 0; round < kill_rounds; ++round) {
+    const auto left = members();
+    for (const Member& member : left) send_signal(member.handle, SIGKILL);
+    const auto ends = [](const Member& member) { return wait_readable({member.handle.get()}, kill_wait_ms) == 0; };
+    if (left.empty() || !std::ranges::all_of(left, ends)) return;
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "os/process.h"
+
+namespace banyan {
+
+/// A process in a session of its own, with all that it starts. Destroying it ends them all.
+///
+/// A sandbox's PID namespace lets nothing get away. Without one, a process is found by its ancestry, its session or a
+/// variable that it inherits, and only one that sheds all three is missed.
+class ProcessTree {
+ public:
+  /// `wrapped` says that the first process is a sandbox's, which kills everything at once if it gets any signal.
+  ProcessTree(Command command, const SpawnOptions& options, bool wrapped);
+  ~ProcessTree();
+
+  const Process& leader() const { return leader_; }
+
+  void signal(int number) const;
+
+  /// Sends SIGTERM, gives the leader time to end, kills what is left and returns when that is gone.
+  void end(std::chrono::milliseconds grace) const;
+
+ private:
+  struct Member {
+    pid_t pid;
+    Fd handle;
+  };
+
+  std::vector<Member> members() const;
+
+  std::string marker_;
+  bool wrapped_;
+  Process leader_;
+};
+
+}  // namespace banyan

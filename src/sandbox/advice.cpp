@@ -1,0 +1,129 @@
+#include "sandbox/advice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "sandbox/plan.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t advice_limit = 3;
+
+bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(phrases, [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
+}
+
+/// The absolute paths in a line of an error message. One in quotes may hold spaces.
+std::vector<fs::path> paths_in(std::string_view line) {
+  std::vector<fs::path> paths;
+  for (auto start = line.find('/'); start != std::string_view::npos; start = line.find('/', start + 1)) {
+    const char before = start == 0 ? ' ' : line[start - 1];
+    const bool quoted = before == '\'' || before == '"' || before == '`';
+    if (!quoted && before != ' ' && before != '(' && before != '=') continue;
+    const auto end = std::min(line.find_first_of(quoted ? "'\"`" : " :,)\r", start), line.size());
+    paths.push_back(normal_path(line.substr(start, end - start)));
+    start = end;
+  }
+  return paths;
+}
+
+class Adviser {
+ public:
+  explicit Adviser(const SandboxPolicy& policy) : policy_(policy), plan_(plan_sandbox(policy, policy.caller.env)) {}
+
+  std::vector<std::string> read(std::string_view output) && {
+    check_services(output);
+    for (const auto line : split(output, '\n')) {
+      if (advice_.size() < advice_limit) check_paths(line);
+    }
+    return std::move(advice_);
+  }
+
+ private:
+  void check_services(std::string_view output) {
+    const fs::path home = policy_.caller.home();
+    if (!plan_.network && mentions(output, {"resolve host", "name resolution", "Network is unreachable", "EAI_AGAIN",
+                                            "ENETUNREACH", "ENOTFOUND", "ECONNREFUSED", "Connection refused"})) {
+      suggest("The sandbox has no network", "network = true");
+    }
+    if (!plan_.env.contains("SSH_AUTH_SOCK") &&
+        mentions(output, {"Permission denied (publickey", "authentication agent", "Host key verification failed",
+                          "Error connecting to agent"})) {
+      suggest("ssh-agent and ~/.ssh are not in the sandbox",
+              R"(variables = ["SSH_AUTH_SOCK"] and read = ["~/.ssh/known_hosts"])");
+    }
+    if (!is_shown("/run/docker.sock") && mentions(output, {"docker.sock", "Docker daemon"})) {
+      suggest("Docker's socket, which gives control of the whole machine, is not in the sandbox",
+              R"(sockets = ["/var/run/docker.sock"])");
+    }
+    if (!is_shown(home / ".npmrc") && mentions(output, {"code E401", "code E403", "code E404", "ENEEDAUTH"})) {
+      suggest("npm's registries and logins in ~/.npmrc are not in the sandbox", R"(read = ["~/.npmrc"])");
+    }
+    if (!is_shown(home / ".gnupg") && mentions(output, {"gpg failed to sign"})) {
+      suggest("GnuPG's keys are not in the sandbox", R"(write = ["~/.gnupg"])");
+    }
+    if (mentions(output, {"could not write config file"}) ||
+        (mentions(output, {".git/hooks/"}) && mentions(output, {"Read-only file system", "EROFS"}))) {
+      say("Git's config and hooks are read-only in the sandbox. Use `git -c KEY=VALUE`, or change them outside it.");
+    }
+  }
+
+  void check_paths(std::string_view line) {
+    const bool denied = mentions(line, {"Read-only file system", "read-only file system", "EROFS"});
+    const bool missing = mentions(line, {"No such file", "no such file", "ENOENT", "not found", "Directory nonexistent",
+                                         "can't cd", "Cannot find"});
+    if (!denied && !missing) return;
+    const auto own = own_directories(policy_);
+    for (const fs::path& path : paths_in(line)) {
+      if (std::ranges::any_of(own, [&](const fs::path& directory) { return is_within(path, directory); })) continue;
+      const std::string quoted = printable(path.native());
+      const Root* root = policy_.scope.owner(path);
+      if (root != nullptr) {
+        if (denied && !root->writable) say(fmt::format("The root {} is read-only in this session.", root->name));
+      } else if (denied && !is_within(path, "/usr") && !is_within(path, "/etc") && !is_writable(path)) {
+        suggest(quoted + " cannot be written in the sandbox", fmt::format(R"(write = ["{}"])", quoted));
+      } else if (missing && is_left_out(path)) {
+        suggest(quoted + " is outside the sandbox", fmt::format(R"(read = ["{}"])", quoted));
+      }
+    }
+  }
+
+  bool is_shown(const fs::path& path) const {
+    const Mount* mount = covering_mount(plan_.mounts, path);
+    return mount != nullptr && (mount->shows_host() || mount->kind == MountKind::link);
+  }
+
+  bool is_writable(const fs::path& path) const {
+    const Mount* mount = covering_mount(plan_.mounts, path);
+    return mount != nullptr && mount->kind == MountKind::write;
+  }
+
+  bool is_left_out(const fs::path& path) const {
+    const Mount* mount = covering_mount(plan_.mounts, path);
+    return mount == nullptr || (mount->kind == MountKind::scratch && mount->path != "/tmp");
+  }
+
+  void suggest(const std::string& cause, std::string_view grant) {
+    say(fmt::format("{}. To allow it, put {} under [sandbox] in {}.", cause, grant,
+                    policy_.directories.settings_file().string()));
+  }
+
+  void say(std::string text) {
+    if (std::ranges::find(advice_, text) == advice_.end()) advice_.push_back(std::move(text));
+  }
+
+  const SandboxPolicy& policy_;
+  SandboxPlan plan_;
+  std::vector<std::string> advice_;
+};
+
+}  // namespace
+
+std::vector<std::string> suggest_grants(std::string_view output, const SandboxPolicy& policy) {
+  return policy.enabled ? Adviser(policy).read(output) : std::vector<std::string>();
+}
+
+}  // namespace banyan

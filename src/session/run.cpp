@@ -1,0 +1,74 @@
+#include "session/run.h"
+
+#include "base/error.h"
+
+namespace banyan {
+namespace {
+
+/// A client that is suspended cannot answer. It ends its command when it wakes.
+constexpr std::chrono::seconds run_stop_limit{10};
+
+fs::path starting_directory(const Scope& scope, const Caller& caller) {
+  const bool in_boundary = scope.boundary.has_relative_path() && is_within(caller.cwd, scope.boundary);
+  return in_boundary || scope.owner(caller.cwd) != nullptr ? caller.cwd : scope.active().path;
+}
+
+}  // namespace
+
+void Runs::enter() {
+  const std::lock_guard lock(mutex_);
+  ++count_;
+}
+
+void Runs::leave() {
+  const std::lock_guard lock(mutex_);
+  --count_;
+  changed_.notify_all();
+}
+
+bool Runs::wait_for_stop(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait(lock, stop, [&] { return stopped_; });
+}
+
+bool Runs::busy() const {
+  const std::lock_guard lock(mutex_);
+  return count_ > 0;
+}
+
+void Runs::stop() {
+  std::unique_lock lock(mutex_);
+  stopped_ = true;
+  changed_.notify_all();
+  changed_.wait_for(lock, run_stop_limit, [&] { return count_ == 0; });
+}
+
+Run::Run(std::shared_ptr<Session> session)
+    : session_(std::move(session)),
+      temporary_files_(session_->part<TemporaryFiles>()),
+      tool_socket_(session_->tool_socket()),
+      runs_(session_->part<Runs>()) {
+  runs_->enter();
+}
+
+Run::~Run() { runs_->leave(); }
+
+Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) const {
+  SandboxPolicy policy = session_->sandbox_policy();
+  policy.caller = caller;
+  policy.session_socket = tool_socket_;
+  policy.temporary_directory = temporary_files_->directory();
+  if (policy.enabled) {
+    // The terminal is taken inside the sandbox, or Ctrl-C would kill bubblewrap, and everything with it.
+    // A missing program also gets the status 127 this way.
+    const auto setsid = find_trusted_program("setsid", caller.env, policy);
+    if (!setsid) throw Error(ErrorKind::not_found, "setsid is not on PATH", "Install util-linux.");
+    argv.insert(argv.begin(), {*setsid, "--"});
+    if (terminal) argv.insert(argv.begin() + 1, "--ctty");
+  }
+  Command command{std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask};
+  command.env["PWD"] = command.cwd;
+  return confine(std::move(command), policy);
+}
+
+}  // namespace banyan

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <condition_variable>
+#include <stop_token>
+
+#include "session/session.h"
+#include "session/temporary_files.h"
+
+namespace banyan {
+
+/// The `banyan run`s of a session. Their clients own the processes, and end them when told to.
+class Runs : public SessionPart {
+ public:
+  explicit Runs(Session& /*session*/) {}
+
+  void enter();
+  void leave();
+
+  /// True once the session stops; false if the token does first.
+  bool wait_for_stop(const std::stop_token& stop);
+
+  bool busy() const override;
+  void stop() override;
+
+ private:
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  int count_ = 0;
+  bool stopped_ = false;
+};
+
+/// One `banyan run`, which is one turn. It begins when this is made, before the command starts, and ends when this
+/// is destroyed, after its client has gone, however that came about.
+class Run {
+ public:
+  explicit Run(std::shared_ptr<Session> session);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  /// What the client is to start. With `terminal`, its stdin is a new terminal, which it takes control of.
+  Command plan(std::vector<std::string> argv, const Caller& caller, bool terminal) const;
+
+ private:
+  std::shared_ptr<Session> session_;
+  std::shared_ptr<TemporaryFiles> temporary_files_;
+  fs::path tool_socket_;
+  std::shared_ptr<Runs> runs_;
+};
+
+}  // namespace banyan
