@@ -15,6 +15,9 @@ const Operations& all_operations() {
     add(inbox_operations());
 
     add(tool_session_operations());
+    add(command_operations());
+    add(run_operations());
+    add(doctor_operations());
     return operations;
   }();
   return all;

@@ -14,5 +14,8 @@ Operations chat_operations();
 Operations inbox_operations();
 
 Operations tool_session_operations();
+Operations command_operations();
+Operations run_operations();
+Operations doctor_operations();
 
 }  // namespace banyan

@@ -11,6 +11,7 @@ LocalCommand attach_command();
 LocalCommand agent_login_command();
 LocalCommand mcp_command();
 LocalCommand tool_command();
+LocalCommand run_command();
 
 std::vector<LocalCommand> daemon_commands();
 

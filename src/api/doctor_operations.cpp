@@ -1,0 +1,120 @@
+// `banyan doctor`: whether what Banyan relies on works on this machine.
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "agent/profile.h"
+#include "api/areas.h"
+#include "api/request.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "sandbox/bubblewrap.h"
+#include "sandbox/caches.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::pair<int, int> oldest_git{2, 38};
+
+class Checkup {
+ public:
+  /// `examine` returns what it found, or throws what is broken.
+  bool check(const std::string& name, const std::function<std::string()>& examine) {
+    try {
+      note(name, "ok", examine());
+      return true;
+    } catch (const std::exception& failure) {
+      const auto* known = dynamic_cast<const Error*>(&failure);
+      note(name, "broken", failure.what(), known != nullptr ? known->hint() : "");
+      broken_ = true;
+      return false;
+    }
+  }
+
+  void note(const std::string& name, const std::string& state, const std::string& detail,
+            const std::string& hint = {}) {
+    rows_.push_back({name, state, detail});
+    if (!hint.empty()) rows_.push_back({"", "", "hint: " + hint});
+    checks_.push_back(json::object{{"name", name}, {"state", state}, {"detail", detail}, {"hint", hint}});
+  }
+
+  Reply reply() const { return {table(rows_), json::object{{"ok", !broken_}, {"checks", checks_}}, broken_ ? 1 : 0}; }
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+  json::array checks_;
+  bool broken_ = false;
+};
+
+std::string output_of(const ProcessResult& result, const std::string& program) {
+  if (result.status != 0) throw Error(ErrorKind::failed, fmt::format("{} fails: {}", program, trim(result.err)));
+  return std::string(trim(result.out));
+}
+
+std::string examine_sandbox(const SandboxPolicy& policy) {
+  const fs::path bwrap = require_bubblewrap(policy);
+  output_of(run_process(confine({{"/bin/sh", "-c", ":"}, "/", policy.caller.env}, policy)), "a confined command");
+  return fmt::format("{} at {}, network {}", output_of(run_process({{bwrap, "--version"}}), "bwrap"), bwrap.string(),
+                     policy.settings.flag("sandbox.network").value_or(true) ? "open" : "off");
+}
+
+std::string examine_git(const SandboxPolicy& policy) {
+  std::string text = output_of(confined_runner(policy)({{"git", "--version"}, "/", policy.caller.env}, {}), "git");
+  const char* end = text.data() + text.size();
+  const char* number = text.data() + std::min(text.find_first_of("0123456789"), text.size());
+  std::pair<int, int> found;
+  number = std::from_chars(number, end, found.first).ptr;
+  if (number != end) std::from_chars(number + 1, end, found.second);
+  if (found < oldest_git) {
+    throw Error(ErrorKind::failed, text + " is too old",
+                fmt::format("Install git {}.{} or later.", oldest_git.first, oldest_git.second));
+  }
+  return text;
+}
+
+void examine_agents(Request& request, Checkup& checkup) {
+  const Services& services = request.services();
+  for (const AgentProfile& profile : agent_profiles(services.database, services.directories, request.caller())) {
+    const std::string name = "agent " + profile.name;
+    if (profile.command.empty()) {
+      checkup.note(name, "absent", fmt::format("`banyan agent install {}` installs it", profile.name));
+      continue;
+    }
+    checkup.check(name, [&] {
+      const auto program = find_program(profile.command.front(), request.caller().env);
+      if (!program || !fs::exists(*program)) {
+        throw Error(ErrorKind::not_found, profile.command.front() + " cannot be found",
+                    "Install it, or add the agent again with its present command.");
+      }
+      return join(profile.command, " ");
+    });
+  }
+}
+
+Reply run_checkup(Request& request) {
+  const Directories& directories = request.services().directories;
+  // An empty project, so that the answer is about the machine and not about where the user stands.
+  const fs::path empty = fs::canonical(private_directory(private_files(directories) / "doctor"));
+  SandboxPolicy policy{.scope = {.roots = {{.name = "doctor", .path = empty, .spelling = empty}}},
+                       .caller = request.caller(),
+                       .directories = directories};
+  Checkup checkup;
+  checkup.check("settings", [&] {
+    policy.settings = Settings::of_user(directories, request.options().workspace);
+    const fs::path file = directories.settings_file();
+    return file.string() + (fs::exists(file) ? "" : " (none yet)");
+  });
+  policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
+  for (const auto& warning : sandbox_warnings(policy)) checkup.note("sandbox", "warning", warning);
+  checkup.check("git", [&] { return examine_git(policy); });
+  examine_agents(request, checkup);
+  return checkup.reply();
+}
+
+}  // namespace
+
+Operations doctor_operations() {
+  return {{.name = "doctor", .summary = "Check the settings, the sandbox, git and the agents", .handler = run_checkup}};
+}
+
+}  // namespace banyan

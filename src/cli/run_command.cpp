@@ -1,0 +1,73 @@
+// `banyan run`. The client starts the command itself, from the daemon's plan, since only it has the terminal.
+#include <thread>
+
+#include "api/command_json.h"
+#include "api/common_params.h"
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "os/foreground.h"
+
+namespace banyan {
+namespace {
+
+constexpr int program_not_found = 127;
+
+int run_confined(const Invocation& invocation) {
+  DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
+  const bool terminal = owns_terminal();
+  json::object arguments = invocation.arguments.as_object();
+  arguments["terminal"] = terminal;
+  const json::value plan = daemon.call("run.begin", std::move(arguments)).data;
+  daemon.use_session(string_at(plan, "session"));
+
+  std::stop_source session_stopped;
+  std::string daemon_failure;
+  std::jthread watcher([&](const std::stop_token& finished) {
+    try {
+      if (daemon.call("run.wait", json::object(), finished).data == true) session_stopped.request_stop();
+    } catch (const Error& error) {
+      // The command goes on without its daemon: ending it could lose work.
+      if (!finished.stop_requested()) daemon_failure = error.what();
+    }
+  });
+  ForegroundResult result;
+  try {
+    result = run_in_foreground(command_from_json(member(plan, "command")),
+                               {terminal, bool_at(plan, "sandboxed"), session_stopped.get_token()});
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::not_found) throw;
+    print_notice(describe(error));
+    return program_not_found;
+  }
+  watcher.request_stop();
+  watcher.join();
+
+  if (session_stopped.stop_requested()) {
+    print_notice("The session was stopped.");
+    return result.status != 0 ? result.status : 1;
+  }
+  if (!daemon_failure.empty()) {
+    print_notice("warning: Banyan's tools were out of reach for part of this run: " + daemon_failure);
+  } else if (result.status != 0 && !result.last_output.empty()) {
+    try {
+      daemon.call("run.advise", json::object{{"output", result.last_output}});
+    } catch (const Error& error) {
+      print_notice(std::string("warning: ") + error.what());  // the status stays the command's
+    }
+  }
+  return result.status;
+}
+
+}  // namespace
+
+LocalCommand run_command() {
+  return {{.name = "run",
+           .effect = Effect::executes,
+           .summary = "Run any program in the sandbox: banyan run -- COMMAND...",
+           .params = {positional("command", "The program and its arguments", ParamType::list), add_dir_param(),
+                      no_sandbox_param()}},
+          run_confined};
+}
+
+}  // namespace banyan
