@@ -160,6 +160,14 @@ class Planner {
     return stands_in ? *parent / path.filename() : resolve_grant(path);
   }
 
+  /// Inside a directory that stands in for the real one, a name is no link even if the real one is.
+  std::optional<fs::path> mount_point(const fs::path& path) {
+    const auto parent = table_.resolve(path.parent_path());
+    const Mount* outer = parent ? table_.covering(*parent) : nullptr;
+    const bool in_stand_in = outer != nullptr && outer->kind == MountKind::write && !outer->shows_host();
+    return in_stand_in ? *parent / path.filename() : resolve_grant(path);
+  }
+
   void add_banyan() {
     table_.add({MountKind::scratch, "/run"});
     table_.add({MountKind::read, confined_executable(policy_), own_executable()});

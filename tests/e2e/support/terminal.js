@@ -57,6 +57,10 @@ class Terminal {
     this.#tmux(["send-keys", ...keys]);
   }
 
+  resize(columns, rows) {
+    this.#tmux(["resize-window", "-x", String(columns), "-y", String(rows)]);
+  }
+
   /** Hangs up, as closing the window does. By process id, since the world and its socket may be gone already. */
   close() {
     if (this.#server) process.kill(this.#server);

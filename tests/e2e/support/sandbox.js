@@ -1,0 +1,28 @@
+// Shell scripts in the sandbox, through `banyan run`.
+import assert from "node:assert/strict";
+import { randomInt } from "node:crypto";
+
+/** Returns {status, stdout, stderr}. Runs in `app` unless `cwd` says otherwise; `flags` are Banyan's options. */
+export function confined(world, script, { flags = [], ...options } = {}) {
+  return world.run(["run", ...flags, "--", "bash", "-ec", script], { cwd: "app", ...options });
+}
+
+/** Asserts success and returns stdout without the last newline. */
+export function confinedOk(world, script, options) {
+  const { status, stdout, stderr } = confined(world, script, options);
+  assert.equal(status, 0, `${script}\n${stdout}${stderr}`);
+  return stdout.replace(/\n$/, "");
+}
+
+/** Asserts that the script fails, for the reason that `cause` matches. */
+export function confinedFails(world, script, cause, options) {
+  const { status, stdout, stderr } = confined(world, script, options);
+  assert.notEqual(status, 0, `${script} succeeded\n${stdout}`);
+  assert.match(stderr, cause);
+}
+
+/** A long `sleep` that no other process shares, and a count of those that run. */
+export function sleeper(world) {
+  const command = `sleep 600.${randomInt(1e12)}`;
+  return { command, count: () => Number(world.exec("pgrep", ["-cxf", command]).stdout) };
+}
