@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "git/repository.h"
+#include "os/caller.h"
+
+namespace banyan {
+
+/// What git's config files say about ignoring. Read here rather than asked of git: a search must work without git or
+/// a sandbox, and a process for each nested repository would cost more than the search.
+struct IgnoreSettings {
+  fs::path excludes_file;  // core.excludesFile; may be relative to the work tree
+  bool ignore_case = false;
+
+  /// From the system's, the user's and the repository's files, and those that they include.
+  static IgnoreSettings read(const Caller& caller, const std::optional<Repository>& repository);
+};
+
+}  // namespace banyan

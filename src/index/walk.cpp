@@ -1,0 +1,186 @@
+#include "index/walk.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "base/text.h"
+#include "files/encoding.h"
+#include "index/ignore.h"
+#include "index/ignore_settings.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t most_listed_files = 2'000'000;
+constexpr std::size_t largest_ignore_file = 4'000'000;
+
+std::string with_final_slash(const std::string& path) { return path.ends_with('/') ? path : path + '/'; }
+
+std::string label_prefix_of(const Scope& scope, const fs::path& directory) {
+  const Root* root = scope.owner(directory);
+  return root != nullptr && root->path == directory ? root->name + ':' : with_final_slash(scope.label(directory));
+}
+
+class Walker {
+ public:
+  Walker(const Boundary& boundary, const FileQuery& query, Omissions& omissions, std::stop_token stop)
+      : boundary_(boundary), scope_(boundary.scope()), query_(query), omissions_(omissions), stop_(std::move(stop)) {}
+
+  FileGroup walk(const Location& start) {
+    FileGroup group{start.open_directory(), label_prefix_of(scope_, start.path())};
+    group_prefix_size_ = with_final_slash(start.path()).size();
+    glob_prefix_size_ = query_.within ? with_final_slash(query_.within->path()).size() : group_prefix_size_;
+    visit(group, start.path(), rules_above(start.path()));
+    return group;
+  }
+
+ private:
+  /// The rules at the top of a repository or a plain folder, before its own `.gitignore`.
+  IgnoreRules first_rules(const fs::path& top, const std::optional<Repository>& repository) {
+    const auto settings = IgnoreSettings::read(boundary_.caller(), repository);
+    IgnoreRules rules(settings.ignore_case);
+    const auto add = [&](const fs::path& file) {
+      std::error_code error;
+      try {
+        if (fs::is_regular_file(file, error))
+          rules = rules.with(top.native(), read_file(file, largest_ignore_file).value_or(""));
+      } catch (const Error& unreadable) {
+        omissions_.add(fmt::format("some ignore rules ({})", unreadable.what()));
+      }
+    };
+    add(top / settings.excludes_file);
+    if (repository) add(repository->common_dir / "info/exclude");
+    return rules;
+  }
+
+  /// Like git, this does not follow a `.gitignore` that is a link.
+  IgnoreRules with_gitignore(const IgnoreRules& rules, const Fd& directory, const fs::path& path) {
+    const auto status = try_status(directory, ".gitignore");
+    if (!status || status->type != FileType::file) return rules;
+    const auto omit = [&](std::string_view cause) {
+      omissions_.add(fmt::format("the rules in {}, which {}", scope_.label(path / ".gitignore"), cause));
+      return rules;
+    };
+    if (status->size > largest_ignore_file) return omit("is over " + human_size(largest_ignore_file));
+    const Fd file = try_open_beneath(directory, ".gitignore", OpenAs::input);
+    if (!file || status_of(file).type != FileType::file) return omit("cannot be read");
+    std::string content(status->size, '\0');
+    content.resize(read_at(file, 0, content));
+    if (examine_start(content).is_utf16()) return omit("is UTF-16, and so means nothing to git either");
+    return rules.with(path.native(), content);
+  }
+
+  IgnoreRules rules_above(const fs::path& start) {
+    const auto repository = enclosing_repository(start);
+    const Root* root = scope_.owner(start);
+    fs::path path = repository ? repository->work_tree : root != nullptr ? root->path : start;
+    IgnoreRules rules = first_rules(path, repository);
+    if (path == start) return rules;
+    for (const auto& part : start.lexically_relative(path)) {
+      rules = with_gitignore(rules, try_open_canonical(path), path);
+      path /= part;
+      // It was asked for by name, so the rules that hide it must not hide all that is in it.
+      if (rules.ignores(path.native(), true)) rules = IgnoreRules();
+    }
+    return rules;
+  }
+
+  void visit(FileGroup& group, const std::string& path, IgnoreRules rules) {
+    if (stop_.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    const std::string relative = path.substr(std::min(group_prefix_size_, path.size()));
+    Fd directory = try_open_beneath(group.directory, relative, OpenAs::directory);
+    if (!directory) {
+      // One that has just gone, or become something else, holds no files.
+      if (errno != ENOENT && errno != ENOTDIR && errno != ELOOP) {
+        const int cause = errno;
+        omissions_.add(fmt::format("{} ({})", scope_.label(path), std::generic_category().message(cause)));
+      }
+      return;
+    }
+    const auto entries = list_entries(directory);
+    const auto has = [&](const std::string& name) {
+      return std::ranges::binary_search(entries, name, {}, &DirectoryEntry::name);
+    };
+    if (!relative.empty() && has(".git")) {
+      if (const auto repository = repository_at(path)) rules = first_rules(path, repository);
+    }
+    if (has(".gitignore")) rules = with_gitignore(rules, directory, path);
+    directory.close();
+
+    const std::string prefix = with_final_slash(path);
+    std::string inner;
+    for (const DirectoryEntry& entry : entries) {
+      if (entry.type == FileType::special || entry.name == ".git") continue;
+      inner.assign(prefix).append(entry.name);
+      if (entry.type == FileType::directory) {
+        if (!rules.ignores(inner, true) && !is_walked_apart(inner)) visit(group, inner, rules);
+      } else if (is_wanted(inner) && !rules.ignores(inner, false)) {
+        count_file();
+        group.files.push_back({inner.substr(group_prefix_size_), entry.type == FileType::link});
+      }
+    }
+  }
+
+  bool is_wanted(std::string_view path) const {
+    return !query_.glob || query_.glob->matches(path.substr(glob_prefix_size_));
+  }
+
+  bool is_walked_apart(const std::string& directory) const {
+    return std::ranges::any_of(scope_.roots, [&](const Root& root) { return root.path.native() == directory; }) ||
+           boundary_.is_reserved(directory);
+  }
+
+  void count_file() {
+    if (++file_count_ <= most_listed_files) return;
+    throw Error(ErrorKind::refused, fmt::format("the search covers over {} files", most_listed_files),
+                "Narrow it with a path or a glob.");
+  }
+
+  const Boundary& boundary_;
+  const Scope& scope_;
+  const FileQuery& query_;
+  Omissions& omissions_;
+  std::stop_token stop_;
+  std::size_t group_prefix_size_ = 0;
+  std::size_t glob_prefix_size_ = 0;
+  std::size_t file_count_ = 0;
+};
+
+FileGroup single_file(const Boundary& boundary, const Location& file, const std::optional<Glob>& glob) {
+  file.open_file();  // Refuses, with the reason, what cannot be read.
+  const Location parent = boundary.locate(file.path().parent_path().native(), Intent::read);
+  FileGroup group{parent.open_directory(), label_prefix_of(boundary.scope(), parent.path())};
+  const std::string label = file.label();
+  if (!glob || glob->matches(label.substr(label.starts_with('/') ? 1 : label.find(':') + 1)))
+    group.files.push_back({file.name()});
+  return group;
+}
+
+}  // namespace
+
+FileSet walk_files(const Boundary& boundary, const FileQuery& query, Omissions& omissions,
+                   const std::stop_token& stop) {
+  FileSet files;
+  const auto& within = query.within;
+  if (within && within->existing().type != FileType::directory) {
+    files.push_back(single_file(boundary, *within, query.glob));
+    return files;
+  }
+  Walker walker(boundary, query, omissions, stop);
+  if (within) files.push_back(walker.walk(*within));
+  for (const Root* root : boundary.scope().search_order()) {
+    if (within && (root->path == within->path() || !is_within(root->path, within->path()))) continue;
+    if (boundary.scope().owner(root->path) != root) continue;  // a second name for one directory
+    try {
+      files.push_back(walker.walk(boundary.locate(root->path.native(), Intent::read)));
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::failed) throw;
+      omissions.add(fmt::format("the root {} ({})", root->name, error.what()));
+    }
+  }
+  return files;
+}
+
+}  // namespace banyan
