@@ -18,6 +18,8 @@ const Operations& all_operations() {
     add(command_operations());
     add(run_operations());
     add(doctor_operations());
+    add(file_tools());
+    add(search_tools());
     return operations;
   }();
   return all;

@@ -17,5 +17,7 @@ Operations tool_session_operations();
 Operations command_operations();
 Operations run_operations();
 Operations doctor_operations();
+Operations file_tools();
+Operations search_tools();
 
 }  // namespace banyan

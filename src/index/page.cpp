@@ -10,7 +10,6 @@
 namespace banyan {
 namespace {
 
-constexpr std::size_t largest_result_page = 100'000;
 constexpr std::size_t longest_shown_line = 400;
 
 /// How many results each group has among the first `count` of all.

@@ -10,6 +10,9 @@
 // of any size fit together. A page then shows its results group by group.
 namespace banyan {
 
+/// In bytes. A page ends early rather than grow past it.
+inline constexpr std::size_t largest_result_page = 100'000;
+
 struct PageRange {
   std::size_t offset = 0;
   std::size_t limit = 100;
