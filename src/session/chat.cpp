@@ -34,10 +34,7 @@ Chat::Chat(Session& session) : session_(session), transcript_(session.host().dat
 Chat::~Chat() { Chat::stop(); }
 
 void Chat::use_agent(const std::string& agent) {
-  {
-    const std::lock_guard lock(turn_mutex_);
-    require_idle();
-  }
+  require_idle();
   const std::lock_guard lock(agent_mutex_);
   conversation_.reset();
   selected_.clear();
@@ -69,16 +66,19 @@ std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const 
 }
 
 AgentControls Chat::controls(Approval approval, const std::stop_token& stop) {
+  require_idle();
   return ready_conversation(approval, stop)->controls();
 }
 
 void Chat::select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop) {
+  require_idle();
   ready_conversation(approval, stop)->select(kind, id, stop);
   const std::lock_guard lock(agent_mutex_);
   selected_[kind] = id;
 }
 
 void Chat::require_idle() const {
+  const std::lock_guard lock(turn_mutex_);
   if (stopping_.stop_requested()) throw Error(ErrorKind::refused, "the session is being stopped", "Try again.");
   if (!turn_running_) return;
   throw Error(ErrorKind::refused, fmt::format("session {} is in the middle of a turn", session_.id()),

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -32,7 +31,7 @@ class Chat : public SessionPart {
   /// Ends the agent's process, unless a turn runs.
   void release_agent();
 
-  /// The agent's modes, models and commands. Starts it if need be.
+  /// The agent's modes, models and commands. Starts it if need be. Both refuse while a turn runs.
   AgentControls controls(Approval approval, const std::stop_token& stop);
   void select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop);
 
@@ -61,7 +60,7 @@ class Chat : public SessionPart {
   std::shared_ptr<Conversation> conversation_;
   std::map<SelectorKind, std::string> selected_;  // by the user, and so again after a restart
 
-  mutable std::mutex turn_mutex_;
+  mutable std::recursive_mutex turn_mutex_;
   bool turn_running_ = false;
   std::jthread turn_;
 };

@@ -8,19 +8,23 @@ namespace {
 constexpr int page_rows = 500;
 constexpr std::size_t page_bytes = 4 << 20;
 
-bool continues_run(const Event& earlier, const Event& later) {
-  return earlier.type == later.type && (later.type == EventType::text || later.type == EventType::thought);
-}
+bool is_streamed(EventType type) { return type == EventType::text || type == EventType::thought; }
 
 }  // namespace
 
 std::int64_t Transcript::append(Event event) {
   event.time = now();
-  database_.transaction([&] {
+  const auto insert = [&] {
     event.seq = last_seq() + 1;
     database_.execute("INSERT INTO events (session, seq, type, time, body) VALUES (?, ?, ?, ?, ?)",
                       {session_, event.seq, name_of(event.type), event.time, json::serialize(to_json(event))});
-  });
+  };
+  // Waiting for the disk at every word would hold the store against all other sessions.
+  if (is_streamed(event.type)) {
+    database_.unsynced_transaction(insert);
+  } else {
+    database_.transaction(insert);
+  }
   const std::lock_guard lock(mutex_);
   appended_ = std::max(appended_, event.seq);
   grown_.notify_all();
@@ -50,7 +54,7 @@ std::vector<Event> Transcript::page_after(std::int64_t seq) const {
     bytes += body.size();
     if (bytes > page_bytes && !events.empty()) break;
     Event event = event_from_json(parse_json(body));
-    if (!events.empty() && continues_run(events.back(), event)) {
+    if (!events.empty() && events.back().type == event.type && is_streamed(event.type)) {
       events.back().text += event.text;
       events.back().seq = event.seq;
     } else {

@@ -98,4 +98,11 @@ void Database::transaction(const std::function<void()>& work) {
   roll_back.dismiss();
 }
 
+void Database::unsynced_transaction(const std::function<void()>& work) {
+  const std::lock_guard lock(mutex_);
+  query("PRAGMA synchronous = NORMAL");
+  const ScopeExit restore([&] { connection_->tryExec("PRAGMA synchronous = FULL"); });
+  transaction(work);
+}
+
 }  // namespace banyan

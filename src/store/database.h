@@ -50,6 +50,10 @@ class Database {
   /// All of `work` or none of it, with other threads kept out. Transactions nest.
   void transaction(const std::function<void()>& work);
 
+  /// An outermost `transaction` that does not wait for the disk. It survives a crash of the daemon at once, and a
+  /// power cut as soon as any ordinary write has followed it.
+  void unsynced_transaction(const std::function<void()>& work);
+
  private:
   void migrate();
 

@@ -104,16 +104,53 @@ test("an agent that cannot take other roots runs in the primary project alone", 
   const { status, stdout, stderr } = chat(
     script(
       { shell: "cat README.md" },
+      { mcp: { name: "read", input: { path: "README.md" } } },
       { shell: `cat ${web}/README.md` },
       { read: { path: `${web}/README.md` } },
       { mcp: { name: "read", input: { path: `${web}/README.md` } } },
     ),
   );
   assert.equal(status, 0, stderr);
-  assert.match(stdout, /# api/);
+  assert.equal(stdout.match(/# api/g).length, 2);
   assert.doesNotMatch(stdout, /# web/);
   assert.match(stderr, /api alone[^]*agents.scripted.all_roots/);
   assert.equal(agent.received("session/new")[0].additionalDirectories, undefined);
+});
+
+test("the setting all_roots grants such an agent the others", (t) => {
+  const { world, agent, web, chat } = createShop(t, { additionalDirectories: false, load: true });
+  chat("hi");
+  assert.ok(!agent.prompts()[0].includes(web));
+  world.configure("[agents.scripted]\nall_roots = true");
+  const { stdout, stderr } = chat(script({ mcp: { name: "read", input: { path: "web:README.md" } } }), "--continue");
+  assert.match(stdout, /# web/);
+  assert.doesNotMatch(stderr, /alone/);
+  assert.ok(agent.prompts()[1].includes(web));
+});
+
+test("--no-sandbox leaves the agent unconfined, and its tools bounded", (t) => {
+  const { world, chat } = createShop(t);
+  const outside = world.write("outside/note.txt", "outside text");
+  const steps = [{ shell: `cat ${outside}` }, { mcp: { name: "read", input: { path: outside } } }, { mcp: { name: "roots" } }];
+  const { stdout, stderr } = chat(script(...steps), "--no-sandbox");
+  assert.match(stdout, /^shell: outside text\nread failed[^]*roots: [^]*web/);
+  assert.match(stderr, /sandbox/i);
+});
+
+test("a prompt that is too long or not text is refused", (t) => {
+  const { world, agent } = createShop(t);
+  assert.match(world.run(["-w", "shop"], { input: "x".repeat(20_000_000) }).stderr, /over the limit of 4.0 MB/);
+  assert.match(world.run(["-w", "shop"], { input: Buffer.from("héllo", "utf16le") }).stderr, /not UTF-8/);
+  assert.deepEqual(agent.messages(), []);
+});
+
+test("an agent that does not ask for permission is announced before it starts", (t) => {
+  const world = createWorld(t);
+  world.write("bin/codex-acp", "#!/bin/sh\necho started >&2\nexit 1\n", { mode: 0o755 });
+  world.prependPath(world.path("bin"));
+  const chat = (level) => world.run(["--agent", "codex", "--approve", level, "-p", "hi"], { cwd: world.mkdir("api") });
+  assert.match(chat("ask").stderr, /warning: .*codex[^]*started/i);
+  assert.doesNotMatch(chat("all").stderr, /warning/);
 });
 
 test("the first prompt waits until the agent has listed Banyan's tools", (t) => {
