@@ -93,7 +93,8 @@ Reply open_chat(Request& request) {
   const Approval approval = chosen_approval(request, *session);
   const auto installed = choose_agent(request, *session);
   const AgentProfile agent = installed ? *installed : offer_install(request);
-  const auto warnings = plan_chat_launch(agent, *session, approval).warnings;
+  auto warnings = plan_chat_launch(agent, *session, approval).warnings;
+  std::ranges::move(sandbox_warnings(session->sandbox_policy()), std::back_inserter(warnings));
 
   request.services().sessions.save(session);
   request.client().hold(session);

@@ -82,6 +82,9 @@ Reply run_shell_command(Request& request) {
   const auto session = request.session();
   ShellRequest shell = shell_request(request, *session);
   if (!session->record().sandboxed) request.notice("This session has no sandbox.");
+  if (!session->existing_part<Commands>()) {
+    for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice(warning);
+  }
   const auto commands = session->part<Commands>();
   if (request.flag("background")) {
     request.saved_session();

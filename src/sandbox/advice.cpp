@@ -73,7 +73,7 @@ class Adviser {
 
   void check_paths(std::string_view line) {
     const bool denied = mentions(line, {"Read-only file system", "read-only file system", "EROFS"});
-    const bool missing = mentions(line, {"No such file", "no such file", "ENOENT", "not found", "Directory nonexistent",
+    const bool missing = mentions(line, {"No such file", "no such file", "ENOENT", ": not found", "Directory nonexistent",
                                          "can't cd", "Cannot find"});
     if (!denied && !missing) return;
     const auto own = own_directories(policy_);
@@ -103,7 +103,9 @@ class Adviser {
 
   bool is_left_out(const fs::path& path) const {
     const Mount* mount = covering_mount(plan_.mounts, path);
-    return mount == nullptr || (mount->kind == MountKind::scratch && mount->path != "/tmp");
+    // What begins with no directory of this machine is likelier a URL's path.
+    if (mount == nullptr) return path.has_relative_path() && entry_exists("/" / *path.relative_path().begin());
+    return mount->kind == MountKind::scratch && mount->path != "/tmp";
   }
 
   void suggest(const std::string& cause, std::string_view grant) {

@@ -47,8 +47,8 @@ class Planner {
     add_toolchains(table_, policy_.caller.home(), plan_.env);
     add_git_settings(table_, policy_.caller.home(), plan_.env);
     add_repositories(table_, policy_.scope, plan_);
-    hide_own_directories();
     for (const Grant& grant : policy_.grants) add_grant(grant);
+    hide_own_directories();
     add_banyan();
     adapt_variables(table_, policy_.settings, plan_.env);
     plan_.mounts = table_.finish();

@@ -17,6 +17,7 @@ namespace {
 // The search for nested repositories runs before every command, so it is shallow.
 constexpr int plain_folder_depth = 3;
 constexpr std::size_t searched_directory_limit = 2000;
+constexpr std::size_t nested_repository_limit = 128;  // bubblewrap's time grows with the square of its mounts
 constexpr int submodule_depth_limit = 16;
 
 /// Where a path that is stored in a git directory leads; empty if nowhere.
@@ -87,9 +88,13 @@ class Repositories {
 
   void add(const fs::path& work_tree, bool writable, bool anchored) {
     const fs::path entry = work_tree / ".git";
+    // Whatever state they are in: one command could break a repository, and the next repair it.
+    if (entry_type(entry) == fs::file_type::regular) table_.protect(entry, anchored);
+    if (entry_exists(entry / "config") && entry_type(entry) == fs::file_type::directory) {
+      git_dirs_.insert(entry);
+    }
     const auto repository = repository_at(work_tree);
     if (!repository) return;
-    if (entry_type(entry) == fs::file_type::regular) table_.protect(entry, anchored);
     if (!points_back(*repository)) {
       if (table_.allows_writing(repository->git_dir)) git_dirs_.insert(repository->git_dir);
       if (table_.allows_writing(repository->common_dir)) git_dirs_.insert(repository->common_dir);
@@ -121,14 +126,15 @@ class Repositories {
       for (const fs::path& child : entries_of_type(directory, fs::file_type::directory)) {
         const std::string name = child.filename();
         if (name.starts_with('.') || name == "node_modules" || !table_.allows_writing(child)) continue;
-        if (++searched > searched_directory_limit) {
+        if (++searched > searched_directory_limit || nested_count_ >= nested_repository_limit) {
           plan_.warnings.push_back(
-              fmt::format("{} has too many folders to search: git's hooks and config may be writable in some "
+              fmt::format("{} has too many folders or repositories to search: git's hooks and config may be writable in some "
                           "repositories beneath it",
                           top.string()));
           return;
         }
         if (entry_exists(child / ".git")) {
+          ++nested_count_;
           add(child, true, false);
         } else if (depth > 1) {
           pending.emplace_back(child, depth - 1);
@@ -171,7 +177,7 @@ class Repositories {
   void protect_submodules(const fs::path& directory, int depth) {
     if (depth > submodule_depth_limit || entry_type(directory) != fs::file_type::directory) return;
     for (const fs::path& child : entries_of_type(directory, fs::file_type::directory)) {
-      if (!entry_exists(child / "HEAD")) {
+      if (entry_type(child / "config") != fs::file_type::regular) {
         protect_submodules(child, depth + 1);
         continue;
       }
@@ -187,6 +193,7 @@ class Repositories {
   SandboxPlan& plan_;
   std::set<fs::path> git_dirs_;    // writable, with hooks and config to protect
   std::set<fs::path> committing_;  // the git directories of the work trees that may commit
+  std::size_t nested_count_ = 0;
   bool has_frozen_worktrees_ = false;
 };
 

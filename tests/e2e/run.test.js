@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { confined, confinedFails, confinedOk, sleeper } from "./support/sandbox.js";
 import { openTerminal } from "./support/terminal.js";
-import { createWorld, eventually } from "./support/world.js";
+import { banyanBin, createWorld, eventually } from "./support/world.js";
 
 const MODES = { "in the sandbox": [], "with --no-sandbox": ["--no-sandbox"] };
 
@@ -82,6 +82,19 @@ test("Ctrl-C is left to a program that handles it", async (t) => {
   await terminal.waitFor(/ready/);
   terminal.press("C-c");
   await terminal.waitFor(/caught\n\[exit 4\]/);
+});
+
+test("the user's terminal is never the command's controlling one", async (t) => {
+  const world = worldWithApp(t);
+  // Only its controlling terminal takes pushed input from a process. Field 7 of `stat` is that device.
+  const script = `echo "outer $(cut -d' ' -f7 /proc/$$/stat)"
+    for tail in "" "| cat"; do eval "$0 run -- awk '{ print \\"inner \\" \\$7 }' /proc/self/stat $tail"; done`;
+  const args = ["run", "--no-sandbox", "--", "env", "-u", "BANYAN_SESSION_SOCKET", "sh", "-c", script, banyanBin];
+  const terminal = openTerminal(t, world, args, { cwd: "app" });
+  await terminal.waitFor(/\[exit 0\]/);
+  const [outer, onTerminal, inPipe] = [...terminal.screen().matchAll(/(?:outer|inner) (\d+)/g)].map(([, id]) => id);
+  assert.ok(![outer, "0"].includes(onTerminal), terminal.screen());
+  assert.equal(inPipe, "0");
 });
 
 test("killing Banyan ends the sandbox", async (t) => {

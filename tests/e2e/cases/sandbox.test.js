@@ -63,6 +63,13 @@ for (const [name, build] of Object.entries(LAYOUTS)) {
   });
 }
 
+test("hooks stay read-only while a repository is broken", (t) => {
+  const world = createWorld(t);
+  addSubmodule(world);
+  confinedOk(world, "rm .git/HEAD .git/modules/libs/lib/HEAD");
+  for (const dir of [".git", ".git/modules/libs/lib"]) confinedFails(world, `touch ${dir}/hooks/pre-commit`, READ_ONLY);
+});
+
 test("git fetches from another root", (t) => {
   const world = createWorld(t);
   world.repo("app");
