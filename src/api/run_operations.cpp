@@ -19,6 +19,7 @@ Reply begin_run(Request& request) {
   request.client().hold(run);
   request.notice(scope_summary(session->record()));
   for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice("warning: " + warning);
+  for (const auto& warning : run->warnings()) request.notice("warning: " + warning);
   return {"", json::object{{"session", session->id()},
                            {"sandboxed", session->record().sandboxed},
                            {"command", command_to_json(command)}}};

@@ -53,20 +53,22 @@ Run::Run(std::shared_ptr<Session> session)
 
 Run::~Run() { runs_->leave(); }
 
-Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) const {
+Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) {
   SandboxPolicy policy = session_->sandbox_policy();
   policy.caller = caller;
   policy.session_socket = tool_socket_;
   policy.temporary_directory = temporary_files_->directory();
+  launch_ = plan_run({std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask}, policy);
+  policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
+  Command command = launch_.command;
   if (policy.enabled) {
     // The terminal is taken inside the sandbox, or Ctrl-C would kill bubblewrap, and everything with it.
     // A missing program also gets the status 127 this way.
     const auto setsid = find_trusted_program("setsid", caller.env, policy);
     if (!setsid) throw Error(ErrorKind::not_found, "setsid is not on PATH", "Install util-linux.");
-    argv.insert(argv.begin(), {*setsid, "--"});
-    if (terminal) argv.insert(argv.begin() + 1, "--ctty");
+    command.argv.insert(command.argv.begin(), {*setsid, "--"});
+    if (terminal) command.argv.insert(command.argv.begin() + 1, "--ctty");
   }
-  Command command{std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask};
   command.env["PWD"] = command.cwd;
   return confine(std::move(command), policy);
 }

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <stop_token>
 
+#include "agent/profile.h"
 #include "session/session.h"
 #include "session/temporary_files.h"
 
@@ -39,13 +40,15 @@ class Run {
   ~Run();
 
   /// What the client is to start. With `terminal`, its stdin is a new terminal, which it takes control of.
-  Command plan(std::vector<std::string> argv, const Caller& caller, bool terminal) const;
+  Command plan(std::vector<std::string> argv, const Caller& caller, bool terminal);
+  const std::vector<std::string>& warnings() const { return launch_.warnings; }
 
  private:
   std::shared_ptr<Session> session_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   fs::path tool_socket_;
   std::shared_ptr<Runs> runs_;
+  AgentLaunch launch_;
 };
 
 }  // namespace banyan
