@@ -3,6 +3,7 @@
 
 #include "api/areas.h"
 #include "api/tool_paths.h"
+#include "files/read.h"
 #include "index/page.h"
 #include "index/walk.h"
 
@@ -111,6 +112,10 @@ Reply grep_tool(Request& request) {
   }
   if (query.glob && std::ranges::all_of(files, [](const FileGroup& group) { return group.files.empty(); })) {
     request.notice("No file matches the glob.");
+  }
+  if (page.total == 0 && query.within && query.within->existing().type == FileType::file &&
+      read_page(*query.within, {.line_count = 0}, request.stop()).encoding == "binary") {
+    omissions.add(query.within->label() + " (a binary file)");
   }
   json::array matches;
   for (const ShownMatch& match : page.matches) {

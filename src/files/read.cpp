@@ -12,6 +12,7 @@ namespace banyan {
 namespace {
 
 constexpr std::size_t reading_chunk_size = 64 << 10;
+constexpr std::size_t line_number_size = 8;
 constexpr std::uint64_t most_bytes_to_count_lines_in = 256'000'000;
 
 /// Goes through a file's lines, a chunk at a time. UTF-16 arrives as UTF-8.
@@ -111,7 +112,7 @@ Page read_page(const Location& file, const PageRequest& request, const std::stop
     if (shown.size() < bytes.size()) line.next_column = skip + shown.size() + 1;
     line.text = decode_line(shown);
     if (line.text.size() != shown.size() && !cursor.start().is_utf16()) page.encoding = "Windows-1252";
-    used += line.text.size() + 1;
+    used += line.text.size() + line_number_size;
     page.lines.push_back(std::move(line));
   }
   page.more = !cursor.at_end();

@@ -70,13 +70,13 @@ std::optional<Written> try_rewrite(const Location& file, const Transform& transf
   Written written{.changed = result.bytes != old_bytes, .size = result.bytes.size(), .lines = std::move(result.lines)};
   if (!written.changed) return written;
 
+  written.copy = keeper.keep(Tree(file));
   const Draft draft(parent, file, result.bytes);
   if (!copy_attributes(original, draft.file)) {
     written.notices.push_back(file.label() + " has a new owner or group, since only root could keep the former one.");
   }
   if (before.links > 1) written.notices.push_back("Other hard links to " + file.label() + " keep the former content.");
   if (!try_sync(draft.file)) throw system_error("write " + file.label());
-  written.copy = keeper.keep(Tree(file));
 
   const auto current = try_status(parent, file.name());
   if (!current || !is_unchanged(before, *current)) return std::nullopt;

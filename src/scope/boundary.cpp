@@ -28,7 +28,9 @@ bool is_git_name(std::string_view name) {
 
 Boundary::Boundary(Scope scope, const Directories& directories, Caller caller)
     : scope_(std::move(scope)), caller_(std::move(caller)), reserved_{"/proc", "/sys", "/dev"} {
-  for (const fs::path& own : {directories.config, directories.data, directories.cache, directories.runtime}) {
+  // The settings are named apart, since they are often a link into a repository of dotfiles.
+  for (const fs::path& own :
+       {directories.config, directories.data, directories.cache, directories.runtime, directories.settings_file()}) {
     reserved_.push_back(own);
     std::error_code error;
     const fs::path canonical = fs::weakly_canonical(own, error);
@@ -157,10 +159,13 @@ void Boundary::require_writable(const Location& location, const Resolved& resolv
                             root->name));
   }
   // A repository's data may have another name, where `.git` is a link or a file that points to it.
+  // A worktree may in turn lie inside its bare repository.
+  const auto in_data = [&](const fs::path& data) {
+    return is_within(location.path(), data) && (location.base_ == data || !is_within(location.base_, data));
+  };
   const auto in_data_of = [&](const Root& each) {
     const auto repository = enclosing_repository(each.path);
-    return repository &&
-           (is_within(location.path(), repository->git_dir) || is_within(location.path(), repository->common_dir));
+    return repository && (in_data(repository->git_dir) || in_data(repository->common_dir));
   };
   if (resolved.through_git || std::ranges::any_of(scope_.roots, in_data_of)) {
     throw Error(ErrorKind::refused, location.label() + " is part of a repository's .git, which tools never change",
