@@ -47,8 +47,9 @@ std::vector<std::size_t> pair_lines(const std::vector<std::string>& before,
 std::string with_plain_line_ends(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\r' || text.substr(i, 2) != "\r\n") plain += text[i];
+  for (const char byte : text) {
+    while (byte == '\n' && plain.ends_with('\r')) plain.pop_back();
+    plain += byte;
   }
   return plain;
 }
@@ -84,9 +85,10 @@ TextFile::Line TextFile::take_line(std::string_view& rest) const {
   // An LF ends a line in any file, so that the lines of the text and of the body always correspond.
   auto first = separator_ == '\r' ? rest.find_first_of("\r\n") : rest.find('\n');
   if (first == std::string_view::npos) return {std::exchange(rest, {}), {}};
-  if (first > 0 && rest[first - 1] == '\r') --first;
-  const Line line{rest.substr(0, first), rest.substr(first, rest.substr(first, 2) == "\r\n" ? 2 : 1)};
-  rest.remove_prefix(first + line.end.size());
+  const std::size_t end = first + (rest.substr(first, 2) == "\r\n" ? 2 : 1);
+  while (first > 0 && rest[first - 1] == '\r') --first;
+  const Line line{rest.substr(0, first), rest.substr(first, end - first)};
+  rest.remove_prefix(end);
   return line;
 }
 

@@ -8,7 +8,7 @@
 
 namespace banyan {
 
-/// Text with each CRLF turned into LF.
+/// Text without the CRs before each LF. A file that was converted twice has two.
 std::string with_plain_line_ends(std::string_view text);
 
 /// A file's bytes seen as plain text (UTF-8, LF, no BOM), and the way back.

@@ -15,7 +15,8 @@ class EditProperty : public testing::Test {
   std::size_t below(std::size_t count) { return random_() % count; }
 
   std::string some_text(std::size_t most) {
-    const std::vector<std::string> pieces{"a", "b", " ", "é", "€", "\n", "\n"};
+    // The space keeps "é€€" out, whose Windows-1252 bytes are valid UTF-8 too.
+    const std::vector<std::string> pieces{"a", "b", " ", "é", "€ ", "\n", "\n"};
     std::string text;
     for (std::size_t count = below(most + 1); count > 0; --count) text += pieces[below(pieces.size())];
     return text;
@@ -59,8 +60,6 @@ TEST_F(EditProperty, EditingASavedFileEqualsSavingTheEditedText) {
     if (edit.old_text.empty() || edit.old_text == edit.new_text) continue;
     const std::string expected = replace_each(text, edit.old_text, edit.new_text);
     const auto& save = forms[below(forms.size())];
-    // Some Windows-1252 sequences are valid UTF-8 too, and nothing can tell which is meant.
-    if (TextFile(save(text)).text() != text) continue;
     ASSERT_EQ(apply_edit(save(text), edit, "file").bytes, save(expected)) << text << '|' << edit.old_text;
     ASSERT_EQ(TextFile(save(text)).rewritten(expected), save(expected)) << text;
   }

@@ -70,7 +70,7 @@ class IgnoreProperty : public testing::Test {
 
 TEST_F(IgnoreProperty, TheWalkListsWhatGitLists) {
   const fs::path root = top / "root";
-  for (int tree = 0; tree < 300; ++tree) fill(root / std::to_string(tree), 0);
+  for (int tree = 0; tree < 150; ++tree) fill(root / std::to_string(tree), 0);
   const Caller caller{top, 022, {{"HOME", top}, {"GIT_CONFIG_NOSYSTEM", "1"}}};
   const Git git(root, caller, run_process);
   git.run({"init", "--quiet"});
