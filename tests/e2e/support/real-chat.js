@@ -1,0 +1,31 @@
+// A workspace and a real agent to chat with in it.
+import assert from "node:assert/strict";
+
+import { useRealAgent } from "./real-agents.js";
+import { createWorld } from "./world.js";
+
+const TURN_TIMEOUT_MS = 180_000;
+
+/**
+ * Makes the workspace `shop` of the repositories `api` (primary), `web` and `vendor` (read-only).
+ * `chat(steps, ...args)` plays a script through one turn of `banyan chat`, which must succeed, and ends the daemon.
+ */
+export async function shopWithAgent(t, agent) {
+  const world = createWorld(t);
+  const model = await useRealAgent(t, world, agent);
+  const api = world.repo("api", { "user.txt": "field: full_name\n" });
+  const web = world.repo("web", { "caller.txt": "show(user_name)\n" });
+  const vendor = world.repo("vendor", { "lib.txt": "vendored\n" });
+  world.ok(["workspace", "create", "shop", api, web]);
+  world.ok(["project", "add", vendor, "--read-only", "-w", "shop"]);
+
+  async function chat(steps, ...args) {
+    model.play(steps);
+    const result = await world.start(["chat", ...args], { timeout: TURN_TIMEOUT_MS }).done;
+    assert.equal(result.status, 0, `${result.stdout}${result.stderr}`);
+    // An idle agent still talks to the model, for titles and memories, and would take steps of the next script.
+    world.ok(["daemon", "stop"]);
+    return result;
+  }
+  return { world, model, chat, api, web, vendor };
+}
