@@ -67,7 +67,9 @@ Reply report_command(Request& request, const Session& session, ShellCommand& com
   }
   if (id != 0) outcome = fmt::format("background command {}: {}", id, outcome);
   if (exited && report.status != 0) {
-    for (const auto& advice : suggest_grants(report.output, session.sandbox_policy())) request.notice(advice);
+    for (const auto& advice : suggest_grants(report.output, command.request().cwd, session.sandbox_policy())) {
+      request.notice(advice);
+    }
   }
 
   const bool failed = exited ? report.status != 0 : report.ending == Ending::timed_out || id == 0;

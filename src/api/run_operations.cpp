@@ -31,7 +31,9 @@ Reply wait_for_run_stop(Request& request) {
 }
 
 Reply advise_on_run(Request& request) {
-  for (const auto& advice : suggest_grants(request.text("output"), request.named_session()->sandbox_policy())) {
+  const auto session = request.named_session();
+  const fs::path cwd = starting_directory(session->scope(), request.caller());
+  for (const auto& advice : suggest_grants(request.text("output"), cwd, session->sandbox_policy())) {
     request.notice("hint: " + advice);
   }
   return {};

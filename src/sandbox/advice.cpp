@@ -16,15 +16,16 @@ bool mentions(std::string_view text, std::initializer_list<std::string_view> phr
   return std::ranges::any_of(phrases, [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
 }
 
-/// The absolute paths in a line of an error message. One in quotes may hold spaces.
-std::vector<fs::path> paths_in(std::string_view line) {
+/// The paths in a line of an error message that start with `/` or `../`. One in quotes may hold spaces.
+std::vector<fs::path> paths_in(std::string_view line, const fs::path& cwd) {
   std::vector<fs::path> paths;
-  for (auto start = line.find('/'); start != std::string_view::npos; start = line.find('/', start + 1)) {
+  for (std::size_t start = 0; start < line.size(); ++start) {
     const char before = start == 0 ? ' ' : line[start - 1];
     const bool quoted = before == '\'' || before == '"' || before == '`';
     if (!quoted && before != ' ' && before != '(' && before != '=') continue;
+    if (line[start] != '/' && !line.substr(start).starts_with("../")) continue;
     const auto end = std::min(line.find_first_of(quoted ? "'\"`" : " :,)\r", start), line.size());
-    paths.push_back(normal_path(line.substr(start, end - start)));
+    paths.push_back(normal_path(cwd / line.substr(start, end - start)));
     start = end;
   }
   return paths;
@@ -34,10 +35,10 @@ class Adviser {
  public:
   explicit Adviser(const SandboxPolicy& policy) : policy_(policy), plan_(plan_sandbox(policy, policy.caller.env)) {}
 
-  std::vector<std::string> read(std::string_view output) && {
+  std::vector<std::string> read(std::string_view output, const fs::path& cwd) && {
     check_services(output);
     for (const auto line : split(output, '\n')) {
-      if (advice_.size() < advice_limit) check_paths(line);
+      if (advice_.size() < advice_limit) check_paths(line, cwd);
     }
     return std::move(advice_);
   }
@@ -71,13 +72,13 @@ class Adviser {
     }
   }
 
-  void check_paths(std::string_view line) {
+  void check_paths(std::string_view line, const fs::path& cwd) {
     const bool denied = mentions(line, {"Read-only file system", "read-only file system", "EROFS"});
-    const bool missing = mentions(line, {"No such file", "no such file", "ENOENT", ": not found", "Directory nonexistent",
-                                         "can't cd", "Cannot find"});
+    const bool missing = mentions(line, {"No such file", "no such file", "ENOENT", ": not found",
+                                         "Directory nonexistent", "can't cd", "Cannot find"});
     if (!denied && !missing) return;
     const auto own = own_directories(policy_);
-    for (const fs::path& path : paths_in(line)) {
+    for (const fs::path& path : paths_in(line, cwd)) {
       if (std::ranges::any_of(own, [&](const fs::path& directory) { return is_within(path, directory); })) continue;
       const std::string quoted = printable(path.native());
       const Root* root = policy_.scope.owner(path);
@@ -124,8 +125,8 @@ class Adviser {
 
 }  // namespace
 
-std::vector<std::string> suggest_grants(std::string_view output, const SandboxPolicy& policy) {
-  return policy.enabled ? Adviser(policy).read(output) : std::vector<std::string>();
+std::vector<std::string> suggest_grants(std::string_view output, const fs::path& cwd, const SandboxPolicy& policy) {
+  return policy.enabled ? Adviser(policy).read(output, cwd) : std::vector<std::string>();
 }
 
 }  // namespace banyan

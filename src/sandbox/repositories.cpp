@@ -82,7 +82,8 @@ class Repositories {
  private:
   bool holds_writable_project(const Root& root) const {
     return root.kind == RootKind::repository && std::ranges::any_of(scope_.roots, [&](const Root& inner) {
-             return inner.writable && is_within(inner.path, root.path);
+             const auto repository = inner.writable ? enclosing_repository(inner.path) : std::nullopt;
+             return repository && repository->work_tree == root.path;
            });
   }
 
@@ -127,10 +128,10 @@ class Repositories {
         const std::string name = child.filename();
         if (name.starts_with('.') || name == "node_modules" || !table_.allows_writing(child)) continue;
         if (++searched > searched_directory_limit || nested_count_ >= nested_repository_limit) {
-          plan_.warnings.push_back(
-              fmt::format("{} has too many folders or repositories to search: git's hooks and config may be writable in some "
-                          "repositories beneath it",
-                          top.string()));
+          plan_.warnings.push_back(fmt::format(
+              "{} has too many folders or repositories to search: git's hooks and config may be writable in some "
+              "repositories beneath it",
+              top.string()));
           return;
         }
         if (entry_exists(child / ".git")) {

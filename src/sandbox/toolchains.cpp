@@ -46,7 +46,11 @@ class Toolchains {
     if (!version_manager && !packaged && !environment) return false;
     installations_.insert(top);
     table_.reveal(top);
-    for (const char* secret : {".condarc", "condarc", "pip.conf", ".npmrc", "etc/npmrc"}) table_.conceal(top / secret);
+    for (const char* secret : {".condarc", "condarc", "pip.conf", ".npmrc", "etc/npmrc"}) {
+      const Mount* mount = table_.covering(top / secret);
+      const bool granted = mount != nullptr && mount->path == top / secret;
+      if (!granted) table_.conceal(top / secret);
+    }
     if (environment) add_link_target(top / "bin/python");
     return true;
   }

@@ -8,12 +8,12 @@ namespace {
 /// A client that is suspended cannot answer. It ends its command when it wakes.
 constexpr std::chrono::seconds run_stop_limit{10};
 
+}  // namespace
+
 fs::path starting_directory(const Scope& scope, const Caller& caller) {
   const bool in_boundary = scope.boundary.has_relative_path() && is_within(caller.cwd, scope.boundary);
   return in_boundary || scope.owner(caller.cwd) != nullptr ? caller.cwd : scope.active().path;
 }
-
-}  // namespace
 
 void Runs::enter() {
   const std::lock_guard lock(mutex_);

@@ -9,6 +9,9 @@
 
 namespace banyan {
 
+/// The launch directory if the sandbox holds it, else the active project.
+fs::path starting_directory(const Scope& scope, const Caller& caller);
+
 /// The `banyan run`s of a session. Their clients own the processes, and end them when told to.
 class Runs : public SessionPart {
  public:

@@ -114,6 +114,9 @@ test("a failure names the grant that helps, and the grant holds for its workspac
   world.ok(["workspace", "create", "shop", "app"]);
   assert.ok(confined(world, "cat ~/.npmrc").stderr.includes(`read = ["${file}"]`));
 
+  assert.ok(confined(world, "ls ../out").stderr.includes(`read = ["${out}"]`));
+  assert.doesNotMatch(confined(world, "cat $PWD/typo /tmp/typo /api/users").stderr, /hint/);
+
   world.configure(`[workspaces.shop.sandbox]\nread = ["~/.npmrc"]\nwrite = ["${out}"]`);
   assert.equal(confinedOk(world, `touch ${out}/made; cat ~/.npmrc`), "fund=false");
   assert.ok(world.exists("out/made"));
