@@ -122,8 +122,12 @@ void merge_tool_call(ToolCall& call, const json::value& update) {
   };
   take(call.id, "toolCallId");
   take(call.title, "title");
+  take(call.name, "name");
   take(call.kind, "kind");
   take(call.status, "status");
+  if (call.name.empty()) call.name = string_at(member(update, "_meta"), "toolName");
+  // Qwen titles an MCP call with its arguments.
+  if (!call.name.empty() && (call.title.empty() || call.title.starts_with('{'))) call.title = call.name;
   if (const auto& input = member(update, "rawInput"); !input.is_null()) call.input = tool_input(call, input);
   if (const auto* contents = member(update, "content").if_array()) merge_tool_content(call, *contents);
 }

@@ -47,6 +47,7 @@ struct ToolCall {
   std::string input;  // the command of a call that runs one, else its arguments as JSON
   std::string output;
   std::vector<FileDiff> diffs;
+  std::string name;  // of the tool, where the agent gives it beside the title
 
   bool finished() const { return status == "completed" || status == "failed"; }
   bool operator==(const ToolCall&) const = default;

@@ -100,7 +100,7 @@ Reply open_chat(Request& request) {
   request.client().hold(session);
   const auto chat = session->part<Chat>();
   chat->use_agent(agent.name);
-  request.notice(scope_summary(session->record()));
+  if (!request.flag("scope_shown")) request.notice(scope_summary(session->record()));
   for (const auto& warning : warnings) request.notice("warning: " + warning);
   const Transcript& transcript = chat->transcript();
   return {.data = {{"session", session->id()},
@@ -139,7 +139,11 @@ Reply select_in_chat(Request& request) {
 
 Reply prompt_chat(Request& request) {
   const auto session = request.session();
-  const PermissionPolicy policy{chosen_approval(request, *session), request.flag("attended")};
+  PermissionPolicy policy{chosen_approval(request, *session), request.flag("attended")};
+  for (const Operation& operation : all_operations()) {
+    if (operation.door == Door::tool && operation.effect != Effect::executes)
+      policy.file_tools.emplace_back(operation.name);
+  }
   request.client().hold(session);  // anew, in case the daemon was restarted since the chat was opened
   session->part<Chat>()->begin_turn(request.text("text"), policy);
   return {};
@@ -182,6 +186,7 @@ Operations chat_operations() {
        .params = {approve,
                   {.name = "agent", .help = "The agent's name"},
                   {.name = "continue", .help = "Resume the latest chat", .type = ParamType::flag},
+                  {.name = "scope_shown", .help = "The user has just seen the scope", .type = ParamType::flag},
                   add_dir_param(),
                   no_sandbox_param()},
        .handler = open_chat},

@@ -134,7 +134,7 @@ void ChatRepl::add_directory(const std::string& directory) {
   daemon_.call("chat.release");
   daemon_.use_session(fork);
   try {
-    opened_ = call("chat.open");
+    opened_ = call("chat.open", {{"scope_shown", true}});
   } catch (const Error&) {
     daemon_.use_session(parent);
     throw;

@@ -25,7 +25,19 @@ std::string headline(std::string_view text) {
   return fmt::format("{}{}", start, start.size() < trim(text).size() ? "…" : "");
 }
 
-std::string title_of(const ToolCall& call) { return call.title.empty() ? call.kind : call.title; }
+/// Some agents wrap a command's output in a Markdown code fence.
+std::string_view unfenced(std::string_view output) {
+  const std::string_view text = trim(output);
+  const std::size_t body = text.find('\n');
+  if (!text.starts_with("```") || !text.ends_with("\n```")) return text;
+  return text.substr(body, text.rfind('\n') - body);
+}
+
+/// Some agents title a call with nothing but a path.
+std::string title_of(const ToolCall& call) {
+  const bool lacks_verb = call.title.empty() || (call.kind != "execute" && call.title.find_first_of("./") == 0);
+  return lacks_verb ? std::string(trim(call.kind + ' ' + call.title)) : call.title;
+}
 
 }  // namespace
 
@@ -83,7 +95,8 @@ void ChatView::show_tool_call(const ToolCall& call) {
   } else if (!shown.diffs) {
     for (const auto& diff : call.diffs) show_diff(diff, shown_diff_lines);
   }
-  if (call.status == "failed" || call.kind == "execute") show_indented(call.output, shown_output_lines, Style::dim);
+  if (call.status == "failed" || call.kind == "execute")
+    show_indented(unfenced(call.output), shown_output_lines, Style::dim);
 }
 
 void ChatView::show_request(const Event& request) {

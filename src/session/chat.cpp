@@ -86,24 +86,44 @@ void Chat::require_idle() const {
                           session_.id()));
 }
 
-void Chat::begin_turn(std::string text, PermissionPolicy policy) {
+void Chat::begin_turn(std::string text, const PermissionPolicy& policy) {
   require_valid_prompt(text);
   const std::lock_guard lock(turn_mutex_);
   require_idle();
   permissions_.set_policy(policy);
   transcript_.end_turn(cut_off_end());
   transcript_.append({.type = EventType::prompt, .text = text});
-  turn_ = std::jthread([this, text = std::move(text), policy](const std::stop_token& cancel) {
-    run_turn(text, policy.approval, cancel);
+  turn_ = std::jthread([this, text = std::move(text), approval = policy.approval](const std::stop_token& cancel) {
+    run_turn(text, approval, cancel);
   });
   turn_running_ = true;
 }
 
 /// The whole of a turn. What must happen before the agent acts, or after it has, belongs here.
 void Chat::run_turn(const std::string& text, Approval approval, const std::stop_token& cancel) {
+  std::optional<Error> stale;
+  std::jthread watch([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
   Event end = converse(text, approval, cancel);
+  watch = {};
+  if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = outcome::failed};
   if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
   end_turn(std::move(end));
+}
+
+/// The tools refuse a stale session by themselves, but the agent's own would go on working.
+std::optional<Error> Chat::cancel_when_stale(const std::stop_token& turn_over) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any timer;
+  try {
+    while (!timer.wait_for(lock, turn_over, std::chrono::seconds(1), [&] { return turn_over.stop_requested(); })) {
+      session_.require_fresh();
+    }
+  } catch (const Error& cause) {
+    cancel_turn();
+    return cause;
+  }
+  return std::nullopt;
 }
 
 Event Chat::converse(const std::string& text, Approval approval, const std::stop_token& cancel) {

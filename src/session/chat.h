@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <thread>
 
+#include "base/error.h"
 #include "session/agent_reach.h"
 #include "session/permissions.h"
 #include "session/transcript.h"
@@ -36,7 +37,7 @@ class Chat : public SessionPart {
   void select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop);
 
   /// Stores the prompt and returns at once. Refuses while a turn runs.
-  void begin_turn(std::string text, PermissionPolicy policy);
+  void begin_turn(std::string text, const PermissionPolicy& policy);
   void cancel_turn();
   bool turn_running() const;
 
@@ -47,6 +48,7 @@ class Chat : public SessionPart {
   void require_idle() const;
   std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
   void run_turn(const std::string& text, Approval approval, const std::stop_token& cancel);
+  std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
   Event converse(const std::string& text, Approval approval, const std::stop_token& cancel);
   void end_turn(Event end);
 

@@ -10,10 +10,19 @@
 namespace banyan {
 namespace {
 
-bool approval_covers(Approval approval, const ToolCall& call) {
-  constexpr auto file_kinds = std::to_array<std::string_view>({"read", "search", "edit", "move", "delete", "think"});
-  return approval == Approval::all ||
-         (approval == Approval::edits && std::ranges::find(file_kinds, call.kind) != file_kinds.end());
+/// ACP has no kind for MCP tools, and each agent spells their names in its own way. The model chooses the title of a
+/// shell command, so only a call of the kind "other" can count.
+bool calls_banyan_tool(const ToolCall& call, const std::string& tool) {
+  const std::array spellings{"mcp__banyan__" + tool, "banyan_" + tool, tool + " (banyan MCP Server)"};
+  return call.kind == "other" && std::ranges::any_of(spellings, [&](const std::string& spelling) {
+           return call.name == spelling || call.title == spelling;
+         });
+}
+
+bool only_touches_files(const ToolCall& call, const PermissionPolicy& policy) {
+  constexpr auto file_kinds = std::to_array<std::string_view>({"read", "search", "edit", "move", "delete"});
+  return std::ranges::find(file_kinds, call.kind) != file_kinds.end() ||
+         std::ranges::any_of(policy.file_tools, [&](const std::string& tool) { return calls_banyan_tool(call, tool); });
 }
 
 /// The first option of a kind, since later ones may also switch the agent's mode.
@@ -31,7 +40,7 @@ const PermissionOption* option_for(Decision decision, const std::vector<Permissi
 
 void Permissions::set_policy(PermissionPolicy policy) {
   const std::lock_guard lock(mutex_);
-  policy_ = policy;
+  policy_ = std::move(policy);
 }
 
 std::optional<std::string> Permissions::decide(const ToolCall& call, const std::vector<PermissionOption>& options,
@@ -43,7 +52,7 @@ std::optional<std::string> Permissions::decide(const ToolCall& call, const std::
 
   Event answer{.type = EventType::permission_answer, .tool = {call.id, call.title, call.kind, call.status}};
   std::optional<Decision> decision;
-  if (approval_covers(policy.approval, call)) {
+  if (policy.approval == Approval::all || (policy.approval == Approval::edits && only_touches_files(call, policy))) {
     decision = Decision::allow;
   } else if (policy.attended) {
     answer.request = new_id('r');
@@ -57,7 +66,7 @@ std::optional<std::string> Permissions::decide(const ToolCall& call, const std::
     decision = Decision::reject;
     answer.text = fmt::format("Rejected, as there is nobody to ask: {}", call.title);
     answer.hint = fmt::format("Allow it with `--approve {}`, or pass `--inbox` and answer with `banyan inbox`.",
-                              approval_covers(Approval::edits, call) ? "edits" : "all");
+                              only_touches_files(call, policy) ? "edits" : "all");
   }
 
   const PermissionOption* chosen = decision ? option_for(*decision, options) : nullptr;

@@ -15,6 +15,7 @@ namespace banyan {
 struct PermissionPolicy {
   Approval approval = Approval::ask;
   bool attended = false;  // somebody will answer what `approval` does not cover; otherwise that is rejected
+  std::vector<std::string> file_tools;  // those of Banyan's tools that run no program
 };
 
 enum class Decision { allow, allow_always, reject };

@@ -105,6 +105,15 @@ test("a stale session refuses, and heals", (t) => {
   assert.equal(world.ok(["chat", "-s", session, "-p", "again"]), "You said: again\n");
 });
 
+test("a turn stops when its session goes stale", async (t) => {
+  const { world } = createShop(t);
+  const chat = await startTurn(world, { waitForCancel: true });
+  world.ok(["project", "remove", "web", "-w", "shop", "--yes"]);
+  const end = parseEvents((await chat.done).stdout).at(-1);
+  assert.equal(end.outcome, "failed");
+  assert.match(end.text, /stale.*web/);
+});
+
 test("a turn outlives its terminal, and can be attached to", async (t) => {
   const { world, api } = createShop(t);
   const chat = await startTurn(world, { waitForFile: `${api}/go` }, { say: "finished" });

@@ -36,6 +36,17 @@ test("a paste of several lines is one prompt", async (t) => {
   assert.equal(agent.prompts().length, 1);
 });
 
+test("Alt-Enter starts another line, and a long paste arrives whole", async (t) => {
+  const { agent, terminal } = openChat(t);
+  const long = "wörd ".repeat(1500).trim();
+  await terminal.waitFor(/\n>$/);
+  terminal.press("a", "M-Enter");
+  terminal.paste(long);
+  terminal.press("Enter");
+  await terminal.waitFor(/You said: a/);
+  assert.ok(agent.prompts()[0].endsWith(`a\n${long}`));
+});
+
 test("plans, tool calls and coloured diffs are shown", async (t) => {
   const diff = { path: "/elsewhere/a.txt", oldText: "same\nold\n", newText: "same\nnew\n" };
   const work = [{ plan: { Look: "completed", Edit: "pending" } }, { tool: { title: "Edit a.txt", diff } }, { say: "ok" }];
@@ -68,6 +79,19 @@ test("a request can be answered from the inbox, with the terminal open or closed
   world.ok(["inbox", "approve", id]);
   assert.equal(transcript(session).at(-1).outcome, "completed");
   assert.ok(world.exists("api/allowed"));
+});
+
+test("-p on a terminal asks there, and so does session attach", async (t) => {
+  const { world } = createShop(t, { scripts: { work: [{ ask: { title: "First" } }, { ask: { title: "Second" } }] } });
+  const terminal = openTerminal(t, world, ["-w", "shop", "-p", "work"]);
+  await terminal.waitFor(/Allow\?/);
+  terminal.press("a", "Enter");
+  await terminal.waitFor(/First: always[^]*Allow\?/);
+  terminal.close();
+  const attached = openTerminal(t, world, ["session", "attach", world.json(["inbox"]).items[0].session]);
+  await attached.waitFor(/> work[^]*Second\nAllow\?/);
+  attached.press("y", "Enter");
+  await attached.waitFor(/Second: allow\n\[exit 0\]/);
 });
 
 test("Ctrl-C cancels a turn, a permission request or a line, and the chat goes on", async (t) => {

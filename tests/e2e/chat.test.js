@@ -197,6 +197,18 @@ for (const [flags, edit, run] of [
   });
 }
 
+test("--approve edits covers Banyan's file tools, but no command that is named like one", (t) => {
+  const { chat } = createShop(t);
+  const asks = [
+    ["mcp__banyan__edit", "other"],
+    ["grep (banyan MCP Server)", "other"],
+    ["mcp__banyan__run_command", "other"],
+    ["mcp__banyan__edit", "execute"],
+  ].map(([title, kind]) => ({ ask: { title, kind } }));
+  const { stdout } = chat(script(...asks), "--approve", "edits");
+  assert.deepEqual(stdout.match(/\w+$/gm), ["allow", "allow", "reject", "reject"]);
+});
+
 test("an interrupt cancels the turn", async (t) => {
   const { world, agent } = createShop(t);
   const chat = world.start(["chat", "-w", "shop", "-p", script({ say: "working" }, { waitForCancel: true })]);
