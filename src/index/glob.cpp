@@ -25,11 +25,10 @@ std::vector<std::size_t> first_brace_group(const std::string& pattern) {
     const char byte = pattern[i];
     if (byte == '\\') ++i;
     if (byte == '[' && pattern.find(']', i + 2) != std::string::npos) i = pattern.find(']', i + 2);
-    if ((byte == '{' && depth++ == 0) || (byte == ',' && depth == 1)) marks.push_back(i);
-    if (byte == '}' && depth > 0 && --depth == 0) {
-      marks.push_back(i);
-      return marks;
-    }
+    if (byte == '{') ++depth;
+    if (depth == 1 && (byte == '{' || byte == ',' || byte == '}')) marks.push_back(i);
+    if (byte == '}' && depth == 1) return marks;
+    if (byte == '}' && depth > 1) --depth;
   }
   if (depth > 0) throw invalid_glob(pattern, "a { is not closed");
   return marks;

@@ -26,7 +26,9 @@ bool has_high_bytes(std::string_view bytes) {
 bool names_return(const TextPattern& pattern) {
   const std::string& text = pattern.text;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' || (!pattern.fixed && text[i] == '\\' && text[++i] == 'r')) return true;
+    const bool escape = !pattern.fixed && text[i] == '\\';
+    if (escape) ++i;
+    if (text[i] == '\r' || (escape && text[i] == 'r')) return true;
   }
   return false;
 }

@@ -78,12 +78,13 @@ void add_context(ShownMatch& match, std::string_view text, std::string_view line
 void collect_matches(std::vector<ShownMatch>& shown, std::string_view text, const LineMatcher& matcher,
                      const std::string& label, Share share, std::size_t context) {
   std::size_t number = 1;
-  const char* numbered = text.data();
+  std::size_t numbered = 0;
   std::size_t seen = 0;
   matcher.for_each_match(text, [&](const LineMatch& match) {
     if (seen++ < share.first) return true;
-    number += std::count(numbered, match.line.data(), '\n');
-    numbered = match.line.data();
+    const std::size_t start = match.line.data() - text.data();
+    number += std::ranges::count(text.substr(numbered, start - numbered), '\n');
+    numbered = start;
     add_context(shown.emplace_back(ShownMatch{label, number, clip_line(match.line, match.column)}), text, match.line,
                 context);
     return seen < share.first + share.count;

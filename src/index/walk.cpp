@@ -152,7 +152,7 @@ FileGroup single_file(const Boundary& boundary, const Location& file, const std:
   file.open_file();  // Refuses, with the reason, what cannot be read.
   const Location parent = boundary.locate(file.path().parent_path().native(), Intent::read);
   FileGroup group{parent.open_directory(), label_prefix_of(boundary.scope(), parent.path())};
-  const std::string label = file.label();
+  const std::string& label = file.label();
   if (!glob || glob->matches(label.substr(label.starts_with('/') ? 1 : label.find(':') + 1)))
     group.files.push_back({file.name()});
   return group;
