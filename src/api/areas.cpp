@@ -8,6 +8,7 @@ const Operations& all_operations() {
     const auto add = [&](Operations area) { std::ranges::move(area, std::back_inserter(operations)); };
     add(workspace_operations());
     add(project_operations());
+    add(context_operations());
     add(agent_operations());
 
     add(session_operations());

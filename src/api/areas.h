@@ -7,6 +7,7 @@ namespace banyan {
 
 Operations workspace_operations();
 Operations project_operations();
+Operations context_operations();
 Operations agent_operations();
 
 Operations session_operations();

@@ -4,7 +4,7 @@
 
 #include "api/areas.h"
 #include "api/common_params.h"
-#include "api/request.h"
+#include "api/workspace_change.h"
 #include "api/workspace_view.h"
 #include "base/error.h"
 #include "workspace/names.h"
@@ -14,30 +14,31 @@ namespace banyan {
 namespace {
 
 Reply change_projects(Request& request, const std::function<void(Workspace&)>& change) {
-  return workspace_reply(request.services().workspaces.update(request.workspace().id, change));
+  return workspace_reply(change_workspace(request, change));
 }
 
 Reply add_project(Request& request) {
   const fs::path spelling = request.caller().absolute(request.text("dir"));
   return change_projects(request, [&](Workspace& workspace) {
     workspace.projects.push_back(
-        {.name = request.has("name") ? request.text("name") : unique_names({spelling}, workspace.root_names()).front(),
-         .path = root_directory(spelling),
-         .spelling = spelling,
-         .writable = !request.flag("read_only")});
+        {{.name = request.has("name") ? request.text("name") : unique_names({spelling}, workspace.root_names()).front(),
+          .path = root_directory(spelling),
+          .spelling = spelling,
+          .writable = !request.flag("read_only")}});
   });
 }
 
 Reply remove_project(Request& request) {
-  return change_projects(request, [&](Workspace& workspace) {
-    const std::string id = workspace.project(request.text("name")).id;
-    std::erase_if(workspace.projects, [&](const Project& project) { return project.id == id; });
-  });
+  return change_projects(request,
+                         [&](Workspace& workspace) { workspace.remove(workspace.project(request.text("name")).id); });
 }
 
 Reply rename_project(Request& request) {
-  return change_projects(
-      request, [&](Workspace& workspace) { workspace.project(request.text("old")).name = request.text("new"); });
+  return change_projects(request, [&](Workspace& workspace) {
+    Project& project = workspace.project(request.text("old"));
+    project.name = request.text("new");
+    project.display_name.clear();
+  });
 }
 
 Reply reorder_projects(Request& request) {

@@ -84,7 +84,7 @@ std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   if (session_) return session_;
   auto named = named_session();
   if (!named) {
-    ScopeBuilder builder(services_.workspaces, caller(), [this](const std::string& text) { notice(text); });
+    ScopeBuilder builder(services_.workspaces, caller(), notifier());
     builder.select(options().workspace);
     for (const auto& directory : list("add_dir")) builder.add_directory(caller().absolute(directory));
     return session_ = services_.sessions.draft(builder.finish(kind_if_new, !flag("no_sandbox")), caller());

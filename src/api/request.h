@@ -54,6 +54,8 @@ class Request {
 
   /// Tells the caller something beside the result: on stderr, or at the end of a tool's result.
   void notice(const std::string& text);
+  /// `notice`, for lower layers.
+  std::function<void(const std::string&)> notifier() { return std::bind_front(&Request::notice, this); }
 
   /// Returns if the person agrees or gave --yes, and throws otherwise.
   void confirm(const std::string& question);

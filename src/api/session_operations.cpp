@@ -69,7 +69,7 @@ Reply show_session(Request& request) {
                       record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
   json::object data = session_json(record);
 
-  const auto differences = workspace_differences(record, request.services().workspaces);
+  const auto differences = workspace_differences(record, request.services().workspaces, request.caller());
   if (!differences.empty()) text += fmt::format("\nThe workspace now differs:\n  {}\n", join(differences, "\n  "));
   data["differences"] = to_array(differences);
 
@@ -84,8 +84,7 @@ Reply show_session(Request& request) {
 Reply fork_session(Request& request) {
   const auto original = chosen_session(request);
   const SessionRecord& earlier = original->record();
-  ScopeBuilder builder(request.services().workspaces, request.caller(),
-                       [&](const std::string& text) { request.notice(text); });
+  ScopeBuilder builder(request.services().workspaces, request.caller(), request.notifier());
   if (request.options().workspace.empty()) {
     builder.follow(earlier);
   } else {

@@ -4,10 +4,13 @@
 
 #include "api/areas.h"
 #include "api/common_params.h"
-#include "api/request.h"
+#include "api/workspace_change.h"
 #include "api/workspace_view.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "session/sessions.h"
+#include "session/workspace_file.h"
+#include "workspace/code_workspace.h"
 #include "workspace/names.h"
 #include "workspace/workspaces.h"
 
@@ -18,17 +21,54 @@ Workspace workspace_in(Request& request, std::string_view param) {
   return request.has(param) ? request.services().workspaces.named(request.text(param)) : request.workspace();
 }
 
-Reply create_workspace(Request& request) {
-  Workspace workspace{.name = request.text("name")};
+Workspace workspace_of_directories(Request& request) {
   std::vector<fs::path> spellings;
   for (const auto& directory : request.list("dirs")) spellings.push_back(request.caller().absolute(directory));
   // Past the limit the workspace is refused anyway, and naming is quadratic.
   const auto names =
       spellings.size() <= project_limit ? unique_names(spellings, {}) : std::vector<std::string>(spellings.size());
+  Workspace workspace;
   for (std::size_t i = 0; i < spellings.size(); ++i) {
-    workspace.projects.push_back({.name = names[i], .path = root_directory(spellings[i]), .spelling = spellings[i]});
+    workspace.projects.push_back({{.name = names[i], .path = root_directory(spellings[i]), .spelling = spellings[i]}});
   }
-  return workspace_reply(request.services().workspaces.create(std::move(workspace)));
+  return workspace;
+}
+
+Workspace workspace_of_file(Request& request) {
+  const fs::path file = request.caller().absolute(request.text("from"));
+  Workspace workspace = load_workspace_file(file, request.services().workspaces, request.caller(), request.notifier());
+  root_directory(workspace.primary().spelling);
+  for (const SavedRoot* root : workspace.roots()) {
+    if (!directory_stands(root->path))
+      request.notice(fmt::format("{} is missing at {}.", root->name, root->path.string()));
+  }
+  return workspace;
+}
+
+Reply create_workspace(Request& request) {
+  if (request.has("from") == request.has("dirs")) {
+    throw Error(ErrorKind::usage, "give either the projects' directories or --from FILE.code-workspace");
+  }
+  Workspace workspace = request.has("from") ? workspace_of_file(request) : workspace_of_directories(request);
+  workspace.name = request.text("name");
+  for (const char* role : {"dependency", "tooling"}) {
+    for (const auto& directory : request.list(role)) workspace.mount(request.caller().absolute(directory), role);
+  }
+  change_workspaces(request, [&](Workspaces& workspaces) { workspace = workspaces.create(workspace); });
+  return reply_with_suggestions(request, workspace);
+}
+
+Reply export_workspace(Request& request) {
+  const Workspace workspace = workspace_in(request, "name");
+  const fs::path file = request.has("output") ? request.caller().absolute(request.text("output")) : "";
+  const std::string text = to_code_workspace(workspace, file.empty() ? file : fs::weakly_canonical(file.parent_path()));
+  if (file.empty()) return {text, parse_json(text)};
+  if (fs::exists(fs::symlink_status(file))) {
+    throw Error(ErrorKind::refused, file.string() + " already exists",
+                "It may hold settings that an export lacks. Remove it first, or choose another name.");
+  }
+  replace_file(file, text, 0666 & ~request.caller().umask);
+  return {fmt::format("Wrote {}.\n", file.string()), parse_json(text)};
 }
 
 Reply list_workspaces(Request& request) {
@@ -61,7 +101,7 @@ Reply delete_workspace(Request& request) {
     request.confirm(fmt::format("Delete {}? Its {} will stop working, and can still be read and forked.",
                                 workspace.name, counted(count, "session")));
   }
-  request.services().workspaces.remove(workspace.id);
+  change_workspaces(request, [&](Workspaces& workspaces) { workspaces.remove(workspace.id); });
   for (const auto& session : sessions.in_memory()) {
     if (session->record().workspace_id == workspace.id) session->stop();
   }
@@ -78,8 +118,16 @@ Operations workspace_operations() {
        .effect = Effect::records,
        .summary = "Save a workspace of 1 to 16 projects",
        .params = {positional("name", "Its name"),
-                  positional("dirs", "The projects' directories; the first is primary", ParamType::list)},
+                  optional_positional("dirs", "The projects' directories; the first is primary", ParamType::list),
+                  {"from", "A .code-workspace file to take the projects from"},
+                  {"dependency", "A directory to mount as a context root with this role", ParamType::list},
+                  {"tooling", "A directory to mount as a context root with this role", ParamType::list}},
        .handler = create_workspace},
+      {.name = "workspace.export",
+       .effect = Effect::records,
+       .summary = "Print a workspace as a .code-workspace file",
+       .params = {which, {.name = "output", .help = "Write this file instead, with relative paths", .letter = 'o'}},
+       .handler = export_workspace},
       {.name = "workspace.list", .summary = "List the saved workspaces", .handler = list_workspaces},
       {.name = "workspace.show", .summary = "Show a workspace's roots", .params = {which}, .handler = show_workspace},
       {.name = "workspace.rename",

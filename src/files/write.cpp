@@ -105,4 +105,10 @@ Written edit_file(const Location& file, const Edit& edit, Keeper& keeper) {
   return rewrite(file, [&](std::string_view bytes) { return apply_edit(bytes, edit, file.label()); }, keeper);
 }
 
+Written transform_file(const Location& file, const std::function<std::string(std::string_view)>& change,
+                       Keeper& keeper) {
+  const PathLock lock({file.path()});
+  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{change(bytes)}; }, keeper);
+}
+
 }  // namespace banyan

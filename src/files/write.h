@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "files/edit.h"
 #include "files/keeper.h"
 
@@ -19,5 +21,9 @@ struct Written {
 Written write_file(const Location& file, std::string_view content, mode_t umask, Keeper& keeper);
 
 Written edit_file(const Location& file, const Edit& edit, Keeper& keeper);
+
+/// Replaces the bytes of an existing file with a function of them, which may be called more than once.
+Written transform_file(const Location& file, const std::function<std::string(std::string_view)>& change,
+                       Keeper& keeper);
 
 }  // namespace banyan

@@ -24,7 +24,7 @@ struct Root {
   fs::path path;      // canonical
   fs::path spelling;  // as it was registered, perhaps through links
   bool writable = true;
-  std::string project_id;  // of projects and added roots
+  std::string project_id;  // empty for the rest of a repository
   std::string parent;      // the name of the root that a context root belongs to
 
   bool operator==(const Root&) const = default;

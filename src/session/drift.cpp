@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/shell.h"
 #include "base/text.h"
+#include "session/workspace_file.h"
 
 namespace banyan {
 namespace {
@@ -18,26 +20,27 @@ std::optional<Error> project_staleness(const SessionRecord& record, const Root& 
   const Project* project = workspace.project_with_id(root.project_id);
   if (project == nullptr) {
     return stale(record, fmt::format("its project {} was removed from {}", root.name, workspace.name),
-                 fmt::format("Add it again with `banyan project add {} -w {}`", root.path.string(), workspace.name));
+                 fmt::format("Add it again with `banyan project add {} -w {}`", shell_word(root.path.string()),
+                             shell_word(workspace.name)));
   }
   if (project->path != root.path) {
     return stale(record,
                  fmt::format("its project {} was relocated from {} to {}", root.name, root.path.string(),
                              project->path.string()),
-                 fmt::format("Put it back with `banyan project relocate {} {} -w {}`", project->name,
-                             root.path.string(), workspace.name));
+                 fmt::format("Put it back with `banyan project relocate {} {} -w {}`", shell_word(project->name),
+                             shell_word(root.path.string()), shell_word(workspace.name)));
   }
   return std::nullopt;
 }
 
-void compare_project(const Root& root, const Project* project, std::vector<std::string>& differences) {
-  if (project == nullptr) return differences.push_back(root.name + " was removed");
-  if (project->name != root.name) differences.push_back(fmt::format("{} was renamed to {}", root.name, project->name));
-  if (project->path != root.path) {
-    differences.push_back(fmt::format("{} was relocated to {}", root.name, project->path.string()));
+void compare_root(const Root& root, const SavedRoot* today, std::vector<std::string>& differences) {
+  if (today == nullptr) return differences.push_back(root.name + " was removed");
+  if (today->name != root.name) differences.push_back(fmt::format("{} was renamed to {}", root.name, today->name));
+  if (today->path != root.path) {
+    differences.push_back(fmt::format("{} was relocated to {}", root.name, today->path.string()));
   }
-  if (project->writable != root.writable) {
-    differences.push_back(fmt::format("{} is {}", root.name, project->writable ? "read-write" : "read-only"));
+  if (today->writable != root.writable) {
+    differences.push_back(fmt::format("{} is {}", root.name, today->writable ? "read-write" : "read-only"));
   }
 }
 
@@ -65,9 +68,17 @@ std::optional<Error> staleness(const SessionRecord& record, const Workspaces& wo
   return std::nullopt;
 }
 
-std::vector<std::string> workspace_differences(const SessionRecord& record, const Workspaces& workspaces) {
-  if (record.workspace_id.empty()) return {};
-  const auto workspace = workspaces.with_id(record.workspace_id);
+std::vector<std::string> workspace_differences(const SessionRecord& record, Workspaces& workspaces,
+                                               const Caller& caller) {
+  if (record.workspace_id.empty() && record.workspace_file.empty()) return {};
+  std::optional<Workspace> workspace;
+  try {
+    workspace = record.workspace_file.empty()
+                    ? workspaces.with_id(record.workspace_id)
+                    : load_workspace_file(record.workspace_file, workspaces, caller, [](const std::string&) {});
+  } catch (const Error& cause) {
+    return {cause.what()};
+  }
   if (!workspace) return {"the workspace was deleted"};
 
   std::vector<std::string> differences;
@@ -75,23 +86,23 @@ std::vector<std::string> workspace_differences(const SessionRecord& record, cons
     differences.push_back("the workspace was renamed to " + workspace->name);
   std::vector<std::string> order_then;
   for (const Root& root : record.scope.roots) {
-    if (root.kind != RootKind::project) continue;
-    const Project* project = workspace->project_with_id(root.project_id);
-    compare_project(root, project, differences);
-    if (project != nullptr) order_then.push_back(project->name);
+    if (root.kind == RootKind::added || root.kind == RootKind::repository) continue;
+    const SavedRoot* today = workspace->root_with_id(root.project_id);
+    compare_root(root, today, differences);
+    if (today != nullptr) order_then.push_back(today->name);
   }
   std::vector<std::string> order_now;
-  for (const Project& project : workspace->projects) {
-    if (std::ranges::find(order_then, project.name) != order_then.end()) {
-      order_now.push_back(project.name);
+  for (const SavedRoot* root : workspace->roots()) {
+    if (std::ranges::find(order_then, root->name) != order_then.end()) {
+      order_now.push_back(root->name);
     } else {
       differences.push_back(
-          fmt::format("{} ({}) is in the workspace and not in this session", project.name, project.path.string()));
+          fmt::format("{} ({}) is in the workspace and not in this session", root->name, root->path.string()));
     }
   }
   if (order_now != order_then) differences.push_back("the order is " + join(order_now, ", "));
   if (workspace->primary_id != record.scope.primary().project_id) {
-    differences.push_back("the primary project is " + workspace->project_with_id(workspace->primary_id)->name);
+    differences.push_back("the primary project is " + workspace->primary().name);
   }
   return differences;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "os/caller.h"
 #include "session/record.h"
 #include "workspace/workspaces.h"
 
@@ -15,6 +16,7 @@ namespace banyan {
 std::optional<Error> staleness(const SessionRecord& record, const Workspaces& workspaces);
 
 /// A sentence for each way in which today's workspace differs from the snapshot.
-std::vector<std::string> workspace_differences(const SessionRecord& record, const Workspaces& workspaces);
+std::vector<std::string> workspace_differences(const SessionRecord& record, Workspaces& workspaces,
+                                               const Caller& caller);
 
 }  // namespace banyan

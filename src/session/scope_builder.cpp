@@ -6,7 +6,9 @@
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/shell.h"
 #include "git/repository.h"
+#include "session/workspace_file.h"
 #include "workspace/names.h"
 
 namespace banyan {
@@ -28,6 +30,9 @@ void ScopeBuilder::select(const std::string& workspace_option) {
   if (const auto saved = workspaces_.find(workspace_option)) return use_workspace(*saved, saved->primary_id);
   const fs::path path = caller_.absolute(workspace_option);
   std::error_code error;
+  if (fs::is_regular_file(path, error) || (path.extension() == ".code-workspace" && !fs::is_directory(path, error))) {
+    return use_file(path);
+  }
   if (workspace_option.find('/') == std::string::npos && !fs::exists(path, error)) workspaces_.named(workspace_option);
   use_boundary(path);
 }
@@ -48,6 +53,7 @@ void ScopeBuilder::infer() {
 
 void ScopeBuilder::follow(const SessionRecord& earlier) {
   const Root& active = earlier.scope.active();
+  if (!earlier.workspace_file.empty()) return use_file(earlier.workspace_file);
   if (earlier.workspace_id.empty()) {
     record_.scope.roots = {active};
     record_.scope.roots.front().path = root_directory(active.path);
@@ -81,8 +87,10 @@ void ScopeBuilder::use_workspace(const Workspace& workspace, const std::string& 
   for (const Project& project : workspace.projects) {
     const bool primary = project.id == workspace.primary_id;
     if (!directory_stands(project.path)) {
-      const std::string remedy =
-          fmt::format("If it has moved, run `banyan project relocate {} DIR -w {}`.", project.name, workspace.name);
+      const std::string remedy = workspace.id.empty()
+                                     ? fmt::format("If it has moved, correct {}.", record_.workspace_file.string())
+                                     : fmt::format("If it has moved, run `banyan project relocate {} DIR -w {}`.",
+                                                   shell_word(project.name), shell_word(workspace.name));
       if (primary) {
         throw Error(ErrorKind::not_found,
                     fmt::format("{}, the primary project of {}, is missing at {}", project.name, workspace.name,
@@ -98,6 +106,25 @@ void ScopeBuilder::use_workspace(const Workspace& workspace, const std::string& 
         {RootKind::project, project.name, project.path, project.spelling, project.writable, project.id});
   }
   scope.active_index = active.value_or(scope.primary_index);
+  use_context_roots(workspace);
+}
+
+void ScopeBuilder::use_context_roots(const Workspace& workspace) {
+  for (const ContextRoot& root : workspace.context_roots) {
+    if (!directory_stands(root.path)) {
+      warn_(fmt::format("{} is left out: {} is missing.", root.name, root.path.string()));
+      continue;
+    }
+    const SavedRoot* parent = workspace.root_with_id(root.parent_id);
+    record_.scope.roots.push_back({root_kind_named(root.role), root.name, root.path, root.spelling, root.writable,
+                                   root.id, parent != nullptr ? parent->name : ""});
+  }
+}
+
+void ScopeBuilder::use_file(const fs::path& file) {
+  const Workspace workspace = load_workspace_file(file, workspaces_, caller_, warn_);
+  record_.workspace_file = file;
+  use_workspace(workspace, workspace.primary_id);
 }
 
 void ScopeBuilder::use_directory(const fs::path& spelling) { add_root(RootKind::project, spelling, true); }

@@ -34,6 +34,8 @@ class ScopeBuilder {
  private:
   void infer();
   void use_workspace(const Workspace& workspace, const std::string& active_project_id);
+  void use_file(const fs::path& file);
+  void use_context_roots(const Workspace& workspace);
   void use_directory(const fs::path& spelling);
   void use_boundary(const fs::path& spelling);
   void add_root(RootKind kind, const fs::path& spelling, bool writable);

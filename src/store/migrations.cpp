@@ -23,6 +23,18 @@ std::span<const char* const> migrations() {
           path TEXT NOT NULL,
           spelling TEXT NOT NULL,
           writable INTEGER NOT NULL,
+          display_name TEXT NOT NULL,
+          PRIMARY KEY (workspace, id));
+        CREATE TABLE context_roots (
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          id TEXT NOT NULL,
+          name TEXT NOT NULL,
+          path TEXT NOT NULL,
+          spelling TEXT NOT NULL,
+          writable INTEGER NOT NULL,
+          role TEXT NOT NULL,
+          parent TEXT NOT NULL,
           PRIMARY KEY (workspace, id));
         CREATE TABLE sessions (
           id TEXT PRIMARY KEY,

@@ -24,11 +24,14 @@ std::string name_from_last(const fs::path& directory, std::size_t components) {
 
 }  // namespace
 
+bool is_usable_name(const std::string& name) {
+  return !name.empty() && name.size() <= name_limit && name == trim(name) && name == printable(name) &&
+         name.find_first_of(":/\t\n\"") == std::string::npos && name != "." && name != ".." &&
+         std::string_view("-@~").find(name.front()) == std::string_view::npos;
+}
+
 void check_name(const std::string& name, std::string_view what) {
-  const bool usable = !name.empty() && name.size() <= name_limit && name == trim(name) && name == printable(name) &&
-                      name.find_first_of(":/\t\n\"") == std::string::npos && name != "." && name != ".." &&
-                      std::string_view("-@~").find(name.front()) == std::string_view::npos;
-  if (usable) return;
+  if (is_usable_name(name)) return;
   throw Error(ErrorKind::refused,
               fmt::format("'{}' cannot be the name of a {}", printable(utf8_prefix(name, 200)), what),
               fmt::format("A name has 1 to {} bytes, holds no : / \" or control character, and does not start "

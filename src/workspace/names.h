@@ -8,7 +8,10 @@
 
 namespace banyan {
 
-/// Throws unless the name can stand before the colon of `root:path` and after an option. `what` is for the message.
+/// Whether the name can stand before the colon of `root:path`, and after an option.
+bool is_usable_name(const std::string& name);
+
+/// Throws unless the name is usable. `what` is for the message.
 void check_name(const std::string& name, std::string_view what);
 
 /// The text as a name that needs no quotes in a shell or a mention.

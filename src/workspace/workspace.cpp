@@ -10,6 +10,25 @@
 #include "workspace/names.h"
 
 namespace banyan {
+namespace {
+
+void check_context_root(const ContextRoot& root, const std::vector<ContextRoot>& all) {
+  if (root.role != "dependency" && root.role != "tooling") {
+    throw Error(ErrorKind::refused, fmt::format("the role of {} must be dependency or tooling", root.name));
+  }
+  const ContextRoot* above = &root;
+  for (std::size_t steps = 0; !above->parent_id.empty(); ++steps) {
+    const auto parent = std::ranges::find(all, above->parent_id, &ContextRoot::id);
+    if (parent == all.end()) return;
+    if (steps == all.size()) {
+      throw Error(ErrorKind::refused, fmt::format("{} would lie beneath itself, in a cycle", above->name),
+                  "Nothing was changed. Choose another parent.");
+    }
+    above = &*parent;
+  }
+}
+
+}  // namespace
 
 Project& Workspace::project(std::string_view project_name) {
   const auto found = std::ranges::find(projects, project_name, &Project::name);
@@ -34,10 +53,54 @@ const Project* Workspace::project_holding(const fs::path& path) const {
   return innermost;
 }
 
+std::vector<const SavedRoot*> Workspace::roots() const {
+  std::vector<const SavedRoot*> all;
+  all.reserve(projects.size() + context_roots.size());
+  for (const SavedRoot& each : projects) all.push_back(&each);
+  for (const SavedRoot& each : context_roots) all.push_back(&each);
+  return all;
+}
+
+const SavedRoot& Workspace::root_named(std::string_view root_name) const {
+  for (const SavedRoot* each : roots()) {
+    if (each->name == root_name) return *each;
+  }
+  throw Error(ErrorKind::not_found, fmt::format("{} has no root named {}", name, root_name),
+              fmt::format("Its roots are: {}.", fmt::join(root_names(), ", ")));
+}
+
+const SavedRoot* Workspace::root_with_id(std::string_view root_id) const {
+  for (const SavedRoot* each : roots()) {
+    if (each->id == root_id && !root_id.empty()) return each;
+  }
+  return nullptr;
+}
+
 std::set<std::string> Workspace::root_names() const {
   std::set<std::string> names;
-  for (const Project& each : projects) names.insert(each.name);
+  for (const SavedRoot* each : roots()) names.insert(each->name);
   return names;
+}
+
+ContextRoot& Workspace::mount(const fs::path& spelling, const std::string& role) {
+  const fs::path path = root_directory(spelling);
+  auto root = std::ranges::find(context_roots, path, &ContextRoot::path);
+  if (root == context_roots.end()) {
+    root = context_roots.insert(root, {{"", unique_names({spelling}, root_names()).front(), path, spelling, false}});
+  }
+  root->role = role;
+  return *root;
+}
+
+void Workspace::remove(std::string_view root_id) {
+  const auto is_it = [id = std::string(root_id)](const SavedRoot& each) { return each.id == id; };
+  const auto leaving = std::ranges::find_if(context_roots, is_it);
+  const std::string heir = leaving != context_roots.end() ? leaving->parent_id : "";
+  for (ContextRoot& child : context_roots) {
+    if (child.parent_id == root_id) child.parent_id = heir;
+  }
+  std::erase_if(projects, is_it);
+  std::erase_if(context_roots, is_it);
 }
 
 void Workspace::check() const {
@@ -52,19 +115,24 @@ void Workspace::check() const {
                             projects.size()),
                 "Nothing was changed. Leave one out, or use a folder that holds several as one project.");
   }
+  if (context_roots.size() > context_root_limit) {
+    throw Error(ErrorKind::refused, fmt::format("a workspace holds at most {} context roots", context_root_limit),
+                "Nothing was changed. Mount a folder that holds several instead.");
+  }
   std::set<std::string> names;
   std::map<fs::path, std::string> directories;
-  for (const Project& each : projects) {
-    check_name(each.name, "project");
-    if (const auto [first, added] = directories.emplace(each.path, each.name); !added) {
-      throw Error(ErrorKind::refused, fmt::format("{} would be in {} twice", each.path.string(), name),
-                  fmt::format("Nothing was changed. That directory is the project {}.", first->second));
+  for (const SavedRoot* each : roots()) {
+    check_name(each->name, "root");
+    if (const auto [first, added] = directories.emplace(each->path, each->name); !added) {
+      throw Error(ErrorKind::refused, fmt::format("{} would be in {} twice", each->path.string(), name),
+                  fmt::format("Nothing was changed. That directory is the root {}.", first->second));
     }
-    if (!names.insert(each.name).second) {
-      throw Error(ErrorKind::refused, fmt::format("{} already has a root named {}", name, each.name),
+    if (!names.insert(each->name).second) {
+      throw Error(ErrorKind::refused, fmt::format("{} already has a root named {}", name, each->name),
                   "Nothing was changed. Choose another name.");
     }
   }
+  for (const ContextRoot& root : context_roots) check_context_root(root, context_roots);
 }
 
 fs::path root_directory(const fs::path& spelling) {

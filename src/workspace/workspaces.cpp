@@ -18,6 +18,10 @@ std::string names_of(const std::vector<Workspace>& workspaces) {
   return join(names, ", ");
 }
 
+SavedRoot saved_root_in(const Row& row) {
+  return {row.text(0), row.text(1), row.text(2), row.text(3), row.integer(4) != 0};
+}
+
 std::optional<Workspace> first_of(std::vector<Workspace> workspaces) {
   return workspaces.empty() ? std::nullopt : std::optional(std::move(workspaces.front()));
 }
@@ -31,11 +35,14 @@ std::vector<Workspace> Workspaces::load(const std::string& condition, const std:
     for (const Row& row : database_.query(select + condition + " ORDER BY name", {value})) {
       Workspace& workspace = workspaces.emplace_back(
           Workspace{.id = row.text(0), .name = row.text(1), .primary_id = row.text(2), .created_at = row.integer(3)});
-      for (const Row& project : database_.query(
-               "SELECT id, name, path, spelling, writable FROM projects WHERE workspace = ? ORDER BY position",
-               {workspace.id})) {
-        workspace.projects.push_back(
-            {project.text(0), project.text(1), project.text(2), project.text(3), project.integer(4) != 0});
+      const std::string from = " WHERE workspace = ? ORDER BY position";
+      for (const Row& root : database_.query(
+               "SELECT id, name, path, spelling, writable, display_name FROM projects" + from, {workspace.id})) {
+        workspace.projects.push_back({saved_root_in(root), root.text(5)});
+      }
+      for (const Row& root : database_.query(
+               "SELECT id, name, path, spelling, writable, role, parent FROM context_roots" + from, {workspace.id})) {
+        workspace.context_roots.push_back({saved_root_in(root), root.text(5), root.text(6)});
       }
     }
   });
@@ -111,23 +118,31 @@ void Workspaces::save(Workspace& workspace) {
     throw Error(ErrorKind::refused, fmt::format("a workspace named {} already exists", workspace.name),
                 "Choose another name, or add to that one with `banyan project add`.");
   }
-  for (Project& project : workspace.projects) {
-    if (!project.id.empty()) continue;
-    const std::string known = project_id(project.path);
+  const auto identify = [&](SavedRoot& root) {
+    if (!root.id.empty()) return;
+    const std::string known = project_id(root.path);
     // The directory's id is in use here when its project was relocated and the old place is now added.
-    project.id = workspace.project_with_id(known) == nullptr ? known : new_id('p');
-  }
+    root.id = workspace.root_with_id(known) == nullptr ? known : new_id('p');
+  };
+  std::ranges::for_each(workspace.projects, identify);
+  std::ranges::for_each(workspace.context_roots, identify);
   if (workspace.project_with_id(workspace.primary_id) == nullptr) workspace.primary_id = workspace.projects.front().id;
 
   database_.execute(
       "INSERT INTO workspaces VALUES (?1, ?2, ?3, ?4) ON CONFLICT (id) DO UPDATE SET name = ?2, primary_project = ?3",
       {workspace.id, workspace.name, workspace.primary_id, workspace.created_at});
   database_.execute("DELETE FROM projects WHERE workspace = ?", {workspace.id});
+  database_.execute("DELETE FROM context_roots WHERE workspace = ?", {workspace.id});
   int position = 0;
-  for (const Project& project : workspace.projects) {
+  for (const Project& root : workspace.projects) {
     database_.execute(
-        "INSERT INTO projects VALUES (?, ?, ?, ?, ?, ?, ?)",
-        {workspace.id, position++, project.id, project.name, project.path, project.spelling, project.writable});
+        "INSERT INTO projects VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        {workspace.id, position++, root.id, root.name, root.path, root.spelling, root.writable, root.display_name});
+  }
+  for (const ContextRoot& root : workspace.context_roots) {
+    database_.execute("INSERT INTO context_roots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                      {workspace.id, position++, root.id, root.name, root.path, root.spelling, root.writable, root.role,
+                       root.parent_id});
   }
 }
 

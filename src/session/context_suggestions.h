@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "os/caller.h"
+#include "workspace/workspace.h"
+
+namespace banyan {
+
+struct ContextSuggestion {
+  fs::path path;
+  std::string parent;  // the name of the root whose manifest depends on it
+  std::string manifest;
+};
+
+/// The directories that the roots' manifests depend on by path, and that no root holds.
+std::vector<ContextSuggestion> suggest_context_roots(const Workspace& workspace, Caller caller,
+                                                     const std::function<void(const std::string&)>& warn);
+
+}  // namespace banyan
