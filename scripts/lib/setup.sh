@@ -45,8 +45,10 @@ need_node() {
 
 need_node_modules() {
   need_node
-  [[ $checkout/node_modules/.package-lock.json -nt $checkout/package-lock.json ]] ||
-    (cd "$checkout" && npm ci --no-audit --no-fund --loglevel=error >&2)
+  local installed=$checkout/node_modules/.installed-lock.json
+  cmp -s "$checkout/package-lock.json" "$installed" && return
+  (cd "$checkout" && npm ci --no-audit --no-fund --loglevel=error >&2)
+  cp "$checkout/package-lock.json" "$installed"
 }
 
 # build TARGET...: a release build, which is silent when there is nothing to do.
