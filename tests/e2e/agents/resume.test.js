@@ -5,6 +5,8 @@ import { agentsUnderTest } from "../support/real-agents.js";
 import { shopWithAgent } from "../support/real-chat.js";
 
 const ALL = ["--approve", "all"];
+const REPLAYED = /is given the transcript/;
+const CANNOT_FORK = ["gemini", "qwen"];
 
 for (const agent of agentsUnderTest) {
   test(`${agent} resumes after a restart, and forks into a wider scope`, async (t) => {
@@ -20,6 +22,7 @@ for (const agent of agentsUnderTest) {
     const steps = [{ write: `${web}/a.txt`, content: "a\n" }, roots, { shell: `touch '${docs}/early.txt'` }, { say: "Otter noted." }];
     const resumed = await chat(steps, "-w", "shop", "--continue", ...ALL, "-p", "Remember the otter");
     assertRemembers("Remember the heron", "Heron noted.");
+    assert.doesNotMatch(resumed.stderr, REPLAYED);
     assert.doesNotMatch(resumed.stdout, /Heron noted/);
     assert.equal(world.read("web/a.txt"), "a\n");
     assert.match(model.resultOf(roots), /vendor/);
@@ -31,6 +34,7 @@ for (const agent of agentsUnderTest) {
     const forked = await chat([write, forkRoots], "-s", fork, ...ALL, "-p", "Remember the lynx");
     assertRemembers("Remember the heron", "Otter noted.");
     assert.ok(world.exists("docs/b.txt"), `${forked.stderr}${forked.stdout}${model.resultOf(write)}`);
+    assert.equal(REPLAYED.test(forked.stderr), CANNOT_FORK.includes(agent), forked.stderr);
     assert.equal(world.read("docs/b.txt"), "b\n");
     assert.ok(model.resultOf(forkRoots).includes(docs));
 

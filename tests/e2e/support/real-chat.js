@@ -24,7 +24,8 @@ export async function shopWithAgent(t, agent) {
     const result = await world.start(["chat", ...args], { timeout: TURN_TIMEOUT_MS }).done;
     assert.equal(result.status, 0, `${result.stdout}${result.stderr}`);
     // An idle agent still talks to the model, for titles and memories, and would take steps of the next script.
-    world.ok(["daemon", "stop"]);
+    // Not blocking, so that its last requests are taken now.
+    assert.equal((await world.start(["daemon", "stop"]).done).status, 0);
     return result;
   }
   return { world, model, chat, api, web, vendor };
