@@ -19,7 +19,7 @@ std::optional<fs::path> find_program(const std::string& name, const Environment&
   if (name.find('/') != std::string::npos) return fs::path(name);
   const std::string search_path = env.contains("PATH") ? variable(env, "PATH") : "/usr/local/bin:/usr/bin:/bin";
   for (const auto directory : split(search_path, ':')) {
-    const fs::path candidate = fs::path(directory) / name;
+    fs::path candidate = fs::path(directory) / name;
     std::error_code unreadable;
     if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0 && fs::is_regular_file(candidate, unreadable)) {
       return candidate;

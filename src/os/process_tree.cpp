@@ -76,7 +76,13 @@ ProcessTree::ProcessTree(Command command, const SpawnOptions& options, bool wrap
       wrapped_(wrapped),
       leader_(with_marker(std::move(command), marker_), options) {}
 
-ProcessTree::~ProcessTree() { end({}); }
+ProcessTree::~ProcessTree() {
+  try {
+    end({});
+  } catch (const std::exception&) {
+    leader_.signal(SIGKILL);  // at least its process group, and with that any sandbox
+  }
+}
 
 std::vector<ProcessTree::Member> ProcessTree::members() const {
   const auto first = process_status(leader_.pid());
