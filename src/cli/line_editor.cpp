@@ -97,7 +97,7 @@ std::optional<std::string> LineEditor::read() {
     write_all(STDERR_FILENO, "\n");
     return interrupts_.take() ? std::optional(std::string()) : std::nullopt;
   }
-  const std::string line(trim(typed));
+  std::string line(trim(typed));
   if (!line.empty()) remember(line);
   return line;
 }
