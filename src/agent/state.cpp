@@ -41,7 +41,10 @@ void prepare_mount_point(const fs::path& path, fs::file_type type) {
 /// The root, of dotfiles for instance, that has `directory` among its own files. A stand-in would take its edits.
 const Root* root_about(const fs::path& directory, const SandboxPolicy& policy) {
   const Root* root = fs::exists(directory) ? policy.scope.owner(fs::canonical(directory)) : nullptr;
-  return root != nullptr && !is_within(fs::weakly_canonical(policy.caller.home()), root->path) ? root : nullptr;
+  if (root == nullptr) return nullptr;
+  // A root that is all of HOME is not about the agent. But the sandbox follows no link that a session can change.
+  const bool holds_home = is_within(fs::weakly_canonical(policy.caller.home()), root->path);
+  return !holds_home || fs::is_symlink(directory) ? root : nullptr;
 }
 
 /// One of the agent's directories, and the private one that stands in for it.

@@ -23,7 +23,7 @@ const refresh = (file, value) => `printf '${token(value)}' > ~/${file}.new && mv
 
 function withAgent(t, name) {
   const world = createWorld(t);
-  world.write(`bin/${name}`, '#!/bin/sh\nexec sh -c "$1"\n', { mode: 0o755 });
+  world.write(`bin/${name}`, '#!/bin/sh\nfor last; do :; done\nexec sh -c "$last"\n', { mode: 0o755 });
   world.prependPath(world.path("bin"));
   const cwd = world.mkdir("app");
   return {
@@ -160,6 +160,21 @@ test("an agent's own directory can be the project", (t) => {
   const { stderr } = run("echo edited > settings.json", { cwd: "home/.claude" });
   assert.match(stderr, /lies in the root/);
   assert.equal(world.read("home/.claude/settings.json"), "edited\n");
+});
+
+test("in a session on the home directory, settings are read-only or the user is warned", (t) => {
+  const { world, run } = withAgent(t, "gemini");
+  world.write("home/.gemini/settings.json", "{}");
+  assert.notEqual(run("echo x > .gemini/settings.json", { cwd: "home" }).status, 0);
+  fs.renameSync(world.path("home/.gemini"), world.path("home/moved"));
+  world.symlink("moved", "home/.gemini");
+  assert.match(run("true", { cwd: "home" }).stderr, /not protected/);
+});
+
+test("Codex's terminal UI is told to trust the roots, since it cannot save that", (t) => {
+  const { world, ok } = withAgent(t, "codex");
+  world.write("bin/codex", '#!/bin/sh\necho "$@"\n');
+  assert.equal(ok("resume"), `-c projects={"${world.path("app")}"={trust_level="trusted"}} resume\n`);
 });
 
 test("another program gets none of an agent's state", (t) => {
