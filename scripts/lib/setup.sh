@@ -18,10 +18,11 @@ need_packages() {
     >/dev/null </dev/null
 }
 
+# shellcheck disable=SC2120  # Its arguments, further packages, are optional.
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache mold git bubblewrap universal-ctags \
     libboost1.81-dev libboost-json1.81-dev libsqlite3-dev libsqlitecpp-dev libre2-dev libfmt-dev libedit-dev \
-    libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev "$@"
+    libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev libxxhash-dev "$@"
 }
 
 # Agents and the test tools need Node.js 20, and Debian 12 has 18.

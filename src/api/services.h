@@ -5,6 +5,7 @@
 namespace banyan {
 
 class Database;
+class FileTables;
 class Sessions;
 class Workspaces;
 
@@ -14,6 +15,7 @@ struct Services {
   Database& database;
   Workspaces& workspaces;
   Sessions& sessions;
+  FileTables& tables;
 };
 
 }  // namespace banyan

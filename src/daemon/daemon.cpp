@@ -8,6 +8,7 @@
 #include "daemon/client_link.h"
 #include "daemon/listener.h"
 #include "daemon/protocol.h"
+#include "index/file_table.h"
 #include "os/background.h"
 #include "os/socket.h"
 #include "session/sessions.h"
@@ -26,9 +27,9 @@ class Daemon {
         stopping_(stopping),
         database_(private_directory(directories.data) / "banyan.db"),
         workspaces_(database_),
-        host_{database_, directories, std::bind_front(&Daemon::serve_tools, this)},
+        host_{database_, directories, tables_, std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
-        services_{directories_, database_, workspaces_, sessions_},
+        services_{directories_, database_, workspaces_, sessions_, tables_},
         listener_(control_socket(directories), [this](const Fd& socket) {
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
@@ -38,6 +39,7 @@ class Daemon {
     // With its socket deleted, nobody could reach the daemon again, not even to stop it.
     while (wait_readable({stopping_.fd()}, 1000) < 0 && fs::exists(control_socket(directories_))) {
       sessions_.release_idle();
+      tables_.release_idle();
       if (listener_.connection_count() > 0 || busy_sessions() > 0) last_active_ = now();
       if (now() - last_active_ > idle_limit_ms) break;
     }
@@ -79,6 +81,7 @@ class Daemon {
   std::atomic<Timestamp> last_active_ = now();
   Database database_;
   Workspaces workspaces_;
+  FileTables tables_;
   SessionHost host_;
   Sessions sessions_;
   Services services_;

@@ -36,7 +36,10 @@ IgnoreRules IgnoreRules::with(std::string_view directory, std::string_view conte
   }
   std::ranges::reverse(layer.rules);
   IgnoreRules extended = *this;
-  if (!layer.rules.empty()) extended.innermost_ = std::make_shared<const Layer>(std::move(layer));
+  if (layer.rules.empty()) return extended;
+  extended.innermost_ = std::make_shared<const Layer>(std::move(layer));
+  const std::hash<std::string_view> hash;
+  extended.fingerprint_ = (fingerprint_ * 31 + hash(directory)) * 31 + hash(content);
   return extended;
 }
 

@@ -13,7 +13,8 @@ namespace banyan {
 /// Cheap to copy and never changed, so a walk or an index can hold one for each directory.
 class IgnoreRules {
  public:
-  explicit IgnoreRules(bool ignore_case = false) : ignore_case_(ignore_case) {}
+  IgnoreRules() = default;
+  explicit IgnoreRules(bool ignore_case) : ignore_case_(ignore_case) {}
 
   /// These rules, overridden by those of an ignore file that applies beneath the absolute path `directory`.
   IgnoreRules with(std::string_view directory, std::string_view content) const;
@@ -21,6 +22,9 @@ class IgnoreRules {
   /// For an absolute path beneath all those directories. What lies in an ignored directory is ignored whatever this
   /// says of it, so ask on the way down.
   bool ignores(std::string_view path, bool is_directory) const;
+
+  /// Equal for rules that come from the same text in the same places.
+  std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
   struct Rule {
@@ -36,7 +40,8 @@ class IgnoreRules {
     std::shared_ptr<const Layer> outer;
   };
 
-  bool ignore_case_;
+  bool ignore_case_ = false;
+  std::uint64_t fingerprint_ = ignore_case_ ? 1 : 0;
   std::shared_ptr<const Layer> innermost_;
 };
 

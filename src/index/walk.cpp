@@ -5,16 +5,12 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "base/text.h"
-#include "files/encoding.h"
-#include "index/ignore.h"
-#include "index/ignore_settings.h"
+#include "index/ignore_files.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::size_t most_listed_files = 2'000'000;
-constexpr std::size_t largest_ignore_file = 4'000'000;
 
 std::string with_final_slash(const std::string& path) { return path.ends_with('/') ? path : path + '/'; }
 
@@ -32,71 +28,20 @@ class Walker {
     FileGroup group{start.open_directory(), label_prefix_of(scope_, start.path())};
     group_prefix_size_ = with_final_slash(start.path()).size();
     glob_prefix_size_ = query_.within ? with_final_slash(query_.within->path()).size() : group_prefix_size_;
-    visit(group, start.path(), rules_above(start.path()));
+    const Root* root = scope_.owner(start.path());
+    visit(group, start.path(),
+          rules_above(start.path(), root != nullptr ? root->path : start.path(), boundary_.caller(), omit_));
     return group;
   }
 
  private:
-  /// The rules at the top of a repository or a plain folder, before its own `.gitignore`.
-  IgnoreRules first_rules(const fs::path& top, const std::optional<Repository>& repository) {
-    const auto settings = IgnoreSettings::read(boundary_.caller(), repository);
-    IgnoreRules rules(settings.ignore_case);
-    const auto add = [&](const fs::path& file) {
-      std::error_code error;
-      try {
-        if (fs::is_regular_file(file, error))
-          rules = rules.with(top.native(), read_file(file, largest_ignore_file).value_or(""));
-      } catch (const Error& unreadable) {
-        omissions_.add(fmt::format("some ignore rules ({})", unreadable.what()));
-      }
-    };
-    add(top / settings.excludes_file);
-    if (repository) add(repository->common_dir / "info/exclude");
-    return rules;
-  }
-
-  /// Like git, this does not follow a `.gitignore` that is a link.
-  IgnoreRules with_gitignore(const IgnoreRules& rules, const Fd& directory, const fs::path& path) {
-    const auto status = try_status(directory, ".gitignore");
-    if (!status || status->type != FileType::file) return rules;
-    const auto omit = [&](std::string_view cause) {
-      omissions_.add(fmt::format("the rules in {}, which {}", scope_.label(path / ".gitignore"), cause));
-      return rules;
-    };
-    if (status->size > largest_ignore_file) return omit("is over " + human_size(largest_ignore_file));
-    const Fd file = try_open_beneath(directory, ".gitignore", OpenAs::input);
-    if (!file || status_of(file).type != FileType::file) return omit("cannot be read");
-    std::string content(status->size, '\0');
-    content.resize(read_at(file, 0, content));
-    if (examine_start(content).is_utf16()) return omit("is UTF-16, and so means nothing to git either");
-    return rules.with(path.native(), content);
-  }
-
-  IgnoreRules rules_above(const fs::path& start) {
-    const auto repository = enclosing_repository(start);
-    const Root* root = scope_.owner(start);
-    fs::path path = repository ? repository->work_tree : root != nullptr ? root->path : start;
-    IgnoreRules rules = first_rules(path, repository);
-    if (path == start) return rules;
-    for (const auto& part : start.lexically_relative(path)) {
-      rules = with_gitignore(rules, try_open_canonical(path), path);
-      path /= part;
-      // It was asked for by name, so the rules that hide it must not hide all that is in it.
-      if (rules.ignores(path.native(), true)) rules = IgnoreRules();
-    }
-    return rules;
-  }
-
   void visit(FileGroup& group, const std::string& path, IgnoreRules rules) {
     if (stop_.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
     const std::string relative = path.substr(std::min(group_prefix_size_, path.size()));
     Fd directory = try_open_beneath(group.directory, relative, OpenAs::directory);
     if (!directory) {
       // One that has just gone, or become something else, holds no files.
-      if (errno != ENOENT && errno != ENOTDIR && errno != ELOOP) {
-        const int cause = errno;
-        omissions_.add(fmt::format("{} ({})", scope_.label(path), std::generic_category().message(cause)));
-      }
+      if (errno != ENOENT && errno != ENOTDIR && errno != ELOOP) omit_(path, std::generic_category().message(errno));
       return;
     }
     const auto entries = list_entries(directory);
@@ -104,9 +49,9 @@ class Walker {
       return std::ranges::binary_search(entries, name, {}, &DirectoryEntry::name);
     };
     if (!relative.empty() && has(".git")) {
-      if (const auto repository = repository_at(path)) rules = first_rules(path, repository);
+      if (const auto repository = repository_at(path)) rules = first_rules(path, repository, boundary_.caller(), omit_);
     }
-    if (has(".gitignore")) rules = with_gitignore(rules, directory, path);
+    if (has(".gitignore")) rules = with_gitignore(rules, directory, path, omit_);
     directory.close();
 
     const std::string prefix = with_final_slash(path);
@@ -143,6 +88,9 @@ class Walker {
   const FileQuery& query_;
   Omissions& omissions_;
   std::stop_token stop_;
+  const OnUnusedRules omit_ = [this](const fs::path& path, const std::string& cause) {
+    omissions_.add(fmt::format("{} ({})", scope_.label(path), cause));
+  };
   std::size_t group_prefix_size_ = 0;
   std::size_t glob_prefix_size_ = 0;
   std::size_t file_count_ = 0;

@@ -37,7 +37,8 @@ FileStatus to_file_status(const struct stat& raw) {
           .size = static_cast<std::uint64_t>(raw.st_size),
           .inode = raw.st_ino,
           .links = raw.st_nlink,
-          .modified_ns = raw.st_mtim.tv_sec * nanoseconds_per_second + raw.st_mtim.tv_nsec};
+          .modified_ns = raw.st_mtim.tv_sec * nanoseconds_per_second + raw.st_mtim.tv_nsec,
+          .changed_ns = raw.st_ctim.tv_sec * nanoseconds_per_second + raw.st_ctim.tv_nsec};
 }
 
 Fd open_without_links(int directory, const char* path, int flags, std::uint64_t resolve) {

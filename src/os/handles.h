@@ -22,6 +22,7 @@ struct FileStatus {
   std::uint64_t inode = 0;
   std::uint64_t links = 0;
   std::int64_t modified_ns = 0;
+  std::int64_t changed_ns = 0;  // of the inode, which no program can set
 };
 
 /// Whether two looks at one name saw the same file, unwritten in between.

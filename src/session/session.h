@@ -12,6 +12,7 @@
 namespace banyan {
 
 class Database;
+class FileTables;
 class Session;
 
 /// Something that runs for a session, such as its agent or its background commands.
@@ -30,6 +31,7 @@ class SessionPart {
 struct SessionHost {
   Database& database;
   Directories directories;
+  FileTables& tables;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };

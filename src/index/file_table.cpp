@@ -1,0 +1,135 @@
+#include "index/file_table.h"
+
+#include <algorithm>
+
+#include "index/ignore_files.h"
+#include "index/tree_update.h"
+
+namespace banyan {
+namespace {
+
+/// Changes when the rules that a nested repository takes from its `.git` and from the user's settings do.
+std::uint64_t repository_rules_fingerprint(const fs::path& path, const Caller& caller) {
+  const auto repository = repository_at(path);
+  if (!repository) return 0;
+  return 1 + first_rules(path, repository, caller, [](const fs::path&, const std::string&) {}).fingerprint();
+}
+
+}  // namespace
+
+FileTree FileTable::current(const Boundary& boundary) {
+  constexpr Timestamp refusal_lifetime_ms = 60'000;
+  const std::lock_guard lock(mutex_);
+  if (refusal_ && now() - refused_at_ < refusal_lifetime_ms) throw Error(*refusal_);
+
+  const bool was_trusted = std::exchange(trusted_, false);
+  const ChangeFeed::Changes changes = changes_.take();
+  StalePaths stale;
+  for (const auto& path : changes.paths) stale.add(path);
+  stale.named = stale.named || changes.everything || !was_trusted;
+
+  // No report comes when a directory above the root is replaced, or when ignore rules outside it change.
+  const Fd root = try_open_canonical(tree_.directory);
+  if (!root) throw system_error("open " + tree_.directory.string());
+  const std::uint64_t inode = status_of(root).inode;
+  std::vector<Problem> problems;
+  const IgnoreRules rules =
+      rules_above(tree_.directory, tree_.directory, boundary.caller(),
+                  [&](const fs::path& file, const std::string& cause) { problems.push_back({file, cause}); });
+  if (std::exchange(root_inode_, inode) != inode) stale.named = true;
+  if (std::exchange(outer_rules_[""], rules.fingerprint()) != rules.fingerprint()) stale.named = true;
+  for (auto& [prefix, fingerprint] : outer_rules_) {
+    if (prefix.empty()) continue;
+    const auto today = repository_rules_fingerprint(normal_path(tree_.directory / prefix), boundary.caller());
+    if (std::exchange(fingerprint, today) != today) stale.add(prefix);
+  }
+  check_linked_files(root, stale);
+
+  try {
+    while (stale.named || !stale.beneath.empty()) {
+      TreeUpdate update(boundary, tree_.directory, changes_);
+      const bool new_links = adopt(update.run(tree_.top, stale, rules, problems));
+      if (stale.named || !update.blind_spot().empty()) tree_.blind_spot = update.blind_spot();
+      stale = {};
+      if (new_links) check_linked_files(root, stale);
+    }
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::refused) throw;
+    refusal_ = error;
+    refused_at_ = now();
+    changes_.unwatch("");
+    throw;
+  }
+  trusted_ = tree_.blind_spot.empty();
+  return tree_;
+}
+
+// A write through one hard link is reported for that name alone, and not at all if it lies outside.
+void FileTable::check_linked_files(const Fd& root, StalePaths& stale) const {
+  for (const auto& path : linked_files_) {
+    const NodePtr node = tree_.top->find(path);
+    const auto status = try_status(root, path);
+    if (!node || !status || !node->settled || !same_status(node->status, *status)) stale.add(path);
+  }
+}
+
+bool FileTable::adopt(NodePtr top) {
+  std::set<std::uint64_t> newly_linked;
+  for_each_change(
+      tree_.top.get(), top.get(), [&](const std::string& path, const NodePtr& before, const NodePtr& after) {
+        const auto holds_git = [](const NodePtr& node) { return node && node->listing && node->listing->has_git; };
+        // An unknown fingerprint has the directory read again at the next question, which is always safe.
+        if (holds_git(after)) outer_rules_.emplace(path + '/', 0);
+        if (holds_git(before) && !holds_git(after)) outer_rules_.erase(path + '/');
+        if (!after || !after->is_file() || after->status.links == 1) {
+          linked_files_.erase(path);
+        } else if (linked_files_.insert(path).second && tree_.top) {
+          newly_linked.insert(after->status.inode);
+        }
+      });
+  tree_.top = std::move(top);
+  tree_.git_directories.clear();
+  for (const auto& [prefix, fingerprint] : outer_rules_) {
+    if (!prefix.empty() || tree_.top->listing->has_git) tree_.git_directories.push_back(prefix);
+  }
+
+  // The name that a file already had gets no report of its new link.
+  bool found = false;
+  std::string start;
+  if (newly_linked.empty()) return found;
+  for_each_entry(*tree_.top, start, [&](const std::string& prefix, const NodePtr& node) {
+    if (node->is_file() && newly_linked.contains(node->status.inode))
+      found |= linked_files_.insert(prefix + node->name).second;
+    return true;
+  });
+  return found;
+}
+
+FileTree FileTables::current(const Boundary& boundary, const Root& root) {
+  std::shared_ptr<FileTable> table;
+  {
+    const std::lock_guard lock(mutex_);
+    Entry& entry = tables_[root.path];
+    if (!entry.table) entry.table = std::make_shared<FileTable>(root.path, feed_);
+    entry.used_at = now();
+    table = entry.table;
+  }
+  return table->current(boundary);
+}
+
+void FileTables::release_idle() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(tables_, [](const auto& entry) { return now() - entry.second.used_at > 30 * 60'000; });
+}
+
+std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& root) {
+  std::vector<std::string> prefixes;
+  for (const Root& other : scope.roots) {
+    if (other.path != root.path && is_within(other.path, root.path)) {
+      prefixes.push_back(other.path.native().substr(root.path.native().size() + 1) + '/');
+    }
+  }
+  return prefixes;
+}
+
+}  // namespace banyan

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "base/time.h"
+#include "index/change_feed.h"
+#include "index/node.h"
+#include "scope/location.h"
+
+namespace banyan {
+
+struct StalePaths;
+
+/// The files beneath a root at one moment, by git's ignore rules. Roots that lie inside it are not set apart.
+struct FileTree {
+  fs::path directory;
+  NodePtr top;
+  std::vector<std::string> git_directories;  // the prefixes, as "" or "lib/", of the directories that hold a `.git`
+  std::string blind_spot;                    // why it was read whole, as it will be each time; mostly empty
+};
+
+/// Keeps one directory's tree current. Shared by all sessions.
+class FileTable {
+ public:
+  FileTable(fs::path directory, ChangeFeed& feed) : tree_{std::move(directory)}, changes_(feed) {}
+
+  /// Reflects every write that finished before the call. Throws if the directory has gone or holds too much.
+  FileTree current(const Boundary& boundary);
+
+ private:
+  void check_linked_files(const Fd& root, StalePaths& stale) const;
+  /// Returns whether more files must be checked for being linked.
+  bool adopt(NodePtr top);
+
+  std::mutex mutex_;
+  FileTree tree_;
+  ChangeFeed::Subscription changes_;
+  bool trusted_ = false;
+  std::uint64_t root_inode_ = 0;
+  std::map<std::string, std::uint64_t> outer_rules_;  // by prefix: fingerprints of rules from outside the tree
+  std::set<std::string> linked_files_;                // those with several hard links
+  std::optional<Error> refusal_;                      // is repeated for a while, since finding it out is slow
+  Timestamp refused_at_ = 0;
+};
+
+/// The daemon's tables, one for each root in use.
+class FileTables {
+ public:
+  /// For a root of the boundary's scope.
+  FileTree current(const Boundary& boundary, const Root& root);
+
+  /// Drops the tables that nobody has asked for in half an hour.
+  void release_idle();
+
+ private:
+  struct Entry {
+    std::shared_ptr<FileTable> table;
+    Timestamp used_at = 0;
+  };
+
+  ChangeFeed feed_;
+  std::mutex mutex_;
+  std::map<fs::path, Entry> tables_;
+};
+
+/// The prefixes, as "lib/", of the scope's other roots beneath this one. Their files are not this root's.
+std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& root);
+
+}  // namespace banyan
