@@ -28,7 +28,12 @@ ProcessResult Git::try_run(const std::vector<std::string>& arguments, const RunO
 
 std::string Git::run(const std::vector<std::string>& arguments, const RunOptions& options) const {
   ProcessResult result = try_run(arguments, options);
-  if (result.status == 0 && !result.truncated) return std::move(result.out);
+  require_success(result, options);
+  return std::move(result.out);
+}
+
+void Git::require_success(const ProcessResult& result, const RunOptions& options) const {
+  if (result.status == 0 && !result.truncated) return;
   std::string cause(trim(result.err.empty() ? result.out : result.err));
   if (result.timed_out) cause = "it took too long";
   if (result.truncated) cause = "its output is over " + human_size(options.output_limit);

@@ -18,6 +18,9 @@ class Git {
   /// Returns the output, and throws git's message if it fails.
   std::string run(const std::vector<std::string>& arguments, const RunOptions& options = {}) const;
 
+  /// Throws as `run` does.
+  void require_success(const ProcessResult& result, const RunOptions& options) const;
+
   /// Nothing before the first commit.
   std::optional<std::string> head_commit() const;
 
