@@ -28,7 +28,8 @@ std::string message_with_details(const RpcError& error) {
 
 AcpProcess::AcpProcess(std::string name, const Command& command, Peer::Options handlers)
     : name_(std::move(name)),
-      process_(command, {.in = input_.read_end.get(), .out = output_.write_end.get(), .err = errors_.write_end.get()}),
+      tree_(command, {.in = input_.read_end.get(), .out = output_.write_end.get(), .err = errors_.write_end.get()},
+            false),
       peer_(output_.read_end.get(), input_.write_end.get(), remembering_junk(std::move(handlers))) {
   input_.read_end.close();
   output_.write_end.close();

@@ -5,7 +5,7 @@
 #include <string>
 #include <thread>
 
-#include "os/process.h"
+#include "os/process_tree.h"
 #include "rpc/peer.h"
 
 namespace banyan {
@@ -37,7 +37,8 @@ class AcpProcess {
   Pipe input_ = make_pipe();
   Pipe output_ = make_pipe();
   Pipe errors_ = make_pipe();
-  Process process_;
+  ProcessTree tree_;
+  const Process& process_ = tree_.leader();
   Wakeup errors_read_;
   Wakeup wire_ended_;
   mutable std::mutex mutex_;

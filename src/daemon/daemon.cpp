@@ -10,6 +10,7 @@
 #include "daemon/protocol.h"
 #include "index/file_table.h"
 #include "os/background.h"
+#include "os/process_tree.h"
 #include "os/socket.h"
 #include "session/sessions.h"
 #include "store/database.h"
@@ -108,6 +109,7 @@ void run_daemon(const Directories& directories) {
   const Fd lock = acquire_daemon_lock(directories);
   if (!lock) return;
   fs::remove_all(directories.runtime / "sessions");
+  const TreeSweeper sweeper;
   Daemon daemon(directories, stopping);
   report_ready();
   daemon.run();

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <set>
 #include <sstream>
 
+#include "base/error.h"
 #include "base/ids.h"
 
 namespace banyan {
@@ -62,12 +64,42 @@ std::vector<ProcessStatus> processes_since(std::uint64_t start) {
   return found;
 }
 
+/// The value of the marker in all trees of this process.
+const std::string& owner_mark() {
+  static const std::string mark = new_id('o');
+  return mark;
+}
+
 Command with_marker(Command command, const std::string& marker) {
-  command.env[marker] = "1";
+  command.env[marker] = owner_mark();
   return command;
 }
 
 void send_signal(const Fd& process, int number) { syscall(SYS_pidfd_send_signal, process.get(), number, nullptr, 0); }
+
+/// Whether there were any.
+bool kill_marked(const std::string& mark, std::uint64_t since) {
+  bool found = false;
+  for (const auto& process : processes_since(since)) {
+    // The handle comes first, in case the id passes to a stranger.
+    const Fd handle(static_cast<int>(syscall(SYS_pidfd_open, process.pid, 0)));
+    if (!handle || process_file(process.pid, "environ").find('=' + mark + '\0') == std::string::npos) continue;
+    send_signal(handle, SIGKILL);
+    wait_readable({handle.get()}, kill_wait_ms);
+    found = true;
+  }
+  return found;
+}
+
+[[noreturn]] void sweep_after(int lifeline, const std::string& mark) noexcept {
+  dup2(lifeline, STDIN_FILENO);
+  close_range(STDOUT_FILENO, ~0U, 0);
+  for (const int number : {SIGTERM, SIGINT, SIGHUP}) (void)std::signal(number, SIG_IGN);
+  const std::uint64_t started = process_status(getpid()).value_or(ProcessStatus()).started;
+  wait_readable({STDIN_FILENO});
+  for (int round = 0; round < kill_rounds && kill_marked(mark, started);) ++round;
+  _exit(0);
+}
 
 }  // namespace
 
@@ -131,6 +163,20 @@ void ProcessTree::end(std::chrono::milliseconds grace) const {
     const auto ends = [](const Member& member) { return wait_readable({member.handle.get()}, kill_wait_ms) == 0; };
     if (left.empty() || !std::ranges::all_of(left, ends)) return;
   }
+}
+
+TreeSweeper::TreeSweeper() {
+  const std::string& mark = owner_mark();
+  Pipe lifeline = make_pipe();
+  pid_ = fork();
+  if (pid_ < 0) throw system_error("start a process");
+  if (pid_ == 0) sweep_after(lifeline.read_end.get(), mark);
+  lifeline_ = std::move(lifeline.write_end);
+}
+
+TreeSweeper::~TreeSweeper() {
+  lifeline_.close();
+  TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
 }
 
 }  // namespace banyan

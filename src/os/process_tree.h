@@ -37,4 +37,16 @@ class ProcessTree {
   Process leader_;
 };
 
+/// A second process that ends what is left of this one's trees once it has gone, by `kill -9` too. A sandbox does that
+/// by itself, but an unconfined command's children would live on. Make it before the first thread.
+class TreeSweeper {
+ public:
+  TreeSweeper();
+  ~TreeSweeper();
+
+ private:
+  Fd lifeline_;
+  pid_t pid_ = 0;
+};
+
 }  // namespace banyan

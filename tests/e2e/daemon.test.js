@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { script } from "./support/agents.js";
+import { sleeper } from "./support/sandbox.js";
+import { createShop } from "./support/shop.js";
 import { banyanBin, createWorld, eventually } from "./support/world.js";
 
 const daemonPid = (world, options) => world.json(["daemon", "status"], options).pid;
@@ -84,3 +87,20 @@ test("a mistake in the settings is reported with its line", (t) => {
   assert.match(run("agent = \n").stderr, /config.toml:1: /);
   assert.equal(run("\uFEFF# é\r\n[sandbox]\r\nnetwork = false\r\n").status, 0);
 });
+
+for (const flags of [[], ["--no-sandbox"]]) {
+  for (const ending of ["daemon stop", "kill -9"]) {
+    test(`${ending} leaves no process of an agent or a command with [${flags}]`, async (t) => {
+      const { world } = createShop(t);
+      const { command, count } = sleeper(world);
+      const twice = `setsid ${command} & ${command}; true`;
+      const steps = [{ mcp: { name: "run_command", input: { command: twice, background: true } } }, { shell: twice }];
+      const chat = world.start(["chat", "-w", "shop", "-p", script(...steps), ...flags]);
+      await eventually(() => count() === 4, { timeout: 30_000 });
+      if (ending === "kill -9") process.kill(daemonPid(world), "SIGKILL");
+      else world.ok(["daemon", "stop"]);
+      await eventually(() => count() === 0);
+      assert.equal((await chat.done).status, 1);
+    });
+  }
+}
