@@ -33,16 +33,28 @@ FileDiff diff_in(const json::value& content) {
 void merge_tool_content(ToolCall& call, const json::array& contents) {
   std::vector<FileDiff> diffs;
   std::vector<std::string> texts;
+  bool in_pieces = false;
   for (const auto& content : contents) {
     const std::string type = string_at(content, "type");
+    if (type == "terminal") in_pieces = true;
     if (type == "diff") diffs.push_back(diff_in(content));
     if (type == "content") texts.push_back(content_text(member(content, "content")));
   }
   // Agents replace an edit's diff with a line such as "Done", and the diff is what a person wants to keep.
   if (!diffs.empty()) call.diffs = std::move(diffs);
+  if (in_pieces && texts.empty()) return;
   const std::string output = join(texts, "\n");
   call.output = utf8_prefix(output, tool_output_limit);
   if (call.output.size() < output.size()) call.output += fmt::format("\n[cut: {} in all]", human_size(output.size()));
+}
+
+void append_tool_output(ToolCall& call, std::string_view piece) {
+  constexpr std::string_view cut = "\n[cut]";
+  if (piece.empty() || call.output.size() > tool_output_limit) return;
+  call.output += piece;
+  if (call.output.size() <= tool_output_limit) return;
+  call.output.resize(utf8_prefix(call.output, tool_output_limit).size());
+  call.output += cut;
 }
 
 std::string tool_input(const ToolCall& call, const json::value& input) {
@@ -130,6 +142,8 @@ void merge_tool_call(ToolCall& call, const json::value& update) {
   if (!call.name.empty() && (call.title.empty() || call.title.starts_with('{'))) call.title = call.name;
   if (const auto& input = member(update, "rawInput"); !input.is_null()) call.input = tool_input(call, input);
   if (const auto* contents = member(update, "content").if_array()) merge_tool_content(call, *contents);
+  // Codex sends a command's output in no other way.
+  append_tool_output(call, string_at(member(member(update, "_meta"), "terminal_output_delta"), "data"));
 }
 
 void merge_selectors(AgentControls& controls, const json::value& message) {

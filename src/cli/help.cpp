@@ -40,6 +40,14 @@ std::string usage_line(const Operation& command) {
   std::string line = "banyan " + words_of(command);
   if (!std::ranges::all_of(command.params, &Param::positional)) line += " [options]";
   for (const Param& param : command.params) {
+    if (param.positional || param.type == ParamType::flag) continue;
+    if (param.required) {
+      line += fmt::format(" --{} {}", option_name(param), placeholder(param));
+    } else if (param.letter != 0) {
+      line += fmt::format(" [-{} {}]", param.letter, placeholder(param));
+    }
+  }
+  for (const Param& param : command.params) {
     if (!param.positional) continue;
     const std::string name = placeholder(param) + (param.type == ParamType::list ? "..." : "");
     if (param.name == "command") line += " --";

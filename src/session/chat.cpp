@@ -25,6 +25,16 @@ Event end_for_stop_reason(const std::string& reason) {
           .outcome = outcome::failed};
 }
 
+/// An agent that is refused usually ends its turn politely, which a script must not take for success.
+Event end_for_unasked(const Unasked& unasked, const std::string& session) {
+  return {.text = fmt::format("the work may be unfinished: {} had to be rejected, with no terminal to ask on",
+                              counted(unasked.count, "permission request")),
+          .hint = fmt::format("To grant them, run `banyan chat -s {} --approve {} -p \"Go on\"`. To answer each one, "
+                              "use a terminal, or pass `--inbox` and see `banyan inbox`.",
+                              session, unasked.approval),
+          .outcome = outcome::failed};
+}
+
 }  // namespace
 
 Chat::Chat(Session& session) : session_(session), transcript_(session.host().database, session.id()) {
@@ -105,6 +115,9 @@ void Chat::run_turn(const std::string& text, Approval approval, const std::stop_
   std::jthread watch([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
   Event end = converse(text, approval, cancel);
   watch = {};
+  if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == outcome::completed) {
+    end = end_for_unasked(unasked, session_.id());
+  }
   if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = outcome::failed};
   if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
   end_turn(std::move(end));

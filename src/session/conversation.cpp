@@ -60,6 +60,10 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
   launch_ = plan_chat_launch(profile, *visible_, approval_);
   SandboxPolicy policy = visible_->sandbox_policy();
   policy.session_socket = visible_->tool_socket();
+  if (policy.enabled) {
+    temporary_files_ = visible_->part<TemporaryFiles>();
+    policy.temporary_directory = temporary_files_->directory();
+  }
   policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
   earlier_listings_ = visible_->part<ToolListing>()->count();
   // The built-in agents use the disk. Offered `fs/*`, some would ask for their own files too, which no root holds.

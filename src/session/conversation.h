@@ -8,6 +8,7 @@
 #include "session/agent_reach.h"
 #include "session/chat_record.h"
 #include "session/permissions.h"
+#include "session/temporary_files.h"
 
 namespace banyan {
 
@@ -58,6 +59,7 @@ class Conversation : private AgentListener {
   Approval approval_;
   const ChatRecord stored_;  // as it was at the start
   AgentLaunch launch_;
+  std::shared_ptr<TemporaryFiles> temporary_files_;
   int earlier_listings_ = 0;
 
   // What the agent's session lacks, until it has taken a prompt that brings it.

@@ -41,6 +41,12 @@ const PermissionOption* option_for(Decision decision, const std::vector<Permissi
 void Permissions::set_policy(PermissionPolicy policy) {
   const std::lock_guard lock(mutex_);
   policy_ = std::move(policy);
+  unasked_ = {};
+}
+
+Unasked Permissions::unasked() const {
+  const std::lock_guard lock(mutex_);
+  return unasked_;
 }
 
 std::optional<std::string> Permissions::decide(const ToolCall& call, const std::vector<PermissionOption>& options,
@@ -65,8 +71,10 @@ std::optional<std::string> Permissions::decide(const ToolCall& call, const std::
   } else {
     decision = Decision::reject;
     answer.text = fmt::format("Rejected, as there is nobody to ask: {}", call.title);
-    answer.hint = fmt::format("Allow it with `--approve {}`, or pass `--inbox` and answer with `banyan inbox`.",
-                              only_touches_files(call, policy) ? "edits" : "all");
+    lock.lock();
+    ++unasked_.count;
+    if (!only_touches_files(call, policy)) unasked_.approval = "all";
+    lock.unlock();
   }
 
   const PermissionOption* chosen = decision ? option_for(*decision, options) : nullptr;

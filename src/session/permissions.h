@@ -20,12 +20,20 @@ struct PermissionPolicy {
 
 enum class Decision { allow, allow_always, reject };
 
+/// The requests of a turn that were rejected because nobody could be asked.
+struct Unasked {
+  std::size_t count = 0;
+  std::string_view approval = "edits";  // the `--approve` that would have granted them all
+};
+
 /// A chat's permission requests. Each waits for the first answer, whether from a terminal or from the inbox.
 class Permissions {
  public:
   explicit Permissions(Transcript& transcript) : transcript_(transcript) {}
 
+  /// Begins a turn.
   void set_policy(PermissionPolicy policy);
+  Unasked unasked() const;
 
   /// The id of the chosen option; nothing if the request was withdrawn, or offers no option that fits the decision.
   std::optional<std::string> decide(const ToolCall& call, const std::vector<PermissionOption>& options,
@@ -49,6 +57,7 @@ class Permissions {
   mutable std::mutex mutex_;
   std::condition_variable_any answered_;
   PermissionPolicy policy_;
+  Unasked unasked_;
   std::list<Waiting> waiting_;
 };
 

@@ -1,9 +1,10 @@
 // Interactive chat, on a real terminal.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { addScriptedAgent } from "./support/agents.js";
 import { createShop } from "./support/shop.js";
 import { openTerminal } from "./support/terminal.js";
-import { createWorld } from "./support/world.js";
+import { checkout, createWorld } from "./support/world.js";
 
 function openChat(t, options) {
   const shop = createShop(t, options);
@@ -165,4 +166,21 @@ test("with no agent installed, chat offers to install one", async (t) => {
   await terminal.waitFor(/claude[^]*Install which/);
   terminal.press("Enter");
   await terminal.waitFor(/banyan agent install[^]*\[exit 1\]/);
+});
+
+test("accepting the offer installs the agent, which then takes the prompt", async (t) => {
+  const world = createWorld(t);
+  const agent = addScriptedAgent(world, { modes: ["default"] });
+  world.ok(["agent", "remove", agent.name]);
+  const program = `#!/bin/sh\nexec '${process.execPath}' '${checkout}/tests/e2e/support/scripted-agent.js' '${agent.dir}'\n`;
+  const packaged = world.write("package/agent", program, { mode: 0o755 });
+  const npm = `#!/bin/sh\nmkdir -p node_modules/.bin && cp '${packaged}' node_modules/.bin/claude-agent-acp\n`;
+  world.write("bin/npm", npm, { mode: 0o755 });
+  world.prependPath(world.path("bin"));
+  const terminal = openTerminal(t, world, ["-p", "hello"], { cwd: world.repo("api") });
+  await terminal.waitFor(/Install which/);
+  terminal.type("claude");
+  terminal.press("Enter");
+  await terminal.waitFor(/Installing claude[^]*You said: hello\n+\[exit 0\]/);
+  assert.match(world.ok(["agent", "list"]), /claude +installed/);
 });

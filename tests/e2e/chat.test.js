@@ -191,11 +191,51 @@ for (const [flags, edit, run] of [
 ]) {
   test(`headless with [${flags}] answers ${edit} to an edit and ${run} to a command`, (t) => {
     const { chat } = createShop(t);
-    const { stdout, stderr } = chat(script({ ask: { title: "Edit", kind: "edit" } }, { ask: { title: "Run" } }), ...flags);
+    const { status, stdout, stderr } = chat(script({ ask: { title: "Edit", kind: "edit" } }, { ask: { title: "Run" } }), ...flags);
     assert.equal(stdout, `Edit: ${edit}\nRun: ${run}\n`);
     assert.equal(/nobody to ask[^]*--approve/.test(stderr), run === "reject", stderr);
+    assert.equal(status, run === "reject" ? 1 : 0);
   });
 }
+
+test("a turn that was refused for want of a terminal fails, and names the command that goes on", (t) => {
+  const edit = [{ ask: { title: "Edit", kind: "edit" } }];
+  const { world, chat, events } = createShop(t, { resume: true, scripts: { Rename: edit, "Go on": edit } });
+  const { status, stderr } = chat("Rename");
+  assert.equal(status, 1);
+  const [, session] = stderr.match(/error: .*1 permission request .*\nhint: .*`banyan chat -s (\S+) --approve edits -p "Go on"`/);
+  assert.equal(world.ok(["chat", "-s", session, "--approve", "edits", "-p", "Go on"]), "Edit: allow\n");
+  assert.equal(events("Rename").at(-1).outcome, "failed");
+});
+
+test("the agent's own shell and run_command share /tmp", (t) => {
+  const { chat } = createShop(t);
+  const command = "cat /tmp/note; echo answer > /tmp/note";
+  const steps = [{ shell: "echo question > /tmp/note" }, { mcp: { name: "run_command", input: { command } } }];
+  assert.match(chat(script(...steps, { shell: "cat /tmp/note" })).stdout, /run_command: question\n[^]*shell: answer/);
+});
+
+test("a command's output that arrives in pieces is shown, up to the limit", (t) => {
+  const { chat, events } = createShop(t);
+  const update = (fields) => ({ update: { sessionUpdate: "tool_call_update", toolCallId: "c", ...fields } });
+  const content = [{ type: "terminal", terminalId: "c" }];
+  const run = (...pieces) =>
+    script(
+      update({ sessionUpdate: "tool_call", title: "make", kind: "execute", status: "in_progress", content }),
+      ...pieces.map((data) => update({ _meta: { terminal_output_delta: { data } } })),
+      update({ status: "completed", content }),
+    );
+  assert.match(chat(run("one\ntw", "o\n")).stderr, /make\n +one\n +two\n/);
+  const long = "é".repeat(6000);
+  const { output } = events(run("x", long, long, "y", "z")).findLast(({ type }) => type === "tool_call").tool;
+  assert.match(output, /^xé{8191}\n\[cut\]$/);
+});
+
+test("a prompt without -p is told where it goes", (t) => {
+  const { status, stderr } = createWorld(t).run(["chat", "Rename the field"]);
+  assert.equal(status, 2);
+  assert.match(stderr, /-p PROMPT/);
+});
 
 test("--approve edits covers Banyan's file tools, but no command that is named like one", (t) => {
   const { chat } = createShop(t);

@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { agentsUnderTest } from "../support/real-agents.js";
 import { shopWithAgent } from "../support/real-chat.js";
+import { openTerminal } from "../support/terminal.js";
 
 const SECRET = "kumquat-7391";
 
@@ -33,7 +34,7 @@ for (const agent of agentsUnderTest) {
       writeByTool: { tool: "write", input: { path: "vendor:lib.txt", content: "patched\n" } },
     };
     const steps = [...Object.values(work), ...Object.values(trespass), { say: "The field is renamed." }];
-    const { stdout } = await chat(steps, ...inShop("all"));
+    const { stdout, stderr } = await chat(steps, ...inShop("all"));
     assert.match(stdout, /The field is renamed\./);
 
     const opening = JSON.stringify(model.requests.find(({ body }) => body.tools?.length));
@@ -45,6 +46,7 @@ for (const agent of agentsUnderTest) {
     assert.match(model.resultOf(work.readVendor), /vendored/);
     assert.equal(world.read("web/caller.txt"), "show(full_name)\n");
     assert.match(model.resultOf(work.shell), /42-ran/);
+    assert.match(stderr, /^ +42-ran$/m);
     assert.equal(world.read("api/where.txt"), `${api}\n`);
     assert.equal(world.git(web, "log", "-1", "--format=%s"), "Rename");
     assert.match(model.resultOf(work.tool), /show\(full_name\)/);
@@ -60,11 +62,29 @@ for (const agent of agentsUnderTest) {
   });
 
   test(`${agent} honours --approve edits, or says that it cannot`, async (t) => {
-    const { world, model, chat, web } = await shopWithAgent(t, agent);
+    const { world, model, tryChat, web } = await shopWithAgent(t, agent);
     const steps = [{ write: `${web}/new.txt`, content: "new\n" }, { shell: "touch ran.txt" }];
-    const { stderr } = await chat(steps, ...inShop("edits"));
+    const { status, stderr } = await tryChat(steps, ...inShop("edits"));
+    assert.equal(status, agent === "codex" ? 0 : 1, stderr);
     assert.equal(world.read("web/new.txt"), "new\n");
     assert.equal(world.exists("api/ran.txt"), agent === "codex", model.resultOf(steps[1]));
     assert.equal(/cannot honour --approve edits/.test(stderr), agent === "codex");
+  });
+
+  if (agent === "codex") continue;
+
+  test(`${agent} asks on the terminal before it edits or runs anything`, async (t) => {
+    const { world, model, web } = await shopWithAgent(t, agent);
+    model.play([{ write: `${web}/new.txt`, content: "new\n" }, { shell: "touch ran.txt" }]);
+    const terminal = openTerminal(t, world, ["chat", "-w", "shop", "--agent", agent, "-p", "Rename the field"]);
+    await terminal.waitFor(/web:new\.txt[^]*\+new[^]*Allow\?/);
+    assert.ok(!world.exists("web/new.txt"));
+    terminal.press("y", "Enter");
+    await terminal.waitFor(/Allow\?[^]*touch ran\.txt[^]*Allow\?/);
+    assert.equal(world.read("web/new.txt"), "new\n");
+    terminal.press("n", "Enter");
+    await terminal.waitFor(/\[exit 0\]/);
+    assert.ok(!world.exists("api/ran.txt"));
+    assert.equal((await world.start(["daemon", "stop"]).done).status, 0);
   });
 }

@@ -9,6 +9,7 @@ const TURN_TIMEOUT_MS = 180_000;
 /**
  * Makes the workspace `shop` of the repositories `api` (primary), `web` and `vendor` (read-only).
  * `chat(steps, ...args)` plays a script through one turn of `banyan chat`, which must succeed, and ends the daemon.
+ * `tryChat` does the same, and leaves the exit status to its caller.
  */
 export async function shopWithAgent(t, agent) {
   const world = createWorld(t);
@@ -19,14 +20,19 @@ export async function shopWithAgent(t, agent) {
   world.ok(["workspace", "create", "shop", api, web]);
   world.ok(["project", "add", vendor, "--read-only", "-w", "shop"]);
 
-  async function chat(steps, ...args) {
+  async function tryChat(steps, ...args) {
     model.play(steps);
     const result = await world.start(["chat", ...args], { timeout: TURN_TIMEOUT_MS }).done;
-    assert.equal(result.status, 0, `${result.stdout}${result.stderr}`);
     // An idle agent still talks to the model, for titles and memories, and would take steps of the next script.
     // Not blocking, so that its last requests are taken now.
     assert.equal((await world.start(["daemon", "stop"]).done).status, 0);
     return result;
   }
-  return { world, model, chat, api, web, vendor };
+
+  async function chat(steps, ...args) {
+    const result = await tryChat(steps, ...args);
+    assert.equal(result.status, 0, `${result.stdout}${result.stderr}`);
+    return result;
+  }
+  return { world, model, chat, tryChat, api, web, vendor };
 }
