@@ -7,6 +7,7 @@
 #include "sandbox/advice.h"
 #include "scope/location.h"
 #include "session/commands.h"
+#include "session/sessions.h"
 
 namespace banyan {
 namespace {
@@ -115,7 +116,21 @@ Reply list_background_commands(const Commands& commands) {
   return {rows.empty() ? "No background commands.\n" : table(rows), std::move(data)};
 }
 
+/// A call from a shell gets a new session, which cannot have any.
+void require_session_of_background_command(Request& request) {
+  if (request.named_session()) return;
+  std::vector<std::string> owners;
+  for (const auto& session : request.services().sessions.in_memory()) {
+    const auto commands = session->existing_part<Commands>();
+    if (commands && commands->busy()) owners.push_back(session->id());
+  }
+  throw Error(ErrorKind::usage, "background commands belong to a session, and none was named",
+              "Run `banyan -s ID tool background_command`. " +
+                  (owners.empty() ? "No session runs one now." : "Some run in: " + join(owners, ", ") + "."));
+}
+
 Reply check_background_command(Request& request) {
+  require_session_of_background_command(request);
   const auto session = request.session();
   const auto commands = session->part<Commands>();
   if (!request.has("id") && request.flag("stop")) throw Error(ErrorKind::usage, "stop needs an id");

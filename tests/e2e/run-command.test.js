@@ -98,3 +98,13 @@ for (const options of [[], ["--no-sandbox"]]) {
     assert.equal(sleep.count(), 0);
   });
 }
+
+test("a background command started from a shell outlives the call, and its session is named", (t) => {
+  const world = createWorld(t);
+  const cwd = world.mkdir("app");
+  const { session } = world.json(["tool", "run_command", '{"command": "sleep 600", "background": true}'], { cwd });
+  const unnamed = world.tool("background_command", {}, { cwd });
+  assert.equal(unnamed.status, 2);
+  assert.match(unnamed.stderr, new RegExp(`-s ID.*${session}`));
+  assert.match(world.toolOk("background_command", {}, { flags: ["-s", session] }), /running +sleep 600/);
+});
