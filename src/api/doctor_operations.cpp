@@ -10,6 +10,8 @@
 #include "base/text.h"
 #include "sandbox/bubblewrap.h"
 #include "sandbox/caches.h"
+#include "settings/workspace_tables.h"
+#include "workspace/workspaces.h"
 
 namespace banyan {
 namespace {
@@ -104,6 +106,11 @@ Reply run_checkup(Request& request) {
     const fs::path file = directories.settings_file();
     return file.string() + (fs::exists(file) ? "" : " (none yet)");
   });
+  const auto saved = request.services().workspaces.list();
+  for (const std::string& name : workspaces_in_settings(directories)) {
+    if (std::ranges::count(saved, name, &Workspace::name) > 0) continue;
+    checkup.note("settings", "warning", fmt::format("[workspaces.{}] names no saved workspace", name));
+  }
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.note("sandbox", "warning", warning);
   checkup.check("git", [&] { return examine_git(policy); });

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "session/sessions.h"
 #include "session/workspace_file.h"
+#include "settings/workspace_tables.h"
 #include "workspace/code_workspace.h"
 #include "workspace/names.h"
 #include "workspace/workspaces.h"
@@ -89,8 +90,15 @@ Reply show_workspace(Request& request) { return workspace_reply(workspace_in(req
 Reply rename_workspace(Request& request) {
   const bool both_given = request.has("new");
   const Workspace old = both_given ? workspace_in(request, "old") : request.workspace();
-  return workspace_reply(request.services().workspaces.update(
-      old.id, [&](Workspace& workspace) { workspace.name = request.text(both_given ? "new" : "old"); }));
+  const Directories& directories = request.services().directories;
+  const bool has_settings = std::ranges::count(workspaces_in_settings(directories), old.name) > 0;
+  const Workspace renamed = request.services().workspaces.update(
+      old.id, [&](Workspace& workspace) { workspace.name = request.text(both_given ? "new" : "old"); });
+  if (has_settings && renamed.name != old.name) {
+    request.notice(fmt::format("warning: the settings under [workspaces.{}] no longer apply. Rename them to {} in {}.",
+                               old.name, renamed.name, directories.settings_file().string()));
+  }
+  return workspace_reply(renamed);
 }
 
 Reply delete_workspace(Request& request) {

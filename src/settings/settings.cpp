@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "settings/keys.h"
+#include "settings/workspace_tables.h"
 
 namespace banyan {
 namespace {
@@ -93,6 +94,19 @@ Settings Settings::of_user(const Directories& directories, const std::string& wo
     file.collect(table, "", name == workspace_name ? settings.values_ : of_another);
   }
   return settings;
+}
+
+std::vector<std::string> workspaces_in_settings(const Directories& directories) {
+  std::vector<std::string> names;
+  try {
+    const toml::table all = toml::parse(read_file(directories.settings_file(), 1 << 20).value_or(""));
+    if (const auto* tables = all["workspaces"].as_table()) {
+      for (const auto& [name, table] : *tables) names.emplace_back(name.str());
+    }
+  } catch (const toml::parse_error&) {
+    return {};  // whatever needs a setting reports it
+  }
+  return names;
 }
 
 Settings Settings::of_project(std::string_view text, const std::string& file_name) {

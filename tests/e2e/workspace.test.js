@@ -137,3 +137,12 @@ test("deleting a workspace that has sessions asks first, and leaves the files", 
   assert.deepEqual(world.json(["workspace", "list"]).workspaces, []);
   assert.equal(world.read("api/kept"), "kept");
 });
+
+test("settings that a rename leaves behind are pointed out", (t) => {
+  const world = createWorld(t);
+  world.ok(["workspace", "create", "shop", world.mkdir("api")]);
+  world.configure("[workspaces.shop.sandbox]\nnetwork = false");
+  assert.doesNotMatch(world.ok(["doctor"]), /warning/);
+  assert.match(world.run(["workspace", "rename", "shop", "store"]).stderr, /\[workspaces.shop\] no longer apply/);
+  assert.match(world.ok(["doctor"]), /warning +\[workspaces.shop\] names no saved workspace/);
+});
