@@ -11,6 +11,15 @@ need_packages() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
   done
   ((${#missing[@]} > 0)) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "These scripts need Debian's apt. Elsewhere, install the equivalents of: ${missing[*]}" >&2
+    echo "Then build with: cmake --preset release && cmake --build --preset release" >&2
+    exit 1
+  fi
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "Packages are missing, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
@@ -35,10 +44,14 @@ need_node() {
       micromamba create --quiet --yes --prefix "$dir" --channel conda-forge nodejs=20 >&2
     else
       need_packages curl ca-certificates xz-utils
-      mkdir -p "$dir"
+      # Unpacked aside, or a download that broke off would leave a node without npm, which passes the check above.
+      rm -rf "$dir.draft"
+      mkdir -p "$dir.draft"
       curl --fail --silent --show-error \
         "https://nodejs.org/dist/v$version/node-v$version-linux-$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/').tar.xz" |
-        tar -xJ -C "$dir" --strip-components=1
+        tar -xJ -C "$dir.draft" --strip-components=1
+      rm -rf "$dir"
+      mv "$dir.draft" "$dir"
     fi
     PATH=$dir/bin:$PATH
   fi
