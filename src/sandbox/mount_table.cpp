@@ -7,6 +7,27 @@ namespace {
 
 constexpr int link_limit = 40;
 
+const Mount* innermost_mount(const MountsByPath& mounts, std::string_view path) {
+  while (path.starts_with('/')) {
+    if (const auto found = mounts.find(path); found != mounts.end()) return &found->second;
+    if (path == "/") break;
+    path = path.substr(0, std::max<std::size_t>(path.rfind('/'), 1));
+  }
+  return nullptr;
+}
+
+void put_mount(MountsByPath& mounts, Mount mount) {
+  Mount& place = mounts[mount.path.native()];
+  place = std::move(mount);
+}
+
+std::vector<Mount> in_order(const MountsByPath& mounts) {
+  std::vector<Mount> ordered;
+  ordered.reserve(mounts.size());
+  for (const auto& entry : mounts) ordered.push_back(entry.second);
+  return ordered;
+}
+
 /// Whether `inner` alters what `outer` shows at its place, and can be mounted there.
 bool is_needed(const Mount& inner, const Mount* outer) {
   if (outer != nullptr && inner.kind == MountKind::link && inner.path == outer->path) return false;
@@ -19,12 +40,12 @@ bool is_needed(const Mount& inner, const Mount* outer) {
 }
 
 /// Makes a mount point of each directory between the two, which the kernel then refuses to rename.
-void anchor(const fs::path& inner, const fs::path& outer, std::vector<Mount>& mounts) {
+void anchor(const fs::path& inner, const fs::path& outer, MountsByPath& mounts) {
   fs::path directory = outer;
   for (const auto& part : inner.lexically_relative(outer).parent_path()) {
     directory /= part;
     if (entry_type(directory) != fs::file_type::directory) return;
-    mounts.push_back({MountKind::write, directory, directory});
+    put_mount(mounts, {MountKind::write, directory, directory});
   }
 }
 
@@ -89,10 +110,9 @@ std::optional<fs::path> MountTable::follow(const fs::path& path, int& links_left
   return resolved;
 }
 
-void MountTable::add(Mount mount) {
-  std::erase_if(mounts_, [&](const Mount& other) { return other.path.native() == mount.path.native(); });
-  mounts_.push_back(std::move(mount));
-}
+void MountTable::add(Mount mount) { put_mount(mounts_, std::move(mount)); }
+
+const Mount* MountTable::covering(const fs::path& path) const { return innermost_mount(mounts_, path.native()); }
 
 bool MountTable::shows(const fs::path& path) const {
   const Mount* mount = covering(path);
@@ -109,7 +129,7 @@ void MountTable::reveal(const fs::path& path) {
   if (!real || shows(*real) || !entry_exists(*real)) return;
   // A variable or a link that names HOME or /tmp, or a directory above them, must not bring the real one back.
   const bool holds_private = std::ranges::any_of(
-      mounts_, [&](const Mount& mount) { return !mount.shows_host() && is_within(mount.path, *real); });
+      mounts_, [&](const auto& entry) { return is_within(entry.second.path, *real) && !entry.second.shows_host(); });
   if (!holds_private) add({MountKind::read, *real, *real});
 }
 
@@ -127,13 +147,13 @@ void MountTable::conceal(const fs::path& path, MountKind directory_kind) {
 }
 
 std::vector<Mount> MountTable::finish() const {
-  std::vector<Mount> wanted = mounts_;
+  std::vector<Mount> wanted = in_order(mounts_);
   for (const auto& [path, target] : links_) wanted.push_back({MountKind::link, path, target});
   std::ranges::stable_sort(wanted, {}, [](const Mount& mount) -> const std::string& { return mount.path.native(); });
 
-  std::vector<Mount> mounts;
+  MountsByPath mounts;
   for (const Mount& mount : wanted) {
-    const Mount* outer = covering_mount(mounts, mount.path);
+    const Mount* outer = innermost_mount(mounts, mount.path.native());
     const bool in_kernel_files =
         outer != nullptr &&
         (outer->kind == MountKind::processes || (outer->kind == MountKind::devices && mount.kind == MountKind::link));
@@ -141,11 +161,9 @@ std::vector<Mount> MountTable::finish() const {
     if (mount.anchored && outer != nullptr && outer->shows_host() && outer->kind == MountKind::write) {
       anchor(mount.path, fs::path(outer->path), mounts);
     }
-    mounts.push_back(mount);
+    put_mount(mounts, mount);
   }
-  // An anchor may have come after a mount that lies beneath it.
-  std::ranges::stable_sort(mounts, {}, [](const Mount& mount) -> const std::string& { return mount.path.native(); });
-  return mounts;
+  return in_order(mounts);
 }
 
 }  // namespace banyan

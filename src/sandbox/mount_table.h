@@ -34,6 +34,9 @@ struct Mount {
 /// The innermost mount that holds `path`, if any.
 const Mount* covering_mount(const std::vector<Mount>& mounts, const fs::path& path);
 
+/// Mounts by their paths, so that finding the one that holds a path takes no longer with hundreds of them.
+using MountsByPath = std::map<std::string, Mount, std::less<>>;
+
 /// Collects what a sandbox shows. An inner mount overrides an outer one, and a later one replaces its equal.
 ///
 /// Everything is mounted at its canonical path, and the links that lead there are made again, so that one file
@@ -58,7 +61,7 @@ class MountTable {
   /// Covers a canonical path, if the sandbox shows it.
   void conceal(const fs::path& path, MountKind directory_kind = MountKind::sealed);
 
-  const Mount* covering(const fs::path& path) const { return covering_mount(mounts_, path); }
+  const Mount* covering(const fs::path& path) const;
   bool shows(const fs::path& path) const;
   bool allows_writing(const fs::path& path) const;
 
@@ -69,7 +72,7 @@ class MountTable {
   std::optional<fs::path> follow(const fs::path& path, int& links_left);
 
   std::vector<fs::path> writable_;
-  std::vector<Mount> mounts_;
+  MountsByPath mounts_;
   std::map<fs::path, fs::path> links_;
 };
 
