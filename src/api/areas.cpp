@@ -21,6 +21,7 @@ const Operations& all_operations() {
     add(doctor_operations());
     add(file_tools());
     add(search_tools());
+    add(find_tools());
     return operations;
   }();
   return all;

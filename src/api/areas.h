@@ -20,5 +20,6 @@ Operations run_operations();
 Operations doctor_operations();
 Operations file_tools();
 Operations search_tools();
+Operations find_tools();
 
 }  // namespace banyan

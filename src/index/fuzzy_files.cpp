@@ -1,0 +1,108 @@
+#include "index/fuzzy_files.h"
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_set>
+
+#include "base/text.h"
+#include "index/fuzzy.h"
+
+namespace banyan {
+namespace {
+
+/// Keeps the best few of the files that it is shown, so that only those need a label.
+class FileRanking {
+ public:
+  FileRanking(const FileSearch& search, std::string_view query) : search_(search), matcher_(query) {}
+
+  void add_root(const Scope& scope, const Root& root, const FileTree& tree) {
+    root_ = &root;
+    inactive_ = &root != &scope.active();
+    inner_roots_ = inner_root_prefixes(scope, root);
+    changed_.clear();
+    const std::string start = root.name + ':';
+    for (const std::string_view label : search_.changed) {
+      if (label.starts_with(start)) changed_.insert(tree.top->find(label.substr(start.size())).get());
+    }
+    add_directory(*tree.top, "");
+  }
+
+  RankedFiles finish() {
+    std::ranges::sort_heap(best_, {}, &Candidate::rank);
+    RankedFiles result{.total = total_};
+    for (std::size_t index = search_.offset; index < best_.size(); ++index) {
+      result.page.push_back(std::move(best_[index].file));
+    }
+    return result;
+  }
+
+ private:
+  using Rank = std::tuple<bool, int, bool, std::size_t, std::size_t>;  // lower is better
+  struct Candidate {
+    Rank rank;
+    RankedFile file;
+  };
+
+  void add_directory(const Node& directory, const std::string& prefix) {
+    if (!directory.listing) return;
+    matcher_.enter(root_->name, prefix);
+    for (const NodePtr& entry : directory.listing->entries) {
+      if (entry->ignored) continue;
+      if (!entry->is_directory()) {
+        consider(*entry, prefix);
+        continue;
+      }
+      const std::string inner = prefix + entry->name + '/';
+      if (std::ranges::find(inner_roots_, inner) != inner_roots_.end()) continue;
+      if (search_.with_directories) consider(*entry, prefix);
+      add_directory(*entry, inner);
+      matcher_.enter(root_->name, prefix);
+    }
+  }
+
+  void consider(const Node& entry, const std::string& prefix) {
+    const auto score = matcher_.score(entry.name);
+    if (!score) return;
+    const bool changed = changed_.contains(&entry);
+    const Rank rank{!changed, -*score, inactive_, prefix.size() + entry.name.size(), total_++};
+    if (best_.size() >= search_.offset + search_.limit) {
+      if (best_.empty() || best_.front().rank < rank) return;
+      std::ranges::pop_heap(best_, {}, &Candidate::rank);
+      best_.pop_back();
+    }
+    best_.push_back({rank, {root_->name + ':' + prefix + entry.name + (entry.is_directory() ? "/" : ""), changed}});
+    std::ranges::push_heap(best_, {}, &Candidate::rank);
+  }
+
+  const FileSearch& search_;
+  FuzzyMatcher matcher_;
+  const Root* root_ = nullptr;
+  bool inactive_ = false;
+  std::vector<std::string> inner_roots_;
+  std::unordered_set<const Node*> changed_;
+  std::vector<Candidate> best_;  // a heap, the worst on top
+  std::size_t total_ = 0;
+};
+
+}  // namespace
+
+RankedFiles rank_files(const Boundary& boundary, FileTables& tables, const FileSearch& search) {
+  const Scope& scope = boundary.scope();
+  std::string_view query = trim(search.query);
+  const std::size_t colon = query.find(':');
+  const Root* only = colon == std::string_view::npos ? nullptr : scope.find(query.substr(0, colon));
+  if (only != nullptr) {
+    query.remove_prefix(colon + 1);
+    if (query.starts_with('/')) query.remove_prefix(1);
+  }
+
+  FileRanking ranking(search, query);
+  for (const Root* root : scope.search_order()) {
+    // Of two roots that are one directory, one owns the files.
+    if (only != nullptr ? root != only : scope.owner(root->path) != root) continue;
+    ranking.add_root(scope, *root, tables.current(boundary, *root));
+  }
+  return ranking.finish();
+}
+
+}  // namespace banyan
