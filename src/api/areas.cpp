@@ -13,6 +13,7 @@ const Operations& all_operations() {
 
     add(session_operations());
     add(chat_operations());
+    add(prompt_operations());
     add(inbox_operations());
 
     add(tool_session_operations());

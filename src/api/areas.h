@@ -12,6 +12,7 @@ Operations agent_operations();
 
 Operations session_operations();
 Operations chat_operations();
+Operations prompt_operations();
 Operations inbox_operations();
 
 Operations tool_session_operations();

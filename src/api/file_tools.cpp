@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
+#include "api/rules_view.h"
 #include "api/tool_paths.h"
 #include "base/text.h"
 #include "files/move.h"
@@ -39,6 +40,7 @@ Reply read_tool(Request& request) {
   wanted.line_count = request.number("limit", wanted.line_count);
   wanted.column = request.number("column", 0);
   const Page page = read_page(file, wanted, request.stop());
+  offer_rules_for(request, file.path());
 
   std::string text;
   std::string content;
@@ -63,6 +65,7 @@ Reply read_tool(Request& request) {
 
 json::object report_written(Request& request, const Location& file, const Written& written) {
   for (const auto& notice : written.notices) request.notice(notice);
+  offer_rules_for(request, file.path());
   json::object data{
       {"path", file.label()}, {"created", written.created}, {"changed", written.changed}, {"size", written.size}};
   data["copy"] = written.copy.empty() ? json::value() : json::value(written.copy);

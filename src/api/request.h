@@ -50,6 +50,8 @@ class Request {
   const Caller& caller() const { return call_.caller; }
   const GlobalOptions& options() const { return call_.options; }
   bool interactive() const { return call_.interactive; }
+  /// Whether the call came through a session's socket.
+  bool bound() const { return bound_ != nullptr; }
   const std::stop_token& stop() const { return stop_; }
 
   /// Tells the caller something beside the result: on stderr, or at the end of a tool's result.

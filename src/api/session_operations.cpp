@@ -6,6 +6,7 @@
 #include "api/areas.h"
 #include "api/common_params.h"
 #include "api/request.h"
+#include "api/rules_view.h"
 #include "api/session_view.h"
 #include "base/text.h"
 #include "session/briefing.h"
@@ -68,6 +69,8 @@ Reply show_session(Request& request) {
   text += fmt::format("Created {}{}.\n", time_ago(record.created_at),
                       record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
   json::object data = session_json(record);
+  // The paths of a stale session may hold something else by now.
+  if (!staleness(record, request.services().workspaces)) show_rules(*session, request.stop(), text, data);
 
   const auto differences = workspace_differences(record, request.services().workspaces, request.caller());
   if (!differences.empty()) text += fmt::format("\nThe workspace now differs:\n  {}\n", join(differences, "\n  "));

@@ -2,6 +2,7 @@
 #include "api/areas.h"
 #include "api/common_params.h"
 #include "api/request.h"
+#include "api/rules_view.h"
 #include "api/session_view.h"
 #include "base/scope_exit.h"
 #include "session/briefing.h"
@@ -34,7 +35,8 @@ Reply open_mcp_session(Request& request) {
   // Commits are left to the `roots` tool: they go out of date, and asking git would slow the start.
   std::vector<RootState> states;
   for (const Root& root : session->scope().roots) states.push_back({&root});
-  return {describe_roots(session->scope(), states), json::object{{"session", session->id()}}};
+  return {describe_roots(session->scope(), states) + rules_instruction(*session, request.stop()),
+          json::object{{"session", session->id()}}};
 }
 
 Reply open_tool_session(Request& request) { return {"", json::object{{"session", request.saved_session()->id()}}}; }

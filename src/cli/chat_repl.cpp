@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/line_editor.h"
 #include "os/directories.h"
 
 namespace banyan {
@@ -37,10 +36,11 @@ void ChatRepl::run() {
   recall_conversation();
   start_agent();
   const Interrupts interrupts;
-  LineEditor editor(private_directory(Directories::of(invocation_.caller).data) / "prompt-history", interrupts);
+  LineEditor editor(private_directory(Directories::of(invocation_.caller).data) / "prompt-history", interrupts,
+                    std::bind_front(&ChatRepl::mention_choices, this));
   for (;;) {
     view_.say("");
-    const auto line = editor.read();
+    const auto line = editor.read(std::exchange(refused_, {}));
     if (!line || line == "/exit" || line == "/quit") break;
     try {
       if (!line->empty()) handle(*line, interrupts);
@@ -92,8 +92,19 @@ void ChatRepl::handle(const std::string& line, const Interrupts& interrupts) {
 }
 
 void ChatRepl::send_prompt(const std::string& text, const Interrupts& interrupts) {
+  refused_ = text;
   call("chat.prompt", {{"text", text}, {"attended", true}});
+  refused_.clear();
   follower_.follow(&interrupts);
+}
+
+std::optional<TabChoices> ChatRepl::mention_choices(const std::string& before_cursor) try {
+  const json::value found = daemon_.call("mention.complete", json::object{{"text", before_cursor}}).data;
+  if (found.is_null()) return std::nullopt;
+  return TabChoices{static_cast<std::size_t>(integer_at(found, "start")), strings_at(found, "candidates"),
+                    static_cast<std::size_t>(integer_at(found, "left_out"))};
+} catch (const Error&) {
+  return TabChoices();  // Sending the prompt reports the cause, a stale session for instance.
 }
 
 void ChatRepl::show_help() {
@@ -101,6 +112,7 @@ void ChatRepl::show_help() {
                    {"/model [ID]", "List the agent's models, or choose one"},
                    {"/add-dir DIR", "Go on in a fork of this session, with DIR as one more root"},
                    {"/exit", "Leave, as Ctrl-D does"},
+                   {"@ and Tab", "Mention a file, a folder or git-changes"},
                    {"Ctrl-C", "Cancel the turn, or clear the line"},
                    {"Alt-Enter", "Start another line"}}));
   const json::value controls = call("chat.controls");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/chat_follower.h"
+#include "cli/line_editor.h"
 #include "cli/local_command.h"
 
 namespace banyan {
@@ -18,6 +19,7 @@ class ChatRepl {
   void start_agent();
   void handle(const std::string& line, const Interrupts& interrupts);
   void send_prompt(const std::string& text, const Interrupts& interrupts);
+  std::optional<TabChoices> mention_choices(const std::string& before_cursor);
   void show_help();
   void show_or_select(const std::string& kind, const std::string& id);
   void add_directory(const std::string& directory);
@@ -29,6 +31,7 @@ class ChatRepl {
   json::value opened_;
   ChatView view_;
   ChatFollower follower_;
+  std::string refused_;  // a prompt that began no turn, to be corrected
 };
 
 }  // namespace banyan

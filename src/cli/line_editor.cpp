@@ -1,8 +1,10 @@
 #include "cli/line_editor.h"
 
+#include <fmt/format.h>
 #include <histedit.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <clocale>
 #include <cstdio>
 #include <cwchar>
@@ -14,6 +16,7 @@ namespace banyan {
 namespace {
 
 constexpr int history_entries = 1000;
+constexpr const char* draft_key = "\033[199~";  // No keyboard has it. Pushed text itself would be taken for keys.
 
 char* editor_prompt(EditLine* /*editor*/) {
   static std::string prompt = "> ";
@@ -34,8 +37,12 @@ EditLine* new_editor() {
 
 }  // namespace
 
-LineEditor::LineEditor(fs::path history_file, const Interrupts& interrupts)
-    : history_file_(std::move(history_file)), interrupts_(interrupts), editor_(new_editor()), history_(history_init()) {
+LineEditor::LineEditor(fs::path history_file, const Interrupts& interrupts, Completer completer)
+    : history_file_(std::move(history_file)),
+      interrupts_(interrupts),
+      completer_(std::move(completer)),
+      editor_(new_editor()),
+      history_(history_init()) {
   HistEvent ignored;
   history(history_, &ignored, H_SETSIZE, history_entries);
   history(history_, &ignored, H_SETUNIQUE, 1);
@@ -48,6 +55,10 @@ LineEditor::LineEditor(fs::path history_file, const Interrupts& interrupts)
   el_wset(editor_, EL_GETCFN, read_character);
   el_set(editor_, EL_ADDFN, "paste", "Insert pasted text", insert_paste);
   el_set(editor_, EL_ADDFN, "line-break", "Start another line", insert_line_break);
+  el_set(editor_, EL_ADDFN, "draft", "Bring back a refused prompt", insert_draft);
+  el_set(editor_, EL_ADDFN, "complete", "Complete a mention", complete);
+  el_set(editor_, EL_BIND, draft_key, "draft", nullptr);
+  el_set(editor_, EL_BIND, "^I", "complete", nullptr);
   el_set(editor_, EL_BIND, "\033[200~", "paste", nullptr);
   el_set(editor_, EL_BIND, "\033\r", "line-break", nullptr);
   el_set(editor_, EL_BIND, "\033\n", "line-break", nullptr);
@@ -61,14 +72,19 @@ LineEditor::~LineEditor() {
   history_end(history_);
 }
 
-/// libedit's own reader would miss an interrupt that another thread receives.
-int LineEditor::read_character(EditLine* editor, wchar_t* character) {
+LineEditor& LineEditor::owner_of(EditLine* editor) {
   LineEditor* self = nullptr;
   el_get(editor, EL_CLIENTDATA, &self);
+  return *self;
+}
+
+/// libedit's own reader would miss an interrupt that another thread receives.
+int LineEditor::read_character(EditLine* editor, wchar_t* character) {
+  const LineEditor& self = owner_of(editor);
   std::mbstate_t state{};
   for (;;) {
     char byte = 0;
-    if (wait_readable({self->interrupts_.fd(), STDIN_FILENO}) == 0 || ::read(STDIN_FILENO, &byte, 1) != 1) return 0;
+    if (wait_readable({self.interrupts_.fd(), STDIN_FILENO}) == 0 || ::read(STDIN_FILENO, &byte, 1) != 1) return 0;
     const std::size_t result = std::mbrtowc(character, &byte, 1, &state);
     if (result == static_cast<std::size_t>(-1)) *character = L'\uFFFD';
     if (result != static_cast<std::size_t>(-2)) return 1;
@@ -86,7 +102,46 @@ unsigned char LineEditor::insert_paste(EditLine* editor, int /*key*/) {
   return CC_REFRESH;
 }
 
-std::optional<std::string> LineEditor::read() {
+unsigned char LineEditor::insert_draft(EditLine* editor, int /*key*/) {
+  el_insertstr(editor, std::exchange(owner_of(editor).draft_, {}).c_str());
+  return CC_REFRESH;
+}
+
+/// Inserts the best choice and lists them all. Each further Tab inserts the next instead.
+unsigned char LineEditor::complete(EditLine* editor, int /*key*/) {
+  LineEditor& self = owner_of(editor);
+  const LineInfo* line = el_line(editor);
+  const std::string before(line->buffer, line->cursor);
+  if (self.offered_.choices.size() > 1 && before == self.completed_) return self.insert_next_choice(before);
+  const auto offered = self.completer_(before);
+  if (!offered) {
+    el_insertstr(editor, "\t");
+    return CC_REFRESH;
+  }
+  self.offered_ = *offered;
+  self.next_choice_ = 0;
+  if (offered->choices.empty()) return CC_REFRESH_BEEP;
+  if (offered->choices.size() == 1) return self.insert_next_choice(before);
+  const std::string more = offered->left_out > 0 ? fmt::format("  and {} more\n", offered->left_out) : "";
+  (void)std::fputs(fmt::format("\n  {}\n{}", join(offered->choices, "\n  "), more).c_str(), stderr);
+  self.insert_next_choice(before);
+  return CC_REDISPLAY;
+}
+
+unsigned char LineEditor::insert_next_choice(const std::string& before_cursor) {
+  const std::string& choice = offered_.choices[next_choice_++ % offered_.choices.size()];
+  const auto begins_character = [](unsigned char byte) { return (byte & 0xC0) != 0x80; };
+  el_deletestr(editor_,
+               static_cast<int>(std::ranges::count_if(before_cursor.substr(offered_.start), begins_character)));
+  el_insertstr(editor_, choice.c_str());
+  completed_ = before_cursor.substr(0, offered_.start) + choice;
+  return CC_REFRESH;
+}
+
+std::optional<std::string> LineEditor::read(const std::string& draft) {
+  offered_ = {};
+  draft_ = draft;
+  if (!draft.empty()) el_push(editor_, draft_key);
   interrupts_.take();
   el_resize(editor_);
   write_all(STDERR_FILENO, "\033[?2004h");  // Has the terminal mark the start and end of a paste.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "session/chat_record.h"
 #include "session/conversation.h"
+#include "session/mentions.h"
 #include "session/prompt.h"
 #include "store/database.h"
 
@@ -98,6 +99,7 @@ void Chat::require_idle() const {
 
 void Chat::begin_turn(std::string text, const PermissionPolicy& policy) {
   require_valid_prompt(text);
+  resolve_mentions(session_, text);  // Only to refuse: which roots the agent gets is not known before it starts.
   const std::lock_guard lock(turn_mutex_);
   require_idle();
   permissions_.set_policy(policy);

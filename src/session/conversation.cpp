@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "prompt/mention.h"
 #include "sandbox/plan.h"
 #include "session/agent_files.h"
+#include "session/given_rules.h"
 #include "session/prompt.h"
 #include "session/tool_listing.h"
 
@@ -139,14 +141,28 @@ void Conversation::wait_for_tool_listing(const std::stop_token& stop) {
 
 std::string Conversation::prompt(const std::string& text, const std::stop_token& cancel) {
   // An agent recognises one of its commands only when it comes alone.
-  if (is_agent_command(text)) return client_->prompt({{text}}, cancel);
+  if (is_agent_command(text)) {
+    if (std::ranges::any_of(find_mentions(text), [](const Mention& mention) { return !mention.doubtful; })) {
+      on_notice("Mentions are not attached to a command of the agent.", "Mention the files in a prompt before it.");
+    }
+    return client_->prompt({{text}}, cancel);
+  }
 
   Introduction introduction{.roots = lacks_roots_};
   if (lacks_history_) introduction.history = transcript_.all_before(transcript_.prompt_seq());
-  const auto blocks = assemble_prompt(*visible_, introduction, text);
+  if (lacks_history_) {
+    restart_given_rules(session_, {});
+  } else if (lacks_roots_ && stored_.agent_session.empty()) {
+    restart_given_rules(session_, session_.record().forked_from);
+  }
+  introduction.touched = files_touched_last_turn(*visible_, transcript_);
+  const AssembledPrompt assembled = assemble_prompt(*visible_, introduction, text, cancel);
+  for (const std::string& notice : assembled.notices) on_notice(notice, {});
   introducing_ = introduction.roots;
-  const std::string stop_reason = client_->prompt(blocks, cancel);
+  const std::int64_t sent_at = transcript_.last_seq();
+  const std::string stop_reason = client_->prompt(assembled.blocks, cancel);
   if (!cancel.stop_requested()) note_prompt_taken();
+  if (transcript_.last_seq() > sent_at || !cancel.stop_requested()) note_given_rules(session_, assembled.rules);
   return stop_reason;
 }
 

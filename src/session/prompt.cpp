@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "files/encoding.h"
 #include "session/briefing.h"
+#include "session/given_rules.h"
+#include "session/mentions.h"
 
 namespace banyan {
 namespace {
@@ -60,8 +62,8 @@ std::string replay_text(const std::vector<Event>& history, std::size_t limit) {
   return fmt::format("[The first {} are left out.]\n{}", human_size(left_out), text.substr(left_out));
 }
 
-std::vector<ContentBlock> assemble_prompt(const Session& session, const Introduction& introduction,
-                                          const std::string& text) {
+AssembledPrompt assemble_prompt(const Session& session, const Introduction& introduction, const std::string& text,
+                                const std::stop_token& stop) {
   std::vector<ContentBlock> blocks;
   if (const std::string replay = replay_text(introduction.history, replay_limit); !replay.empty()) {
     blocks.push_back({fmt::format(
@@ -73,8 +75,18 @@ std::vector<ContentBlock> assemble_prompt(const Session& session, const Introduc
     blocks.push_back(
         {fmt::format("<scope>\n{}\n</scope>\n\n", trim(describe_roots(session.scope(), root_states(session))))});
   }
+  Attachments attached = resolve_mentions(session, text, stop);
+  attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());
+  RuleDelivery rules =
+      deliver_rules(session.scope(), session_rulebook(session, stop), attached.files, given_rules(session));
+  if (!rules.text.empty()) blocks.push_back({fmt::format("<rules>\n{}\n</rules>\n\n", trim(rules.text))});
+  if (!attached.text.empty()) {
+    blocks.push_back(
+        {fmt::format("What the message below mentions with @:\n<mentions>\n{}\n</mentions>\n\n", trim(attached.text))});
+  }
   blocks.push_back({text});
-  return blocks;
+  rules.notices.insert(rules.notices.end(), attached.notices.begin(), attached.notices.end());
+  return {std::move(blocks), std::move(rules.notices), std::move(rules.given)};
 }
 
 }  // namespace banyan

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "prompt/rule_text.h"
 #include "session/event.h"
 #include "session/session.h"
 
@@ -16,12 +17,19 @@ void require_valid_prompt(std::string_view text);
 /// What an agent's session does not know yet.
 struct Introduction {
   bool roots = false;
-  std::vector<Event> history;  // the conversation so far, where the agent could not bring it back itself
+  std::vector<Event> history;     // the conversation so far, where the agent could not bring it back itself
+  std::vector<fs::path> touched;  // files whose rules it may lack
+};
+
+struct AssembledPrompt {
+  std::vector<ContentBlock> blocks;
+  std::vector<std::string> notices;  // for the user
+  GivenRules rules;                  // that the blocks bring
 };
 
 /// Everything that an agent is sent for one prompt, with the user's own text last. `session` is what the agent sees.
-std::vector<ContentBlock> assemble_prompt(const Session& session, const Introduction& introduction,
-                                          const std::string& text);
+AssembledPrompt assemble_prompt(const Session& session, const Introduction& introduction, const std::string& text,
+                                const std::stop_token& stop);
 
 /// A conversation as text for a model. Past `limit` bytes its start is left out, and the text says so.
 std::string replay_text(const std::vector<Event>& history, std::size_t limit);

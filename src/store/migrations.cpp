@@ -80,6 +80,13 @@ std::span<const char* const> migrations() {
           PRIMARY KEY (session, seq));
         CREATE INDEX events_by_type ON events (session, type, seq);
       )sql",
+      R"sql(
+        CREATE TABLE given_rules (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          name TEXT NOT NULL,
+          text TEXT NOT NULL,
+          PRIMARY KEY (session, name));
+      )sql",
   });
   return steps;
 }

@@ -1,0 +1,131 @@
+#include "prompt/front_matter.h"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+/// The key that a line begins with, if it does.
+std::string_view key_of(std::string_view line) {
+  const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-");
+  return end != std::string_view::npos && line[end] == ':' ? line.substr(0, end) : std::string_view();
+}
+
+std::string yaml_string(std::string_view text) {
+  std::string quoted = "'";
+  for (const char byte : text) quoted.append(byte == '\'' ? 2 : 1, byte);
+  return quoted + '\'';
+}
+
+/// Cursor writes `globs: *.ts` and `description: Use: sparingly`, which are not YAML until they are quoted.
+std::string with_values_quoted(const std::vector<std::string_view>& lines) {
+  std::string yaml;
+  for (const std::string_view line : lines) {
+    const std::string_view key = key_of(line);
+    const bool is_item = trim(line).starts_with("- ");
+    const std::size_t start = is_item ? line.find('-') + 1 : key.size() + 1;
+    std::string_view value = trim(line.substr(std::min(start, line.size())));
+    bool quote = key == "description" && value.find_first_of("|>\"'") != 0;
+    if (is_item) quote = value.find_first_of("*{!") == 0;
+    if (key == "globs" || key == "paths") {
+      value = trim(value.substr(0, value.find(" #")));
+      const bool is_list = value.starts_with('[') && value.ends_with(']');
+      if (is_list) value = value.substr(1, value.size() - 2);
+      quote = is_list || !value.starts_with('[');
+    }
+    yaml +=
+        quote && !value.empty() ? fmt::format("{} {}", line.substr(0, start), yaml_string(value)) : std::string(line);
+    yaml += '\n';
+  }
+  return yaml;
+}
+
+YAML::Node load_front_matter(const std::vector<std::string_view>& lines) {
+  try {
+    return YAML::Load(join({lines.begin(), lines.end()}, "\n"));
+  } catch (const YAML::Exception&) {
+    return YAML::Load(with_values_quoted(lines));
+  }
+}
+
+/// Splits at the commas outside braces.
+void add_patterns(std::string_view list, std::vector<std::string>& patterns) {
+  int depth = 0;
+  for (std::size_t start = 0, at = 0; at <= list.size(); ++at) {
+    if (at < list.size()) {
+      depth += static_cast<int>(list[at] == '{') - static_cast<int>(list[at] == '}');
+      if (list[at] != ',' || depth > 0) continue;
+    }
+    std::string_view pattern = trim(list.substr(start, at - start));
+    if (pattern.size() >= 2 && pattern.find_first_of("\"'") == 0 && pattern.back() == pattern.front()) {
+      pattern = pattern.substr(1, pattern.size() - 2);
+    }
+    if (!pattern.empty()) patterns.emplace_back(pattern);
+    start = at + 1;
+  }
+}
+
+std::string scalar_of(const YAML::Node& node, std::string_view key) {
+  if (!node || node.IsNull()) return {};
+  if (!node.IsScalar()) {
+    throw Error(ErrorKind::failed, fmt::format("line {}: {} must be text", node.Mark().line + 2, key));
+  }
+  std::string text(trim(node.Scalar()));
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
+Document document_of(const YAML::Node& keys) {
+  Document document{scalar_of(keys["name"], "name"), scalar_of(keys["description"], "description")};
+  for (const char* key : {"paths", "globs"}) {
+    const YAML::Node value = keys[key];
+    if (!value || value.IsNull()) continue;
+    if (!document.paths) document.paths.emplace();
+    if (value.IsSequence()) {
+      for (const YAML::Node& item : value) add_patterns(scalar_of(item, key), *document.paths);
+    } else {
+      add_patterns(scalar_of(value, key), *document.paths);
+    }
+  }
+  if (const YAML::Node always = keys["alwaysApply"]; always && !always.IsNull()) {
+    bool value = false;
+    if (!YAML::convert<bool>::decode(always, value)) {
+      throw Error(ErrorKind::failed, fmt::format("line {}: alwaysApply must be true or false", always.Mark().line + 2));
+    }
+    document.always_apply = value;
+  }
+  return document;
+}
+
+}  // namespace
+
+Document parse_document(std::string_view text) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const auto is_fence = [](std::string_view line) { return line.starts_with("---") && trim(line) == "---"; };
+  if (lines.empty() || !is_fence(lines.front())) return {.body = std::string(trim(text))};
+  const auto close = std::find_if(lines.begin() + 1, lines.end(), is_fence);
+  const std::vector<std::string_view> head(lines.begin() + 1, close);
+  // Without a key, the dashes are Markdown's horizontal rule.
+  const auto first =
+      std::ranges::find_if(head, [](auto line) { return !trim(line).empty() && !line.starts_with('#'); });
+  if (first == head.end() || key_of(trim(*first)).empty()) return {.body = std::string(trim(text))};
+  if (close == lines.end()) throw Error(ErrorKind::failed, "the front matter has no closing ---");
+  try {
+    const YAML::Node keys = load_front_matter(head);
+    if (!keys.IsMap()) throw Error(ErrorKind::failed, "the front matter is not a list of `key: value` lines");
+    Document document = document_of(keys);
+    document.body = trim(text.substr(static_cast<std::size_t>(close->data() - text.data()) + close->size()));
+    return document;
+  } catch (const YAML::Exception& error) {
+    throw Error(ErrorKind::failed,
+                fmt::format("line {}: the front matter is not YAML: {}", error.mark.line + 2, error.msg));
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "prompt/attachments.h"
+
+namespace banyan {
+
+class Session;
+
+PromptSources prompt_sources(const Session& session, const std::stop_token& stop);
+
+/// What a prompt's mentions stand for in a session, git's among them. Throws if one cannot be resolved.
+Attachments resolve_mentions(const Session& session, std::string_view prompt, const std::stop_token& stop = {});
+
+}  // namespace banyan
