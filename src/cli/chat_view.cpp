@@ -90,6 +90,8 @@ void ChatView::show_tool_call(const ToolCall& call) {
   ShownCall& shown = calls_[call.id];
   if (std::exchange(shown.title, title_of(call)) != title_of(call)) say("• " + headline(shown.title), Style::bold);
   if (!call.finished() || std::exchange(shown.end, true)) return;
+  // The title of an MCP call is only the tool's name, which does not say what was touched.
+  if (call.kind == "other" && !shown.input) show_indented(call.input, 1, Style::dim);
   if (call.status == "failed") {
     say("  failed: " + headline(shown.title), Style::red);
   } else if (!shown.diffs) {
@@ -104,7 +106,7 @@ void ChatView::show_request(const Event& request) {
   say("Permission needed: " + title_of(call), Style::yellow);
   if (call.diffs.empty() && call.input != call.title) show_indented(call.input, unlimited_lines, Style::plain);
   for (const auto& diff : call.diffs) show_diff(diff, unlimited_lines);
-  calls_[call.id] = {.title = title_of(call), .diffs = !call.diffs.empty()};
+  calls_[call.id] = {.title = title_of(call), .input = true, .diffs = !call.diffs.empty()};
 }
 
 void ChatView::show_diff(const FileDiff& diff, std::size_t line_limit) {

@@ -35,6 +35,7 @@ class ChatView {
  private:
   struct ShownCall {
     std::string title;
+    bool input = false;
     bool diffs = false;
     bool end = false;
   };

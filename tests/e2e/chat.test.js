@@ -259,3 +259,10 @@ test("an interrupt cancels the turn", async (t) => {
   assert.match(stderr, /cancelled/);
   assert.equal(agent.received("session/cancel").length, 1);
 });
+
+test("a call that is titled with a tool's name shows its arguments, once", (t) => {
+  const { chat } = createShop(t);
+  const edit = { ask: { title: "mcp__banyan__edit", kind: "other", input: { path: "web:a.txt" } } };
+  const { stderr } = chat(script(edit), "--approve", "edits");
+  assert.match(stderr, /mcp__banyan__edit\n +\{"path":"web:a.txt"\}\n$/);
+});

@@ -46,7 +46,7 @@ for (const agent of agentsUnderTest) {
     assert.match(model.resultOf(work.readVendor), /vendored/);
     assert.equal(world.read("web/caller.txt"), "show(full_name)\n");
     assert.match(model.resultOf(work.shell), /42-ran/);
-    assert.match(stderr, /^ +42-ran$/m);
+    assert.match(stderr, / 42-ran$/m);
     assert.equal(world.read("api/where.txt"), `${api}\n`);
     assert.equal(world.git(web, "log", "-1", "--format=%s"), "Rename");
     assert.match(model.resultOf(work.tool), /show\(full_name\)/);
