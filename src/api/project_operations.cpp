@@ -20,6 +20,12 @@ Reply change_projects(Request& request, const std::function<void(Workspace&)>& c
 Reply add_project(Request& request) {
   const fs::path spelling = request.caller().absolute(request.text("dir"));
   return change_projects(request, [&](Workspace& workspace) {
+    const auto mounted = std::ranges::find(workspace.context_roots, root_directory(spelling), &ContextRoot::path);
+    if (mounted != workspace.context_roots.end()) {
+      throw Error(ErrorKind::refused,
+                  fmt::format("{} is already the context root {}", mounted->path.string(), mounted->name),
+                  "To make it a project, take it out with `banyan context remove` first.");
+    }
     workspace.projects.push_back(
         {{.name = request.has("name") ? request.text("name") : unique_names({spelling}, workspace.root_names()).front(),
           .path = root_directory(spelling),

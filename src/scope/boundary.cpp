@@ -20,6 +20,12 @@ Error reserved_error(std::string_view typed) {
           "No scope or boundary includes Banyan's own directories, /proc, /sys or /dev."};
 }
 
+const char* way_to_write(RootKind kind) {
+  if (kind == RootKind::repository) return "add the folder with `banyan project add`";
+  if (kind == RootKind::project) return "remove the project, add it again without --read-only";
+  return "mount it again with `banyan context add --writable`";
+}
+
 }  // namespace
 
 bool is_git_name(std::string_view name) {
@@ -154,9 +160,8 @@ void Boundary::require_writable(const Location& location, const Resolved& resolv
   const Root* root = scope_.owner(location.path());
   if (root != nullptr && !root->writable) {
     throw Error(ErrorKind::refused, location.label() + " is read-only in this session",
-                fmt::format("{} is a read-only root. To edit it, add it as a writable project and run "
-                            "`banyan session fork`.",
-                            root->name));
+                fmt::format("{} is a read-only root. To edit it, {} and run `banyan session fork`.", root->name,
+                            way_to_write(root->kind)));
   }
   // A repository's data may have another name, where `.git` is a link or a file that points to it.
   // A worktree may in turn lie inside its bare repository.

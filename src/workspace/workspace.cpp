@@ -33,6 +33,10 @@ void check_context_root(const ContextRoot& root, const std::vector<ContextRoot>&
 Project& Workspace::project(std::string_view project_name) {
   const auto found = std::ranges::find(projects, project_name, &Project::name);
   if (found != projects.end()) return *found;
+  if (std::ranges::count(context_roots, project_name, &ContextRoot::name) > 0) {
+    throw Error(ErrorKind::refused, fmt::format("{} is a context root of {}, not a project", project_name, name),
+                "`banyan context add` changes it, and `banyan context remove` takes it out.");
+  }
   std::vector<std::string> names;
   std::ranges::transform(projects, std::back_inserter(names), &Project::name);
   throw Error(ErrorKind::not_found, fmt::format("{} has no project named {}", name, project_name),

@@ -55,6 +55,10 @@ std::optional<Workspace> Workspaces::find(const std::string& name) const { retur
 
 Workspace Workspaces::named(const std::string& name) const {
   if (auto workspace = find(name)) return std::move(*workspace);
+  if (name.ends_with(".code-workspace")) {
+    throw Error(ErrorKind::not_found, fmt::format("this command needs a saved workspace, and {} is not one", name),
+                "Save the file's with `banyan workspace create NAME --from FILE`.");
+  }
   const auto all = list();
   throw Error(ErrorKind::not_found, "no workspace is named " + name,
               all.empty() ? "Create one with `banyan workspace create NAME DIR...`."

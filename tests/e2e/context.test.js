@@ -66,3 +66,14 @@ test("local path dependencies are suggested", (t) => {
   assert.deepEqual(suggested(), [world.path("ui kit")]);
   assert.match(world.run(["-w", "shop", "context", "list"]).stderr, /app:Cargo.toml/);
 });
+
+test("a command for projects says what to do with a context root", (t) => {
+  const world = createShop(t);
+  mount(world, "lib");
+  const flags = ["-w", "shop"];
+  assert.match(world.run([...flags, "project", "add", "lib"]).stderr, /context root lib\nhint: .*context remove/);
+  assert.match(world.run([...flags, "project", "remove", "lib"]).stderr, /context root.*\nhint: .*context remove/);
+  assert.match(world.tool("write", { path: "lib:a", content: "" }, { flags }).stderr, /context add --writable/);
+  assert.match(world.run([...flags, "context", "add", "lib"]).stderr, /--role dependency\|tooling DIR/);
+  assert.match(world.run(["-w", "a.code-workspace", "context", "remove", "lib"]).stderr, /create NAME --from/);
+});
