@@ -1,0 +1,81 @@
+#include "git/history.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/time.h"
+
+namespace banyan {
+
+void require_plain_revision(const std::string& revision) {
+  constexpr std::size_t longest_revision = 1000;
+  if (revision.starts_with('-') || revision.find('\0') != std::string::npos || revision.size() > longest_revision) {
+    throw Error(ErrorKind::usage, fmt::format("{} is not a revision", printable(utf8_prefix(revision, 100))),
+                "Give a branch, a tag or a commit, as in HEAD~2. For git's options, use run_command.");
+  }
+}
+
+std::string commit_named(const Git& git, const std::string& revision) {
+  require_plain_revision(revision);
+  const ProcessResult result = git.try_run({"rev-parse", "--quiet", "--verify", revision + "^{commit}"});
+  // Status 1 means no such revision; others, a broken repository.
+  if (result.status == 1 || result.out.starts_with('^')) {
+    throw Error(ErrorKind::not_found, fmt::format("{} names no commit in this repository", revision),
+                "Check the root, and see its commits with git_log.");
+  }
+  git.require_success(result, {});
+  return std::string(trim(result.out));
+}
+
+LogPage read_log(const Git& git, const LogQuery& query, const std::stop_token& stop) {
+  require_plain_revision(query.revision);
+  const auto list = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), {query.revision, "--"});
+    arguments.insert(arguments.end(), query.paths.begin(), query.paths.end());
+    return git.run(arguments, {.stop = stop});
+  };
+  LogPage page{.total = std::stoll(list({"rev-list", "--count"}))};
+  if (query.skip >= page.total) return page;
+  const std::string output =
+      list({"rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%as%x00%aN%x00%s%x00",
+            fmt::format("--skip={}", query.skip), fmt::format("--max-count={}", query.count)});
+  const auto fields = split(output, '\0');
+  for (std::size_t at = 0; at + 3 < fields.size(); at += 4) {
+    page.commits.push_back({std::string(trim(fields[at])), std::string(fields[at + 1]), std::string(fields[at + 2]),
+                            std::string(fields[at + 3])});
+  }
+  return page;
+}
+
+std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, const std::string& commit,
+                                   const std::stop_token& stop) {
+  std::vector<std::string> arguments{"blame", "--porcelain", "--no-textconv", "--encoding=UTF-8", "--", path};
+  if (!commit.empty()) arguments.insert(arguments.end() - 2, commit);
+  const std::string output = git.run(arguments, {.stop = stop});
+
+  // A commit's details come only before its first line.
+  std::map<std::string_view, BlamedLine> commits;
+  std::vector<BlamedLine> lines;
+  BlamedLine* current = nullptr;
+  for (const std::string_view line : split(output, '\n')) {
+    const std::string_view key = line.substr(0, line.find(' '));
+    const std::string_view value = line.substr(std::min(key.size() + 1, line.size()));
+    if (current == nullptr) {
+      current = &commits[key];
+      if (key.find_first_not_of('0') != std::string_view::npos) current->commit = key;
+    } else if (line.starts_with('\t')) {
+      lines.emplace_back(*current).text = line.substr(1);
+      current = nullptr;
+    } else if (key == "author") {
+      current->author = value;
+    } else if (key == "author-time") {
+      current->date = iso_time(std::stoll(std::string(value)) * 1000).substr(0, 10);
+    }
+  }
+  return lines;
+}
+
+}  // namespace banyan
