@@ -23,6 +23,11 @@ const Operations& all_operations() {
     add(file_tools());
     add(search_tools());
     add(find_tools());
+
+    add(git_tools());
+    add(status_operations());
+    add(check_tools());
+    add(memory_operations());
     return operations;
   }();
   return all;

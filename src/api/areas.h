@@ -23,4 +23,9 @@ Operations file_tools();
 Operations search_tools();
 Operations find_tools();
 
+Operations git_tools();
+Operations status_operations();
+Operations check_tools();
+Operations memory_operations();
+
 }  // namespace banyan

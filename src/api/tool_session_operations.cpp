@@ -6,6 +6,7 @@
 #include "api/session_view.h"
 #include "base/scope_exit.h"
 #include "session/briefing.h"
+#include "session/memory.h"
 #include "session/tool_listing.h"
 
 namespace banyan {
@@ -35,8 +36,10 @@ Reply open_mcp_session(Request& request) {
   // Commits are left to the `roots` tool: they go out of date, and asking git would slow the start.
   std::vector<RootState> states;
   for (const Root& root : session->scope().roots) states.push_back({&root});
-  return {describe_roots(session->scope(), states) + rules_instruction(*session, request.stop()),
-          json::object{{"session", session->id()}}};
+  std::string instructions = describe_roots(session->scope(), states) + rules_instruction(*session, request.stop());
+  // A chat's agent has it in its first prompt.
+  if (session->record().kind != "chat") instructions += memory_index(request.services().database, session->scope());
+  return {std::move(instructions), json::object{{"session", session->id()}}};
 }
 
 Reply open_tool_session(Request& request) { return {"", json::object{{"session", request.saved_session()->id()}}}; }

@@ -67,6 +67,7 @@ Ending ShellCommand::follow_output() {
 bool ShellCommand::take_output() {
   std::array<char, 65536> buffer;
   const auto count = read_some(output_.read_end.get(), buffer);
+  if (request_.on_output) request_.on_output({buffer.data(), count});
   const std::lock_guard lock(mutex_);
   log_.append({buffer.data(), count});
   return count > 0;

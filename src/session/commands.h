@@ -14,6 +14,8 @@ struct ShellRequest {
   std::string command;
   fs::path cwd;
   std::optional<std::chrono::seconds> timeout;
+  /// Is given all of the output, on another thread, until the command has ended. Must not throw.
+  std::function<void(std::string_view)> on_output;
 };
 
 enum class Ending { running, exited, timed_out, stopped };

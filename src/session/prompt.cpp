@@ -9,6 +9,7 @@
 #include "files/encoding.h"
 #include "session/briefing.h"
 #include "session/given_rules.h"
+#include "session/memory.h"
 #include "session/mentions.h"
 
 namespace banyan {
@@ -74,6 +75,9 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   if (introduction.roots) {
     blocks.push_back(
         {fmt::format("<scope>\n{}\n</scope>\n\n", trim(describe_roots(session.scope(), root_states(session))))});
+    if (const std::string index = memory_index(session.host().database, session.scope()); !index.empty()) {
+      blocks.push_back({fmt::format("<memory>\n{}</memory>\n\n", index)});
+    }
   }
   Attachments attached = resolve_mentions(session, text, stop);
   attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());

@@ -87,6 +87,16 @@ std::span<const char* const> migrations() {
           text TEXT NOT NULL,
           PRIMARY KEY (session, name));
       )sql",
+      R"sql(
+        CREATE TABLE memories (
+          seq INTEGER PRIMARY KEY,
+          id TEXT NOT NULL UNIQUE,
+          project TEXT NOT NULL,
+          text TEXT NOT NULL,
+          session TEXT NOT NULL,
+          created_at INTEGER NOT NULL);
+        CREATE INDEX memories_by_project ON memories (project, seq);
+      )sql",
   });
   return steps;
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "scope/location.h"
+
+namespace banyan {
+
+enum class Check { diagnostics, test };
+
+struct CheckCommand {
+  std::string command;       // for a shell in the project's directory; more arguments can follow it
+  std::string source;        // the file that it was taken from
+  fs::path build_directory;  // which paths in its output may be relative to; may be empty
+};
+
+/// From the directory's `.banyan.toml`, else from the first manifest that yields one. Throws if none does.
+CheckCommand check_command(const Boundary& boundary, const fs::path& directory, Check check);
+
+}  // namespace banyan
