@@ -1,10 +1,10 @@
 #include "prompt/completion.h"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "base/text.h"
+#include "index/fuzzy.h"
 #include "index/walk.h"
 #include "prompt/mention.h"
 
@@ -31,35 +31,14 @@ std::vector<RootFile> files_of_roots(const PromptSources& sources, const std::st
   return files;
 }
 
-std::string lower_ascii(std::string_view text) {
-  std::string lower(text);
-  for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
-  return lower;
-}
-
-bool has_in_order(std::string_view text, std::string_view letters) {
-  for (const char byte : text) {
-    if (letters.starts_with(byte)) letters.remove_prefix(1);
-  }
-  return letters.empty();
-}
-
-/// Lower is better: a match in the name beats one in the path, and a run of letters beats scattered ones.
-std::optional<int> fuzzy_rank(std::string_view path, std::string_view query) {
-  if (!has_in_order(path, query)) return std::nullopt;
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  if (name.starts_with(query)) return 0;
-  if (name.find(query) != std::string_view::npos) return 1;
-  if (path.find(query) != std::string_view::npos) return 2;
-  return has_in_order(name, query) ? 3 : 4;
-}
-
 std::vector<std::string> fuzzy_candidates(const std::vector<RootFile>& files, const std::string& query) {
-  const std::string wanted = lower_ascii(query);
+  FuzzyMatcher matcher(query);
   std::vector<std::tuple<int, std::size_t, const RootFile*>> ranked;
   for (const RootFile& file : files) {
-    if (const auto rank = fuzzy_rank(lower_ascii(file.path), wanted))
-      ranked.emplace_back(*rank, file.path.size(), &file);
+    const std::string_view path = file.path;
+    const std::size_t name = path.rfind('/') + 1;
+    matcher.enter(file.root, path.substr(0, name));
+    if (const auto score = matcher.score(path.substr(name))) ranked.emplace_back(-*score, path.size(), &file);
   }
   std::ranges::sort(ranked);
   std::vector<std::string> candidates;

@@ -55,5 +55,9 @@ for (const agent of agentsUnderTest) {
     world.ok(["workspace", "create", "app", world.path("mono/app")]);
     await chat(...ask("app", "Hello"));
     assert.deepEqual(marksInFirstRequest(model), [...marks, "MARK-app-END"].sort());
+
+    fs.rmSync(world.path("mono/CLAUDE.md"));
+    await chat(...ask("app", "Hello"));
+    assert.deepEqual(marksInFirstRequest(model), [...marks.filter((mark) => !mark.includes("CLAUDE")), "MARK-app-END"].sort());
   });
 }
