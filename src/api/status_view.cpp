@@ -34,7 +34,7 @@ std::string on_one_line(const std::string& label) {
   return label.find('\n') == std::string::npos ? label : public_json(json::value(label));
 }
 
-json::value text_or_null(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
+json::value null_if_empty(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
 
 }  // namespace
 
@@ -97,12 +97,12 @@ json::object status_json(const RepositoryReport& report) {
                     {"root", repository.root},
                     {"path", repository.directory.string()},
                     {"git", !repository.is_plain()}};
-  data["note"] = text_or_null(repository.note + status.warnings);
-  data["error"] = text_or_null(error);
+  data["note"] = null_if_empty(repository.note + status.warnings);
+  data["error"] = null_if_empty(error);
   if (repository.is_plain() || !error.empty()) return data;
-  data["branch"] = text_or_null(status.branch);
-  data["head"] = text_or_null(status.head);
-  data["upstream"] = text_or_null(status.upstream);
+  data["branch"] = null_if_empty(status.branch);
+  data["head"] = null_if_empty(status.head);
+  data["upstream"] = null_if_empty(status.upstream);
   data["ahead"] = status.ahead;
   data["behind"] = status.behind;
   json::array changes;
