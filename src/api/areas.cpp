@@ -23,6 +23,7 @@ const Operations& all_operations() {
     add(file_tools());
     add(search_tools());
     add(find_tools());
+    add(symbol_tools());
 
     add(git_tools());
     add(status_operations());

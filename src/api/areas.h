@@ -22,6 +22,7 @@ Operations doctor_operations();
 Operations file_tools();
 Operations search_tools();
 Operations find_tools();
+Operations symbol_tools();
 
 Operations git_tools();
 Operations status_operations();

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "sandbox/bubblewrap.h"
 #include "sandbox/caches.h"
+#include "symbols/ctags.h"
 #include "settings/workspace_tables.h"
 #include "workspace/workspaces.h"
 
@@ -114,6 +115,7 @@ Reply run_checkup(Request& request) {
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.note("sandbox", "warning", warning);
   checkup.check("git", [&] { return examine_git(policy); });
+  checkup.check("ctags", [&] { return Ctags(policy).version(); });
   examine_agents(request, checkup);
   return checkup.reply();
 }
@@ -121,7 +123,7 @@ Reply run_checkup(Request& request) {
 }  // namespace
 
 Operations doctor_operations() {
-  return {{.name = "doctor", .summary = "Check the settings, the sandbox, git and the agents", .handler = run_checkup}};
+  return {{.name = "doctor", .summary = "Check the settings, the sandbox, git, Ctags and the agents", .handler = run_checkup}};
 }
 
 }  // namespace banyan

@@ -7,6 +7,7 @@ namespace banyan {
 class Database;
 class FileTables;
 class Sessions;
+class SymbolIndex;
 class Workspaces;
 
 /// What the daemon owns and operations work on.
@@ -16,6 +17,7 @@ struct Services {
   Workspaces& workspaces;
   Sessions& sessions;
   FileTables& tables;
+  SymbolIndex& symbols;
 };
 
 }  // namespace banyan

@@ -14,6 +14,7 @@
 #include "os/socket.h"
 #include "session/sessions.h"
 #include "store/database.h"
+#include "symbols/symbol_index.h"
 #include "workspace/workspaces.h"
 
 namespace banyan {
@@ -30,7 +31,7 @@ class Daemon {
         workspaces_(database_),
         host_{database_, directories, tables_, std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
-        services_{directories_, database_, workspaces_, sessions_, tables_},
+        services_{directories_, database_, workspaces_, sessions_, tables_, symbols_},
         listener_(control_socket(directories), [this](const Fd& socket) {
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
@@ -41,6 +42,7 @@ class Daemon {
     while (wait_readable({stopping_.fd()}, 1000) < 0 && fs::exists(control_socket(directories_))) {
       sessions_.release_idle();
       tables_.release_idle();
+      symbols_.release_idle();
       if (listener_.connection_count() > 0 || busy_sessions() > 0) last_active_ = now();
       if (now() - last_active_ > idle_limit_ms) break;
     }
@@ -83,6 +85,7 @@ class Daemon {
   Database database_;
   Workspaces workspaces_;
   FileTables tables_;
+  SymbolIndex symbols_{directories_, tables_};
   SessionHost host_;
   Sessions sessions_;
   Services services_;

@@ -1,0 +1,70 @@
+#include "symbols/source.h"
+
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "os/handles.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::uint64_t largest_source = 32 << 20;
+constexpr std::size_t binary_probe_size = 8192;
+
+std::string condensed(std::string_view line, std::size_t width) {
+  std::string text;
+  for (const char byte : trim(line)) {
+    const bool blank = static_cast<unsigned char>(byte) <= ' ';
+    if (!blank || !text.ends_with(' ')) text += blank ? ' ' : byte;
+    if (text.size() > width) break;
+  }
+  if (text.size() > width) return valid_utf8(utf8_prefix(text, width - 3)) + "...";
+  if (text.ends_with(" {")) text.resize(text.size() - 2);
+  return valid_utf8(text);
+}
+
+}  // namespace
+
+Fd open_source_root(const fs::path& directory) {
+  Fd root = try_open_canonical(directory);
+  if (!root) throw system_error("open " + directory.string());
+  return root;
+}
+
+std::string read_source(const Fd& root, const std::string& path) {
+  const Fd file = try_open_beneath(root, path, OpenAs::input);
+  if (!file && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)) return {};
+  if (!file) throw Error(ErrorKind::failed, std::generic_category().message(errno));
+  const FileStatus status = status_of(file);
+  if (status.type != FileType::file) return {};
+
+  std::string content(status.size > largest_source ? binary_probe_size : status.size, '\0');
+  content.resize(read_at(file, 0, content));
+  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF")) throw Error(ErrorKind::failed, "in UTF-16");
+  if (std::string_view(content).substr(0, binary_probe_size).find('\0') != std::string_view::npos) return {};
+  if (status.size > largest_source) throw Error(ErrorKind::failed, "over 32 MB");
+  content.erase(0, content.size() - without_bom(content).size());
+  return content;
+}
+
+void read_lines(const Fd& root, const std::string& path, std::map<std::uint32_t, std::string>& lines,
+                std::size_t width) {
+  std::string content;
+  try {
+    content = read_source(root, path);
+  } catch (const Error&) {
+    return;  // it changed this instant, and the next question will say how
+  }
+  std::string_view rest = content;
+  std::uint32_t current = 1;
+  for (auto& [number, text] : lines) {
+    for (; current < number && !rest.empty(); ++current) {
+      rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+    }
+    text = condensed(rest.substr(0, rest.find('\n')), width);
+  }
+}
+
+}  // namespace banyan
