@@ -126,10 +126,10 @@ bool FailureParser::open_block(const std::string& line) {
   std::string title;
   std::string rest;
   PrintedPlace place;
-  if (RE2::FullMatch(line, is.pytest_title, &title)) {
+  const bool is_pytest_title = RE2::FullMatch(line, is.pytest_title, &title);
+  if (!is_pytest_title && (block_ == Block::pytest || block_ == Block::traceback)) return false;
+  if (is_pytest_title) {
     open(Block::pytest, title);
-  } else if (block_ == Block::pytest || block_ == Block::traceback) {
-    return false;
   } else if (RE2::FullMatch(line, is.tap_title, &title)) {
     open(Block::tap, title);
   } else if (RE2::FullMatch(line, is.test_title, &title)) {

@@ -39,7 +39,7 @@ IgnoreRules with_ignore_file(const IgnoreRules& rules, const Fd& directory, cons
 
 IgnoreRules users_ignore_rules(const Caller& caller, const fs::path& top) {
   const auto settings = IgnoreSettings::read(caller, std::nullopt);
-  const IgnoreRules rules(settings.ignore_case);
+  IgnoreRules rules(settings.ignore_case);
   std::error_code error;
   if (!settings.excludes_file.is_absolute() || !fs::is_regular_file(settings.excludes_file, error)) return rules;
   return rules.with(top.native(), read_file(settings.excludes_file).value_or(""));
