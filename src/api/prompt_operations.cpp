@@ -5,6 +5,7 @@
 #include "api/rules_view.h"
 #include "base/text.h"
 #include "prompt/completion.h"
+#include "session/changed_files.h"
 #include "session/given_rules.h"
 #include "session/mentions.h"
 #include "session/session.h"
@@ -30,7 +31,12 @@ Reply skill_tool(Request& request) {
 }
 
 Reply complete_mention_in_text(Request& request) {
-  const auto completion = complete_mention(prompt_sources(*request.session(), request.stop()), request.text("text"));
+  const PromptSources sources = prompt_sources(*request.session(), request.stop());
+  // A notice would break into the line that is being typed.
+  const auto changed = [&] {
+    return changed_files(*request.session(), sources.boundary, [](const auto&) {}, request.stop());
+  };
+  const auto completion = complete_mention(sources, {request.services().tables, changed}, request.text("text"));
   if (!completion) return {};
   return {.data = {{"start", completion->start},
                    {"candidates", to_array(completion->candidates)},

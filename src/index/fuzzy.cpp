@@ -72,7 +72,9 @@ std::optional<int> FuzzyMatcher::score(std::string_view name) {
   }
   int total = 0;
   for (const Word& word : words_) {
-    total += word.names_root ? run_bonus * static_cast<int>(word.text.size()) : score_word(word, name);
+    const int as_root = word.names_root ? run_bonus * static_cast<int>(word.text.size()) : no_alignment;
+    const bool in_path = !word.names_root || word.advance(word.found_in_directory, name) == word.text.size();
+    total += in_path ? std::max(as_root, score_word(word, name)) : as_root;
   }
   return total;
 }

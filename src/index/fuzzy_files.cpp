@@ -54,7 +54,6 @@ class FileRanking {
       }
       const std::string inner = prefix + entry->name + '/';
       if (std::ranges::find(inner_roots_, inner) != inner_roots_.end()) continue;
-      if (search_.with_directories) consider(*entry, prefix);
       add_directory(*entry, inner);
       matcher_.enter(root_->name, prefix);
     }
@@ -70,7 +69,7 @@ class FileRanking {
       std::ranges::pop_heap(best_, {}, &Candidate::rank);
       best_.pop_back();
     }
-    best_.push_back({rank, {root_->name + ':' + prefix + entry.name + (entry.is_directory() ? "/" : ""), changed}});
+    best_.push_back({rank, {root_->name + ':' + prefix + entry.name, changed}});
     std::ranges::push_heap(best_, {}, &Candidate::rank);
   }
 

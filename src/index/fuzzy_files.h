@@ -7,16 +7,17 @@
 
 namespace banyan {
 
+using FileLabels = std::set<std::string, std::less<>>;  // as `root:path`
+
 struct FileSearch {
   std::string query;  // `root:` before it keeps to that root; an empty one matches every file
   std::size_t offset = 0;
   std::size_t limit = 20;
-  bool with_directories = false;
-  std::set<std::string, std::less<>> changed;  // as `root:path`
+  FileLabels changed;
 };
 
 struct RankedFile {
-  std::string label;  // `root:path`; a directory's ends in a slash
+  std::string label;  // `root:path`
   bool changed = false;
 };
 

@@ -1,11 +1,8 @@
 #include "prompt/completion.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
-#include "index/fuzzy.h"
-#include "index/walk.h"
 #include "prompt/mention.h"
 
 namespace banyan {
@@ -13,55 +10,46 @@ namespace {
 
 constexpr std::size_t most_candidates = 20;
 
-struct RootFile {
-  std::string root;
-  std::string path;
+struct MentionCandidates {
+  std::vector<std::string> mentions;
+  std::size_t more = 0;
 };
 
-/// Those of one root or, without a name, of all, the active project's first.
-std::vector<RootFile> files_of_roots(const PromptSources& sources, const std::string& only) {
-  Omissions unreadable;  // could not be attached either
-  std::vector<RootFile> files;
-  for (const FileGroup& group : walk_files(sources.boundary, {}, unreadable, sources.stop)) {
-    const std::string root = group.label_prefix.substr(0, group.label_prefix.find(':'));
-    if (!only.empty() && root != only) continue;
-    for (std::size_t i = 0; i < group.files.size(); ++i)
-      files.push_back({root, group.label(i).substr(root.size() + 1)});
-  }
-  return files;
-}
-
-std::vector<std::string> fuzzy_candidates(const std::vector<RootFile>& files, const std::string& query) {
-  FuzzyMatcher matcher(query);
-  std::vector<std::tuple<int, std::size_t, const RootFile*>> ranked;
-  for (const RootFile& file : files) {
-    const std::string_view path = file.path;
-    const std::size_t name = path.rfind('/') + 1;
-    matcher.enter(file.root, path.substr(0, name));
-    if (const auto score = matcher.score(path.substr(name))) ranked.emplace_back(-*score, path.size(), &file);
-  }
-  std::ranges::sort(ranked);
-  std::vector<std::string> candidates;
-  candidates.reserve(ranked.size());
-  for (const auto& [rank, size, file] : ranked) candidates.push_back(path_mention(file->root, file->path));
-  return candidates;
-}
-
-/// The folders and files that go on from what was typed, up to the next slash.
-std::vector<std::string> prefix_candidates(const std::vector<RootFile>& files, const std::string& typed) {
-  std::vector<std::string> candidates;
-  std::set<std::pair<std::string_view, std::string_view>> seen;
-  for (const RootFile& file : files) {
-    if (!file.path.starts_with(typed)) continue;
-    const std::size_t slash = file.path.find('/', typed.size());
-    const std::string_view entry =
-        std::string_view(file.path).substr(0, slash == std::string::npos ? slash : slash + 1);
-    if (seen.emplace(file.root, entry).second) candidates.push_back(path_mention(file.root, entry));
+MentionCandidates fuzzy_candidates(const PromptSources& sources, const CompletionFiles& files, const std::string& root,
+                                   const std::string& typed) {
+  const RankedFiles found = rank_files(
+      sources.boundary, files.tables,
+      {.query = root.empty() ? typed : root + ':' + typed, .limit = 2 * most_candidates, .changed = files.changed()});
+  MentionCandidates candidates{.more = found.total - found.page.size()};
+  for (const RankedFile& file : found.page) {
+    const std::size_t colon = file.label.find(':');
+    candidates.mentions.push_back(path_mention(file.label.substr(0, colon), file.label.substr(colon + 1)));
   }
   return candidates;
 }
 
-std::vector<std::string> candidates_for(const PromptSources& sources, std::string typed) {
+/// The folders and files that go on from what was typed, up to the next slash. Without a name, in all roots.
+std::vector<std::string> prefix_candidates(const PromptSources& sources, FileTables& tables, const std::string& only,
+                                           const std::string& typed) {
+  const std::string folder = typed.substr(0, typed.rfind('/') + 1);
+  std::vector<std::string> candidates;
+  for (const Root* root : sources.scope().search_order()) {
+    if (!only.empty() && root->name != only) continue;
+    NodePtr node = tables.current(sources.boundary, *root).top;
+    if (!folder.empty()) node = node->find(folder.substr(0, folder.size() - 1));
+    if (!node || !node->listing) continue;
+    const auto inner_roots = inner_root_prefixes(sources.scope(), *root);
+    for (const NodePtr& entry : node->listing->entries) {
+      const std::string path = folder + entry->name + (entry->is_directory() ? "/" : "");
+      const auto owns_path = [&](const std::string& prefix) { return path.starts_with(prefix); };
+      if (entry->ignored || !path.starts_with(typed) || std::ranges::any_of(inner_roots, owns_path)) continue;
+      candidates.push_back(path_mention(root->name, path));
+    }
+  }
+  return candidates;
+}
+
+MentionCandidates candidates_for(const PromptSources& sources, const CompletionFiles& files, std::string typed) {
   std::string root;
   if (const std::size_t colon = typed.find_first_of(":/"); colon != std::string::npos && typed[colon] == ':') {
     root = typed.substr(0, colon);
@@ -74,22 +62,23 @@ std::vector<std::string> candidates_for(const PromptSources& sources, std::strin
   }
   if (changes_keyword.starts_with(typed) && (root.empty() || !typed.empty()))
     candidates.push_back(changes_mention(root));
-  if (!candidates.empty()) return candidates;
+  if (!candidates.empty()) return {candidates};
 
   const bool is_path = typed.starts_with('/') || !root.empty();
   if (typed.starts_with('/')) typed.erase(0, 1);
-  const std::vector<RootFile> files = files_of_roots(sources, root);
-  if (is_path) candidates = prefix_candidates(files, typed);
-  return candidates.empty() ? fuzzy_candidates(files, typed) : candidates;
+  if (is_path) candidates = prefix_candidates(sources, files.tables, root, typed);
+  return candidates.empty() ? fuzzy_candidates(sources, files, root, typed) : MentionCandidates{candidates};
 }
 
 }  // namespace
 
-std::optional<Completion> complete_mention(const PromptSources& sources, std::string_view text) {
+std::optional<Completion> complete_mention(const PromptSources& sources, const CompletionFiles& files,
+                                           std::string_view text) {
   const auto unfinished = unfinished_mention(text);
   if (!unfinished) return std::nullopt;
-  Completion completion{unfinished->start};
-  for (std::string& candidate : candidates_for(sources, unfinished->text)) {
+  MentionCandidates found = candidates_for(sources, files, unfinished->text);
+  Completion completion{.start = unfinished->start, .left_out = found.more};
+  for (std::string& candidate : found.mentions) {
     // A name that is not UTF-8, or that would steer the terminal, cannot be typed.
     if (completion.candidates.size() < most_candidates && printable(valid_utf8(candidate)) == candidate) {
       completion.candidates.push_back(std::move(candidate));

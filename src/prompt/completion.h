@@ -1,5 +1,6 @@
 #pragma once
 
+#include "index/fuzzy_files.h"
 #include "prompt/sources.h"
 
 namespace banyan {
@@ -10,7 +11,13 @@ struct Completion {
   std::size_t left_out = 0;
 };
 
+struct CompletionFiles {
+  FileTables& tables;
+  std::function<FileLabels()> changed;  // asked only when files are ranked
+};
+
 /// For the text before the cursor. Nothing unless it ends in the beginning of a mention.
-std::optional<Completion> complete_mention(const PromptSources& sources, std::string_view text);
+std::optional<Completion> complete_mention(const PromptSources& sources, const CompletionFiles& files,
+                                           std::string_view text);
 
 }  // namespace banyan
