@@ -60,6 +60,11 @@ class NameRanker {
   }
 
  private:
+  struct Definers {
+    int defining = 0;
+    int declaring = 0;
+  };
+
   struct UsedName {
     NameKey name;
     std::size_t slot;
@@ -90,19 +95,23 @@ class NameRanker {
 
   /// Counts the files that define each used name, and returns the number of all names that a map may show.
   std::size_t find_used_names() {
-    constexpr std::size_t lookahead = 12;
+    std::vector<NameKey> names;
     std::size_t total = 0;
     used_.resize(files_.size());
     for (std::size_t file = 0; file < files_.size(); ++file) {
-      const std::vector<NameKey>& names = files_[file]->second.names;
-      for (std::size_t at = 0; at < names.size(); ++at) {
-        if (at + lookahead < names.size()) counts_.prefetch(names[at + lookahead]);
-        const Role role = role_in(names[at]);
-        if (role != Role::detail) ++total;
-        const std::size_t slot = counts_.slot_of(without_role(names[at]));
+      names.clear();
+      for (const NameKey name : files_[file]->second.names) {
+        if (role_in(name) != Role::detail) ++total;
+        if (!counts_.may_hold(name)) continue;
+        counts_.prefetch(name);
+        names.push_back(name);
+      }
+      for (const NameKey name : names) {
+        const Role role = role_in(name);
+        const std::size_t slot = counts_.slot_of(without_role(name));
         if (counts_.count_at(slot) == 0) continue;
-        if (role != Role::declaration) ++definers_[slot];
-        if (role != Role::detail && role != Role::private_to_file) used_[file].push_back({names[at], slot});
+        ++(role == Role::declaration ? definers_[slot].declaring : definers_[slot].defining);
+        if (role != Role::detail && role != Role::private_to_file) used_[file].push_back({name, slot});
       }
     }
     return total;
@@ -111,8 +120,13 @@ class NameRanker {
   double score_of(const UsedName& used) const {
     // A word such as "size" is mostly some other "size".
     const double uses = counts_.count_at(used.slot);
-    double score = ((used.name & plain_word_bit) != 0 ? std::sqrt(uses) : uses) / std::max(definers_[used.slot], 1);
-    if (role_in(used.name) == Role::declaration && definers_[used.slot] > 0) score *= repeated_declaration_weight;
+    double score = (used.name & plain_word_bit) != 0 ? std::sqrt(uses) : uses;
+    // The more files have the name, the less likely that any use means this one, or any of them.
+    const bool declares = role_in(used.name) == Role::declaration;
+    const Definers& definers = definers_[used.slot];
+    const double rivals = declares ? definers.declaring : definers.defining;
+    score /= rivals * rivals;
+    if (declares && definers.defining > 0) score *= repeated_declaration_weight;
     if (used_by_focus_.contains(without_role(used.name))) score *= used_by_focus_bonus;
     return score;
   }
@@ -151,7 +165,7 @@ class NameRanker {
   RootSymbols& symbols_;
   const std::vector<const SourceEntry*>& files_;
   const ReferenceCounts& counts_;
-  std::vector<int> definers_;                // by slot
+  std::vector<Definers> definers_;           // by slot
   std::vector<double> near_;                 // by file: its bonus from the focus
   std::vector<std::vector<UsedName>> used_;  // by file
   std::set<std::pair<std::size_t, NameKey>> focused_;

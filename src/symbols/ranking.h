@@ -16,8 +16,8 @@ struct Ranking {
   std::vector<std::string> unmatched_focus;
 };
 
-/// Ranks the names that these files define, fields and locals aside, by how many other files use them. A name's uses
-/// are divided among the files that define it. `focus` holds paths and symbols: those come first, then what they use.
+/// Ranks the names that these files define, fields and locals aside, by how many other files use them. A name that
+/// several files define counts for less. `focus` holds paths and symbols: those come first, then what they use.
 Ranking rank_names(RootSymbols& symbols, const std::vector<const SourceEntry*>& files, const ReferenceCounts& counts,
                    const std::vector<std::string>& focus, std::size_t wanted);
 

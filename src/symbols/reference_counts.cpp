@@ -9,6 +9,7 @@ void ReferenceCounts::add(const std::vector<NameKey>& names, int change) {
   for (const NameKey name : names) {
     Slot& slot = slots_[slot_of(name)];
     if (slot.name == 0) ++used_;
+    seen_[name >> seen_shift] = true;
     slot.name = name;
     slot.count += change;
   }

@@ -18,8 +18,12 @@ class ReferenceCounts {
   }
   int count_at(std::size_t slot) const { return slots_[slot].count; }
   void prefetch(NameKey name) const { __builtin_prefetch(&slots_[home_of(name)]); }
+  /// False for most names that nothing uses, and small enough to stay in the processor's cache.
+  bool may_hold(NameKey name) const { return seen_[name >> seen_shift]; }
 
  private:
+  static constexpr int seen_shift = 41;
+
   struct Slot {
     NameKey name = 0;
     int count = 0;
@@ -29,6 +33,7 @@ class ReferenceCounts {
   void grow();
 
   std::vector<Slot> slots_ = std::vector<Slot>(1024);
+  std::vector<bool> seen_ = std::vector<bool>(std::size_t{1} << (64 - seen_shift));
   std::size_t used_ = 0;
 };
 

@@ -40,7 +40,10 @@ std::optional<Symbol> symbol_from_tag(std::string_view tag) {
   }
   const auto [line, language, kind, scope_kind, visibility, scope] = fields;
   const bool is_import = kind == "unknown" || kind == "packageName" || (language == "Python" && kind == "namespace");
-  if (tag.empty() || is_anonymous(tag) || is_import || kind == "heredoc") return std::nullopt;
+  // Ctags takes `MODULE_LICENSE(name);` for a prototype.
+  const bool is_macro_call = kind == "prototype" && scope.empty() &&
+                             std::ranges::none_of(tag, [](char byte) { return byte >= 'a' && byte <= 'z'; });
+  if (tag.empty() || is_macro_call || is_anonymous(tag) || is_import || kind == "heredoc") return std::nullopt;
 
   Symbol symbol{std::string(tag), std::string(kind), std::string(scope)};
   std::from_chars(line.data(), line.data() + line.size(), symbol.line);

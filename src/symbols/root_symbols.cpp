@@ -27,7 +27,7 @@ bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixe
 }
 
 void RootSymbols::update(const FileTree& tree, const Ctags& ctags) {
-  ++updates_;
+  if (tree.top != tree_.top) ++updates_;
   for_each_change(tree_.top.get(), tree.top.get(), [&](const std::string& path, const NodePtr&, const NodePtr& node) {
     apply_change(path, node, ctags);
   });
@@ -65,6 +65,7 @@ std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string
   // What was excluded was not looked at, so the word is done only for the same exclusions.
   const std::string question = options.word + '/' + join(excluded, "/");
   const std::uint64_t done = words_done_.contains(question) ? words_done_[question] : 0;
+  if (done == updates_) return 0;
   std::vector<ParseJob> jobs;
   const auto consider = [&](const SourceEntry& entry) {
     const auto& [path, file] = entry;

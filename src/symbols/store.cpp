@@ -11,7 +11,8 @@
 namespace banyan {
 namespace {
 
-constexpr std::string_view symbol_store_version = "banyan symbols 1\n";
+// Raise it too when parsing would yield other records.
+constexpr std::string_view symbol_store_version = "banyan symbols 2\n";
 constexpr std::uint64_t largest_symbol_store = 2ULL << 30;
 
 struct RecordHeader {

@@ -10,7 +10,7 @@ const cacheOf = (world) => world.path(fs.readdirSync(world.path(), { recursive: 
 test("definitions in all roots, by plain and qualified names, before declarations", (t) => {
   const tools = createProjects(t, {
     api: {
-      "a.h": "namespace ns {\nint price(int);\n}\n",
+      "a.h": "namespace ns {\nint price(int);\n}\nLICENSE(name);\n",
       "billing.py": "import os as total\nclass Cart:\n    def total(self): pass\ndef total(): pass\n",
       "README.md": "# total\n",
     },
@@ -26,6 +26,7 @@ test("definitions in all roots, by plain and qualified names, before declaration
   assert.deepEqual(places("Cart.total()"), ["api:billing.py:3", "web:cart.tsx:2"]);
   assert.deepEqual(places("billing.total"), ["api:billing.py:4"]);
   assert.deepEqual(places("ns::price"), ["web:a.cpp:1", "api:a.h:2"]);
+  assert.deepEqual(places("LICENSE"), []);
   assert.deepEqual(places("operator=="), ["web:a.cpp:2"]);
   assert.deepEqual(places("Basket.Total"), ["web:cart.go:2"]);
   assert.deepEqual(tools.lines("find_definition", { symbol: "Bag::weigh" }), ["web:cart.rs:2: fn weigh() {} [method in Bag]"]);
