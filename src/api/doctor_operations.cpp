@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "sandbox/bubblewrap.h"
 #include "sandbox/caches.h"
-#include "symbols/ctags.h"
 #include "settings/workspace_tables.h"
+#include "symbols/ctags.h"
 #include "workspace/workspaces.h"
 
 namespace banyan {
@@ -123,7 +123,9 @@ Reply run_checkup(Request& request) {
 }  // namespace
 
 Operations doctor_operations() {
-  return {{.name = "doctor", .summary = "Check the settings, the sandbox, git, Ctags and the agents", .handler = run_checkup}};
+  return {{.name = "doctor",
+           .summary = "Check the settings, the sandbox, git, Ctags and the agents",
+           .handler = run_checkup}};
 }
 
 }  // namespace banyan

@@ -1,5 +1,7 @@
 #include "symbols/definitions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -104,7 +106,7 @@ Definitions find_definitions(SymbolIndex& index, const SymbolContext& context, c
       std::ranges::move(found, std::back_inserter(all));
       result.unparsed += unparsed;
       for (const auto& [path, cause] : symbols.problems()) {
-        if (!lies_beneath(path, excluded)) result.omissions.add(root->name + ':' + path + " (" + cause + ')');
+        if (!lies_beneath(path, excluded)) result.omissions.add(fmt::format("{}:{} ({})", root->name, path, cause));
       }
     });
   }
