@@ -44,3 +44,61 @@ export function printTable(title, [header, ...rows]) {
   console.log(`\n## ${title}\n\n${os.availableParallelism()} cores, ${os.cpus()[0].model}, Linux ${os.release()}\n`);
   for (const row of [header, header.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
 }
+
+export const CORPUS_ROOTS = ["core", "drivers", "arch", "docs"];
+
+/** The folder that `bench/make-corpus` filled. */
+export function corpus() {
+  if (!process.env.BANYAN_CORPUS) throw new Error("Run the benchmarks through bench/run.");
+  return process.env.BANYAN_CORPUS;
+}
+
+/**
+ * Runs a program and returns its output, or throws if it fails.
+ * @param {string[]} command
+ * @param {import("node:child_process").SpawnSyncOptions} [options]
+ */
+export function run([program, ...args], options = {}) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { maxBuffer: 1 << 30, ...options });
+  if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${error ?? stderr}`);
+  return stdout.toString("latin1");
+}
+
+/**
+ * The median time of a whole process in milliseconds, its output going through a pipe. Node would add its own
+ * milliseconds to each start, so hyperfine takes the times.
+ * @param {string[]} command
+ * @param {{runs?: number, cwd?: string, prepare?: string[]}} [options]
+ */
+export function timeCommand(command, { runs = 11, cwd, prepare } = {}) {
+  /** @type {(words: string[]) => string} */
+  const quoted = (words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+  const report = path.join(path.dirname(process.env.BANYAN_HOME ?? ""), "hyperfine.json");
+  const options = ["--shell=none", "--output=pipe", "--warmup=1", `--runs=${runs}`, `--export-json=${report}`];
+  run(["hyperfine", ...options, ...(prepare ? ["--prepare", quoted(prepare)] : []), "--", quoted(command)], { cwd });
+  return Number(JSON.parse(fs.readFileSync(report, "utf8")).results[0].median) * 1000;
+}
+
+/**
+ * The time in milliseconds of something that can be done only once.
+ * @param {() => unknown} work
+ */
+export function timeOnce(work) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+/** The daemon's resident memory in megabytes. */
+export function daemonMemory() {
+  const { pid } = JSON.parse(run([banyan, "daemon", "status", "--json"]));
+  return (Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) * 1024) / 1e6;
+}
+
+/**
+ * @param {number} peer
+ * @param {number} ours
+ */
+export function speedUp(peer, ours) {
+  return `${(peer / ours).toFixed(peer / ours < 10 ? 2 : 0)}×`;
+}

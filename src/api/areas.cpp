@@ -29,6 +29,7 @@ const Operations& all_operations() {
     add(status_operations());
     add(check_tools());
     add(memory_operations());
+    add(search_operations());
     return operations;
   }();
   return all;

@@ -28,5 +28,6 @@ Operations git_tools();
 Operations status_operations();
 Operations check_tools();
 Operations memory_operations();
+Operations search_operations();
 
 }  // namespace banyan

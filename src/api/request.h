@@ -21,6 +21,8 @@ class Client {
 
   /// For stderr.
   virtual void notice(const std::string& text) = 0;
+  /// For stdout, ahead of the reply: a result that is too large to hold. Blocks while the client is not reading.
+  virtual void output(std::string_view text) = 0;
   /// Progress for a client that expects it. Blocks while the client is not reading.
   virtual void event(json::value event) = 0;
   /// Shows the text and returns the line that the person types; nothing at the end of the input.

@@ -2,10 +2,11 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
+#include "api/file_query.h"
 #include "api/tool_paths.h"
 #include "files/read.h"
 #include "index/page.h"
-#include "index/walk.h"
+#include "index/search.h"
 
 namespace banyan {
 namespace {
@@ -29,29 +30,6 @@ Reply page_reply(Request& request, std::string text, std::string_view things, js
   data["next_offset"] = end < total ? json::value(end) : json::value();
   data[things] = std::move(items);
   return {std::move(text), std::move(data)};
-}
-
-/// Without a path, a glob may begin with one, as in `web:src/**` or `/home/me/web/**`.
-FileQuery requested_files(Request& request, std::string_view glob_argument) {
-  std::string path = request.text("path");
-  std::string glob = request.text(glob_argument);
-  const std::string fixed = glob.substr(0, glob.find_first_of("*?[{\\"));
-  const auto separator = fixed.find_first_of(":/");
-  if (path.empty() && (fixed.starts_with('/') || fixed.starts_with("~/"))) {
-    path = fixed.substr(0, fixed.rfind('/') + 1);
-    glob = "./" + glob.substr(path.size());
-  } else if (path.empty() && separator != std::string::npos && separator > 0 && fixed[separator] == ':') {
-    path = fixed.substr(0, separator + 1);
-    glob = glob == path ? "**" : glob.substr(path.size());
-  }
-  FileQuery query;
-  if (!path.empty()) query.within = locate_for(request, path, Intent::read);
-  if (!glob.empty()) query.glob.emplace(glob);
-  return query;
-}
-
-void require_pattern(Request& request, const std::string& hint) {
-  if (request.text("pattern").empty()) throw Error(ErrorKind::usage, "pattern is empty", hint);
 }
 
 Reply list_dir_tool(Request& request) {
@@ -84,10 +62,10 @@ Reply list_dir_tool(Request& request) {
 }
 
 Reply glob_tool(Request& request) {
-  require_pattern(request, "Use ** for all files.");
+  if (request.text("pattern").empty()) throw Error(ErrorKind::usage, "pattern is empty", "Use ** for all files.");
   Omissions omissions;
-  const FileSet files =
-      walk_files(boundary_of(request), requested_files(request, "pattern"), omissions, request.stop());
+  const FileSet files = list_files(request.services().tables, boundary_of(request), requested_files(request, "pattern"),
+                                   omissions, request.stop());
   const FilePage page = page_of_files(files, requested_range(request, 200));
   std::string text;
   for (const auto& label : page.labels) text.append(label) += '\n';
@@ -95,22 +73,27 @@ Reply glob_tool(Request& request) {
 }
 
 Reply grep_tool(Request& request) {
-  require_pattern(request, "Use ^ for all lines.");
-  const TextPattern pattern{request.text("pattern"), request.flag("ignore_case"), request.flag("fixed")};
+  const TextPattern pattern = requested_pattern(request);
   const LineMatcher matcher(pattern);
   const std::int64_t context = std::min(request.number("context", 0), most_context_lines);
   if (context < request.number("context", 0)) request.notice(fmt::format("Context is limited to {} lines.", context));
 
   Omissions omissions;
   const FileQuery query = requested_files(request, "glob");
-  const FileSet files = walk_files(boundary_of(request), query, omissions, request.stop());
+  const Boundary boundary = boundary_of(request);
+  FileTables& tables = request.services().tables;
+  const FileSet files =
+      search_files(tables, request.services().text_index, boundary, query, pattern, omissions, request.stop());
   const MatchCounts counts = count_matches(files, pattern, omissions, request.stop());
   const MatchPage page = page_of_matches(files, counts, matcher, requested_range(request, 100), context);
 
   if (page.total == 0 && !pattern.fixed && pattern.text.find("\\n") != std::string::npos) {
     request.notice("A match lies within one line, so \\n never matches.");
   }
-  if (query.glob && std::ranges::all_of(files, [](const FileGroup& group) { return group.files.empty(); })) {
+  Omissions already_stated;
+  if (page.total == 0 && query.glob &&
+      std::ranges::all_of(list_files(tables, boundary, query, already_stated, request.stop()),
+                          [](const FileGroup& group) { return group.files.empty(); })) {
     request.notice("No file matches the glob.");
   }
   if (page.total == 0 && query.within && query.within->existing().type == FileType::file &&

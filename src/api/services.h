@@ -8,6 +8,7 @@ class Database;
 class FileTables;
 class Sessions;
 class SymbolIndex;
+class TextIndex;
 class Workspaces;
 
 /// What the daemon owns and operations work on.
@@ -18,6 +19,7 @@ struct Services {
   Sessions& sessions;
   FileTables& tables;
   SymbolIndex& symbols;
+  TextIndex& text_index;
 };
 
 }  // namespace banyan

@@ -38,14 +38,14 @@ void print_notice(std::string_view text) {
 }
 
 DaemonConnection::Listeners terminal_listeners() {
-  DaemonConnection::Listeners listeners{.notice = print_notice};
+  DaemonConnection::Listeners listeners{.notice = print_notice, .output = print_result};
   if (isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0) listeners.ask = ask_on_terminal;
   return listeners;
 }
 
 int print_reply(const Reply& reply, const GlobalOptions& options) {
   if (options.json) {
-    print_result(public_json(reply.data) + "\n");
+    if (!reply.data.is_null()) print_result(public_json(reply.data) + "\n");
   } else if (!reply.text.empty()) {
     print_result(reply.text.ends_with('\n') ? reply.text : reply.text + "\n");
   }

@@ -1,5 +1,7 @@
 #include "daemon/client_link.h"
 
+#include "base/text.h"
+
 namespace banyan {
 
 ClientLink::ClientLink(const Fd& socket, Services& services, Control control)
@@ -26,6 +28,14 @@ json::value ClientLink::answer(const std::string& method, const json::value& par
 }
 
 void ClientLink::notice(const std::string& text) { peer_.notify("notice", json::object{{"text", text}}); }
+
+void ClientLink::output(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view piece = utf8_prefix(text, 1 << 20);
+    peer_.notify("output", json::object{{"text", piece}});
+    text.remove_prefix(piece.size());
+  }
+}
 
 void ClientLink::event(json::value event) { peer_.notify("event", std::move(event)); }
 

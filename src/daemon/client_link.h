@@ -23,6 +23,7 @@ class ClientLink : public Client {
   void serve() { peer_.serve(); }
 
   void notice(const std::string& text) override;
+  void output(std::string_view text) override;
   void event(json::value event) override;
   std::optional<std::string> ask(const std::string& text, const std::stop_token& stop) override;
   void hold(std::shared_ptr<void> resource) override;

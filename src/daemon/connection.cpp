@@ -32,6 +32,7 @@ struct Wire {
             .on_notification =
                 [&listeners](const std::string& method, const json::value& params) {
                   if (method == "notice" && listeners.notice) listeners.notice(string_at(params, "text"));
+                  if (method == "output" && listeners.output) listeners.output(string_at(params, "text"));
                   if (method == "event" && listeners.event) listeners.event(params);
                 },
             .raw_bytes = true};

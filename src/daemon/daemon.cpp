@@ -8,7 +8,7 @@
 #include "daemon/client_link.h"
 #include "daemon/listener.h"
 #include "daemon/protocol.h"
-#include "index/file_table.h"
+#include "index/text_index.h"
 #include "os/background.h"
 #include "os/process_tree.h"
 #include "os/socket.h"
@@ -31,7 +31,7 @@ class Daemon {
         workspaces_(database_),
         host_{database_, directories, tables_, std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
-        services_{directories_, database_, workspaces_, sessions_, tables_, symbols_},
+        services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_},
         listener_(control_socket(directories), [this](const Fd& socket) {
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
@@ -86,6 +86,7 @@ class Daemon {
   Workspaces workspaces_;
   FileTables tables_;
   SymbolIndex symbols_{directories_, tables_};
+  TextIndex text_index_{directories_};
   SessionHost host_;
   Sessions sessions_;
   Services services_;

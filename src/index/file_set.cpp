@@ -15,8 +15,8 @@ void Omissions::add(std::string reason) {
 }
 
 std::vector<std::string> Omissions::summary() const {
-  std::vector<std::string> lines;
-  lines.reserve(first_.size() + 1);
+  std::vector<std::string> lines = remarks_;
+  lines.reserve(lines.size() + first_.size() + 1);
   for (const std::string& reason : first_) lines.push_back(fmt::format("Skipped: {}.", reason));
   if (count_ > first_.size()) lines.push_back(fmt::format("Skipped {} more.", count_ - first_.size()));
   return lines;

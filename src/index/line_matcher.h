@@ -5,42 +5,40 @@
 #include <string>
 #include <string_view>
 
-namespace re2 {
-class RE2;
-}
+#include "index/literal_finder.h"
+#include "index/text_pattern.h"
 
 namespace banyan {
 
-struct TextPattern {
-  std::string text;  // RE2 syntax
-  bool ignore_case = false;
-  bool fixed = false;
-};
+/// A file's bytes as `read` shows them: UTF-8 with LF and no BOM, or with its own line ends if `keep_returns`.
+/// Empty for a binary file. The result lies in `bytes`, or in `storage` if they had to be converted.
+std::string_view searchable_text(std::string_view bytes, std::string& storage, bool keep_returns = false);
 
-/// A matching line, within the text that was searched.
-struct LineMatch {
-  std::string_view line;  // without its end
-  std::size_t column;     // of the first match, in bytes from 0
-};
-
-/// Finds the lines of one file that a pattern matches. It searches the whole text at once, since most lines match
-/// nothing. Threads that share one slow each other down, so give each its own.
+/// Finds the lines that a pattern matches. Most lines match nothing, so it looks through the whole text at once: for
+/// a literal that the pattern needs, else with the regex. Threads that share one slow each other down.
 class LineMatcher {
  public:
   /// Throws if the pattern is malformed.
   explicit LineMatcher(const TextPattern& pattern);
   ~LineMatcher();
 
-  /// A file's bytes as `read` shows them: UTF-8 with LF and no BOM. Empty for a binary file.
-  /// The result lies in `bytes`, or in `storage` if they had to be converted.
-  std::string_view searchable(std::string_view bytes, std::string& storage) const;
+  std::string_view searchable(std::string_view bytes, std::string& storage) const {
+    return searchable_text(bytes, storage, wants_returns_);
+  }
 
-  /// Calls `visit` for each matching line of searchable text, in order, until it returns false.
-  void for_each_match(std::string_view text, const std::function<bool(const LineMatch&)>& visit) const;
+  /// Is given a matching line without its end, and returns whether to go on.
+  using Visit = std::function<bool(std::string_view line)>;
+  void for_each_match(std::string_view text, const Visit& visit) const;
+
+  /// Of the first match in a matching line, in bytes from 0.
+  std::size_t column_in(std::string_view line) const;
 
  private:
+  void match_at_literals(std::string_view text, const Visit& visit) const;
+
   std::unique_ptr<const re2::RE2> regex_;
-  bool wants_returns_;  // the pattern names CR, so it is to see the line ends
+  bool wants_returns_;
+  std::vector<LiteralFinder> finders_;
 };
 
 }  // namespace banyan

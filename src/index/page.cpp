@@ -80,12 +80,12 @@ void collect_matches(std::vector<ShownMatch>& shown, std::string_view text, cons
   std::size_t number = 1;
   std::size_t numbered = 0;
   std::size_t seen = 0;
-  matcher.for_each_match(text, [&](const LineMatch& match) {
+  matcher.for_each_match(text, [&](std::string_view line) {
     if (seen++ < share.first) return true;
-    const std::size_t start = match.line.data() - text.data();
-    number += std::ranges::count(text.substr(numbered, start - numbered), '\n');
+    const std::size_t start = line.data() - text.data();
+    number += count_newlines(text.substr(numbered, start - numbered));
     numbered = start;
-    add_context(shown.emplace_back(ShownMatch{label, number, clip_line(match.line, match.column)}), text, match.line,
+    add_context(shown.emplace_back(ShownMatch{label, number, clip_line(line, matcher.column_in(line))}), text, line,
                 context);
     return seen < share.first + share.count;
   });

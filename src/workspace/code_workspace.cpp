@@ -98,7 +98,8 @@ class WorkspaceFile {
     for (Project& project : workspace_.projects) {
       if (!project.name.empty()) continue;
       unnamed.push_back(&project);
-      sources.push_back(project.display_name.empty() ? project.spelling : fs::path(typeable_name(project.display_name)));
+      sources.push_back(project.display_name.empty() ? project.spelling
+                                                     : fs::path(typeable_name(project.display_name)));
     }
     const auto names = unique_names(sources, workspace_.root_names());
     for (std::size_t i = 0; i < unnamed.size(); ++i) {

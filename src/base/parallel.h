@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+namespace banyan {
+
+/// Hands out each job's number once, in order; then nothing.
+using NextJob = std::function<std::optional<std::size_t>()>;
+
+/// Runs `work` on as many threads as help, this one among them, and throws what any of them threw.
+void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)>& work);
+
+}  // namespace banyan
