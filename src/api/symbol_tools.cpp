@@ -7,6 +7,7 @@
 #include "api/common_params.h"
 #include "api/tool_paths.h"
 #include "base/text.h"
+#include "index/search.h"
 #include "session/session.h"
 #include "symbols/ctags.h"
 #include "symbols/definitions.h"
@@ -20,14 +21,30 @@ constexpr Timestamp parsing_patience_ms = 20'000;
 constexpr std::int64_t most_definitions_per_page = 200;
 constexpr std::int64_t usual_map_budget = 8000;
 
+std::vector<std::string> files_that_may_hold(Request& request, const Boundary& boundary, const Root& root,
+                                             const std::string& literal) {
+  Omissions unreadable;  // parsing states these itself
+  const Services& services = request.services();
+  FileSet groups = search_files(services.tables, services.text_index, boundary,
+                                {.within = boundary.locate(root.name + ':', Intent::read)},
+                                {.text = literal, .fixed = true}, unreadable, request.stop());
+  std::vector<std::string> paths;
+  for (FileGroup& group : groups) {
+    if (group.label_prefix != root.name + ':') continue;
+    for (ListedFile& file : group.files) paths.push_back(std::move(file.path));
+  }
+  return paths;
+}
+
 Reply find_definition_tool(Request& request) {
   const SymbolName name(request.text("symbol"));
   const Boundary boundary = boundary_of(request);
   const Ctags ctags(request.session()->sandbox_policy());
   const PageRange range{static_cast<std::size_t>(request.number("offset", 0)),
                         static_cast<std::size_t>(std::min(request.number("limit", 30), most_definitions_per_page))};
-  const Definitions found = find_definitions(
-      request.services().symbols, {boundary, ctags, now() + parsing_patience_ms, request.stop()}, name, range, {});
+  const Definitions found =
+      find_definitions(request.services().symbols, {boundary, ctags, now() + parsing_patience_ms, request.stop()}, name,
+                       range, std::bind_front(files_that_may_hold, std::ref(request), std::cref(boundary)));
 
   std::string text;
   json::array items;
