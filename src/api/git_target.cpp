@@ -77,7 +77,7 @@ GitTarget git_target(Request& request) {
 
 std::vector<ScopedRepository> repositories_beneath(Request& request, const GitTarget& target) {
   const fs::path folder = normal_path(target.repository.directory / target.path);
-  auto found = repositories_in(boundary_of(request));
+  auto found = repositories_in(request.services().tables, boundary_of(request));
   std::erase_if(found, [&](const auto& each) { return each.is_plain() || !is_within(each.directory, folder); });
   return found;
 }

@@ -46,6 +46,8 @@ Reply git_status_tool(Request& request) {
     const auto nested =
         report_on(*request.session(), repositories_beneath(request, target), Detail::status, request.stop());
     reports.insert(reports.end(), nested.begin(), nested.end());
+  } else if (!request.has("path")) {
+    reports.front().status = status_of(*request.session(), target.repository, request.stop());
   } else {
     reports.front().status = read_status(git_for(request, target), target.pathspec(), request.stop());
   }

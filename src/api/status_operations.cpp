@@ -23,7 +23,8 @@ void bound_diffs(std::vector<RepositoryReport>& reports) {
 }
 
 Reply show_repositories(Request& request, Detail detail) {
-  auto reports = report_on(*request.session(), repositories_in(boundary_of(request)), detail, request.stop());
+  auto reports = report_on(*request.session(), repositories_in(request.services().tables, boundary_of(request)), detail,
+                           request.stop());
   bound_diffs(reports);
   Reply reply;
   json::array data;

@@ -8,6 +8,7 @@
 #include "daemon/client_link.h"
 #include "daemon/listener.h"
 #include "daemon/protocol.h"
+#include "index/status_cache.h"
 #include "index/text_index.h"
 #include "os/background.h"
 #include "os/process_tree.h"
@@ -29,7 +30,7 @@ class Daemon {
         stopping_(stopping),
         database_(private_directory(directories.data) / "banyan.db"),
         workspaces_(database_),
-        host_{database_, directories, tables_, std::bind_front(&Daemon::serve_tools, this)},
+        host_{database_, directories, tables_, statuses_, std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
         services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_},
         listener_(control_socket(directories), [this](const Fd& socket) {
@@ -85,6 +86,7 @@ class Daemon {
   Database database_;
   Workspaces workspaces_;
   FileTables tables_;
+  StatusCache statuses_;
   SymbolIndex symbols_{directories_, tables_};
   TextIndex text_index_{directories_};
   SessionHost host_;

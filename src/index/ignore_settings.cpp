@@ -60,6 +60,7 @@ class ConfigReader {
 
   void read(const fs::path& file) {
     if (files_left_-- <= 0) return;
+    settings_.files.push_back(file);
     const std::string text = config_text(file);
     std::string section;
     for (std::string_view rest = without_bom(text); !(rest = trim(rest)).empty();) {
@@ -81,6 +82,7 @@ class ConfigReader {
   void apply(const fs::path& file, std::string_view section, std::string_view key, const std::string& value) {
     const std::string name = ascii_lower(section);
     if (name == "core" && key == "excludesfile") settings_.excludes_file = with_home(value);
+    if (name == "core" && key == "attributesfile") settings_.attributes_file = with_home(value);
     if (name == "core" && key == "ignorecase") {
       const std::string word = ascii_lower(value);
       settings_.ignore_case = word == "true" || word == "yes" || word == "on" || word == "1";
@@ -125,7 +127,7 @@ IgnoreSettings IgnoreSettings::read(const Caller& caller, const std::optional<Re
   };
   const fs::path home = variable(caller.env, "HOME");
   const fs::path user_directory = chosen("XDG_CONFIG_HOME", home / ".config") / "git";
-  IgnoreSettings settings{user_directory / "ignore"};
+  IgnoreSettings settings{user_directory / "ignore", user_directory / "attributes"};
   ConfigReader reader(caller, repository, settings);
   if (!caller.env.contains("GIT_CONFIG_NOSYSTEM")) reader.read(chosen("GIT_CONFIG_SYSTEM", "/etc/gitconfig"));
   if (!caller.env.contains("GIT_CONFIG_GLOBAL")) reader.read(user_directory / "config");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "base/time.h"
+#include "os/file_times.h"
 
 namespace banyan {
 namespace {
@@ -44,11 +44,7 @@ NodePtr Node::find(std::string_view path) const {
   return slash == std::string_view::npos ? *found : (*found)->find(path.substr(slash + 1));
 }
 
-bool has_settled(const FileStatus& status) {
-  // A file system that keeps no fractions of a second may round by two; the others tick within 10 ms.
-  const std::int64_t margin_ms = status.changed_ns % 1'000'000'000 == 0 ? 3000 : 50;
-  return status.changed_ns / 1'000'000 + margin_ms < now();
-}
+bool has_settled(const FileStatus& status) { return is_settled_by(status.changed_ns, now()); }
 
 bool same_status(const FileStatus& before, const FileStatus& after) {
   return is_unchanged(before, after) && before.changed_ns == after.changed_ns && before.mode == after.mode;

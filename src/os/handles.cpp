@@ -17,6 +17,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/file_times.h"
 
 namespace banyan {
 namespace {
@@ -75,6 +76,12 @@ FileStatus status_of(const Fd& file) {
 std::optional<FileStatus> try_status(const Fd& directory, const std::string& name) {
   struct stat raw{};
   if (fstatat(directory.get(), name.c_str(), &raw, AT_SYMLINK_NOFOLLOW) != 0) return std::nullopt;
+  return to_file_status(raw);
+}
+
+std::optional<FileStatus> try_followed_status(const fs::path& path) {
+  struct stat raw{};
+  if (stat(path.c_str(), &raw) != 0) return std::nullopt;
   return to_file_status(raw);
 }
 

@@ -1,6 +1,7 @@
 #include "session/changed_files.h"
 
 #include "session/repositories.h"
+#include "session/session.h"
 
 namespace banyan {
 
@@ -8,7 +9,7 @@ std::set<std::string, std::less<>> changed_files(const Session& session, const B
                                                  const std::function<void(const std::string&)>& notice,
                                                  const std::stop_token& stop) {
   std::set<std::string, std::less<>> labels;
-  for (const ScopedRepository& repository : repositories_in(boundary)) {
+  for (const ScopedRepository& repository : repositories_in(session.host().tables, boundary)) {
     if (repository.is_plain()) continue;
     try {
       for (const StatusEntry& entry : status_of(session, repository, stop).entries) {

@@ -39,7 +39,7 @@ class GitMention {
 
  private:
   std::vector<ScopedRepository> repositories() const {
-    std::vector<ScopedRepository> all = repositories_in(sources_.boundary);
+    std::vector<ScopedRepository> all = repositories_in(session_.host().tables, sources_.boundary);
     if (mention_.root.empty()) return all;
     std::erase_if(all, [&](const ScopedRepository& each) { return each.root != mention_.root; });
     // A root inside another's repository is listed only as a part of that.

@@ -3,19 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 
 #include "git/repository.h"
-#include "index/ignore.h"
-#include "index/ignore_settings.h"
+#include "index/status_cache.h"
 #include "session/session.h"
 
 namespace banyan {
 namespace {
-
-constexpr std::size_t most_folders_searched = 20'000;
-constexpr std::size_t most_nested_repositories = 128;
-constexpr std::size_t most_ignore_bytes = 4'000'000;
 
 /// A broken repository counts, so that git gets to say what is wrong with it. The empty `.git` that some sandboxes
 /// leave behind does not.
@@ -29,54 +23,32 @@ ScopedRepository scoped(const Root& root, const fs::path& directory, fs::path wo
   return {root.name, directory, std::move(work_tree), root.name + ':' + inner};
 }
 
-IgnoreRules with_ignore_file(const IgnoreRules& rules, const Fd& directory, const fs::path& path) {
-  const Fd file = try_open_beneath(directory, ".gitignore", OpenAs::input);
-  if (!file || status_of(file).type != FileType::file) return rules;
-  std::string content(std::min<std::uint64_t>(status_of(file).size, most_ignore_bytes), '\0');
-  content.resize(read_at(file, 0, content));
-  return rules.with(path.native(), content);
-}
-
-IgnoreRules users_ignore_rules(const Caller& caller, const fs::path& top) {
-  const auto settings = IgnoreSettings::read(caller, std::nullopt);
-  IgnoreRules rules(settings.ignore_case);
-  std::error_code error;
-  if (!settings.excludes_file.is_absolute() || !fs::is_regular_file(settings.excludes_file, error)) return rules;
-  return rules.with(top.native(), read_file(settings.excludes_file).value_or(""));
-}
-
-/// Breadth first, so that a limit costs the deepest ones. Notes on `folder` what it could not search.
-std::vector<ScopedRepository> nested_repositories(const Boundary& boundary, const Root& root,
+/// The outermost ones. Notes on `folder` what could not be searched.
+std::vector<ScopedRepository> nested_repositories(FileTables& tables, const Boundary& boundary, const Root& root,
                                                   ScopedRepository& folder) {
   std::vector<ScopedRepository> found;
-  const Fd top = try_open_canonical(root.path);
-  std::deque<std::pair<fs::path, IgnoreRules>> pending{{root.path, users_ignore_rules(boundary.caller(), root.path)}};
-  for (std::size_t searched = 0; !pending.empty(); pending.pop_front()) {
-    if (++searched > most_folders_searched || found.size() >= most_nested_repositories) {
-      folder.note = fmt::format("the search for repositories stopped at its limit of {} folders or {} repositories",
-                                most_folders_searched, most_nested_repositories);
-      break;
+  try {
+    for (const auto& prefix : tables.current(boundary, root).git_directories) {
+      const fs::path path = normal_path(root.path / prefix);
+      if (boundary.scope().owner(path) != &root || !has_git_entry(path)) continue;
+      if (found.empty() || !is_within(path, found.back().directory)) found.push_back(scoped(root, path, path));
     }
-    const auto& [path, outer_rules] = pending.front();
-    if (path != root.path && has_git_entry(path)) {
-      found.push_back(scoped(root, path, path));
-      continue;
-    }
-    const Fd directory = try_open_beneath(top, path.lexically_relative(root.path), OpenAs::directory);
-    if (!directory) {
-      folder.note = boundary.scope().label(path) + " could not be searched for repositories";
-      continue;
-    }
-    const IgnoreRules rules = with_ignore_file(outer_rules, directory, path);
-    for (const DirectoryEntry& entry : list_entries(directory)) {
-      if (entry.type != FileType::directory || is_git_name(entry.name)) continue;
-      const fs::path inner = path / entry.name;
-      if (rules.ignores(inner.native(), true) || boundary.is_reserved(inner)) continue;
-      if (boundary.scope().owner(inner) == &root) pending.emplace_back(inner, rules);
-    }
+  } catch (const Error& error) {
+    folder.note = fmt::format("it could not be searched for repositories: {}", error.what());
   }
-  std::ranges::sort(found, {}, &ScopedRepository::directory);
   return found;
+}
+
+/// Leaves out the other repositories of a plain folder, since each makes a sandbox slower to start.
+Git git_for_reading(const Session& session, const ScopedRepository& repository, const fs::path& directory) {
+  SandboxPolicy policy = session.sandbox_policy();
+  const bool self_contained = fs::is_directory(fs::symlink_status(repository.work_tree / ".git"));
+  for (Root& root : policy.scope.roots) {
+    const bool holds_it = root.name == repository.root && is_within(repository.work_tree, root.path);
+    if (holds_it && self_contained && root.path != repository.work_tree)
+      root.path = root.spelling = repository.work_tree;
+  }
+  return {directory, session.caller(), confined_runner(std::move(policy))};
 }
 
 }  // namespace
@@ -105,14 +77,14 @@ ScopedRepository repository_holding(const Scope& scope, const fs::path& path) {
   return repository;
 }
 
-std::vector<ScopedRepository> repositories_in(const Boundary& boundary) {
+std::vector<ScopedRepository> repositories_in(FileTables& tables, const Boundary& boundary) {
   const Scope& scope = boundary.scope();
   std::vector<ScopedRepository> all;
   for (const Root& root : scope.roots) {
     if (root.kind == RootKind::repository || scope.owner(root.path) != &root) continue;
     ScopedRepository own = repository_holding(scope, root.path);
     std::vector<ScopedRepository> nested;
-    if (own.is_plain()) nested = nested_repositories(boundary, root, own);
+    if (own.is_plain()) nested = nested_repositories(tables, boundary, root, own);
     all.push_back(std::move(own));
     all.insert(all.end(), nested.begin(), nested.end());
   }
@@ -127,9 +99,32 @@ std::vector<ScopedRepository> repositories_in(const Boundary& boundary) {
 }
 
 RepositoryStatus status_of(const Session& session, const ScopedRepository& repository, const std::stop_token& stop) {
-  std::vector<std::string> paths;
-  if (repository.directory != repository.work_tree) paths.emplace_back(".");
-  return read_status(session.git(repository.directory), paths, stop);
+  const Boundary boundary(session.scope(), session.host().directories, session.caller());
+  const Root& root = session.scope().root(repository.root);
+  const auto layout = repository_at(repository.work_tree);
+  std::optional<FileTree> tree;
+  try {
+    if (layout) tree = session.host().tables.current(boundary, root);
+  } catch (const Error&) {
+    tree.reset();  // Git manages without, or says what is wrong.
+  }
+  if (!tree) {
+    return read_status(
+        session.git(repository.directory),
+        repository.directory != repository.work_tree ? std::vector<std::string>{"."} : std::vector<std::string>(),
+        stop);
+  }
+  // What git can see, and so what it says, depends on the sandbox and on its own variables.
+  std::string key = fmt::format("{}\n{}\n{}", repository.directory.string(), session.record().sandboxed,
+                                session.scope().boundary.string());
+  for (const Root& each : session.scope().roots) key.append("\n").append(each.path);
+  for (const auto& [name, value] : boundary.caller().env) {
+    if (name.starts_with("GIT_")) key += fmt::format("\n{}={}", name, value);
+  }
+  return session.host().statuses.status(
+      {key, *layout, *tree, repository.label_prefix.substr(root.name.size() + 1), boundary.caller(),
+       [&](const fs::path& directory) { return git_for_reading(session, repository, directory); }},
+      stop);
 }
 
 }  // namespace banyan

@@ -5,6 +5,7 @@
 
 namespace banyan {
 
+class FileTables;
 class Session;
 
 /// The part of a repository that lies in a root, or a root that is a plain folder.
@@ -24,7 +25,7 @@ struct ScopedRepository {
 
 /// In the order of the roots, each plain folder followed by the repositories in it, ignored folders aside. No file
 /// is covered twice. Follows the roots, never a widened boundary. Runs nothing.
-std::vector<ScopedRepository> repositories_in(const Boundary& boundary);
+std::vector<ScopedRepository> repositories_in(FileTables& tables, const Boundary& boundary);
 
 /// The innermost repository that holds this canonical path of a root, as far as it lies in that root; else the root as
 /// a plain folder.

@@ -14,6 +14,7 @@ namespace banyan {
 class Database;
 class FileTables;
 class Session;
+class StatusCache;
 
 /// Something that runs for a session, such as its agent or its background commands.
 class SessionPart {
@@ -32,6 +33,7 @@ struct SessionHost {
   Database& database;
   Directories directories;
   FileTables& tables;
+  StatusCache& statuses;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };

@@ -1,0 +1,168 @@
+#include "index/status_cache.h"
+
+#include <algorithm>
+#include <future>
+
+#include "base/text.h"
+#include "git/state_fingerprint.h"
+#include "index/ignore_settings.h"
+
+namespace banyan {
+namespace {
+
+fs::path directory_of(const StatusQuery& query) { return normal_path(query.tree.directory / query.prefix); }
+
+/// Relative to the query's directory, the outer ones first.
+std::vector<std::string> nested_prefixes(const StatusQuery& query) {
+  std::vector<std::string> nested;
+  for (const auto& prefix : query.tree.git_directories) {
+    if (prefix.starts_with(query.prefix) && prefix != query.prefix)
+      nested.push_back(prefix.substr(query.prefix.size()));
+  }
+  return nested;
+}
+
+/// Git tracks some files that its rules ignore, and the file table does not look at those.
+std::vector<fs::path> tracked_but_ignored(const StatusQuery& query, const std::stop_token& stop) {
+  std::vector<fs::path> files;
+  std::vector<std::string> prefixes = nested_prefixes(query);
+  prefixes.emplace_back();
+  for (const auto& prefix : prefixes) {
+    const fs::path directory = directory_of(query) / prefix;
+    // Of nested repositories, only a submodule's files count.
+    std::error_code error;
+    if (!prefix.empty() && !fs::exists(query.repository.work_tree / ".gitmodules", error)) continue;
+    const std::string listed =
+        query.git(directory)
+            .try_run({"ls-files", "-z", "--cached", "--ignored", "--exclude-standard"}, {.stop = stop})
+            .out;
+    for (const auto path : split(listed, '\0')) files.push_back(directory / path);
+  }
+  return files;
+}
+
+StateFingerprint fingerprint_of(const StatusQuery& query, const std::string& upstream,
+                                const std::vector<fs::path>& unwatched) {
+  StateFingerprint fingerprint;
+  fingerprint.add(query.repository, upstream);
+  const auto settings = IgnoreSettings::read(query.caller, query.repository);
+  for (const fs::path& file : settings.files) fingerprint.add(file);
+  fingerprint.add(query.repository.work_tree / settings.excludes_file);
+  fingerprint.add(query.repository.work_tree / settings.attributes_file);
+  for (fs::path above = directory_of(query); above != query.repository.work_tree && above.has_relative_path();) {
+    above = above.parent_path();
+    for (const char* name : {".gitignore", ".gitattributes"}) fingerprint.add(above / name);
+  }
+  for (const auto& prefix : nested_prefixes(query)) {
+    if (const auto nested = repository_at(directory_of(query) / prefix)) fingerprint.add(*nested, "");
+  }
+  for (const fs::path& file : unwatched) fingerprint.add(file);
+  return fingerprint;
+}
+
+bool lies_at_or_in(std::string_view path, std::string_view outer) {
+  return path.starts_with(outer) && (path.size() == outer.size() || path[outer.size()] == '/');
+}
+
+/// The paths to ask git about; nothing if it must be asked about all.
+std::optional<std::vector<std::string>> paths_to_ask_about(const Node& before, const Node& after,
+                                                           const std::vector<std::string>& nested) {
+  constexpr std::size_t most_paths = 100;
+  std::vector<std::string> paths;
+  bool all = before.listing->problems != after.listing->problems;
+  for_each_change(&before, &after, [&](const std::string& path, const NodePtr& was, const NodePtr& is) {
+    const std::string& name = (is ? is : was)->name;
+    all = all || name == ".gitignore" || name == ".gitattributes" || name == ".gitmodules" || paths.size() > most_paths;
+    const bool still_a_directory =
+        was && is && was->listing && is->listing && was->listing->problems == is->listing->problems;
+    const bool always_ignored = (!was || was->ignored) && (!is || is->ignored);
+    if (all || still_a_directory || always_ignored || (!paths.empty() && lies_at_or_in(path, paths.back()))) return;
+    // A nested repository is one entry.
+    const auto holder =
+        std::ranges::find_if(nested, [&](const std::string& prefix) { return path.starts_with(prefix); });
+    paths.push_back(holder == nested.end() ? path : holder->substr(0, holder->size() - 1));
+  });
+  return all ? std::nullopt : std::optional(std::move(paths));
+}
+
+/// False if the paths cannot be asked about alone, since git pairs the two ends of a rename only when it sees both.
+bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std::vector<std::string>& paths,
+                  const std::stop_token& stop) {
+  const fs::path directory = directory_of(query);
+  const std::size_t above = directory.native().size() - query.repository.work_tree.native().size();
+  const auto is_asked = [&](std::string_view path) {
+    path.remove_prefix(std::min(above, path.size()));
+    return std::ranges::any_of(paths, [&](const std::string& asked) { return lies_at_or_in(path, asked); });
+  };
+  for (const StatusEntry& entry : status.entries) {
+    const bool intended = entry.unstaged == FileState::added || entry.unstaged == FileState::renamed;
+    if (intended || (!entry.original_path.empty() && (is_asked(entry.path) || is_asked(entry.original_path))))
+      return false;
+  }
+  RepositoryStatus part = read_status(query.git(directory), paths, stop);
+  if (!part.warnings.empty()) return false;
+  std::erase_if(status.entries, [&](const StatusEntry& entry) { return is_asked(entry.path); });
+  std::ranges::move(part.entries, std::back_inserter(status.entries));
+  std::ranges::sort(status.entries, {}, [](const StatusEntry& entry) {
+    return std::tuple(entry.unstaged == FileState::untracked, entry.unstaged == FileState::conflicted,
+                      std::string_view(entry.path));
+  });
+  return true;
+}
+
+}  // namespace
+
+struct StatusCache::Entry {
+  Timestamp used_at = 0;
+  std::mutex mutex;
+  NodePtr directory;  // as it was before git was asked; null if the answer must not be used again
+  std::string fingerprint;
+  std::vector<fs::path> unwatched;
+  RepositoryStatus status;
+};
+
+std::shared_ptr<StatusCache::Entry> StatusCache::entry_for(const std::string& key) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(entries_, [](const auto& entry) { return now() - entry.second->used_at > 30 * 60'000; });
+  auto& entry = entries_[key];
+  if (!entry) entry = std::make_shared<Entry>();
+  entry->used_at = now();
+  return entry;
+}
+
+RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_token& stop) {
+  const auto entry = entry_for(query.key);
+  const std::lock_guard lock(entry->mutex);
+  const NodePtr top = query.tree.top;
+  const NodePtr directory = query.prefix.empty() ? top : top->find(query.prefix.substr(0, query.prefix.size() - 1));
+  const bool listed = directory && directory->listing;
+  const NodePtr before = std::exchange(entry->directory, nullptr);
+
+  if (before && listed &&
+      fingerprint_of(query, entry->status.upstream, entry->unwatched).text() == entry->fingerprint) {
+    const auto paths = paths_to_ask_about(*before, *directory, nested_prefixes(query));
+    if (paths && (paths->empty() || update_paths(entry->status, query, *paths, stop))) {
+      entry->directory = directory;
+      return entry->status;
+    }
+  }
+
+  const Timestamp started = now();
+  auto unwatched = std::async(std::launch::async, [&] { return tracked_but_ignored(query, stop); });
+  const bool whole = directory_of(query) == query.repository.work_tree;
+  entry->status = read_status(query.git(directory_of(query)),
+                              whole ? std::vector<std::string>() : std::vector<std::string>{"."}, stop);
+  entry->unwatched = unwatched.get();
+  const StateFingerprint fingerprint = fingerprint_of(query, entry->status.upstream, entry->unwatched);
+  entry->fingerprint = fingerprint.text();
+  // An ignored submodule is a directory that nothing watches.
+  const bool all_in_sight = std::ranges::none_of(entry->unwatched, [](const fs::path& path) {
+    std::error_code error;
+    return fs::is_directory(path, error) || fs::is_symlink(path, error);
+  });
+  if (listed && all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started))
+    entry->directory = directory;
+  return entry->status;
+}
+
+}  // namespace banyan

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "git/changes.h"
+#include "git/repository.h"
+#include "index/file_table.h"
+
+namespace banyan {
+
+/// A repository, or the part of one, whose status is wanted.
+struct StatusQuery {
+  std::string key;  // the same for queries that git would answer alike
+  Repository repository;
+  FileTree tree;
+  std::string prefix;  // of the directory in the tree: empty or ending in a slash
+  Caller caller;
+  std::function<Git(const fs::path& directory)> git;  // is not called if nothing has changed
+};
+
+/// Git alone decides what a status is. This remembers its last answer, and asks again only about the paths that the
+/// file table says have changed; or about everything, once git's own files have.
+class StatusCache {
+ public:
+  RepositoryStatus status(const StatusQuery& query, const std::stop_token& stop);
+
+ private:
+  struct Entry;
+
+  std::shared_ptr<Entry> entry_for(const std::string& key);
+
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Entry>> entries_;
+};
+
+}  // namespace banyan

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createWorld } from "./support/world.js";
+
+const statusOf = (world, cwd) => world.json(["status"], { cwd }).repositories[0];
+
+/** With a `GIT_` variable that it has not seen, the daemon has no earlier answer to build on. */
+let asked = 0;
+const freshStatusOf = (world, cwd) => world.json(["status"], { cwd, env: { GIT_UNSEEN: `${++asked}` } }).repositories[0];
+
+/** An answer is kept only once git's files have been still for a moment. */
+async function settle(world, cwd) {
+  await sleep(70);
+  statusOf(world, cwd);
+}
+
+for (const [seed, cwd] of [[1, "app"], [2, "app/a"]]) {
+  test(`through random changes the status in ${cwd} is what git says when asked afresh`, async (t) => {
+    const world = createWorld(t);
+    world.repo("app", { "a/x": "1", "a/b/y": "2", "a.log": "3", z: "4" });
+    let state = seed;
+    const pick = (items) => items[(state = (state * 48271) % 0x7fffffff) % items.length];
+    const name = () => pick(["a/x", "a/b", "a/b/y", "a/b/new", "a/n.log", "a/é *", "a.log", "z"]);
+    const git = (...args) => world.exec("git", args, { cwd: "app" });
+    const edit = () => world.write(`app/${name()}`, pick(["1", "2", "other"]));
+    const changes = [
+      edit,
+      edit,
+      edit,
+      () => fs.rmSync(world.path("app", name()), { recursive: true }),
+      () => fs.renameSync(world.path("app", name()), world.path("app", name())),
+      () => fs.chmodSync(world.path("app", name()), 0o755),
+      () => world.write(pick(["app/.gitignore", "app/a/.gitignore", "app/.git/info/exclude"]), pick(["*.log", "b/", ""])),
+      () => git("add", pick(["--force", "--intent-to-add"]), name()),
+      () => git("mv", name(), name()),
+      () => git("commit", "--message", "Change"),
+    ];
+    const seen = new Set();
+    for (let round = 0; round < 60; round++) {
+      await settle(world, cwd);
+      try {
+        pick(changes)();
+      } catch (impossible) {
+        assert.ok(impossible.code);
+      }
+      const status = statusOf(world, cwd);
+      assert.deepEqual(status, freshStatusOf(world, cwd), `round ${round}`);
+      seen.add(JSON.stringify(status));
+    }
+    assert.ok(seen.size > 10);
+  });
+}
+
+test("git is not run while nothing changes, and is for each kind of change outside the file table", async (t) => {
+  const world = createWorld(t);
+  world.repo("origin", { ".gitignore": "out/\n", "a.txt": "" });
+  world.repo("lib");
+  world.git(".", "clone", "--quiet", "origin", "app");
+  world.write("app/out/kept", "");
+  world.git("app", "add", "--force", "out/kept");
+  world.git("app", "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.path("lib"));
+  world.git("app", "commit", "--quiet", "--message", "More");
+  world.write("app/scratch.tmp", "");
+  const commit = (dir) => world.git(dir, "commit", "--quiet", "--allow-empty", "--message", "Empty");
+  const changes = [
+    () => world.write("app/out/kept", "tracked though ignored"),
+    () => world.write("app/lib/README.md", "in a submodule"),
+    () => world.git("app/lib", "checkout", "--quiet", "README.md"),
+    () => commit("app/lib"),
+    () => (commit("origin"), world.git("app", "fetch", "--quiet")),
+    () => world.git("app", "switch", "--quiet", "--create", "topic"),
+    () => world.write("home/.config/git/ignore", "*.tmp\n"),
+  ];
+  for (const change of changes) {
+    await settle(world, "app");
+    const before = statusOf(world, "app");
+    change();
+    assert.notDeepEqual(statusOf(world, "app"), before, `${change}`);
+  }
+
+  await settle(world, "app");
+  world.write("bin/git", "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  world.prependPath(world.path("bin"));
+  assert.equal(world.run(["status"], { cwd: "app" }).status, 0);
+  world.write("app/a.txt", "edited");
+  assert.equal(world.run(["status"], { cwd: "app" }).status, 1);
+});
