@@ -64,7 +64,8 @@ Reply print_files(Request& request) {
 Reply update_index(Request& request) {
   TextIndex& index = request.services().text_index;
   Omissions omissions;
-  const auto trees = root_trees(request.services().tables, boundary_of(request), omissions);
+  const Boundary boundary = boundary_of(request);
+  const auto trees = root_trees(request.services().tables, boundary, omissions);
   for (const auto& [root, tree] : trees) index.open(tree);
   const std::size_t read = index.update(request.stop());
 

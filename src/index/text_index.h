@@ -33,7 +33,7 @@ class TextIndex {
  public:
   explicit TextIndex(const Directories& directories);
 
-  /// Call before `look_up`. The first time, it loads what an earlier daemon left, and has the rest indexed.
+  /// Call before `look_up`. The first time, it loads what an earlier daemon left.
   void open(const FileTree& tree);
 
   TextLookup look_up(const TextPattern& pattern) const { return {shards_.slots(), pattern}; }
