@@ -1,7 +1,5 @@
 #include "daemon/client_link.h"
 
-#include "base/text.h"
-
 namespace banyan {
 
 ClientLink::ClientLink(const Fd& socket, Services& services, Control control)
@@ -29,13 +27,7 @@ json::value ClientLink::answer(const std::string& method, const json::value& par
 
 void ClientLink::notice(const std::string& text) { peer_.notify("notice", json::object{{"text", text}}); }
 
-void ClientLink::output(std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view piece = utf8_prefix(text, 1 << 20);
-    peer_.notify("output", json::object{{"text", piece}});
-    text.remove_prefix(piece.size());
-  }
-}
+void ClientLink::output(std::string_view text) { peer_.send_lines(text); }
 
 void ClientLink::event(json::value event) { peer_.notify("event", std::move(event)); }
 

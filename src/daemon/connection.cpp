@@ -32,10 +32,13 @@ struct Wire {
             .on_notification =
                 [&listeners](const std::string& method, const json::value& params) {
                   if (method == "notice" && listeners.notice) listeners.notice(string_at(params, "text"));
-                  if (method == "output" && listeners.output) listeners.output(string_at(params, "text"));
                   if (method == "event" && listeners.event) listeners.event(params);
                 },
-            .raw_bytes = true};
+            .raw_bytes = true,
+            .on_lines =
+                [&listeners](std::string_view text) {
+                  if (listeners.output) listeners.output(text);
+                }};
   }
 
   /// Nothing if the daemon hangs up first, as one that is ending does.

@@ -18,7 +18,7 @@ class DaemonConnection {
     std::function<void(const std::string& text)> notice;
     std::function<void(const json::value& event)> event;
     std::function<std::optional<std::string>(const std::string& text)> ask;
-    std::function<void(const std::string& text)> output;
+    std::function<void(std::string_view text)> output;
   };
 
   /// Connects on the first call, and starts the daemon if there is none.

@@ -8,7 +8,7 @@
 //   hello {build}  ->  {pid, version, same_build, retiring}
 //   stop           ->  {pid}
 //   status         ->  {pid, version, started_at, busy_sessions}
-//   call  Call     ->  {text, data, exit_status}, with `notice`, `output`, `event` and `ask` coming back meanwhile
+//   call  Call     ->  {text, data, exit_status}, with `notice`, `event`, `ask` and bulk output coming back meanwhile
 namespace banyan {
 
 inline fs::path control_socket(const Directories& directories) { return directories.runtime / "daemon.socket"; }

@@ -17,14 +17,27 @@ constexpr std::size_t scan_buffer_size = 1 << 20;
 constexpr std::uint64_t largest_searched_file = 256'000'000;
 constexpr std::uint64_t largest_file_searched_beside_others = 16'000'000;
 
-Fd open_listed(const FileGroup& group, std::size_t file) {
+std::string_view prefix_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
+
+}  // namespace
+
+Fd ContentReader::open_listed(const FileGroup& group, std::size_t file) {
   if (group.files[file].is_link) return {};
-  Fd input = try_open_beneath(group.directory, group.files[file].path, OpenAs::input);
+  const std::string& path = group.files[file].path;
+  const std::string_view prefix = prefix_of(path);
+  const auto is_open = [&] { return group_ == &group && prefix_ == prefix && directory_; };
+  constexpr std::size_t worth_a_handle = 4;
+  if (!is_open() && file + worth_a_handle < group.files.size() &&
+      prefix_of(group.files[file + worth_a_handle].path) == prefix) {
+    group_ = &group;
+    prefix_ = prefix;
+    directory_ = try_open_beneath(group.directory, prefix_, OpenAs::handle);
+  }
+  Fd input = is_open() ? try_open_beneath(directory_, path.substr(prefix.size()), OpenAs::input)
+                       : try_open_beneath(group.directory, path, OpenAs::input);
   if (input || errno == ENOENT || errno == ENOTDIR || errno == ELOOP) return input;
   throw Error(ErrorKind::failed, std::generic_category().message(errno));
 }
-
-}  // namespace
 
 std::string_view ContentReader::read(const Fd& input, std::uint64_t offset, std::size_t size) {
   if (buffer_.size() < size) buffer_.resize(size);

@@ -25,9 +25,14 @@ class ContentReader {
                  const std::function<void(std::string_view text, std::size_t first_line)>& use);
 
  private:
+  Fd open_listed(const FileGroup& group, std::size_t file);
   std::string_view read(const Fd& input, std::uint64_t offset, std::size_t size);
 
   std::string buffer_;
+  // The last directory that several files in a row were in, which spares the kernel most of each path.
+  const FileGroup* group_ = nullptr;
+  std::string prefix_;
+  Fd directory_;
 };
 
 }  // namespace banyan

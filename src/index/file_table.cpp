@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "index/flat_tree.h"
 #include "index/ignore_files.h"
 #include "index/tree_update.h"
 
@@ -87,6 +88,7 @@ bool FileTable::adopt(NodePtr top) {
           newly_linked.insert(after->status.inode);
         }
       });
+  if (top != tree_.top) tree_.flat = std::make_shared<LazyFlatTree>(top);
   tree_.top = std::move(top);
   tree_.git_directories.clear();
   for (const auto& [prefix, fingerprint] : outer_rules_) {

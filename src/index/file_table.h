@@ -12,6 +12,7 @@
 
 namespace banyan {
 
+class LazyFlatTree;
 struct StalePaths;
 
 /// The files beneath a root at one moment, by git's ignore rules. Roots that lie inside it are not set apart.
@@ -20,6 +21,7 @@ struct FileTree {
   NodePtr top;
   std::vector<std::string> git_directories;  // the prefixes, as "" or "lib/", of the directories that hold a `.git`
   std::string blind_spot;                    // why it was read whole, as it will be each time; mostly empty
+  std::shared_ptr<const LazyFlatTree> flat;
 };
 
 /// Keeps one directory's tree current. Shared by all sessions.

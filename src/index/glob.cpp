@@ -71,6 +71,11 @@ Glob::Glob(std::string_view pattern) : inverted_(pattern.starts_with('!')) {
   }
 }
 
+bool Glob::may_match_name(std::string_view name) const {
+  const auto may_end = [&](const Wildcard& pattern) { return name.ends_with(pattern.ending()); };
+  return inverted_ || std::ranges::any_of(for_names_, may_end) || std::ranges::any_of(for_paths_, may_end);
+}
+
 bool Glob::matches(std::string_view relative_path) const {
   const auto any = [](const std::vector<Wildcard>& wildcards, std::string_view text) {
     return std::ranges::any_of(wildcards, [&](const Wildcard& wildcard) { return wildcard.matches(text); });

@@ -12,6 +12,8 @@ class Glob {
   explicit Glob(std::string_view pattern);
 
   bool matches(std::string_view relative_path) const;
+  /// A quick first test: false if no path with this last component matches.
+  bool may_match_name(std::string_view name) const;
 
  private:
   bool inverted_;

@@ -73,7 +73,7 @@ class OrderedOutput {
 
   void add(std::size_t number, std::string text, const std::stop_token& stop) {
     constexpr std::size_t most_held = 16 << 20;
-    constexpr std::size_t worth_sending = 32 << 10;
+    constexpr std::size_t worth_sending = 48 << 10;
     std::unique_lock lock(mutex_);
     if (!advanced_.wait(lock, stop, [&] { return number == next_ || held_ < most_held; })) return;
     held_ += text.size();

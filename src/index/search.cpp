@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "index/flat_tree.h"
 
 namespace banyan {
 namespace {
@@ -13,7 +14,6 @@ namespace {
 struct ListingStart {
   const Root* root;
   FileTree tree;
-  NodePtr directory;
   std::string prefix;       // of the directory, in the root
   std::string glob_prefix;  // of the directory, as the query's glob sees it
 };
@@ -45,18 +45,19 @@ std::optional<std::vector<ListingStart>> listing_starts(FileTables& tables, cons
       ListingStart& start = starts[*job];
       try {
         start.tree = tables.current(boundary, *start.root);
-        start.directory = start.prefix.empty() ? start.tree.top
-                                               : start.tree.top->find(start.prefix.substr(0, start.prefix.size() - 1));
+        const NodePtr& top = start.tree.top;
+        const NodePtr directory =
+            start.prefix.empty() ? top : top->find(start.prefix.substr(0, start.prefix.size() - 1));
+        if (!directory || !directory->listing) covered = false;
       } catch (const Error&) {
-        start.directory = nullptr;  // The walk states what is wrong, or manages with less.
+        covered = false;  // The walk states what is wrong, or manages with less.
       }
-      if (!start.directory || !start.directory->listing) covered = false;
     }
   });
   return covered ? std::optional(std::move(starts)) : std::nullopt;
 }
 
-/// Calls `select(node, listed)` for each file, which may fill `listed` in and says whether to keep it.
+/// Calls `select(file, listed)` for each file, which may fill `listed` in and says whether to keep it.
 template <class Select>
 FileGroup list_group(const Boundary& boundary, const ListingStart& start, const FileQuery& query, Omissions& omissions,
                      const Select& select) {
@@ -64,33 +65,37 @@ FileGroup list_group(const Boundary& boundary, const ListingStart& start, const 
   FileGroup group{try_open_canonical(normal_path(start.root->path / start.prefix)),
                   start.root->name + ':' + start.prefix};
   if (!group.directory) throw system_error("open " + group.label_prefix);
-  const auto state_problems = [&](const Node& directory) {
-    for (const auto& [path, cause] : directory.listing->problems)
-      omissions.add(fmt::format("{} ({})", scope.label(path), cause));
+  const auto inner_roots = inner_root_prefixes(scope, *start.root);
+  const auto is_covered = [&](const std::string& prefix) {
+    return prefix.starts_with(start.prefix) &&
+           std::ranges::none_of(inner_roots, [&](const std::string& inner) { return prefix.starts_with(inner); });
   };
-  state_problems(*start.directory);
+  const FlatTree& flat = start.tree.flat->get();
+  for (const auto& [prefix, problem] : flat.problems()) {
+    if (is_covered(prefix)) omissions.add(fmt::format("{} ({})", scope.label(problem.path), problem.cause));
+  }
   if (!start.tree.blind_spot.empty()) {
     omissions.remark(
         fmt::format("{} is read anew for each search, since {}.", start.root->name, start.tree.blind_spot));
   }
 
-  const auto inner_roots = inner_root_prefixes(scope, *start.root);
-  std::string top = start.glob_prefix;
-  std::string path;
-  for_each_entry(*start.directory, top, [&](const std::string& prefix, const NodePtr& node) {
-    const auto relative = [&] { return prefix.substr(start.glob_prefix.size()) + node->name; };
-    if (node->listing) {
-      if (!inner_roots.empty() && std::ranges::count(inner_roots, start.prefix + relative() + '/') > 0) return false;
-      state_problems(*node);
-      return true;
+  ListedFile listed;
+  std::string glob_path;
+  for (const FlatTree::Run& run : flat.runs()) {
+    if (!is_covered(run.prefix)) continue;
+    const std::string_view prefix = std::string_view(run.prefix).substr(start.prefix.size());
+    for (const FlatTree::File& file : flat.files(run)) {
+      const std::string_view name = flat.name(file);
+      if (query.glob && !(query.glob->may_match_name(name) &&
+                          query.glob->matches(glob_path.assign(start.glob_prefix).append(prefix).append(name)))) {
+        continue;
+      }
+      if (!select(file, listed)) continue;
+      listed.path.reserve(prefix.size() + name.size());
+      listed.path.append(prefix).append(name);
+      group.files.push_back(std::exchange(listed, {}));
     }
-    if (query.glob && !query.glob->matches(path.assign(prefix).append(node->name))) return true;
-    ListedFile listed;
-    if (!select(*node, listed)) return true;
-    listed.path = relative();
-    group.files.push_back(std::move(listed));
-    return true;
-  });
+  }
   return group;
 }
 
@@ -109,8 +114,8 @@ FileSet list_files(FileTables& tables, const Boundary& boundary, const FileQuery
                    const std::stop_token& stop) {
   const auto starts = listing_starts(tables, boundary, query);
   if (!starts) return walk_files(boundary, query, omissions, stop);
-  return list_groups(boundary, *starts, query, omissions, [](const Node& node, ListedFile& listed) {
-    listed.is_link = !node.is_file();
+  return list_groups(boundary, *starts, query, omissions, [](const FlatTree::File& file, ListedFile& listed) {
+    listed.is_link = !file.node->is_file();
     return true;
   });
 }
@@ -126,11 +131,15 @@ FileSet search_files(FileTables& tables, TextIndex& index, const Boundary& bound
 
   const TextLookup lookup = index.look_up(pattern);
   std::uint64_t pending_bytes = 0;
-  FileSet files = list_groups(boundary, *starts, query, omissions, [&](const Node& node, ListedFile& listed) {
-    auto parts = node.is_file() ? lookup.parts_of(node) : std::nullopt;
-    if (!parts) return false;
-    if (lookup.is_pending(node)) pending_bytes += node.status.size + cost_of_opening;
-    listed.parts = std::move(*parts);
+  FileSet files = list_groups(boundary, *starts, query, omissions, [&](const FlatTree::File& file, ListedFile& listed) {
+    const std::atomic_ref seen_key(file.text_key);
+    if (lookup.rules_out(seen_key.load(std::memory_order_relaxed))) return false;
+    const Node& node = *file.node;
+    const std::uint64_t key = node.is_file() ? node.text_key.load() : TextKey::no_text;
+    seen_key.store(key, std::memory_order_relaxed);
+    if (lookup.rules_out(key)) return false;
+    if (lookup.is_pending(key)) pending_bytes += node.status.size + cost_of_opening;
+    listed.parts = lookup.parts_of(key);
     listed.changed_ns = node.status.changed_ns;
     return true;
   });

@@ -8,7 +8,7 @@
 namespace banyan {
 namespace {
 
-constexpr std::size_t usual_block_size = 16384;
+constexpr std::size_t usual_block_size = 8192;
 
 using BitSquare = std::array<std::uint64_t, 64>;
 

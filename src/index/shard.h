@@ -13,7 +13,7 @@ namespace banyan {
 /// For each set of alternatives, for each literal, its bits.
 using SignatureQuery = std::vector<std::vector<std::vector<std::uint32_t>>>;
 
-/// The signatures of some file contents that were indexed together, one for each block of about 16 KiB of whole
+/// The signatures of some file contents that were indexed together, one for each block of about 8 KiB of whole
 /// lines. It knows contents by their hashes and no paths, so worktrees share it. It never changes.
 ///
 /// Signatures of one size are stored transposed, a row for each bit, so a query reads only its own bits' rows.

@@ -18,17 +18,13 @@ TextLookup::TextLookup(std::vector<ShardStore::Slot> slots, const TextPattern& p
   for (const auto& slot : slots_) hits_.push_back(slot.shard ? slot.shard->look_up(query) : Shard::Hits());
 }
 
-bool TextLookup::is_pending(const Node& file) const { return banyan::is_pending(file.text_key, slots_); }
+bool TextLookup::is_pending(std::uint64_t key) const { return banyan::is_pending(key, slots_); }
 
-std::optional<std::vector<TextPart>> TextLookup::parts_of(const Node& file) const {
-  constexpr std::uint32_t largest_joined_part = 256 << 10;
-  const std::uint64_t key = file.text_key;
-  if (key == TextKey::no_text) return std::nullopt;
+std::vector<TextPart> TextLookup::parts_of(std::uint64_t key) const {
+  constexpr std::uint32_t largest_joined_part = 128 << 10;
   std::vector<TextPart> parts;
-  if (!TextKey::in_shard(key) || banyan::is_pending(key, slots_)) return parts;
+  if (!TextKey::in_shard(key) || is_pending(key)) return parts;
   const Shard::Hits& hits = hits_[TextKey::slot(key)];
-  if (hits.contents[TextKey::content(key)] == 0) return std::nullopt;
-
   const Shard& shard = *slots_[TextKey::slot(key)].shard;
   const Shard::Content& content = shard.contents()[TextKey::content(key)];
   for (auto i = content.first_block; !whole_files_ && i < content.first_block + content.block_count; ++i) {

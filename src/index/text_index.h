@@ -17,9 +17,16 @@ class TextLookup {
  public:
   TextLookup(std::vector<ShardStore::Slot> slots, const TextPattern& pattern);
 
-  /// Nothing if the file cannot hold a match; else the parts that may, or no parts for all of it.
-  std::optional<std::vector<TextPart>> parts_of(const Node& file) const;
-  bool is_pending(const Node& file) const;
+  /// Whether the file with this key cannot hold a match.
+  bool rules_out(std::uint64_t key) const {
+    if (!TextKey::in_shard(key)) return key == TextKey::no_text;
+    const std::size_t slot = TextKey::slot(key);
+    return slot < hits_.size() && !hits_[slot].contents.empty() && hits_[slot].contents[TextKey::content(key)] == 0;
+  }
+
+  /// The parts of the file that may; none stands for all of it.
+  std::vector<TextPart> parts_of(std::uint64_t key) const;
+  bool is_pending(std::uint64_t key) const;
 
  private:
   std::vector<ShardStore::Slot> slots_;

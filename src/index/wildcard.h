@@ -21,6 +21,8 @@ class Wildcard {
   /// A pattern with an open class or a final backslash is not, and matches nothing.
   bool is_valid() const { return valid_; }
   bool matches(std::string_view path) const;
+  /// What the last component of every matching path ends with.
+  std::string_view ending() const { return components_.empty() ? std::string_view() : components_.back().ending; }
 
  private:
   using Ranges = std::vector<std::pair<char32_t, char32_t>>;

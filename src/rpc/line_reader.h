@@ -20,7 +20,13 @@ class LineReader {
 
   std::optional<Line> next();
 
+  /// The next `size` bytes, whatever they are.
+  std::string take(std::size_t size);
+
  private:
+  /// False at the end of the input.
+  bool fill();
+
   int fd_;
   const Wakeup& stop_;
   std::size_t limit_;

@@ -49,6 +49,8 @@ void Peer::serve() {
       if (line->too_long) {
         const std::string cause = "a message over the limit of " + human_size(message_limit);
         reject(cause, RpcError(RpcError::invalid_request, cause));
+      } else if (options_.on_lines && line->text.starts_with('#')) {
+        options_.on_lines(reader.take(std::stoul(line->text.substr(1))));
       } else if (!trim(line->text).empty()) {
         receive(line->text);
       }
@@ -181,10 +183,15 @@ bool Peer::notify(std::string_view method, json::value params) {
 bool Peer::send(json::object message) {
   message["jsonrpc"] = "2.0";
   const json::value value(std::move(message));
-  const std::string line = (options_.raw_bytes ? json::serialize(value) : public_json(value)) + '\n';
+  return write((options_.raw_bytes ? json::serialize(value) : public_json(value)) + '\n');
+}
+
+bool Peer::send_lines(std::string_view text) { return write(("#" + std::to_string(text.size()) + '\n').append(text)); }
+
+bool Peer::write(std::string_view bytes) {
   const std::lock_guard lock(write_mutex_);
   try {
-    write_all(out_, line);
+    write_all(out_, bytes);
     return true;
   } catch (const Error&) {
     return false;

@@ -59,6 +59,8 @@ class Peer {
     std::chrono::milliseconds linger{0};
     /// Lets strings carry any bytes, which only Banyan itself reads.
     bool raw_bytes = false;
+    /// Takes what the other end gave to `send_lines`.
+    std::function<void(std::string_view)> on_lines;
   };
 
   /// The descriptors stay the caller's and must outlive the peer. They may be one socket.
@@ -76,6 +78,9 @@ class Peer {
                    std::optional<std::chrono::milliseconds> timeout = {});
   /// False if the other end has gone.
   bool notify(std::string_view method, json::value params);
+  /// Bulk text for Banyan's own clients, as a line `#SIZE` and that many bytes. Escaping it would cost a tenth of a
+  /// search.
+  bool send_lines(std::string_view text);
 
  private:
   struct Incoming {
@@ -92,6 +97,7 @@ class Peer {
   void cancel(const json::value& id);
   void finish_requests();
   bool send(json::object message);
+  bool write(std::string_view bytes);
 
   int in_;
   int out_;
