@@ -19,7 +19,7 @@ const WITH_LITERAL = [
   ["[A-Z]+_RESUME"],
   ["static int \\w+_probe\\("],
 ];
-const WITHOUT_LITERAL = ["\\w{5}\\s+\\w{5}\\s+\\w{5}\\s+\\w{5}\\s+\\w{5}"];
+const WITHOUT_LITERAL = ["([A-Za-z]{5}\\s+){5}"];
 const RIPGREP = ["rg", "--no-config", "--hidden", "--glob=!.git"];
 
 /** @param {string} output */

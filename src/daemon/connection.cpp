@@ -14,11 +14,10 @@
 #include "sandbox/sandbox.h"
 
 namespace banyan {
-namespace {
 
 /// A socket and the conversation on it.
-struct Wire {
-  Wire(Fd connected, const DaemonConnection::Listeners& listeners)
+struct DaemonWire {
+  DaemonWire(Fd connected, const DaemonConnection::Listeners& listeners)
       : socket(std::move(connected)), peer(socket.get(), socket.get(), options_for(listeners)) {
     peer.start([this] { ended = true; });
   }
@@ -64,6 +63,8 @@ struct Wire {
   Peer peer;
 };
 
+namespace {
+
 /// Returns when some daemon listens. The new one closes its stdout then, or writes there why it cannot start.
 void start_daemon(const Caller& caller, const Directories& directories) {
   // The daemon gets only what locates its files: each request brings its own environment.
@@ -90,19 +91,19 @@ struct DaemonConnection::State {
   GlobalOptions options;
   Listeners listeners;
   std::mutex mutex;
-  std::shared_ptr<Wire> wire;
+  std::shared_ptr<DaemonWire> wire;
 
   fs::path session_socket() const { return variable(caller.env, session_socket_variable); }
 
-  std::shared_ptr<Wire> try_connect() const {
+  std::shared_ptr<DaemonWire> try_connect() const {
     const fs::path bound = session_socket();
     Fd socket = connect_to(bound.empty() ? control_socket(Directories::of(caller)) : bound);
     if (!socket && !bound.empty()) throw Error(ErrorKind::failed, "the session that this process belongs to has ended");
-    return socket ? std::make_shared<Wire>(std::move(socket), listeners) : nullptr;
+    return socket ? std::make_shared<DaemonWire>(std::move(socket), listeners) : nullptr;
   }
 
   /// False if the daemon is going away, as an idle one from another build is told to.
-  bool greet(Wire& candidate) const {
+  bool greet(DaemonWire& candidate) const {
     const auto hello = candidate.control("hello", json::object{{"build", executable_identity()}});
     if (!hello) return false;
     if (bool_at(*hello, "retiring")) {
@@ -115,7 +116,7 @@ struct DaemonConnection::State {
     return true;
   }
 
-  std::shared_ptr<Wire> connected() {
+  std::shared_ptr<DaemonWire> connected() {
     for (int attempt = 0; !wire || wire->ended; ++attempt) {
       if (attempt == 6) {
         throw Error(ErrorKind::failed, "the daemon does not start",
