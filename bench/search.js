@@ -1,5 +1,6 @@
 // Search, glob and the index on the corpus, beside ripgrep.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { CORPUS_ROOTS, banyan, corpus, daemonMemory, formatTime, median, printTable, run, speedUp, timeCommand, timeOnce, withScratch } from "./support.js";
 
@@ -33,7 +34,9 @@ const sortedLines = (output) => output.split("\n").filter(Boolean).sort();
 function compare(peer, ours) {
   const cwd = corpus();
   const expected = sortedLines(run(peer, { cwd }).replace(/^(\w+)\//gm, "$1:"));
-  assert.deepEqual(sortedLines(run(ours)), expected, ours.join(" "));
+  // Like git, and unlike ripgrep, Banyan lists links.
+  const printed = sortedLines(run(ours)).filter((line) => !ours.includes("glob") || !fs.lstatSync(path.join(cwd, line.replace(":", "/"))).isSymbolicLink());
+  assert.deepEqual(printed, expected, ours.join(" "));
   return { results: expected.length, peer: timeCommand(peer, { cwd, runs: 3 }), ours: timeCommand(ours, { runs: ours.includes(WITHOUT_LITERAL[0]) ? 3 : 11 }) };
 }
 
