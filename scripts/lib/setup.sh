@@ -31,7 +31,6 @@ need_packages() {
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache mold git bubblewrap universal-ctags \
     libboost1.81-dev libboost-json1.81-dev libsqlite3-dev libsqlitecpp-dev libre2-dev libfmt-dev libedit-dev \
-    libyaml-cpp-dev \
     libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev libxxhash-dev "$@"
 }
 

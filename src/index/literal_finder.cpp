@@ -82,7 +82,7 @@ std::size_t count_newlines(std::string_view text) {
   while (text.size() >= vector_size) {
     ByteVector sums{};
     for (auto rounds = std::min(text.size() / vector_size, rounds_before_overflow); rounds > 0; --rounds) {
-      sums -= load_vector(text.data()) == '\n';
+      sums -= load_vector(text.begin()) == '\n';
       text.remove_prefix(vector_size);
     }
     for (const std::uint8_t sum : std::bit_cast<std::array<std::uint8_t, vector_size>>(sums)) count += sum;

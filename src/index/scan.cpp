@@ -137,10 +137,10 @@ std::size_t stream_matches(const FileSet& files, const TextPattern& pattern, Mat
     for (std::size_t file = batch.first; file < batch.end; ++file) {
       std::string label;
       scanner.read(batch.group, file, [&](std::string_view text, std::size_t number) {
-        const char* counted = text.data();
+        const char* counted = text.begin();
         scanner.matcher().for_each_match(text, [&](std::string_view line) {
           if (label.empty()) label = files[batch.group].label(file);
-          number += count_newlines({std::exchange(counted, line.data()), line.data()});
+          number += count_newlines({std::exchange(counted, line.begin()), line.begin()});
           format(output, label, number, line);
           ++count;
           return true;

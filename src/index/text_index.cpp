@@ -76,6 +76,7 @@ void TextIndex::work(const std::stop_token& stop) {
     if (!wanted && !forgot) continue;
     const std::uint64_t serving = requested_;
     std::vector<FileTree> trees;
+    trees.reserve(trees_.size());
     for (const auto& [path, entry] : trees_) trees.push_back(entry.tree);
     lock.unlock();
     const std::size_t read = bring_up_to_date(trees, forgot, stop);

@@ -28,7 +28,8 @@ RE2::Options regex_options(const TextPattern& pattern) {
 
 bool has_escape(const TextPattern& pattern, std::string_view letters) {
   for (std::size_t i = 0; !pattern.fixed && i + 1 < pattern.text.size(); ++i) {
-    if (pattern.text[i] == '\\' && letters.find(pattern.text[++i]) != std::string_view::npos) return true;
+    if (pattern.text[i] != '\\') continue;
+    if (letters.find(pattern.text[++i]) != std::string_view::npos) return true;
   }
   return false;
 }

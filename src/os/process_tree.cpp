@@ -91,7 +91,7 @@ bool kill_marked(const std::string& mark, std::uint64_t since) {
   return found;
 }
 
-[[noreturn]] void sweep_after(int lifeline, const std::string& mark) noexcept {
+[[noreturn]] void sweep_after(int lifeline, const std::string& mark) noexcept try {
   dup2(lifeline, STDIN_FILENO);
   close_range(STDOUT_FILENO, ~0U, 0);
   for (const int number : {SIGTERM, SIGINT, SIGHUP}) (void)std::signal(number, SIG_IGN);
@@ -99,6 +99,8 @@ bool kill_marked(const std::string& mark, std::uint64_t since) {
   wait_readable({STDIN_FILENO});
   for (int round = 0; round < kill_rounds && kill_marked(mark, started);) ++round;
   _exit(0);
+} catch (...) {
+  _exit(1);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ TEST(Mentions, ReadBackWhatCompletionWrites) {
     ASSERT_THAT(find_mentions("(see " + written + "), too"), ElementsAre(path_in(root, path))) << written;
     ASSERT_THAT(find_mentions(written + ":2-3"), ElementsAre(path_in(root, path, LineRange{2, 3}))) << written;
     ASSERT_EQ(unfinished_mention("see " + written).value_or(UnfinishedMention()).text,
-              (root.empty() ? "/" : root + ":/") + path);
+              (root.empty() ? "/" : root + ":/").append(path));
   }
 }
 
