@@ -4,6 +4,7 @@
 
 namespace banyan {
 
+class Checkpoints;
 class Database;
 class FileTables;
 class Sessions;
@@ -20,6 +21,7 @@ struct Services {
   FileTables& tables;
   SymbolIndex& symbols;
   TextIndex& text_index;
+  Checkpoints& checkpoints;
 };
 
 }  // namespace banyan

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/version.h"
+#include "checkpoint/checkpoints.h"
 #include "daemon/client_link.h"
 #include "daemon/listener.h"
 #include "daemon/protocol.h"
@@ -30,9 +31,9 @@ class Daemon {
         stopping_(stopping),
         database_(private_directory(directories.data) / "banyan.db"),
         workspaces_(database_),
-        host_{database_, directories, tables_, statuses_, std::bind_front(&Daemon::serve_tools, this)},
+        host_{database_, directories, tables_, statuses_, checkpoints_, std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
-        services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_},
+        services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_, checkpoints_},
         listener_(control_socket(directories), [this](const Fd& socket) {
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
@@ -89,6 +90,7 @@ class Daemon {
   StatusCache statuses_;
   SymbolIndex symbols_{directories_, tables_};
   TextIndex text_index_{directories_};
+  Checkpoints checkpoints_{directories_, database_, tables_};
   SessionHost host_;
   Sessions sessions_;
   Services services_;

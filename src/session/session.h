@@ -11,6 +11,7 @@
 
 namespace banyan {
 
+class Checkpoints;
 class Database;
 class FileTables;
 class Session;
@@ -34,6 +35,7 @@ struct SessionHost {
   Directories directories;
   FileTables& tables;
   StatusCache& statuses;
+  Checkpoints& checkpoints;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };

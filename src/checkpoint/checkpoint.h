@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/time.h"
+#include "os/files.h"
+
+namespace banyan {
+
+struct CapturedRoot {
+  std::string name;
+  fs::path path;
+  std::string tree;                          // equal for equal files
+  std::map<std::string, std::string> heads;  // commits, by the repository's prefix, as "" or "lib/"
+};
+
+/// Why a checkpoint was taken, and for whom. The engine only stores it.
+struct CheckpointOrigin {
+  std::string workspace;  // whatever the caller lists checkpoints by
+  std::string session;    // may be empty
+  std::string reason;     // one word, such as "manual" or "restore"
+  std::string label;
+};
+
+/// The files of some roots at one moment.
+struct Checkpoint {
+  std::string id;  // empty until it is saved
+  Timestamp created_at = 0;
+  CheckpointOrigin origin;
+  std::vector<CapturedRoot> roots;
+  std::vector<std::string> notices;  // what it does not cover beyond ignored files, as sentences for the user
+
+  /// Null if it does not hold the root at this path.
+  const CapturedRoot* root_at(const fs::path& path) const;
+};
+
+/// Whether both hold the same roots with the same files. Reads nothing.
+bool same_files(const Checkpoint& a, const Checkpoint& b);
+
+enum class EntryKind : std::uint8_t {
+  absent,
+  file,
+  link,
+  directory,
+  // Something was there, or may have been, and the checkpoint does not hold it.
+  ignored,
+  too_large,
+  unreadable,
+  other_root,
+};
+
+/// "file", "too large" and so on.
+std::string_view name_of(EntryKind kind);
+
+/// What a checkpoint says of one path.
+struct FileVersion {
+  EntryKind kind = EntryKind::absent;
+  std::uint32_t mode = 0;  // the permission bits
+  std::uint64_t size = 0;
+  std::string content;  // the git blob id of a file's bytes or a link's target
+
+  bool exists() const { return kind != EntryKind::absent; }
+  bool is_covered() const { return kind <= EntryKind::directory; }
+  bool has_content() const { return kind == EntryKind::file || kind == EntryKind::link; }
+  bool operator==(const FileVersion&) const = default;
+};
+
+struct FileChange {
+  std::string root;  // its name
+  fs::path root_path;
+  std::string path;  // relative to the root
+  FileVersion before;
+  FileVersion after;
+
+  std::string label() const { return root + ':' + path; }
+  fs::path absolute() const { return root_path / path; }
+  /// False if one side is not held, so that it can be neither shown nor reverted.
+  bool is_covered() const { return before.is_covered() && after.is_covered(); }
+};
+
+/// Some paths, each with all beneath it. They are absolute and canonical; a root's path selects that root.
+struct PathSelection {
+  std::vector<fs::path> only;  // none means everything
+  std::vector<fs::path> except;
+
+  bool holds(const fs::path& path) const;
+  /// Whether it holds the path or something beneath it.
+  bool reaches(const fs::path& path) const;
+};
+
+}  // namespace banyan

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "checkpoint/checkpoint.h"
+#include "os/directories.h"
+
+namespace banyan {
+
+class Boundary;
+class Database;
+class FileTables;
+class Git;
+class ObjectStore;
+
+struct CaptureLimits {
+  std::uint64_t one_file = 50'000'000;
+  /// Of content that a root's repositories do not already hold. Past it the largest files are left out.
+  std::uint64_t one_root = 1'000'000'000;
+};
+
+/// A session's view of its files. Checkpoints hold the scope's writable roots; the innermost root owns a file.
+struct CaptureSource {
+  const Boundary& boundary;
+  std::function<Git(const fs::path& directory)> git;  // sandboxed, as `Session::git`
+  CaptureLimits limits;
+};
+
+/// Empty fields match all.
+struct CheckpointFilter {
+  std::string workspace;
+  std::string session;
+  std::size_t limit = 0;
+};
+
+struct SkippedPath {
+  std::string label;  // `root:path`
+  std::string cause;  // "it is ignored now"
+};
+
+/// What a restore would do. Making one changes nothing.
+struct RestorePlan {
+  Checkpoint present;                 // the files that it starts from; not saved
+  std::vector<FileChange> steps;      // `before` is what is there now, `after` what will be
+  std::vector<FileChange> conflicts;  // of a revert: changed since. `before` is what is there now
+  std::vector<SkippedPath> skipped;   // left alone, since one side is not held
+  std::vector<std::string> notices;   // that a HEAD has moved, that a root is not in the scope
+};
+
+struct RestoreReport {
+  Checkpoint previous;  // saved first, so that the restore can itself be undone
+  std::vector<FileChange> restored;
+  std::vector<SkippedPath> skipped;  // changed between the plan and the write, or a folder that is not empty
+};
+
+/// Takes, keeps, compares and restores checkpoints, for all sessions. Safe for several threads.
+class Checkpoints {
+ public:
+  /// Completes any restore that a crash interrupted.
+  Checkpoints(const Directories& directories, Database& database, FileTables& tables);
+  ~Checkpoints();
+
+  /// The files as they are now, without an id. It costs what has changed since the last one, so with `same_files` it is
+  /// also the cheap way to learn that nothing has. Use it at once: only `save` keeps its content from being collected.
+  Checkpoint capture(const CaptureSource& source);
+  /// Gives it an id. It survives a crash once this returns.
+  Checkpoint save(Checkpoint captured, CheckpointOrigin origin);
+  Checkpoint create(const CaptureSource& source, CheckpointOrigin origin);
+
+  /// Throws `not_found`.
+  Checkpoint get(const std::string& id) const;
+  /// The newest first.
+  std::vector<Checkpoint> list(const CheckpointFilter& filter) const;
+  /// Drops the records; `collect_garbage` frees the space. Those of an unfinished restore stay.
+  void remove(const std::vector<std::string>& ids);
+  void collect_garbage();
+  /// For its usage.
+  ObjectStore& objects();
+
+  /// Over the roots that both hold, in the order of `after`'s roots and then of paths. A directory is listed only if
+  /// it is empty, changed its mode, or replaced a file or was replaced by one. Ignored paths are left out unless the
+  /// other side holds them; other changes that are not covered are listed. Throws if data is missing.
+  std::vector<FileChange> diff(const Checkpoint& before, const Checkpoint& after,
+                               const PathSelection& selection = {}) const;
+  /// A file's bytes or a link's target; empty for anything else. Throws if the data is missing.
+  std::string content(const FileVersion& version) const;
+
+  /// Makes the selected paths as they were in `target`.
+  RestorePlan plan_restore(const CaptureSource& source, const Checkpoint& target, const PathSelection& selection = {});
+  /// Takes back exactly the selected changes from `before` to `after`.
+  RestorePlan plan_revert(const CaptureSource& source, const Checkpoint& before, const Checkpoint& after,
+                          const PathSelection& selection = {});
+  /// Saves a checkpoint with this origin, then carries out all the steps or none, after a crash too. Refuses a plan
+  /// that has conflicts.
+  RestoreReport apply(const RestorePlan& plan, CheckpointOrigin origin);
+
+  /// What became of restores that a crash interrupted, for the user. Each sentence is handed out once.
+  std::vector<std::string> take_recovery_notices();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace banyan
