@@ -36,7 +36,7 @@ class ObjectStore {
   bool has(const ObjectId& id) const;
 
   /// These check what they read against its id. They throw if it is missing or damaged, in which case `stream` may
-  /// already have passed on wrong bytes. What is found damaged is forgotten, so that the next batch stores it again.
+  /// already have passed on wrong bytes. What is found damaged counts as lost, so that the next batch stores it again.
   std::string read(const ObjectId& id) const;
   void stream(const ObjectId& id, const std::function<void(std::string_view)>& sink) const;
 
@@ -51,7 +51,8 @@ class ObjectStore {
   std::size_t collect_garbage(const std::function<ObjectSet()>& live);
 
   /// Lets go of the packs that only Banyan holds, once their contents are found in the repository's new packs or
-  /// copied. Takes seconds after a large repository was repacked and no time otherwise. Batches can run meanwhile.
+  /// copied. Also checks the packs that were touched. That takes seconds for a large repository; batches can run
+  /// meanwhile.
   void compact(const std::stop_token& stop = {});
 
  private:
@@ -60,8 +61,7 @@ class ObjectStore {
   std::unique_ptr<Parts> parts_;
 };
 
-/// Adds contents to a store, from any number of threads. If it throws, on a full disk say, the store stays valid, and
-/// the batch can no longer be committed.
+/// Adds contents to a store, from any number of threads. If it throws, on a full disk say, the store stays valid.
 class ObjectBatch {
  public:
   explicit ObjectBatch(ObjectStore& store);

@@ -2,6 +2,7 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include "base/error.h"
 #include "base/scope_exit.h"
@@ -11,7 +12,8 @@ namespace banyan {
 namespace {
 
 Error store_error(const fs::path& file, const SQLite::Exception& cause) {
-  return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause.what())};
+  return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause.what()),
+          cause.getErrorCode() == SQLITE_FULL ? "Free some space on that disk, and try again." : ""};
 }
 
 Row current_row(const SQLite::Statement& statement) {
@@ -35,12 +37,15 @@ std::int64_t Row::integer(std::size_t column) const {
   return found != nullptr ? *found : 0;
 }
 
-Database::Database(const fs::path& file) : file_(file) {
+Database::Database(const fs::path& file) : Database(file, migrations(), "") {}
+
+Database::Database(const fs::path& file, std::span<const char* const> steps, const char* settings) : file_(file) {
   try {
     constexpr int busy_timeout_ms = 5000;
     connection_ = std::make_unique<SQLite::Database>(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
                                                      busy_timeout_ms);
-    migrate();
+    connection_->exec(settings);
+    migrate(steps);
   } catch (const SQLite::Exception& error) {
     throw store_error(file, error);
   }
@@ -48,8 +53,7 @@ Database::Database(const fs::path& file) : file_(file) {
 
 Database::~Database() = default;
 
-void Database::migrate() {
-  const auto steps = migrations();
+void Database::migrate(std::span<const char* const> steps) {
   const auto version = static_cast<std::size_t>(query("PRAGMA user_version").at(0).integer(0));
   if (version > steps.size()) {
     throw Error(ErrorKind::refused,
@@ -65,6 +69,15 @@ void Database::migrate() {
   });
 }
 
+SQLite::Statement& Database::prepared(const std::string& sql) {
+  constexpr std::size_t kept_statements = 256;
+  // Some pragmas act as they are prepared.
+  if (sql.starts_with("PRAGMA")) statements_.erase(sql);
+  if (const auto found = statements_.find(sql); found != statements_.end()) return *found->second;
+  if (statements_.size() == kept_statements) statements_.clear();
+  return *statements_.emplace(sql, std::make_unique<SQLite::Statement>(*connection_, sql)).first->second;
+}
+
 int Database::execute(const std::string& sql, const std::vector<SqlValue>& parameters) {
   const std::lock_guard lock(mutex_);
   query(sql, parameters);
@@ -74,7 +87,11 @@ int Database::execute(const std::string& sql, const std::vector<SqlValue>& param
 std::vector<Row> Database::query(const std::string& sql, const std::vector<SqlValue>& parameters) {
   const std::lock_guard lock(mutex_);
   try {
-    SQLite::Statement statement(*connection_, sql);
+    SQLite::Statement& statement = prepared(sql);
+    const ScopeExit reset([&] {
+      statement.tryReset();
+      statement.clearBindings();
+    });
     int index = 0;
     for (const auto& parameter : parameters) {
       ++index;

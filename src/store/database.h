@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -12,7 +14,8 @@
 
 namespace SQLite {
 class Database;
-}
+class Statement;
+}  // namespace SQLite
 
 namespace banyan {
 
@@ -41,6 +44,8 @@ class Database {
  public:
   /// Creates or migrates the file. One from a newer Banyan is refused untouched.
   explicit Database(const fs::path& file);
+  /// Another file than the store, with migrations of its own. `settings` are pragmas that write nothing.
+  Database(const fs::path& file, std::span<const char* const> steps, const char* settings);
   ~Database();
 
   /// Returns the number of rows changed.
@@ -55,11 +60,13 @@ class Database {
   void unsynced_transaction(const std::function<void()>& work);
 
  private:
-  void migrate();
+  void migrate(std::span<const char* const> steps);
+  SQLite::Statement& prepared(const std::string& sql);
 
   fs::path file_;
   std::recursive_mutex mutex_;
   std::unique_ptr<SQLite::Database> connection_;
+  std::map<std::string, std::unique_ptr<SQLite::Statement>> statements_;
 };
 
 }  // namespace banyan

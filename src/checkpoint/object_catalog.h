@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "checkpoint/object_id.h"
+#include "store/database.h"
+
+namespace banyan {
+
+/// Where a content is.
+struct ObjectPlace {
+  ObjectId id;
+  std::uint64_t size = 0;
+  std::int64_t pack = 0;       // 0 if it was copied
+  std::uint64_t position = 0;  // its offset in the pack, or the number of the first of its consecutive pieces
+
+  bool operator==(const ObjectPlace&) const = default;
+};
+
+struct NewObjects {
+  std::vector<std::pair<std::uint64_t, std::string>> pieces;  // deflated, by number
+  std::vector<ObjectPlace> places;
+};
+
+/// An SQLite file that says where each content is, and holds those that were copied. So a checkpoint's contents cost
+/// one sync, and a crash or a full disk needs no recovery of our own. Loose files would cost a sync and a block each.
+class ObjectCatalog {
+ public:
+  explicit ObjectCatalog(const fs::path& file);
+
+  Database& database() { return database_; }
+
+  /// False if it is lost.
+  bool has(const ObjectId& id);
+  /// Lost or not.
+  std::optional<ObjectPlace> find(const ObjectId& id);
+  /// Those that are not lost, in the pack's order.
+  std::vector<ObjectPlace> in_pack(std::int64_t pack);
+  /// Empty if it is missing.
+  std::string piece(std::uint64_t number);
+  std::uint64_t count();
+
+  /// The first of the numbers that a content of this size needs.
+  std::uint64_t reserve_pieces(std::uint64_t size);
+  /// All or nothing. A place replaces an earlier one of the same content.
+  void add(const NewObjects& objects);
+
+  void mark_lost(const std::vector<ObjectPlace>& places);
+  std::uint64_t losses();
+
+  /// Also deletes the pieces that no content has, so nothing may be being added.
+  std::size_t remove_all_but(const ObjectSet& live);
+
+ private:
+  void remove_stray_pieces();
+
+  Database database_;
+  std::atomic<std::uint64_t> next_piece_;
+};
+
+}  // namespace banyan
