@@ -12,6 +12,11 @@ namespace {
 
 fs::path directory_of(const StatusQuery& query) { return normal_path(query.tree.directory / query.prefix); }
 
+/// How much of a path from git leads to the query's directory.
+std::size_t bytes_above(const StatusQuery& query) {
+  return directory_of(query).native().size() - query.repository.work_tree.native().size();
+}
+
 /// Relative to the query's directory, the outer ones first.
 std::vector<std::string> nested_prefixes(const StatusQuery& query) {
   std::vector<std::string> nested;
@@ -85,11 +90,23 @@ std::optional<std::vector<std::string>> paths_to_ask_about(const Node& before, c
   return all ? std::nullopt : std::optional(std::move(paths));
 }
 
+/// Git looks later than the file table did. A file that came or went in between, and is as before by the next question,
+/// shows in no difference between two trees, so an answer that holds one must not be built upon.
+bool agrees_with_tree(const RepositoryStatus& status, const StatusQuery& query, const Node& directory) {
+  const std::size_t above = bytes_above(query);
+  return std::ranges::all_of(status.entries, [&](const StatusEntry& entry) {
+    if (entry.unstaged != FileState::untracked && entry.unstaged != FileState::deleted) return true;
+    const std::string_view path = std::string_view(entry.path).substr(std::min(above, entry.path.size()));
+    const NodePtr node = directory.find(path.substr(0, path.size() - (path.ends_with('/') ? 1 : 0)));
+    if (entry.unstaged == FileState::deleted) return !node || node->is_directory();
+    return node && node->is_directory() == path.ends_with('/');
+  });
+}
+
 /// False if the paths cannot be asked about alone, since git pairs the two ends of a rename only when it sees both.
 bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std::vector<std::string>& paths,
                   const std::stop_token& stop) {
-  const fs::path directory = directory_of(query);
-  const std::size_t above = directory.native().size() - query.repository.work_tree.native().size();
+  const std::size_t above = bytes_above(query);
   const auto is_asked = [&](std::string_view path) {
     path.remove_prefix(std::min(above, path.size()));
     return std::ranges::any_of(paths, [&](const std::string& asked) { return lies_at_or_in(path, asked); });
@@ -99,7 +116,7 @@ bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std:
     if (intended || (!entry.original_path.empty() && (is_asked(entry.path) || is_asked(entry.original_path))))
       return false;
   }
-  RepositoryStatus part = read_status(query.git(directory), paths, stop);
+  RepositoryStatus part = read_status(query.git(directory_of(query)), paths, stop);
   if (!part.warnings.empty()) return false;
   std::erase_if(status.entries, [&](const StatusEntry& entry) { return is_asked(entry.path); });
   std::ranges::move(part.entries, std::back_inserter(status.entries));
@@ -142,7 +159,7 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
       fingerprint_of(query, entry->status.upstream, entry->unwatched).text() == entry->fingerprint) {
     const auto paths = paths_to_ask_about(*before, *directory, nested_prefixes(query));
     if (paths && (paths->empty() || update_paths(entry->status, query, *paths, stop))) {
-      entry->directory = directory;
+      if (paths->empty() || agrees_with_tree(entry->status, query, *directory)) entry->directory = directory;
       return entry->status;
     }
   }
@@ -160,8 +177,10 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
     std::error_code error;
     return fs::is_directory(path, error) || fs::is_symlink(path, error);
   });
-  if (listed && all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started))
+  if (listed && all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started) &&
+      agrees_with_tree(entry->status, query, *directory)) {
     entry->directory = directory;
+  }
   return entry->status;
 }
 

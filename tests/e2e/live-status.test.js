@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -86,4 +88,20 @@ test("git is not run while nothing changes, and is for each kind of change outsi
   assert.equal(world.run(["status"], { cwd: "app" }).status, 0);
   world.write("app/a.txt", "edited");
   assert.equal(world.run(["status"], { cwd: "app" }).status, 1);
+});
+
+test("a file that exists only while git is looking does not stay in the status", async (t) => {
+  const world = createWorld(t);
+  world.repo("app", { a: "1" });
+  await sleep(70);
+  const churn = "i=0; while [ ! -e ../stop ]; do i=$((i+1)); touch t$i; rm -f t$((i-1)); done; rm -f t$i";
+  const ended = once(spawn("sh", ["-c", churn], { cwd: world.path("app") }), "exit");
+  try {
+    await sleep(20);
+    statusOf(world, "app");
+  } finally {
+    world.write("stop", "");
+    await ended;
+  }
+  assert.deepEqual(statusOf(world, "app"), freshStatusOf(world, "app"));
 });
