@@ -58,6 +58,8 @@ std::uint64_t Ctags::identity() const { return abilities_->identity; }
 ProcessResult Ctags::run(const std::vector<std::string>& arguments, const RunOptions& options) const {
   Command command{{program_, "--quiet", "--options=NONE", "--map-TypeScript=+.tsx", "--map-TypeScript=+.mts",
                    "--map-TypeScript=+.cts", "--map-JavaScript=+.cjs", "--map-Python=+.pyi"}};
+  // The sandbox shows a program outside the system's directories, and its libraries, only if it is on PATH.
+  command.env["PATH"] = program_.parent_path().string() + ":/usr/bin:/bin";
   command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
   return runner_(std::move(command), options);
 }

@@ -112,6 +112,22 @@ test("another program under the name of Ctags is named, with the remedy", (t) =>
   assert.match(world.run(["doctor"]).stdout, /ctags +ok +Universal Ctags/);
   world.write("tools/bin/ctags-universal", "#!/bin/sh\necho Exuberant Ctags 5.8\n", { mode: 0o755 });
   world.prependPath(world.path("tools/bin"));
-  refused("find_definition", { symbol: "a" }, /is not Universal Ctags[^]*apt install universal-ctags/);
+  refused("find_definition", { symbol: "a" }, /is not Universal Ctags.*says: Exuberant[^]*apt install universal-ctags/);
   assert.match(world.run(["doctor"]).stdout, /ctags +broken/);
+});
+
+test("Ctags may be installed anywhere on PATH, and a file on which it crashes is named while the others are parsed", (t) => {
+  const { world } = createProjects(t, { api: { "a.c": "int shared;\n", "b.c": "int shared; // CRASH\n", "c.c": "int shared;\n" } });
+  const crashing = `#!/bin/bash
+input=$(cat; echo x); input=\${input%x}
+[[ $input == *CRASH* ]] || { printf %s "$input" | /usr/bin/ctags-universal "$@"; exit; }
+before=\${input%%CRASH*}
+printf %s "\${before%\\{*}" | /usr/bin/ctags-universal "$@"
+kill -SEGV $$
+`;
+  world.write("tools/bin/ctags-universal", crashing, { mode: 0o755 });
+  world.prependPath(world.path("tools/bin"));
+  const { stdout, stderr } = world.tool("find_definition", { symbol: "shared" }, { flags: ["-w", "shop"] });
+  assert.deepEqual(stdout.match(/^api:\w\.c:1/gm), ["api:a.c:1", "api:c.c:1"]);
+  assert.match(stdout + stderr, /api:b.c \(ctags crashes or hangs on it\)/);
 });
