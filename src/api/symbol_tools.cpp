@@ -5,6 +5,7 @@
 
 #include "api/areas.h"
 #include "api/common_params.h"
+#include "api/git_target.h"
 #include "api/tool_paths.h"
 #include "base/text.h"
 #include "index/search.h"
@@ -96,15 +97,26 @@ std::vector<std::string> requested_focus(Request& request, const Boundary& bound
   return focus;
 }
 
-Reply map_reply(Request& request, std::size_t largest_budget, Timestamp deadline) {
-  const Boundary boundary = boundary_of(request);
+/// A folder given as `root:dir`, such as a nested repository, is mapped as if it were a root.
+Root root_to_map(Request& request, const Scope& scope) {
   std::string name = request.text("root");
   if (name.ends_with(':')) name.pop_back();
-  const Root& root = name.empty() ? boundary.scope().active() : boundary.scope().root(name);
+  if (name.find(':') == std::string::npos) return name.empty() ? scope.active() : scope.root(name);
+  const fs::path folder = directory_argument(request, Intent::read);
+  Root root = *scope.owner(folder);
+  root.path = folder;
+  return root;
+}
+
+Reply map_reply(Request& request, std::size_t largest_budget, Timestamp deadline) {
+  const Boundary boundary = boundary_of(request);
+  const Root root = root_to_map(request, boundary.scope());
+  const bool is_whole = root.path == boundary.scope().root(root.name).path;
+  const std::string label = is_whole ? root.name + ':' : boundary.scope().label(root.path) + '/';
   const auto budget = static_cast<std::size_t>(request.number("budget", usual_map_budget));
   const Ctags ctags(request.session()->sandbox_policy());
   const RepoMap map = map_root(request.services().symbols, {boundary, ctags, deadline, request.stop()}, root,
-                               {requested_focus(request, boundary, root), std::min(budget, largest_budget)});
+                               {label, requested_focus(request, boundary, root), std::min(budget, largest_budget)});
   if (budget > largest_budget && map.files_shown + map.symbols_shown < map.files + map.symbols) {
     request.notice(fmt::format("The budget is limited to {} bytes.", largest_budget));
   }
@@ -144,11 +156,11 @@ Operations symbol_tools() {
       {.name = "repo_map",
        .door = Door::tool,
        .summary = "Outline a root's most referenced symbols.",
-       .params = {{"root", "Default: the active project"}, focus, budget},
+       .params = {{"root", "Or root:dir. Default: the active project"}, focus, budget},
        .handler = repo_map_tool},
       {.name = "map",
        .summary = "Outline a root's most referenced symbols",
-       .params = {optional_positional("root", "Default: the active project"),
+       .params = {optional_positional("root", "A root, or a folder as root:dir. Default: the active project"),
                   focus,
                   budget,
                   {"wait", "Parse every file first, however long it takes", ParamType::flag}},

@@ -35,8 +35,8 @@ std::string top_folder_of(const std::string& path) { return path.substr(0, path.
 
 class MapWriter {
  public:
-  MapWriter(RootSymbols& symbols, const Root& root, std::size_t budget, RepoMap& map)
-      : symbols_(symbols), label_(root.name + ':'), budget_(budget), map_(map) {}
+  MapWriter(RootSymbols& symbols, const MapRequest& request, RepoMap& map)
+      : symbols_(symbols), label_(request.label), budget_(request.budget), map_(map) {}
 
   void add_symbols(const std::vector<const SourceEntry*>& files, const Ranking& ranking) {
     const Fd directory = open_source_root(symbols_.directory());
@@ -163,10 +163,10 @@ class MapWriter {
     }
     if (map_.files == 0) add("No files", "");
     if (map_.unparsed > 0) add(counted(map_.unparsed, "file") + " not parsed yet", ". Parsing goes on; ask again");
-    const auto add_list = [&](const std::vector<std::string>& items, std::string_view what) {
-      if (!items.empty()) add(fmt::format("{} {}", items.size(), what), ": " + first_few(items));
+    const auto add_list = [&](const std::vector<std::string>& items, std::string_view what, const char* advice = "") {
+      if (!items.empty()) add(fmt::format("{} {}", items.size(), what), ": " + first_few(items) + advice);
     };
-    add_list(map_.nested, "nested, not mapped");
+    add_list(map_.nested, "nested, not mapped", ". Give one as the root");
     add_list(map_.skipped, "skipped");
     add_list(map_.unmatched_focus, "in the focus not found");
     return full.size() <= budget_ / 2 ? full : '[' + brief + ".]\n";
@@ -192,10 +192,10 @@ RepoMap map_root(SymbolIndex& index, const SymbolContext& context, const Root& r
     for (std::string& inner : inner_root_prefixes(context.boundary.scope(), root)) {
       if (!lies_beneath(inner, excluded)) excluded.push_back(std::move(inner));
     }
-    for (const std::string& prefix : excluded) map.nested.push_back(root.name + ':' + prefix);
+    for (const std::string& prefix : excluded) map.nested.push_back(request.label + prefix);
     map.unparsed = symbols.parse(context.ctags, excluded, {.deadline = context.deadline, .stop = context.stop});
     for (const auto& [path, cause] : symbols.problems()) {
-      if (!lies_beneath(path, excluded)) map.skipped.push_back(fmt::format("{}:{} ({})", root.name, path, cause));
+      if (!lies_beneath(path, excluded)) map.skipped.push_back(fmt::format("{}{} ({})", request.label, path, cause));
     }
 
     std::vector<const SourceEntry*> files;
@@ -207,7 +207,7 @@ RepoMap map_root(SymbolIndex& index, const SymbolContext& context, const Root& r
     map.symbols = ranking.total;
     map.unmatched_focus = ranking.unmatched_focus;
 
-    MapWriter writer(symbols, root, request.budget, map);
+    MapWriter writer(symbols, request, map);
     writer.add_symbols(files, ranking);
     writer.add_other_files(excluded);
     writer.finish();

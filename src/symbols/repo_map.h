@@ -7,6 +7,7 @@ namespace banyan {
 inline constexpr std::size_t smallest_map_budget = 200;
 
 struct MapRequest {
+  std::string label;               // what goes before its paths, as `web:` or `web:lib/`
   std::vector<std::string> focus;  // paths in the root, and symbols
   std::size_t budget = 0;          // in bytes
 };
@@ -24,6 +25,7 @@ struct RepoMap {
 };
 
 /// The lines that define a root's most used symbols, by file; then, if there is room, the paths of its other files.
+/// The root may be made up for a folder within one.
 RepoMap map_root(SymbolIndex& index, const SymbolContext& context, const Root& root, const MapRequest& request);
 
 }  // namespace banyan

@@ -70,3 +70,14 @@ test("the map stops at each kind of nested repository, and at the project under 
   const wide = toolsIn(world, { cwd: world.mkdir("solo", { "a.py": code }), flags: ["-w", "/"] });
   assert.deepEqual(headings(wide.ok("repo_map", {})), ["solo:a.py"]);
 });
+
+test("a nested repository is mapped when it is named, and a folder outside the roots is not", (t) => {
+  const { world, data, refused } = createProjects(t, { api: { "main.py": "def main(): pass\n" } });
+  world.repo("api/clone", { "a.py": "def inner(): pass\n", "deeper/.hg/requires": "" });
+  assert.match(data("repo_map", {}).map, /not mapped: api:clone\/\. Give one as the root/);
+  const { map, nested, unmatched_focus } = data("repo_map", { root: "api:clone/", focus: ["api:clone/a.py"] });
+  assert.match(map, /^api:clone\/a.py\n {2}1: def inner\(\): pass\n\[/);
+  assert.deepEqual([nested, unmatched_focus], [["api:clone/deeper/"], []]);
+  world.mkdir("other", { "a.py": "" });
+  refused("repo_map", { root: "api:../other" }, /outside/);
+});
