@@ -39,6 +39,12 @@ struct OutputPatterns {
   RE2 test_place{R"(\s*(?:location: '|test at )(.+):(\d+):(\d+)'?)"};
   // Node, Jest, Vitest and Mocha.
   RE2 test_title{R"((?:\s*✖|  ●| FAIL |  \d+\)) (.+?)(?: \([\d.]+ms\))?)"};
+  RE2 harmless_title{R"(Console|.* # (?i:TODO|SKIP)\b.*)"};
+  RE2 script_file{R"(.+\.[cm]?[jt]sx?)"};
+  RE2 suite{R"( ?FAIL +(\S+\.[cm]?[jt]sx?)(?: \([\d.]+ m?s\)|( [>[] .*))?)"};
+  RE2 throw_place{R"(((?:file://|node:internal)?/[^:]+):(\d+))"};
+  RE2 sanitizer{R"((?:==\d+==ERROR|WARNING): (\w+Sanitizer: .*?)(?: on (?:unknown )?address .*| \(pid=\d+\))?)"};
+  RE2 sanitizer_frame{R"(\s+#\d+ .* ([^\s:]+):(\d+)(?::(\d+))?(?: \(.*\))?)"};
   RE2 thrown{R"((?:\w*Error\b[^:]*|panic): .*)"};
   RE2 frame_in_brackets{R"(.*\(((?:file://)?[^:()]+):(\d+):(\d+)\)(?: \{)?)"};
   RE2 frame{R"(\s+(?:at |❯ (?:\S+ )?)?(?:async )?((?:file://)?[^:]+):(\d+)(?::(\d+))?(?: \+0x\w+| \{)?)"};
@@ -89,14 +95,23 @@ std::vector<PrintedFailure> FailureParser::finish() {
 }
 
 void FailureParser::take_line(const std::string& line) {
+  in_tap_ = in_tap_ || line.starts_with("TAP version ");
+  // TAP passes on what a test file printed as comments.
+  if (in_tap_ && line.starts_with("# ") && !line.starts_with("# Subtest: ") && !line.starts_with("# #")) {
+    take_line(line.substr(2));
+    return;
+  }
   if (follow_context(line) || open_block(line) || continue_block(line) || take_located_line(line)) return;
-  if (block_ == Block::stack && current_.places.empty() && !current_.message.starts_with("panic: ")) add_detail(line);
+  const bool is_noise = trim(line).starts_with("at ") || line.starts_with("Node.js v") || line.starts_with("# ") ||
+                        current_.message.starts_with("panic: ");
+  if (block_ == Block::stack && current_.places.empty() && !is_noise) add_detail(line);
   if (line.starts_with('/')) eslint_file_ = line;
 }
 
 bool FailureParser::follow_context(const std::string& line) {
   const OutputPatterns& is = output_patterns();
   std::string name;
+  std::string test;
   PrintedPlace place;
   if (RE2::FullMatch(line, is.entering, &name)) {
     if (directories_.size() < most_failure_frames) directories_.push_back(name);
@@ -112,6 +127,12 @@ bool FailureParser::follow_context(const std::string& line) {
   } else if (RE2::FullMatch(line, is.test_place, &place.path, &place.line, &place.column)) {
     if (block_ != Block::tap) close();
     test_place_ = place;
+  } else if (RE2::FullMatch(line, is.suite, &name, &test)) {
+    close();
+    suite_file_ = name;
+    return test.empty();  // Vitest names the test on the same line.
+  } else if (RE2::FullMatch(line, is.throw_place, &place.path, &place.line)) {
+    throw_place_ = place;
   } else if (line.starts_with("[  FAILED") || line.starts_with("[       OK")) {
     close();
     test_name_.clear();
@@ -126,16 +147,24 @@ bool FailureParser::open_block(const std::string& line) {
   std::string title;
   std::string rest;
   PrintedPlace place;
+  // The error beneath a test's name belongs to that test.
+  const bool awaits_error =
+      block_ == Block::stack && (current_.places.empty() || harmless_) && throw_place_.path.empty();
   const bool is_pytest_title = RE2::FullMatch(line, is.pytest_title, &title);
   if (!is_pytest_title && (block_ == Block::pytest || block_ == Block::traceback)) return false;
   if (is_pytest_title) {
     open(Block::pytest, title);
   } else if (RE2::FullMatch(line, is.tap_title, &title)) {
-    open(Block::tap, title);
+    open_test(Block::tap, title);
   } else if (RE2::FullMatch(line, is.test_title, &title)) {
+    open_test(Block::stack, title);
+  } else if (RE2::FullMatch(line, is.sanitizer, &title)) {
     open(Block::stack, title);
-  } else if (RE2::FullMatch(line, is.thrown) && (block_ != Block::stack || !current_.places.empty())) {
+  } else if (RE2::FullMatch(line, is.thrown) && !awaits_error) {
+    place = std::exchange(throw_place_, {});
     open(Block::stack, line);
+    thrown_ = true;
+    if (!place.path.empty()) add_outer_frame(place);
   } else if (RE2::FullMatch(line, is.rustc_heading)) {
     open(Block::rustc, line);
   } else if (RE2::FullMatch(line, is.panic, &title, &rest)) {
@@ -153,6 +182,18 @@ bool FailureParser::open_block(const std::string& line) {
     return false;
   }
   return true;
+}
+
+void FailureParser::open_test(Block block, const std::string& title) {
+  const OutputPatterns& is = output_patterns();
+  // Node reports a test file that does not load under its path, and the cause only in what the file printed before.
+  if (thrown_ && RE2::FullMatch(title, is.script_file)) {
+    current_.places.push_back({title, 1});
+    if (explained_files_.size() < failure_limit) explained_files_.insert(title);
+  }
+  open(block, title);
+  harmless_ = explained_files_.contains(title) || RE2::FullMatch(title, is.harmless_title);
+  if (test_place_.path.empty()) test_place_ = {suite_file_, 1};
 }
 
 bool FailureParser::continue_block(const std::string& line) {
@@ -211,7 +252,8 @@ bool FailureParser::continue_stack(const std::string& line) {
   std::string column;
   std::string key;
   std::string value;
-  if (RE2::FullMatch(line, is.frame_in_brackets, &place.path, &place.line, &column) ||
+  if (RE2::FullMatch(line, is.sanitizer_frame, &place.path, &place.line, &column) ||
+      RE2::FullMatch(line, is.frame_in_brackets, &place.path, &place.line, &column) ||
       RE2::FullMatch(line, is.frame, &place.path, &place.line, &column)) {
     place.column = number_or_zero(column);
     add_outer_frame(place);
@@ -275,6 +317,7 @@ bool FailureParser::take_located_line(const std::string& line) {
 void FailureParser::open(Block block, std::string_view message, std::vector<PrintedPlace> places) {
   if (block_ != Block::none || !current_.places.empty()) close();
   block_ = block;
+  throw_place_ = {};
   current_ = {.places = std::move(places), .message = failure_text(message)};
   if (!directories_.empty()) current_.directory = directories_.back();
 }
@@ -297,8 +340,9 @@ void FailureParser::close() {
   if (!test_place_.path.empty()) current_.places.push_back(std::exchange(test_place_, {}));
   block_ = Block::none;
   in_details_ = false;
+  thrown_ = false;
   PrintedFailure failure = std::exchange(current_, {});
-  if (failure.places.empty()) return;
+  if (std::exchange(harmless_, false) || failure.places.empty()) return;
   if ((failure.is_warning() ? warning_count_ : failures_.size() - warning_count_) >= failure_limit) {
     reached_limit_ = true;
     return;

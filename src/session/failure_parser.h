@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,7 @@ class FailureParser {
   void take_line(const std::string& line);
   bool follow_context(const std::string& line);
   bool open_block(const std::string& line);
+  void open_test(Block block, const std::string& title);
   bool continue_block(const std::string& line);
   bool continue_rustc(const std::string& line);
   bool continue_stack(const std::string& line);
@@ -57,8 +59,14 @@ class FailureParser {
   std::string partial_line_;
   Block block_ = Block::none;
   PrintedFailure current_;
-  PrintedPlace test_place_;  // where a Node test is declared, for a failure without a useful stack
+  PrintedPlace test_place_;   // where a Node test is declared, for a failure without a useful stack
+  PrintedPlace throw_place_;  // which Node prints above an uncaught error
   bool in_details_ = false;
+  bool in_tap_ = false;
+  bool thrown_ = false;    // the block began with an error, not with a test's name
+  bool harmless_ = false;  // the block looks like a failure and is none
+  std::string suite_file_;
+  std::set<std::string> explained_files_;  // test files whose uncaught error has been listed
   std::string test_name_;
   std::string eslint_file_;
   std::vector<std::string> directories_;

@@ -167,3 +167,65 @@ test("with -w / the default is the launch project", (t) => {
   const app = world.mkdir("app", configured("pwd"));
   assert.ok(world.toolOk("test", {}, { cwd: app, flags: ["-w", "/"] }).endsWith(`${app}\n`));
 });
+
+test("npm: a test file that does not load is listed with the cause, and a test to do is no failure", (t) => {
+  const { failing } = createApp(t, {
+    "package.json": JSON.stringify({ type: "module", scripts: { test: "node --test" } }),
+    "a.test.js": 'import "./missing.js";\n',
+    "b.test.js": "\n\nconst = 3;\n",
+    "c.test.js": 'import { test } from "node:test";\ntest.todo("later", () => { throw new Error("no"); });\n',
+  });
+  for (const reporter of ["tap", "spec"]) {
+    const text = failing("test", { args: [`--test-reporter=${reporter}`] });
+    assert.match(text, /, 2 failures\./);
+    assert.match(text, /^app:a.test.js:1: Error .*Cannot find module .*missing.js/m);
+    assert.match(text, /^app:b.test.js:3: SyntaxError/m);
+  }
+});
+
+test("Jest and Vitest: logging is no failure, and a suite that does not load is placed in its file", (t) => {
+  const jest = `FAIL a.test.js
+  ● Console
+
+    console.log
+      hello
+
+      at Object.log (a.test.js:2:9)
+
+  ● cart › adds
+
+    Expected: 3
+    Received: -1
+
+      at Object.toBe (a.test.js:4:21)
+
+FAIL b.test.js (5.1 s)
+  ● Test suite failed to run
+
+    SyntaxError: Cannot use import statement outside a module
+
+      at Runtime.createScriptFromCode (node_modules/x/index.js:1505:14)
+`;
+  const vitest = ` FAIL  c.test.ts [ c.test.ts ]
+Error: Failed to load url ./missing
+ ❯ loadAndTransform node_modules/x/index.js:51968:17
+
+ FAIL  d.test.ts > cart > adds
+AssertionError: expected -1 to be 3
+ ❯ d.test.ts:4:21
+`;
+  const empty = ["a.test.js", "b.test.js", "c.test.ts", "d.test.ts", "node_modules/x/index.js"].map((name) => [name, ""]);
+  const { failing } = createApp(t, { ...configured("cat out; exit 1"), out: jest + vitest, ...Object.fromEntries(empty) });
+  const text = failing("test");
+  assert.deepEqual(text.match(/^app:[\w.]+(:\d+)+/gm), ["app:a.test.js:4:21", "app:b.test.js:1", "app:c.test.ts:1", "app:d.test.ts:4:21"]);
+  assert.match(text, /b.test.js:1: Test suite failed to run\n +SyntaxError/);
+  assert.match(text, /c.test.ts:1: .*\n +Error: Failed to load url/);
+});
+
+test("a sanitizer's report is placed at the project's innermost frame", (t) => {
+  const { failing } = createApp(t, {
+    ...configured("cc -g -fsanitize=address t.c -o t && ./t"),
+    "t.c": "#include <stdlib.h>\nint main(void) {\n  char* p = malloc(1);\n  free(p);\n  return *p;\n}\n",
+  });
+  assert.match(failing("test"), /1 failure\..*\napp:t.c:5(:\d+)?: AddressSanitizer: heap-use-after-free\n +READ of size 1/);
+});
