@@ -18,7 +18,8 @@ bool is_from_model(Request& request) { return request.bound() || request.session
 
 Reply rules_tool(Request& request) {
   const auto session = request.session();
-  const Rulebook book = session_rulebook(*session, request.stop());
+  const auto named = request.has("name") ? files_in_roots(*session, {request.text("name")}) : std::vector<fs::path>();
+  const Rulebook book = session_rulebook(*session, request.stop(), named);
   const RuleDelivery delivery =
       request.has("name") ? load_rule(book, request.text("name")) : deliver_rules(session->scope(), book, {}, {});
   if (is_from_model(request)) note_given_rules(*session, delivery.given);
@@ -64,8 +65,10 @@ const char* applies_name(Applies applies) {
 }  // namespace
 
 void show_rules(const Session& session, const std::stop_token& stop, std::string& text, json::object& data) {
-  const Rulebook book = session_rulebook(session, stop);
   const GivenRules given = given_rules(session);
+  std::set<std::string> labels;
+  for (const auto& [label, rule_text] : given) labels.insert(label);
+  const Rulebook book = session_rulebook(session, stop, files_in_roots(session, labels));
   std::vector<std::vector<std::string>> rows;
   const auto section = [&](std::string_view title) {
     if (!rows.empty()) text += fmt::format("\n{}:\n{}", title, table(std::exchange(rows, {})));

@@ -63,4 +63,16 @@ IgnoreRules rules_above(const fs::path& start, const fs::path& plain_top, const 
   return rules;
 }
 
+bool is_ignored_folder(const fs::path& folder, const fs::path& top, const Caller& caller) {
+  const OnUnusedRules unstated = [](const fs::path&, const std::string&) {};
+  IgnoreRules rules = rules_above(top, top, caller, unstated);
+  fs::path path = top;
+  for (const auto& part : folder.lexically_relative(top)) {
+    rules = with_gitignore(rules, try_open_canonical(path), path, unstated);
+    path /= part;
+    if (part == ".git" || rules.ignores(path.native(), true)) return true;
+  }
+  return false;
+}
+
 }  // namespace banyan

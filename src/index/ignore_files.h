@@ -25,4 +25,7 @@ IgnoreRules with_gitignore(const IgnoreRules& rules, const Fd& directory, const 
 IgnoreRules rules_above(const fs::path& start, const fs::path& plain_top, const Caller& caller,
                         const OnUnusedRules& unused);
 
+/// Whether the rules hide a folder beneath `top`, or one on the way to it.
+bool is_ignored_folder(const fs::path& folder, const fs::path& top, const Caller& caller);
+
 }  // namespace banyan

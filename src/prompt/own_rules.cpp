@@ -58,10 +58,11 @@ bool uses_first_name_only(std::string_view agent, const fs::path& home) {
 }
 
 /// Canonical, so that a link to a rule counts as that rule. Empty if the agent would find none.
-fs::path instructions_file(const PromptSources& sources, const Root& root, const Habits& habits) {
+fs::path instructions_file(const PromptSources& sources, const Root& root, const fs::path& folder,
+                           const Habits& habits) {
   for (const std::string& name : habits.instructions) {
     try {
-      const Location file = sources.locate(root, name);
+      const Location file = sources.locate(root, folder / name);
       if (status_if_present(file)) return file.path();
     } catch (const Error&) {
       break;
@@ -96,9 +97,12 @@ void mark_own_rules(const PromptSources& sources, std::string_view agent, Rulebo
   for (Rule& rule : book.rules) {
     const Root* root = sources.scope().find(rule.root);
     if (root == nullptr || !is_reached(*root, home, habits->rule_reach)) continue;
+    // An agent reads the folders on the way to its working directory. Those beneath it, only some do, at some times.
+    if (!rule.folder.empty() && !is_within(home.path, rule.folder)) continue;
+    const fs::path folder = rule.folder.empty() ? fs::path() : fs::path(rule.relative).parent_path();
     const bool in_folder = !habits->rule_folder.empty() && rule.relative.starts_with(habits->rule_folder) &&
                            rule.relative.ends_with(".md");
-    rule.own = in_folder || rule.path == instructions_file(sources, *root, *habits);
+    rule.own = in_folder || rule.path == instructions_file(sources, *root, folder, *habits);
     if (rule.own && agent == "claude" && rule.relative == "CLAUDE.md" && imports_agents_file(rule)) {
       importing.insert(rule.root);
     }

@@ -68,7 +68,7 @@ void add_guide_list(const Rulebook& book, const GivenRules& earlier, RuleDeliver
   };
   for (const Rule& rule : book.rules) {
     if (rule.applies == Applies::on_request) add(rules, rule.label, rule);
-    if (rule.applies == Applies::to_paths)
+    if (rule.applies == Applies::to_paths && rule.folder.empty())
       add(rules, fmt::format("{} (for {})", rule.label, join(rule.patterns, ", ")), rule);
   }
   for (const Skill& skill : book.skills) add(skills, qualified_name(skill), skill);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "base/text.h"
 #include "files/read.h"
+#include "index/ignore_files.h"
 #include "prompt/front_matter.h"
 #include "prompt/own_rules.h"
 #include "workspace/note.h"
@@ -50,6 +52,17 @@ class RootReader {
         if (!entry.name.starts_with('.')) read_rules(inner, depth + 1);
       }
     });
+  }
+
+  void read_folder_rules(const fs::path& folder) {
+    for (const char* name : {"AGENTS.md", "CLAUDE.md"}) {
+      const std::string relative = folder.lexically_relative(root_.path) / name;
+      attempt(relative, [&](const Location& place, FileType type) {
+        // What an installed package tells its own developers is no rule of this root.
+        if (type == FileType::directory || is_ignored_folder(folder, root_.path, sources_.boundary.caller())) return;
+        add_rule(relative, place, folder);
+      });
+    }
   }
 
   void read_skills(const std::string& folder) {
@@ -105,13 +118,18 @@ class RootReader {
     return document;
   }
 
-  void add_rule(const std::string& relative, const Location& file) {
+  void add_rule(const std::string& relative, const Location& file, const fs::path& folder = {}) {
     Rule rule;
     const Document document = read_into(rule, relative, file);
     if (rule.text.empty()) return;
-    rule.applies = applies_by(document, relative);
-    if (rule.applies == Applies::to_paths) rule.patterns = document.paths.value_or(std::vector<std::string>());
-    for (const std::string& pattern : rule.patterns) rule.globs.emplace_back(pattern.substr(pattern[0] == '!' ? 1 : 0));
+    rule.folder = folder;
+    rule.applies = folder.empty() ? applies_by(document, relative) : Applies::to_paths;
+    if (!folder.empty()) {
+      rule.patterns = {relative.substr(0, relative.rfind('/') + 1)};
+    } else if (rule.applies == Applies::to_paths) {
+      rule.patterns = document.paths.value_or(std::vector<std::string>());
+      for (const auto& pattern : rule.patterns) rule.globs.emplace_back(pattern.substr(pattern[0] == '!' ? 1 : 0));
+    }
     const auto twin = std::ranges::find_if(book_.rules, [&](const Rule& other) {
       return other.root == rule.root && other.text == rule.text && other.applies == rule.applies &&
              other.patterns == rule.patterns;
@@ -158,9 +176,24 @@ void read_root_rules(RootReader& reader) {
   }
 }
 
+/// The outer folders come first, so that the nearest rule has the last word.
+void read_rules_on_the_way(const PromptSources& sources, const std::vector<fs::path>& files, Rulebook& book) {
+  std::set<fs::path> folders;
+  for (const fs::path& file : files) {
+    std::error_code unreadable;
+    fs::path folder = fs::is_directory(file, unreadable) ? file : file.parent_path();
+    for (; folder.has_relative_path(); folder = folder.parent_path()) folders.insert(folder);
+  }
+  for (const fs::path& folder : folders) {
+    const Root* root = sources.scope().owner(folder);
+    if (root != nullptr && root->path != folder) RootReader(sources, *root, false, book).read_folder_rules(folder);
+  }
+}
+
 }  // namespace
 
 bool Rule::matches(const Scope& scope, const fs::path& file) const {
+  if (!folder.empty()) return is_within(file, folder);
   const Root* base = root.empty() ? scope.owner(file) : scope.find(root);
   if (base == nullptr || !is_within(file, base->path)) return false;
   const std::string inside = file.lexically_relative(base->path);
@@ -172,7 +205,7 @@ bool Rule::matches(const Scope& scope, const fs::path& file) const {
   return taken;
 }
 
-Rulebook read_rulebook(const PromptSources& sources, std::string_view agent) {
+Rulebook read_rulebook(const PromptSources& sources, std::string_view agent, const std::vector<fs::path>& files) {
   Rulebook book;
   read_global_rules(sources, book);
   for (const Root* root : sources.scope().search_order()) {
@@ -180,6 +213,7 @@ Rulebook read_rulebook(const PromptSources& sources, std::string_view agent) {
     read_root_rules(reader);
     for (const char* folder : {".agents/skills", ".claude/skills"}) reader.read_skills(folder);
   }
+  read_rules_on_the_way(sources, files, book);
   mark_own_rules(sources, agent, book);
   return book;
 }
@@ -191,6 +225,7 @@ Rulebook read_rules_over(const PromptSources& sources, std::string_view agent, c
     RootReader reader(sources, root, false, book);
     if (is_within(file, root.path)) read_root_rules(reader);
   }
+  read_rules_on_the_way(sources, {file}, book);
   mark_own_rules(sources, agent, book);
   return book;
 }

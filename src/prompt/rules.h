@@ -24,6 +24,7 @@ struct Rule : Guide {
   Applies applies = Applies::always;
   std::vector<std::string> patterns;
   std::vector<Glob> globs;
+  fs::path folder;  // set for an AGENTS.md or CLAUDE.md beneath the top of its root: all that it governs
 
   /// Whether its patterns take in a file, which is given by its canonical path.
   bool matches(const Scope& scope, const fs::path& file) const;
@@ -46,10 +47,11 @@ struct Rulebook {
   std::vector<RuleProblem> problems;
 };
 
-/// `agent` names the profile that works in the primary project, if that is known.
-Rulebook read_rulebook(const PromptSources& sources, std::string_view agent);
+/// `agent` names the profile that works in the primary project, if that is known. No tree is searched for the rules
+/// of subfolders: only those on the way to `files`, which are canonical, are read.
+Rulebook read_rulebook(const PromptSources& sources, std::string_view agent, const std::vector<fs::path>& files);
 
-/// The global rules, and those of the roots that hold this file.
+/// The global rules, and those of the roots and folders that hold this file.
 Rulebook read_rules_over(const PromptSources& sources, std::string_view agent, const fs::path& file);
 
 }  // namespace banyan

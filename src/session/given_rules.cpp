@@ -1,7 +1,5 @@
 #include "session/given_rules.h"
 
-#include <set>
-
 #include "session/chat_record.h"
 #include "session/mentions.h"
 #include "session/session.h"
@@ -26,8 +24,8 @@ void add_named_paths(const ToolCall& call, std::set<std::string>& paths) {
 
 }  // namespace
 
-Rulebook session_rulebook(const Session& session, const std::stop_token& stop) {
-  return read_rulebook(prompt_sources(session, stop), agent_of_chat(session));
+Rulebook session_rulebook(const Session& session, const std::stop_token& stop, const std::vector<fs::path>& files) {
+  return read_rulebook(prompt_sources(session, stop), agent_of_chat(session), files);
 }
 
 GivenRules given_rules(const Session& session) {
@@ -73,9 +71,13 @@ std::vector<fs::path> files_touched_last_turn(const Session& session, const Tran
        page = transcript.page_after(page.back().seq)) {
     for (const Event& event : page) add_named_paths(event.tool, named);
   }
+  return files_in_roots(session, named);
+}
+
+std::vector<fs::path> files_in_roots(const Session& session, const std::set<std::string>& paths) {
   const PromptSources sources = prompt_sources(session, {});
   std::vector<fs::path> files;
-  for (const std::string& path : named) {
+  for (const std::string& path : paths) {
     try {
       files.push_back(sources.boundary.locate(path, Intent::read).path());
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch)

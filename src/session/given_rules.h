@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "prompt/rule_text.h"
 
 // Which rules a session's model holds. They are stored, since its conversation outlives the daemon.
@@ -9,7 +11,10 @@ class Session;
 class Transcript;
 
 /// The rules and skills as they are for the session's agent.
-Rulebook session_rulebook(const Session& session, const std::stop_token& stop);
+Rulebook session_rulebook(const Session& session, const std::stop_token& stop, const std::vector<fs::path>& files = {});
+
+/// The canonical paths of those that lie in a root.
+std::vector<fs::path> files_in_roots(const Session& session, const std::set<std::string>& paths);
 
 GivenRules given_rules(const Session& session);
 void note_given_rules(const Session& session, const GivenRules& given);

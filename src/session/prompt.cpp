@@ -81,8 +81,8 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   }
   Attachments attached = resolve_mentions(session, text, stop);
   attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());
-  RuleDelivery rules =
-      deliver_rules(session.scope(), session_rulebook(session, stop), attached.files, given_rules(session));
+  RuleDelivery rules = deliver_rules(session.scope(), session_rulebook(session, stop, attached.files), attached.files,
+                                     given_rules(session));
   if (!rules.text.empty()) blocks.push_back({fmt::format("<rules>\n{}\n</rules>\n\n", trim(rules.text))});
   if (!attached.text.empty()) {
     blocks.push_back(

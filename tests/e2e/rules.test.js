@@ -137,3 +137,27 @@ test("CRLF, a BOM and UTF-16 give the same rules and skills as clean files", (t)
   assert.equal(loaded(windows), clean);
   assert.equal(loaded((text) => Buffer.from(windows(text), "utf16le")), clean);
 });
+
+test("a subfolder's rules come with its files, the nearest last, unless the folder is ignored", (t) => {
+  const { world, turn, session, web } = shopWithRules(t, {
+    "web/.gitignore": "node_modules/\n",
+    "web/a.ts": "",
+    "web/app/AGENTS.md": "RULE-app\n",
+    "web/app/[id]/CLAUDE.md": "RULE-id\n",
+    "web/app/[id]/page.ts": "",
+    "web/app-old/a.ts": "",
+    "web/db/AGENTS.md": "RULE-db\n",
+    "web/db/a.sql": "",
+    "web/node_modules/x/AGENTS.md": "RULE-package\n",
+    "web/node_modules/x/a.js": "",
+  });
+  world.symlink("AGENTS.md", "web/app/CLAUDE.md");
+  assert.deepEqual(turn("@web:/a.ts @web:/app-old/a.ts @web:/node_modules/x/a.js").rules, []);
+  const { sent, rules } = turn('@"/app/[id]/page.ts"');
+  assert.deepEqual(rules, ["RULE-app", "RULE-id"]);
+  assert.match(sent, /<rule name="web:app\/AGENTS.md" governs="web" paths="app\/">/);
+  assert.deepEqual(turn('again @"/app/[id]/page.ts"').rules, []);
+  assert.match(world.ok(["session", "show", session]), /web:app\/AGENTS.md +app\/ +loaded/);
+  assert.match(world.ok(["tool", "rules", '{"name": "web:db/AGENTS.md"}', "-w", "shop"]), /RULE-db/);
+  assert.deepEqual(rulesIn(turn(script({ mcp: { name: "read", input: { path: `${web}/db/a.sql` } } })).stdout), ["RULE-db"]);
+});
