@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,7 +15,7 @@ namespace banyan {
 struct CapturedRoot {
   std::string name;
   fs::path path;
-  std::string tree;                          // equal for equal files
+  std::string tree;                          // equal for equal files, with the same ones left out
   std::map<std::string, std::string> heads;  // commits, by the repository's prefix, as "" or "lib/"
 };
 
@@ -32,7 +33,8 @@ struct Checkpoint {
   Timestamp created_at = 0;
   CheckpointOrigin origin;
   std::vector<CapturedRoot> roots;
-  std::vector<std::string> notices;  // what it does not cover beyond ignored files, as sentences for the user
+  std::vector<std::string> notices;   // what it does not cover beyond ignored files, as sentences for the user
+  std::shared_ptr<const void> lease;  // keeps the content of one that is not saved from being collected
 
   /// Null if it does not hold the root at this path.
   const CapturedRoot* root_at(const fs::path& path) const;
@@ -41,6 +43,7 @@ struct Checkpoint {
 /// Whether both hold the same roots with the same files. Reads nothing.
 bool same_files(const Checkpoint& a, const Checkpoint& b);
 
+/// The numbers are stored: add to the end.
 enum class EntryKind : std::uint8_t {
   absent,
   file,
@@ -53,6 +56,8 @@ enum class EntryKind : std::uint8_t {
   other_root,
 };
 
+inline bool is_covered(EntryKind kind) { return kind <= EntryKind::directory; }
+
 /// "file", "too large" and so on.
 std::string_view name_of(EntryKind kind);
 
@@ -64,7 +69,8 @@ struct FileVersion {
   std::string content;  // the git blob id of a file's bytes or a link's target
 
   bool exists() const { return kind != EntryKind::absent; }
-  bool is_covered() const { return kind <= EntryKind::directory; }
+  bool is_covered() const { return banyan::is_covered(kind); }
+  bool is_directory() const { return kind == EntryKind::directory; }
   bool has_content() const { return kind == EntryKind::file || kind == EntryKind::link; }
   bool operator==(const FileVersion&) const = default;
 };

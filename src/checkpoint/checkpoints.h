@@ -16,7 +16,7 @@ class ObjectStore;
 
 struct CaptureLimits {
   std::uint64_t one_file = 50'000'000;
-  /// Of content that a root's repositories do not already hold. Past it the largest files are left out.
+  /// Of a root's files that git does not track. Past it the largest new ones are left out.
   std::uint64_t one_root = 1'000'000'000;
 };
 
@@ -41,11 +41,12 @@ struct SkippedPath {
 
 /// What a restore would do. Making one changes nothing.
 struct RestorePlan {
-  Checkpoint present;                 // the files that it starts from; not saved
-  std::vector<FileChange> steps;      // `before` is what is there now, `after` what will be
-  std::vector<FileChange> conflicts;  // of a revert: changed since. `before` is what is there now
-  std::vector<SkippedPath> skipped;   // left alone, since one side is not held
-  std::vector<std::string> notices;   // that a HEAD has moved, that a root is not in the scope
+  Checkpoint present;                   // the files that it starts from; not saved
+  std::vector<FileChange> steps;        // `before` is what is there now, `after` what will be
+  std::vector<FileChange> directories;  // those that come and go with the files in them
+  std::vector<FileChange> conflicts;    // of a revert: changed since. `before` is what is there now
+  std::vector<SkippedPath> skipped;     // left alone, since one side is not held
+  std::vector<std::string> notices;     // that a HEAD has moved, that a root is not in the scope
 };
 
 struct RestoreReport {
@@ -62,7 +63,7 @@ class Checkpoints {
   ~Checkpoints();
 
   /// The files as they are now, without an id. It costs what has changed since the last one, so with `same_files` it is
-  /// also the cheap way to learn that nothing has. Use it at once: only `save` keeps its content from being collected.
+  /// also the cheap way to learn that nothing has.
   Checkpoint capture(const CaptureSource& source);
   /// Gives it an id. It survives a crash once this returns.
   Checkpoint save(Checkpoint captured, CheckpointOrigin origin);
@@ -72,7 +73,7 @@ class Checkpoints {
   Checkpoint get(const std::string& id) const;
   /// The newest first.
   std::vector<Checkpoint> list(const CheckpointFilter& filter) const;
-  /// Drops the records; `collect_garbage` frees the space. Those of an unfinished restore stay.
+  /// Drops the records; `collect_garbage` frees the space.
   void remove(const std::vector<std::string>& ids);
   void collect_garbage();
   /// For its usage.

@@ -35,7 +35,7 @@ struct Listing {
 /// The converse does not hold: a new node may have the old content.
 struct Node {
   std::string name;
-  FileStatus status;  // of a directory, only the type is kept current
+  FileStatus status;  // of a directory, only the type and, unless it is ignored, the mode are kept current
   bool ignored = false;
   bool settled = true;                     // false if it was seen so soon after a write that its times prove nothing
   std::unique_ptr<const Listing> listing;  // of a directory that is not ignored

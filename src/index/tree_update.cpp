@@ -67,11 +67,12 @@ NodePtr TreeUpdate::update_directory(const NodePtr& before, const std::string& n
   } else {
     patch_directory(*listing, *before, {prefix, handle}, stale);
   }
-  if (old != nullptr && same_listing(*old, *listing)) return before;
+  const mode_t mode = handle ? status_of(handle).mode : 0;
+  if (old != nullptr && before->status.mode == mode && same_listing(*old, *listing)) return before;
 
   auto node = std::make_shared<Node>();
   node->name = name;
-  node->status.type = FileType::directory;
+  node->status = {.type = FileType::directory, .mode = mode};
   node->listing = std::move(listing);
   for (std::size_t i = 0; old != nullptr && i < old->entries.size(); ++i) {
     const Node& entry = *old->entries[i];

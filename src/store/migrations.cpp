@@ -97,6 +97,22 @@ std::span<const char* const> migrations() {
           created_at INTEGER NOT NULL);
         CREATE INDEX memories_by_project ON memories (project, seq);
       )sql",
+      R"sql(
+        CREATE TABLE checkpoints (
+          seq INTEGER PRIMARY KEY,
+          id TEXT NOT NULL UNIQUE,
+          created_at INTEGER NOT NULL,
+          workspace TEXT NOT NULL,
+          session TEXT NOT NULL,
+          reason TEXT NOT NULL,
+          label TEXT NOT NULL,
+          body TEXT NOT NULL);
+        CREATE TABLE restores (
+          id TEXT PRIMARY KEY,
+          previous TEXT NOT NULL,
+          steps TEXT NOT NULL,
+          outcome TEXT NOT NULL DEFAULT '');
+      )sql",
   });
   return steps;
 }

@@ -1,0 +1,70 @@
+#include "checkpoint/capturer.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "checkpoint/root_capture.h"
+
+namespace banyan {
+
+Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) {
+  std::vector<const Root*> roots;
+  for (const Root& root : source.boundary.scope().roots) {
+    if (root.writable) roots.push_back(&root);
+  }
+  Checkpoint checkpoint{.created_at = now()};
+  std::vector<FileTree> trees(roots.size());
+  in_parallel(roots.size(), [&](const NextJob& next) {
+    while (const auto job = next()) trees[*job] = tables_.current(source.boundary, *roots[*job]);
+  });
+
+  // No collection can run while the batch is open, and by then the lease protects what was captured.
+  ObjectBatch batch(objects);
+  const std::uint64_t losses = objects.losses();
+  std::vector<std::shared_ptr<const RootCapture>> captures;
+  for (std::size_t i = 0; i < roots.size(); ++i) {
+    const Remembered earlier = remembered(roots[i]->path);
+    captures.push_back(std::make_shared<RootCapture>(capture_root(
+        source, *roots[i], trees[i], {objects, batch, stamps_directory_}, *earlier.capture, earlier.losses == losses)));
+  }
+  batch.commit();
+
+  const auto lease = std::make_shared<std::vector<ObjectId>>();
+  checkpoint.lease = lease;
+  checkpoint.notices = batch.notices();
+  const std::lock_guard lock(mutex_);
+  for (const auto& captured : captures) {
+    checkpoint.roots.push_back(captured->root);
+    checkpoint.notices.insert(checkpoint.notices.end(), captured->notices.begin(), captured->notices.end());
+    lease->push_back(stored_id(captured->root.tree));
+    roots_[captured->root.path] = {captured, losses, now()};
+  }
+  std::erase_if(roots_, [](const auto& root) { return now() - root.second.used_at > 60 * 60'000; });
+  std::erase_if(leases_, [](const auto& each) { return each.expired(); });
+  leases_.push_back(lease);
+  return checkpoint;
+}
+
+Capturer::Remembered Capturer::remembered(const fs::path& root) {
+  const std::lock_guard lock(mutex_);
+  const auto found = roots_.find(root);
+  return found != roots_.end() ? found->second : Remembered{std::make_shared<RootCapture>()};
+}
+
+std::vector<ObjectId> Capturer::leased_trees() {
+  const std::lock_guard lock(mutex_);
+  std::vector<ObjectId> trees;
+  for (const auto& each : leases_) {
+    if (const auto lease = each.lock()) trees.insert(trees.end(), lease->begin(), lease->end());
+  }
+  return trees;
+}
+
+void Capturer::expect_only(const std::vector<ObjectId>& kept) {
+  const std::lock_guard lock(mutex_);
+  for (auto& [path, root] : roots_) {
+    if (std::ranges::find(kept, stored_id(root.capture->root.tree)) == kept.end()) root.losses.reset();
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,74 @@
+#include "checkpoint/records.h"
+
+#include "checkpoint/packing.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::uint64_t checkpoint_format = 1;
+constexpr std::string_view select_checkpoints =
+    "SELECT id, created_at, workspace, session, reason, label, body FROM checkpoints ";
+
+std::string pack_checkpoint_body(const Checkpoint& checkpoint) {
+  Packer output(checkpoint_format);
+  output.number(checkpoint.roots.size());
+  for (const CapturedRoot& root : checkpoint.roots) {
+    output.text(root.name).text(root.path.native()).text(root.tree).number(root.heads.size());
+    for (const auto& [prefix, commit] : root.heads) output.text(prefix).text(commit);
+  }
+  for (const std::string& notice : checkpoint.notices) output.text(notice);
+  return output.bytes();
+}
+
+Checkpoint checkpoint_in(const Row& row) {
+  Checkpoint checkpoint{row.text(0), row.integer(1), {row.text(2), row.text(3), row.text(4), row.text(5)}};
+  const std::string body = row.text(6);
+  Unpacker input(body, checkpoint_format);
+  for (auto roots = input.number(); roots > 0; --roots) {
+    CapturedRoot& root = checkpoint.roots.emplace_back();
+    root.name = input.text();
+    root.path = input.text();
+    root.tree = input.text();
+    for (auto heads = input.number(); heads > 0; --heads) {
+      const std::string prefix(input.text());
+      root.heads[prefix] = input.text();
+    }
+  }
+  while (!input.done()) checkpoint.notices.emplace_back(input.text());
+  return checkpoint;
+}
+
+}  // namespace
+
+void insert_checkpoint(Database& database, const Checkpoint& checkpoint) {
+  const CheckpointOrigin& origin = checkpoint.origin;
+  database.execute(
+      "INSERT INTO checkpoints (id, created_at, workspace, session, reason, label, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      {checkpoint.id, checkpoint.created_at, origin.workspace, origin.session, origin.reason, origin.label,
+       pack_checkpoint_body(checkpoint)});
+}
+
+std::optional<Checkpoint> find_checkpoint(Database& database, const std::string& id) {
+  const auto rows = database.query(std::string(select_checkpoints) + "WHERE id = ?", {id});
+  return rows.empty() ? std::nullopt : std::optional(checkpoint_in(rows[0]));
+}
+
+std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFilter& filter) {
+  const auto rows = database.query(
+      std::string(select_checkpoints) +
+          "WHERE ?1 IN ('', workspace) AND ?2 IN ('', session) ORDER BY seq DESC LIMIT ?3",
+      {filter.workspace, filter.session, filter.limit > 0 ? static_cast<std::int64_t>(filter.limit) : -1});
+  std::vector<Checkpoint> checkpoints;
+  checkpoints.reserve(rows.size());
+  for (const Row& row : rows) checkpoints.push_back(checkpoint_in(row));
+  return checkpoints;
+}
+
+void delete_checkpoints(Database& database, const std::vector<std::string>& ids) {
+  database.transaction([&] {
+    for (const std::string& id : ids) database.execute("DELETE FROM checkpoints WHERE id = ?", {id});
+  });
+}
+
+}  // namespace banyan

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "checkpoint/checkpoints.h"
+
+// The store's rows for checkpoints.
+namespace banyan {
+
+void insert_checkpoint(Database& database, const Checkpoint& checkpoint);
+std::optional<Checkpoint> find_checkpoint(Database& database, const std::string& id);
+std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFilter& filter);
+void delete_checkpoints(Database& database, const std::vector<std::string>& ids);
+
+}  // namespace banyan

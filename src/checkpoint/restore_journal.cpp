@@ -1,0 +1,134 @@
+#include "checkpoint/restore_journal.h"
+
+#include <fmt/format.h>
+
+#include "base/ids.h"
+#include "base/text.h"
+#include "checkpoint/packing.h"
+#include "checkpoint/restore_writer.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::uint64_t journal_format = 1;
+constexpr std::size_t most_named_as_skipped = 10;
+
+void pack_version(Packer& output, const FileVersion& version) {
+  output.number(static_cast<std::uint64_t>(version.kind))
+      .number(version.mode)
+      .number(version.size)
+      .text(version.content);
+}
+
+FileVersion unpack_version(Unpacker& input) {
+  return {static_cast<EntryKind>(input.number()), static_cast<std::uint32_t>(input.number()), input.number(),
+          std::string(input.text())};
+}
+
+FileChange unpack_step(Unpacker& input) {
+  return {std::string(input.text()), input.text(), std::string(input.text()), unpack_version(input),
+          unpack_version(input)};
+}
+
+std::string skipped_sentence(const std::vector<FileChange>& steps, const std::map<std::size_t, std::string>& skipped) {
+  std::vector<std::string> named;
+  for (const auto& [index, cause] : skipped) {
+    if (named.size() < most_named_as_skipped) named.push_back(printable(steps[index].label() + " (" + cause + ')'));
+  }
+  if (named.size() < skipped.size()) named.push_back(fmt::format("and {} more", skipped.size() - named.size()));
+  return named.empty() ? "" : " Left alone: " + join(named, ", ") + '.';
+}
+
+}  // namespace
+
+void RestoreJournal::write(const Entry& entry) {
+  Packer output(journal_format);
+  output.number(entry.inverted ? 1 : 0);
+  for (const FileChange& step : entry.steps) {
+    output.text(step.root).text(step.root_path.native()).text(step.path);
+    pack_version(output, step.before);
+    pack_version(output, step.after);
+  }
+  database_.execute("INSERT OR REPLACE INTO restores (id, previous, steps) VALUES (?, ?, ?)",
+                    {entry.id, entry.previous, output.bytes()});
+}
+
+std::map<std::size_t, std::string> RestoreJournal::carry_out(const ObjectStore& objects,
+                                                             const std::vector<FileChange>& steps,
+                                                             const std::string& previous) {
+  Entry entry{new_id('r'), previous, steps};
+  write(entry);
+  const auto close = [&] { database_.execute("DELETE FROM restores WHERE id = ?", {entry.id}); };
+  std::map<std::size_t, std::string> skipped;
+  try {
+    skipped = finish(objects, entry, false);
+  } catch (const Error&) {
+    close();
+    throw;
+  }
+  close();
+  return skipped;
+}
+
+std::map<std::size_t, std::string> RestoreJournal::finish(const ObjectStore& objects, Entry& entry, bool interrupted) {
+  std::string failure;
+  try {
+    RestoreWriter writer(objects, entry.id, entry.steps);
+    if (interrupted) writer.clean_up();
+    writer.run();
+    return writer.skipped();
+  } catch (const std::exception& error) {
+    failure = error.what();
+  }
+  const auto half_done = [&](const std::string& cause) {
+    return Error(
+        ErrorKind::failed, fmt::format("the restore stopped half done: {}", cause),
+        fmt::format("Nothing is lost. Remove the cause, then restore again, or go back with `banyan checkpoint "
+                    "restore {}`.",
+                    entry.previous));
+  };
+  if (entry.inverted) throw half_done(failure);
+  try {
+    // First, since on a full disk the drafts hold the room that the row needs.
+    RestoreWriter(objects, entry.id, entry.steps).clean_up();
+    entry.inverted = true;
+    for (FileChange& step : entry.steps) std::swap(step.before, step.after);
+    write(entry);
+    RestoreWriter(objects, entry.id, entry.steps).run();
+  } catch (const std::exception& error) {
+    throw half_done(fmt::format("{}; and on going back: {}", failure, error.what()));
+  }
+  throw Error(ErrorKind::failed, failure,
+              "Nothing was restored: all files are as they were. Remove the cause and try again.");
+}
+
+void RestoreJournal::recover(const std::function<const ObjectStore&()>& objects) {
+  for (const Row& row : database_.query("SELECT id, previous, steps FROM restores WHERE outcome = '' ORDER BY rowid")) {
+    Entry entry{row.text(0), row.text(1)};
+    std::string outcome;
+    try {
+      const std::string packed = row.text(2);
+      Unpacker input(packed, journal_format);
+      entry.inverted = input.number() != 0;
+      while (!input.done()) entry.steps.push_back(unpack_step(input));
+      const auto skipped = finish(objects(), entry, true);
+      outcome = fmt::format("A restore was interrupted and has now been {}.{}",
+                            entry.inverted ? "taken back" : "completed", skipped_sentence(entry.steps, skipped));
+    } catch (const std::exception& error) {
+      outcome = fmt::format("A restore was interrupted and could not be completed: {}.", printable(error.what()));
+    }
+    outcome += fmt::format(" Checkpoint {} holds the files from before it.", entry.previous);
+    database_.execute("UPDATE restores SET steps = '', outcome = ? WHERE id = ?", {outcome, entry.id});
+  }
+}
+
+std::vector<std::string> RestoreJournal::take_outcomes() {
+  std::vector<std::string> outcomes;
+  for (const Row& row : database_.query("SELECT id, outcome FROM restores WHERE outcome != '' ORDER BY rowid")) {
+    if (database_.execute("DELETE FROM restores WHERE id = ?", {row.text(0)}) > 0) outcomes.push_back(row.text(1));
+  }
+  return outcomes;
+}
+
+}  // namespace banyan

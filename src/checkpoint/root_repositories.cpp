@@ -1,0 +1,109 @@
+#include "checkpoint/root_repositories.h"
+
+#include <algorithm>
+
+#include "base/ids.h"
+#include "base/text.h"
+#include "git/git.h"
+#include "git/state_fingerprint.h"
+
+namespace banyan {
+namespace {
+
+std::string index_state_of(const Repository& repository) {
+  StateFingerprint state;
+  state.add(repository.git_dir / "index");
+  return state.held_since(now()) ? state.text() : new_id('i');
+}
+
+bool is_commit_id(std::string_view text) {
+  return (text.size() == 40 || text.size() == 64) &&
+         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+/// A process for each repository would take longer than the rest of a checkpoint.
+std::string head_in_files(const Repository& repository) {
+  const auto line_in = [](const fs::path& file) { return std::string(trim(read_file(file, 4096).value_or(""))); };
+  std::string head = line_in(repository.git_dir / "HEAD");
+  if (!head.starts_with("ref: refs/") || head.find("..") != std::string::npos) return head;
+  const std::string branch = head.substr(5);
+  if (std::string loose = line_in(repository.common_dir / branch); !loose.empty()) return loose;
+  const std::string packed = read_file(repository.common_dir / "packed-refs").value_or("");
+  const auto end = packed.find(' ' + branch + '\n');
+  if (end == std::string::npos) return {};
+  const auto start = packed.rfind('\n', end) + 1;
+  return packed.substr(start, end - start);
+}
+
+}  // namespace
+
+RootRepositories::RootRepositories(const CaptureSource& source, const FileTree& tree, const TrackedLists& known)
+    : source_(source), root_(tree.directory) {
+  if (auto around = enclosing_repository(root_)) repositories_.emplace("", std::move(*around));
+  for (const std::string& prefix : tree.git_directories) {
+    if (prefix.empty() || source.boundary.scope().owner(normal_path(root_ / prefix))->path != root_) continue;
+    if (auto nested = repository_at(normal_path(root_ / prefix))) repositories_.emplace(prefix, std::move(*nested));
+  }
+  for (const auto& [prefix, repository] : repositories_) {
+    const std::string& state = index_states_[prefix] = index_state_of(repository);
+    const auto list = known.find(prefix);
+    if (list != known.end() && list->second->index_state == state) lists_.insert(*list);
+  }
+}
+
+std::map<std::string, std::string> RootRepositories::heads() const {
+  std::map<std::string, std::string> heads;
+  for (const auto& [prefix, repository] : repositories_) {
+    try {
+      const std::string head = fs::exists(repository.common_dir / "reftable")
+                                   ? source_.git(normal_path(root_ / prefix)).head_commit().value_or("")
+                                   : head_in_files(repository);
+      heads[prefix] = is_commit_id(head) ? head : "";
+    } catch (const std::exception&) {
+      heads[prefix] = "";  // a broken repository must not keep its files from being captured
+    }
+  }
+  return heads;
+}
+
+std::string RootRepositories::fingerprint() const {
+  std::string text;
+  for (const auto& [prefix, state] : index_states_) text.append(prefix).append(state);
+  return text;
+}
+
+bool RootRepositories::tracks(std::string_view path) {
+  std::string_view prefix = path;
+  auto owner = index_states_.end();
+  while (owner == index_states_.end() && !prefix.empty()) {
+    prefix.remove_suffix(1);
+    prefix = prefix.substr(0, prefix.rfind('/') + 1);
+    owner = index_states_.find(prefix);
+  }
+  if (owner == index_states_.end()) return false;
+  path.remove_prefix(prefix.size());
+  const auto& sorted = tracked_in(owner->first).sorted;
+  const auto found = std::ranges::lower_bound(sorted, path);
+  return found != sorted.end() && (path.ends_with('/') ? found->starts_with(path) : *found == path);
+}
+
+const TrackedPaths& RootRepositories::tracked_in(const std::string& prefix) {
+  auto& list = lists_[prefix];
+  if (list) return *list;
+  const auto made = std::make_shared<TrackedPaths>();
+  const fs::path directory = normal_path(root_ / prefix);
+  try {
+    // A repository that holds the home directory is out of the scope, and so of git's sight.
+    if (source_.boundary.scope().owner(repositories_.at(prefix).work_tree) != nullptr) {
+      made->listing = source_.git(directory).run({"-c", "core.fsmonitor=false", "ls-files", "-z"});
+    }
+    made->sorted = split(made->listing, '\0');
+    made->index_state = index_states_.at(prefix);
+  } catch (const Error& error) {
+    failure_ = error.what();
+  }
+  list = made;
+  return *list;
+}
+
+}  // namespace banyan
