@@ -72,35 +72,35 @@ std::map<std::size_t, std::string> RestoreJournal::carry_out(const ObjectStore& 
 }
 
 std::map<std::size_t, std::string> RestoreJournal::finish(const ObjectStore& objects, Entry& entry, bool interrupted) {
+  RestoreWriter writer(objects, entry.id, entry.steps);
   std::string failure;
   try {
-    RestoreWriter writer(objects, entry.id, entry.steps);
     if (interrupted) writer.clean_up();
     writer.run();
     return writer.skipped();
   } catch (const std::exception& error) {
     failure = error.what();
   }
-  const auto half_done = [&](const std::string& cause) {
-    return Error(
-        ErrorKind::failed, fmt::format("the restore stopped half done: {}", cause),
-        fmt::format("Nothing is lost. Remove the cause, then restore again, or go back with `banyan checkpoint "
-                    "restore {}`.",
-                    entry.previous));
-  };
-  if (entry.inverted) throw half_done(failure);
+  bool half_done = entry.inverted;
   try {
     // First, since on a full disk the drafts hold the room that the row needs.
-    RestoreWriter(objects, entry.id, entry.steps).clean_up();
-    entry.inverted = true;
-    for (FileChange& step : entry.steps) std::swap(step.before, step.after);
-    write(entry);
-    RestoreWriter(objects, entry.id, entry.steps).run();
+    writer.clean_up();
+    if (!entry.inverted) {
+      entry.inverted = true;
+      for (FileChange& step : entry.steps) std::swap(step.before, step.after);
+      write(entry);
+      RestoreWriter(objects, entry.id, entry.steps).run();
+    }
   } catch (const std::exception& error) {
-    throw half_done(fmt::format("{}; and on going back: {}", failure, error.what()));
+    half_done = interrupted || writer.has_begun();
+    if (half_done) failure += fmt::format("; and on going back: {}", error.what());
   }
-  throw Error(ErrorKind::failed, failure,
-              "Nothing was restored: all files are as they were. Remove the cause and try again.");
+  if (!half_done) {
+    throw Error(ErrorKind::failed, failure + ", so nothing was restored", "Remove the cause and try again.");
+  }
+  throw Error(ErrorKind::failed, failure + ", so only some files were restored",
+              "Nothing is lost. Remove the cause, then try again or run `banyan checkpoint restore " + entry.previous +
+                  "` to go back.");
 }
 
 void RestoreJournal::recover(const std::function<const ObjectStore&()>& objects) {
@@ -116,7 +116,7 @@ void RestoreJournal::recover(const std::function<const ObjectStore&()>& objects)
       outcome = fmt::format("A restore was interrupted and has now been {}.{}",
                             entry.inverted ? "taken back" : "completed", skipped_sentence(entry.steps, skipped));
     } catch (const std::exception& error) {
-      outcome = fmt::format("A restore was interrupted and could not be completed: {}.", printable(error.what()));
+      outcome = fmt::format("A restore was interrupted, and completing it failed: {}.", printable(error.what()));
     }
     outcome += fmt::format(" Checkpoint {} holds the files from before it.", entry.previous);
     database_.execute("UPDATE restores SET steps = '', outcome = ? WHERE id = ?", {outcome, entry.id});

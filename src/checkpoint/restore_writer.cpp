@@ -78,6 +78,7 @@ void RestoreWriter::run() {
   for (std::size_t i = 0; i < count; ++i) open_up_directory(i);
   for (std::size_t i = 0; i < count; ++i) prepare(i);
   sync_drafts();
+  begun_ = true;
   for (std::size_t i = count; i-- > 0;) clear(i);
   for (std::size_t i = 0; i < count; ++i) fill(i);
   for (std::size_t i = count; i-- > 0;) set_directory_mode(i);

@@ -22,6 +22,9 @@ class RestoreWriter {
   /// Deletes the temporary files that a crash or a failure left.
   void clean_up();
 
+  /// Whether it got past the drafts.
+  bool has_begun() const { return begun_; }
+
   /// With their causes, by the index of the step.
   const std::map<std::size_t, std::string>& skipped() const { return skipped_; }
 
@@ -40,6 +43,7 @@ class RestoreWriter {
   const ObjectStore& objects_;
   std::string prefix_;
   const std::vector<FileChange>& steps_;
+  bool begun_ = false;
   std::vector<bool> due_;
   std::map<std::size_t, fs::path> drafts_;  // relative to the root
   std::map<std::size_t, std::string> skipped_;

@@ -1,0 +1,317 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+
+#include <fstream>
+#include <random>
+
+#include "base/ids.h"
+#include "checkpoint/checkpoints.h"
+#include "checkpoint/objects.h"
+#include "git/git.h"
+#include "index/file_table.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Labels = std::vector<std::string>;
+using Picture = std::map<std::string, std::string>;
+
+Labels labels_of(const std::vector<FileChange>& changes) {
+  Labels labels;
+  for (const FileChange& change : changes) labels.push_back(change.label());
+  return labels;
+}
+
+Labels labels_of(const std::vector<SkippedPath>& paths) {
+  Labels labels;
+  for (const SkippedPath& path : paths) labels.push_back(path.label);
+  return labels;
+}
+
+/// Three writable roots: a repository, a plain folder, and a folder inside that one.
+class Checkpointing : public testing::Test {
+ protected:
+  void SetUp() override {
+    fs::create_directories(work_ / "repo");
+    fs::create_directories(work_ / "plain/inner");
+    git({"init", "--quiet"});
+    restart();
+  }
+  void TearDown() override {
+    engine_.reset();
+    fs::remove_all(base_);
+  }
+
+  void restart() {
+    engine_.reset();
+    tables_.emplace();
+    engine_.emplace(directories_, database_, *tables_);
+  }
+
+  void git(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), {"git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"});
+    ASSERT_EQ(run_process({arguments, work_ / "repo", caller_.env}).status, 0);
+  }
+
+  void write(const std::string& path, const std::string& content) const {
+    fs::create_directories((work_ / path).parent_path());
+    std::ofstream(work_ / path, std::ios::binary) << content;
+  }
+  std::string read(const std::string& path) const { return read_file(work_ / path).value_or("(absent)"); }
+
+  /// Everything but `.git`, read without the engine.
+  Picture picture() const {
+    Picture found;
+    for (auto entry = fs::recursive_directory_iterator(work_); entry != fs::recursive_directory_iterator(); ++entry) {
+      if (entry->path().filename() == ".git") {
+        entry.disable_recursion_pending();
+        continue;
+      }
+      const auto status = entry->symlink_status();
+      std::string& text = found[entry->path().lexically_relative(work_)];
+      text = fmt::format("{:o} ", static_cast<unsigned>(status.permissions()));
+      if (fs::is_symlink(status)) text += "link " + fs::read_symlink(entry->path()).string();
+      if (fs::is_regular_file(status)) text += "file " + *read_file(entry->path());
+    }
+    return found;
+  }
+
+  Checkpoint create() { return engine_->create(source_, {}); }
+  RestoreReport restore(const Checkpoint& target, const PathSelection& selection = {}) {
+    return engine_->apply(engine_->plan_restore(source_, target, selection), {});
+  }
+
+  const fs::path base_ = fs::canonical(fs::temp_directory_path()) / new_id('t');
+  const fs::path work_ = base_ / "work";
+  const Directories directories_{base_ / "config", base_ / "data", base_ / "cache", base_ / "run"};
+  const Caller caller_{work_, 022, {{"HOME", base_}, {"PATH", "/usr/bin:/bin"}}};
+  const Boundary boundary_{{.roots = {{.name = "repo", .path = work_ / "repo"},
+                                      {.name = "plain", .path = work_ / "plain"},
+                                      {.name = "inner", .path = work_ / "plain/inner"},
+                                      {.name = "lib", .path = work_ / "repo/lib", .writable = false}}},
+                           directories_,
+                           caller_};
+  CaptureSource source_{boundary_, [this](const fs::path& directory) { return Git(directory, caller_, run_process); }};
+  Database database_{private_directory(directories_.data) / "banyan.db"};
+  std::optional<FileTables> tables_;
+  std::optional<Checkpoints> engine_;
+};
+
+class RandomCheckpoints : public Checkpointing, public testing::WithParamInterface<unsigned> {
+ protected:
+  template <class T>
+  T pick(std::initializer_list<T> choices) {
+    return choices.begin()[random_() % choices.size()];
+  }
+
+  fs::path random_path() {
+    fs::path path = work_ / pick({"repo", "plain", "plain/inner"});
+    for (auto depth = 1 + (random_() % 3); depth > 0; --depth) {
+      if (fs::is_symlink(path)) break;
+      path /= pick({"a", "a.b", "b", "-é\n\xFF *"});
+    }
+    return path;
+  }
+
+  void change_something() {
+    std::error_code impossible;  // such as a directory beneath a file
+    const fs::path path = random_path();
+    const auto action = random_() % 10;
+    if (action >= 7 || (action < 3 && fs::is_symlink(path))) fs::remove_all(path, impossible);
+    if (action != 9) fs::create_directories(path.parent_path(), impossible);
+    if (action < 3 || action == 7) {
+      // In place and of one size, so that often not even the times differ.
+      std::ofstream(path, std::ios::binary) << pick<std::string>({"one\n", "two\n", "a\r\nb", {"\0\1\2\3", 4}, ""});
+    } else if (action == 3) {
+      fs::create_symlink(pick({"a", "../b", "/nowhere"}), path, impossible);
+    } else if (action == 4 && !fs::is_symlink(path)) {
+      chmod(path.c_str(), fs::is_directory(path) ? pick({0700, 0755, 02775}) : pick({0600, 0644, 0755, 0444}));
+    } else if (action == 5 || action == 6) {
+      fs::rename(path, random_path(), impossible);
+    } else if (action == 8) {
+      fs::create_directory(path, impossible);
+    }
+  }
+
+  std::mt19937 random_{GetParam()};
+};
+
+TEST_P(RandomCheckpoints, EveryRestoreReproducesTheTree) {
+  std::vector<std::pair<Checkpoint, Picture>> history;
+  for (int round = 0; round < 40; ++round) {
+    SCOPED_TRACE(round);
+    for (auto changes = 1 + (random_() % 12); changes > 0; --changes) {
+      change_something();
+      if (random_() % 3 == 0) engine_->capture(source_);
+    }
+    if (random_() % 10 == 0) restart();
+    if (random_() % 10 == 0) engine_->collect_garbage();
+    history.emplace_back(create(), picture());
+    if (random_() % 2 == 0) continue;
+
+    const auto [target, expected] = history[random_() % history.size()];
+    const RestoreReport report = restore(engine_->get(target.id));
+    ASSERT_EQ(picture(), expected);
+    ASSERT_THAT(labels_of(report.skipped), IsEmpty());
+    const Checkpoint restored = engine_->capture(source_);
+    ASSERT_TRUE(same_files(restored, target));
+    if (random_() % 2 == 0) continue;
+
+    engine_->apply(engine_->plan_revert(source_, report.previous, restored), {});
+    ASSERT_EQ(picture(), history.back().second);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomCheckpoints, testing::Range(1U, 9U));
+
+TEST_F(Checkpointing, HoldsOnlyTheIgnoredFilesThatBelongToTheWork) {
+  write("repo/.gitignore", ".env*\n*.log\nbuild/\nsecrets/\nconfig/\n");
+  write("repo/.worktreeinclude", "secrets/\r\nconfig/deep/*.json\r\nwanted.log\r\n");
+  const Labels held{".env.local", "build/tracked", "config/deep/a.json", "secrets/x/key", "tracked.log", "wanted.log"};
+  const Labels others{".env/python", "build/out", "config/deep/b.txt", "lib/read-only", "other.log"};
+  const auto write_all = [&](const std::string& content) {
+    for (const auto& group : {held, others}) {
+      for (const auto& path : group) write("repo/" + path, content);
+    }
+  };
+  write_all("old");
+  create();
+  git({"add", "--force", "tracked.log", "build/tracked"});
+  const Checkpoint before = create();
+  write_all("new");
+  restore(before);
+  for (const auto& path : held) EXPECT_EQ(read("repo/" + path), "old") << path;
+  for (const auto& path : others) EXPECT_EQ(read("repo/" + path), "new") << path;
+}
+
+TEST_F(Checkpointing, WhatWasNotCoveredIsNotTakenForAbsent) {
+  source_.limits.one_file = 10;
+  write("plain/.gitignore", "cache/\n");
+  write("plain/cache/a", "ignored");
+  write("plain/big", "over the limit");
+  const Checkpoint before = create();
+  EXPECT_THAT(before.notices, ElementsAre(HasSubstr("plain:big")));
+  write("plain/.gitignore", "");
+  write("plain/big", "small");
+  const RestorePlan plan = engine_->plan_restore(source_, before);
+  EXPECT_THAT(labels_of(plan.steps), ElementsAre("plain:.gitignore"));
+  EXPECT_THAT(labels_of(plan.skipped), ElementsAre("plain:big", "plain:cache"));
+}
+
+TEST_F(Checkpointing, AFolderThatIsIgnoredNowOnlyGetsBackWhatIsMissing) {
+  write("plain/out/edited", "old");
+  write("plain/out/deleted", "old");
+  const Checkpoint before = create();
+  write("plain/.gitignore", "out/\n*.o\n");
+  write("plain/out/edited", "new");
+  write("plain/out/added", "new");
+  write("plain/new/a.o", "new");
+  write("plain/new/a.c", "new");
+  fs::remove(work_ / "plain/out/deleted");
+  restore(before);
+  EXPECT_EQ(read("plain/out/deleted"), "old");
+  EXPECT_EQ(read("plain/new/a.c"), "(absent)");
+  for (const char* path : {"plain/out/edited", "plain/out/added", "plain/new/a.o"}) EXPECT_EQ(read(path), "new");
+}
+
+TEST_F(Checkpointing, TheCapOnARootSparesTrackedAndHeldFiles) {
+  source_.limits.one_root = 2500;
+  write("repo/tracked", std::string(5000, 't'));
+  write("repo/work", std::string(1000, 'w'));
+  git({"add", "tracked"});
+  EXPECT_THAT(create().notices, IsEmpty());
+  write("repo/work", std::string(1000, 'x'));
+  for (const char* name : {"repo/junk1", "repo/junk2", "repo/junk3"}) write(name, std::string(900, 'j'));
+  EXPECT_THAT(create().notices, ElementsAre(HasSubstr("files: repo:junk2, repo:junk3.")));
+  fs::remove(work_ / "repo/junk1");
+  fs::remove(work_ / "repo/work");
+  EXPECT_THAT(create().notices, IsEmpty());
+}
+
+TEST_F(Checkpointing, ARevertKeepsLaterEditsAndReportsOverlap) {
+  for (const char* name : {"repo/a", "repo/b", "plain/c"}) write(name, "old");
+  const Checkpoint before = create();
+  for (const char* name : {"repo/a", "repo/b", "repo/new/d"}) write(name, "turn");
+  const Checkpoint after = create();
+  EXPECT_THAT(labels_of(engine_->diff(before, after)), ElementsAre("repo:a", "repo:b", "repo:new/d"));
+  for (const char* name : {"repo/b", "plain/c", "repo/new/e"}) write(name, "later");
+  git({"commit", "--quiet", "--allow-empty", "--message", "Later"});
+  git({"pack-refs", "--all"});
+
+  const RestorePlan plan = engine_->plan_revert(source_, before, after);
+  EXPECT_THAT(labels_of(plan.conflicts), ElementsAre("repo:b"));
+  EXPECT_THAT(plan.notices, ElementsAre(HasSubstr("HEAD has moved in repo")));
+  EXPECT_THROW(engine_->apply(plan, {}), Error);
+  const auto report = engine_->apply(engine_->plan_revert(source_, before, after, {.except = {work_ / "repo/b"}}), {});
+  EXPECT_THAT(labels_of(report.restored), ElementsAre("repo:a", "repo:new/d"));
+  EXPECT_EQ(read("repo/a"), "old");
+  for (const char* name : {"repo/b", "plain/c", "repo/new/e"}) EXPECT_EQ(read(name), "later");
+}
+
+TEST_F(Checkpointing, OnePathComesBackWithItsDirectories) {
+  write("plain/x/y/a", "a");
+  write("plain/x/y/b", "b");
+  const Checkpoint before = create();
+  fs::remove_all(work_ / "plain/x");
+  EXPECT_THAT(labels_of(restore(before, {.only = {work_ / "plain/x/y/a"}}).restored), ElementsAre("plain:x/y/a"));
+  EXPECT_EQ(read("plain/x/y/a"), "a");
+  EXPECT_EQ(read("plain/x/y/b"), "(absent)");
+}
+
+TEST_F(Checkpointing, WhatChangesAfterThePlanStays) {
+  for (const char* name : {"plain/edited", "plain/deleted", "plain/dir/file"}) write(name, "old");
+  const Checkpoint before = create();
+  write("plain/edited", "new");
+  write("plain/added", "new");
+  fs::remove(work_ / "plain/deleted");
+  fs::remove(work_ / "plain/dir/file");
+  const RestorePlan plan = engine_->plan_restore(source_, before);
+  for (const char* name : {"plain/edited", "plain/deleted", "plain/added"}) write(name, "own");
+  fs::remove(work_ / "plain/dir");
+  fs::create_directory(work_ / "outside");
+  fs::create_symlink("../outside", work_ / "plain/dir");
+  const Picture expected = picture();
+  const RestoreReport report = engine_->apply(plan, {});
+  EXPECT_EQ(report.skipped.size(), 4);
+  EXPECT_THAT(labels_of(report.restored), IsEmpty());
+  EXPECT_EQ(picture(), expected);
+}
+
+TEST_F(Checkpointing, MissingDataStopsARestoreBeforeAnyChange) {
+  write("repo/a", "old a");
+  write("plain/b", "old b");
+  const Checkpoint before = create();
+  write("repo/a", "new");
+  write("plain/b", "new");
+  const RestorePlan plan = engine_->plan_restore(source_, before);
+  engine_->objects().collect_garbage([] { return ObjectSet{ObjectId::of("old a"), ObjectId::of("new")}; });
+  const Picture expected = picture();
+  EXPECT_THAT([&] { engine_->apply(plan, {}); }, testing::ThrowsMessage<Error>(HasSubstr("nothing was restored")));
+  EXPECT_EQ(picture(), expected);
+  EXPECT_THROW(engine_->diff(before, plan.present), Error);
+}
+
+TEST_F(Checkpointing, CollectionKeepsWhatIsSavedOrStillHeld) {
+  write("plain/a", "dropped");
+  engine_->remove({create().id});
+  write("plain/a", "held");
+  {
+    const Checkpoint unsaved = engine_->capture(source_);
+    engine_->collect_garbage();
+    EXPECT_FALSE(engine_->objects().has(ObjectId::of("dropped")));
+    EXPECT_TRUE(engine_->objects().has(ObjectId::of("held")));
+  }
+  engine_->collect_garbage();
+  EXPECT_FALSE(engine_->objects().has(ObjectId::of("held")));
+  create();
+  EXPECT_TRUE(engine_->objects().has(ObjectId::of("held")));
+}
+
+}  // namespace
+}  // namespace banyan
