@@ -28,7 +28,7 @@ class BubblewrapOptions {
     const std::string& path = mount.path.native();
     switch (mount.kind) {
       case MountKind::read:
-        return add({"--ro-bind", mount.source.native(), path});
+        return add({mount.may_vanish ? "--ro-bind-try" : "--ro-bind", mount.source.native(), path});
       case MountKind::write:
         return add({"--bind", mount.source.native(), path});
       case MountKind::scratch:

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "git/packs.h"
 #include "git/repository.h"
 #include "sandbox/git_config.h"
 
@@ -18,6 +19,7 @@ namespace {
 constexpr int plain_folder_depth = 3;
 constexpr std::size_t searched_directory_limit = 2000;
 constexpr std::size_t nested_repository_limit = 128;  // bubblewrap's time grows with the square of its mounts
+constexpr std::size_t protected_pack_limit = 32;
 constexpr int submodule_depth_limit = 16;
 
 /// Where a path that is stored in a git directory leads; empty if nowhere.
@@ -72,6 +74,7 @@ class Repositories {
       add_nested(scope_.boundary);
     }
     for (const fs::path& git_dir : git_dirs_) protect_git_dir(git_dir, 0);
+    protect_packs();
     if (has_frozen_worktrees_) {
       // Otherwise `git gc` fails on the logs of the worktrees that it cannot write.
       add_git_option(plan_.env, "gc.reflogExpire", "never");
@@ -155,10 +158,34 @@ class Repositories {
             fmt::format("{} is a link, so the sandbox cannot keep it from being changed", (git_dir / name).string()));
       }
     }
+    std::ranges::move(linkable_packs(git_dir), std::back_inserter(packs_));
     protect_submodules(git_dir / "modules", depth);
     if (entry_type(git_dir / "worktrees") != fs::file_type::directory) return;
     for (const fs::path& linked : entries_of_type(git_dir / "worktrees", fs::file_type::directory)) {
       protect_worktree(linked, depth);
+    }
+  }
+
+  /// Checkpoints hold these by hard links. Their directory stays writable, since fetching makes new packs.
+  void protect_packs() {
+    std::ranges::stable_sort(packs_, std::greater(),
+                             [](const PackFile& pack) { return std::pair(pack.linked, pack.size); });
+    std::set<fs::path> done;
+    for (const PackFile& pack : packs_) {
+      if (done.size() == protected_pack_limit && !done.contains(pack.path)) {
+        if (pack.linked) {
+          plan_.warnings.push_back(fmt::format(
+              "the roots have over {} packs: smaller ones, such as {}, stay writable, and checkpoints may rely on them",
+              protected_pack_limit, pack.path.string()));
+        }
+        return;
+      }
+      done.insert(pack.path);
+      // Git would otherwise delete the index of a pack that it fails to delete, and never see that pack again.
+      for (const fs::path& file : {pack.path, pack.index_path()}) {
+        if (entry_type(file) != fs::file_type::regular || !table_.allows_writing(file)) continue;
+        table_.add({.kind = MountKind::read, .path = file, .source = file, .anchored = true, .may_vanish = true});
+      }
     }
   }
 
@@ -194,6 +221,7 @@ class Repositories {
   SandboxPlan& plan_;
   std::set<fs::path> git_dirs_;    // writable, with hooks and config to protect
   std::set<fs::path> committing_;  // the git directories of the work trees that may commit
+  std::vector<PackFile> packs_;
   std::size_t nested_count_ = 0;
   bool has_frozen_worktrees_ = false;
 };

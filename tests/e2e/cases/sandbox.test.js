@@ -1,5 +1,6 @@
 // Everyday work in the sandbox: git, package managers, toolchains, and machines that allow no sandbox.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import test from "node:test";
@@ -68,6 +69,26 @@ test("hooks stay read-only while a repository is broken", (t) => {
   addSubmodule(world);
   confinedOk(world, "rm .git/HEAD .git/modules/libs/lib/HEAD");
   for (const dir of [".git", ".git/modules/libs/lib"]) confinedFails(world, `touch ${dir}/hooks/pre-commit`, READ_ONLY);
+});
+
+test("the packs that checkpoints may link are read-only, and git works around them", (t) => {
+  const world = createWorld(t);
+  world.git(world.repo("app", { "large.txt": randomBytes(400_000).toString("base64") }), "gc", "-q");
+  const packs = ".git/objects/pack";
+  const name = fs.readdirSync(world.path(`app/${packs}`)).find((file) => file.endsWith(".pack"));
+  const before = fs.readFileSync(world.path(`app/${packs}/${name}`));
+  for (const script of [`chmod u+w ${packs}/${name}`, `mv ${packs}/${name} ${packs}/moved`, `mv ${packs} .git/objects/moved`, "mv .git/objects .git/moved"]) {
+    confinedFails(world, script, READ_ONLY);
+  }
+
+  const other = world.repo("other", { "theirs.txt": "theirs\n" });
+  confinedOk(world, "git gc -q --prune=now || true");
+  confinedOk(world, `touch large.txt; ${COMMIT}; git gc -q --prune=now`);
+  confinedOk(world, `git -c fetch.unpackLimit=1 fetch -q ${other} main:theirs`, { flags: ["--add-dir", other] });
+  assert.deepEqual(fs.readFileSync(world.path(`app/${packs}/${name}`)), before);
+  world.git("app", "fsck", "--full");
+  world.git("app", "gc", "-q");
+  assert.equal(fs.readdirSync(world.path(`app/${packs}`)).filter((file) => file.endsWith(".pack")).length, 1);
 });
 
 test("git fetches from another root", (t) => {

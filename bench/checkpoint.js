@@ -1,0 +1,77 @@
+// Checkpoints and undo on the corpus.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { CORPUS_ROOTS, banyan, corpus, formatTime, printTable, run, speedUp, timeCommand, timeOnce, withScratch } from "./support.js";
+
+/**
+ * The disk that a folder takes, without the files that it shares with a repository.
+ * @param {string} folder
+ */
+function newDisk(folder) {
+  const blocks = run(["find", folder, "(", "-type", "d", "-o", "-links", "1", ")", "-printf", "%b\n"]).split("\n");
+  return `${((blocks.reduce((sum, count) => sum + Number(count), 0) * 512) / 1e6).toFixed(0)} MB`;
+}
+
+/**
+ * A command that runs `script` in each repository, with `$own` naming a folder for that repository in `folder`.
+ * @param {string} folder
+ * @param {string} script
+ */
+function inEach(folder, script) {
+  return ["sh", "-ec", `for name; do (cd "$name"; own=$0/$name; ${script}); done`, folder, ...CORPUS_ROOTS];
+}
+
+/** @param {string[]} files */
+function appendTo(files) {
+  return ["sh", "-c", 'for file; do echo "/* edited */" >>"$file"; done', "sh", ...files];
+}
+
+await withScratch((scratch) => {
+  const cwd = corpus();
+  const ours = [banyan, "-w", "linux"];
+  const create = [...ours, "checkpoint", "create"];
+  /** @type {(name: string, peerName: string, peer: number, time: number) => string[]} */
+  const row = (name, peerName, peer, time) => [name, peerName, formatTime(peer), formatTime(time), speedUp(peer, time)];
+  const rows = [["Work", "Peer", "Peer's time", "Banyan", "Speed-up"]];
+
+  run(inEach(scratch, "git ls-files -z | xargs -0 cat >/dev/null 2>&1 || true; cat .git/objects/pack/* >/dev/null"), { cwd });
+  run(["sync"]);
+  run([banyan, "workspace", "create", "linux", ...CORPUS_ROOTS], { cwd });
+  const first = timeOnce(() => run(create));
+  const firstDisk = newDisk(process.env.BANYAN_HOME ?? "");
+
+  const turn = CORPUS_ROOTS.flatMap((root) => {
+    const all = run(["git", "ls-files", "*.c", "*.rst"], { cwd: path.join(cwd, root) }).split("\n");
+    return Array.from({ length: 25 }, (_, i) => path.join(cwd, root, all[i * Math.floor(all.length / 25)]));
+  });
+  const originals = new Map(turn.map((file) => [file, fs.readFileSync(file)]));
+  const putBack = () => originals.forEach((content, file) => fs.writeFileSync(file, content));
+  try {
+    // The peer's new objects go to a scratch folder too, so that the corpus stays as it is.
+    const indexes = path.join(scratch, "indexes");
+    const onScratchIndex = 'export GIT_INDEX_FILE="$own/index" GIT_OBJECT_DIRECTORY="$own" GIT_ALTERNATE_OBJECT_DIRECTORIES="$PWD/.git/objects"';
+    run(inEach(indexes, 'mkdir -p "$own"; cp -p .git/index "$own"'), { cwd });
+    const prepare = appendTo(turn.filter((_, i) => i % 25 === 12));
+    const peer = timeCommand(inEach(indexes, `${onScratchIndex}; git add -A; git write-tree`), { cwd, prepare });
+    const peerName = "`git add -A` and `write-tree` on a scratch index";
+    const before = run(create).trim();
+    rows.push(row("Checkpoint after one edit in each repository", peerName, peer, timeCommand(create, { prepare, runs: 21 })));
+    assert.match(run([...ours, "checkpoint", "diff", before, run(create).trim()]), /docs:/);
+    putBack();
+
+    const undo = timeCommand([...ours, "undo", "--yes"], { prepare: [...ours, "run", "--", ...appendTo(turn)], runs: 7 });
+    for (const [file, content] of originals) assert.ok(fs.readFileSync(file).equals(content), `${file} was not restored`);
+    rows.push(row("Undo of a 100-file turn", "that peer's checkpoint", peer, undo));
+  } finally {
+    putBack();
+  }
+
+  // Last, since the disk is busy with its files for a while afterwards.
+  const shadows = path.join(scratch, "shadows");
+  const inShadow = 'git init -q --bare "$own"; export GIT_DIR="$own" GIT_WORK_TREE=.; git add -A; git write-tree';
+  const shadow = timeOnce(() => run(inEach(shadows, inShadow), { cwd }));
+  rows.push(row("First checkpoint", "a shadow repository", shadow, first));
+  rows.push(["New disk for it", "a shadow repository", newDisk(shadows), firstDisk, ""]);
+  printTable("Checkpoints", rows);
+});
