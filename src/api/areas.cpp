@@ -25,6 +25,9 @@ const Operations& all_operations() {
     add(find_tools());
     add(symbol_tools());
 
+    add(checkpoint_operations());
+    add(undo_operations());
+
     add(git_tools());
     add(status_operations());
     add(check_tools());

@@ -24,6 +24,9 @@ Operations search_tools();
 Operations find_tools();
 Operations symbol_tools();
 
+Operations checkpoint_operations();
+Operations undo_operations();
+
 Operations git_tools();
 Operations status_operations();
 Operations check_tools();

@@ -7,6 +7,7 @@
 #include "api/areas.h"
 #include "api/common_params.h"
 #include "api/request.h"
+#include "api/turn_guard.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "session/briefing.h"
@@ -97,6 +98,7 @@ Reply open_chat(Request& request) {
   std::ranges::move(sandbox_warnings(session->sandbox_policy()), std::back_inserter(warnings));
 
   request.services().sessions.save(session);
+  apply_no_checkpoints(request, *session);
   request.client().hold(session);
   const auto chat = session->part<Chat>();
   chat->use_agent(agent.name);
@@ -145,7 +147,7 @@ Reply prompt_chat(Request& request) {
       policy.file_tools.emplace_back(operation.name);
   }
   request.client().hold(session);  // anew, in case the daemon was restarted since the chat was opened
-  session->part<Chat>()->begin_turn(request.text("text"), policy);
+  begin_with_checkpoint(request, *session, [&] { session->part<Chat>()->begin_turn(request.text("text"), policy); });
   return {};
 }
 
@@ -188,7 +190,8 @@ Operations chat_operations() {
                   {.name = "continue", .help = "Resume the latest chat", .type = ParamType::flag},
                   {.name = "scope_shown", .help = "The user has just seen the scope", .type = ParamType::flag},
                   add_dir_param(),
-                  no_sandbox_param()},
+                  no_sandbox_param(),
+                  no_checkpoints_param()},
        .handler = open_chat},
       {.name = "chat.controls",
        .door = Door::internal,

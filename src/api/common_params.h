@@ -16,4 +16,8 @@ inline Param optional_positional(std::string_view name, std::string_view help, P
 inline Param add_dir_param() { return {"add_dir", "One more writable root, for this session only", ParamType::list}; }
 inline Param no_sandbox_param() { return {"no_sandbox", "Leave the session's processes unconfined", ParamType::flag}; }
 
+inline Param no_checkpoints_param() {
+  return {"no_checkpoints", "Disable checkpoints for the session; its changes cannot be undone", ParamType::flag};
+}
+
 }  // namespace banyan

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/turn_guard.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "session/scope_builder.h"
@@ -30,7 +31,9 @@ Reply Request::dispatch() {
                 "Leave out --workspace and --session.");
   }
   call_.arguments = checked_arguments(operation, call_.arguments);
-  Reply reply = operation.handler(*this);
+  const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
+  Reply reply =
+      operation.door == Door::tool && can_write ? call_within_turn(*this, operation) : operation.handler(*this);
   if (!tool_notices_.empty() && !reply.text.empty() && !reply.text.ends_with('\n')) reply.text += '\n';
   reply.text += tool_notices_;
   return reply;

@@ -3,6 +3,8 @@
 #include "api/command_json.h"
 #include "api/common_params.h"
 #include "api/request.h"
+#include "api/turn_guard.h"
+#include "base/text.h"
 #include "sandbox/advice.h"
 #include "session/briefing.h"
 #include "session/run.h"
@@ -14,13 +16,24 @@ Reply begin_run(Request& request) {
   const auto session = request.session("run");
   const auto run = std::make_shared<Run>(session);
   const Command command = run->plan(request.list("command"), request.caller(), request.flag("terminal"));
-  // Only now, so that a run for which no sandbox can be had leaves no session behind.
+  apply_no_checkpoints(request, *session);
+  std::int64_t turn_id = 0;
+  std::vector<std::string> gaps;
+  begin_with_checkpoint(request, *session, [&] {
+    const Turn& turn = run->begin_turn(join(request.list("command"), " "));
+    turn_id = turn.id();
+    gaps = turn.notices();
+  });
+  session->part<Runs>()->remember(turn_id, run);
+  // Only now, so that a run for which no sandbox or checkpoint can be had leaves no session behind.
   request.saved_session();
   request.client().hold(run);
   request.notice(scope_summary(session->record()));
   for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice("warning: " + warning);
   for (const auto& warning : run->warnings()) request.notice("warning: " + warning);
+  for (const auto& gap : gaps) request.notice(gap);
   return {"", json::object{{"session", session->id()},
+                           {"turn", turn_id},
                            {"sandboxed", session->record().sandboxed},
                            {"command", command_to_json(command)}}};
 }
@@ -28,6 +41,21 @@ Reply begin_run(Request& request) {
 Reply wait_for_run_stop(Request& request) {
   const auto runs = request.named_session()->existing_part<Runs>();
   return {"", !runs || runs->wait_for_stop(request.stop())};
+}
+
+Reply end_run(Request& request) {
+  const auto session = request.named_session();
+  const auto runs = session->existing_part<Runs>();
+  const auto run = runs ? runs->take(request.number("turn", 0)) : nullptr;
+  if (!run) {
+    // It began under a daemon that has died.
+    for (const auto& failure : close_abandoned_turns(*session)) request.notice("warning: " + failure);
+    request.notice("`banyan undo --dry-run` shows what this run changed.");
+    return {};
+  }
+  const ChangeSummary summary = run->finish();
+  request.notice(request.options().json ? public_json(json::object{{"changes", to_json(summary)}}) : describe(summary));
+  return {};
 }
 
 Reply advise_on_run(Request& request) {
@@ -49,9 +77,15 @@ Operations run_operations() {
        .params = {positional("command", "", ParamType::list),
                   add_dir_param(),
                   no_sandbox_param(),
+                  no_checkpoints_param(),
                   {"terminal", "", ParamType::flag}},
        .handler = begin_run},
       {.name = "run.wait", .door = Door::internal, .handler = wait_for_run_stop},
+      {.name = "run.end",
+       .door = Door::internal,
+       .effect = Effect::records,
+       .params = {{"turn", "", ParamType::number}},
+       .handler = end_run},
       {.name = "run.advise", .door = Door::internal, .params = {{"output"}}, .handler = advise_on_run},
   };
 }

@@ -4,10 +4,12 @@
 #include "api/request.h"
 #include "api/rules_view.h"
 #include "api/session_view.h"
+#include "api/turn_guard.h"
 #include "base/scope_exit.h"
 #include "session/briefing.h"
 #include "session/memory.h"
 #include "session/tool_listing.h"
+#include "session/tool_turns.h"
 
 namespace banyan {
 namespace {
@@ -29,6 +31,12 @@ Reply list_roots(Request& request) {
 
 Reply open_mcp_session(Request& request) {
   const auto session = request.saved_session("mcp");
+  apply_no_checkpoints(request, *session);
+  if (!request.bound()) {
+    const auto turns = session->part<ToolTurns>();
+    turns->connect();
+    request.client().hold(std::make_shared<ScopeExit>([session, turns] { turns->disconnect(); }));
+  }
   if (request.flag("owns_session")) {
     request.notice(scope_summary(session->record()));
     request.client().hold(std::make_shared<ScopeExit>([session] { session->stop(); }));
@@ -42,7 +50,11 @@ Reply open_mcp_session(Request& request) {
   return {std::move(instructions), json::object{{"session", session->id()}}};
 }
 
-Reply open_tool_session(Request& request) { return {"", json::object{{"session", request.saved_session()->id()}}}; }
+Reply open_tool_session(Request& request) {
+  const auto session = request.saved_session();
+  apply_no_checkpoints(request, *session);
+  return {"", json::object{{"session", session->id()}}};
+}
 
 Reply note_tools_listed(Request& request) {
   if (const auto session = request.named_session()) session->part<ToolListing>()->note_listed();
@@ -60,12 +72,12 @@ Operations tool_session_operations() {
       {.name = "mcp.open",
        .door = Door::session,
        .effect = Effect::records,
-       .params = {add_dir_param(), no_sandbox_param(), {"owns_session", "", ParamType::flag}},
+       .params = {add_dir_param(), no_sandbox_param(), no_checkpoints_param(), {"owns_session", "", ParamType::flag}},
        .handler = open_mcp_session},
       {.name = "tool.open",
        .door = Door::internal,
        .effect = Effect::records,
-       .params = {add_dir_param(), no_sandbox_param()},
+       .params = {add_dir_param(), no_sandbox_param(), no_checkpoints_param()},
        .handler = open_tool_session},
       {.name = "mcp.listed", .door = Door::session, .effect = Effect::records, .handler = note_tools_listed},
   };

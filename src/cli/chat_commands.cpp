@@ -105,7 +105,8 @@ LocalCommand chat_command() {
                        .help = "With no terminal, let permission requests wait in `banyan inbox`",
                        .type = ParamType::flag},
                       add_dir_param(),
-                      no_sandbox_param()}},
+                      no_sandbox_param(),
+                      no_checkpoints_param()}},
           run_chat};
 }
 

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
 #include "os/directories.h"
 
 namespace banyan {
@@ -84,6 +86,8 @@ void ChatRepl::handle(const std::string& line, const Interrupts& interrupts) {
     show_or_select(word.substr(1), argument);
   } else if (word == "/add-dir") {
     add_directory(without_quotes(argument));
+  } else if (word == "/undo") {
+    undo(argument);
   } else if (!is_command || agent_has_command(word.substr(1))) {
     send_prompt(line, interrupts);
   } else {
@@ -111,6 +115,7 @@ void ChatRepl::show_help() {
   view_.say(table({{"/mode [ID]", "List the agent's modes, or choose one"},
                    {"/model [ID]", "List the agent's models, or choose one"},
                    {"/add-dir DIR", "Go on in a fork of this session, with DIR as one more root"},
+                   {"/undo", "Take back the last turn's changes; has the options of `banyan undo`"},
                    {"/exit", "Leave, as Ctrl-D does"},
                    {"@ and Tab", "Mention a file, a folder or git-changes"},
                    {"Ctrl-C", "Cancel the turn, or clear the line"},
@@ -153,6 +158,18 @@ void ChatRepl::add_directory(const std::string& directory) {
   }
   follower_.start_after(integer_at(opened_, "last_seq"));
   start_agent();
+}
+
+void ChatRepl::undo(const std::string& options) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split(options, ' ')) {
+    if (!word.empty()) words.emplace_back(word);
+  }
+  ParsedArguments parsed = parse_arguments(find_operation("undo", false), std::move(words));
+  if (parsed.help) return view_.say(command_help(find_operation("undo", false)));
+  DaemonConnection own(invocation_.caller, {.session = string_at(opened_, "session"), .yes = parsed.options.yes},
+                       terminal_listeners());
+  if (const Reply reply = own.call("undo", std::move(parsed.values)); !reply.text.empty()) view_.say(reply.text);
 }
 
 bool ChatRepl::agent_has_command(const std::string& name) {

@@ -23,6 +23,7 @@ class ChatRepl {
   void show_help();
   void show_or_select(const std::string& kind, const std::string& id);
   void add_directory(const std::string& directory);
+  void undo(const std::string& options);
   bool agent_has_command(const std::string& name);
   json::value call(std::string_view operation, json::object arguments = {});
 

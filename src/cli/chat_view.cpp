@@ -78,6 +78,7 @@ void ChatView::show(const Event& event) {
 
 void ChatView::show_remark(const Event& event) {
   if (event.type == EventType::turn_end) end_line();
+  if (const std::string changes = string_at(event.changes, "text"); !changes.empty()) say(changes, Style::dim);
   if (event.text.empty()) return;
   const bool failed = event.outcome == outcome::failed;
   say(failed ? "error: " + event.text : event.text, failed ? Style::red : Style::yellow);

@@ -13,6 +13,13 @@ namespace {
 
 constexpr int program_not_found = 127;
 
+/// The exit status stays the command's, whatever becomes of these calls.
+void call_or_warn(DaemonConnection& daemon, std::string_view operation, json::object arguments) try {
+  daemon.call(operation, std::move(arguments));
+} catch (const Error& error) {
+  print_notice(std::string("warning: ") + error.what());
+}
+
 int run_confined(const Invocation& invocation) {
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
   const bool terminal = owns_terminal();
@@ -42,6 +49,7 @@ int run_confined(const Invocation& invocation) {
   }
   watcher.request_stop();
   watcher.join();
+  if (integer_at(plan, "turn") != 0) call_or_warn(daemon, "run.end", {{"turn", member(plan, "turn")}});
 
   if (session_stopped.stop_requested()) {
     print_notice("The session was stopped.");
@@ -50,11 +58,7 @@ int run_confined(const Invocation& invocation) {
   if (!daemon_failure.empty()) {
     print_notice("warning: Banyan's tools were out of reach for part of this run: " + daemon_failure);
   } else if (result.status != 0 && !result.last_output.empty()) {
-    try {
-      daemon.call("run.advise", json::object{{"output", result.last_output}});
-    } catch (const Error& error) {
-      print_notice(std::string("warning: ") + error.what());  // the status stays the command's
-    }
+    call_or_warn(daemon, "run.advise", {{"output", result.last_output}});
   }
   return result.status;
 }
@@ -66,7 +70,7 @@ LocalCommand run_command() {
            .effect = Effect::executes,
            .summary = "Run any program in the sandbox: banyan run -- COMMAND...",
            .params = {positional("command", "The program and its arguments", ParamType::list), add_dir_param(),
-                      no_sandbox_param()}},
+                      no_sandbox_param(), no_checkpoints_param()}},
           run_confined};
 }
 

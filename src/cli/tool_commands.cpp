@@ -42,7 +42,8 @@ int run_tool(const Invocation& invocation) {
   json::value arguments = trim(input).empty() ? json::object() : parse_json(without_bom(input));
 
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
-  if (!strings_at(invocation.arguments, "add_dir").empty() || bool_at(invocation.arguments, "no_sandbox")) {
+  if (!strings_at(invocation.arguments, "add_dir").empty() || bool_at(invocation.arguments, "no_sandbox") ||
+      bool_at(invocation.arguments, "no_checkpoints")) {
     json::object scope = invocation.arguments.as_object();
     scope.erase("name");
     scope.erase("json");
@@ -56,7 +57,7 @@ int run_tool(const Invocation& invocation) {
 LocalCommand mcp_command() {
   return {{.name = "mcp",
            .summary = "Serve the tools as an MCP server on stdio",
-           .params = {add_dir_param(), no_sandbox_param()}},
+           .params = {add_dir_param(), no_sandbox_param(), no_checkpoints_param()}},
           run_mcp};
 }
 
@@ -65,7 +66,7 @@ LocalCommand tool_command() {
            .summary = "Call one tool, or list them",
            .params = {optional_positional("name", "The tool"),
                       optional_positional("json", "Its arguments as a JSON object; - reads them from stdin"),
-                      add_dir_param(), no_sandbox_param()}},
+                      add_dir_param(), no_sandbox_param(), no_checkpoints_param()}},
           run_tool};
 }
 

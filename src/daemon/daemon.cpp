@@ -14,7 +14,9 @@
 #include "os/background.h"
 #include "os/process_tree.h"
 #include "os/socket.h"
+#include "session/retention.h"
 #include "session/sessions.h"
+#include "session/turn_log.h"
 #include "store/database.h"
 #include "symbols/symbol_index.h"
 #include "workspace/workspaces.h"
@@ -31,7 +33,13 @@ class Daemon {
         stopping_(stopping),
         database_(private_directory(directories.data) / "banyan.db"),
         workspaces_(database_),
-        host_{database_, directories, tables_, statuses_, checkpoints_, std::bind_front(&Daemon::serve_tools, this)},
+        host_{database_,
+              directories,
+              tables_,
+              statuses_,
+              checkpoints_,
+              turns_,
+              std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
         services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_, checkpoints_},
         listener_(control_socket(directories), [this](const Fd& socket) {
@@ -40,6 +48,7 @@ class Daemon {
         }) {}
 
   void run() {
+    const std::jthread retention = start_retention(host_);
     // With its socket deleted, nobody could reach the daemon again, not even to stop it.
     while (wait_readable({stopping_.fd()}, 1000) < 0 && fs::exists(control_socket(directories_))) {
       sessions_.release_idle();
@@ -91,6 +100,7 @@ class Daemon {
   SymbolIndex symbols_{directories_, tables_};
   TextIndex text_index_{directories_};
   Checkpoints checkpoints_{directories_, database_, tables_};
+  TurnLog turns_{database_};
   SessionHost host_;
   Sessions sessions_;
   Services services_;

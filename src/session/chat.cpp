@@ -7,6 +7,7 @@
 #include "session/conversation.h"
 #include "session/mentions.h"
 #include "session/prompt.h"
+#include "session/turn.h"
 #include "store/database.h"
 
 namespace banyan {
@@ -100,19 +101,21 @@ void Chat::require_idle() const {
 void Chat::begin_turn(std::string text, const PermissionPolicy& policy) {
   require_valid_prompt(text);
   resolve_mentions(session_, text);  // Only to refuse: which roots the agent gets is not known before it starts.
+  require_idle();
+  auto turn = std::make_unique<Turn>(session_, TurnStart{turn_kind::chat, text});  // can take seconds, so unlocked
   const std::lock_guard lock(turn_mutex_);
   require_idle();
   permissions_.set_policy(policy);
   transcript_.end_turn(cut_off_end());
   transcript_.append({.type = EventType::prompt, .text = text});
-  turn_ = std::jthread([this, text = std::move(text), approval = policy.approval](const std::stop_token& cancel) {
-    run_turn(text, approval, cancel);
-  });
+  for (const std::string& notice : turn->notices()) transcript_.append({.type = EventType::notice, .text = notice});
+  turn_ = std::jthread([this, turn = std::move(turn), text = std::move(text), approval = policy.approval](
+                           const std::stop_token& cancel) { run_turn(*turn, text, approval, cancel); });
   turn_running_ = true;
 }
 
 /// The whole of a turn. What must happen before the agent acts, or after it has, belongs here.
-void Chat::run_turn(const std::string& text, Approval approval, const std::stop_token& cancel) {
+void Chat::run_turn(Turn& turn, const std::string& text, Approval approval, const std::stop_token& cancel) {
   std::optional<Error> stale;
   std::jthread watch([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
   Event end = converse(text, approval, cancel);
@@ -122,6 +125,7 @@ void Chat::run_turn(const std::string& text, Approval approval, const std::stop_
   }
   if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = outcome::failed};
   if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
+  if (turn.id() != 0) end.changes = to_json(turn.finish());
   end_turn(std::move(end));
 }
 

@@ -14,6 +14,7 @@
 namespace banyan {
 
 class Conversation;
+class Turn;
 
 /// A session's conversation with an agent. Turns run on a thread of the chat's own, one at a time, and owe nothing to
 /// the client that began them. The agent starts when it is first needed, and again after it has died.
@@ -36,7 +37,7 @@ class Chat : public SessionPart {
   AgentControls controls(Approval approval, const std::stop_token& stop);
   void select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop);
 
-  /// Stores the prompt and returns at once. Refuses while a turn runs.
+  /// Takes a checkpoint, stores the prompt and returns. Refuses while a turn runs, and throws `CheckpointFailure`.
   void begin_turn(std::string text, const PermissionPolicy& policy);
   void cancel_turn();
   bool turn_running() const;
@@ -47,7 +48,7 @@ class Chat : public SessionPart {
  private:
   void require_idle() const;
   std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
-  void run_turn(const std::string& text, Approval approval, const std::stop_token& cancel);
+  void run_turn(Turn& turn, const std::string& text, Approval approval, const std::stop_token& cancel);
   std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
   Event converse(const std::string& text, Approval approval, const std::stop_token& cancel);
   void end_turn(Event end);

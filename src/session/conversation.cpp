@@ -10,6 +10,7 @@
 #include "session/given_rules.h"
 #include "session/prompt.h"
 #include "session/tool_listing.h"
+#include "session/turn_log.h"
 
 namespace banyan {
 namespace {
@@ -156,13 +157,17 @@ std::string Conversation::prompt(const std::string& text, const std::stop_token&
     restart_given_rules(session_, session_.record().forked_from);
   }
   introduction.touched = files_touched_last_turn(*visible_, transcript_);
+  introduction.notes = session_.host().turns.notes(session_.id());
   const AssembledPrompt assembled = assemble_prompt(*visible_, introduction, text, cancel);
   for (const std::string& notice : assembled.notices) on_notice(notice, {});
   introducing_ = introduction.roots;
   const std::int64_t sent_at = transcript_.last_seq();
   const std::string stop_reason = client_->prompt(assembled.blocks, cancel);
   if (!cancel.stop_requested()) note_prompt_taken();
-  if (transcript_.last_seq() > sent_at || !cancel.stop_requested()) note_given_rules(session_, assembled.rules);
+  if (transcript_.last_seq() > sent_at || !cancel.stop_requested()) {
+    note_given_rules(session_, assembled.rules);
+    session_.host().turns.drop_notes(session_.id(), introduction.notes.size());
+  }
   return stop_reason;
 }
 

@@ -41,6 +41,7 @@ json::object to_json(const Event& event) {
   if (!event.hint.empty()) stored["hint"] = event.hint;
   if (!event.outcome.empty()) stored["outcome"] = event.outcome;
   if (!event.request.empty()) stored["request"] = event.request;
+  if (!event.changes.is_null()) stored["changes"] = event.changes;
   if (event.type == EventType::tool_call || event.type == EventType::permission_request ||
       event.type == EventType::permission_answer) {
     stored["tool"] = stored_tool_call(event.tool);
@@ -65,6 +66,7 @@ Event event_from_json(const json::value& stored) {
               .outcome = string_at(stored, "outcome"),
               .request = string_at(stored, "request"),
               .tool = restored_tool_call(member(stored, "tool")),
+              .changes = member(stored, "changes"),
               .seq = integer_at(stored, "seq"),
               .time = integer_at(stored, "time")};
   if (name != event_type_names.end()) event.type = static_cast<EventType>(name - event_type_names.begin());

@@ -44,6 +44,7 @@ struct Event {
   ToolCall tool;
   std::vector<PermissionOption> options;
   std::vector<PlanEntry> plan;
+  json::value changes;   // of a turn that ends: its `ChangeSummary`
   std::int64_t seq = 0;  // from 1, given by the transcript
   Timestamp time = 0;
 };

@@ -79,6 +79,9 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
       blocks.push_back({fmt::format("<memory>\n{}</memory>\n\n", index)});
     }
   }
+  if (!introduction.notes.empty()) {
+    blocks.push_back({fmt::format("<undone>\n{}\n</undone>\n\n", join(introduction.notes, "\n"))});
+  }
   Attachments attached = resolve_mentions(session, text, stop);
   attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());
   RuleDelivery rules = deliver_rules(session.scope(), session_rulebook(session, stop, attached.files), attached.files,

@@ -1,6 +1,7 @@
 #include "session/run.h"
 
 #include "base/error.h"
+#include "session/captured_scope.h"
 
 namespace banyan {
 namespace {
@@ -24,6 +25,17 @@ void Runs::leave() {
   const std::lock_guard lock(mutex_);
   --count_;
   changed_.notify_all();
+}
+
+void Runs::remember(std::int64_t turn, std::weak_ptr<Run> run) {
+  const std::lock_guard lock(mutex_);
+  by_turn_[turn] = std::move(run);
+}
+
+std::shared_ptr<Run> Runs::take(std::int64_t turn) {
+  const std::lock_guard lock(mutex_);
+  const auto entry = by_turn_.extract(turn);
+  return entry ? entry.mapped().lock() : nullptr;
 }
 
 bool Runs::wait_for_stop(const std::stop_token& stop) {
@@ -51,7 +63,31 @@ Run::Run(std::shared_ptr<Session> session)
   runs_->enter();
 }
 
-Run::~Run() { runs_->leave(); }
+Run::~Run() {
+  finish();
+  runs_->leave();
+}
+
+const Turn& Run::begin_turn(const std::string& title) {
+  const Timestamp long_from = now() + (1000 * checkpoint_setting(session_->settings(), "long_run"));
+  Turn& turn = turn_.emplace(*session_, TurnStart{turn_kind::run, title});
+  if (turn.id() == 0) return turn;
+  watch_.emplace(*session_, [this, &turn, long_from, label = turn_title(title), unsplit = false](bool changed) mutable {
+    unsplit = unsplit || changed;
+    if (unsplit && now() >= long_from) {
+      turn.split();
+      unsplit = false;
+    } else if (changed) {
+      save_settled_files(*session_, label);
+    }
+  });
+  return turn;
+}
+
+ChangeSummary Run::finish() {
+  watch_.reset();
+  return turn_ ? turn_->finish() : ChangeSummary();
+}
 
 Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) {
   SandboxPolicy policy = session_->sandbox_policy();

@@ -5,12 +5,16 @@
 
 #include "agent/profile.h"
 #include "session/session.h"
+#include "session/settle_watch.h"
 #include "session/temporary_files.h"
+#include "session/turn.h"
 
 namespace banyan {
 
 /// The launch directory if the sandbox holds it, else the active project.
 fs::path starting_directory(const Scope& scope, const Caller& caller);
+
+class Run;
 
 /// The `banyan run`s of a session. Their clients own the processes, and end them when told to.
 class Runs : public SessionPart {
@@ -19,6 +23,10 @@ class Runs : public SessionPart {
 
   void enter();
   void leave();
+
+  /// So that its client can end it, by the number of its first turn.
+  void remember(std::int64_t turn, std::weak_ptr<Run> run);
+  std::shared_ptr<Run> take(std::int64_t turn);
 
   /// True once the session stops; false if the token does first.
   bool wait_for_stop(const std::stop_token& stop);
@@ -31,10 +39,11 @@ class Runs : public SessionPart {
   std::condition_variable_any changed_;
   int count_ = 0;
   bool stopped_ = false;
+  std::map<std::int64_t, std::weak_ptr<Run>> by_turn_;
 };
 
-/// One `banyan run`, which is one turn. It begins when this is made, before the command starts, and ends when this
-/// is destroyed, after its client has gone, however that came about.
+/// One `banyan run`. Its turn ends with `finish`, or when this is destroyed after its client has gone, however that
+/// came about. A run is one turn until it has become long; from then on each burst of changes is one.
 class Run {
  public:
   explicit Run(std::shared_ptr<Session> session);
@@ -46,12 +55,18 @@ class Run {
   Command plan(std::vector<std::string> argv, const Caller& caller, bool terminal);
   const std::vector<std::string>& warnings() const { return launch_.warnings; }
 
+  /// Before the command starts. Throws `CheckpointFailure`.
+  const Turn& begin_turn(const std::string& title);
+  ChangeSummary finish();
+
  private:
   std::shared_ptr<Session> session_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   fs::path tool_socket_;
   std::shared_ptr<Runs> runs_;
   AgentLaunch launch_;
+  std::optional<Turn> turn_;
+  std::optional<SettleWatch> watch_;
 };
 
 }  // namespace banyan

@@ -80,6 +80,11 @@ Session::Parts Session::parts() const {
   return parts_;
 }
 
+bool Session::first_mention(const std::string& notice) {
+  const std::lock_guard lock(mutex_);
+  return mentioned_.insert(notice).second;
+}
+
 bool Session::busy() const {
   return std::ranges::any_of(parts(), [](const auto& entry) { return entry.second->busy(); });
 }

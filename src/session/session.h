@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <typeindex>
 
 #include "git/git.h"
@@ -16,6 +17,7 @@ class Database;
 class FileTables;
 class Session;
 class StatusCache;
+class TurnLog;
 
 /// Something that runs for a session, such as its agent or its background commands.
 class SessionPart {
@@ -36,6 +38,7 @@ struct SessionHost {
   FileTables& tables;
   StatusCache& statuses;
   Checkpoints& checkpoints;
+  TurnLog& turns;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };
@@ -78,6 +81,9 @@ class Session : public std::enable_shared_from_this<Session> {
     return std::static_pointer_cast<Part>(find_or_add(typeid(Part), nullptr));
   }
 
+  /// True only the first time for a notice, so that it is not repeated at every turn.
+  bool first_mention(const std::string& notice);
+
   bool busy() const;
 
   /// Stops and drops all parts, the newest first. The session can be used again afterwards.
@@ -95,6 +101,7 @@ class Session : public std::enable_shared_from_this<Session> {
   mutable std::recursive_mutex mutex_;
   Caller caller_;
   Parts parts_;
+  std::set<std::string> mentioned_;
 };
 
 }  // namespace banyan

@@ -12,6 +12,13 @@ std::span<const SettingKey> user_setting_keys() {
       {"chat.start_timeout", SettingType::number},
       {"chat.silence_notice", SettingType::number},
 
+      {"checkpoints.max_file_mb", SettingType::number},
+      {"checkpoints.max_root_mb", SettingType::number},
+      {"checkpoints.max_store_mb", SettingType::number},
+      {"checkpoints.keep_days", SettingType::number},
+      {"checkpoints.keep_count", SettingType::number},
+      {"checkpoints.long_run", SettingType::number},
+
       {"sandbox.read", SettingType::list},
       {"sandbox.write", SettingType::list},
       {"sandbox.sockets", SettingType::list},

@@ -113,6 +113,39 @@ std::span<const char* const> migrations() {
           steps TEXT NOT NULL,
           outcome TEXT NOT NULL DEFAULT '');
       )sql",
+      R"sql(
+        CREATE TABLE turns (
+          id INTEGER PRIMARY KEY AUTOINCREMENT,
+          series INTEGER NOT NULL,
+          kind TEXT NOT NULL,
+          title TEXT NOT NULL,
+          session TEXT NOT NULL,
+          workspace TEXT NOT NULL,
+          sandboxed INTEGER NOT NULL,
+          checkpoint_before TEXT NOT NULL,
+          checkpoint_after TEXT NOT NULL,
+          started_at INTEGER NOT NULL,
+          ended_at INTEGER NOT NULL,
+          cut_off INTEGER NOT NULL,
+          undone INTEGER NOT NULL);
+        CREATE INDEX turns_by_start ON turns (checkpoint_before);
+        CREATE INDEX turns_by_end ON turns (checkpoint_after);
+        CREATE TABLE turn_roots (
+          turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          kind TEXT NOT NULL,
+          name TEXT NOT NULL,
+          path TEXT NOT NULL,
+          writable INTEGER NOT NULL,
+          changed INTEGER NOT NULL,
+          PRIMARY KEY (turn, position));
+        CREATE TABLE checkpoints_disabled (
+          session TEXT PRIMARY KEY);
+        CREATE TABLE agent_notes (
+          seq INTEGER PRIMARY KEY,
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          text TEXT NOT NULL);
+      )sql",
   });
   return steps;
 }

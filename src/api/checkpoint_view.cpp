@@ -1,0 +1,124 @@
+#include "api/checkpoint_view.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "base/text.h"
+#include "scope/location.h"
+#include "session/change_summary.h"
+#include "session/session.h"
+#include "session/turn_log.h"
+
+namespace banyan {
+namespace {
+
+/// The number after the sign, in "@@ -3,7 +4,8 @@".
+std::int64_t hunk_start(std::string_view header, char sign) {
+  const std::string_view digits = header.substr(header.find(sign) + 1);
+  std::int64_t number = 0;
+  std::from_chars(digits.begin(), digits.end(), number);
+  return number;
+}
+
+}  // namespace
+
+json::object checkpoint_json(const Checkpoint& checkpoint) {
+  json::array roots;
+  for (const CapturedRoot& root : checkpoint.roots) {
+    roots.push_back(json::object{{"name", root.name}, {"path", root.path.string()}});
+  }
+  return {{"id", checkpoint.id},
+          {"created_at", iso_time(checkpoint.created_at)},
+          {"session", checkpoint.origin.session},
+          {"reason", checkpoint.origin.reason},
+          {"label", checkpoint.origin.label},
+          {"roots", std::move(roots)},
+          {"notices", to_array(checkpoint.notices)}};
+}
+
+json::object turn_json(const TurnRecord& turn) {
+  json::object changed;
+  for (const Root& root : turn.session.scope.roots) {
+    if (turn.changed.contains(root.path)) changed[root.name] = turn.changed.at(root.path);
+  }
+  json::object data{{"id", turn.id},           {"series", turn.series},
+                    {"kind", turn.kind},       {"title", turn.title},
+                    {"before", turn.before},   {"session", turn.session.id},
+                    {"cut_off", turn.cut_off}, {"started_at", iso_time(turn.started_at)},
+                    {"undone", turn.undone},   {"changed", std::move(changed)}};
+  data["after"] = turn.after.empty() ? json::value() : json::value(turn.after);
+  data["ended_at"] = turn.after.empty() ? json::value() : json::value(iso_time(turn.ended_at));
+  return data;
+}
+
+json::array changes_json(const std::vector<FileChange>& changes) {
+  json::array files;
+  for (const FileChange& change : changes) files.push_back(to_json(change));
+  return files;
+}
+
+json::array skipped_json(const std::vector<SkippedPath>& skipped) {
+  json::array paths;
+  for (const SkippedPath& path : skipped) paths.push_back(json::object{{"label", path.label}, {"cause", path.cause}});
+  return paths;
+}
+
+void add_hunks(json::object& file, std::string_view patch) {
+  json::array hunks;
+  json::array* lines = nullptr;
+  std::int64_t old_line = 0;
+  std::int64_t new_line = 0;
+  file["binary"] = patch.find("\nGIT binary patch\n") != std::string_view::npos;
+  for (const std::string_view line : split(patch, '\n')) {
+    if (line.starts_with("@@ ")) {
+      old_line = hunk_start(line, '-');
+      new_line = hunk_start(line, '+');
+      lines = &hunks.emplace_back(json::object{{"header", line}}).as_object()["lines"].emplace_array();
+    } else if (lines == nullptr || line.starts_with("diff ")) {
+      lines = nullptr;
+    } else if (line.starts_with('\\')) {
+      lines->back().as_object()["no_newline"] = true;
+    } else {
+      json::object shown{{"kind", "same"}, {"text", line.substr(1)}};
+      if (line.starts_with('+')) shown["kind"] = "added";
+      if (line.starts_with('-')) shown["kind"] = "removed";
+      if (!line.starts_with('+')) shown["old_line"] = old_line++;
+      if (!line.starts_with('-')) shown["new_line"] = new_line++;
+      lines->push_back(std::move(shown));
+    }
+  }
+  file["hunks"] = std::move(hunks);
+}
+
+std::vector<fs::path> selected_paths(const Session& session, const std::vector<std::string>& typed) {
+  const Scope& scope = session.scope();
+  const Boundary boundary(scope, session.host().directories, session.caller());
+  std::vector<fs::path> paths;
+  for (const std::string& text : typed) {
+    if (text.empty()) throw Error(ErrorKind::usage, "a path is empty");
+    std::size_t name = text.rfind('/');
+    if (name == std::string::npos) name = text.find(':');
+    name = name == std::string::npos ? 0 : name + 1;
+    // A root's own path has a parent that lies outside the scope.
+    const fs::path whole = normal_path(session.caller().absolute(text));
+    if (const auto root = std::ranges::find(scope.roots, whole, &Root::path);
+        root != scope.roots.end() && (text[0] == '/' || text[0] == '~')) {
+      paths.push_back(root->path);
+      continue;
+    }
+    const Location parent = boundary.locate(name > 0 ? text.substr(0, name) : ".", Intent::read);
+    const fs::path path = normal_path(parent.path() / text.substr(name));
+    if (!parent.notice().empty() || scope.owner(path) == nullptr) {
+      throw Error(ErrorKind::not_found, text + " is in no root", fmt::format("The roots are: {}.", scope.names()));
+    }
+    paths.push_back(path);
+  }
+  return paths;
+}
+
+void report_recoveries(Request& request, const Session& session) {
+  for (const std::string& notice : session.host().checkpoints.take_recovery_notices()) request.notice(notice);
+}
+
+}  // namespace banyan

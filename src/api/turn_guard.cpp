@@ -1,0 +1,86 @@
+#include "api/turn_guard.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/scope_exit.h"
+#include "base/text.h"
+#include "session/tool_turns.h"
+
+namespace banyan {
+namespace {
+
+Error with_ways_out(Request& request, const Session& session, const Error& failure) {
+  const bool known_to_user = request.named_session() != nullptr;
+  const std::string way = known_to_user ? fmt::format("run `banyan checkpoint disable -s {}`", session.id())
+                                        : std::string("pass --no-checkpoints");
+  return {ErrorKind::failed, failure.what(),
+          std::string(trim(
+              fmt::format("{} Remove the cause and try again, or {} to go on without undo.", failure.hint(), way)))};
+}
+
+std::string title_of_call(const Request& request, const Operation& tool) {
+  for (const char* subject : {"path", "from", "command"}) {
+    if (request.has(subject)) return fmt::format("{} {}", tool.name, request.text(subject));
+  }
+  return std::string(tool.name);
+}
+
+}  // namespace
+
+void apply_no_checkpoints(Request& request, const Session& session) {
+  if (!request.flag("no_checkpoints")) return;
+  if (request.bound()) {
+    throw Error(ErrorKind::refused, "checkpoints cannot be disabled from inside a session",
+                fmt::format("The user can run `banyan checkpoint disable -s {}`.", session.id()));
+  }
+  session.host().turns.enable_checkpoints(session.id(), false);
+}
+
+void begin_with_checkpoint(Request& request, const Session& session, const std::function<void()>& begin) {
+  for (;;) {
+    try {
+      return begin();
+    } catch (const CheckpointFailure& failure) {
+      if (!request.interactive()) throw with_ways_out(request, session, failure);
+      request.client().notice(describe(failure));
+    }
+    const std::string answer(trim(request.client()
+                                      .ask("r retry, d disable checkpoints for this session, n stop: ", request.stop())
+                                      .value_or("")));
+    if (answer == "d" || answer == "disable") {
+      session.host().turns.enable_checkpoints(session.id(), false);
+    } else if (answer != "r" && answer != "retry") {
+      throw Error(ErrorKind::cancelled, "nothing was started");
+    }
+  }
+}
+
+Reply call_within_turn(Request& request, const Operation& tool) {
+  const auto session = request.session();
+  TurnLog& log = session->host().turns;
+  const auto tell = [&](const std::vector<std::string>& notices) {
+    std::ranges::for_each(notices, request.notifier());
+  };
+  // A chat's agent gets its notes with the next prompt.
+  if (session->record().kind != "chat") {
+    const auto notes = log.notes(session->id());
+    tell(notes);
+    log.drop_notes(session->id(), notes.size());
+  }
+  const bool in_turn = std::ranges::any_of(log.running(), [&](const TurnRecord& turn) {
+    return turn.session.id == session->id() && turn.kind != turn_kind::tool;
+  });
+  if (in_turn) return tool.handler(request);
+
+  const auto turns = session->part<ToolTurns>();
+  begin_with_checkpoint(request, *session, [&] { tell(turns->begin_call(title_of_call(request, tool))); });
+  ScopeExit if_it_throws([&] { turns->end_call(); });
+  Reply reply = tool.handler(request);
+  if_it_throws.dismiss();
+  tell(turns->end_call());
+  return reply;
+}
+
+}  // namespace banyan

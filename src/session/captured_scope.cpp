@@ -1,0 +1,66 @@
+#include "session/captured_scope.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace banyan {
+namespace {
+
+CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) {
+  const auto bytes = [&](std::string_view name) {
+    return static_cast<std::uint64_t>(checkpoint_setting(policy.settings, name)) * 1'000'000;
+  };
+  return {boundary,
+          [policy](const fs::path& directory) { return Git(directory, policy.caller, confined_runner(policy)); },
+          {.one_file = bytes("max_file_mb"), .one_root = bytes("max_root_mb")}};
+}
+
+}  // namespace
+
+CapturedScope::CapturedScope(const Session& session)
+    : checkpoints_(session.host().checkpoints),
+      boundary_(session.scope(), session.host().directories, session.caller()),
+      source_(source_for(boundary_, session.sandbox_policy())),
+      origin_{.workspace = session.record().workspace_id, .session = session.id()} {}
+
+CheckpointOrigin CapturedScope::origin(std::string reason, std::string label) const {
+  return {origin_.workspace, origin_.session, std::move(reason), std::move(label)};
+}
+
+Checkpoint CapturedScope::create(std::string reason, std::string label) const {
+  return checkpoints_.create(source_, origin(std::move(reason), std::move(label)));
+}
+
+std::vector<std::string> CapturedScope::gaps(const Checkpoint& checkpoint) const {
+  std::vector<std::string> gaps = checkpoint.notices;
+  if (const Scope& scope = boundary_.scope(); !scope.boundary.empty()) {
+    gaps.push_back(fmt::format("Checkpoints cover the active project {}, not the rest of {}.", scope.active().name,
+                               scope.boundary.string()));
+  }
+  return gaps;
+}
+
+bool writes_root_at(const Scope& scope, const fs::path& path) {
+  return std::ranges::any_of(scope.roots, [&](const Root& root) { return root.writable && root.path == path; });
+}
+
+bool belongs_to(const Checkpoint& checkpoint, const Scope& scope) {
+  return std::ranges::any_of(checkpoint.roots,
+                             [&](const CapturedRoot& root) { return writes_root_at(scope, root.path); });
+}
+
+std::int64_t checkpoint_setting(const Settings& settings, std::string_view name) {
+  static const std::map<std::string_view, std::int64_t> defaults{{"max_file_mb", 50},    {"max_root_mb", 1000},
+                                                                 {"max_store_mb", 5000}, {"keep_days", 30},
+                                                                 {"keep_count", 500},    {"long_run", 60}};
+  constexpr std::int64_t largest = 10'000'000;
+  const std::string key = fmt::format("checkpoints.{}", name);
+  const std::int64_t value = settings.number(key).value_or(defaults.at(name));
+  if (value < 1 || value > largest) {
+    throw Error(ErrorKind::failed, fmt::format("the setting {} must be from 1 to {}", key, largest));
+  }
+  return value;
+}
+
+}  // namespace banyan

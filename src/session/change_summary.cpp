@@ -1,0 +1,125 @@
+#include "session/change_summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t summary_files_shown = 20;
+constexpr std::size_t summary_files_stored = 1000;
+
+std::vector<std::span<const FileChange>> runs_of_one_root(const std::vector<FileChange>& files) {
+  std::vector<std::span<const FileChange>> runs;
+  for (auto first = files.begin(); first != files.end();) {
+    const auto end = std::find_if(first, files.end(), [&](const FileChange& file) { return file.root != first->root; });
+    runs.emplace_back(first, end);
+    first = end;
+  }
+  return runs;
+}
+
+std::string change_line(const FileChange& change) {
+  const FileVersion& last = change.after.exists() ? change.after : change.before;
+  std::string line = fmt::format("{:8}  {}{}", status_of(change), quoted_path(change.path),
+                                 last.kind == EntryKind::directory ? "/" : "");
+  if (!change.is_covered()) {
+    const FileVersion& missing = change.after.is_covered() ? change.before : change.after;
+    line += fmt::format(" (not covered: {})", name_of(missing.kind));
+  } else if (change.before.exists() && change.after.exists()) {
+    if (change.before.kind != change.after.kind) {
+      line += fmt::format(" ({} to {})", name_of(change.before.kind), name_of(change.after.kind));
+    } else if (change.before.mode != change.after.mode) {
+      line += fmt::format(" ({:o} to {:o})", change.before.mode, change.after.mode);
+    }
+  }
+  return line;
+}
+
+json::value version_json(const FileVersion& version) {
+  if (!version.exists()) return nullptr;
+  return json::object{
+      {"kind", name_of(version.kind)}, {"mode", fmt::format("{:o}", version.mode)}, {"size", version.size}};
+}
+
+}  // namespace
+
+std::string_view status_of(const FileChange& change) {
+  if (!change.before.exists()) return "added";
+  if (!change.after.exists()) return "deleted";
+  const bool same_content = change.before.kind == change.after.kind && change.before.content == change.after.content;
+  return change.is_covered() && same_content ? "mode" : "modified";
+}
+
+std::string quoted_path(std::string_view path) {
+  std::string escaped;
+  for (const char byte : path) {
+    if (byte == '"' || byte == '\\') escaped += '\\';
+    const auto code = static_cast<unsigned char>(byte);
+    escaped += code < ' ' ? fmt::format("\\{:03o}", code) : std::string(1, byte);
+  }
+  return escaped == path ? escaped : '"' + escaped + '"';
+}
+
+std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit, bool numbered) {
+  std::string text;
+  const std::size_t width = std::to_string(files.size()).size();
+  for (const auto run : runs_of_one_root(files)) {
+    text += fmt::format("  {}: {}\n", run.front().root, counted(run.size(), "file"));
+    for (const FileChange& file : run.first(std::min(limit, run.size()))) {
+      const std::string number = numbered ? fmt::format("{:{}}  ", &file - files.data() + 1, width) : "";
+      text += fmt::format("    {}{}\n", number, change_line(file));
+    }
+    if (run.size() > limit) text += fmt::format("    … and {} more\n", run.size() - limit);
+  }
+  return text;
+}
+
+std::string name_files(const std::vector<FileChange>& files, std::size_t limit) {
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < std::min(limit, files.size()); ++i) labels.push_back(quoted_path(files[i].label()));
+  return join(labels, ", ") + (files.size() > limit ? fmt::format(" and {} more", files.size() - limit) : "");
+}
+
+std::string describe(const ChangeSummary& summary) {
+  std::string text;
+  if (!summary.files.empty()) {
+    text = fmt::format("Changed {}:\n{}", counted(summary.files.size(), "file"),
+                       list_by_root(summary.files, summary_files_shown));
+    if (summary.files.size() > summary_files_shown) {
+      text += fmt::format("`banyan checkpoint diff {} {}` lists them all.\n", summary.before, summary.after);
+    }
+  } else if (!summary.after.empty()) {
+    text = "No files changed.\n";
+  }
+  for (const std::string& notice : summary.notices) text += notice + '\n';
+  return text;
+}
+
+json::object to_json(const FileChange& change) {
+  return {{"root", change.root},
+          {"path", change.path},
+          {"label", change.label()},
+          {"status", status_of(change)},
+          {"covered", change.is_covered()},
+          {"before", version_json(change.before)},
+          {"after", version_json(change.after)}};
+}
+
+json::object to_json(const ChangeSummary& summary) {
+  json::array roots;
+  for (const auto run : runs_of_one_root(summary.files)) {
+    json::array files;
+    for (const FileChange& file : run.first(std::min(summary_files_stored, run.size()))) files.push_back(to_json(file));
+    roots.push_back(json::object{{"root", run.front().root}, {"count", run.size()}, {"files", std::move(files)}});
+  }
+  return {{"turn", summary.turn},          {"before", summary.before},  {"after", summary.after},
+          {"count", summary.files.size()}, {"roots", std::move(roots)}, {"notices", to_array(summary.notices)},
+          {"text", describe(summary)}};
+}
+
+}  // namespace banyan

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/json.h"
+#include "checkpoint/checkpoint.h"
+
+namespace banyan {
+
+/// What a turn changed.
+struct ChangeSummary {
+  std::int64_t turn = 0;
+  std::string before;  // ids of checkpoints
+  std::string after;
+  std::vector<FileChange> files;
+  std::vector<std::string> notices;
+};
+
+/// "added", "deleted", "modified" or "mode".
+std::string_view status_of(const FileChange& change);
+
+/// A path on one line, in quotes and with escapes where it needs them, as git writes it.
+std::string quoted_path(std::string_view path);
+
+/// The files under the names of their roots, at most `limit` for each. Numbers, if wanted, count from 1.
+std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit, bool numbered = false);
+
+/// Their labels on one line, at most `limit` of them.
+std::string name_files(const std::vector<FileChange>& files, std::size_t limit);
+
+std::string describe(const ChangeSummary& summary);
+
+// A summary is part of a transcript's event, which is stored as JSON.
+json::object to_json(const FileChange& change);
+json::object to_json(const ChangeSummary& summary);
+
+}  // namespace banyan

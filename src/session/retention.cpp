@@ -1,0 +1,94 @@
+#include "session/retention.h"
+
+#include <condition_variable>
+
+#include "checkpoint/objects.h"
+#include "session/captured_scope.h"
+#include "session/turn_log.h"
+#include "workspace/workspaces.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::chrono::seconds first_retention_pass{3};
+constexpr std::chrono::seconds retention_interval{600};
+
+}  // namespace
+
+std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
+  std::map<std::string, Settings> settings;
+  std::map<std::vector<fs::path>, std::int64_t> newer;  // by their roots
+  std::vector<Checkpoint> expired;
+  for (Checkpoint& checkpoint : host.checkpoints.list({})) {
+    const std::string& workspace_id = checkpoint.origin.workspace;
+    if (!settings.contains(workspace_id)) {
+      const auto workspace = Workspaces(host.database).with_id(workspace_id);
+      settings[workspace_id] = Settings::of_user(host.directories, workspace ? workspace->name : "");
+    }
+    const auto limit = [&](std::string_view name) { return checkpoint_setting(settings.at(workspace_id), name); };
+    std::vector<fs::path> roots;
+    for (const CapturedRoot& root : checkpoint.roots) roots.push_back(root.path);
+    // A busy agent must not push out what the user saved on purpose.
+    const bool too_many = checkpoint.origin.reason != "manual" && ++newer[roots] > limit("keep_count");
+    if (too_many || now() - checkpoint.created_at > limit("keep_days") * milliseconds_a_day) {
+      expired.push_back(std::move(checkpoint));
+    }
+  }
+  spare_open_turns(host, expired);
+  return expired;
+}
+
+void spare_open_turns(SessionHost& host, std::vector<Checkpoint>& checkpoints) {
+  std::set<std::string> needed;
+  for (const TurnRecord& turn : host.turns.running()) needed.insert(turn.before);
+  for (const TurnRecord& turn : host.turns.abandoned()) needed.insert(turn.before);
+  std::erase_if(checkpoints, [&](const Checkpoint& checkpoint) { return needed.contains(checkpoint.id); });
+}
+
+std::size_t drop_checkpoints(SessionHost& host, std::vector<Checkpoint> checkpoints) {
+  const std::unique_lock lock(host.turns.gate());
+  spare_open_turns(host, checkpoints);
+  std::vector<std::string> ids;
+  ids.reserve(checkpoints.size());
+  for (const Checkpoint& checkpoint : checkpoints) ids.push_back(checkpoint.id);
+  host.turns.remove_using(ids);
+  host.checkpoints.remove(ids);
+  host.checkpoints.collect_garbage();
+  return ids.size();
+}
+
+std::size_t shrink_store(SessionHost& host) {
+  const auto limit = checkpoint_setting(Settings::of_user(host.directories, ""), "max_store_mb") * 1'000'000;
+  std::size_t dropped = 0;
+  while (std::cmp_greater(host.checkpoints.objects().usage().used_bytes(), limit)) {
+    auto old = host.checkpoints.list({});
+    std::erase_if(old, [](const Checkpoint& checkpoint) { return now() - checkpoint.created_at < milliseconds_a_day; });
+    spare_open_turns(host, old);
+    // A quarter at a time, since what one checkpoint frees is only known afterwards.
+    old.erase(old.begin(), old.begin() + (std::ssize(old) * 3 / 4));
+    const std::size_t count = old.empty() ? 0 : drop_checkpoints(host, std::move(old));
+    if (count == 0) break;
+    dropped += count;
+  }
+  return dropped;
+}
+
+std::jthread start_retention(SessionHost& host) {
+  return std::jthread([&host](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any timer;
+    for (auto pause = first_retention_pass; !timer.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
+         pause = retention_interval) {
+      try {
+        if (auto expired = expired_checkpoints(host); !expired.empty()) drop_checkpoints(host, std::move(expired));
+        host.checkpoints.objects().compact(stop);
+        if (!stop.stop_requested()) shrink_store(host);
+      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+        // Nothing is lost by keeping more. `checkpoint list` shows the usage, and `checkpoint prune` the cause.
+      }
+    }
+  });
+}
+
+}  // namespace banyan

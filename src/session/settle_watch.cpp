@@ -1,0 +1,85 @@
+#include "session/settle_watch.h"
+
+#include <condition_variable>
+
+#include "index/file_table.h"
+#include "session/captured_scope.h"
+#include "session/turn_log.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::chrono::milliseconds settle_poll{500};
+/// A file that is written without a pause, such as a log, must not put off checkpoints for ever.
+constexpr std::chrono::minutes longest_burst{5};
+
+bool is_visible_change(const NodePtr& before, const NodePtr& after) {
+  if ((after ? after : before)->ignored) return false;
+  if (!before || !after || before->is_directory() != after->is_directory()) return true;
+  return !after->is_directory() && !same_status(before->status, after->status);
+}
+
+}  // namespace
+
+SettleWatch::SettleWatch(const Session& session, AtRest at_rest) : session_(session), at_rest_(std::move(at_rest)) {
+  take_changes();
+  thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+}
+
+bool SettleWatch::take_changes() try {
+  const Boundary boundary(session_.scope(), session_.host().directories, session_.caller());
+  bool changed = false;
+  for (const Root& root : session_.scope().roots) {
+    if (!root.writable) continue;
+    const NodePtr top = session_.host().tables.current(boundary, root).top;
+    const NodePtr earlier = std::exchange(trees_[root.path], top);
+    if (!earlier) continue;
+    for_each_change(earlier.get(), top.get(), [&](const std::string&, const NodePtr& before, const NodePtr& after) {
+      changed = changed || is_visible_change(before, after);
+    });
+  }
+  return changed;
+} catch (const std::exception&) {
+  return true;  // A root that cannot be read is not at rest. The turn's last checkpoint reports the cause.
+}
+
+void SettleWatch::watch(const std::stop_token& stop) {
+  using Clock = std::chrono::steady_clock;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any timer;
+  Clock::duration pause = settle_poll;
+  Clock::time_point first_change;
+  Clock::time_point last_change;
+  bool changed = false;
+  while (!timer.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); })) {
+    const auto started = Clock::now();
+    if (take_changes()) {
+      last_change = started;
+      if (!std::exchange(changed, true)) first_change = started;
+    }
+    // A root that cannot be watched is read whole each time, which may take only a small share of a core.
+    pause = std::max<Clock::duration>(settle_poll, 20 * (Clock::now() - started));
+    if (changed && started - last_change < settle_time && started - first_change < longest_burst) continue;
+    try {
+      at_rest_(changed);
+      changed = false;
+    } catch (const std::exception&) {
+      // The changes stay in the open turn, whose end reports a failure that lasts.
+      pause = 5 * settle_time;
+    }
+  }
+}
+
+void save_settled_files(const Session& session, const std::string& label) {
+  SessionHost& host = session.host();
+  if (!host.turns.checkpoints_enabled(session.id())) return;
+  const std::shared_lock lock(host.turns.gate());
+  const CapturedScope files(session);
+  Checkpoint present = files.capture();
+  const auto latest = host.checkpoints.list({.session = session.id(), .limit = 1});
+  if (!latest.empty() && same_files(latest.front(), present)) return;
+  host.checkpoints.save(std::move(present), files.origin("settled", label));
+}
+
+}  // namespace banyan

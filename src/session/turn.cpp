@@ -1,0 +1,180 @@
+#include "session/turn.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/scope_exit.h"
+#include "base/text.h"
+#include "session/captured_scope.h"
+#include "workspace/workspace.h"
+
+namespace banyan {
+namespace {
+
+std::string hint_of(const std::exception& cause) {
+  const auto* known = dynamic_cast<const Error*>(&cause);
+  return known != nullptr ? known->hint() : "";
+}
+
+bool has_checkpoint(const Checkpoints& checkpoints, const std::string& id) try {
+  checkpoints.get(id);
+  return true;
+} catch (const Error& error) {
+  if (error.kind() != ErrorKind::not_found) throw;
+  return false;
+}
+
+}  // namespace
+
+CheckpointFailure::CheckpointFailure(const std::exception& cause)
+    : Error(ErrorKind::failed, fmt::format("no checkpoint could be taken, so nothing was started: {}", cause.what()),
+            hint_of(cause)) {}
+
+Turn::Turn(Session& session, const TurnStart& start) : session_(session), log_(session.host().turns) {
+  if (!log_.checkpoints_enabled(session.id())) {
+    notices_ =
+        unseen({fmt::format("Checkpoints are disabled in this session, so its changes cannot be undone. "
+                            "`banyan checkpoint enable -s {}` ends that.",
+                            session.id())});
+    return;
+  }
+  try {
+    begin(start);
+  } catch (const std::exception& cause) {
+    throw CheckpointFailure(cause);
+  }
+}
+
+void Turn::begin(const TurnStart& start) {
+  const auto failures = close_abandoned_turns(session_);
+  Checkpoints& checkpoints = session_.host().checkpoints;
+  const std::shared_lock lock(log_.gate());
+  const CapturedScope files(session_);
+  Checkpoint present = files.capture();
+  std::vector<std::string> gaps = files.gaps(present);
+  for (const std::string& failure : failures) gaps.push_back("warning: " + failure);
+
+  TurnRecord turn{.kind = start.kind, .title = turn_title(start.title), .session = session_.record()};
+  const auto earlier = log_.find(start.follows);
+  const bool adjoins =
+      earlier && !earlier->after.empty() && !earlier->undone && same_files(checkpoints.get(earlier->after), present);
+  if (adjoins && start.joins) {
+    turn = *earlier;
+    superseded_ = std::exchange(turn.after, {});
+  } else {
+    turn.series = earlier ? earlier->series : 0;
+    turn.before = adjoins ? earlier->after
+                          : checkpoints.save(std::move(present), files.origin("before " + turn.kind, turn.title)).id;
+    turn.started_at = now();
+  }
+  notices_ = unseen(std::move(gaps));
+  std::ranges::move(checkpoints.take_recovery_notices(), std::back_inserter(notices_));
+  log_.save_running(turn);
+  id_ = turn.id;
+  first_ = turn.before;
+}
+
+void Turn::split() {
+  if (id_ == 0 || finished_) return;
+  Checkpoints& checkpoints = session_.host().checkpoints;
+  const std::shared_lock lock(log_.gate());
+  const CapturedScope files(session_);
+  TurnRecord turn = log_.find(id_).value();
+  Checkpoint present = files.capture();
+  if (same_files(checkpoints.get(turn.before), present)) return;
+
+  present = checkpoints.save(std::move(present), files.origin("settled", turn.title));
+  TurnRecord next = turn;
+  next.id = 0;
+  next.before = present.id;
+  next.started_at = now();
+  // The next one first: were the daemon to die in between, later changes would otherwise belong to no turn.
+  log_.save_running(next);
+  const ScopeExit release([&] { log_.release(turn.id); });
+  id_ = next.id;
+  close_turn(session_.host(), turn, present);
+}
+
+ChangeSummary Turn::finish() noexcept {
+  if (id_ == 0 || std::exchange(finished_, true)) return {};
+  const ScopeExit release([&] { log_.release(id_); });
+  try {
+    return end();
+  } catch (const std::exception& cause) {
+    return {.turn = id_,
+            .before = first_,
+            .notices = {fmt::format("warning: no checkpoint could be taken after this turn: {}. The one from before "
+                                    "it, {}, is safe, and `banyan undo` tries again.",
+                                    cause.what(), first_)}};
+  }
+}
+
+ChangeSummary Turn::end() {
+  Checkpoints& checkpoints = session_.host().checkpoints;
+  const std::shared_lock lock(log_.gate());
+  const CapturedScope files(session_);
+  TurnRecord turn = log_.find(id_).value();
+  Checkpoint after = files.capture();
+  const Checkpoint before = checkpoints.get(turn.before);
+  // Most commands of an agent only read, and would crowd out the checkpoints that matter.
+  if (turn.kind == turn_kind::tool && superseded_.empty() && same_files(before, after)) {
+    log_.remove(id_);
+    if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
+    return {};
+  }
+  after = checkpoints.save(std::move(after), files.origin("after " + turn.kind, turn.title));
+  ChangeSummary summary{id_, before.id, after.id, close_turn(session_.host(), turn, after), unseen(files.gaps(after))};
+  if (!superseded_.empty()) checkpoints.remove({superseded_});
+  if (first_ != before.id && has_checkpoint(checkpoints, first_)) {
+    summary.before = first_;
+    summary.files = checkpoints.diff(checkpoints.get(first_), after);
+  }
+  return summary;
+}
+
+std::vector<std::string> Turn::unseen(std::vector<std::string> notices) {
+  std::erase_if(notices, [&](const std::string& notice) { return !session_.first_mention(notice); });
+  return notices;
+}
+
+std::vector<FileChange> close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
+  auto changes = host.checkpoints.diff(host.checkpoints.get(turn.before), after);
+  turn.changed.clear();
+  for (const FileChange& change : changes) ++turn.changed[change.root_path];
+  turn.after = after.id;
+  turn.ended_at = now();
+  host.turns.save(turn);
+  return changes;
+}
+
+std::vector<std::string> close_abandoned_turns(const Session& session) {
+  SessionHost& host = session.host();
+  const auto concerns_session = [&](const TurnRecord& turn) { return turn.shares_files_with(session.scope()); };
+  if (std::ranges::none_of(host.turns.abandoned(), concerns_session)) return {};
+  std::vector<std::string> failures;
+  const std::unique_lock lock(host.turns.gate());
+  for (TurnRecord& turn : host.turns.abandoned()) {
+    if (!concerns_session(turn)) continue;
+    SessionRecord standing = turn.session;
+    std::erase_if(standing.scope.roots, [](const Root& root) { return !directory_stands(root.path); });
+    if (standing.scope.roots.empty()) continue;
+    turn.cut_off = true;
+    const Session owner(host, std::move(standing), session.caller());
+    try {
+      close_turn(host, turn, CapturedScope(owner).create("after " + turn.kind, turn.title));
+    } catch (const Error& cause) {
+      failures.push_back(fmt::format("turn {}, which began at the checkpoint {}, still lacks its last one: {}", turn.id,
+                                     turn.before, cause.what()));
+    }
+  }
+  return failures;
+}
+
+std::string turn_title(std::string_view text) {
+  text = trim(text);
+  const std::string_view start = utf8_prefix(text.substr(0, text.find_first_of("\r\n")), 60);
+  return fmt::format("{}{}", start, start.size() < text.size() ? "…" : "");
+}
+
+}  // namespace banyan
