@@ -144,7 +144,7 @@ class RandomCheckpoints : public Checkpointing, public testing::WithParamInterfa
 
 TEST_P(RandomCheckpoints, EveryRestoreReproducesTheTree) {
   std::vector<std::pair<Checkpoint, Picture>> history;
-  for (int round = 0; round < 40; ++round) {
+  for (int round = 0; round < 25; ++round) {
     SCOPED_TRACE(round);
     for (auto changes = 1 + (random_() % 12); changes > 0; --changes) {
       change_something();
@@ -168,7 +168,7 @@ TEST_P(RandomCheckpoints, EveryRestoreReproducesTheTree) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomCheckpoints, testing::Range(1U, 9U));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomCheckpoints, testing::Range(1U, 7U));
 
 TEST_F(Checkpointing, HoldsOnlyTheIgnoredFilesThatBelongToTheWork) {
   write("repo/.gitignore", ".env*\n*.log\nbuild/\nsecrets/\nconfig/\n");

@@ -1,0 +1,75 @@
+// Interrupts an operation at each of its steps in turn. The product has no hook for it: a preloaded library counts.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+import { banyanBin } from "./world.js";
+
+/**
+ * For step 1, 2, ...: starts a daemon, calls `prepare`, then calls `act` and SIGKILLs the daemon as it is about to make
+ * that step, which is a call that changes something on disk or starts a process. With `errno`, such as "ENOSPC", the
+ * call fails instead. Then, with no daemon running, it calls `check({result, prepared, step})` with what `act` and
+ * `prepare` returned; the first command in there starts the daemon that recovers.
+ * It ends when `act` gets through untouched, and returns the names of the calls that were interrupted.
+ */
+export async function interruptEachStep(world, { prepare = () => {}, act, check, errno }) {
+  const shim = buildShim(world);
+  const armed = world.path("fault-armed");
+  const calls = [];
+  for (let step = 1; ; step++) {
+    world.ok(["daemon", "stop"]);
+    const fault = { LD_PRELOAD: shim, FAULT_ARMED: armed, FAULT_STEP: `${step}` };
+    if (errno) fault.FAULT_ERRNO = `${os.constants.errno[errno]}`;
+    const daemon = spawn(banyanBin, ["daemon", "serve"], {
+      env: { ...world.env, ...fault },
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    const ended = once(daemon, "exit");
+    let prepared, result;
+    try {
+      await once(daemon.stdout.resume(), "end"); // It closes its stdout once it listens.
+      prepared = await prepare(step);
+      fs.writeFileSync(armed, "");
+      result = await act(prepared);
+    } finally {
+      daemon.kill("SIGKILL");
+      await ended;
+    }
+    const call = fs.readFileSync(armed, "utf8");
+    fs.rmSync(armed);
+    try {
+      await check({ result, prepared, step });
+    } catch (cause) {
+      throw new Error(`after ${errno ?? "a kill"} at step ${step} (${call || "none"}): ${cause.message}`, { cause });
+    }
+    if (!call) return calls;
+    calls.push(call);
+  }
+}
+
+/** Every path beneath these directories but `.git`, with its mode and its bytes or target. */
+export function picture(...directories) {
+  const found = {};
+  const visit = (directory) => {
+    for (const name of fs.readdirSync(directory).filter((each) => each !== ".git")) {
+      const file = path.join(directory, name);
+      const status = fs.lstatSync(file);
+      found[file] = status.mode.toString(8);
+      if (status.isDirectory()) visit(file);
+      else found[file] += ` ${status.isSymbolicLink() ? fs.readlinkSync(file) : fs.readFileSync(file, "latin1")}`;
+    }
+  };
+  directories.forEach(visit);
+  return found;
+}
+
+function buildShim(world) {
+  const library = world.path("crash-shim.so");
+  const source = path.join(import.meta.dirname, "crash-shim.c");
+  const { status, stderr } = world.exec("cc", ["-shared", "-fPIC", "-o", library, source, "-ldl"]);
+  assert.equal(status, 0, stderr);
+  return library;
+}
