@@ -58,6 +58,8 @@ std::map<std::size_t, std::string> RestoreJournal::carry_out(const ObjectStore& 
                                                              const std::vector<FileChange>& steps,
                                                              const std::string& previous) {
   Entry entry{new_id('r'), previous, steps};
+  // A row that a full disk kept from being deleted must not be run on top of this restore at the next start.
+  database_.execute("DELETE FROM restores WHERE outcome = ''");
   write(entry);
   const auto close = [&] { database_.execute("DELETE FROM restores WHERE id = ?", {entry.id}); };
   std::map<std::size_t, std::string> skipped;
@@ -88,7 +90,12 @@ std::map<std::size_t, std::string> RestoreJournal::finish(const ObjectStore& obj
     if (!entry.inverted) {
       entry.inverted = true;
       for (FileChange& step : entry.steps) std::swap(step.before, step.after);
-      write(entry);
+      try {
+        write(entry);
+      } catch (const std::exception& error) {
+        // Going back matters more. A crash on the way would have the restore tried again, which ends whole too.
+        failure += fmt::format(" (and in the journal: {})", error.what());
+      }
       RestoreWriter(objects, entry.id, entry.steps).run();
     }
   } catch (const std::exception& error) {
