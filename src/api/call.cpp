@@ -10,7 +10,7 @@ json::value to_json(const Call& call) {
                       {"session", call.options.session}, {"json", call.options.json},
                       {"yes", call.options.yes},         {"cwd", call.caller.cwd.string()},
                       {"umask", call.caller.umask},      {"env", std::move(env)},
-                      {"interactive", call.interactive}};
+                      {"interactive", call.interactive}, {"direction", call.options.direction}};
 }
 
 Call call_from_json(const json::value& message) {
@@ -19,7 +19,7 @@ Call call_from_json(const json::value& message) {
   call.tool = bool_at(message, "tool");
   call.arguments = member(message, "arguments");
   call.options = {string_at(message, "workspace"), string_at(message, "session"), bool_at(message, "json"),
-                  bool_at(message, "yes")};
+                  bool_at(message, "yes"), string_at(message, "direction")};
   call.caller.cwd = string_at(message, "cwd");
   call.caller.umask = static_cast<mode_t>(integer_at(message, "umask"));
   for (const auto& [name, value] : object_at(message, "env")) {

@@ -13,6 +13,7 @@ struct GlobalOptions {
   std::string session;
   bool json = false;
   bool yes = false;
+  std::string direction;
 };
 
 /// One call of an operation, as a client sends it.

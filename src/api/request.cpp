@@ -26,9 +26,10 @@ Reply Request::dispatch() {
     throw Error(ErrorKind::refused, "only Banyan's tools can be called from inside a session",
                 "Run this command in a terminal outside the sandbox.");
   }
-  if (bound_ && (!options().workspace.empty() || !bound_->id().starts_with(options().session))) {
+  if (bound_ &&
+      (!options().workspace.empty() || !options().direction.empty() || !bound_->id().starts_with(options().session))) {
     throw Error(ErrorKind::refused, fmt::format("this process is bound to session {}", bound_->id()),
-                "Leave out --workspace and --session.");
+                "Leave out --workspace, --direction and --session.");
   }
   call_.arguments = checked_arguments(operation, call_.arguments);
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
@@ -71,6 +72,9 @@ Workspace Request::workspace() {
   Workspaces& workspaces = services_.workspaces;
   if (!options().workspace.empty()) return workspaces.named(options().workspace);
   const auto named = named_session();
+  if (const auto here = named ? std::nullopt : Directions(services_.database).holding(caller().cwd)) {
+    return workspaces.with_id(here->workspace_id).value();
+  }
   auto found = named ? workspaces.with_id(named->record().workspace_id) : workspaces.holding(caller().cwd);
   if (found) return std::move(*found);
   throw Error(ErrorKind::not_found,
@@ -87,8 +91,8 @@ std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   if (session_) return session_;
   auto named = named_session();
   if (!named) {
-    ScopeBuilder builder(services_.workspaces, caller(), notifier());
-    builder.select(options().workspace);
+    ScopeBuilder builder(services_.database, caller(), notifier());
+    builder.select(options().workspace, options().direction);
     for (const auto& directory : list("add_dir")) builder.add_directory(caller().absolute(directory));
     return session_ = services_.sessions.draft(builder.finish(kind_if_new, !flag("no_sandbox")), caller());
   }
@@ -96,9 +100,12 @@ std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   const SessionRecord& record = named->record();
   const auto asked_for = services_.workspaces.find(options().workspace);
   const bool other_workspace = !options().workspace.empty() && (!asked_for || asked_for->id != record.workspace_id);
-  if (other_workspace || !list("add_dir").empty() || (flag("no_sandbox") && record.sandboxed)) {
-    throw Error(ErrorKind::refused, fmt::format("the scope of session {} is frozen", record.id),
-                fmt::format("Give -w, --add-dir or --no-sandbox to `banyan session fork -s {}` instead.", record.id));
+  const std::string_view place = record.direction_id.empty() ? mainline_name : record.direction_name;
+  const bool other_direction = !options().direction.empty() && options().direction != place;
+  if (other_workspace || other_direction || !list("add_dir").empty() || (flag("no_sandbox") && record.sandboxed)) {
+    throw Error(
+        ErrorKind::refused, fmt::format("the scope of session {} is frozen", record.id),
+        fmt::format("Give -w, -d, --add-dir or --no-sandbox to `banyan session fork -s {}` instead.", record.id));
   }
   named->require_fresh();
   if (!bound_) named->set_caller(caller());

@@ -51,7 +51,7 @@ Reply list_sessions(Request& request) {
   for (const SessionRecord& record : request.services().sessions.list()) {
     if (!only.empty() && record.workspace_id != only) continue;
     std::string state = running.contains(record.id) ? "running" : "idle";
-    if (staleness(record, request.services().workspaces)) state = "stale";
+    if (staleness(record, request.services().database)) state = "stale";
     rows.push_back({record.id, record.kind, state, time_ago(record.created_at),
                     record.workspace_name.empty() ? record.scope.active().path.string() : record.workspace_name});
     json::object data = session_json(record);
@@ -70,14 +70,14 @@ Reply show_session(Request& request) {
                       record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
   json::object data = session_json(record);
   // The paths of a stale session may hold something else by now.
-  if (!staleness(record, request.services().workspaces)) show_rules(*session, request.stop(), text, data);
+  if (!staleness(record, request.services().database)) show_rules(*session, request.stop(), text, data);
 
   const auto differences = workspace_differences(record, request.services().workspaces, request.caller());
   if (!differences.empty()) text += fmt::format("\nThe workspace now differs:\n  {}\n", join(differences, "\n  "));
   data["differences"] = to_array(differences);
 
   data["stale"] = nullptr;
-  if (const auto cause = staleness(record, request.services().workspaces)) {
+  if (const auto cause = staleness(record, request.services().database)) {
     text += fmt::format("\nThe {}.\n{}\n", cause->what(), cause->hint());
     data["stale"] = json::object{{"cause", cause->what()}, {"remedy", cause->hint()}};
   }
@@ -87,11 +87,11 @@ Reply show_session(Request& request) {
 Reply fork_session(Request& request) {
   const auto original = chosen_session(request);
   const SessionRecord& earlier = original->record();
-  ScopeBuilder builder(request.services().workspaces, request.caller(), request.notifier());
+  ScopeBuilder builder(request.services().database, request.caller(), request.notifier());
   if (request.options().workspace.empty()) {
-    builder.follow(earlier);
+    builder.follow(earlier, request.options().direction);
   } else {
-    builder.select(request.options().workspace);
+    builder.select(request.options().workspace, request.options().direction);
   }
   builder.keep_added_roots(earlier);
   for (const auto& directory : request.list("add_dir")) builder.add_directory(request.caller().absolute(directory));

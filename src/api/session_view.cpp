@@ -24,6 +24,7 @@ json::object session_json(const SessionRecord& record) {
   return {{"id", record.id},
           {"kind", record.kind},
           {"workspace", text_or_null(record.workspace_name)},
+          {"direction", text_or_null(record.direction_name)},
           {"forked_from", text_or_null(record.forked_from)},
           {"created_at", iso_time(record.created_at)},
           {"sandboxed", record.sandboxed},

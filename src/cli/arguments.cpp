@@ -81,6 +81,7 @@ class OptionTable {
 const std::vector<Param>& global_params() {
   static const std::vector<Param> params{
       {.name = "workspace", .help = "A saved workspace, a .code-workspace file or a directory", .letter = 'w'},
+      {.name = "direction", .help = "A direction of the workspace, or mainline", .letter = 'd'},
       {.name = "session", .help = "An existing session, with its frozen scope", .letter = 's'},
       {.name = "json", .help = "Print the result as JSON", .type = ParamType::flag},
       {.name = "yes", .help = "Go ahead without asking", .type = ParamType::flag, .letter = 'y'},
@@ -135,13 +136,13 @@ ParsedArguments parse_arguments(const Operation& command, std::vector<std::strin
   parsed.help = bool_at(globals, "help");
   if (parsed.help) return parsed;
   if (next != others.end()) throw Error(ErrorKind::usage, "unexpected argument " + *next);
-  for (const char* name : {"workspace", "session"}) {
+  for (const char* name : {"workspace", "direction", "session"}) {
     // As from an unset shell variable. Read as absent, it would silently select another scope.
     if (member(globals, name) == "") throw Error(ErrorKind::usage, fmt::format("--{} is empty", name));
   }
   parsed.values = checked_arguments(command, parsed.values);
   parsed.options = {string_at(globals, "workspace"), string_at(globals, "session"), bool_at(globals, "json"),
-                    bool_at(globals, "yes")};
+                    bool_at(globals, "yes"), string_at(globals, "direction")};
   return parsed;
 }
 

@@ -159,6 +159,7 @@ bool DaemonConnection::bound_to_session() const { return !state_->session_socket
 void DaemonConnection::use_session(const std::string& id) {
   const std::lock_guard lock(state_->mutex);
   state_->options.workspace.clear();
+  state_->options.direction.clear();
   state_->options.session = id;
 }
 

@@ -26,6 +26,7 @@ struct Root {
   bool writable = true;
   std::string project_id;  // empty for the rest of a repository
   std::string parent;      // the name of the root that a context root belongs to
+  fs::path mainline_path;  // of a root that lies in a direction's worktree; else empty
 
   bool operator==(const Root&) const = default;
 };

@@ -72,7 +72,8 @@ std::string scope_summary(const SessionRecord& record) {
   for (const Root& root : record.scope.roots) {
     rows.push_back({"  " + root.name, root.path, std::string(access_of(root)), standing_of(record.scope, root)});
   }
-  const std::string workspace = record.workspace_name.empty() ? "" : " in " + record.workspace_name;
+  std::string workspace = record.workspace_name.empty() ? "" : " in " + record.workspace_name;
+  if (!record.direction_name.empty()) workspace += ", direction " + record.direction_name;
   return fmt::format("Session {}{}\n{}{}{}", record.id, workspace, table(rows), boundary_sentence(record.scope),
                      record.sandboxed ? "" : "No sandbox: processes can touch whatever you can.\n");
 }

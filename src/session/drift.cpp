@@ -6,10 +6,13 @@
 
 #include "base/shell.h"
 #include "base/text.h"
+#include "direction/directions.h"
 #include "session/workspace_file.h"
 
 namespace banyan {
 namespace {
+
+const fs::path& saved_path(const Root& root) { return root.mainline_path.empty() ? root.path : root.mainline_path; }
 
 Error stale(const SessionRecord& record, const std::string& cause, const std::string& undo) {
   return {ErrorKind::refused, fmt::format("session {} is stale: {}", record.id, cause),
@@ -20,15 +23,15 @@ std::optional<Error> project_staleness(const SessionRecord& record, const Root& 
   const Project* project = workspace.project_with_id(root.project_id);
   if (project == nullptr) {
     return stale(record, fmt::format("its project {} was removed from {}", root.name, workspace.name),
-                 fmt::format("Add it again with `banyan project add {} -w {}`", shell_word(root.path.string()),
+                 fmt::format("Add it again with `banyan project add {} -w {}`", shell_word(saved_path(root).string()),
                              shell_word(workspace.name)));
   }
-  if (project->path != root.path) {
+  if (project->path != saved_path(root)) {
     return stale(record,
-                 fmt::format("its project {} was relocated from {} to {}", root.name, root.path.string(),
+                 fmt::format("its project {} was relocated from {} to {}", root.name, saved_path(root).string(),
                              project->path.string()),
                  fmt::format("Put it back with `banyan project relocate {} {} -w {}`", shell_word(project->name),
-                             shell_word(root.path.string()), shell_word(workspace.name)));
+                             shell_word(saved_path(root).string()), shell_word(workspace.name)));
   }
   return std::nullopt;
 }
@@ -36,7 +39,7 @@ std::optional<Error> project_staleness(const SessionRecord& record, const Root& 
 void compare_root(const Root& root, const SavedRoot* today, std::vector<std::string>& differences) {
   if (today == nullptr) return differences.push_back(root.name + " was removed");
   if (today->name != root.name) differences.push_back(fmt::format("{} was renamed to {}", root.name, today->name));
-  if (today->path != root.path) {
+  if (today->path != saved_path(root)) {
     differences.push_back(fmt::format("{} was relocated to {}", root.name, today->path.string()));
   }
   if (today->writable != root.writable) {
@@ -46,12 +49,21 @@ void compare_root(const Root& root, const SavedRoot* today, std::vector<std::str
 
 }  // namespace
 
-std::optional<Error> staleness(const SessionRecord& record, const Workspaces& workspaces) {
-  const auto workspace = record.workspace_id.empty() ? std::nullopt : workspaces.with_id(record.workspace_id);
+std::optional<Error> staleness(const SessionRecord& record, Database& database) {
+  const auto workspace = record.workspace_id.empty() ? std::nullopt : Workspaces(database).with_id(record.workspace_id);
   if (!record.workspace_id.empty() && !workspace) {
     return Error(ErrorKind::refused,
                  fmt::format("session {} is stale: its workspace {} was deleted", record.id, record.workspace_name),
                  fmt::format("Go on in another with `banyan session fork -s {} -w NAME`.", record.id));
+  }
+  if (!record.direction_id.empty()) {
+    const auto direction = Directions(database).with_id(record.direction_id);
+    if (!direction || direction->state == DirectionState::removing) {
+      return Error(ErrorKind::refused,
+                   fmt::format("session {} is stale: its direction {} was removed", record.id, record.direction_name),
+                   fmt::format("Go on in another with `banyan session fork -s {} -d NAME`, or `-d {}`.", record.id,
+                               mainline_name));
+    }
   }
   for (const Root& root : record.scope.roots) {
     if (workspace && root.kind == RootKind::project) {

@@ -13,7 +13,7 @@
 namespace banyan {
 
 /// Why the session must refuse all work, with the remedy; nothing if it is fresh.
-std::optional<Error> staleness(const SessionRecord& record, const Workspaces& workspaces);
+std::optional<Error> staleness(const SessionRecord& record, Database& database);
 
 /// A sentence for each way in which today's workspace differs from the snapshot.
 std::vector<std::string> workspace_differences(const SessionRecord& record, Workspaces& workspaces,

@@ -18,6 +18,8 @@ struct SessionRecord {
   Scope scope;
   bool sandboxed = true;
   Timestamp created_at = 0;
+  std::string direction_id;  // empty on the mainline
+  std::string direction_name;
 };
 
 }  // namespace banyan

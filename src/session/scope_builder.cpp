@@ -23,9 +23,83 @@ fs::path launch_spelling(const Caller& caller) {
   return spelled.is_absolute() && fs::canonical(spelled, error) == caller.cwd ? spelled : caller.cwd;
 }
 
+/// The id of the innermost root that a direction has at this path; empty if it has none.
+std::string project_at(const Direction& direction, const fs::path& path) {
+  const Placement* innermost = nullptr;
+  for (const Placement& place : direction.placements) {
+    if (is_within(path, place.path) && (innermost == nullptr || is_within(place.path, innermost->path)))
+      innermost = &place;
+  }
+  return innermost != nullptr ? innermost->root_id : "";
+}
+
 }  // namespace
 
-void ScopeBuilder::select(const std::string& workspace_option) {
+void ScopeBuilder::select(const std::string& workspace_option, const std::string& direction_option) {
+  const auto here = directions_.holding(caller_.cwd);
+  if (here && workspace_option.empty()) {
+    use_workspace(workspaces_.with_id(here->workspace_id).value(), project_at(*here, caller_.cwd));
+  } else {
+    select_workspace(workspace_option);
+  }
+  if (!direction_option.empty()) return select_direction(direction_option);
+  if (here && here->workspace_id == record_.workspace_id) enter_ready(*here);
+}
+
+void ScopeBuilder::follow(const SessionRecord& earlier, const std::string& direction_option) {
+  follow_workspace(earlier);
+  if (!direction_option.empty()) return select_direction(direction_option);
+  if (earlier.direction_id.empty()) return;
+  const auto direction = directions_.with_id(earlier.direction_id);
+  if (!direction) {
+    throw Error(
+        ErrorKind::not_found, fmt::format("the direction {} has been removed", earlier.direction_name),
+        fmt::format("Name another one with -d, or go on in the projects themselves with `-d {}`.", mainline_name));
+  }
+  enter_ready(*direction);
+}
+
+void ScopeBuilder::select_direction(const std::string& name) {
+  if (name == mainline_name) return;
+  const auto workspace = workspaces_.with_id(record_.workspace_id);
+  if (!workspace) {
+    throw Error(ErrorKind::not_found, "directions belong to a saved workspace, and this scope has none",
+                "Name one with `-w NAME`; `banyan workspace list` shows them.");
+  }
+  enter_ready(directions_.named(*workspace, name));
+}
+
+void ScopeBuilder::enter_ready(const Direction& direction) {
+  if (direction.state != DirectionState::ready) {
+    throw Error(ErrorKind::refused, fmt::format("the direction {} is {}", direction.name, name_of(direction.state)),
+                "`banyan direction list` shows its progress.");
+  }
+  enter(direction);
+  for (const Root& root : record_.scope.roots) {
+    if (directory_stands(root.path)) continue;
+    throw Error(ErrorKind::not_found,
+                fmt::format("the worktree of {} in {} is missing at {}", root.name, direction.name, root.path.string()),
+                fmt::format("Put it back, or run `banyan direction remove {}`.", shell_word(direction.name)));
+  }
+}
+
+void ScopeBuilder::enter(const Direction& direction) {
+  record_.direction_id = direction.id;
+  record_.direction_name = direction.name;
+  for (Root& root : record_.scope.roots) {
+    const Placement* place = direction.placement_of(root.project_id);
+    if (place == nullptr) {
+      root.writable = false;
+    } else if (!place->is_shared()) {
+      root.mainline_path = root.path;
+      root.path = root.spelling = place->path;
+    } else if (root.writable) {
+      warn_(fmt::format("{} has no git, so all directions share it: edits there can collide.", root.name));
+    }
+  }
+}
+
+void ScopeBuilder::select_workspace(const std::string& workspace_option) {
   if (workspace_option.empty()) return infer();
   if (const auto saved = workspaces_.find(workspace_option)) return use_workspace(*saved, saved->primary_id);
   const fs::path path = caller_.absolute(workspace_option);
@@ -51,7 +125,7 @@ void ScopeBuilder::infer() {
   }
 }
 
-void ScopeBuilder::follow(const SessionRecord& earlier) {
+void ScopeBuilder::follow_workspace(const SessionRecord& earlier) {
   const Root& active = earlier.scope.active();
   if (!earlier.workspace_file.empty()) return use_file(earlier.workspace_file);
   if (earlier.workspace_id.empty()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "direction/directions.h"
 #include "os/caller.h"
 #include "session/record.h"
 #include "workspace/workspaces.h"
@@ -15,14 +16,20 @@ class ScopeBuilder {
  public:
   using Warn = std::function<void(const std::string&)>;
 
-  ScopeBuilder(Workspaces& workspaces, const Caller& caller, Warn warn)
-      : workspaces_(workspaces), caller_(caller), warn_(std::move(warn)) {}
+  ScopeBuilder(Database& database, const Caller& caller, Warn warn)
+      : workspaces_(database), directions_(database), caller_(caller), warn_(std::move(warn)) {}
 
-  /// From the value of `--workspace`, or from the launch directory if that is empty.
-  void select(const std::string& workspace_option);
+  /// From the values of `--workspace` and `--direction`; the launch directory stands in for what is empty.
+  void select(const std::string& workspace_option, const std::string& direction_option);
 
-  /// As an earlier session's, under today's workspace.
-  void follow(const SessionRecord& earlier);
+  /// As an earlier session's, under today's workspace, and in its direction unless another is named.
+  void follow(const SessionRecord& earlier, const std::string& direction_option);
+
+  /// A workspace's mainline. `enter` may follow.
+  void use_workspace(const Workspace& workspace, const std::string& active_project_id);
+
+  /// Moves the workspace's roots into one of its directions, whatever state that is in.
+  void enter(const Direction& direction);
 
   /// Keeps the directories that were added to an earlier session.
   void keep_added_roots(const SessionRecord& earlier);
@@ -32,8 +39,11 @@ class ScopeBuilder {
   SessionRecord finish(std::string_view kind, bool sandboxed);
 
  private:
+  void select_workspace(const std::string& workspace_option);
+  void follow_workspace(const SessionRecord& earlier);
+  void select_direction(const std::string& name);
+  void enter_ready(const Direction& direction);
   void infer();
-  void use_workspace(const Workspace& workspace, const std::string& active_project_id);
   void use_file(const fs::path& file);
   void use_context_roots(const Workspace& workspace);
   void use_directory(const fs::path& spelling);
@@ -41,7 +51,8 @@ class ScopeBuilder {
   void add_root(RootKind kind, const fs::path& spelling, bool writable);
   void add_enclosing_repositories();
 
-  Workspaces& workspaces_;
+  Workspaces workspaces_;
+  Directions directions_;
   const Caller& caller_;
   Warn warn_;
   SessionRecord record_;

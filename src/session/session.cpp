@@ -44,7 +44,7 @@ void Session::set_caller(Caller caller) {
 }
 
 void Session::require_fresh() const {
-  if (const auto cause = staleness(record_, Workspaces(host_.database))) throw Error(*cause);
+  if (const auto cause = staleness(record_, host_.database)) throw Error(*cause);
 }
 
 Settings Session::settings() const {

@@ -12,19 +12,19 @@ std::vector<SessionRecord> load_records(Database& database, const std::string& i
   std::vector<SessionRecord> records;
   for (const Row& row : database.query(
            "SELECT id, kind, workspace, workspace_name, workspace_file, forked_from, primary_root, active_root, "
-           "boundary, sandboxed, created_at FROM sessions WHERE id >= ?1 AND id < ?1 || '~' "
+           "boundary, sandboxed, created_at, direction, direction_name FROM sessions WHERE id >= ?1 AND id < ?1 || '~' "
            "ORDER BY created_at DESC, rowid DESC",
            {id_prefix})) {
     Scope scope{{}, static_cast<std::size_t>(row.integer(6)), static_cast<std::size_t>(row.integer(7)), row.text(8)};
-    for (const Row& root : database.query("SELECT kind, name, path, spelling, writable, project, parent "
+    for (const Row& root : database.query("SELECT kind, name, path, spelling, writable, project, parent, mainline_path "
                                           "FROM session_roots WHERE session = ? ORDER BY position",
                                           {row.text(0)})) {
       scope.roots.push_back({root_kind_named(root.text(0)), root.text(1), root.text(2), root.text(3),
-                             root.integer(4) != 0, root.text(5), root.text(6)});
+                             root.integer(4) != 0, root.text(5), root.text(6), root.text(7)});
     }
     if (scope.roots.empty()) continue;  // deleted meanwhile
     records.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), std::move(scope),
-                       row.integer(9) != 0, row.integer(10)});
+                       row.integer(9) != 0, row.integer(10), row.text(11), row.text(12)});
   }
   return records;
 }
@@ -42,16 +42,17 @@ void Sessions::save(const std::shared_ptr<Session>& session) {
   const Scope& scope = record.scope;
   Database& database = host_.database;
   database.transaction([&] {
-    const int inserted = database.execute(
-        "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {record.id, record.kind, record.workspace_id, record.workspace_name, record.workspace_file, record.forked_from,
-         scope.primary_index, scope.active_index, scope.boundary, record.sandboxed, record.created_at});
+    const int inserted =
+        database.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                         {record.id, record.kind, record.workspace_id, record.workspace_name, record.workspace_file,
+                          record.forked_from, scope.primary_index, scope.active_index, scope.boundary, record.sandboxed,
+                          record.created_at, record.direction_id, record.direction_name});
     if (inserted == 0) return;
     int position = 0;
     for (const Root& root : scope.roots) {
-      database.execute("INSERT INTO session_roots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      database.execute("INSERT INTO session_roots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                        {record.id, position++, name_of(root.kind), root.name, root.path, root.spelling, root.writable,
-                        root.project_id, root.parent});
+                        root.project_id, root.parent, root.mainline_path});
     }
   });
 }

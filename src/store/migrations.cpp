@@ -146,6 +146,42 @@ std::span<const char* const> migrations() {
           session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
           text TEXT NOT NULL);
       )sql",
+      R"sql(
+        CREATE TABLE directions (
+          id TEXT PRIMARY KEY,
+          workspace TEXT NOT NULL REFERENCES workspaces,
+          name TEXT NOT NULL,
+          goal TEXT NOT NULL,
+          state TEXT NOT NULL,
+          progress TEXT NOT NULL,
+          directory TEXT NOT NULL,
+          port INTEGER NOT NULL UNIQUE,
+          created_at INTEGER NOT NULL,
+          UNIQUE (workspace, name));
+        CREATE TABLE worktrees (
+          direction TEXT NOT NULL REFERENCES directions ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          name TEXT NOT NULL,
+          mainline TEXT NOT NULL,
+          path TEXT NOT NULL,
+          common_dir TEXT NOT NULL,
+          git_dir TEXT NOT NULL,
+          branch TEXT NOT NULL,
+          own_branch INTEGER NOT NULL,
+          base_branch TEXT NOT NULL,
+          base_commit TEXT NOT NULL,
+          PRIMARY KEY (direction, position));
+        CREATE TABLE placements (
+          direction TEXT NOT NULL REFERENCES directions ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          root TEXT NOT NULL,
+          mainline TEXT NOT NULL,
+          path TEXT NOT NULL,
+          PRIMARY KEY (direction, root));
+        ALTER TABLE sessions ADD COLUMN direction TEXT NOT NULL DEFAULT '';
+        ALTER TABLE sessions ADD COLUMN direction_name TEXT NOT NULL DEFAULT '';
+        ALTER TABLE session_roots ADD COLUMN mainline_path TEXT NOT NULL DEFAULT '';
+      )sql",
   });
   return steps;
 }

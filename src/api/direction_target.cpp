@@ -1,0 +1,29 @@
+#include "api/direction_target.h"
+
+#include "api/request.h"
+#include "session/scope_builder.h"
+#include "session/sessions.h"
+
+namespace banyan {
+namespace {
+
+std::shared_ptr<Session> side_session(Request& request, const Workspace& workspace, const Direction* direction) {
+  ScopeBuilder builder(request.services().database, request.caller(), [](const std::string&) {});
+  builder.use_workspace(workspace, workspace.primary_id);
+  if (direction != nullptr) builder.enter(*direction);
+  return request.services().sessions.draft(builder.finish("tool", !request.flag("no_sandbox")), request.caller());
+}
+
+}  // namespace
+
+DirectionTarget target_of(Request& request, const Workspace& workspace, Direction direction) {
+  auto inside = side_session(request, workspace, &direction);
+  return {workspace, std::move(direction), side_session(request, workspace, nullptr), std::move(inside)};
+}
+
+DirectionTarget named_target(Request& request) {
+  const Workspace workspace = request.workspace();
+  return target_of(request, workspace, Directions(request.services().database).named(workspace, request.text("name")));
+}
+
+}  // namespace banyan

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "direction/direction.h"
+
+namespace banyan {
+
+class Database;
+struct Workspace;
+
+/// The stored directions. It holds no state, so anyone with the database can make one.
+class Directions {
+ public:
+  explicit Directions(Database& database) : database_(database) {}
+
+  /// The oldest first.
+  std::vector<Direction> all() const;
+  std::vector<Direction> of_workspace(const std::string& workspace_id) const;
+  std::optional<Direction> with_id(const std::string& id) const;
+  /// Throws with the names that exist.
+  Direction named(const Workspace& workspace, const std::string& name) const;
+  /// The one whose directory holds this canonical path.
+  std::optional<Direction> holding(const fs::path& path) const;
+
+  /// Adds or replaces it.
+  void save(const Direction& direction);
+  /// Only the record.
+  void forget(const std::string& id);
+
+ private:
+  std::vector<Direction> load(const std::string& condition, const std::string& value) const;
+
+  Database& database_;
+};
+
+}  // namespace banyan
