@@ -32,7 +32,8 @@ LinkedPackPtr LinkedPacks::link(const Fd& pack, const fs::path& repository) {
   const FileStatus status = status_of(pack);
   const std::lock_guard lock(mutex_);
   for (const auto& [number, known] : packs_) {
-    if (is_unchanged(known->status(), status)) return known;
+    const FileStatus linked = known->status();
+    if (linked.inode == status.inode && linked.size == status.size) return known;
   }
   const std::int64_t number =
       catalog_
