@@ -20,6 +20,12 @@ Git::Git(fs::path directory, const Caller& caller, ProcessRunner runner)
   base_.env["GIT_TERMINAL_PROMPT"] = "0";
 }
 
+Git Git::with(const Environment& variables) const {
+  Git changed = *this;
+  for (const auto& [name, value] : variables) changed.base_.env[name] = value;
+  return changed;
+}
+
 ProcessResult Git::try_run(const std::vector<std::string>& arguments, const RunOptions& options) const {
   Command command = base_;
   command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());

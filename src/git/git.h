@@ -13,6 +13,9 @@ class Git {
  public:
   Git(fs::path directory, const Caller& caller, ProcessRunner runner);
 
+  /// The same git, with these variables set too.
+  Git with(const Environment& variables) const;
+
   ProcessResult try_run(const std::vector<std::string>& arguments, const RunOptions& options = {}) const;
 
   /// Returns the output, and throws git's message if it fails.

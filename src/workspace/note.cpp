@@ -116,6 +116,13 @@ std::string note_body(const fs::path& primary, const std::vector<Workspace>& wor
          list;
 }
 
+std::string body_of_note(std::string_view content) {
+  const auto block = find_note(content, "");
+  std::string body(block ? content.substr(block->body_begin, block->body_end - block->body_begin) : "");
+  std::erase(body, '\r');
+  return body;
+}
+
 std::optional<std::string> with_note(const std::optional<std::string>& content, const std::string& body,
                                      const std::string& file_name) {
   const auto block = content ? find_note(*content, file_name) : std::nullopt;

@@ -19,6 +19,9 @@ namespace banyan {
 /// Empty if they have no context root.
 std::string note_body(const fs::path& primary, const std::vector<Workspace>& workspaces);
 
+/// The body of the note in a file, with plain line ends; empty if it has none. Throws if the markers do not pair up.
+std::string body_of_note(std::string_view content);
+
 /// The content of a file (none: there is no file) with the note set to `body`, or taken out if that is empty.
 /// Throws if the markers do not pair up.
 std::optional<std::string> with_note(const std::optional<std::string>& content, const std::string& body,

@@ -1,0 +1,105 @@
+#include "direction/trees.h"
+
+#include <fmt/format.h>
+
+#include "base/ids.h"
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+TreeEntry listed_entry(std::string_view mode, std::string_view id) {
+  return mode == "000000" ? TreeEntry{} : TreeEntry{std::string(mode), std::string(id)};
+}
+
+}  // namespace
+
+std::string git_line(const Git& git, const std::vector<std::string>& arguments, const std::string& input) {
+  return std::string(trim(git.run(arguments, {.input = input})));
+}
+
+std::string nul_separated(const std::vector<std::string>& paths) {
+  std::string text;
+  for (const std::string& path : paths) text.append(path).push_back('\0');
+  return text;
+}
+
+std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to) {
+  if (from == to) return {};
+  const std::string raw =
+      git.run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--"});
+  const auto records = split(raw, '\0');
+  std::vector<TreeChange> changes;
+  for (std::size_t at = 0; at + 1 < records.size(); at += 2) {
+    const auto fields = split(records[at].substr(1), ' ');
+    changes.push_back({std::string(records[at + 1]), listed_entry(fields.at(0), fields.at(2)),
+                       listed_entry(fields.at(1), fields.at(3))});
+  }
+  return changes;
+}
+
+std::vector<std::string> paths_of(const std::vector<TreeChange>& changes) {
+  std::vector<std::string> paths;
+  paths.reserve(changes.size());
+  for (const TreeChange& change : changes) paths.push_back(change.path);
+  return paths;
+}
+
+TreeEntry tree_entry(const Git& git, const std::string& tree, const std::string& path) {
+  const std::string line = git.run({"ls-tree", "-z", tree, "--", path});
+  const auto fields = split(std::string_view(line).substr(0, line.find('\t')), ' ');
+  return fields.size() == 3 ? listed_entry(fields[0], fields[2]) : TreeEntry{};
+}
+
+std::string tree_of(const Git& git, const std::string& commit) {
+  return git_line(git, {"rev-parse", "--verify", commit + "^{tree}"});
+}
+
+std::optional<std::string> content_of(const Git& git, const TreeEntry& entry) {
+  return entry.is_file() ? std::optional(git.run({"cat-file", "blob", entry.id})) : std::nullopt;
+}
+
+bool is_ancestor(const Git& git, const std::string& ancestor, const std::string& descendant) {
+  if (ancestor == descendant) return true;
+  const ProcessResult result = git.try_run({"merge-base", "--is-ancestor", ancestor, descendant});
+  if (result.status != 1) git.require_success(result, {});
+  return result.status == 0;
+}
+
+std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents) {
+  std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", "-m", "Uncommitted work", tree};
+  for (const std::string& parent : parents) arguments.insert(arguments.end(), {"-p", parent});
+  // With a fixed date, asking again adds no object.
+  Environment identity;
+  for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
+    identity.insert({{role + "_NAME", "Banyan"}, {role + "_EMAIL", "banyan@localhost"}});
+    identity[role + "_DATE"] = "4000000000 +0000";
+  }
+  return git_line(git.with(identity), arguments);
+}
+
+void set_index_entries(const Git& git, const std::map<std::string, TreeEntry>& entries) {
+  std::vector<std::string> removed;
+  std::string added;
+  for (const auto& [path, entry] : entries) {
+    if (entry.exists()) {
+      added += fmt::format("{} {}\t{}{}", entry.mode, entry.id, path, '\0');
+    } else {
+      removed.push_back(path);
+    }
+  }
+  if (!removed.empty()) git.run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = nul_separated(removed)});
+  if (!added.empty()) git.run({"update-index", "--replace", "-z", "--index-info"}, {.input = added});
+}
+
+ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree)
+    : file_(git_dir / ("banyan-index-" + new_id('i'))), git_(git.with({{"GIT_INDEX_FILE", file_}})) {
+  git_.run({"-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "read-tree", tree});
+}
+
+ScratchIndex::~ScratchIndex() {
+  std::error_code already_gone;
+  fs::remove(file_, already_gone);
+}
+
+}  // namespace banyan

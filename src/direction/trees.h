@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "git/git.h"
+
+// Git's plumbing for trees and commits.
+namespace banyan {
+
+/// Empty where there is no file.
+struct TreeEntry {
+  std::string mode;
+  std::string id;
+
+  bool exists() const { return !id.empty(); }
+  bool is_file() const { return mode.starts_with("100"); }
+  bool is_submodule() const { return mode == "160000"; }
+  bool operator==(const TreeEntry&) const = default;
+};
+
+struct TreeChange {
+  std::string path;
+  TreeEntry before;
+  TreeEntry after;
+};
+
+/// Git's output without its line end.
+std::string git_line(const Git& git, const std::vector<std::string>& arguments, const std::string& input = {});
+
+/// Each path followed by a NUL.
+std::string nul_separated(const std::vector<std::string>& paths);
+
+/// Without renames, in git's order.
+std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to);
+std::vector<std::string> paths_of(const std::vector<TreeChange>& changes);
+
+TreeEntry tree_entry(const Git& git, const std::string& tree, const std::string& path);
+std::string tree_of(const Git& git, const std::string& commit);
+std::optional<std::string> content_of(const Git& git, const TreeEntry& entry);
+bool is_ancestor(const Git& git, const std::string& ancestor, const std::string& descendant);
+
+/// A commit that no ref will name, and so needs neither the user's name nor a signature.
+std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents);
+
+/// Sets entries in git's index; one that does not exist is taken out.
+void set_index_entries(const Git& git, const std::map<std::string, TreeEntry>& entries);
+
+/// An index of its own, which starts as a tree. It lies in `git_dir`, which outlasts each sandboxed call.
+class ScratchIndex {
+ public:
+  ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree);
+  ScratchIndex(const ScratchIndex&) = delete;
+  ScratchIndex& operator=(const ScratchIndex&) = delete;
+  ~ScratchIndex();
+
+  const Git& git() const { return git_; }
+  std::string write_tree() const { return git_line(git_, {"write-tree"}); }
+
+ private:
+  fs::path file_;
+  Git git_;
+};
+
+}  // namespace banyan

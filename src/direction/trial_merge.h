@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "direction/direction.h"
+#include "direction/trees.h"
+
+// What a merge would do, worked out in the object store alone: no ref, index or file changes.
+// Filters and merge drivers run here, so `git` must be the direction's own, at `worktree.path`.
+namespace banyan {
+
+/// A worktree as it is now. The managed note is no part of it.
+struct WorkSnapshot {
+  std::string head;
+  std::string tree;
+  std::string commit;                 // a temporary child of `head`, or `head` if nothing is uncommitted
+  std::vector<std::string> files;     // that differ from `head`
+  std::vector<std::string> left_out;  // work that no commit can hold: nested repositories, edits inside submodules
+
+  bool has_uncommitted_work() const { return !files.empty() || !left_out.empty(); }
+};
+
+WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree);
+
+struct Conflict {
+  std::string path;
+  std::array<TreeEntry, 3> stages;  // the common ancestor's, ours and theirs
+};
+
+struct TrialMerge {
+  std::string tree;  // with markers in the conflicted files
+  bool clean = true;
+  std::vector<Conflict> conflicts;
+  std::string messages;  // git's, on each conflict
+
+  std::vector<std::string> conflicted_paths() const;
+};
+
+/// Notes that differ are no conflict: the result has that of `theirs`.
+TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string& ours, const std::string& theirs);
+
+/// Whether `target` has all the work of `commit`, by a merge or by a squash, even if it changed the same lines later.
+bool is_merged_into(const Git& git, const Worktree& worktree, const std::string& commit, const std::string& target);
+
+}  // namespace banyan
