@@ -30,7 +30,8 @@ bool ObjectBatch::Writer::has(const ObjectId& id) {
 }
 
 void ObjectBatch::Writer::put(const ObjectId& id, std::string_view content) {
-  if ((new_bytes_ += content.size()) > bytes_always_copied) {
+  new_bytes_ += content.size();
+  if (new_bytes_ > bytes_always_copied) {
     if (const auto place = packs_.find(id, content)) return add_place(*place);
   }
   const std::uint64_t first = store_.catalog.reserve_pieces(content.size());
