@@ -54,7 +54,9 @@ Reply end_run(Request& request) {
     return {};
   }
   const ChangeSummary summary = run->finish();
-  request.notice(request.options().json ? public_json(json::object{{"changes", to_json(summary)}}) : describe(summary));
+  const std::string text =
+      request.options().json ? public_json(json::object{{"changes", to_json(summary)}}) : describe(summary);
+  if (!text.empty()) request.notice(text);
   return {};
 }
 

@@ -93,8 +93,6 @@ std::string describe(const ChangeSummary& summary) {
     if (summary.files.size() > summary_files_shown) {
       text += fmt::format("`banyan checkpoint diff {} {}` lists them all.\n", summary.before, summary.after);
     }
-  } else if (!summary.after.empty()) {
-    text = "No files changed.\n";
   }
   for (const std::string& notice : summary.notices) text += notice + '\n';
   return text;

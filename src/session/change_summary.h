@@ -26,6 +26,7 @@ std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit
 /// Their labels on one line, at most `limit` of them.
 std::string name_files(const std::vector<FileChange>& files, std::size_t limit);
 
+/// Empty if there is nothing to say, as after most answers of an agent.
 std::string describe(const ChangeSummary& summary);
 
 // A summary is part of a transcript's event, which is stored as JSON.

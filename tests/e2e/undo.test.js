@@ -21,7 +21,7 @@ test("undo previews, walks back past turns without changes, and keeps later edit
   refused(["undo", "--yes"], /nothing to undo/);
   shell("echo 1 > a.txt");
   shell("echo 2 > a.txt; rm ../web/c.txt");
-  assert.match(shell("true"), /No files changed/);
+  assert.doesNotMatch(shell("true"), /Changed/);
   world.write("notes/d.txt", "mine\n");
 
   refused(["undo"], /added +c\.txt[^]*--yes/);
@@ -144,7 +144,7 @@ test("a chat's turn ends with its changes, and the agent is told of an undo once
   );
   world.ok(["undo", "-s", turn[0].session, "--yes"]);
   assert.ok(world.exists("api/README.md") && !world.exists("web/new.txt"));
-  assert.match(chat("Go on", "--continue").stderr, /No files changed/);
+  assert.equal(events("Go on", "--continue").at(-1).changes.count, 0);
   chat("And on", "--continue");
   assert.match(agent.prompts()[1], /The user undid .*api:README\.md, web:new\.txt/);
   assert.doesNotMatch(agent.prompts()[2], /<undone>/);
