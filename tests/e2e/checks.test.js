@@ -165,7 +165,7 @@ test("a command ends at its time limit, or with its caller", async (t) => {
 test("with -w / the default is the launch project", (t) => {
   const world = createWorld(t);
   const app = world.mkdir("app", configured("pwd"));
-  assert.ok(world.toolOk("test", {}, { cwd: app, flags: ["-w", "/"] }).endsWith(`${app}\n`));
+  assert.ok(world.toolOk("test", {}, { cwd: app, flags: ["-w", "/"] }).includes(`${app}\nnote: Checkpoints cover`));
 });
 
 test("npm: a test file that does not load is listed with the cause, and a test to do is no failure", (t) => {
