@@ -8,6 +8,7 @@ namespace banyan {
 Operations workspace_operations();
 Operations project_operations();
 Operations context_operations();
+Operations direction_operations();
 Operations agent_operations();
 
 Operations session_operations();

@@ -1,6 +1,7 @@
 #include "api/direction_target.h"
 
 #include "api/request.h"
+#include "direction/opening.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
 
@@ -21,8 +22,27 @@ DirectionTarget target_of(Request& request, const Workspace& workspace, Directio
   return {workspace, std::move(direction), side_session(request, workspace, nullptr), std::move(inside)};
 }
 
+SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
+  const Directories& directories = request.services().directories;
+  return {.caller = request.caller(),
+          .directories = directories,
+          .settings = Settings::of_user(directories, workspace.name),
+          .enabled = !request.flag("no_sandbox")};
+}
+
+void settle_directions(Request& request, const Workspace& workspace) {
+  clear_interrupted_directions(
+      request.services().database, workspace, [&] { return mainline_policy(request, workspace); }, request.notifier());
+}
+
+Workspace settled_workspace(Request& request) {
+  Workspace workspace = request.workspace();
+  settle_directions(request, workspace);
+  return workspace;
+}
+
 DirectionTarget named_target(Request& request) {
-  const Workspace workspace = request.workspace();
+  const Workspace workspace = settled_workspace(request);
   return target_of(request, workspace, Directions(request.services().database).named(workspace, request.text("name")));
 }
 

@@ -9,6 +9,7 @@ namespace banyan {
 
 class Request;
 class Session;
+struct SandboxPolicy;
 
 /// A direction that a command acts on, with an unsaved session on each side of it. Code that an agent wrote in the
 /// direction may run under `inside`, never under `mainline`.
@@ -21,6 +22,15 @@ struct DirectionTarget {
 
 /// Whatever its state, and even if a worktree has gone.
 DirectionTarget target_of(Request& request, const Workspace& workspace, Direction direction);
+
+/// What a mainline session has besides its roots, so that it can be had even when a project is missing.
+SandboxPolicy mainline_policy(Request& request, const Workspace& workspace);
+
+/// Deletes what a crash left of the directions that were being opened or removed.
+void settle_directions(Request& request, const Workspace& workspace);
+
+/// The request's workspace, after `settle_directions`.
+Workspace settled_workspace(Request& request);
 
 /// The one that the argument `name` names.
 DirectionTarget named_target(Request& request);

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "direction/directions.h"
 #include "files/encoding.h"
 #include "files/move.h"
 #include "files/write.h"
@@ -18,6 +19,7 @@ struct NoteFile {
   Location location;
   std::string body;
   std::optional<std::string> wanted;  // the file's whole content
+  bool is_copy = false;               // in a direction
 };
 
 struct NotePlace {
@@ -56,7 +58,7 @@ class NoteUpdate {
       : directories_(directories), caller_(caller), warn_(std::move(warn)) {}
 
   /// Reads and checks, and changes nothing.
-  void plan(const Project& project, const std::string& body) {
+  void plan(const Project& project, const std::string& body, bool is_copy = false) {
     if (!directory_stands(project.path)) return;
     // Through a boundary, since an agent may have made either name a link to anywhere.
     const Boundary boundary(
@@ -66,7 +68,7 @@ class NoteUpdate {
       std::optional<NoteFile> file;
       std::optional<std::string> bytes;
       try {
-        file = NoteFile{boundary.locate(name, Intent::write), body};
+        file = NoteFile{boundary.locate(name, Intent::write), body, std::nullopt, is_copy};
         if (file->location.status()) bytes = read_all(file->location.open_file().get());
       } catch (const Error& cause) {
         warn_(fmt::format("The note on context roots is not kept in {}: {}.", name, cause.what()));
@@ -74,6 +76,18 @@ class NoteUpdate {
       }
       file->wanted = bytes_with_note(bytes, *file);
       if (seen_.insert(file->location.path()).second && file->wanted != bytes) files_.push_back(std::move(*file));
+    }
+  }
+
+  /// An agent's damage to a copy must not hold up the user's change, so this only warns.
+  void plan_copy(const Direction& direction, Project project, const std::string& body) {
+    const Placement* place = direction.placement_of(project.id);
+    if (place == nullptr || place->is_shared()) return;
+    project.path = place->path;
+    try {
+      plan(project, body, true);
+    } catch (const Error& cause) {
+      warn_(fmt::format("The note on context roots is out of date in {}: {}.", direction.name, cause.what()));
     }
   }
 
@@ -100,6 +114,7 @@ class NoteUpdate {
           file.location, [&](std::string_view bytes) { return bytes_with_note(std::string(bytes), file).value_or(""); },
           keeper);
     }
+    if (file.is_copy) return;
     warn_(fmt::format("{} the note on context roots {} {}.", file.body.empty() ? "Removed" : "Wrote",
                       file.body.empty() ? "from" : "in", file.location.path().string()));
   }
@@ -113,6 +128,15 @@ class NoteUpdate {
 
 }  // namespace
 
+void write_direction_note(Database& database, const Direction& direction, const Directories& directories,
+                          const Caller& caller, const std::function<void(const std::string&)>& warn) {
+  NoteUpdate update(directories, caller, warn);
+  for (const auto& [path, note] : notes_called_for(Workspaces(database).list())) {
+    update.plan_copy(direction, note.project, note.body);
+  }
+  update.apply();
+}
+
 void change_with_notes(Database& database, const Directories& directories, const Caller& caller,
                        const std::function<void(const std::string&)>& warn, const std::function<void()>& change,
                        const std::string& refresh_workspace_id) {
@@ -125,13 +149,20 @@ void change_with_notes(Database& database, const Directories& directories, const
     change();
     const auto after = notes_called_for(workspaces.list());
     const auto refreshed = workspaces.with_id(refresh_workspace_id);
+    const auto directions = Directions(database).all();
+    const auto plan = [&](const Project& project, const std::string& body) {
+      update.plan(project, body);
+      for (const Direction& direction : directions) {
+        if (direction.state == DirectionState::ready) update.plan_copy(direction, project, body);
+      }
+    };
     // Other projects' files are not even opened: a note there may be a teammate's.
     for (const auto& [path, note] : after) {
       const bool same = before.contains(path) && before.at(path).body == note.body;
-      if (!same || (refreshed && refreshed->primary().path == path)) update.plan(note.project, note.body);
+      if (!same || (refreshed && refreshed->primary().path == path)) plan(note.project, note.body);
     }
     for (const auto& [path, note] : before) {
-      if (!after.contains(path)) update.plan(note.project, "");
+      if (!after.contains(path)) plan(note.project, "");
     }
   });
   update.apply();

@@ -30,6 +30,7 @@ std::span<const SettingKey> user_setting_keys() {
 
 std::span<const SettingKey> project_setting_keys() {
   static constexpr auto keys = std::to_array<SettingKey>({
+      {"commands.setup", SettingType::text},
       {"commands.diagnostics", SettingType::text},
       {"commands.test", SettingType::text},
   });

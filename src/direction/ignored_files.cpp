@@ -1,0 +1,91 @@
+#include "direction/ignored_files.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "checkpoint/included_files.h"
+#include "os/handles.h"
+
+namespace banyan {
+namespace {
+
+void collect_included(const IncludedFiles& included, const fs::path& top, const std::string& entry,
+                      std::vector<std::string>& found) {
+  const fs::path path = normal_path(top / entry);
+  if (!entry.ends_with('/')) {
+    if (included.includes(path.native())) found.push_back(entry);
+    return;
+  }
+  if (!included.leads_into(path.native())) return;
+  const Fd directory = try_open_beneath(try_open_canonical(path), ".", OpenAs::directory);
+  if (!directory) return;
+  for (const auto& [name, type] : list_entries(directory)) {
+    if (type == FileType::special || name == ".git") continue;
+    collect_included(included, top, entry + name + (type == FileType::directory ? "/" : ""), found);
+  }
+}
+
+Fd made_directory(const fs::path& top, const fs::path& relative) {
+  Fd directory = try_open_canonical(top);
+  for (const fs::path& name : relative) {
+    if (!try_status(directory, name) && !try_create_directory(directory, name, 0755)) {
+      throw system_error("create " + (top / relative).string());
+    }
+    directory = try_open_beneath(directory, name, OpenAs::directory);
+    if (!directory) break;
+  }
+  return directory;
+}
+
+}  // namespace
+
+std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& stop) {
+  const std::string status = git.run({"status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all",
+                                      "--no-renames", "--ignore-submodules"},
+                                     {.stop = stop});
+  std::vector<std::string> entries;
+  for (const auto line : split(status, '\0')) {
+    if (line.starts_with("!! ")) entries.emplace_back(line.substr(3));
+  }
+  return entries;
+}
+
+std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
+                                        const Worktree& tree, const fs::path& top) {
+  IncludedFiles included;
+  included.read(top);
+  for (const Placement& place : direction.placements) {
+    if (place.path != tree.path && is_within(place.path, tree.path)) {
+      included.read(top / place.path.lexically_relative(tree.path));
+    }
+  }
+  std::vector<std::string> found;
+  for (const std::string& entry : entries) collect_included(included, top, entry, found);
+  return found;
+}
+
+std::optional<std::string> copy_entry(const fs::path& from, const std::string& path, const fs::path& to) {
+  const fs::path parent = fs::path(path).parent_path();
+  const std::string name = fs::path(path).filename();
+  const Fd source_directory = try_open_canonical(normal_path(from / parent));
+  const auto status = try_status(source_directory, name);
+  if (!status) return "it has gone";
+  if (status->type != FileType::file && status->type != FileType::link) return "it is no regular file";
+  const Fd directory = made_directory(to, parent);
+  if (!directory) return "its folder is a file or a link there";
+  if (try_status(directory, name)) return std::nullopt;
+  if (status->type == FileType::link) {
+    const auto target = try_read_link(source_directory, name);
+    if (!target || !try_create_link(directory, name, *target)) throw system_error("copy " + (from / path).string());
+    return std::nullopt;
+  }
+  const Fd source = try_open_beneath(source_directory, name, OpenAs::input);
+  if (!source) return "it cannot be read";
+  const Fd copy = try_create_file(directory, name);
+  if (!copy || !try_copy_content(source, copy)) throw system_error("copy " + (from / path).string());
+  set_mode(copy, status->mode & 0777);
+  return std::nullopt;
+}
+
+}  // namespace banyan

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "direction/direction.h"
+#include "git/git.h"
+
+// What git ignores, and so neither brings into a worktree nor keeps when one is deleted.
+// Paths are relative to the work tree. An agent may have written it, so no link is followed.
+namespace banyan {
+
+/// The outermost ones; a directory ends in a slash.
+std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& stop);
+
+/// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`.
+std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
+                                        const Worktree& tree, const fs::path& top);
+
+/// Copies a file or a link to the same path beneath `to`, unless something is there. Returns the cause if the source or
+/// the place is unfit, and throws if writing fails.
+std::optional<std::string> copy_entry(const fs::path& from, const std::string& path, const fs::path& to);
+
+}  // namespace banyan

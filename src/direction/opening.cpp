@@ -1,0 +1,136 @@
+#include "direction/opening.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+#include <mutex>
+
+#include "base/error.h"
+#include "direction/direction_lock.h"
+#include "direction/discard.h"
+#include "direction/filling.h"
+#include "direction/stand_ins.h"
+#include "store/database.h"
+#include "workspace/workspace.h"
+
+namespace banyan {
+namespace {
+
+// Above the ports of common development servers, and below those that the kernel hands out.
+constexpr int first_port = 21000;
+constexpr int direction_limit = 1000;
+
+void reserve(Database& database, const Workspace& workspace, Direction& direction) {
+  database.transaction([&] {
+    Directions directions(database);
+    const std::vector<Direction> all = directions.all();
+    for (const Direction& other : all) {
+      if (other.workspace_id != workspace.id || other.name != direction.name) continue;
+      throw Error(ErrorKind::refused, fmt::format("{} already has a direction named {}", workspace.name, other.name),
+                  "Choose another name.");
+    }
+    if (all.size() >= direction_limit) {
+      throw Error(ErrorKind::refused, fmt::format("there can be at most {} directions", direction_limit),
+                  "Remove some with `banyan direction remove`.");
+    }
+    direction.port = first_port;
+    while (std::ranges::count(all, direction.port, &Direction::port) > 0) direction.port += ports_per_direction;
+    directions.save(direction);
+  });
+}
+
+/// Side by side. The first failure stops the others, and is the one that is thrown.
+std::vector<std::string> fill_all(const Direction& direction, const SandboxPolicy& policy, const Notify& progress,
+                                  const std::stop_token& stop) {
+  std::stop_source stopping;
+  const std::stop_callback relay(stop, [&] { stopping.request_stop(); });
+  std::mutex mutex;
+  std::exception_ptr failure;
+  std::size_t done = 0;
+  const auto report = [&] { progress(fmt::format("checked out {} of {}", done, direction.worktrees.size())); };
+  const auto fill = [&](const Worktree& tree) -> std::vector<std::string> {
+    try {
+      auto gaps = fill_worktree(direction, tree, policy, stopping.get_token());
+      const std::lock_guard lock(mutex);
+      ++done;
+      report();
+      return gaps;
+    } catch (const std::exception&) {
+      const std::lock_guard lock(mutex);
+      if (!failure) failure = std::current_exception();
+      stopping.request_stop();
+      return {};
+    }
+  };
+  report();
+  std::vector<std::future<std::vector<std::string>>> fillings;
+  fillings.reserve(direction.worktrees.size());
+  for (const Worktree& tree : direction.worktrees) {
+    fillings.push_back(std::async(std::launch::async, fill, std::cref(tree)));
+  }
+  std::vector<std::string> gaps;
+  for (auto& filling : fillings) std::ranges::move(filling.get(), std::back_inserter(gaps));
+  if (failure) std::rethrow_exception(failure);
+  return gaps;
+}
+
+void try_to_discard(Database& database, const Direction& direction, const SandboxPolicy& policy, const Notify& notify) {
+  try {
+    Directions directions(database);
+    std::ranges::for_each(discard_direction(directions, direction, policy, BranchWork::unknown), notify);
+  } catch (const std::exception& cause) {
+    notify(fmt::format("What is left of {} could not be deleted: {}. The next `banyan direction` command tries again.",
+                       direction.name, cause.what()));
+  }
+}
+
+}  // namespace
+
+Direction open_direction(Database& database, const Workspace& workspace, Direction direction,
+                         const SandboxPolicy& policy, const Notify& notify, const std::stop_token& stop,
+                         const std::function<void(const Direction&, const Notify& progress)>& prepare) {
+  const DirectionLock lock(direction, "opened");
+  Directions directions(database);
+  const Notify progress = [&](const std::string& text) {
+    direction.progress = text;
+    database.unsynced_transaction([&] { directions.save(direction); });
+  };
+  direction.progress = "adding worktrees";
+  // Recorded first, so that whatever a crash leaves is found.
+  reserve(database, workspace, direction);
+  try {
+    private_directory(direction.directory);
+    for (Worktree& tree : direction.worktrees) add_worktree(direction, tree, policy);
+    std::ranges::for_each(fill_all(direction, policy, progress, stop), notify);
+    std::ranges::for_each(link_uncopied_roots(direction, workspace), notify);
+    prepare(direction, progress);
+    if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    direction.state = DirectionState::ready;
+    direction.progress.clear();
+    directions.save(direction);
+  } catch (const std::exception&) {
+    try_to_discard(database, direction, policy, notify);
+    throw;
+  }
+  return direction;
+}
+
+void clear_interrupted_directions(Database& database, const Workspace& workspace,
+                                  const std::function<SandboxPolicy()>& policy, const Notify& notify) {
+  static std::mutex one_at_a_time;
+  const std::lock_guard clearing(one_at_a_time);
+  const Directions directions(database);
+  for (const Direction& seen : directions.of_workspace(workspace.id)) {
+    if (seen.state == DirectionState::ready || !DirectionLock::activity_of(seen).empty()) continue;
+    // Its holder may have finished since it was read.
+    const auto direction = directions.with_id(seen.id);
+    if (!direction || direction->state == DirectionState::ready) continue;
+    const DirectionLock lock(*direction, "removed");
+    notify(fmt::format("{} {} was interrupted, so what is left of it is deleted.",
+                       direction->state == DirectionState::isolating ? "Opening" : "Removing", direction->name));
+    try_to_discard(database, *direction, policy(), notify);
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "direction/direction.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+
+class Database;
+struct Workspace;
+
+using Notify = std::function<void(const std::string&)>;
+
+/// Stores a planned direction as `isolating`, makes it, and returns it `ready`. If anything fails, all of it goes.
+/// `prepare` runs once the files are there, and is given a way to report progress.
+Direction open_direction(Database& database, const Workspace& workspace, Direction direction,
+                         const SandboxPolicy& policy, const Notify& notify, const std::stop_token& stop,
+                         const std::function<void(const Direction&, const Notify& progress)>& prepare);
+
+/// Deletes what a crash left of the workspace's directions that were being opened or removed.
+void clear_interrupted_directions(Database& database, const Workspace& workspace,
+                                  const std::function<SandboxPolicy()>& policy, const Notify& notify);
+
+}  // namespace banyan

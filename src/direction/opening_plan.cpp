@@ -1,0 +1,231 @@
+#include "direction/opening_plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/error.h"
+#include "base/ids.h"
+#include "base/shell.h"
+#include "base/text.h"
+#include "direction/worktree_git.h"
+#include "git/repository.h"
+#include "workspace/names.h"
+
+namespace banyan {
+namespace {
+
+// Sizing a large tree takes a good part of the time of checking it out, so it is done only when space is short.
+constexpr std::uint64_t ample_space = 4ULL << 30;
+constexpr std::uint64_t disk_block = 4096;
+constexpr const char* leave_out_hint = "or leave it out by naming the others with --only.";
+
+void check_direction_name(const std::string& name) {
+  check_name(name, "direction");
+  if (name == mainline_name) {
+    throw Error(ErrorKind::refused, "mainline stands for the projects' own directories", "Choose another name.");
+  }
+}
+
+std::vector<const SavedRoot*> roots_to_write(const Workspace& workspace, const std::vector<std::string>& only) {
+  for (const std::string& name : only) {
+    if (!workspace.root_named(name).writable) {
+      throw Error(ErrorKind::refused, fmt::format("{} is read-only in {}", name, workspace.name),
+                  "Name only projects that can be written.");
+    }
+  }
+  std::vector<const SavedRoot*> roots = workspace.roots();
+  std::erase_if(roots, [&](const SavedRoot* root) {
+    return !root->writable || (!only.empty() && std::ranges::count(only, root->name) == 0);
+  });
+  return roots;
+}
+
+std::uint64_t checkout_size(const Git& git, const std::string& commit) {
+  const std::string sizes = git.run({"ls-tree", "-r", "--format=%(objectsize)", commit});
+  std::uint64_t total = 0;
+  for (const auto line : split(sizes, '\n')) {
+    std::uint64_t size = 0;
+    std::from_chars(line.data(), line.data() + line.size(), size);
+    total += (size / disk_block + 1) * disk_block;
+  }
+  return total;
+}
+
+class OpeningPlanner {
+ public:
+  OpeningPlanner(const Workspace& workspace, const OpeningRequest& request, const SandboxPolicy& policy)
+      : workspace_(workspace), request_(request), policy_(policy), home_(fs::weakly_canonical(policy.caller.home())) {
+    direction_ = {.id = new_id('d'), .workspace_id = workspace.id, .name = request.name, .goal = request.goal};
+    direction_.created_at = now();
+    direction_.directory = fs::canonical(private_directory(policy.directories.data / "directions")) /
+                           (typeable_name(request.name) + direction_.id.substr(1));
+    // Higher than today's roots need, so that one which is added later has its place too.
+    const bool all_at_home = std::ranges::all_of(
+        workspace.roots(), [&](const SavedRoot* root) { return root->path != home_ && is_within(root->path, home_); });
+    anchor_ = all_at_home ? home_ : "/";
+  }
+
+  OpeningPlan plan() && {
+    for (const SavedRoot* root : roots_to_write(workspace_, request_.only)) place(*root);
+    if (direction_.worktrees.empty()) {
+      throw Error(ErrorKind::refused, "none of these projects is a writable git repository, so nothing can be isolated",
+                  "A direction is made of git worktrees. On the mainline, checkpoints cover plain folders too.");
+    }
+    if (!request_.branch.empty() && std::ranges::all_of(direction_.worktrees, &Worktree::own_branch)) {
+      throw Error(ErrorKind::not_found, "no project has a branch named " + request_.branch,
+                  "Make a local branch first, or leave out --branch to get a new one.");
+    }
+    check_nesting();
+    check_space();
+    return {std::move(direction_), std::move(notices_)};
+  }
+
+ private:
+  fs::path in_direction(const fs::path& path) const { return direction_.directory / path.lexically_relative(anchor_); }
+
+  void place(const SavedRoot& root) {
+    if (!directory_stands(root.path)) {
+      throw Error(ErrorKind::not_found, fmt::format("{} is missing at {}", root.name, root.path.string()),
+                  fmt::format("Run `banyan project relocate {} DIR`, {}", shell_word(root.name), leave_out_hint));
+    }
+    const auto repository = enclosing_repository(root.path);
+    if (!repository || is_within(home_, repository->work_tree)) return share(root);
+    Worktree tree{root.name, repository->work_tree, in_direction(repository->work_tree), repository->common_dir};
+    const Git git = repository_git(policy_, tree);
+    const std::string inner = root.path == tree.mainline ? "" : root.path.lexically_relative(tree.mainline).string();
+    if (!inner.empty() && git.try_run({"--no-literal-pathspecs", "check-ignore", "-q", "./" + inner}).status == 0) {
+      return share(root);
+    }
+    auto& trees = direction_.worktrees;
+    auto held = std::ranges::find(trees, tree.mainline, &Worktree::mainline);
+    if (held == trees.end()) {
+      choose_branch(git, tree);
+      held = trees.insert(
+          std::ranges::find_if(trees, [&](const Worktree& other) { return is_within(other.mainline, tree.mainline); }),
+          tree);
+    }
+    if (!inner.empty() && git.try_run({"cat-file", "-e", start_of(*held) + ':' + inner}).status != 0) {
+      throw Error(ErrorKind::refused, fmt::format("{} has no committed file, so its copy would be missing", root.name),
+                  fmt::format("Commit it, {}", leave_out_hint));
+    }
+    direction_.placements.push_back({root.id, root.path, in_direction(root.path)});
+  }
+
+  void share(const SavedRoot& root) { direction_.placements.push_back({root.id, root.path, root.path}); }
+
+  static std::string start_of(const Worktree& tree) {
+    return tree.own_branch ? tree.base_commit : "refs/heads/" + tree.branch;
+  }
+
+  void choose_branch(const Git& git, Worktree& tree) {
+    if (const auto twin = std::ranges::find(direction_.worktrees, tree.common_dir, &Worktree::common_dir);
+        twin != direction_.worktrees.end()) {
+      throw Error(ErrorKind::refused,
+                  fmt::format("{} and {} are worktrees of one repository, which can give a branch to only one",
+                              twin->name, tree.name),
+                  "Leave one out by naming the others with --only.");
+    }
+    tree.base_commit = commit_at(git, "HEAD");
+    if (tree.base_commit.empty()) {
+      throw Error(ErrorKind::refused, fmt::format("{} has no commit to start from", tree.name),
+                  fmt::format("Make a first commit, {}", leave_out_hint));
+    }
+    tree.base_branch = trim(git.run({"branch", "--show-current"}));
+    if (tree.base_branch.empty()) {
+      notices_.push_back(fmt::format("{} is on no branch, so the direction starts from its commit {}.", tree.name,
+                                     tree.base_commit.substr(0, 10)));
+    }
+    if (request_.branch.empty() || !take_users_branch(git, tree)) take_new_branch(git, tree);
+  }
+
+  bool take_users_branch(const Git& git, Worktree& tree) const {
+    const std::string ref = "refs/heads/" + request_.branch;
+    if (request_.branch.starts_with('-') || git.try_run({"show-ref", "--verify", "--quiet", ref}).status != 0) {
+      return false;
+    }
+    const std::string holder(trim(git.run({"for-each-ref", "--format=%(worktreepath)", ref})));
+    if (!holder.empty()) {
+      throw Error(ErrorKind::refused, fmt::format("{} of {} is checked out at {}", request_.branch, tree.name, holder),
+                  "Git gives a branch to one worktree at a time. Switch that one to another branch first.");
+    }
+    tree.branch = request_.branch;
+    tree.own_branch = false;
+    const ProcessResult fork_point = git.try_run({"merge-base", tree.base_commit, ref});
+    if (fork_point.status == 0) tree.base_commit = trim(fork_point.out);
+    return true;
+  }
+
+  void take_new_branch(const Git& git, Worktree& tree) {
+    tree.branch = "banyan/" + request_.name;
+    if (git.try_run({"check-ref-format", "refs/heads/" + tree.branch}).status != 0) {
+      tree.branch = "banyan/" + typeable_name(request_.name);
+      std::ranges::replace(tree.branch, '.', '-');
+    }
+    const std::string branches = git.run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/banyan"});
+    for (const auto other : split(branches, '\n')) {
+      if (other == tree.branch) {
+        throw Error(ErrorKind::refused, fmt::format("{} already has a branch named {}", tree.name, other),
+                    fmt::format("Choose another name, or go on with that branch by `--branch {}`.", tree.branch));
+      }
+      if (other == "banyan" || other.starts_with(tree.branch + '/')) {
+        throw Error(
+            ErrorKind::refused,
+            fmt::format("{} has a branch named {}, beside which git cannot keep {}", tree.name, other, tree.branch),
+            "Rename that branch, or work on one of your own with --branch.");
+      }
+    }
+    if (!request_.branch.empty()) {
+      notices_.push_back(fmt::format("{} has no branch {}, so it gets {}.", tree.name, request_.branch, tree.branch));
+    }
+  }
+
+  // A nested repository that is neither ignored nor a submodule would be committed to the outer one as work.
+  void check_nesting() const {
+    for (const Worktree& outer : direction_.worktrees) {
+      for (const Worktree& inner : direction_.worktrees) {
+        if (&inner == &outer || !is_within(inner.mainline, outer.mainline)) continue;
+        const std::string path = inner.mainline.lexically_relative(outer.mainline);
+        if (repository_git(policy_, outer).run({"ls-files", "--others", "--exclude-standard", "--", path}).empty()) {
+          continue;
+        }
+        throw Error(
+            ErrorKind::refused,
+            fmt::format("{} lies in {}, which neither ignores it nor has it as a submodule", inner.name, outer.name),
+            fmt::format("Add /{}/ to the .gitignore of {}, {}", path, outer.name, leave_out_hint));
+      }
+    }
+  }
+
+  void check_space() const {
+    const std::uint64_t available = fs::space(direction_.directory.parent_path()).available;
+    if (available >= ample_space) return;
+    std::uint64_t needed = 0;
+    for (const Worktree& tree : direction_.worktrees) {
+      needed += checkout_size(repository_git(policy_, tree), start_of(tree));
+    }
+    if (needed <= available) return;
+    throw Error(ErrorKind::refused,
+                fmt::format("the worktrees need {}, and {} has {} free", human_size(needed),
+                            direction_.directory.parent_path().string(), human_size(available)),
+                "Free some space, or copy fewer projects with --only.");
+  }
+
+  const Workspace& workspace_;
+  const OpeningRequest& request_;
+  const SandboxPolicy& policy_;
+  fs::path home_;
+  fs::path anchor_;  // what the direction's directory stands for
+  Direction direction_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace
+
+OpeningPlan plan_opening(const Workspace& workspace, const OpeningRequest& request, const SandboxPolicy& policy) {
+  check_direction_name(request.name);
+  return OpeningPlanner(workspace, request, policy).plan();
+}
+
+}  // namespace banyan

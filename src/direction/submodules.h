@@ -1,0 +1,15 @@
+#pragma once
+
+#include "git/git.h"
+
+namespace banyan {
+
+struct Submodule {
+  std::string name;
+  std::string path;  // relative to the work tree
+};
+
+/// Those that both `.gitmodules` and the index have, in the work tree that `git` is at the top of.
+std::vector<Submodule> submodules_of(const Git& git, const fs::path& work_tree);
+
+}  // namespace banyan

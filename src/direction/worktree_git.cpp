@@ -1,0 +1,45 @@
+#include "direction/worktree_git.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+Git plumbing_git(SandboxPolicy policy, const Worktree& tree, bool mainline_writable, const fs::path& directory) {
+  policy.scope = {.roots = {{RootKind::project, tree.name, tree.mainline, tree.mainline, mainline_writable}}};
+  policy.grants.push_back({Grant::Kind::write, tree.path});
+  Caller caller = policy.caller;
+  caller.env["GIT_ALLOW_PROTOCOL"] = "file";
+  caller.env["GIT_LFS_SKIP_SMUDGE"] = "1";
+  return {directory, caller, [run = confined_runner(std::move(policy))](Command command, const RunOptions& options) {
+            command.argv.insert(command.argv.begin() + 1,
+                                {"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"});
+            return run(std::move(command), options);
+          }};
+}
+
+}  // namespace
+
+Git repository_git(SandboxPolicy policy, const Worktree& tree) {
+  return plumbing_git(std::move(policy), tree, true, tree.mainline);
+}
+
+Git filling_git(SandboxPolicy policy, const Worktree& tree, const fs::path& directory) {
+  if (!tree.git_dir.empty()) policy.grants.push_back({Grant::Kind::write, tree.git_dir});
+  policy.grants.push_back({Grant::Kind::hide, tree.common_dir / "lfs/tmp"});
+  return plumbing_git(std::move(policy), tree, false, directory);
+}
+
+std::string commit_at(const Git& git, const std::string& ref) {
+  const ProcessResult result = git.try_run({"rev-parse", "--quiet", "--verify", ref + "^{commit}"});
+  if (result.status != 1) git.require_success(result, {});
+  return std::string(trim(result.out));
+}
+
+std::string worktree_lock_reason(const Direction& direction) {
+  return fmt::format("Banyan keeps it for the direction {}", direction.id);
+}
+
+}  // namespace banyan
