@@ -27,6 +27,7 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
     }
     const auto limit = [&](std::string_view name) { return checkpoint_setting(settings.at(workspace_id), name); };
     std::vector<fs::path> roots;
+    roots.reserve(checkpoint.roots.size());
     for (const CapturedRoot& root : checkpoint.roots) roots.push_back(root.path);
     // A busy agent must not push out what the user saved on purpose.
     const bool too_many = checkpoint.origin.reason != "manual" && ++newer[roots] > limit("keep_count");
