@@ -46,7 +46,8 @@ class Planner {
     add_private_caches(table_, policy_, plan_.env);
     add_toolchains(table_, policy_.caller.home(), plan_.env);
     add_git_settings(table_, policy_.caller.home(), plan_.env);
-    add_repositories(table_, policy_.scope, plan_);
+    add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()));
+    add_repositories(table_, policy_, plan_);
     for (const Grant& grant : policy_.grants) add_grant(grant);
     hide_own_directories();
     add_banyan();

@@ -62,7 +62,8 @@ void add_git_option(Environment& env, const std::string& key, const std::string&
 
 class Repositories {
  public:
-  Repositories(MountTable& table, const Scope& scope, SandboxPlan& plan) : table_(table), scope_(scope), plan_(plan) {}
+  Repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan)
+      : table_(table), scope_(policy.scope), direction_(policy.direction), plan_(plan) {}
 
   void add_all() {
     for (const Root& root : scope_.roots) add(root.path, root.writable || holds_writable_project(root), true);
@@ -74,6 +75,7 @@ class Repositories {
       add_nested(scope_.boundary);
     }
     for (const fs::path& git_dir : git_dirs_) protect_git_dir(git_dir, 0);
+    for (const GitView& view : direction_.views) protect_view(view);
     protect_packs();
     if (has_frozen_worktrees_) {
       // Otherwise `git gc` fails on the logs of the worktrees that it cannot write.
@@ -90,6 +92,25 @@ class Repositories {
            });
   }
 
+  /// Whatever a `.git` file says, it opens no way from a direction to a git directory of the mainline.
+  bool is_kept_from_direction(const Repository& repository) const {
+    if (table_.allows_writing(repository.common_dir)) return false;
+    return is_within(repository.work_tree, direction_.directory) ||
+           std::ranges::any_of(direction_.views,
+                               [&](const GitView& view) { return is_within(repository.common_dir, view.common_dir); });
+  }
+
+  void protect_view(const GitView& view) {
+    if (view.private_dir.empty()) {
+      plan_.warnings.push_back(
+          fmt::format("git cannot commit in {}: its repository keeps refs in a reftable, which a direction's sandbox "
+                      "cannot share. `git refs migrate --ref-format=files` converts it",
+                      view.work_tree.string()));
+    }
+    std::ranges::move(linkable_packs(view.common_dir), std::back_inserter(packs_));
+    protect_submodules(view.git_dir / "modules", 0);
+  }
+
   void add(const fs::path& work_tree, bool writable, bool anchored) {
     const fs::path entry = work_tree / ".git";
     // Whatever state they are in: one command could break a repository, and the next repair it.
@@ -97,8 +118,14 @@ class Repositories {
     if (entry_exists(entry / "config") && entry_type(entry) == fs::file_type::directory) {
       git_dirs_.insert(entry);
     }
+    if (std::ranges::find(direction_.views, work_tree, &GitView::work_tree) != direction_.views.end()) return;
     const auto repository = repository_at(work_tree);
     if (!repository) return;
+    if (is_kept_from_direction(*repository)) {
+      plan_.warnings.push_back(fmt::format("git will not work in {}: its git directory, {}, belongs to the mainline",
+                                           work_tree.string(), repository->common_dir.string()));
+      return;
+    }
     if (!points_back(*repository)) {
       if (table_.allows_writing(repository->git_dir)) git_dirs_.insert(repository->git_dir);
       if (table_.allows_writing(repository->common_dir)) git_dirs_.insert(repository->common_dir);
@@ -218,6 +245,7 @@ class Repositories {
 
   MountTable& table_;
   const Scope& scope_;
+  const DirectionLayout& direction_;
   SandboxPlan& plan_;
   std::set<fs::path> git_dirs_;    // writable, with hooks and config to protect
   std::set<fs::path> committing_;  // the git directories of the work trees that may commit
@@ -228,8 +256,8 @@ class Repositories {
 
 }  // namespace
 
-void add_repositories(MountTable& table, const Scope& scope, SandboxPlan& plan) {
-  Repositories(table, scope, plan).add_all();
+void add_repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan) {
+  Repositories(table, policy, plan).add_all();
 }
 
 }  // namespace banyan

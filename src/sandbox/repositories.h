@@ -5,6 +5,6 @@
 namespace banyan {
 
 /// Lets git commit in the writable roots, wherever their git directories are, with hooks and config read-only.
-void add_repositories(MountTable& table, const Scope& scope, SandboxPlan& plan);
+void add_repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan);
 
 }  // namespace banyan

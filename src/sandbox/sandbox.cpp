@@ -12,6 +12,8 @@ namespace banyan {
 
 Command confine(Command command, const SandboxPolicy& policy) {
   command.env.erase(session_socket_variable);
+  if (policy.direction.port != 0) command.env["BANYAN_PORT"] = std::to_string(policy.direction.port);
+  if (policy.direction.exchange_refs) policy.direction.exchange_refs();
   if (!policy.enabled) {
     if (!policy.session_socket.empty()) command.env[session_socket_variable] = policy.session_socket;
     return command;
@@ -36,7 +38,9 @@ ProcessRunner confined_runner(SandboxPolicy policy) {
       }
       name = *program;
     }
-    return run_process(confine(std::move(command), policy), options);
+    ProcessResult result = run_process(confine(std::move(command), policy), options);
+    if (policy.direction.exchange_refs) policy.direction.exchange_refs();
+    return result;
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include "os/directories.h"
 #include "os/process.h"
+#include "sandbox/direction_layout.h"
 #include "scope/scope.h"
 #include "settings/settings.h"
 
@@ -31,6 +32,7 @@ struct SandboxPolicy {
   fs::path session_socket;  // none: Banyan's tools are out of reach
   std::vector<Grant> grants;
   fs::path temporary_directory;  // shown as /tmp, to share it among commands; none: each gets an empty one
+  DirectionLayout direction;
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

@@ -4,6 +4,8 @@
 #include <ranges>
 
 #include "base/ids.h"
+#include "direction/directions.h"
+#include "direction/ref_exchange.h"
 #include "session/drift.h"
 
 namespace banyan {
@@ -53,11 +55,16 @@ Settings Session::settings() const {
 }
 
 SandboxPolicy Session::sandbox_policy() const {
-  return {.scope = scope(),
-          .caller = caller(),
-          .directories = host_.directories,
-          .settings = settings(),
-          .enabled = record_.sandboxed};
+  SandboxPolicy policy{.scope = scope(),
+                       .caller = caller(),
+                       .directories = host_.directories,
+                       .settings = settings(),
+                       .enabled = record_.sandboxed};
+  if (record_.direction_id.empty()) return policy;
+  const auto direction = Directions(host_.database).with_id(record_.direction_id);
+  if (!direction) throw Error(staleness(record_, host_.database).value());
+  policy.direction = layout_of(*direction, policy);
+  return policy;
 }
 
 Git Session::git(const fs::path& directory) const { return {directory, caller(), confined_runner(sandbox_policy())}; }

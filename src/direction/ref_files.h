@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "os/handles.h"
+
+// Git's refs as files. Asking git would cost a sandbox before every command, and a private git directory has a config
+// that an agent wrote. Nothing here follows a link, and writing takes git's own locks.
+namespace banyan {
+
+/// By full name: an object id, or `ref: NAME`.
+using Refs = std::map<std::string, std::string>;
+
+/// Empty if there is no such ref.
+std::string value_of(const Refs& refs, const std::string& name);
+bool is_object_id(std::string_view text);
+
+/// Empty unless it is a regular file of a sane size.
+std::string read_beneath(const Fd& directory, const std::string& relative);
+
+Refs read_loose_refs(const Fd& git_dir);
+/// Also reads what `format_refs` wrote.
+Refs parse_refs(std::string_view packed);
+std::string format_refs(const Refs& refs);
+Refs read_refs(const Fd& git_dir);
+
+/// A file of a git directory, locked as git locks it.
+class LockedGitFile {
+ public:
+  /// Creates its parents. Waits a moment for a lock that git holds, and breaks one that a killed process left.
+  LockedGitFile(const Fd& git_dir, const std::string& relative);
+  LockedGitFile(const LockedGitFile&) = delete;
+  LockedGitFile& operator=(const LockedGitFile&) = delete;
+  ~LockedGitFile();
+
+  std::string read() const { return read_beneath(directory_, name_); }
+  /// Ends the lock. No content removes the file.
+  void commit(std::string_view content);
+
+ private:
+  std::string lock_name() const { return name_ + ".lock"; }
+
+  Fd directory_;
+  std::string name_;
+  Fd lock_;
+};
+
+}  // namespace banyan

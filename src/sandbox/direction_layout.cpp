@@ -1,0 +1,72 @@
+#include "sandbox/direction_layout.h"
+
+#include <algorithm>
+
+#include "sandbox/mount_table.h"
+
+namespace banyan {
+namespace {
+
+void add_stand_in_links(MountTable& table, const DirectionLayout& layout, const fs::path& directory) {
+  if (std::ranges::find(layout.views, directory, &GitView::work_tree) != layout.views.end()) return;
+  for (const fs::path& link : entries_of_type(directory, fs::file_type::symlink)) table.resolve(link);
+  for (const fs::path& inner : entries_of_type(directory, fs::file_type::directory)) {
+    add_stand_in_links(table, layout, inner);
+  }
+}
+
+/// Every name is mounted even if there is nothing to show, so that no process can make a link of a mount point.
+void add_shared_part(MountTable& table, const GitView& view, const char* name, MountKind kind) {
+  const fs::path path = view.common_dir / name;
+  std::error_code error;
+  if (entry_type(view.private_dir / name) != fs::file_type::directory) fs::remove(view.private_dir / name, error);
+  const bool is_link = entry_type(path) == fs::file_type::symlink;
+  // A link to hooks in the work tree leads to the mainline's, which are out of sight.
+  const auto source = is_link ? table.resolve(path) : path;
+  const bool visible = source && (!is_link || !is_within(*source, view.mainline));
+  if (kind == MountKind::sealed || !visible || entry_type(*source) != fs::file_type::directory) {
+    return table.add({MountKind::sealed, path});
+  }
+  table.add({kind, path, *source});
+}
+
+/// A partial clone fetches what it lacks as packs.
+bool is_partial_clone(const fs::path& packs) {
+  std::error_code error;
+  return std::ranges::any_of(fs::directory_iterator(packs, error),
+                             [](const fs::directory_entry& entry) { return entry.path().extension() == ".promisor"; });
+}
+
+void add_view(MountTable& table, const GitView& view) {
+  table.protect(view.work_tree / ".git");
+  if (view.private_dir.empty()) return table.add({MountKind::read, view.common_dir, view.common_dir, true});
+  table.add({MountKind::write, view.common_dir, view.private_dir, true});
+  for (const char* name : {"objects", "lfs"}) add_shared_part(table, view, name, MountKind::write);
+  for (const char* name : {"hooks", "info", "modules"}) add_shared_part(table, view, name, MountKind::read);
+  add_shared_part(table, view, "worktrees", MountKind::sealed);
+  table.protect(view.common_dir / "objects/info");
+  if (!is_partial_clone(view.common_dir / "objects/pack")) table.protect(view.common_dir / "objects/pack");
+
+  table.add({MountKind::write, view.git_dir, view.git_dir});
+  // Git outside the sandbox reads these.
+  for (const char* name : {"commondir", "gitdir", "config.worktree", "locked"}) table.protect(view.git_dir / name);
+}
+
+}  // namespace
+
+void add_direction(MountTable& table, const DirectionLayout& layout, const fs::path& home) {
+  if (layout.directory.empty()) return;
+  // Sealed, so that a write there fails instead of vanishing.
+  if (!table.shows(layout.directory) || table.covering(layout.directory)->path != layout.directory) {
+    table.add({MountKind::sealed, layout.directory, {}, true});
+  }
+  add_stand_in_links(table, layout, layout.directory);
+  for (const GitView& view : layout.views) {
+    if (!is_within(home, view.mainline)) table.add({MountKind::sealed, view.mainline, {}, true});
+  }
+  for (const GitView& view : layout.views) {
+    if (entry_type(view.git_dir) == fs::file_type::directory) add_view(table, view);
+  }
+}
+
+}  // namespace banyan
