@@ -4,7 +4,8 @@
 
 #include "api/areas.h"
 #include "api/common_params.h"
-#include "api/direction_target.h"
+#include "api/direction_remove.h"
+#include "api/direction_view.h"
 #include "api/request.h"
 #include "base/error.h"
 #include "base/scope_exit.h"
@@ -12,6 +13,7 @@
 #include "direction/directions.h"
 #include "direction/opening.h"
 #include "direction/opening_plan.h"
+#include "index/text_index.h"
 #include "session/direction_setup.h"
 #include "session/managed_note.h"
 #include "session/session.h"
@@ -19,10 +21,29 @@
 namespace banyan {
 namespace {
 
+/// The mainline's trees come first, so that the copies find their contents in the shards that are stored for those.
+void start_indexing(Request& request, const DirectionTarget& target) {
+  Services& services = request.services();
+  for (const auto& session : {target.mainline, target.inside}) {
+    const Boundary boundary(session->scope(), services.directories, request.caller());
+    for (const Placement& place : target.direction.placements) {
+      const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
+      if (place.is_shared() || root == nullptr) continue;
+      try {
+        services.text_index.open(services.tables.current(boundary, *root));
+      } catch (const Error&) {
+        continue;  // A search there says what is wrong.
+      }
+      if (session == target.inside) services.text_index.request_update();
+    }
+  }
+}
+
 Reply new_direction(Request& request) {
   Services& services = request.services();
   const Workspace workspace = settled_workspace(request);
   const SandboxPolicy policy = mainline_policy(request, workspace);
+  require_free_name(Directions(services.database), workspace, request.text("name"));
   OpeningPlan plan = plan_opening(
       workspace, {request.text("name"), request.text("goal"), request.text("branch"), request.list("only")}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
@@ -39,12 +60,14 @@ Reply new_direction(Request& request) {
   };
   const Direction direction = open_direction(services.database, workspace, std::move(plan.direction), policy,
                                              request.notifier(), request.stop(), prepare);
-  json::array projects;
-  for (const SavedRoot* root : workspace.roots()) {
-    const Placement* place = direction.placement_of(root->id);
-    projects.push_back({{"name", root->name}, {"path", (place != nullptr ? place->path : root->path).string()}});
-  }
-  return {direction.name + " is ready.\n", json::object{{"name", direction.name}, {"projects", std::move(projects)}}};
+  start_indexing(request, target_of(request, workspace, direction));
+  return opened_reply(workspace, direction);
+}
+
+Reply list_directions(Request& request) { return directions_reply(request, settled_workspace(request)); }
+
+Reply show_direction(Request& request) {
+  return direction_reply(request, settled_workspace(request), request.text("name"));
 }
 
 Reply direction_path(Request& request) {
@@ -76,10 +99,19 @@ Operations direction_operations() {
                   {"no_setup", "Do not run the projects' setup commands", ParamType::flag},
                   no_sandbox_param()},
        .handler = new_direction},
+      {.name = "direction.list",
+       .summary = "Show the mainline and each direction: branches, changes and conflicts",
+       .params = {no_sandbox_param()},
+       .handler = list_directions},
+      {.name = "direction.show",
+       .summary = "Show one direction, with its paths",
+       .params = {name, no_sandbox_param()},
+       .handler = show_direction},
       {.name = "direction.path",
        .summary = "Print where a direction has a project",
        .params = {name, optional_positional("project", "The project, if not the primary one")},
        .handler = direction_path},
+      direction_remove_operation(),
   };
 }
 

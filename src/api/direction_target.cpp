@@ -22,6 +22,10 @@ DirectionTarget target_of(Request& request, const Workspace& workspace, Directio
   return {workspace, std::move(direction), side_session(request, workspace, nullptr), std::move(inside)};
 }
 
+std::shared_ptr<Session> mainline_session(Request& request, const Workspace& workspace) {
+  return side_session(request, workspace, nullptr);
+}
+
 SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
   const Directories& directories = request.services().directories;
   return {.caller = request.caller(),

@@ -23,6 +23,8 @@ struct DirectionTarget {
 /// Whatever its state, and even if a worktree has gone.
 DirectionTarget target_of(Request& request, const Workspace& workspace, Direction direction);
 
+std::shared_ptr<Session> mainline_session(Request& request, const Workspace& workspace);
+
 /// What a mainline session has besides its roots, so that it can be had even when a project is missing.
 SandboxPolicy mainline_policy(Request& request, const Workspace& workspace);
 

@@ -3,6 +3,8 @@
 #include <functional>
 
 #include "api/request.h"
+#include "direction/stand_ins.h"
+#include "direction/workspace_changes.h"
 #include "session/managed_note.h"
 
 namespace banyan {
@@ -20,7 +22,17 @@ inline void change_workspaces(Request& request, const std::function<void(Workspa
 inline Workspace change_workspace(Request& request, const std::function<void(Workspace&)>& change) {
   Workspace workspace = request.workspace();
   const std::string id = workspace.id;
-  change_workspaces(request, [&](Workspaces& workspaces) { workspace = workspaces.update(id, change); }, id);
+  Directions directions(request.services().database);
+  const auto update = [&](Workspaces& workspaces) {
+    const Workspace before = workspace;
+    workspace = workspaces.update(id, change);
+    follow_workspace_change(directions, before, workspace);
+  };
+  change_workspaces(request, update, id);
+  for (const Direction& direction : directions.of_workspace(id)) {
+    if (direction.state != DirectionState::ready) continue;
+    for (const std::string& gap : link_uncopied_roots(direction, workspace)) request.notice(gap);
+  }
   return workspace;
 }
 

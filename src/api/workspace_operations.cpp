@@ -4,6 +4,7 @@
 
 #include "api/areas.h"
 #include "api/common_params.h"
+#include "api/direction_target.h"
 #include "api/workspace_change.h"
 #include "api/workspace_view.h"
 #include "base/error.h"
@@ -103,6 +104,8 @@ Reply rename_workspace(Request& request) {
 
 Reply delete_workspace(Request& request) {
   const Workspace workspace = workspace_in(request, "name");
+  settle_directions(request, workspace);
+  require_no_directions(Directions(request.services().database), workspace);
   Sessions& sessions = request.services().sessions;
   const auto count = std::ranges::count(sessions.list(), workspace.id, &SessionRecord::workspace_id);
   if (count > 0) {

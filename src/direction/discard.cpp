@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "direction/ref_exchange.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
 #include "sandbox/git_config.h"
@@ -76,6 +77,7 @@ std::string recovery_prefix(const Direction& direction) {
 std::vector<std::string> discard_direction(Directions& directions, const Direction& direction,
                                            const SandboxPolicy& policy, BranchWork work) {
   std::vector<std::string> notices;
+  discard_views(direction, policy);
   for (const Worktree& tree : direction.worktrees) {
     if (!repository_at(tree.mainline)) {
       notices.push_back(fmt::format("{} is no longer at {}, so its branch {} stays.", tree.name, tree.mainline.string(),

@@ -25,11 +25,7 @@ void reserve(Database& database, const Workspace& workspace, Direction& directio
   database.transaction([&] {
     Directions directions(database);
     const std::vector<Direction> all = directions.all();
-    for (const Direction& other : all) {
-      if (other.workspace_id != workspace.id || other.name != direction.name) continue;
-      throw Error(ErrorKind::refused, fmt::format("{} already has a direction named {}", workspace.name, other.name),
-                  "Choose another name.");
-    }
+    require_free_name(directions, workspace, direction.name);
     if (all.size() >= direction_limit) {
       throw Error(ErrorKind::refused, fmt::format("there can be at most {} directions", direction_limit),
                   "Remove some with `banyan direction remove`.");
@@ -86,6 +82,12 @@ void try_to_discard(Database& database, const Direction& direction, const Sandbo
 }
 
 }  // namespace
+
+void require_free_name(const Directions& directions, const Workspace& workspace, const std::string& name) {
+  if (std::ranges::count(directions.of_workspace(workspace.id), name, &Direction::name) == 0) return;
+  throw Error(ErrorKind::refused, fmt::format("{} already has a direction named {}", workspace.name, name),
+              "Choose another name.");
+}
 
 Direction open_direction(Database& database, const Workspace& workspace, Direction direction,
                          const SandboxPolicy& policy, const Notify& notify, const std::stop_token& stop,

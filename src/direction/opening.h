@@ -3,15 +3,14 @@
 #include <functional>
 #include <stop_token>
 
-#include "direction/direction.h"
+#include "direction/directions.h"
 #include "sandbox/sandbox.h"
 
 namespace banyan {
 
-class Database;
-struct Workspace;
-
 using Notify = std::function<void(const std::string&)>;
+
+void require_free_name(const Directions& directions, const Workspace& workspace, const std::string& name);
 
 /// Stores a planned direction as `isolating`, makes it, and returns it `ready`. If anything fails, all of it goes.
 /// `prepare` runs once the files are there, and is given a way to report progress.

@@ -113,7 +113,11 @@ class OpeningPlanner {
     direction_.placements.push_back({root.id, root.path, in_direction(root.path)});
   }
 
-  void share(const SavedRoot& root) { direction_.placements.push_back({root.id, root.path, root.path}); }
+  void share(const SavedRoot& root) {
+    direction_.placements.push_back({root.id, root.path, root.path});
+    notices_.push_back(
+        fmt::format("warning: {} has no git, so all directions share it: edits there can collide.", root.name));
+  }
 
   static std::string start_of(const Worktree& tree) {
     return tree.own_branch ? tree.base_commit : "refs/heads/" + tree.branch;

@@ -23,6 +23,7 @@ void link_or_descend(const Direction& direction, const fs::path& target) {
     return;
   }
   const fs::path link = place_in_layout(direction, target);
+  if (std::ranges::any_of(trees, [&](const Worktree& tree) { return is_within(link, tree.path); })) return;
   // Beneath another link, it is reached already.
   if (fs::weakly_canonical(link.parent_path()) != link.parent_path()) return;
   const fs::file_status present = fs::symlink_status(link);
@@ -41,7 +42,8 @@ std::vector<std::string> link_uncopied_roots(const Direction& direction, const W
   std::ranges::sort(roots, {}, &SavedRoot::path);
   std::vector<std::string> gaps;
   for (const SavedRoot* root : roots) {
-    if (!directory_stands(root->path)) continue;
+    const Placement* own = direction.placement_of(root->id);
+    if (!directory_stands(root->path) || (own != nullptr && !own->is_shared())) continue;
     const fs::path place = place_in_layout(direction, root->path);
     const bool fits = is_within(place, direction.directory);
     if (fits) link_or_descend(direction, root->path);

@@ -1,0 +1,167 @@
+#include "session/direction_removal.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "direction/discard.h"
+#include "direction/ignored_files.h"
+#include "direction/ref_exchange.h"
+#include "direction/submodules.h"
+#include "direction/worktree_git.h"
+#include "git/repository.h"
+#include "os/handles.h"
+#include "session/session.h"
+#include "workspace/workspace.h"
+
+namespace banyan {
+namespace {
+
+class RemovalPlanner {
+ public:
+  RemovalPlanner(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy)
+      : direction_(direction), tree_(tree), policy_(policy), plan_{tree} {}
+
+  WorktreeRemoval plan(const WorktreeStanding& standing, const Session* inside, const std::stop_token& stop) && {
+    if (!tree_.own_branch) plan_.obstacles.push_back("is on your own branch " + tree_.branch);
+    if (standing.problem.empty()) {
+      add_work(standing, inside->git(tree_.path));
+      add_submodules(*inside, "");
+      if (!plan_.keeps_whole) plan_.leftovers = find_leftovers(inside->git(tree_.path), direction_, tree_, stop);
+    } else if (directory_stands(tree_.path)) {
+      keep_whole("cannot be checked for work: " + standing.problem);
+    }
+    if (repository_at(tree_.mainline)) add_other_refs(standing);
+    return std::move(plan_);
+  }
+
+ private:
+  void keep(const std::string& name, const std::string& commit) {
+    plan_.recovery_refs[recovery_prefix(direction_) + name] = commit;
+  }
+
+  void keep_whole(std::string obstacle) {
+    plan_.obstacles.push_back(std::move(obstacle));
+    plan_.keeps_whole = true;
+  }
+
+  void add_work(const WorktreeStanding& standing, const Git& git) {
+    const WorkSnapshot& work = standing.work;
+    if (!standing.merged && (standing.ahead > 0 || !work.files.empty())) {
+      if (standing.ahead > 0) plan_.obstacles.push_back("has " + counted(standing.ahead, "unmerged commit"));
+      if (!work.files.empty()) plan_.obstacles.push_back("has " + counted(work.files.size(), "uncommitted file"));
+      // Anew, since the one that is remembered may have been pruned.
+      keep("work", snapshot_work(git, tree_).commit);
+    }
+    for (const std::string& path : work.left_out) keep_whole("has work in the repository " + path);
+    const ProcessResult staged = git.try_run({"write-tree"});
+    const std::string index(trim(staged.out));
+    if (staged.status != 0 || index == tree_of(git, work.head)) return;
+    const auto staged_only = [](const StatusEntry& entry) {
+      return entry.staged != FileState::unchanged && entry.unstaged != FileState::unchanged;
+    };
+    if (std::ranges::none_of(read_status(git).entries, staged_only)) return;
+    plan_.obstacles.emplace_back("has staged changes that its files lack");
+    keep("index", temporary_commit(git, index, {work.head}));
+  }
+
+  // A submodule's objects lie in the worktree's git directory, and go with it.
+  void add_submodules(const Session& inside, const fs::path& outer) {
+    const fs::path directory = normal_path(tree_.path / outer);
+    for (const Submodule& submodule : submodules_of(inside.git(directory), directory)) {
+      const fs::path path = outer / submodule.path;
+      if (!repository_at(tree_.path / path) ||
+          std::ranges::count(direction_.worktrees, tree_.path / path, &Worktree::path) > 0) {
+        continue;
+      }
+      const Git git = inside.git(tree_.path / path);
+      const std::string commits = git.run({"rev-list", "--all", "--not", "--remotes"});
+      const ProcessResult known =
+          filling_git(policy_, tree_, tree_.mainline / path).try_run({"cat-file", "--batch-check"}, {.input = commits});
+      if (!commits.empty() && (known.status != 0 || known.out.find(" missing") != std::string::npos)) {
+        keep_whole(fmt::format("has commits in the submodule {} that the mainline's copy lacks", path.string()));
+      }
+      add_submodules(inside, path);
+    }
+  }
+
+  void add_other_refs(const WorktreeStanding& standing) {
+    const Git git = repository_git(policy_, tree_);
+    const auto is_on_mainline = [&](const std::string& commit) {
+      return git.try_run({"merge-base", "--is-ancestor", commit, "HEAD"}).status == 0;
+    };
+    const std::string tip = commit_at(git, "refs/heads/" + tree_.branch);
+    if (!tip.empty() && tip != standing.work.head && !is_on_mainline(tip)) {
+      plan_.obstacles.push_back("has unmerged commits on " + tree_.branch);
+      keep("branch", tip);
+    }
+    int number = 0;
+    for (const PrivateRef& ref : private_refs(direction_, tree_, policy_.directories)) {
+      if (ref.commit == standing.work.head || is_on_mainline(ref.commit)) continue;
+      const bool stash = ref.name.starts_with("stash");
+      plan_.obstacles.push_back(fmt::format("has {}, which only its sandbox knows", ref.name));
+      keep(stash ? fmt::format("stash-{}", number++) : ref.name, ref.commit);
+    }
+  }
+
+  const Direction& direction_;
+  const Worktree& tree_;
+  const SandboxPolicy& policy_;
+  WorktreeRemoval plan_;
+};
+
+void move_aside(const Worktree& tree, const fs::path& kept) {
+  fs::path place = kept;
+  while (fs::exists(fs::symlink_status(place))) place += "-again";
+  private_directory(place.parent_path());
+  if (directory_stands(tree.git_dir / "modules")) {
+    fs::copy(tree.git_dir / "modules", place.string() + ".modules",
+             fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+  }
+  fs::rename(tree.path, place);
+}
+
+void save_kept(const Direction& direction, const WorktreeRemoval& plan, const SandboxPolicy& policy) {
+  for (const auto& [ref, commit] : plan.recovery_refs)
+    repository_git(policy, plan.tree).run({"update-ref", ref, commit});
+  if (plan.leftovers.kept.empty()) return;
+  const fs::path kept = fs::canonical(private_directory(kept_directory(policy.directories, direction, plan.tree)));
+  for (const std::string& path : plan.leftovers.kept) {
+    // An interrupted removal may have left an older or a partial copy.
+    if (fs::weakly_canonical((kept / path).parent_path()) == (kept / path).parent_path()) fs::remove(kept / path);
+    if (const auto cause = copy_entry(plan.tree.path, path, kept)) {
+      throw Error(ErrorKind::failed, fmt::format("no copy of {}:{} can be kept: {}", plan.tree.name, path, *cause),
+                  "Nothing was removed. Move or delete that file, then try again.");
+    }
+  }
+  if (!try_sync_file_system(try_open_beneath(try_open_canonical(kept), ".", OpenAs::directory))) {
+    throw system_error("write " + kept.string());
+  }
+}
+
+}  // namespace
+
+WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding& standing, const Session* inside,
+                             const SandboxPolicy& policy, const std::stop_token& stop) {
+  return RemovalPlanner(direction, standing.tree, policy).plan(standing, inside, stop);
+}
+
+fs::path kept_directory(const Directories& directories, const Direction& direction, const Worktree& tree) {
+  return directories.data / "removed" / direction.directory.filename() / tree.name;
+}
+
+std::vector<std::string> remove_direction(Database& database, Direction direction,
+                                          const std::vector<WorktreeRemoval>& plans, const SandboxPolicy& policy) {
+  for (const WorktreeRemoval& plan : plans) save_kept(direction, plan, policy);
+  for (const WorktreeRemoval& plan : std::views::reverse(plans)) {
+    if (plan.keeps_whole) move_aside(plan.tree, kept_directory(policy.directories, direction, plan.tree));
+  }
+  Directions directions(database);
+  direction.state = DirectionState::removing;
+  directions.save(direction);
+  return discard_direction(directions, direction, policy, BranchWork::is_safe);
+}
+
+}  // namespace banyan
