@@ -48,6 +48,7 @@ FileTree FileTable::current(const Boundary& boundary) {
 
   try {
     while (stale.named || !stale.beneath.empty()) {
+      ++tree_.updates;
       TreeUpdate update(boundary, tree_.directory, changes_);
       const bool new_links = adopt(update.run(tree_.top, stale, rules, problems));
       if (stale.named || !update.blind_spot().empty()) tree_.blind_spot = update.blind_spot();

@@ -22,6 +22,7 @@ struct FileTree {
   std::vector<std::string> git_directories;  // the prefixes, as "" or "lib/", of the directories that hold a `.git`
   std::string blind_spot;                    // why it was read whole, as it will be each time; mostly empty
   std::shared_ptr<const LazyFlatTree> flat;
+  std::uint64_t updates = 0;  // grows with any report, even of a file that came and went between two trees
 };
 
 /// Keeps one directory's tree current. Shared by all sessions.

@@ -90,18 +90,9 @@ std::optional<std::vector<std::string>> paths_to_ask_about(const Node& before, c
   return all ? std::nullopt : std::optional(std::move(paths));
 }
 
-/// Git looks later than the file table did. A file that came or went in between, and is as before by the next question,
-/// shows in no difference between two trees, so an answer that holds one must not be built upon.
-bool agrees_with_tree(const RepositoryStatus& status, const StatusQuery& query, const Node& directory) {
-  const std::size_t above = bytes_above(query);
-  return std::ranges::all_of(status.entries, [&](const StatusEntry& entry) {
-    if (entry.unstaged != FileState::untracked && entry.unstaged != FileState::deleted) return true;
-    const std::string_view path = std::string_view(entry.path).substr(std::min(above, entry.path.size()));
-    const NodePtr node = directory.find(path.substr(0, path.size() - (path.ends_with('/') ? 1 : 0)));
-    if (entry.unstaged == FileState::deleted) return !node || node->is_directory();
-    return node && node->is_directory() == path.ends_with('/');
-  });
-}
+/// Git looks later than the file table did. What came and went in between shows in no difference between two trees, so
+/// an answer that may have seen it must not be built upon.
+bool tree_held(const StatusQuery& query) { return query.tree_now().updates == query.tree.updates; }
 
 /// False if the paths cannot be asked about alone, since git pairs the two ends of a rename only when it sees both.
 bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std::vector<std::string>& paths,
@@ -159,7 +150,7 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
       fingerprint_of(query, entry->status.upstream, entry->unwatched).text() == entry->fingerprint) {
     const auto paths = paths_to_ask_about(*before, *directory, nested_prefixes(query));
     if (paths && (paths->empty() || update_paths(entry->status, query, *paths, stop))) {
-      if (paths->empty() || agrees_with_tree(entry->status, query, *directory)) entry->directory = directory;
+      if (paths->empty() || tree_held(query)) entry->directory = directory;
       return entry->status;
     }
   }
@@ -177,8 +168,7 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
     std::error_code error;
     return fs::is_directory(path, error) || fs::is_symlink(path, error);
   });
-  if (listed && all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started) &&
-      agrees_with_tree(entry->status, query, *directory)) {
+  if (listed && all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started) && tree_held(query)) {
     entry->directory = directory;
   }
   return entry->status;

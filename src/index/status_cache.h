@@ -18,6 +18,7 @@ struct StatusQuery {
   std::string prefix;  // of the directory in the tree: empty or ending in a slash
   Caller caller;
   std::function<Git(const fs::path& directory)> git;  // is not called if nothing has changed
+  std::function<FileTree()> tree_now;
 };
 
 /// Git alone decides what a status is. This remembers its last answer, and asks again only about the paths that the

@@ -123,7 +123,8 @@ RepositoryStatus status_of(const Session& session, const ScopedRepository& repos
   }
   return session.host().statuses.status(
       {key, *layout, *tree, repository.label_prefix.substr(root.name.size() + 1), boundary.caller(),
-       [&](const fs::path& directory) { return git_for_reading(session, repository, directory); }},
+       [&](const fs::path& directory) { return git_for_reading(session, repository, directory); },
+       [&] { return session.host().tables.current(boundary, root); }},
       stop);
 }
 
