@@ -111,7 +111,7 @@ std::vector<FileChange> Checkpoints::diff(const Checkpoint& before, const Checkp
   for (const CapturedRoot& root : after.roots) {
     const CapturedRoot* earlier = before.root_at(root.path);
     if (earlier == nullptr) continue;
-    const auto visit = [&](const std::string& path, const TreeEntry& was, const TreeEntry& is) {
+    const auto visit = [&](const std::string& path, const StoredEntry& was, const StoredEntry& is) {
       FileChange change{root.name, root.path, path, was.version(), is.version()};
       const bool look_inside = change.is_covered() && selection.reaches(change.absolute());
       const bool differs = change.before != change.after || is.kind == EntryKind::too_large;

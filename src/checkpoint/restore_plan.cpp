@@ -19,11 +19,12 @@ class RootPlanner {
       : trees_(trees), scope_(scope), root_(root), present_(top_entry(root)), target_(top_entry(target)), plan_(plan) {}
 
   void run(const CapturedRoot& start, const PathSelection& selection) {
-    for_each_difference(
-        trees_, top_entry(start), target_, [&](const std::string& path, const TreeEntry& from, const TreeEntry& to) {
-          const fs::path absolute = root_.path / path;
-          return selection.holds(absolute) ? consider(path, from.version(), to.version()) : selection.reaches(absolute);
-        });
+    for_each_difference(trees_, top_entry(start), target_,
+                        [&](const std::string& path, const StoredEntry& from, const StoredEntry& to) {
+                          const fs::path absolute = root_.path / path;
+                          return selection.holds(absolute) ? consider(path, from.version(), to.version())
+                                                           : selection.reaches(absolute);
+                        });
     provide_directories();
     spare_occupied_directories();
     for (const auto& [path, step] : steps_) {
@@ -36,8 +37,8 @@ class RootPlanner {
   }
 
  private:
-  TreeEntry entry_for(const FileVersion& version, const TreeEntry& top, const std::string& path) {
-    return version.exists() ? trees_.find(top, path) : TreeEntry{};
+  StoredEntry entry_for(const FileVersion& version, const StoredEntry& top, const std::string& path) {
+    return version.exists() ? trees_.find(top, path) : StoredEntry{};
   }
 
   FileChange change(const std::string& path, const FileVersion& before, const FileVersion& after) const {
@@ -111,9 +112,9 @@ class RootPlanner {
       if (step.before.is_directory() && !step.after.is_directory()) leaving.push_back(path);
     }
     for (const std::string& path : std::views::reverse(leaving)) {
-      const TreeEntries& inside = trees_.entries(trees_.find(present_, path));
+      const StoredEntries& inside = trees_.entries(trees_.find(present_, path));
       const auto staying = std::ranges::find_if(
-          inside, [&](const TreeEntry& entry) { return !steps_.contains(path + '/' + entry.name); });
+          inside, [&](const StoredEntry& entry) { return !steps_.contains(path + '/' + entry.name); });
       if (staying == inside.end()) continue;
       if (steps_.at(path).after.exists() || !is_covered(staying->kind)) {
         skip(path, "it holds " + staying->name + ", which stays");
@@ -125,8 +126,8 @@ class RootPlanner {
   TreeReader& trees_;
   const Scope& scope_;
   const CapturedRoot& root_;
-  const TreeEntry present_;
-  const TreeEntry target_;
+  const StoredEntry present_;
+  const StoredEntry target_;
   RestorePlan& plan_;
   std::map<std::string, FileChange> steps_;
 };

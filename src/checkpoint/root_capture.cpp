@@ -93,7 +93,7 @@ void store_unread(const Survey& survey, ObjectBatch& batch) {
 
 ObjectId store_directory(SurveyedDirectory& directory, ObjectBatch& batch) {
   if (directory.tree) return *directory.tree;
-  TreeEntries stored;
+  StoredEntries stored;
   stored.reserve(directory.entries.size());
   for (SurveyedEntry& entry : directory.entries) {
     if (entry.directory) {

@@ -17,10 +17,10 @@ bool is_restorable_name(std::string_view name) {
          name.find_first_of(std::string_view("/\0", 2)) == std::string_view::npos;
 }
 
-TreeEntries unpack_tree(std::string_view bytes) {
-  TreeEntries entries;
+StoredEntries unpack_tree(std::string_view bytes) {
+  StoredEntries entries;
   for (Unpacker input(bytes, tree_format); !input.done();) {
-    TreeEntry& entry = entries.emplace_back();
+    StoredEntry& entry = entries.emplace_back();
     entry.name = input.text();
     entry.kind = static_cast<EntryKind>(input.number());
     entry.mode = input.number();
@@ -33,22 +33,22 @@ TreeEntries unpack_tree(std::string_view bytes) {
   return entries;
 }
 
-TreeEntry unlisted_entry_of(const TreeEntry& parent) {
+StoredEntry unlisted_entry_of(const StoredEntry& parent) {
   const bool known_absent = is_covered(parent.kind) || parent.kind == EntryKind::too_large;
   return {.kind = known_absent ? EntryKind::absent : parent.kind};
 }
 
 }  // namespace
 
-FileVersion TreeEntry::version() const {
+FileVersion StoredEntry::version() const {
   FileVersion version{kind, mode, size};
   if (version.has_content()) version.content = id.hex();
   return version;
 }
 
-std::string pack_tree(const TreeEntries& entries) {
+std::string pack_tree(const StoredEntries& entries) {
   Packer output(tree_format);
-  for (const TreeEntry& entry : entries) {
+  for (const StoredEntry& entry : entries) {
     output.text(entry.name).number(static_cast<std::uint64_t>(entry.kind)).number(entry.mode).number(entry.size);
     output.text(entry.id == ObjectId{} ? "" : entry.id.raw());
   }
@@ -61,22 +61,22 @@ ObjectId stored_id(std::string_view hex) {
   return *id;
 }
 
-TreeEntry top_entry(const CapturedRoot& root) { return {.kind = EntryKind::directory, .id = stored_id(root.tree)}; }
+StoredEntry top_entry(const CapturedRoot& root) { return {.kind = EntryKind::directory, .id = stored_id(root.tree)}; }
 
-const TreeEntries& TreeReader::entries(const TreeEntry& directory) {
-  static const TreeEntries none;
+const StoredEntries& TreeReader::entries(const StoredEntry& directory) {
+  static const StoredEntries none;
   if (directory.kind != EntryKind::directory) return none;
   auto found = read_.find(directory.id);
   if (found == read_.end()) found = read_.emplace(directory.id, unpack_tree(objects_.read(directory.id))).first;
   return found->second;
 }
 
-TreeEntry TreeReader::find(const TreeEntry& top, std::string_view path) {
-  const TreeEntry* entry = &top;
+StoredEntry TreeReader::find(const StoredEntry& top, std::string_view path) {
+  const StoredEntry* entry = &top;
   for (const std::string_view name : split(path, '/')) {
-    const TreeEntries& inside = entries(*entry);
+    const StoredEntries& inside = entries(*entry);
     const auto found =
-        std::ranges::lower_bound(inside, name, {}, [](const TreeEntry& each) { return std::string_view(each.name); });
+        std::ranges::lower_bound(inside, name, {}, [](const StoredEntry& each) { return std::string_view(each.name); });
     if (found == inside.end() || found->name != name) return unlisted_entry_of(*entry);
     entry = &*found;
   }
@@ -90,7 +90,7 @@ ObjectSet contents_of_trees(const ObjectStore& objects, std::vector<ObjectId> tr
     const ObjectId tree = trees.back();
     trees.pop_back();
     if (!entered.insert(tree).second || !objects.has(tree)) continue;
-    for (const TreeEntry& entry : unpack_tree(objects.read(tree))) {
+    for (const StoredEntry& entry : unpack_tree(objects.read(tree))) {
       if (entry.kind == EntryKind::directory) {
         trees.push_back(entry.id);
       } else if (is_covered(entry.kind)) {
@@ -102,18 +102,18 @@ ObjectSet contents_of_trees(const ObjectStore& objects, std::vector<ObjectId> tr
   return contents;
 }
 
-void for_each_difference(TreeReader& trees, const TreeEntry& before, const TreeEntry& after,
+void for_each_difference(TreeReader& trees, const StoredEntry& before, const StoredEntry& after,
                          const DifferenceVisitor& visit, const std::string& prefix) {
   if (before.kind == after.kind && before.id == after.id) return;
-  const TreeEntry old_unlisted = unlisted_entry_of(before);
-  const TreeEntry new_unlisted = unlisted_entry_of(after);
+  const StoredEntry old_unlisted = unlisted_entry_of(before);
+  const StoredEntry new_unlisted = unlisted_entry_of(after);
   std::span old_entries = trees.entries(before);
   std::span new_entries = trees.entries(after);
   while (!old_entries.empty() || !new_entries.empty()) {
     int order = old_entries.empty() ? 1 : -1;
     if (!old_entries.empty() && !new_entries.empty()) order = old_entries[0].name.compare(new_entries[0].name);
-    const TreeEntry& was = order <= 0 ? old_entries[0] : old_unlisted;
-    const TreeEntry& is = order >= 0 ? new_entries[0] : new_unlisted;
+    const StoredEntry& was = order <= 0 ? old_entries[0] : old_unlisted;
+    const StoredEntry& is = order >= 0 ? new_entries[0] : new_unlisted;
     if (order <= 0) old_entries = old_entries.subspan(1);
     if (order >= 0) new_entries = new_entries.subspan(1);
     if (was == is) continue;
@@ -122,7 +122,7 @@ void for_each_difference(TreeReader& trees, const TreeEntry& before, const TreeE
   }
 }
 
-bool is_implied(TreeReader& trees, const TreeEntry& before, const TreeEntry& after) {
+bool is_implied(TreeReader& trees, const StoredEntry& before, const StoredEntry& after) {
   if (before.kind == EntryKind::absent) return !trees.entries(after).empty();
   return after.kind == EntryKind::absent && !trees.entries(before).empty();
 }

@@ -9,7 +9,7 @@
 // Git's trees would not do: they lack empty directories, most of a mode, and a way to say that something was left out.
 namespace banyan {
 
-struct TreeEntry {
+struct StoredEntry {
   std::string name;
   EntryKind kind = EntryKind::absent;
   std::uint32_t mode = 0;
@@ -17,19 +17,19 @@ struct TreeEntry {
   ObjectId id;  // of the content or the directory; for a file that is too large, only a mark that changes with it
 
   FileVersion version() const;
-  bool operator==(const TreeEntry&) const = default;
+  bool operator==(const StoredEntry&) const = default;
 };
 
 /// By the bytes of their names.
-using TreeEntries = std::vector<TreeEntry>;
+using StoredEntries = std::vector<StoredEntry>;
 
-std::string pack_tree(const TreeEntries& entries);
+std::string pack_tree(const StoredEntries& entries);
 
 /// Throws unless the text is an id.
 ObjectId stored_id(std::string_view hex);
 
 /// The entry that stands for a root's own directory.
-TreeEntry top_entry(const CapturedRoot& root);
+StoredEntry top_entry(const CapturedRoot& root);
 
 /// Reads each directory once. Throws if one is missing.
 class TreeReader {
@@ -37,14 +37,14 @@ class TreeReader {
   explicit TreeReader(const ObjectStore& objects) : objects_(objects) {}
 
   /// None unless it is a directory.
-  const TreeEntries& entries(const TreeEntry& directory);
+  const StoredEntries& entries(const StoredEntry& directory);
 
   /// What lies beneath something that is not covered is not covered either, for the same reason.
-  TreeEntry find(const TreeEntry& top, std::string_view path);
+  StoredEntry find(const StoredEntry& top, std::string_view path);
 
  private:
   const ObjectStore& objects_;
-  std::unordered_map<ObjectId, TreeEntries> read_;
+  std::unordered_map<ObjectId, StoredEntries> read_;
 };
 
 /// All that these trees need. Throws if a directory that the store has cannot be read.
@@ -52,12 +52,13 @@ ObjectSet contents_of_trees(const ObjectStore& objects, std::vector<ObjectId> tr
 
 /// Calls `visit` for each path whose entries differ, a directory before its contents, which are visited if it
 /// returns true. Beneath something that is not covered, that side's entries are of its kind.
-using DifferenceVisitor = std::function<bool(const std::string& path, const TreeEntry& before, const TreeEntry& after)>;
-void for_each_difference(TreeReader& trees, const TreeEntry& before, const TreeEntry& after,
+using DifferenceVisitor =
+    std::function<bool(const std::string& path, const StoredEntry& before, const StoredEntry& after)>;
+void for_each_difference(TreeReader& trees, const StoredEntry& before, const StoredEntry& after,
                          const DifferenceVisitor& visit, const std::string& prefix = "");
 
 /// Whether it is a directory that only comes or goes with what is in it, and so is not worth listing.
-bool is_implied(TreeReader& trees, const TreeEntry& before, const TreeEntry& after);
+bool is_implied(TreeReader& trees, const StoredEntry& before, const StoredEntry& after);
 
 /// Whether nothing is lost by saying nothing: neither side is held, and the user expects none to be.
 bool is_out_of_sight(EntryKind before, EntryKind after);
