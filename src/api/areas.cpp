@@ -10,6 +10,7 @@ const Operations& all_operations() {
     add(project_operations());
     add(context_operations());
     add(direction_operations());
+    add(merge_operations());
     add(agent_operations());
 
     add(session_operations());

@@ -9,6 +9,7 @@ Operations workspace_operations();
 Operations project_operations();
 Operations context_operations();
 Operations direction_operations();
+Operations merge_operations();
 Operations agent_operations();
 
 Operations session_operations();

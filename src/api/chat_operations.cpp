@@ -5,6 +5,7 @@
 
 #include "agent/install.h"
 #include "api/areas.h"
+#include "api/chat_choices.h"
 #include "api/common_params.h"
 #include "api/request.h"
 #include "api/turn_guard.h"
@@ -53,22 +54,6 @@ std::shared_ptr<Session> session_to_open(Request& request) {
   session->require_fresh();
   session->set_caller(request.caller());
   return session;
-}
-
-/// The one asked for, the session's own, the one in the settings, the one used last, or the first that is installed.
-std::optional<AgentProfile> choose_agent(Request& request, const Session& session) {
-  const Services& services = request.services();
-  for (const std::string& name : {request.text("agent"), load_chat_record(services.database, session.id()).agent,
-                                  session.settings().text("agent").value_or("")}) {
-    if (!name.empty()) return agent_profile(name, services.database, services.directories, request.caller());
-  }
-  auto profiles = agent_profiles(services.database, services.directories, request.caller());
-  std::erase_if(profiles, [](const AgentProfile& profile) { return profile.command.empty(); });
-  if (profiles.empty()) return std::nullopt;
-  // Someone who added an agent means to use it, while a built-in one may merely be on PATH.
-  auto chosen = std::ranges::find(profiles, latest_agent(services.database), &AgentProfile::name);
-  if (chosen == profiles.end()) chosen = std::ranges::find(profiles, false, &AgentProfile::built_in);
-  return chosen != profiles.end() ? *chosen : profiles.front();
 }
 
 AgentProfile offer_install(Request& request) {
@@ -141,11 +126,7 @@ Reply select_in_chat(Request& request) {
 
 Reply prompt_chat(Request& request) {
   const auto session = request.session();
-  PermissionPolicy policy{chosen_approval(request, *session), request.flag("attended")};
-  for (const Operation& operation : all_operations()) {
-    if (operation.door == Door::tool && operation.effect != Effect::executes)
-      policy.file_tools.emplace_back(operation.name);
-  }
+  const PermissionPolicy policy = permission_policy(chosen_approval(request, *session), request.flag("attended"));
   request.client().hold(session);  // anew, in case the daemon was restarted since the chat was opened
   begin_with_checkpoint(request, *session, [&] { session->part<Chat>()->begin_turn(request.text("text"), policy); });
   return {};

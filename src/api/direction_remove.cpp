@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
+#include "direction/merge_journal.h"
 #include "session/direction_removal.h"
 #include "session/sessions.h"
 
@@ -88,6 +89,7 @@ Reply remove_named_direction(Request& request) {
   }
   const Direction direction = Directions(services.database).named(workspace, request.text("name"));
   const DirectionLock lock(direction, "removed");
+  MergeJournal(services.database).require_settled(direction);
   RemovalSurvey survey = survey_removal(request, workspace, direction);
   if (request.flag("dry_run")) return removal_reply(request, direction, survey, false);
   if (!request.flag("force") && survey.obstacles.empty() && !survey.bulky.empty()) {

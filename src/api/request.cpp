@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/merge_sessions.h"
 #include "api/turn_guard.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -32,6 +33,7 @@ Reply Request::dispatch() {
                 "Leave out --workspace, --direction and --session.");
   }
   call_.arguments = checked_arguments(operation, call_.arguments);
+  if (!bound_) recover_merges(*this);
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
   Reply reply =
       operation.door == Door::tool && can_write ? call_within_turn(*this, operation) : operation.handler(*this);

@@ -8,8 +8,8 @@
 namespace banyan {
 namespace {
 
-TreeEntry listed_entry(std::string_view mode, std::string_view id) {
-  return mode == "000000" ? TreeEntry{} : TreeEntry{std::string(mode), std::string(id)};
+GitEntry listed_entry(std::string_view mode, std::string_view id) {
+  return mode == "000000" ? GitEntry{} : GitEntry{std::string(mode), std::string(id)};
 }
 
 }  // namespace
@@ -22,6 +22,12 @@ std::string nul_separated(const std::vector<std::string>& paths) {
   std::string text;
   for (const std::string& path : paths) text.append(path).push_back('\0');
   return text;
+}
+
+std::string some_paths(const std::vector<std::string>& paths) {
+  constexpr std::size_t shown = 20;
+  if (paths.size() <= shown) return join(paths, ", ");
+  return fmt::format("{} and {} more", join({paths.begin(), paths.begin() + shown}, ", "), paths.size() - shown);
 }
 
 std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to) {
@@ -45,17 +51,17 @@ std::vector<std::string> paths_of(const std::vector<TreeChange>& changes) {
   return paths;
 }
 
-TreeEntry tree_entry(const Git& git, const std::string& tree, const std::string& path) {
+GitEntry tree_entry(const Git& git, const std::string& tree, const std::string& path) {
   const std::string line = git.run({"ls-tree", "-z", tree, "--", path});
   const auto fields = split(std::string_view(line).substr(0, line.find('\t')), ' ');
-  return fields.size() == 3 ? listed_entry(fields[0], fields[2]) : TreeEntry{};
+  return fields.size() == 3 ? listed_entry(fields[0], fields[2]) : GitEntry{};
 }
 
 std::string tree_of(const Git& git, const std::string& commit) {
   return git_line(git, {"rev-parse", "--verify", commit + "^{tree}"});
 }
 
-std::optional<std::string> content_of(const Git& git, const TreeEntry& entry) {
+std::optional<std::string> content_of(const Git& git, const GitEntry& entry) {
   return entry.is_file() ? std::optional(git.run({"cat-file", "blob", entry.id})) : std::nullopt;
 }
 
@@ -66,19 +72,23 @@ bool is_ancestor(const Git& git, const std::string& ancestor, const std::string&
   return result.status == 0;
 }
 
+Environment banyan_identity() {
+  return {{"GIT_AUTHOR_NAME", "Banyan"},
+          {"GIT_AUTHOR_EMAIL", "banyan@localhost"},
+          {"GIT_COMMITTER_NAME", "Banyan"},
+          {"GIT_COMMITTER_EMAIL", "banyan@localhost"}};
+}
+
 std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents) {
   std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", "-m", "Uncommitted work", tree};
   for (const std::string& parent : parents) arguments.insert(arguments.end(), {"-p", parent});
   // With a fixed date, asking again adds no object.
-  Environment identity;
-  for (const std::string role : {"GIT_AUTHOR", "GIT_COMMITTER"}) {
-    identity.insert({{role + "_NAME", "Banyan"}, {role + "_EMAIL", "banyan@localhost"}});
-    identity[role + "_DATE"] = "4000000000 +0000";
-  }
+  Environment identity = banyan_identity();
+  identity["GIT_AUTHOR_DATE"] = identity["GIT_COMMITTER_DATE"] = "4000000000 +0000";
   return git_line(git.with(identity), arguments);
 }
 
-void set_index_entries(const Git& git, const std::map<std::string, TreeEntry>& entries) {
+void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& entries) {
   std::vector<std::string> removed;
   std::string added;
   for (const auto& [path, entry] : entries) {

@@ -10,20 +10,20 @@
 namespace banyan {
 
 /// Empty where there is no file.
-struct TreeEntry {
+struct GitEntry {
   std::string mode;
   std::string id;
 
   bool exists() const { return !id.empty(); }
   bool is_file() const { return mode.starts_with("100"); }
   bool is_submodule() const { return mode == "160000"; }
-  bool operator==(const TreeEntry&) const = default;
+  bool operator==(const GitEntry&) const = default;
 };
 
 struct TreeChange {
   std::string path;
-  TreeEntry before;
-  TreeEntry after;
+  GitEntry before;
+  GitEntry after;
 };
 
 /// Git's output without its line end.
@@ -32,20 +32,26 @@ std::string git_line(const Git& git, const std::vector<std::string>& arguments, 
 /// Each path followed by a NUL.
 std::string nul_separated(const std::vector<std::string>& paths);
 
+/// For a message: the first few, and how many more there are.
+std::string some_paths(const std::vector<std::string>& paths);
+
 /// Without renames, in git's order.
 std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to);
 std::vector<std::string> paths_of(const std::vector<TreeChange>& changes);
 
-TreeEntry tree_entry(const Git& git, const std::string& tree, const std::string& path);
+GitEntry tree_entry(const Git& git, const std::string& tree, const std::string& path);
 std::string tree_of(const Git& git, const std::string& commit);
-std::optional<std::string> content_of(const Git& git, const TreeEntry& entry);
+std::optional<std::string> content_of(const Git& git, const GitEntry& entry);
 bool is_ancestor(const Git& git, const std::string& ancestor, const std::string& descendant);
+
+/// The variables that make Banyan the author and the committer.
+Environment banyan_identity();
 
 /// A commit that no ref will name, and so needs neither the user's name nor a signature.
 std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents);
 
 /// Sets entries in git's index; one that does not exist is taken out.
-void set_index_entries(const Git& git, const std::map<std::string, TreeEntry>& entries);
+void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& entries);
 
 /// An index of its own, which starts as a tree. It lies in `git_dir`, which outlasts each sandboxed call.
 class ScratchIndex {

@@ -18,15 +18,15 @@ constexpr int squash_search_limit = 20;
 void leave_notes_out(const ScratchIndex& index, const Worktree& worktree, const std::string& head,
                      const std::vector<std::string>& paths) {
   const Git& git = index.git();
-  std::map<std::string, TreeEntry> entries;
+  std::map<std::string, GitEntry> entries;
   for (const std::string& path : paths) {
     const FileContent content = read_noted_file(worktree.path, path);
     if (!content) continue;
-    const TreeEntry committed = tree_entry(git, head, path);
+    const GitEntry committed = tree_entry(git, head, path);
     const FileContent own = renoted(content, note_in(content_of(git, committed)));
-    entries[path] = own ? TreeEntry{committed.is_file() ? committed.mode : "100644",
-                                    git_line(git, {"hash-object", "-w", "--stdin", "--path=" + path}, *own)}
-                        : TreeEntry{};
+    entries[path] = own ? GitEntry{committed.is_file() ? committed.mode : "100644",
+                                   git_line(git, {"hash-object", "-w", "--stdin", "--path=" + path}, *own)}
+                        : GitEntry{};
   }
   set_index_entries(git, entries);
 }
@@ -53,11 +53,11 @@ TrialMerge merge_trees(const Git& git, const std::string& ours, const std::strin
 }
 
 /// The entry that settles a conflict which lies only in the note.
-std::optional<TreeEntry> merge_around_note(const Git& git, const Conflict& conflict) {
+std::optional<GitEntry> merge_around_note(const Git& git, const Conflict& conflict) {
   if (!may_hold_note(conflict.path)) return std::nullopt;
   std::array<FileContent, 3> contents;
   for (std::size_t stage = 0; stage < contents.size(); ++stage) {
-    const TreeEntry& entry = conflict.stages.at(stage);
+    const GitEntry& entry = conflict.stages.at(stage);
     if (entry.exists() && !entry.is_file()) return std::nullopt;
     contents.at(stage) = content_of(git, entry);
   }
@@ -74,7 +74,7 @@ std::optional<TreeEntry> merge_around_note(const Git& git, const Conflict& confl
       merge_trees(git, commit_without_note(contents[1], {base}), commit_without_note(contents[2], {base}));
   if (!trial.clean) return std::nullopt;
   const FileContent merged = renoted(content_of(git, tree_entry(git, trial.tree, "file")), note_in(contents[2]));
-  return merged ? TreeEntry{"100644", store(*merged)} : TreeEntry{};
+  return merged ? GitEntry{"100644", store(*merged)} : GitEntry{};
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree) {
                 fmt::format("Run `git switch {}` there.", worktree.branch));
   }
   WorkSnapshot snapshot{.head = status.head, .tree = tree_of(git, status.head), .commit = status.head};
-  std::map<std::string, TreeEntry> removed;
+  std::map<std::string, GitEntry> removed;
   std::vector<std::string> present;
   for (const StatusEntry& entry : status.entries) {
     if (entry.staged == FileState::renamed || entry.unstaged == FileState::renamed) removed[entry.original_path] = {};
@@ -124,7 +124,7 @@ std::vector<std::string> TrialMerge::conflicted_paths() const {
 
 TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string& ours, const std::string& theirs) {
   TrialMerge trial = merge_trees(git, ours, theirs);
-  std::map<std::string, TreeEntry> settled;
+  std::map<std::string, GitEntry> settled;
   for (const Conflict& conflict : trial.conflicts) {
     if (const auto entry = merge_around_note(git, conflict)) settled[conflict.path] = *entry;
   }

@@ -26,7 +26,7 @@ WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree);
 
 struct Conflict {
   std::string path;
-  std::array<TreeEntry, 3> stages;  // the common ancestor's, ours and theirs
+  std::array<GitEntry, 3> stages;  // the common ancestor's, ours and theirs
 };
 
 struct TrialMerge {

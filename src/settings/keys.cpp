@@ -19,6 +19,9 @@ std::span<const SettingKey> user_setting_keys() {
       {"checkpoints.keep_count", SettingType::number},
       {"checkpoints.long_run", SettingType::number},
 
+      {"merge.mediator_timeout", SettingType::number},
+      {"merge.verify_timeout", SettingType::number},
+
       {"sandbox.read", SettingType::list},
       {"sandbox.write", SettingType::list},
       {"sandbox.sockets", SettingType::list},
@@ -33,6 +36,7 @@ std::span<const SettingKey> project_setting_keys() {
       {"commands.setup", SettingType::text},
       {"commands.diagnostics", SettingType::text},
       {"commands.test", SettingType::text},
+      {"commands.verify", SettingType::text},
   });
   return keys;
 }

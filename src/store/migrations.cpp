@@ -182,6 +182,25 @@ std::span<const char* const> migrations() {
         ALTER TABLE sessions ADD COLUMN direction_name TEXT NOT NULL DEFAULT '';
         ALTER TABLE session_roots ADD COLUMN mainline_path TEXT NOT NULL DEFAULT '';
       )sql",
+      R"sql(
+        CREATE TABLE merges (
+          direction TEXT PRIMARY KEY REFERENCES directions,
+          phase TEXT NOT NULL,
+          sandboxed INTEGER NOT NULL);
+        CREATE TABLE merge_steps (
+          direction TEXT NOT NULL REFERENCES merges ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          head TEXT NOT NULL,
+          index_tree TEXT NOT NULL,
+          work_tree TEXT NOT NULL,
+          ignored TEXT NOT NULL,
+          merged_tree TEXT NOT NULL,
+          result TEXT NOT NULL,
+          target_branch TEXT NOT NULL,
+          mainline_from TEXT NOT NULL,
+          mainline_to TEXT NOT NULL,
+          PRIMARY KEY (direction, position));
+      )sql",
   });
   return steps;
 }

@@ -10,6 +10,7 @@
 //   modes, models      lists of ids; the first is current
 //   commands           names of slash commands
 //   scripts            {prompt: steps}
+//   otherwise          steps played for any other prompt
 //   startup            steps played before the protocol starts (junk, stderr, crash, hang)
 //   login              "session" or "prompt": where it answers that it needs a login
 //   protocolVersion    what it claims to speak (default 1)
@@ -202,7 +203,7 @@ function reopenSession(client, sessionId, params) {
 function stepsOf(prompt) {
   const text = prompt.findLast((block) => block.type === "text").text;
   if (text.startsWith("[{")) return JSON.parse(text);
-  return options.scripts?.[text] ?? [{ say: "You said: " }, { say: text }];
+  return options.scripts?.[text] ?? options.otherwise ?? [{ say: "You said: " }, { say: text }];
 }
 
 const capability = (name) => (options[name] ? { [name]: {} } : {});

@@ -1,0 +1,132 @@
+#include "api/merge_runs.h"
+
+#include <fmt/format.h>
+
+#include "api/chat_choices.h"
+#include "api/merge_sessions.h"
+#include "api/turn_guard.h"
+#include "base/scope_exit.h"
+#include "base/text.h"
+#include "sandbox/advice.h"
+#include "session/chat.h"
+#include "session/commands.h"
+#include "session/sessions.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::int64_t default_merge_seconds = 900;
+constexpr std::int64_t longest_merge_seconds = 86'400;
+
+std::chrono::seconds merge_time_limit(const Session& session, const std::string& key) {
+  const std::int64_t seconds = session.settings().number(key).value_or(default_merge_seconds);
+  if (seconds < 1 || seconds > longest_merge_seconds) {
+    throw Error(ErrorKind::refused, fmt::format("the setting {} is {}", key, seconds),
+                fmt::format("Give seconds from 1 to {}.", longest_merge_seconds));
+  }
+  return std::chrono::seconds(seconds);
+}
+
+void await_mediator(Request& request, const Session& session, const Chat& chat, std::chrono::seconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  const std::string reading = fmt::format("`banyan session attach {}` shows what it did.", session.id());
+  for (std::int64_t seen = chat.transcript().last_seq(); chat.turn_running(); seen = chat.transcript().last_seq()) {
+    if (request.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the mediation was cancelled");
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw Error(ErrorKind::failed, fmt::format("the mediator had not finished after {} s", limit.count()),
+                  reading + " The setting merge.mediator_timeout gives it longer.");
+    }
+    chat.transcript().wait_after(seen, std::chrono::milliseconds(250), request.stop());
+  }
+  const auto last = chat.transcript().page_after(chat.transcript().last_seq() - 1);
+  const Event end = last.empty() ? Event{} : last.back();
+  if (end.outcome == outcome::completed) return;
+  throw Error(ErrorKind::failed, "the mediator failed: " + end.text, reading);
+}
+
+std::string verify_command_in(Request& request, const Session& session, const fs::path& directory) {
+  const Boundary boundary(session.scope(), request.services().directories, request.caller());
+  const Location file = boundary.locate((directory / ".banyan.toml").native(), Intent::read);
+  if (!file.status()) return {};
+  const Settings settings = Settings::of_project(read_all(file.open_file().get()), file.label());
+  return std::string(trim(settings.text("commands.verify").value_or("")));
+}
+
+/// That of the merged files. The mainline's stands in, so that work cannot pass by dropping its own check.
+std::string verify_command(Request& request, const DirectionTarget& target, const Root& project) {
+  const std::string merged = verify_command_in(request, *target.inside, project.path);
+  const std::string mainline = verify_command_in(request, *target.mainline, project.mainline_path);
+  if (!merged.empty() && !mainline.empty() && merged != mainline) {
+    request.notice(fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name,
+                               mainline));
+  }
+  return merged.empty() ? mainline : merged;
+}
+
+void run_verify_command(Request& request, Session& session, const Root& project, const std::string& text) {
+  report_merge_step(request, "verifying", fmt::format("Verifying {}: {}", project.name, text));
+  const std::chrono::seconds limit = merge_time_limit(session, "merge.verify_timeout");
+  const auto command = session.part<Commands>()->start({text, project.path, limit});
+  command->wait(limit + std::chrono::minutes(1), request.stop());
+  command->stop();
+  if (request.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the verification was cancelled");
+  const ShellCommand::Report report = command->take_report();
+  if (report.ending == Ending::exited && report.status == 0) return;
+  if (!trim(report.output).empty()) request.notice(printable(trim(report.output)));
+  for (const auto& advice : suggest_grants(report.output, project.path, session.sandbox_policy())) {
+    request.notice(advice);
+  }
+  throw Error(ErrorKind::failed,
+              fmt::format("the verify command of {} {} on the merged result", project.name,
+                          report.ending == Ending::exited
+                              ? fmt::format("failed with exit status {}", report.status)
+                              : fmt::format("had not ended after {} s (merge.verify_timeout)", limit.count())),
+              fmt::format("To work on that result, run `banyan direction sync {}`. --no-verify merges without the check.",
+                          session.record().direction_name));
+}
+
+}  // namespace
+
+AgentProfile choose_mediator(Request& request, const DirectionTarget& target) {
+  if (request.flag("no_mediator")) throw Error(ErrorKind::refused, "--no-mediator was given");
+  const auto agent = choose_agent(request, *target.inside);
+  if (agent && !agent->command.empty()) return *agent;
+  throw Error(ErrorKind::not_found, agent ? agent->name + " is not installed" : "no agent is installed to mediate",
+              "`banyan agent install NAME` gets one.");
+}
+
+std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
+                         const std::string& brief) {
+  const auto session = confined_session(request, target, "chat");
+  const std::chrono::seconds limit = merge_time_limit(*session, "merge.mediator_timeout");
+  request.services().sessions.save(session);
+  const ScopeExit stop([&] { session->stop(); });
+  report_merge_step(request, "mediating",
+                    fmt::format("{0} is resolving the conflicts in session {1}. Follow it with `banyan session attach "
+                                "{1}`.",
+                                agent.name, session->id()),
+                    session->id());
+  const auto chat = session->part<Chat>();
+  chat->use_agent(agent.name);
+  // Nobody is there to ask. Without a sandbox to bound its commands, it may only edit.
+  const PermissionPolicy policy = permission_policy(session->record().sandboxed ? Approval::all : Approval::edits, false);
+  begin_with_checkpoint(request, *session, [&] { chat->begin_turn(brief, policy); });
+  await_mediator(request, *session, *chat, limit);
+  return session->id();
+}
+
+std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target) {
+  const auto session = confined_session(request, target, "tool");
+  const ScopeExit stop([&] { session->stop(); });
+  std::vector<std::string> verified;
+  for (const Root& root : session->scope().roots) {
+    if (root.kind != RootKind::project || root.mainline_path.empty()) continue;
+    const std::string command = verify_command(request, target, root);
+    if (command.empty()) continue;
+    run_verify_command(request, *session, root, command);
+    verified.push_back(root.name);
+  }
+  return verified;
+}
+
+}  // namespace banyan

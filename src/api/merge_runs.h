@@ -1,0 +1,21 @@
+#pragma once
+
+#include "agent/profile.h"
+#include "api/direction_target.h"
+
+// What runs on the merged files before any mainline moves.
+namespace banyan {
+
+/// The agent that a chat would get. Throws if there is none, or the argument `no_mediator` is set.
+AgentProfile choose_mediator(Request& request, const DirectionTarget& target);
+
+/// One turn of a stored chat in the direction, whose id is returned. Throws unless the turn completes in time.
+/// Either way the session has no process left.
+std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
+                         const std::string& brief);
+
+/// Runs each project's verify command in the direction, and throws at the first that fails.
+/// Returns the projects that have one.
+std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target);
+
+}  // namespace banyan

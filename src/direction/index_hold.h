@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "git/git.h"
+
+namespace banyan {
+
+/// Banyan's own `index.lock` in a repository, which keeps the user's git out while the mainlines move.
+///
+/// Git meanwhile works on a copy of the index. The lock that git itself leaves after a kill could not be told from that
+/// of a running `git commit`; this one has a signature, and so recovery never takes away somebody else's.
+class IndexHold {
+ public:
+  /// Takes over a lock that an earlier daemon left. Refuses if another program has it.
+  explicit IndexHold(fs::path git_dir);
+  IndexHold(const IndexHold&) = delete;
+  IndexHold& operator=(const IndexHold&) = delete;
+  ~IndexHold();
+
+  /// The index changes only if `work` returns.
+  void change(const Git& git, const std::function<void(const Git&)>& work) const;
+
+  /// Throws as the constructor does, without taking the lock.
+  static void require_free(const fs::path& git_dir);
+  static void release_left(const fs::path& git_dir);
+
+ private:
+  Fd create(const std::string& name) const;
+
+  fs::path git_dir_;
+  Fd directory_;
+};
+
+}  // namespace banyan

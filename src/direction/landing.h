@@ -1,0 +1,55 @@
+#pragma once
+
+#include <list>
+
+#include "direction/index_hold.h"
+#include "direction/merge_host.h"
+#include "direction/merge_journal.h"
+
+namespace banyan {
+
+/// The branch that is checked out, without refs/heads/; empty if HEAD is detached.
+std::string current_branch(const Git& git);
+/// Empty if there is no such branch.
+std::string branch_tip(const Git& git, const std::string& branch);
+/// "a rebase", "a merge", ...; empty if git is in the middle of nothing there.
+std::string unfinished_git_operation(const fs::path& git_dir);
+
+/// Throws unless the mainline is where the step found it, and can take `tree` without the loss of anything.
+void require_mainline_ready(const MergeHost& host, const MergeStep& step, const std::string& tree);
+
+/// Those that a `Landing` had when the daemon was killed.
+void release_left_locks(const std::vector<MergeStep>& steps);
+
+/// The mainlines' side of a merge: only fast-forwards. It has the index lock of each mainline that moves.
+/// Files move before the branch does, so a branch at the new commit has its files.
+class Landing {
+ public:
+  Landing(const MergeHost& host, const std::vector<MergeStep>& steps);
+
+  /// Throws what would stop `advance`, and changes nothing.
+  void rehearse() const;
+  void advance() const;
+
+  /// After `advance` was cut off or has failed. Both can be repeated.
+  void finish() const;
+  void reverse() const;
+
+ private:
+  struct Held {
+    Held(const MergeHost& host, const MergeStep& held_step);
+
+    const MergeStep& step;
+    Git git;
+    fs::path git_dir;
+    IndexHold index;
+  };
+
+  void move_branch(const Held& held, const std::string& from, const std::string& to) const;
+  void force_files(const Held& held, bool forward) const;
+
+  const MergeHost& host_;
+  std::list<Held> mainlines_;
+};
+
+}  // namespace banyan

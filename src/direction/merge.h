@@ -1,0 +1,28 @@
+#pragma once
+
+#include "direction/merge_commits.h"
+#include "direction/merge_plan.h"
+
+namespace banyan {
+
+struct MergeRequest {
+  MergeKind kind = MergeKind::merge;
+  CommitChoice commits;
+  /// Throws if there is no mediator to be had. Called before anything changes.
+  std::function<void()> require_mediator;
+  /// Runs a session of an agent in the direction. It returns or throws only once that has no process left.
+  std::function<void(const std::string& brief)> mediate;
+  /// Throws unless the direction's files pass.
+  std::function<void()> verify;
+  std::function<void(std::string_view step, const std::string& text)> progress;
+  std::stop_token stop;
+};
+
+/// Moves every mainline to its merged commit, or none of them; for a sync, every branch of the direction.
+/// If it throws, both sides are as they were. The caller has the `DirectionLock`.
+MergePlan merge_direction(const MergeHost& host, const MergeRequest& request);
+
+/// Finishes or takes back what a crash has left, and says which. If it throws, the entry stays for another try.
+void recover_merge(const MergeHost& host, MergeEntry entry);
+
+}  // namespace banyan

@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import test from "node:test";
+
+import { interruptEachStep } from "./support/crash.js";
+import { createDirectionShop } from "./support/directions.js";
+import { copiesOf, gitState, killDaemon } from "./support/merges.js";
+import { eventually } from "./support/world.js";
+
+// A merge has some hundred steps. BANYAN_EVERY_STEP=1 stops at them all, which takes minutes.
+const STRIDE = process.env.BANYAN_EVERY_STEP ? 1 : 13;
+
+function threeProjects(t) {
+  const files = { "a.txt": "old\n", "m.txt": "old\n", "z.txt": "old\n", "mine.txt": "old\n" };
+  const shop = createDirectionShop(t, { api: files, web: files, lib: files });
+  const mainlines = ["api", "web", "lib"].map((name) => shop.world.path(name));
+  const copies = Object.values(shop.open("fix"));
+  for (const directory of mainlines) shop.world.write(`${directory}/mine.txt`, "uncommitted\n");
+  const edit = (text) => copies.forEach((copy) => shop.world.mkdir(copy, { "a.txt": text, "m.txt": text, "z.txt": text }));
+  const assertMerged = (text) => {
+    const states = gitState(shop.world, ...mainlines, ...copies);
+    assert.deepEqual(states.flatMap((state) => state.leftovers), []);
+    for (const directory of mainlines) {
+      assert.equal(shop.world.read(`${directory}/z.txt`), text);
+      assert.equal(shop.world.git(directory, "status", "-s"), " M mine.txt");
+    }
+    for (const copy of copies) assert.equal(shop.world.git(copy, "status", "-s"), "");
+  };
+  return { ...shop, mainlines, copies, edit, assertMerged };
+}
+
+for (const errno of [undefined, "ENOSPC"]) {
+  test(`${errno ?? "a kill"} at any step ends with three repositories merged or none`, async (t) => {
+    const { world, mainlines, copies, edit, assertMerged, commit, direction } = threeProjects(t);
+    const outcomes = new Set();
+    await interruptEachStep(world, {
+      errno,
+      stride: errno && STRIDE > 1 ? STRIDE + 10 : STRIDE,
+      prepare: (step) => {
+        edit(`step ${step}\n`);
+        commit(mainlines[1], { "later.txt": `${step}\n` });
+        return gitState(world, ...mainlines, ...copies);
+      },
+      act: () => direction("merge", "fix"),
+      check: ({ result, prepared, step }) => {
+        assert.doesNotMatch(world.run(["workspace", "list"]).stderr, /unfinished/);
+        const merged = world.read("api/a.txt") === `step ${step}\n`;
+        if (merged) assertMerged(`step ${step}\n`);
+        else assert.deepEqual(gitState(world, ...mainlines, ...copies), prepared);
+        assert.ok(merged || result.status !== 0);
+        outcomes.add(merged);
+      },
+    });
+    assert.equal(outcomes.size, 2);
+  });
+}
+
+/** Kills the daemon when `api` has moved and git is between two files of `web`. */
+async function killDuringCheckout(t) {
+  const shop = threeProjects(t);
+  const { world } = shop;
+  world.write("web/.git/info/attributes", "m.txt filter=slow\n");
+  const smudge = "if [ -e .git/stall ]; then rm .git/stall; sleep 60; fi; cat";
+  world.git("web", "config", "filter.slow.smudge", smudge);
+  world.write("web/.git/stall", "");
+  shop.edit("new\n");
+  const merge = world.start(["-w", "shop", "direction", "merge", "fix"]);
+  await eventually(() => !world.exists("web/.git/stall"), { timeout: 50_000 });
+  killDaemon(world);
+  await merge.done;
+  assert.ok(world.exists("web/.git/index.lock"));
+  assert.equal(["api/z.txt", "web/a.txt", "web/z.txt"].map((file) => world.read(file)).join(""), "new\nnew\nold\n");
+  return shop;
+}
+
+test("a kill in the middle of git's checkout is finished, with a copy of an edit made since", async (t) => {
+  const { world, assertMerged } = await killDuringCheckout(t);
+  world.write("web/z.txt", "edited after the crash\n");
+  assert.match(world.run(["workspace", "list"]).stderr, /z\.txt had changes.*Finished the interrupted merge of fix/s);
+  assertMerged("new\n");
+  assert.deepEqual(copiesOf(world, "z.txt"), ["edited after the crash\n"]);
+});
+
+test("if a mainline has moved since the kill, the others go back", async (t) => {
+  const { world, mainlines, copies, commit } = await killDuringCheckout(t);
+  fs.rmSync(world.path("lib/.git/index.lock"));
+  commit("lib", { "later.txt": "later\n" });
+  assert.match(world.run(["workspace", "list"]).stderr, /Took back the interrupted merge of fix.*lib has moved/);
+  for (const directory of mainlines) {
+    assert.equal(world.read(`${directory}/a.txt`), "old\n");
+    assert.equal(world.git(directory, "status", "-s"), " M mine.txt");
+  }
+  for (const copy of copies) assert.equal(world.read(`${copy}/a.txt`), "new\n");
+});
+
+test("a recovery that cannot go on says so at each command, until it is abandoned", async (t) => {
+  const { world, direction } = await killDuringCheckout(t);
+  world.write("lib/.git/index.lock", "another git's");
+  assert.match(direction("merge", "fix").stderr, /another git has locked.*still unfinished/s);
+  assert.match(direction("merge", "fix", "--abandon", "--yes").stdout, /web: .* main was to move from/);
+  assert.equal(world.run(["workspace", "list"]).stderr, "");
+  assert.equal(world.read("lib/.git/index.lock"), "another git's");
+});

@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import test from "node:test";
+
+import { createDirectionShop, directionCommands } from "./support/directions.js";
+import { assertRefused, gitState } from "./support/merges.js";
+import { createWorld, eventually } from "./support/world.js";
+
+const FILES = { "a.txt": "a\n", "b.txt": "b\n" };
+const twoProjects = (t) => createDirectionShop(t, { api: FILES, web: FILES });
+const verifyWith = (command) => ({ ".banyan.toml": `[commands]\nverify = ${JSON.stringify(command)}\n` });
+
+test("a squash is one commit, and the direction can go on and merge again", (t) => {
+  const { world, api, open, commit, directionJson } = twoProjects(t);
+  const copy = open("fix");
+  commit(copy.api, { "a.txt": "1\n" });
+  world.write(`${copy.api}/a.txt`, "2\n");
+  directionJson("merge", "fix", "--squash", "-m", "--Fix $(it)");
+  commit(copy.api, { "a.txt": "3\n" }, "Once more");
+  directionJson("merge", "fix", "--squash", "--no-mediator");
+  assert.equal(world.git(api, "log", "--format=%s"), "Work in direction fix\n--Fix $(it)\nInitial commit");
+  assert.match(world.git(api, "log", "-1", "--format=%b"), /\* Once more/);
+  assert.equal(world.read("api/a.txt"), "3\n");
+});
+
+test("sync brings the mainline in, and leaves the mainline alone", (t) => {
+  const { world, api, web, open, commit, directionJson } = twoProjects(t);
+  const copy = open("fix");
+  for (const directory of [copy.api, copy.web]) world.write(`${directory}/a.txt`, "mine\n");
+  const moved = commit(api, { "b.txt": "theirs\n" });
+  world.write("api/a.txt", "an edit in the mainline\n");
+  const before = gitState(world, api, web, copy.web);
+
+  const { repositories } = directionJson("sync", "fix");
+  assert.deepEqual(repositories.map((each) => each.outcome), ["synced", "unchanged"]);
+  assert.deepEqual(gitState(world, api, web, copy.web), before);
+  assert.equal(world.read(`${copy.api}/a.txt`) + world.read(`${copy.api}/b.txt`), "mine\ntheirs\n");
+  assert.equal(world.git(copy.api, "rev-parse", "HEAD^2"), moved);
+  assert.equal(world.git(copy.api, "status", "-s"), "");
+  assert.equal(directionJson("sync", "fix").outcome, "unchanged");
+});
+
+test("a mainline that is detached, elsewhere, busy or locked is refused first", (t) => {
+  const { world, api, web, open, commit, direction, directionJson } = twoProjects(t);
+  const copy = open("fix");
+  for (const directory of [copy.api, copy.web]) commit(directory, { "a.txt": "merged\n" });
+  commit(web, { "b.txt": "later\n" });
+  const refused = (pattern) => assertRefused(world, [api, web], () => direction("merge", "fix"), pattern);
+
+  world.git(web, "switch", "--quiet", "--detach");
+  refused(/web has a detached HEAD/);
+  world.git(web, "switch", "--quiet", "--create", "other");
+  refused(/web is on other, and the direction was opened on main/);
+  world.git(web, "switch", "--quiet", "main");
+  world.exec("git", ["rebase", "--exec", "false", "HEAD~"], { cwd: web });
+  refused(/web is in the middle of a rebase/);
+  world.git(web, "rebase", "--abort");
+  world.write("web/.git/index.lock", "");
+  refused(/another git has locked/);
+  fs.rmSync(world.path("web/.git/index.lock"));
+  assert.equal(directionJson("merge", "fix").outcome, "merged");
+});
+
+test("verify commands see all repositories merged, cannot write the mainline, and can stop the merge", (t) => {
+  const { world, api, web, open, commit, direction, directionJson } = twoProjects(t);
+  commit(api, verifyWith(`touch ${api}/escaped; cat a.txt ../web/b.txt; cmp a.txt ../web/b.txt`));
+  const copy = open("fix");
+  world.write(`${copy.api}/a.txt`, "version 2\n");
+  fs.rmSync(`${copy.api}/.banyan.toml`);
+  commit(web, { "b.txt": "version 3\n" });
+  const all = [api, web, copy.api, copy.web];
+  assertRefused(world, all, () => direction("merge", "fix"), /version 2\nversion 3.*verify command of api failed/s);
+
+  world.write(`${copy.api}/a.txt`, "version 3\n");
+  assert.deepEqual(directionJson("merge", "fix").verified, ["api"]);
+  assert.ok(!world.exists("api/escaped"));
+});
+
+test("merges take turns, and a mainline that moves meanwhile is refused", async (t) => {
+  const { world, api, open, commit, direction } = twoProjects(t);
+  const [first, second] = [open("first"), open("second")];
+  world.mkdir(first.api, verifyWith("until [ -e go ]; do sleep 0.05; done; rm go"));
+  world.write(`${second.api}/a.txt`, "second\n");
+  const start = (name) => world.start(["-w", "shop", "direction", "merge", name]);
+  const slow = start("first");
+  await eventually(() => slow.output.stderr.includes("Verifying"));
+  assert.match(direction("sync", "first").stderr, /first is being merged/);
+  const waiting = start("second");
+  await eventually(() => waiting.output.stderr.includes("Waiting for another merge"));
+  commit(api, { "b.txt": "meanwhile\n" });
+  world.write(`${first.api}/go`, "");
+
+  assert.match((await slow.done).stderr, /mainline of api has moved during the merge/);
+  assert.equal((await waiting.done).status, 0);
+  assert.equal(world.git(api, "ls-files"), "a.txt\nb.txt");
+  assert.equal(world.read("api/a.txt") + world.read("api/b.txt"), "second\nmeanwhile\n");
+});
+
+test("no hook runs, and files, links and directories can change places", (t) => {
+  const { world, api, open, commit, directionJson } = twoProjects(t);
+  commit(api, { "folder/inner": "inner\n" });
+  const copy = open("fix");
+  for (const hook of ["post-merge", "post-index-change", "reference-transaction"]) {
+    world.write(`api/.git/hooks/${hook}`, "#!/bin/sh\ntouch hooked\n", { mode: 0o755 });
+  }
+  for (const name of ["folder", "a.txt"]) fs.rmSync(`${copy.api}/${name}`, { recursive: true });
+  world.symlink("b.txt", `${copy.api}/folder`);
+  world.write(`${copy.api}/a.txt/run`, "run\n", { mode: 0o755 });
+  directionJson("merge", "fix");
+  assert.deepEqual(fs.readdirSync(api).sort(), [".git", "a.txt", "b.txt", "folder"]);
+  assert.equal(fs.readlinkSync(`${api}/folder`), "b.txt");
+  assert.ok(fs.statSync(`${api}/a.txt/run`).mode & 0o100);
+});
+
+test("a project that is a subfolder merges and syncs with the rest of its repository", (t) => {
+  const world = createWorld(t);
+  const mono = world.repo("mono", { "app/a.txt": "a\n", "other/b.txt": "b\n" });
+  world.ok(["workspace", "create", "shop", `${mono}/app`]);
+  const { open, commit, directionJson } = directionCommands(world);
+  const { app } = open("fix");
+  world.write(`${app}/a.txt`, "merged\n");
+  commit(mono, { "other/b.txt": "later\n" });
+  directionJson("merge", "fix");
+  assert.equal(world.read("mono/app/a.txt") + world.read(`${app}/../other/b.txt`), "merged\nlater\n");
+});
+
+test("a submodule's commits go along, in both directions", (t) => {
+  const { world, api, open, commit, direction, directionJson } = twoProjects(t);
+  world.git(api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.repo("lib"), "lib");
+  world.git(api, "commit", "--quiet", "--message", "Add lib");
+  const copy = open("fix");
+  world.write(`${copy.api}/lib/new.txt`, "only here\n");
+  assert.match(direction("merge", "fix").stderr, /uncommitted changes inside the submodule lib/);
+
+  const made = commit(`${copy.api}/lib`, { "new.txt": "only here\n" });
+  directionJson("merge", "fix");
+  assert.equal(world.git(`${api}/lib`, "rev-parse", "HEAD"), made);
+  assert.equal(world.git(api, "status", "-s"), "");
+
+  commit(`${api}/lib`, { "new.txt": "from the mainline\n" });
+  world.git(api, "commit", "--quiet", "--all", "--message", "Move lib");
+  directionJson("sync", "fix");
+  assert.equal(world.read(`${copy.api}/lib/new.txt`), "from the mainline\n");
+  assert.equal(world.git(copy.api, "status", "-s"), "");
+});
