@@ -12,6 +12,18 @@ GitEntry listed_entry(std::string_view mode, std::string_view id) {
   return mode == "000000" ? GitEntry{} : GitEntry{std::string(mode), std::string(id)};
 }
 
+/// Also deletes those that an earlier daemon was killed over.
+fs::path new_scratch_index(const fs::path& git_dir) {
+  constexpr std::string_view prefix = "banyan-scratch-";
+  static const std::string own = fmt::format("{}{}-", prefix, new_id('d'));
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(git_dir, ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(prefix) && !name.starts_with(own)) fs::remove(entry.path(), ignored);
+  }
+  return git_dir / (own + new_id('i'));
+}
+
 }  // namespace
 
 std::string git_line(const Git& git, const std::vector<std::string>& arguments, const std::string& input) {
@@ -103,7 +115,7 @@ void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& en
 }
 
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree)
-    : file_(git_dir / ("banyan-index-" + new_id('i'))), git_(git.with({{"GIT_INDEX_FILE", file_}})) {
+    : file_(new_scratch_index(git_dir)), git_(git.with({{"GIT_INDEX_FILE", file_}})) {
   git_.run({"-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "read-tree", tree});
 }
 

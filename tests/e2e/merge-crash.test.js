@@ -8,7 +8,7 @@ import { copiesOf, gitState, killDaemon } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 // A merge has some hundred steps. BANYAN_EVERY_STEP=1 stops at them all, which takes minutes.
-const STRIDE = process.env.BANYAN_EVERY_STEP ? 1 : 13;
+const [EARLY_STRIDE, LANDING_STRIDE] = process.env.BANYAN_EVERY_STEP ? [1, 1] : [17, 5];
 
 function threeProjects(t) {
   const files = { "a.txt": "old\n", "m.txt": "old\n", "z.txt": "old\n", "mine.txt": "old\n" };
@@ -33,9 +33,9 @@ for (const errno of [undefined, "ENOSPC"]) {
   test(`${errno ?? "a kill"} at any step ends with three repositories merged or none`, async (t) => {
     const { world, mainlines, copies, edit, assertMerged, commit, direction } = threeProjects(t);
     const outcomes = new Set();
-    await interruptEachStep(world, {
+    const calls = await interruptEachStep(world, {
       errno,
-      stride: errno && STRIDE > 1 ? STRIDE + 10 : STRIDE,
+      stride: () => (errno ? EARLY_STRIDE : outcomes.has(true) ? LANDING_STRIDE : EARLY_STRIDE),
       prepare: (step) => {
         edit(`step ${step}\n`);
         commit(mainlines[1], { "later.txt": `${step}\n` });
@@ -51,6 +51,7 @@ for (const errno of [undefined, "ENOSPC"]) {
         outcomes.add(merged);
       },
     });
+    t.diagnostic(`interrupted at ${calls.length} steps`);
     assert.equal(outcomes.size, 2);
   });
 }

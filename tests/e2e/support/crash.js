@@ -13,14 +13,14 @@ import { banyanBin } from "./world.js";
  * that step, which is a call that changes something on disk or starts a process. With `errno`, such as "ENOSPC", the
  * call fails instead. Then, with no daemon running, it calls `check({result, prepared, step})` with what `act` and
  * `prepare` returned; the first command in there starts the daemon that recovers.
- * A `stride` passes over steps, for an operation that has too many.
+ * `stride` says how far on the next step is, for an operation that has too many.
  * It ends when `act` gets through untouched, and returns the names of the calls that were interrupted.
  */
-export async function interruptEachStep(world, { prepare = () => {}, act, check, errno, stride = 1 }) {
+export async function interruptEachStep(world, { prepare = () => {}, act, check, errno, stride = () => 1 }) {
   const shim = buildShim(world);
   const armed = world.path("fault-armed");
   const calls = [];
-  for (let step = 1; ; step += stride) {
+  for (let step = 1; ; step += stride()) {
     world.ok(["daemon", "stop"]);
     const fault = { LD_PRELOAD: shim, FAULT_ARMED: armed, FAULT_STEP: `${step}` };
     if (errno) fault.FAULT_ERRNO = `${os.constants.errno[errno]}`;

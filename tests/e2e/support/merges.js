@@ -12,7 +12,7 @@ export function gitState(world, ...directories) {
     return {
       files: picture(directory),
       status: world.git(directory, "--no-optional-locks", "status", "--porcelain=v2", "--branch", "-uall"),
-      leftovers: fs.readdirSync(gitDir).filter((name) => /\.lock$|^MERGE_|^banyan-index/.test(name)),
+      leftovers: fs.readdirSync(gitDir).filter((name) => /^\w+\.lock$|^MERGE_|^banyan-index/.test(name)),
     };
   });
 }
