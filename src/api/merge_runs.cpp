@@ -57,8 +57,8 @@ std::string verify_command(Request& request, const DirectionTarget& target, cons
   const std::string merged = verify_command_in(request, *target.inside, project.path);
   const std::string mainline = verify_command_in(request, *target.mainline, project.mainline_path);
   if (!merged.empty() && !mainline.empty() && merged != mainline) {
-    request.notice(fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name,
-                               mainline));
+    request.notice(
+        fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name, mainline));
   }
   return merged.empty() ? mainline : merged;
 }
@@ -76,13 +76,14 @@ void run_verify_command(Request& request, Session& session, const Root& project,
   for (const auto& advice : suggest_grants(report.output, project.path, session.sandbox_policy())) {
     request.notice(advice);
   }
-  throw Error(ErrorKind::failed,
-              fmt::format("the verify command of {} {} on the merged result", project.name,
-                          report.ending == Ending::exited
-                              ? fmt::format("failed with exit status {}", report.status)
-                              : fmt::format("had not ended after {} s (merge.verify_timeout)", limit.count())),
-              fmt::format("To work on that result, run `banyan direction sync {}`. --no-verify merges without the check.",
-                          session.record().direction_name));
+  throw Error(
+      ErrorKind::failed,
+      fmt::format("the verify command of {} {} on the merged result", project.name,
+                  report.ending == Ending::exited
+                      ? fmt::format("failed with exit status {}", report.status)
+                      : fmt::format("had not ended after {} s (merge.verify_timeout)", limit.count())),
+      fmt::format("To work on that result, run `banyan direction sync {}`. --no-verify merges without the check.",
+                  session.record().direction_name));
 }
 
 }  // namespace
@@ -109,7 +110,8 @@ std::string run_mediator(Request& request, const DirectionTarget& target, const 
   const auto chat = session->part<Chat>();
   chat->use_agent(agent.name);
   // Nobody is there to ask. Without a sandbox to bound its commands, it may only edit.
-  const PermissionPolicy policy = permission_policy(session->record().sandboxed ? Approval::all : Approval::edits, false);
+  const PermissionPolicy policy =
+      permission_policy(session->record().sandboxed ? Approval::all : Approval::edits, false);
   begin_with_checkpoint(request, *session, [&] { chat->begin_turn(brief, policy); });
   await_mediator(request, *session, *chat, limit);
   return session->id();

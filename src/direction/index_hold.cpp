@@ -8,7 +8,8 @@
 namespace banyan {
 namespace {
 
-constexpr std::string_view hold_signature = "Banyan is merging here. If it has ended, any Banyan command finishes that.\n";
+constexpr std::string_view hold_signature =
+    "Banyan is merging here. If it has ended, any Banyan command finishes that.\n";
 constexpr const char* held_index = "banyan-index";
 constexpr int index_lock_patience_ms = 1000;  // an editor's `git status` has the lock for a moment
 
@@ -33,8 +34,10 @@ void IndexHold::require_free(const fs::path& git_dir) {
   }
 }
 
-void IndexHold::release_left(const fs::path& git_dir) {
-  if (is_signed_lock(try_open_canonical(git_dir))) const IndexHold released(git_dir);
+void IndexHold::release(const fs::path& git_dir) {
+  const Fd directory = try_open_canonical(git_dir);
+  for (const char* name : {held_index, "banyan-index.lock"}) try_remove(directory, name, FileType::file);
+  if (is_signed_lock(directory)) try_remove(directory, "index.lock", FileType::file);
 }
 
 IndexHold::IndexHold(fs::path git_dir) : git_dir_(std::move(git_dir)), directory_(try_open_canonical(git_dir_)) {
@@ -48,9 +51,7 @@ IndexHold::IndexHold(fs::path git_dir) : git_dir_(std::move(git_dir)), directory
   throw Error(cause);
 }
 
-IndexHold::~IndexHold() {
-  for (const char* name : {held_index, "banyan-index.lock", "index.lock"}) try_remove(directory_, name, FileType::file);
-}
+IndexHold::~IndexHold() { release(git_dir_); }
 
 Fd IndexHold::create(const std::string& name) const {
   try_remove(directory_, name, FileType::file);

@@ -23,7 +23,7 @@ class IndexHold {
 
   /// Throws as the constructor does, without taking the lock.
   static void require_free(const fs::path& git_dir);
-  static void release_left(const fs::path& git_dir);
+  static void release(const fs::path& git_dir);
 
  private:
   Fd create(const std::string& name) const;

@@ -22,7 +22,9 @@ class MergeTurn {
  public:
   MergeTurn(const Direction& direction, const MergeRequest& request) {
     for (const Worktree& worktree : direction.worktrees) mine_.push_back(worktree.common_dir);
-    const auto is_free = [&] { return std::ranges::none_of(mine_, [](const fs::path& dir) { return taken.contains(dir); }); };
+    const auto is_free = [&] {
+      return std::ranges::none_of(mine_, [](const fs::path& dir) { return taken.contains(dir); });
+    };
     std::unique_lock lock(mutex);
     if (!is_free()) {
       lock.unlock();
@@ -103,7 +105,8 @@ class Merger {
     try {
       close_merge(host_, entry_);
     } catch (const std::exception& failure) {
-      host_.notice(fmt::format("warning: the direction's branches will follow at the next command: {}", failure.what()));
+      host_.notice(
+          fmt::format("warning: the direction's branches will follow at the next command: {}", failure.what()));
     }
     return std::move(plan_);
   }
@@ -155,7 +158,8 @@ class Merger {
       const MergeStep& step = merge.step;
       const Git git = host_.inside.git(step.worktree.path);
       if (git.head_commit() != step.head) {
-        throw Error(ErrorKind::refused, fmt::format("the direction's branch in {} moved meanwhile", step.worktree.name));
+        throw Error(ErrorKind::refused,
+                    fmt::format("the direction's branch in {} moved meanwhile", step.worktree.name));
       }
       make_merge_commits(host_, plan_.kind, request_.commits, merge);
       const bool merging = plan_.kind == MergeKind::merge;
@@ -217,7 +221,8 @@ class Merger {
 MergePlan merge_direction(const MergeHost& host, const MergeRequest& request) {
   const MergeTurn turn(host.direction, request);
   require_repositories_settled(host);
-  request.progress("trying", fmt::format("Trying the merge in {}.", counted(host.direction.worktrees.size(), "worktree")));
+  request.progress("trying",
+                   fmt::format("Trying the merge in {}.", counted(host.direction.worktrees.size(), "worktree")));
   return Merger(host, request).run();
 }
 

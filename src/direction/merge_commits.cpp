@@ -29,8 +29,9 @@ class MergeCommits {
       step_.result = step_.mainline_to = work;
     } else {
       const std::string goal = host_.direction.goal.empty() ? "" : "\n\n" + host_.direction.goal;
-      step_.result = step_.mainline_to = commit(
-          step_.merged_tree, {mainline, work}, message_or(fmt::format("Merge direction {}{}", host_.direction.name, goal)));
+      step_.result = step_.mainline_to =
+          commit(step_.merged_tree, {mainline, work},
+                 message_or(fmt::format("Merge direction {}{}", host_.direction.name, goal)));
     }
   }
 
@@ -46,8 +47,8 @@ class MergeCommits {
  private:
   void prepare_identity() {
     if (git_.try_run({"var", "GIT_COMMITTER_IDENT"}).status != 0) {
-      host_.notice(fmt::format("Git has no user.name or user.email in {}, so the commits are by Banyan.",
-                               step_.worktree.name));
+      host_.notice(
+          fmt::format("Git has no user.name or user.email in {}, so the commits are by Banyan.", step_.worktree.name));
       git_ = git_.with(banyan_identity());
     }
     if (git_.try_run({"config", "--type=bool", "commit.gpgSign"}).out == "true\n") {
@@ -72,8 +73,8 @@ class MergeCommits {
   }
 
   std::string squashed_subjects() const {
-    return "\n\n" + git_line(git_, {"log", "--no-show-signature", "--no-merges", "--reverse", "--format=* %s", step_.head,
-                                    "^" + step_.mainline_from, "--"});
+    return "\n\n" + git_line(git_, {"log", "--no-show-signature", "--no-merges", "--reverse", "--format=* %s",
+                                    step_.head, "^" + step_.mainline_from, "--"});
   }
 
   std::string sync_message() const { return "Bring the mainline into direction " + host_.direction.name + mediated(); }
@@ -84,8 +85,10 @@ class MergeCommits {
 
   std::string mediated() const {
     std::string text;
-    if (!merge_.trial.clean) text += "\n\nConflicts resolved by an agent: " + some_paths(merge_.trial.conflicted_paths());
-    if (!merge_.mediator_changes.empty()) text += "\n\nAlso changed by that agent: " + some_paths(merge_.mediator_changes);
+    if (!merge_.trial.clean)
+      text += "\n\nConflicts resolved by an agent: " + some_paths(merge_.trial.conflicted_paths());
+    if (!merge_.mediator_changes.empty())
+      text += "\n\nAlso changed by that agent: " + some_paths(merge_.mediator_changes);
     return text;
   }
 

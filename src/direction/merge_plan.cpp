@@ -75,7 +75,8 @@ RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree,
   const auto to_mainline = tree_changes(git, mainline_tree, step.merged_tree);
   const auto to_direction = tree_changes(git, step.work_tree, step.merged_tree);
   const bool merging = kind == MergeKind::merge;
-  merge.needed = merging ? !merge.trial.clean || !to_mainline.empty() : !is_ancestor(git, step.mainline_from, step.head);
+  merge.needed =
+      merging ? !merge.trial.clean || !to_mainline.empty() : !is_ancestor(git, step.mainline_from, step.head);
   merge.files = paths_of(merging ? to_mainline : to_direction);
 
   try {
@@ -86,7 +87,8 @@ RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree,
     }
     const auto files = Checkout(host, host.inside, git, worktree.path, worktree.git_dir).files_in_the_way(to_direction);
     if (!files.empty()) {
-      throw worktree_refusal(host, worktree, "has ignored files that the mainline's would overwrite: " + some_paths(files),
+      throw worktree_refusal(host, worktree,
+                             "has ignored files that the mainline's would overwrite: " + some_paths(files),
                              "Move them away");
     }
   } catch (const Error& obstacle) {

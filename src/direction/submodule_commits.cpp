@@ -56,9 +56,10 @@ void require_submodules_reachable(const MergeHost& host, const Worktree& worktre
 void send_submodule_commits(const MergeHost& host, const Worktree& worktree, const std::vector<TreeChange>& changes) {
   for (const std::string& path :
        copy_submodule_commits(host.inside, worktree.path, host.mainline, worktree.mainline, changes)) {
-    host.notice(fmt::format("Copied the direction's commits in the submodule {} of {} to the mainline's clone. Push "
-                            "them before you push {}.",
-                            path, worktree.name, worktree.name));
+    host.notice(
+        fmt::format("Copied the direction's commits in the submodule {} of {} to the mainline's clone. Push "
+                    "them before you push {}.",
+                    path, worktree.name, worktree.name));
   }
 }
 
