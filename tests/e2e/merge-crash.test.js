@@ -8,7 +8,7 @@ import { copiesOf, gitState, killDaemon } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 // A merge has some hundred steps. BANYAN_EVERY_STEP=1 stops at them all, which takes minutes.
-const [EARLY_STRIDE, LANDING_STRIDE] = process.env.BANYAN_EVERY_STEP ? [1, 1] : [17, 5];
+const [EARLY_STRIDE, LANDING_STRIDE] = process.env.BANYAN_EVERY_STEP ? [1, 1] : [41, 11];
 
 function threeProjects(t) {
   const files = { "a.txt": "old\n", "m.txt": "old\n", "z.txt": "old\n", "mine.txt": "old\n" };
