@@ -34,6 +34,7 @@ const Operations& all_operations() {
     add(status_operations());
     add(check_tools());
     add(memory_operations());
+    add(ledger_tools());
     add(search_operations());
     return operations;
   }();

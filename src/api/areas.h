@@ -10,6 +10,7 @@ Operations project_operations();
 Operations context_operations();
 Operations direction_operations();
 Operations merge_operations();
+Operations ledger_tools();
 Operations agent_operations();
 
 Operations session_operations();

@@ -75,7 +75,7 @@ void Directions::save(const Direction& direction) {
   database_.transaction([&] {
     database_.execute(
         "INSERT INTO directions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) "
-        "ON CONFLICT (id) DO UPDATE SET name = ?3, goal = ?4, state = ?5, progress = ?6, directory = ?7, port = ?8",
+        "ON CONFLICT (id) DO UPDATE SET name = ?3, state = ?5, progress = ?6, directory = ?7, port = ?8",
         {direction.id, direction.workspace_id, direction.name, direction.goal, name_of(direction.state),
          direction.progress, direction.directory, direction.port, direction.created_at});
     database_.execute("DELETE FROM worktrees WHERE direction = ?", {direction.id});

@@ -23,7 +23,7 @@ class Directions {
   /// The one whose directory holds this canonical path.
   std::optional<Direction> holding(const fs::path& path) const;
 
-  /// Adds or replaces it.
+  /// Adds it, or replaces all but its goal, which only the ledgers change.
   void save(const Direction& direction);
   /// Only the record.
   void forget(const std::string& id);

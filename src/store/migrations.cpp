@@ -201,6 +201,32 @@ std::span<const char* const> migrations() {
           mainline_to TEXT NOT NULL,
           PRIMARY KEY (direction, position));
       )sql",
+      R"sql(
+        CREATE TABLE ledgers (
+          id TEXT PRIMARY KEY,
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          direction TEXT REFERENCES directions ON DELETE CASCADE,
+          mainline_goal TEXT NOT NULL,
+          last_entry INTEGER NOT NULL);
+        CREATE TABLE ledger_entries (
+          ledgers TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          kind TEXT NOT NULL,
+          id TEXT NOT NULL,
+          text TEXT NOT NULL,
+          PRIMARY KEY (ledgers, id));
+        CREATE TABLE ledger_steps (
+          ledgers TEXT NOT NULL REFERENCES ledgers ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          id TEXT NOT NULL,
+          title TEXT NOT NULL,
+          dependencies TEXT NOT NULL,
+          state TEXT NOT NULL,
+          member TEXT NOT NULL,
+          blockers TEXT NOT NULL,
+          result TEXT NOT NULL,
+          PRIMARY KEY (ledgers, id));
+      )sql",
   });
   return steps;
 }

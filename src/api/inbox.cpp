@@ -1,0 +1,67 @@
+#include "api/inbox.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "direction/direction.h"
+
+namespace banyan {
+namespace {
+
+std::vector<InboxSource> inbox_sources() { return {permission_inbox()}; }
+
+json::object inbox_item_json(const InboxItem& item) {
+  json::object data = item.data;
+  data["id"] = item.id;
+  data["kind"] = item.kind;
+  data["title"] = item.title;
+  data["origin"] = item.origin;
+  data["details"] = to_array(item.details);
+  data["since"] = iso_time(item.since);
+  data["session"] = item.session.empty() ? json::value() : json::value(item.session);
+  data["workspace_id"] = item.workspace_id.empty() ? json::value() : json::value(item.workspace_id);
+  data["direction"] = item.direction_id.empty() ? mainline_name : item.direction_name;
+  return data;
+}
+
+}  // namespace
+
+std::vector<InboxItem> inbox_items(Request& request) {
+  std::vector<InboxItem> items;
+  for (const InboxSource& source : inbox_sources()) std::ranges::move(source.items(request), std::back_inserter(items));
+  std::ranges::stable_sort(items, {}, &InboxItem::since);
+  return items;
+}
+
+std::vector<InboxItem> inbox_items(Request& request, const std::string& workspace_id, const std::string& direction_id) {
+  auto items = inbox_items(request);
+  std::erase_if(items, [&](const InboxItem& item) {
+    return item.workspace_id != workspace_id || item.direction_id != direction_id;
+  });
+  return items;
+}
+
+void answer_inbox_item(Request& request, const std::string& id, Decision decision) {
+  for (const InboxSource& source : inbox_sources()) {
+    if (source.answer(request, id, decision)) return;
+  }
+  throw Error(ErrorKind::not_found, fmt::format("nothing waits under the id {}", printable(id)),
+              "It may have been answered or withdrawn. `banyan inbox` lists what waits.");
+}
+
+Reply inbox_reply(const std::vector<InboxItem>& items) {
+  std::string text;
+  json::array data;
+  for (const InboxItem& item : items) {
+    text += fmt::format("{}  {}  {}{}, {}\n", item.id, item.title, item.origin,
+                        item.direction_id.empty() ? "" : " in " + item.direction_name, time_ago(item.since));
+    for (const std::string& line : item.details) text += fmt::format("    {}\n", line);
+    data.push_back(inbox_item_json(item));
+  }
+  return {printable(text), std::move(data)};
+}
+
+}  // namespace banyan
