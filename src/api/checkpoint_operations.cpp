@@ -127,6 +127,7 @@ Reply diff_checkpoints(Request& request) {
     if (request.has("path")) throw Error(ErrorKind::usage, "give --root or --path, not both");
     selection.only = {session->scope().root(request.text("root")).path};
   }
+  if (request.has("path")) require_known_paths(checkpoints, selection.only, from, to);
   auto changes = checkpoints.diff(from, to, selection);
   if (request.has("root")) {
     std::erase_if(changes, [&](const FileChange& change) { return change.root_path != selection.only.front(); });

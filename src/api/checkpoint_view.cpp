@@ -5,10 +5,13 @@
 #include <charconv>
 
 #include "base/text.h"
+#include "checkpoint/stored_tree.h"
 #include "scope/location.h"
 #include "session/change_summary.h"
 #include "session/session.h"
+#include "session/sessions.h"
 #include "session/turn_log.h"
+#include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
@@ -115,6 +118,31 @@ std::vector<fs::path> selected_paths(const Session& session, const std::vector<s
     paths.push_back(path);
   }
   return paths;
+}
+
+void require_known_paths(const Checkpoints& checkpoints, const std::vector<fs::path>& paths, const Checkpoint& one,
+                         const Checkpoint& other) {
+  for (const fs::path& path : paths) {
+    const EntryKind first = checkpoints.version_in(one, path).kind;
+    const EntryKind second = checkpoints.version_in(other, path).kind;
+    if (first == EntryKind::absent && second == EntryKind::absent) {
+      throw Error(ErrorKind::not_found, fmt::format("neither side has {}", printable(path.native())),
+                  "Name it as root:path, or relative to the active project.");
+    }
+    if (is_out_of_sight(first, second)) {
+      throw Error(ErrorKind::not_found, fmt::format("checkpoints do not cover {}", printable(path.native())),
+                  "They hold an ignored file only if .worktreeinclude names it.");
+    }
+  }
+}
+
+void relocate_history(Request& request, const fs::path& from, const fs::path& to) {
+  // A directory that still stands keeps its own.
+  if (directory_stands(from)) return;
+  SessionHost& host = request.services().sessions.host();
+  const std::unique_lock lock(host.turns.gate());
+  host.checkpoints.relocate(from, to);
+  host.turns.relocate(from, to);
 }
 
 void report_recoveries(Request& request, const Session& session) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/areas.h"
+#include "api/checkpoint_view.h"
 #include "api/common_params.h"
 #include "api/workspace_change.h"
 #include "api/workspace_view.h"
@@ -65,11 +66,15 @@ Reply choose_primary(Request& request) {
 
 Reply relocate_project(Request& request) {
   const fs::path spelling = request.caller().absolute(request.text("dir"));
-  return change_projects(request, [&](Workspace& workspace) {
+  fs::path former;
+  Reply reply = change_projects(request, [&](Workspace& workspace) {
     Project& project = workspace.project(request.text("name"));
+    former = project.path;
     project.path = root_directory(spelling);
     project.spelling = spelling;
   });
+  relocate_history(request, former, root_directory(spelling));
+  return reply;
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ Reply end_run(Request& request) {
   const auto run = runs ? runs->take(request.number("turn", 0)) : nullptr;
   if (!run) {
     // It began under a daemon that has died.
+    resume_cut_off_run(*session, request.number("turn", 0));
     for (const auto& failure : close_abandoned_turns(*session)) request.notice("warning: " + failure);
     request.notice("`banyan undo --dry-run` shows what this run changed.");
     return {};

@@ -120,6 +120,10 @@ json::array report_doubts(Request& request, const Undo& undo) {
     request.notice(fmt::format("This is one burst of changes, after {}. Repeat to go further back, or use --whole.",
                                counted(undo.earlier_bursts(), "earlier one")));
   }
+  if (const auto start = undo.start_of_dropped_bursts(); start && undo.earlier_bursts() == 0) {
+    request.notice("warning: earlier bursts are no longer kept, so this does not go back to the start." +
+                   (start->empty() ? "" : fmt::format(" `banyan checkpoint restore {}` does.", *start)));
+  }
   json::array overlaps;
   for (const TurnOverlap& overlap : undo.overlaps()) {
     std::string text =
@@ -134,12 +138,12 @@ json::array report_doubts(Request& request, const Undo& undo) {
 Error changed_since(const Undo& undo, const RestorePlan& plan) {
   std::string files;
   for (const FileChange& conflict : plan.conflicts) files += "\n  " + quoted_path(conflict.label());
-  return {ErrorKind::refused,
-          fmt::format("nothing was undone, because of changes made since {} to:{}", describe(undo.turn()), files),
-          fmt::format("To undo the rest, add --except-changed. To discard the later changes too, run "
-                      "`banyan checkpoint restore {} {}{}`.",
-                      undo.turn().before, shell_word(plan.conflicts.front().label()),
-                      plan.conflicts.size() > 1 ? " ..." : "")};
+  return {
+      ErrorKind::refused,
+      fmt::format("nothing was undone, because of changes made since {} to:{}", describe(undo.turn()), files),
+      fmt::format("To undo the rest, add --except-changed. To discard the later changes too, run "
+                  "`banyan checkpoint restore {} {}{}`.",
+                  undo.start(), shell_word(plan.conflicts.front().label()), plan.conflicts.size() > 1 ? " ..." : "")};
 }
 
 Reply undo_turn(Request& request) {
@@ -214,6 +218,7 @@ Reply restore_files(Request& request) {
   };
   PathSelection selection = restore_selection(request, *session);
   require_effect_of_exceptions(request, selection, planner);
+  if (!selection.only.empty()) require_known_paths(checkpoints, selection.only, target, files.capture());
   for (const Root& inner : session->scope().roots) {
     const bool nested =
         request.has("root") && inner.path != selection.only[0] && is_within(inner.path, selection.only[0]);
@@ -228,7 +233,11 @@ Reply restore_files(Request& request) {
 
   json::object data = plan_json(plan);
   data["checkpoint"] = checkpoint_json(target);
-  if (plan.steps.empty()) return {fmt::format("Nothing to restore: no such file differs from {}.", target.id), data};
+  if (plan.steps.empty()) {
+    return {fmt::format("Nothing to restore: no {} file differs from {}.", plan.skipped.empty() ? "such" : "other",
+                        target.id),
+            data};
+  }
   const std::string action =
       fmt::format("Restoring {} ({}) makes these changes:", target.id, time_ago(target.created_at));
   if (request.flag("dry_run")) return {action + '\n' + list_by_root(plan.steps, plan.steps.size()), std::move(data)};

@@ -27,6 +27,8 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
     captures.push_back(std::make_shared<RootCapture>(capture_root(
         source, *roots[i], trees[i], {objects, batch, stamps_directory_}, *earlier.capture, earlier.losses == losses)));
   }
+  std::vector<CapturedRoot> vanished = source.vanished;
+  for (CapturedRoot& root : vanished) root.tree = batch.add(pack_tree({})).hex();
   batch.commit();
 
   const auto lease = std::make_shared<std::vector<ObjectId>>();
@@ -38,6 +40,10 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
     checkpoint.notices.insert(checkpoint.notices.end(), captured->notices.begin(), captured->notices.end());
     lease->push_back(stored_id(captured->root.tree));
     roots_[captured->root.path] = {captured, losses, now()};
+  }
+  for (CapturedRoot& root : vanished) {
+    lease->push_back(stored_id(root.tree));
+    checkpoint.roots.push_back(std::move(root));
   }
   std::erase_if(roots_, [](const auto& root) { return now() - root.second.used_at > 60 * 60'000; });
   std::erase_if(leases_, [](const auto& each) { return each.expired(); });

@@ -92,6 +92,10 @@ void Checkpoints::remove(const std::vector<std::string>& ids) {
   delete_checkpoints(state_->database, ids);
 }
 
+void Checkpoints::relocate(const fs::path& from, const fs::path& to) {
+  relocate_checkpoints(state_->database, from, to);
+}
+
 void Checkpoints::collect_garbage() {
   objects().collect_garbage([&] {
     // Leases first: one that ends meanwhile has become a record by then, or is not wanted.
@@ -126,6 +130,38 @@ std::vector<FileChange> Checkpoints::diff(const Checkpoint& before, const Checkp
   return changes;
 }
 
+std::vector<std::string> Checkpoints::ignored_only_in(const Checkpoint& holder, const Checkpoint& other,
+                                                      const PathSelection& selection) const {
+  std::vector<std::string> labels;
+  TreeReader trees(state_->objects());
+  for (const CapturedRoot& root : holder.roots) {
+    const CapturedRoot* counterpart = other.root_at(root.path);
+    if (counterpart == nullptr) continue;
+    const auto visit = [&](const std::string& path, const StoredEntry& held, const StoredEntry& there) {
+      if (held.kind == EntryKind::ignored && there.kind == EntryKind::absent && selection.holds(root.path / path)) {
+        labels.push_back(root.name + ':' + path);
+      }
+      return held.kind == EntryKind::directory && is_covered(there.kind);
+    };
+    for_each_difference(trees, top_entry(root), top_entry(*counterpart), visit);
+    for (const auto& [prefix, commit] : root.heads) {
+      if (counterpart->heads.contains(prefix) || !selection.holds(root.path / prefix / ".git")) continue;
+      labels.push_back(root.name + ':' + prefix + ".git");
+    }
+  }
+  return labels;
+}
+
+FileVersion Checkpoints::version_in(const Checkpoint& checkpoint, const fs::path& path) const {
+  const CapturedRoot* owner = nullptr;
+  for (const CapturedRoot& root : checkpoint.roots) {
+    if (is_within(path, root.path) && (owner == nullptr || is_within(root.path, owner->path))) owner = &root;
+  }
+  if (owner == nullptr) return {};
+  if (path == owner->path) return {EntryKind::directory};
+  return TreeReader(state_->objects()).find(top_entry(*owner), path.lexically_relative(owner->path).native()).version();
+}
+
 std::string Checkpoints::content(const FileVersion& version) const {
   return version.has_content() ? state_->objects().read(stored_id(version.content)) : "";
 }
@@ -133,12 +169,20 @@ std::string Checkpoints::content(const FileVersion& version) const {
 RestorePlan Checkpoints::plan_restore(const CaptureSource& source, const Checkpoint& target,
                                       const PathSelection& selection) {
   const Checkpoint present = capture(source);
-  return plan_changes(objects(), source.boundary.scope(), present, present, target, selection);
+  return plan_changes(objects(), source.boundary.scope(), present, {{present, target}}, selection);
 }
 
 RestorePlan Checkpoints::plan_revert(const CaptureSource& source, const Checkpoint& before, const Checkpoint& after,
                                      const PathSelection& selection) {
-  return plan_changes(objects(), source.boundary.scope(), capture(source), after, before, selection);
+  return plan_revert(source, {{before, after}}, selection);
+}
+
+RestorePlan Checkpoints::plan_revert(const CaptureSource& source, const std::vector<Transition>& stretches,
+                                     const PathSelection& selection) {
+  std::vector<Transition> backwards;
+  backwards.reserve(stretches.size());
+  for (const auto& [before, after] : stretches) backwards.push_back({after, before});
+  return plan_changes(objects(), source.boundary.scope(), capture(source), backwards, selection);
 }
 
 RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origin) {

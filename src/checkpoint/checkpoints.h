@@ -25,6 +25,13 @@ struct CaptureSource {
   const Boundary& boundary;
   std::function<Git(const fs::path& directory)> git;  // sandboxed, as `Session::git`
   CaptureLimits limits;
+  std::vector<CapturedRoot> vanished;  // further roots, whose directories have gone: they are held as empty
+};
+
+/// The changes that lead from one checkpoint to another.
+struct Transition {
+  Checkpoint from;
+  Checkpoint to;
 };
 
 /// Empty fields match all.
@@ -76,6 +83,8 @@ class Checkpoints {
   /// Drops the records; `collect_garbage` frees the space.
   void remove(const std::vector<std::string>& ids);
   void collect_garbage();
+  /// Makes all checkpoints of a root those of its new place.
+  void relocate(const fs::path& from, const fs::path& to);
   /// For its usage.
   ObjectStore& objects();
 
@@ -84,6 +93,11 @@ class Checkpoints {
   /// other side holds them; other changes that are not covered are listed. Throws if data is missing.
   std::vector<FileChange> diff(const Checkpoint& before, const Checkpoint& after,
                                const PathSelection& selection = {}) const;
+  /// The ignored paths that only `holder` has, as `root:path`. A nested repository's `.git` is one.
+  std::vector<std::string> ignored_only_in(const Checkpoint& holder, const Checkpoint& other,
+                                           const PathSelection& selection = {}) const;
+  /// What it says of an absolute path; absent if that lies in none of its roots.
+  FileVersion version_in(const Checkpoint& checkpoint, const fs::path& path) const;
   /// A file's bytes or a link's target; empty for anything else. Throws if the data is missing.
   std::string content(const FileVersion& version) const;
 
@@ -92,6 +106,9 @@ class Checkpoints {
   /// Takes back exactly the selected changes from `before` to `after`.
   RestorePlan plan_revert(const CaptureSource& source, const Checkpoint& before, const Checkpoint& after,
                           const PathSelection& selection = {});
+  /// The same for several stretches, the latest first. What changed between two of them stays, or is a conflict.
+  RestorePlan plan_revert(const CaptureSource& source, const std::vector<Transition>& stretches,
+                          const PathSelection& selection);
   /// Saves a checkpoint with this origin, then carries out all the steps or none, after a crash too. Refuses a plan
   /// that has conflicts.
   RestoreReport apply(const RestorePlan& plan, CheckpointOrigin origin);

@@ -1,5 +1,7 @@
 #include "checkpoint/records.h"
 
+#include <algorithm>
+
 #include "checkpoint/packing.h"
 #include "store/database.h"
 
@@ -63,6 +65,18 @@ std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFil
   checkpoints.reserve(rows.size());
   for (const Row& row : rows) checkpoints.push_back(checkpoint_in(row));
   return checkpoints;
+}
+
+void relocate_checkpoints(Database& database, const fs::path& from, const fs::path& to) {
+  database.transaction([&] {
+    for (Checkpoint& checkpoint : list_checkpoints(database, {})) {
+      const auto root = std::ranges::find(checkpoint.roots, from, &CapturedRoot::path);
+      if (root == checkpoint.roots.end() || checkpoint.root_at(to) != nullptr) continue;
+      root->path = to;
+      database.execute("UPDATE checkpoints SET body = ? WHERE id = ?",
+                       {pack_checkpoint_body(checkpoint), checkpoint.id});
+    }
+  });
 }
 
 void delete_checkpoints(Database& database, const std::vector<std::string>& ids) {

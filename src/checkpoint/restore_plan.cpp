@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "checkpoint/on_disk.h"
 #include "checkpoint/stored_tree.h"
@@ -14,39 +15,44 @@ namespace {
 /// Plans one root.
 class RootPlanner {
  public:
-  RootPlanner(TreeReader& trees, const Scope& scope, const CapturedRoot& root, const CapturedRoot& target,
-              RestorePlan& plan)
-      : trees_(trees), scope_(scope), root_(root), present_(top_entry(root)), target_(top_entry(target)), plan_(plan) {}
+  RootPlanner(TreeReader& trees, const Scope& scope, const CapturedRoot& root, RestorePlan& plan)
+      : trees_(trees), scope_(scope), root_(root), present_(top_entry(root)), plan_(plan) {}
 
-  void run(const CapturedRoot& start, const PathSelection& selection) {
-    for_each_difference(trees_, top_entry(start), target_,
-                        [&](const std::string& path, const StoredEntry& from, const StoredEntry& to) {
-                          const fs::path absolute = root_.path / path;
-                          return selection.holds(absolute) ? consider(path, from.version(), to.version())
-                                                           : selection.reaches(absolute);
-                        });
+  /// Adds a transition's changes on top of those planned so far.
+  void add(const CapturedRoot& start, const CapturedRoot& target, const PathSelection& selection) {
+    starts_.push_back(top_entry(start));
+    targets_.push_back(top_entry(target));
+    const auto visit = [&](const std::string& path, const StoredEntry& from, const StoredEntry& to) {
+      const fs::path absolute = root_.path / path;
+      return selection.holds(absolute) ? consider(path, from.version(), to.version()) : selection.reaches(absolute);
+    };
+    for_each_difference(trees_, starts_.back(), targets_.back(), visit);
+  }
+
+  void finish() {
     provide_directories();
     spare_occupied_directories();
     for (const auto& [path, step] : steps_) {
-      const bool implied =
-          is_implied(trees_, entry_for(step.before, present_, path), entry_for(step.after, target_, path));
+      const bool comes_or_goes = !step.before.exists() || !step.after.exists();
       const auto next = steps_.lower_bound(path + '/');
       const bool has_steps_inside = next != steps_.end() && next->first.starts_with(path + '/');
-      (implied && has_steps_inside ? plan_.directories : plan_.steps).push_back(step);
+      (comes_or_goes && has_steps_inside ? plan_.directories : plan_.steps).push_back(step);
     }
   }
 
  private:
-  StoredEntry entry_for(const FileVersion& version, const StoredEntry& top, const std::string& path) {
-    return version.exists() ? trees_.find(top, path) : StoredEntry{};
-  }
-
   FileChange change(const std::string& path, const FileVersion& before, const FileVersion& after) const {
     return {root_.name, root_.path, path, before, after};
   }
 
   void skip(const std::string& path, std::string cause) {
-    plan_.skipped.push_back({root_.name + ':' + path, std::move(cause)});
+    if (given_up_.insert(path).second) plan_.skipped.push_back({root_.name + ':' + path, std::move(cause)});
+  }
+
+  void refuse(const std::string& path, const FileVersion& present, const FileVersion& wanted) {
+    given_up_.insert(path);
+    plan_.conflicts.push_back(change(path, present, wanted));
+    steps_.erase(path);
   }
 
   /// Of an ignored place only the disk can tell. What is missing there can be brought back, as that destroys nothing.
@@ -62,12 +68,14 @@ class RootPlanner {
 
   /// Returns whether to look beneath it.
   bool consider(const std::string& path, FileVersion from, const FileVersion& to) {
-    if (is_out_of_sight(from.kind, to.kind)) return false;
+    if (is_out_of_sight(from.kind, to.kind) || given_up_.contains(path)) return false;
     if (!to.is_covered()) {
       skip(path, fmt::format("the checkpoint does not hold it, since it was {}", name_of(to.kind)));
       return false;
     }
-    const FileVersion present = present_version(path, to);
+    const auto planned = steps_.find(path);
+    const FileVersion original = planned != steps_.end() ? planned->second.before : present_version(path, to);
+    const FileVersion present = planned != steps_.end() ? planned->second.after : original;
     if (from.kind == EntryKind::ignored && (!present.exists() || present.is_directory())) from = present;
     if (from == to || present == to) return true;
     if (!present.is_covered() && (present.kind != EntryKind::too_large || !from.is_covered())) {
@@ -76,10 +84,12 @@ class RootPlanner {
     }
     if (present.is_directory() && to.is_directory() && !from.is_directory()) return true;
     const bool unchanged = present == from || (present.is_directory() && from.is_directory() && !to.is_directory());
-    if (unchanged) {
-      steps_.emplace(path, change(path, present, to));
+    if (!unchanged) {
+      refuse(path, original, to);
+    } else if (original == to) {
+      steps_.erase(path);
     } else {
-      plan_.conflicts.push_back(change(path, present, to));
+      steps_.insert_or_assign(path, change(path, original, to));
     }
     return unchanged;
   }
@@ -97,11 +107,21 @@ class RootPlanner {
     const auto slash = path.rfind('/');
     if (slash == std::string::npos) return true;
     const std::string parent = path.substr(0, slash);
-    if (steps_.contains(parent)) return true;
-    const FileVersion wanted = trees_.find(target_, parent).version();
+    if (const auto step = steps_.find(parent); step != steps_.end()) {
+      if (step->second.after.is_directory()) return true;
+      if (step->second.after.exists()) return false;
+      // One transition takes it away, and another puts something into it.
+      const bool stands = step->second.before.is_directory();
+      if (stands) steps_.erase(step);
+      return stands && provide_parent(parent);
+    }
+    FileVersion wanted;
+    for (const StoredEntry& target : targets_) {
+      if (const auto version = trees_.find(target, parent).version(); version.is_directory()) wanted = version;
+    }
     const FileVersion present = present_version(parent, wanted);
     if (present.exists()) return present.is_directory();
-    if (!provide_parent(parent)) return false;
+    if (!wanted.is_directory() || !provide_parent(parent)) return false;
     steps_.emplace(parent, change(parent, present, wanted));
     return true;
   }
@@ -116,7 +136,11 @@ class RootPlanner {
       const auto staying = std::ranges::find_if(
           inside, [&](const StoredEntry& entry) { return !steps_.contains(path + '/' + entry.name); });
       if (staying == inside.end()) continue;
-      if (steps_.at(path).after.exists() || !is_covered(staying->kind)) {
+      const FileChange step = steps_.at(path);
+      const bool came_since = trees_.find(starts_.front(), path + '/' + staying->name).kind == EntryKind::absent;
+      if (step.after.exists() && is_covered(staying->kind) && came_since) {
+        refuse(path, step.before, step.after);
+      } else if (step.after.exists() || !is_covered(staying->kind)) {
         skip(path, "it holds " + staying->name + ", which stays");
       }
       steps_.erase(path);
@@ -127,8 +151,10 @@ class RootPlanner {
   const Scope& scope_;
   const CapturedRoot& root_;
   const StoredEntry present_;
-  const StoredEntry target_;
   RestorePlan& plan_;
+  StoredEntries starts_;
+  StoredEntries targets_;
+  std::set<std::string> given_up_;
   std::map<std::string, FileChange> steps_;
 };
 
@@ -149,7 +175,9 @@ void note_moved_heads(const CapturedRoot& present, const CapturedRoot& target, s
 }  // namespace
 
 RestorePlan plan_changes(const ObjectStore& objects, const Scope& scope, const Checkpoint& present,
-                         const Checkpoint& from, const Checkpoint& to, const PathSelection& selection) {
+                         const std::vector<Transition>& transitions, const PathSelection& selection) {
+  const Checkpoint& from = transitions.front().from;
+  const Checkpoint& to = transitions.back().to;
   RestorePlan plan{present};
   TreeReader trees(objects);
   for (const CapturedRoot& target : to.roots) {
@@ -157,7 +185,13 @@ RestorePlan plan_changes(const ObjectStore& objects, const Scope& scope, const C
     const CapturedRoot* root = present.root_at(target.path);
     if (!selection.reaches(target.path)) continue;
     if (start != nullptr && root != nullptr) {
-      RootPlanner(trees, scope, *root, target, plan).run(*start, selection);
+      RootPlanner planner(trees, scope, *root, plan);
+      for (const Transition& transition : transitions) {
+        const CapturedRoot* first = transition.from.root_at(target.path);
+        const CapturedRoot* last = transition.to.root_at(target.path);
+        if (first != nullptr && last != nullptr) planner.add(*first, *last, selection);
+      }
+      planner.finish();
       note_moved_heads(*root, target, plan.notices);
     } else if (start == nullptr || start->tree != target.tree) {
       plan.notices.push_back(

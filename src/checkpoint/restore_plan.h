@@ -5,8 +5,9 @@
 
 namespace banyan {
 
-/// Plans to carry out, on the present files, the selected changes that lead from one checkpoint to another.
+/// Plans to carry out, on the present files, the selected changes of these transitions, one after the other.
+/// They all hold the same roots.
 RestorePlan plan_changes(const ObjectStore& objects, const Scope& scope, const Checkpoint& present,
-                         const Checkpoint& from, const Checkpoint& to, const PathSelection& selection);
+                         const std::vector<Transition>& transitions, const PathSelection& selection);
 
 }  // namespace banyan

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "workspace/workspace.h"
+
 namespace banyan {
 namespace {
 
@@ -18,11 +20,13 @@ CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) 
 
 }  // namespace
 
-CapturedScope::CapturedScope(const Session& session)
+CapturedScope::CapturedScope(const Session& session, std::vector<CapturedRoot> vanished)
     : checkpoints_(session.host().checkpoints),
       boundary_(session.scope(), session.host().directories, session.caller()),
       source_(source_for(boundary_, session.sandbox_policy())),
-      origin_{.workspace = session.record().workspace_id, .session = session.id()} {}
+      origin_{.workspace = session.record().workspace_id, .session = session.id()} {
+  source_.vanished = std::move(vanished);
+}
 
 CheckpointOrigin CapturedScope::origin(std::string reason, std::string label) const {
   return {origin_.workspace, origin_.session, std::move(reason), std::move(label)};
@@ -39,6 +43,16 @@ std::vector<std::string> CapturedScope::gaps(const Checkpoint& checkpoint) const
                                scope.boundary.string()));
   }
   return gaps;
+}
+
+std::vector<CapturedRoot> take_vanished_roots(Scope& scope) {
+  std::vector<CapturedRoot> vanished;
+  std::erase_if(scope.roots, [&](const Root& root) {
+    if (directory_stands(root.path)) return false;
+    if (root.writable) vanished.push_back({root.name, root.path});
+    return true;
+  });
+  return vanished;
 }
 
 bool writes_root_at(const Scope& scope, const fs::path& path) {

@@ -9,7 +9,7 @@ namespace banyan {
 /// A session's files as checkpoints see them, under the settings of the moment. It does not need the session to live.
 class CapturedScope {
  public:
-  explicit CapturedScope(const Session& session);
+  explicit CapturedScope(const Session& session, std::vector<CapturedRoot> vanished = {});
   CapturedScope(const CapturedScope&) = delete;
   CapturedScope& operator=(const CapturedScope&) = delete;
 
@@ -29,6 +29,9 @@ class CapturedScope {
   CaptureSource source_;
   CheckpointOrigin origin_;
 };
+
+/// Takes the roots whose directories have gone out of a past turn's scope, and returns the writable ones.
+std::vector<CapturedRoot> take_vanished_roots(Scope& scope);
 
 /// Whether the scope has a writable root at this path. Turns and checkpoints belong to a scope by that alone, so other
 /// worktrees of the same projects have histories of their own.

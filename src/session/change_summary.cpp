@@ -79,10 +79,17 @@ std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit
   return text;
 }
 
+std::string name_some(const std::vector<std::string>& labels, std::size_t limit) {
+  std::vector<std::string> shown;
+  for (std::size_t i = 0; i < std::min(limit, labels.size()); ++i) shown.push_back(quoted_path(labels[i]));
+  return join(shown, ", ") + (labels.size() > limit ? fmt::format(" and {} more", labels.size() - limit) : "");
+}
+
 std::string name_files(const std::vector<FileChange>& files, std::size_t limit) {
   std::vector<std::string> labels;
-  for (std::size_t i = 0; i < std::min(limit, files.size()); ++i) labels.push_back(quoted_path(files[i].label()));
-  return join(labels, ", ") + (files.size() > limit ? fmt::format(" and {} more", files.size() - limit) : "");
+  labels.reserve(files.size());
+  for (const FileChange& file : files) labels.push_back(file.label());
+  return name_some(labels, limit);
 }
 
 std::string describe(const ChangeSummary& summary) {

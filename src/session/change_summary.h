@@ -25,6 +25,7 @@ std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit
 
 /// Their labels on one line, at most `limit` of them.
 std::string name_files(const std::vector<FileChange>& files, std::size_t limit);
+std::string name_some(const std::vector<std::string>& labels, std::size_t limit = 10);
 
 /// Empty if there is nothing to say, as after most answers of an agent.
 std::string describe(const ChangeSummary& summary);

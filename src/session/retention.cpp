@@ -13,12 +13,42 @@ namespace {
 constexpr std::chrono::seconds first_retention_pass{3};
 constexpr std::chrono::seconds retention_interval{600};
 
+/// The checkpoints with which sessions and runs began whose later ones are still kept. A night's work can take more
+/// than the count allows, and its start holds the user's own work, which no later one may.
+class Beginnings {
+ public:
+  /// The newest first.
+  void see(const Checkpoint& checkpoint, bool kept) {
+    const CheckpointOrigin& origin = checkpoint.origin;
+    if (origin.session.empty() || origin.reason == "manual" || (!kept && !sessions_.contains(origin.session))) return;
+    OfSession& session = sessions_[origin.session];
+    session.oldest = checkpoint.id;
+    if (kept && (origin.reason == "settled" || origin.reason == "after run")) session.within_run = true;
+    if (origin.reason == "before run" && std::exchange(session.within_run, false)) session.of_run = checkpoint.id;
+  }
+
+  bool holds(const Checkpoint& checkpoint) const {
+    const auto session = sessions_.find(checkpoint.origin.session);
+    return session != sessions_.end() &&
+           (session->second.oldest == checkpoint.id || session->second.of_run == checkpoint.id);
+  }
+
+ private:
+  struct OfSession {
+    std::string oldest;
+    std::string of_run;
+    bool within_run = false;
+  };
+  std::map<std::string, OfSession> sessions_;
+};
+
 }  // namespace
 
 std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
   std::map<std::string, Settings> settings;
   std::map<std::vector<fs::path>, std::int64_t> newer;  // by their roots
   std::vector<Checkpoint> expired;
+  Beginnings beginnings;
   for (Checkpoint& checkpoint : host.checkpoints.list({})) {
     const std::string& workspace_id = checkpoint.origin.workspace;
     if (!settings.contains(workspace_id)) {
@@ -31,10 +61,11 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
     for (const CapturedRoot& root : checkpoint.roots) roots.push_back(root.path);
     // A busy agent must not push out what the user saved on purpose.
     const bool too_many = checkpoint.origin.reason != "manual" && ++newer[roots] > limit("keep_count");
-    if (too_many || now() - checkpoint.created_at > limit("keep_days") * milliseconds_a_day) {
-      expired.push_back(std::move(checkpoint));
-    }
+    const bool too_old = now() - checkpoint.created_at > limit("keep_days") * milliseconds_a_day;
+    if (!too_old) beginnings.see(checkpoint, !too_many);
+    if (too_many || too_old) expired.push_back(std::move(checkpoint));
   }
+  std::erase_if(expired, [&](const Checkpoint& checkpoint) { return beginnings.holds(checkpoint); });
   spare_open_turns(host, expired);
   return expired;
 }

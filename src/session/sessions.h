@@ -14,6 +14,8 @@ class Sessions {
  public:
   explicit Sessions(SessionHost& host) : host_(host) {}
 
+  SessionHost& host() const { return host_; }
+
   /// A session that nobody else knows of, until it is saved.
   std::shared_ptr<Session> draft(SessionRecord record, const Caller& caller);
 

@@ -13,10 +13,10 @@ constexpr std::chrono::milliseconds settle_poll{500};
 /// A file that is written without a pause, such as a log, must not put off checkpoints for ever.
 constexpr std::chrono::minutes longest_burst{5};
 
-bool is_visible_change(const NodePtr& before, const NodePtr& after) {
-  if ((after ? after : before)->ignored) return false;
+bool is_own_change(const NodePtr& before, const NodePtr& after) {
   if (!before || !after || before->is_directory() != after->is_directory()) return true;
-  return !after->is_directory() && !same_status(before->status, after->status);
+  return after->is_directory() ? before->status.mode != after->status.mode
+                               : !same_status(before->status, after->status);
 }
 
 }  // namespace
@@ -26,21 +26,23 @@ SettleWatch::SettleWatch(const Session& session, AtRest at_rest) : session_(sess
   thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
 }
 
-bool SettleWatch::take_changes() try {
+SettleWatch::Change SettleWatch::take_changes() try {
   const Boundary boundary(session_.scope(), session_.host().directories, session_.caller());
-  bool changed = false;
+  Change change = Change::none;
   for (const Root& root : session_.scope().roots) {
     if (!root.writable) continue;
     const NodePtr top = session_.host().tables.current(boundary, root).top;
     const NodePtr earlier = std::exchange(trees_[root.path], top);
     if (!earlier) continue;
     for_each_change(earlier.get(), top.get(), [&](const std::string&, const NodePtr& before, const NodePtr& after) {
-      changed = changed || is_visible_change(before, after);
+      if (!is_own_change(before, after)) return;
+      change = std::max(change, (after ? after : before)->ignored ? Change::ignored : Change::visible);
     });
   }
-  return changed;
+  return change;
 } catch (const std::exception&) {
-  return true;  // A root that cannot be read is not at rest. The turn's last checkpoint reports the cause.
+  // A root that cannot be read is not at rest. The turn's last checkpoint reports the cause.
+  return Change::visible;
 }
 
 void SettleWatch::watch(const std::stop_token& stop) {
@@ -54,7 +56,8 @@ void SettleWatch::watch(const std::stop_token& stop) {
   bool changed = false;
   while (!timer.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); })) {
     const auto started = Clock::now();
-    if (take_changes()) {
+    // An ignored file may be covered, as .env is, so it begins a burst. It may be a log, so it prolongs none.
+    if (const Change change = take_changes(); change == Change::visible || (change == Change::ignored && !changed)) {
       last_change = started;
       if (!std::exchange(changed, true)) first_change = started;
     }

@@ -20,7 +20,9 @@ class SettleWatch {
 
  private:
   void watch(const std::stop_token& stop);
-  bool take_changes();
+  enum class Change : std::uint8_t { none, ignored, visible };
+
+  Change take_changes();
 
   const Session& session_;
   AtRest at_rest_;

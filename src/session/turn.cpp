@@ -7,7 +7,6 @@
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "session/captured_scope.h"
-#include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
@@ -130,6 +129,12 @@ ChangeSummary Turn::end() {
     summary.before = first_;
     summary.files = checkpoints.diff(checkpoints.get(first_), after);
   }
+  // The tools keep a copy of what they remove.
+  if (turn.kind != turn_kind::tool) {
+    if (const auto gone = checkpoints.ignored_only_in(checkpoints.get(summary.before), after); !gone.empty()) {
+      summary.notices.push_back(fmt::format("Deleted or moved, and not covered by checkpoints: {}.", name_some(gone)));
+    }
+  }
   return summary;
 }
 
@@ -157,18 +162,39 @@ std::vector<std::string> close_abandoned_turns(const Session& session) {
   for (TurnRecord& turn : host.turns.abandoned()) {
     if (!concerns_session(turn)) continue;
     SessionRecord standing = turn.session;
-    std::erase_if(standing.scope.roots, [](const Root& root) { return !directory_stands(root.path); });
+    auto vanished = take_vanished_roots(standing.scope);
     if (standing.scope.roots.empty()) continue;
     turn.cut_off = true;
     const Session owner(host, std::move(standing), session.caller());
     try {
-      close_turn(host, turn, CapturedScope(owner).create("after " + turn.kind, turn.title));
+      close_turn(host, turn, CapturedScope(owner, std::move(vanished)).create("after " + turn.kind, turn.title));
     } catch (const Error& cause) {
       failures.push_back(fmt::format("turn {}, which began at the checkpoint {}, still lacks its last one: {}", turn.id,
                                      turn.before, cause.what()));
     }
   }
   return failures;
+}
+
+void resume_cut_off_run(const Session& session, std::int64_t first_turn) {
+  TurnLog& log = session.host().turns;
+  const std::unique_lock lock(log.gate());
+  const auto of_run = [&](const TurnRecord& turn) {
+    return turn.series == first_turn && turn.session.id == session.id();
+  };
+  auto turns = log.finished();
+  const auto last = std::ranges::find_if(turns, of_run);
+  if (last == turns.end() || !last->cut_off || std::ranges::any_of(log.abandoned(), of_run)) return;
+  if (last->undone) {
+    // What the run did after the undo is a burst of its own.
+    const auto latest = std::ranges::find(turns, session.id(), [](const TurnRecord& turn) { return turn.session.id; });
+    last->id = 0;
+    last->before = latest->after;
+    last->started_at = latest->ended_at;
+    last->undone = false;
+  }
+  last->after.clear();
+  log.save(*last);
 }
 
 std::string turn_title(std::string_view text) {

@@ -63,6 +63,9 @@ std::vector<FileChange> close_turn(SessionHost& host, TurnRecord& turn, const Ch
 /// Returns a sentence for each that it could not give one.
 std::vector<std::string> close_abandoned_turns(const Session& session);
 
+/// A run outlives its daemon, so its last turn may have been closed while it was still at work. This opens that again.
+void resume_cut_off_run(const Session& session, std::int64_t first_turn);
+
 /// The start of a prompt or a command, on one line.
 std::string turn_title(std::string_view text);
 

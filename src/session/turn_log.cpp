@@ -55,6 +55,12 @@ void TurnLog::remove_using(const std::vector<std::string>& checkpoints) {
   });
 }
 
+void TurnLog::relocate(const fs::path& from, const fs::path& to) {
+  database_.execute(
+      "UPDATE turn_roots SET path = ?2 WHERE path = ?1 AND turn NOT IN (SELECT turn FROM turn_roots WHERE path = ?2)",
+      {from, to});
+}
+
 std::vector<TurnRecord> TurnLog::select(const std::string& condition, const std::vector<SqlValue>& parameters) const {
   std::vector<TurnRecord> turns;
   for (const Row& row : database_.query(

@@ -54,6 +54,8 @@ class TurnLog {
   void remove(std::int64_t id);
   /// Removes the turns that need one of these checkpoints.
   void remove_using(const std::vector<std::string>& checkpoints);
+  /// Makes the turns of a root those of its new place.
+  void relocate(const fs::path& from, const fs::path& to);
 
   std::optional<TurnRecord> find(std::int64_t id) const;
   /// The latest first.

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "session/turn.h"
+#include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
@@ -17,7 +18,15 @@ bool can_be_undone(const TurnRecord& turn) {
 }
 
 bool changed_a_root_of(const TurnRecord& turn, const Scope& scope) {
-  return std::ranges::any_of(turn.changed, [&](const auto& root) { return writes_root_at(scope, root.first); });
+  return std::ranges::any_of(turn.changed, [&](const auto& root) {
+    // A root that the turn deleted is in nobody's scope any more.
+    return writes_root_at(scope, root.first) ||
+           (turn.cut_off && !directory_stands(root.first) && turn.shares_files_with(scope));
+  });
+}
+
+bool has_steps_in(const RestorePlan& plan, const CapturedRoot& root) {
+  return std::ranges::find(plan.steps, root.path, &FileChange::root_path) != plan.steps.end();
 }
 
 /// A long run that has changed nothing since its last burst, such as an agent's own interface waiting for a prompt.
@@ -68,7 +77,9 @@ RestoreReport apply_as_turn(const Session& session, const RestorePlan& plan, con
 }  // namespace
 
 Undo::Undo(const Session& asking, const UndoRequest& request)
-    : host_(asking.host()), turns_(choose_turns(asking, request)), owner_(host_, turn().session, asking.caller()) {
+    : host_(asking.host()),
+      turns_(choose_turns(asking, request)),
+      owner_(host_, standing_part_of(turn().session), asking.caller()) {
   require_idle();
 }
 
@@ -102,7 +113,40 @@ std::vector<TurnRecord> Undo::choose_turns(const Session& asking, const UndoRequ
   return chosen;
 }
 
+SessionRecord Undo::standing_part_of(SessionRecord record) {
+  vanished_ = take_vanished_roots(record.scope);
+  if (record.scope.roots.empty()) {
+    throw Error(ErrorKind::refused, fmt::format("the directories of turn {} have gone", turn().id),
+                fmt::format("Make {} again, and repeat this.", turn().session.scope.roots.front().path.string()));
+  }
+  return record;
+}
+
 void Undo::require_idle() const { require_no_turn_in(owner_.id(), owner_); }
+
+std::vector<Transition> Undo::stretches() const {
+  std::vector<Transition> stretches;
+  for (const TurnRecord& burst : turns_) {
+    if (stretches.empty() || stretches.back().from.id != burst.after) {
+      stretches.push_back({.to = host_.checkpoints.get(burst.after)});
+    }
+    stretches.back().from = host_.checkpoints.get(burst.before);
+  }
+  return stretches;
+}
+
+std::optional<std::string> Undo::start_of_dropped_bursts() const {
+  if (host_.turns.find(turn().series)) return std::nullopt;
+  Timestamp oldest_kept = turn().started_at;
+  for (const TurnRecord& burst : host_.turns.finished()) {
+    if (burst.series == turn().series) oldest_kept = host_.checkpoints.get(burst.before).created_at;
+  }
+  for (const Checkpoint& checkpoint : host_.checkpoints.list({.session = owner_.id()})) {
+    if (checkpoint.created_at < oldest_kept && checkpoint.origin.reason == "before " + turn().kind)
+      return checkpoint.id;
+  }
+  return "";
+}
 
 std::vector<TurnOverlap> Undo::overlaps() const {
   const Checkpoints& checkpoints = host_.checkpoints;
@@ -115,23 +159,72 @@ std::vector<TurnOverlap> Undo::overlaps() const {
   for (TurnRecord& other : others) {
     const bool open = other.after.empty();
     if (other.series == turn().series || !other.shares_files_with(owner_.scope())) continue;
-    if (other.started_at >= turn().ended_at || (!open && other.ended_at <= turns_.back().started_at)) continue;
     if (other.kind == turn_kind::undo && other.session.id == owner_.id()) continue;
-    auto files = changes_of(turns_.back().before, turn().after);
+    const auto at_same_time = [&](const TurnRecord& burst) {
+      return other.started_at < burst.ended_at && (open || other.ended_at > burst.started_at);
+    };
+    if (std::ranges::none_of(turns_, at_same_time)) continue;
     std::set<fs::path> theirs;
     for (const FileChange& change : changes_of(other.before, open ? turn().after : other.after)) {
       theirs.insert(change.absolute());
     }
-    std::erase_if(files, [&](const FileChange& change) { return !theirs.contains(change.absolute()); });
+    std::vector<FileChange> files;
+    for (const TurnRecord& burst : turns_) {
+      if (!at_same_time(burst)) continue;
+      for (FileChange& change : changes_of(burst.before, burst.after)) {
+        if (theirs.erase(change.absolute()) > 0) files.push_back(std::move(change));
+      }
+    }
     overlaps.push_back({std::move(other), std::move(files)});
   }
   return overlaps;
 }
 
 RestorePlan Undo::plan(const PathSelection& selection) const {
-  Checkpoints& checkpoints = host_.checkpoints;
-  return checkpoints.plan_revert(CapturedScope(owner_).source(), checkpoints.get(turns_.back().before),
-                                 checkpoints.get(turn().after), selection);
+  RestorePlan plan = host_.checkpoints.plan_revert(CapturedScope(owner_, vanished_).source(), stretches(), selection);
+  for (const CapturedRoot& root : vanished_) {
+    if (!has_steps_in(plan, root)) continue;
+    plan.notices.push_back(fmt::format("{} is missing, and is made anew at {}.", root.name, root.path.string()));
+  }
+  note_what_is_ignored(plan, selection);
+  return plan;
+}
+
+void Undo::note_what_is_ignored(RestorePlan& plan, const PathSelection& selection) const {
+  const auto collect = [&](const Checkpoint& holder, const Checkpoint& other, std::vector<std::string>& labels) {
+    for (std::string& label : host_.checkpoints.ignored_only_in(holder, other, selection)) {
+      if (std::ranges::find(labels, label) == labels.end()) labels.push_back(std::move(label));
+    }
+  };
+  std::vector<std::string> gone;
+  std::vector<std::string> made;
+  for (const auto& [before, after] : stretches()) {
+    collect(before, after, gone);
+    collect(after, before, made);
+  }
+  if (!gone.empty()) {
+    const bool deletes = std::ranges::any_of(plan.steps, [](const FileChange& step) { return !step.after.exists(); });
+    plan.notices.push_back(fmt::format(
+        "warning: not brought back, since checkpoints do not cover them: {}.{}", name_some(gone),
+        deletes ? " If the turn only moved one, the undo deletes it from its new place unless you leave that out."
+                : ""));
+  }
+  if (!made.empty()) {
+    plan.notices.push_back(fmt::format("Not removed, since checkpoints do not cover them: {}.", name_some(made)));
+  }
+}
+
+void Undo::tell_agents(const RestoreReport& report, const std::vector<TurnOverlap>& overlapping) {
+  std::set<std::string> sessions{owner_.id()};
+  for (const TurnOverlap& overlap : overlapping) {
+    if (!overlap.files.empty()) sessions.insert(overlap.turn.session.id);
+  }
+  for (const std::string& session : sessions) {
+    host_.turns.add_note(session,
+                         fmt::format("The user undid the changes of \"{}\". These files are again as they were "
+                                     "before it: {}. Read them anew before you rely on them.",
+                                     turn().title, name_files(report.restored, files_in_a_note)));
+  }
 }
 
 RestoreReport Undo::apply(const RestorePlan& plan) {
@@ -141,17 +234,17 @@ RestoreReport Undo::apply(const RestorePlan& plan) {
     throw Error(ErrorKind::refused, fmt::format("turn {} was undone, continued or pruned meanwhile", turn().id),
                 "Nothing was changed. Run `banyan undo` again.");
   }
+  for (const CapturedRoot& root : vanished_) {
+    if (has_steps_in(plan, root)) fs::create_directories(root.path);
+  }
+  const auto overlapping = overlaps();
   RestoreReport report;
   if (!plan.steps.empty()) report = apply_as_turn(owner_, plan, turn_kind::undo, turn().title);
   for (TurnRecord& undone : turns_) {
     undone.undone = true;
     host_.turns.save(undone);
   }
-  if (!report.restored.empty()) {
-    host_.turns.add_note(owner_.id(), fmt::format("The user undid the changes of \"{}\". These files are again as they "
-                                                  "were before it: {}. Read them anew before you rely on them.",
-                                                  turn().title, name_files(report.restored, files_in_a_note)));
-  }
+  if (!report.restored.empty()) tell_agents(report, overlapping);
   return report;
 }
 

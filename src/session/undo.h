@@ -27,6 +27,10 @@ class Undo {
   std::size_t bursts() const { return turns_.size(); }
   /// Those of the same run or connection that this leaves in place.
   std::size_t earlier_bursts() const { return earlier_bursts_; }
+  /// The checkpoint that it goes back to.
+  const std::string& start() const { return turns_.back().before; }
+  /// If retention has dropped the first bursts: the checkpoint from before them, or "" if that has gone too.
+  std::optional<std::string> start_of_dropped_bursts() const;
   std::vector<TurnOverlap> overlaps() const;
   const Session& session() const { return owner_; }
 
@@ -35,12 +39,18 @@ class Undo {
 
  private:
   std::vector<TurnRecord> choose_turns(const Session& asking, const UndoRequest& request);
+  SessionRecord standing_part_of(SessionRecord record);
   void require_idle() const;
+  /// The turns, the latest first, with those that adjoin as one.
+  std::vector<Transition> stretches() const;
+  void note_what_is_ignored(RestorePlan& plan, const PathSelection& selection) const;
+  void tell_agents(const RestoreReport& report, const std::vector<TurnOverlap>& overlapping);
 
   SessionHost& host_;
   std::size_t earlier_bursts_ = 0;
   std::vector<TurnRecord> turns_;  // the latest first
-  Session owner_;
+  std::vector<CapturedRoot> vanished_;
+  Session owner_;  // with the roots that still stand
 };
 
 /// Carries out a plan for `target` as a turn of its own, so that `banyan undo` takes it back.

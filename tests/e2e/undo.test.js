@@ -3,18 +3,12 @@ import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { script } from "./support/agents.js";
-import { createHistory } from "./support/checkpoints.js";
+import { createHistory, killDaemon } from "./support/checkpoints.js";
 import { createShop } from "./support/shop.js";
 import { openTerminal } from "./support/terminal.js";
 import { banyanBin, eventually } from "./support/world.js";
 
 const labels = (files) => files.map((file) => file.label);
-
-async function killDaemon(world) {
-  const { pid } = world.json(["daemon", "status"]);
-  process.kill(pid, "SIGKILL");
-  await eventually(() => world.run(["daemon", "status"]).stdout.search(`\\b${pid}\\b`) < 0);
-}
 
 test("undo previews, walks back past turns without changes, and keeps later edits", (t) => {
   const { world, shell, ok, json, refused } = createHistory(t);

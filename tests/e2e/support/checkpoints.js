@@ -18,6 +18,12 @@ export function treeOf(directory, prefix = "") {
   return tree;
 }
 
+export async function killDaemon(world) {
+  const { pid } = world.json(["daemon", "status"]);
+  process.kill(pid, "SIGKILL");
+  await eventually(() => world.run(["daemon", "status"]).stdout.search(`\\b${pid}\\b`) < 0);
+}
+
 export function createHistory(t) {
   const world = createWorld(t);
   const api = world.repo("api", { "a.txt": "one\n", "src/b.txt": "two\n", ".gitignore": "build/\n.env\n" });
