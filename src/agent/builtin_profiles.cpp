@@ -49,6 +49,7 @@ void adapt_codex(AgentLaunch& launch, const SandboxPolicy& policy, Approval appr
   }
   launch.command.env["INITIAL_AGENT_MODE"] = launch.mode;
   if (approval == Approval::all) return;
+  launch.honours_approval = false;
   launch.warnings.push_back(fmt::format("codex cannot honour --approve {}: it {}",
                                         approval == Approval::ask ? "ask" : "edits",
                                         policy.enabled ? "edits and runs commands without asking, inside the sandbox"

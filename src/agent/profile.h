@@ -11,8 +11,11 @@ namespace banyan {
 
 class Database;
 
-/// What an agent may do without asking.
+/// What an agent may do without asking, the strictest first.
 enum class Approval { ask, edits, all };
+
+std::string_view name_of(Approval approval);
+std::optional<Approval> approval_named(std::string_view name);
 
 /// How to start one agent for one session.
 struct AgentLaunch {
@@ -22,6 +25,7 @@ struct AgentLaunch {
   std::string mode;                   // to select in a new session, so that the agent asks as `Approval` needs
   std::vector<std::string> warnings;  // for the user, before the agent starts
   std::shared_ptr<void> login;        // hold it while the agent runs: it carries refreshed tokens in and out
+  bool honours_approval = true;
 };
 
 /// What Banyan knows about an agent.

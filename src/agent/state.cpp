@@ -119,7 +119,7 @@ void grant_state(const std::string& agent, const StateLayout& layout, const Sand
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
 
-  const fs::path store = policy.directories.data / state_store / agent / directory_key(policy.scope.active().path);
+  const fs::path store = policy.directories.data / state_store / agent / private_key(policy.scope.active(), policy);
   std::vector<LoginFile> logins;
   for (const StateDirectory& directory : layout.directories) {
     if (const Root* root = root_about(directory.path, policy)) {
@@ -131,7 +131,8 @@ void grant_state(const std::string& agent, const StateLayout& layout, const Sand
     }
     const StandIn stand_in(directory, store / directory_key(directory.path), policy.scope, launch);
     stand_in.show_settings();
-    stand_in.show_history();
+    // The history holds the conversations of wider sessions, which they read again.
+    if (!policy.narrowed) stand_in.show_history();
     for (const SeededFile& file : directory.seeded) stand_in.seed(file);
     for (const std::string& name : directory.logins) logins.push_back(stand_in.login(name));
   }

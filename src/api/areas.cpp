@@ -17,6 +17,8 @@ const Operations& all_operations() {
     add(chat_operations());
     add(prompt_operations());
     add(inbox_operations());
+    add(team_operations());
+    add(member_tools());
 
     add(tool_session_operations());
     add(command_operations());

@@ -17,6 +17,8 @@ Operations session_operations();
 Operations chat_operations();
 Operations prompt_operations();
 Operations inbox_operations();
+Operations team_operations();
+Operations member_tools();
 
 Operations tool_session_operations();
 Operations command_operations();

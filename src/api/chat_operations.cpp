@@ -15,6 +15,7 @@
 #include "session/chat.h"
 #include "session/chat_record.h"
 #include "session/sessions.h"
+#include "session/team.h"
 
 namespace banyan {
 namespace {
@@ -29,9 +30,7 @@ std::string approval_name(const Request& request, const Session& session) {
 
 Approval chosen_approval(const Request& request, const Session& session) {
   const std::string name = approval_name(request, session);
-  if (name == "ask") return Approval::ask;
-  if (name == "edits") return Approval::edits;
-  if (name == "all") return Approval::all;
+  if (const auto approval = approval_named(name)) return *approval;
   throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
 }
 
@@ -128,7 +127,8 @@ Reply prompt_chat(Request& request) {
   const auto session = request.session();
   const PermissionPolicy policy = permission_policy(chosen_approval(request, *session), request.flag("attended"));
   request.client().hold(session);  // anew, in case the daemon was restarted since the chat was opened
-  begin_with_checkpoint(request, *session, [&] { session->part<Chat>()->begin_turn(request.text("text"), policy); });
+  begin_with_checkpoint(request, *session,
+                        [&] { request.services().teams.begin_user_turn(session, request.text("text"), policy); });
   return {};
 }
 

@@ -9,6 +9,7 @@ class Database;
 class FileTables;
 class Sessions;
 class SymbolIndex;
+class Teams;
 class TextIndex;
 class Workspaces;
 
@@ -22,6 +23,7 @@ struct Services {
   SymbolIndex& symbols;
   TextIndex& text_index;
   Checkpoints& checkpoints;
+  Teams& teams;
 };
 
 }  // namespace banyan

@@ -14,6 +14,7 @@
 #include "session/drift.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
+#include "session/team.h"
 #include "store/database.h"
 
 namespace banyan {
@@ -108,6 +109,7 @@ Reply fork_session(Request& request) {
 
 Reply stop_session(Request& request) {
   const auto session = chosen_session(request);
+  request.services().teams.stop_session(*session);
   session->stop();
   return {fmt::format("Stopped {}.\n", session->id()), json::object{{"id", session->id()}}};
 }
@@ -115,6 +117,7 @@ Reply stop_session(Request& request) {
 Reply delete_session(Request& request) {
   const auto session = chosen_session(request);
   if (session->busy()) request.confirm(fmt::format("Session {} is running. Stop and delete it?", session->id()));
+  request.services().teams.stop_session(*session);
   request.services().sessions.remove(*session);
   return {fmt::format("Deleted {}.\n", session->id()), json::object{{"id", session->id()}}};
 }

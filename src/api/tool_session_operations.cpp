@@ -1,6 +1,7 @@
 // What an agent, or its MCP server, asks about its own session.
 #include "api/areas.h"
 #include "api/common_params.h"
+#include "api/member_tools.h"
 #include "api/request.h"
 #include "api/rules_view.h"
 #include "api/session_view.h"
@@ -57,8 +58,10 @@ Reply open_tool_session(Request& request) {
 }
 
 Reply note_tools_listed(Request& request) {
-  if (const auto session = request.named_session()) session->part<ToolListing>()->note_listed();
-  return {};
+  const auto session = request.named_session();
+  if (!session) return {};
+  session->part<ToolListing>()->note_listed();
+  return {.data = {{"unlisted", to_array(unlisted_tools(request, *session))}}};
 }
 
 }  // namespace

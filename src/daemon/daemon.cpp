@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/chat_choices.h"
 #include "base/version.h"
 #include "checkpoint/checkpoints.h"
 #include "daemon/client_link.h"
@@ -16,6 +17,7 @@
 #include "os/socket.h"
 #include "session/retention.h"
 #include "session/sessions.h"
+#include "session/team.h"
 #include "session/turn_log.h"
 #include "store/database.h"
 #include "symbols/symbol_index.h"
@@ -41,7 +43,8 @@ class Daemon {
               turns_,
               std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
-        services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_, checkpoints_},
+        services_{directories_, database_,   workspaces_,  sessions_, tables_,
+                  symbols_,     text_index_, checkpoints_, teams_},
         listener_(control_socket(directories), [this](const Fd& socket) {
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
@@ -57,6 +60,7 @@ class Daemon {
       if (listener_.connection_count() > 0 || busy_sessions() > 0) last_active_ = now();
       if (now() - last_active_ > idle_limit_ms) break;
     }
+    teams_.shut_down();
     // Sessions first, so that their clients hear how they ended; and again, for any begun meanwhile.
     sessions_.stop_all();
     listener_.stop();
@@ -103,6 +107,7 @@ class Daemon {
   TurnLog turns_{database_};
   SessionHost host_;
   Sessions sessions_;
+  Teams teams_{database_, sessions_, [](Approval approval) { return permission_policy(approval, true); }};
   Services services_;
   Listener listener_;
 };

@@ -91,15 +91,15 @@ class McpServer {
   }
 
   json::object list_tools() {
+    const auto unlisted = strings_at(daemon_.call("mcp.listed").data, "unlisted");
     json::array tools;
     for (const Operation& operation : all_operations()) {
-      if (operation.door != Door::tool) continue;
+      if (operation.door != Door::tool || std::ranges::count(unlisted, operation.name) > 0) continue;
       tools.push_back(json::object{{"name", operation.name},
                                    {"description", operation.summary},
                                    {"inputSchema", input_schema(operation)},
                                    {"annotations", annotations_for(operation.effect)}});
     }
-    daemon_.call("mcp.listed");
     return {{"tools", std::move(tools)}};
   }
 

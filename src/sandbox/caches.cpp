@@ -34,7 +34,7 @@ fs::path private_files(const Directories& directories) { return directories.cach
 
 void add_private_caches(MountTable& table, const SandboxPolicy& policy, const Environment& env) {
   const fs::path home = policy.caller.home();
-  const fs::path store = private_files(policy.directories) / directory_key(policy.scope.primary().path);
+  const fs::path store = private_files(policy.directories) / private_key(policy.scope.primary(), policy);
   for (const CacheLocation& cache : cache_locations) {
     const std::string value = variable(env, cache.variable);
     fs::path place = value.substr(0, value.find(':'));

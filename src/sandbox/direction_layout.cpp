@@ -20,6 +20,7 @@ void add_shared_part(MountTable& table, const GitView& view, const char* name, M
   const fs::path path = view.common_dir / name;
   std::error_code error;
   if (entry_type(view.private_dir / name) != fs::file_type::directory) fs::remove(view.private_dir / name, error);
+  if (!view.writable) fs::create_directory(view.private_dir / name, error);
   const bool is_link = entry_type(path) == fs::file_type::symlink;
   // A link to hooks in the work tree leads to the mainline's, which are out of sight.
   const auto source = is_link ? table.resolve(path) : path;
@@ -40,14 +41,15 @@ bool is_partial_clone(const fs::path& packs) {
 void add_view(MountTable& table, const GitView& view) {
   table.protect(view.work_tree / ".git");
   if (view.private_dir.empty()) return table.add({MountKind::read, view.common_dir, view.common_dir, true});
-  table.add({MountKind::write, view.common_dir, view.private_dir, true});
-  for (const char* name : {"objects", "lfs"}) add_shared_part(table, view, name, MountKind::write);
+  const MountKind access = view.writable ? MountKind::write : MountKind::read;
+  table.add({access, view.common_dir, view.private_dir, true});
+  for (const char* name : {"objects", "lfs"}) add_shared_part(table, view, name, access);
   for (const char* name : {"hooks", "info", "modules"}) add_shared_part(table, view, name, MountKind::read);
   add_shared_part(table, view, "worktrees", MountKind::sealed);
   table.protect(view.common_dir / "objects/info");
   if (!is_partial_clone(view.common_dir / "objects/pack")) table.protect(view.common_dir / "objects/pack");
 
-  table.add({MountKind::write, view.git_dir, view.git_dir});
+  table.add({access, view.git_dir, view.git_dir});
   // Git outside the sandbox reads these.
   for (const char* name : {"commondir", "gitdir", "config.worktree", "locked"}) table.protect(view.git_dir / name);
 }

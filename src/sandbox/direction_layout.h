@@ -16,6 +16,7 @@ struct GitView {
   fs::path common_dir;
   fs::path git_dir;
   fs::path private_dir;  // empty if the repository can have none, which leaves git read-only
+  bool writable = true;
 };
 
 /// What the sandbox of a session in a direction has beyond its roots. All of it comes from the store.

@@ -33,6 +33,7 @@ struct SandboxPolicy {
   std::vector<Grant> grants;
   fs::path temporary_directory;  // shown as /tmp, to share it among commands; none: each gets an empty one
   DirectionLayout direction;
+  bool narrowed = false;  // it must share nothing writable with the sessions that can write more
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

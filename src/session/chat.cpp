@@ -89,6 +89,11 @@ void Chat::select(SelectorKind kind, const std::string& id, Approval approval, c
   selected_[kind] = id;
 }
 
+std::string Chat::selected_mode() {
+  const std::lock_guard lock(agent_mutex_);
+  return selected_.contains(SelectorKind::mode) ? selected_.at(SelectorKind::mode) : std::string();
+}
+
 void Chat::require_idle() const {
   const std::lock_guard lock(turn_mutex_);
   if (stopping_.stop_requested()) throw Error(ErrorKind::refused, "the session is being stopped", "Try again.");
@@ -98,27 +103,34 @@ void Chat::require_idle() const {
                           session_.id()));
 }
 
-void Chat::begin_turn(std::string text, const PermissionPolicy& policy) {
+void Chat::begin_turn(std::string text, const PermissionPolicy& policy, const PromptFraming& framing,
+                      const std::function<void()>& on_begun) {
   require_valid_prompt(text);
-  resolve_mentions(session_, text);  // Only to refuse: which roots the agent gets is not known before it starts.
+  // Only to refuse: which roots the agent gets is not known before it starts.
+  if (!framing.literal) resolve_mentions(session_, text);
   require_idle();
   auto turn = std::make_unique<Turn>(session_, TurnStart{turn_kind::chat, text});  // can take seconds, so unlocked
   const std::lock_guard lock(turn_mutex_);
   require_idle();
   permissions_.set_policy(policy);
   transcript_.end_turn(cut_off_end());
-  transcript_.append({.type = EventType::prompt, .text = text});
+  session_.host().database.transaction([&] {
+    if (on_begun) on_begun();
+    transcript_.append({.type = EventType::prompt, .text = text});
+  });
+  if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
   for (const std::string& notice : turn->notices()) transcript_.append({.type = EventType::notice, .text = notice});
-  turn_ = std::jthread([this, turn = std::move(turn), text = std::move(text), approval = policy.approval](
-                           const std::stop_token& cancel) { run_turn(*turn, text, approval, cancel); });
+  turn_ = std::jthread([this, turn = std::move(turn), text = std::move(text), framing, approval = policy.approval](
+                           const std::stop_token& cancel) { run_turn(*turn, text, framing, approval, cancel); });
   turn_running_ = true;
 }
 
 /// The whole of a turn. What must happen before the agent acts, or after it has, belongs here.
-void Chat::run_turn(Turn& turn, const std::string& text, Approval approval, const std::stop_token& cancel) {
+void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,
+                    const std::stop_token& cancel) {
   std::optional<Error> stale;
   std::jthread watch([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
-  Event end = converse(text, approval, cancel);
+  Event end = converse(text, framing, approval, cancel);
   watch = {};
   if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == outcome::completed) {
     end = end_for_unasked(unasked, session_.id());
@@ -145,13 +157,14 @@ std::optional<Error> Chat::cancel_when_stale(const std::stop_token& turn_over) {
   return std::nullopt;
 }
 
-Event Chat::converse(const std::string& text, Approval approval, const std::stop_token& cancel) {
+Event Chat::converse(const std::string& text, const PromptFraming& framing, Approval approval,
+                     const std::stop_token& cancel) {
   bool prompted = false;
   try {
     const auto conversation = ready_conversation(approval, cancel);
     if (cancel.stop_requested()) return end_for_stop_reason("cancelled");
     prompted = true;
-    const std::string reason = conversation->prompt(text, cancel);
+    const std::string reason = conversation->prompt(text, framing, cancel);
     return end_for_stop_reason(cancel.stop_requested() ? "cancelled" : reason);
   } catch (const Error& error) {
     if (cancel.stop_requested() && !prompted) return end_for_stop_reason("cancelled");

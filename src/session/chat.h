@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "session/agent_reach.h"
 #include "session/permissions.h"
+#include "session/prompt_framing.h"
 #include "session/transcript.h"
 
 namespace banyan {
@@ -38,9 +39,15 @@ class Chat : public SessionPart {
   void select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop);
 
   /// Takes a checkpoint, stores the prompt and returns. Refuses while a turn runs, and throws `CheckpointFailure`.
-  void begin_turn(std::string text, const PermissionPolicy& policy);
+  /// `on_begun` is called in the transaction that stores the prompt, before the agent acts.
+  void begin_turn(std::string text, const PermissionPolicy& policy, const PromptFraming& framing = {},
+                  const std::function<void()>& on_begun = {});
   void cancel_turn();
   bool turn_running() const;
+  bool stopped() const { return stopping_.stop_requested(); }
+
+  /// The mode that the user has put the agent in; empty if none.
+  std::string selected_mode();
 
   bool busy() const override;
   void stop() override;
@@ -48,9 +55,11 @@ class Chat : public SessionPart {
  private:
   void require_idle() const;
   std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
-  void run_turn(Turn& turn, const std::string& text, Approval approval, const std::stop_token& cancel);
+  void run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,
+                const std::stop_token& cancel);
   std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
-  Event converse(const std::string& text, Approval approval, const std::stop_token& cancel);
+  Event converse(const std::string& text, const PromptFraming& framing, Approval approval,
+                 const std::stop_token& cancel);
   void end_turn(Event end);
 
   Session& session_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "prompt/mention.h"
 #include "sandbox/plan.h"
 #include "session/agent_files.h"
@@ -140,16 +141,16 @@ void Conversation::wait_for_tool_listing(const std::stop_token& stop) {
             "If it cannot use them, check that it accepts MCP servers from its ACP client.");
 }
 
-std::string Conversation::prompt(const std::string& text, const std::stop_token& cancel) {
+std::string Conversation::prompt(const std::string& text, const PromptFraming& framing, const std::stop_token& cancel) {
   // An agent recognises one of its commands only when it comes alone.
-  if (is_agent_command(text)) {
+  if (!framing.literal && is_agent_command(text)) {
     if (std::ranges::any_of(find_mentions(text), [](const Mention& mention) { return !mention.doubtful; })) {
       on_notice("Mentions are not attached to a command of the agent.", "Mention the files in a prompt before it.");
     }
     return client_->prompt({{text}}, cancel);
   }
 
-  Introduction introduction{.roots = lacks_roots_};
+  Introduction introduction{.roots = lacks_roots_, .framing = framing};
   if (lacks_history_) introduction.history = transcript_.all_before(transcript_.prompt_seq());
   if (lacks_history_) {
     restart_given_rules(session_, {});
@@ -158,7 +159,9 @@ std::string Conversation::prompt(const std::string& text, const std::stop_token&
   }
   introduction.touched = files_touched_last_turn(*visible_, transcript_);
   introduction.notes = session_.host().turns.notes(session_.id());
-  const AssembledPrompt assembled = assemble_prompt(*visible_, introduction, text, cancel);
+  // Some agents run a command that they have not announced.
+  const std::string sent = framing.literal && trim(text).starts_with('/') ? "Message: " + text : text;
+  const AssembledPrompt assembled = assemble_prompt(*visible_, introduction, sent, cancel);
   for (const std::string& notice : assembled.notices) on_notice(notice, {});
   introducing_ = introduction.roots;
   const std::int64_t sent_at = transcript_.last_seq();

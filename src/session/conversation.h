@@ -8,6 +8,7 @@
 #include "session/agent_reach.h"
 #include "session/chat_record.h"
 #include "session/permissions.h"
+#include "session/prompt_framing.h"
 #include "session/temporary_files.h"
 
 namespace banyan {
@@ -28,7 +29,7 @@ class Conversation : private AgentListener {
   }
 
   /// Sends the transcript's last prompt, whose text is given, and returns the agent's stop reason.
-  std::string prompt(const std::string& text, const std::stop_token& cancel);
+  std::string prompt(const std::string& text, const PromptFraming& framing, const std::stop_token& cancel);
 
  private:
   void start_agent(const AgentProfile& profile, const std::stop_token& stop);

@@ -9,6 +9,7 @@
 #include "files/encoding.h"
 #include "session/briefing.h"
 #include "session/given_rules.h"
+#include "session/member_text.h"
 #include "session/memory.h"
 #include "session/mentions.h"
 
@@ -79,10 +80,16 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
       blocks.push_back({fmt::format("<memory>\n{}</memory>\n\n", index)});
     }
   }
+  if (const auto member = introduction.roots ? TeamStore(session.host().database).member(session.id()) : std::nullopt) {
+    blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", member_briefing(*member))});
+  }
+  if (!introduction.framing.news.empty()) {
+    blocks.push_back({fmt::format("<team>\n{}\n</team>\n\n", trim(introduction.framing.news))});
+  }
   if (!introduction.notes.empty()) {
     blocks.push_back({fmt::format("<undone>\n{}\n</undone>\n\n", join(introduction.notes, "\n"))});
   }
-  Attachments attached = resolve_mentions(session, text, stop);
+  Attachments attached = introduction.framing.literal ? Attachments() : resolve_mentions(session, text, stop);
   attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());
   RuleDelivery rules = deliver_rules(session.scope(), session_rulebook(session, stop, attached.files), attached.files,
                                      given_rules(session));

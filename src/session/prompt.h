@@ -5,6 +5,7 @@
 
 #include "prompt/rule_text.h"
 #include "session/event.h"
+#include "session/prompt_framing.h"
 #include "session/session.h"
 
 namespace banyan {
@@ -20,6 +21,7 @@ struct Introduction {
   std::vector<Event> history;      // the conversation so far, where the agent could not bring it back itself
   std::vector<fs::path> touched;   // files whose rules it may lack
   std::vector<std::string> notes;  // what was undone or restored since its last turn
+  PromptFraming framing;
 };
 
 struct AssembledPrompt {

@@ -20,6 +20,7 @@ struct SessionRecord {
   Timestamp created_at = 0;
   std::string direction_id;  // empty on the mainline
   std::string direction_name;
+  bool narrowed = false;  // from a session that can write more
 };
 
 }  // namespace banyan

@@ -59,11 +59,17 @@ SandboxPolicy Session::sandbox_policy() const {
                        .caller = caller(),
                        .directories = host_.directories,
                        .settings = settings(),
-                       .enabled = record_.sandboxed};
+                       .enabled = record_.sandboxed,
+                       .narrowed = record_.narrowed};
   if (record_.direction_id.empty()) return policy;
   const auto direction = Directions(host_.database).with_id(record_.direction_id);
   if (!direction) throw Error(staleness(record_, host_.database).value());
   policy.direction = layout_of(*direction, policy);
+  for (GitView& view : policy.direction.views) {
+    view.writable = !record_.narrowed || std::ranges::any_of(scope().roots, [&](const Root& root) {
+      return root.writable && is_within(root.path, view.work_tree);
+    });
+  }
   return policy;
 }
 

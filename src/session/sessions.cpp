@@ -12,7 +12,8 @@ std::vector<SessionRecord> load_records(Database& database, const std::string& i
   std::vector<SessionRecord> records;
   for (const Row& row : database.query(
            "SELECT id, kind, workspace, workspace_name, workspace_file, forked_from, primary_root, active_root, "
-           "boundary, sandboxed, created_at, direction, direction_name FROM sessions WHERE id >= ?1 AND id < ?1 || '~' "
+           "boundary, sandboxed, created_at, direction, direction_name, narrowed "
+           "FROM sessions WHERE id >= ?1 AND id < ?1 || '~' "
            "ORDER BY created_at DESC, rowid DESC",
            {id_prefix})) {
     Scope scope{{}, static_cast<std::size_t>(row.integer(6)), static_cast<std::size_t>(row.integer(7)), row.text(8)};
@@ -24,7 +25,7 @@ std::vector<SessionRecord> load_records(Database& database, const std::string& i
     }
     if (scope.roots.empty()) continue;  // deleted meanwhile
     records.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), std::move(scope),
-                       row.integer(9) != 0, row.integer(10), row.text(11), row.text(12)});
+                       row.integer(9) != 0, row.integer(10), row.text(11), row.text(12), row.integer(13) != 0});
   }
   return records;
 }
@@ -43,10 +44,10 @@ void Sessions::save(const std::shared_ptr<Session>& session) {
   Database& database = host_.database;
   database.transaction([&] {
     const int inserted =
-        database.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        database.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                          {record.id, record.kind, record.workspace_id, record.workspace_name, record.workspace_file,
                           record.forked_from, scope.primary_index, scope.active_index, scope.boundary, record.sandboxed,
-                          record.created_at, record.direction_id, record.direction_name});
+                          record.created_at, record.direction_id, record.direction_name, record.narrowed});
     if (inserted == 0) return;
     int position = 0;
     for (const Root& root : scope.roots) {

@@ -12,6 +12,11 @@ std::span<const SettingKey> user_setting_keys() {
       {"chat.start_timeout", SettingType::number},
       {"chat.silence_notice", SettingType::number},
 
+      {"team.max_members", SettingType::number},
+      {"team.max_depth", SettingType::number},
+      {"team.max_turns", SettingType::number},
+      {"team.idle_timeout", SettingType::number},
+
       {"checkpoints.max_file_mb", SettingType::number},
       {"checkpoints.max_root_mb", SettingType::number},
       {"checkpoints.max_store_mb", SettingType::number},

@@ -227,6 +227,43 @@ std::span<const char* const> migrations() {
           result TEXT NOT NULL,
           PRIMARY KEY (ledgers, id));
       )sql",
+      R"sql(
+        CREATE TABLE orchestrators (
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          direction TEXT NOT NULL,
+          session TEXT NOT NULL UNIQUE REFERENCES sessions ON DELETE CASCADE,
+          approval TEXT NOT NULL,
+          stopped INTEGER NOT NULL,
+          automatic_turns INTEGER NOT NULL,
+          waits_because TEXT NOT NULL,
+          PRIMARY KEY (workspace, direction));
+        CREATE TRIGGER team_of_removed_direction AFTER DELETE ON directions BEGIN
+          DELETE FROM orchestrators WHERE direction = old.id;
+        END;
+        CREATE TABLE members (
+          session TEXT PRIMARY KEY,
+          workspace TEXT NOT NULL,
+          direction TEXT NOT NULL,
+          parent TEXT NOT NULL,
+          role TEXT NOT NULL,
+          task TEXT NOT NULL,
+          agent TEXT NOT NULL,
+          approval TEXT NOT NULL,
+          writes TEXT NOT NULL,
+          depth INTEGER NOT NULL,
+          state TEXT NOT NULL,
+          result TEXT NOT NULL,
+          reported INTEGER NOT NULL,
+          started_at INTEGER NOT NULL,
+          ended_at INTEGER NOT NULL,
+          FOREIGN KEY (workspace, direction) REFERENCES orchestrators ON DELETE CASCADE);
+        CREATE INDEX members_by_parent ON members (parent);
+        CREATE TABLE team_messages (
+          seq INTEGER PRIMARY KEY AUTOINCREMENT,
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          text TEXT NOT NULL);
+        ALTER TABLE sessions ADD COLUMN narrowed INTEGER NOT NULL DEFAULT 0;
+      )sql",
   });
   return steps;
 }

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "session/team_store.h"
+#include "session/transcript.h"
+
+namespace banyan {
+
+/// What a member's agent is told of its place, beside its task.
+std::string member_briefing(const Member& member);
+
+/// A member's state and result, for its parent.
+std::string member_report(const Member& member);
+
+struct TurnResult {
+  MemberState state = MemberState::failed;
+  std::string text;
+};
+
+/// How the last turn ended, with what the agent said after its last tool call.
+TurnResult last_turn_result(const Transcript& transcript);
+
+}  // namespace banyan
