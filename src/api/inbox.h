@@ -8,10 +8,13 @@
 
 namespace banyan {
 
+class TeamStore;
+struct SessionRecord;
+
 /// Something that waits for the user.
 struct InboxItem {
   std::string id;         // unique among all sources
-  std::string_view kind;  // "permission"
+  std::string_view kind;  // "permission", "halt"
   std::string title;
   std::string origin;                // who asks, for a person
   std::vector<std::string> details;  // what the user would consent to, in lines
@@ -31,6 +34,10 @@ struct InboxSource {
 };
 
 InboxSource permission_inbox();
+InboxSource halted_team_inbox();
+
+/// An item's `origin`: the session, with its role and direction if it is in a team.
+std::string team_origin(const TeamStore& store, const SessionRecord& asker);
 
 /// The oldest first.
 std::vector<InboxItem> inbox_items(Request& request);

@@ -6,16 +6,17 @@
 #include "base/text.h"
 #include "session/chat.h"
 #include "session/sessions.h"
+#include "session/team.h"
 
 namespace banyan {
 namespace {
 
-InboxItem permission_item(const SessionRecord& asker, const Event& waiting) {
+InboxItem permission_item(const TeamStore& teams, const SessionRecord& asker, const Event& waiting) {
   const ToolCall& call = waiting.tool;
   InboxItem item{.id = waiting.request,
                  .kind = "permission",
                  .title = call.title.empty() ? call.kind : call.title,
-                 .origin = "session " + asker.id,
+                 .origin = team_origin(teams, asker),
                  .since = waiting.time,
                  .workspace_id = asker.workspace_id,
                  .direction_id = asker.direction_id,
@@ -35,7 +36,7 @@ std::vector<InboxItem> permission_items(Request& request) {
     const auto chat = session->existing_part<Chat>();
     if (!chat) continue;
     for (const Event& waiting : chat->permissions().waiting())
-      items.push_back(permission_item(session->record(), waiting));
+      items.push_back(permission_item(request.services().teams.store(), session->record(), waiting));
   }
   return items;
 }

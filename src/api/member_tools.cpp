@@ -133,7 +133,9 @@ Reply members_reply(const std::vector<Member>& members) {
 Reply send_to_member(Request& request) {
   const Member target = own_member(request, request.text("member"));
   Services& services = request.services();
-  services.teams.send(services.sessions.open(target.session, request.caller()), request.text("text"));
+  const auto session = services.sessions.open(target.session, request.caller());
+  session->set_caller(request.caller());
+  services.teams.send(session, request.text("text"));
   return {fmt::format("{} gets it {}.\n", target.role,
                       target.state == MemberState::working ? "when its turn ends" : "now, and is at work again")};
 }

@@ -53,9 +53,7 @@ Reply resume_direction(Request& request) {
                 fmt::format("`banyan direction chat {}` starts one.", shell_word(name)));
   }
   const auto session = services.sessions.open(orchestrator->session, request.caller());
-  session->require_fresh();
-  session->set_caller(request.caller());
-  services.teams.resume(session);
+  services.teams.resume(session, request.caller());
   return {fmt::format("{} goes on. Follow it with `banyan session attach {}`.\n", name, session->id()),
           json::object{{"name", name}, {"session", session->id()}}};
 }

@@ -86,7 +86,9 @@ void Teams::deliver(const std::shared_ptr<Session>& session, const std::string& 
   wake(session);
 }
 
-void Teams::resume(const std::shared_ptr<Session>& orchestrator) {
+void Teams::resume(const std::shared_ptr<Session>& orchestrator, const Caller& caller) {
+  orchestrator->require_fresh();
+  orchestrator->set_caller(caller);
   const std::lock_guard lock(mutex_);
   database_.transaction([&] {
     store_.save(refreshed(store_.orchestrator(team_of(orchestrator->record())).value()));

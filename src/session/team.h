@@ -39,7 +39,7 @@ class Teams {
   void deliver(const std::shared_ptr<Session>& session, const std::string& text);
 
   /// Lets a stopped, interrupted or exhausted orchestrator go on, with what it has not been told yet.
-  void resume(const std::shared_ptr<Session>& orchestrator);
+  void resume(const std::shared_ptr<Session>& orchestrator, const Caller& caller);
 
   /// Ends the orchestrator's turn and all members, and returns those once their processes are gone.
   /// Only the user's next prompt, or `resume`, wakes the direction again.
