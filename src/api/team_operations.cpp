@@ -10,6 +10,7 @@
 #include "direction/directions.h"
 #include "session/sessions.h"
 #include "session/team.h"
+#include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
