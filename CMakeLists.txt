@@ -12,6 +12,7 @@ option(BANYAN_STATIC "Link all but the C library statically, for a quick start" 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/embed.cmake)
 
 # A folder can include only the folders above it.
 banyan_layer(base)
@@ -31,6 +32,7 @@ banyan_layer(direction)
 banyan_layer(agent)
 banyan_layer(prompt ${YAML_LIBRARY})
 banyan_layer(session)
+banyan_embed_text(session orchestrator.md)
 banyan_layer(api)
 banyan_layer(daemon)
 banyan_layer(mcp)

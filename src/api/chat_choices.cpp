@@ -1,15 +1,21 @@
 #include "api/chat_choices.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "base/error.h"
+#include "session/agent_reach.h"
 #include "session/chat_record.h"
 #include "session/session.h"
+#include "session/team_store.h"
 
 namespace banyan {
 
 std::optional<AgentProfile> choose_agent(Request& request, const Session& session) {
   const Services& services = request.services();
   for (const std::string& name : {request.text("agent"), load_chat_record(services.database, session.id()).agent,
+                                  load_chat_record(services.database, session.record().forked_from).agent,
                                   session.settings().text("agent").value_or("")}) {
     if (!name.empty()) return agent_profile(name, services.database, services.directories, request.caller());
   }
@@ -20,6 +26,24 @@ std::optional<AgentProfile> choose_agent(Request& request, const Session& sessio
   auto chosen = std::ranges::find(profiles, latest_agent(services.database), &AgentProfile::name);
   if (chosen == profiles.end()) chosen = std::ranges::find(profiles, false, &AgentProfile::built_in);
   return chosen != profiles.end() ? *chosen : profiles.front();
+}
+
+Approval chosen_approval(const Request& request, const Session& session) {
+  const SessionRecord& record = session.record();
+  const auto orchestrator = TeamStore(session.host().database).orchestrator(team_of(record));
+  const bool leads = orchestrator && (orchestrator->session == record.id ||
+                                      (orchestrator->session == record.forked_from && request.has("orchestrator")));
+  if (leads && !request.has("approve")) return orchestrator->approval;
+  const std::string name =
+      request.has("approve") ? request.text("approve") : session.settings().text("approve").value_or("ask");
+  if (const auto approval = approval_named(name)) return *approval;
+  throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
+}
+
+std::vector<std::string> launch_warnings(const AgentProfile& agent, const Session& session, Approval approval) {
+  auto warnings = plan_chat_launch(agent, session, approval).warnings;
+  std::ranges::move(sandbox_warnings(session.sandbox_policy()), std::back_inserter(warnings));
+  return warnings;
 }
 
 PermissionPolicy permission_policy(Approval approval, bool attended) {

@@ -7,6 +7,7 @@
 #include "api/areas.h"
 #include "api/chat_choices.h"
 #include "api/common_params.h"
+#include "api/orchestrator.h"
 #include "api/request.h"
 #include "api/turn_guard.h"
 #include "base/error.h"
@@ -14,6 +15,7 @@
 #include "session/briefing.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
+#include "session/orchestrator_brief.h"
 #include "session/sessions.h"
 #include "session/team.h"
 
@@ -23,23 +25,13 @@ namespace {
 constexpr int recalled_turns = 3;
 constexpr std::int64_t longest_poll_ms = 60'000;
 
-/// By the argument, else by the settings.
-std::string approval_name(const Request& request, const Session& session) {
-  return request.has("approve") ? request.text("approve") : session.settings().text("approve").value_or("ask");
-}
-
-Approval chosen_approval(const Request& request, const Session& session) {
-  const std::string name = approval_name(request, session);
-  if (const auto approval = approval_named(name)) return *approval;
-  throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
-}
-
 /// Does not require a fresh scope: a stale session can still be read and brought to a halt.
 std::shared_ptr<Session> watched_session(Request& request) {
   return request.services().sessions.open(request.options().session, request.caller());
 }
 
 std::shared_ptr<Session> session_to_open(Request& request) {
+  if (request.has("orchestrator")) return orchestrator_to_open(request);
   if (!request.flag("continue")) return request.session("chat");
   if (!request.options().session.empty()) throw Error(ErrorKind::usage, "give --continue or --session, not both");
   if (!request.list("add_dir").empty() || request.flag("no_sandbox")) {
@@ -78,20 +70,30 @@ Reply open_chat(Request& request) {
   const Approval approval = chosen_approval(request, *session);
   const auto installed = choose_agent(request, *session);
   const AgentProfile agent = installed ? *installed : offer_install(request);
-  auto warnings = plan_chat_launch(agent, *session, approval).warnings;
-  std::ranges::move(sandbox_warnings(session->sandbox_policy()), std::back_inserter(warnings));
+  const auto warnings = launch_warnings(agent, *session, approval);
 
+  const bool orchestrates =
+      request.has("orchestrator") || request.services().teams.store().is_orchestrator(session->record());
+  if (orchestrates) appoint_orchestrator(request, session, approval);
   request.services().sessions.save(session);
   apply_no_checkpoints(request, *session);
   request.client().hold(session);
   const auto chat = session->part<Chat>();
-  chat->use_agent(agent.name);
+  // An orchestrator can be in a turn at any time. The client joins that, and leaves the agent alone.
+  const bool joins = orchestrates && load_chat_record(request.services().database, session->id()).agent == agent.name;
+  try {
+    chat->use_agent(agent.name);
+  } catch (const Error&) {
+    if (!joins || !chat->turn_running()) throw;
+  }
   if (!request.flag("scope_shown")) request.notice(scope_summary(session->record()));
   for (const auto& warning : warnings) request.notice("warning: " + warning);
   const Transcript& transcript = chat->transcript();
   return {.data = {{"session", session->id()},
                    {"agent", agent.name},
-                   {"approve", approval_name(request, *session)},
+                   {"approve", name_of(approval)},
+                   {"orchestrates", orchestrates ? direction_name_of(session->record()) : ""},
+                   {"running", chat->turn_running()},
                    {"warnings", to_array(warnings)},
                    {"last_seq", transcript.last_seq()},
                    {"recent_seq",
@@ -146,6 +148,17 @@ Reply chat_events(Request& request) {
   return {.data = {{"session", session->id()}, {"events", std::move(events)}, {"running", running}, {"more", more}}};
 }
 
+Reply await_chat_event(Request& request) {
+  const auto session = watched_session(request);
+  const std::int64_t after = request.number("after", 0);
+  while (!request.stop().stop_requested()) {
+    const auto chat = session->part<Chat>();  // anew, since stopping the session replaces it
+    if (chat->transcript().last_seq() > after) return {};
+    chat->transcript().wait_after(after, std::chrono::seconds(1), request.stop());
+  }
+  throw Error(ErrorKind::cancelled, "cancelled");
+}
+
 Reply cancel_chat_turn(Request& request) {
   watched_session(request)->part<Chat>()->cancel_turn();
   return {};
@@ -169,6 +182,8 @@ Operations chat_operations() {
        .params = {approve,
                   {.name = "agent", .help = "The agent's name"},
                   {.name = "continue", .help = "Resume the latest chat", .type = ParamType::flag},
+                  {.name = "orchestrator", .help = "Open the orchestrator of this direction"},
+                  {.name = "fork", .help = "Replace the orchestrator with a fork", .type = ParamType::flag},
                   {.name = "scope_shown", .help = "The user has just seen the scope", .type = ParamType::flag},
                   add_dir_param(),
                   no_sandbox_param(),
@@ -204,6 +219,11 @@ Operations chat_operations() {
                    .help = "How long to wait for a running turn's next event",
                    .type = ParamType::number}},
        .handler = chat_events},
+      {.name = "chat.await",
+       .door = Door::internal,
+       .summary = "Wait for the next event, of a turn that has not begun too",
+       .params = {{.name = "after", .help = "The last sequence number seen", .type = ParamType::number}},
+       .handler = await_chat_event},
       {.name = "chat.cancel",
        .door = Door::internal,
        .effect = Effect::records,

@@ -6,11 +6,14 @@
 #include "api/common_params.h"
 #include "api/direction_remove.h"
 #include "api/direction_view.h"
+#include "api/orchestrator.h"
 #include "api/request.h"
+#include "api/team_report.h"
 #include "base/error.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "direction/directions.h"
+#include "direction/ledger_edits.h"
 #include "direction/opening.h"
 #include "direction/opening_plan.h"
 #include "index/text_index.h"
@@ -44,8 +47,10 @@ Reply new_direction(Request& request) {
   const Workspace workspace = settled_workspace(request);
   const SandboxPolicy policy = mainline_policy(request, workspace);
   require_free_name(Directions(services.database), workspace, request.text("name"));
-  OpeningPlan plan = plan_opening(
-      workspace, {request.text("name"), request.text("goal"), request.text("branch"), request.list("only")}, policy);
+  require_startable(request);
+  const std::string goal = request.has("goal") ? checked_goal(request.text("goal")) : "";
+  OpeningPlan plan =
+      plan_opening(workspace, {request.text("name"), goal, request.text("branch"), request.list("only")}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
   const auto prepare = [&](const Direction& direction, const Notify& progress) {
     write_direction_note(services.database, direction, services.directories, request.caller(), request.notifier());
@@ -61,13 +66,18 @@ Reply new_direction(Request& request) {
   const Direction direction = open_direction(services.database, workspace, std::move(plan.direction), policy,
                                              request.notifier(), request.stop(), prepare);
   start_indexing(request, target_of(request, workspace, direction));
-  return opened_reply(workspace, direction);
+  Reply reply = opened_reply(workspace, direction);
+  start_on_goal(request, workspace, direction, reply);
+  return reply;
 }
 
 Reply list_directions(Request& request) { return directions_reply(request, settled_workspace(request)); }
 
 Reply show_direction(Request& request) {
-  return direction_reply(request, settled_workspace(request), request.text("name"));
+  const Workspace workspace = settled_workspace(request);
+  Reply reply = direction_reply(request, workspace, request.text("name"));
+  add_team_report(request, workspace, request.text("name"), reply);
+  return reply;
 }
 
 Reply direction_path(Request& request) {
@@ -95,7 +105,12 @@ Operations direction_operations() {
        .params = {positional("name", "Its name"),
                   {"branch", "Work directly on this existing branch, in the projects that have it"},
                   {"only", "Copy this project, and leave those not named read-only", ParamType::list},
-                  {"goal", "What it is for"},
+                  {"goal", "What it is for; its orchestrator starts on that in the background"},
+                  {"agent", "The orchestrator's agent; see `banyan agent list`"},
+                  {.name = "approve",
+                   .help = "What the team may do without asking",
+                   .choices = {"ask", "edits", "all"}},
+                  {"no_start", "Only record the goal", ParamType::flag},
                   {"no_setup", "Do not run the projects' setup commands", ParamType::flag},
                   no_sandbox_param()},
        .handler = new_direction},
@@ -104,13 +119,14 @@ Operations direction_operations() {
        .params = {no_sandbox_param()},
        .handler = list_directions},
       {.name = "direction.show",
-       .summary = "Show one direction, with its paths",
+       .summary = "Show one direction: paths, goal, ledgers, members and what waits for you",
        .params = {name, no_sandbox_param()},
        .handler = show_direction},
       {.name = "direction.path",
        .summary = "Print where a direction has a project",
        .params = {name, optional_positional("project", "The project, if not the primary one")},
        .handler = direction_path},
+      instructions_operation(),
       direction_remove_operation(),
   };
 }

@@ -21,13 +21,42 @@ LedgerStore ledgers_of_caller(Request& request) {
   return {request.services().database, record.workspace_id, record.direction_id};
 }
 
+std::vector<Member> members_with_caller(Request& request) {
+  return TeamStore(request.services().database).members(team_of(request.session()->record()));
+}
+
+bool called_by_member(Request& request) {
+  return TeamStore(request.services().database).member(request.session()->id()).has_value();
+}
+
+Error beyond_a_member(const std::string& what) {
+  return {ErrorKind::refused, "a member cannot " + what,
+          "It can add facts and assumptions, and set the state, blockers and result of its own step. Put anything else "
+          "in your report."};
+}
+
+void require_own_step(Request& request, const Ledgers& ledgers, const StepChange& change) {
+  if (change.title || change.after || change.member) throw beyond_a_member("plan or assign steps");
+  const auto members = members_with_caller(request);
+  const LedgerStep* step = ledgers.step(change.id);
+  const Member* owner = step != nullptr ? member_of_step(*step, members) : nullptr;
+  if (owner == nullptr || owner->session != request.session()->id()) {
+    throw beyond_a_member("change a step that is not its own");
+  }
+}
+
 Reply ledger_read_tool(Request& request) {
   const Ledgers ledgers = ledgers_of_caller(request).read();
   const std::string goal = ledgers.goal.empty() ? "" : fmt::format("Goal: {}\n", ledgers.goal);
-  return {ledgers.empty() ? "The ledgers are empty.\n" : goal + ledgers_text(ledgers), ledgers_json(ledgers)};
+  const auto members = members_with_caller(request);
+  return {ledgers.empty() ? "The ledgers are empty.\n" : goal + ledgers_text(ledgers, member_labels(ledgers, members)),
+          ledgers_json(ledgers, members)};
 }
 
 Reply ledger_note_tool(Request& request) {
+  const bool sets_terms = request.has("goal") || !request.list("criteria").empty() || !request.list("remove").empty();
+  if (sets_terms && called_by_member(request))
+    throw beyond_a_member("change the goal or the criteria, or remove anything");
   std::string text;
   const Ledgers changed = ledgers_of_caller(request).change([&](Ledgers& ledgers) {
     if (request.has("goal")) {
@@ -47,7 +76,7 @@ Reply ledger_note_tool(Request& request) {
       throw Error(ErrorKind::usage, "there is nothing to note", "Give goal, facts, assumptions, criteria or remove.");
     }
   });
-  return {text, ledgers_json(changed)};
+  return {text, ledgers_json(changed, members_with_caller(request))};
 }
 
 StepChange requested_step_change(Request& request) {
@@ -63,8 +92,13 @@ StepChange requested_step_change(Request& request) {
 
 Reply ledger_step_tool(Request& request) {
   const StepChange change = requested_step_change(request);
-  const Ledgers changed = ledgers_of_caller(request).change([&](Ledgers& ledgers) { change_step(ledgers, change); });
-  return {step_text(changed, *changed.step(change.id), {}) + '\n', ledgers_json(changed)};
+  const Ledgers changed = ledgers_of_caller(request).change([&](Ledgers& ledgers) {
+    if (called_by_member(request)) require_own_step(request, ledgers, change);
+    change_step(ledgers, change);
+  });
+  const auto members = members_with_caller(request);
+  return {step_text(changed, *changed.step(change.id), member_labels(changed, members)) + '\n',
+          ledgers_json(changed, members)};
 }
 
 }  // namespace
@@ -96,7 +130,7 @@ Operations ledger_tools() {
                   {.name = "title"},
                   list("after", "Steps that must be done first"),
                   {.name = "state", .choices = step_state_names()},
-                  {.name = "member"},
+                  {.name = "member", .help = "Its role"},
                   list("blockers"),
                   {.name = "result"}},
        .handler = ledger_step_tool},

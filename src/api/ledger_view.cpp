@@ -3,8 +3,18 @@
 #include "direction/ledger_edits.h"
 
 namespace banyan {
+namespace {
 
-json::object ledgers_json(const Ledgers& ledgers) {
+json::value step_member_json(const LedgerStep& step, const std::vector<Member>& members) {
+  if (step.member.empty()) return nullptr;
+  const Member* member = member_of_step(step, members);
+  if (member == nullptr) return json::object{{"role", step.member}, {"session", nullptr}, {"state", "not started"}};
+  return json::object{{"role", member->role}, {"session", member->session}, {"state", name_of(member->state)}};
+}
+
+}  // namespace
+
+json::object ledgers_json(const Ledgers& ledgers, const std::vector<Member>& members) {
   json::object data{{"goal", ledgers.goal}};
   for (const LedgerSection kind : ledger_sections) {
     json::array entries;
@@ -20,7 +30,7 @@ json::object ledgers_json(const Ledgers& ledgers) {
                                  {"after", to_array(step.after)},
                                  {"awaits", to_array(awaited_steps(ledgers, step))},
                                  {"state", name_of(step.state)},
-                                 {"member", step.member.empty() ? json::value() : json::value(step.member)},
+                                 {"member", step_member_json(step, members)},
                                  {"blockers", to_array(step.blockers)},
                                  {"result", step.result}});
   }

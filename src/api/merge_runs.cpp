@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "sandbox/advice.h"
 #include "session/chat.h"
+#include "session/chat_record.h"
 #include "session/commands.h"
 #include "session/sessions.h"
 
@@ -98,7 +99,7 @@ AgentProfile choose_mediator(Request& request, const DirectionTarget& target) {
 
 std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
                          const std::string& brief) {
-  const auto session = confined_session(request, target, "chat");
+  const auto session = confined_session(request, target, mediator_kind);
   const std::chrono::seconds limit = merge_time_limit(*session, "merge.mediator_timeout");
   request.services().sessions.save(session);
   const ScopeExit stop([&] { session->stop(); });

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "prompt/completion.h"
 #include "session/changed_files.h"
+#include "session/chat_record.h"
 #include "session/given_rules.h"
 #include "session/mentions.h"
 #include "session/session.h"
@@ -111,7 +112,7 @@ void show_rules(const Session& session, const std::stop_token& stop, std::string
 }
 
 std::string rules_instruction(const Session& session, const std::stop_token& stop) {
-  if (session.record().kind == "chat") return {};
+  if (is_chat(session.record())) return {};
   const Rulebook book = session_rulebook(session, stop);
   if (book.rules.empty() && book.skills.empty()) return {};
   return "The roots have rules or skills. Call the `rules` tool before you start work, and follow what it gives.\n";

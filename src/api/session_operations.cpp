@@ -7,12 +7,12 @@
 #include "api/common_params.h"
 #include "api/request.h"
 #include "api/rules_view.h"
+#include "api/session_fork.h"
 #include "api/session_view.h"
 #include "base/text.h"
 #include "session/briefing.h"
 #include "session/chat.h"
 #include "session/drift.h"
-#include "session/scope_builder.h"
 #include "session/sessions.h"
 #include "session/team.h"
 #include "store/database.h"
@@ -87,23 +87,9 @@ Reply show_session(Request& request) {
 
 Reply fork_session(Request& request) {
   const auto original = chosen_session(request);
-  const SessionRecord& earlier = original->record();
-  ScopeBuilder builder(request.services().database, request.caller(), request.notifier());
-  if (request.options().workspace.empty()) {
-    builder.follow(earlier, request.options().direction);
-  } else {
-    builder.select(request.options().workspace, request.options().direction);
-  }
-  builder.keep_added_roots(earlier);
-  for (const auto& directory : request.list("add_dir")) builder.add_directory(request.caller().absolute(directory));
-  SessionRecord record = builder.finish(earlier.kind, earlier.sandboxed && !request.flag("no_sandbox"));
-  record.forked_from = earlier.id;
-
-  const auto fork = request.services().sessions.draft(std::move(record), request.caller());
-  request.services().database.transaction([&] {
-    request.services().sessions.save(fork);
-    fork_chat(*original, *fork);
-  });
+  const auto fork =
+      request.services().sessions.draft(plan_fork(request, original->record(), request.options()), request.caller());
+  save_fork(request, *original, fork);
   return new_id_reply(request, *fork);
 }
 

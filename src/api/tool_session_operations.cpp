@@ -8,6 +8,7 @@
 #include "api/turn_guard.h"
 #include "base/scope_exit.h"
 #include "session/briefing.h"
+#include "session/chat_record.h"
 #include "session/memory.h"
 #include "session/tool_listing.h"
 #include "session/tool_turns.h"
@@ -47,7 +48,7 @@ Reply open_mcp_session(Request& request) {
   for (const Root& root : session->scope().roots) states.push_back({&root});
   std::string instructions = describe_roots(session->scope(), states) + rules_instruction(*session, request.stop());
   // A chat's agent has it in its first prompt.
-  if (session->record().kind != "chat") instructions += memory_index(request.services().database, session->scope());
+  if (!is_chat(session->record())) instructions += memory_index(request.services().database, session->scope());
   return {std::move(instructions), json::object{{"session", session->id()}}};
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/scope_exit.h"
 #include "base/text.h"
+#include "session/chat_record.h"
 #include "session/tool_turns.h"
 
 namespace banyan {
@@ -64,7 +65,7 @@ Reply call_within_turn(Request& request, const Operation& tool) {
     std::ranges::for_each(notices, request.notifier());
   };
   // A chat's agent gets its notes with the next prompt.
-  if (session->record().kind != "chat") {
+  if (!is_chat(session->record())) {
     const auto notes = log.notes(session->id());
     tell(notes);
     log.drop_notes(session->id(), notes.size());

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "api/common_params.h"
@@ -53,10 +54,22 @@ int run_headless_turn(DaemonConnection& daemon, const Invocation& invocation, co
   ChatView view(invocation.options.json, invocation.caller.env);
   ChatFollower follower(daemon, view, can_ask);
   follower.start_after(integer_at(opened, "last_seq"));
+  const bool orchestrator = !string_at(opened, "orchestrates").empty();
+  if (bool_at(opened, "running")) view.say("The orchestrator is in a turn. Your prompt follows it.");
   const Interrupts interrupts;
-  daemon.call("chat.prompt", {{"text", prompt},
-                              {"approve", member(opened, "approve")},
-                              {"attended", can_ask || bool_at(invocation.arguments, "inbox")}});
+  const json::object arguments{{"text", prompt},
+                               {"approve", member(opened, "approve")},
+                               {"attended", can_ask || bool_at(invocation.arguments, "inbox")}};
+  for (bool begun = false; !begun;) {
+    if (orchestrator && !follower.watch(interrupts)) throw Error(ErrorKind::cancelled, "the prompt was not sent");
+    try {
+      daemon.call("chat.prompt", arguments);
+      begun = true;
+    } catch (const Error&) {
+      // A member may have woken it first.
+      if (!orchestrator || !follower.turn_running()) throw;
+    }
+  }
   return follower.follow(&interrupts) ? 0 : 1;
 }
 
@@ -66,6 +79,10 @@ int run_chat(const Invocation& invocation) {
   json::object arguments = invocation.arguments.as_object();
   arguments.erase("prompt");
   arguments.erase("inbox");
+  if (arguments.contains("name")) {
+    arguments["orchestrator"] = member(invocation.arguments, "name");
+    arguments.erase("name");
+  }
   const json::value opened = daemon.call("chat.open", arguments).data;
   daemon.use_session(string_at(opened, "session"));
   if (prompt) return run_headless_turn(daemon, invocation, opened, *prompt);
@@ -108,6 +125,17 @@ LocalCommand chat_command() {
                       no_sandbox_param(),
                       no_checkpoints_param()}},
           run_chat};
+}
+
+LocalCommand direction_chat_command() {
+  LocalCommand command = chat_command();
+  Operation& declaration = command.declaration;
+  declaration.name = "direction.chat";
+  declaration.summary = "Open or resume the chat with a direction's orchestrator";
+  std::ranges::find(declaration.params, "continue", &Param::name)->help = "Refuse to start a new orchestrator";
+  declaration.params.insert(declaration.params.begin(), positional("name", "The direction, or mainline"));
+  declaration.params.push_back({"fork", "Go on in a fork under today's workspace, without asking", ParamType::flag});
+  return command;
 }
 
 LocalCommand attach_command() {

@@ -24,17 +24,8 @@ std::string permission_question(const Event& request) {
 
 bool ChatFollower::follow(const Interrupts* interrupts) {
   outcome_ = outcome::completed;
-  for (;;) {
+  for (bool running = true; running; running = advance(interrupts)) {
     if (interrupts != nullptr && interrupts->take()) daemon_.call("chat.cancel");
-    const bool asking = can_ask_ && !waiting_.empty();
-    const json::value page =
-        daemon_.call("chat.events", {{"after", seq_}, {"wait_ms", asking ? 0 : follow_poll_ms}}).data;
-    for (const auto& event : array_at(page, "events")) take(event_from_json(event));
-    if (bool_at(page, "more")) continue;
-    if (!bool_at(page, "running")) break;
-    if (waiting_.empty()) continue;
-    if (posed_ != waiting_.front().request) pose(waiting_.front());
-    if (can_ask_) read_answer(interrupts);
   }
   view_.end_line();
   if (outcome_.empty()) {
@@ -42,6 +33,30 @@ bool ChatFollower::follow(const Interrupts* interrupts) {
                 "Check that the disk has room.");
   }
   return outcome_ == outcome::completed;
+}
+
+bool ChatFollower::watch(const Interrupts& interrupts) {
+  bool running = true;
+  while (running && !interrupts.take()) running = advance(&interrupts);
+  view_.end_line();
+  return !running;
+}
+
+bool ChatFollower::turn_running() {
+  return bool_at(daemon_.call("chat.events", json::object{{"after", seq_}}).data, "running");
+}
+
+bool ChatFollower::advance(const Interrupts* interrupts) {
+  const bool asking = can_ask_ && !waiting_.empty();
+  const json::value page =
+      daemon_.call("chat.events", {{"after", seq_}, {"wait_ms", asking ? 0 : follow_poll_ms}}).data;
+  for (const auto& event : array_at(page, "events")) take(event_from_json(event));
+  if (bool_at(page, "more")) return true;
+  if (!bool_at(page, "running")) return false;
+  if (waiting_.empty()) return true;
+  if (posed_ != waiting_.front().request) pose(waiting_.front());
+  if (can_ask_) read_answer(interrupts);
+  return true;
 }
 
 void ChatFollower::take(const Event& event) {

@@ -21,7 +21,15 @@ class ChatFollower {
   /// One of the `interrupts`, if they are given, cancels the turn.
   bool follow(const Interrupts* interrupts = nullptr);
 
+  /// Like `follow`, for turns that the user did not begin here. False after an interrupt, which leaves them running.
+  bool watch(const Interrupts& interrupts);
+
+  bool turn_running();
+  std::int64_t last_shown() const { return seq_; }
+
  private:
+  /// Waits a moment for events, and shows them. False once no turn runs and all is shown.
+  bool advance(const Interrupts* interrupts);
   void take(const Event& event);
   void pose(const Event& request);
   void read_answer(const Interrupts* interrupts);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -35,14 +36,22 @@ ChatRepl::ChatRepl(DaemonConnection& daemon, const Invocation& invocation, json:
       follower_(daemon, view_, true) {}
 
 void ChatRepl::run() {
-  recall_conversation();
+  if (recall_conversation()) converse();
+  view_.say(orchestrated().empty() ? "To resume: banyan chat -s " + string_at(opened_, "session")
+                                   : fmt::format("Its work goes on without you. To resume: banyan direction chat {0}\n"
+                                                 "To stop it: banyan direction stop {0}",
+                                                 orchestrated()),
+            ChatView::Style::dim);
+}
+
+void ChatRepl::converse() {
   start_agent();
   const Interrupts interrupts;
   LineEditor editor(private_directory(Directories::of(invocation_.caller).data) / "prompt-history", interrupts,
                     std::bind_front(&ChatRepl::mention_choices, this));
   for (;;) {
     view_.say("");
-    const auto line = editor.read(std::exchange(refused_, {}));
+    const auto line = read_line(editor, interrupts);
     if (!line || line == "/exit" || line == "/quit") break;
     try {
       if (!line->empty()) handle(*line, interrupts);
@@ -50,23 +59,53 @@ void ChatRepl::run() {
       view_.say(describe(error), ChatView::Style::red);
     }
   }
-  view_.say("To resume: banyan chat -s " + string_at(opened_, "session"), ChatView::Style::dim);
 }
 
-void ChatRepl::recall_conversation() {
+/// An orchestrator begins turns by itself, which are shown as they come. What was typed comes back after them.
+std::optional<std::string> ChatRepl::read_line(LineEditor& editor, const Interrupts& interrupts) {
+  if (orchestrated().empty()) return editor.read(std::exchange(refused_, {}));
+  const Wakeup news;
+  std::jthread listener([&, after = follower_.last_shown()](const std::stop_token& stop) {
+    try {
+      daemon_.call("chat.await", json::object{{"after", after}}, stop);
+      news.raise();
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+      // A line was entered, or the daemon has ended, and then no turn begins before the next line.
+    }
+  });
+  auto line = editor.read(std::exchange(refused_, {}), news.fd());
+  listener = {};
+  refused_ = editor.take_unfinished();
+  if (line == "" && wait_readable({news.fd()}, 0) == 0 && !watch_turns(interrupts)) return std::nullopt;
+  return line;
+}
+
+/// False if the user leaves.
+bool ChatRepl::watch_turns(const Interrupts& interrupts) {
+  view_.show_prompts(true);
+  const bool stayed = follower_.watch(interrupts);
+  view_.show_prompts(false);
+  return stayed;
+}
+
+bool ChatRepl::recall_conversation() {
   const std::int64_t recent = integer_at(opened_, "recent_seq");
   if (recent > 0) {
     view_.say("Earlier turns: banyan session attach " + string_at(opened_, "session"), ChatView::Style::dim);
   }
   follower_.start_after(recent);
-  view_.show_prompts(true);
-  follower_.follow();
-  view_.show_prompts(false);
+  return watch_turns(Interrupts());
 }
 
 void ChatRepl::start_agent() {
-  const json::value controls = call("chat.controls");
-  follower_.follow();  // Starting may have left notices.
+  json::value controls;
+  try {
+    controls = call("chat.controls");
+  } catch (const Error&) {
+    // A member may just have woken the orchestrator, whose agent is then starting anyway.
+    if (orchestrated().empty() || !follower_.turn_running()) throw;
+  }
+  if (!controls.is_null()) follower_.follow();  // Starting may have left notices.
   std::vector<std::string> facts{"Agent " + string_at(opened_, "agent"), "approve " + string_at(opened_, "approve")};
   for (const SelectorKind kind : selector_kinds) {
     const std::string current = string_at(member(controls, name_of(kind)), "current");
@@ -118,7 +157,7 @@ void ChatRepl::show_help() {
                    {"/undo", "Take back the last turn's changes; has the options of `banyan undo`"},
                    {"/exit", "Leave, as Ctrl-D does"},
                    {"@ and Tab", "Mention a file, a folder or git-changes"},
-                   {"Ctrl-C", "Cancel the turn, or clear the line"},
+                   {"Ctrl-C", "Cancel your turn, or clear the line; in a turn that began by itself, leave"},
                    {"Alt-Enter", "Start another line"}}));
   const json::value controls = call("chat.controls");
   std::vector<std::vector<std::string>> rows;
@@ -145,19 +184,30 @@ void ChatRepl::show_or_select(const std::string& kind, const std::string& id) {
 
 void ChatRepl::add_directory(const std::string& directory) {
   if (directory.empty()) throw Error(ErrorKind::usage, "/add-dir needs a directory");
+  opened_ = orchestrated().empty() ? open_fork(directory) : open_orchestrator_fork(directory);
+  follower_.start_after(integer_at(opened_, "last_seq"));
+  start_agent();
+}
+
+json::value ChatRepl::open_orchestrator_fork(const std::string& directory) {
+  json::value opened =
+      call("chat.open", {{"orchestrator", orchestrated()}, {"fork", true}, {"add_dir", to_array({directory})}});
+  daemon_.use_session(string_at(opened, "session"));
+  return opened;
+}
+
+json::value ChatRepl::open_fork(const std::string& directory) {
   const std::string parent = string_at(opened_, "session");
   const std::string fork =
       string_at(daemon_.call("session.fork", json::object{{"add_dir", to_array({directory})}}).data, "id");
   daemon_.call("chat.release");
   daemon_.use_session(fork);
   try {
-    opened_ = call("chat.open", {{"scope_shown", true}});
+    return call("chat.open", {{"scope_shown", true}});
   } catch (const Error&) {
     daemon_.use_session(parent);
     throw;
   }
-  follower_.start_after(integer_at(opened_, "last_seq"));
-  start_agent();
 }
 
 void ChatRepl::undo(const std::string& options) {

@@ -15,14 +15,21 @@ class ChatRepl {
   void run();
 
  private:
-  void recall_conversation();
+  bool recall_conversation();
+  bool watch_turns(const Interrupts& interrupts);
   void start_agent();
+  void converse();
+  std::optional<std::string> read_line(LineEditor& editor, const Interrupts& interrupts);
+  /// The direction that the session orchestrates; empty for any other chat.
+  std::string orchestrated() const { return string_at(opened_, "orchestrates"); }
   void handle(const std::string& line, const Interrupts& interrupts);
   void send_prompt(const std::string& text, const Interrupts& interrupts);
   std::optional<TabChoices> mention_choices(const std::string& before_cursor);
   void show_help();
   void show_or_select(const std::string& kind, const std::string& id);
   void add_directory(const std::string& directory);
+  json::value open_fork(const std::string& directory);
+  json::value open_orchestrator_fork(const std::string& directory);
   void undo(const std::string& options);
   bool agent_has_command(const std::string& name);
   json::value call(std::string_view operation, json::object arguments = {});

@@ -6,6 +6,7 @@
 namespace banyan {
 
 LocalCommand chat_command();
+LocalCommand direction_chat_command();
 LocalCommand attach_command();
 
 LocalCommand agent_login_command();

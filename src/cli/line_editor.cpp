@@ -10,12 +10,14 @@
 #include <cwchar>
 
 #include "base/error.h"
+#include "base/scope_exit.h"
 #include "base/text.h"
 
 namespace banyan {
 namespace {
 
 constexpr int history_entries = 1000;
+constexpr int typing_pause_ms = 700;
 constexpr const char* draft_key = "\033[199~";  // No keyboard has it. Pushed text itself would be taken for keys.
 
 char* editor_prompt(EditLine* /*editor*/) {
@@ -80,11 +82,18 @@ LineEditor& LineEditor::owner_of(EditLine* editor) {
 
 /// libedit's own reader would miss an interrupt that another thread receives.
 int LineEditor::read_character(EditLine* editor, wchar_t* character) {
-  const LineEditor& self = owner_of(editor);
+  LineEditor& self = owner_of(editor);
   std::mbstate_t state{};
   for (;;) {
+    const int ready = wait_readable({self.interrupts_.fd(), STDIN_FILENO, self.news_fd_});
+    // News waits for a pause in the typing, so that it cuts no word or key sequence in two.
+    if (ready == 2 && wait_readable({STDIN_FILENO}, typing_pause_ms) != 0) {
+      const LineInfo* line = el_line(editor);
+      self.unfinished_.emplace(line->buffer, line->lastchar);
+      return 0;
+    }
     char byte = 0;
-    if (wait_readable({self.interrupts_.fd(), STDIN_FILENO}) == 0 || ::read(STDIN_FILENO, &byte, 1) != 1) return 0;
+    if (ready == 0 || ::read(STDIN_FILENO, &byte, 1) != 1) return 0;
     const std::size_t result = std::mbrtowc(character, &byte, 1, &state);
     if (result == static_cast<std::size_t>(-1)) *character = L'\uFFFD';
     if (result != static_cast<std::size_t>(-2)) return 1;
@@ -93,6 +102,8 @@ int LineEditor::read_character(EditLine* editor, wchar_t* character) {
 
 unsigned char LineEditor::insert_paste(EditLine* editor, int /*key*/) {
   constexpr std::wstring_view paste_end = L"\033[201~";
+  int& news_fd = owner_of(editor).news_fd_;
+  const ScopeExit listen_again([&news_fd, fd = std::exchange(news_fd, -1)] { news_fd = fd; });
   std::wstring pasted;
   for (wchar_t character = 0; !pasted.ends_with(paste_end); pasted += character == L'\r' ? L'\n' : character) {
     if (read_character(editor, &character) != 1) return CC_EOF;
@@ -138,7 +149,9 @@ unsigned char LineEditor::insert_next_choice(const std::string& before_cursor) {
   return CC_REFRESH;
 }
 
-std::optional<std::string> LineEditor::read(const std::string& draft) {
+std::optional<std::string> LineEditor::read(const std::string& draft, int news_fd) {
+  news_fd_ = news_fd;
+  unfinished_.reset();
   offered_ = {};
   draft_ = draft;
   if (!draft.empty()) el_push(editor_, draft_key);
@@ -148,6 +161,10 @@ std::optional<std::string> LineEditor::read(const std::string& draft) {
   int length = 0;
   const char* typed = el_gets(editor_, &length);
   write_all(STDERR_FILENO, "\033[?2004l");
+  if (unfinished_) {
+    write_all(STDERR_FILENO, unfinished_->empty() ? "\r  \r" : "\n");
+    return std::string();
+  }
   if (typed == nullptr) {
     write_all(STDERR_FILENO, "\n");
     return interrupts_.take() ? std::optional(std::string()) : std::nullopt;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "os/console.h"
@@ -32,7 +33,9 @@ class LineEditor {
   ~LineEditor();
 
   /// Empty after Ctrl-C; nothing at the end of the input. The line starts out as `draft`.
-  std::optional<std::string> read(const std::string& draft = {});
+  /// It is empty too if `news_fd` becomes readable first, and `take_unfinished` then has what was typed.
+  std::optional<std::string> read(const std::string& draft = {}, int news_fd = -1);
+  std::string take_unfinished() { return std::exchange(unfinished_, std::nullopt).value_or(""); }
 
  private:
   static int read_character(editline* editor, wchar_t* character);
@@ -47,6 +50,8 @@ class LineEditor {
   const Interrupts& interrupts_;
   Completer completer_;
   std::string draft_;
+  int news_fd_ = -1;
+  std::optional<std::string> unfinished_;
   TabChoices offered_;
   std::size_t next_choice_ = 0;
   std::string completed_;  // the text before the cursor, as the last Tab left it

@@ -151,7 +151,7 @@ void change_step(Ledgers& ledgers, const StepChange& change) {
       if (std::ranges::find(step.after, id) == step.after.end()) step.after.push_back(id);
     }
   }
-  if (change.member) step.member = *change.member;
+  if (change.member) step.member = trim(*change.member).empty() ? "" : ledger_line("the member", *change.member);
   if (change.result) step.result = trim(*change.result).empty() ? "" : ledger_line("the result", *change.result);
   change_step_state(step, change);
 }

@@ -6,7 +6,7 @@
 
 namespace banyan {
 
-/// What to call each member, by its session's id.
+/// What to call each member, by the name that a step gives it.
 using MemberLabels = std::map<std::string, std::string>;
 
 /// A step with its progress, on a line.

@@ -32,7 +32,7 @@ struct LedgerStep {
   std::vector<std::string> after;  // the steps that it depends on
 
   StepState state = StepState::pending;
-  std::string member;  // a session's id
+  std::string member;  // its role or its session's id; it need not have started
   std::vector<std::string> blockers;
   std::string result;
 };

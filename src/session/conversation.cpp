@@ -150,7 +150,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
     return client_->prompt({{text}}, cancel);
   }
 
-  Introduction introduction{.roots = lacks_roots_, .framing = framing};
+  Introduction introduction{.roots = lacks_roots_, .ledgers = lacks_ledgers_, .framing = framing};
   if (lacks_history_) introduction.history = transcript_.all_before(transcript_.prompt_seq());
   if (lacks_history_) {
     restart_given_rules(session_, {});
@@ -168,6 +168,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   const std::string stop_reason = client_->prompt(assembled.blocks, cancel);
   if (!cancel.stop_requested()) note_prompt_taken();
   if (transcript_.last_seq() > sent_at || !cancel.stop_requested()) {
+    lacks_ledgers_ = false;
     note_given_rules(session_, assembled.rules);
     session_.host().turns.drop_notes(session_.id(), introduction.notes.size());
   }

@@ -66,6 +66,7 @@ class Conversation : private AgentListener {
   // What the agent's session lacks, until it has taken a prompt that brings it.
   std::atomic<bool> lacks_roots_ = true;
   std::atomic<bool> lacks_history_ = true;
+  std::atomic<bool> lacks_ledgers_ = true;  // as they are now
   std::atomic<bool> introducing_ = false;
 
   std::unique_ptr<AcpClient> client_;  // last, since its threads call this object

@@ -12,6 +12,7 @@
 #include "session/member_text.h"
 #include "session/memory.h"
 #include "session/mentions.h"
+#include "session/orchestrator_brief.h"
 
 namespace banyan {
 namespace {
@@ -85,6 +86,9 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   }
   if (!introduction.framing.news.empty()) {
     blocks.push_back({fmt::format("<team>\n{}\n</team>\n\n", trim(introduction.framing.news))});
+  }
+  if (std::string brief = introduction.ledgers ? orchestrator_brief(session, introduction.roots) : ""; !brief.empty()) {
+    blocks.push_back({std::move(brief)});
   }
   if (!introduction.notes.empty()) {
     blocks.push_back({fmt::format("<undone>\n{}\n</undone>\n\n", join(introduction.notes, "\n"))});

@@ -18,6 +18,7 @@ void require_valid_prompt(std::string_view text);
 /// What an agent's session does not know yet.
 struct Introduction {
   bool roots = false;
+  bool ledgers = false;
   std::vector<Event> history;      // the conversation so far, where the agent could not bring it back itself
   std::vector<fs::path> touched;   // files whose rules it may lack
   std::vector<std::string> notes;  // what was undone or restored since its last turn

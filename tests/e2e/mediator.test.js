@@ -14,7 +14,7 @@ function conflicted(t) {
   const files = { "a.txt": "base\n", "b.txt": "b\n", "logo.bin": "\0base", ".gitignore": ".env\n" };
   const shop = createDirectionShop(t, { api: files, web: files });
   const { world, api, web, commit } = shop;
-  const copy = shop.open("fix", "--goal", "Rename the field in @web:/missing.txt");
+  const copy = shop.open("fix", "--no-start", "--goal", "Rename the field in @web:/missing.txt");
   commit(copy.api, { "a.txt": "direction\n" }, "Rename in the direction");
   world.mkdir(copy.web, { "a.txt": "staged\n", ".env": "SECRET\n", "draft.txt": "draft\n" });
   world.git(copy.web, "add", "a.txt");
@@ -45,7 +45,10 @@ test("a mediator is briefed and confined, and its other changes are reported", (
   const { world, api, web, copy, all, directionJson } = conflicted(t);
   const shell = `git status -s; ${RESOLVE}; echo more > b.txt; : > ../web/.gitignore; touch ${api}/escaped; git commit -qam x`;
   const agent = addScriptedAgent(world, { otherwise: [{ shell }] });
+  world.toolOk("ledger_note", { criteria: ["Old name is gone"] }, { flags: ["-w", "shop", "-d", "fix"] });
   const result = directionJson("merge", "fix");
+  assert.match(agent.prompts()[0], /Acceptance criteria\n {2}C1 Old name is gone/);
+  assert.match(world.run(["-w", "shop", "-d", "fix", "--continue", "-p", "x"]).stderr, /no chat to continue/);
   assert.deepEqual(result.repositories.map((each) => each.mediator_changes), [["b.txt"], [".gitignore"]]);
   assert.equal(world.read("api/a.txt") + world.read("web/a.txt") + world.read("api/b.txt"), "both\nboth\nmore\n");
   assert.ok(!world.exists("api/escaped") && !world.exists("web/.env") && world.exists("web/draft.txt"));

@@ -9,7 +9,7 @@ for (const agent of agentsUnderTest) {
   test(`${agent} mediates between two directions that changed the same lines in two repositories`, async (t) => {
     const { world, model, api, web } = await shopWithAgent(t, agent);
     const { open, directionJson } = directionCommands(world);
-    const [first, second] = [open("first"), open("second", "--goal", "Show nicknames")];
+    const [first, second] = [open("first"), open("second", "--no-start", "--goal", "Show nicknames")];
     for (const [copy, field] of [[first, "given_name"], [second, "nickname"]]) {
       world.write(`${copy.api}/user.txt`, `field: ${field}\n`);
       world.write(`${copy.web}/caller.txt`, `show(${field})\n`);

@@ -10,7 +10,7 @@ const twoProjects = (t) => createDirectionShop(t, { api: FILES, web: FILES });
 
 test("work that is all uncommitted is previewed without a change, and merged", (t) => {
   const { world, api, web, open, directionJson } = twoProjects(t);
-  const copy = open("fix", "--goal", "Fix the total");
+  const copy = open("fix", "--no-start", "--goal", "Fix the total");
   world.write(`${copy.api}/a.txt`, "edited\n");
   world.write(`${copy.web}/new dir/é "x".txt`, "new\n");
   fs.rmSync(`${copy.web}/b.txt`);

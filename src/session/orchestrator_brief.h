@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "session/session.h"
+
+namespace banyan {
+
+struct OrchestratorInstructions {
+  std::string text;
+  fs::path file;            // where the user's own go
+  bool overridden = false;  // that file exists and is not blank
+};
+
+OrchestratorInstructions orchestrator_instructions(const Directories& directories);
+
+/// "mainline" outside a direction.
+std::string direction_name_of(const SessionRecord& record);
+
+/// What a newly started agent is told if its session is an orchestrator; else empty.
+std::string orchestrator_brief(const Session& session, bool with_instructions);
+
+}  // namespace banyan
