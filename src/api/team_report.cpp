@@ -29,7 +29,7 @@ bool has_inbox_item(const std::vector<InboxItem>& waiting, const std::string& se
 
 struct OrchestratorStanding {
   std::string_view state;  // "working", "waiting" (for the user), "stopped" or "idle"
-  std::string needs_user;  // why it cannot go on, if no item of the inbox says so
+  std::string needs_user;  // why it cannot go on
   std::string last_words;
 };
 
@@ -112,7 +112,7 @@ void add_team_report(Request& request, const Workspace& workspace, const std::st
   if (const auto orchestrator = TeamStore(database).orchestrator(team)) {
     const OrchestratorStanding standing = standing_of_orchestrator(request, *orchestrator, waiting);
     leader = orchestrator_report(request, *orchestrator, standing);
-    if (!standing.needs_user.empty()) {
+    if (!standing.needs_user.empty() && !has_inbox_item(waiting, orchestrator->session)) {
       waits += fmt::format("  The orchestrator: {}\n    Go on with `banyan direction chat {}`.\n",
                            opening_words(standing.needs_user), name);
     }

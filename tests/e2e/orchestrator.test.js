@@ -100,3 +100,31 @@ test("turns that begin elsewhere are shown at the prompt, and Ctrl-C leaves them
   await terminal.waitFor(/goes on without you[^]*\[exit 0\]/);
   assert.equal(show("mainline").orchestrator.state, "working");
 });
+
+test("a member changes only its own step, stays with a fork, and wakes it at the prompt", async (t) => {
+  const { world, show, say } = createTeam(t);
+  const go = world.path("api/go");
+  const task = script(
+    { waitForFile: go },
+    call("ledger_step", { id: "other", state: "done" }),
+    call("ledger_note", { criteria: ["Anything goes"] }),
+    call("ledger_step", { id: "own", state: "done", result: "Added" }),
+  );
+  const plan = script(
+    call("ledger_step", { id: "own", title: "Add it", member: "coder", state: "started" }),
+    call("ledger_step", { id: "other", title: "Review it", member: "reviewer" }),
+    call("member_start", { role: "coder", task }),
+  );
+  say("mainline", "--approve", "all", "-p", plan);
+  const members = () => show("mainline").ledgers.steps.map((step) => step.member.state);
+  assert.deepEqual(members(), ["working", "not started"]);
+
+  const terminal = openTerminal(t, world, ["-w", "shop", "direction", "chat", "mainline", "--fork"]);
+  await terminal.waitFor(/\n>$/);
+  world.write(go, "");
+  await terminal.waitFor(/You said: Member coder[^]*\n>$/);
+  const { ledgers, orchestrator, members: [coder] } = show("mainline");
+  assert.deepEqual(ledgers.steps.map((step) => step.state), ["done", "pending"]);
+  assert.equal(coder.parent, orchestrator.session);
+  assert.match(coder.result, /cannot change a step that is not its own[^]*cannot change the goal or the criteria/);
+});
