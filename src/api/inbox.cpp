@@ -56,8 +56,7 @@ Reply inbox_reply(const std::vector<InboxItem>& items) {
   std::string text;
   json::array data;
   for (const InboxItem& item : items) {
-    text += fmt::format("{}  {}  {}{}, {}\n", item.id, item.title, item.origin,
-                        item.direction_id.empty() ? "" : " in " + item.direction_name, time_ago(item.since));
+    text += fmt::format("{}  {}  {}, {}\n", item.id, item.title, item.origin, time_ago(item.since));
     for (const std::string& line : item.details) text += fmt::format("    {}\n", line);
     data.push_back(inbox_item_json(item));
   }

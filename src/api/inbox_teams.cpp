@@ -52,7 +52,9 @@ bool answer_halted_team(Request& request, const std::string& id, Decision decisi
 
 std::string team_origin(const TeamStore& store, const SessionRecord& asker) {
   const auto found = store.member(asker.id);
-  if (!found && !store.is_orchestrator(asker)) return "session " + asker.id;
+  if (!found && !store.is_orchestrator(asker)) {
+    return "session " + asker.id + (asker.direction_id.empty() ? "" : " in " + asker.direction_name);
+  }
   return fmt::format("{} in {}, session {}", found ? found->role : "orchestrator",
                      asker.direction_id.empty() ? mainline_name : asker.direction_name, asker.id);
 }
