@@ -25,7 +25,7 @@ namespace banyan {
 namespace {
 
 /// The mainline's trees come first, so that the copies find their contents in the shards that are stored for those.
-void start_indexing(Request& request, const DirectionTarget& target) {
+void index_worktrees(Request& request, const DirectionTarget& target) {
   Services& services = request.services();
   for (const auto& session : {target.mainline, target.inside}) {
     const Boundary boundary(session->scope(), services.directories, request.caller());
@@ -37,9 +37,9 @@ void start_indexing(Request& request, const DirectionTarget& target) {
       } catch (const Error&) {
         continue;  // A search there says what is wrong.
       }
-      if (session == target.inside) services.text_index.request_update();
     }
   }
+  services.text_index.update(request.stop());
 }
 
 Reply new_direction(Request& request) {
@@ -54,18 +54,18 @@ Reply new_direction(Request& request) {
   std::ranges::for_each(plan.notices, request.notifier());
   const auto prepare = [&](const Direction& direction, const Notify& progress) {
     write_direction_note(services.database, direction, services.directories, request.caller(), request.notifier());
-    if (request.flag("no_setup")) return;
-    const auto inside = target_of(request, workspace, direction).inside;
-    const ScopeExit stopping([&] { inside->stop(); });
+    const DirectionTarget target = target_of(request, workspace, direction);
+    const ScopeExit stopping([&] { target.inside->stop(); });
     const auto announce = [&](const std::string& step) {
       progress(step);
       request.notice(step);
     };
-    run_setup_commands(*inside, announce, request.stop());
+    if (!request.flag("no_setup")) run_setup_commands(*target.inside, announce, request.stop());
+    progress("indexing");
+    index_worktrees(request, target);
   };
   const Direction direction = open_direction(services.database, workspace, std::move(plan.direction), policy,
                                              request.notifier(), request.stop(), prepare);
-  start_indexing(request, target_of(request, workspace, direction));
   Reply reply = opened_reply(workspace, direction);
   start_on_goal(request, workspace, direction, reply);
   return reply;

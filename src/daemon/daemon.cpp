@@ -13,6 +13,7 @@
 #include "index/status_cache.h"
 #include "index/text_index.h"
 #include "os/background.h"
+#include "os/memory.h"
 #include "os/process_tree.h"
 #include "os/socket.h"
 #include "session/retention.h"
@@ -129,6 +130,7 @@ Fd acquire_daemon_lock(const Directories& directories) {
 void run_daemon(const Directories& directories) {
   const Wakeup& stopping = become_daemon();
   own_executable();
+  keep_few_free_pages();
   const Fd lock = acquire_daemon_lock(directories);
   if (!lock) return;
   fs::remove_all(directories.runtime / "sessions");

@@ -4,6 +4,14 @@
 
 namespace banyan {
 
+/// Left to itself, the allocator lets each thread's heap keep twice the largest file that was ever read, out of reach
+/// of `return_free_memory`.
+inline void keep_few_free_pages() {
+  constexpr int most_bytes = 2 << 20;
+  mallopt(M_MMAP_THRESHOLD, most_bytes);
+  mallopt(M_TRIM_THRESHOLD, most_bytes);
+}
+
 /// After a large job, the allocator would otherwise keep what has been freed.
 inline void return_free_memory() { malloc_trim(0); }
 
