@@ -24,6 +24,7 @@ export class ScriptedModel {
   });
   #toolCalls;
   #steps = [];
+  #stepsByMarker = new Map();
   #callIds = new Map();
   #results = new Map();
 
@@ -46,6 +47,16 @@ export class ScriptedModel {
   play(steps) {
     this.#steps = steps;
     this.requests = [];
+    this.#number(steps);
+  }
+
+  /** Sets a script of their own for the conversations whose requests, as JSON text, hold `marker`. */
+  playFor(marker, steps) {
+    this.#stepsByMarker.set(marker, steps);
+    this.#number(steps);
+  }
+
+  #number(steps) {
     for (const step of steps) this.#callIds.set(step, `call_${this.#callIds.size}_scripted`);
   }
 
@@ -70,12 +81,13 @@ export class ScriptedModel {
 
     for (const [id, text] of api.results(body)) this.#results.set(id, text);
     // A request that offers no tools asks for a title or the like.
-    const move = body.tools?.length ? this.#nextMove() : { text: "Untitled" };
+    const move = body.tools?.length ? this.#nextMove(JSON.stringify(body)) : { text: "Untitled" };
     send(response, api.reply(body, move, path));
   }
 
-  #nextMove() {
-    const step = this.#steps.find((candidate) => this.resultOf(candidate) === undefined) ?? { say: "Done." };
+  #nextMove(request) {
+    const steps = [...this.#stepsByMarker].find(([marker]) => request.includes(marker))?.[1] ?? this.#steps;
+    const step = steps.find((candidate) => this.resultOf(candidate) === undefined) ?? { say: "Done." };
     if ("say" in step) return { text: step.say };
     const [kind] = Object.keys(step);
     return { call: { id: this.#callIds.get(step), ...this.#toolCalls[kind](step) } };
