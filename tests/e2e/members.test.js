@@ -47,7 +47,7 @@ test("a result reaches the orchestrator once, by waiting or by waking it, and is
     "pay",
     "all",
     start("quick", {}, { say: "Quick." }),
-    start("late", {}, { waitForFile: gate }, { say: "See @web:/missing.txt" }),
+    start("late", {}, { waitForFile: gate }, { shell: "printf 'See \\100web:/missing.txt'" }),
     wait(),
     call("member_wait", { timeout: 0 }),
   );
@@ -162,3 +162,11 @@ for (const signal of ["SIGKILL", "SIGTERM"]) {
     assert.deepEqual(show("pay").waiting, []);
   });
 }
+
+test("a narrowed member is sandboxed even if its orchestrator is not", (t) => {
+  const { world, open } = createTeamShop(t);
+  const { web } = open("pay");
+  const steps = script(start("backend", { project: "api" }, { shell: `touch ${web}/no.txt` }), wait());
+  const said = world.ok(["-w", "shop", "direction", "chat", "pay", "--no-sandbox", "--approve", "all", "-p", steps]);
+  assert.match(said, /Read-only file system/);
+});
