@@ -31,6 +31,7 @@ const Operations& all_operations() {
 
     add(checkpoint_operations());
     add(undo_operations());
+    add(direction_push_operations());
 
     add(git_tools());
     add(status_operations());

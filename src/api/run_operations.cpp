@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "sandbox/advice.h"
 #include "session/briefing.h"
+#include "session/drift.h"
 #include "session/run.h"
 
 namespace banyan {
@@ -46,6 +47,7 @@ Reply wait_for_run_stop(Request& request) {
 Reply end_run(Request& request) {
   const auto session = request.named_session();
   const auto runs = session->existing_part<Runs>();
+  if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
   const auto run = runs ? runs->take(request.number("turn", 0)) : nullptr;
   if (!run) {
     // It began under a daemon that has died.

@@ -51,10 +51,13 @@ Reply list_sessions(Request& request) {
   json::array all;
   for (const SessionRecord& record : request.services().sessions.list()) {
     if (!only.empty() && record.workspace_id != only) continue;
+    const std::string_view place = record.direction_id.empty() ? mainline_name : record.direction_name;
+    if (!request.options().direction.empty() && request.options().direction != place) continue;
     std::string state = running.contains(record.id) ? "running" : "idle";
     if (staleness(record, request.services().database)) state = "stale";
     rows.push_back({record.id, record.kind, state, time_ago(record.created_at),
                     record.workspace_name.empty() ? record.scope.active().path.string() : record.workspace_name});
+    if (!record.direction_id.empty()) rows.back().back() += ", direction " + record.direction_name;
     json::object data = session_json(record);
     data["state"] = state;
     all.push_back(std::move(data));
@@ -118,7 +121,7 @@ Operations session_operations() {
        .summary = "Freeze a scope for later commands, and print the session's id",
        .params = {add_dir_param(), no_sandbox_param()},
        .handler = new_session},
-      {.name = "session.list", .summary = "List all sessions, or those of -w", .handler = list_sessions},
+      {.name = "session.list", .summary = "List all sessions, or those of -w and -d", .handler = list_sessions},
       {.name = "session.show",
        .summary = "Show a session's scope and how the workspace now differs",
        .params = {id},

@@ -5,6 +5,7 @@
 #include "api/status_view.h"
 #include "api/tool_paths.h"
 #include "base/text.h"
+#include "session/in_direction.h"
 
 namespace banyan {
 namespace {
@@ -26,6 +27,7 @@ Reply show_repositories(Request& request, Detail detail) {
   auto reports = report_on(*request.session(), repositories_in(request.services().tables, boundary_of(request)), detail,
                            request.stop());
   bound_diffs(reports);
+  for (const auto& notice : direction_notices(*request.session())) request.notice(notice);
   Reply reply;
   json::array data;
   for (const RepositoryReport& report : reports) {

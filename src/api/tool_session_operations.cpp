@@ -9,6 +9,7 @@
 #include "base/scope_exit.h"
 #include "session/briefing.h"
 #include "session/chat_record.h"
+#include "session/in_direction.h"
 #include "session/memory.h"
 #include "session/tool_listing.h"
 #include "session/tool_turns.h"
@@ -28,7 +29,7 @@ Reply list_roots(Request& request) {
   }
   json::object data{{"roots", std::move(roots)}};
   data["boundary"] = session_json(session->record())["boundary"];
-  return {describe_roots(session->scope(), states), std::move(data)};
+  return {describe_roots(session->scope(), states) + describe_direction(*session), std::move(data)};
 }
 
 Reply open_mcp_session(Request& request) {
@@ -46,7 +47,8 @@ Reply open_mcp_session(Request& request) {
   // Commits are left to the `roots` tool: they go out of date, and asking git would slow the start.
   std::vector<RootState> states;
   for (const Root& root : session->scope().roots) states.push_back({&root});
-  std::string instructions = describe_roots(session->scope(), states) + rules_instruction(*session, request.stop());
+  std::string instructions = describe_roots(session->scope(), states) + describe_direction(*session) +
+                             rules_instruction(*session, request.stop());
   // A chat's agent has it in its first prompt.
   if (!is_chat(session->record())) instructions += memory_index(request.services().database, session->scope());
   return {std::move(instructions), json::object{{"session", session->id()}}};

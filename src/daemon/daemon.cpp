@@ -16,6 +16,7 @@
 #include "os/memory.h"
 #include "os/process_tree.h"
 #include "os/socket.h"
+#include "session/in_direction.h"
 #include "session/retention.h"
 #include "session/sessions.h"
 #include "session/team.h"
@@ -55,6 +56,7 @@ class Daemon {
     const std::jthread retention = start_retention(host_);
     // With its socket deleted, nobody could reach the daemon again, not even to stop it.
     while (wait_readable({stopping_.fd()}, 1000) < 0 && fs::exists(control_socket(directories_))) {
+      tend_directions(sessions_);
       sessions_.release_idle();
       tables_.release_idle();
       symbols_.release_idle();

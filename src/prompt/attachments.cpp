@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "files/read.h"
 #include "index/walk.h"
+#include "scope/mainlines.h"
 
 namespace banyan {
 namespace {
@@ -111,7 +112,9 @@ std::vector<Location> copies_of(const PromptSources& sources, const Mention& men
   for (const Error& refusal : refusals) attached.state(fmt::format("Not attached: {}.", refusal.what()));
 
   // A file that is dropped on a terminal arrives as an absolute path.
-  if (copies.empty() && mention.root.empty() && scope.owner(normal_path('/' + mention.target)) != nullptr) {
+  const fs::path dropped = normal_path('/' + mention.target);
+  if (copies.empty() && mention.root.empty() &&
+      (scope.owner(dropped) != nullptr || path_in_direction(scope, dropped))) {
     Location absolute = sources.boundary.locate('/' + mention.target, Intent::read);
     if (status_if_present(absolute)) copies.push_back(std::move(absolute));
   }

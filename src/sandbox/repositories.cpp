@@ -118,7 +118,10 @@ class Repositories {
     if (entry_exists(entry / "config") && entry_type(entry) == fs::file_type::directory) {
       git_dirs_.insert(entry);
     }
-    if (std::ranges::find(direction_.views, work_tree, &GitView::work_tree) != direction_.views.end()) return;
+    const auto has_view = [&](const GitView& view) {
+      return work_tree == view.work_tree || work_tree == view.mainline;
+    };
+    if (std::ranges::any_of(direction_.views, has_view)) return;
     const auto repository = repository_at(work_tree);
     if (!repository) return;
     if (is_kept_from_direction(*repository)) {

@@ -6,6 +6,7 @@
 
 #include "git/repository.h"
 #include "scope/location.h"
+#include "scope/mainlines.h"
 
 namespace banyan {
 namespace {
@@ -116,7 +117,10 @@ Boundary::Resolved Boundary::resolve(const fs::path& path, bool follow_last, std
       resolved.path = next;
       continue;
     }
-    if (is_reserved(next)) throw reserved_error(typed);
+    // In a direction, links among Banyan's own files stand in for the roots that are not copied.
+    const bool stands_in =
+        !is_within(next, "/proc") && (scope_.owner(target) != nullptr || path_in_direction(scope_, target));
+    if (is_reserved(next) && !stands_in) throw reserved_error(typed);
     if (++links > most_links_followed) {
       throw Error(ErrorKind::refused, fmt::format("{} leads through a loop of links", typed), "Repair the links.");
     }
@@ -136,6 +140,11 @@ Location Boundary::locate(std::string_view typed, Intent intent) const {
   }
   const Resolved resolved = resolve(expand(typed, location), intent != Intent::rename, typed);
 
+  if (const auto copy = path_in_direction(scope_, resolved.path)) {
+    throw Error(ErrorKind::refused,
+                fmt::format("{} is in the mainline; in this direction it is {}", typed, scope_.label(*copy)),
+                fmt::format("Use {} instead.", copy->string()));
+  }
   const Root* root = scope_.owner(resolved.path);
   if (root == nullptr && !is_within(resolved.path, scope_.boundary)) {
     const std::string widened =

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "scope/mainlines.h"
 
 namespace banyan {
 namespace {
@@ -48,7 +49,7 @@ const Root* Scope::owner(const fs::path& path) const {
 std::vector<const Root*> Scope::search_order() const {
   std::vector<const Root*> order{&active()};
   for (const Root& other : roots) {
-    if (&other != &active()) order.push_back(&other);
+    if (&other != &active() && !is_hidden_mainline(other)) order.push_back(&other);
   }
   return order;
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "git/repository.h"
+#include "scope/mainlines.h"
 
 namespace banyan {
 namespace {
@@ -19,7 +20,9 @@ std::string standing_of(const Scope& scope, const Root& root) {
   std::vector<std::string> words;
   if (&root == &scope.primary()) words.emplace_back("primary");
   if (&root == &scope.active() && &root != &scope.primary()) words.emplace_back("active");
-  if (root.kind == RootKind::repository) {
+  if (is_hidden_mainline(root)) {
+    words.emplace_back("out of reach");
+  } else if (root.kind == RootKind::repository) {
     words.emplace_back("rest of the repository");
   } else if (root.kind != RootKind::project) {
     words.push_back(std::string(name_of(root.kind)) + (root.parent.empty() ? "" : " of " + root.parent));
@@ -51,6 +54,7 @@ std::vector<RootState> root_states(const Session& session) {
 std::string describe_roots(const Scope& scope, const std::vector<RootState>& states) {
   std::string text = "The roots of this session:\n";
   for (const RootState& state : states) {
+    if (is_hidden_mainline(*state.root)) continue;
     const std::string standing = standing_of(scope, *state.root);
     text += fmt::format("- {}: {} ({}{}", state.root->name, state.root->path.string(),
                         standing.empty() ? "" : standing + ", ", access_of(*state.root));

@@ -36,13 +36,14 @@ std::optional<Error> project_staleness(const SessionRecord& record, const Root& 
   return std::nullopt;
 }
 
-void compare_root(const Root& root, const SavedRoot* today, std::vector<std::string>& differences) {
+void compare_root(const Root& root, const SavedRoot* today, bool in_direction, std::vector<std::string>& differences) {
   if (today == nullptr) return differences.push_back(root.name + " was removed");
   if (today->name != root.name) differences.push_back(fmt::format("{} was renamed to {}", root.name, today->name));
   if (today->path != saved_path(root)) {
     differences.push_back(fmt::format("{} was relocated to {}", root.name, today->path.string()));
   }
-  if (today->writable != root.writable) {
+  // A direction leaves read-only what it has no copy of.
+  if (today->writable != root.writable && (root.writable || !in_direction)) {
     differences.push_back(fmt::format("{} is {}", root.name, today->writable ? "read-write" : "read-only"));
   }
 }
@@ -100,7 +101,7 @@ std::vector<std::string> workspace_differences(const SessionRecord& record, Work
   for (const Root& root : record.scope.roots) {
     if (root.kind == RootKind::added || root.kind == RootKind::repository) continue;
     const SavedRoot* today = workspace->root_with_id(root.project_id);
-    compare_root(root, today, differences);
+    compare_root(root, today, !record.direction_id.empty(), differences);
     if (today != nullptr) order_then.push_back(today->name);
   }
   std::vector<std::string> order_now;

@@ -10,6 +10,7 @@
 #include "session/briefing.h"
 #include "session/given_rules.h"
 #include "session/member_text.h"
+#include "session/in_direction.h"
 #include "session/memory.h"
 #include "session/mentions.h"
 #include "session/orchestrator_brief.h"
@@ -76,7 +77,8 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   }
   if (introduction.roots) {
     blocks.push_back(
-        {fmt::format("<scope>\n{}\n</scope>\n\n", trim(describe_roots(session.scope(), root_states(session))))});
+        {fmt::format("<scope>\n{}\n</scope>\n\n",
+                     trim(describe_roots(session.scope(), root_states(session)) + describe_direction(session)))});
     if (const std::string index = memory_index(session.host().database, session.scope()); !index.empty()) {
       blocks.push_back({fmt::format("<memory>\n{}</memory>\n\n", index)});
     }

@@ -8,6 +8,7 @@
 #include "base/ids.h"
 #include "base/shell.h"
 #include "git/repository.h"
+#include "scope/mainlines.h"
 #include "session/workspace_file.h"
 #include "workspace/names.h"
 
@@ -83,22 +84,6 @@ void ScopeBuilder::enter_ready(const Direction& direction) {
   }
 }
 
-void ScopeBuilder::enter(const Direction& direction) {
-  record_.direction_id = direction.id;
-  record_.direction_name = direction.name;
-  for (Root& root : record_.scope.roots) {
-    const Placement* place = direction.placement_of(root.project_id);
-    if (place == nullptr) {
-      root.writable = false;
-    } else if (!place->is_shared()) {
-      root.mainline_path = root.path;
-      root.path = root.spelling = place->path;
-    } else if (root.writable) {
-      warn_(fmt::format("{} has no git, so all directions share it: edits there can collide.", root.name));
-    }
-  }
-}
-
 void ScopeBuilder::select_workspace(const std::string& workspace_option) {
   if (workspace_option.empty()) return infer();
   if (const auto saved = workspaces_.find(workspace_option)) return use_workspace(*saved, saved->primary_id);
@@ -145,8 +130,9 @@ void ScopeBuilder::follow_workspace(const SessionRecord& earlier) {
 void ScopeBuilder::keep_added_roots(const SessionRecord& earlier) {
   for (const Root& root : earlier.scope.roots) {
     if (root.kind != RootKind::added) continue;
-    if (directory_stands(root.path)) {
-      add_directory(root.path);
+    const bool elsewhere = !root.mainline_path.empty() && earlier.direction_id != record_.direction_id;
+    if (const fs::path& path = elsewhere ? root.mainline_path : root.path; directory_stands(path)) {
+      add_directory(path);
     } else {
       warn_(fmt::format("{} is left out: {} is missing.", root.name, root.path.string()));
     }
@@ -209,7 +195,8 @@ void ScopeBuilder::use_boundary(const fs::path& spelling) {
   if (boundary != record_.scope.active().path) record_.scope.boundary = boundary;
 }
 
-void ScopeBuilder::add_directory(const fs::path& spelling) {
+void ScopeBuilder::add_directory(const fs::path& typed) {
+  const fs::path spelling = place_added_directory(typed);
   auto& roots = record_.scope.roots;
   const auto present = std::ranges::find(roots, root_directory(spelling), &Root::path);
   if (present != roots.end()) {
@@ -224,6 +211,7 @@ void ScopeBuilder::add_directory(const fs::path& spelling) {
 
 void ScopeBuilder::add_root(RootKind kind, const fs::path& spelling, bool writable) {
   const fs::path path = root_directory(spelling);
+  refuse_other_direction(path);
   std::set<std::string> taken;
   for (const Root& root : record_.scope.roots) taken.insert(root.name);
   record_.scope.roots.push_back({kind, unique_names({spelling}, taken).front(), path, spelling, writable,
@@ -238,6 +226,7 @@ void ScopeBuilder::add_enclosing_repositories() {
     if (root.kind != RootKind::project && !root.writable) continue;
     const auto repository = enclosing_repository(root.path);
     if (!repository || record_.scope.owner(repository->work_tree) != nullptr) continue;
+    if (path_in_direction(record_.scope, repository->work_tree)) continue;
     if (is_within(home, repository->work_tree) || !repository->work_tree.has_relative_path()) {
       warn_(
           fmt::format("{} lies in the repository at {}, which holds your home directory and so stays out of the "
@@ -250,6 +239,7 @@ void ScopeBuilder::add_enclosing_repositories() {
 }
 
 SessionRecord ScopeBuilder::finish(std::string_view kind, bool sandboxed) {
+  add_worktree_roots();
   add_enclosing_repositories();
   record_.id = new_id('s');
   record_.kind = kind;

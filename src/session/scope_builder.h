@@ -34,7 +34,7 @@ class ScopeBuilder {
   /// Keeps the directories that were added to an earlier session.
   void keep_added_roots(const SessionRecord& earlier);
 
-  void add_directory(const fs::path& spelling);
+  void add_directory(const fs::path& typed);
 
   SessionRecord finish(std::string_view kind, bool sandboxed);
 
@@ -50,12 +50,16 @@ class ScopeBuilder {
   void use_boundary(const fs::path& spelling);
   void add_root(RootKind kind, const fs::path& spelling, bool writable);
   void add_enclosing_repositories();
+  fs::path place_added_directory(const fs::path& spelling) const;
+  void refuse_other_direction(const fs::path& path) const;
+  void add_worktree_roots();
 
   Workspaces workspaces_;
   Directions directions_;
   const Caller& caller_;
   Warn warn_;
   SessionRecord record_;
+  std::optional<Direction> direction_;
 };
 
 }  // namespace banyan

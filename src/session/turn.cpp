@@ -7,6 +7,7 @@
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "session/captured_scope.h"
+#include "session/in_direction.h"
 
 namespace banyan {
 namespace {
@@ -96,7 +97,14 @@ void Turn::split() {
 }
 
 ChangeSummary Turn::finish() noexcept {
-  if (id_ == 0 || std::exchange(finished_, true)) return {};
+  if (std::exchange(finished_, true)) return {};
+  std::vector<std::string> about_refs = unseen(direction_notices(session_));
+  ChangeSummary summary = id_ == 0 ? ChangeSummary() : try_to_end();
+  std::ranges::move(about_refs, std::back_inserter(summary.notices));
+  return summary;
+}
+
+ChangeSummary Turn::try_to_end() {
   const ScopeExit release([&] { log_.release(id_); });
   try {
     return end();

@@ -44,6 +44,7 @@ class Turn {
 
  private:
   void begin(const TurnStart& start);
+  ChangeSummary try_to_end();
   ChangeSummary end();
   std::vector<std::string> unseen(std::vector<std::string> notices);
 

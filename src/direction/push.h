@@ -1,0 +1,38 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "direction/direction.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+
+enum class PushOutcome { unchanged, ready, up_to_date, pushed, forced, rejected, failed };
+
+std::string_view name_of(PushOutcome outcome);
+
+/// One repository's part in a push.
+struct Push {
+  const Worktree* tree = nullptr;
+  PushOutcome outcome = PushOutcome::ready;
+  std::string commit;
+  std::string remote;
+  std::vector<std::string> urls;
+  std::string last_seen;  // where the remote's branch was when it was last fetched or pushed
+  std::string detail;     // why it failed
+
+  bool went_wrong() const { return outcome == PushOutcome::rejected || outcome == PushOutcome::failed; }
+};
+
+/// Works out what would be pushed where, without the network. An empty `remote` leaves the choice to git's settings.
+/// `policy` is that of a mainline session.
+Push plan_push(const Direction& direction, const Worktree& tree, const std::string& remote,
+               const SandboxPolicy& policy);
+
+/// Credentials are out of a sandbox's reach, so this runs outside. It therefore takes only the objects and the URL from
+/// the repository, and none of its hooks or settings. `force` replaces the remote's branch if that is at `last_seen`.
+void carry_out(Push& push, bool force, const SandboxPolicy& policy, const std::stop_token& stop);
+
+}  // namespace banyan

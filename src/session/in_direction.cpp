@@ -1,0 +1,78 @@
+#include "session/in_direction.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "direction/directions.h"
+#include "direction/ref_exchange.h"
+#include "session/drift.h"
+#include "session/sessions.h"
+
+namespace banyan {
+namespace {
+
+std::optional<Direction> direction_around(const Session& session) {
+  const std::string& id = session.record().direction_id;
+  return id.empty() ? std::nullopt : Directions(session.host().database).with_id(id);
+}
+
+void tend_session(Session& session) {
+  const auto direction = direction_around(session);
+  if (direction && direction->state == DirectionState::ready) session.sandbox_policy().direction.exchange_refs();
+  if (session.busy() && staleness(session.record(), session.host().database)) session.stop();
+}
+
+}  // namespace
+
+std::vector<std::string> direction_notices(const Session& session) try {
+  const auto direction = direction_around(session);
+  if (!direction || direction->state != DirectionState::ready) return {};
+  session.sandbox_policy().direction.exchange_refs();
+  auto notices = take_exchange_notices(*direction, session.host().directories);
+  for (const Worktree& tree : direction->worktrees) {
+    const std::string departure = departure_from_branch(tree);
+    if (departure.empty()) continue;
+    notices.push_back(fmt::format("warning: {} {}. Only what is committed on {} is merged or pushed.", tree.name,
+                                  departure, tree.branch));
+  }
+  return notices;
+} catch (const std::exception& cause) {
+  return {fmt::format("warning: the direction's refs could not be exchanged: {}", cause.what())};
+}
+
+std::string describe_direction(const Session& session) {
+  const auto direction = direction_around(session);
+  if (!direction) return {};
+  std::string text = fmt::format(
+      "You are in the direction {}: a line of work in git worktrees of its own, which the user merges later. The "
+      "projects' own directories are out of reach.\n",
+      direction->name);
+  if (!direction->goal.empty()) text += fmt::format("Its goal: {}\n", direction->goal);
+  for (const Worktree& tree : direction->worktrees) {
+    text += fmt::format("- {}: branch {}, from {}\n", tree.name, tree.branch,
+                        tree.base_branch.empty() ? tree.base_commit : tree.base_branch);
+  }
+  text += fmt::format(
+      "Stay on these branches: other branches, tags and stashes that you make are not merged.\n"
+      "Servers must use the ports {} to {}; $BANYAN_PORT is the first.\n",
+      direction->port, direction->port + ports_per_direction - 1);
+  for (const Root& root : session.scope().roots) {
+    if (!root.writable || !root.mainline_path.empty()) continue;
+    text += fmt::format("{} is shared with the mainline and all directions: edits there are live and can collide.\n",
+                        root.name);
+  }
+  return text;
+}
+
+void tend_directions(Sessions& sessions) {
+  for (const auto& session : sessions.in_memory()) {
+    if (session->record().direction_id.empty()) continue;
+    try {
+      tend_session(*session);
+    } catch (const std::exception&) {
+      continue;  // The session's next command meets the same failure, and has someone to tell.
+    }
+  }
+}
+
+}  // namespace banyan
