@@ -10,6 +10,7 @@
 #include "api/session_fork.h"
 #include "api/session_view.h"
 #include "base/text.h"
+#include "direction/direction.h"
 #include "session/briefing.h"
 #include "session/chat.h"
 #include "session/drift.h"

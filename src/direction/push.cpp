@@ -81,12 +81,12 @@ std::string trusted_search_path(const SandboxPolicy& policy) {
 Git unconfined_git(const Push& push, const fs::path& scratch, const SandboxPolicy& policy) {
   const fs::path& repository = push.tree->common_dir;
   private_directory(scratch / "refs");
+  fs::create_directory_symlink(repository / "lfs", scratch / "lfs");
   replace_file(scratch / "config", fmt::format("[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = {}\n",
                                                push.commit.size() == 64 ? "sha256" : "sha1"));
   if (const auto shallow = read_file(repository / "shallow")) replace_file(scratch / "shallow", *shallow);
-  std::vector<std::string> settings{
-      "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
-      "-c", "protocol.ext.allow=never", "-c", "lfs.storage=" + (repository / "lfs").string()};
+  std::vector<std::string> settings{"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
+                                    "-c", "protocol.ext.allow=never"};
   for (const std::string& url : push.urls) {
     settings.insert(settings.end(), {"-c", fmt::format("remote.{}.url={}", scratch_remote, url)});
   }

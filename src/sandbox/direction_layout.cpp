@@ -21,14 +21,11 @@ void add_shared_part(MountTable& table, const GitView& view, const char* name, M
   std::error_code error;
   if (entry_type(view.private_dir / name) != fs::file_type::directory) fs::remove(view.private_dir / name, error);
   if (!view.writable) fs::create_directory(view.private_dir / name, error);
-  const bool is_link = entry_type(path) == fs::file_type::symlink;
-  // A link to hooks in the work tree leads to the mainline's, which are out of sight.
-  const auto source = is_link ? table.resolve(path) : path;
-  const bool visible = source && (!is_link || !is_within(*source, view.mainline));
-  if (kind == MountKind::sealed || !visible || entry_type(*source) != fs::file_type::directory) {
+  // A link is not followed, since a session on the mainline could have made it.
+  if (kind == MountKind::sealed || entry_type(path) != fs::file_type::directory) {
     return table.add({MountKind::sealed, path});
   }
-  table.add({kind, path, *source});
+  table.add({kind, path, path});
 }
 
 /// A partial clone fetches what it lacks as packs.
@@ -67,7 +64,8 @@ void add_direction(MountTable& table, const DirectionLayout& layout, const fs::p
     if (!is_within(home, view.mainline)) table.add({MountKind::sealed, view.mainline, {}, true});
   }
   for (const GitView& view : layout.views) {
-    if (entry_type(view.git_dir) == fs::file_type::directory) add_view(table, view);
+    std::error_code gone;
+    if (fs::canonical(view.git_dir, gone) == view.git_dir && !gone) add_view(table, view);
   }
 }
 

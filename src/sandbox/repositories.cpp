@@ -107,6 +107,11 @@ class Repositories {
                       "cannot share. `git refs migrate --ref-format=files` converts it",
                       view.work_tree.string()));
     }
+    for (const char* name : {"objects", "lfs", "hooks", "info"}) {
+      if (entry_type(view.common_dir / name) != fs::file_type::symlink) continue;
+      plan_.warnings.push_back(
+          fmt::format("{} is a link, so git finds it empty in this direction", (view.common_dir / name).string()));
+    }
     std::ranges::move(linkable_packs(view.common_dir), std::back_inserter(packs_));
     protect_submodules(view.git_dir / "modules", 0);
   }

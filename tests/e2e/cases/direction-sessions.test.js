@@ -83,6 +83,16 @@ test("a mainline session cannot change a direction or drop its worktree", (t) =>
   assert.equal(sh("git status --porcelain"), "");
 });
 
+test("the repository's hooks run inside, but a link in its git directory is not followed", (t) => {
+  const { world, inside } = openShop(t);
+  world.write("api/.git/hooks/pre-commit", "#!/bin/sh\necho hooked\n", { mode: 0o755 });
+  fs.rmSync(world.path("api/.git/lfs"), { recursive: true, force: true });
+  world.symlink(world.mkdir("elsewhere", { file: "x" }), "api/.git/lfs");
+  const result = inside("x", 'git commit -q --allow-empty -m x; ls "$(git rev-parse --git-common-dir)/lfs"');
+  assert.equal(output(result), "");
+  assert.match(result.stderr, /lfs is a link[^]*hooked/);
+});
+
 test("a mainline path is refused, naming the matching path in the direction", (t) => {
   const { world, api, copy } = openShop(t);
   addScriptedAgent(world);
