@@ -90,6 +90,7 @@ Reply remove_named_direction(Request& request) {
   const Direction direction = Directions(services.database).named(workspace, request.text("name"));
   const DirectionLock lock(direction, "removed");
   MergeJournal(services.database).require_settled(direction);
+  if (!request.flag("dry_run")) lock.keep_work_out([&] { require_nothing_running(request, direction); });
   RemovalSurvey survey = survey_removal(request, workspace, direction);
   if (request.flag("dry_run")) return removal_reply(request, direction, survey, false);
   if (!request.flag("force") && survey.obstacles.empty() && !survey.bulky.empty()) {

@@ -161,7 +161,7 @@ Reply merge_or_sync(Request& request, MergeKind kind) {
     report.plan = plan_merge(host, kind);
     return merge_reply(report, direction);
   }
-  require_nobody_working(request, direction);
+  lock.keep_work_out([&] { require_nobody_working(request, direction); });
   AgentProfile agent;
   const bool verifies = kind == MergeKind::merge && !request.flag("no_verify");
   report.plan = merge_direction(

@@ -63,6 +63,7 @@ std::shared_ptr<Session> confined_session(Request& request, const DirectionTarge
   SessionRecord record = target.inside->record();
   record.id = new_id('s');
   record.kind = kind;
+  DirectionLock::admit(target.direction, record.id);
   for (Root& root : record.scope.roots) {
     if (!is_within(root.path, target.direction.directory)) root.writable = false;
   }

@@ -7,6 +7,7 @@
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "session/chat_record.h"
+#include "session/direction_work.h"
 #include "session/tool_turns.h"
 
 namespace banyan {
@@ -60,6 +61,7 @@ void begin_with_checkpoint(Request& request, const Session& session, const std::
 
 Reply call_within_turn(Request& request, const Operation& tool) {
   const auto session = request.session();
+  const DirectionWork work = begin_work(*session);
   TurnLog& log = session->host().turns;
   const auto tell = [&](const std::vector<std::string>& notices) {
     std::ranges::for_each(notices, request.notifier());

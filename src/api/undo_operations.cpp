@@ -10,6 +10,7 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "session/change_summary.h"
+#include "session/direction_work.h"
 #include "session/undo.h"
 
 namespace banyan {
@@ -151,6 +152,7 @@ Reply undo_turn(Request& request) {
   const bool own_turns = asking != nullptr;
   if (!asking) asking = request.session();
   asking->set_caller(request.caller());
+  const DirectionWork work = begin_work(*asking);
   report_recoveries(request, *asking);
   Undo undo(*asking, {own_turns, request.number("turn", 0), request.flag("whole")});
   const Planner planner = [&](const PathSelection& selected) { return undo.plan(selected); };
@@ -204,6 +206,7 @@ PathSelection restore_selection(Request& request, const Session& session) {
 
 Reply restore_files(Request& request) {
   const auto session = request.session();
+  const DirectionWork work = begin_work(*session);
   report_recoveries(request, *session);
   Checkpoints& checkpoints = session->host().checkpoints;
   const Checkpoint target = checkpoints.get(request.text("id"));

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "api/direction_target.h"
 #include "api/request.h"
 #include "direction/stand_ins.h"
 #include "direction/workspace_changes.h"
@@ -31,7 +32,8 @@ inline Workspace change_workspace(Request& request, const std::function<void(Wor
   change_workspaces(request, update, id);
   for (const Direction& direction : directions.of_workspace(id)) {
     if (direction.state != DirectionState::ready) continue;
-    for (const std::string& gap : link_uncopied_roots(direction, workspace)) request.notice(gap);
+    for (const std::string& gap : link_uncopied_roots(direction, workspace, mainline_policy(request, workspace)))
+      request.notice(gap);
   }
   return workspace;
 }

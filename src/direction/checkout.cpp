@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "direction/ignored_files.h"
 #include "direction/note_files.h"
 #include "git/changes.h"
 #include "git/repository.h"
@@ -66,7 +67,19 @@ std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChang
       if (!path.empty() && overlaps(path, entry)) edits.insert(path);
     }
   }
+  std::ranges::move(unwatched_edits(changes), std::inserter(edits, edits.end()));
   return {edits.begin(), edits.end()};
+}
+
+std::vector<std::string> Checkout::unwatched_edits(std::vector<TreeChange> changes) const {
+  const std::vector<std::string> unwatched = unwatched_files(git_);  // sorted, as the index is
+  std::erase_if(changes, [&](const TreeChange& change) { return !std::ranges::binary_search(unwatched, change.path); });
+  const std::vector<Found> found = examine(changes);
+  std::vector<std::string> edits;
+  for (std::size_t at = 0; at < changes.size(); ++at) {
+    if (found[at] != Found::nothing && found[at] != Found::before) edits.push_back(changes[at].path);
+  }
+  return edits;
 }
 
 std::vector<std::string> Checkout::files_in_the_way(const std::vector<TreeChange>& changes) const {

@@ -21,6 +21,9 @@ class Checkout {
   /// The uncommitted edits that lie on the way. `changes` start from HEAD.
   std::vector<std::string> overlapping_edits(const std::vector<TreeChange>& changes) const;
 
+  /// Those of them that `git status` has been told not to show.
+  std::vector<std::string> unwatched_edits(std::vector<TreeChange> changes) const;
+
   /// The untracked and ignored files that new ones would replace.
   std::vector<std::string> files_in_the_way(const std::vector<TreeChange>& changes) const;
 

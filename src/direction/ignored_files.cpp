@@ -51,6 +51,15 @@ std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& 
   return entries;
 }
 
+std::vector<std::string> unwatched_files(const Git& git) {
+  const std::string listing = git.run({"ls-files", "-v", "-z"});
+  std::vector<std::string> files;
+  for (const auto line : split(listing, '\0')) {
+    if (line.starts_with("h ") || line.starts_with("s ") || line.starts_with("S ")) files.emplace_back(line.substr(2));
+  }
+  return files;
+}
+
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
                                         const Worktree& tree, const fs::path& top) {
   IncludedFiles included;
@@ -86,6 +95,10 @@ std::optional<std::string> copy_entry(const fs::path& from, const std::string& p
   if (!copy || !try_copy_content(source, copy)) throw system_error("copy " + (from / path).string());
   set_mode(copy, status->mode & 0777);
   return std::nullopt;
+}
+
+void put_link(const fs::path& top, const fs::path& path, const fs::path& target) {
+  if (const Fd directory = made_directory(top, path.parent_path())) try_create_link(directory, path.filename(), target);
 }
 
 }  // namespace banyan

@@ -10,6 +10,9 @@ namespace banyan {
 /// The outermost ones; a directory ends in a slash.
 std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& stop);
 
+/// The tracked files whose edits git does not report: those marked `assume-unchanged` or `skip-worktree`.
+std::vector<std::string> unwatched_files(const Git& git);
+
 /// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`.
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
                                         const Worktree& tree, const fs::path& top);
@@ -17,5 +20,8 @@ std::vector<std::string> included_among(const std::vector<std::string>& entries,
 /// Copies a file or a link to the same path beneath `to`, unless something is there. Returns the cause if the source or
 /// the place is unfit, and throws if writing fails.
 std::optional<std::string> copy_entry(const fs::path& from, const std::string& path, const fs::path& to);
+
+/// Makes a link at this path beneath `top`, unless something is in the way.
+void put_link(const fs::path& top, const fs::path& path, const fs::path& target);
 
 }  // namespace banyan

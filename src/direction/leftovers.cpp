@@ -49,7 +49,8 @@ class LeftoverSearch {
   bool is_held_elsewhere(const std::string& path) const {
     std::error_code error;
     if (fs::is_symlink(tree_.path / path, error)) {
-      return fs::read_symlink(tree_.path / path, error) == fs::read_symlink(tree_.mainline / path, error);
+      const fs::path target = fs::read_symlink(tree_.path / path, error);
+      return target == tree_.mainline / path || target == fs::read_symlink(tree_.mainline / path, error);
     }
     if (const FileContent noted = read_noted_file(tree_.path, path); noted && !renoted(noted, "")) return true;
     const Fd ours = try_open_beneath(top_, path, OpenAs::input);
@@ -69,9 +70,16 @@ class LeftoverSearch {
 
 }  // namespace
 
-Leftovers find_leftovers(const Git& git, const Direction& direction, const Worktree& tree,
-                         const std::stop_token& stop) {
+std::vector<std::string> overlooked_entries(const Git& git, const fs::path& work_tree, const std::stop_token& stop) {
   std::vector<std::string> entries = ignored_entries(git, stop);
+  for (std::string& path : unwatched_files(git)) {
+    std::error_code absent;
+    if (fs::is_regular_file(fs::symlink_status(work_tree / path, absent))) entries.push_back(std::move(path));
+  }
+  return entries;
+}
+
+Leftovers find_leftovers(const std::vector<std::string>& entries, const Direction& direction, const Worktree& tree) {
   Leftovers leftovers;
   for (const std::string& entry : entries) {
     LeftoverSearch search(direction, tree);

@@ -173,6 +173,7 @@ class Merger {
     record(MergePhase::staging);
     const Landing landing(host_, steps);
     landing.rehearse();
+    for (const MergeStep& step : steps) keep_staged_versions(host_, step);
     record(MergePhase::landing);
     landing.advance();
   }

@@ -85,7 +85,14 @@ RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree,
       require_mainline_ready(host, step, step.merged_tree);
       require_submodules_reachable(host, worktree, to_mainline);
     }
-    const auto files = Checkout(host, host.inside, git, worktree.path, worktree.git_dir).files_in_the_way(to_direction);
+    const Checkout checkout(host, host.inside, git, worktree.path, worktree.git_dir);
+    if (const auto edits = checkout.unwatched_edits(to_direction); !edits.empty()) {
+      throw worktree_refusal(
+          host, worktree,
+          "has edits that git is told to overlook, and that the mainline's would overwrite: " + some_paths(edits),
+          "Clear their assume-unchanged or skip-worktree marks");
+    }
+    const auto files = checkout.files_in_the_way(to_direction);
     if (!files.empty()) {
       throw worktree_refusal(host, worktree,
                              "has ignored files that the mainline's would overwrite: " + some_paths(files),

@@ -105,7 +105,7 @@ Direction open_direction(Database& database, const Workspace& workspace, Directi
     private_directory(direction.directory);
     for (Worktree& tree : direction.worktrees) add_worktree(direction, tree, policy);
     std::ranges::for_each(fill_all(direction, policy, progress, stop), notify);
-    std::ranges::for_each(link_uncopied_roots(direction, workspace), notify);
+    std::ranges::for_each(link_uncopied_roots(direction, workspace, policy), notify);
     prepare(direction, progress);
     if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
     direction.state = DirectionState::ready;

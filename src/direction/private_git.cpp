@@ -52,7 +52,8 @@ fs::path views_directory(const Direction& direction, const Directories& director
 }
 
 fs::path view_directory(const Direction& direction, const Worktree& tree, const Directories& directories) {
-  return views_directory(direction, directories) / ("repository" + directory_key(tree.common_dir));
+  // Not by the repository's path, which `project relocate` changes.
+  return views_directory(direction, directories) / directory_key(tree.path);
 }
 
 bool can_have_view(const Worktree& tree) { return !entry_exists(tree.common_dir / "reftable"); }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "direction/checkout.h"
@@ -45,6 +46,22 @@ void describe_worktree(const MergeHost& host, MergeStep& step) {
   for (const std::string_view line : split(listing, '\0')) {
     if (line.starts_with("!! ")) step.ignored.emplace_back(line.substr(3));
   }
+}
+
+void keep_staged_versions(const MergeHost& host, const MergeStep& step) {
+  if (step.result.empty() || step.index_tree == step.work_tree) return;
+  const Git git = host.inside.git(step.worktree.path);
+  const std::vector<std::string> edited_since = paths_of(tree_changes(git, step.index_tree, step.work_tree));
+  const std::set<std::string> differing(edited_since.begin(), edited_since.end());
+  std::vector<TreeChange> staged = tree_changes(git, step.head, step.index_tree);
+  std::erase_if(staged,
+                [&](const TreeChange& change) { return !change.after.exists() || !differing.contains(change.path); });
+  if (staged.empty()) return;
+  const std::string commit = temporary_commit(git, step.index_tree, {step.head});
+  const std::string ref = "refs/banyan/staged/" + commit.substr(0, 10);
+  host.mainline.git(step.worktree.mainline).run({"update-ref", ref, commit});
+  host.notice(fmt::format("{} had other versions staged of {}. They are kept as {}.", step.worktree.name,
+                          some_paths(paths_of(staged)), ref));
 }
 
 void stage_merge(const MergeHost& host, const MergeStep& step) {

@@ -11,6 +11,9 @@ namespace banyan {
 /// Fills in what `restore_direction` needs beside the snapshot.
 void describe_worktree(const MergeHost& host, MergeStep& step);
 
+/// The files are what gets committed, so what only the index had is given a ref.
+void keep_staged_versions(const MergeHost& host, const MergeStep& step);
+
 /// Makes the files and the index show `merged_tree`.
 void stage_merge(const MergeHost& host, const MergeStep& step);
 

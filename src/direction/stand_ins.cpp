@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
+
+#include "direction/ignored_files.h"
+#include "direction/worktree_git.h"
 
 namespace banyan {
 namespace {
@@ -35,9 +39,21 @@ void link_or_descend(const Direction& direction, const fs::path& target) {
   }
 }
 
+/// Only where git ignores the link, which would otherwise be committed and merged.
+void link_in_worktree(const Worktree& tree, const fs::path& target, const SandboxPolicy& policy) {
+  const fs::path path = target.lexically_relative(tree.mainline);
+  std::error_code absent;
+  if (!directory_stands(tree.path) || fs::exists(fs::symlink_status(tree.path / path, absent))) return;
+  const Git git = filling_git(policy, tree, tree.path);
+  if (git.try_run({"--no-literal-pathspecs", "check-ignore", "--quiet", "--", "./" + path.string()}).status == 0) {
+    put_link(tree.path, path, target);
+  }
+}
+
 }  // namespace
 
-std::vector<std::string> link_uncopied_roots(const Direction& direction, const Workspace& workspace) {
+std::vector<std::string> link_uncopied_roots(const Direction& direction, const Workspace& workspace,
+                                             const SandboxPolicy& policy) {
   std::vector<const SavedRoot*> roots = workspace.roots();
   std::ranges::sort(roots, {}, &SavedRoot::path);
   std::vector<std::string> gaps;
@@ -46,11 +62,21 @@ std::vector<std::string> link_uncopied_roots(const Direction& direction, const W
     if (!directory_stands(root->path) || (own != nullptr && !own->is_shared())) continue;
     const fs::path place = place_in_layout(direction, root->path);
     const bool fits = is_within(place, direction.directory);
-    if (fits) link_or_descend(direction, root->path);
+    const auto innermost_first = std::views::reverse(direction.worktrees);
+    const auto around = std::ranges::find_if(
+        innermost_first, [&](const Worktree& tree) { return is_within(root->path, tree.mainline); });
+    if (around != innermost_first.end()) {
+      link_in_worktree(*around, root->path, policy);
+    } else if (fits) {
+      link_or_descend(direction, root->path);
+    }
     std::error_code error;
     if (fits && fs::exists(place, error)) continue;
     gaps.push_back(fmt::format("Relative paths to {} do not resolve in {}. It is reached at {}.", root->name,
                                direction.name, root->path.string()));
+    if (around == innermost_first.end()) continue;
+    gaps.back() += fmt::format(" New directions get a link once {1} ignores `/{0}`, without a slash at the end.",
+                               root->path.lexically_relative(around->mainline).string(), around->name);
   }
   return gaps;
 }

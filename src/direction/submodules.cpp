@@ -29,4 +29,14 @@ std::vector<Submodule> submodules_of(const Git& git, const fs::path& work_tree) 
   return declared;
 }
 
+std::vector<std::string> gitlinks_of(const Git& git) {
+  constexpr std::string_view mode = "160000 ";
+  const std::string listing = git.run({"ls-files", "-z", "--format=%(objectmode) %(path)"});
+  std::vector<std::string> paths;
+  for (const auto line : split(listing, '\0')) {
+    if (line.starts_with(mode)) paths.emplace_back(line.substr(mode.size()));
+  }
+  return paths;
+}
+
 }  // namespace banyan

@@ -12,4 +12,7 @@ struct Submodule {
 /// Those that both `.gitmodules` and the index have, in the work tree that `git` is at the top of.
 std::vector<Submodule> submodules_of(const Git& git, const fs::path& work_tree);
 
+/// The paths at which the index has a commit: the submodules, and repositories that were added without being declared.
+std::vector<std::string> gitlinks_of(const Git& git);
+
 }  // namespace banyan

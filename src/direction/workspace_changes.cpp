@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "direction/ref_files.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
 #include "sandbox/git_config.h"
+#include "sandbox/mount_table.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
@@ -39,11 +42,52 @@ Worktree* follow_repository(Direction& direction, const Placement& place, const 
   return &*tree;
 }
 
+std::string quoted_config_value(const std::string& value) {
+  std::string text = "\"";
+  for (const char c : value) text += c == '\n' ? "\\n" : c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  return text + '"';
+}
+
+/// A submodule and its git directory name each other by relative paths. An agent can have written both, so no link is
+/// followed, and only a place in the worktree is believed.
+void reconnect_submodule(const Worktree& tree, const fs::path& git_dir, const fs::path& old_git_dir) {
+  const Fd directory = try_open_canonical(git_dir);
+  const std::string config = read_beneath(directory, "config");
+  for (const auto& [key, value] : parse_git_config(config)) {
+    const fs::path path = normal_path(old_git_dir / value);
+    if (key != "core.worktree" || path == tree.path || !is_within(path, tree.path)) continue;
+    if (const Fd files = try_open_canonical(path); files && read_beneath(files, ".git").starts_with("gitdir:")) {
+      LockedGitFile(files, ".git").commit("gitdir: " + git_dir.lexically_relative(path).string() + '\n');
+    }
+    std::string rewritten;
+    for (const std::string_view line : split(config, '\n')) {
+      rewritten += trim(line).starts_with("worktree =")
+                       ? "\tworktree = " + quoted_config_value(path.lexically_relative(git_dir))
+                       : std::string(line);
+      rewritten += '\n';
+    }
+    LockedGitFile(directory, "config").commit(rewritten);
+  }
+}
+
+/// A submodule's name can have slashes, and it can have submodules of its own.
+void reconnect_submodules(const Worktree& tree, const fs::path& folder, const fs::path& old_folder) {
+  if (!directory_stands(folder)) return;
+  if (entry_type(folder / "HEAD") == fs::file_type::regular) {
+    reconnect_submodule(tree, folder, old_folder);
+    return reconnect_submodules(tree, folder / "modules", old_folder / "modules");
+  }
+  for (const fs::path& inner : entries_of_type(folder, fs::file_type::directory)) {
+    reconnect_submodules(tree, inner, old_folder / inner.filename());
+  }
+}
+
 }  // namespace
 
 void follow_workspace_change(Directions& directions, const Workspace& before, const Workspace& after) {
-  std::vector<Worktree> moved;
+  std::map<fs::path, Worktree> moved;  // by the git directory that it had
   for (Direction& direction : directions.of_workspace(after.id)) {
+    const std::vector<Worktree> old_trees = direction.worktrees;
     bool changed = false;
     for (Placement& place : direction.placements) {
       const SavedRoot* old = before.root_with_id(place.root_id);
@@ -53,7 +97,7 @@ void follow_workspace_change(Directions& directions, const Workspace& before, co
         if (root != nullptr) place.path = place.mainline = root->path;
       } else if (const Worktree* tree = root != nullptr ? follow_repository(direction, place, root->path) : nullptr) {
         place.mainline = root->path;
-        moved.push_back(*tree);
+        moved[std::ranges::find(old_trees, tree->path, &Worktree::path)->git_dir] = *tree;
       } else {
         throw Error(ErrorKind::refused,
                     fmt::format("the direction {} has a copy of {}{}", direction.name, old->name,
@@ -64,8 +108,10 @@ void follow_workspace_change(Directions& directions, const Workspace& before, co
     }
     if (changed) directions.save(direction);
   }
-  for (const Worktree& tree : moved) {
-    if (directory_stands(tree.path)) replace_file(tree.path / ".git", "gitdir: " + tree.git_dir.string() + '\n', 0644);
+  for (const auto& [old_git_dir, tree] : moved) {
+    if (!directory_stands(tree.path)) continue;
+    replace_file(tree.path / ".git", "gitdir: " + tree.git_dir.string() + '\n', 0644);
+    reconnect_submodules(tree, tree.git_dir / "modules", old_git_dir / "modules");
   }
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "session/chat_record.h"
 #include "session/conversation.h"
+#include "session/direction_work.h"
 #include "session/mentions.h"
 #include "session/prompt.h"
 #include "session/turn.h"
@@ -109,6 +110,7 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, const Pr
   // Only to refuse: which roots the agent gets is not known before it starts.
   if (!framing.literal) resolve_mentions(session_, text);
   require_idle();
+  const DirectionWork work = begin_work(session_);
   auto turn = std::make_unique<Turn>(session_, TurnStart{turn_kind::chat, text});  // can take seconds, so unlocked
   const std::lock_guard lock(turn_mutex_);
   require_idle();

@@ -28,8 +28,8 @@ class RemovalPlanner {
     if (!tree_.own_branch) plan_.obstacles.push_back("is on your own branch " + tree_.branch);
     if (standing.problem.empty()) {
       add_work(standing, inside->git(tree_.path));
-      add_submodules(*inside, "");
-      if (!plan_.keeps_whole) plan_.leftovers = find_leftovers(inside->git(tree_.path), direction_, tree_, stop);
+      look_through(*inside, "", stop);
+      if (!plan_.keeps_whole) plan_.leftovers = find_leftovers(overlooked_, direction_, tree_);
     } else if (directory_stands(tree_.path)) {
       keep_whole("cannot be checked for work: " + standing.problem);
     }
@@ -43,7 +43,7 @@ class RemovalPlanner {
   }
 
   void keep_whole(std::string obstacle) {
-    plan_.obstacles.push_back(std::move(obstacle));
+    if (std::ranges::count(plan_.obstacles, obstacle) == 0) plan_.obstacles.push_back(std::move(obstacle));
     plan_.keeps_whole = true;
   }
 
@@ -54,6 +54,9 @@ class RemovalPlanner {
       if (!work.files.empty()) plan_.obstacles.push_back("has " + counted(work.files.size(), "uncommitted file"));
       // Anew, since the one that is remembered may have been pruned.
       keep("work", snapshot_work(git, tree_).commit);
+    } else if (standing.ahead > 0 && tree_.own_branch) {
+      // Only their sum is in the mainline: what one commit added, a later one may have taken out.
+      keep("commits", work.head);
     }
     for (const std::string& path : work.left_out) keep_whole("has work in the repository " + path);
     const ProcessResult staged = git.try_run({"write-tree"});
@@ -67,24 +70,37 @@ class RemovalPlanner {
     keep("index", temporary_commit(git, index, {work.head}));
   }
 
-  // A submodule's objects lie in the worktree's git directory, and go with it.
-  void add_submodules(const Session& inside, const fs::path& outer) {
+  /// Goes through one work tree and the repositories in it, whatever their settings hide from `git status`.
+  void look_through(const Session& inside, const fs::path& outer, const std::stop_token& stop) {
     const fs::path directory = normal_path(tree_.path / outer);
-    for (const Submodule& submodule : submodules_of(inside.git(directory), directory)) {
-      const fs::path path = outer / submodule.path;
-      if (!repository_at(tree_.path / path) ||
+    const Git git = inside.git(directory);
+    for (const std::string& entry : overlooked_entries(git, directory, stop)) overlooked_.push_back(outer / entry);
+    for (const std::string& gitlink : gitlinks_of(git)) {
+      const fs::path path = outer / gitlink;
+      if (!directory_stands(tree_.path / path) ||
           std::ranges::count(direction_.worktrees, tree_.path / path, &Worktree::path) > 0) {
         continue;
       }
-      const Git git = inside.git(tree_.path / path);
-      const std::string commits = git.run({"rev-list", "--all", "--not", "--remotes"});
+      if (repository_at(tree_.path / path)) {
+        add_submodule(inside.git(tree_.path / path), path);
+        look_through(inside, path, stop);
+      } else {
+        overlooked_.push_back(path / "");  // Git does not look into a submodule that was never filled.
+      }
+    }
+  }
+
+  // A submodule's objects lie in the worktree or in its git directory, and go with it.
+  void add_submodule(const Git& git, const fs::path& path) {
+    if (!read_status(git).entries.empty()) keep_whole("has work in the repository " + (path / "").string());
+    const std::string commits = git.run({"rev-list", "--all", "--not", "--remotes"});
+    if (commits.empty()) return;
+    if (repository_at(tree_.mainline / path)) {
       const ProcessResult known =
           filling_git(policy_, tree_, tree_.mainline / path).try_run({"cat-file", "--batch-check"}, {.input = commits});
-      if (!commits.empty() && (known.status != 0 || known.out.find(" missing") != std::string::npos)) {
-        keep_whole(fmt::format("has commits in the submodule {} that the mainline's copy lacks", path.string()));
-      }
-      add_submodules(inside, path);
+      if (known.status == 0 && known.out.find(" missing") == std::string::npos) return;
     }
+    keep_whole(fmt::format("has commits in the submodule {} that the mainline's copy lacks", path.string()));
   }
 
   void add_other_refs(const WorktreeStanding& standing) {
@@ -110,6 +126,7 @@ class RemovalPlanner {
   const Worktree& tree_;
   const SandboxPolicy& policy_;
   WorktreeRemoval plan_;
+  std::vector<std::string> overlooked_;
 };
 
 void move_aside(const Worktree& tree, const fs::path& kept) {

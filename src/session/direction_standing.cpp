@@ -86,7 +86,10 @@ WorktreeStanding compared(WorktreeStanding standing, const Git& git, const std::
   standing.behind = std::stoll(counts.substr(counts.find('\t') + 1));
   if (standing.ahead == 0 && work.files.empty()) return standing;
   const auto is_in = [&](const std::string& commit) { return is_merged_into(git, standing.tree, work.commit, commit); };
-  standing.merged = (standing.behind > 0 && is_in(target)) || std::ranges::any_of(others, is_in);
+  // After `merge --squash` the branch has the mainline's commit and files, and its own commits as well.
+  const bool in_target =
+      standing.behind > 0 ? is_in(target) : work.files.empty() && tree_of(git, work.head) == tree_of(git, target);
+  standing.merged = in_target || std::ranges::any_of(others, is_in);
   if (standing.merged || standing.behind == 0) return standing;
   const TrialMerge trial = try_merge(git, standing.tree, work.commit, target);
   standing.conflicts = !trial.clean;

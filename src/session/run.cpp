@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "session/captured_scope.h"
+#include "session/direction_work.h"
 
 namespace banyan {
 namespace {
@@ -69,6 +70,7 @@ Run::~Run() {
 }
 
 const Turn& Run::begin_turn(const std::string& title) {
+  const DirectionWork work = begin_work(*session_);
   const Timestamp long_from = now() + (1000 * checkpoint_setting(session_->settings(), "long_run"));
   Turn& turn = turn_.emplace(*session_, TurnStart{turn_kind::run, title});
   if (turn.id() == 0) return turn;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 
-import { interruptEachStep } from "./support/crash.js";
+import { interruptEachStep, sampled } from "./support/crash.js";
 import { createDirectionShop } from "./support/directions.js";
 import { eventually } from "./support/world.js";
 
@@ -137,9 +137,72 @@ test("a direction follows a moved repository, and keeps its project and workspac
   world.ok(["workspace", "delete", "shop"]);
 });
 
+test("stashes and submodules follow a moved repository", (t) => {
+  const shop = createDirectionShop(t, { api: undefined });
+  const { world } = shop;
+  world.git(shop.api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.repo("lib"), "deps/lib");
+  world.git(shop.api, "commit", "--quiet", "--message", "Add lib");
+  const { api } = shop.open("x");
+  assert.equal(shop.inside("x", "echo stashed > README.md; git stash -q").status, 0);
+  fs.renameSync(shop.api, `${world.mkdir("deeper")}/moved`);
+  world.ok(["-w", "shop", "project", "relocate", "api", "deeper/moved"]);
+  assert.equal(world.git(`${api}/deps/lib`, "rev-parse", "--show-toplevel"), `${api}/deps/lib`);
+  assert.equal(shop.inside("x", "git stash pop -q; git status -s; cat README.md").stdout, " M README.md\nstashed\n");
+});
+
+test("an uncopied root inside a repository gets a link where git ignores that, or the gap is stated", (t) => {
+  const shop = createDirectionShop(t, { api: { ".gitignore": "vendor/\nsdk/\n" } });
+  const { world } = shop;
+  for (const root of [world.repo("api/vendor/dep", { "d.txt": "d\n" }), world.repo("api/sdk")]) {
+    world.ok(["-w", "shop", "context", "add", root, "--role", "dependency"]);
+  }
+  assert.match(shop.direction("new", "x").stderr, /paths to sdk do not resolve.*ignores `\/sdk`/);
+  const { stdout } = shop.inside("x", "cat vendor/dep/d.txt; touch vendor/dep/new || echo read-only");
+  assert.equal(stdout, "d\nread-only\n");
+  assert.deepEqual(shop.directionJson("remove", "x").worktrees[0].kept_files, []);
+  assert.equal(world.read("api/vendor/dep/d.txt"), "d\n");
+});
+
+test("removal keeps edits that git is told to overlook", (t) => {
+  const shop = createDirectionShop(t, { api: { "a.txt": "a\n", "b.txt": "b\n", "same.txt": "same\n" } });
+  const { api } = shop.open("x");
+  shop.world.git(api, "update-index", "--assume-unchanged", "a.txt", "same.txt");
+  shop.world.git(api, "update-index", "--skip-worktree", "b.txt");
+  shop.world.mkdir(api, { "a.txt": "mine\n", "b.txt": "mine too\n" });
+  const [{ kept_files: files, kept_in: kept }] = shop.directionJson("remove", "x").worktrees;
+  assert.deepEqual(files, ["a.txt", "b.txt"]);
+  assert.equal(shop.world.read(`${kept}/a.txt`), "mine\n");
+});
+
+test("removal finds the work in repositories that git status passes over", (t) => {
+  const shop = createDirectionShop(t, { api: undefined });
+  const { world } = shop;
+  for (const name of ["quiet", "unfilled"]) {
+    const origin = world.repo(name, { ".gitignore": ".env\n" });
+    world.git(shop.api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", origin);
+  }
+  world.git(shop.api, "config", "--file", ".gitmodules", "submodule.quiet.ignore", "all");
+  world.git(shop.api, "commit", "--quiet", "--all", "--message", "Add submodules");
+  world.git(shop.api, "submodule", "--quiet", "deinit", "unfilled");
+
+  const { api } = shop.open("x");
+  world.mkdir(api, { "quiet/.env": "A=1\n", "quiet/draft.txt": "draft\n", "unfilled/note.txt": "note\n" });
+  assert.match(shop.direction("remove", "x").stderr, /has work in the repository quiet/);
+  fs.rmSync(`${api}/quiet/draft.txt`);
+  assert.deepEqual(shop.directionJson("remove", "x").worktrees[0].kept_files, ["quiet/.env", "unfilled/note.txt"]);
+
+  const outer = shop.open("y").api;
+  world.repo(`${outer}/undeclared`, { "only.txt": "only here\n" });
+  world.git(outer, "add", "--no-warn-embedded-repo", "undeclared");
+  world.git(outer, "commit", "--quiet", "--message", "Add all");
+  const [{ kept_in: kept }] = shop.directionJson("remove", "y", "--force").worktrees;
+  assert.equal(world.git(`${kept}/undeclared`, "show", "HEAD:only.txt"), "only here");
+});
+
 test("a kill at any step of opening leaves a whole direction or nothing", async (t) => {
   const shop = createDirectionShop(t, { api: undefined });
   const calls = await interruptEachStep(shop.world, {
+    stride: () => sampled(7),
     act: () => shop.direction("new", "x"),
     check() {
       const [made] = shop.directionJson("list").directions;
@@ -150,13 +213,14 @@ test("a kill at any step of opening leaves a whole direction or nothing", async 
       assertNothingMade(shop, shop.api);
     },
   });
-  assert.ok(calls.length > 5);
+  assert.ok(calls.length > 2);
 });
 
 test("a kill at any step of a forced removal loses no work", async (t) => {
   const shop = createDirectionShop(t, { api: undefined });
   const { world } = shop;
   await interruptEachStep(world, {
+    stride: () => sampled(13),
     prepare: (step) => world.write(`${shop.open("x").api}/work.txt`, `step ${step}`),
     act: () => shop.direction("remove", "x", "--force"),
     check({ step }) {

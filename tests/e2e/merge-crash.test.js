@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 
-import { interruptEachStep } from "./support/crash.js";
+import { interruptEachStep, sampled } from "./support/crash.js";
 import { createDirectionShop } from "./support/directions.js";
 import { copiesOf, gitState, killDaemon } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
-// A merge has some hundred steps. BANYAN_EVERY_STEP=1 stops at them all, which takes minutes.
-const [EARLY_STRIDE, LANDING_STRIDE] = process.env.BANYAN_EVERY_STEP ? [1, 1] : [41, 11];
+// A merge has some hundred steps.
+const [EARLY_STRIDE, LANDING_STRIDE] = [sampled(41), sampled(11)];
 
 function threeProjects(t) {
   const files = { "a.txt": "old\n", "m.txt": "old\n", "z.txt": "old\n", "mine.txt": "old\n" };

@@ -16,6 +16,7 @@ test("a squash is one commit, and the direction can go on and merge again", (t) 
   commit(copy.api, { "a.txt": "1\n" });
   world.write(`${copy.api}/a.txt`, "2\n");
   directionJson("merge", "fix", "--squash", "-m", "--Fix $(it)");
+  assert.equal(directionJson("show", "fix").merged, true);
   commit(copy.api, { "a.txt": "3\n" }, "Once more");
   directionJson("merge", "fix", "--squash", "--no-mediator");
   assert.equal(world.git(api, "log", "--format=%s"), "Work in direction fix\n--Fix $(it)\nInitial commit");
@@ -94,6 +95,70 @@ test("merges take turns, and a mainline that moves meanwhile is refused", async 
   assert.equal((await waiting.done).status, 0);
   assert.equal(world.git(api, "ls-files"), "a.txt\nb.txt");
   assert.equal(world.read("api/a.txt") + world.read("api/b.txt"), "second\nmeanwhile\n");
+});
+
+test("nothing starts to change a direction during its merge, and it can still be read", async (t) => {
+  const { world, open } = twoProjects(t);
+  const { api } = open("fix");
+  const inside = (...args) => world.run(["-w", "shop", "-d", "fix", "--yes", ...args]);
+  const checkpoint = inside("checkpoint", "create").stdout.trim();
+  world.mkdir(api, verifyWith("until [ -e go ]; do sleep 0.05; done; rm go; false"));
+  const merge = world.start(["-w", "shop", "direction", "merge", "fix"]);
+  await eventually(() => merge.output.stderr.includes("Verifying"));
+  const write = ["tool", "write", '{"path": "new.txt", "content": ""}'];
+  for (const work of [write, ["run", "--", "touch", "new.txt"], ["undo"], ["checkpoint", "restore", checkpoint]]) {
+    const { stdout, stderr } = inside(...work);
+    assert.match(stdout + stderr, /fix is being merged/, work[0]);
+  }
+  assert.equal(inside("tool", "read", '{"path": "a.txt"}').status, 0);
+  assert.equal(world.run(["-w", "shop", "run", "--", "true"]).status, 0);
+  world.write(`${api}/go`, "");
+  assert.equal((await merge.done).status, 1);
+  assert.equal(fs.existsSync(`${api}/new.txt`), false);
+  assert.equal(inside(...write).status, 0);
+});
+
+test("a version that was only staged is kept", (t) => {
+  const { world, api, open, direction } = twoProjects(t);
+  const copy = open("fix");
+  world.mkdir(copy.api, { "a.txt": "staged\n", "b.txt": "staged and kept\n" });
+  world.git(copy.api, "add", ".");
+  world.write(`${copy.api}/a.txt`, "edited\n");
+  const [, ref] = /staged of a.txt. They are kept as (\S+)\./.exec(direction("merge", "fix").stderr);
+  assert.equal(world.git(api, "show", `${ref}:a.txt`, "HEAD:a.txt"), "staged\nedited");
+});
+
+test("an edit that git is told to overlook is refused first, on either side", (t) => {
+  const { world, api, web, open, commit, direction, directionJson } = twoProjects(t);
+  const copy = open("fix");
+  world.write(`${copy.api}/a.txt`, "direction\n");
+  commit(web, { "b.txt": "mainline\n" });
+  world.git(api, "update-index", "--skip-worktree", "a.txt");
+  world.git(copy.web, "update-index", "--assume-unchanged", "b.txt");
+  assert.equal(directionJson("merge", "fix", "--dry-run").outcome, "clean");
+  for (const file of [`${api}/a.txt`, `${copy.web}/b.txt`]) world.write(file, "local\n");
+  assert.equal(directionJson("merge", "fix", "--dry-run").outcome, "refused");
+  const merge = () => direction("merge", "fix");
+  assertRefused(world, [api, web, copy.api, copy.web], merge, /would overwrite: a.txt.*told to overlook.*b.txt/);
+});
+
+test("LFS files arrive whole on both sides, and are stored as pointers", (t) => {
+  const { world, api, open, commit, inside, directionJson } = twoProjects(t);
+  if (world.exec("git", ["lfs", "version"]).status !== 0) return t.skip("git-lfs is not installed");
+  world.git(api, "lfs", "install");
+  commit(api, { ".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n", "old.bin": "old\n" });
+  const copy = open("fix");
+  assert.equal(inside("fix", "echo committed > old.bin; git commit -qam Change; echo uncommitted > new.bin").status, 0);
+  commit(api, { "theirs.bin": "theirs\n" });
+  directionJson("merge", "fix");
+  for (const side of [api, copy.api]) {
+    const contents = ["old", "new", "theirs"].map((name) => world.read(`${side}/${name}.bin`));
+    assert.deepEqual(contents, ["committed\n", "uncommitted\n", "theirs\n"]);
+    assert.equal(world.git(side, "status", "-s"), "");
+  }
+  directionJson("remove", "fix");
+  assert.match(world.git(api, "show", "HEAD:new.bin"), /^oid sha256:/m);
+  assert.match(world.git(api, "lfs", "fsck"), /OK/);
 });
 
 test("no hook runs, and files, links and directories can change places", (t) => {

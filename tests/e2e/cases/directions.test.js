@@ -133,13 +133,14 @@ test("a branch that was squash-merged elsewhere counts as merged", (t) => {
   const shop = createDirectionShop(t);
   const { api } = shop.open("x");
   shop.commit(api, { "a.txt": "1\n" });
-  shop.commit(api, { "a.txt": "2\n" });
+  const tip = shop.commit(api, { "a.txt": "2\n" });
   assert.equal(shop.directionJson("show", "x").merged, false);
   shop.world.git(shop.api, "merge", "--quiet", "--squash", "banyan/x");
   shop.world.git(shop.api, "commit", "--quiet", "--message", "Squashed");
   shop.commit(shop.api, { "a.txt": "3\n" });
   assert.equal(shop.directionJson("show", "x").merged, true);
-  assert.deepEqual(shop.directionJson("remove", "x").worktrees[0].recovery_refs, []);
+  const [commits] = shop.directionJson("remove", "x").worktrees[0].recovery_refs;
+  assert.equal(shop.world.git(shop.api, "rev-parse", commits), tip);
 });
 
 test("removal keeps an edited .env, and asks before it deletes what is too large to keep", (t) => {

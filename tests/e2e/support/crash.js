@@ -8,6 +8,9 @@ import path from "node:path";
 
 import { banyanBin } from "./world.js";
 
+/** A stride that samples the steps. BANYAN_EVERY_STEP=1 stops at them all, which takes minutes. */
+export const sampled = (stride) => (process.env.BANYAN_EVERY_STEP ? 1 : stride);
+
 /**
  * For step 1, 2, ...: starts a daemon, calls `prepare`, then calls `act` and SIGKILLs the daemon as it is about to make
  * that step, which is a call that changes something on disk or starts a process. With `errno`, such as "ENOSPC", the
