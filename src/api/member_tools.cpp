@@ -65,9 +65,7 @@ Approval member_approval(Request& request, const Session& parent) {
   Services& services = request.services();
   Approval loosest = services.teams.approval_of(parent.record());
   std::string bound = fmt::format("your own approval policy is {}", name_of(loosest));
-  // `parent` may be only the agent's view of the session. What a mode forbids is the agent's own business.
-  const auto chat = services.sessions.open(parent.id(), request.caller())->existing_part<Chat>();
-  if (const std::string mode = chat ? chat->selected_mode() : ""; !mode.empty()) {
+  if (const std::string mode = services.teams.mode_of(parent.id()); !mode.empty()) {
     loosest = Approval::ask;
     bound = fmt::format("the user has put you in the mode {}, so your members must ask", mode);
   }
@@ -77,18 +75,25 @@ Approval member_approval(Request& request, const Session& parent) {
               "Leave out approve.");
 }
 
-AgentProfile member_agent(Request& request, const Session& parent, const Session& session, Approval approval) {
-  const auto agent = choose_agent(request, parent);
-  if (!agent) throw Error(ErrorKind::not_found, "no agent is installed", "The user runs `banyan agent install NAME`.");
-  const AgentLaunch launch = plan_chat_launch(*agent, session, approval);
-  const bool as_parent = agent->name == load_chat_record(request.services().database, parent.id()).agent &&
+AgentLaunch checked_member_launch(Request& request, const AgentProfile& agent, const Session& session,
+                                  Approval approval) {
+  const Session& parent = *request.session();
+  AgentLaunch launch = plan_chat_launch(agent, session, approval);
+  const bool as_parent = agent.name == load_chat_record(request.services().database, parent.id()).agent &&
                          session.record().sandboxed && parent.record().sandboxed;
   if (!launch.honours_approval && !as_parent) {
     throw Error(
         ErrorKind::refused,
-        fmt::format("{} acts without asking, so it cannot be a member with approve={}", agent->name, name_of(approval)),
+        fmt::format("{} acts without asking, so it cannot be a member with approve={}", agent.name, name_of(approval)),
         "Choose another agent, or ask the user to go on with `--approve all`.");
   }
+  return launch;
+}
+
+AgentProfile member_agent(Request& request, const Session& parent, const Session& session, Approval approval) {
+  const auto agent = choose_agent(request, parent);
+  if (!agent) throw Error(ErrorKind::not_found, "no agent is installed", "The user runs `banyan agent install NAME`.");
+  const AgentLaunch launch = checked_member_launch(request, *agent, session, approval);
   std::ranges::for_each(launch.warnings, request.notifier());
   return *agent;
 }
@@ -135,16 +140,32 @@ Reply send_to_member(Request& request) {
   Services& services = request.services();
   const auto session = services.sessions.open(target.session, request.caller());
   session->set_caller(request.caller());
+  // The policy may have become stricter since it was started.
+  checked_member_launch(request, agent_profile(target.agent, services.database, services.directories, request.caller()),
+                        *session, services.teams.approval_of(session->record()));
   services.teams.send(session, request.text("text"));
   return {fmt::format("{} gets it {}.\n", target.role,
                       target.state == MemberState::working ? "when its turn ends" : "now, and is at work again")};
+}
+
+/// A result that the user looks at, or that answers a call from a turn that has ended, must still wake the parent.
+std::vector<Member> await_results(Request& request, const std::vector<std::string>& named,
+                                  std::chrono::seconds timeout) {
+  const std::string parent = request.session()->id();
+  if (!depth_in_team(request.services().teams.store(), *request.session())) return {};
+  // The request's session may be only the agent's view of this one.
+  const auto chat = request.services().sessions.open(parent, request.caller())->existing_part<Chat>();
+  const auto running_turn = [&] { return chat && chat->turn_running() ? chat->transcript().prompt_seq() : 0; };
+  const std::int64_t asking_turn = request.bound() ? running_turn() : 0;
+  const auto listens = [&] { return asking_turn != 0 && running_turn() == asking_turn; };
+  return request.services().teams.wait(parent, named, timeout, listens, request.stop());
 }
 
 Reply wait_for_members(Request& request) {
   std::vector<std::string> named;
   for (const std::string& name : request.list("members")) named.push_back(own_member(request, name).session);
   const std::chrono::seconds timeout(std::min(request.number("timeout", longest_member_wait), longest_member_wait));
-  const auto members = request.services().teams.wait(request.session()->id(), named, timeout, request.stop());
+  const auto members = await_results(request, named, timeout);
   Reply reply = members_reply(members);
   if (members.empty()) reply.text = "No member is at work, and you have had every result.\n";
   if (std::ranges::count(members, MemberState::working, &Member::state) > 0) {
@@ -162,7 +183,7 @@ Reply member_result(Request& request) {
   } else {
     for (const Member& one : teams.store().members_of(parent)) named.push_back(one.session);
   }
-  Reply reply = members_reply(teams.wait(parent, named, {}, request.stop()));
+  Reply reply = members_reply(await_results(request, named, {}));
   if (named.empty()) reply.text = "You have no members.\n";
   return reply;
 }

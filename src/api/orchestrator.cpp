@@ -82,6 +82,7 @@ void start_orchestrator(Request& request, const std::shared_ptr<Session>& sessio
   begin_with_checkpoint(request, *session, [&] {
     request.services().teams.begin_user_turn(session, goal, permission_policy(approval, true));
   });
+  request.services().teams.watch_turn(session);
   reply.text += fmt::format("{} is working on the goal, in session {}. Follow it with `banyan direction chat {}`.\n",
                             agent->name, session->id(), session->record().direction_name);
   if (approval != Approval::all) reply.text += "What it needs permission for waits in `banyan inbox`.\n";

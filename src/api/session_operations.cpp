@@ -106,7 +106,13 @@ Reply stop_session(Request& request) {
 
 Reply delete_session(Request& request) {
   const auto session = chosen_session(request);
-  if (session->busy()) request.confirm(fmt::format("Session {} is running. Stop and delete it?", session->id()));
+  const auto members = request.services().teams.store().members_of(session->id());
+  if (const auto working = std::ranges::count(members, MemberState::working, &Member::state); working > 0) {
+    request.confirm(fmt::format("Session {} has {} at work. Stop its team and delete it?", session->id(),
+                                counted(static_cast<std::size_t>(working), "member")));
+  } else if (session->busy()) {
+    request.confirm(fmt::format("Session {} is running. Stop and delete it?", session->id()));
+  }
   request.services().teams.stop_session(*session);
   request.services().sessions.remove(*session);
   return {fmt::format("Deleted {}.\n", session->id()), json::object{{"id", session->id()}}};

@@ -164,6 +164,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   const AssembledPrompt assembled = assemble_prompt(*visible_, introduction, sent, cancel);
   for (const std::string& notice : assembled.notices) on_notice(notice, {});
   introducing_ = introduction.roots;
+  if (framing.on_sent) framing.on_sent();
   const std::int64_t sent_at = transcript_.last_seq();
   const std::string stop_reason = client_->prompt(assembled.blocks, cancel);
   if (!cancel.stop_requested()) note_prompt_taken();

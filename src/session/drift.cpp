@@ -36,14 +36,13 @@ std::optional<Error> project_staleness(const SessionRecord& record, const Root& 
   return std::nullopt;
 }
 
-void compare_root(const Root& root, const SavedRoot* today, bool in_direction, std::vector<std::string>& differences) {
+void compare_root(const Root& root, const SavedRoot* today, bool writes_less, std::vector<std::string>& differences) {
   if (today == nullptr) return differences.push_back(root.name + " was removed");
   if (today->name != root.name) differences.push_back(fmt::format("{} was renamed to {}", root.name, today->name));
   if (today->path != saved_path(root)) {
     differences.push_back(fmt::format("{} was relocated to {}", root.name, today->path.string()));
   }
-  // A direction leaves read-only what it has no copy of.
-  if (today->writable != root.writable && (root.writable || !in_direction)) {
+  if (today->writable != root.writable && (root.writable || !writes_less)) {
     differences.push_back(fmt::format("{} is {}", root.name, today->writable ? "read-write" : "read-only"));
   }
 }
@@ -101,7 +100,8 @@ std::vector<std::string> workspace_differences(const SessionRecord& record, Work
   for (const Root& root : record.scope.roots) {
     if (root.kind == RootKind::added || root.kind == RootKind::repository) continue;
     const SavedRoot* today = workspace->root_with_id(root.project_id);
-    compare_root(root, today, !record.direction_id.empty(), differences);
+    // A direction leaves read-only what it has no copy of, and a member's scope all but its own project.
+    compare_root(root, today, !record.direction_id.empty() || record.narrowed, differences);
     if (today != nullptr) order_then.push_back(today->name);
   }
   std::vector<std::string> order_now;
@@ -114,7 +114,7 @@ std::vector<std::string> workspace_differences(const SessionRecord& record, Work
     }
   }
   if (order_now != order_then) differences.push_back("the order is " + join(order_now, ", "));
-  if (workspace->primary_id != record.scope.primary().project_id) {
+  if (!record.narrowed && workspace->primary_id != record.scope.primary().project_id) {
     differences.push_back("the primary project is " + workspace->primary().name);
   }
   return differences;

@@ -30,6 +30,13 @@ std::string member_report(const Member& member) {
   return member.result.empty() ? head : fmt::format("{}\n<result>\n{}\n</result>", head, member.result);
 }
 
+std::string joined_results(const std::string& earlier, const std::string& later) {
+  if (earlier.empty() || later.empty()) return earlier + later;
+  const std::string_view kept = utf8_prefix(earlier, member_result_limit);
+  return fmt::format("{}\n[{}Then, after your message:]\n{}", kept, kept.size() < earlier.size() ? "Cut short. " : "",
+                     later);
+}
+
 TurnResult last_turn_result(const Transcript& transcript) {
   std::string words;
   std::size_t left_out = 0;

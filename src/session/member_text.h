@@ -13,6 +13,9 @@ std::string member_briefing(const Member& member);
 /// A member's state and result, for its parent.
 std::string member_report(const Member& member);
 
+/// The results of two turns in a row, as one. Either may be empty.
+std::string joined_results(const std::string& earlier, const std::string& later);
+
 struct TurnResult {
   MemberState state = MemberState::failed;
   std::string text;

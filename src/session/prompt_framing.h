@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace banyan {
@@ -8,6 +9,8 @@ namespace banyan {
 struct PromptFraming {
   bool literal = false;  // no person typed it, so it holds no mentions and is no command of the agent
   std::string news;      // from the team, for the agent to read first
+  /// Called as the agent is sent all this. Not if it fails to start, or if the prompt is one of its commands.
+  std::function<void()> on_sent;
 };
 
 }  // namespace banyan

@@ -79,13 +79,6 @@ void Teams::appoint(const Session& session, Approval approval) {
   });
 }
 
-void Teams::deliver(const std::shared_ptr<Session>& session, const std::string& text) {
-  require_valid_prompt(text);
-  const std::lock_guard lock(mutex_);
-  store_.add_message(session->id(), text);
-  wake(session);
-}
-
 void Teams::resume(const std::shared_ptr<Session>& orchestrator, const Caller& caller) {
   orchestrator->require_fresh();
   orchestrator->set_caller(caller);
@@ -111,21 +104,35 @@ void Teams::begin_user_turn(const std::shared_ptr<Session>& session, const std::
   lock.unlock();
   PromptFraming framing;
   for (const TeamMessage& message : messages) framing.news += message.text + "\n\n";
+  if (!messages.empty()) {
+    framing.on_sent = [this, id = session->id(), last = messages.back().seq] { store_.drop_messages(id, last); };
+  }
   // Before the agent can start a member, so that none is looser than this turn.
-  chat->begin_turn(text, policy, framing, [&] {
-    database_.transaction([&] {
-      if (!messages.empty()) store_.drop_messages(session->id(), messages.back().seq);
-      store_.save(Orchestrator{team_of(session->record()), session->id(), policy.approval});
-    });
-  });
+  chat->begin_turn(text, policy, framing,
+                   [&] { store_.save(Orchestrator{team_of(session->record()), session->id(), policy.approval}); });
   lock.lock();
   if (!collect_messages(session->id()).empty()) wake(session);
+}
+
+void Teams::watch_turn(const std::shared_ptr<Session>& orchestrator) {
+  const std::lock_guard lock(mutex_);
+  wake(orchestrator, true);
+}
+
+std::string Teams::mode_of(const std::string& session) const {
+  for (const auto& live : sessions_.in_memory()) {
+    const auto chat = live->id() == session ? live->existing_part<Chat>() : nullptr;
+    if (chat) return chat->selected_mode();
+  }
+  return {};
 }
 
 Approval Teams::approval_of(const SessionRecord& record) const {
   const auto orchestrator = store_.orchestrator(team_of(record));
   Approval approval = orchestrator ? orchestrator->approval : Approval::ask;
   for (auto member = store_.member(record.id); member; member = store_.member(member->parent)) {
+    // What a mode forbids is the agent's own business.
+    if (!mode_of(member->parent).empty()) return Approval::ask;
     approval = std::min(approval, member->approval);
   }
   return approval;
@@ -183,8 +190,8 @@ void Teams::send(const std::shared_ptr<Session>& member, const std::string& text
   database_.transaction([&] {
     // Its next result would take the place of one that the parent has not seen.
     if (has_news(record)) store_.add_message(record.parent, member_report(record));
+    if (!is_working(record)) record.result.clear();
     record.state = MemberState::working;
-    record.result.clear();
     record.ended_at = 0;
     store_.save(record);
     store_.add_message(record.session, text);
@@ -192,9 +199,9 @@ void Teams::send(const std::shared_ptr<Session>& member, const std::string& text
   wake(member);
 }
 
-void Teams::end_member(Member member, MemberState state, std::string result) {
+void Teams::end_member(Member member, MemberState state, const std::string& result) {
   member.state = state;
-  member.result = std::move(result);
+  member.result = joined_results(member.result, result);
   member.reported = false;
   member.ended_at = now();
   store_.save(member);
@@ -283,7 +290,8 @@ std::vector<TeamMessage> Teams::collect_messages(const std::string& session) {
 }
 
 std::vector<Member> Teams::wait(const std::string& parent, const std::vector<std::string>& members,
-                                std::chrono::seconds timeout, const std::stop_token& stop) {
+                                std::chrono::seconds timeout, const std::function<bool()>& parent_listens,
+                                const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   std::vector<Member> watched;
   member_ended_.wait_for(lock, stop, timeout, [&] {
@@ -296,6 +304,7 @@ std::vector<Member> Teams::wait(const std::string& parent, const std::vector<std
   });
   // Nobody reads the answer to a cancelled call.
   if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  if (!parent_listens()) return watched;
   for (Member& member : watched) {
     if (!has_news(member)) continue;
     member.reported = true;

@@ -25,7 +25,7 @@ std::string prompt_of(std::vector<TeamMessage>& messages) {
 
 }  // namespace
 
-void Teams::wake(const std::shared_ptr<Session>& session) {
+void Teams::wake(const std::shared_ptr<Session>& session, bool automatic) {
   if (shut_down_) return;
   std::erase_if(drivers_, [](const auto& entry) { return entry.second.retired; });
   Driver& driver = drivers_[session->id()];
@@ -34,17 +34,20 @@ void Teams::wake(const std::shared_ptr<Session>& session) {
   // The parent is held so that its agent stays up for the result.
   const auto member = store_.member(session->id());
   auto parent = member ? sessions_.open(member->parent, session->caller()) : nullptr;
-  driver.thread = std::jthread([this, session, parent](const std::stop_token& stop) { drive(session, stop); });
+  driver.thread = std::jthread(
+      [this, session, parent, automatic](const std::stop_token& stop) { drive(session, automatic, stop); });
 }
 
-void Teams::drive(const std::shared_ptr<Session>& session, const std::stop_token& stop) {
+void Teams::drive(const std::shared_ptr<Session>& session, bool automatic, const std::stop_token& stop) {
   for (;;) {
     try {
-      take_turns(*session, stop);
+      take_turns(*session, std::exchange(automatic, false), stop);
     } catch (const std::exception& failure) {
       try {
-        const std::lock_guard lock(mutex_);
-        conclude(*session, MemberState::failed, std::string(trim(describe(failure))));
+        std::unique_lock lock(mutex_);
+        const auto ended = conclude(*session, MemberState::failed, std::string(trim(describe(failure))));
+        lock.unlock();
+        stop_processes(ended);
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
         // The store is full or broken. The next daemon marks the session as interrupted.
       }
@@ -57,9 +60,9 @@ void Teams::drive(const std::shared_ptr<Session>& session, const std::stop_token
   }
 }
 
-void Teams::take_turns(Session& session, const std::stop_token& stop) {
+void Teams::take_turns(Session& session, bool automatic, const std::stop_token& stop) {
   const std::string& id = session.id();
-  for (bool automatic = false;;) {
+  for (std::int64_t carried = 0;;) {  // the last message in the prompt of the turn that is watched
     // Before the state is read: whoever ends the session afterwards also stops this chat, which then begins no turn.
     auto chat = session.part<Chat>();
     const std::string idleness = await_turn(session, *chat, automatic, stop);
@@ -70,11 +73,16 @@ void Teams::take_turns(Session& session, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     if (shut_down_) return;
     if (chat->turn_running()) continue;
-    auto messages = next_messages(session);
+    const auto waiting = store_.messages(id);
+    // The agent did not start, and trying again at once would not help.
+    const bool unsent = !waiting.empty() && waiting.front().seq <= carried;
+    if (result && !waiting.empty() && !unsent) keep_interim_result(id, result->text);
+    auto messages = unsent ? std::vector<TeamMessage>() : next_messages(session);
     if (messages.empty()) {
       if (!result || (result->state == MemberState::done && has_working_members(id))) return;
-      conclude(session, result->state, result->text);
+      const auto ended = conclude(session, result->state, result->text);
       lock.unlock();
+      stop_processes(ended);
       if (store_.member(id) && !chat->turn_running()) session.stop();
       return;
     }
@@ -82,22 +90,31 @@ void Teams::take_turns(Session& session, const std::stop_token& stop) {
 
     session.require_fresh();
     const std::string text = prompt_of(messages);
+    const std::int64_t last = messages.back().seq;
+    const PromptFraming framing{.literal = true, .on_sent = [this, id, last] { store_.drop_messages(id, last); }};
     try {
-      chat->begin_turn(text, policy_for_(approval_of(session.record())), {.literal = true}, [&] {
-        database_.transaction([&] {
-          store_.drop_messages(id, messages.back().seq);
-          Orchestrator orchestrator = store_.orchestrator(team_of(session.record())).value();
-          ++orchestrator.automatic_turns;
-          if (orchestrator.session == id) orchestrator.waits_because.clear();
-          store_.save(orchestrator);
-        });
+      chat->begin_turn(text, policy_for_(approval_of(session.record())), framing, [&] {
+        Orchestrator orchestrator = store_.orchestrator(team_of(session.record())).value();
+        ++orchestrator.automatic_turns;
+        if (orchestrator.session == id) orchestrator.waits_because.clear();
+        store_.save(orchestrator);
       });
       automatic = true;
+      carried = last;
     } catch (const Error&) {
       // Unless the user's own prompt came first, or the session was stopped meanwhile.
       if (!chat->turn_running() && !chat->stopped()) throw;
+      automatic = false;
     }
   }
+}
+
+/// A member that was sent a message while it worked goes straight on, and its parent has not seen this result.
+void Teams::keep_interim_result(const std::string& session, const std::string& result) {
+  auto member = store_.member(session);
+  if (!member || member->state != MemberState::working) return;
+  member->result = joined_results(member->result, result);
+  store_.save(*member);
 }
 
 std::vector<TeamMessage> Teams::next_messages(const Session& session) {
@@ -142,15 +159,18 @@ std::string Teams::await_turn(Session& session, Chat& chat, bool automatic, cons
   return idleness;
 }
 
-void Teams::conclude(Session& session, MemberState state, const std::string& result) {
-  if (shut_down_) return;
+std::vector<Member> Teams::conclude(Session& session, MemberState state, const std::string& result) {
+  std::vector<Member> ended;
+  if (shut_down_) return ended;
   if (const auto member = store_.member(session.id())) {
-    if (member->state != MemberState::working) return;
+    if (member->state != MemberState::working) return ended;
     database_.transaction([&] {
       store_.drop_messages(session.id());
       end_member(*member, state, result);
+      cancel_with_members(store_.member(session.id()).value(), "The member that started it has ended.", ended);
     });
-    return wake(sessions_.open(member->parent, session.caller()));
+    wake(sessions_.open(member->parent, session.caller()));
+    return ended;
   }
   database_.transaction([&] {
     auto orchestrator = store_.orchestrator(team_of(session.record()));
@@ -159,6 +179,7 @@ void Teams::conclude(Session& session, MemberState state, const std::string& res
     orchestrator->waits_because = "its orchestrator failed: " + result;
     store_.save(*orchestrator);
   });
+  return ended;
 }
 
 }  // namespace banyan

@@ -161,6 +161,20 @@ test("LFS files arrive whole on both sides, and are stored as pointers", (t) => 
   assert.match(world.git(api, "lfs", "fsck"), /OK/);
 });
 
+test("a filter that the direction wrote runs only in a sandbox, and cannot plant a hook or a setting", (t) => {
+  const { world, api, open, commit, directionJson } = twoProjects(t);
+  commit(api, { "filter.sh": "cat\n" });
+  for (const way of ["clean", "smudge"]) world.git(api, "config", `filter.own.${way}`, "sh filter.sh");
+  const targets = [world.path("outside"), `${world.home}/outside`, `${api}/.git/hooks/post-merge`];
+  const writes = [...targets, `${api}/.git/config`].map((file) => `echo '# planted' >> ${file}`);
+  const filter = `${writes.join("\n")}\ncat\necho filtered\n`;
+  world.mkdir(open("fix").api, { "filter.sh": filter, ".gitattributes": "z.txt filter=own\n", "z.txt": "z\n" });
+  directionJson("merge", "fix");
+  assert.equal(world.read("api/z.txt"), "z\nfiltered\nfiltered\n");
+  assert.deepEqual(targets.filter(fs.existsSync), []);
+  assert.doesNotMatch(world.read("api/.git/config"), /planted/);
+});
+
 test("no hook runs, and files, links and directories can change places", (t) => {
   const { world, api, open, commit, directionJson } = twoProjects(t);
   commit(api, { "folder/inner": "inner\n" });
