@@ -11,6 +11,10 @@ const Operations& all_operations() {
     add(context_operations());
     add(direction_operations());
     add(merge_operations());
+    add(proposal_operations());
+    add(apply_operations());
+    add(archive_operations());
+    add(submission_operations());
     add(agent_operations());
 
     add(session_operations());

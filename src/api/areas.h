@@ -39,4 +39,9 @@ Operations check_tools();
 Operations memory_operations();
 Operations search_operations();
 
+Operations proposal_operations();
+Operations archive_operations();
+Operations apply_operations();
+Operations submission_operations();
+
 }  // namespace banyan

@@ -14,7 +14,7 @@ struct SessionRecord;
 /// Something that waits for the user.
 struct InboxItem {
   std::string id;         // unique among all sources
-  std::string_view kind;  // "permission", "halt"
+  std::string_view kind;  // "permission", "halt", "plan", "proposals"
   std::string title;
   std::string origin;                // who asks, for a person
   std::vector<std::string> details;  // what the user would consent to, in lines
@@ -35,6 +35,7 @@ struct InboxSource {
 
 InboxSource permission_inbox();
 InboxSource halted_team_inbox();
+InboxSource submission_inbox();
 
 /// An item's `origin`: the session, with its role and direction if it is in a team.
 std::string team_origin(const TeamStore& store, const SessionRecord& asker);

@@ -7,6 +7,7 @@
 
 #include "api/areas.h"
 #include "api/chat_choices.h"
+#include "api/proposal_steps.h"
 #include "base/text.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
@@ -107,7 +108,13 @@ Reply start_member(Request& request) {
                  .task = request.text("task"),
                  .approval = member_approval(request, *parent),
                  .depth = depth};
-  const auto session = services.sessions.draft(member_record(request, *parent), request.caller());
+  if (request.has("proposal") && (request.has("project") || request.flag("read_only"))) {
+    throw Error(ErrorKind::usage, "a proposal's member writes its owner, so it takes no project or read_only");
+  }
+  const auto apply = request.has("proposal") ? std::optional(prepare_apply(request)) : std::nullopt;
+  if (apply) started.task += "\n\n" + apply->prompt;
+  const auto session =
+      services.sessions.draft(apply ? apply->record : member_record(request, *parent), request.caller());
   started.agent = member_agent(request, *parent, *session, started.approval).name;
   std::vector<std::string> writable;
   for (const Root& root : session->scope().roots) {
@@ -115,6 +122,7 @@ Reply start_member(Request& request) {
   }
   started.writes = join(writable, ", ");
   services.teams.start_member(session, started);
+  if (apply) note_apply(request, *apply);
   return {fmt::format("Started {} ({}): {}, writes {}, approve={}.\n", started.role, session->id(), started.agent,
                       writable.empty() ? "nothing" : started.writes, name_of(started.approval)),
           json::object{{"session", session->id()}, {"role", started.role}}};
@@ -215,6 +223,7 @@ Operations member_tools() {
                   {.name = "task", .help = "All it needs to know", .required = true},
                   {.name = "agent", .help = "Default: yours"},
                   {.name = "project", .help = "The only one it may write"},
+                  {"proposal", "Apply this PROJECT/ID"},
                   {.name = "read_only", .type = ParamType::flag},
                   {.name = "approve", .help = "At most yours", .choices = {"ask", "edits", "all"}}},
        .handler = start_member},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/merge_sessions.h"
+#include "api/proposal_steps.h"
 #include "api/turn_guard.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -34,6 +35,7 @@ Reply Request::dispatch() {
   }
   call_.arguments = checked_arguments(operation, call_.arguments);
   if (!bound_) recover_merges(*this);
+  if (!bound_) recover_archives(*this);
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
   Reply reply =
       operation.door == Door::tool && can_write ? call_within_turn(*this, operation) : operation.handler(*this);

@@ -5,8 +5,10 @@
 #include "api/request.h"
 #include "api/rules_view.h"
 #include "api/session_view.h"
+#include "api/tool_paths.h"
 #include "api/turn_guard.h"
 #include "base/scope_exit.h"
+#include "governance/proposal_briefing.h"
 #include "session/briefing.h"
 #include "session/chat_record.h"
 #include "session/in_direction.h"
@@ -49,7 +51,8 @@ Reply open_mcp_session(Request& request) {
   for (const Root& root : session->scope().roots) states.push_back({&root});
   std::string instructions = describe_roots(session->scope(), states) + describe_direction(*session) +
                              rules_instruction(*session, request.stop());
-  // A chat's agent has it in its first prompt.
+  // A chat's agent has these in its first prompt.
+  if (!is_chat(session->record())) instructions += splitting_instruction(boundary_of(request));
   if (!is_chat(session->record())) instructions += memory_index(request.services().database, session->scope());
   return {std::move(instructions), json::object{{"session", session->id()}}};
 }

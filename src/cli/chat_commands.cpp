@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/chat_follower.h"
 #include "cli/chat_repl.h"
+#include "cli/chat_standing.h"
 #include "cli/commands.h"
 #include "session/prompt.h"
 
@@ -70,7 +71,13 @@ int run_headless_turn(DaemonConnection& daemon, const Invocation& invocation, co
       if (!orchestrator || !follower.turn_running()) throw;
     }
   }
-  return follower.follow(&interrupts) ? 0 : 1;
+  const bool completed = follower.follow(&interrupts);
+  try {
+    settle_standing(daemon, view, nullptr);
+  } catch (const Error&) {
+    if (completed) throw;  // Else the turn has told the cause.
+  }
+  return completed ? 0 : 1;
 }
 
 int run_chat(const Invocation& invocation) {
@@ -86,6 +93,33 @@ int run_chat(const Invocation& invocation) {
   const json::value opened = daemon.call("chat.open", arguments).data;
   daemon.use_session(string_at(opened, "session"));
   if (prompt) return run_headless_turn(daemon, invocation, opened, *prompt);
+  ChatRepl(daemon, invocation, opened).run();
+  return 0;
+}
+
+int run_apply(const Invocation& invocation) {
+  json::object arguments = invocation.arguments.as_object();
+  arguments.erase("inbox");
+  arguments.erase("detach");
+  const bool one_turn = member(invocation.arguments, "prompt").is_string();
+  if (one_turn) arguments["prompt"] = headless_prompt(invocation).value();
+  DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
+  if (bool_at(invocation.arguments, "detach")) {
+    const Reply started = daemon.call("apply.start", arguments);
+    write_all(STDOUT_FILENO, invocation.options.json ? public_json(started.data) + '\n' : started.text);
+    return 0;
+  }
+  const json::value apply = daemon.call("apply.open", arguments).data;
+  daemon.use_session(string_at(apply, "session"));
+  for (const char* name : {"proposal", "prompt", "force"}) arguments.erase(name);
+  json::value opened = daemon.call("chat.open", arguments).data;
+  ChatView view(invocation.options.json, invocation.caller.env);
+  settle_standing(daemon, view, nullptr);
+
+  if (one_turn || !person_at_console() || invocation.options.json) {
+    return run_headless_turn(daemon, invocation, opened, string_at(apply, "prompt"));
+  }
+  opened.as_object()["first_prompt"] = member(apply, "prompt");
   ChatRepl(daemon, invocation, opened).run();
   return 0;
 }
@@ -136,6 +170,22 @@ LocalCommand direction_chat_command() {
   declaration.params.insert(declaration.params.begin(), positional("name", "The direction, or mainline"));
   declaration.params.push_back({"fork", "Go on in a fork under today's workspace, without asking", ParamType::flag});
   return command;
+}
+
+LocalCommand apply_command() {
+  Operation declaration = chat_command().declaration;
+  declaration.name = "proposal.apply";
+  declaration.summary = "Have an agent do a proposal's tasks, with only its project writable";
+  std::vector<Param>& params = declaration.params;
+  std::erase_if(params, [](const Param& param) {
+    return param.name == "continue" || param.name == "add_dir" || param.name == "no_sandbox";
+  });
+  std::ranges::find(params, "prompt", &Param::name)->help = "Add this to the instructions, run one turn and exit";
+  params.insert(params.begin(), positional("proposal", "PROJECT/ID"));
+  params.push_back({"force", "Start although a prerequisite is not applied", ParamType::flag});
+  params.push_back(
+      {"detach", "Print the session's id and return; `banyan session attach` follows it", ParamType::flag});
+  return {std::move(declaration), run_apply};
 }
 
 LocalCommand attach_command() {

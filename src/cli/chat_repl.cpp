@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "cli/chat_standing.h"
 #include "cli/help.h"
 #include "os/directories.h"
 
@@ -49,9 +50,8 @@ void ChatRepl::converse() {
   const Interrupts interrupts;
   LineEditor editor(private_directory(Directories::of(invocation_.caller).data) / "prompt-history", interrupts,
                     std::bind_front(&ChatRepl::mention_choices, this));
-  for (;;) {
-    view_.say("");
-    const auto line = read_line(editor, interrupts);
+  for (std::string first = string_at(opened_, "first_prompt");; first.clear()) {
+    const auto line = first.empty() ? next_line(editor, interrupts) : first;
     if (!line || line == "/exit" || line == "/quit") break;
     try {
       if (!line->empty()) handle(*line, interrupts);
@@ -59,6 +59,18 @@ void ChatRepl::converse() {
       view_.say(describe(error), ChatView::Style::red);
     }
   }
+}
+
+/// What the user types, or a prompt to go on once the user has agreed to what the agent submitted.
+std::optional<std::string> ChatRepl::next_line(LineEditor& editor, const Interrupts& interrupts) {
+  try {
+    const bool news = std::exchange(settled_seq_, follower_.last_shown()) != follower_.last_shown();
+    if (news && settle_standing(daemon_, view_, &interrupts)) return "I agree. Go on.";
+  } catch (const Error& error) {
+    view_.say(describe(error), ChatView::Style::red);
+  }
+  view_.say("");
+  return read_line(editor, interrupts);
 }
 
 /// An orchestrator begins turns by itself, which are shown as they come. What was typed comes back after them.

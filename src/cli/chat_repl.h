@@ -9,7 +9,7 @@ namespace banyan {
 /// The interactive chat: reads prompts and slash commands until the user leaves.
 class ChatRepl {
  public:
-  /// `opened` is the reply of `chat.open`.
+  /// `opened` is the reply of `chat.open`, and may have a `first_prompt` to begin with.
   ChatRepl(DaemonConnection& daemon, const Invocation& invocation, json::value opened);
 
   void run();
@@ -19,6 +19,7 @@ class ChatRepl {
   bool watch_turns(const Interrupts& interrupts);
   void start_agent();
   void converse();
+  std::optional<std::string> next_line(LineEditor& editor, const Interrupts& interrupts);
   std::optional<std::string> read_line(LineEditor& editor, const Interrupts& interrupts);
   /// The direction that the session orchestrates; empty for any other chat.
   std::string orchestrated() const { return string_at(opened_, "orchestrates"); }
@@ -39,7 +40,8 @@ class ChatRepl {
   json::value opened_;
   ChatView view_;
   ChatFollower follower_;
-  std::string refused_;  // a prompt that began no turn, to be corrected
+  std::int64_t settled_seq_ = 0;  // the last event after which the user was shown what waits
+  std::string refused_;           // a prompt that began no turn, to be corrected
 };
 
 }  // namespace banyan

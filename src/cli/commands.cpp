@@ -7,6 +7,7 @@ const std::vector<LocalCommand>& local_commands() {
     std::vector<LocalCommand> commands;
     commands.push_back(chat_command());
     commands.push_back(attach_command());
+    commands.push_back(apply_command());
     commands.push_back(direction_chat_command());
 
     commands.push_back(agent_login_command());

@@ -8,6 +8,7 @@ namespace banyan {
 LocalCommand chat_command();
 LocalCommand direction_chat_command();
 LocalCommand attach_command();
+LocalCommand apply_command();
 
 LocalCommand agent_login_command();
 LocalCommand mcp_command();

@@ -7,10 +7,12 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "files/encoding.h"
+#include "governance/proposal_briefing.h"
 #include "session/briefing.h"
+#include "session/chat_record.h"
 #include "session/given_rules.h"
-#include "session/member_text.h"
 #include "session/in_direction.h"
+#include "session/member_text.h"
 #include "session/memory.h"
 #include "session/mentions.h"
 #include "session/orchestrator_brief.h"
@@ -85,6 +87,9 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   }
   if (const auto member = introduction.roots ? TeamStore(session.host().database).member(session.id()) : std::nullopt) {
     blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", member_briefing(*member))});
+  } else if (introduction.roots && !session.record().narrowed && session.record().kind != mediator_kind) {
+    const std::string method = splitting_instruction({session.scope(), session.host().directories, session.caller()});
+    if (!method.empty()) blocks.push_back({fmt::format("<changes>\n{}</changes>\n\n", method)});
   }
   if (!introduction.framing.news.empty()) {
     blocks.push_back({fmt::format("<team>\n{}\n</team>\n\n", trim(introduction.framing.news))});
@@ -92,9 +97,11 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   if (std::string brief = introduction.ledgers ? orchestrator_brief(session, introduction.roots) : ""; !brief.empty()) {
     blocks.push_back({std::move(brief)});
   }
-  if (!introduction.notes.empty()) {
-    blocks.push_back({fmt::format("<undone>\n{}\n</undone>\n\n", join(introduction.notes, "\n"))});
+  std::map<std::string, std::string> notes_by_tag;
+  for (const std::string& note : introduction.notes) {
+    notes_by_tag[note.starts_with(answer_note_start) ? "answers" : "undone"] += note + '\n';
   }
+  for (const auto& [tag, notes] : notes_by_tag) blocks.push_back({fmt::format("<{0}>\n{1}</{0}>\n\n", tag, notes)});
   Attachments attached = introduction.framing.literal ? Attachments() : resolve_mentions(session, text, stop);
   attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());
   RuleDelivery rules = deliver_rules(session.scope(), session_rulebook(session, stop, attached.files), attached.files,

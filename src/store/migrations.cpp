@@ -264,6 +264,52 @@ std::span<const char* const> migrations() {
           text TEXT NOT NULL);
         ALTER TABLE sessions ADD COLUMN narrowed INTEGER NOT NULL DEFAULT 0;
       )sql",
+      R"sql(
+        CREATE TABLE submissions (
+          id TEXT PRIMARY KEY,
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          kind TEXT NOT NULL,
+          title TEXT NOT NULL,
+          text TEXT NOT NULL,
+          state TEXT NOT NULL,
+          submitted_at INTEGER NOT NULL);
+        CREATE TABLE submitted_proposals (
+          submission TEXT NOT NULL REFERENCES submissions ON DELETE CASCADE,
+          name TEXT NOT NULL,
+          project TEXT NOT NULL,
+          id TEXT NOT NULL,
+          change TEXT NOT NULL,
+          generation INTEGER NOT NULL,
+          PRIMARY KEY (submission, project));
+        CREATE TABLE submitted_prerequisites (
+          submission TEXT NOT NULL REFERENCES submissions ON DELETE CASCADE,
+          owner TEXT NOT NULL,
+          name TEXT NOT NULL,
+          id TEXT NOT NULL,
+          project TEXT NOT NULL);
+        CREATE TABLE confirmed_proposals (
+          project TEXT NOT NULL,
+          id TEXT NOT NULL,
+          generation INTEGER NOT NULL,
+          confirmed_at INTEGER NOT NULL,
+          PRIMARY KEY (project, id, generation));
+        CREATE TABLE apply_sessions (
+          session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+          root TEXT NOT NULL,
+          proposal TEXT NOT NULL);
+        CREATE TABLE archives (
+          root TEXT PRIMARY KEY,
+          name TEXT NOT NULL,
+          project TEXT NOT NULL,
+          id TEXT NOT NULL,
+          destination TEXT NOT NULL);
+        CREATE TABLE archive_specs (
+          root TEXT NOT NULL REFERENCES archives ON DELETE CASCADE,
+          path TEXT NOT NULL,
+          old TEXT NOT NULL,
+          new TEXT NOT NULL,
+          is_new INTEGER NOT NULL);
+      )sql",
   });
   return steps;
 }

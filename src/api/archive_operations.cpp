@@ -1,0 +1,118 @@
+// Archive: a proposal's deltas go into its owner's specs, and its folder into the archive.
+#include <fmt/format.h>
+
+#include "api/areas.h"
+#include "api/common_params.h"
+#include "api/proposal_steps.h"
+#include "api/proposal_view.h"
+#include "api/turn_guard.h"
+#include "base/text.h"
+#include "files/text_file.h"
+#include "governance/archive_journal.h"
+#include "session/turn.h"
+
+namespace banyan {
+namespace {
+
+ArchiveJournal archive_journal(Request& request) {
+  return {request.services().database, request.services().directories, request.caller()};
+}
+
+Reply archive_reply(const ArchivePlan& plan, bool done) {
+  std::string text = fmt::format("{} {}/{} to {}:{}\n", done ? "Archived" : "Would archive", plan.owner.name, plan.id,
+                                 plan.owner.name, plan.destination);
+  json::array specs;
+  for (const SpecUpdate& spec : plan.specs) {
+    const char* kept = spec.after.empty() ? "deleted" : "updated";
+    const char* action = spec.is_new ? "created" : kept;
+    text += fmt::format("  {}:{} ({})\n", plan.owner.name, spec.path, action);
+    json::array requirements;
+    const auto list = [&](const char* operation, const std::string& name) {
+      text += fmt::format("    {:8}  {}\n", operation, name);
+      requirements.push_back(json::object{{"operation", operation}, {"name", name}});
+    };
+    for (const auto& [from, to] : spec.delta.renamed) list("renamed", fmt::format("{} -> {}", from, to));
+    for (const std::string& name : spec.delta.removed) list("removed", name);
+    for (const Requirement& each : spec.delta.modified) list("modified", each.name);
+    for (const Requirement& each : spec.delta.added) list("added", each.name);
+    specs.push_back(json::object{{"path", spec.path},
+                                 {"action", action},
+                                 {"requirements", std::move(requirements)},
+                                 {"before", TextFile(spec.before).text()},
+                                 {"after", TextFile(spec.after).text()}});
+  }
+  if (plan.specs.empty()) text += "  No spec changes.\n";
+  for (const std::string& warning : plan.warnings) text += fmt::format("warning: {}\n", warning);
+  return {printable(text), json::object{{"proposal", plan.owner.name + '/' + plan.id},
+                                        {"project", plan.owner.name},
+                                        {"id", plan.id},
+                                        {"archived", done},
+                                        {"destination", plan.destination},
+                                        {"specs", std::move(specs)},
+                                        {"obstacles", to_array(plan.obstacles)},
+                                        {"warnings", to_array(plan.warnings)}}};
+}
+
+Reply archive_preview(const ArchivePlan& plan) {
+  Reply reply = archive_reply(plan, false);
+  for (const std::string& obstacle : plan.obstacles) reply.text += printable(fmt::format("Blocked: {}.\n", obstacle));
+  return reply;
+}
+
+Reply archive_command(Request& request) {
+  const ScopedProposals here(request);
+  const Proposal proposal = here.all.named(request.text("proposal"));
+  const ArchivePlan plan = plan_archive(here.boundary, proposal);
+  if (request.flag("preview")) return archive_preview(plan);
+  refuse_unless_forced(request, proposal.label() + " cannot be archived", plan.obstacles);
+  request.confirm(archive_reply(plan, false).text + "Archive it?");
+
+  // A turn of its own, so that `banyan undo` takes it back.
+  const auto session = request.session();
+  std::optional<Turn> turn;
+  if (!request.flag("no_checkpoints")) {
+    const TurnStart start{turn_kind::tool, "archive " + proposal.label()};
+    begin_with_checkpoint(request, *session, [&] { turn.emplace(*session, start); });
+    std::ranges::for_each(turn->notices(), request.notifier());
+  }
+  archive_journal(request).carry_out(plan);
+  return archive_reply(plan, true);
+}
+
+Reply archive_tool(Request& request) {
+  const ScopedProposals here(request);
+  const Proposal proposal = here.all.named(request.text("proposal"));
+  const ArchivePlan plan = plan_archive(here.boundary, proposal);
+  if (request.flag("preview")) return archive_preview(plan);
+  require_confirmed(proposal);
+  refuse_unless_forced(request, proposal.label() + " cannot be archived", plan.obstacles);
+  archive_journal(request).carry_out(plan);
+  return archive_reply(plan, true);
+}
+
+}  // namespace
+
+void recover_archives(Request& request) {
+  std::ranges::for_each(archive_journal(request).recover(), request.notifier());
+}
+
+Operations archive_operations() {
+  return {
+      {.name = "proposal.archive",
+       .effect = Effect::writes,
+       .summary = "Merge a proposal's deltas into its project's specs, and move it into the archive",
+       .params = {positional("proposal", "PROJECT/ID"),
+                  {"preview", "Only show what would change", ParamType::flag},
+                  {"force", "Despite unfinished tasks, or entries of a delta that have no effect", ParamType::flag},
+                  {"no_checkpoints", "Take no checkpoint, so that `banyan undo` cannot take it back", ParamType::flag}},
+       .handler = archive_command},
+      {.name = "archive_proposal",
+       .door = Door::tool,
+       .effect = Effect::writes,
+       .summary = "When the user asks: merge a finished proposal's deltas into its specs and archive it.",
+       .params = {{.name = "proposal", .help = "PROJECT/ID", .required = true}, {"preview", "", ParamType::flag}},
+       .handler = archive_tool},
+  };
+}
+
+}  // namespace banyan

@@ -1,0 +1,178 @@
+// Creating, listing, showing and confirming proposals.
+#include <fmt/format.h>
+
+#include "api/areas.h"
+#include "api/common_params.h"
+#include "api/proposal_view.h"
+#include "base/text.h"
+#include "governance/openspec_files.h"
+#include "governance/proposal_briefing.h"
+#include "session/session.h"
+
+namespace banyan {
+namespace {
+
+/// The owner's id may be taken only by a change that is archived.
+void refuse_taken_id(const Proposals& proposals, const Root& owner, const std::string& id) {
+  const auto found = proposals.find(owner, id);
+  if (!found || found->archived) return;
+  throw Error(ErrorKind::refused, found->label() + " exists already",
+              fmt::format("Choose another id, or adopt it with `banyan proposal confirm {}`.", found->label()));
+}
+
+Reply create_proposals(Request& request) {
+  ScopedProposals here(request);
+  const Scope& scope = request.scope();
+  const auto set = parse_proposal_set(here.all, scope, request.list("proposals"), request.list("needs"));
+  for (const IntendedProposal& each : set) {
+    const Root& owner = scope.root(each.project);
+    refuse_taken_id(here.all, owner, each.id);
+    OpenSpecFiles(here.boundary, owner).locate(fmt::format("{}/{}", changes_directory, each.id), Intent::write);
+  }
+  std::string text;
+  json::array created;
+  for (const IntendedProposal& each : set) {
+    text += write_proposal_files(here.boundary, request.services().directories, each) + '\n';
+    here.all.confirm(scope.root(each.project), each.id);
+  }
+  for (const IntendedProposal& each : set) created.push_back(proposal_json(here.all, here.all.named(each.label())));
+  return {text, json::object{{"proposals", std::move(created)}}};
+}
+
+Reply create_confirmed_proposal(Request& request) {
+  Database& database = request.services().database;
+  const auto session = request.session();
+  ScopedProposals here(request);
+  const Root& owner = project_in(session->scope(), request.text("project_id"));
+  const IntendedProposal entry = Submissions(database).confirmed_entry(session->id(), owner);
+  if (request.has("id") && request.text("id") != entry.id) {
+    throw Error(ErrorKind::refused,
+                fmt::format("the user confirmed {}, and no other for {}", entry.label(), owner.name),
+                "Leave out id, or submit the set again.");
+  }
+  if (here.all.generation(owner, entry.id) != entry.generation) {
+    throw Error(ErrorKind::refused, fmt::format("the {} that the user confirmed is archived", entry.label()),
+                "Another proposal needs another set.");
+  }
+  const std::string directory = write_proposal_files(here.boundary, request.services().directories, entry);
+  here.all.confirm(owner, entry.id);
+  return {drafting_instruction(directory), proposal_json(here.all, here.all.find(owner, entry.id).value())};
+}
+
+Reply proposals_reply(Request& request) {
+  const ScopedProposals here(request);
+  std::vector<std::vector<std::string>> rows;
+  json::array list;
+  json::array unreadable;
+  for (const Root& root : request.scope().roots) {
+    if (root.kind != RootKind::project) continue;
+    try {
+      for (const Proposal& each : here.all.of(root, request.flag("all"))) {
+        rows.push_back(
+            {each.label(), std::string(name_of(each.state())), each.progress(), join(here.all.obstacles(each), "; ")});
+        list.push_back(proposal_json(here.all, each));
+      }
+    } catch (const Error& error) {
+      request.notice(fmt::format("warning: the proposals of {} are left out: {}", root.name, error.what()));
+      unreadable.push_back(json::object{{"project", root.name}, {"cause", error.what()}});
+    }
+  }
+  return {printable(table(rows)), json::object{{"proposals", std::move(list)}, {"unreadable", std::move(unreadable)}}};
+}
+
+Reply list_proposals(Request& request) {
+  Reply reply = proposals_reply(request);
+  if (reply.text.empty()) request.notice("There are no proposals. `banyan proposal create PROJECT/ID` begins one.");
+  return reply;
+}
+
+Reply show_proposal(Request& request) {
+  const ScopedProposals here(request);
+  const Proposal proposal = here.all.named(request.text("proposal"));
+  const OpenSpecFiles files(here.boundary, proposal.owner);
+  std::string text = proposal_text(here.all, proposal);
+  json::array documents;
+  auto names = files.markdown_files(proposal.directory);
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == "proposal.md"; });
+  for (const std::string& name : names) {
+    const std::string content = files.text(proposal.directory + '/' + name).value_or("");
+    documents.push_back(json::object{{"path", name}, {"text", content}});
+    if (name == "tasks.md" || name == "prerequisites.md") continue;
+    text +=
+        printable(fmt::format("\n--- {}:{}/{}\n{}\n", proposal.owner.name, proposal.directory, name, trim(content)));
+  }
+  json::object data = proposal_json(here.all, proposal);
+  data["documents"] = std::move(documents);
+  return {std::move(text), std::move(data)};
+}
+
+Reply proposals_tool(Request& request) {
+  if (request.has("proposal")) return show_proposal(request);
+  Reply reply = proposals_reply(request);
+  if (reply.text.empty()) reply.text = "There are no proposals.\n";
+  json::array submitted;
+  for (const Submission& each : Submissions(request.services().database).current(request.session()->id())) {
+    const bool waits = each.state == submission_state::waiting;
+    reply.text += (waits ? fmt::format("\"{}\" waits for the user.", each.title) : answer_note(each)) + '\n';
+    submitted.push_back(submission_json(each));
+  }
+  reply.data.as_object()["submitted"] = std::move(submitted);
+  return reply;
+}
+
+Reply confirm_proposals(Request& request) {
+  ScopedProposals here(request);
+  std::vector<Proposal> chosen;
+  for (const std::string& label : request.list("proposals")) {
+    chosen.push_back(here.all.named(label));
+    if (chosen.back().archived) throw Error(ErrorKind::refused, chosen.back().label() + " is archived already");
+  }
+  std::string text;
+  json::array list;
+  for (Proposal& each : chosen) {
+    here.all.confirm(each.owner, each.id);
+    each.confirmed = true;
+    text += proposal_text(here.all, each);
+    list.push_back(proposal_json(here.all, each));
+  }
+  return {std::move(text), json::object{{"proposals", std::move(list)}}};
+}
+
+}  // namespace
+
+Operations proposal_operations() {
+  return {
+      {.name = "proposal.create",
+       .effect = Effect::records,
+       .summary = "Begin proposals, each in the project whose contract changes",
+       .params = {positional("proposals", "PROJECT/ID, or \"PROJECT/ID: the change\"", ParamType::list),
+                  {"needs", "A prerequisite: web=api within these, or web=api/ID", ParamType::list}},
+       .handler = create_proposals},
+      {.name = "proposal.list",
+       .summary = "List the projects' proposals, with state and progress",
+       .params = {{"all", "The archived ones too", ParamType::flag}},
+       .handler = list_proposals},
+      {.name = "proposal.show",
+       .summary = "Print a proposal with its prerequisites, tasks and deltas",
+       .params = {positional("proposal", "PROJECT/ID")},
+       .handler = show_proposal},
+      {.name = "proposal.confirm",
+       .effect = Effect::records,
+       .summary = "Agree to proposals that Banyan did not create, so that they can be applied",
+       .params = {positional("proposals", "PROJECT/ID", ParamType::list)},
+       .handler = confirm_proposals},
+      {.name = "create_proposal",
+       .door = Door::tool,
+       .effect = Effect::writes,
+       .summary = "Create a project's OpenSpec proposal from the set that the user confirmed. Then fill it in.",
+       .params = {{.name = "project_id", .help = "The owner", .required = true}, {"id", "As confirmed; optional"}},
+       .handler = create_confirmed_proposal},
+      {.name = "proposals",
+       .door = Door::tool,
+       .summary = "List proposals with their progress, and the user's answers to your plans and set. Or show one.",
+       .params = {{"proposal", "PROJECT/ID"}},
+       .handler = proposals_tool},
+  };
+}
+
+}  // namespace banyan

@@ -1,0 +1,56 @@
+#include "cli/chat_standing.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "base/text.h"
+
+namespace banyan {
+namespace {
+
+/// Nothing if the user puts it off.
+std::optional<bool> ask_agreement(ChatView& view, std::string_view question, const Interrupts& interrupts) {
+  discard_typeahead();
+  view.ask(fmt::format("{} y yes, n no, Enter later: ", question));
+  if (wait_readable({STDIN_FILENO, interrupts.fd()}) != 0) {
+    interrupts.take();
+    return std::nullopt;
+  }
+  std::array<char, 4096> buffer;
+  const std::string_view word = trim({buffer.data(), read_some(STDIN_FILENO, buffer)});
+  view.answered();
+  if (word == "y" || word == "Y" || word == "yes") return true;
+  if (word == "n" || word == "N" || word == "no") return false;
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool settle_standing(DaemonConnection& daemon, ChatView& view, const Interrupts* interrupts) {
+  const json::value standing = daemon.call("chat.standing").data;
+  if (const std::string progress = string_at(standing, "progress"); !progress.empty()) view.say(trim(progress));
+  bool agreed = false;
+  bool rejected = false;
+  for (const json::value& each : array_at(standing, "waiting")) {
+    const std::string id = string_at(each, "id");
+    const bool plan = string_at(each, "kind") == "plan";
+    view.say((plan ? "\nPlan: " : "\n") + string_at(each, "title"), ChatView::Style::bold);
+    view.say(string_at(each, "text"));
+    const auto answer = interrupts == nullptr
+                            ? std::nullopt
+                            : ask_agreement(view, plan ? "Approve this plan?" : "Confirm this set?", *interrupts);
+    if (!answer) {
+      view.say(fmt::format("It waits for `banyan inbox approve {0}` or `banyan inbox reject {0}`.", id));
+    } else if (!bool_at(daemon.call("chat.answer", {{"id", id}, {"approve", *answer}}).data, "answered")) {
+      view.say("That was already answered or replaced.", ChatView::Style::yellow);
+    } else {
+      (*answer ? agreed : rejected) = true;
+    }
+  }
+  if (rejected) view.say("Tell the agent what should differ.", ChatView::Style::dim);
+  return agreed && !rejected;
+}
+
+}  // namespace banyan

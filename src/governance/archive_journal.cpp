@@ -1,0 +1,153 @@
+#include "governance/archive_journal.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+
+#include "files/move.h"
+#include "files/write.h"
+#include "governance/openspec_files.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+/// Held while an archive is in the store, so that a running one is never taken for an interrupted one.
+std::mutex archiving;
+
+/// A spec's bytes; nothing where there is no file.
+using SpecBytes = std::optional<std::string>;
+
+SpecBytes bytes_before(const SpecUpdate& spec) { return spec.is_new ? SpecBytes() : spec.before; }
+SpecBytes bytes_after(const SpecUpdate& spec) { return spec.after.empty() ? SpecBytes() : spec.after; }
+
+class SpecWriter {
+ public:
+  SpecWriter(const OpenSpecFiles& files, const Directories& directories, mode_t umask)
+      : files_(files), copies_(directories), umask_(umask) {}
+
+  /// False if the file is in neither state, and so is somebody's work.
+  bool change(const std::string& path, const SpecBytes& from, const SpecBytes& to) {
+    const Location file = files_.locate(path, Intent::write);
+    drop_drafts(file, to.value_or(""));
+    const SpecBytes present = files_.bytes(path);
+    if (present != from && present != to) return false;
+    bool fits = true;
+    if (!to) {
+      if (present) remove_path(files_.locate(path, Intent::rename), copies_);
+      drop_empty_folders(fs::path(path).parent_path());
+      return true;
+    }
+    if (!present) {
+      write_file(file, *to, umask_, copies_);
+    } else {
+      const auto replace = [&](std::string_view bytes) {
+        fits = bytes == *present;
+        return fits ? *to : std::string(bytes);
+      };
+      transform_file(file, replace, copies_);
+    }
+    // Before the folder moves, or a power cut could keep the move and lose the spec.
+    try_sync(files_.locate(fs::path(path).parent_path(), Intent::read).open_directory());
+    return fits;
+  }
+
+ private:
+  /// A kill can leave a draft of the content beside the file.
+  void drop_drafts(const Location& file, std::string_view content) const {
+    const Location folder = files_.locate(file.path().parent_path(), Intent::read);
+    if (!folder.status()) return;
+    const Fd directory = folder.open_directory();
+    const std::string model = draft_name();
+    for (const auto& [name, type] : list_entries(directory)) {
+      if (type != FileType::file || name.size() != model.size() || !name.starts_with(".banyan-")) continue;
+      if (content.starts_with(files_.bytes(folder.path() / name).value_or(""))) try_remove(directory, name, type);
+    }
+  }
+
+  void drop_empty_folders(fs::path path) const {
+    for (; path != "openspec/specs"; path = path.parent_path()) {
+      const Location folder = files_.locate(path, Intent::rename);
+      if (folder.status() && !try_remove(folder.open_parent(), folder.name(), FileType::directory)) return;
+    }
+  }
+
+  const OpenSpecFiles& files_;
+  Copies copies_;
+  mode_t umask_;
+};
+
+}  // namespace
+
+void ArchiveJournal::carry_out(const ArchivePlan& plan) {
+  const std::lock_guard lock(archiving);
+  database_.transaction([&] {
+    forget(plan);
+    database_.execute("INSERT INTO archives VALUES (?, ?, ?, ?, ?)",
+                      {plan.owner.path, plan.owner.name, plan.owner.project_id, plan.id, plan.destination});
+    for (const SpecUpdate& spec : plan.specs) {
+      database_.execute("INSERT INTO archive_specs VALUES (?, ?, ?, ?, ?)",
+                        {plan.owner.path, spec.path, spec.before, spec.after, spec.is_new});
+    }
+  });
+  finish(plan);
+}
+
+void ArchiveJournal::finish(const ArchivePlan& plan) {
+  const Boundary boundary(Scope{{plan.owner}}, directories_, caller_);
+  const OpenSpecFiles files(boundary, plan.owner);
+  const std::string source = fmt::format("{}/{}", changes_directory, plan.id);
+  SpecWriter writer(files, directories_, caller_.umask);
+  try {
+    if (!files.exists(plan.destination) || files.exists(source)) {
+      for (const SpecUpdate& spec : plan.specs) {
+        if (writer.change(spec.path, bytes_before(spec), bytes_after(spec))) continue;
+        throw Error(ErrorKind::refused, fmt::format("{}:{} has changed meanwhile", plan.owner.name, spec.path));
+      }
+      move_path(files.locate(source, Intent::rename), files.locate(plan.destination, Intent::rename), caller_.umask);
+      try_sync(files.locate(archive_directory, Intent::read).open_directory());
+    }
+  } catch (const std::exception& failure) {
+    std::string stuck;
+    for (const SpecUpdate& spec : plan.specs) {
+      try {
+        if (files.bytes(spec.path) == bytes_after(spec) || !files.exists(spec.path)) {
+          writer.change(spec.path, bytes_after(spec), bytes_before(spec));
+        }
+      } catch (const std::exception& error) {
+        stuck += fmt::format(" {} could not be put back: {}.", spec.path, error.what());
+      }
+    }
+    forget(plan);
+    throw Error(ErrorKind::failed, fmt::format("{}/{} was not archived: {}", plan.owner.name, plan.id, failure.what()),
+                "Remove the cause and archive it again." + stuck);
+  }
+  forget(plan);
+}
+
+void ArchiveJournal::forget(const ArchivePlan& plan) {
+  database_.execute("DELETE FROM archives WHERE root = ?", {plan.owner.path});
+}
+
+std::vector<std::string> ArchiveJournal::recover() {
+  const std::lock_guard lock(archiving);
+  std::vector<std::string> outcomes;
+  for (const Row& row : database_.query("SELECT root, name, project, id, destination FROM archives")) {
+    ArchivePlan plan{{.name = row.text(1), .path = row.text(0), .spelling = row.text(0), .project_id = row.text(2)},
+                     row.text(3),
+                     row.text(4)};
+    for (const Row& spec : database_.query(
+             "SELECT path, old, new, is_new FROM archive_specs WHERE root = ? ORDER BY rowid", {row.text(0)})) {
+      plan.specs.push_back({spec.text(0), spec.text(1), spec.text(2), spec.integer(3) != 0});
+    }
+    try {
+      finish(plan);
+      outcomes.push_back(fmt::format("Archiving {}/{} was interrupted, and is now complete.", row.text(1), plan.id));
+    } catch (const Error& error) {
+      outcomes.push_back(fmt::format("After an interruption, {}. {}", error.what(), error.hint()));
+    }
+  }
+  return outcomes;
+}
+
+}  // namespace banyan

@@ -1,0 +1,70 @@
+#include "governance/proposal_briefing.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "governance/openspec_files.h"
+
+namespace banyan {
+namespace {
+
+bool uses_openspec(const Boundary& boundary, const Root& project) try {
+  return OpenSpecFiles(boundary, project).exists("openspec");
+} catch (const Error&) {
+  return true;  // Something is there, and the tools say what is wrong with it.
+}
+
+}  // namespace
+
+std::string splitting_instruction(const Boundary& boundary) {
+  std::vector<const Root*> projects;
+  for (const Root& root : boundary.scope().roots) {
+    if (root.kind == RootKind::project && root.writable) projects.push_back(&root);
+  }
+  if (projects.empty() || (projects.size() == 1 && !uses_openspec(boundary, *projects[0]))) return {};
+  return "Split a goal into one scope for each project, and choose for each separately:\n"
+         "- Proposal, if its public API, schema, protocol, stored format or specified behaviour changes. The project "
+         "that defines a contract carries the proposal; one that only follows is judged by its own contracts. Put all "
+         "to the user at once with submit_proposals, and once confirmed call create_proposal for each. No umbrella "
+         "proposal.\n"
+         "- Plan, if no contract changes but the approach needs working out: submit_plan, and wait for approval.\n"
+         "- Direct otherwise: just make the change.\n";
+}
+
+std::string answer_note(const Submission& answered) {
+  const bool plan = answered.kind == submission_kind::plan;
+  const std::string start = fmt::format("{}{}: ", answer_note_start,
+                                        plan ? fmt::format("the plan \"{}\"", answered.title) : "the set of proposals");
+  if (answered.state != submission_state::approved) return start + "rejected. Do not act on it.";
+  if (plan) return start + "approved. Carry it out.";
+  std::vector<std::string> owners;
+  for (const IntendedProposal& each : answered.proposals) {
+    owners.push_back(fmt::format("{} ({})", each.project_id, each.label()));
+  }
+  return fmt::format("{}confirmed. Call create_proposal with each project id: {}.", start, join(owners, ", "));
+}
+
+std::string drafting_instruction(const std::string& directory) {
+  return fmt::format(
+      "Created {}. Fill in proposal.md, design.md and tasks.md there. A task is work in this project only; what it "
+      "needs from another belongs in prerequisites.md.\n"
+      "Write a delta for each spec under openspec/specs that changes or is new, at specs/CAPABILITY/spec.md:\n"
+      "## ADDED Requirements\n### Requirement: NAME\nThe system SHALL ...\n"
+      "#### Scenario: NAME\n- **WHEN** ...\n- **THEN** ...\n"
+      "MODIFIED repeats the whole requirement with all its scenarios. REMOVED needs only the heading. RENAMED has "
+      "\"- FROM: `### Requirement: OLD`\" and \"- TO: `### Requirement: NEW`\". A new spec's delta begins with "
+      "## Purpose.\n"
+      "Do not implement it yet: the user starts that with `banyan proposal apply`.\n",
+      directory);
+}
+
+std::string apply_prompt(const Proposal& proposal) {
+  return fmt::format(
+      "Apply the proposal {0}, which is in {1}:{2}. Read proposal.md, design.md, tasks.md and the deltas under specs/ "
+      "there. Do the unfinished tasks in order, and tick each in tasks.md ([x]) once it is done. Only {1} is writable: "
+      "if something is missing in another project, stop and say so. Leave openspec/specs alone, since archiving "
+      "updates it.",
+      proposal.label(), proposal.owner.name, proposal.directory);
+}
+
+}  // namespace banyan

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "governance/submissions.h"
+
+// What agents are told about plans and proposals.
+namespace banyan {
+
+/// Begins a note that tells the user's answer, unlike those about files.
+inline constexpr std::string_view answer_note_start = "The user has answered ";
+
+/// How to split a goal. Empty where that is of no use: with fewer than two writable projects and no `openspec/`.
+std::string splitting_instruction(const Boundary& boundary);
+
+/// The answer, and what follows from it.
+std::string answer_note(const Submission& answered);
+
+/// How to fill in a proposal that was just created.
+std::string drafting_instruction(const std::string& directory);
+
+/// The first prompt of an Apply session.
+std::string apply_prompt(const Proposal& proposal);
+
+}  // namespace banyan

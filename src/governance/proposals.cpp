@@ -1,0 +1,244 @@
+#include "governance/proposals.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "base/time.h"
+#include "governance/openspec_files.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+/// Counts what OpenSpec counts: any list item with a box, even in a code fence. `[x](url)` is a link.
+std::vector<ProposalTask> parse_proposal_tasks(std::string_view text) {
+  static const RE2 item(R"(\s*(?:[-*+]|[0-9]{1,9}[.)])\s*\[(\s*[^\]\s]?\s*)\](.*))");
+  std::vector<ProposalTask> tasks;
+  for (const std::string_view line : split(text, '\n')) {
+    std::string box;
+    std::string rest;
+    if (!RE2::FullMatch(std::string(line), item, &box, &rest)) continue;
+    const std::string_view mark = trim(box);
+    const bool blank = mark.empty() && !box.empty();
+    if (!blank && (rest.starts_with('(') || rest.starts_with('['))) continue;
+    tasks.push_back({std::string(trim(rest)), mark == "x" || mark == "X"});
+  }
+  return tasks;
+}
+
+/// A list item that names no proposal is an error, since a prerequisite that is passed over lets Apply start early.
+std::vector<Prerequisite> parse_prerequisites(std::string_view text) {
+  static const RE2 bullet(R"(\s*(?:[-*+]|[0-9]+[.)])\s+(?:\[.\]\s+)?)");
+  static const RE2 label(R"(\s*[`*]*([^`/]+)/([^`*\s:,;]*[^`*\s:,;.])[`*]*(?:\s*<!-- project (\S+) -->)?(.*))");
+  std::vector<Prerequisite> found;
+  for (const std::string_view view : split(text, '\n')) {
+    const std::string line(view);
+    re2::StringPiece item(line);
+    const bool listed = RE2::Consume(&item, bullet);
+    Prerequisite each;
+    std::string rest;
+    if (RE2::FullMatch(item, label, &each.project, &each.id, &each.project_id, &rest) &&
+        (listed || (trim(rest).empty() && each.project.find(' ') == std::string::npos))) {
+      found.push_back(std::move(each));
+    } else if (listed) {
+      throw Error(ErrorKind::failed, fmt::format("\"{}\" in prerequisites.md is not PROJECT/ID", trim(line)));
+    }
+  }
+  return found;
+}
+
+bool is_archive_of(const std::string& folder, const std::string& id) {
+  return folder == id || without_date(folder) == id;
+}
+
+const Root* find_project_in(const Scope& scope, std::string_view name_or_id) {
+  const auto found = std::ranges::find_if(scope.roots, [&](const Root& root) {
+    return root.kind == RootKind::project && (root.name == name_or_id || root.project_id == name_or_id);
+  });
+  return found == scope.roots.end() ? nullptr : &*found;
+}
+
+bool names_path_in(const std::string& task, const Root& root, const Root& owner) {
+  const fs::path relative = root.path.lexically_relative(owner.path);
+  // A root around the owner is the start of the owner's own paths too.
+  const bool around = relative.filename() == "..";
+  const std::string spelt =
+      around ? "" : fmt::format("|{}/|{}/", RE2::QuoteMeta(root.path.string()), RE2::QuoteMeta(relative.string()));
+  const RE2 path(fmt::format(R"((?:^|[\s`'"(@])(?:{}:[^\s:]*[./][\pL\pN]{}))", RE2::QuoteMeta(root.name), spelt),
+                 RE2::Quiet);
+  return RE2::PartialMatch(task, path);
+}
+
+}  // namespace
+
+std::string_view name_of(ProposalState state) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"unconfirmed", "confirmed", "applying", "applied", "archived"});
+  return names.at(static_cast<std::size_t>(state));
+}
+
+std::size_t Proposal::tasks_done() const { return std::ranges::count(tasks, true, &ProposalTask::done); }
+
+ProposalState Proposal::state() const {
+  if (archived) return ProposalState::archived;
+  if (!confirmed) return ProposalState::unconfirmed;
+  if (is_applied()) return ProposalState::applied;
+  return tasks_done() > 0 ? ProposalState::applying : ProposalState::confirmed;
+}
+
+std::string Proposal::progress() const {
+  return tasks.empty() ? "no tasks" : fmt::format("{}/{} tasks", tasks_done(), tasks.size());
+}
+
+Proposal Proposals::read(const Root& project, const std::string& folder, bool archived) const {
+  Proposal proposal{.owner = project,
+                    .id = std::string(archived ? without_date(folder) : folder),
+                    .directory = fmt::format("{}/{}", archived ? archive_directory : changes_directory, folder),
+                    .archived = archived};
+  proposal.confirmed =
+      !archived && !database_
+                        .query("SELECT 1 FROM confirmed_proposals WHERE project = ? AND id = ? AND generation = ?",
+                               {project.project_id, folder, generation(project, folder)})
+                        .empty();
+  const OpenSpecFiles files(boundary_, project);
+  try {
+    proposal.tasks = parse_proposal_tasks(files.text(proposal.directory + "/tasks.md").value_or(""));
+    proposal.prerequisites = parse_prerequisites(files.text(proposal.directory + "/prerequisites.md").value_or(""));
+  } catch (const Error& error) {
+    proposal.fault = error.what();
+  }
+  return proposal;
+}
+
+std::vector<Proposal> Proposals::of(const Root& project, bool with_archived) const {
+  const OpenSpecFiles files(boundary_, project);
+  std::vector<Proposal> found;
+  for (const std::string& folder : files.folders(changes_directory)) {
+    if (folder != "archive") found.push_back(read(project, folder, false));
+  }
+  if (!with_archived) return found;
+  for (const std::string& folder : files.folders(archive_directory)) found.push_back(read(project, folder, true));
+  return found;
+}
+
+std::optional<Proposal> Proposals::find(const Root& project, const std::string& id) const {
+  const OpenSpecFiles files(boundary_, project);
+  const auto open = files.folders(changes_directory);
+  if (id != "archive" && std::ranges::binary_search(open, id)) return read(project, id, false);
+  const auto past = files.folders(archive_directory);
+  const auto last =
+      std::find_if(past.rbegin(), past.rend(), [&](const std::string& folder) { return is_archive_of(folder, id); });
+  return last == past.rend() ? std::nullopt : std::optional(read(project, *last, true));
+}
+
+Proposal Proposals::named(std::string_view label) const {
+  const auto [project, id] = parse_proposal_label(boundary_.scope(), label);
+  if (auto found = find(*project, id)) return std::move(*found);
+  throw Error(ErrorKind::not_found, fmt::format("{} has no proposal {}", project->name, printable(id)),
+              "`banyan proposal list` and the tool `proposals` show them.");
+}
+
+std::int64_t Proposals::generation(const Root& project, const std::string& id) const {
+  return std::ranges::count_if(OpenSpecFiles(boundary_, project).folders(archive_directory),
+                               [&](const std::string& folder) { return is_archive_of(folder, id); });
+}
+
+PrerequisiteStanding Proposals::standing_of(const Prerequisite& prerequisite) const {
+  const Scope& scope = boundary_.scope();
+  const Root* project = prerequisite.project_id.empty() ? nullptr : find_project_in(scope, prerequisite.project_id);
+  if (project == nullptr) project = find_project_in(scope, prerequisite.project);
+  if (project == nullptr) return {prerequisite, false, "its project is not in the scope"};
+  const Prerequisite present{project->name, prerequisite.id, project->project_id};
+  try {
+    const auto found = find(*project, prerequisite.id);
+    if (!found) return {present, false, "missing"};
+    if (found->is_applied()) return {present, true, "applied"};
+    return {present, false, fmt::format("{}, {}", name_of(found->state()), found->progress())};
+  } catch (const Error& error) {
+    return {present, false, error.what()};
+  }
+}
+
+std::vector<std::string> Proposals::obstacles(const Proposal& proposal) const {
+  std::vector<std::string> found;
+  if (proposal.archived) return found;
+  if (!proposal.fault.empty()) found.push_back(proposal.fault);
+  for (const Prerequisite& each : proposal.prerequisites) {
+    const PrerequisiteStanding standing = standing_of(each);
+    if (standing.applied) continue;
+    found.push_back(fmt::format("its prerequisite {} is not applied ({})", standing.proposal.label(), standing.text));
+  }
+  for (const Root& root : boundary_.scope().roots) {
+    if (root.kind != RootKind::project || root.name == proposal.owner.name) continue;
+    for (const ProposalTask& task : proposal.tasks) {
+      if (task.done || !names_path_in(task.text, root, proposal.owner)) continue;
+      found.push_back(fmt::format("the task \"{}\" names a file of {}, where work is a prerequisite and never a task",
+                                  task.text, root.name));
+    }
+  }
+  return found;
+}
+
+void Proposals::confirm(const Root& project, const std::string& id) {
+  database_.execute("INSERT OR IGNORE INTO confirmed_proposals VALUES (?, ?, ?, ?)",
+                    {project.project_id, id, generation(project, id), now()});
+}
+
+void Proposals::note_apply_session(const std::string& session, const Proposal& proposal) {
+  database_.execute("INSERT INTO apply_sessions VALUES (?, ?, ?)", {session, proposal.owner.path, proposal.id});
+}
+
+std::vector<std::string> Proposals::apply_sessions(const Proposal& proposal) const {
+  std::vector<std::string> sessions;
+  for (const Row& row :
+       database_.query("SELECT session FROM apply_sessions WHERE root = ? AND proposal = ? ORDER BY rowid",
+                       {proposal.owner.path, proposal.id})) {
+    sessions.push_back(row.text(0));
+  }
+  return sessions;
+}
+
+std::string Proposals::applied_by(Database& database, const std::string& session) {
+  const auto rows = database.query("SELECT proposal FROM apply_sessions WHERE session = ?", {session});
+  return rows.empty() ? std::string() : rows[0].text(0);
+}
+
+const Root& project_in(const Scope& scope, std::string_view name_or_id) {
+  if (const Root* found = find_project_in(scope, name_or_id)) return *found;
+  std::vector<std::string> projects;
+  for (const Root& root : scope.roots) {
+    if (root.kind == RootKind::project) projects.push_back(fmt::format("{} (id {})", root.name, root.project_id));
+  }
+  throw Error(ErrorKind::refused, fmt::format("{} is not a project in the scope", printable(name_or_id)),
+              fmt::format("The projects are: {}.", join(projects, ", ")));
+}
+
+std::pair<const Root*, std::string> parse_proposal_label(const Scope& scope, std::string_view label) {
+  const auto slash = label.find('/');
+  if (slash == std::string_view::npos) {
+    throw Error(ErrorKind::usage, fmt::format("\"{}\" names no project", printable(label)),
+                fmt::format("Write PROJECT/ID, as in {}/add-field.", scope.primary().name));
+  }
+  return {&project_in(scope, label.substr(0, slash)), std::string(label.substr(slash + 1))};
+}
+
+std::string with_prerequisites(std::string text, const std::vector<Prerequisite>& prerequisites) {
+  const auto listed = parse_prerequisites(text);
+  for (const Prerequisite& each : prerequisites) {
+    const auto same = [&](const Prerequisite& other) {
+      return other.id == each.id && (other.project_id == each.project_id || other.project == each.project);
+    };
+    if (std::ranges::any_of(listed, same)) continue;
+    if (text.empty())
+      text = "# Prerequisites\n\nThese changes, given as PROJECT/ID, must be applied before this one.\n\n";
+    if (!text.ends_with('\n')) text += '\n';
+    text += fmt::format("- `{}` <!-- project {} -->\n", each.label(), each.project_id);
+  }
+  return text;
+}
+
+}  // namespace banyan

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scope/location.h"
+
+namespace banyan {
+
+class Database;
+
+enum class ProposalState { unconfirmed, confirmed, applying, applied, archived };
+
+std::string_view name_of(ProposalState state);
+
+struct ProposalTask {
+  std::string text;
+  bool done = false;
+};
+
+/// Another proposal that must be applied first. Ids mean nothing on another machine, so the name is kept too.
+struct Prerequisite {
+  std::string project;
+  std::string id;
+  std::string project_id;
+
+  std::string label() const { return project + '/' + id; }
+};
+
+/// How far a prerequisite is.
+struct PrerequisiteStanding {
+  Prerequisite proposal;  // under its project's present name
+  bool applied = false;
+  std::string text;  // "applied", or why not: its state, or that it is missing or out of scope
+};
+
+/// A change under `openspec/changes`, as it is on disk now.
+struct Proposal {
+  Root owner;
+  std::string id;
+  std::string directory;  // relative to the owner
+  bool confirmed = false;
+  bool archived = false;
+  std::vector<ProposalTask> tasks;
+  std::vector<Prerequisite> prerequisites;
+  std::string fault;  // why it could not be read in full
+
+  std::string label() const { return owner.name + '/' + id; }
+  std::size_t tasks_done() const;
+  bool is_applied() const { return archived || (!tasks.empty() && tasks_done() == tasks.size()); }
+  ProposalState state() const;
+  /// "2/5 tasks".
+  std::string progress() const;
+};
+
+/// The proposals of a scope's projects. The files are the truth; the store only knows which ones a person confirmed.
+class Proposals {
+ public:
+  Proposals(Database& database, const Boundary& boundary) : database_(database), boundary_(boundary) {}
+
+  /// By id, the archived ones last.
+  std::vector<Proposal> of(const Root& project, bool with_archived = false) const;
+  /// The open one of that id, else the one archived last.
+  std::optional<Proposal> find(const Root& project, const std::string& id) const;
+  /// Takes `PROJECT/ID`. Throws if there is none.
+  Proposal named(std::string_view label) const;
+
+  /// How many of that id are archived. An id can be used again, and a confirmation covers only one use. Counting on
+  /// disk holds whichever tool archives, when that is undone, and when a direction has archived what the mainline has
+  /// not.
+  std::int64_t generation(const Root& project, const std::string& id) const;
+
+  PrerequisiteStanding standing_of(const Prerequisite& prerequisite) const;
+  /// What speaks against Apply: prerequisites that are not applied, and tasks that lie in another root.
+  std::vector<std::string> obstacles(const Proposal& proposal) const;
+
+  /// Only for what a person has agreed to.
+  void confirm(const Root& project, const std::string& id);
+
+  void note_apply_session(const std::string& session, const Proposal& proposal);
+  /// Those in this copy of its project, the oldest first.
+  std::vector<std::string> apply_sessions(const Proposal& proposal) const;
+  /// The id of the proposal that a session applies; empty for any other session.
+  static std::string applied_by(Database& database, const std::string& session);
+
+ private:
+  Proposal read(const Root& project, const std::string& folder, bool archived) const;
+
+  Database& database_;
+  const Boundary& boundary_;
+};
+
+/// By name or id. Throws unless it is a project of the scope.
+const Root& project_in(const Scope& scope, std::string_view name_or_id);
+
+/// Splits `PROJECT/ID`, and throws if the project is not in the scope.
+std::pair<const Root*, std::string> parse_proposal_label(const Scope& scope, std::string_view label);
+
+/// `text`, the content of a prerequisites.md or nothing, with those added that it lacks.
+std::string with_prerequisites(std::string text, const std::vector<Prerequisite>& prerequisites);
+
+}  // namespace banyan
