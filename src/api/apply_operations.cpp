@@ -12,6 +12,7 @@
 #include "session/chat.h"
 #include "session/narrowing.h"
 #include "session/sessions.h"
+#include "session/turn_lineage.h"
 
 namespace banyan {
 namespace {
@@ -66,6 +67,8 @@ PreparedApply prepare_apply(Request& request) {
 
 void note_apply(Request& request, const PreparedApply& apply) {
   ScopedProposals(request).all.note_apply_session(apply.record.id, apply.proposal);
+  link_apply_session(request.services().database, apply.record.id, apply.record.scope.primary().project_id,
+                     apply.proposal.id);
 }
 
 Reply apply_progress(Request& request) {

@@ -41,6 +41,12 @@ const Operations& all_operations() {
     add(status_operations());
     add(check_tools());
     add(memory_operations());
+    add(knowledge_operations());
+    add(knowledge_exchange_operations());
+    add(task_operations());
+    add(spec_listing_operations());
+    add(lineage_operations());
+    add(overview_operations());
     add(ledger_tools());
     add(search_operations());
     return operations;

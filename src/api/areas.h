@@ -37,6 +37,12 @@ Operations git_tools();
 Operations status_operations();
 Operations check_tools();
 Operations memory_operations();
+Operations knowledge_operations();
+Operations knowledge_exchange_operations();
+Operations task_operations();
+Operations spec_listing_operations();
+Operations lineage_operations();
+Operations overview_operations();
 Operations search_operations();
 
 Operations proposal_operations();

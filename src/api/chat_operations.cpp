@@ -9,6 +9,7 @@
 #include "api/common_params.h"
 #include "api/orchestrator.h"
 #include "api/request.h"
+#include "api/task_start.h"
 #include "api/turn_guard.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -67,6 +68,7 @@ AgentProfile offer_install(Request& request) {
 
 Reply open_chat(Request& request) {
   const auto session = session_to_open(request);
+  const auto task = task_for_session(request, *session);
   const Approval approval = chosen_approval(request, *session);
   const auto installed = choose_agent(request, *session);
   const AgentProfile agent = installed ? *installed : offer_install(request);
@@ -76,6 +78,7 @@ Reply open_chat(Request& request) {
       request.has("orchestrator") || request.services().teams.store().is_orchestrator(session->record());
   if (orchestrates) appoint_orchestrator(request, session, approval);
   request.services().sessions.save(session);
+  start_task(request, task, session->id());
   apply_no_checkpoints(request, *session);
   request.client().hold(session);
   const auto chat = session->part<Chat>();
@@ -185,6 +188,7 @@ Operations chat_operations() {
                   {.name = "orchestrator", .help = "Open the orchestrator of this direction"},
                   {.name = "fork", .help = "Replace the orchestrator with a fork", .type = ParamType::flag},
                   {.name = "scope_shown", .help = "The user has just seen the scope", .type = ParamType::flag},
+                  task_param(),
                   add_dir_param(),
                   no_sandbox_param(),
                   no_checkpoints_param()},

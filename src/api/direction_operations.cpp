@@ -8,6 +8,7 @@
 #include "api/direction_view.h"
 #include "api/orchestrator.h"
 #include "api/request.h"
+#include "api/task_start.h"
 #include "api/team_report.h"
 #include "base/error.h"
 #include "base/scope_exit.h"
@@ -48,7 +49,9 @@ Reply new_direction(Request& request) {
   const SandboxPolicy policy = mainline_policy(request, workspace);
   require_free_name(Directions(services.database), workspace, request.text("name"));
   require_startable(request);
-  const std::string goal = request.has("goal") ? checked_goal(request.text("goal")) : "";
+  const auto task = task_to_start(request, workspace.id);
+  std::string goal = task ? checked_goal(task->goal()) : "";
+  if (request.has("goal")) goal = checked_goal(request.text("goal"));
   OpeningPlan plan =
       plan_opening(workspace, {request.text("name"), goal, request.text("branch"), request.list("only")}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
@@ -66,6 +69,7 @@ Reply new_direction(Request& request) {
   };
   const Direction direction = open_direction(services.database, workspace, std::move(plan.direction), policy,
                                              request.notifier(), request.stop(), prepare);
+  start_task(request, task, direction.id);
   Reply reply = opened_reply(workspace, direction);
   start_on_goal(request, workspace, direction, reply);
   return reply;
@@ -106,6 +110,7 @@ Operations direction_operations() {
                   {"branch", "Work directly on this existing branch, in the projects that have it"},
                   {"only", "Copy this project, and leave those not named read-only", ParamType::list},
                   {"goal", "What it is for; its orchestrator starts on that in the background"},
+                  {"task", "Start from this task of the workspace, which is the goal unless one is given"},
                   {"agent", "The orchestrator's agent; see `banyan agent list`"},
                   {.name = "approve",
                    .help = "What the team may do without asking",

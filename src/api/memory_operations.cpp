@@ -1,115 +1,80 @@
-// What sessions remember about a project: the agent's tools, and a person's commands.
+// The agent's tools for knowledge, and a person's commands for the part of it that is a project's memory.
 #include <fmt/format.h>
 
 #include "api/areas.h"
 #include "api/common_params.h"
-#include "api/request.h"
+#include "api/knowledge_view.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "session/memory.h"
-#include "session/session.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::size_t recall_page_bytes = 20'000;
-constexpr std::size_t longest_recall_query = 500;
 
-Memories memories_of(const Request& request) { return Memories(request.services().database); }
-
-const Root& memory_root(Request& request) {
-  std::string name = request.text("root");
-  if (name.ends_with(':')) name.pop_back();
-  return name.empty() ? request.scope().active() : request.scope().root(name);
-}
-
-Error no_such_memory(const std::string& id, std::string hint) {
-  return {ErrorKind::not_found, fmt::format("there is no memory {}", utf8_prefix(id, 100)), std::move(hint)};
-}
-
-/// One of a project outside the scope is answered like one that does not exist.
-std::pair<Memory, const Root*> memory_in_scope(Request& request) {
-  if (auto memory = memories_of(request).with_id(request.text("id"))) {
-    for (const Root& root : request.scope().roots) {
-      if (root.project_id == memory->project_id) return {std::move(*memory), &root};
-    }
-  }
-  throw no_such_memory(request.text("id"), "recall lists those of each root.");
-}
-
-/// Adds a memory to a reply whose data is a list.
-void list_memory(Reply& reply, const Memory& memory, const std::string& project) {
-  reply.text += fmt::format("{} {}, {}\n", memory.id, project, iso_time(memory.created_at).substr(0, 10));
-  for (const auto line : split(memory.text, '\n')) reply.text += fmt::format("  {}\n", line);
-  reply.data.as_array().push_back(json::object{{"id", memory.id},
-                                               {"project", project},
-                                               {"project_id", memory.project_id},
-                                               {"text", memory.text},
-                                               {"created_at", iso_time(memory.created_at)}});
-}
-
-std::vector<Memory> matching_memories(const Request& request, const Root& root) {
-  const std::string query = request.text("query");
-  if (query.size() > longest_recall_query) {
-    throw Error(ErrorKind::usage, fmt::format("query is over the limit of {} bytes", longest_recall_query));
-  }
-  auto found = memories_of(request).of(root);
-  std::erase_if(found, [&](const Memory& memory) { return !memory_matches(memory, query); });
-  return found;
+KnowledgeOwners memory_of_root(const Root& root) {
+  return root.project_id.empty() ? KnowledgeOwners() : KnowledgeOwners{"", {root.project_id}};
 }
 
 Reply remember_tool(Request& request) {
-  const Root& root = memory_root(request);
-  const Memory memory = memories_of(request).remember(root, request.text("text"), request.session()->id());
-  return {fmt::format("Remembered for {} as {}.\n", root.name, memory.id),
-          json::object{{"id", memory.id}, {"project", root.name}}};
+  KnowledgeView view(request);
+  const auto references = request.list("evidence");
+  if (request.has("id")) {
+    KnowledgeEntry entry = view.named();
+    if (request.has("text")) entry.text = request.text("text");
+    return view.show(view.confirm(std::move(entry), references), true);
+  }
+  const Root* root = root_argument_of(request);
+  if (root != nullptr && request.flag("shared")) throw Error(ErrorKind::usage, "give root or shared, not both");
+  if (root == nullptr && !request.flag("shared") && references.empty()) root = &request.scope().active();
+  KnowledgeEntry entry = view.draft(root);
+  entry.text = request.text("text");
+  entry.evidence = view.record(references);
+  entry = view.store().add(std::move(entry));
+  return {fmt::format("Remembered for {} as {}.\n", view.owner_name(entry), entry.id), view.show(entry, false).data};
 }
 
 Reply recall_tool(Request& request) {
+  KnowledgeView view(request);
   Reply reply{.data = json::array()};
   if (request.has("id")) {
-    const auto [memory, owner] = memory_in_scope(request);
-    list_memory(reply, memory, owner->name);
+    view.list(reply, view.named(), true);
     return reply;
   }
-  const Root& root = memory_root(request);
-  const auto found = matching_memories(request, root);
+  const Root* named = root_argument_of(request);
+  const Root& root = named != nullptr ? *named : request.scope().active();
+  const std::string query = request.text("query");
+  KnowledgeOwners owners = memory_of_root(root);
+  owners.workspace_id = view.owners().workspace_id;
+  const auto found = view.store().of(owners, query);
   const auto offset = static_cast<std::size_t>(request.number("offset", 0));
   std::size_t next = offset;
-  while (next < found.size() && reply.text.size() < recall_page_bytes) list_memory(reply, found[next++], root.name);
+  while (next < found.size() && reply.text.size() < recall_page_bytes) view.list(reply, found[next++]);
   if (found.empty()) {
-    reply.text = fmt::format("No memories{} in {}.\n", request.text("query").empty() ? "" : " match", root.name);
+    reply.text = fmt::format("No memories{} in {}.\n", query.empty() ? "" : " match", root.name);
   } else if (next == offset) {
     request.notice(fmt::format("Offset {} is past the end: the total is {}.", offset, found.size()));
   } else if (next < found.size()) {
     request.notice(fmt::format("Showing {}-{} of {}. Continue with offset {}.", offset + 1, next, found.size(), next));
   }
-  if (request.has("root")) return reply;
+  if (named != nullptr) return reply;
   for (const Root& other : request.scope().roots) {
-    const std::size_t count = &other == &root ? 0 : matching_memories(request, other).size();
+    const std::size_t count = &other == &root ? 0 : view.store().of(memory_of_root(other), query).size();
     if (count > 0) request.notice(fmt::format("The root {} has {}.", other.name, count));
   }
   return reply;
 }
 
-/// Shows the text a last time, so that a mistake can be put right.
-Reply forget_and_show(const Request& request, const Memory& memory) {
-  memories_of(request).forget(memory.id);
-  return {fmt::format("Forgot {}: {}\n", memory.id, memory.text),
-          json::object{{"id", memory.id}, {"text", memory.text}}};
-}
-
-Reply forget_tool(Request& request) { return forget_and_show(request, memory_in_scope(request).first); }
-
 Reply list_memories(Request& request) {
+  KnowledgeView view(request);
   Reply reply{.data = json::array()};
-  const Memories memories = memories_of(request);
+  const Root* named = root_argument_of(request);
   if (request.flag("all")) {
-    if (request.has("root")) throw Error(ErrorKind::usage, "--all cannot go with a root");
-    for (const Memory& memory : memories.all()) list_memory(reply, memory, memories.place_of(memory.project_id));
+    if (named != nullptr) throw Error(ErrorKind::usage, "--all cannot go with a root");
+    for (const KnowledgeEntry& memory : view.store().all_memories()) view.list(reply, memory);
   } else {
-    for (const Root* root : request.has("root") ? std::vector{&memory_root(request)} : request.scope().search_order()) {
-      for (const Memory& memory : memories.of(*root)) list_memory(reply, memory, root->name);
+    for (const Root* root : named != nullptr ? std::vector{named} : request.scope().search_order()) {
+      for (const KnowledgeEntry& memory : view.store().of(memory_of_root(*root))) view.list(reply, memory);
     }
   }
   if (reply.text.empty()) request.notice("No memories.");
@@ -117,9 +82,13 @@ Reply list_memories(Request& request) {
 }
 
 Reply forget_memory(Request& request) {
-  const auto memory = memories_of(request).with_id(request.text("id"));
-  if (!memory) throw no_such_memory(request.text("id"), "`banyan memory list --all` shows them.");
-  return forget_and_show(request, *memory);
+  Knowledge knowledge(request.services().database);
+  const auto memory = knowledge.with_id(request.text("id"));
+  if (!memory) {
+    throw Error(ErrorKind::not_found, fmt::format("there is no memory {}", utf8_prefix(request.text("id"), 100)),
+                "`banyan memory list --all` shows them.");
+  }
+  return forget_entry(knowledge, *memory);
 }
 
 }  // namespace
@@ -130,12 +99,18 @@ Operations memory_operations() {
       {.name = "remember",
        .door = Door::tool,
        .effect = Effect::records,
-       .summary = "Save a lasting fact about a project for later sessions.",
-       .params = {{.name = "text", .required = true}, root},
+       .summary = "Save a lasting fact for later sessions: a project's, or with shared or evidence the workspace's. "
+                  "It turns suspect when its evidence changes; id confirms or corrects it.",
+       .params = {{.name = "text"},
+                  root,
+                  {"evidence", "As root:path:3-5", ParamType::list},
+                  {"shared", "", ParamType::flag},
+                  {.name = "id"}},
        .handler = remember_tool},
       {.name = "recall",
        .door = Door::tool,
-       .summary = "Read a project's memories: all, those with every word of query, or one by id.",
+       .summary = "Read the workspace's knowledge and a project's memories: all, those with every word of query, or "
+                  "one by id.",
        .params = {{.name = "query"}, {.name = "id"}, root, {"offset", "", ParamType::number}},
        .handler = recall_tool},
       {.name = "forget",
@@ -143,7 +118,7 @@ Operations memory_operations() {
        .effect = Effect::records,
        .summary = "Delete a memory.",
        .params = {{.name = "id", .required = true}},
-       .handler = forget_tool},
+       .handler = forget_named_entry},
       {.name = "memory.list",
        .summary = "Show what agents remember about the projects in scope",
        .params = {optional_positional("root", "Only this root"),

@@ -149,9 +149,9 @@ void appoint_orchestrator(Request& request, const std::shared_ptr<Session>& sess
 
 void require_startable(Request& request) {
   if (!request.has("agent") && !request.has("approve")) return;
-  if (!request.has("goal") || request.flag("no_start")) {
+  if (!(request.has("goal") || request.has("task")) || request.flag("no_start")) {
     throw Error(ErrorKind::usage, "--agent and --approve are for an orchestrator that starts on a goal",
-                "Give --goal without --no-start, or give them to `banyan direction chat` later.");
+                "Give --goal or --task without --no-start, or give them to `banyan direction chat` later.");
   }
   if (!request.has("agent")) return;
   const Services& services = request.services();

@@ -5,6 +5,7 @@
 #include "api/common_params.h"
 #include "api/proposal_view.h"
 #include "base/text.h"
+#include "governance/lineage.h"
 #include "governance/openspec_files.h"
 #include "governance/proposal_briefing.h"
 #include "session/session.h"
@@ -34,6 +35,9 @@ Reply create_proposals(Request& request) {
   for (const IntendedProposal& each : set) {
     text += write_proposal_files(here.boundary, request.services().directories, each) + '\n';
     here.all.confirm(scope.root(each.project), each.id);
+    // Without -s the session is never stored, and the link only keeps the contract change as the title.
+    record_lineage(request.services().database,
+                   {request.session()->id(), LinkKind::proposal, each.id, each.change, each.project_id});
   }
   for (const IntendedProposal& each : set) created.push_back(proposal_json(here.all, here.all.named(each.label())));
   return {text, json::object{{"proposals", std::move(created)}}};
@@ -56,6 +60,7 @@ Reply create_confirmed_proposal(Request& request) {
   }
   const std::string directory = write_proposal_files(here.boundary, request.services().directories, entry);
   here.all.confirm(owner, entry.id);
+  record_lineage(database, {session->id(), LinkKind::proposal, entry.id, entry.change, entry.project_id});
   return {drafting_instruction(directory), proposal_json(here.all, here.all.find(owner, entry.id).value())};
 }
 

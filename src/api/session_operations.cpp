@@ -9,6 +9,7 @@
 #include "api/rules_view.h"
 #include "api/session_fork.h"
 #include "api/session_view.h"
+#include "api/task_start.h"
 #include "base/text.h"
 #include "direction/direction.h"
 #include "session/briefing.h"
@@ -39,7 +40,10 @@ Reply new_session(Request& request) {
   if (!request.options().session.empty()) {
     throw Error(ErrorKind::usage, "a new session takes no -s", "To start from another, use `banyan session fork`.");
   }
-  return new_id_reply(request, *request.saved_session("new"));
+  const auto task = task_for_session(request, *request.session("new"));
+  const auto session = request.saved_session("new");
+  start_task(request, task, session->id());
+  return new_id_reply(request, *session);
 }
 
 Reply list_sessions(Request& request) {
@@ -126,7 +130,7 @@ Operations session_operations() {
       {.name = "session.new",
        .effect = Effect::records,
        .summary = "Freeze a scope for later commands, and print the session's id",
-       .params = {add_dir_param(), no_sandbox_param()},
+       .params = {task_param(), add_dir_param(), no_sandbox_param()},
        .handler = new_session},
       {.name = "session.list", .summary = "List all sessions, or those of -w and -d", .handler = list_sessions},
       {.name = "session.show",

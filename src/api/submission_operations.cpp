@@ -7,6 +7,7 @@
 #include "api/proposal_steps.h"
 #include "api/proposal_view.h"
 #include "base/text.h"
+#include "governance/lineage.h"
 #include "governance/proposal_briefing.h"
 #include "session/sessions.h"
 #include "session/team.h"
@@ -68,6 +69,9 @@ bool settle_submission(Request& request, const std::string& id, bool approved, b
   Submissions submissions = submissions_of(request);
   if (!submissions.answer(id, approved)) return false;
   const Submission answered = submissions.find(id).value();
+  if (approved && answered.kind == submission_kind::plan) {
+    record_lineage(services.database, {answered.session, LinkKind::plan, answered.id, answered.title});
+  }
   const auto session = services.sessions.open(answered.session, request.caller());
   const TeamStore& teams = services.teams.store();
   if (wake && (teams.is_orchestrator(session->record()) || teams.member(session->id()))) {

@@ -12,7 +12,7 @@
 #include "session/briefing.h"
 #include "session/chat_record.h"
 #include "session/in_direction.h"
-#include "session/memory.h"
+#include "session/shared_context.h"
 #include "session/tool_listing.h"
 #include "session/tool_turns.h"
 
@@ -52,8 +52,7 @@ Reply open_mcp_session(Request& request) {
   std::string instructions = describe_roots(session->scope(), states) + describe_direction(*session) +
                              rules_instruction(*session, request.stop());
   // A chat's agent has these in its first prompt.
-  if (!is_chat(session->record())) instructions += splitting_instruction(boundary_of(request));
-  if (!is_chat(session->record())) instructions += memory_index(request.services().database, session->scope());
+  if (!is_chat(session->record())) instructions += splitting_instruction(boundary_of(request)) + shared_context(*session);
   return {std::move(instructions), json::object{{"session", session->id()}}};
 }
 

@@ -9,6 +9,8 @@
 #include "api/workspace_view.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "governance/knowledge.h"
+#include "governance/workspace_tasks.h"
 #include "session/sessions.h"
 #include "session/workspace_file.h"
 #include "settings/workspace_tables.h"
@@ -108,10 +110,19 @@ Reply delete_workspace(Request& request) {
   require_no_directions(Directions(request.services().database), workspace);
   Sessions& sessions = request.services().sessions;
   const auto count = std::ranges::count(sessions.list(), workspace.id, &SessionRecord::workspace_id);
+  std::string losses;
   if (count > 0) {
-    request.confirm(fmt::format("Delete {}? Its {} will stop working, and can still be read and forked.",
-                                workspace.name, counted(count, "session")));
+    losses = fmt::format(" Its {} will stop working, and can still be read and forked.", counted(count, "session"));
   }
+  Database& database = request.services().database;
+  if (const std::size_t tasks = WorkspaceTasks(database, workspace.id).all().size(); tasks > 0) {
+    losses += fmt::format(" Its {} will be deleted.", counted(tasks, "task"));
+  }
+  if (const std::size_t facts = Knowledge(database).of({workspace.id}).size(); facts > 0) {
+    losses +=
+        fmt::format(" Its knowledge, {}, will be deleted; `banyan knowledge export` saves it.", counted(facts, "fact"));
+  }
+  if (!losses.empty()) request.confirm(fmt::format("Delete {}?{}", workspace.name, losses));
   change_workspaces(request, [&](Workspaces& workspaces) { workspaces.remove(workspace.id); });
   for (const auto& session : sessions.in_memory()) {
     if (session->record().workspace_id == workspace.id) session->stop();

@@ -155,6 +155,7 @@ LocalCommand chat_command() {
                       {.name = "inbox",
                        .help = "With no terminal, let permission requests wait in `banyan inbox`",
                        .type = ParamType::flag},
+                      {.name = "task", .help = "Start from this task of the workspace"},
                       add_dir_param(),
                       no_sandbox_param(),
                       no_checkpoints_param()}},

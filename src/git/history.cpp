@@ -52,7 +52,8 @@ LogPage read_log(const Git& git, const LogQuery& query, const std::stop_token& s
 
 std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, const std::string& commit,
                                    const std::stop_token& stop) {
-  std::vector<std::string> arguments{"blame", "--porcelain", "--no-textconv", "--encoding=UTF-8", "--", path};
+  std::vector<std::string> arguments{
+      "-c", "core.quotePath=false", "blame", "--porcelain", "--no-textconv", "--encoding=UTF-8", "--", path};
   if (!commit.empty()) arguments.insert(arguments.end() - 2, commit);
   const std::string output = git.run(arguments, {.stop = stop});
 
@@ -71,11 +72,37 @@ std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, cons
       current = nullptr;
     } else if (key == "author") {
       current->author = value;
+    } else if (key == "summary") {
+      current->subject = value;
+    } else if (key == "filename") {
+      current->path = value;
+    } else if (key == "committer-time") {
+      current->committed_at = std::stoll(std::string(value)) * 1000;
     } else if (key == "author-time") {
       current->date = iso_time(std::stoll(std::string(value)) * 1000).substr(0, 10);
     }
   }
   return lines;
+}
+
+std::vector<CommittedVersion> read_versions(const Git& git, const std::string& path, const std::stop_token& stop) {
+  const std::string output =
+      git.run({"log", "--max-count=1000", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-follow", "--no-color",
+               "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct %s", "HEAD", "--", path},
+              {.stop = stop});
+  std::vector<CommittedVersion> versions;
+  CommittedVersion current;
+  for (const std::string_view line : split(output, '\n')) {
+    const auto words = split(line, ' ');
+    if (line.starts_with(':') && words.size() > 3) {
+      current.content = words[3].find_first_not_of('0') == std::string_view::npos ? "" : words[3];
+      versions.push_back(current);
+    } else if (words.size() > 1) {
+      current = {std::string(words[0]), std::string(trim(line.substr(words[0].size() + 1 + words[1].size()))),
+                 std::stoll(std::string(words[1])) * 1000};
+    }
+  }
+  return versions;
 }
 
 }  // namespace banyan

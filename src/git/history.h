@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/time.h"
 #include "git/git.h"
 
 namespace banyan {
@@ -41,10 +42,23 @@ struct BlamedLine {
   std::string date;
   std::string author;
   std::string text;
+  std::string subject;
+  std::string path;  // in that commit, from the top of the repository
+  Timestamp committed_at = 0;
 };
 
 /// Of the file as it is, or as it was in `commit` if that is given.
 std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, const std::string& commit,
                                    const std::stop_token& stop);
+
+struct CommittedVersion {
+  std::string commit;
+  std::string subject;
+  Timestamp committed_at = 0;
+  std::string content;  // the blob's id; empty if the commit deleted the file
+};
+
+/// What the latest 1,000 commits of HEAD that changed a file made of it, the newest first.
+std::vector<CommittedVersion> read_versions(const Git& git, const std::string& path, const std::stop_token& stop);
 
 }  // namespace banyan

@@ -13,9 +13,9 @@
 #include "session/given_rules.h"
 #include "session/in_direction.h"
 #include "session/member_text.h"
-#include "session/memory.h"
 #include "session/mentions.h"
 #include "session/orchestrator_brief.h"
+#include "session/shared_context.h"
 
 namespace banyan {
 namespace {
@@ -81,9 +81,7 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
     blocks.push_back(
         {fmt::format("<scope>\n{}\n</scope>\n\n",
                      trim(describe_roots(session.scope(), root_states(session)) + describe_direction(session)))});
-    if (const std::string index = memory_index(session.host().database, session.scope()); !index.empty()) {
-      blocks.push_back({fmt::format("<memory>\n{}</memory>\n\n", index)});
-    }
+    if (std::string context = shared_context(session); !context.empty()) blocks.push_back({std::move(context)});
   }
   if (const auto member = introduction.roots ? TeamStore(session.host().database).member(session.id()) : std::nullopt) {
     blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", member_briefing(*member))});

@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "session/captured_scope.h"
 #include "session/in_direction.h"
+#include "session/turn_lineage.h"
+#include "store/database.h"
 
 namespace banyan {
 namespace {
@@ -157,7 +159,11 @@ std::vector<FileChange> close_turn(SessionHost& host, TurnRecord& turn, const Ch
   for (const FileChange& change : changes) ++turn.changed[change.root_path];
   turn.after = after.id;
   turn.ended_at = now();
-  host.turns.save(turn);
+  const auto record_changes = prepare_turn_lineage(host, turn, changes);
+  host.database.transaction([&] {
+    host.turns.save(turn);
+    record_changes();
+  });
   return changes;
 }
 

@@ -310,6 +310,79 @@ std::span<const char* const> migrations() {
           new TEXT NOT NULL,
           is_new INTEGER NOT NULL);
       )sql",
+      R"sql(
+        CREATE TABLE tasks (
+          seq INTEGER PRIMARY KEY,
+          id TEXT NOT NULL UNIQUE,
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          title TEXT NOT NULL,
+          description TEXT NOT NULL,
+          state TEXT NOT NULL,
+          projects TEXT NOT NULL,
+          created_at INTEGER NOT NULL);
+        CREATE TABLE knowledge (
+          seq INTEGER PRIMARY KEY,
+          id TEXT NOT NULL UNIQUE,
+          workspace TEXT REFERENCES workspaces ON DELETE CASCADE,
+          project TEXT NOT NULL,
+          text TEXT NOT NULL,
+          session TEXT NOT NULL,
+          created_at INTEGER NOT NULL);
+        CREATE INDEX knowledge_by_workspace ON knowledge (workspace, project);
+        CREATE INDEX knowledge_by_project ON knowledge (project);
+        CREATE VIRTUAL TABLE knowledge_words USING fts5 (text, tokenize = trigram);
+        CREATE TRIGGER knowledge_added AFTER INSERT ON knowledge BEGIN
+          INSERT INTO knowledge_words (rowid, text) VALUES (new.seq, new.text); END;
+        CREATE TRIGGER knowledge_revised AFTER UPDATE OF text ON knowledge BEGIN
+          UPDATE knowledge_words SET text = new.text WHERE rowid = new.seq; END;
+        CREATE TRIGGER knowledge_forgotten AFTER DELETE ON knowledge BEGIN
+          DELETE FROM knowledge_words WHERE rowid = old.seq; END;
+        INSERT INTO knowledge SELECT seq, id, NULL, project, text, session, created_at FROM memories;
+        DROP TABLE memories;
+        CREATE TABLE evidence (
+          entry TEXT NOT NULL REFERENCES knowledge (id) ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          project TEXT NOT NULL,
+          path TEXT NOT NULL,
+          first_line INTEGER NOT NULL,
+          content TEXT NOT NULL,
+          copies INTEGER NOT NULL,
+          above INTEGER NOT NULL,
+          below INTEGER NOT NULL,
+          file_size INTEGER NOT NULL,
+          PRIMARY KEY (entry, position));
+        CREATE TABLE lineage_links (
+          subject TEXT NOT NULL,
+          kind TEXT NOT NULL,
+          reference TEXT NOT NULL,
+          project TEXT NOT NULL,
+          title TEXT NOT NULL,
+          created_at INTEGER NOT NULL,
+          UNIQUE (subject, kind, reference, project));
+        CREATE TABLE lineage_turns (
+          id INTEGER PRIMARY KEY,
+          kind TEXT NOT NULL,
+          title TEXT NOT NULL,
+          workspace TEXT NOT NULL,
+          direction TEXT NOT NULL,
+          direction_name TEXT NOT NULL,
+          subjects TEXT NOT NULL,
+          prompt_seq INTEGER NOT NULL,
+          started_at INTEGER NOT NULL,
+          ended_at INTEGER NOT NULL,
+          undone INTEGER NOT NULL);
+        CREATE TRIGGER lineage_follows_undo AFTER INSERT ON turns BEGIN
+          UPDATE lineage_turns SET undone = new.undone WHERE id = new.id; END;
+        CREATE TABLE lineage_files (
+          turn INTEGER NOT NULL REFERENCES lineage_turns ON DELETE CASCADE,
+          project TEXT NOT NULL,
+          path TEXT NOT NULL,
+          content TEXT NOT NULL,
+          has_lines INTEGER NOT NULL,
+          written TEXT NOT NULL,
+          PRIMARY KEY (turn, project, path));
+        CREATE INDEX lineage_by_file ON lineage_files (project, path);
+      )sql",
   });
   return steps;
 }

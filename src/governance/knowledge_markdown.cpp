@@ -1,0 +1,180 @@
+#include "governance/knowledge_markdown.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "files/text_file.h"
+
+namespace banyan {
+namespace {
+
+constexpr int knowledge_format = 1;
+constexpr std::string_view banyan_comment = "<!-- banyan ";
+
+/// Follows fenced code from line to line.
+class CodeFence {
+ public:
+  bool is_open() const { return !opener_.empty(); }
+
+  /// Whether the line is code or one of its fences.
+  bool take(std::string_view line) {
+    line = trim(line);
+    const bool marked = line.starts_with("```") || line.starts_with("~~~");
+    const std::string_view run = marked ? line.substr(0, line.find_first_not_of(line.front())) : "";
+    if (is_open()) {
+      if (run == line && run.starts_with(opener_)) opener_.clear();
+      return true;
+    }
+    if (line.find('`', run.size()) == std::string_view::npos) opener_ = run;
+    return is_open();
+  }
+
+ private:
+  std::string opener_;
+};
+
+std::optional<std::string> evidence_named_in(std::string_view line) {
+  static const RE2 form(R"((?i)\s*(?:[-*] )?evidence: +(?:`(.+)`|(\S+:\d+(?:-\d+)?))\s*)");
+  std::string quoted;
+  std::string bare;
+  return RE2::FullMatch(std::string(line), form, &quoted, &bare) ? std::optional(quoted + bare) : std::nullopt;
+}
+
+/// Whether a line of an entry's text needs a backslash before it, lest it be read as part of the format.
+bool looks_like_format(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of('\\'), line.size()));
+  return line.starts_with("# ") || line.starts_with("## ") || line.starts_with(banyan_comment) ||
+         CodeFence().take(line) || evidence_named_in(line);
+}
+
+std::string entry_text_as_markdown(std::string_view text) {
+  auto lines = split(text, '\n');
+  std::string written = fmt::format("## {}\n", lines.front());
+  lines.erase(lines.begin());
+  CodeFence fence;
+  for (const auto line : lines) fence.take(line);
+  const bool balanced = !fence.is_open();
+  for (const auto line : lines) {
+    const bool is_code = balanced && fence.take(line);
+    written += fmt::format("{}{}\n", !is_code && looks_like_format(line) ? "\\" : "", line);
+  }
+  return written;
+}
+
+std::string evidence_as_markdown(const WrittenEvidence& evidence) {
+  const Evidence& recorded = evidence.recorded;
+  std::string fence = "```";
+  while (recorded.content.find(fence) != std::string::npos) fence += '`';
+  return fmt::format("\nEvidence: `{0}`\n{1}lines {2} {3} {4} {5} -->\n{6}\n{7}{6}\n", evidence.reference,
+                     banyan_comment, recorded.copies, recorded.above, recorded.below, recorded.file_size, fence,
+                     recorded.content);
+}
+
+class KnowledgeParser {
+ public:
+  void take(std::string_view line) {
+    ++line_;
+    const bool was_open = fence_.is_open();
+    if (fence_.take(line)) return take_code(line, was_open);
+    if (line.starts_with("## ")) return begin(Form::section, line.substr(3));
+    if (line.starts_with("# ")) return begin(Form::title, line.substr(2));
+    if (line.starts_with(banyan_comment)) return take_comment(std::string(trim(line)));
+    if (auto reference = evidence_named_in(line)) {
+      entry_.evidence.push_back({std::move(*reference)});
+      content_due_ = true;
+      return;
+    }
+    const bool is_bullet = line.starts_with("- ") || line.starts_with("* ");
+    if (is_bullet && (form_ == Form::bullet || is_bare_title())) return begin(Form::bullet, line.substr(2));
+    if (!trim(line).empty()) content_due_ = false;
+    add_text(line.starts_with('\\') && looks_like_format(line) ? line.substr(1) : line);
+  }
+
+  std::vector<WrittenEntry> finish() {
+    if (fence_.is_open()) {
+      throw Error(ErrorKind::usage, fmt::format("the entry at line {} has a code fence with no end", entry_.line));
+    }
+    begin(Form::title, "");
+    return std::move(entries_);
+  }
+
+ private:
+  enum class Form { title, section, bullet };
+
+  bool is_bare_title() const { return form_ == Form::title && !has_body_ && entry_.evidence.empty(); }
+
+  void begin(Form form, std::string_view first_line) {
+    if (!is_bare_title()) entries_.push_back(std::move(entry_));
+    entry_ = {.text = std::string(first_line), .line = line_};
+    form_ = form;
+    has_body_ = content_due_ = false;
+  }
+
+  void add_text(std::string_view line) {
+    entry_.text.append("\n").append(line);
+    has_body_ = has_body_ || !trim(line).empty();
+  }
+
+  void take_code(std::string_view line, bool was_open) {
+    if (!content_due_) return add_text(line);
+    if (was_open && fence_.is_open()) entry_.evidence.back().recorded.content.append(line) += '\n';
+    content_due_ = fence_.is_open();
+  }
+
+  void take_comment(const std::string& line) {
+    static const RE2 format(R"(<!-- banyan knowledge (\d+) -->)");
+    static const RE2 entry(R"(<!-- banyan entry ([km]-[0-9a-z]{1,20}) (\d{1,13})(?: of (.+))? -->)");
+    static const RE2 lines(R"(<!-- banyan lines (\d+) (\d+) (\d+) (\d+) -->)");
+    if (int version = 0; RE2::FullMatch(line, format, &version)) {
+      if (version <= knowledge_format) return;
+      throw Error(ErrorKind::refused, "the file is from a newer Banyan", "Upgrade Banyan.");
+    }
+    if (RE2::FullMatch(line, entry, &entry_.id, &entry_.created_at, &entry_.project)) return;
+    if (content_due_) {
+      Evidence& last = entry_.evidence.back().recorded;
+      if (RE2::FullMatch(line, lines, &last.copies, &last.above, &last.below, &last.file_size)) return;
+    }
+    throw Error(ErrorKind::usage, fmt::format("the comment at line {} is not one that Banyan wrote", line_),
+                "Delete that line.");
+  }
+
+  std::vector<WrittenEntry> entries_;
+  WrittenEntry entry_{.line = 1};
+  Form form_ = Form::title;
+  CodeFence fence_;
+  std::size_t line_ = 0;
+  bool has_body_ = false;
+  bool content_due_ = false;  // the next fenced code is the content of the last evidence
+};
+
+}  // namespace
+
+std::string knowledge_as_markdown(const std::vector<WrittenEntry>& entries) {
+  std::string text = fmt::format("# Knowledge\n{}knowledge {} -->\n", banyan_comment, knowledge_format);
+  for (const WrittenEntry& entry : entries) {
+    text += fmt::format("\n{}\n{}entry {} {}{} -->\n", entry_text_as_markdown(entry.text), banyan_comment, entry.id,
+                        entry.created_at, entry.project.empty() ? "" : " of " + entry.project);
+    for (const WrittenEvidence& evidence : entry.evidence) text += evidence_as_markdown(evidence);
+  }
+  return text;
+}
+
+std::vector<WrittenEntry> knowledge_from_markdown(std::string_view bytes) {
+  const TextFile file(bytes);
+  if (!file.is_text()) throw Error(ErrorKind::usage, "the file is not text");
+  auto lines = split(file.text(), '\n');
+  // Front matter is read as empty lines, so that messages count lines as an editor does.
+  const auto is_rule = [](std::string_view line) { return trim(line) == "---"; };
+  if (!lines.empty() && is_rule(lines.front())) {
+    const auto end = std::find_if(lines.begin() + 1, lines.end(), is_rule);
+    std::fill(lines.begin(), end == lines.end() ? lines.begin() + 1 : end + 1, "");
+  }
+  KnowledgeParser parser;
+  for (const auto line : lines) parser.take(line);
+  return parser.finish();
+}
+
+}  // namespace banyan
