@@ -34,11 +34,11 @@ need_build_packages() {
     libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev libxxhash-dev libssl-dev libdeflate-dev "$@"
 }
 
-# Agents and the test tools need Node.js 20, and Debian 12 has 18.
+# The page's build, agents and the test tools need Node.js 20.19, and Debian 12 has 18.
 need_node() {
   local version=20.20.2 dir=$dev_cache/node
   [[ -x $dir/bin/node ]] && PATH=$dir/bin:$PATH
-  if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+  if ! node -e 'process.exit(process.features.require_module ? 0 : 1)' 2>/dev/null; then
     echo "Installing Node.js 20 into $dir" >&2
     if command -v micromamba >/dev/null; then
       micromamba create --quiet --yes --prefix "$dir" --channel conda-forge nodejs=20 >&2

@@ -49,6 +49,7 @@ const Operations& all_operations() {
     add(overview_operations());
     add(ledger_tools());
     add(search_operations());
+    add(page_operations());
     return operations;
   }();
   return all;

@@ -44,6 +44,7 @@ Operations spec_listing_operations();
 Operations lineage_operations();
 Operations overview_operations();
 Operations search_operations();
+Operations page_operations();
 
 Operations proposal_operations();
 Operations archive_operations();

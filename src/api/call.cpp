@@ -1,5 +1,7 @@
 #include "api/call.h"
 
+#include "api/operation.h"
+
 namespace banyan {
 
 json::value to_json(const Call& call) {
@@ -27,6 +29,12 @@ Call call_from_json(const json::value& message) {
   }
   call.interactive = bool_at(message, "interactive");
   return call;
+}
+
+json::value to_json(Reply reply) {
+  json::object result{{"text", reply.text}, {"exit_status", reply.exit_status}};
+  result["data"] = std::move(reply.data);
+  return result;
 }
 
 }  // namespace banyan

@@ -29,4 +29,7 @@ struct Call {
 json::value to_json(const Call& call);
 Call call_from_json(const json::value& message);
 
+struct Reply;
+json::value to_json(Reply reply);
+
 }  // namespace banyan

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "api/change_signal.h"
 #include "api/merge_sessions.h"
 #include "api/proposal_steps.h"
 #include "api/turn_guard.h"
 #include "base/error.h"
+#include "base/scope_exit.h"
 #include "base/text.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
@@ -36,6 +38,9 @@ Reply Request::dispatch() {
   call_.arguments = checked_arguments(operation, call_.arguments);
   if (!bound_) recover_merges(*this);
   if (!bound_) recover_archives(*this);
+  const ScopeExit announce([&] {
+    if (operation.effect != Effect::reads) services_.changes.raise();
+  });
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
   Reply reply =
       operation.door == Door::tool && can_write ? call_within_turn(*this, operation) : operation.handler(*this);

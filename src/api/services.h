@@ -4,6 +4,7 @@
 
 namespace banyan {
 
+class ChangeSignal;
 class Checkpoints;
 class Database;
 class FileTables;
@@ -24,6 +25,7 @@ struct Services {
   TextIndex& text_index;
   Checkpoints& checkpoints;
   Teams& teams;
+  ChangeSignal& changes;
 };
 
 }  // namespace banyan

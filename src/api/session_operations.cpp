@@ -65,6 +65,7 @@ Reply list_sessions(Request& request) {
     if (!record.direction_id.empty()) rows.back().back() += ", direction " + record.direction_name;
     json::object data = session_json(record);
     data["state"] = state;
+    add_chat_summary(request.services(), record, data);
     all.push_back(std::move(data));
   }
   if (rows.empty()) request.notice("No sessions yet.");
@@ -78,6 +79,7 @@ Reply show_session(Request& request) {
   text += fmt::format("Created {}{}.\n", time_ago(record.created_at),
                       record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
   json::object data = session_json(record);
+  add_chat_summary(request.services(), record, data);
   // The paths of a stale session may hold something else by now.
   if (!staleness(record, request.services().database)) show_rules(*session, request.stop(), text, data);
 

@@ -1,5 +1,11 @@
 #include "api/session_view.h"
 
+#include "api/services.h"
+#include "base/text.h"
+#include "session/chat_record.h"
+#include "session/team.h"
+#include "store/database.h"
+
 namespace banyan {
 namespace {
 
@@ -30,6 +36,19 @@ json::object session_json(const SessionRecord& record) {
           {"sandboxed", record.sandboxed},
           {"boundary", text_or_null(record.scope.boundary)},
           {"roots", std::move(roots)}};
+}
+
+void add_chat_summary(const Services& services, const SessionRecord& record, json::object& session) {
+  constexpr std::size_t title_limit = 120;
+  const auto first_prompt = services.database.query(
+      "SELECT body FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq LIMIT 1", {record.id});
+  const std::string prompt = first_prompt.empty() ? "" : string_at(parse_json(first_prompt[0].text(0)), "text");
+  const std::string_view start = utf8_prefix(trim(prompt), title_limit);
+  const TeamStore& team = services.teams.store();
+  const auto member = team.member(record.id);
+  session["title"] = text_or_null(std::string(start.substr(0, start.find('\n'))));
+  session["agent"] = text_or_null(load_chat_record(services.database, record.id).agent);
+  session["role"] = text_or_null(member ? member->role : team.is_orchestrator(record) ? "orchestrator" : "");
 }
 
 }  // namespace banyan

@@ -14,6 +14,7 @@ const std::vector<LocalCommand>& local_commands() {
     commands.push_back(mcp_command());
     commands.push_back(tool_command());
     commands.push_back(run_command());
+    commands.push_back(ui_command());
 
     for (auto& command : daemon_commands()) commands.push_back(std::move(command));
     return commands;

@@ -14,6 +14,7 @@ LocalCommand agent_login_command();
 LocalCommand mcp_command();
 LocalCommand tool_command();
 LocalCommand run_command();
+LocalCommand ui_command();
 
 std::vector<LocalCommand> daemon_commands();
 

@@ -19,10 +19,7 @@ json::value ClientLink::answer(const std::string& method, const json::value& par
   }
   auto bound = session_.lock();
   if (!control_ && !bound) throw Error(ErrorKind::refused, "the session has ended");
-  Reply reply = Request(services_, *this, call_from_json(params), std::move(bound), std::move(stop)).dispatch();
-  json::object result{{"text", reply.text}, {"exit_status", reply.exit_status}};
-  result["data"] = std::move(reply.data);
-  return result;
+  return to_json(Request(services_, *this, call_from_json(params), std::move(bound), std::move(stop)).dispatch());
 }
 
 void ClientLink::notice(const std::string& text) { peer_.notify("notice", json::object{{"text", text}}); }

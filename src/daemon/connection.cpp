@@ -171,6 +171,13 @@ Reply DaemonConnection::call_tool(std::string_view name, json::value arguments, 
   return state_->call(name, true, std::move(arguments), stop);
 }
 
+json::value DaemonConnection::open_page(int port) {
+  json::value params = to_json(Call{.caller = state_->caller});
+  params.as_object()["port"] = port;
+  const std::lock_guard lock(state_->mutex);
+  return state_->connected()->peer.call("page", std::move(params));
+}
+
 std::optional<json::value> DaemonConnection::daemon_status() {
   const auto wire = state_->try_connect();
   return wire ? wire->control("status") : std::nullopt;

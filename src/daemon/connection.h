@@ -34,6 +34,9 @@ class DaemonConnection {
   Reply call(std::string_view operation, json::value arguments = json::object(), const std::stop_token& stop = {});
   Reply call_tool(std::string_view name, json::value arguments, const std::stop_token& stop = {});
 
+  /// Has the daemon serve the page for this caller, as `PageServer::open` says.
+  json::value open_page(int port);
+
   /// Both return nothing if no daemon runs, and start none. `stop_daemon` returns once it has ended.
   std::optional<json::value> daemon_status();
   std::optional<json::value> stop_daemon();

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "api/change_signal.h"
 #include "api/chat_choices.h"
 #include "base/version.h"
 #include "checkpoint/checkpoints.h"
 #include "daemon/client_link.h"
 #include "daemon/listener.h"
+#include "daemon/page_server.h"
 #include "daemon/protocol.h"
 #include "index/status_cache.h"
 #include "index/text_index.h"
@@ -46,8 +48,8 @@ class Daemon {
               std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
         services_{directories_, database_,   workspaces_,  sessions_, tables_,
-                  symbols_,     text_index_, checkpoints_, teams_},
-        listener_(control_socket(directories), [this](const Fd& socket) {
+                  symbols_,     text_index_, checkpoints_, teams_, changes_},
+        listener_(listen_at(control_socket(directories)), [this](const Fd& socket) {
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
         }) {}
@@ -60,22 +62,24 @@ class Daemon {
       sessions_.release_idle();
       tables_.release_idle();
       symbols_.release_idle();
-      if (listener_.connection_count() > 0 || busy_sessions() > 0) last_active_ = now();
+      if (client_count() > 0 || busy_sessions() > 0) last_active_ = now();
       if (now() - last_active_ > idle_limit_ms) break;
     }
     teams_.shut_down();
     // Sessions first, so that their clients hear how they ended; and again, for any begun meanwhile.
     sessions_.stop_all();
     listener_.stop();
+    page_.stop();
     sessions_.stop_all();
   }
 
  private:
   std::shared_ptr<SessionPart> serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {
     return std::make_shared<Listener>(
-        socket, [this, session](const Fd& connection) { ClientLink(connection, services_, session).serve(); });
+        listen_at(socket), [this, session](const Fd& connection) { ClientLink(connection, services_, session).serve(); });
   }
 
+  std::size_t client_count() const { return listener_.connection_count() + page_.connection_count(); }
   std::size_t busy_sessions() const { return std::ranges::count_if(sessions_.in_memory(), &Session::busy); }
 
   json::value control(const std::string& method, const json::value& params) {
@@ -83,10 +87,12 @@ class Daemon {
     if (method == "hello") {
       const bool same_build = string_at(params, "build") == build_;
       answer["same_build"] = same_build;
-      answer["retiring"] = !same_build && listener_.connection_count() == 1 && busy_sessions() == 0;
+      answer["retiring"] = !same_build && client_count() == 1 && busy_sessions() == 0;
     } else if (method == "status") {
       answer["started_at"] = iso_time(started_at_);
       answer["busy_sessions"] = busy_sessions();
+    } else if (method == "page") {
+      return page_.open(static_cast<int>(integer_at(params, "port")), call_from_json(params).caller);
     } else if (method == "stop") {
       stopping_.raise();
     } else {
@@ -111,7 +117,9 @@ class Daemon {
   SessionHost host_;
   Sessions sessions_;
   Teams teams_{database_, sessions_, [](Approval approval) { return permission_policy(approval, true); }};
+  ChangeSignal changes_;
   Services services_;
+  PageServer page_{services_};
   Listener listener_;
 };
 

@@ -7,8 +7,8 @@
 
 namespace banyan {
 
-Listener::Listener(const fs::path& socket, Serve serve)
-    : socket_(listen_at(socket)), serve_(std::move(serve)), acceptor_([this] { accept_connections(); }) {}
+Listener::Listener(Fd socket, Serve serve)
+    : socket_(std::move(socket)), serve_(std::move(serve)), acceptor_([this] { accept_connections(); }) {}
 
 void Listener::accept_connections() {
   constexpr std::size_t connection_limit = 512;

@@ -15,7 +15,8 @@ class Listener : public SessionPart {
  public:
   using Serve = std::function<void(const Fd& connection)>;
 
-  Listener(const fs::path& socket, Serve serve);
+  /// Takes a socket that listens.
+  Listener(Fd socket, Serve serve);
   ~Listener() override { Listener::stop(); }
 
   std::size_t connection_count() const;

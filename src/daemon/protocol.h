@@ -8,6 +8,7 @@
 //   hello {build}  ->  {pid, version, same_build, retiring}
 //   stop           ->  {pid}
 //   status         ->  {pid, version, started_at, busy_sessions}
+//   page {port, cwd, umask, env}  ->  {url, once_url, port}
 //   call  Call     ->  {text, data, exit_status}, with `notice`, `event`, `ask` and bulk output coming back meanwhile
 namespace banyan {
 

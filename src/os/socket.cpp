@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <netinet/in.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 
 #include "base/error.h"
@@ -40,8 +42,36 @@ Fd connect_to(const fs::path& path) {
   return connection;
 }
 
+Fd listen_on_loopback(int port) {
+  Fd listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const int on = 1;
+  const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+  if (!listener || setsockopt(listener.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+      bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+      listen(listener.get(), SOMAXCONN) != 0) {
+    throw system_error(fmt::format("listen at 127.0.0.1:{}", port));
+  }
+  return listener;
+}
+
+int port_of(const Fd& listener) {
+  sockaddr_in address{};
+  socklen_t size = sizeof address;
+  if (getsockname(listener.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0) throw system_error("find a port");
+  return ntohs(address.sin_port);
+}
+
+std::pair<Fd, Fd> socket_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw system_error("make a socket pair");
+  return {Fd(ends[0]), Fd(ends[1])};
+}
+
 Fd accept_from(const Fd& listener) {
-  Fd connection(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
+  sockaddr origin{};
+  socklen_t origin_size = sizeof origin;
+  Fd connection(accept4(listener.get(), &origin, &origin_size, SOCK_CLOEXEC));
+  if (origin.sa_family == AF_INET) return connection;
   ucred peer{};
   socklen_t size = sizeof peer;
   if (!connection || getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return {};

@@ -2,7 +2,7 @@
 
 #include "os/files.h"
 
-// Unix sockets, addressed through a handle on their directory, since a socket's own path is limited to 107 bytes.
+// Unix sockets are addressed through a handle on their directory, since a socket's own path is limited to 107 bytes.
 namespace banyan {
 
 /// Replaces any socket that is already there.
@@ -11,7 +11,13 @@ Fd listen_at(const fs::path& path);
 /// No descriptor if nobody listens there.
 Fd connect_to(const fs::path& path);
 
-/// No descriptor if the connection was lost meanwhile, or comes from another user.
+/// TCP, at any free port if `port` is 0.
+Fd listen_on_loopback(int port);
+int port_of(const Fd& listener);
+
+/// No descriptor if the connection was lost meanwhile, or comes to a Unix socket from another user.
 Fd accept_from(const Fd& listener);
+
+std::pair<Fd, Fd> socket_pair();
 
 }  // namespace banyan

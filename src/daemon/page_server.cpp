@@ -1,0 +1,41 @@
+#include "daemon/page_server.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "http/http_connection.h"
+#include "os/socket.h"
+
+namespace banyan {
+
+json::object PageServer::open(int port, Caller caller) {
+  const std::lock_guard lock(mutex_);
+  if (ending_.stop_requested()) throw Error(ErrorKind::failed, "the daemon is ending", "Try again.");
+  if (port == 0 && !listeners_.empty()) port = listeners_.begin()->first;
+  if (!listeners_.contains(port)) {
+    Fd socket = listen_on_loopback(port);
+    port = port_of(socket);
+    listeners_.try_emplace(port, std::move(socket), [this](const Fd& connection) {
+      serve_http(connection, services_, keys_, ending_.get_token());
+    });
+  }
+  const PageGrant grant = keys_.issue(std::move(caller));
+  // A browser sends no fragment to any server.
+  const std::string address = fmt::format("http://127.0.0.1:{}/#key=", port);
+  return {{"url", address + grant.key}, {"once_url", address + grant.ticket}, {"port", port}};
+}
+
+std::size_t PageServer::connection_count() const {
+  const std::lock_guard lock(mutex_);
+  std::size_t count = 0;
+  for (const auto& [port, listener] : listeners_) count += listener.connection_count();
+  return count;
+}
+
+void PageServer::stop() {
+  const std::lock_guard lock(mutex_);
+  ending_.request_stop();
+  listeners_.clear();
+}
+
+}  // namespace banyan
