@@ -15,6 +15,7 @@
 #include "governance/workspace_tasks.h"
 #include "session/sessions.h"
 #include "session/turn_lineage.h"
+#include "store/database.h"
 
 namespace banyan {
 namespace {

@@ -79,6 +79,13 @@ void Teams::appoint(const Session& session, Approval approval) {
   });
 }
 
+void Teams::deliver(const std::shared_ptr<Session>& orchestrator, const std::string& text) {
+  require_valid_prompt(text);
+  const std::lock_guard lock(mutex_);
+  store_.add_message(orchestrator->id(), text);
+  wake(orchestrator);
+}
+
 void Teams::resume(const std::shared_ptr<Session>& orchestrator, const Caller& caller) {
   orchestrator->require_fresh();
   orchestrator->set_caller(caller);

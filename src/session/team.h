@@ -35,6 +35,9 @@ class Teams {
   /// the messages of the one that it replaces.
   void appoint(const Session& session, Approval approval);
 
+  /// Begins a turn with the text now, or as soon as the running one ends. A stopped orchestrator gets it when resumed.
+  void deliver(const std::shared_ptr<Session>& orchestrator, const std::string& text);
+
   /// Lets a stopped, interrupted or exhausted orchestrator go on, with what it has not been told yet.
   void resume(const std::shared_ptr<Session>& orchestrator, const Caller& caller);
 
