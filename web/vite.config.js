@@ -1,8 +1,12 @@
+import { defaultClientConditions } from "vite";
+
 export default {
+  // The Markdown parser's browser build decodes entities through innerHTML, which the page's policy forbids.
+  resolve: { conditions: ["worker", ...defaultClientConditions] },
   build: {
-    // The page's content security policy allows no data: URLs.
+    // The policy allows no data: URLs either.
     assetsInlineLimit: 0,
-    // It is served from the binary, over loopback.
+    // The bundle is served from the binary, over loopback.
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
     rolldownOptions: { checks: { moduleLevelDirective: false } },

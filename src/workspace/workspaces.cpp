@@ -51,7 +51,12 @@ std::vector<Workspace> Workspaces::load(const std::string& condition, const std:
 
 std::vector<Workspace> Workspaces::list() const { return load("id != ?", ""); }
 std::optional<Workspace> Workspaces::with_id(const std::string& id) const { return first_of(load("id = ?", id)); }
-std::optional<Workspace> Workspaces::find(const std::string& name) const { return first_of(load("name = ?", name)); }
+
+std::optional<Workspace> Workspaces::find(const std::string& name) const {
+  // The page gives ids, so that its addresses outlive a renaming.
+  auto found = first_of(load("name = ?", name));
+  return found ? found : with_id(name);
+}
 
 Workspace Workspaces::named(const std::string& name) const {
   if (auto workspace = find(name)) return std::move(*workspace);

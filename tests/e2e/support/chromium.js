@@ -1,0 +1,6 @@
+import { chromium } from "playwright-core";
+
+/** @returns {Promise<import("playwright-core").Browser>} */
+export function launchChromium() {
+  return chromium.launch({ executablePath: "/usr/bin/chromium", args: ["--disable-gpu", "--disable-quic"] });
+}

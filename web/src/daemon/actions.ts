@@ -1,0 +1,65 @@
+// Changing: a call that a person asked for, with its questions, notices and failure shown to them.
+import { useState } from "react";
+import { askPerson } from "../ui/Questions";
+import { toast, toastFailure } from "../ui/Toasts";
+import { type Arguments, call, type CallOptions, DaemonError, type Reply } from "./connection";
+import { refresh } from "./queries";
+import { useTarget } from "./workspace";
+
+export interface ActionOptions extends CallOptions {
+  /** Keeps a failure in `error`, for a form to show, instead of a toast. */
+  inline?: boolean;
+  /** Shows the reply's text in a toast. */
+  announce?: boolean;
+}
+
+export interface Action {
+  /** Nothing if it failed or was declined. The lists on the screen are current by then. */
+  run: <Data>(operation: string, args?: Arguments, options?: ActionOptions) => Promise<Reply<Data> | undefined>;
+  pending: boolean;
+  /** The latest notice of the running call. */
+  progress: string;
+  error: Error | undefined;
+}
+
+export function useAction(): Action {
+  const inWorkspace = useTarget({});
+  const [running, setRunning] = useState(0);
+  const [progress, setProgress] = useState("");
+  const [error, setError] = useState<Error>();
+
+  async function run<Data>(
+    operation: string,
+    args: Arguments = {},
+    { inline, announce, ...options }: ActionOptions = {},
+  ): Promise<Reply<Data> | undefined> {
+    // What a terminal would have printed above a question belongs to it.
+    const unseen: string[] = [];
+    setRunning((count) => count + 1);
+    setError(undefined);
+    try {
+      const reply = await call<Data>(operation, args, {
+        ...(options.session ? {} : inWorkspace),
+        onNotice: (text) => {
+          unseen.push(text);
+          setProgress(text);
+        },
+        onAsk: (question) => askPerson(question, unseen.splice(0)),
+        ...options,
+      });
+      if (announce && reply.text) toast(reply.text);
+      return reply;
+    } catch (cause) {
+      if (cause instanceof DaemonError && cause.kind === "cancelled") return undefined;
+      (inline ? setError : toastFailure)(cause as Error);
+      return undefined;
+    } finally {
+      if (unseen.length > 0) toast(unseen.join("\n"));
+      await refresh();
+      setRunning((count) => count - 1);
+      setProgress("");
+    }
+  }
+
+  return { run, pending: running > 0, progress, error };
+}

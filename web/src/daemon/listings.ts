@@ -1,0 +1,89 @@
+// The lists that several views show.
+import type { UseQueryResult } from "@tanstack/react-query";
+import { useData } from "./queries";
+import type { Workspace } from "./workspace";
+
+export const MAINLINE = "mainline";
+
+export interface ScopeRoot {
+  name: string;
+  path: string;
+  kind: string;
+  access: "read-write" | "read-only";
+  primary: boolean;
+  active: boolean;
+  project_id: string | null;
+  parent: string | null;
+}
+
+export interface Session {
+  id: string;
+  kind: string;
+  workspace: string | null;
+  direction: string | null;
+  forked_from: string | null;
+  created_at: string;
+  sandboxed: boolean;
+  boundary: string | null;
+  roots: ScopeRoot[];
+  title?: string | null;
+  agent?: string | null;
+  role?: string | null;
+}
+
+export interface ListedSession extends Session {
+  state: "running" | "idle" | "stale";
+}
+
+/** A project as the mainline or a direction has it. One without git has no branch. */
+export interface ProjectStanding {
+  name: string;
+  path: string;
+  kind?: "copied" | "shared" | "read-only";
+  branch?: string;
+  base_branch?: string;
+  uncommitted?: string[];
+  ahead?: number;
+  behind?: number;
+  merged?: boolean;
+  conflicts?: { with: string; files: string[] }[];
+  warning?: string;
+  problem?: string;
+}
+
+export interface Mainline {
+  name: string;
+  projects: ProjectStanding[];
+}
+
+export interface Direction extends Mainline {
+  id: string;
+  goal: string;
+  state: string;
+  progress: string;
+  activity: string;
+  merged: boolean;
+  running: string[];
+  port: number;
+  created_at: string;
+}
+
+export interface Agent {
+  name: string;
+  built_in: boolean;
+  available: boolean;
+  source: string;
+  command: string[];
+}
+
+export const useWorkspaces = (): UseQueryResult<{ workspaces: Workspace[] }> =>
+  useData("workspace.list", {}, { workspace: "" });
+
+export const useAgents = (): UseQueryResult<{ agents: Agent[] }> => useData("agent.list", {}, { workspace: "" });
+
+export const useSessions = (): UseQueryResult<{ sessions: ListedSession[] }> => useData("session.list");
+
+export const useDirections = (): UseQueryResult<{ mainline: Mainline; directions: Direction[] }> =>
+  useData("direction.list");
+
+export const sessionTitle = (session: Session): string => session.title ?? `${session.kind} ${session.id}`;

@@ -1,0 +1,3 @@
+import type { ViewRoute } from "../shell/routes";
+
+export const directionRoutes: ViewRoute[] = [];

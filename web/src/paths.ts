@@ -1,0 +1,34 @@
+// The address of each view. All but the first two are relative to a workspace's.
+type Query = Record<string, string | number | null | undefined>;
+
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
+}
+
+const part = encodeURIComponent;
+
+export const paths = {
+  launcher: "~/",
+  workspace: (id: string, view = ""): string => `~/w/${part(id)}${view}`,
+
+  newChat: (query: { direction?: string; task?: string } = {}): string => withQuery("/", query),
+  session: (id: string): string => `/sessions/${part(id)}`,
+  search: (query: { q?: string; direction?: string } = {}): string => withQuery("/search", query),
+  /** `path` is `root:path`, and is read under the session's scope if there is one. */
+  file: (query: { path: string; line?: number; session?: string; direction?: string }): string =>
+    withQuery("/file", query),
+
+  /** The mainline has these views too. */
+  direction: (name: string, tab: "" | "changes" | "checkpoints" | "merge" | "team" = ""): string =>
+    `/directions/${part(name)}${tab && `/${tab}`}`,
+  turnDiff: (session: string, turn: string | number): string => `/sessions/${part(session)}/turns/${part(turn)}`,
+  inbox: "/inbox",
+
+  overview: "/overview",
+  tasks: "/tasks",
+  proposals: "/proposals",
+  specs: "/specs",
+  knowledge: "/knowledge",
+  settings: "/settings",
+};

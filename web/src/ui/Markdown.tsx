@@ -1,0 +1,39 @@
+import "./Markdown.css";
+import { memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { highlight } from "./highlight";
+
+function WebLink({ href, children }: { href?: string; children: ReactNode }): ReactNode {
+  if (!href || !/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
+  return (
+    <a className="link" href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: ({ href, children }) => <WebLink href={href}>{children}</WebLink>,
+  // Loading an image would tell its server whatever an agent put in the address.
+  img: ({ src, alt }) => <WebLink href={src}>{`[image: ${alt || src}]`}</WebLink>,
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "Not done"} />
+  ),
+  pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
+  code: ({ className = "", children }) => (
+    <code>{typeof children === "string" ? highlight(children, className.replace("language-", "")) : children}</code>
+  ),
+};
+const PLUGINS = [remarkGfm];
+
+/** HTML in the text is shown as text. */
+export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});

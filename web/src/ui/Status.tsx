@@ -1,0 +1,124 @@
+// Badges, callouts, and what a view shows when it is empty, loading or has failed.
+import type { UseQueryResult } from "@tanstack/react-query";
+import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { DaemonError } from "../daemon/connection";
+import { Button, Spinner } from "./Button";
+import { sentence } from "./words";
+
+export type Tone = "neutral" | "accent" | "info" | "warning" | "danger";
+
+const TONE_ICONS = { neutral: Info, accent: CircleCheck, info: Info, warning: TriangleAlert, danger: CircleAlert };
+
+export function Badge({
+  tone = "neutral",
+  title,
+  children,
+}: {
+  tone?: Tone;
+  title?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <span className="badge" data-tone={tone} title={title}>
+      {children}
+    </span>
+  );
+}
+
+export function Callout({
+  tone = "neutral",
+  actions,
+  children,
+}: {
+  tone?: Tone;
+  actions?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  const Icon = TONE_ICONS[tone];
+  return (
+    <div className="callout" data-tone={tone} role={tone === "danger" ? "alert" : undefined}>
+      <Icon />
+      <div className="grow lines">{children}</div>
+      {actions}
+    </div>
+  );
+}
+
+/** A message of the daemon, whose commands are in backticks. */
+export function Message({ text }: { text: string }): ReactNode {
+  return text
+    .trim()
+    .split(/`([^`\n]+)`/)
+    .map((piece, index) => (index % 2 === 1 ? <code key={index}>{piece}</code> : piece));
+}
+
+const hintOf = (error: Error): string => (error instanceof DaemonError ? error.hint : "");
+
+export const failureText = (error: Error): string => `${sentence(error.message)}\n${hintOf(error)}`;
+
+/** A failure within a form or a panel. */
+export function Failure({ error }: { error: Error | null | undefined }): ReactNode {
+  return (
+    error && (
+      <Callout tone="danger">
+        <Message text={failureText(error)} />
+      </Callout>
+    )
+  );
+}
+
+interface EmptyProps {
+  icon: LucideIcon;
+  title: string;
+  text?: string;
+  tone?: Tone;
+  /** What to do next. */
+  children?: ReactNode;
+}
+
+export function Empty({ icon: Icon, title, text, tone, children }: EmptyProps): ReactNode {
+  return (
+    <div className="placeholder" data-tone={tone}>
+      <Icon />
+      <h2 className="lines">{title}</h2>
+      {text && (
+        <p className="muted lines">
+          <Message text={text} />
+        </p>
+      )}
+      <div className="row">{children}</div>
+    </div>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <div className="placeholder loading" role="status" aria-label="Loading">
+      <Spinner />
+    </div>
+  );
+}
+
+export function Failed({ error, retry }: { error: Error; retry: () => void }): ReactNode {
+  return (
+    <Empty icon={CircleAlert} tone="danger" title={sentence(error.message)} text={hintOf(error)}>
+      <Button onClick={retry}>Try again</Button>
+    </Empty>
+  );
+}
+
+/** Shows `children` of the query's answer, which stays while the connection is lost. */
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}): ReactNode {
+  const { data, error } = query;
+  if (error && !(error instanceof DaemonError && error.kind === "disconnected")) {
+    return <Failed error={error} retry={() => void query.refetch()} />;
+  }
+  return data === undefined ? <Loading /> : children(data);
+}

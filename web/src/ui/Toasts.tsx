@@ -1,0 +1,41 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "./Button";
+import { Callout, failureText, Message, type Tone } from "./Status";
+import { createStore } from "./store";
+
+interface Toast {
+  text: string;
+  tone: Tone;
+}
+
+const SHOWN_MS = 6000;
+const MOST_SHOWN = 4;
+const toasts = createStore<Toast[]>([]);
+
+const dismiss = (gone: Toast): void => toasts.update((all) => all.filter((other) => other !== gone));
+
+/** A warning or a failure stays until it is dismissed. */
+export function toast(text: string, tone: Tone = /^warning: /m.test(text) ? "warning" : "neutral"): void {
+  const added = { text, tone };
+  toasts.update((all) => [...all.filter((other) => other.text !== text), added].slice(-MOST_SHOWN));
+  if (tone !== "warning" && tone !== "danger") setTimeout(() => dismiss(added), SHOWN_MS);
+}
+
+export const toastFailure = (error: Error): void => toast(failureText(error), "danger");
+
+export function Toasts(): ReactNode {
+  return (
+    <section className="toasts stack" aria-label="Notices" aria-live="polite">
+      {toasts.useValue().map((shown) => (
+        <Callout
+          key={shown.text}
+          tone={shown.tone}
+          actions={<IconButton label="Dismiss" icon={X} onClick={() => dismiss(shown)} />}
+        >
+          <Message text={shown.text} />
+        </Callout>
+      ))}
+    </section>
+  );
+}
