@@ -1,15 +1,13 @@
 // Apply: a session that can write only a proposal's owner.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/areas.h"
 #include "api/chat_choices.h"
 #include "api/common_params.h"
 #include "api/proposal_steps.h"
 #include "api/proposal_view.h"
+#include "api/task_start.h"
 #include "governance/proposal_briefing.h"
-#include "session/chat.h"
 #include "session/narrowing.h"
 #include "session/sessions.h"
 #include "session/turn_lineage.h"
@@ -21,7 +19,9 @@ Reply open_apply(Request& request) {
   Sessions& sessions = request.services().sessions;
   const PreparedApply apply = prepare_apply(request);
   const auto session = sessions.draft(apply.record, request.caller());
-  choose_agent(request, *session);  // A wrong name must leave no session behind.
+  // A wrong name must leave no session behind.
+  choose_agent(request, *session);
+  task_for_session(request, *session);
   sessions.save(session);
   note_apply(request, apply);
   const std::string more = request.text("prompt");
@@ -41,7 +41,15 @@ Reply start_apply(Request& request) {
   };
   json::object choices{{"no_checkpoints", request.flag("no_checkpoints")}};
   if (request.has("agent")) choices["agent"] = request.text("agent");
-  json::value opened = call("chat.open", std::move(choices));
+  if (request.has("task")) choices["task"] = request.text("task");
+  json::value opened;
+  try {
+    opened = call("chat.open", std::move(choices));
+  } catch (const Error&) {
+    Sessions& sessions = request.services().sessions;
+    sessions.remove(*sessions.open(string_at(apply, "session"), request.caller()));
+    throw;
+  }
   call("chat.prompt", {{"text", member(apply, "prompt")}, {"attended", true}});
   opened.as_object()["proposal"] = member(apply, "proposal");
   opened.as_object()["running"] = true;
@@ -56,10 +64,8 @@ PreparedApply prepare_apply(Request& request) {
   require_confirmed(proposal);
   auto obstacles = here.all.obstacles(proposal);
   if (proposal.is_applied()) obstacles.emplace_back("all its tasks are done, so it is ready to archive");
-  const auto earlier = here.all.apply_sessions(proposal);
-  for (const auto& session : request.services().sessions.in_memory()) {
-    if (std::ranges::count(earlier, session->id()) == 0 || !session->part<Chat>()->turn_running()) continue;
-    obstacles.push_back(fmt::format("session {} is applying it now", session->id()));
+  if (const std::string busy = session_applying(request, here.all, proposal); !busy.empty()) {
+    obstacles.push_back(applying_obstacle(busy));
   }
   refuse_unless_forced(request, proposal.label() + " cannot be applied", obstacles);
   return {narrowed_record(request.session()->record(), proposal.owner.name), proposal, apply_prompt(proposal)};
@@ -80,7 +86,7 @@ Reply apply_progress(Request& request) {
     const std::string next =
         fmt::format("`banyan proposal archive {}` merges its deltas into the specs.\n", proposal.label());
     return {proposal_text(here.all, proposal) + (proposal.state() == ProposalState::applied ? next : ""),
-            proposal_json(here.all, proposal)};
+            live_proposal_json(request, here.all, proposal)};
   } catch (const Error& error) {
     return {fmt::format("The progress cannot be read: {}\n", error.what())};
   }
@@ -93,6 +99,7 @@ Operations apply_operations() {
       {"prompt", "To add to the instructions"},
       {.name = "approve", .help = "What the agent may do without asking", .choices = {"ask", "edits", "all"}},
       {"force", "Start whatever speaks against it", ParamType::flag},
+      task_param(),
       no_checkpoints_param()};
   return {{.name = "apply.open",
            .door = Door::internal,

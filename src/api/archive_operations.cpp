@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "files/text_file.h"
 #include "governance/archive_journal.h"
+#include "session/direction_work.h"
 #include "session/turn.h"
 
 namespace banyan {
@@ -47,6 +48,7 @@ Reply archive_reply(const ArchivePlan& plan, bool done) {
                                         {"project", plan.owner.name},
                                         {"id", plan.id},
                                         {"archived", done},
+                                        {"can_archive", !done && plan.obstacles.empty()},
                                         {"destination", plan.destination},
                                         {"specs", std::move(specs)},
                                         {"obstacles", to_array(plan.obstacles)},
@@ -59,35 +61,56 @@ Reply archive_preview(const ArchivePlan& plan) {
   return reply;
 }
 
-Reply archive_command(Request& request) {
-  const ScopedProposals here(request);
-  const Proposal proposal = here.all.named(request.text("proposal"));
-  const ArchivePlan plan = plan_archive(here.boundary, proposal);
-  if (request.flag("preview")) return archive_preview(plan);
-  refuse_unless_forced(request, proposal.label() + " cannot be archived", plan.obstacles);
-  request.confirm(archive_reply(plan, false).text + "Archive it?");
+ArchivePlan plan_requested_archive(Request& request, const ScopedProposals& here, const Proposal& proposal) {
+  ArchivePlan plan = plan_archive(here.boundary, proposal);
+  const std::string busy = session_applying(request, here.all, proposal);
+  if (!busy.empty() && busy != request.session()->id()) plan.obstacles.push_back(applying_obstacle(busy));
+  return plan;
+}
 
-  // A turn of its own, so that `banyan undo` takes it back.
-  const auto session = request.session();
-  std::optional<Turn> turn;
-  if (!request.flag("no_checkpoints")) {
-    const TurnStart start{turn_kind::tool, "archive " + proposal.label()};
-    begin_with_checkpoint(request, *session, [&] { turn.emplace(*session, start); });
-    std::ranges::for_each(turn->notices(), request.notifier());
-  }
+Reply carry_out_archive(Request& request, ScopedProposals& here, const Proposal& proposal, const ArchivePlan& plan) {
+  const std::int64_t generation = here.all.generation(proposal.owner, proposal.id);
+  const std::string content = here.all.content_id(proposal);
   archive_journal(request).carry_out(plan);
+  here.all.note_archived(proposal, generation, content);
   return archive_reply(plan, true);
 }
 
-Reply archive_tool(Request& request) {
-  const ScopedProposals here(request);
+Reply archive_command(Request& request) {
+  ScopedProposals here(request);
+  const Proposal shown = here.all.named(request.text("proposal"));
+  const ArchivePlan agreed = plan_requested_archive(request, here, shown);
+  if (request.flag("preview")) return archive_preview(agreed);
+  refuse_unless_forced(request, shown.label() + " cannot be archived", agreed.obstacles);
+  request.confirm(archive_reply(agreed, false).text + "Archive it?");
+
+  // A turn of its own, so that `banyan undo` takes it back.
+  const auto session = request.session();
+  const DirectionWork work = begin_work(*session);
+  std::optional<Turn> turn;
+  if (!request.flag("no_checkpoints")) {
+    const TurnStart start{turn_kind::tool, "archive " + shown.label()};
+    begin_with_checkpoint(request, *session, [&] { turn.emplace(*session, start); });
+    std::ranges::for_each(turn->notices(), request.notifier());
+  }
+  // The question may have been open for long.
   const Proposal proposal = here.all.named(request.text("proposal"));
-  const ArchivePlan plan = plan_archive(here.boundary, proposal);
+  const ArchivePlan plan = plan_requested_archive(request, here, proposal);
+  if (archive_reply(plan, false).data != archive_reply(agreed, false).data) {
+    throw Error(ErrorKind::refused, proposal.label() + " or one of its specs has changed since the preview",
+                "Nothing was changed. Archive it again.");
+  }
+  return carry_out_archive(request, here, proposal, plan);
+}
+
+Reply archive_tool(Request& request) {
+  ScopedProposals here(request);
+  const Proposal proposal = here.all.named(request.text("proposal"));
+  const ArchivePlan plan = plan_requested_archive(request, here, proposal);
   if (request.flag("preview")) return archive_preview(plan);
   require_confirmed(proposal);
   refuse_unless_forced(request, proposal.label() + " cannot be archived", plan.obstacles);
-  archive_journal(request).carry_out(plan);
-  return archive_reply(plan, true);
+  return carry_out_archive(request, here, proposal, plan);
 }
 
 }  // namespace

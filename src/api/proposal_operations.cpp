@@ -1,14 +1,19 @@
 // Creating, listing, showing and confirming proposals.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+#include <utility>
+
 #include "api/areas.h"
 #include "api/common_params.h"
 #include "api/proposal_view.h"
 #include "base/text.h"
+#include "files/move.h"
 #include "governance/lineage.h"
 #include "governance/openspec_files.h"
 #include "governance/proposal_briefing.h"
-#include "session/session.h"
+#include "session/direction_work.h"
 
 namespace banyan {
 namespace {
@@ -21,8 +26,32 @@ void refuse_taken_id(const Proposals& proposals, const Root& owner, const std::s
               fmt::format("Choose another id, or adopt it with `banyan proposal confirm {}`.", found->label()));
 }
 
+/// All of them or, after a failure, none.
+std::string write_new_proposals(Request& request, const Boundary& boundary, const std::vector<IntendedProposal>& set) {
+  const Directories& directories = request.services().directories;
+  std::vector<Location> begun;
+  std::string written;
+  try {
+    for (const IntendedProposal& each : set) {
+      const Location folder = OpenSpecFiles(boundary, boundary.scope().root(each.project))
+                                  .locate(fmt::format("{}/{}", changes_directory, each.id), Intent::rename);
+      if (folder.status()) throw Error(ErrorKind::refused, folder.label() + " is in the way", "Choose another id.");
+      begun.push_back(folder);
+      written += write_proposal_files(boundary, directories, each) + '\n';
+    }
+  } catch (const Error&) {
+    Copies copies(directories);
+    for (const Location& folder : begun) {
+      if (folder.status()) remove_path(folder, copies);
+    }
+    throw;
+  }
+  return written;
+}
+
 Reply create_proposals(Request& request) {
   ScopedProposals here(request);
+  const DirectionWork work = begin_work(*request.session());
   const Scope& scope = request.scope();
   const auto set = parse_proposal_set(here.all, scope, request.list("proposals"), request.list("needs"));
   for (const IntendedProposal& each : set) {
@@ -30,16 +59,16 @@ Reply create_proposals(Request& request) {
     refuse_taken_id(here.all, owner, each.id);
     OpenSpecFiles(here.boundary, owner).locate(fmt::format("{}/{}", changes_directory, each.id), Intent::write);
   }
-  std::string text;
+  const std::string text = write_new_proposals(request, here.boundary, set);
   json::array created;
   for (const IntendedProposal& each : set) {
-    text += write_proposal_files(here.boundary, request.services().directories, each) + '\n';
-    here.all.confirm(scope.root(each.project), each.id);
+    here.all.confirm(scope.root(each.project), each.id, each.prerequisites);
     // Without -s the session is never stored, and the link only keeps the contract change as the title.
     record_lineage(request.services().database,
                    {request.session()->id(), LinkKind::proposal, each.id, each.change, each.project_id});
   }
-  for (const IntendedProposal& each : set) created.push_back(proposal_json(here.all, here.all.named(each.label())));
+  for (const IntendedProposal& each : set)
+    created.push_back(live_proposal_json(request, here.all, here.all.named(each.label())));
   return {text, json::object{{"proposals", std::move(created)}}};
 }
 
@@ -58,10 +87,33 @@ Reply create_confirmed_proposal(Request& request) {
     throw Error(ErrorKind::refused, fmt::format("the {} that the user confirmed is archived", entry.label()),
                 "Another proposal needs another set.");
   }
+  refuse_unconfirmed_namesake(here.all, owner, entry.id);
+  // First, so that what a crash leaves of the files can be completed.
+  here.all.confirm(owner, entry.id, entry.prerequisites, entry.submitted_at);
   const std::string directory = write_proposal_files(here.boundary, request.services().directories, entry);
-  here.all.confirm(owner, entry.id);
   record_lineage(database, {session->id(), LinkKind::proposal, entry.id, entry.change, entry.project_id});
   return {drafting_instruction(directory), proposal_json(here.all, here.all.find(owner, entry.id).value())};
+}
+
+/// A proposal's stage is one more than the highest of its listed prerequisites. In a cycle, or behind one, it is null.
+void add_stages(json::array& list) {
+  std::map<std::string, const json::value*> listed;  // an open one comes before its archived namesakes
+  for (const json::value& each : list) listed.emplace(string_at(each, "proposal"), &each);
+  for (json::value& each : list) each.as_object()["stage"] = nullptr;
+  const auto comes_before = [&](const json::value& prerequisite, std::int64_t stage) {
+    const auto found = listed.find(string_at(prerequisite, "proposal"));
+    if (found == listed.end()) return true;
+    return !member(*found->second, "stage").is_null() && integer_at(*found->second, "stage") < stage;
+  };
+  bool placed = true;
+  for (std::int64_t stage = 0; std::exchange(placed, false); ++stage) {
+    for (json::value& each : list) {
+      const auto done = [&](const json::value& prerequisite) { return comes_before(prerequisite, stage); };
+      if (!member(each, "stage").is_null() || !std::ranges::all_of(array_at(each, "prerequisites"), done)) continue;
+      each.as_object()["stage"] = stage;
+      placed = true;
+    }
+  }
 }
 
 Reply proposals_reply(Request& request) {
@@ -73,15 +125,16 @@ Reply proposals_reply(Request& request) {
     if (root.kind != RootKind::project) continue;
     try {
       for (const Proposal& each : here.all.of(root, request.flag("all"))) {
-        rows.push_back(
-            {each.label(), std::string(name_of(each.state())), each.progress(), join(here.all.obstacles(each), "; ")});
-        list.push_back(proposal_json(here.all, each));
+        list.push_back(live_proposal_json(request, here.all, each));
+        rows.push_back({each.label(), std::string(name_of(each.state())), each.progress(),
+                        join(strings_at(list.back(), "obstacles"), "; ")});
       }
     } catch (const Error& error) {
       request.notice(fmt::format("warning: the proposals of {} are left out: {}", root.name, error.what()));
       unreadable.push_back(json::object{{"project", root.name}, {"cause", error.what()}});
     }
   }
+  add_stages(list);
   return {printable(table(rows)), json::object{{"proposals", std::move(list)}, {"unreadable", std::move(unreadable)}}};
 }
 
@@ -91,28 +144,50 @@ Reply list_proposals(Request& request) {
   return reply;
 }
 
+/// In the order of reading.
+std::vector<std::string> document_names(const OpenSpecFiles& files, const Proposal& proposal) {
+  auto names = files.markdown_files(proposal.directory);
+  for (const char* earlier : {"tasks.md", "design.md", "proposal.md"}) {
+    std::ranges::stable_partition(names, [&](const std::string& name) { return name == earlier; });
+  }
+  return names;
+}
+
+/// Whole, since a person confirms what this shows.
 Reply show_proposal(Request& request) {
   const ScopedProposals here(request);
   const Proposal proposal = here.all.named(request.text("proposal"));
   const OpenSpecFiles files(here.boundary, proposal.owner);
-  std::string text = proposal_text(here.all, proposal);
+  std::string text = proposal_text(here.all, proposal, false);
   json::array documents;
-  auto names = files.markdown_files(proposal.directory);
-  std::ranges::stable_partition(names, [](const std::string& name) { return name == "proposal.md"; });
-  for (const std::string& name : names) {
-    const std::string content = files.text(proposal.directory + '/' + name).value_or("");
-    documents.push_back(json::object{{"path", name}, {"text", content}});
-    if (name == "tasks.md" || name == "prerequisites.md") continue;
-    text +=
-        printable(fmt::format("\n--- {}:{}/{}\n{}\n", proposal.owner.name, proposal.directory, name, trim(content)));
+  for (const std::string& name : document_names(files, proposal)) {
+    json::object document{{"path", valid_utf8(name)}, {"text", ""}, {"unreadable", nullptr}};
+    try {
+      document["text"] = files.text(proposal.directory + '/' + name).value_or("");
+    } catch (const Error& error) {
+      document["unreadable"] = error.what();
+    }
+    const json::value& shown = documents.emplace_back(std::move(document));
+    text += printable(fmt::format("\n--- {}:{}/{}\n{}{}\n", proposal.owner.name, proposal.directory, name,
+                                  trim(string_at(shown, "text")), string_at(shown, "unreadable")));
   }
-  json::object data = proposal_json(here.all, proposal);
+  json::object data = live_proposal_json(request, here.all, proposal);
   data["documents"] = std::move(documents);
   return {std::move(text), std::move(data)};
 }
 
+/// The documents are left to `read`, which pages them.
+Reply outline_proposal(Request& request) {
+  const ScopedProposals here(request);
+  const Proposal proposal = here.all.named(request.text("proposal"));
+  const auto names = document_names(OpenSpecFiles(here.boundary, proposal.owner), proposal);
+  return {proposal_text(here.all, proposal) +
+              printable(fmt::format("In {}:{}: {}\n", proposal.owner.name, proposal.directory, join(names, ", "))),
+          live_proposal_json(request, here.all, proposal)};
+}
+
 Reply proposals_tool(Request& request) {
-  if (request.has("proposal")) return show_proposal(request);
+  if (request.has("proposal")) return outline_proposal(request);
   Reply reply = proposals_reply(request);
   if (reply.text.empty()) reply.text = "There are no proposals.\n";
   json::array submitted;
@@ -131,14 +206,20 @@ Reply confirm_proposals(Request& request) {
   for (const std::string& label : request.list("proposals")) {
     chosen.push_back(here.all.named(label));
     if (chosen.back().archived) throw Error(ErrorKind::refused, chosen.back().label() + " is archived already");
+    if (!chosen.back().fault.empty()) {
+      throw Error(ErrorKind::refused,
+                  fmt::format("{} cannot be read: {}", chosen.back().label(), printable(chosen.back().fault)),
+                  "Correct that first.");
+    }
   }
   std::string text;
   json::array list;
   for (Proposal& each : chosen) {
-    here.all.confirm(each.owner, each.id);
+    std::erase_if(each.prerequisites, [](const Prerequisite& needed) { return needed.unlisted; });
+    here.all.confirm(each.owner, each.id, each.prerequisites);
     each.confirmed = true;
     text += proposal_text(here.all, each);
-    list.push_back(proposal_json(here.all, each));
+    list.push_back(live_proposal_json(request, here.all, each));
   }
   return {std::move(text), json::object{{"proposals", std::move(list)}}};
 }

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "session/chat.h"
+#include "session/sessions.h"
 
 namespace banyan {
 
@@ -14,8 +18,10 @@ json::object proposal_json(const Proposals& proposals, const Proposal& proposal)
   json::array prerequisites;
   for (const Prerequisite& each : proposal.prerequisites) {
     const PrerequisiteStanding standing = proposals.standing_of(each);
-    prerequisites.push_back(json::object{
-        {"proposal", standing.proposal.label()}, {"applied", standing.applied}, {"standing", standing.text}});
+    prerequisites.push_back(json::object{{"proposal", standing.proposal.label()},
+                                         {"applied", standing.applied},
+                                         {"state", standing.state},
+                                         {"standing", standing.text}});
   }
   const auto obstacles = proposals.obstacles(proposal);
   return {{"proposal", proposal.label()},
@@ -23,6 +29,7 @@ json::object proposal_json(const Proposals& proposals, const Proposal& proposal)
           {"project_id", proposal.owner.project_id},
           {"id", proposal.id},
           {"path", (proposal.owner.path / proposal.directory).string()},
+          {"summary", proposals.summary(proposal)},
           {"state", name_of(proposal.state())},
           {"tasks_done", proposal.tasks_done()},
           {"tasks_total", proposal.tasks.size()},
@@ -31,6 +38,31 @@ json::object proposal_json(const Proposals& proposals, const Proposal& proposal)
           {"obstacles", to_array(obstacles)},
           {"can_apply", proposal.confirmed && proposal.owner.writable && !proposal.is_applied() && obstacles.empty()},
           {"apply_sessions", to_array(proposals.apply_sessions(proposal))}};
+}
+
+json::object live_proposal_json(Request& request, const Proposals& proposals, const Proposal& proposal) {
+  json::object data = proposal_json(proposals, proposal);
+  data["running_session"] = nullptr;
+  if (const std::string busy = session_applying(request, proposals, proposal); !busy.empty()) {
+    data["running_session"] = busy;
+    data["can_apply"] = false;
+    data["obstacles"].as_array().emplace_back(applying_obstacle(busy));
+  }
+  return data;
+}
+
+std::string session_applying(Request& request, const Proposals& proposals, const Proposal& proposal) {
+  if (proposal.archived) return {};
+  const auto sessions = proposals.apply_sessions(proposal);
+  for (const auto& session : request.services().sessions.in_memory()) {
+    const auto chat = session->existing_part<Chat>();
+    if (chat && chat->turn_running() && std::ranges::count(sessions, session->id()) > 0) return session->id();
+  }
+  return {};
+}
+
+std::string applying_obstacle(const std::string& session) {
+  return fmt::format("session {} is applying it now", session);
 }
 
 json::object submission_json(const Submission& submission) {
@@ -55,13 +87,15 @@ json::object submission_json(const Submission& submission) {
           {"proposals", std::move(set)}};
 }
 
-std::string proposal_text(const Proposals& proposals, const Proposal& proposal) {
+std::string proposal_text(const Proposals& proposals, const Proposal& proposal, bool with_tasks) {
   std::string text = fmt::format("{}: {}, {}\n", proposal.label(), name_of(proposal.state()), proposal.progress());
   for (const Prerequisite& each : proposal.prerequisites) {
     const PrerequisiteStanding standing = proposals.standing_of(each);
     text += fmt::format("  after {} ({})\n", standing.proposal.label(), standing.text);
   }
-  for (const ProposalTask& task : proposal.tasks) text += fmt::format("  [{}] {}\n", task.done ? 'x' : ' ', task.text);
+  for (const ProposalTask& task : proposal.tasks) {
+    if (with_tasks) text += fmt::format("  [{}] {}\n", task.done ? 'x' : ' ', task.text);
+  }
   for (const std::string& obstacle : proposals.obstacles(proposal)) text += fmt::format("Blocked: {}.\n", obstacle);
   return printable(text);
 }

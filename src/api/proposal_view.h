@@ -18,10 +18,16 @@ struct ScopedProposals {
 };
 
 json::object proposal_json(const Proposals& proposals, const Proposal& proposal);
+/// With what the daemon is doing about it now.
+json::object live_proposal_json(Request& request, const Proposals& proposals, const Proposal& proposal);
 json::object submission_json(const Submission& submission);
 
 /// Its state, prerequisites, obstacles and tasks.
-std::string proposal_text(const Proposals& proposals, const Proposal& proposal);
+std::string proposal_text(const Proposals& proposals, const Proposal& proposal, bool with_tasks = true);
+
+/// The Apply session that is in a turn on it; empty if none is.
+std::string session_applying(Request& request, const Proposals& proposals, const Proposal& proposal);
+std::string applying_obstacle(const std::string& session);
 
 /// Throws, and says how a person confirms it, unless one has.
 void require_confirmed(const Proposal& proposal);

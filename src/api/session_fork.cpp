@@ -1,6 +1,8 @@
 #include "api/session_fork.h"
 
+#include "governance/proposals.h"
 #include "session/chat.h"
+#include "session/narrowing.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
 #include "store/database.h"
@@ -17,6 +19,13 @@ SessionRecord plan_fork(Request& request, const SessionRecord& earlier, const Gl
   builder.keep_added_roots(earlier);
   for (const auto& directory : request.list("add_dir")) builder.add_directory(request.caller().absolute(directory));
   SessionRecord record = builder.finish(earlier.kind, earlier.sandboxed && !request.flag("no_sandbox"));
+  if (earlier.narrowed) {
+    if (request.flag("no_sandbox")) {
+      throw Error(ErrorKind::refused, "only the sandbox keeps session " + earlier.id + " to what it may write",
+                  "Leave out --no-sandbox, or start another chat.");
+    }
+    record = narrowed_like(record, earlier);
+  }
   record.forked_from = earlier.id;
   return record;
 }
@@ -25,6 +34,7 @@ void save_fork(Request& request, Session& original, const std::shared_ptr<Sessio
   request.services().database.transaction([&] {
     request.services().sessions.save(fork);
     fork_chat(original, *fork);
+    Proposals::note_fork(request.services().database, original.id(), fork->id(), fork->scope().primary());
   });
 }
 

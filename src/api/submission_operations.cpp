@@ -36,6 +36,8 @@ Reply submit_plan(Request& request) {
 Reply submit_proposals(Request& request) {
   const ScopedProposals here(request);
   auto set = parse_proposal_set(here.all, request.scope(), request.list("proposals"), request.list("needs"));
+  for (const IntendedProposal& each : set)
+    refuse_unconfirmed_namesake(here.all, request.scope().root(each.project), each.id);
   return submitted_reply(submissions_of(request).submit_set(request.saved_session()->id(), std::move(set)));
 }
 
@@ -98,7 +100,8 @@ bool answer_submission(Request& request, const std::string& id, Decision decisio
 }
 
 Reply answer_in_chat(Request& request) {
-  return {.data = {{"answered", settle_submission(request, request.text("id"), request.flag("approve"), false)}}};
+  const bool answered = settle_submission(request, request.text("id"), request.flag("approve"), false);
+  return {.data = {{"answered", answered}, {"prompt", answered && request.flag("approve") ? go_on_prompt : ""}}};
 }
 
 Reply chat_standing(Request& request) {

@@ -10,6 +10,7 @@
 #include "cli/arguments.h"
 #include "cli/chat_standing.h"
 #include "cli/help.h"
+#include "governance/proposal_briefing.h"
 #include "os/directories.h"
 
 namespace banyan {
@@ -65,7 +66,7 @@ void ChatRepl::converse() {
 std::optional<std::string> ChatRepl::next_line(LineEditor& editor, const Interrupts& interrupts) {
   try {
     const bool news = std::exchange(settled_seq_, follower_.last_shown()) != follower_.last_shown();
-    if (news && settle_standing(daemon_, view_, &interrupts)) return "I agree. Go on.";
+    if (news && settle_standing(daemon_, view_, &interrupts)) return std::string(go_on_prompt);
   } catch (const Error& error) {
     view_.say(describe(error), ChatView::Style::red);
   }

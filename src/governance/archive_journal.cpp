@@ -105,7 +105,6 @@ void ArchiveJournal::finish(const ArchivePlan& plan) {
         throw Error(ErrorKind::refused, fmt::format("{}:{} has changed meanwhile", plan.owner.name, spec.path));
       }
       move_path(files.locate(source, Intent::rename), files.locate(plan.destination, Intent::rename), caller_.umask);
-      try_sync(files.locate(archive_directory, Intent::read).open_directory());
     }
   } catch (const std::exception& failure) {
     std::string stuck;
@@ -122,6 +121,8 @@ void ArchiveJournal::finish(const ArchivePlan& plan) {
     throw Error(ErrorKind::failed, fmt::format("{}/{} was not archived: {}", plan.owner.name, plan.id, failure.what()),
                 "Remove the cause and archive it again." + stuck);
   }
+  // The folder has moved, so no failure from here on may take the specs back.
+  try_sync(files.locate(archive_directory, Intent::read).open_directory());
   forget(plan);
 }
 

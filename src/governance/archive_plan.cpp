@@ -11,9 +11,9 @@
 namespace banyan {
 namespace {
 
-bool may_retire_specs(const OpenSpecFiles& files, const Proposal& proposal) try {
+bool declares(const OpenSpecFiles& files, const Proposal& proposal, const char* option) try {
   const YAML::Node metadata = YAML::Load(files.text(proposal.directory + "/.openspec.yaml").value_or(""));
-  return metadata.IsMap() && metadata["retire_capabilities"].as<bool>(false);
+  return metadata.IsMap() && metadata[option].as<bool>(false);
 } catch (const YAML::Exception& error) {
   throw Error(ErrorKind::refused, fmt::format(".openspec.yaml cannot be read: {}", error.what()));
 }
@@ -33,6 +33,14 @@ void plan_spec_update(const OpenSpecFiles& files, const Proposal& proposal, cons
         fmt::format("\"{}\" in specs/{} is not in a delta's form, and would be passed over", line, file));
   }
 
+  if (const auto fence = unclosed_fence(text)) {
+    plan.obstacles.push_back(
+        fmt::format("the code block \"{}\" in specs/{} is never closed, and hides what follows", trim(*fence), file));
+  }
+  if (declares(files, proposal, "skip_specs")) {
+    plan.obstacles.push_back(fmt::format(".openspec.yaml has skip_specs, but specs/{} is a delta", file));
+  }
+
   update.is_new = !files.locate(update.path, Intent::write).status();
   update.before = files.bytes(update.path).value_or("");
   const TextFile present(update.before);
@@ -46,11 +54,17 @@ void plan_spec_update(const OpenSpecFiles& files, const Proposal& proposal, cons
   }
   for (const std::string& warning : merged.warnings)
     plan.warnings.push_back(fmt::format("{}: {}", capability, warning));
+  const std::string& purpose = update.delta.purpose;
+  if (!purpose.empty() && (update.is_new ? merged.text : present.text()).find(purpose) == std::string::npos) {
+    plan.warnings.push_back(fmt::format("{}: the delta's Purpose is left out, since {}. Put it into the spec by hand",
+                                        capability,
+                                        update.is_new ? "it holds a comment or a title" : "only a new spec takes one"));
+  }
   if (!merged.changed) return;
 
   if (!merged.emptied) {
     update.after = update.is_new ? merged.text : present.rewritten(merged.text);
-  } else if (!may_retire_specs(files, proposal)) {
+  } else if (!declares(files, proposal, "retire_capabilities")) {
     refuse_requirement(update.delta.removed.back(),
                        "is the spec's last. To delete the spec, put `retire_capabilities: true` in .openspec.yaml");
   } else if (merged.has_more) {
@@ -58,6 +72,23 @@ void plan_spec_update(const OpenSpecFiles& files, const Proposal& proposal, cons
                        "is the spec's last, but the spec has other text that would go too");
   }
   plan.specs.push_back(std::move(update));
+}
+
+/// Moving these into the archive would lose them as surely as deleting them.
+void note_hidden_deltas(const OpenSpecFiles& files, const Proposal& proposal, ArchivePlan& plan) {
+  for (const std::string& file : files.markdown_files(proposal.directory)) {
+    if (file.starts_with("specs/")) continue;
+    if (file.ends_with("/proposal.md") && !files.exists(proposal.directory + "/proposal.md")) {
+      plan.obstacles.push_back(
+          fmt::format("{} belongs to another change, which must lie directly in {}", file, changes_directory));
+    } else if (fs::path(file).filename() == "spec.md" &&
+               has_delta_section(files.text(proposal.directory + '/' + file).value_or(""))) {
+      plan.obstacles.push_back(fmt::format("{} is a delta outside specs/, and would be passed over", file));
+    }
+  }
+  for (const std::string& link : files.links(proposal.directory + "/specs")) {
+    plan.obstacles.push_back(fmt::format("specs/{} is a link, and would be passed over", link));
+  }
 }
 
 }  // namespace
@@ -75,6 +106,7 @@ ArchivePlan plan_archive(const Boundary& boundary, const Proposal& proposal) {
   if (const std::size_t open = proposal.tasks.size() - proposal.tasks_done(); open > 0) {
     plan.obstacles.push_back("it has " + counted(open, "unfinished task"));
   }
+  note_hidden_deltas(files, proposal, plan);
   for (const std::string& file : files.markdown_files(proposal.directory + "/specs")) {
     try {
       plan_spec_update(files, proposal, file, plan);

@@ -7,11 +7,14 @@
 
 #include "base/text.h"
 #include "files/text_file.h"
+#include "governance/spec_text.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::uint64_t largest_openspec_file = 4'000'000;
+
+bool has_markdown_name(const DirectoryEntry& entry) { return folded_name(entry.name).ends_with(".md"); }
 
 }  // namespace
 
@@ -63,11 +66,21 @@ std::vector<std::string> OpenSpecFiles::folders(const std::string& path) const {
 }
 
 std::vector<std::string> OpenSpecFiles::markdown_files(const std::string& path) const {
+  return files_where(path, has_markdown_name);
+}
+
+std::vector<std::string> OpenSpecFiles::links(const std::string& path) const {
+  return files_where(
+      path, [](const DirectoryEntry& entry) { return entry.type == FileType::link && !has_markdown_name(entry); });
+}
+
+std::vector<std::string> OpenSpecFiles::files_where(const std::string& path,
+                                                    bool (*wanted)(const DirectoryEntry&)) const {
   std::vector<std::string> found;
   for (const DirectoryEntry& entry : visible_entries(path)) {
     if (entry.type == FileType::directory) {
-      for (const auto& inner : markdown_files(path + '/' + entry.name)) found.push_back(entry.name + '/' + inner);
-    } else if (entry.name.ends_with(".md")) {
+      for (const auto& inner : files_where(path + '/' + entry.name, wanted)) found.push_back(entry.name + '/' + inner);
+    } else if (wanted(entry)) {
       found.push_back(entry.name);
     }
   }

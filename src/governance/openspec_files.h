@@ -29,9 +29,12 @@ class OpenSpecFiles {
   std::vector<std::string> folders(const std::string& path) const;
   /// The Markdown files at any depth, relative to `path`.
   std::vector<std::string> markdown_files(const std::string& path) const;
+  /// Likewise the other links, which are never entered.
+  std::vector<std::string> links(const std::string& path) const;
 
  private:
   std::vector<DirectoryEntry> visible_entries(const std::string& path) const;
+  std::vector<std::string> files_where(const std::string& path, bool (*wanted)(const DirectoryEntry&)) const;
 
   const Boundary& boundary_;
   const Root& project_;

@@ -46,14 +46,15 @@ std::string answer_note(const Submission& answered) {
 
 std::string drafting_instruction(const std::string& directory) {
   return fmt::format(
-      "Created {}. Fill in proposal.md, design.md and tasks.md there. A task is work in this project only; what it "
-      "needs from another belongs in prerequisites.md.\n"
+      "The proposal is in {}. Read proposal.md, design.md and tasks.md there and fill them in. A task is work in this "
+      "project only. What it "
+      "needs from another is a list item PROJECT/ID in prerequisites.md, which has the confirmed ones already.\n"
       "Write a delta for each spec under openspec/specs that changes or is new, at specs/CAPABILITY/spec.md:\n"
       "## ADDED Requirements\n### Requirement: NAME\nThe system SHALL ...\n"
       "#### Scenario: NAME\n- **WHEN** ...\n- **THEN** ...\n"
       "MODIFIED repeats the whole requirement with all its scenarios. REMOVED needs only the heading. RENAMED has "
       "\"- FROM: `### Requirement: OLD`\" and \"- TO: `### Requirement: NEW`\". A new spec's delta begins with "
-      "## Purpose.\n"
+      "## Purpose, of 50 characters or more.\n"
       "Do not implement it yet: the user starts that with `banyan proposal apply`.\n",
       directory);
 }

@@ -10,6 +10,9 @@ namespace banyan {
 /// Begins a note that tells the user's answer, unlike those about files.
 inline constexpr std::string_view answer_note_start = "The user has answered ";
 
+/// Sent for the user who has just agreed, so that the agent reads the answer.
+inline constexpr std::string_view go_on_prompt = "I agree. Go on.";
+
 /// How to split a goal. Empty where that is of no use: with fewer than two writable projects and no `openspec/`.
 std::string splitting_instruction(const Boundary& boundary);
 

@@ -100,6 +100,14 @@ std::vector<IntendedProposal> parse_proposal_set(const Proposals& proposals, con
   return set;
 }
 
+void refuse_unconfirmed_namesake(const Proposals& proposals, const Root& owner, const std::string& id) {
+  const auto found = proposals.find(owner, id);
+  if (!found || found->state() != ProposalState::unconfirmed) return;
+  throw Error(ErrorKind::refused, fmt::format("{} exists already, and no person has confirmed it", found->label()),
+              fmt::format("Choose another id, or ask the user to read it and run `banyan proposal confirm {}`.",
+                          found->label()));
+}
+
 std::string write_proposal_files(const Boundary& boundary, const Directories& directories,
                                  const IntendedProposal& proposal) {
   const Root& owner = project_in(boundary.scope(), proposal.project_id);

@@ -12,6 +12,7 @@ struct IntendedProposal {
   std::string change;  // of a contract, which needs the proposal
   std::int64_t generation = 0;
   std::vector<Prerequisite> prerequisites;
+  Timestamp submitted_at = 0;  // of its set
 
   std::string label() const { return project + '/' + id; }
 };
@@ -21,6 +22,9 @@ struct IntendedProposal {
 std::vector<IntendedProposal> parse_proposal_set(const Proposals& proposals, const Scope& scope,
                                                  const std::vector<std::string>& entries,
                                                  const std::vector<std::string>& needs);
+
+/// Confirming a summary must not confirm documents that the user was never shown.
+void refuse_unconfirmed_namesake(const Proposals& proposals, const Root& owner, const std::string& id);
 
 /// Adds the files and prerequisites that are missing, and overwrites nothing. Returns the directory as `root:path`.
 std::string write_proposal_files(const Boundary& boundary, const Directories& directories,

@@ -6,13 +6,17 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ids.h"
 #include "base/text.h"
-#include "base/time.h"
+#include "checkpoint/object_id.h"
 #include "governance/openspec_files.h"
+#include "governance/spec_text.h"
 #include "store/database.h"
 
 namespace banyan {
 namespace {
+
+constexpr std::size_t longest_proposal_summary = 240;
 
 /// Counts what OpenSpec counts: any list item with a box, even in a code fence. `[x](url)` is a link.
 std::vector<ProposalTask> parse_proposal_tasks(std::string_view text) {
@@ -21,7 +25,7 @@ std::vector<ProposalTask> parse_proposal_tasks(std::string_view text) {
   for (const std::string_view line : split(text, '\n')) {
     std::string box;
     std::string rest;
-    if (!RE2::FullMatch(std::string(line), item, &box, &rest)) continue;
+    if (!RE2::FullMatch(with_plain_spaces(line), item, &box, &rest)) continue;
     const std::string_view mark = trim(box);
     const bool blank = mark.empty() && !box.empty();
     if (!blank && (rest.starts_with('(') || rest.starts_with('['))) continue;
@@ -36,7 +40,7 @@ std::vector<Prerequisite> parse_prerequisites(std::string_view text) {
   static const RE2 label(R"(\s*[`*]*([^`/]+)/([^`*\s:,;]*[^`*\s:,;.])[`*]*(?:\s*<!-- project (\S+) -->)?(.*))");
   std::vector<Prerequisite> found;
   for (const std::string_view view : split(text, '\n')) {
-    const std::string line(view);
+    const std::string line = with_plain_spaces(view);
     re2::StringPiece item(line);
     const bool listed = RE2::Consume(&item, bullet);
     Prerequisite each;
@@ -51,6 +55,13 @@ std::vector<Prerequisite> parse_prerequisites(std::string_view text) {
   return found;
 }
 
+bool is_listed(const Prerequisite& wanted, const std::vector<Prerequisite>& list) {
+  return std::ranges::any_of(list, [&](const Prerequisite& each) {
+    const bool same_id = !each.project_id.empty() && each.project_id == wanted.project_id;
+    return each.id == wanted.id && (same_id || each.project == wanted.project);
+  });
+}
+
 bool is_archive_of(const std::string& folder, const std::string& id) {
   return folder == id || without_date(folder) == id;
 }
@@ -62,8 +73,22 @@ const Root* find_project_in(const Scope& scope, std::string_view name_or_id) {
   return found == scope.roots.end() ? nullptr : &*found;
 }
 
+/// With the name and id that its project has in the scope, if it is there.
+Prerequisite as_named_now(const Scope& scope, Prerequisite prerequisite) {
+  const Root* project = prerequisite.project_id.empty() ? nullptr : find_project_in(scope, prerequisite.project_id);
+  if (project == nullptr) project = find_project_in(scope, prerequisite.project);
+  if (project == nullptr) return prerequisite;
+  prerequisite.project = project->name;
+  prerequisite.project_id = project->project_id;
+  return prerequisite;
+}
+
 bool names_path_in(const std::string& task, const Root& root, const Root& owner) {
   const fs::path relative = root.path.lexically_relative(owner.path);
+  // Compiling the pattern costs far more than this.
+  if (task.find(root.name + ':') == std::string::npos &&
+      task.find(root.path.filename().string() + '/') == std::string::npos)
+    return false;
   // A root around the owner is the start of the owner's own paths too.
   const bool around = relative.filename() == "..";
   const std::string spelt =
@@ -99,17 +124,25 @@ Proposal Proposals::read(const Root& project, const std::string& folder, bool ar
                     .id = std::string(archived ? without_date(folder) : folder),
                     .directory = fmt::format("{}/{}", archived ? archive_directory : changes_directory, folder),
                     .archived = archived};
-  proposal.confirmed =
-      !archived && !database_
-                        .query("SELECT 1 FROM confirmed_proposals WHERE project = ? AND id = ? AND generation = ?",
-                               {project.project_id, folder, generation(project, folder)})
-                        .empty();
   const OpenSpecFiles files(boundary_, project);
   try {
     proposal.tasks = parse_proposal_tasks(files.text(proposal.directory + "/tasks.md").value_or(""));
     proposal.prerequisites = parse_prerequisites(files.text(proposal.directory + "/prerequisites.md").value_or(""));
   } catch (const Error& error) {
     proposal.fault = error.what();
+  }
+  if (archived) return proposal;
+
+  const auto confirmation = database_.query(
+      "SELECT prerequisites, archived_content FROM confirmed_proposals WHERE project = ? AND id = ? AND generation = ?",
+      {project.project_id, folder, generation(project, folder)});
+  if (confirmation.empty()) return proposal;
+  const std::string archived_content = confirmation[0].text(1);
+  proposal.confirmed = archived_content.empty() || archived_content == content_id(proposal);
+  if (!proposal.confirmed) return proposal;
+  for (Prerequisite& each : parse_prerequisites(confirmation[0].text(0))) {
+    each.unlisted = !is_listed(as_named_now(boundary_.scope(), each), proposal.prerequisites);
+    if (each.unlisted) proposal.prerequisites.push_back(std::move(each));
   }
   return proposal;
 }
@@ -148,18 +181,17 @@ std::int64_t Proposals::generation(const Root& project, const std::string& id) c
 }
 
 PrerequisiteStanding Proposals::standing_of(const Prerequisite& prerequisite) const {
-  const Scope& scope = boundary_.scope();
-  const Root* project = prerequisite.project_id.empty() ? nullptr : find_project_in(scope, prerequisite.project_id);
-  if (project == nullptr) project = find_project_in(scope, prerequisite.project);
-  if (project == nullptr) return {prerequisite, false, "its project is not in the scope"};
-  const Prerequisite present{project->name, prerequisite.id, project->project_id};
+  const Prerequisite present = as_named_now(boundary_.scope(), prerequisite);
+  const Root* project = find_project_in(boundary_.scope(), present.project);
+  if (project == nullptr) return {present, false, "out_of_scope", "its project is not in the scope"};
   try {
     const auto found = find(*project, prerequisite.id);
-    if (!found) return {present, false, "missing"};
-    if (found->is_applied()) return {present, true, "applied"};
-    return {present, false, fmt::format("{}, {}", name_of(found->state()), found->progress())};
+    if (!found) return {present, false, "missing", "missing"};
+    const std::string_view state = name_of(found->state());
+    if (found->is_applied()) return {present, true, state, "applied"};
+    return {present, false, state, fmt::format("{}, {}", state, found->progress())};
   } catch (const Error& error) {
-    return {present, false, error.what()};
+    return {present, false, "unreadable", error.what()};
   }
 }
 
@@ -171,6 +203,9 @@ std::vector<std::string> Proposals::obstacles(const Proposal& proposal) const {
     const PrerequisiteStanding standing = standing_of(each);
     if (standing.applied) continue;
     found.push_back(fmt::format("its prerequisite {} is not applied ({})", standing.proposal.label(), standing.text));
+    if (!each.unlisted) continue;
+    found.back() +=
+        fmt::format(", and holds without prerequisites.md until `banyan proposal confirm {}`", proposal.label());
   }
   for (const Root& root : boundary_.scope().roots) {
     if (root.kind != RootKind::project || root.name == proposal.owner.name) continue;
@@ -183,13 +218,61 @@ std::vector<std::string> Proposals::obstacles(const Proposal& proposal) const {
   return found;
 }
 
-void Proposals::confirm(const Root& project, const std::string& id) {
-  database_.execute("INSERT OR IGNORE INTO confirmed_proposals VALUES (?, ?, ?, ?)",
-                    {project.project_id, id, generation(project, id), now()});
+std::string Proposals::summary(const Proposal& proposal) const try {
+  std::string text = OpenSpecFiles(boundary_, proposal.owner).text(proposal.directory + "/proposal.md").value_or("");
+  static const RE2 no_prose(R"((?s:<!--.*?-->)|(?m:^#.*)|\A---\n(?s:.*?)\n---\n)");
+  RE2::GlobalReplace(&text, no_prose, "");
+  const std::string_view prose = trim(text);
+  std::string line(prose.substr(0, prose.find("\n\n")));
+  static const RE2 gap(R"(\A[-*] |\s+)");
+  RE2::GlobalReplace(&line, gap, " ");
+  const std::string_view whole = trim(line);
+  return whole.size() <= longest_proposal_summary ? std::string(whole)
+                                                  : std::string(utf8_prefix(whole, longest_proposal_summary)) + "...";
+} catch (const Error&) {
+  return {};  // Showing the proposal gives the cause.
+}
+
+void Proposals::confirm(const Root& project, const std::string& id, const std::vector<Prerequisite>& prerequisites,
+                        std::optional<Timestamp> asked_at) {
+  std::vector<Prerequisite> present;
+  for (const Prerequisite& each : prerequisites) present.push_back(as_named_now(boundary_.scope(), each));
+  database_.execute(
+      R"sql(
+        INSERT INTO confirmed_proposals VALUES (?1, ?2, ?3, ?4, ?5, '') ON CONFLICT (project, id, generation)
+        DO UPDATE SET confirmed_at = ?4, prerequisites = ?5, archived_content = '' WHERE ?6 OR confirmed_at <= ?4
+      )sql",
+      {project.project_id, id, generation(project, id), asked_at.value_or(now()), with_prerequisites("", present),
+       !asked_at});
+}
+
+std::string Proposals::content_id(const Proposal& proposal) const try {
+  const OpenSpecFiles files(boundary_, proposal.owner);
+  std::string ids;
+  for (const std::string& name : files.markdown_files(proposal.directory)) {
+    if (name == "tasks.md" || name == "prerequisites.md") continue;
+    ids += name + ObjectId::of(files.bytes(proposal.directory + '/' + name).value_or("")).hex();
+  }
+  return ObjectId::of(ids).hex();
+} catch (const Error&) {
+  return new_id('u');  // What cannot be read equals nothing.
+}
+
+void Proposals::note_archived(const Proposal& proposal, std::int64_t generation, const std::string& content) {
+  if (!proposal.confirmed) return;
+  database_.execute(
+      "UPDATE confirmed_proposals SET confirmed_at = ?, archived_content = ? WHERE project = ? AND id = ? AND "
+      "generation = ?",
+      {now(), content, proposal.owner.project_id, proposal.id, generation});
 }
 
 void Proposals::note_apply_session(const std::string& session, const Proposal& proposal) {
   database_.execute("INSERT INTO apply_sessions VALUES (?, ?, ?)", {session, proposal.owner.path, proposal.id});
+}
+
+void Proposals::note_fork(Database& database, const std::string& original, const std::string& fork, const Root& owner) {
+  database.execute("INSERT INTO apply_sessions SELECT ?, ?, proposal FROM apply_sessions WHERE session = ?",
+                   {fork, owner.path, original});
 }
 
 std::vector<std::string> Proposals::apply_sessions(const Proposal& proposal) const {
@@ -229,14 +312,12 @@ std::pair<const Root*, std::string> parse_proposal_label(const Scope& scope, std
 std::string with_prerequisites(std::string text, const std::vector<Prerequisite>& prerequisites) {
   const auto listed = parse_prerequisites(text);
   for (const Prerequisite& each : prerequisites) {
-    const auto same = [&](const Prerequisite& other) {
-      return other.id == each.id && (other.project_id == each.project_id || other.project == each.project);
-    };
-    if (std::ranges::any_of(listed, same)) continue;
+    if (is_listed(each, listed)) continue;
     if (text.empty())
       text = "# Prerequisites\n\nThese changes, given as PROJECT/ID, must be applied before this one.\n\n";
     if (!text.ends_with('\n')) text += '\n';
-    text += fmt::format("- `{}` <!-- project {} -->\n", each.label(), each.project_id);
+    text += fmt::format("- `{}`{}\n", each.label(),
+                        each.project_id.empty() ? "" : fmt::format(" <!-- project {} -->", each.project_id));
   }
   return text;
 }

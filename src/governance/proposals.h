@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/time.h"
 #include "scope/location.h"
 
 namespace banyan {
@@ -24,6 +25,7 @@ struct Prerequisite {
   std::string project;
   std::string id;
   std::string project_id;
+  bool unlisted = false;  // a person confirmed it, and prerequisites.md has lost it
 
   std::string label() const { return project + '/' + id; }
 };
@@ -32,7 +34,8 @@ struct Prerequisite {
 struct PrerequisiteStanding {
   Prerequisite proposal;  // under its project's present name
   bool applied = false;
-  std::string text;  // "applied", or why not: its state, or that it is missing or out of scope
+  std::string_view state;  // a proposal's, or "missing", "out_of_scope" or "unreadable"
+  std::string text;        // "applied", or why not: its state, or that it is missing or out of scope
 };
 
 /// A change under `openspec/changes`, as it is on disk now.
@@ -75,10 +78,23 @@ class Proposals {
   /// What speaks against Apply: prerequisites that are not applied, and tasks that lie in another root.
   std::vector<std::string> obstacles(const Proposal& proposal) const;
 
-  /// Only for what a person has agreed to.
-  void confirm(const Root& project, const std::string& id);
+  /// The first paragraph of proposal.md that is no heading or comment, shortened to a line.
+  std::string summary(const Proposal& proposal) const;
+
+  /// Only for what a person has agreed to. The prerequisites then hold whatever becomes of prerequisites.md, which
+  /// an agent can write. With `asked_at`, it does nothing if the id has been confirmed or archived since.
+  void confirm(const Root& project, const std::string& id, const std::vector<Prerequisite>& prerequisites,
+               std::optional<Timestamp> asked_at = {});
+
+  /// Names the content of its documents, tasks and prerequisites aside.
+  std::string content_id(const Proposal& proposal) const;
+  /// From now on the confirmation covers only this content, so it survives an undo, and does not pass to another
+  /// proposal of the same id once the archived one is deleted.
+  void note_archived(const Proposal& proposal, std::int64_t generation, const std::string& content);
 
   void note_apply_session(const std::string& session, const Proposal& proposal);
+  /// The fork of an Apply session is one too.
+  static void note_fork(Database& database, const std::string& original, const std::string& fork, const Root& owner);
   /// Those in this copy of its project, the oldest first.
   std::vector<std::string> apply_sessions(const Proposal& proposal) const;
   /// The id of the proposal that a session applies; empty for any other session.

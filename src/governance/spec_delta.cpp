@@ -1,6 +1,7 @@
 #include "governance/spec_delta.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -19,10 +20,10 @@ bool is_delta_section(const SpecSection& section) {
 
 /// The name in "- LABEL `### Requirement: NAME`", where the bullet and the backticks are optional.
 std::optional<std::string> listed_requirement(const SpecLine& line, std::string_view label) {
-  std::string_view rest = trim(line.text);
-  if (rest.find_first_of("-*+") == 0) rest = trim(rest.substr(1));
+  std::string_view rest = trim_spec_text(line.text);
+  if (rest.find_first_of("-*+") == 0) rest = trim_spec_text(rest.substr(1));
   if (line.fenced || !rest.starts_with(label)) return std::nullopt;
-  rest = trim(rest.substr(label.size()));
+  rest = trim_spec_text(rest.substr(label.size()));
   if (rest.starts_with('`')) rest = rest.substr(1, rest.size() - (rest.ends_with('`') ? 2 : 1));
   return requirement_name(rest);
 }
@@ -55,11 +56,16 @@ void note_unread_lines(const SpecSection& section, std::vector<std::string>& unr
   }
 }
 
-/// Nothing if it has only a template's comments, which OpenSpec does not carry over either.
-std::string delta_purpose(const SpecSection& section) {
-  const bool prose = std::ranges::any_of(spec_lines(section.intro),
-                                         [](const SpecLine& line) { return !line.fenced && !trim(line.text).empty(); });
-  return prose && section.intro.find("<!--") == std::string::npos ? std::string(trim(section.intro)) : "";
+/// OpenSpec carries none over that has a comment or only code, or that begins with a title.
+void read_purpose(const SpecSection& section, SpecDelta& delta) {
+  std::string prose = section.intro;
+  static const RE2 comment("(?s)<!--.*?(-->|$)");
+  const bool commented = RE2::GlobalReplace(&prose, comment, "") > 0;
+  const auto lines = spec_lines(prose);
+  const auto is_prose = [](const SpecLine& line) { return !line.fenced && !trim_spec_text(line.text).empty(); };
+  if (std::ranges::none_of(lines, is_prose)) return;
+  delta.purpose = trim_spec_text(section.intro);
+  delta.purpose_usable = !commented && !heading_title(*std::ranges::find_if(lines, is_prose), 1);
 }
 
 void require_consistent(const SpecDelta& delta) {
@@ -108,7 +114,7 @@ SpecDelta parse_spec_delta(std::string_view text) {
     } else if (!section.requirements.empty()) {
       refuse_requirement(section.requirements[0].name, "is not under `## ADDED Requirements` or the like");
     } else if (section.title == "purpose" && delta.purpose.empty()) {
-      delta.purpose = delta_purpose(section);
+      read_purpose(section, delta);
     }
   }
   require_consistent(delta);

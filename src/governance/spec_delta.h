@@ -12,6 +12,7 @@ struct RequirementRename {
 /// What a proposal changes in one spec.
 struct SpecDelta {
   std::string purpose;  // for a spec that is new
+  bool purpose_usable = false;
   std::vector<RequirementRename> renamed;
   std::vector<std::string> removed;
   std::vector<Requirement> modified;

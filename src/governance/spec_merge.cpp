@@ -1,6 +1,7 @@
 #include "governance/spec_merge.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <set>
@@ -80,9 +81,9 @@ class RequirementList {
   }
 
   void refuse_near_miss(const std::string& name, std::string_view except = {}) const {
-    const std::string folded = folded_name(name);
+    const RE2 alike("(?i)" + RE2::QuoteMeta(folded_name(name)), RE2::Quiet);
     for (const Requirement& each : list_) {
-      if (each.name == except || folded_name(each.name) != folded) continue;
+      if (each.name == except || !RE2::FullMatch(folded_name(each.name), alike)) continue;
       refuse_requirement(name, fmt::format("is spelt \"{}\" in the spec", printable(each.name)));
     }
   }
@@ -109,7 +110,7 @@ std::string new_spec_text(std::string_view capability, std::string_view proposal
   const std::string marker =
       fmt::format("TBD - created by archiving change {}. Update Purpose after archive.", proposal);
   return fmt::format("# {} Specification\n\n## Purpose\n{}\n\n## Requirements\n", capability,
-                     delta.purpose.empty() ? marker : delta.purpose);
+                     delta.purpose_usable ? delta.purpose : marker);
 }
 
 MergedSpec merge_spec(std::string_view spec, const SpecDelta& delta) {

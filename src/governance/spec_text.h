@@ -15,6 +15,12 @@ struct SpecLine {
 
 std::vector<SpecLine> spec_lines(std::string_view text);
 
+/// The line that opens a code block which nothing closes, so that it hides all that follows.
+std::optional<std::string_view> unclosed_fence(std::string_view text);
+
+/// OpenSpec takes a no-break space and its kin for a space, and pasted text has them.
+std::string with_plain_spaces(std::string_view text);
+
 /// The title, if the line is a heading of exactly this level.
 std::optional<std::string_view> heading_title(const SpecLine& line, std::size_t level);
 
@@ -42,7 +48,9 @@ struct SpecSection {
 
 std::vector<SpecSection> spec_sections(std::string_view text);
 
+// Both take all that OpenSpec takes for a space.
 std::string_view trim_end(std::string_view text);
+std::string_view trim_spec_text(std::string_view text);
 
 /// With one empty line for each run of them outside code blocks, and one line end at the end.
 std::string tidied_spec(std::string_view text);

@@ -122,6 +122,7 @@ std::vector<Submission> Submissions::select(const std::string& condition,
                                             "WHERE submission = ? ORDER BY rowid",
                                             {each.id})) {
       IntendedProposal proposal{entry.text(0), entry.text(1), entry.text(2), entry.text(3), entry.integer(4)};
+      proposal.submitted_at = each.submitted_at;
       for (const Row& needed : database_.query("SELECT name, id, project FROM submitted_prerequisites "
                                                "WHERE submission = ? AND owner = ? ORDER BY rowid",
                                                {each.id, proposal.project_id})) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/ids.h"
 
@@ -32,6 +34,18 @@ SessionRecord narrowed_record(const SessionRecord& wider, std::string_view writa
   scope.primary_index = scope.active_index = static_cast<std::size_t>(&project - wider.scope.roots.data());
   scope.roots[scope.primary_index].writable = true;
   return record;
+}
+
+SessionRecord narrowed_like(const SessionRecord& fork, const SessionRecord& earlier) {
+  const Root& owner = earlier.scope.primary();
+  if (!owner.writable) return narrowed_record(fork, {});
+  const auto same = std::ranges::find(fork.scope.roots, owner.project_id, &Root::project_id);
+  if (same == fork.scope.roots.end()) {
+    throw Error(ErrorKind::refused,
+                fmt::format("session {} writes only {}, which is not in the new scope", earlier.id, owner.name),
+                "Start another chat.");
+  }
+  return narrowed_record(fork, same->name);
 }
 
 }  // namespace banyan

@@ -16,4 +16,7 @@ SessionRecord same_scope_record(const SessionRecord& wider);
 /// agent state with sessions that can write more. Throws if `wider` cannot write the project.
 SessionRecord narrowed_record(const SessionRecord& wider, std::string_view writable_project);
 
+/// `fork`, with no more to write than the narrowed session that it continues.
+SessionRecord narrowed_like(const SessionRecord& fork, const SessionRecord& earlier);
+
 }  // namespace banyan

@@ -383,6 +383,10 @@ std::span<const char* const> migrations() {
           PRIMARY KEY (turn, project, path));
         CREATE INDEX lineage_by_file ON lineage_files (project, path);
       )sql",
+      R"sql(
+        ALTER TABLE confirmed_proposals ADD COLUMN prerequisites TEXT NOT NULL DEFAULT '';
+        ALTER TABLE confirmed_proposals ADD COLUMN archived_content TEXT NOT NULL DEFAULT '';
+      )sql",
   });
   return steps;
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { interruptEachStep, picture } from "./support/crash.js";
+import { interruptEachStep, picture, sampled } from "./support/crash.js";
 import {
   change,
   openspec,
@@ -15,6 +15,7 @@ import {
   section,
   spec,
 } from "./support/proposals.js";
+import { openTerminal } from "./support/terminal.js";
 import { createProjects } from "./support/tools.js";
 
 const USERS = "openspec/specs/users/spec.md";
@@ -45,12 +46,23 @@ const CAPABILITIES = {
   "two-sections": [THREE, ADD + section("ADDED", requirement("Avatar"))],
   crlf: [crlf(THREE), crlf(section("MODIFIED", requirement("Größe 大", "grow")) + ADD)],
   bom: [`\ufeff${THREE}`, `\ufeff${ADD}`],
-  fences: [spec(requirement("Name") + FENCE, requirement("Last")), section("ADDED", requirement("Nick") + FENCE) + FENCE],
+  fences: [
+    spec(requirement("Name") + FENCE, requirement("Last")),
+    section("ADDED", requirement("Nick") + FENCE) + FENCE,
+  ],
   untidy: [`${THREE.replace("## Requirements\n", "\n\n## Requirements\nIntro.  \n\n\n")}\n\n\n## Notes\nKept.`, ADD],
   "no-requirements-yet": [`# users\n\n${PURPOSE}`, ADD],
-  "already-there": [`${spec(requirement("Nick"), requirement("Other"))}\n\n\n`, ADD + section("RENAMED", rename("Gone", "Other"))],
+  "already-there": [
+    `${spec(requirement("Nick"), requirement("Other"))}\n\n\n`,
+    ADD + section("RENAMED", rename("Gone", "Other")),
+  ],
   new: [undefined, `${PURPOSE}\n${ADD}`],
   "new-without-purpose": [undefined, `## Purpose\n<!-- later -->\n\n${ADD}`],
+  "new-with-comment": [undefined, `${PURPOSE}<!-- check -->\n\n${ADD}`],
+  pasted: [
+    THREE.replace("### Requirement: Login", "###\u00a0Requirement:\u00a0Login\u00a0"),
+    section("REMOVED", "### Requirement: Größe 大\u3000\n"),
+  ],
   "nested/données": [undefined, ADD],
   retired: [spec(requirement("Name")), section("REMOVED", "### Requirement: Name\n")],
 };
@@ -64,7 +76,10 @@ test("Banyan's archive yields the same files as openspec archive", (t) => {
     ...change("many", Object.fromEntries(entries.map(([name, [, delta]]) => [name, delta])), {
       ".openspec.yaml": "schema: spec-driven\nretire_capabilities: true\n",
     }),
-    ...change("2020-01-02-next", { all: section("RENAMED", rename("Nick", "Alias")), new: section("ADDED", requirement("B")) }),
+    ...change("2020-01-02-next", {
+      all: section("RENAMED", rename("Nick", "Alias")),
+      new: section("ADDED", requirement("B")),
+    }),
   };
   const { world, proposal } = shop(t, files);
   world.mkdir("theirs", files);
@@ -77,7 +92,10 @@ test("Banyan's archive yields the same files as openspec archive", (t) => {
   world.write("theirs/openspec/specs/bom/spec.md", `\ufeff${world.read("theirs/openspec/specs/bom/spec.md")}`);
   const relative = (name) =>
     Object.fromEntries(
-      Object.entries(picture(world.path(name))).map(([file, content]) => [file.slice(world.path(name).length), content]),
+      Object.entries(picture(world.path(name))).map(([file, content]) => [
+        file.slice(world.path(name).length),
+        content,
+      ]),
     );
   assert.deepEqual(relative("api"), relative("theirs"));
   assert.match(world.read("api/openspec/specs/all/spec.md"), /Full name[^]*Login[^]*Alias[^]*Avatar/);
@@ -118,6 +136,8 @@ test("a delta that does not fit is refused by the requirement's name, and nothin
   const misfits = [
     [section("ADDED", requirement("Name", "differ")), /"Name" is ADDED, but/],
     [section("ADDED", requirement("name")), /"name" is spelt "Name"/],
+    [section("ADDED", requirement("GRÖßE 大")), /is spelt "Größe 大"/],
+    [section("ADDED", `${requirement("Nick")}~~~\n`) + section("REMOVED", "### Requirement: Name\n"), /never closed/],
     [section("ADDED", requirement("Bare", "be", [])), /"Bare" has no `#### Scenario/],
     [section("MODIFIED", requirement("Übel")), /"Übel" is MODIFIED, but/],
     [section("MODIFIED", requirement("Login", "ask", ["Good"])), /"Login" is MODIFIED without its scenario "Bad"/],
@@ -130,7 +150,10 @@ test("a delta that does not fit is refused by the requirement's name, and nothin
     [ADD + section("RENAME", rename("Name", "New")), /FROM.*Name.* is not in a delta's form/],
     [section("ADDED", "### Avatar\n", requirement("Nick")), /"### Avatar" in .* is not in a delta's form/],
     [`${ADD}## Notes\n${requirement("Astray")}`, /"Astray" is not under/],
-    [section("REMOVED", ...["Name", "Größe 大", "Login"].map((each) => requirement(each))), /"Login" is the spec's last/],
+    [
+      section("REMOVED", ...["Name", "Größe 大", "Login"].map((each) => requirement(each))),
+      /"Login" is the spec's last/,
+    ],
   ];
   const changes = misfits.map(([delta], index) => change(`c${index}`, { first: ADD, users: delta }));
   const { world, proposal, all } = shop(t, Object.assign({ [USERS]: THREE }, ...changes, change("out", { link: ADD })));
@@ -141,6 +164,43 @@ test("a delta that does not fit is refused by the requirement's name, and nothin
   );
   assert.match(proposal.run("archive", "api/out", "--yes").stderr, /leads to web:spec.md/);
   assert.deepEqual(all(), before);
+});
+
+test("a delta that the merge would not see keeps its proposal out of the archive", (t) => {
+  const { world, proposal } = shop(t, {
+    [USERS]: THREE,
+    ...change("team/nick", { users: ADD }),
+    ...change("astray", {}, { "spec/users/spec.md": ADD }),
+    ...change("shouted", {}, { "specs/users/SPEC.MD": ADD }),
+    ...change("skipped", { users: ADD }, { ".openspec.yaml": "skip_specs: true\n" }),
+    ...change("linked", {}),
+    ...change("purpose", { users: `## Purpose\nAnother.\n${ADD}` }),
+  });
+  world.symlink("../../astray/spec/users", "api/openspec/changes/linked/specs/users");
+  const causes = {
+    team: /another change/,
+    astray: /outside specs/,
+    shouted: /must be at/,
+    skipped: /skip_specs/,
+    linked: /is a link/,
+  };
+  for (const [id, cause] of Object.entries(causes))
+    assert.match(proposal.run("archive", `api/${id}`, "--yes").stderr, cause);
+  const { can_archive: ready, warnings } = proposal.json("archive", "api/purpose", "--preview");
+  assert.ok(ready);
+  assert.match(warnings[0], /Purpose is left out/);
+  assert.ok(!world.exists("api/openspec/changes/archive"));
+});
+
+test("a delta that is edited while the question is open is not archived unmerged", async (t) => {
+  const { world, proposal } = shop(t, { [USERS]: THREE, ...change("nick", { users: ADD }) });
+  const terminal = openTerminal(t, world, ["-w", "shop", "proposal", "archive", "api/nick"]);
+  await terminal.waitFor(/added +Nick\nArchive it\?/);
+  world.write("api/openspec/changes/nick/specs/users/spec.md", ADD + requirement("Later"));
+  terminal.press("y", "Enter");
+  await terminal.waitFor(/changed since the preview/);
+  assert.equal(world.read(`api/${USERS}`), THREE);
+  assert.deepEqual(proposal.states(), { "api/nick": "unconfirmed" });
 });
 
 for (const errno of [undefined, "ENOSPC"]) {
@@ -154,8 +214,7 @@ for (const errno of [undefined, "ENOSPC"]) {
     const after = contents();
     const calls = await interruptEachStep(world, {
       errno,
-      // Most steps are the store's own writes. BANYAN_EVERY_STEP=1 tries them all.
-      stride: () => (process.env.BANYAN_EVERY_STEP ? 1 : 3),
+      stride: () => sampled(3), // Most steps are the store's own writes.
       prepare() {
         fs.rmSync(world.path("api/openspec"), { recursive: true });
         world.mkdir("api", files);

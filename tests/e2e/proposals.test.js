@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 
 import { script } from "./support/agents.js";
+import { picture } from "./support/crash.js";
 import { directionCommands } from "./support/directions.js";
 import { change, projectIds, proposalCommands } from "./support/proposals.js";
 import { createShop } from "./support/shop.js";
@@ -67,7 +68,8 @@ test("a set that makes no sense is refused, from an agent and from a person", (t
   submit({ needs: ["web=api/nothing"] }, /api has no proposal nothing/);
   submit({ proposals: ["api/a: x", "api/b: y"], needs: [] }, /two proposals for api/);
   submit({ proposals: ["api/a"], needs: [] }, /which contract changes/);
-  for (const id of ["../up", "Upper", "archive", ""]) submit({ proposals: [`api/${id}: x`] }, /cannot be a proposal's id/);
+  for (const id of ["../up", "Upper", "archive", ""])
+    submit({ proposals: [`api/${id}: x`] }, /cannot be a proposal's id/);
   assert.deepEqual(world.json(["inbox"]).items, []);
 
   const proposal = proposalCommands(world);
@@ -76,6 +78,9 @@ test("a set that makes no sense is refused, from an agent and from a person", (t
   proposal.ok("create", "web/b");
   assertRefused(proposal.run("create", "api/a", "web/b"), /exists already/);
   assert.ok(!world.exists("api/openspec"));
+  world.write("web/openspec/changes/c", "a file");
+  assertRefused(proposal.run("create", "api/a", "web/c"), /in the way/);
+  assert.deepEqual(proposal.states(), { "web/b": "confirmed" });
 });
 
 test("neither --approve all nor a command in the sandbox confirms anything", (t) => {
@@ -116,7 +121,10 @@ test("the agent is told how to split a goal, and learns the answer to its plan o
 });
 
 test("at the chat prompt the user answers, and the agent goes on", async (t) => {
-  const scripts = { plan: [mcp("submit_plan", { title: "Cache", text: "Measure" })], set: [mcp("submit_proposals", SET)] };
+  const scripts = {
+    plan: [mcp("submit_plan", { title: "Cache", text: "Measure" })],
+    set: [mcp("submit_proposals", SET)],
+  };
   const { world, agent } = createShop(t, { scripts });
   const terminal = openTerminal(t, world, ["-w", "shop"]);
   await terminal.enter("plan");
@@ -142,7 +150,7 @@ test("Apply waits for confirmation and prerequisites, writes only the owner and 
   const [first, second] = proposal.json("list").proposals;
   assert.deepEqual([first.can_apply, second.can_apply, second.tasks_total], [true, false, 2]);
   assert.deepEqual(second.prerequisites, [
-    { proposal: first.proposal, applied: false, standing: "confirmed, 0/1 tasks" },
+    { proposal: first.proposal, applied: false, state: "confirmed", standing: "confirmed, 0/1 tasks" },
   ]);
 
   const { status, stdout, stderr } = proposal.run("apply", "web/use-field", "--force");
@@ -173,8 +181,19 @@ test("a prerequisite counts however it is listed, and one that cannot be read bl
     world.write("web/openspec/changes/next/prerequisites.md", `# Before\r\n\r\nRead and/or ask.\r\n${text}`);
     return proposal.json("show", "web/next");
   };
-  for (const line of ["api/first", "1. api/first.", "- [ ] `api/first`", "* **api/first**: the field", "+ api/first (why)"]) {
-    assert.deepEqual(read(line).prerequisites.map((each) => each.proposal), ["api/first"], line);
+  for (const line of [
+    "api/first",
+    "1. api/first.",
+    "- [ ] `api/first`",
+    "* **api/first**: the field",
+    "+ api/first (why)",
+    "-\u00a0api/first",
+  ]) {
+    assert.deepEqual(
+      read(line).prerequisites.map((each) => each.proposal),
+      ["api/first"],
+      line,
+    );
   }
   assert.match(read("- the first").obstacles[0], /"- the first" in prerequisites.md is not PROJECT\/ID/);
 });
@@ -192,10 +211,111 @@ test("a confirmation covers one use of an id, and a later set adds its prerequis
   assert.equal(proposal.states()["api/add-field"], "confirmed");
 
   world.mkdir("api/openspec/changes/archive");
-  fs.renameSync(world.path("api/openspec/changes/add-field"), world.path("api/openspec/changes/archive/2020-01-02-add-field"));
+  fs.renameSync(
+    world.path("api/openspec/changes/add-field"),
+    world.path("api/openspec/changes/archive/2020-01-02-add-field"),
+  );
   tools.refused("create_proposal", { project_id: ids.api }, /is archived/);
   world.mkdir("api", change("add-field", {}));
   assert.equal(proposal.states()["api/add-field"], "unconfirmed");
+});
+
+test("confirming a set confirms no documents that were there before", (t) => {
+  const { world, ids, tools } = shopWithSession(t);
+  const proposal = proposalCommands(world);
+  world.ok(["inbox", "approve", tools.data("submit_proposals", SET).id]);
+  world.mkdir("api", change("add-field", {}));
+  tools.refused("create_proposal", { project_id: ids.api }, /exists already, and no person has confirmed it/);
+  tools.refused("submit_proposals", SET, /exists already, and no person has confirmed it/);
+  assert.deepEqual(proposal.states(), { "api/add-field": "unconfirmed" });
+  proposal.ok("confirm", "api/add-field");
+  tools.ok("create_proposal", { project_id: ids.api });
+});
+
+test("an agent can neither drop a confirmed prerequisite nor reuse a spent confirmation", (t) => {
+  const { world, ids, tools } = shopWithSession(t);
+  const proposal = proposalCommands(world);
+  world.ok(["inbox", "approve", tools.data("submit_proposals", SET).id]);
+  for (const id of [ids.api, ids.web]) tools.ok("create_proposal", { project_id: id });
+  tools.ok("write", { path: "web:openspec/changes/use-field/prerequisites.md", content: "None.\n" });
+  assertRefused(
+    proposal.run("apply", "web/use-field"),
+    /api\/add-field is not applied.*until `banyan proposal confirm/,
+  );
+  assert.equal(proposal.json("confirm", "web/use-field").proposals[0].can_apply, true);
+
+  world.write("api/openspec/changes/add-field/tasks.md", "- [x] all\n");
+  tools.ok("archive_proposal", { proposal: "api/add-field" });
+  tools.ok("remove", { path: "api:openspec" });
+  tools.ok("create_proposal", { project_id: ids.api });
+  world.write("api/openspec/changes/add-field/design.md", "Something else");
+  assert.equal(proposal.states()["api/add-field"], "unconfirmed");
+  proposal.ok("confirm", "api/add-field");
+  assert.equal(proposal.states()["api/add-field"], "confirmed");
+});
+
+test("the listing has the order of the proposals, and showing one gives every document", (t) => {
+  const { world } = createShop(t);
+  const proposal = proposalCommands(world);
+  proposal.ok("create", "api/a: User gains <b>nick</b>", "web/b", "--needs", "web=api");
+  const after = (...labels) => ({ "prerequisites.md": labels.map((each) => `- ${each}\n`).join("") });
+  world.mkdir("api", {
+    ...change("c", { users: "delta" }, { ...after("api/a", "web/b", "web/gone", "far/x"), "notes.md": "\0\0\x01" }),
+    ...change("loop", {}, { ...after("api/loop"), "tasks.md": "-\u00a0[\u00a0] pasted\n- [x] b\n  and more\n" }),
+  });
+  const listed = Object.fromEntries(proposal.json("list").proposals.map((each) => [each.id, each]));
+  assert.deepEqual(
+    ["a", "b", "c", "loop"].map((id) => listed[id].stage),
+    [0, 1, 2, null],
+  );
+  assert.deepEqual(
+    listed.c.prerequisites.map(({ state }) => state),
+    ["confirmed", "confirmed", "missing", "out_of_scope"],
+  );
+  assert.deepEqual([listed.a.summary, listed.b.summary], ["User gains <b>nick</b>", ""]);
+  assert.match(listed.c.summary, /^Callers need .* with\.$/);
+  assert.deepEqual([listed.loop.tasks_done, listed.loop.tasks_total], [1, 2]);
+
+  assert.deepEqual(
+    proposal.json("show", "api/c").documents.map(({ path, unreadable }) => [path, unreadable !== null]),
+    [
+      ["proposal.md", false],
+      ["tasks.md", false],
+      ["notes.md", true],
+      ["prerequisites.md", false],
+      ["specs/users/spec.md", false],
+    ],
+  );
+  assert.match(proposal.ok("show", "api/loop"), /and more/);
+});
+
+test("no tool, command or fork of an Apply session writes another root", (t) => {
+  const { world, api, web } = createShop(t);
+  const inner = world.repo("web/inner");
+  world.ok(["-w", "shop", "project", "add", inner]);
+  world.ok(["-w", "shop", "context", "add", world.mkdir("tools"), "--role", "tooling", "--writable"]);
+  const proposal = proposalCommands(world);
+  proposal.ok("create", "api/first", "web/next");
+  world.write("api/openspec/changes/first/tasks.md", "- [x] all\n");
+  world.symlink(api, "web/link");
+  proposal.ok("apply", "web/next");
+  const [session] = proposal.json("show", "web/next").apply_sessions;
+  const fork = world.ok(["session", "fork", session, "--add-dir", api]).trim();
+  assertRefused(world.run(["session", "fork", session, "--no-sandbox"]), /only the sandbox keeps/);
+  assert.deepEqual(proposal.json("show", "web/next").apply_sessions, [session, fork]);
+
+  const others = () => [picture(api, inner, world.path("tools")), world.git(api, "for-each-ref")];
+  const before = others();
+  const attempts = `touch ../api/x link/x inner/x ../tools/x; git -C ../api branch x; mv inner moved; touch own`;
+  for (const id of [session, fork]) {
+    const tools = toolsIn(world, { flags: ["-s", id] });
+    for (const path of ["api:x", "link/x", "inner/x"]) tools.refused("write", { path, content: "" }, /read-only/);
+    tools.refused("archive_proposal", { proposal: "api/first" }, /read-only/);
+    tools.refused("submit_proposals", { proposals: ["api/more: x"] }, /read-only/);
+    tools.ok("run_command", { command: attempts });
+    fs.rmSync(`${web}/own`);
+  }
+  assert.deepEqual(others(), before);
 });
 
 test("a detached Apply is a chat that can be found, answered and followed", async (t) => {
@@ -204,13 +324,11 @@ test("a detached Apply is a chat that can be found, answered and followed", asyn
   const proposal = proposalCommands(world);
   proposal.ok("create", "web/use-field");
   const { session } = proposal.json("apply", "web/use-field", "--detach", "--approve", "ask", "-p", "Be brief");
-  const { apply_sessions: sessions, documents } = proposal.json("show", "web/use-field");
-  assert.deepEqual(sessions, [session]);
-  assert.deepEqual(documents.map(({ path }) => path), ["proposal.md", "design.md", "tasks.md"]);
-  assert.equal(documents[1].text, world.read("web/openspec/changes/use-field/design.md"));
-
   await eventually(() => world.json(["inbox"]).items.length > 0, { timeout: 60_000 });
   assertRefused(proposal.run("apply", "web/use-field"), new RegExp(`session ${session} is applying it now`));
+  const shown = proposal.json("show", "web/use-field");
+  assert.deepEqual([shown.apply_sessions, shown.running_session, shown.can_apply], [[session], session, false]);
+  assertRefused(proposal.run("archive", "web/use-field", "--yes"), /is applying it now/);
   world.ok(["inbox", "approve", world.json(["inbox"]).items[0].id]);
   assert.equal(transcript(session).at(-1).type, "turn_end");
   assert.match(agent.prompts()[0], /Apply the proposal web[^]*Be brief/);
@@ -221,12 +339,18 @@ test("under -d, Apply and Archive work in the owner's worktree", (t) => {
   const tick = "sed -i 's/\\[ \\]/[x]/' openspec/changes/*/tasks.md; git add -A; git commit -qm Applied";
   const { world, agent, api } = createShop(t);
   const paths = directionCommands(world).open("next");
-  agent.setOptions({ otherwise: [{ shell: tick }, { shell: `touch '${paths.web}/stray' '${api}/stray'` }] });
+  agent.setOptions({
+    otherwise: [
+      { shell: tick },
+      { shell: `touch '${paths.web}/stray' '${api}/stray'; git -C '${paths.web}' commit --allow-empty -m Stray` },
+    ],
+  });
   const proposal = proposalCommands(world, "-d", "next");
   proposal.ok("create", "api/add-field");
   proposal.ok("apply", "api/add-field");
   assert.equal(world.git(paths.api, "log", "-1", "--format=%s"), "Applied");
   assert.ok(!fs.existsSync(`${paths.web}/stray`) && !fs.existsSync(`${api}/stray`));
+  assert.equal(world.git(paths.web, "log", "-1", "--format=%s"), "Initial commit");
   proposal.ok("archive", "api/add-field", "--yes");
   assert.deepEqual(proposal.states("--all"), { "api/add-field": "archived" });
   assert.ok(!world.exists("api/openspec"));
