@@ -1,0 +1,126 @@
+import "./inbox.css";
+import { CirclePause, GitPullRequestArrow, ListChecks, ShieldQuestion } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { useAction } from "../daemon/actions";
+import { TextDiff } from "../diff/TextDiff";
+import { paths } from "../paths";
+import { Button } from "../ui/Button";
+import { Markdown } from "../ui/Markdown";
+import { Badge, Callout, Message } from "../ui/Status";
+import { Time } from "../ui/View";
+
+interface IntendedProposal {
+  proposal: string;
+  project: string;
+  id: string;
+  change: string;
+  prerequisites: string[];
+}
+
+/** An element of the operation `inbox`'s `items`. */
+export type InboxItem = {
+  id: string;
+  title: string;
+  origin: string;
+  details: string[];
+  since: string;
+  session: string | null;
+  workspace_id: string | null;
+  direction: string;
+} & (
+  | { kind: "permission"; tool: { diffs: { path: string; old_text: string; new_text: string; too_large?: boolean }[] } }
+  | { kind: "halt" }
+  | { kind: "plan"; text: string }
+  | { kind: "proposals"; proposals: IntendedProposal[] }
+);
+
+const KINDS = {
+  permission: { icon: ShieldQuestion, approve: "Allow", reject: "Reject" },
+  halt: { icon: CirclePause, approve: "Go on", reject: "Stop" },
+  plan: { icon: ListChecks, approve: "Approve", reject: "Reject" },
+  proposals: { icon: GitPullRequestArrow, approve: "Confirm", reject: "Reject" },
+};
+
+function ProposalSet({ proposals }: { proposals: IntendedProposal[] }): ReactNode {
+  return (
+    <ol className="inbox-proposals" aria-label="Proposals">
+      {proposals.map(({ proposal, project, id, change, prerequisites }) => (
+        <li key={proposal}>
+          <div className="row">
+            <Badge tone="info">{project}</Badge>
+            <code className="clip">{id}</code>
+            <span className="grow" />
+            {prerequisites.length > 0 && <span className="muted small">after {prerequisites.join(", ")}</span>}
+          </div>
+          <p className="lines">
+            <Message text={change} />
+          </p>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Subject({ item }: { item: InboxItem }): ReactNode {
+  if (item.kind === "plan") return <Markdown text={item.text} />;
+  if (item.kind === "proposals") return <ProposalSet proposals={item.proposals} />;
+  if (item.kind === "halt") {
+    return (
+      <p className="lines">
+        <Message text={item.details.join("\n")} />
+      </p>
+    );
+  }
+  if (item.tool.diffs.length === 0) {
+    return item.details.length > 0 && <pre className="inbox-input lines">{item.details.join("\n")}</pre>;
+  }
+  return item.tool.diffs.map(({ path, old_text, new_text, too_large }, index) =>
+    too_large ? (
+      <Callout key={index} tone="warning">{`The edit of ${path} is too large to show.`}</Callout>
+    ) : (
+      <TextDiff key={index} path={path} oldText={old_text} newText={new_text} />
+    ),
+  );
+}
+
+/** One thing that waits for the user, with the buttons that answer it. */
+export function InboxCard({ item }: { item: InboxItem }): ReactNode {
+  const { run, pending } = useAction();
+  const [location] = useLocation();
+  const { icon: Icon, approve, reject } = KINDS[item.kind];
+  const answer = (operation: string, always?: boolean) => () => void run(operation, { id: item.id, always });
+  const session = item.session && item.workspace_id && paths.session(item.session);
+  return (
+    <article className="inbox-card panel stack" aria-label={item.title} tabIndex={-1}>
+      <header className="row">
+        <Icon />
+        <h3 className="grow lines">{item.title}</h3>
+        <Time value={item.since} />
+      </header>
+      <div className="inbox-subject stack" tabIndex={item.details.length > 0 ? 0 : undefined}>
+        <Subject item={item} />
+      </div>
+      <footer className="row">
+        <Button look="primary" data-answer="approve" disabled={pending} onClick={answer("inbox.approve")}>
+          {approve}
+        </Button>
+        {item.kind === "permission" && (
+          <Button disabled={pending} onClick={answer("inbox.approve", true)}>
+            Always allow
+          </Button>
+        )}
+        <Button data-answer="reject" disabled={pending} onClick={answer("inbox.reject")}>
+          {reject}
+        </Button>
+        <span className="grow" />
+        {session && session !== location && (
+          <Link className="muted small clip" href={paths.workspace(item.workspace_id!, session)}>
+            From {item.origin}
+          </Link>
+        )}
+        {!session && <span className="muted small clip">From {item.origin}</span>}
+      </footer>
+    </article>
+  );
+}
