@@ -27,8 +27,13 @@ export const paths = {
 
   overview: "/overview",
   tasks: "/tasks",
+  task: (id: string): string => withQuery("/tasks", { id }),
   proposals: "/proposals",
+  /** `id` is `PROJECT/ID`. */
+  proposal: (id: string, direction?: string): string => withQuery("/proposals", { id, direction }),
+  proposalOrder: "/proposals/order",
   specs: "/specs",
   knowledge: "/knowledge",
+  knowledgeEntry: (id: string, direction?: string): string => withQuery("/knowledge", { id, direction }),
   settings: "/settings",
 };

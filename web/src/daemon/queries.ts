@@ -14,6 +14,7 @@ import { useTarget } from "./workspace";
 
 // An editor tells the daemon nothing, so answers are also asked for again this often.
 const POLL_MS = 4000;
+const COSTLY_POLL_MS = 60_000;
 const CHANGE_PAUSE_MS = 400;
 
 export const queries = new QueryClient({ defaultOptions: { queries: { retry: false } } });
@@ -23,6 +24,8 @@ export interface ReadOptions extends Target {
   enabled?: boolean;
   /** The answer cannot change, or is too costly to ask for again. */
   fixed?: boolean;
+  /** Asks again after a change, but seldom otherwise. */
+  costly?: boolean;
   /** Shows the answer to the previous arguments until the new one is there. */
   keepPrevious?: boolean;
 }
@@ -34,7 +37,7 @@ export interface Answer<Data> extends Reply<Data> {
 function useAnswer<Data, Selected>(
   operation: string,
   args: Arguments,
-  { enabled, fixed, keepPrevious, tool, ...given }: ReadOptions,
+  { enabled, fixed, costly, keepPrevious, tool, ...given }: ReadOptions,
   select: (answer: Answer<Data>) => Selected,
 ): UseQueryResult<Selected> {
   const target = useTarget(given);
@@ -47,7 +50,7 @@ function useAnswer<Data, Selected>(
     },
     select,
     enabled,
-    ...(fixed ? { staleTime: "static", gcTime: 0 } : { refetchInterval: POLL_MS }),
+    ...(fixed ? { staleTime: "static", gcTime: 0 } : { refetchInterval: costly ? COSTLY_POLL_MS : POLL_MS }),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }

@@ -59,7 +59,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: { title: string; hr
           key={href}
           href={href}
           className="button quiet"
-          aria-current={decodeURI(href) === location ? "page" : undefined}
+          aria-current={decodeURI(href.replace(/\?.*/, "")) === location ? "page" : undefined}
         >
           {title}
         </Link>
