@@ -35,7 +35,7 @@ std::string read_footer(const Page& page, std::uint64_t first) {
 
 Reply read_tool(Request& request) {
   const Location file = path_argument(request, "path", Intent::read);
-  PageRequest wanted;
+  WantedPage wanted;
   wanted.first_line = std::max<std::int64_t>(request.number("offset", 1), 1);
   wanted.line_count = request.number("limit", wanted.line_count);
   wanted.column = request.number("column", 0);

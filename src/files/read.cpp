@@ -91,7 +91,7 @@ class LineCursor {
 
 }  // namespace
 
-Page read_page(const Location& file, const PageRequest& request, const std::stop_token& stop) {
+Page read_page(const Location& file, const WantedPage& request, const std::stop_token& stop) {
   const Fd input = file.open_file();
   LineCursor cursor(input, stop);
   Page page{.size = status_of(input).size};

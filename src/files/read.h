@@ -10,7 +10,7 @@
 
 namespace banyan {
 
-struct PageRequest {
+struct WantedPage {
   std::uint64_t first_line = 1;
   std::uint64_t line_count = 2000;
   std::uint64_t column = 0;  // the byte, from 1, at which to enter the first line; it may then fill the page
@@ -33,7 +33,7 @@ struct Page {
 };
 
 /// Memory is bounded by the page, whatever the size of the file or of its lines.
-Page read_page(const Location& file, const PageRequest& request, const std::stop_token& stop = {});
+Page read_page(const Location& file, const WantedPage& request, const std::stop_token& stop = {});
 
 /// Lines as UTF-8 with their own line ends and nothing cut, for a caller that may write them back.
 /// Refuses a binary file, and more than 32 MB of text.

@@ -50,7 +50,10 @@ void Chat::use_agent(const std::string& agent) {
   require_idle();
   const std::lock_guard lock(agent_mutex_);
   conversation_.reset();
-  selected_.clear();
+  {
+    const std::lock_guard selecting(selected_mutex_);
+    selected_.clear();
+  }
   Database& database = session_.host().database;
   if (load_chat_record(database, session_.id()).agent != agent) save_chat_record(database, session_.id(), {agent});
 }
@@ -71,11 +74,24 @@ std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const 
 
   conversation_.reset();
   auto started = std::make_shared<Conversation>(reach_, transcript_, permissions_, approval, either.get_token());
-  for (const auto& [kind, id] : std::exchange(selected_, {})) {
-    started->select(kind, id, either.get_token());
-    selected_[kind] = id;
-  }
+  select_again(*started, either.get_token());
   return conversation_ = started;
+}
+
+void Chat::select_again(Conversation& started, const std::stop_token& stop) {
+  std::unique_lock lock(selected_mutex_);
+  const auto selected = selected_;
+  lock.unlock();
+  for (const auto& [kind, id] : selected) {
+    try {
+      started.select(kind, id, stop);
+    } catch (const Error&) {
+      // A choice that the agent no longer offers would fail every later start. A cancelled one still holds.
+      lock.lock();
+      if (!stop.stop_requested()) selected_.erase(kind);
+      throw;
+    }
+  }
 }
 
 AgentControls Chat::controls(Approval approval, const std::stop_token& stop) {
@@ -86,12 +102,12 @@ AgentControls Chat::controls(Approval approval, const std::stop_token& stop) {
 void Chat::select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop) {
   require_idle();
   ready_conversation(approval, stop)->select(kind, id, stop);
-  const std::lock_guard lock(agent_mutex_);
+  const std::lock_guard lock(selected_mutex_);
   selected_[kind] = id;
 }
 
 std::string Chat::selected_mode() {
-  const std::lock_guard lock(agent_mutex_);
+  const std::lock_guard lock(selected_mutex_);
   return selected_.contains(SelectorKind::mode) ? selected_.at(SelectorKind::mode) : std::string();
 }
 

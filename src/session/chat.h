@@ -55,6 +55,7 @@ class Chat : public SessionPart {
  private:
   void require_idle() const;
   std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
+  void select_again(Conversation& started, const std::stop_token& stop);
   void run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,
                 const std::stop_token& cancel);
   std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
@@ -70,6 +71,8 @@ class Chat : public SessionPart {
 
   std::mutex agent_mutex_;  // held while an agent starts, which takes seconds
   std::shared_ptr<Conversation> conversation_;
+
+  std::mutex selected_mutex_;  // its own, since a member asks for its parent's mode and must not wait for that start
   std::map<SelectorKind, std::string> selected_;  // by the user, and so again after a restart
 
   mutable std::recursive_mutex turn_mutex_;

@@ -75,6 +75,23 @@ test("uses the user's settings, and nothing of the repository's but the URL", (t
   assert.ok(!world.exists("ran"));
 });
 
+test("--remote chooses the remote, and a token in its URL is never shown", (t) => {
+  const { world, api, copy, commit, direction, push, onRemote } = shopWithRemotes(t);
+  commit(copy.api, { a: "a\n" });
+  // Should the dry run push after all, it does not reach the network.
+  world.git(".", "config", "--global", "protocol.https.allow", "never");
+  world.git(api, "remote", "add", "forge", "https://me:s3cret@forge.invalid/api.git");
+  for (const flags of [[], ["--json"]]) {
+    const { stdout, stderr } = direction("push", "x", "--dry-run", "--remote", "forge", ...flags);
+    assert.match(stdout, /https:\/\/forge\.invalid\/api\.git/);
+    assert.doesNotMatch(stdout + stderr, /s3cret/);
+  }
+  world.git(".", "clone", "--quiet", "--bare", "api.git", "my fork.git");
+  world.git(api, "remote", "add", "fork", "../my fork.git");
+  assert.deepEqual(push("--remote", "fork"), ["pushed", "unchanged"]);
+  assert.deepEqual([onRemote("my fork"), onRemote("api")], ["Change", ""]);
+});
+
 test("sends LFS objects", (t) => {
   const { world, copy, commit, push } = shopWithRemotes(t);
   if (world.exec("git", ["lfs", "install", "--skip-repo"]).status !== 0) return t.skip("git-lfs is not installed");

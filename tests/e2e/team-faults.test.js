@@ -63,12 +63,27 @@ test("a member that is sent a message while it works reports on both turns", asy
   await told(/Member one \S+ done[^]*First\.[^]*Second\./);
 });
 
+test("an orchestrator whose agent hangs as it starts holds up no member", async (t) => {
+  const { world, agent, lead, atGate, openGate, prompted, reaches } = createTeam(t);
+  world.configure("[chat]\nstart_timeout = 600");
+  lead(start("one", {}, atGate));
+  await prompted(2);
+  lead(send("one", { say: "Second." }));
+  const starts = agent.received("start").length;
+  agent.setOptions({ startup: [{ hang: true }] });
+  world.start(["-w", "shop", "direction", "chat", "mainline", "-p", "Anything new?"]);
+  await soon(() => agent.received("start").length > starts);
+  openGate();
+  assert.match((await reaches("one", "done")).result, /Second\./);
+});
+
 test("a wait from outside the orchestrator's turn, cancelled or not, takes no result from it", async (t) => {
   const { world, show, lead, atGate, openGate, told } = createTeam(t);
   lead(start("one", {}, atGate, { say: "Found it." }));
   const server = world.start(["mcp", "-s", show("mainline").orchestrator.session], { input: null });
   const post = (message) => server.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  for (const id of [1, 2]) post({ id, method: "tools/call", params: { name: "member_wait", arguments: { members: ["one"] } } });
+  for (const id of [1, 2])
+    post({ id, method: "tools/call", params: { name: "member_wait", arguments: { members: ["one"] } } });
   post({ method: "notifications/cancelled", params: { requestId: 1 } });
   post({ id: 3, method: "ping" });
   await once(server.child.stdout, "data");

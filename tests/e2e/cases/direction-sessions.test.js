@@ -183,6 +183,7 @@ test("links stand in for other roots, and each direction has its ports", (t) => 
   const port = output(inside("x", "echo $BANYAN_PORT"));
   assert.ok(Math.abs(Number(output(inside("y", "echo $BANYAN_PORT"))) - Number(port)) >= 10);
   assert.equal(world.ok([...IN_X, "run", "--no-sandbox", "--", "printenv", "BANYAN_PORT"]).trim(), port);
+  assert.match(world.toolOk("run_command", { command: "echo port=$BANYAN_PORT" }, { flags: IN_X }), RegExp(`=${port}`));
 });
 
 test("projects in one repository share a worktree, the one left out read-only", (t) => {
@@ -263,6 +264,7 @@ test("a chat is briefed on its direction, and --continue stays in it", (t) => {
   const chat = (...flags) => parseEvents(world.ok(["-w", "shop", "chat", "--json", "-p", "hi", ...flags]))[0].session;
   const inDirection = chat("-d", "x");
   assert.match(agent.prompts()[0], new RegExp(`direction x[^]*api: branch ${branch}, from main[^]*BANYAN_PORT`));
+  assert.match(agent.prompts()[0], new RegExp(`the ports ${agent.received("start")[0].env.BANYAN_PORT} to`));
   const onMainline = chat();
   assert.equal(chat("-d", "x", "--continue"), inDirection);
   assert.equal(chat("--continue"), onMainline);
