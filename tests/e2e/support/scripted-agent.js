@@ -120,7 +120,8 @@ const STEPS = {
   /** Calls a tool of the first MCP server. */
   mcp: (turn, { name, input = {} }) =>
     turn.report(name, async () => {
-      const result = await (await turn.session.mcp).callTool({ name, arguments: input });
+      const signal = AbortSignal.any([turn.cancellation.signal]); // its own, since the client leaves a listener on it
+      const result = await (await turn.session.mcp).callTool({ name, arguments: input }, undefined, { signal });
       const text = result.content.map((block) => block.text).join("");
       if (result.isError) throw new Error(text);
       return text;
