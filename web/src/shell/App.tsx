@@ -1,41 +1,126 @@
-import type { ReactNode } from "react";
-import { Route, Switch, useParams } from "wouter";
+import "./shell.css";
+import { Compass, KeyRound, WifiOff } from "lucide-react";
+import { Component, type ReactNode, useEffect } from "react";
+import { Route, Switch, useLocation, useParams } from "wouter";
 import { useWorkspaces } from "../daemon/listings";
-import { WorkspaceContext } from "../daemon/workspace";
+import { useConnectionState } from "../daemon/queries";
+import { type Workspace, WorkspaceContext } from "../daemon/workspace";
+import { Launcher } from "../launcher/Launcher";
+import { noteOpened } from "../launcher/recent";
+import { paths } from "../paths";
+import { LinkButton } from "../ui/Button";
+import { Dialogs } from "../ui/Dialogs";
 import { Questions } from "../ui/Questions";
-import { Loaded } from "../ui/Status";
+import { Empty, Failed, Loaded, Message } from "../ui/Status";
 import { Toasts } from "../ui/Toasts";
 import { routes } from "./routes";
-import "./shell.css";
+import { useShortcuts } from "./shortcuts";
+import { Sidebar } from "./Sidebar";
+
+/** A view that fails to render leaves the rest of the window working. */
+class Containment extends Component<{ location: string; children: ReactNode }, { error?: Error }> {
+  state: { error?: Error } = {};
+
+  static getDerivedStateFromError(error: Error): { error: Error } {
+    return { error };
+  }
+
+  componentDidCatch(error: Error): void {
+    reportError(error);
+  }
+
+  componentDidUpdate(previous: { location: string }): void {
+    if (this.state.error && previous.location !== this.props.location) this.setState({ error: undefined });
+  }
+
+  render(): ReactNode {
+    const { error } = this.state;
+    return error ? <Failed error={error} retry={() => this.setState({ error: undefined })} /> : this.props.children;
+  }
+}
+
+function NotFound({ title }: { title: string }): ReactNode {
+  return (
+    <main className="view">
+      <title>Not found · Banyan</title>
+      <Empty icon={Compass} title={title}>
+        <LinkButton href={paths.launcher}>All workspaces</LinkButton>
+      </Empty>
+    </main>
+  );
+}
+
+function Window({ id }: Pick<Workspace, "id">): ReactNode {
+  const [location] = useLocation();
+  useShortcuts();
+  useEffect(() => noteOpened(id), [id]);
+  return (
+    <div className="window">
+      <Sidebar />
+      <Containment location={location}>
+        <Switch>
+          {routes.map(({ path, view: View }) => (
+            <Route key={path} path={path}>
+              <View />
+            </Route>
+          ))}
+          <Route>
+            <NotFound title="There is no such view" />
+          </Route>
+        </Switch>
+      </Containment>
+      <Dialogs />
+    </div>
+  );
+}
 
 function InWorkspace(): ReactNode {
   const { id } = useParams();
   return (
     <Loaded query={useWorkspaces()}>
-      {({ workspaces }) => (
-        <WorkspaceContext value={workspaces.find((workspace) => workspace.id === id)}>
-          <div className="window">
-            <aside className="sidebar" />
-            <Switch>
-              {routes.map(({ path, view: View }) => (
-                <Route key={path} path={path}>
-                  <View />
-                </Route>
-              ))}
-            </Switch>
-          </div>
-        </WorkspaceContext>
-      )}
+      {({ workspaces }) => {
+        const workspace = workspaces.find((other) => other.id === id);
+        if (!workspace) return <NotFound title="There is no such workspace" />;
+        return (
+          <WorkspaceContext value={workspace}>
+            <Window key={id} id={workspace.id} />
+          </WorkspaceContext>
+        );
+      }}
     </Loaded>
   );
 }
 
 export function App(): ReactNode {
+  const connection = useConnectionState();
+  if (connection === "locked") {
+    return (
+      <main className="view">
+        <Empty
+          icon={KeyRound}
+          title="This page needs a key"
+          text="Run `banyan ui` and open the address that it prints. A key lasts until the daemon ends."
+        />
+      </main>
+    );
+  }
   return (
     <>
-      <Route path="/w/:id" nest>
-        <InWorkspace />
-      </Route>
+      {connection === "lost" && (
+        <p className="connection-lost" role="alert">
+          <WifiOff />{" "}
+          <Message text="The connection is lost, and Banyan is trying again. If the daemon has ended, run `banyan ui`." />
+        </p>
+      )}
+      <Switch>
+        <Route path="/" component={Launcher} />
+        <Route path="/w/:id" nest>
+          <InWorkspace />
+        </Route>
+        <Route>
+          <NotFound title="There is no such view" />
+        </Route>
+      </Switch>
       <Questions />
       <Toasts />
     </>

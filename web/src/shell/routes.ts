@@ -3,6 +3,8 @@ import { chatRoutes } from "../chat/routes";
 import { directionRoutes } from "../direction/routes";
 import { filesRoutes } from "../files/routes";
 import { governanceRoutes } from "../governance/routes";
+import { WorkspaceSettings } from "../launcher/WorkspaceSettings";
+import { paths } from "../paths";
 
 /** A view within a workspace. It reads its address with `useParams` and `useSearchParams`. */
 export interface ViewRoute {
@@ -10,4 +12,10 @@ export interface ViewRoute {
   view: ComponentType;
 }
 
-export const routes: ViewRoute[] = [...chatRoutes, ...filesRoutes, ...directionRoutes, ...governanceRoutes];
+export const routes: ViewRoute[] = [
+  ...chatRoutes,
+  ...filesRoutes,
+  ...directionRoutes,
+  ...governanceRoutes,
+  { path: paths.settings, view: WorkspaceSettings },
+];

@@ -1,0 +1,129 @@
+import { GitBranch, GitCommitHorizontal, MessageSquare, Plus, Plug, Terminal, TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import {
+  type Direction,
+  type ListedSession,
+  type Mainline,
+  type ProjectStanding,
+  sessionTitle,
+} from "../daemon/listings";
+import { paths } from "../paths";
+import { Spinner } from "../ui/Button";
+import { Badge } from "../ui/Status";
+import { counted } from "../ui/words";
+import { SideLink } from "./SideLink";
+
+const SESSIONS_SHOWN = 4;
+
+function Count({ sign, count = 0, meaning }: { sign: string; count?: number; meaning: string }): ReactNode {
+  const label = `${count} ${meaning}`;
+  return (
+    count > 0 && (
+      <span className="card-count" role="img" aria-label={label} title={label}>
+        {sign}
+        {count}
+      </span>
+    )
+  );
+}
+
+function ProjectLine({ project }: { project: ProjectStanding }): ReactNode {
+  const { name, branch, kind, uncommitted, ahead, behind, conflicts = [], warning, problem } = project;
+  const troubles = [
+    problem,
+    warning,
+    ...conflicts.map((other) => `conflicts with ${other.with} in ${counted(other.files.length, "file")}`),
+  ];
+  return (
+    <li>
+      <div className="row">
+        <span className="clip card-project">{name}</span>
+        <span className="grow clip muted" title={branch}>
+          {branch === "" ? "detached" : (branch ?? kind ?? (!problem && "no git"))}
+        </span>
+        <Count sign="±" count={uncommitted?.length} meaning="uncommitted" />
+        <Count sign="↑" count={ahead} meaning="ahead" />
+        <Count sign="↓" count={behind} meaning="behind" />
+      </div>
+      {troubles.filter(Boolean).map((text) => (
+        <p key={text} className="card-trouble" data-tone={text === warning ? "warning" : "danger"}>
+          <TriangleAlert />
+          <span className="lines">{text}</span>
+        </p>
+      ))}
+    </li>
+  );
+}
+
+function SessionLink({ session }: { session: ListedSession }): ReactNode {
+  const Icon = session.kind === "run" ? Terminal : session.kind === "mcp" ? Plug : MessageSquare;
+  const title = session.role ? `${session.role}: ${sessionTitle(session)}` : sessionTitle(session);
+  return (
+    <SideLink href={paths.session(session.id)} title={title}>
+      {session.state === "running" ? <span className="card-running" role="img" aria-label="running" /> : <Icon />}
+      <span className="grow clip">{title}</span>
+      {session.state === "stale" && <Badge tone="warning">stale</Badge>}
+    </SideLink>
+  );
+}
+
+function DirectionState({ direction: { state, activity, merged } }: { direction: Direction }): ReactNode {
+  const doing = state === "ready" ? activity && `being ${activity}` : state;
+  if (!doing) return merged && <Badge tone="accent">merged</Badge>;
+  return (
+    <Badge tone="info">
+      <Spinner />
+      {doing}
+    </Badge>
+  );
+}
+
+export function DirectionCard({
+  place,
+  sessions,
+}: {
+  place: Mainline | Direction;
+  sessions: ListedSession[];
+}): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const direction = "state" in place ? place : undefined;
+  const ready = !direction || direction.state === "ready";
+  const shown = sessions.filter((session, index) => showsAll || index < SESSIONS_SHOWN || session.state === "running");
+  return (
+    <section className="card" aria-label={`Direction ${place.name}`}>
+      <header className="row">
+        <SideLink href={paths.direction(place.name)}>
+          {direction ? <GitBranch /> : <GitCommitHorizontal />}
+          <strong className="grow clip">{place.name}</strong>
+          {direction && <DirectionState direction={direction} />}
+        </SideLink>
+        {ready && (
+          <Link
+            href={paths.newChat({ direction: direction?.name })}
+            className="button quiet icon"
+            aria-label={`New chat in ${place.name}`}
+            title="New chat here"
+          >
+            <Plus />
+          </Link>
+        )}
+      </header>
+      <ul className="card-projects">
+        {ready ? (
+          place.projects.map((project) => <ProjectLine key={project.name} project={project} />)
+        ) : (
+          <li className="muted lines">{direction.progress}</li>
+        )}
+      </ul>
+      {shown.map((session) => (
+        <SessionLink key={session.id} session={session} />
+      ))}
+      {(showsAll || shown.length < sessions.length) && (
+        <button type="button" className="side-link muted small" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? "Show fewer" : `Show ${sessions.length - shown.length} more`}
+        </button>
+      )}
+    </section>
+  );
+}

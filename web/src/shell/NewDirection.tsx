@@ -1,0 +1,98 @@
+import { type ReactNode, useState } from "react";
+import { useLocation } from "wouter";
+import { useAction } from "../daemon/actions";
+import { type Direction, useAgents } from "../daemon/listings";
+import { useWorkspace } from "../daemon/workspace";
+import { paths } from "../paths";
+import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
+
+function TeamFields(): ReactNode {
+  const agents = useAgents().data?.agents.filter((agent) => agent.available) ?? [];
+  return (
+    <>
+      <div className="fields">
+        <Field label="Agent">
+          <select name="agent">
+            <option value="">The default</option>
+            {agents.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Without asking, the team may">
+          <select name="approve">
+            <option value="">Do what the settings say</option>
+            <option value="ask">Only read</option>
+            <option value="edits">Edit files</option>
+            <option value="all">Edit files and run commands</option>
+          </select>
+        </Field>
+      </div>
+      <Checkbox name="no_start" label="Only record the goal" />
+    </>
+  );
+}
+
+/** `task` is the id of the task that it starts from, which is its goal unless one is typed. */
+export function NewDirection({ task, onClose }: { task?: string; onClose: () => void }): ReactNode {
+  const { projects } = useWorkspace();
+  const [hasGoal, setHasGoal] = useState(false);
+  const [leftOut, setLeftOut] = useState<string[]>([]);
+  const [, navigate] = useLocation();
+  const action = useAction();
+  const copied = projects.map(({ name }) => name).filter((name) => !leftOut.includes(name));
+
+  async function run(form: FormData): Promise<void> {
+    const texts = ["name", "goal", "branch", "agent", "approve"].map((field) => [field, textOf(form, field)]);
+    const only = leftOut.length > 0 ? copied : undefined;
+    const args = { ...Object.fromEntries(texts), task, only, no_start: form.has("no_start") };
+    const reply = await action.run<Direction>("direction.new", args, { inline: true });
+    if (!reply) return;
+    onClose();
+    navigate(paths.direction(reply.data.name));
+  }
+
+  return (
+    <Dialog
+      title="New direction"
+      onClose={onClose}
+      action={action}
+      submit={{ label: "Open", run, disabled: copied.length === 0 }}
+    >
+      <div className="fields">
+        <Field label="Name">
+          <input name="name" required autoComplete="off" />
+        </Field>
+        <Field label="Existing branch">
+          <input name="branch" placeholder="None: make a new one" autoComplete="off" />
+        </Field>
+      </div>
+      <div className="field stack" role="group" aria-label="Projects to work in">
+        <span>Projects to work in</span>
+        <div className="row new-direction-projects">
+          {projects.map(({ name }) => (
+            <Checkbox
+              key={name}
+              label={name}
+              checked={copied.includes(name)}
+              onChange={({ target }) =>
+                setLeftOut(target.checked ? leftOut.filter((other) => other !== name) : [...leftOut, name])
+              }
+            />
+          ))}
+        </div>
+      </div>
+      <Field
+        label="Goal"
+        help={
+          task
+            ? "Leave it empty to take the task as the goal."
+            : "With a goal, an orchestrator starts on it in the background."
+        }
+      >
+        <textarea name="goal" rows={3} onChange={(event) => setHasGoal(event.target.value.trim() !== "")} />
+      </Field>
+      {(hasGoal || task) && <TeamFields />}
+    </Dialog>
+  );
+}
