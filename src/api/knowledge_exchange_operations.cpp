@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "files/read.h"
 #include "governance/knowledge_markdown.h"
+#include "session/session.h"
 #include "store/database.h"
 #include "workspace/workspaces.h"
 
@@ -24,13 +25,12 @@ enum class ExchangeReach { workspace, scope };
 /// The names by which a file calls projects.
 class ExchangedNames {
  public:
-  ExchangedNames(Request& request, const KnowledgeView& view, ExchangeReach reach)
-      : scope_(request.scope()), reach_(reach) {
-    const auto workspace = request.services().workspaces.with_id(view.owners().workspace_id);
-    if (workspace && reach == ExchangeReach::workspace) {
-      for (const SavedRoot* root : workspace->roots()) ids_.emplace(root->name, root->id);
-    }
-    for (const Root& root : scope_.roots) {
+  explicit ExchangedNames(const Workspace& workspace) : reach_(ExchangeReach::workspace) { add(workspace); }
+
+  ExchangedNames(Request& request, ExchangeReach reach) : reach_(reach) {
+    const auto workspace = request.services().workspaces.with_id(request.session()->record().workspace_id);
+    if (workspace && reach == ExchangeReach::workspace) add(*workspace);
+    for (const Root& root : request.scope().roots) {
       if (!root.project_id.empty()) ids_.emplace(root.name, root.project_id);
     }
   }
@@ -53,9 +53,10 @@ class ExchangedNames {
     const auto found = ids_.find(project_name);
     if (found != ids_.end()) return found->second;
     if (project_name.starts_with("p-") && reaches(project_name)) return project_name;
-    const Root& root = scope_.root(project_name);
-    if (root.project_id.empty()) throw Error(ErrorKind::refused, root.name + " is no project");
-    return root.project_id;
+    std::vector<std::string> known;
+    for (const auto& each : ids_) known.push_back(each.first);
+    throw Error(ErrorKind::not_found, fmt::format("no project here is named {}", utf8_prefix(project_name, 100)),
+                fmt::format("Correct the name in the file; the projects are: {}.", join(known, ", ")));
   }
 
   bool reaches(const std::string& project_id) const {
@@ -63,15 +64,16 @@ class ExchangedNames {
   }
 
  private:
-  const Scope& scope_;
+  void add(const Workspace& workspace) {
+    for (const SavedRoot* root : workspace.roots()) ids_.emplace(root->name, root->id);
+  }
+
   ExchangeReach reach_;
   std::map<std::string, std::string> ids_;
 };
 
-Reply exported_knowledge(Request& request, ExchangeReach reach) {
-  KnowledgeView view(request);
-  const ExchangedNames names(request, view, reach);
-  const auto entries = view.store().of({view.owners().workspace_id, names.ids()});
+Reply exported_knowledge(Request& request, const std::string& workspace_id, const ExchangedNames& names) {
+  const auto entries = Knowledge(request.services().database).of({workspace_id, names.ids()});
   std::vector<WrittenEntry> written;
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     written.push_back({entry->id, names.name(entry->project_id), entry->created_at, entry->text});
@@ -84,8 +86,12 @@ Reply exported_knowledge(Request& request, ExchangeReach reach) {
   return {text, json::object{{"markdown", text}, {"entries", entries.size()}}};
 }
 
+Reply knowledge_of_session(Request& request, ExchangeReach reach) {
+  return exported_knowledge(request, request.session()->record().workspace_id, ExchangedNames(request, reach));
+}
+
 Reply export_tool(Request& request) {
-  Reply reply = exported_knowledge(request, ExchangeReach::scope);
+  Reply reply = knowledge_of_session(request, ExchangeReach::scope);
   if (reply.text.size() <= longest_export_for_tool) return reply;
   throw Error(ErrorKind::refused,
               fmt::format("the knowledge is {}, too much for one result", human_size(reply.text.size())),
@@ -93,11 +99,18 @@ Reply export_tool(Request& request) {
 }
 
 Reply export_knowledge(Request& request) {
-  Reply reply = exported_knowledge(request, ExchangeReach::workspace);
+  // A named workspace needs no session, so its knowledge can be saved after its projects have gone.
+  const auto named = request.services().workspaces.find(request.options().workspace);
+  Reply reply = named && request.options().session.empty()
+                    ? exported_knowledge(request, named->id, ExchangedNames(*named))
+                    : knowledge_of_session(request, ExchangeReach::workspace);
   if (!request.has("output")) return reply;
   const fs::path file = request.caller().absolute(request.text("output"));
   if (fs::exists(fs::symlink_status(file))) {
     throw Error(ErrorKind::refused, file.string() + " already exists", "Remove it first, or choose another name.");
+  }
+  if (!fs::is_directory(file.parent_path())) {
+    throw Error(ErrorKind::not_found, "there is no directory " + file.parent_path().string());
   }
   replace_file(file, reply.text, 0666 & ~request.caller().umask);
   reply.text = fmt::format("Wrote {}.\n", file.string());
@@ -155,10 +168,10 @@ const char* import_entry(KnowledgeView& view, const ExchangedNames& names, const
 
 Reply import_markdown(Request& request, const std::string& file, std::string_view bytes, ExchangeReach reach) {
   KnowledgeView view(request);
-  const ExchangedNames names(request, view, reach);
+  const ExchangedNames names(request, reach);
   const auto entries = knowledge_from_markdown(bytes);
-  if (entries.empty())
-    request.notice(file + " has no entries. Each begins with \"## \", or is an item of a plain list.");
+  constexpr std::string_view form = "Each entry begins with \"## \", or is an item of a plain list.";
+  if (entries.empty()) request.notice(fmt::format("{} has no entries. {}", file, form));
   std::vector<KnowledgeEntry> replaced;
   std::map<std::string_view, std::size_t> counts;
   request.services().database.transaction([&] {
@@ -171,12 +184,19 @@ Reply import_markdown(Request& request, const std::string& file, std::string_vie
       }
     }
   });
+  for (const WrittenEntry& entry : entries) {
+    if (entry.is_loose)
+      request.notice(fmt::format("The text from line {} was taken as one entry. {}", entry.line, form));
+  }
   for (const KnowledgeEntry& old : replaced) request.notice(fmt::format("{} used to say: {}", old.id, old.text));
   return {fmt::format("{} added, {} updated, {} unchanged.\n", counts["added"], counts["updated"], counts["unchanged"]),
           json::object{{"added", counts["added"]}, {"updated", counts["updated"]}, {"unchanged", counts["unchanged"]}}};
 }
 
 Reply import_knowledge(Request& request) {
+  if (request.has("file") == request.has("markdown")) throw Error(ErrorKind::usage, "give either a file or --markdown");
+  if (request.has("markdown"))
+    return import_markdown(request, "the text", request.text("markdown"), ExchangeReach::workspace);
   const fs::path file = request.caller().absolute(request.text("file"));
   const auto bytes = read_file(file, 256 << 20);
   if (!bytes) throw Error(ErrorKind::not_found, "there is no file " + file.string());
@@ -200,7 +220,8 @@ Operations knowledge_exchange_operations() {
       {.name = "knowledge.import",
        .effect = Effect::records,
        .summary = "Add or update entries from Markdown, all of them or none",
-       .params = {positional("file", "Exported or written by hand")},
+       .params = {optional_positional("file", "Exported or written by hand"),
+                  {"markdown", "The text itself, instead of a file"}},
        .handler = import_knowledge},
       {.name = "knowledge_export", .door = Door::tool, .summary = "All knowledge as Markdown.", .handler = export_tool},
       {.name = "knowledge_import",

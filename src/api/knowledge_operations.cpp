@@ -42,6 +42,16 @@ Reply show_knowledge(Request& request) {
   return view.show(view.named(), true);
 }
 
+Reply update_knowledge(Request& request) {
+  KnowledgeView view(request);
+  KnowledgeEntry entry = view.named();
+  if (request.has("text")) entry.text = request.text("text");
+  if (request.flag("no_evidence")) entry.evidence.clear();
+  const auto references = evidence_arguments(request);
+  return view.show(
+      references.empty() ? view.store().revise(std::move(entry)) : view.confirm(std::move(entry), references), true);
+}
+
 Reply confirm_knowledge(Request& request) {
   KnowledgeView view(request);
   KnowledgeEntry entry = view.named();
@@ -73,6 +83,12 @@ Operations knowledge_operations() {
        .summary = "Show an entry with the recorded lines of its evidence",
        .params = {id},
        .handler = show_knowledge},
+      {.name = "knowledge.update",
+       .effect = Effect::records,
+       .summary = "Change an entry's text or replace its evidence; new text alone leaves it suspect",
+       .params =
+           {id, {"text", "The fact"}, evidence, {"no_evidence", "Drop all the evidence that it has", ParamType::flag}},
+       .handler = update_knowledge},
       {.name = "knowledge.confirm",
        .effect = Effect::records,
        .summary = "Record an entry's evidence anew, so that it is no longer suspect",

@@ -23,41 +23,46 @@ namespace {
 constexpr std::size_t turns_shown_by_why = 20;
 constexpr std::size_t files_traced_for_lineage = 200;
 
-/// Leaves only the turn that wrote the line, and says what git knows of it.
-Reply narrow_to_line(FileOrigins& origins, const Location& file, std::size_t line) {
+/// What git knows of one line.
+Reply blame_reply(const FileOrigins& origins, const Location& file, std::size_t line) {
+  const BlamedLine blamed = line <= origins.blame.size() ? origins.blame[line - 1] : BlamedLine();
+  if (blamed.commit.empty()) return {fmt::format("{}:{} is not committed.\n", file.label(), line)};
+  return {fmt::format("{}:{} is from commit {} ({}, {}).\n", file.label(), line,
+                      describe_commit({blamed.commit, blamed.subject}), blamed.author, blamed.date),
+          json::object{
+              {"id", blamed.commit}, {"subject", blamed.subject}, {"author", blamed.author}, {"date", blamed.date}}};
+}
+
+/// Leaves only the turns that wrote one of the lines.
+Reply narrow_to_lines(FileOrigins& origins, const Location& file, std::size_t first, std::size_t last) {
   file.existing();
-  if (line > origins.line_count) {
+  if (last > origins.line_count) {
     throw Error(ErrorKind::not_found,
                 fmt::format("{} has {} of text", file.label(), counted(origins.line_count, "line")));
   }
-  const std::size_t others = std::erase_if(
-      origins.changes, [&](const TracedChange& traced) { return !std::ranges::binary_search(traced.lines, line); });
-  const BlamedLine blamed = line <= origins.blame.size() ? origins.blame[line - 1] : BlamedLine();
-  std::string text = fmt::format("{}:{} is not committed.\n", file.label(), line);
-  json::value commit;
-  if (!blamed.commit.empty()) {
-    text = fmt::format("{}:{} is from commit {} ({}, {}).\n", file.label(), line,
-                       describe_commit({blamed.commit, blamed.subject}), blamed.author, blamed.date);
-    commit = json::object{
-        {"id", blamed.commit}, {"subject", blamed.subject}, {"author", blamed.author}, {"date", blamed.date}};
-  }
+  const std::size_t others = std::erase_if(origins.changes, [&](const TracedChange& traced) {
+    const auto line = std::ranges::lower_bound(traced.lines, first);
+    return line == traced.lines.end() || *line > last;
+  });
+  // Of turns that ran together, the one that ended first is the likelier: the other may only have waited for it.
+  if (first == last) std::ranges::reverse(origins.changes);
+  Reply blame = first == last ? blame_reply(origins, file, first) : Reply();
+  std::string& text = blame.text;
   if (origins.changes.empty()) {
-    text += "Banyan knows of no session that wrote this line.\n";
+    text += fmt::format("Banyan knows of no session that wrote {}.\n", first == last ? "this line" : "these lines");
     if (others > 0) text += fmt::format("{} changed the file; leave out the line to see.\n", counted(others, "turn"));
   }
-  return {text, json::object{{"line", line}, {"commit", std::move(commit)}}};
+  return {text, json::object{{"line", first}, {"commit", std::move(blame.data)}}};
 }
 
 Reply explain_code(Request& request, const std::string& typed, bool discreet) {
   const LineReference reference = parse_line_reference(typed);
-  if (reference.last != reference.first) {
-    throw Error(ErrorKind::usage, "give one line, or none", "Without one, each turn is shown with its lines.");
-  }
   const Location file = locate_for(request, reference.path, Intent::read);
   FileOrigins origins = origins_at(request, file);
   Reply reply{.data = json::object{{"line", nullptr}, {"commit", nullptr}}};
   if (reference.first > 0) {
-    reply = narrow_to_line(origins, file, static_cast<std::size_t>(reference.first));
+    reply = narrow_to_lines(origins, file, static_cast<std::size_t>(reference.first),
+                            static_cast<std::size_t>(reference.last));
   } else if (origins.changes.empty()) {
     file.existing();
     reply.text = fmt::format("Banyan knows of no session that changed {}.\n", file.label());
@@ -78,15 +83,15 @@ Reply explain_code(Request& request, const std::string& typed, bool discreet) {
   return reply;
 }
 
-/// What a task, a session or a direction has led to, in this scope's copy of the projects.
+/// What a task, a decision, a session or a direction has led to, in this scope's copy of the projects.
 class LineageReport {
  public:
   /// With `discreet`, sessions of other workspaces are left out.
   LineageReport(Request& request, bool discreet)
       : request_(request), database_(request.services().database), discreet_(discreet) {}
 
-  /// With `project_id`, only its changes to that project count.
-  void add(const std::string& subject, const std::string& project_id = {}) {
+  /// With `project_id`, only its changes to that project count, and none that ended before `since`.
+  void add(const std::string& subject, const std::string& project_id = {}, Timestamp since = 0) {
     const auto changes = ChangeLog(database_).under(subject);
     const auto stored = database_.query("SELECT workspace FROM sessions WHERE id = ?", {subject});
     if (!stored.empty() && is_withheld(stored.front().text(0))) return;
@@ -95,19 +100,20 @@ class LineageReport {
     if (!stored.empty()) sessions_.insert(subject);
     add_links(lineage_subjects(database_, subject));
     for (const LoggedChange& change : changes) {
-      if (!project_id.empty() && change.file.project_id != project_id) continue;
+      if ((!project_id.empty() && change.file.project_id != project_id) || change.turn.ended_at < since) continue;
       if (!change.turn.direction_name.empty()) directions_.insert(change.turn.direction_name);
       if (sessions_.insert(change.turn.session()).second) add_links(change.turn.subjects);
-      files_[{change.file.project_id, change.file.path}].insert(change.turn.id);
+      files_.emplace(change.file.project_id, change.file.path);
+      turns_.insert(change.turn.id);
     }
   }
 
   Reply finish() {
     const auto& roots = request_.scope().roots;
     std::size_t untraced = 0;
-    for (const auto& [file, turns] : files_) {
-      const auto root = std::ranges::find(roots, file.first, &Root::project_id);
-      if (root == roots.end() || file_data_.size() == files_traced_for_lineage || !trace(*root, file.second, turns)) {
+    for (const auto& [project_id, path] : files_) {
+      const auto root = std::ranges::find(roots, project_id, &Root::project_id);
+      if (root == roots.end() || file_data_.size() == files_traced_for_lineage || !trace(*root, path)) {
         ++untraced;
       }
     }
@@ -141,12 +147,12 @@ class LineageReport {
     }
   }
 
-  bool trace(const Root& root, const std::string& path, const std::set<std::int64_t>& turns) try {
+  bool trace(const Root& root, const std::string& path) try {
     const std::string label = root.name + ':' + path;
     bool uncommitted = false;
     bool committed = false;
     for (const TracedChange& traced : origins_at(request_, locate_for(request_, label, Intent::read)).changes) {
-      if (!turns.contains(traced.change.turn.id)) continue;
+      if (!turns_.contains(traced.change.turn.id)) continue;
       uncommitted = uncommitted || traced.uncommitted;
       committed = committed || !traced.commits.empty();
       for (const TracedCommit& commit : traced.commits) {
@@ -170,7 +176,8 @@ class LineageReport {
   bool discreet_;
   std::set<std::string> directions_;
   std::set<std::string> sessions_;
-  std::map<std::pair<std::string, std::string>, std::set<std::int64_t>> files_;  // the turns, by project and path
+  std::set<std::pair<std::string, std::string>> files_;  // project and path
+  std::set<std::int64_t> turns_;
   std::set<std::string> seen_;
   std::string link_text_;
   std::string commit_text_;
@@ -185,17 +192,27 @@ Reply show_lineage(Request& request, bool discreet) {
   const std::string id = request.text("id");
   const auto session = request.session();
   LineageReport report(request, discreet);
-  if (id.find('/') != std::string::npos) {
+  const auto directions = Directions(database).of_workspace(session->record().workspace_id);
+  if (const auto direction = std::ranges::find(directions, id, &Direction::name); direction != directions.end()) {
+    report.add(direction->id);
+  } else if (id.find('/') != std::string::npos) {
     const auto [owner, name] = parse_proposal_label(session->scope(), id);
     const auto links = links_to(database, LinkKind::proposal, name, owner->project_id);
     if (links.empty()) Proposals(database, boundary_of(request)).named(id);  // Throws if there is none.
-    for (const LineageLink& link : links) report.add(link.subject, owner->project_id);
+    for (const LineageLink& link : links) report.add(link.subject, owner->project_id, link.created_at);
   } else if (id.starts_with("s-")) {
     const bool has_changes = !ChangeLog(database).under(id).empty();  // as a deleted session may
     report.add(has_changes || discreet ? id : request.services().sessions.open(id, request.caller())->id());
-  } else {
+  } else if (id.starts_with("t-")) {
     const WorkspaceTask task = WorkspaceTasks(database, session->record().workspace_id).get(id);
     for (const LineageLink& link : links_to(database, LinkKind::task, task.id)) report.add(link.subject);
+  } else {
+    const auto plans = links_to(database, LinkKind::plan, id);
+    if (plans.empty()) {
+      throw Error(ErrorKind::not_found, fmt::format("there is no approved plan or direction {}", utf8_prefix(id, 100)),
+                  "Give the id of a task, a session or a plan, a direction's name, or a proposal as PROJECT/ID.");
+    }
+    for (const LineageLink& link : plans) report.add(link.subject, {}, link.created_at);
   }
   return report.finish();
 }
@@ -206,7 +223,7 @@ Operations lineage_operations() {
   return {
       {.name = "why",
        .summary = "Go from code back to the conversation, the task and the decision behind it",
-       .params = {positional("file", "As root:path, or root:path:LINE")},
+       .params = {positional("file", "As root:path, root:path:LINE or root:path:FIRST-LAST")},
        .handler =
            [](Request& request) {
              return explain_code(request, from_launch_directory(request, request.text("file")), false);
@@ -217,12 +234,12 @@ Operations lineage_operations() {
        .params = {{.name = "path", .required = true}},
        .handler = [](Request& request) { return explain_code(request, request.text("path"), true); }},
       {.name = "lineage",
-       .summary = "Show the sessions, decisions, commits and files that came of a task, session or proposal",
-       .params = {positional("id", "A task, a session, or a proposal as PROJECT/ID")},
+       .summary = "Show the sessions, decisions, commits and files that came of some work",
+       .params = {positional("id", "A task, a session, a plan, a direction, or a proposal as PROJECT/ID")},
        .handler = [](Request& request) { return show_lineage(request, false); }},
       {.name = "lineage",
        .door = Door::tool,
-       .summary = "The commits and files of a task, session or PROJECT/proposal.",
+       .summary = "The commits and files of a task, session, plan, direction or PROJECT/proposal.",
        .params = {{.name = "id", .required = true}},
        .handler = [](Request& request) { return show_lineage(request, true); }},
   };

@@ -142,8 +142,9 @@ Reply traced_change_reply(Request& request, const TracedChange& traced, bool dis
 
     auto links = links_of(database, turn.subjects);
     if (const auto task = std::ranges::find(links, LinkKind::task, &LineageLink::kind); task != links.end()) {
-      if (const auto today = WorkspaceTasks(database, turn.workspace_id).find(task->reference))
+      if (const auto today = WorkspaceTasks(database, turn.workspace_id).find(task->reference)) {
         task->title = today->title;
+      }
       text += labelled_words("task", task->reference + ": " + task->title);
       data["task"] = lineage_link_json(request, *task);
     }
@@ -161,6 +162,13 @@ Reply traced_change_reply(Request& request, const TracedChange& traced, bool dis
   std::string lines = traced.lines.empty() ? "none of this copy's" : line_ranges(traced.lines);
   if (!file.has_lines) lines = "not recorded: the change was too large or could not be read";
   if (file.has_lines && file.content.empty()) lines = "it deleted the file";
+  if (!file.moved_from.empty()) text += labelled_words("moved", "from " + file.moved_from);
+  const std::vector rivals(traced.rivals.begin(), traced.rivals.end());
+  if (!rivals.empty()) {
+    text += labelled_words("unsure", join(rivals, ", ") + " ran at the same time, and may have written these lines");
+  }
+  data["moved_from"] = file.moved_from.empty() ? json::value() : json::value(file.moved_from);
+  data["concurrent_sessions"] = to_array(rivals);
   data["commits"] = std::move(commits);
   data["uncommitted"] = traced.uncommitted;
   data["lines"] = json::array(traced.lines.begin(), traced.lines.end());

@@ -84,7 +84,7 @@ Reply list_memories(Request& request) {
 Reply forget_memory(Request& request) {
   Knowledge knowledge(request.services().database);
   const auto memory = knowledge.with_id(request.text("id"));
-  if (!memory) {
+  if (!memory || !memory->workspace_id.empty()) {
     throw Error(ErrorKind::not_found, fmt::format("there is no memory {}", utf8_prefix(request.text("id"), 100)),
                 "`banyan memory list --all` shows them.");
   }

@@ -88,7 +88,8 @@ Reply show_workspace_task(Request& request, const Workspace& workspace) {
   std::vector<std::string> sessions;
   std::vector<std::string> directions;
   for (const LineageLink& link : links_to(database, LinkKind::task, task.id)) {
-    if (link.subject.starts_with("s-")) sessions.push_back(link.subject);
+    if (!database.query("SELECT 1 FROM sessions WHERE id = ?", {link.subject}).empty())
+      sessions.push_back(link.subject);
     if (const auto direction = Directions(database).with_id(link.subject)) directions.push_back(direction->name);
   }
   std::string text = fmt::format("{}  {}  {}\n", task.id, task.state, task.title);

@@ -13,7 +13,7 @@ std::vector<LoggedChange> select_changes(Database& database, std::string_view li
   std::vector<LoggedChange> changes;
   for (const Row& row :
        database.query(fmt::format("SELECT id, kind, title, workspace, direction, direction_name, subjects, prompt_seq, "
-                                  "started_at, ended_at, project, path, content, has_lines, {} "
+                                  "started_at, ended_at, project, path, content, has_lines, {}, moved_from "
                                   "FROM lineage_turns JOIN lineage_files ON turn = id WHERE NOT undone AND {} "
                                   "ORDER BY ended_at DESC, id DESC, project, path",
                                   lines, condition),
@@ -23,7 +23,7 @@ std::vector<LoggedChange> select_changes(Database& database, std::string_view li
     changes.push_back(
         {{row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5),
           std::vector<std::string>(ids.begin(), ids.end()), row.integer(7), row.integer(8), row.integer(9)},
-         {row.text(10), row.text(11), row.text(12), row.integer(13) != 0, unpack_marks(row.text(14))}});
+         {row.text(10), row.text(11), row.text(12), row.integer(13) != 0, unpack_marks(row.text(14)), row.text(15)}});
   }
   return changes;
 }
@@ -38,8 +38,9 @@ void ChangeLog::record(const LoggedTurn& turn, const std::vector<LoggedFile>& fi
                       {turn.id, turn.kind, turn.title, turn.workspace_id, turn.direction_id, turn.direction_name,
                        join(turn.subjects, " "), turn.prompt_seq, turn.started_at, turn.ended_at});
     for (const LoggedFile& file : files) {
-      database_.execute("REPLACE INTO lineage_files VALUES (?, ?, ?, ?, ?, ?)",
-                        {turn.id, file.project_id, file.path, file.content, file.has_lines, pack_marks(file.written)});
+      database_.execute("REPLACE INTO lineage_files VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        {turn.id, file.project_id, file.path, file.content, file.has_lines, pack_marks(file.written),
+                         file.moved_from});
     }
   });
 }

@@ -32,6 +32,7 @@ struct LoggedFile {
   std::string content;  // the git blob id of what the turn left; empty if it deleted the file
   bool has_lines = false;
   std::vector<MarkedLine> written;
+  std::string moved_from;  // its path before the turn, if that differs
 };
 
 struct LoggedChange {

@@ -122,7 +122,9 @@ Evidence EvidenceReader::record(std::string_view reference) {
   const auto [typed, first, last] = parse_line_reference(reference);
   const Location location = boundary_.locate(typed, Intent::read);
   // A read may fall back from an unknown root to the primary project, but that must not become a record.
-  if (!location.notice().empty()) throw Error(ErrorKind::not_found, location.notice(), "Name the file as root:path.");
+  if (!location.notice().empty()) {
+    throw Error(ErrorKind::not_found, typed + " names no root of this scope", "Name the file as root:path.");
+  }
   const Root* root = scope().owner(location.path());
   if (root == nullptr || root->project_id.empty()) {
     throw Error(ErrorKind::refused, location.label() + " belongs to no project, so it cannot be evidence");

@@ -31,26 +31,68 @@ void add_commit(TracedChange& traced, TracedCommit commit) {
   }
 }
 
+/// The latest first. The turns of a path that the file had earlier count up to the move.
+std::vector<TracedChange> changes_through_moves(const ChangeLog& log, const TracedFile& file,
+                                                const std::vector<BlamedLine>& blame) {
+  std::vector<std::pair<std::string, Timestamp>> places;
+  for (const std::string& path : paths_through_time(file, blame)) places.emplace_back(path, INT64_MAX);
+  std::set<std::pair<std::int64_t, std::string>> seen;
+  std::vector<TracedChange> changes;
+  while (!places.empty()) {
+    const auto [path, until] = places.back();
+    places.pop_back();
+    for (LoggedChange& change : log.of_file(file.project_id, path)) {
+      const bool left_it = path != file.path && change.file.has_lines && change.file.content.empty();
+      if (left_it || change.turn.ended_at > until || !seen.emplace(change.turn.id, path).second) continue;
+      if (!change.file.moved_from.empty()) places.emplace_back(change.file.moved_from, change.turn.ended_at);
+      changes.push_back({std::move(change)});
+    }
+  }
+  std::ranges::stable_sort(changes, std::greater(),
+                           [](const TracedChange& traced) { return traced.change.turn.ended_at; });
+  return changes;
+}
+
+/// A turn's changes are all that happened to the files while it ran, so both turns have each other's.
+bool ran_together(const LoggedTurn& one, const LoggedTurn& other) {
+  return one.session() != other.session() && one.direction_id == other.direction_id &&
+         one.started_at < other.ended_at && other.started_at < one.ended_at;
+}
+
+/// The latest of the turns that agree best with a line, and those of them that ran together with it.
+/// `commit` is null if the line is in none.
+std::vector<TracedChange*> authors_of_line(const TracedFile& file, const MarkedFile& marked, std::size_t index,
+                                           const BlamedLine* commit, FileOrigins& origins) {
+  std::vector<TracedChange*> authors;
+  int best = 0;
+  for (TracedChange& traced : origins.changes) {
+    const LoggedTurn& turn = traced.change.turn;
+    // Only a commit carries a line from one copy of a repository to another.
+    const bool possible = commit != nullptr ? could_be_in(turn, commit->committed_at)
+                                            : !file.git || turn.direction_id == file.direction_id;
+    const int agreement = possible ? line_agreement(marked, index, traced.change.file.written) : 0;
+    if (agreement > best) {
+      best = agreement;
+      authors = {&traced};
+    } else if (agreement == best && best > 0 && ran_together(authors.front()->change.turn, turn)) {
+      authors.push_back(&traced);
+    }
+  }
+  return authors;
+}
+
 void attribute_lines(const TracedFile& file, const MarkedFile& marked, FileOrigins& origins) {
   for (std::size_t index = 0; index < marked.lines.size(); ++index) {
-    const BlamedLine* blamed = index < origins.blame.size() ? &origins.blame[index] : nullptr;
-    const bool committed = blamed != nullptr && !blamed->commit.empty();
-    TracedChange* author = nullptr;
-    int best = 0;
-    for (TracedChange& traced : origins.changes) {
-      const LoggedTurn& turn = traced.change.turn;
-      // Only a commit carries a line from one copy of a repository to another.
-      const bool possible =
-          committed ? could_be_in(turn, blamed->committed_at) : !file.git || turn.direction_id == file.direction_id;
-      const int agreement = possible ? line_agreement(marked, index, traced.change.file.written) : 0;
-      if (agreement <= best) continue;
-      best = agreement;
-      author = &traced;
+    const bool committed = index < origins.blame.size() && !origins.blame[index].commit.empty();
+    const BlamedLine* commit = committed ? &origins.blame[index] : nullptr;
+    const auto authors = authors_of_line(file, marked, index, commit, origins);
+    for (TracedChange* author : authors) {
+      author->lines.push_back(index + 1);
+      if (committed) add_commit(*author, {commit->commit, commit->subject});
+      author->uncommitted = author->uncommitted || !committed;
+      for (const TracedChange* other : authors) author->rivals.insert(other->change.turn.session());
+      author->rivals.erase(author->change.turn.session());
     }
-    if (author == nullptr) continue;
-    author->lines.push_back(index + 1);
-    if (committed) add_commit(*author, {blamed->commit, blamed->subject});
-    author->uncommitted = author->uncommitted || !committed;
   }
 }
 
@@ -63,6 +105,11 @@ void attribute_versions(const TracedFile& file, FileOrigins& origins, const std:
     });
     if (first != versions.rend()) add_commit(traced, {first->commit, first->subject});
   }
+  const auto latest = std::ranges::find(origins.changes, file.direction_id,
+                                        [](const TracedChange& traced) { return traced.change.turn.direction_id; });
+  if (latest == origins.changes.end() || !latest->lines.empty() || !latest->commits.empty()) return;
+  const std::vector<std::string> status{"status", "--porcelain", "--untracked-files=all", "--", file.git_path};
+  latest->uncommitted = !file.git->run(status, {.stop = stop}).empty();
 }
 
 }  // namespace
@@ -75,11 +122,7 @@ FileOrigins trace_file(const ChangeLog& log, const TracedFile& file, const std::
       !file.git->run({"ls-files", "-z", "--", file.git_path}, {.stop = stop}).empty()) {
     origins.blame = read_blame(*file.git, file.git_path, "", stop);
   }
-  for (const std::string& path : paths_through_time(file, origins.blame)) {
-    for (LoggedChange& change : log.of_file(file.project_id, path)) origins.changes.push_back({std::move(change)});
-  }
-  std::ranges::stable_sort(origins.changes, std::greater(),
-                           [](const TracedChange& traced) { return traced.change.turn.ended_at; });
+  origins.changes = changes_through_moves(log, file, origins.blame);
   attribute_lines(file, marked, origins);
   if (has_history && !origins.changes.empty()) attribute_versions(file, origins, stop);
   return origins;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <stop_token>
 
 #include "git/history.h"
@@ -20,7 +21,8 @@ struct TracedChange {
   LoggedChange change;
   std::vector<std::size_t> lines;  // of the present file that it wrote, from 1
   std::vector<TracedCommit> commits;
-  bool uncommitted = false;  // some of those lines are in no commit
+  bool uncommitted = false;      // some of the change is in no commit
+  std::set<std::string> rivals;  // sessions that ran meanwhile, and may as well have written some of those lines
 };
 
 struct FileOrigins {

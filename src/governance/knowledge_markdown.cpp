@@ -36,8 +36,29 @@ class CodeFence {
   std::string opener_;
 };
 
+/// What follows a marker and its white space, which may be the no-break spaces of text that was pasted.
+std::optional<std::string> text_after(const RE2& marker, std::string_view line) {
+  re2::StringPiece rest(line.data(), line.size());
+  return RE2::Consume(&rest, marker) ? std::optional(std::string(rest.data(), rest.size())) : std::nullopt;
+}
+
+std::optional<std::string> title_in(std::string_view line) {
+  static const RE2 marker(R"(#[ \t\x{A0}]+)");
+  return text_after(marker, line);
+}
+
+std::optional<std::string> section_heading_in(std::string_view line) {
+  static const RE2 marker(R"( {0,3}##[ \t\x{A0}]+)");
+  return text_after(marker, line);
+}
+
+std::optional<std::string> list_item_in(std::string_view line) {
+  static const RE2 marker(R"((?:[-*+]|\d{1,9}[.)])[ \t\x{A0}]+)");
+  return text_after(marker, line);
+}
+
 std::optional<std::string> evidence_named_in(std::string_view line) {
-  static const RE2 form(R"((?i)\s*(?:[-*] )?evidence: +(?:`(.+)`|(\S+:\d+(?:-\d+)?))\s*)");
+  static const RE2 form(R"((?i)\s*(?:[-*] )?evidence:[ \t\x{A0}]+(?:`(.+)`|(\S+:\d+(?:-\d+)?))\s*)");
   std::string quoted;
   std::string bare;
   return RE2::FullMatch(std::string(line), form, &quoted, &bare) ? std::optional(quoted + bare) : std::nullopt;
@@ -46,8 +67,8 @@ std::optional<std::string> evidence_named_in(std::string_view line) {
 /// Whether a line of an entry's text needs a backslash before it, lest it be read as part of the format.
 bool looks_like_format(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of('\\'), line.size()));
-  return line.starts_with("# ") || line.starts_with("## ") || line.starts_with(banyan_comment) ||
-         CodeFence().take(line) || evidence_named_in(line);
+  return title_in(line) || section_heading_in(line) || line.starts_with(banyan_comment) || CodeFence().take(line) ||
+         evidence_named_in(line);
 }
 
 std::string entry_text_as_markdown(std::string_view text) {
@@ -79,16 +100,17 @@ class KnowledgeParser {
     ++line_;
     const bool was_open = fence_.is_open();
     if (fence_.take(line)) return take_code(line, was_open);
-    if (line.starts_with("## ")) return begin(Form::section, line.substr(3));
-    if (line.starts_with("# ")) return begin(Form::title, line.substr(2));
+    if (const auto heading = section_heading_in(line)) return begin(Form::section, *heading);
+    if (const auto title = title_in(line)) return begin(Form::title, *title);
     if (line.starts_with(banyan_comment)) return take_comment(std::string(trim(line)));
     if (auto reference = evidence_named_in(line)) {
       entry_.evidence.push_back({std::move(*reference)});
       content_due_ = true;
       return;
     }
-    const bool is_bullet = line.starts_with("- ") || line.starts_with("* ");
-    if (is_bullet && (form_ == Form::bullet || is_bare_title())) return begin(Form::bullet, line.substr(2));
+    if (form_ == Form::bullet || is_bare_title()) {
+      if (const auto item = list_item_in(line)) return begin(Form::bullet, *item);
+    }
     if (!trim(line).empty()) content_due_ = false;
     add_text(line.starts_with('\\') && looks_like_format(line) ? line.substr(1) : line);
   }
@@ -107,6 +129,7 @@ class KnowledgeParser {
   bool is_bare_title() const { return form_ == Form::title && !has_body_ && entry_.evidence.empty(); }
 
   void begin(Form form, std::string_view first_line) {
+    entry_.is_loose = form_ == Form::title;
     if (!is_bare_title()) entries_.push_back(std::move(entry_));
     entry_ = {.text = std::string(first_line), .line = line_};
     form_ = form;

@@ -20,7 +20,8 @@ struct WrittenEntry {
   Timestamp created_at = 0;
   std::string text;
   std::vector<WrittenEvidence> evidence;
-  std::size_t line = 0;  // where it was read
+  std::size_t line = 0;   // where it was read
+  bool is_loose = false;  // it stood in no section and no list
 };
 
 std::string knowledge_as_markdown(const std::vector<WrittenEntry>& entries);

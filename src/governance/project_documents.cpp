@@ -67,6 +67,7 @@ std::string document_summary(const Boundary& boundary, const ProjectDocument& do
   std::string_view title;
   std::string_view opening;  // stands in for a title
   bool in_front_matter = false;
+  bool in_comment = false;
   bool in_purpose = false;
   for (const PageLine& each : page.lines) {
     std::string_view line = trim(without_bom(each.text));
@@ -75,9 +76,13 @@ std::string document_summary(const Boundary& boundary, const ProjectDocument& do
       continue;
     }
     if (in_front_matter || line.empty()) continue;
+    if (in_comment || line.starts_with("<!--")) {
+      in_comment = line.find("-->") == std::string_view::npos;
+      continue;
+    }
     if (in_purpose && !line.starts_with('#')) return first_words(line, document_summary_bytes);
     in_purpose = document.is_spec && line == "## Purpose";
-    if (opening.empty() && !line.starts_with("<!--")) opening = line;
+    if (opening.empty()) opening = line;
     const bool can_be_title = line.starts_with('#') && title.empty() &&
                               (line == opening || opening.starts_with('<') || opening.starts_with("[!["));
     if (can_be_title) title = trim(line.substr(std::min(line.find_first_not_of('#'), line.size())));

@@ -45,9 +45,42 @@ LoggedTurn logged_turn(Database& database, const TurnRecord& turn) {
   return logged;
 }
 
-void trace_lines(const Checkpoints& checkpoints, const FileChange& change, LoggedFile& file) try {
-  file.written =
-      lines_written(mark_lines(checkpoints.content(change.before)), mark_lines(checkpoints.content(change.after)));
+/// The files that a turn deleted, as the places that its new files may have come from.
+class MoveSources {
+ public:
+  explicit MoveSources(const std::vector<FileChange>& changes) {
+    for (const FileChange& change : changes) {
+      if (change.after.exists() || !change.before.has_content() || change.before.size == 0) continue;
+      by_content_.emplace(Key(change.root_path, change.before.content), &change);
+      by_name_.emplace(name_key(change), &change);
+    }
+  }
+
+  /// The only one with the same content, else the only one with the same name. Null if there is none.
+  const FileChange* of(const FileChange& change) const {
+    if (change.before.exists()) return nullptr;
+    const FileChange* same = only(by_content_, {change.root_path, change.after.content});
+    return same != nullptr ? same : only(by_name_, name_key(change));
+  }
+
+ private:
+  using Key = std::pair<fs::path, std::string>;
+  using Index = std::multimap<Key, const FileChange*>;
+
+  static Key name_key(const FileChange& change) { return {change.root_path, fs::path(change.path).filename()}; }
+
+  static const FileChange* only(const Index& index, const Key& key) {
+    const auto [first, end] = index.equal_range(key);
+    return first != end && std::next(first) == end ? first->second : nullptr;
+  }
+
+  Index by_content_;
+  Index by_name_;
+};
+
+void trace_lines(const Checkpoints& checkpoints, const FileVersion& before, const FileVersion& after,
+                 LoggedFile& file) try {
+  file.written = lines_written(mark_lines(checkpoints.content(before)), mark_lines(checkpoints.content(after)));
   file.has_lines = true;
 } catch (const Error&) {
   file.has_lines = false;  // A damaged copy must not keep the turn from ending.
@@ -93,18 +126,23 @@ std::function<void()> prepare_turn_lineage(SessionHost& host, const TurnRecord& 
   std::map<fs::path, std::string> projects;
   std::vector<LoggedFile> files;
   std::uint64_t bytes = 0;
+  const MoveSources sources(changes);
   for (const FileChange& change : changes) {
     if (change.after.is_directory() || (change.before.is_directory() && !change.after.exists())) continue;
     const auto [project, is_new] = projects.try_emplace(change.root_path);
     if (is_new) project->second = project_of_root(host.database, turn.session.id, change.root_path);
+    if (project->second.empty()) continue;
     LoggedFile& file = files.emplace_back(LoggedFile{project->second, change.path, change.after.content});
-    const std::uint64_t size = std::max(change.before.size, change.after.size);
-    if (!change.after.exists()) {
+    const FileChange* source = sources.of(change);
+    if (source != nullptr) file.moved_from = source->path;
+    const FileVersion& before = source != nullptr ? source->before : change.before;
+    const std::uint64_t size = std::max(before.size, change.after.size);
+    if (!change.after.exists() || (before.has_content() && before.content == change.after.content)) {
       file.has_lines = true;
     } else if (change.is_covered() && size <= traced_bytes_of_file && bytes + size <= traced_bytes_of_turn &&
                files.size() <= traced_files_of_turn) {
       bytes += size;
-      trace_lines(host.checkpoints, change, file);
+      trace_lines(host.checkpoints, before, change.after, file);
     }
   }
   return [&database = host.database, logged = logged_turn(host.database, turn), files = std::move(files)] {

@@ -387,6 +387,7 @@ std::span<const char* const> migrations() {
         ALTER TABLE confirmed_proposals ADD COLUMN prerequisites TEXT NOT NULL DEFAULT '';
         ALTER TABLE confirmed_proposals ADD COLUMN archived_content TEXT NOT NULL DEFAULT '';
       )sql",
+      "ALTER TABLE lineage_files ADD COLUMN moved_from TEXT NOT NULL DEFAULT ''",
   });
   return steps;
 }

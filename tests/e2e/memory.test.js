@@ -78,7 +78,7 @@ test("a full memory refuses more, and MCP clients get a bounded index of it", as
   await connected(async (client) => {
     const instructions = client.getInstructions();
     assert.match(instructions, /api: Fact 500 .*\n.*web: Cart rounds up\n[^]*\[\d+ more/);
-    assert.ok(Buffer.byteLength(instructions) < 4000);
+    assert.ok(Buffer.byteLength(instructions.match(/<knowledge>[^]*<\/knowledge>/)[0]) < 3500);
   });
   assert.match(ok("recall"), /Showing 1-\d+ of 500/);
   assert.match(ok("recall", { offset: 499 }), /Fact 1 /);
