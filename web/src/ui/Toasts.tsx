@@ -33,7 +33,7 @@ export function Toasts(): ReactNode {
           tone={shown.tone}
           actions={<IconButton label="Dismiss" icon={X} onClick={() => dismiss(shown)} />}
         >
-          <Message text={shown.text} />
+          <Message text={shown.text.replace(/^warning: /gm, "")} />
         </Callout>
       ))}
     </section>
