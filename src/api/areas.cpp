@@ -50,6 +50,7 @@ const Operations& all_operations() {
     add(ledger_tools());
     add(search_operations());
     add(page_operations());
+    add(review_operations());
     return operations;
   }();
   return all;

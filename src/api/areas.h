@@ -31,6 +31,7 @@ Operations symbol_tools();
 
 Operations checkpoint_operations();
 Operations undo_operations();
+Operations review_operations();
 Operations direction_push_operations();
 
 Operations git_tools();

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "base/text.h"
 #include "checkpoint/stored_tree.h"
+#include "git/patch.h"
 #include "scope/location.h"
 #include "session/change_summary.h"
 #include "session/session.h"
@@ -14,17 +13,6 @@
 #include "workspace/workspace.h"
 
 namespace banyan {
-namespace {
-
-/// The number after the sign, in "@@ -3,7 +4,8 @@".
-std::int64_t hunk_start(std::string_view header, char sign) {
-  const std::string_view digits = header.substr(header.find(sign) + 1);
-  std::int64_t number = 0;
-  std::from_chars(digits.begin(), digits.end(), number);
-  return number;
-}
-
-}  // namespace
 
 json::object checkpoint_json(const Checkpoint& checkpoint) {
   json::array roots;
@@ -68,30 +56,27 @@ json::array skipped_json(const std::vector<SkippedPath>& skipped) {
 }
 
 void add_hunks(json::object& file, std::string_view patch) {
-  json::array hunks;
-  json::array* lines = nullptr;
-  std::int64_t old_line = 0;
-  std::int64_t new_line = 0;
-  file["binary"] = patch.find("\nGIT binary patch\n") != std::string_view::npos;
-  for (const std::string_view line : split(patch, '\n')) {
-    if (line.starts_with("@@ ")) {
-      old_line = hunk_start(line, '-');
-      new_line = hunk_start(line, '+');
-      lines = &hunks.emplace_back(json::object{{"header", line}}).as_object()["lines"].emplace_array();
-    } else if (lines == nullptr || line.starts_with("diff ")) {
-      lines = nullptr;
-    } else if (line.starts_with('\\')) {
-      lines->back().as_object()["no_newline"] = true;
-    } else {
+  Patch parsed = parse_patch(patch);
+  parsed.files.resize(1);
+  file["binary"] = parsed.files.front().binary;
+  json::array& hunks = file["hunks"].emplace_array();
+  for (const PatchHunk& hunk : parsed.files.front().hunks) {
+    json::array& lines = hunks.emplace_back(json::object{{"header", hunk.header}}).as_object()["lines"].emplace_array();
+    std::int64_t old_line = hunk.old_start;
+    std::int64_t new_line = hunk.new_start;
+    for (const std::string_view line : hunk.lines) {
+      if (line.starts_with('\\')) {
+        lines.back().as_object()["no_newline"] = true;
+        continue;
+      }
       json::object shown{{"kind", "same"}, {"text", line.substr(1)}};
       if (line.starts_with('+')) shown["kind"] = "added";
       if (line.starts_with('-')) shown["kind"] = "removed";
       if (!line.starts_with('+')) shown["old_line"] = old_line++;
       if (!line.starts_with('-')) shown["new_line"] = new_line++;
-      lines->push_back(std::move(shown));
+      lines.push_back(std::move(shown));
     }
   }
-  file["hunks"] = std::move(hunks);
 }
 
 std::vector<fs::path> selected_paths(const Session& session, const std::vector<std::string>& typed) {

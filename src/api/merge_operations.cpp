@@ -8,6 +8,7 @@
 #include "api/request.h"
 #include "base/text.h"
 #include "direction/direction_lock.h"
+#include "direction/directions.h"
 #include "direction/landing.h"
 #include "direction/merge.h"
 #include "session/sessions.h"
@@ -143,41 +144,69 @@ Reply abandon_merge(Request& request, const Direction& direction) {
   return {state + "The merge is abandoned.\n", json::object{{"direction", direction.name}, {"outcome", "abandoned"}}};
 }
 
-Reply merge_or_sync(Request& request, MergeKind kind) {
-  const DirectionTarget target = named_target(request);
+MergeHost ready_merge_host(Request& request, const DirectionTarget& target) {
   const Direction& direction = target.direction;
-  const DirectionLock lock(direction, kind == MergeKind::merge ? "merged" : "synced");
-  if (request.flag("abandon")) return abandon_merge(request, direction);
   if (direction.state != DirectionState::ready) {
     throw Error(ErrorKind::refused, fmt::format("{} is not ready: it is {}", direction.name, name_of(direction.state)));
   }
   MergeJournal(request.services().database).require_settled(direction);
   target.inside->require_fresh();
   target.mainline->require_fresh();
-  const MergeHost host = merge_host(request, target, target.inside->record().sandboxed);
+  return merge_host(request, target, target.inside->record().sandboxed);
+}
 
-  MergeReport report{.dry_run = request.flag("dry_run")};
-  if (report.dry_run) {
-    report.plan = plan_merge(host, kind);
-    return merge_reply(report, direction);
-  }
-  lock.keep_work_out([&] { require_nobody_working(request, direction); });
+Reply try_merge_or_sync(Request& request, const DirectionTarget& target, MergeKind kind) {
+  return merge_reply({.plan = plan_merge(ready_merge_host(request, target), kind), .dry_run = true}, target.direction);
+}
+
+Reply carry_out_merge(Request& request, const DirectionTarget& target, MergeKind kind, const DirectionLock& lock,
+                      MergeProgress& progress) {
+  MergeHost host = ready_merge_host(request, target);
+  host.notice = std::bind_front(&MergeProgress::notice, &progress);
+  lock.keep_work_out([&] { require_nobody_working(request, target.direction); });
+  MergeReport report;
   AgentProfile agent;
   const bool verifies = kind == MergeKind::merge && !request.flag("no_verify");
   report.plan = merge_direction(
-      host,
-      {.kind = kind,
-       .commits = {request.flag("squash"), request.text("message")},
-       .require_mediator = [&] { agent = choose_mediator(request, target); },
-       .mediate =
-           [&](const std::string& brief) { report.mediator_session = run_mediator(request, target, agent, brief); },
-       .verify =
-           [&] {
-             if (verifies) report.verified = verify_merge(request, target);
-           },
-       .progress = [&](std::string_view step, const std::string& text) { report_merge_step(request, step, text); },
-       .stop = request.stop()});
-  return merge_reply(report, direction);
+      host, {.kind = kind,
+             .commits = {request.flag("squash"), request.text("message")},
+             .require_mediator = [&] { agent = choose_mediator(request, target); },
+             .mediate =
+                 [&](const std::string& brief) {
+                   report.mediator_session = run_mediator(request, target, agent, brief, progress);
+                 },
+             .verify =
+                 [&] {
+                   if (verifies) report.verified = verify_merge(request, target, progress);
+                 },
+             .progress = [&](std::string_view step, const std::string& text) { progress.step(step, text); },
+             .stop = progress.stop()});
+  return merge_reply(report, target.direction);
+}
+
+Reply merge_or_sync(Request& request, MergeKind kind) {
+  const DirectionTarget target = named_target(request);
+  const DirectionLock lock(target.direction, kind == MergeKind::merge ? "merged" : "synced");
+  if (request.flag("abandon")) return abandon_merge(request, target.direction);
+  if (request.flag("dry_run")) return try_merge_or_sync(request, target, kind);
+  MergeProgress progress(request, target.direction.id, kind == MergeKind::merge ? "merge" : "sync");
+  return progress.record([&] { return carry_out_merge(request, target, kind, lock, progress); });
+}
+
+Direction direction_to_merge(Request& request) {
+  return Directions(request.services().database).named(request.workspace(), request.text("name"));
+}
+
+Reply show_merge_progress(Request& request) {
+  const Direction direction = direction_to_merge(request);
+  const bool unfinished = MergeJournal(request.services().database).entry_of(direction).has_value();
+  return {.data = {{"latest", MergeProgress::latest(direction.id)},
+                   {"interrupted", unfinished && DirectionLock::activity_of(direction).empty()}}};
+}
+
+Reply cancel_merge(Request& request) {
+  MergeProgress::cancel(direction_to_merge(request).id);
+  return {};
 }
 
 }  // namespace
@@ -206,6 +235,23 @@ Operations merge_operations() {
        .summary = "Bring the mainline into a direction, in all repositories or in none",
        .params = {name, dry_run, no_mediator, agent, no_sandbox_param()},
        .handler = [](Request& request) { return merge_or_sync(request, MergeKind::sync); }},
+      // A page asks again and again, so it takes no lock that would refuse a real merge.
+      {.name = "merge.preview",
+       .door = Door::internal,
+       .summary = "What merging a direction would do",
+       .params = {name},
+       .handler = [](Request& request) { return try_merge_or_sync(request, named_target(request), MergeKind::merge); }},
+      {.name = "merge.progress",
+       .door = Door::internal,
+       .summary = "The steps and the outcome of a direction's latest merge or sync, whoever began it",
+       .params = {name},
+       .handler = show_merge_progress},
+      {.name = "merge.cancel",
+       .door = Door::internal,
+       .effect = Effect::records,
+       .summary = "Stop a direction's merge or sync and take it back, unless it is already moving the mainlines",
+       .params = {name},
+       .handler = cancel_merge},
   };
 }
 

@@ -28,16 +28,17 @@ std::chrono::seconds merge_time_limit(const Session& session, const std::string&
   return std::chrono::seconds(seconds);
 }
 
-void await_mediator(Request& request, const Session& session, const Chat& chat, std::chrono::seconds limit) {
+void await_mediator(const MergeProgress& progress, const Session& session, const Chat& chat,
+                    std::chrono::seconds limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   const std::string reading = fmt::format("`banyan session attach {}` shows what it did.", session.id());
   for (std::int64_t seen = chat.transcript().last_seq(); chat.turn_running(); seen = chat.transcript().last_seq()) {
-    if (request.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the mediation was cancelled");
+    if (progress.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the mediation was cancelled");
     if (std::chrono::steady_clock::now() > deadline) {
       throw Error(ErrorKind::failed, fmt::format("the mediator had not finished after {} s", limit.count()),
                   reading + " The setting merge.mediator_timeout gives it longer.");
     }
-    chat.transcript().wait_after(seen, std::chrono::milliseconds(250), request.stop());
+    chat.transcript().wait_after(seen, std::chrono::milliseconds(250), progress.stop());
   }
   const auto last = chat.transcript().page_after(chat.transcript().last_seq() - 1);
   const Event end = last.empty() ? Event{} : last.back();
@@ -54,28 +55,29 @@ std::string verify_command_in(Request& request, const Session& session, const fs
 }
 
 /// That of the merged files. The mainline's stands in, so that work cannot pass by dropping its own check.
-std::string verify_command(Request& request, const DirectionTarget& target, const Root& project) {
+std::string verify_command(Request& request, const DirectionTarget& target, const Root& project,
+                           MergeProgress& progress) {
   const std::string merged = verify_command_in(request, *target.inside, project.path);
   const std::string mainline = verify_command_in(request, *target.mainline, project.mainline_path);
   if (!merged.empty() && !mainline.empty() && merged != mainline) {
-    request.notice(
+    progress.notice(
         fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name, mainline));
   }
   return merged.empty() ? mainline : merged;
 }
 
-void run_verify_command(Request& request, Session& session, const Root& project, const std::string& text) {
-  report_merge_step(request, "verifying", fmt::format("Verifying {}: {}", project.name, text));
+void run_verify_command(MergeProgress& progress, Session& session, const Root& project, const std::string& text) {
+  progress.step("verifying", fmt::format("Verifying {}: {}", project.name, text));
   const std::chrono::seconds limit = merge_time_limit(session, "merge.verify_timeout");
   const auto command = session.part<Commands>()->start({text, project.path, limit});
-  command->wait(limit + std::chrono::minutes(1), request.stop());
+  command->wait(limit + std::chrono::minutes(1), progress.stop());
   command->stop();
-  if (request.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the verification was cancelled");
+  if (progress.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the verification was cancelled");
   const ShellCommand::Report report = command->take_report();
   if (report.ending == Ending::exited && report.status == 0) return;
-  if (!trim(report.output).empty()) request.notice(printable(trim(report.output)));
+  if (!trim(report.output).empty()) progress.notice(printable(trim(report.output)));
   for (const auto& advice : suggest_grants(report.output, project.path, session.sandbox_policy())) {
-    request.notice(advice);
+    progress.notice(advice);
   }
   throw Error(
       ErrorKind::failed,
@@ -98,35 +100,35 @@ AgentProfile choose_mediator(Request& request, const DirectionTarget& target) {
 }
 
 std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
-                         const std::string& brief) {
+                         const std::string& brief, MergeProgress& progress) {
   const auto session = confined_session(request, target, mediator_kind);
   const std::chrono::seconds limit = merge_time_limit(*session, "merge.mediator_timeout");
   request.services().sessions.save(session);
   const ScopeExit stop([&] { session->stop(); });
-  report_merge_step(request, "mediating",
-                    fmt::format("{0} is resolving the conflicts in session {1}. Follow it with `banyan session attach "
-                                "{1}`.",
-                                agent.name, session->id()),
-                    session->id());
+  progress.step("mediating",
+                fmt::format("{0} is resolving the conflicts in session {1}. Follow it with `banyan session attach "
+                            "{1}`.",
+                            agent.name, session->id()),
+                session->id());
   const auto chat = session->part<Chat>();
   chat->use_agent(agent.name);
   // Nobody is there to ask. Without a sandbox to bound its commands, it may only edit.
   const PermissionPolicy policy =
       permission_policy(session->record().sandboxed ? Approval::all : Approval::edits, false);
   begin_with_checkpoint(request, *session, [&] { chat->begin_turn(brief, policy); });
-  await_mediator(request, *session, *chat, limit);
+  await_mediator(progress, *session, *chat, limit);
   return session->id();
 }
 
-std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target) {
+std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target, MergeProgress& progress) {
   const auto session = confined_session(request, target, "tool");
   const ScopeExit stop([&] { session->stop(); });
   std::vector<std::string> verified;
   for (const Root& root : session->scope().roots) {
     if (root.kind != RootKind::project || root.mainline_path.empty()) continue;
-    const std::string command = verify_command(request, target, root);
+    const std::string command = verify_command(request, target, root, progress);
     if (command.empty()) continue;
-    run_verify_command(request, *session, root, command);
+    run_verify_command(progress, *session, root, command);
     verified.push_back(root.name);
   }
   return verified;

@@ -2,6 +2,7 @@
 
 #include "agent/profile.h"
 #include "api/direction_target.h"
+#include "api/merge_progress.h"
 
 // What runs on the merged files before any mainline moves.
 namespace banyan {
@@ -12,10 +13,10 @@ AgentProfile choose_mediator(Request& request, const DirectionTarget& target);
 /// One turn of a stored chat in the direction, whose id is returned. Throws unless the turn completes in time.
 /// Either way the session has no process left.
 std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
-                         const std::string& brief);
+                         const std::string& brief, MergeProgress& progress);
 
 /// Runs each project's verify command in the direction, and throws at the first that fails.
 /// Returns the projects that have one.
-std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target);
+std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target, MergeProgress& progress);
 
 }  // namespace banyan

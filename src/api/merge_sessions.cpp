@@ -70,13 +70,6 @@ std::shared_ptr<Session> confined_session(Request& request, const DirectionTarge
   return request.services().sessions.draft(std::move(record), request.caller());
 }
 
-void report_merge_step(Request& request, std::string_view step, const std::string& text, const std::string& session) {
-  request.notice(text);
-  json::object event{{"type", "merge_step"}, {"step", step}, {"text", text}};
-  if (!session.empty()) event["session"] = session;
-  request.client().event(std::move(event));
-}
-
 void recover_merges(Request& request) {
   // Other requests wait, or they would see a mainline that is half moved.
   static std::mutex one_at_a_time;

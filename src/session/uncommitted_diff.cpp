@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "session/change_summary.h"
 #include "session/session.h"
 
 namespace banyan {
@@ -67,7 +68,7 @@ std::string uncommitted_diff(const Session& session, const ScopedRepository& rep
     if (patch.size() > most_patch_bytes) {
       ++left_out;
     } else {
-      patch += untracked_patch(directory, label.substr(repository.label_prefix.size()), label);
+      patch += untracked_patch(directory, label.substr(repository.label_prefix.size()), quoted_path(label));
     }
   }
   if (left_out == 0) return patch;

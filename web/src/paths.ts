@@ -23,6 +23,9 @@ export const paths = {
   direction: (name: string, tab: "" | "changes" | "checkpoints" | "merge" | "team" = ""): string =>
     `/directions/${part(name)}${tab && `/${tab}`}`,
   turnDiff: (session: string, turn: string | number): string => `/sessions/${part(session)}/turns/${part(turn)}`,
+  /** Without `to`, it is compared with the files as they are. */
+  checkpointDiff: (direction: string, from: string, to = ""): string =>
+    `/directions/${part(direction)}/checkpoints/${part(from)}${to && `/${part(to)}`}`,
   inbox: "/inbox",
 
   overview: "/overview",

@@ -1,7 +1,7 @@
 import "./lines.css";
 import { Children, isValidElement, memo, type ReactNode } from "react";
 import { highlight } from "../ui/highlight";
-import { type Hunk, onNewSide, onOldSide } from "./lines";
+import { type Hunk, onNewSide, onOldSide, withVisibleLineEnds } from "./lines";
 
 const KINDS: Record<string, string> = { "+": "added", "-": "removed", "\\": "remark" };
 
@@ -40,13 +40,12 @@ export const HunkLines = memo(function HunkLines({
   language: string;
   numbered?: boolean;
 }): ReactNode {
-  const oldSide = hunk.lines.some((line) => line[0] === "-")
-    ? highlightEach(hunk.lines.filter(onOldSide), language)
-    : [];
-  const newSide = highlightEach(hunk.lines.filter(onNewSide), language);
+  const lines = withVisibleLineEnds(hunk.lines);
+  const oldSide = lines.some((line) => line[0] === "-") ? highlightEach(lines.filter(onOldSide), language) : [];
+  const newSide = highlightEach(lines.filter(onNewSide), language);
   let oldAt = 0;
   let newAt = 0;
-  return hunk.lines.map((line, index) => {
+  return lines.map((line, index) => {
     const oldIndex = onOldSide(line) ? oldAt++ : undefined;
     const newIndex = onNewSide(line) ? newAt++ : undefined;
     const text =

@@ -22,3 +22,9 @@ export function piecesOf(hunk: Hunk, size: number): Hunk[] {
   }
   return pieces;
 }
+
+/** Carriage returns are marked where only some lines have one, since that may be all that changed. */
+export function withVisibleLineEnds(lines: string[]): string[] {
+  const alike = lines.every((line, index) => line.endsWith("\r") || line[0] === "\\" || lines[index + 1]?.[0] === "\\");
+  return lines.map((line) => (alike ? line.replace(/\r$/, "") : line).replaceAll("\r", "␍"));
+}

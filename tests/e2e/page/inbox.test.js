@@ -1,0 +1,50 @@
+// Answering what waits for the user on the page.
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { script } from "../support/agents.js";
+import { checkScreen, openPage } from "../support/browser.js";
+import { call, createTeamShop, soon } from "../support/teams.js";
+
+const PLAN = "1. Add `nick` to the **API**.\n2. Show it on the profile. <img src=x>";
+const SET = {
+  proposals: ["api/add-nick: `GET /users` gains the field `nick`", "web/show-nick: The profile shows the nickname"],
+  needs: ["web=api"],
+};
+
+test("a set of proposals, a plan and permissions arrive without a reload, and are answered", async (t) => {
+  const { world, agent, lead, directionJson } = createTeamShop(t);
+  const page = await openPage(t, world, { view: "/inbox" });
+  await page.getByText("Nothing waits for you", { exact: true }).waitFor();
+  await checkScreen(page, "inbox-empty");
+
+  lead("mainline", "all", call("submit_proposals", SET), call("submit_plan", { title: "Nicknames", text: PLAN }));
+  const diff = {
+    path: "src/user.ts",
+    oldText: "type User = {\n  id: number;\n};",
+    newText: "type User = {\n  id: string;\n};",
+  };
+  const asks = [{ ask: { title: "Edit src/user.ts", kind: "edit", diff } }, { ask: { title: "npm publish" } }];
+  directionJson("new", "ids", "--approve", "ask", "--goal", script(...asks));
+  const card = (name) => page.getByRole("article", { name });
+  await card("Edit src/user.ts").getByText("id: string;").waitFor();
+  const [first, second] = await card("Set of proposals").getByRole("listitem").allInnerTexts();
+  assert.match(first, /api\s+add-nick\s+GET \/users gains the field nick/);
+  assert.match(second, /web\s+show-nick\s+after api\/add-nick\s+The profile shows/);
+  await card("Plan: Nicknames").getByText("<img src=x>").waitFor();
+  await checkScreen(page, "inbox");
+
+  await card("Set of proposals").getByRole("button", { name: "Confirm" }).click();
+  await card("Set of proposals").waitFor({ state: "detached" });
+  await soon(() => agent.prompts().some((prompt) => /confirmed/.test(prompt)));
+
+  // No card has the focus, so the first key answers none.
+  for (const key of ["r", "j", "a"]) await page.keyboard.press(key);
+  await card("Plan: Nicknames").waitFor({ state: "detached" });
+  assert.equal(world.json(["plan", "list"]).plans[0].state, "approved");
+
+  await card("Edit src/user.ts").getByRole("button", { name: "Allow", exact: true }).click();
+  await card("npm publish").getByRole("button", { name: "Reject" }).click();
+  await page.getByText("Nothing waits for you", { exact: true }).waitFor();
+  await soon(() => /user\.ts: allow.*publish: reject/is.test(directionJson("show", "ids").orchestrator.last_words));
+});

@@ -1,0 +1,177 @@
+// The files of a diff beside their lines. Both lists draw only what is in view.
+import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
+import { useLocation, useSearchParams } from "wouter";
+import { paths } from "../paths";
+import { IconButton } from "../ui/Button";
+import { languageOf } from "../ui/highlight";
+import { counted } from "../ui/words";
+import { FileHeader } from "./FileHeader";
+import { FileList } from "./FileList";
+import { HunkLines, LineCounts } from "./HunkLines";
+import { useLetterKeys } from "./keys";
+import { type ReviewedFile, type Row, rowsOf } from "./rows";
+
+/** Under whose scope a file is opened. */
+export interface Place {
+  session?: string;
+  direction?: string;
+}
+
+// The room lets the last file come to the top like any other.
+const COMPONENTS = { Footer: (): ReactNode => <div className="diff-room" /> };
+
+function fileAtTop(scroller: HTMLElement): number | undefined {
+  const { top } = scroller.getBoundingClientRect();
+  const rows = [...scroller.querySelectorAll<HTMLElement>("[data-file]")];
+  const row = rows.find((candidate) => candidate.getBoundingClientRect().bottom > top + 2);
+  return row && row.getBoundingClientRect().top <= top + 2 ? Number(row.dataset.file) : undefined;
+}
+
+export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place: Place }): ReactNode {
+  const [, navigate] = useLocation();
+  const [search, setSearch] = useSearchParams();
+  const [filter, setFilter] = useState("");
+  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  const [currentLabel, setCurrentLabel] = useState(search.get("file"));
+  const [jump, setJump] = useState<{ index: number }>();
+  const [scrolled, setScrolled] = useState(false);
+  const list = useRef<VirtuosoHandle>(null);
+  const scroller = useRef<HTMLElement>(null);
+  const filterField = useRef<HTMLInputElement>(null);
+
+  const files = useMemo(
+    () => all.filter(({ label }) => label.toLowerCase().includes(filter.trim().toLowerCase())),
+    [all, filter],
+  );
+  const { rows, starts } = useMemo(() => rowsOf(files, folded), [files, folded]);
+  const current = Math.max(
+    files.findIndex(({ label }) => label === currentLabel),
+    0,
+  );
+  const [firstRow] = useState(starts[current]);
+  const allFolded = files.every(({ label }) => folded.has(label));
+  const sum = (count: "added" | "removed"): number => files.reduce((total, file) => total + file[count], 0);
+  const hrefOf = (file?: ReviewedFile): string | undefined =>
+    file && file.status !== "deleted" && !file.omitted ? paths.file({ path: file.label, ...place }) : undefined;
+
+  useEffect(() => jump && list.current?.scrollToIndex(jump), [jump]);
+  useEffect(() => scroller.current?.focus({ preventScroll: true }), []);
+
+  function choose(index: number): void {
+    const file = files[index];
+    if (!file) return;
+    setCurrentLabel(file.label);
+    setJump({ index: starts[index]! });
+    setSearch({ file: file.label }, { replace: true });
+    scroller.current?.focus({ preventScroll: true });
+  }
+
+  function follow(): void {
+    if (!scroller.current) return;
+    const file = files[fileAtTop(scroller.current) ?? -1];
+    if (file) setCurrentLabel(file.label);
+    setScrolled(scroller.current.scrollTop > 0);
+  }
+
+  function toggle(index: number): void {
+    const label = files[index]?.label;
+    if (!label) return;
+    const next = new Set(folded);
+    if (!next.delete(label)) next.add(label);
+    setFolded(next);
+    if (index === current) setJump({ index: starts[index]! });
+  }
+
+  function toggleAll(): void {
+    const next = new Set(allFolded ? [] : files.map(({ label }) => label));
+    setFolded(next);
+    setJump({ index: rowsOf(files, next).starts[current] ?? 0 });
+  }
+
+  useLetterKeys({
+    j: () => choose(current + 1),
+    k: () => choose(current - 1),
+    x: () => toggle(current),
+    X: toggleAll,
+    f: () => filterField.current?.select(),
+    o: () => {
+      const href = hrefOf(files[current]);
+      if (href) navigate(href);
+    },
+  });
+
+  const header = (index: number): ReactNode => {
+    const file = files[index];
+    return (
+      file && (
+        <FileHeader file={file} folded={folded.has(file.label)} toggle={() => toggle(index)} href={hrefOf(file)} />
+      )
+    );
+  };
+
+  function content(row: Row): ReactNode {
+    if (row.type === "header") return header(row.file);
+    if (row.type === "lines")
+      return <HunkLines hunk={row.hunk} language={languageOf(files[row.file]?.path ?? "")} numbered />;
+    return <p className={row.type === "gap" ? "diff-gap mono muted clip" : "diff-remark muted"}>{row.text}</p>;
+  }
+
+  return (
+    <div className="diff-panes">
+      <div className="diff-files">
+        <div className="row">
+          <input
+            ref={filterField}
+            className="grow"
+            type="search"
+            aria-label="Filter files"
+            placeholder="Filter files"
+            value={filter}
+            onChange={(event) => {
+              setFilter(event.target.value);
+              setCurrentLabel(null);
+              setJump({ index: 0 });
+            }}
+            onKeyDown={(event) => event.key === "Enter" && choose(0)}
+          />
+          <IconButton
+            label={allFolded ? "Unfold all" : "Fold all"}
+            icon={allFolded ? ChevronsUpDown : ChevronsDownUp}
+            onClick={toggleAll}
+          />
+        </div>
+        <p className="row muted small" role="status">
+          <span className="grow">
+            {files.length < all.length && `${files.length.toLocaleString("en")} of `}
+            {counted(all.length, "file")}
+          </span>
+          <LineCounts added={sum("added")} removed={sum("removed")} />
+        </p>
+        <FileList files={files} current={current} choose={choose} />
+        <p className="diff-keys muted small">
+          <kbd>j</kbd> <kbd>k</kbd> move <kbd>x</kbd> fold <kbd>o</kbd> open <kbd>f</kbd> filter
+        </p>
+      </div>
+      <div className="diff-lines">
+        <Virtuoso
+          ref={list}
+          scrollerRef={(element) => void (scroller.current = element as HTMLElement | null)}
+          role="region"
+          aria-label="Changes"
+          data={rows}
+          components={COMPONENTS}
+          computeItemKey={(_, row) => row.key}
+          initialTopMostItemIndex={firstRow ?? 0}
+          defaultItemHeight={80}
+          increaseViewportBy={400}
+          isScrolling={(moving) => moving || follow()}
+          onScroll={follow}
+          itemContent={(_, row) => <div data-file={row.file}>{content(row)}</div>}
+        />
+        <div className="diff-pinned">{scrolled && header(current)}</div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import "./review.css";
+import { FileDiff } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Arguments } from "../daemon/connection";
+import { type ReadOptions, useReply } from "../daemon/queries";
+import { Callout, Empty, Loaded, Message } from "../ui/Status";
+import { DiffPanes, type Place } from "./DiffPanes";
+import type { ReviewedFile } from "./rows";
+
+interface ReviewProps {
+  operation: "review.checkpoints" | "review.direction";
+  args: Arguments;
+  place: Place;
+  fixed?: ReadOptions["fixed"];
+  /** What it means if no file differs. */
+  nothing: string;
+}
+
+/** One diff across all repositories. */
+export function Review({ operation, args, place, fixed, nothing }: ReviewProps): ReactNode {
+  return (
+    <Loaded query={useReply<{ files: ReviewedFile[] }>(operation, args, { ...place, fixed })}>
+      {({ data: { files }, notices }) => (
+        <>
+          {notices.length > 0 && (
+            <div className="diff-notices" tabIndex={0}>
+              <Callout tone="warning">
+                <Message text={notices.join("\n")} />
+              </Callout>
+            </div>
+          )}
+          {files.length > 0 ? (
+            <DiffPanes key={JSON.stringify(args)} files={files} place={place} />
+          ) : (
+            <Empty icon={FileDiff} title="No changes" text={nothing} />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,40 @@
+import { ArrowLeft, History } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useParams } from "wouter";
+import { Review } from "../diff/Review";
+import { paths } from "../paths";
+import { Button, LinkButton } from "../ui/Button";
+import { Badge } from "../ui/Status";
+import { View } from "../ui/View";
+import { PutBackDialog } from "./PutBackDialog";
+
+export function CheckpointDiff(): ReactNode {
+  const { name: direction = "", from, to } = useParams();
+  const [restoring, setRestoring] = useState(false);
+  return (
+    <View
+      fill
+      title={to ? `Changes from ${from} to ${to}` : `Changes since ${from}`}
+      beside={<Badge>{direction}</Badge>}
+      actions={
+        <>
+          <LinkButton look="quiet" icon={ArrowLeft} href={paths.direction(direction, "checkpoints")}>
+            Checkpoints
+          </LinkButton>
+          <Button icon={History} onClick={() => setRestoring(true)}>
+            Restore {from}
+          </Button>
+        </>
+      }
+    >
+      <Review
+        operation="review.checkpoints"
+        args={{ from, to }}
+        place={{ direction }}
+        fixed={Boolean(to)}
+        nothing={to ? "Both checkpoints hold the same files." : "The files are as they were in this checkpoint."}
+      />
+      {restoring && <PutBackDialog checkpoint={from} target={{ direction }} onClose={() => setRestoring(false)} />}
+    </View>
+  );
+}

@@ -1,0 +1,160 @@
+import { GitBranch, Plus, RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { MAINLINE, type ProjectStanding, sessionTitle, useSessions } from "../daemon/listings";
+import { InboxCard } from "../inbox/InboxCard";
+import { paths } from "../paths";
+import { Button, LinkButton } from "../ui/Button";
+import { Markdown } from "../ui/Markdown";
+import { Badge, Callout, Failure, Loaded } from "../ui/Status";
+import { Section, Time } from "../ui/View";
+import { DirectionView } from "./DirectionView";
+import { MergeRun, useMergeRun } from "./MergeRun";
+import { PathList } from "./PathList";
+import { type ShownDirection, STATE_TONES, useShownDirection } from "./shown";
+
+function ProjectState({ project, direction }: { project: ProjectStanding; direction: string }): ReactNode {
+  const { name, path, kind, branch, uncommitted, ahead, behind, merged, conflicts = [], warning, problem } = project;
+  return (
+    <li aria-label={name}>
+      <div className="row">
+        <h3>{name}</h3>
+        {branch !== undefined && (
+          <span className="direction-branch row muted">
+            <GitBranch />
+            <span className="clip">{branch || "detached"}</span>
+          </span>
+        )}
+        <span className="grow" />
+        {kind && kind !== "copied" && <Badge>{kind}</Badge>}
+        {!kind && !problem && branch === undefined && <Badge>no git</Badge>}
+        {merged && <Badge tone="accent">merged</Badge>}
+        {Boolean(ahead) && <Badge tone="info">{ahead} ahead</Badge>}
+        {Boolean(behind) && <Badge>{behind} behind</Badge>}
+        {uncommitted?.length === 0 && <Badge>clean</Badge>}
+        {uncommitted && uncommitted.length > 0 && (
+          <Link className="row" href={paths.direction(direction, "changes")}>
+            <Badge tone="warning">{uncommitted.length} uncommitted</Badge>
+          </Link>
+        )}
+      </div>
+      <code className="muted clip" title={path}>
+        {path}
+      </code>
+      {problem && <Callout tone="danger">{problem}</Callout>}
+      {warning && <Callout tone="warning">{`${name} ${warning}`}</Callout>}
+      {conflicts.map((conflict) => (
+        <Callout key={conflict.with} tone="warning">
+          Conflicts with{" "}
+          <Link className="link" href={paths.direction(conflict.with)}>
+            {conflict.with}
+          </Link>{" "}
+          in <PathList paths={conflict.files} />
+        </Callout>
+      ))}
+    </li>
+  );
+}
+
+function Sync({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  const { latest, running, error, begin } = useMergeRun(name);
+  const [asked, setAsked] = useState(false);
+  const button = (
+    <Button
+      icon={RefreshCw}
+      title="Bring the mainline into this direction"
+      disabled={running}
+      onClick={() => void begin("direction.sync").then(() => setAsked(true))}
+    >
+      Sync
+    </Button>
+  );
+  return (
+    <>
+      <Section title="Projects" actions={button}>
+        {children}
+      </Section>
+      <Failure error={error} />
+      {latest && (asked || latest.state === "running") && <MergeRun name={name} run={latest} />}
+    </>
+  );
+}
+
+function Sessions({ name }: { name: string }): ReactNode {
+  const newChat = (
+    <LinkButton icon={Plus} href={paths.newChat({ direction: name === MAINLINE ? undefined : name })}>
+      New chat
+    </LinkButton>
+  );
+  return (
+    <Section title="Sessions" actions={newChat}>
+      <Loaded query={useSessions()}>
+        {({ sessions }) => {
+          const here = sessions.filter(({ direction }) => (direction ?? MAINLINE) === name);
+          if (here.length === 0) return <p className="muted">Nothing has run here yet.</p>;
+          return (
+            <div className="direction-links panel rows">
+              {here.map((session) => (
+                <Link key={session.id} href={paths.session(session.id)}>
+                  <span className="clip">{sessionTitle(session)}</span>
+                  {session.role && <Badge>{session.role}</Badge>}
+                  <span className="grow" />
+                  {session.state !== "idle" && <Badge tone={STATE_TONES[session.state]}>{session.state}</Badge>}
+                  <span className="muted small">{session.agent}</span>
+                  <Time value={session.created_at} />
+                </Link>
+              ))}
+            </div>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Overview({ direction }: { direction: ShownDirection }): ReactNode {
+  const { name, goal, state = "ready", progress, merged, waiting, projects } = direction;
+  const states = (
+    <ul className="direction-list panel">
+      {projects.map((project) => (
+        <ProjectState key={project.name} project={project} direction={name} />
+      ))}
+    </ul>
+  );
+  return (
+    <>
+      {state !== "ready" && <Callout tone="info">{`${name} is ${state}${progress ? `: ${progress}` : "."}`}</Callout>}
+      {merged && (
+        <Callout tone="accent" actions={<LinkButton href={paths.direction(name, "merge")}>Clean up</LinkButton>}>
+          The mainline has all of this work.
+        </Callout>
+      )}
+      {goal && (
+        <Section title="Goal">
+          <Markdown text={goal} />
+        </Section>
+      )}
+      {waiting.length > 0 && (
+        <Section title="Waiting for you">
+          {waiting.map((item) => (
+            <InboxCard key={item.id} item={item} />
+          ))}
+        </Section>
+      )}
+      {name === MAINLINE || state !== "ready" ? (
+        <Section title="Projects">{states}</Section>
+      ) : (
+        <Sync name={name}>{states}</Sync>
+      )}
+      <Sessions name={name} />
+    </>
+  );
+}
+
+export function DirectionOverview(): ReactNode {
+  return (
+    <DirectionView>
+      <Loaded query={useShownDirection()}>{(direction) => <Overview direction={direction} />}</Loaded>
+    </DirectionView>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import { useAction } from "../daemon/actions";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { confirm } from "../ui/Questions";
+import { Badge, Callout, Loading, Message, type Tone } from "../ui/Status";
+import { useTrial } from "./useTrial";
+
+interface Push {
+  name: string;
+  branch: string;
+  remote: string;
+  urls: string[];
+  outcome: string;
+  detail: string;
+}
+
+const TONES: Record<string, Tone> = {
+  ready: "info",
+  pushed: "accent",
+  forced: "accent",
+  rejected: "danger",
+  failed: "danger",
+};
+
+export function PushDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const action = useAction();
+  const [trial, push] = useTrial<{ repositories: Push[] }>(action, "direction.push", { name });
+  const some = (wanted: string): boolean => trial?.data.repositories.some(({ outcome }) => outcome === wanted) ?? false;
+
+  async function force(): Promise<void> {
+    const details = "That replaces each remote branch, unless it has moved since you last fetched or pushed it.";
+    if (await confirm(`Force the push of ${name}?`, details, "Force push")) await push({ force: true });
+  }
+
+  return (
+    <Dialog
+      title={`Push ${name}`}
+      onClose={onClose}
+      action={action}
+      buttons={
+        some("rejected") && (
+          <Button look="danger" busy={action.pending} onClick={() => void force()}>
+            Force…
+          </Button>
+        )
+      }
+      submit={some("ready") ? { label: "Push", disabled: trial?.failed, run: () => push({}) } : undefined}
+    >
+      {!trial && action.pending && <Loading />}
+      {trial && (
+        <ul className="direction-list panel">
+          {trial.data.repositories.map(({ name: project, branch, remote, urls, outcome, detail }) => (
+            <li key={project}>
+              <div className="row">
+                <h3>{project}</h3>
+                <code className="grow clip muted">{branch}</code>
+                <Badge tone={TONES[outcome]}>{outcome}</Badge>
+              </div>
+              {urls.length > 0 && <p className="muted small lines">{`to ${remote}, ${urls.join(", ")}`}</p>}
+              {detail && (
+                <p className="small lines">
+                  <Message text={detail} />
+                </p>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+      {trial?.notices && (
+        <Callout tone="warning">
+          <Message text={trial.notices} />
+        </Callout>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,68 @@
+import { type ReactNode, useState } from "react";
+import { useLocation } from "wouter";
+import { useAction } from "../daemon/actions";
+import { MAINLINE } from "../daemon/listings";
+import { paths } from "../paths";
+import { Checkbox, Dialog } from "../ui/Dialog";
+import { Callout, Loading } from "../ui/Status";
+import { toast } from "../ui/Toasts";
+import { counted } from "../ui/words";
+import { useTrial } from "./useTrial";
+
+interface Removal {
+  obstacles: string[];
+  not_kept: string[];
+  worktrees: { name: string; recovery_refs: string[]; kept_files: string[]; kept_in: string }[];
+}
+
+const keptOf = ({ worktrees }: Removal): string[] =>
+  worktrees.flatMap(({ name, recovery_refs, kept_files, kept_in }) => [
+    ...recovery_refs.map((ref) => `Work of ${name}, as ${ref}`),
+    ...(kept_in
+      ? [
+          `${kept_files.length > 0 ? counted(kept_files.length, "ignored file") : "The files"} of ${name}, in ${kept_in}`,
+        ]
+      : []),
+  ]);
+
+export function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const action = useAction();
+  const [, navigate] = useLocation();
+  const [trial] = useTrial<Removal>(action, "direction.remove", { name });
+  const [force, setForce] = useState(false);
+  const removal = trial?.data;
+  const kept = removal ? keptOf(removal) : [];
+
+  async function remove(): Promise<void> {
+    const reply = await action.run<Removal>("direction.remove", { name, force }, { inline: true });
+    if (!reply) return;
+    // Where work was kept stays on the screen until it is dismissed.
+    toast(reply.text, keptOf(reply.data).length > 0 ? "warning" : "neutral");
+    navigate(paths.direction(MAINLINE));
+  }
+
+  return (
+    <Dialog
+      title={`Remove ${name}`}
+      onClose={onClose}
+      action={action}
+      submit={{
+        label: "Remove",
+        danger: true,
+        disabled: !removal || (removal.obstacles.length > 0 && !force),
+        run: remove,
+      }}
+    >
+      <p>This deletes its worktrees and the branches that Banyan made for it. Your own branches stay.</p>
+      {!removal && action.pending && <Loading />}
+      {removal && removal.obstacles.length > 0 && <Callout tone="warning">{removal.obstacles.join("\n")}</Callout>}
+      {removal && removal.not_kept.length > 0 && (
+        <Callout tone="danger">{`Ignored, and too large to keep a copy of: ${removal.not_kept.join(", ")}`}</Callout>
+      )}
+      {kept.length > 0 && <Callout>{`These are kept:\n${kept.join("\n")}`}</Callout>}
+      {removal && removal.obstacles.length > 0 && (
+        <Checkbox label="Remove it regardless" checked={force} onChange={({ target }) => setForce(target.checked)} />
+      )}
+    </Dialog>
+  );
+}
