@@ -13,12 +13,14 @@
 #include "api/turn_guard.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/directions.h"
 #include "session/briefing.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
 #include "session/orchestrator_brief.h"
 #include "session/sessions.h"
 #include "session/team.h"
+#include "session/turn_log.h"
 
 namespace banyan {
 namespace {
@@ -110,15 +112,45 @@ json::array choices_json(const std::vector<Choice>& choices) {
   return list;
 }
 
-Reply chat_controls(Request& request) {
-  const auto session = request.session();
-  AgentControls controls = session->part<Chat>()->controls(chosen_approval(request, *session), request.stop());
+json::object controls_json(AgentControls controls) {
   json::object data{{"commands", choices_json(controls.commands)}};
   for (const SelectorKind kind : selector_kinds) {
     const Selector& selector = controls.selector(kind);
     data[name_of(kind)] = json::object{{"current", selector.current}, {"choices", choices_json(selector.choices)}};
   }
-  return {.data = data};
+  return data;
+}
+
+Reply chat_controls(Request& request) {
+  const auto session = request.session();
+  return {.data = controls_json(session->part<Chat>()->controls(chosen_approval(request, *session), request.stop()))};
+}
+
+/// Empty if there is none. Opening the chat says what is wrong with a name in the settings.
+std::string default_agent_name(Request& request, const Session& session) try {
+  const auto agent = choose_agent(request, session);
+  return agent ? agent->name : "";
+} catch (const Error&) {
+  return {};
+}
+
+Reply chat_state(Request& request) {
+  const auto named = request.named_session();
+  const auto session = named ? named : request.session("chat");
+  const std::string& direction = session->record().direction_id;
+  const auto chat = session->existing_part<Chat>();
+  json::value running;
+  if (const auto agent = chat ? chat->running_agent() : std::nullopt) {
+    running = controls_json(agent->controls);
+    running.as_object()["approve"] = name_of(agent->approval);
+  }
+  return {
+      .data = {{"agent", default_agent_name(request, *session)},
+               {"approve", name_of(chosen_approval(request, *session))},
+               {"controls", std::move(running)},
+               {"member", request.services().teams.store().member(session->id()).has_value()},
+               {"direction_removed", !direction.empty() && !Directions(request.services().database).with_id(direction)},
+               {"checkpoints", session->host().turns.checkpoints_enabled(session->id())}}};
 }
 
 Reply select_in_chat(Request& request) {
@@ -149,6 +181,12 @@ Reply chat_events(Request& request) {
   for (const Event& event : chat->transcript().page_after(after)) events.push_back(to_json(event));
   const bool more = !events.empty() && integer_at(events.back(), "seq") < chat->transcript().last_seq();
   return {.data = {{"session", session->id()}, {"events", std::move(events)}, {"running", running}, {"more", more}}};
+}
+
+Reply find_earlier_turns(Request& request) {
+  const Transcript transcript(request.services().database, watched_session(request)->id());
+  const std::int64_t start = transcript.prompt_seq(request.number("turns", 1), request.number("before", INT64_MAX));
+  return {.data = {{"after", transcript.prompt_seq(1, start) > 0 ? start - 1 : 0}}};
 }
 
 Reply await_chat_event(Request& request) {
@@ -199,6 +237,10 @@ Operations chat_operations() {
        .summary = "Start the agent if need be, and list its modes, models and commands",
        .params = {approve},
        .handler = chat_controls},
+      {.name = "chat.state",
+       .door = Door::internal,
+       .summary = "Say how the next turn would run, and list the controls of an agent that runs already",
+       .handler = chat_state},
       {.name = "chat.select",
        .door = Door::internal,
        .effect = Effect::executes,
@@ -223,6 +265,12 @@ Operations chat_operations() {
                    .help = "How long to wait for a running turn's next event",
                    .type = ParamType::number}},
        .handler = chat_events},
+      {.name = "chat.earlier",
+       .door = Door::internal,
+       .summary = "Give the sequence number after which the last turns begin, or 0 if they are all",
+       .params = {{.name = "turns", .help = "How many", .type = ParamType::number, .minimum = 1},
+                  {"before", "Count back from this sequence number", ParamType::number}},
+       .handler = find_earlier_turns},
       {.name = "chat.await",
        .door = Door::internal,
        .summary = "Wait for the next event, of a turn that has not begun too",

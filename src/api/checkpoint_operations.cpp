@@ -9,6 +9,7 @@
 #include "session/captured_scope.h"
 #include "session/checkpoint_patch.h"
 #include "session/retention.h"
+#include "session/sessions.h"
 #include "session/turn.h"
 
 namespace banyan {
@@ -88,6 +89,11 @@ Reply list_checkpoints(Request& request) {
                                                             {"total", total},
                                                             {"enabled", host.turns.checkpoints_enabled(session->id())},
                                                             {"usage", usage_json(usage)}}};
+}
+
+Reply show_turn(Request& request) {
+  const auto turn = request.services().sessions.host().turns.find(request.number("id", 0));
+  return {.data = {{"turn", turn ? json::value(turn_json(*turn)) : json::value()}}};
 }
 
 Reply diff_as_patch(Request& request, const Session& session, const std::vector<FileChange>& changes, bool name_roots) {
@@ -218,6 +224,11 @@ Operations checkpoint_operations() {
             {"root", "Only this root, with paths relative to it"},
             {"path", "Only this file or folder", ParamType::list}},
        .handler = diff_checkpoints},
+      {.name = "turn.show",
+       .door = Door::internal,
+       .summary = "Describe a turn, which is null once its checkpoints are dropped",
+       .params = {{.name = "id", .help = "The turn", .type = ParamType::number, .required = true}},
+       .handler = show_turn},
       {.name = "checkpoint.prune",
        .effect = Effect::records,
        .summary = "Drop old checkpoints and free their space; with no option, as the settings say",

@@ -5,11 +5,15 @@
 #include "api/change_signal.h"
 #include "api/request.h"
 #include "base/error.h"
+#include "files/read.h"
+#include "session/mentions.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::size_t listed_entry_limit = 2000;
+constexpr std::uint64_t previewed_lines = 5000;
+constexpr std::size_t previewed_bytes = 500'000;
 
 Reply await_change(Request& request) {
   return {.data = {{"count", request.services().changes.wait_past(request.number("seen", 0), request.stop())}}};
@@ -42,6 +46,35 @@ Reply list_folder(Request& request) {
                    {"left_out", left_out}}};
 }
 
+/// Unlike the tool `read`, it keeps to the roots, takes no other file for one of an unknown root, and gives no rules.
+Reply preview_file(Request& request) {
+  const PromptSources sources = prompt_sources(*request.session(), request.stop());
+  const Location file = sources.boundary.locate(request.text("path"), Intent::read);
+  if (!file.notice().empty()) {
+    throw Error(ErrorKind::not_found, request.text("path") + " is in no root",
+                "The roots are: " + sources.scope().names() + ".");
+  }
+  const std::uint64_t line = request.number("line", 1);
+  PageRequest wanted{.line_count = previewed_lines, .page_bytes = previewed_bytes};
+  Page page;
+  // From the start if that reaches the line, else from well before it.
+  for (const std::uint64_t lead : {line, previewed_lines / 2, std::uint64_t{0}}) {
+    wanted.first_line = line - std::min(lead, line - 1);
+    page = read_page(file, wanted, request.stop());
+    if (!page.more || line < wanted.first_line + page.lines.size()) break;
+  }
+  std::string text;
+  for (const PageLine& each : page.lines) text.append(each.text).append(each.next_column > 0 ? "…\n" : "\n");
+  return {.data = {{"path", file.label()},
+                   {"size", page.size},
+                   {"encoding", page.encoding},
+                   {"text", text},
+                   {"first_line", wanted.first_line},
+                   {"line_count", page.lines.size()},
+                   {"cut_lines", page.lines.size() - std::ranges::count(page.lines, 0U, &PageLine::next_column)},
+                   {"more", page.more}}};
+}
+
 }  // namespace
 
 Operations page_operations() {
@@ -56,6 +89,12 @@ Operations page_operations() {
        .summary = "List the folders and .code-workspace files in a folder, for a person to choose from",
        .params = {{"path", "The folder, if not the caller's"}},
        .handler = list_folder},
+      {.name = "file.preview",
+       .door = Door::internal,
+       .summary = "Read a file of a root, or the part of a long one that holds a line",
+       .params = {{.name = "path", .help = "As root:path", .required = true},
+                  {.name = "line", .help = "The line to include", .type = ParamType::number, .minimum = 1}},
+       .handler = preview_file},
   };
 }
 

@@ -112,6 +112,17 @@ Reply grep_tool(Request& request) {
   return reply;
 }
 
+Reply grep_with_marks(Request& request) {
+  json::value data = grep_tool(request).data;
+  const LineMatcher matcher(requested_pattern(request));
+  for (json::value& match : data.at("matches").as_array()) {
+    const std::string line = string_at(match, "text");
+    json::array& pieces = match.as_object()["pieces"].emplace_array();
+    for (const std::string_view piece : matcher.split_at_matches(line)) pieces.emplace_back(piece);
+  }
+  return {.data = std::move(data)};
+}
+
 }  // namespace
 
 Operations search_tools() {
@@ -143,6 +154,14 @@ Operations search_tools() {
                   limit,
                   offset},
        .handler = grep_tool},
+      {.name = "search.text",
+       .door = Door::internal,
+       .summary = "Give a page of matching lines, each cut into pieces of which every second one matches",
+       .params = {pattern,
+                  {"ignore_case", "Ignore case", ParamType::flag},
+                  {"fixed", "The pattern is literal", ParamType::flag},
+                  limit},
+       .handler = grep_with_marks},
   };
 }
 

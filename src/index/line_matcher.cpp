@@ -91,4 +91,21 @@ std::size_t LineMatcher::column_in(std::string_view line) const {
   return matched ? found.data() - line.data() : 0;
 }
 
+std::vector<std::string_view> LineMatcher::split_at_matches(std::string_view line) const {
+  std::vector<std::string_view> pieces;
+  std::size_t end = 0;
+  re2::StringPiece found;
+  for (std::size_t from = 0; from < line.size() && regex_->Match({line.data(), line.size()}, from, line.size(),
+                                                                 RE2::UNANCHORED, &found, 1);) {
+    const std::size_t start = found.data() - line.data();
+    from = start + std::max<std::size_t>(found.size(), 1);
+    if (found.empty()) continue;
+    pieces.push_back(line.substr(end, start - end));
+    pieces.push_back(line.substr(start, found.size()));
+    end = from;
+  }
+  pieces.push_back(line.substr(end));
+  return pieces;
+}
+
 }  // namespace banyan

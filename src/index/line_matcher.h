@@ -32,6 +32,8 @@ class LineMatcher {
 
   /// Of the first match in a matching line, in bytes from 0.
   std::size_t column_in(std::string_view line) const;
+  /// A line cut into pieces, of which every second one is a match.
+  std::vector<std::string_view> split_at_matches(std::string_view line) const;
 
  private:
   void match_at_literals(std::string_view text, const Visit& visit) const;

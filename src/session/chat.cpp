@@ -106,6 +106,12 @@ void Chat::select(SelectorKind kind, const std::string& id, Approval approval, c
   selected_[kind] = id;
 }
 
+std::optional<Chat::RunningAgent> Chat::running_agent() {
+  const std::unique_lock lock(agent_mutex_, std::try_to_lock);
+  if (!lock || !conversation_ || !conversation_->alive()) return std::nullopt;
+  return RunningAgent{conversation_->approval(), conversation_->controls()};
+}
+
 std::string Chat::selected_mode() {
   const std::lock_guard lock(selected_mutex_);
   return selected_.contains(SelectorKind::mode) ? selected_.at(SelectorKind::mode) : std::string();

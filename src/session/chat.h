@@ -38,6 +38,13 @@ class Chat : public SessionPart {
   AgentControls controls(Approval approval, const std::stop_token& stop);
   void select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop);
 
+  struct RunningAgent {
+    Approval approval;
+    AgentControls controls;
+  };
+  /// Nothing while the agent does not run or is starting. Never waits, and answers during a turn too.
+  std::optional<RunningAgent> running_agent();
+
   /// Takes a checkpoint, stores the prompt and returns. Refuses while a turn runs, and throws `CheckpointFailure`.
   /// `on_begun` is called in the transaction that stores the prompt, before the agent acts.
   void begin_turn(std::string text, const PermissionPolicy& policy, const PromptFraming& framing = {},

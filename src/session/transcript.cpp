@@ -85,10 +85,10 @@ std::int64_t Transcript::last_seq() const {
   return database_.query("SELECT max(seq) FROM events WHERE session = ?", {session_}).at(0).integer(0);
 }
 
-std::int64_t Transcript::prompt_seq(int turns) const {
-  const auto rows =
-      database_.query("SELECT seq FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq DESC LIMIT 1 OFFSET ?",
-                      {session_, turns - 1});
+std::int64_t Transcript::prompt_seq(std::int64_t turns, std::int64_t before) const {
+  const auto rows = database_.query(
+      "SELECT seq FROM events WHERE session = ? AND type = 'prompt' AND seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?",
+      {session_, before, turns - 1});
   return rows.empty() ? 0 : rows.front().integer(0);
 }
 

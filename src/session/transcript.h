@@ -32,8 +32,9 @@ class Transcript {
   void wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const;
 
   std::int64_t last_seq() const;
-  /// The sequence number of the prompt that lies `turns` turns back, 1 being the last; 0 if there are fewer.
-  std::int64_t prompt_seq(int turns = 1) const;
+  /// The sequence number of the prompt that lies `turns` turns back from `before`, 1 being the last; 0 if there are
+  /// fewer.
+  std::int64_t prompt_seq(std::int64_t turns = 1, std::int64_t before = INT64_MAX) const;
 
   void copy_to(const std::string& session) const;
 
