@@ -1,3 +1,9 @@
 import type { ViewRoute } from "../shell/routes";
+import "./files.css";
+import { FileView } from "./FileView";
+import { SearchView } from "./SearchView";
 
-export const filesRoutes: ViewRoute[] = [];
+export const filesRoutes: ViewRoute[] = [
+  { path: "/file", view: FileView },
+  { path: "/search", view: SearchView },
+];

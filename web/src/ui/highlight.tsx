@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
 
 // Longer text would hold up the page, and is shown plain.
-const HIGHLIGHT_LIMIT = 100_000;
+export const HIGHLIGHT_LIMIT = 100_000;
 const lowlight = createLowlight(common);
 
 /** A file's extension, or its name if it has none, is the name of its language. */

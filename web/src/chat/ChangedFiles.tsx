@@ -1,0 +1,91 @@
+import { FileDiff, Undo2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { useData } from "../daemon/queries";
+import { paths } from "../paths";
+import { Button, LinkButton } from "../ui/Button";
+import { Badge } from "../ui/Status";
+import { counted } from "../ui/words";
+import type { ChangedFile, TurnChanges } from "./events";
+import { useSession } from "./session";
+import { UndoDialog } from "./UndoDialog";
+
+const FILES_A_ROOT = 8;
+
+export interface Turn {
+  id: number;
+  session: string;
+  title: string;
+  started_at: string;
+  undone: boolean;
+  kind: string;
+  /** How many files, by root. */
+  changed: Record<string, number>;
+}
+
+export function TurnActions({ turn }: { turn: Turn }): ReactNode {
+  const session = useSession();
+  const [undoing, setUndoing] = useState(false);
+  // A fork shows its parent's turns, which only their place can name.
+  const target = turn.session === session.id ? { session: session.id } : { direction: session.direction ?? undefined };
+  return (
+    <>
+      {turn.undone && <Badge>Undone</Badge>}
+      <LinkButton look="quiet" icon={FileDiff} href={paths.turnDiff(turn.session, turn.id)}>
+        Review
+      </LinkButton>
+      {!turn.undone && turn.kind !== "undo" && (
+        <Button look="quiet" icon={Undo2} onClick={() => setUndoing(true)}>
+          Undo
+        </Button>
+      )}
+      {undoing && <UndoDialog target={target} turn={turn.id} onClose={() => setUndoing(false)} />}
+    </>
+  );
+}
+
+function FileLine({ file: { path, label, status, covered } }: { file: ChangedFile }): ReactNode {
+  const session = useSession();
+  return (
+    <li className="row">
+      <span className="chat-status small" data-status={status}>
+        {status}
+      </span>
+      {status === "deleted" ? (
+        <span className="clip mono muted">{path}</span>
+      ) : (
+        <Link className="clip mono" href={paths.file({ path: label, session: session.id })}>
+          {path}
+        </Link>
+      )}
+      {!covered && <Badge tone="warning">Cannot be undone</Badge>}
+    </li>
+  );
+}
+
+export function ChangedFiles({ changes }: { changes: TurnChanges }): ReactNode {
+  const turn = useData<{ turn: Turn | null }>("turn.show", { id: changes.turn }).data?.turn;
+  const title = `Changed ${counted(changes.count, "file")}`;
+  return (
+    <section className="chat-changes panel" role="group" aria-label={title}>
+      <header className="row">
+        <strong className="grow">{title}</strong>
+        {turn && <TurnActions turn={turn} />}
+        {turn === null && <span className="muted small">Its checkpoints are no longer kept</span>}
+      </header>
+      {changes.roots.map(({ root, count, files }) => (
+        <div key={root} className="chat-root">
+          <span className="clip" title={root}>
+            {root}
+          </span>
+          <ul className="grow" aria-label={root}>
+            {files.slice(0, FILES_A_ROOT).map((file) => (
+              <FileLine key={file.path} file={file} />
+            ))}
+            {count > FILES_A_ROOT && <li className="muted small">and {counted(count - FILES_A_ROOT, "more file")}</li>}
+          </ul>
+        </div>
+      ))}
+    </section>
+  );
+}

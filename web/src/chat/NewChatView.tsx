@@ -1,0 +1,108 @@
+import { Bot, GitBranch, ListTodo } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { Link, useLocation, useSearchParams } from "wouter";
+import { MAINLINE, useAgents, useDirections } from "../daemon/listings";
+import { useData } from "../daemon/queries";
+import { useWorkspace } from "../daemon/workspace";
+import { paths } from "../paths";
+import { LinkButton } from "../ui/Button";
+import { Badge, Empty, Failure, Loaded } from "../ui/Status";
+import { View } from "../ui/View";
+import { Composer } from "./Composer";
+import { type ChatPlace, useChat } from "./useChat";
+
+function PlacePicker({ direction, task }: ChatPlace): ReactNode {
+  const [, navigate] = useLocation();
+  const names = useDirections().data?.directions.map(({ name }) => name) ?? [];
+  if (names.length === 0 && !direction) return null;
+  return (
+    <label className="row chat-place muted">
+      <GitBranch />
+      <select
+        className="chat-picker"
+        aria-label="Direction"
+        value={direction ?? ""}
+        onChange={({ target }) => navigate(paths.newChat({ direction: target.value, task }), { replace: true })}
+      >
+        <option value="">{MAINLINE}</option>
+        {[...new Set([...names, direction ?? []].flat())].map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function NewChat({ place }: { place: ChatPlace }): ReactNode {
+  const workspace = useWorkspace();
+  const [, navigate] = useLocation();
+  const chat = useChat(place);
+  const task = useData<{ id: string; title: string }>(
+    "task.show",
+    { id: place.task },
+    { enabled: Boolean(place.task) },
+  );
+  // Whoever left while the turn was beginning is not fetched back.
+  const shown = useRef(true);
+  useEffect(() => () => void (shown.current = false), []);
+  return (
+    <div className="chat-start stack">
+      <h2 className="lines">What should change in {workspace.name}?</h2>
+      <div className="row chat-wrap">
+        {workspace.projects.map(({ id, name, path, primary }) => (
+          <Badge key={id} tone={primary ? "accent" : "neutral"} title={primary ? `${path} (primary)` : path}>
+            {name}
+          </Badge>
+        ))}
+        <span className="grow" />
+        <PlacePicker {...place} />
+      </div>
+      {task.data && (
+        <Link className="row chat-task panel" href={paths.task(task.data.id)}>
+          <ListTodo />
+          <span className="muted">{task.data.id}</span>
+          <span className="clip">{task.data.title}</span>
+        </Link>
+      )}
+      <Failure error={task.error} />
+      <Composer
+        chat={chat}
+        draftKey={place.key}
+        suggested={task.data && `Do this task: ${task.data.title}`}
+        onBegun={(session) => shown.current && navigate(paths.session(session))}
+      />
+      <p className="muted small">
+        The agent works in a sandbox that holds these projects, and each of its turns can be undone.
+      </p>
+    </div>
+  );
+}
+
+export function NewChatView(): ReactNode {
+  const [query] = useSearchParams();
+  const named = query.get("direction");
+  const direction = named && named !== MAINLINE ? named : undefined;
+  const task = query.get("task") ?? undefined;
+  const key = `${useWorkspace().id}.${task ?? ""}`;
+  return (
+    <View title="New chat" fill>
+      <Loaded query={useAgents()}>
+        {({ agents }) =>
+          agents.some(({ available }) => available) ? (
+            <NewChat key={`${key}.${direction}`} place={{ key, direction, task }} />
+          ) : (
+            <Empty
+              icon={Bot}
+              title="No agent is installed"
+              text="Banyan puts an agent such as Claude Code or Codex to work in this workspace. Install one, or add your own."
+            >
+              <LinkButton look="primary" href={`${paths.launcher}#agents`}>
+                Set up an agent
+              </LinkButton>
+            </Empty>
+          )
+        }
+      </Loaded>
+    </View>
+  );
+}

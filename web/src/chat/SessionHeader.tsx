@@ -1,0 +1,104 @@
+// What a session's view says of it above the transcript, and what can be done with it.
+import { CircleStop, GitBranch, GitFork, History, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { useAction } from "../daemon/actions";
+import { paths } from "../paths";
+import { Button } from "../ui/Button";
+import { Menu } from "../ui/Menu";
+import { confirm } from "../ui/Questions";
+import { Badge, Callout, Message } from "../ui/Status";
+import { sentence } from "../ui/words";
+import { keep } from "./kept";
+import { ScopePopover } from "./ScopePopover";
+import { useSession } from "./session";
+import type { ChatState } from "./useChat";
+import type { Fork } from "./useFork";
+
+export function SessionBadges({ state }: { state: ChatState }): ReactNode {
+  const { kind, role, direction, forked_from, sandboxed } = useSession();
+  const part = role ?? (kind === "chat" || kind === "new" ? undefined : kind);
+  return (
+    <>
+      {direction && (
+        <Link className="badge" data-tone="info" href={paths.direction(direction)}>
+          <GitBranch />
+          {direction}
+        </Link>
+      )}
+      {part && <Badge>{part}</Badge>}
+      {forked_from && (
+        <Link className="badge" data-tone="neutral" href={paths.session(forked_from)}>
+          <GitFork />
+          fork of {forked_from}
+        </Link>
+      )}
+      {!sandboxed && <Badge tone="warning">no sandbox</Badge>}
+      {!state.checkpoints && <Badge tone="warning">no checkpoints</Badge>}
+    </>
+  );
+}
+
+export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork }): ReactNode {
+  const { id, role } = useSession();
+  const { run } = useAction();
+  const [, navigate] = useLocation();
+
+  async function stop(): Promise<void> {
+    if (role === "orchestrator" && !(await confirm("Stop the orchestrator?", "Its members stop too.", "Stop"))) return;
+    await run("session.stop", { id }, { announce: true });
+  }
+
+  async function remove(): Promise<void> {
+    if (!(await confirm("Delete this session?", "Its transcript is deleted. Its changes to files stay.", "Delete")))
+      return;
+    navigate(paths.newChat());
+    if (!(await run("session.delete", { id }, { announce: true }))) return navigate(paths.session(id));
+    for (const part of ["draft", "choices"]) keep(`${part}.${id}`, {});
+  }
+
+  return (
+    <>
+      <ScopePopover />
+      <Menu
+        label="Session actions"
+        items={[
+          fork && { label: "Fork", icon: GitFork, run: () => fork.run() },
+          !state.checkpoints && {
+            label: "Enable checkpoints",
+            icon: History,
+            run: () => run("checkpoint.enable", {}, { session: id, announce: true }),
+          },
+          { label: "Stop", icon: CircleStop, run: stop },
+          { label: "Delete", icon: Trash2, danger: true, run: remove },
+        ]}
+      />
+    </>
+  );
+}
+
+export function ScopeWarning({ state, fork }: { state: ChatState; fork?: Fork }): ReactNode {
+  const { stale, differences } = useSession();
+  if (!stale && differences.length === 0) return null;
+  const button = fork && (
+    <Button
+      icon={GitFork}
+      busy={fork.pending}
+      title="Go on in a copy of this session, under today's workspace"
+      onClick={() => void fork.run()}
+    >
+      {state.direction_removed ? "Fork to the mainline" : "Fork"}
+    </Button>
+  );
+  return (
+    <div className="chat-column chat-banner">
+      <Callout tone={stale ? "danger" : "warning"} actions={button}>
+        <strong>
+          {stale ? `${sentence(stale.cause)}.` : "The workspace has changed, and this session keeps its scope."}
+        </strong>
+        {"\n"}
+        <Message text={stale ? stale.remedy : differences.join("\n")} />
+      </Callout>
+    </div>
+  );
+}

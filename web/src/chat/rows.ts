@@ -1,0 +1,76 @@
+// What a transcript shows of its events: streamed text joined, and a tool call or a plan once, in its latest state.
+import type { ChatEvent, ToolCall } from "./events";
+
+export interface ToolRow {
+  type: "tool";
+  seq: number;
+  tool: ToolCall;
+  /** "waiting", or the outcome of its request. */
+  permission?: string;
+  /** Its turn ended before it did. */
+  abandoned?: boolean;
+}
+
+export type Row = ToolRow | Exclude<ChatEvent, { tool: ToolCall }>;
+
+export const isFinished = (tool: ToolCall): boolean => tool.status === "completed" || tool.status === "failed";
+
+/** The index of the last turn's last row that passes the test, or -1. */
+function findInTurn(rows: Row[], test: (row: Row) => boolean): number {
+  const index = rows.findLastIndex((row) => row.type === "prompt" || test(row));
+  return rows[index]?.type === "prompt" ? -1 : index;
+}
+
+function put(rows: Row[], index: number, row: Row): void {
+  const old = rows[index];
+  if (old) rows[index] = { ...row, seq: old.seq };
+  else rows.push(row);
+}
+
+function addToolEvent(rows: Row[], event: Extract<ChatEvent, { tool: ToolCall }>): void {
+  const index = findInTurn(rows, (row) => row.type === "tool" && row.tool.id === event.tool.id);
+  const row: ToolRow = { type: "tool", seq: event.seq, tool: event.tool, ...(rows[index] as ToolRow | undefined) };
+  if (event.type === "permission_answer") row.permission = event.outcome;
+  else row.tool = event.tool;
+  if (event.type === "permission_request") row.permission = "waiting";
+  put(rows, index, row);
+}
+
+function abandonCalls(rows: Row[]): void {
+  for (let index = rows.length - 1; index >= 0 && rows[index]?.type !== "prompt"; index--) {
+    const row = rows[index];
+    if (row?.type === "tool" && !isFinished(row.tool)) rows[index] = { ...row, abandoned: true };
+  }
+}
+
+/** A row that the events leave alone keeps its identity, and so is not drawn again. */
+export function withEvents(earlier: Row[], events: ChatEvent[]): Row[] {
+  const rows = [...earlier];
+  for (const event of events) {
+    const last = rows.at(-1);
+    if ("tool" in event) {
+      addToolEvent(rows, event);
+    } else if (event.type === "plan") {
+      put(
+        rows,
+        findInTurn(rows, (row) => row.type === "plan"),
+        event,
+      );
+    } else if ((event.type === "text" || event.type === "thought") && last?.type === event.type) {
+      rows[rows.length - 1] = { ...last, text: last.text + event.text };
+    } else {
+      if (event.type === "turn_end") abandonCalls(rows);
+      rows.push(event);
+    }
+  }
+  return rows;
+}
+
+export function isTurnOpen(rows: Row[]): boolean {
+  return rows.findLast(({ type }) => type === "prompt" || type === "turn_end")?.type === "prompt";
+}
+
+export function currentPlan(rows: Row[]): Extract<Row, { type: "plan" }> | undefined {
+  const row = rows[findInTurn(rows, ({ type }) => type === "plan")];
+  return row?.type === "plan" ? row : undefined;
+}

@@ -1,0 +1,40 @@
+import { useLocation } from "wouter";
+import { useAction } from "../daemon/actions";
+import { MAINLINE } from "../daemon/listings";
+import { paths } from "../paths";
+import { keep, kept } from "./kept";
+import { useSession } from "./session";
+import type { ChatState } from "./useChat";
+
+export interface Fork {
+  /** Goes on in a fork, with the draft and the choices, and with `directory` as one more root. */
+  run: (directory?: string) => Promise<void>;
+  pending: boolean;
+}
+
+export function useFork({ direction_removed }: ChatState): Fork {
+  const { id, role, direction } = useSession();
+  const { run, pending } = useAction();
+  const [, navigate] = useLocation();
+
+  async function make(add_dir?: string[]): Promise<string | undefined> {
+    // Only this way does the fork take over the ledgers and the members.
+    if (role === "orchestrator" && !direction_removed) {
+      const args = { orchestrator: direction ?? MAINLINE, fork: true, add_dir, scope_shown: true };
+      return (await run<{ session: string }>("chat.open", args))?.data.session;
+    }
+    // Its notices repeat the scope, which the header shows.
+    const options = { session: id, direction: direction_removed ? MAINLINE : undefined, onNotice: () => {} };
+    return (await run<{ id: string }>("session.fork", { add_dir }, options))?.data.id;
+  }
+
+  return {
+    pending,
+    async run(directory) {
+      const fork = await make(directory ? [directory] : undefined);
+      if (!fork) return;
+      for (const part of ["draft", "choices"]) keep(`${part}.${fork}`, kept(`${part}.${id}`));
+      navigate(paths.session(fork));
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { Copy, FileSearch, MessageSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import { useLocation, useSearchParams } from "wouter";
+import { paths } from "../paths";
+import { IconButton, LinkButton } from "../ui/Button";
+import { Badge, Empty } from "../ui/Status";
+import { toast, toastFailure } from "../ui/Toasts";
+import { View } from "../ui/View";
+import { FilePreview } from "./FilePreview";
+
+export function FileView(): ReactNode {
+  const [query] = useSearchParams();
+  const [, navigate] = useLocation();
+  const path = query.get("path");
+  const session = query.get("session") ?? undefined;
+  const direction = query.get("direction") ?? undefined;
+  const line = Number(/^[1-9]\d{0,9}$/.exec(query.get("line") ?? "")?.[0]) || undefined;
+  if (!path) {
+    return (
+      <View title="File" fill>
+        <Empty icon={FileSearch} title="This address names no file">
+          <LinkButton href={paths.search()}>Search</LinkButton>
+        </Empty>
+      </View>
+    );
+  }
+  const goTo = (to: number): void => navigate(paths.file({ path, line: to, session, direction }), { replace: true });
+  const copy = (): void => void navigator.clipboard.writeText(path).then(() => toast("Copied the path."), toastFailure);
+  const beside = (
+    <>
+      <IconButton label="Copy the path" icon={Copy} onClick={copy} />
+      {direction && <Badge tone="info">{direction}</Badge>}
+    </>
+  );
+  const actions = (
+    <>
+      <input
+        className="file-goto"
+        aria-label="Go to line"
+        placeholder="Go to line"
+        inputMode="numeric"
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && goTo(Number(currentTarget.value))}
+      />
+      {session && (
+        <LinkButton look="quiet" icon={MessageSquare} href={paths.session(session)}>
+          Back to the session
+        </LinkButton>
+      )}
+    </>
+  );
+  return (
+    <View title={path} beside={beside} actions={actions} fill>
+      <FilePreview
+        key={`${session} ${direction} ${path}`}
+        path={path}
+        line={line}
+        target={session ? { session } : { direction }}
+        onLine={goTo}
+      />
+    </View>
+  );
+}

@@ -1,0 +1,100 @@
+import { Command } from "cmdk";
+import { File } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { counted } from "../ui/words";
+import type { Found, Match } from "./useSearch";
+
+export interface Hit {
+  path: string;
+  line?: number;
+}
+
+/** Encoded, since the list trims its values. */
+export const hitKey = ({ path, line }: Hit): string => `${line ?? 0} ${encodeURIComponent(path)}`;
+
+export const hitsOf = ({ files, lines }: Found): Hit[] => [
+  ...(files?.files.map((path) => ({ path })) ?? []),
+  ...(lines?.matches ?? []),
+];
+
+// More than this before the first match would push it out of sight.
+const LEAD_CHARACTERS = 28;
+
+function MatchedText({ pieces: [lead = "", ...rest] }: Match): ReactNode {
+  const start = [...lead.trimStart()];
+  return (
+    <span className="clip mono">
+      {start.length > LEAD_CHARACTERS && rest.length > 0
+        ? `…${start.slice(-LEAD_CHARACTERS).join("")}`
+        : start.join("")}
+      {rest.map((piece, index) => (index % 2 === 0 ? <mark key={index}>{piece}</mark> : piece))}
+    </span>
+  );
+}
+
+const shownOf = (shown: number, total: number, noun: string): string =>
+  shown < total ? `first ${shown} of ${counted(total, noun)}` : counted(total, noun);
+
+function Heading({ title, count }: { title: string; count: string }): ReactNode {
+  return (
+    <div className="search-heading row small">
+      <span className="grow">{title}</span> <span className="muted">{count}</span>
+    </div>
+  );
+}
+
+export function SearchResults({
+  found: { files, lines },
+  open,
+}: {
+  found: Found;
+  open: (hit: Hit) => void;
+}): ReactNode {
+  return (
+    <>
+      {files && files.total > 0 && (
+        <Command.Group
+          heading={<Heading title="File names" count={shownOf(files.files.length, files.total, "file")} />}
+        >
+          {files.files.map((path) => (
+            <Command.Item key={path} className="menu-item" value={hitKey({ path })} onSelect={() => open({ path })}>
+              <File />
+              <span className="clip" title={path}>
+                {path}
+              </span>
+            </Command.Item>
+          ))}
+        </Command.Group>
+      )}
+      {lines && lines.total > 0 && (
+        <Command.Group
+          heading={
+            <Heading
+              title="Text"
+              count={`${shownOf(lines.matches.length, lines.total, "line")} in ${counted(lines.file_count, "file")}`}
+            />
+          }
+        >
+          {lines.matches.map((match, index) => (
+            <Fragment key={hitKey(match)}>
+              {match.path !== lines.matches[index - 1]?.path && (
+                <div className="search-file clip" title={match.path} aria-hidden>
+                  {match.path}
+                </div>
+              )}
+              <Command.Item
+                className="menu-item search-match"
+                value={hitKey(match)}
+                aria-label={`${match.path}:${match.line} ${match.pieces.join("").trim()}`}
+                onSelect={() => open(match)}
+              >
+                <span className="search-line mono muted">{match.line}</span>
+                <MatchedText {...match} />
+              </Command.Item>
+            </Fragment>
+          ))}
+        </Command.Group>
+      )}
+    </>
+  );
+}
