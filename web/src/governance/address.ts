@@ -1,0 +1,28 @@
+// What is selected and filtered in these views is the query of their address.
+import { useLocation } from "wouter";
+import { useSearch } from "wouter/use-browser-location";
+import { MAINLINE } from "../daemon/listings";
+import { withQuery } from "../paths";
+
+/** `direction` is left out on the mainline. */
+type Query = Partial<Record<"id" | "direction" | "q" | "suspect" | "archived", string>>;
+
+interface Address extends Query {
+  /** For a call. It names the mainline too, or the folder where `banyan ui` ran could choose a direction. */
+  target: { direction: string };
+  hrefWith: (changes: Query) => string;
+  change: (changes: Query) => void;
+}
+
+export function useAddress(): Address {
+  const [path, navigate] = useLocation();
+  // Wouter's own hook decodes the query once more, which spoils a name with a percent sign.
+  const query: Query = Object.fromEntries(new URLSearchParams(useSearch()));
+  const hrefWith = (changes: Query): string => withQuery(path, { ...query, ...changes });
+  return {
+    ...query,
+    target: { direction: query.direction ?? MAINLINE },
+    hrefWith,
+    change: (changes) => navigate(hrefWith(changes), { replace: true }),
+  };
+}

@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from "react";
+import { useLocation } from "wouter";
+import { useAction } from "../../daemon/actions";
+import { MAINLINE } from "../../daemon/listings";
+import { useWorkspace } from "../../daemon/workspace";
+import { paths } from "../../paths";
+import { Dialog, Field, textOf } from "../../ui/Dialog";
+import type { Entry } from "./entry";
+
+/** Edits `entry`, or adds one. Evidence that was not touched stays as recorded, and so does a suspect mark. */
+export function EntryDialog({ entry, direction, onClose }: { entry?: Entry; direction?: string; onClose: () => void }): ReactNode {
+  const { projects } = useWorkspace();
+  const [, navigate] = useLocation();
+  const action = useAction();
+  const [text, setText] = useState<string>();
+  const [references, setReferences] = useState<string>();
+
+  async function run(form: FormData): Promise<void> {
+    const evidence = references?.split("\n").flatMap((line) => line.trim() || []);
+    const more = entry ? { id: entry.id, no_evidence: evidence?.length === 0 } : { root: textOf(form, "root") };
+    const options = { direction: direction ?? MAINLINE, inline: true };
+    const reply = await action.run<Entry>(entry ? "knowledge.update" : "knowledge.add", { text, evidence, ...more }, options);
+    if (!reply) return;
+    onClose();
+    if (!entry) navigate(paths.knowledgeEntry(reply.data.id, direction));
+  }
+
+  const help = entry ? "If you edit this list, all its lines are recorded as they are now." : "Banyan records these lines, and marks the entry suspect when they change.";
+  return (
+    <Dialog title={entry ? "Edit entry" : "New entry"} onClose={onClose} action={action} submit={{ label: entry ? "Save" : "Add", run }}>
+      <Field label="Fact">
+        <textarea required rows={5} defaultValue={entry?.text} onChange={({ target }) => setText(target.value)} />
+      </Field>
+      <Field label="Evidence, one place a line" help={help}>
+        <textarea
+          className="mono"
+          rows={3}
+          spellCheck={false}
+          placeholder={`${projects[0]?.name}:src/main.ts:12-18`}
+          defaultValue={entry?.evidence.flatMap(({ label }) => label ?? []).join("\n")}
+          onChange={({ target }) => setReferences(target.value)}
+        />
+      </Field>
+      {!entry && (
+        <Field label="Kept for">
+          <select name="root">
+            <option value="">This workspace</option>
+            {projects.map(({ name }) => (
+              <option key={name} value={name}>{name}, in any workspace</option>
+            ))}
+          </select>
+        </Field>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,70 @@
+import { BookOpen, CircleCheck, Lightbulb, SearchX, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { useData } from "../../daemon/queries";
+import { Button } from "../../ui/Button";
+import { openDialog } from "../../ui/Dialogs";
+import { Badge, Empty, Loaded, Message } from "../../ui/Status";
+import { Time, View } from "../../ui/View";
+import { useAddress } from "../address";
+import { Catalog, grouped } from "../Catalog";
+import { CreateButton, DirectionChoice, SearchBox, Toggle } from "../Controls";
+import { type Entry, ownerOf } from "./entry";
+import { EntryDetail } from "./EntryDetail";
+import { EntryDialog } from "./EntryDialog";
+import { ExchangeMenu } from "./ExchangeMenu";
+
+const entryRow = ({ text, suspect, evidence, created_at }: Entry): ReactNode => (
+  <>
+    {suspect ? <TriangleAlert className="catalog-icon" data-tone="warning" /> : <Lightbulb className="catalog-icon" />}
+    <span className="grow clip">
+      <Message text={text} />
+    </span>
+    {suspect && <Badge tone="warning">Suspect</Badge>}
+    <span className="catalog-wide row">
+      <code className="knowledge-source clip muted">{evidence[0]?.label}</code>
+      <Time value={created_at} />
+    </span>
+  </>
+);
+
+export function Knowledge(): ReactNode {
+  const { q = "", suspect, direction, target } = useAddress();
+  const searching = q.trim() !== "";
+  const args = { words: searching ? [q] : undefined, suspect: Boolean(suspect) };
+  const listing = useData<Entry[]>(searching ? "knowledge.search" : "knowledge.list", args, { ...target, keepPrevious: true });
+  const add = (): void => openDialog(EntryDialog, { direction });
+
+  let empty = (
+    <Empty icon={BookOpen} title="Nothing is known yet" text="Facts saved here are open to every session of the workspace. One with evidence is marked suspect when those lines change.">
+      <Button look="primary" onClick={add}>Add a fact</Button>
+    </Empty>
+  );
+  if (suspect) empty = <Empty icon={CircleCheck} tone="accent" title="No entry is suspect" />;
+  if (searching) empty = <Empty icon={SearchX} title={`No ${suspect ? "suspect " : ""}entry holds every word`} />;
+
+  const actions = (
+    <>
+      <SearchBox label="Search knowledge" />
+      <Toggle name="suspect" icon={TriangleAlert} label="Only suspect" />
+      <DirectionChoice />
+      <CreateButton label="New entry" run={add} />
+      <ExchangeMenu />
+    </>
+  );
+  return (
+    <View title="Knowledge" fill actions={actions}>
+      <Loaded query={listing}>
+        {(entries) => (
+          <Catalog
+            label="Entries"
+            groups={searching ? grouped(entries, () => "Matches") : grouped(entries, ownerOf, ["Workspace"])}
+            idOf={({ id }) => id}
+            row={entryRow}
+            detail={(id) => <EntryDetail id={id} />}
+            empty={empty}
+          />
+        )}
+      </Loaded>
+    </View>
+  );
+}
