@@ -1,37 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
-import { type Direction, useAgents } from "../daemon/listings";
+import type { Direction } from "../daemon/listings";
 import { useWorkspace } from "../daemon/workspace";
 import { paths } from "../paths";
 import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
-
-function TeamFields(): ReactNode {
-  const agents = useAgents().data?.agents.filter((agent) => agent.available) ?? [];
-  return (
-    <>
-      <div className="fields">
-        <Field label="Agent">
-          <select name="agent">
-            <option value="">The default</option>
-            {agents.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </Field>
-        <Field label="Without asking, the team may">
-          <select name="approve">
-            <option value="">Do what the settings say</option>
-            <option value="ask">Only read</option>
-            <option value="edits">Edit files</option>
-            <option value="all">Edit files and run commands</option>
-          </select>
-        </Field>
-      </div>
-      <Checkbox name="no_start" label="Only record the goal" />
-    </>
-  );
-}
+import { AgentFields } from "./AgentFields";
 
 /** `task` is the id of the task that it starts from, which is its goal unless one is typed. */
 export function NewDirection({ task, onClose }: { task?: string; onClose: () => void }): ReactNode {
@@ -92,7 +66,12 @@ export function NewDirection({ task, onClose }: { task?: string; onClose: () => 
       >
         <textarea name="goal" rows={3} onChange={(event) => setHasGoal(event.target.value.trim() !== "")} />
       </Field>
-      {(hasGoal || task) && <TeamFields />}
+      {(hasGoal || task) && (
+        <>
+          <AgentFields who="the team" />
+          <Checkbox name="no_start" label="Only record the goal" />
+        </>
+      )}
     </Dialog>
   );
 }

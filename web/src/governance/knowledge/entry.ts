@@ -1,7 +1,15 @@
 /** Of evidence in a project outside the workspace, only that is known. */
 export type Evidence =
-  | { state: "holds" | "changed" | "gone"; suspect: boolean; label: string; project: string; path: string; first_line: number; content: string }
-  | { state: "out_of_scope"; label?: undefined };
+  | {
+      state: "holds" | "changed" | "gone";
+      suspect: boolean;
+      label: string;
+      project: string;
+      path: string;
+      first_line: number;
+      content: string;
+    }
+  | { state: "out of scope"; label?: undefined };
 
 export interface Entry {
   id: string;

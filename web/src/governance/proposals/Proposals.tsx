@@ -6,6 +6,10 @@ import { Progress, type Proposal, ProposalIcon } from "./proposal";
 import { ProposalDetail } from "./ProposalDetail";
 import { NoProposals, ProposalsFrame } from "./ProposalsFrame";
 
+/** An id can be used again after archiving, so an archived proposal goes by its dated folder. */
+const idOf = ({ proposal, project, path, state }: Proposal): string =>
+  state === "archived" ? `${project}/${path.split("/").at(-1)}` : proposal;
+
 export function proposalRow(proposal: Proposal): ReactNode {
   const unmet = proposal.state === "archived" ? [] : proposal.prerequisites.filter(({ applied }) => !applied);
   return (
@@ -37,7 +41,7 @@ export function Proposals(): ReactNode {
         <Catalog
           label="Proposals by owner"
           groups={grouped(proposals, ({ project }) => project)}
-          idOf={({ proposal }) => proposal}
+          idOf={idOf}
           row={proposalRow}
           detail={(id) => <ProposalDetail id={id} />}
           empty={<NoProposals />}
