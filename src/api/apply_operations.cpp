@@ -62,6 +62,11 @@ PreparedApply prepare_apply(Request& request) {
   const ScopedProposals here(request);
   const Proposal proposal = here.all.named(request.text("proposal"));
   require_confirmed(proposal);
+  if (!proposal.owner.writable) {
+    throw Error(ErrorKind::refused,
+                fmt::format("{} cannot be applied: {} is read-only here", proposal.label(), proposal.owner.name),
+                "Apply it where its project is writable.");
+  }
   auto obstacles = here.all.obstacles(proposal);
   if (proposal.is_applied()) obstacles.emplace_back("all its tasks are done, so it is ready to archive");
   if (const std::string busy = session_applying(request, here.all, proposal); !busy.empty()) {

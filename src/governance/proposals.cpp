@@ -171,8 +171,10 @@ std::optional<Proposal> Proposals::find(const Root& project, const std::string& 
 Proposal Proposals::named(std::string_view label) const {
   const auto [project, id] = parse_proposal_label(boundary_.scope(), label);
   if (auto found = find(*project, id)) return std::move(*found);
-  throw Error(ErrorKind::not_found, fmt::format("{} has no proposal {}", project->name, printable(id)),
-              "`banyan proposal list` and the tool `proposals` show them.");
+  std::string hint = "`banyan proposal list` and the tool `proposals` show them.";
+  if (!project->mainline_path.empty())
+    hint += " A direction gets one of the mainline's once that is committed, with `banyan direction sync`.";
+  throw Error(ErrorKind::not_found, fmt::format("{} has no proposal {}", project->name, printable(id)), hint);
 }
 
 std::int64_t Proposals::generation(const Root& project, const std::string& id) const {

@@ -169,8 +169,9 @@ void Boundary::require_writable(const Location& location, const Resolved& resolv
   const Root* root = scope_.owner(location.path());
   if (root != nullptr && !root->writable) {
     throw Error(ErrorKind::refused, location.label() + " is read-only in this session",
-                fmt::format("{} is a read-only root. To edit it, {} and run `banyan session fork`.", root->name,
-                            way_to_write(root->kind)));
+                fmt::format("{} is a read-only root. To edit it, {} and run `banyan session fork`. An Apply session or "
+                            "a member is held to what it was given, in a fork too.",
+                            root->name, way_to_write(root->kind)));
   }
   // A repository's data may have another name, where `.git` is a link or a file that points to it.
   // A worktree may in turn lie inside its bare repository.

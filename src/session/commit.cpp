@@ -81,7 +81,9 @@ Committed commit_changes(const Session& session, const ScopedRepository& reposit
                          const std::vector<std::string>& paths) {
   const Scope& scope = session.scope();
   require_writable_root(scope, repository.directory,
-                        "To commit there, add it as a writable project and run `banyan session fork`.");
+                        session.record().narrowed
+                            ? "Leave that to a session that can write there."
+                            : "To commit there, add it as a writable project and run `banyan session fork`.");
   const Git git = session.git(repository.directory);
   const RepositoryStatus status = read_status(git, paths);
   std::string untracked;

@@ -205,7 +205,12 @@ test("a delta that is edited while the question is open is not archived unmerged
 
 for (const errno of [undefined, "ENOSPC"]) {
   test(`after ${errno ?? "a kill"} at any step, an archive has happened in full or not at all`, async (t) => {
-    const files = { [USERS]: THREE, ...change("nick", { users: ADD, "x/new": ADD }) };
+    const deltas = { old: section("REMOVED", "### Requirement: Name\n"), users: ADD, "x/new": ADD };
+    const files = {
+      [USERS]: THREE,
+      "openspec/specs/old/spec.md": crlf(`\ufeff${spec(requirement("Name"))}`),
+      ...change("nick", deltas, { ".openspec.yaml": "retire_capabilities: true\n" }),
+    };
     const { world, proposal } = shop(t, files);
     const archive = () => proposal.run("archive", "api/nick", "--yes", "--no-checkpoints");
     const contents = () => Object.entries(picture(world.path("api"))).filter(([, each]) => each.includes(" "));
@@ -229,3 +234,26 @@ for (const errno of [undefined, "ENOSPC"]) {
     assert.ok(calls.length > 5, `${calls}`);
   });
 }
+
+test("a spec that is edited between a kill and the next start keeps the edit", async (t) => {
+  const files = { [USERS]: THREE, ...change("nick", { first: ADD, users: ADD }) };
+  const { world, proposal } = shop(t, files);
+  let takenBack = 0;
+  await interruptEachStep(world, {
+    stride: () => sampled(3),
+    prepare() {
+      fs.rmSync(world.path("api/openspec"), { recursive: true });
+      world.mkdir("api", files);
+    },
+    act: () => proposal.run("archive", "api/nick", "--yes", "--no-checkpoints"),
+    check() {
+      const edited = `${world.read(`api/${USERS}`)}\n## Mine\n`;
+      world.write(`api/${USERS}`, edited);
+      const { stdout, stderr } = proposal.run("list", "--all");
+      if (/has changed meanwhile/.test(stderr)) takenBack++;
+      assert.equal(world.read(`api/${USERS}`), edited);
+      assert.equal(world.exists("api/openspec/specs/first/spec.md"), /archived/.test(stdout));
+    },
+  });
+  assert.ok(takenBack > 0);
+});

@@ -75,12 +75,15 @@ test("a set that makes no sense is refused, from an agent and from a person", (t
   const proposal = proposalCommands(world);
   world.ok(["-w", "shop", "project", "add", world.repo("vendor"), "--read-only"]);
   assertRefused(proposal.run("create", "api/a", "vendor/b"), /vendor is read-only/);
+  world.mkdir("vendor", change("theirs", {}, { "tasks.md": "- [ ] a\n" }));
+  assert.equal(proposal.json("confirm", "vendor/theirs").proposals[0].can_apply, false);
+  assertRefused(proposal.run("apply", "vendor/theirs", "--force"), /vendor is read-only here/);
   proposal.ok("create", "web/b");
   assertRefused(proposal.run("create", "api/a", "web/b"), /exists already/);
   assert.ok(!world.exists("api/openspec"));
   world.write("web/openspec/changes/c", "a file");
   assertRefused(proposal.run("create", "api/a", "web/c"), /in the way/);
-  assert.deepEqual(proposal.states(), { "web/b": "confirmed" });
+  assert.deepEqual(proposal.states(), { "web/b": "confirmed", "vendor/theirs": "confirmed" });
 });
 
 test("neither --approve all nor a command in the sandbox confirms anything", (t) => {
@@ -346,6 +349,7 @@ test("under -d, Apply and Archive work in the owner's worktree", (t) => {
     ],
   });
   const proposal = proposalCommands(world, "-d", "next");
+  assertRefused(proposal.run("apply", "api/add-field"), /once that is committed/);
   proposal.ok("create", "api/add-field");
   proposal.ok("apply", "api/add-field");
   assert.equal(world.git(paths.api, "log", "-1", "--format=%s"), "Applied");
