@@ -2,26 +2,16 @@ import { FileDiff, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useData } from "../daemon/queries";
+import { PutBackDialog } from "../direction/PutBackDialog";
+import { canUndo, type Turn } from "../direction/turns";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
 import { Badge } from "../ui/Status";
 import { counted } from "../ui/words";
 import type { ChangedFile, TurnChanges } from "./events";
 import { useSession } from "./session";
-import { UndoDialog } from "./UndoDialog";
 
 const FILES_A_ROOT = 8;
-
-export interface Turn {
-  id: number;
-  session: string;
-  title: string;
-  started_at: string;
-  undone: boolean;
-  kind: string;
-  /** How many files, by root. */
-  changed: Record<string, number>;
-}
 
 export function TurnActions({ turn }: { turn: Turn }): ReactNode {
   const session = useSession();
@@ -34,12 +24,12 @@ export function TurnActions({ turn }: { turn: Turn }): ReactNode {
       <LinkButton look="quiet" icon={FileDiff} href={paths.turnDiff(turn.session, turn.id)}>
         Review
       </LinkButton>
-      {!turn.undone && turn.kind !== "undo" && (
+      {canUndo(turn) && (
         <Button look="quiet" icon={Undo2} onClick={() => setUndoing(true)}>
           Undo
         </Button>
       )}
-      {undoing && <UndoDialog target={target} turn={turn.id} onClose={() => setUndoing(false)} />}
+      {undoing && <PutBackDialog target={target} turn={turn.id} onClose={() => setUndoing(false)} />}
     </>
   );
 }

@@ -1,37 +1,16 @@
-import { Bot, GitBranch, ListTodo } from "lucide-react";
+import { Bot, ListTodo } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
-import { MAINLINE, useAgents, useDirections } from "../daemon/listings";
+import { MAINLINE, useAgents } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
 import { paths } from "../paths";
+import { DirectionPicker } from "../shell/DirectionPicker";
 import { LinkButton } from "../ui/Button";
 import { Badge, Empty, Failure, Loaded } from "../ui/Status";
 import { View } from "../ui/View";
 import { Composer } from "./Composer";
 import { type ChatPlace, useChat } from "./useChat";
-
-function PlacePicker({ direction, task }: ChatPlace): ReactNode {
-  const [, navigate] = useLocation();
-  const names = useDirections().data?.directions.map(({ name }) => name) ?? [];
-  if (names.length === 0 && !direction) return null;
-  return (
-    <label className="row chat-place muted">
-      <GitBranch />
-      <select
-        className="chat-picker"
-        aria-label="Direction"
-        value={direction ?? ""}
-        onChange={({ target }) => navigate(paths.newChat({ direction: target.value, task }), { replace: true })}
-      >
-        <option value="">{MAINLINE}</option>
-        {[...new Set([...names, direction ?? []].flat())].map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-    </label>
-  );
-}
 
 function NewChat({ place }: { place: ChatPlace }): ReactNode {
   const workspace = useWorkspace();
@@ -55,7 +34,10 @@ function NewChat({ place }: { place: ChatPlace }): ReactNode {
           </Badge>
         ))}
         <span className="grow" />
-        <PlacePicker {...place} />
+        <DirectionPicker
+          direction={place.direction}
+          onChange={(direction) => navigate(paths.newChat({ direction, task: place.task }), { replace: true })}
+        />
       </div>
       {task.data && (
         <Link className="row chat-task panel" href={paths.task(task.data.id)}>

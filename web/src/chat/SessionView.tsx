@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useParams } from "wouter";
 import { MAINLINE, sessionTitle } from "../daemon/listings";
 import { useData } from "../daemon/queries";
+import { PutBackDialog } from "../direction/PutBackDialog";
 import { InboxCard, type InboxItem } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
@@ -17,7 +18,6 @@ import { SessionContext, type ShownSession, useSession } from "./session";
 import { ScopeWarning, SessionActions, SessionBadges } from "./SessionHeader";
 import { TranscriptList } from "./TranscriptList";
 import { TurnList } from "./TurnList";
-import { UndoDialog } from "./UndoDialog";
 import { type Chat, type ChatState, useChat } from "./useChat";
 import { type Fork, useFork } from "./useFork";
 import { type Transcript, useTranscript } from "./useTranscript";
@@ -52,7 +52,7 @@ function SessionComposer({ chat, fork, transcript }: { chat: Chat; fork: Fork; t
         lastPrompt={last?.type === "prompt" ? last : undefined}
         commands={commands}
       />
-      {undoing && <UndoDialog target={{ session: id }} onClose={() => setUndoing(false)} />}
+      {undoing && <PutBackDialog target={{ session: id }} onClose={() => setUndoing(false)} />}
     </>
   );
 }

@@ -2,10 +2,11 @@
 import { MessageSquare, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import { useData } from "../daemon/queries";
+import type { Turn } from "../direction/turns";
 import { Empty, Loaded } from "../ui/Status";
 import { Time } from "../ui/View";
 import { counted } from "../ui/words";
-import { type Turn, TurnActions } from "./ChangedFiles";
+import { TurnActions } from "./ChangedFiles";
 import { useSession } from "./session";
 
 function TurnLine({ turn }: { turn: Turn }): ReactNode {

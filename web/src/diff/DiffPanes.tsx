@@ -10,7 +10,7 @@ import { counted } from "../ui/words";
 import { FileHeader } from "./FileHeader";
 import { FileList } from "./FileList";
 import { HunkLines, LineCounts } from "./HunkLines";
-import { useLetterKeys } from "./keys";
+import { useKeys } from "../ui/keys";
 import { type ReviewedFile, type Row, rowsOf } from "./rows";
 
 /** Under whose scope a file is opened. */
@@ -90,7 +90,7 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
     setJump({ index: rowsOf(files, next).starts[current] ?? 0 });
   }
 
-  useLetterKeys({
+  useKeys({
     j: () => choose(current + 1),
     k: () => choose(current - 1),
     x: () => toggle(current),

@@ -5,7 +5,7 @@ import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import { Link } from "wouter";
 import { IconButton } from "../ui/Button";
 import { useAddress } from "./address";
-import { useKeys } from "./keys";
+import { useKeys } from "../ui/keys";
 
 export interface Group<Item> {
   title: string;
@@ -68,7 +68,11 @@ export function Catalog<Item>({ label, groups, idOf, row, detail, empty }: Catal
                   <span className="muted">{line.group.items.length}</span>
                 </h2>
               ) : (
-                <Link className="catalog-row row" href={hrefWith({ id: line.id })} aria-current={line.id === selected || undefined}>
+                <Link
+                  className="catalog-row row"
+                  href={hrefWith({ id: line.id })}
+                  aria-current={line.id === selected || undefined}
+                >
                   {row(line.item)}
                 </Link>
               )
@@ -88,7 +92,15 @@ export function Catalog<Item>({ label, groups, idOf, row, detail, empty }: Catal
   );
 }
 
-export function DetailHeader({ title, facts, children }: { title: string; facts: ReactNode; children?: ReactNode }): ReactNode {
+export function DetailHeader({
+  title,
+  facts,
+  children,
+}: {
+  title: string;
+  facts: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <header className="catalog-header stack">
       <h2 className="lines">{title}</h2>

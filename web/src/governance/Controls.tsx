@@ -1,33 +1,34 @@
 // What the headers of these views offer.
 import { type LucideIcon, Plus } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { useDirections } from "../daemon/listings";
+import { DirectionPicker } from "../shell/DirectionPicker";
 import { Button } from "../ui/Button";
 import { useAddress } from "./address";
-import { useKeys } from "./keys";
+import { useKeys } from "../ui/keys";
 
-/** Whose copy of the projects the view shows. Without directions there is nothing to choose. */
 export function DirectionChoice(): ReactNode {
   const { direction, change } = useAddress();
-  const names = new Set(useDirections().data?.directions.map(({ name }) => name));
-  // The address may name one that is gone, and must still lead back to the mainline.
-  if (direction) names.add(direction);
-  if (names.size === 0) return null;
-  return (
-    <select className="catalog-control" aria-label="Direction" value={direction ?? ""} onChange={(event) => change({ direction: event.target.value })}>
-      <option value="">Mainline</option>
-      {[...names].map((name) => (
-        <option key={name} value={name}>{name}</option>
-      ))}
-    </select>
-  );
+  return <DirectionPicker direction={direction} onChange={(name) => change({ direction: name })} />;
 }
 
-export function Toggle({ name, icon, label }: { name: "suspect" | "archived"; icon: LucideIcon; label: string }): ReactNode {
+export function Toggle({
+  name,
+  icon,
+  label,
+}: {
+  name: "suspect" | "archived";
+  icon: LucideIcon;
+  label: string;
+}): ReactNode {
   const address = useAddress();
   const on = Boolean(address[name]);
   return (
-    <Button className="button quiet catalog-toggle" icon={icon} aria-pressed={on} onClick={() => address.change({ [name]: on ? "" : "1" })}>
+    <Button
+      className="button quiet catalog-toggle"
+      icon={icon}
+      aria-pressed={on}
+      onClick={() => address.change({ [name]: on ? "" : "1" })}
+    >
       {label}
     </Button>
   );
@@ -42,7 +43,7 @@ export function SearchBox({ label }: { label: string }): ReactNode {
   return (
     <input
       ref={input}
-      className="catalog-control"
+      className="header-control"
       type="search"
       aria-label={label}
       aria-keyshortcuts="/"

@@ -1,4 +1,13 @@
-import { File, GitBranch, GitCommitHorizontal, GitPullRequestArrow, ListChecks, ListTodo, type LucideIcon, MessageSquare } from "lucide-react";
+import {
+  File,
+  GitBranch,
+  GitCommitHorizontal,
+  GitPullRequestArrow,
+  ListChecks,
+  ListTodo,
+  type LucideIcon,
+  MessageSquare,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { MAINLINE, sessionTitle, useDirections, useSessions } from "../daemon/listings";
@@ -28,7 +37,13 @@ function stepOf({ kind, id, title, project }: Trace["links"][number], direction?
   if (kind === "task") return { id, icon: ListTodo, kind: "Task", text: title, href: paths.task(id) };
   if (kind === "plan") return { id, icon: ListChecks, kind: "Plan", text: title };
   const label = `${project}/${id}`;
-  return { id: label, icon: GitPullRequestArrow, kind: "Proposal", text: label, href: paths.proposal(label, direction) };
+  return {
+    id: label,
+    icon: GitPullRequestArrow,
+    kind: "Proposal",
+    text: label,
+    href: paths.proposal(label, direction),
+  };
 }
 
 function StepRow({ icon: Icon, kind, text, note, href }: Step): ReactNode {
@@ -36,7 +51,9 @@ function StepRow({ icon: Icon, kind, text, note, href }: Step): ReactNode {
     <>
       <Icon className="catalog-icon" />
       <span className="catalog-kind muted">{kind}</span>
-      <span className="grow clip" title={text}>{text}</span>
+      <span className="grow clip" title={text}>
+        {text}
+      </span>
       <span className="muted small">{note}</span>
     </>
   );
@@ -46,7 +63,11 @@ function StepRow({ icon: Icon, kind, text, note, href }: Step): ReactNode {
 /** What came of a task or a proposal. Files and commits are those of one copy of the projects, at first `within`'s. */
 export function Lineage({ id, within = "" }: { id: string; within?: string }): ReactNode {
   const [direction, setDirection] = useState(within);
-  const { data: trace, error } = useData<Trace>("lineage", { id }, { direction: direction || MAINLINE, costly: true, keepPrevious: true });
+  const { data: trace, error } = useData<Trace>(
+    "lineage",
+    { id },
+    { direction: direction || MAINLINE, costly: true, keepPrevious: true },
+  );
   const sessions = useSessions().data?.sessions;
   const open = useDirections().data?.directions.map(({ name }) => name) ?? [];
   if (!trace && !error) return null;
@@ -63,7 +84,13 @@ export function Lineage({ id, within = "" }: { id: string; within?: string }): R
     ...(trace?.sessions ?? []).map((sessionId) => {
       const session = sessions?.find((each) => each.id === sessionId);
       const text = session ? sessionTitle(session) : sessionId;
-      return { icon: MessageSquare, kind: "Session", text, note: session?.state, href: session && paths.session(sessionId) };
+      return {
+        icon: MessageSquare,
+        kind: "Session",
+        text,
+        note: session?.state,
+        href: session && paths.session(sessionId),
+      };
     }),
     ...commits.map((commit) => ({
       icon: GitCommitHorizontal,
@@ -71,21 +98,38 @@ export function Lineage({ id, within = "" }: { id: string; within?: string }): R
       text: commit.subject,
       note: `${commit.project} ${commit.id.slice(0, 7)}`,
     })),
-    ...files.map(({ path, state }) => ({ icon: File, kind: "File", text: path, note: state, href: paths.file({ path, direction }) })),
+    ...files.map(({ path, state }) => ({
+      icon: File,
+      kind: "File",
+      text: path,
+      note: state,
+      href: paths.file({ path, direction }),
+    })),
   ];
   const copies = [...new Set([direction, ...directions.filter((name) => open.includes(name))])].filter(Boolean);
   const choice = copies.length > 0 && (
-    <select className="catalog-control" aria-label="Trace files in" value={direction} onChange={(event) => setDirection(event.target.value)}>
+    <select
+      className="header-control"
+      aria-label="Trace files in"
+      value={direction}
+      onChange={(event) => setDirection(event.target.value)}
+    >
       <option value="">Files on the mainline</option>
       {copies.map((name) => (
-        <option key={name} value={name}>Files in {name}</option>
+        <option key={name} value={name}>
+          Files in {name}
+        </option>
       ))}
     </select>
   );
   return (
     <Section title="Lineage" actions={choice}>
       <Failure error={error} />
-      {trace?.partial && <Callout tone="warning">Some files are left out: they are outside the workspace, unreadable or too many.</Callout>}
+      {trace?.partial && (
+        <Callout tone="warning">
+          Some files are left out: they are outside the workspace, unreadable or too many.
+        </Callout>
+      )}
       {steps.length > 0 && (
         <div className="panel rows catalog-links">
           {steps.map((step, index) => (

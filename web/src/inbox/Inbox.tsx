@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useWorkspaces } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
-import { useLetterKeys } from "../diff/keys";
+import { useKeys } from "../ui/keys";
 import { Empty, Loaded } from "../ui/Status";
 import { Section, View } from "../ui/View";
 import { InboxCard, type InboxItem } from "./InboxCard";
@@ -25,7 +25,7 @@ export function Inbox(): ReactNode {
   const workspace = useWorkspace();
   const workspaces = useWorkspaces().data?.workspaces;
   const inbox = useData<{ items: InboxItem[] }>("inbox", {}, { workspace: "" });
-  useLetterKeys({
+  useKeys({
     j: () => moveFocus(1),
     k: () => moveFocus(-1),
     a: () => answerFocused("approve"),

@@ -84,12 +84,19 @@ function Subject({ item }: { item: InboxItem }): ReactNode {
   );
 }
 
+interface InboxCardProps {
+  item: InboxItem;
+  /** Takes the place of the inbox's own answer. */
+  onAnswer?: (approve: boolean) => Promise<void>;
+}
+
 /** One thing that waits for the user, with the buttons that answer it. */
-export function InboxCard({ item }: { item: InboxItem }): ReactNode {
+export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
   const { run, pending } = useAction();
   const [location] = useLocation();
   const { icon: Icon, approve, reject } = KINDS[item.kind];
-  const answer = (operation: string, always?: boolean) => () => void run(operation, { id: item.id, always });
+  const answer = (approved: boolean, always?: boolean) => () =>
+    void (onAnswer?.(approved) ?? run(approved ? "inbox.approve" : "inbox.reject", { id: item.id, always }));
   const session = item.session && item.workspace_id && paths.session(item.session);
   return (
     <article className="inbox-card panel stack" aria-label={item.title} tabIndex={-1}>
@@ -102,15 +109,15 @@ export function InboxCard({ item }: { item: InboxItem }): ReactNode {
         <Subject item={item} />
       </div>
       <footer className="row">
-        <Button look="primary" data-answer="approve" disabled={pending} onClick={answer("inbox.approve")}>
+        <Button look="primary" data-answer="approve" disabled={pending} onClick={answer(true)}>
           {approve}
         </Button>
         {item.kind === "permission" && (
-          <Button disabled={pending} onClick={answer("inbox.approve", true)}>
+          <Button disabled={pending} onClick={answer(true, true)}>
             Always allow
           </Button>
         )}
-        <Button data-answer="reject" disabled={pending} onClick={answer("inbox.reject")}>
+        <Button data-answer="reject" disabled={pending} onClick={answer(false)}>
           {reject}
         </Button>
         <span className="grow" />

@@ -12,7 +12,7 @@ import { confirm } from "../../ui/Questions";
 import { Badge, Callout, Failure, Loaded } from "../../ui/Status";
 import { Section, Time } from "../../ui/View";
 import { useAddress } from "../address";
-import { useKeys } from "../keys";
+import { useKeys } from "../../ui/keys";
 import { type Entry, type Evidence, ownerOf } from "./entry";
 import { EntryDialog } from "./EntryDialog";
 
@@ -45,7 +45,9 @@ function Reading({ entry }: { entry: Entry }): ReactNode {
   }
 
   const stillTrue = (
-    <Button busy={pending} onClick={() => void run("knowledge.confirm", { id }, { ...target, inline: true })}>It is still true</Button>
+    <Button busy={pending} onClick={() => void run("knowledge.confirm", { id }, { ...target, inline: true })}>
+      It is still true
+    </Button>
   );
   return (
     <>
@@ -60,7 +62,9 @@ function Reading({ entry }: { entry: Entry }): ReactNode {
       <Markdown text={text} />
       {entry.suspect && (
         <div className="stack">
-          <Callout tone="warning" actions={stillTrue}>This entry is suspect, since its evidence has changed or gone.</Callout>
+          <Callout tone="warning" actions={stillTrue}>
+            This entry is suspect, since its evidence has changed or gone.
+          </Callout>
           <Failure error={error} />
         </div>
       )}

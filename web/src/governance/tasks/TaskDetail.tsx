@@ -12,7 +12,7 @@ import { Badge, Empty } from "../../ui/Status";
 import { Time } from "../../ui/View";
 import { useAddress } from "../address";
 import { DetailHeader } from "../Catalog";
-import { useKeys } from "../keys";
+import { useKeys } from "../../ui/keys";
 import { Lineage } from "../Lineage";
 import { StateIcon, STATES, TASK_STATES } from "../states";
 import type { Task } from "./task";
@@ -55,8 +55,12 @@ export function TaskDetail({ task }: { task: Task | undefined }): ReactNode {
         />
         {state !== "done" && state !== "cancelled" && (
           <>
-            <LinkButton icon={MessageSquare} href={paths.newChat({ task: id })}>Start a chat</LinkButton>
-            <Button icon={GitBranch} onClick={() => openDialog(NewDirection, { task: id })}>Start a direction</Button>
+            <LinkButton icon={MessageSquare} href={paths.newChat({ task: id })}>
+              Start a chat
+            </LinkButton>
+            <Button icon={GitBranch} onClick={() => openDialog(NewDirection, { task: id })}>
+              Start a direction
+            </Button>
           </>
         )}
         <span className="grow" />

@@ -1,0 +1,179 @@
+// Opening and scrolling long transcripts and a large diff on the page, beside the same text as a plain document.
+import fs from "node:fs";
+import path from "node:path";
+import { launchChromium } from "../tests/e2e/support/chromium.js";
+import { banyan, checkout, formatTime, median, printTable, run, withScratch } from "./support.js";
+
+const MESSAGES = 5000;
+const FILES = 1000;
+const ROUNDS = 5;
+const FRAMES = 300;
+const PIXELS_A_FRAME = 60;
+const inWorkspace = [banyan, "-w", "shop"];
+
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {{name: string, view: string, text: string, awaited: string, scroller: string, step: number}} Subject */
+
+/** @param {number | string} number */
+const answer = (number) =>
+  `Answer ${number} renames \`name\` in **both** projects:\n\n- the API\n- its callers\n\n\`\`\`ts\nconst title = user.displayName;\n\`\`\`\n`;
+
+/** @param {string} scratch */
+function addAgent(scratch) {
+  const steps = Array.from({ length: MESSAGES / 2 }, (_, number) => [
+    { tool: { title: `Read file ${number}`, kind: "read" } },
+    { say: answer(number) },
+  ]);
+  const directory = fs.mkdtempSync(path.join(scratch, "agent-"));
+  const options = {
+    scripts: { Long: [...steps.flat(), { say: "\nThe end." }] },
+    otherwise: [{ say: `${answer("again")}\nThe end.` }],
+  };
+  fs.writeFileSync(path.join(directory, "options.json"), JSON.stringify(options));
+  run([
+    banyan,
+    "agent",
+    "add",
+    "scripted",
+    "--",
+    process.execPath,
+    path.join(checkout, "tests/e2e/support/scripted-agent.js"),
+    directory,
+  ]);
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} prompts
+ * @returns {Subject}
+ */
+function transcript(name, prompts) {
+  const text = run([...inWorkspace, "chat", "--no-sandbox", "--no-checkpoints"], { input: `${prompts.join("\n")}\n` });
+  const [{ id }] = JSON.parse(run([...inWorkspace, "session", "list", "--json"])).sessions;
+  return {
+    name,
+    view: `/sessions/${id}`,
+    text,
+    awaited: "The end.",
+    scroller: "[aria-label=Transcript]",
+    step: -PIXELS_A_FRAME,
+  };
+}
+
+/**
+ * @param {string} repository
+ * @returns {Subject}
+ */
+function diff(repository) {
+  /** @type {(field: string) => void} */
+  const writeFiles = (field) => {
+    const lines = Array.from(
+      { length: 60 },
+      (_, line) => `export const value${line} = user.${line % 20 === 5 ? field : "id"};\n`,
+    );
+    for (let file = 0; file < FILES; file++) fs.writeFileSync(path.join(repository, `file${file}.ts`), lines.join(""));
+  };
+  writeFiles("name");
+  run(["git", "add", "--all"], { cwd: repository });
+  run(["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "--quiet", "-m", "Files"], {
+    cwd: repository,
+  });
+  writeFiles("displayName");
+  const text = run(["git", "diff"], { cwd: repository });
+  return {
+    name: "1,000 changed files",
+    view: "/directions/mainline/changes",
+    text,
+    awaited: "displayName",
+    scroller: "[aria-label=Changes]",
+    step: PIXELS_A_FRAME,
+  };
+}
+
+/**
+ * Milliseconds from the start of the navigation to the frame after the one that has the text.
+ * @param {Page} page
+ * @param {string} url
+ * @param {string} awaited
+ * @returns {Promise<number>}
+ */
+async function timeOpening(page, url, awaited) {
+  await page.goto("about:blank");
+  await page.goto(url, { waitUntil: "commit" });
+  return page.evaluate(
+    (text) =>
+      new Promise((resolve) => {
+        const look = () =>
+          requestAnimationFrame(document.body?.innerText.includes(text) ? () => resolve(performance.now()) : look);
+        look();
+      }),
+    awaited,
+  );
+}
+
+/**
+ * The time of each frame, in ascending order.
+ * @param {Page} page
+ * @param {Subject} subject
+ */
+async function frameTimes(page, { scroller, step }) {
+  const times = await page.locator(scroller).evaluate(
+    async (element, [frames, pixels]) => {
+      /** @type {number[]} */
+      const starts = [];
+      while (starts.length <= frames) {
+        starts.push(await new Promise(requestAnimationFrame));
+        const before = element.scrollTop;
+        element.scrollBy(0, pixels);
+        if (element.scrollTop === before) throw new Error("The list did not scroll.");
+      }
+      return starts.slice(1).map((start, frame) => start - starts[frame]);
+    },
+    [FRAMES, step],
+  );
+  return times.toSorted((a, b) => a - b);
+}
+
+await withScratch(async (scratch) => {
+  const repository = path.join(scratch, "api");
+  run(["git", "init", "--quiet", repository]);
+  run([banyan, "workspace", "create", "shop", repository]);
+  addAgent(scratch);
+  const subjects = [
+    transcript(
+      "5,000 messages in 2,500 turns",
+      Array.from({ length: MESSAGES / 2 }, (_, number) => `Question ${number}`),
+    ),
+    transcript("5,000 messages in one turn", ["Long"]),
+    diff(repository),
+  ];
+  const address = new URL(JSON.parse(run([...inWorkspace, "ui", "--no-open", "--json"])).url);
+  const rows = [
+    ["Subject", "Opens as plain text in", "Opens on the page in", "Median frame", "95th percentile", "Longest"],
+  ];
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    await page.goto(address.href);
+    await page.getByRole("main").waitFor();
+    for (const subject of subjects) {
+      const plain = path.join(scratch, "plain.txt");
+      fs.writeFileSync(plain, subject.text);
+      const openings = [];
+      for (const url of [`file://${plain}`, address.origin + address.pathname.replace(/\/$/, "") + subject.view]) {
+        const times = [];
+        for (let round = 0; round < ROUNDS; round++) times.push(await timeOpening(page, url, subject.awaited));
+        openings.push(median(times));
+      }
+      await page.waitForTimeout(500);
+      const frames = await frameTimes(page, subject);
+      rows.push([
+        subject.name,
+        ...[...openings, median(frames), frames[FRAMES * 0.95], frames[FRAMES - 1]].map(formatTime),
+      ]);
+    }
+  } finally {
+    await browser.close();
+  }
+  printTable("The page", rows);
+});

@@ -1,0 +1,186 @@
+// Chatting on the page.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import test from "node:test";
+
+import { addScriptedAgent, script } from "../support/agents.js";
+import { checkScreen, openPage } from "../support/browser.js";
+import { createDirectionShop } from "../support/directions.js";
+import { createShop } from "../support/shop.js";
+import { eventually } from "../support/world.js";
+
+const USER = "export interface User {\n  id: number;\n  name: string;\n}\n";
+const FILES = {
+  api: { "src/user.ts": USER },
+  web: { "src/profile.js": "export const title = (user) => user.name;\n" },
+};
+const REQUEST = "Rename name to displayName in api, and update its callers in web";
+const RENAME = [
+  { think: "The field is defined in api, and web only reads it." },
+  { plan: { "Rename the field in api": "completed", "Update the callers in web": "completed" } },
+  { tool: { title: "Search for user.name", kind: "search", output: "web:src/profile.js:1" } },
+  {
+    ask: {
+      title: "Edit api/src/user.ts",
+      kind: "edit",
+      diff: { path: "src/user.ts", oldText: USER, newText: USER.replace("name", "displayName") },
+      allowed: [{ shell: "sed -i s/name/displayName/ src/user.ts ../web/src/profile.js" }],
+    },
+  },
+  { say: "\nThe field is now **displayName** in both projects:\n\n```ts\nconst title = user.displayName;\n```\n" },
+];
+
+const promptBox = (page) => page.getByRole("textbox", { name: "Prompt", exact: true });
+const transcript = (page) => page.getByRole("region", { name: "Transcript" });
+const button = (within, name) => within.getByRole("button", { name, exact: true });
+
+async function send(page, text) {
+  await promptBox(page).fill(text);
+  await button(page, "Send").click();
+}
+
+test("a chat changes two projects, warns of a changed workspace, and its turn is undone", async (t) => {
+  const { world } = createDirectionShop(t, FILES);
+  const agent = addScriptedAgent(world, {
+    scripts: { [REQUEST]: RENAME },
+    modes: ["default", "plan"],
+    models: ["small", "large"],
+  });
+  const page = await openPage(t, world);
+  await page.getByText("What should change in shop?").waitFor();
+  await checkScreen(page, "new-chat");
+  await button(page, "Mode and model").click();
+  await page.getByLabel("Model", { exact: true }).selectOption("large");
+  await eventually(() => agent.received("session/set_config_option").at(-1)?.value === "large");
+  await send(page, REQUEST);
+
+  const request = page.getByRole("article", { name: "Edit api/src/user.ts" });
+  await request.getByText("displayName: string;").waitFor();
+  await checkScreen(page, "chat-permission");
+  assert.equal(world.read("api/src/user.ts"), USER);
+  await button(request, "Allow").click();
+  const changed = page.getByRole("group", { name: "Changed 2 files" });
+  await changed.getByRole("list", { name: "api" }).getByText("src/user.ts").waitFor();
+  await changed.getByRole("list", { name: "web" }).getByText("src/profile.js").waitFor();
+  await transcript(page).locator("strong", { hasText: "displayName" }).waitFor();
+  await transcript(page).locator(".hljs-keyword", { hasText: "const" }).waitFor();
+  assert.equal(await page.getByText("web:src/profile.js:1").count(), 0);
+  await page.getByRole("button", { name: "Search for user.name" }).click();
+  await page.getByText("web:src/profile.js:1").waitFor();
+  await checkScreen(page, "chat");
+
+  world.ok(["-w", "shop", "project", "add", world.repo("billing")]);
+  await page.getByText("The workspace has changed, and this session keeps its scope.").waitFor();
+  await button(page, "Scope: 2 roots").click();
+  const roots = page.getByRole("dialog", { name: "Scope" }).getByRole("listitem");
+  await roots.first().waitFor();
+  assert.deepEqual(
+    (await roots.allInnerTexts()).map((text) => text.split(/\s+/)),
+    [
+      ["api", "primary", "read-write", world.path("api")],
+      ["web", "read-write", world.path("web")],
+    ],
+  );
+  await checkScreen(page, "chat-scope");
+  await page.keyboard.press("Escape");
+
+  await button(changed, "Undo").click();
+  await button(page.getByRole("dialog"), "Undo 2 files").click();
+  await changed.getByText("Undone", { exact: true }).waitFor();
+  assert.equal(world.read("api/src/user.ts"), USER);
+  assert.equal(world.read("web/src/profile.js"), FILES.web["src/profile.js"]);
+
+  await button(page, "Fork").click();
+  await button(page, "Scope: 3 roots").waitFor();
+  await transcript(page).getByText(REQUEST).waitFor();
+});
+
+test("a reload during a turn keeps its text and the draft, and a turn can be cancelled", async (t) => {
+  const { world } = createShop(t);
+  const page = await openPage(t, world);
+  await send(
+    page,
+    script({ say: "One. " }, { waitForFile: world.path("api/go") }, { say: "Two." }, { waitForCancel: 1 }),
+  );
+  await transcript(page).getByText("One.", { exact: true }).waitFor();
+  await promptBox(page).fill("And then");
+  await page.reload();
+  world.write("api/go", "");
+  await transcript(page).getByText("One. Two.", { exact: true }).waitFor();
+  assert.equal(await promptBox(page).inputValue(), "And then");
+
+  await button(page, "Cancel").click();
+  await button(page, "Send").click();
+  await transcript(page).getByText("You said: And then").waitFor();
+  assert.equal(await promptBox(page).inputValue(), "");
+
+  const [{ id }] = world.json(["-w", "shop", "session", "list"]).sessions;
+  world.ok(["chat", "-s", id, "-p", "From a terminal"]);
+  await transcript(page).getByText("You said: From a terminal").waitFor();
+});
+
+test("markup from an agent or in a file's name stays text", async (t) => {
+  const name = "<img src=x onerror=alert(1)>.txt";
+  const said = "<script>alert(2)</script>\n\n![pixel](http://localhost:1/p.png) [run](javascript:alert(3))";
+  const { world } = createShop(t, {
+    otherwise: [{ tool: { title: "<b>bold</b>" } }, { shell: `echo > '${name}'` }, { say: `\n${said}` }],
+  });
+  const page = await openPage(t, world);
+  await send(page, "<i>Go</i>");
+  for (const text of ["<i>Go</i>", "<b>bold</b>", "<script>alert(2)</script>", name]) {
+    await transcript(page).getByText(text).waitFor();
+  }
+  assert.equal(await page.locator("main :is(img, script, b, i, [href^=javascript])").count(), 0);
+});
+
+test("@ offers files of every root", async (t) => {
+  const { world } = createDirectionShop(t, FILES);
+  const agent = addScriptedAgent(world, { otherwise: [{ say: "Read." }] });
+  const page = await openPage(t, world);
+  await promptBox(page).pressSequentially("Café: see @prof");
+  await page.getByRole("option", { name: "web:src/profile.js", selected: true }).waitFor();
+  await checkScreen(page, "chat-mention");
+  await page.keyboard.press("Enter");
+  assert.equal(await promptBox(page).inputValue(), "Café: see @web:src/profile.js ");
+  await page.keyboard.press("Enter");
+  await transcript(page).getByText("Read.").waitFor();
+  assert.match(JSON.stringify(agent.received("session/prompt")), /user\.name/);
+});
+
+test("a failed checkpoint offers to retry or to disable, and a stale session says why", async (t) => {
+  const { world, agent } = createShop(t);
+  world.configure("[checkpoints]\nmax_file_mb = 0");
+  const page = await openPage(t, world);
+  await send(page, "Hello");
+  const question = page.getByRole("dialog", { name: "The checkpoint failed" });
+  await question.getByText("max_file_mb").waitFor();
+  await checkScreen(page, "chat-checkpoint-failed");
+  await button(question, "Retry").click();
+  await button(question, "Disable checkpoints").waitFor();
+  assert.deepEqual(agent.prompts(), []);
+  await button(question, "Disable checkpoints").click();
+  await transcript(page).getByText("You said: Hello").waitFor();
+  await page.getByText("no checkpoints", { exact: true }).waitFor();
+
+  fs.renameSync(world.path("web"), world.path("moved"));
+  await page.getByRole("main").getByText(world.path("web")).first().waitFor();
+  await promptBox(page).fill("Again");
+  assert.ok(await button(page, "Send").isDisabled());
+  await checkScreen(page, "chat-stale");
+  world.ok(["-w", "shop", "project", "relocate", "web", world.path("moved")]);
+  await button(page, "Fork").click();
+  await page.getByRole("link", { name: /^fork of/ }).waitFor();
+  assert.equal(await promptBox(page).inputValue(), "Again");
+});
+
+test("approving a plan between turns lets the agent go on", async (t) => {
+  const plan = { mcp: { name: "submit_plan", input: { title: "Nicknames", text: "1. Add the column" } } };
+  const { world, agent } = createShop(t, { scripts: { Plan: [plan] }, otherwise: [{ say: "Going on." }] });
+  const page = await openPage(t, world);
+  await send(page, "Plan");
+  await button(page, "Send").waitFor();
+  await transcript(page).getByText("submit_plan:").waitFor();
+  await button(page.getByRole("article", { name: "Plan: Nicknames" }), "Approve").click();
+  await transcript(page).getByText("Going on.").waitFor();
+  assert.match(agent.prompts().at(-1), /approved/);
+});
