@@ -55,7 +55,7 @@ Reply preview_file(Request& request) {
                 "The roots are: " + sources.scope().names() + ".");
   }
   const std::uint64_t line = request.number("line", 1);
-  PageRequest wanted{.line_count = previewed_lines, .page_bytes = previewed_bytes};
+  WantedPage wanted{.line_count = previewed_lines, .page_bytes = previewed_bytes};
   Page page;
   // From the start if that reaches the line, else from well before it.
   for (const std::uint64_t lead : {line, previewed_lines / 2, std::uint64_t{0}}) {
