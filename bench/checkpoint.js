@@ -2,7 +2,18 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { CORPUS_ROOTS, banyan, corpus, formatTime, printTable, run, speedUp, timeCommand, timeOnce, withScratch } from "./support.js";
+import {
+  CORPUS_ROOTS,
+  banyan,
+  corpus,
+  formatTime,
+  printTable,
+  run,
+  speedUp,
+  timeCommand,
+  timeOnce,
+  withScratch,
+} from "./support.js";
 
 /**
  * The disk that a folder takes, without the files that it shares with a repository.
@@ -35,7 +46,9 @@ await withScratch((scratch) => {
   const row = (name, peerName, peer, time) => [name, peerName, formatTime(peer), formatTime(time), speedUp(peer, time)];
   const rows = [["Work", "Peer", "Peer's time", "Banyan", "Speed-up"]];
 
-  run(inEach(scratch, "git ls-files -z | xargs -0 cat >/dev/null 2>&1 || true; cat .git/objects/pack/* >/dev/null"), { cwd });
+  run(inEach(scratch, "git ls-files -z | xargs -0 cat >/dev/null 2>&1 || true; cat .git/objects/pack/* >/dev/null"), {
+    cwd,
+  });
   run(["sync"]);
   run([banyan, "workspace", "create", "linux", ...CORPUS_ROOTS], { cwd });
   const first = timeOnce(() => run(create));
@@ -50,18 +63,25 @@ await withScratch((scratch) => {
   try {
     // The peer's new objects go to a scratch folder too, so that the corpus stays as it is.
     const indexes = path.join(scratch, "indexes");
-    const onScratchIndex = 'export GIT_INDEX_FILE="$own/index" GIT_OBJECT_DIRECTORY="$own" GIT_ALTERNATE_OBJECT_DIRECTORIES="$PWD/.git/objects"';
+    const onScratchIndex =
+      'export GIT_INDEX_FILE="$own/index" GIT_OBJECT_DIRECTORY="$own" GIT_ALTERNATE_OBJECT_DIRECTORIES="$PWD/.git/objects"';
     run(inEach(indexes, 'mkdir -p "$own"; cp -p .git/index "$own"'), { cwd });
     const prepare = appendTo(turn.filter((_, i) => i % 25 === 12));
     const peer = timeCommand(inEach(indexes, `${onScratchIndex}; git add -A; git write-tree`), { cwd, prepare });
     const peerName = "`git add -A` and `write-tree` on a scratch index";
     const before = run(create).trim();
-    rows.push(row("Checkpoint after one edit in each repository", peerName, peer, timeCommand(create, { prepare, runs: 21 })));
+    rows.push(
+      row("Checkpoint after one edit in each repository", peerName, peer, timeCommand(create, { prepare, runs: 21 })),
+    );
     assert.match(run([...ours, "checkpoint", "diff", before, run(create).trim()]), /docs:/);
     putBack();
 
-    const undo = timeCommand([...ours, "undo", "--yes"], { prepare: [...ours, "run", "--", ...appendTo(turn)], runs: 7 });
-    for (const [file, content] of originals) assert.ok(fs.readFileSync(file).equals(content), `${file} was not restored`);
+    const undo = timeCommand([...ours, "undo", "--yes"], {
+      prepare: [...ours, "run", "--", ...appendTo(turn)],
+      runs: 7,
+    });
+    for (const [file, content] of originals)
+      assert.ok(fs.readFileSync(file).equals(content), `${file} was not restored`);
     rows.push(row("Undo of a 100-file turn", "that peer's checkpoint", peer, undo));
   } finally {
     putBack();

@@ -2,7 +2,19 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { CORPUS_ROOTS, banyan, corpus, daemonMemory, formatTime, median, printTable, run, timeCommand, timeOnce, withScratch } from "./support.js";
+import {
+  CORPUS_ROOTS,
+  banyan,
+  corpus,
+  daemonMemory,
+  formatTime,
+  median,
+  printTable,
+  run,
+  timeCommand,
+  timeOnce,
+  withScratch,
+} from "./support.js";
 
 const ROUNDS = Number(process.env.BANYAN_ROUNDS ?? 3);
 const PATTERN = "EXPORT_SYMBOL_GPL";
@@ -11,17 +23,25 @@ const inWorkspace = [banyan, "-w", "linux"];
 await withScratch(async (scratch) => {
   // Clones, so that the corpus gets no branches and no worktrees.
   const repositories = CORPUS_ROOTS.map((name) => path.join(scratch, name));
-  for (const name of CORPUS_ROOTS) run(["git", "-c", "checkout.workers=0", "clone", "--quiet", path.join(corpus(), name), name], { cwd: scratch });
+  for (const name of CORPUS_ROOTS)
+    run(["git", "-c", "checkout.workers=0", "clone", "--quiet", path.join(corpus(), name), name], { cwd: scratch });
   run([banyan, "workspace", "create", "linux", ...repositories]);
   const indexSize = () => Number(JSON.parse(run([...inWorkspace, "index", "--json"])).bytes) / 1e6;
-  const before = { index: indexSize(), matches: run([...inWorkspace, "grep", PATTERN]), search: timeCommand([...inWorkspace, "grep", PATTERN]), resident: daemonMemory() };
+  const before = {
+    index: indexSize(),
+    matches: run([...inWorkspace, "grep", PATTERN]),
+    search: timeCommand([...inWorkspace, "grep", PATTERN]),
+    resident: daemonMemory(),
+  };
 
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const name = `d${round}`;
     const resident = daemonMemory();
     run(["sync"]);
-    const peer = timeOnce(() => repositories.forEach((cwd) => run(["git", "worktree", "add", "--quiet", "-b", name, `${cwd}-${name}`], { cwd })));
+    const peer = timeOnce(() =>
+      repositories.forEach((cwd) => run(["git", "worktree", "add", "--quiet", "-b", name, `${cwd}-${name}`], { cwd })),
+    );
     run(["sync"]);
     const ours = timeOnce(() => run([...inWorkspace, "direction", "new", name]));
     await setTimeout(1000);
@@ -30,16 +50,47 @@ await withScratch(async (scratch) => {
     run([...inWorkspace, "-d", name, "index"]);
     rounds.push({ peer, ours, search, added: daemonMemory() - resident });
   }
-  const [peer, ours, search, added] = [rounds.map((each) => each.peer), rounds.map((each) => each.ours), rounds.map((each) => each.search), rounds.map((each) => each.added)].map(median);
+  const [peer, ours, search, added] = [
+    rounds.map((each) => each.peer),
+    rounds.map((each) => each.ours),
+    rounds.map((each) => each.search),
+    rounds.map((each) => each.added),
+  ].map(median);
   /** @type {(value: number) => string} */
   const megabytes = (value) => `${value.toFixed(1)} MB`;
   const addedToIndex = (indexSize() - before.index) / ROUNDS;
   printTable("Directions", [
     ["Measure", "Beside", "Its figure", "Direction", "Share"],
-    ["`direction new`", "four `git worktree add` in a row", formatTime(peer), formatTime(ours), (ours / peer).toFixed(2)],
-    ["First `grep`, a second after `ready`", "the same on the mainline", formatTime(before.search), formatTime(search), (search / before.search).toFixed(2)],
-    ["Added to the text index", "its size before", megabytes(before.index), megabytes(addedToIndex), (addedToIndex / before.index).toFixed(2)],
-    ["Added to the daemon's resident memory", "its size before", megabytes(before.resident), megabytes(added), (added / before.resident).toFixed(2)],
+    [
+      "`direction new`",
+      "four `git worktree add` in a row",
+      formatTime(peer),
+      formatTime(ours),
+      (ours / peer).toFixed(2),
+    ],
+    [
+      "First `grep`, a second after `ready`",
+      "the same on the mainline",
+      formatTime(before.search),
+      formatTime(search),
+      (search / before.search).toFixed(2),
+    ],
+    [
+      "Added to the text index",
+      "its size before",
+      megabytes(before.index),
+      megabytes(addedToIndex),
+      (addedToIndex / before.index).toFixed(2),
+    ],
+    [
+      "Added to the daemon's resident memory",
+      "its size before",
+      megabytes(before.resident),
+      megabytes(added),
+      (added / before.resident).toFixed(2),
+    ],
   ]);
-  console.log(`\n\`direction list\` with ${ROUNDS} unchanged takes ${formatTime(timeCommand([...inWorkspace, "direction", "list"], { runs: 3 }))}.`);
+  console.log(
+    `\n\`direction list\` with ${ROUNDS} unchanged takes ${formatTime(timeCommand([...inWorkspace, "direction", "list"], { runs: 3 }))}.`,
+  );
 });

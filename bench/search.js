@@ -2,7 +2,20 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { CORPUS_ROOTS, banyan, corpus, daemonMemory, formatTime, median, printTable, run, speedUp, timeCommand, timeOnce, withScratch } from "./support.js";
+import {
+  CORPUS_ROOTS,
+  banyan,
+  corpus,
+  daemonMemory,
+  formatTime,
+  median,
+  printTable,
+  run,
+  speedUp,
+  timeCommand,
+  timeOnce,
+  withScratch,
+} from "./support.js";
 
 const WITH_LITERAL = [
   ["tcp_v4_syn_recv_sock"],
@@ -35,16 +48,29 @@ function compare(peer, ours) {
   const cwd = corpus();
   const expected = sortedLines(run(peer, { cwd }).replace(/^(\w+)\//gm, "$1:"));
   // Like git, and unlike ripgrep, Banyan lists links.
-  const printed = sortedLines(run(ours)).filter((line) => !ours.includes("glob") || !fs.lstatSync(path.join(cwd, line.replace(":", "/"))).isSymbolicLink());
+  const printed = sortedLines(run(ours)).filter(
+    (line) => !ours.includes("glob") || !fs.lstatSync(path.join(cwd, line.replace(":", "/"))).isSymbolicLink(),
+  );
   assert.deepEqual(printed, expected, ours.join(" "));
-  return { results: expected.length, peer: timeCommand(peer, { cwd, runs: 3 }), ours: timeCommand(ours, { runs: ours.includes(WITHOUT_LITERAL[0]) ? 3 : 11 }) };
+  return {
+    results: expected.length,
+    peer: timeCommand(peer, { cwd, runs: 3 }),
+    ours: timeCommand(ours, { runs: ours.includes(WITHOUT_LITERAL[0]) ? 3 : 11 }),
+  };
 }
 
 /** @param {string[]} pattern */
-const compareGrep = (pattern) => compare([...RIPGREP, "-n", ...pattern, ...CORPUS_ROOTS], [banyan, "-w", "linux", "grep", ...pattern]);
+const compareGrep = (pattern) =>
+  compare([...RIPGREP, "-n", ...pattern, ...CORPUS_ROOTS], [banyan, "-w", "linux", "grep", ...pattern]);
 
 /** @type {(name: string, times: ReturnType<typeof compare>) => string[]} */
-const row = (name, { results, peer, ours }) => [`\`${name.replaceAll("|", "\\|")}\``, `${results}`, formatTime(peer), formatTime(ours), speedUp(peer, ours)];
+const row = (name, { results, peer, ours }) => [
+  `\`${name.replaceAll("|", "\\|")}\``,
+  `${results}`,
+  formatTime(peer),
+  formatTime(ours),
+  speedUp(peer, ours),
+];
 
 /**
  * Indexes a workspace from nothing, in a new daemon.
@@ -60,12 +86,24 @@ function buildIndex(name, folders, home) {
   const files = run([banyan, "-w", name, "glob", "**"]).split("\n").length - 1;
   const bytes = Number(run(["du", "-scb", "--exclude=.git", ...folders], { cwd: corpus() }).match(/(\d+)\ttotal/)?.[1]);
   const search = timeCommand([banyan, "-w", name, "grep", "mutex_lock"]);
-  return { time, row: [folders.join(", "), `${files}`, `${(bytes / 1e6).toFixed(0)} MB`, formatTime(time), `${daemonMemory().toFixed(0)} MB`, formatTime(search)] };
+  return {
+    time,
+    row: [
+      folders.join(", "),
+      `${files}`,
+      `${(bytes / 1e6).toFixed(0)} MB`,
+      formatTime(time),
+      `${daemonMemory().toFixed(0)} MB`,
+      formatTime(search),
+    ],
+  };
 }
 
 await withScratch((scratch) => {
   run([...RIPGREP, "--count", "fills the page cache|PM_RESUME", ...CORPUS_ROOTS], { cwd: corpus() });
-  const builds = [["arch"], ["core", "arch", "docs"], CORPUS_ROOTS].map((folders, i) => buildIndex("linux", folders, path.join(scratch, `home-${i}`)));
+  const builds = [["arch"], ["core", "arch", "docs"], CORPUS_ROOTS].map((folders, i) =>
+    buildIndex("linux", folders, path.join(scratch, `home-${i}`)),
+  );
 
   const literal = WITH_LITERAL.map(compareGrep);
   const mean = Math.exp(literal.reduce((sum, { peer, ours }) => sum + Math.log(peer / ours), 0) / literal.length);
@@ -74,12 +112,20 @@ await withScratch((scratch) => {
     ...literal.map((times, i) => row(WITH_LITERAL[i].join(" "), times)),
     ["Geometric mean of the above", "", "", "", speedUp(mean, 1)],
     row(WITHOUT_LITERAL[0], compareGrep(WITHOUT_LITERAL)),
-    row("glob **/*.dts", compare([...RIPGREP, "--files", "--glob=**/*.dts", ...CORPUS_ROOTS], [banyan, "-w", "linux", "glob", "**/*.dts"])),
+    row(
+      "glob **/*.dts",
+      compare([...RIPGREP, "--files", "--glob=**/*.dts", ...CORPUS_ROOTS], [banyan, "-w", "linux", "glob", "**/*.dts"]),
+    ),
   ]);
 
-  printTable("Index", [["Roots", "Files", "Size", "Build", "Daemon resident", "`grep mutex_lock`"], ...builds.map((build) => build.row)]);
+  printTable("Index", [
+    ["Roots", "Files", "Size", "Build", "Daemon resident", "`grep mutex_lock`"],
+    ...builds.map((build) => build.row),
+  ]);
   const oneSearch = median(literal.map(({ peer }) => peer));
-  console.log(`\nThe full build takes as long as ${(builds[2].time / oneSearch).toFixed(1)} ripgrep searches of ${formatTime(oneSearch)}.`);
+  console.log(
+    `\nThe full build takes as long as ${(builds[2].time / oneSearch).toFixed(1)} ripgrep searches of ${formatTime(oneSearch)}.`,
+  );
   console.log(`After all the searches above the daemon has ${daemonMemory().toFixed(0)} MB resident.`);
   run([banyan, "daemon", "stop"]);
   const restart = timeOnce(() => run([banyan, "-w", "linux", "grep", "PM_RESUME"]));

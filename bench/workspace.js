@@ -2,7 +2,18 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { CORPUS_ROOTS, banyan, corpus, formatTime, printTable, run, speedUp, timeCommand, timeOnce, withScratch } from "./support.js";
+import {
+  CORPUS_ROOTS,
+  banyan,
+  corpus,
+  formatTime,
+  printTable,
+  run,
+  speedUp,
+  timeCommand,
+  timeOnce,
+  withScratch,
+} from "./support.js";
 
 await withScratch(() => {
   const cwd = corpus();
@@ -13,26 +24,49 @@ await withScratch(() => {
   const rows = [["Work", "Peer", "Peer's time", "Banyan", "Speed-up"]];
 
   const gitStatus = ["sh", "-c", 'for repository; do git -C "$repository" status --short; done', "sh", ...CORPUS_ROOTS];
-  rows.push(row("`banyan status`, unchanged", "`git status` in each", timeCommand(gitStatus, { cwd }), timeCommand([...ours, "status"])));
+  rows.push(
+    row(
+      "`banyan status`, unchanged",
+      "`git status` in each",
+      timeCommand(gitStatus, { cwd }),
+      timeCommand([...ours, "status"]),
+    ),
+  );
   const edited = path.join(cwd, "drivers/Makefile");
   const original = fs.readFileSync(edited);
   const prepare = ["sh", "-c", 'echo "# edited" >>"$0"', edited];
   try {
-    rows.push(row("`banyan status`, after one edit", "`git status` in each", timeCommand(gitStatus, { cwd, prepare }), timeCommand([...ours, "status"], { prepare })));
+    rows.push(
+      row(
+        "`banyan status`, after one edit",
+        "`git status` in each",
+        timeCommand(gitStatus, { cwd, prepare }),
+        timeCommand([...ours, "status"], { prepare }),
+      ),
+    );
     assert.match(run([...ours, "status"]), /drivers:Makefile/);
   } finally {
     fs.writeFileSync(edited, original);
   }
 
-  const ripgrep = timeCommand(["rg", "--no-config", "--hidden", "--glob=!.git", "-n", "vfs_read", ...CORPUS_ROOTS], { cwd, runs: 5 });
+  const ripgrep = timeCommand(["rg", "--no-config", "--hidden", "--glob=!.git", "-n", "vfs_read", ...CORPUS_ROOTS], {
+    cwd,
+    runs: 5,
+  });
   /** @type {(name: string, time: number) => number} */
   const besideRipgrep = (name, time) => rows.push(row(name, "one ripgrep search", ripgrep, time));
   run([...ours, "index"]);
   besideRipgrep("`banyan find e1000main`", timeCommand([...ours, "find", "e1000main"]));
   const definition = [...ours, "tool", "find_definition", '{"symbol":"vfs_read"}'];
-  besideRipgrep("`find_definition vfs_read`, first time", timeOnce(() => assert.match(run(definition), /core:fs\/read_write.c/)));
+  besideRipgrep(
+    "`find_definition vfs_read`, first time",
+    timeOnce(() => assert.match(run(definition), /core:fs\/read_write.c/)),
+  );
   besideRipgrep("`find_definition vfs_read`, warm", timeCommand(definition));
-  besideRipgrep("`banyan map drivers --wait`, first time", timeOnce(() => run([...ours, "map", "drivers", "--wait"])));
+  besideRipgrep(
+    "`banyan map drivers --wait`, first time",
+    timeOnce(() => run([...ours, "map", "drivers", "--wait"])),
+  );
   besideRipgrep("`banyan map drivers`, warm", timeCommand([...ours, "map", "drivers"], { runs: 5 }));
   printTable("Status and symbols", rows);
 });

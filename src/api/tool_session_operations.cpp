@@ -52,7 +52,8 @@ Reply open_mcp_session(Request& request) {
   std::string instructions = describe_roots(session->scope(), states) + describe_direction(*session) +
                              rules_instruction(*session, request.stop());
   // A chat's agent has these in its first prompt.
-  if (!is_chat(session->record())) instructions += splitting_instruction(boundary_of(request)) + shared_context(*session);
+  if (!is_chat(session->record()))
+    instructions += splitting_instruction(boundary_of(request)) + shared_context(*session);
   return {std::move(instructions), json::object{{"session", session->id()}}};
 }
 

@@ -48,7 +48,7 @@ class Daemon {
               std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
         services_{directories_, database_,   workspaces_,  sessions_, tables_,
-                  symbols_,     text_index_, checkpoints_, teams_, changes_},
+                  symbols_,     text_index_, checkpoints_, teams_,    changes_},
         listener_(listen_at(control_socket(directories)), [this](const Fd& socket) {
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
@@ -75,8 +75,9 @@ class Daemon {
 
  private:
   std::shared_ptr<SessionPart> serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {
-    return std::make_shared<Listener>(
-        listen_at(socket), [this, session](const Fd& connection) { ClientLink(connection, services_, session).serve(); });
+    return std::make_shared<Listener>(listen_at(socket), [this, session](const Fd& connection) {
+      ClientLink(connection, services_, session).serve();
+    });
   }
 
   std::size_t client_count() const { return listener_.connection_count() + page_.connection_count(); }

@@ -6,9 +6,9 @@ namespace banyan {
 
 struct MergedSpec {
   std::string text;
-  bool changed = false;       // not if the spec held all of the delta already
-  bool emptied = false;       // no requirement is left
-  bool has_more = false;      // it holds more than a title, a purpose and requirements
+  bool changed = false;               // not if the spec held all of the delta already
+  bool emptied = false;               // no requirement is left
+  bool has_more = false;              // it holds more than a title, a purpose and requirements
   std::vector<std::string> absent;    // REMOVED requirements that the spec does not have
   std::vector<std::string> warnings;  // of text that goes with a requirement
 };

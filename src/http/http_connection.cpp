@@ -72,9 +72,8 @@ void relay_messages(asio::io_context& context, WebSocket& page, const Fd& link_e
 void accept_web_socket(WebSocket& page, const HttpRequest& request) {
   page.read_message_max(Peer::message_limit);
   page.auto_fragment(false);
-  page.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
-    response.set(http::field::sec_websocket_protocol, page_protocol);
-  }));
+  page.set_option(websocket::stream_base::decorator(
+      [](websocket::response_type& response) { response.set(http::field::sec_websocket_protocol, page_protocol); }));
   page.accept(request);
 }
 

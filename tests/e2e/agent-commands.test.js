@@ -28,7 +28,8 @@ function fakeNpm(world) {
   );
 }
 
-const sources = (world) => Object.fromEntries(world.json(["agent", "list"]).agents.map(({ name, source }) => [name, source]));
+const sources = (world) =>
+  Object.fromEntries(world.json(["agent", "list"]).agents.map(({ name, source }) => [name, source]));
 
 function assertRefused(result, pattern) {
   assert.notEqual(result.status, 0, result.stdout);
@@ -39,15 +40,26 @@ test("agent list tells which agents are on PATH", (t) => {
   const world = bareWorld(t);
   const gemini = program(world, "gemini", "");
   const missing = "not installed";
-  assert.deepEqual(sources(world), { claude: missing, codex: missing, gemini: "on PATH", qwen: missing, opencode: missing });
+  assert.deepEqual(sources(world), {
+    claude: missing,
+    codex: missing,
+    gemini: "on PATH",
+    qwen: missing,
+    opencode: missing,
+  });
   assert.ok(world.ok(["agent", "list"]).includes(`${gemini} --acp`));
 });
 
 test("agent install pins the versions that the tests run", (t) => {
   const world = bareWorld(t);
   fakeNpm(world);
-  const tested = [...fs.readFileSync(path.join(checkout, "scripts/install-agents"), "utf8").matchAll(/\[(\w+)\]=(\S+)/g)];
-  assert.deepEqual(tested.map(([, name]) => name), Object.keys(sources(world)));
+  const tested = [
+    ...fs.readFileSync(path.join(checkout, "scripts/install-agents"), "utf8").matchAll(/\[(\w+)\]=(\S+)/g),
+  ];
+  assert.deepEqual(
+    tested.map(([, name]) => name),
+    Object.keys(sources(world)),
+  );
   for (const [, name, pinned] of tested) {
     world.ok(["agent", "install", name]);
     assert.ok(world.read("npm.log").endsWith(` ${pinned}\n`), world.read("npm.log"));

@@ -32,7 +32,10 @@ function withAgent(t, name) {
     ok: (script, options) => world.ok(["run", "--", name, script], { cwd, ...options }),
     /** Resolves once `script` has run; the agent then prints `last`'s output when its input ends. */
     async start(script, last = "true") {
-      const agent = world.start(["run", "--", name, `${script} && echo ready; read line; ${last}`], { cwd, input: null });
+      const agent = world.start(["run", "--", name, `${script} && echo ready; read line; ${last}`], {
+        cwd,
+        input: null,
+      });
       await eventually(() => agent.output.stdout.includes("ready"), { timeout: 30_000 });
       return agent;
     },
@@ -119,7 +122,9 @@ test("Claude shares this project's history and record, and no other's", (t) => {
   world.write("home/.claude.json", record);
 
   const inside = '"$CLAUDE_CONFIG_DIR/.claude.json"';
-  const shown = ok(`cat ${inside} && echo '{}' > ${inside} && cp ~/${history}/earlier ~/${history}/later`, { cwd: project });
+  const shown = ok(`cat ${inside} && echo '{}' > ${inside} && cp ~/${history}/earlier ~/${history}/later`, {
+    cwd: project,
+  });
   assert.deepEqual(JSON.parse(shown), mine);
   assert.ok(world.exists(`home/${history}/later`));
   assert.equal(world.read("home/.claude.json"), record);

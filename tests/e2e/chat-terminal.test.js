@@ -50,7 +50,11 @@ test("Alt-Enter starts another line, and a long paste arrives whole", async (t) 
 
 test("plans, tool calls and coloured diffs are shown", async (t) => {
   const diff = { path: "/elsewhere/a.txt", oldText: "same\nold\n", newText: "same\nnew\n" };
-  const work = [{ plan: { Look: "completed", Edit: "pending" } }, { tool: { title: "Edit a.txt", diff } }, { say: "ok" }];
+  const work = [
+    { plan: { Look: "completed", Edit: "pending" } },
+    { tool: { title: "Edit a.txt", diff } },
+    { say: "ok" },
+  ];
   const { terminal } = openChat(t, { scripts: { work } });
   await terminal.enter("work");
   await terminal.waitFor(/\[x\] Look\n.*\[ \] Edit\n.*Edit a.txt\n.*a.txt\n +same\n +-old\n +\+new\n+ok/);
@@ -115,7 +119,11 @@ test("Ctrl-C cancels a turn, a permission request or a line, and the chat goes o
 });
 
 test("modes, models and the agent's own commands", async (t) => {
-  const { agent, terminal } = openChat(t, { modes: ["code", "plan"], models: ["small", "large"], commands: ["review"] });
+  const { agent, terminal } = openChat(t, {
+    modes: ["code", "plan"],
+    models: ["small", "large"],
+    commands: ["review"],
+  });
   for (const [line, shown] of [
     ["/mode plan", /mode is now plan/],
     ["/mode", / {2}code.*\n\* plan/],

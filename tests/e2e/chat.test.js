@@ -32,7 +32,10 @@ test("bad usage starts no agent and leaves no session", (t) => {
 
 test("with no agent installed, the message says how to get one", (t) => {
   const world = createWorld(t);
-  const { status, stderr } = world.run(["chat", "-p", "hi"], { cwd: world.repo("api"), env: { PATH: "/usr/bin:/bin" } });
+  const { status, stderr } = world.run(["chat", "-p", "hi"], {
+    cwd: world.repo("api"),
+    env: { PATH: "/usr/bin:/bin" },
+  });
   assert.equal(status, 1);
   assert.match(stderr, /banyan agent install/);
 });
@@ -131,7 +134,11 @@ test("the setting all_roots grants such an agent the others", (t) => {
 test("--no-sandbox leaves the agent unconfined, and its tools bounded", (t) => {
   const { world, chat } = createShop(t);
   const outside = world.write("outside/note.txt", "outside text");
-  const steps = [{ shell: `cat ${outside}` }, { mcp: { name: "read", input: { path: outside } } }, { mcp: { name: "roots" } }];
+  const steps = [
+    { shell: `cat ${outside}` },
+    { mcp: { name: "read", input: { path: outside } } },
+    { mcp: { name: "roots" } },
+  ];
   const { stdout, stderr } = chat(script(...steps), "--no-sandbox");
   assert.match(stdout, /^shell: outside text\nread failed[^]*roots: [^]*web/);
   assert.match(stderr, /sandbox/i);
@@ -163,7 +170,9 @@ test("the first prompt waits until the agent has listed Banyan's tools", (t) => 
 test("--json prints one event a line", (t) => {
   const { api, events } = createShop(t);
   const diff = { path: `${api}/a.txt`, oldText: "a\n", newText: "b\n" };
-  const all = events(script({ think: "hm" }, { plan: { Edit: "pending" } }, { tool: { title: "Edit", diff } }, { say: "ok" }));
+  const all = events(
+    script({ think: "hm" }, { plan: { Edit: "pending" } }, { tool: { title: "Edit", diff } }, { say: "ok" }),
+  );
   assert.deepEqual(
     all.map(({ type }) => type),
     ["session", "prompt", "thought", "plan", "tool_call", "tool_call", "text", "turn_end"],
@@ -178,7 +187,13 @@ test("control characters from the agent are never printed raw", (t) => {
   const noise = "a\u001b[2Jb\u0007\rc\u009bd";
   const diff = { path: `/${noise}`, oldText: "", newText: noise };
   const { stdout, stderr } = chat(
-    script({ say: noise }, { tool: { title: noise, diff } }, { plan: { [noise]: "pending" } }, { junk: noise }, { fail: noise }),
+    script(
+      { say: noise },
+      { tool: { title: noise, diff } },
+      { plan: { [noise]: "pending" } },
+      { junk: noise },
+      { fail: noise },
+    ),
   );
   assert.match(stdout, /a.+2Jb.+c.+d/);
   assert.doesNotMatch((stdout + stderr).replaceAll("\n", ""), /\p{Cc}/u);
@@ -191,7 +206,10 @@ for (const [flags, edit, run] of [
 ]) {
   test(`headless with [${flags}] answers ${edit} to an edit and ${run} to a command`, (t) => {
     const { chat } = createShop(t);
-    const { status, stdout, stderr } = chat(script({ ask: { title: "Edit", kind: "edit" } }, { ask: { title: "Run" } }), ...flags);
+    const { status, stdout, stderr } = chat(
+      script({ ask: { title: "Edit", kind: "edit" } }, { ask: { title: "Run" } }),
+      ...flags,
+    );
     assert.equal(stdout, `Edit: ${edit}\nRun: ${run}\n`);
     assert.equal(/nobody to ask[^]*--approve/.test(stderr), run === "reject", stderr);
     assert.equal(status, run === "reject" ? 1 : 0);
@@ -203,7 +221,9 @@ test("a turn that was refused for want of a terminal fails, and names the comman
   const { world, chat, events } = createShop(t, { resume: true, scripts: { Rename: edit, "Go on": edit } });
   const { status, stderr } = chat("Rename");
   assert.equal(status, 1);
-  const [, session] = stderr.match(/error: .*1 permission request .*\nhint: .*`banyan chat -s (\S+) --approve edits -p "Go on"`/);
+  const [, session] = stderr.match(
+    /error: .*1 permission request .*\nhint: .*`banyan chat -s (\S+) --approve edits -p "Go on"`/,
+  );
   assert.equal(world.ok(["chat", "-s", session, "--approve", "edits", "-p", "Go on"]), "Edit: allow\n");
   assert.equal(events("Rename").at(-1).outcome, "failed");
 });

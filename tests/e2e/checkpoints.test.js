@@ -18,7 +18,10 @@ test("restore takes paths, a root or everything, and can itself be undone", (t) 
   ok("checkpoint", "restore", id, "src/b.txt", "--yes");
   ok("checkpoint", "restore", id, "--root", "web", "--yes");
   const files = ["api/a.txt", "api/src/b.txt", "web/c.txt", "notes/new.txt"];
-  assert.deepEqual(files.map((file) => world.exists(file)), [false, true, true, true]);
+  assert.deepEqual(
+    files.map((file) => world.exists(file)),
+    [false, true, true, true],
+  );
   const partly = trees();
   ok("checkpoint", "restore", id, "--yes");
   assert.deepEqual(trees(), before);
@@ -41,7 +44,10 @@ test("a diff is a summary, a patch that git and patch take, or hunks", (t) => {
   assert.equal(ok("checkpoint", "diff", to), "");
 
   const apply = (cwd, program, args, ...flags) => {
-    const { status, stderr } = world.exec(program, args, { cwd, input: ok("checkpoint", "diff", from, to, "-p", ...flags) });
+    const { status, stderr } = world.exec(program, args, {
+      cwd,
+      input: ok("checkpoint", "diff", from, to, "-p", ...flags),
+    });
     assert.equal(status, 0, stderr);
   };
   apply("alone", "git", ["apply"], "--root", "api");
@@ -67,7 +73,12 @@ test("bytes come back exactly whatever git would convert, and git's own state is
   world.git(api, "config", "core.autocrlf", "true");
   world.git(api, "config", "filter.upper.clean", "tr a-z A-Z");
   world.git(api, "config", "filter.lfs.clean", "echo version https://git-lfs.github.com/spec/v1; cat > /dev/null");
-  world.mkdir("api", { "mixed.txt": "a\r\nb\nc", "x.up": "lower\n", "art.psd": randomBytes(2e6), "id.c": "$Id: 1 $\n" });
+  world.mkdir("api", {
+    "mixed.txt": "a\r\nb\nc",
+    "x.up": "lower\n",
+    "art.psd": randomBytes(2e6),
+    "id.c": "$Id: 1 $\n",
+  });
   world.git(api, "add", "--all");
   world.git(api, "commit", "--quiet", "--message", "Converted");
   world.git(api, "gc", "--quiet");
@@ -90,7 +101,11 @@ test("a checkpoint restores after git gc, and after .git was deleted", (t) => {
   world.git(api, "gc", "--quiet");
   const [before, id] = [trees(), create()];
   for (const loss of ["git reflog expire --expire=now --all && git gc -q --prune=now", "rm -rf .git"]) {
-    assert.equal(world.exec("sh", ["-c", `git reset -q --hard $(git rev-list HEAD | tail -1); rm -f *.*; ${loss}`], { cwd: api }).status, 0);
+    assert.equal(
+      world.exec("sh", ["-c", `git reset -q --hard $(git rev-list HEAD | tail -1); rm -f *.*; ${loss}`], { cwd: api })
+        .status,
+      0,
+    );
     ok("checkpoint", "prune");
     ok("daemon", "stop");
     ok("checkpoint", "restore", id, "--yes");
@@ -157,7 +172,10 @@ test("on a full disk nothing starts, until there is room or checkpoints are disa
   const { stdout, stderr } = world.exec("unshare", ["-Urm", "sh", "-c", steps, banyanBin, store], { cwd: api });
   assert.match(stdout, /full 1\ndisabled 0\n[^]*retried 0/, stderr);
   assert.match(stderr, /no checkpoint could be taken.*(full|space)[^]*--no-checkpoints[^]*cannot be undone/);
-  assert.deepEqual(["refused", "unprotected", "data.bin"].map((file) => world.exists(`api/${file}`)), [false, true, true]);
+  assert.deepEqual(
+    ["refused", "unprotected", "data.bin"].map((file) => world.exists(`api/${file}`)),
+    [false, true, true],
+  );
 });
 
 test("when a chat's checkpoint fails, the user retries or disables checkpoints", async (t) => {

@@ -214,10 +214,22 @@ Error: Failed to load url ./missing
 AssertionError: expected -1 to be 3
  ❯ d.test.ts:4:21
 `;
-  const empty = ["a.test.js", "b.test.js", "c.test.ts", "d.test.ts", "node_modules/x/index.js"].map((name) => [name, ""]);
-  const { failing } = createApp(t, { ...configured("cat out; exit 1"), out: jest + vitest, ...Object.fromEntries(empty) });
+  const empty = ["a.test.js", "b.test.js", "c.test.ts", "d.test.ts", "node_modules/x/index.js"].map((name) => [
+    name,
+    "",
+  ]);
+  const { failing } = createApp(t, {
+    ...configured("cat out; exit 1"),
+    out: jest + vitest,
+    ...Object.fromEntries(empty),
+  });
   const text = failing("test");
-  assert.deepEqual(text.match(/^app:[\w.]+(:\d+)+/gm), ["app:a.test.js:4:21", "app:b.test.js:1", "app:c.test.ts:1", "app:d.test.ts:4:21"]);
+  assert.deepEqual(text.match(/^app:[\w.]+(:\d+)+/gm), [
+    "app:a.test.js:4:21",
+    "app:b.test.js:1",
+    "app:c.test.ts:1",
+    "app:d.test.ts:4:21",
+  ]);
   assert.match(text, /b.test.js:1: Test suite failed to run\n +SyntaxError/);
   assert.match(text, /c.test.ts:1: .*\n +Error: Failed to load url/);
 });
@@ -227,5 +239,8 @@ test("a sanitizer's report is placed at the project's innermost frame", (t) => {
     ...configured("cc -g -fsanitize=address t.c -o t && ./t"),
     "t.c": "#include <stdlib.h>\nint main(void) {\n  char* p = malloc(1);\n  free(p);\n  return *p;\n}\n",
   });
-  assert.match(failing("test"), /1 failure\..*\napp:t.c:5(:\d+)?: AddressSanitizer: heap-use-after-free\n +READ of size 1/);
+  assert.match(
+    failing("test"),
+    /1 failure\..*\napp:t.c:5(:\d+)?: AddressSanitizer: heap-use-after-free\n +READ of size 1/,
+  );
 });

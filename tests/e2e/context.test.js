@@ -10,7 +10,8 @@ function createShop(t, files) {
 
 const mount = (world, dir, ...flags) =>
   world.run(["-w", "shop", "context", "add", world.mkdir(dir), "--role", "dependency", ...flags]);
-const parents = (world) => world.json(["-w", "shop", "context", "list"]).context_roots.map((root) => [root.name, root.parent]);
+const parents = (world) =>
+  world.json(["-w", "shop", "context", "list"]).context_roots.map((root) => [root.name, root.parent]);
 
 test("a context root is read-only unless asked, for tools and commands", (t) => {
   const world = createShop(t);
@@ -37,7 +38,10 @@ test("context roots form a tree without cycles, and children outlive their paren
   assert.match(mount(world, "d", "--parent", "nope").stderr, /no root named nope/);
   assert.match(mount(world, "app").stderr, /twice/);
   world.ok(["-w", "shop", "context", "remove", "b"]);
-  assert.deepEqual(parents(world), [["a", "app"], ["c", "a"]]);
+  assert.deepEqual(parents(world), [
+    ["a", "app"],
+    ["c", "a"],
+  ]);
   assert.match(world.run(["-w", "shop", "context", "remove", "app"]).stderr, /is a project/);
 });
 
@@ -54,13 +58,21 @@ test("local path dependencies are suggested", (t) => {
   const world = createShop(t, {
     "package.json": `\uFEFF${JSON.stringify({ dependencies: { a: "file:../ui kit", b: "^1.0.0", c: "file:./inner" }, devDependencies: { d: "link:../gone" } })}`,
     "inner/x": "",
-    "Cargo.toml": '[lib]\r\npath = "../not-a-dependency"\r\n[target.\'cfg(unix)\'.dependencies]\r\ncore = { path = "../cœur" }\r\n',
-    "go.mod": "module x\r\nreplace (\r\n\texample.invalid/a => ../gomod // why\r\n\texample.invalid/b => example.invalid/c v1.0.0\r\n)\r\n",
+    "Cargo.toml":
+      '[lib]\r\npath = "../not-a-dependency"\r\n[target.\'cfg(unix)\'.dependencies]\r\ncore = { path = "../cœur" }\r\n',
+    "go.mod":
+      "module x\r\nreplace (\r\n\texample.invalid/a => ../gomod // why\r\n\texample.invalid/b => example.invalid/c v1.0.0\r\n)\r\n",
   });
   for (const dir of ["ui kit", "cœur", "gomod", "not-a-dependency"]) world.mkdir(dir);
   const suggested = () => world.json(["-w", "shop", "context", "list"]).suggestions.map(({ path }) => path);
-  assert.deepEqual(suggested(), ["ui kit", "cœur", "gomod"].map((dir) => world.path(dir)));
-  assert.match(world.ok(["-w", "shop", "context", "list"]), /banyan context add '.*ui kit' --role dependency --parent app/);
+  assert.deepEqual(
+    suggested(),
+    ["ui kit", "cœur", "gomod"].map((dir) => world.path(dir)),
+  );
+  assert.match(
+    world.ok(["-w", "shop", "context", "list"]),
+    /banyan context add '.*ui kit' --role dependency --parent app/,
+  );
   mount(world, "gomod");
   world.write("app/Cargo.toml", "[broken");
   assert.deepEqual(suggested(), [world.path("ui kit")]);

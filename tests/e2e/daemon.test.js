@@ -21,7 +21,9 @@ test("the daemon starts on demand, and neither status nor stop starts one", (t) 
 test("clients that start at once share one daemon and lose no write", async (t) => {
   const world = createWorld(t);
   const dir = world.mkdir("app");
-  const results = await Promise.all(Array.from({ length: 8 }, (_, i) => world.start(["workspace", "create", `w${i}`, dir]).done));
+  const results = await Promise.all(
+    Array.from({ length: 8 }, (_, i) => world.start(["workspace", "create", `w${i}`, dir]).done),
+  );
   for (const { status, stderr } of results) assert.equal(status, 0, stderr);
   assert.equal(world.json(["workspace", "list"]).workspaces.length, 8);
 });

@@ -48,7 +48,9 @@ test("list follows commits and edits on every side", (t) => {
   const standing = () =>
     shop
       .directionJson("list")
-      .directions.map(({ projects: [api] }) => [api.ahead, api.behind, ...api.conflicts.map((each) => each.with)].join());
+      .directions.map(({ projects: [api] }) =>
+        [api.ahead, api.behind, ...api.conflicts.map((each) => each.with)].join(),
+      );
   assert.deepEqual(standing(), ["0,0", "0,0"]);
   shop.commit(x.api, { "README.md": "x\n" });
   world.write(`${y.api}/README.md`, "y\n");
@@ -57,7 +59,10 @@ test("list follows commits and edits on every side", (t) => {
   assert.deepEqual(standing(), ["1,0", "0,0"]);
   shop.commit(shop.api, { "README.md": "mainline\n" });
   assert.deepEqual(standing(), ["1,1,mainline", "0,1,mainline"]);
-  assert.match(shop.direction("list").stdout, /^mainline\n {2}api +main +clean[^]*conflicts with the mainline in README/);
+  assert.match(
+    shop.direction("list").stdout,
+    /^mainline\n {2}api +main +clean[^]*conflicts with the mainline in README/,
+  );
   const [first, second] = shop.directionJson("list").directions;
   assert.equal(second.port - first.port, 10);
 });
@@ -125,7 +130,11 @@ test("a direction follows a moved repository, and keeps its project and workspac
   const shop = createDirectionShop(t);
   const { world } = shop;
   const { web } = shop.open("x");
-  for (const change of [["workspace", "delete"], ["project", "remove", "web"], ["project", "relocate", "web", world.repo("other")]]) {
+  for (const change of [
+    ["workspace", "delete"],
+    ["project", "remove", "web"],
+    ["project", "relocate", "web", world.repo("other")],
+  ]) {
     assert.match(world.run(["-w", "shop", "--yes", ...change]).stderr, /direction remove x/);
   }
   fs.renameSync(shop.web, world.path("moved"));

@@ -8,11 +8,24 @@ const empty = (...names) => Object.fromEntries(names.map((name) => [name, ""]));
 
 test("the name, word starts and runs count; words combine; a capital asks for case", (t) => {
   const { lines, refused } = createProjects(t, {
-    api: empty("cart/index.ts", "src/cart.ts", "src/cartography.ts", "create/artist.ts", "src/UserProfile.ts", "soup.ts"),
+    api: empty(
+      "cart/index.ts",
+      "src/cart.ts",
+      "src/cartography.ts",
+      "create/artist.ts",
+      "src/UserProfile.ts",
+      "soup.ts",
+    ),
     web: empty("cart.ts", "größe.css"),
   });
   const find = (query) => lines("find_files", { query });
-  assert.deepEqual(find("cart"), ["api:src/cart.ts", "web:cart.ts", "api:src/cartography.ts", "api:cart/index.ts", "api:create/artist.ts"]);
+  assert.deepEqual(find("cart"), [
+    "api:src/cart.ts",
+    "web:cart.ts",
+    "api:src/cartography.ts",
+    "api:cart/index.ts",
+    "api:create/artist.ts",
+  ]);
   assert.equal(find("usp")[0], "api:src/UserProfile.ts");
   assert.deepEqual(find("UP"), ["api:src/UserProfile.ts"]);
   assert.deepEqual(find("index cart"), ["api:cart/index.ts"]);

@@ -120,7 +120,10 @@ test("log, show and blame follow revisions, and long results are paged", (t) => 
   const { world, web, ok, lines } = createShop(t);
   world.write("web/cart.ts", `price\n${numbered(3000)}`);
   world.git(web, "commit", "-am", "Grow the cart");
-  assert.match(ok("git_log", { root: "web", limit: 1 }), /Grow the cart\n\[Showing commits 1-1 of 2. .* offset 1.\]\n$/);
+  assert.match(
+    ok("git_log", { root: "web", limit: 1 }),
+    /Grow the cart\n\[Showing commits 1-1 of 2. .* offset 1.\]\n$/,
+  );
   assert.match(ok("git_log", { root: "web", offset: 1 }), /^\w{10} \S+ Test User: Initial commit\n$/);
   assert.equal(lines("git_log", { path: "web:cart.ts", revision: "HEAD~1..HEAD" }).length, 1);
   const [, total, offset] = ok("git_show", { root: "web" }).match(/of (\d+). Continue with offset (\d+).\]\n$/);

@@ -12,7 +12,8 @@ function createApp(t, files = { "a.txt": "needle\n" }) {
 
 const grep = (world, ...args) => world.ok(["-w", "w", "grep", ...args]);
 const filesWith = (world, pattern) => grep(world, pattern).match(/(?<=^app:)[^:]+/gm) ?? [];
-const manyFiles = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`src/f${i}.txt`, `word${i}x\n`]));
+const manyFiles = (count) =>
+  Object.fromEntries(Array.from({ length: count }, (_, i) => [`src/f${i}.txt`, `word${i}x\n`]));
 
 /** Only files that have been still for a moment are indexed. */
 async function buildIndex(world, flags = ["-w", "w"]) {
@@ -22,15 +23,25 @@ async function buildIndex(world, flags = ["-w", "w"]) {
 
 test("grep prints every match of every root in order, as text or JSON", async (t) => {
   const long = `${"filler line\n".repeat(5000)}Needle\n`;
-  const world = createApp(t, { "big.txt": long.repeat(3), "crlf.txt": "x\r\nneedle\r\n", "bin.dat": "needle\0", "many.txt": "a.c\n".repeat(30_000) });
+  const world = createApp(t, {
+    "big.txt": long.repeat(3),
+    "crlf.txt": "x\r\nneedle\r\n",
+    "bin.dat": "needle\0",
+    "many.txt": "a.c\n".repeat(30_000),
+  });
   world.ok(["-w", "w", "project", "add", world.mkdir("web", { ".hidden": "needle" })]);
-  const expected = "app:big.txt:5001:Needle\napp:big.txt:10002:Needle\napp:big.txt:15003:Needle\napp:crlf.txt:2:needle\nweb:.hidden:1:needle\n";
+  const expected =
+    "app:big.txt:5001:Needle\napp:big.txt:10002:Needle\napp:big.txt:15003:Needle\napp:crlf.txt:2:needle\nweb:.hidden:1:needle\n";
   assert.equal(grep(world, "-i", "needle"), expected);
   await buildIndex(world);
   assert.equal(grep(world, "-i", "needle"), expected);
   assert.equal(grep(world, "needle$", "web:"), "web:.hidden:1:needle\n");
   assert.equal(grep(world, "-F", "a.c").split("\n").length, 30_001);
-  assert.deepEqual(world.json(["-w", "w", "grep", "needle", "-g", "*.txt"]), { matches: [{ path: "app:crlf.txt", line: 2, text: "needle" }], total: 1, skipped: [] });
+  assert.deepEqual(world.json(["-w", "w", "grep", "needle", "-g", "*.txt"]), {
+    matches: [{ path: "app:crlf.txt", line: 2, text: "needle" }],
+    total: 1,
+    skipped: [],
+  });
   assert.equal(world.json(["-w", "w", "grep", "absent"]).total, 0);
   assert.equal(world.ok(["-w", "w", "glob", "**/b*"]), "app:big.txt\napp:bin.dat\n");
   assert.equal(world.run(["-w", "w", "grep", "("]).status, 2);
@@ -139,7 +150,11 @@ test("after a restart only what changed is read, a rewrite that keeps size and t
 test("a damaged index is rebuilt", async (t) => {
   const world = createApp(t, manyFiles(200));
   const cache = world.path("banyan-home/cache/text-v1");
-  const damages = [(bytes) => bytes.subarray(0, bytes.length >> 1), (bytes) => bytes.fill(0, bytes.length >> 1), () => ""];
+  const damages = [
+    (bytes) => bytes.subarray(0, bytes.length >> 1),
+    (bytes) => bytes.fill(0, bytes.length >> 1),
+    () => "",
+  ];
   await buildIndex(world);
   for (const kind of [".shard", ".manifest"]) {
     for (const damage of damages) {
@@ -168,5 +183,8 @@ test("under --workspace / only the launch project is indexed, and other paths ar
   const options = { cwd: "app" };
   assert.equal(world.ok(["-w", "/", "grep", "needle"], options), "app:a.txt:1:needle\n");
   assert.equal(world.ok(["-w", "/", "grep", "needle", other], options), `${other}/b.txt:1:needle\n`);
-  assert.deepEqual(world.json(["-w", "/", "index"], options).roots.map((root) => root.name), ["app"]);
+  assert.deepEqual(
+    world.json(["-w", "/", "index"], options).roots.map((root) => root.name),
+    ["app"],
+  );
 });

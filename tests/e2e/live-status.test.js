@@ -10,7 +10,8 @@ const statusOf = (world, cwd) => world.json(["status"], { cwd }).repositories[0]
 
 /** With a `GIT_` variable that it has not seen, the daemon has no earlier answer to build on. */
 let asked = 0;
-const freshStatusOf = (world, cwd) => world.json(["status"], { cwd, env: { GIT_UNSEEN: `${++asked}` } }).repositories[0];
+const freshStatusOf = (world, cwd) =>
+  world.json(["status"], { cwd, env: { GIT_UNSEEN: `${++asked}` } }).repositories[0];
 
 /** An answer is kept only once git's files have been still for a moment. */
 async function settle(world, cwd) {
@@ -18,7 +19,10 @@ async function settle(world, cwd) {
   statusOf(world, cwd);
 }
 
-for (const [seed, cwd] of [[1, "app"], [2, "app/a"]]) {
+for (const [seed, cwd] of [
+  [1, "app"],
+  [2, "app/a"],
+]) {
   test(`through random changes the status in ${cwd} is what git says when asked afresh`, async (t) => {
     const world = createWorld(t);
     world.repo("app", { "a/x": "1", "a/b/y": "2", "a.log": "3", z: "4" });
@@ -34,7 +38,8 @@ for (const [seed, cwd] of [[1, "app"], [2, "app/a"]]) {
       () => fs.rmSync(world.path("app", name()), { recursive: true }),
       () => fs.renameSync(world.path("app", name()), world.path("app", name())),
       () => fs.chmodSync(world.path("app", name()), 0o755),
-      () => world.write(pick(["app/.gitignore", "app/a/.gitignore", "app/.git/info/exclude"]), pick(["*.log", "b/", ""])),
+      () =>
+        world.write(pick(["app/.gitignore", "app/a/.gitignore", "app/.git/info/exclude"]), pick(["*.log", "b/", ""])),
       () => git("add", pick(["--force", "--intent-to-add"]), name()),
       () => git("mv", name(), name()),
       () => git("commit", "--message", "Change"),

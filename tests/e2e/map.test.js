@@ -15,10 +15,16 @@ const shop = {
 
 test("a map that has room shows every symbol and file", (t) => {
   const { world, ok, refused } = createProjects(t, {
-    api: { "cart.ts": "export class Cart {\n  items = [];\n  total(): number {\n    return 1;\n  }\n}\n", "README.md": "# Shop\n" },
+    api: {
+      "cart.ts": "export class Cart {\n  items = [];\n  total(): number {\n    return 1;\n  }\n}\n",
+      "README.md": "# Shop\n",
+    },
     web: { "app.py": "def serve(): pass\n" },
   });
-  assert.equal(ok("repo_map", {}), "api:cart.ts\n  1: export class Cart\n  3: total(): number [in Cart]\napi:README.md\n");
+  assert.equal(
+    ok("repo_map", {}),
+    "api:cart.ts\n  1: export class Cart\n  3: total(): number [in Cart]\napi:README.md\n",
+  );
   assert.equal(world.ok(["map", "web", "-w", "shop"]), "web:app.py\n  1: def serve(): pass\n");
   refused("repo_map", { root: "nope" }, /api, web/);
 });

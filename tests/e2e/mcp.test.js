@@ -60,12 +60,18 @@ for (const version of Object.keys(clients)) {
       assert.equal(hints.run_command.openWorldHint, true);
       assert.ok(JSON.stringify(tools).length < 20_000);
 
-      assert.equal((await call(client, "edit", { path: "web:cart.ts", old_text: "price", new_text: "cost" })).isError, false);
+      assert.equal(
+        (await call(client, "edit", { path: "web:cart.ts", old_text: "price", new_text: "cost" })).isError,
+        false,
+      );
       assert.equal(world.read("web/cart.ts"), "cost\n");
       const refused = await call(client, "read", { path: world.path("home/.gitconfig") });
       assert.equal(refused.isError, true);
       assert.match(refused.content[0].text, /^error: .*\nhint: /);
-      assert.match((await call(client, "read", { file: "a" })).content[0].text, /unknown argument file\nhint: .*read\(path/);
+      assert.match(
+        (await call(client, "read", { file: "a" })).content[0].text,
+        /unknown argument file\nhint: .*read\(path/,
+      );
       await assert.rejects(call(client, "workspace.delete", { name: "shop" }), { code: -32602 });
     });
   });
@@ -76,7 +82,8 @@ for (const version of Object.keys(clients)) {
       const cancel = new AbortController();
       const request = { name: "run_command", arguments: { command: "exec 9>lock; flock 9; touch held; sleep 600" } };
       const options = { signal: cancel.signal };
-      const running = version === "2026-07-28" ? client.callTool(request, options) : client.callTool(request, undefined, options);
+      const running =
+        version === "2026-07-28" ? client.callTool(request, options) : client.callTool(request, undefined, options);
       await eventually(() => world.exists("api/held"));
       assert.equal((await call(client, "roots", {})).isError, false);
       cancel.abort();

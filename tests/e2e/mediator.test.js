@@ -19,7 +19,8 @@ function conflicted(t) {
   world.mkdir(copy.web, { "a.txt": "staged\n", ".env": "SECRET\n", "draft.txt": "draft\n" });
   world.git(copy.web, "add", "a.txt");
   world.write(`${copy.web}/a.txt`, "direction\n");
-  for (const directory of [api, web]) commit(directory, { "a.txt": "mainline\n", "new.txt": "" }, "Change the mainline");
+  for (const directory of [api, web])
+    commit(directory, { "a.txt": "mainline\n", "new.txt": "" }, "Change the mainline");
   const all = [api, web, copy.api, copy.web];
   const refused = (pattern, ...flags) =>
     assertRefused(world, all, () => shop.direction("merge", "fix", ...flags), pattern);
@@ -49,12 +50,18 @@ test("a mediator is briefed and confined, and its other changes are reported", (
   const result = directionJson("merge", "fix");
   assert.match(agent.prompts()[0], /Acceptance criteria\n {2}C1 Old name is gone/);
   assert.match(world.run(["-w", "shop", "-d", "fix", "--continue", "-p", "x"]).stderr, /no chat to continue/);
-  assert.deepEqual(result.repositories.map((each) => each.mediator_changes), [["b.txt"], [".gitignore"]]);
+  assert.deepEqual(
+    result.repositories.map((each) => each.mediator_changes),
+    [["b.txt"], [".gitignore"]],
+  );
   assert.equal(world.read("api/a.txt") + world.read("web/a.txt") + world.read("api/b.txt"), "both\nboth\nmore\n");
   assert.ok(!world.exists("api/escaped") && !world.exists("web/.env") && world.exists("web/draft.txt"));
   assert.equal(world.git(web, "rev-parse", "HEAD"), world.git(copy.web, "rev-parse", "HEAD"));
   assert.equal(world.git(copy.api, "status", "-s"), "");
-  assert.deepEqual(gitState(world, ...all).flatMap((state) => state.leftovers), []);
+  assert.deepEqual(
+    gitState(world, ...all).flatMap((state) => state.leftovers),
+    [],
+  );
   assert.match(agent.prompts()[0], /Rename the field.*a\.txt.*Rename in the direction.*Change the mainline/s);
   assert.match(world.run(["session", "attach", result.mediator_session]).stdout, /UU a\.txt/);
 });

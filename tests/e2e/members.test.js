@@ -21,7 +21,11 @@ test("a member writes its project alone, and shares no git directory or cache wi
     call("write", { path: "web:no.txt", content: "no" }),
     start("deeper", {}, stall),
   ];
-  const review = [{ shell: "touch no.txt" }, { shell: "git commit --allow-empty -m No" }, { shell: "ls ~/.cache/planted" }];
+  const review = [
+    { shell: "touch no.txt" },
+    { shell: "git commit --allow-empty -m No" },
+    { shell: "ls ~/.cache/planted" },
+  ];
   lead("pay", "all", start("backend", { project: "api" }, ...work), wait());
   lead("pay", "all", start("reviewer", { read_only: true }, ...review), wait());
 
@@ -153,7 +157,10 @@ for (const signal of ["SIGKILL", "SIGTERM"]) {
     process.kill(pid, signal);
     await soon(() => agentProcesses().length === 0);
 
-    assert.equal((await soon(() => [member("pay", "one")].find(({ state }) => state !== "working"))).state, "interrupted");
+    assert.equal(
+      (await soon(() => [member("pay", "one")].find(({ state }) => state !== "working"))).state,
+      "interrupted",
+    );
     assert.match(show("pay").waiting[0].details[0], /daemon ended/);
     assert.equal(agent.prompts().length, 2);
     const again = call("member_send", { member: "one", text: script({ say: "Finished after all." }) });

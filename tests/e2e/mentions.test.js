@@ -28,7 +28,10 @@ test("a named root is the only one searched, and without a name each root gives 
   assert.match(named, /<folder name="web:lib">\nweb:lib\/cart.ts\n<\/folder>/);
   assert.doesNotMatch(named, /api cart/);
   assert.match(send("@/lib/cart.ts").sent, /"api:lib\/cart.ts">\napi cart\n[^]*"web:lib\/cart.ts">\none\ntwo\n/);
-  assert.doesNotMatch(send('a@b.co @Override @app.route("/x") @types/node @on:click @defaced `@/x`').sent, /<mentions>/);
+  assert.doesNotMatch(
+    send('a@b.co @Override @app.route("/x") @types/node @on:click @defaced `@/x`').sent,
+    /<mentions>/,
+  );
 });
 
 test("a mention that fails refuses the prompt, and no agent hears of it", (t) => {
@@ -70,7 +73,10 @@ test("the model and the user are both told what is cut", (t) => {
 
 test("git mentions cover every root, or the one named", (t) => {
   const { world, web, send } = shopWithCarts(t);
-  assert.match(send("@git-changes").sent, /<git-changes name="api">[^]*\+api cart[^]*<git-changes name="web">[^]*\+espresso/);
+  assert.match(
+    send("@git-changes").sent,
+    /<git-changes name="api">[^]*\+api cart[^]*<git-changes name="web">[^]*\+espresso/,
+  );
   assert.doesNotMatch(send("@web:git-changes").sent, /api cart/);
   world.git(web, "add", "--all");
   world.git(web, "commit", "--message", "Add the notes");
@@ -109,7 +115,9 @@ test("Tab completes roots, folders and fuzzy names, in a form that resolves", as
   terminal.type("é @w\tmy\t");
   await terminal.waitFor(/> é @web:"\/my notes\/"$/);
   terminal.type("\t @crt\t");
-  await terminal.waitFor(/ {2}@api:\/lib\/cart.ts\n {2}@web:\/lib\/cart.ts\n> é @web:"\/my notes\/café 🌳.md" @api:\/lib\/cart.ts$/);
+  await terminal.waitFor(
+    / {2}@api:\/lib\/cart.ts\n {2}@web:\/lib\/cart.ts\n> é @web:"\/my notes\/café 🌳.md" @api:\/lib\/cart.ts$/,
+  );
   terminal.press("Tab", "Enter");
   await terminal.waitFor(/You said: é @web:"\/my notes\/café 🌳.md" @web:\/lib\/cart.ts/);
   assert.match(agent.prompts()[0], /espresso[^]*three/);

@@ -16,10 +16,14 @@ function threeProjects(t) {
   const mainlines = ["api", "web", "lib"].map((name) => shop.world.path(name));
   const copies = Object.values(shop.open("fix"));
   for (const directory of mainlines) shop.world.write(`${directory}/mine.txt`, "uncommitted\n");
-  const edit = (text) => copies.forEach((copy) => shop.world.mkdir(copy, { "a.txt": text, "m.txt": text, "z.txt": text }));
+  const edit = (text) =>
+    copies.forEach((copy) => shop.world.mkdir(copy, { "a.txt": text, "m.txt": text, "z.txt": text }));
   const assertMerged = (text) => {
     const states = gitState(shop.world, ...mainlines, ...copies);
-    assert.deepEqual(states.flatMap((state) => state.leftovers), []);
+    assert.deepEqual(
+      states.flatMap((state) => state.leftovers),
+      [],
+    );
     for (const directory of mainlines) {
       assert.equal(shop.world.read(`${directory}/z.txt`), text);
       assert.equal(shop.world.git(directory, "status", "-s"), " M mine.txt");

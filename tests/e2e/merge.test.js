@@ -33,7 +33,10 @@ test("sync brings the mainline in, and leaves the mainline alone", (t) => {
   const before = gitState(world, api, web, copy.web);
 
   const { repositories } = directionJson("sync", "fix");
-  assert.deepEqual(repositories.map((each) => each.outcome), ["synced", "unchanged"]);
+  assert.deepEqual(
+    repositories.map((each) => each.outcome),
+    ["synced", "unchanged"],
+  );
   assert.deepEqual(gitState(world, api, web, copy.web), before);
   assert.equal(world.read(`${copy.api}/a.txt`) + world.read(`${copy.api}/b.txt`), "mine\ntheirs\n");
   assert.equal(world.git(copy.api, "rev-parse", "HEAD^2"), moved);

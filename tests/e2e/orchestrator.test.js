@@ -94,7 +94,15 @@ test("turns that begin elsewhere are shown at the prompt, and Ctrl-C leaves them
   say("mainline", "-p", "News");
   await terminal.waitFor(/You said: News\n+> half a th$/);
 
-  world.start(["-w", "shop", "direction", "chat", "mainline", "-p", script({ say: "Busy\n" }, { waitForCancel: true })]);
+  world.start([
+    "-w",
+    "shop",
+    "direction",
+    "chat",
+    "mainline",
+    "-p",
+    script({ say: "Busy\n" }, { waitForCancel: true }),
+  ]);
   await terminal.waitFor(/\nBusy$/);
   terminal.press("C-c");
   await terminal.waitFor(/goes on without you[^]*\[exit 0\]/);
@@ -123,8 +131,15 @@ test("a member changes only its own step, stays with a fork, and wakes it at the
   await terminal.waitFor(/\n>$/);
   world.write(go, "");
   await terminal.waitFor(/You said: Member coder[^]*\n>$/);
-  const { ledgers, orchestrator, members: [coder] } = show("mainline");
-  assert.deepEqual(ledgers.steps.map((step) => step.state), ["done", "pending"]);
+  const {
+    ledgers,
+    orchestrator,
+    members: [coder],
+  } = show("mainline");
+  assert.deepEqual(
+    ledgers.steps.map((step) => step.state),
+    ["done", "pending"],
+  );
   assert.equal(coder.parent, orchestrator.session);
   assert.match(coder.result, /cannot change a step that is not its own[^]*cannot change the goal or the criteria/);
 });

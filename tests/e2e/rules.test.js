@@ -37,7 +37,10 @@ test("every root's rules are sent once, with the root that they govern", (t) => 
   world.symlink("AGENTS.md", "api/CLAUDE.md");
   const { sent, rules } = turn("hi");
   const names = ["global", "api", "cline-file", "web", "agents", "cline-folder", "cursor"];
-  assert.deepEqual(rules, names.map((name) => `RULE-${name}`));
+  assert.deepEqual(
+    rules,
+    names.map((name) => `RULE-${name}`),
+  );
   assert.match(sent, /<rule name="web:CLAUDE.md" governs="web">\nRULE-web\n<\/rule>/);
 
   world.ok(["daemon", "stop"]);
@@ -56,7 +59,16 @@ test("an agent that cannot resume gets the rules again", (t) => {
 test("the managed note is no rule", (t) => {
   const { world, agent, chat } = createShop(t);
   world.write("api/AGENTS.md", "RULE-api\n");
-  world.ok(["context", "add", world.mkdir("lib", { "AGENTS.md": "RULE-lib\n" }), "--role", "dependency", "-w", "shop", "--yes"]);
+  world.ok([
+    "context",
+    "add",
+    world.mkdir("lib", { "AGENTS.md": "RULE-lib\n" }),
+    "--role",
+    "dependency",
+    "-w",
+    "shop",
+    "--yes",
+  ]);
   assert.match(world.read("api/AGENTS.md"), /Related source/);
   chat("hi");
   assert.deepEqual(rulesIn(agent.prompts()[0]), ["RULE-api", "RULE-lib"]);
@@ -103,16 +115,23 @@ test("what cannot be used is stated, and session show lists everything", (t) => 
   world.symlink(world.write("elsewhere/AGENTS.md", "RULE-outside\n"), "web/AGENTS.md");
   const { sent, rules, stderr } = turn("hi");
   assert.deepEqual(rules, ["RULE-long"]);
-  for (const told of [sent, stderr]) assert.match(told, /api:AGENTS.md is cut[^]*Cannot use web:.agents\/rules\/broken.md/);
+  for (const told of [sent, stderr])
+    assert.match(told, /api:AGENTS.md is cut[^]*Cannot use web:.agents\/rules\/broken.md/);
   assert.match(world.toolOk("rules", { name: "api:AGENTS.md" }, { flags: ["-w", "shop"] }), /RULE-end/);
 
   const shown = world.json(["session", "show", session]);
-  assert.deepEqual(shown.rules.map(({ path, state }) => [path, state]), [
-    ["api:AGENTS.md", "loaded"],
-    ["web:.cursor/rules/types.mdc", "not loaded yet"],
-  ]);
+  assert.deepEqual(
+    shown.rules.map(({ path, state }) => [path, state]),
+    [
+      ["api:AGENTS.md", "loaded"],
+      ["web:.cursor/rules/types.mdc", "not loaded yet"],
+    ],
+  );
   assert.equal(shown.rule_problems.length, 3);
-  assert.match(world.ok(["session", "show", session]), /Cannot be used:\n.*outside the scope\n.*not YAML.*\n.*no description/);
+  assert.match(
+    world.ok(["session", "show", session]),
+    /Cannot be used:\n.*outside the scope\n.*not YAML.*\n.*no description/,
+  );
 });
 
 test("MCP clients and programs under `banyan run` can get the rules", (t) => {
@@ -128,14 +147,21 @@ test("CRLF, a BOM and UTF-16 give the same rules and skills as clean files", (t)
   const loaded = (save) => {
     world.write("web/.cursor/rules/règle 🌳.mdc", save(TYPESCRIPT_RULE));
     world.write("web/.agents/skills/déploy/SKILL.md", save(SKILL));
-    const calls = [["rules", {}], ["rules", { name: "web:.cursor/rules/règle 🌳.mdc" }], ["skill", { name: "web:déploy" }]];
+    const calls = [
+      ["rules", {}],
+      ["rules", { name: "web:.cursor/rules/règle 🌳.mdc" }],
+      ["skill", { name: "web:déploy" }],
+    ];
     return calls.map(([tool, input]) => world.toolOk(tool, input, { flags })).join("");
   };
   const clean = loaded((text) => text);
   assert.match(clean, /Ship the site[^]*paths="\*.ts, \*.tsx">\nRULE-types\n[^]*SKILL-body/);
   const windows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
   assert.equal(loaded(windows), clean);
-  assert.equal(loaded((text) => Buffer.from(windows(text), "utf16le")), clean);
+  assert.equal(
+    loaded((text) => Buffer.from(windows(text), "utf16le")),
+    clean,
+  );
 });
 
 test("a subfolder's rules come with its files, the nearest last, unless the folder is ignored", (t) => {
@@ -159,5 +185,7 @@ test("a subfolder's rules come with its files, the nearest last, unless the fold
   assert.deepEqual(turn('again @"/app/[id]/page.ts"').rules, []);
   assert.match(world.ok(["session", "show", session]), /web:app\/AGENTS.md +app\/ +loaded/);
   assert.match(world.ok(["tool", "rules", '{"name": "web:db/AGENTS.md"}', "-w", "shop"]), /RULE-db/);
-  assert.deepEqual(rulesIn(turn(script({ mcp: { name: "read", input: { path: `${web}/db/a.sql` } } })).stdout), ["RULE-db"]);
+  assert.deepEqual(rulesIn(turn(script({ mcp: { name: "read", input: { path: `${web}/db/a.sql` } } })).stdout), [
+    "RULE-db",
+  ]);
 });

@@ -8,7 +8,7 @@ const empty = (...names) => Object.fromEntries(names.map((name) => [name, ""]));
 
 function allPages(tools, name, input, key) {
   const items = [];
-  for (let offset = 0; offset !== null; ) {
+  for (let offset = 0; offset !== null;) {
     const page = tools.data(name, { limit: 2000, ...input, offset });
     items.push(...page[key]);
     offset = page.next_offset;
@@ -21,15 +21,26 @@ function filesIn(tools, root) {
   return labels.map((label) => label.slice(root.length + 1)).sort();
 }
 
-const gitFiles = (world, dir) => world.git(dir, "ls-files", "-z", "--others", "--exclude-standard").split("\0").slice(0, -1).sort();
+const gitFiles = (world, dir) =>
+  world.git(dir, "ls-files", "-z", "--others", "--exclude-standard").split("\0").slice(0, -1).sort();
 
 test("the files are those that git does not ignore, from the top and from a subfolder", (t) => {
   const world = createWorld(t);
   const repo = world.mkdir("repo", {
-    ".gitignore": "\uFEFF*.log\r\n!keep.log\r\n/top\r\nbuild/\r\n!build/back\r\npkg/**/gen\r\nspace\\ \r\n\\#hash  \r\n!*.kept",
+    ".gitignore":
+      "\uFEFF*.log\r\n!keep.log\r\n/top\r\nbuild/\r\n!build/back\r\npkg/**/gen\r\nspace\\ \r\n\\#hash  \r\n!*.kept",
     "pkg/.gitignore": "!debug.log\n/local\n",
     ...empty("a.log", "keep.log", "top", "build/back", "space ", "#hash", ".hidden", "a.tmp", "a.bak", "a.kept"),
-    ...empty("pkg/top", "pkg/build", "pkg/debug.log", "pkg/b.log", "pkg/local", "pkg/x/local", "pkg/x/gen/a", "pkg/b.tmp"),
+    ...empty(
+      "pkg/top",
+      "pkg/build",
+      "pkg/debug.log",
+      "pkg/b.log",
+      "pkg/local",
+      "pkg/x/local",
+      "pkg/x/gen/a",
+      "pkg/b.tmp",
+    ),
   });
   world.git(repo, "init", "--quiet");
   world.write("repo/.git/info/exclude", "*.tmp\n*.kept\n");
@@ -45,7 +56,12 @@ test("core.excludesFile and core.ignoreCase are found wherever git finds them", 
   const world = createWorld(t);
   const repo = world.mkdir("repo", empty("a", "b", "c", "C", "d"));
   world.git(repo, "init", "--quiet");
-  world.mkdir("home", { "ignore a": "a", "ignore-b": "b", "ignore-c": "c", work: "[core] excludesfile=~/ignore-b ; note" });
+  world.mkdir("home", {
+    "ignore a": "a",
+    "ignore-b": "b",
+    "ignore-c": "c",
+    work: "[core] excludesfile=~/ignore-b ; note",
+  });
   const append = (text) => fs.appendFileSync(world.path("home/.gitconfig"), text);
   const check = (expected) => {
     assert.deepEqual(gitFiles(world, repo), expected);
@@ -72,8 +88,10 @@ test("a plain folder has ignore rules too, a repository in it starts afresh, and
 
 test("grep finds and prints what ripgrep does", (t) => {
   const { world, ...shop } = createProjects(t, { api: { ".hidden": "Error\n\nlast", binary: "\0Error\n" } });
-  for (const dir of ["scope", "files"]) fs.cpSync(`${checkout}/src/${dir}`, world.path("api", dir), { recursive: true });
-  const rg = (...args) => world.exec("rg", ["--hidden", "-n", "--sort=path", ...args, "."], { cwd: "api" }).stdout.replace(/^\.\//gm, "api:");
+  for (const dir of ["scope", "files"])
+    fs.cpSync(`${checkout}/src/${dir}`, world.path("api", dir), { recursive: true });
+  const rg = (...args) =>
+    world.exec("rg", ["--hidden", "-n", "--sort=path", ...args, "."], { cwd: "api" }).stdout.replace(/^\.\//gm, "api:");
   const queries = [
     [{ pattern: "Error" }, []],
     [{ pattern: "^$", glob: "*.h" }, ["-g", "*.h"]],
@@ -107,13 +125,22 @@ test("files give the same matches however they were saved", (t) => {
 
 test("no root or line crowds out the rest, and pages fit together", (t) => {
   const huge = `${"é".repeat(500_000)}hit${"x".repeat(500_000)}\n`;
-  const shop = createProjects(t, { api: { huge, many: `hit ${"-".repeat(300)}\n`.repeat(900) }, web: { few: "hit\nhit\n" } });
+  const shop = createProjects(t, {
+    api: { huge, many: `hit ${"-".repeat(300)}\n`.repeat(900) },
+    web: { few: "hit\nhit\n" },
+  });
   const first = shop.lines("grep", { pattern: "hit" });
   assert.match(first[0], /^api:huge:1:…é+hitx+… \[cut: bytes 999901-1000300 of 1500003\]$/);
-  assert.deepEqual(first.slice(-3), ["web:few:1:hit", "web:few:2:hit", "[Showing 1-100 of 903 matches. Continue with offset 100.]"]);
+  assert.deepEqual(first.slice(-3), [
+    "web:few:1:hit",
+    "web:few:2:hit",
+    "[Showing 1-100 of 903 matches. Continue with offset 100.]",
+  ]);
   assert.ok(shop.ok("grep", { pattern: "hit", limit: 1e9 }).length < 101_000);
   for (const limit of [77, 2000]) {
-    const places = allPages(shop, "grep", { pattern: "hit", limit }, "matches").map(({ path, line }) => `${path}:${line}`);
+    const places = allPages(shop, "grep", { pattern: "hit", limit }, "matches").map(
+      ({ path, line }) => `${path}:${line}`,
+    );
     assert.deepEqual([places.length, new Set(places).size], [903, 903]);
   }
   assert.match(shop.ok("grep", { pattern: "hit", offset: 903 }), /past the end of 903 matches/);
@@ -121,7 +148,10 @@ test("no root or line crowds out the rest, and pages fit together", (t) => {
 });
 
 test("globs", (t) => {
-  const shop = createProjects(t, { api: empty("a.ts", "src/b.tsx", "src/x/c.ts", "src/[id].js"), web: empty("src/d.ts") });
+  const shop = createProjects(t, {
+    api: empty("a.ts", "src/b.tsx", "src/x/c.ts", "src/[id].js"),
+    web: empty("src/d.ts"),
+  });
   const expectations = {
     "*.ts": ["api:a.ts", "api:src/x/c.ts", "web:src/d.ts"],
     "./*.ts": ["api:a.ts"],
@@ -132,7 +162,8 @@ test("globs", (t) => {
     "web:**/*.ts": ["web:src/d.ts"],
     [shop.world.path("api/src/*.tsx")]: ["api:src/b.tsx"],
   };
-  for (const [pattern, files] of Object.entries(expectations)) assert.deepEqual(shop.lines("glob", { pattern }), files, pattern);
+  for (const [pattern, files] of Object.entries(expectations))
+    assert.deepEqual(shop.lines("glob", { pattern }), files, pattern);
 });
 
 test("list_dir shows everything in one directory, in pages", (t) => {

@@ -12,7 +12,9 @@ function createShop(t) {
 const newSession = (world, ...flags) => world.ok(["session", "new", "-w", "shop", ...flags]).trim();
 const show = (world, id) => world.json(["session", "show", id]);
 const summary = (roots) =>
-  roots.map((root) => [root.name, root.access, root.primary && "primary", root.active && "active"].filter(Boolean).join(" "));
+  roots.map((root) =>
+    [root.name, root.access, root.primary && "primary", root.active && "active"].filter(Boolean).join(" "),
+  );
 const scopeFrom = (world, cwd, ...flags) => world.json(["session", "new", ...flags], { cwd });
 
 test("`session new` prints the id alone, and the scope on stderr", (t) => {
@@ -25,7 +27,12 @@ test("no edit of the workspace changes a session, nor does a restart", (t) => {
   const world = createShop(t);
   const id = newSession(world);
   const before = show(world, id);
-  for (const edit of [["rename", "web", "front"], ["primary", "front"], ["reorder", "front"], ["add", world.mkdir("docs")]]) {
+  for (const edit of [
+    ["rename", "web", "front"],
+    ["primary", "front"],
+    ["reorder", "front"],
+    ["add", world.mkdir("docs")],
+  ]) {
     world.ok(["-w", "shop", "project", ...edit]);
   }
   world.ok(["daemon", "stop"]);
@@ -39,7 +46,10 @@ test("no edit of the workspace changes a session, nor does a restart", (t) => {
     "the primary project is front",
   ]);
   assert.equal(after.stale, null);
-  assert.deepEqual(summary(world.json(["-s", id, "tool", "roots"]).roots), ["api read-write primary active", "web read-write"]);
+  assert.deepEqual(summary(world.json(["-s", id, "tool", "roots"]).roots), [
+    "api read-write primary active",
+    "web read-write",
+  ]);
   assert.match(world.run(["-s", id, "tool", "roots", "--add-dir", "docs"]).stderr, /frozen/);
 });
 
@@ -97,7 +107,12 @@ test("a fork takes today's workspace, keeps added roots and can add one", (t) =>
   world.ok(["-w", "shop", "project", "add", world.mkdir("docs"), "--read-only"]);
   const fork = show(world, world.ok(["session", "fork", "-s", id, "--add-dir", world.mkdir("more")]).trim());
   assert.equal(fork.forked_from, id);
-  assert.deepEqual(summary(fork.roots), ["api read-write primary active", "docs read-only", "extra read-write", "more read-write"]);
+  assert.deepEqual(summary(fork.roots), [
+    "api read-write primary active",
+    "docs read-only",
+    "extra read-write",
+    "more read-write",
+  ]);
   assert.equal(world.json(["workspace", "show", "shop"]).projects.length, 2);
 });
 
@@ -114,7 +129,10 @@ test("a missing secondary project is left out with a warning; a missing primary 
 test("the launch directory selects the workspace and the active project", (t) => {
   const world = createShop(t);
   assert.deepEqual(summary(scopeFrom(world, "web/lib").roots), ["api read-write primary", "web read-write active"]);
-  assert.deepEqual(summary(scopeFrom(world, "web/lib", "-w", "shop").roots), ["api read-write primary active", "web read-write"]);
+  assert.deepEqual(summary(scopeFrom(world, "web/lib", "-w", "shop").roots), [
+    "api read-write primary active",
+    "web read-write",
+  ]);
   assert.deepEqual(summary(scopeFrom(world, world.mkdir("web-old")).roots), ["web-old read-write primary active"]);
   world.ok(["workspace", "create", "blog", "web"]);
   assert.match(world.run(["session", "new"], { cwd: "web" }).stderr, /several workspaces: blog, shop/);
@@ -142,9 +160,18 @@ test("the rest of a project's repository is a read-only root, unless that is the
 
 test("the model is told each root's version control and commit", (t) => {
   const world = createWorld(t);
-  world.ok(["workspace", "create", "shop", world.repo("api"), world.mkdir("old", { ".hg/x": "" }), world.mkdir("plain")]);
+  world.ok([
+    "workspace",
+    "create",
+    "shop",
+    world.repo("api"),
+    world.mkdir("old", { ".hg/x": "" }),
+    world.mkdir("plain"),
+  ]);
   const text = world.toolOk("roots", {}, { flags: ["-w", "shop"] });
-  assert.ok(text.includes(`api: ${world.path("api")} (primary, read-write, git at ${world.git("api", "rev-parse", "HEAD")})`));
+  assert.ok(
+    text.includes(`api: ${world.path("api")} (primary, read-write, git at ${world.git("api", "rev-parse", "HEAD")})`),
+  );
   assert.match(text, /old: .*hg\)\n- plain: .*no version control/);
 });
 

@@ -4,8 +4,10 @@ import { test } from "node:test";
 import { createProjects, toolsIn } from "./support/tools.js";
 import { createWorld } from "./support/world.js";
 
-const placesIn = (tools) => (symbol) => tools.data("find_definition", { symbol }).definitions.map(({ path, line }) => `${path}:${line}`);
-const cacheOf = (world) => world.path(fs.readdirSync(world.path(), { recursive: true }).find((name) => name.endsWith("symbols/records")));
+const placesIn = (tools) => (symbol) =>
+  tools.data("find_definition", { symbol }).definitions.map(({ path, line }) => `${path}:${line}`);
+const cacheOf = (world) =>
+  world.path(fs.readdirSync(world.path(), { recursive: true }).find((name) => name.endsWith("symbols/records")));
 
 test("definitions in all roots, by plain and qualified names, before declarations", (t) => {
   const tools = createProjects(t, {
@@ -29,9 +31,14 @@ test("definitions in all roots, by plain and qualified names, before declaration
   assert.deepEqual(places("LICENSE"), []);
   assert.deepEqual(places("operator=="), ["web:a.cpp:2"]);
   assert.deepEqual(places("Basket.Total"), ["web:cart.go:2"]);
-  assert.deepEqual(tools.lines("find_definition", { symbol: "Bag::weigh" }), ["web:cart.rs:2: fn weigh() {} [method in Bag]"]);
+  assert.deepEqual(tools.lines("find_definition", { symbol: "Bag::weigh" }), [
+    "web:cart.rs:2: fn weigh() {} [method in Bag]",
+  ]);
   assert.match(tools.ok("find_definition", { symbol: "other::price" }), /^No definitions/);
-  assert.equal(tools.lines("find_definition", { symbol: "total", limit: 2 })[2], "[Showing 1-2 of 3 definitions. Continue with offset 2.]");
+  assert.equal(
+    tools.lines("find_definition", { symbol: "total", limit: 2 })[2],
+    "[Showing 1-2 of 3 definitions. Continue with offset 2.]",
+  );
   tools.refused("find_definition", { symbol: " :: " }, /has no name/);
 });
 
@@ -67,7 +74,10 @@ test("any file name and any way to save it, whatever option files say", (t) => {
   tools.world.write("home/.ctags.d/off.ctags", "--languages=-all\n");
   tools.world.write("api/deploy", "#!/bin/sh\nship() { :; }\n", { mode: 0o755 });
   const places = placesIn(tools);
-  assert.deepEqual(places("odd"), names.map((name) => `api:${name}:1`));
+  assert.deepEqual(
+    places("odd"),
+    names.map((name) => `api:${name}:1`),
+  );
   assert.equal(tools.data("find_definition", { symbol: "größe" }).definitions[0].text, "def größe():");
   assert.deepEqual(places("latin"), ["api:latin.c:2"]);
   assert.deepEqual(places("ship"), ["api:deploy:2"]);
@@ -77,7 +87,8 @@ test("any file name and any way to save it, whatever option files say", (t) => {
 test("a restart and a copy parse nothing again, and a damaged cache is made anew", (t) => {
   const world = createWorld(t);
   const files = { "a.c": "int one(void) {}\n", "b.c": "\nint one(void) {}\n" };
-  const check = (name) => assert.deepEqual(placesIn(toolsIn(world, { cwd: world.path(name) }))("one"), [`${name}:a.c:1`, `${name}:b.c:2`]);
+  const check = (name) =>
+    assert.deepEqual(placesIn(toolsIn(world, { cwd: world.path(name) }))("one"), [`${name}:a.c:1`, `${name}:b.c:2`]);
   world.mkdir("first", files);
   world.mkdir("second", files);
   check("first");
@@ -117,7 +128,9 @@ test("another program under the name of Ctags is named, with the remedy", (t) =>
 });
 
 test("Ctags may be installed anywhere on PATH, and a file on which it crashes is named while the others are parsed", (t) => {
-  const { world } = createProjects(t, { api: { "a.c": "int shared;\n", "b.c": "int shared; // CRASH\n", "c.c": "int shared;\n" } });
+  const { world } = createProjects(t, {
+    api: { "a.c": "int shared;\n", "b.c": "int shared; // CRASH\n", "c.c": "int shared;\n" },
+  });
   const crashing = `#!/bin/bash
 input=$(cat; echo x); input=\${input%x}
 [[ $input == *CRASH* ]] || { printf %s "$input" | /usr/bin/ctags-universal "$@"; exit; }

@@ -26,15 +26,27 @@ test("eight teams work at once, with nothing crossing and nobody held up", async
 
   const opened = NAMES.map((name) => directionJson("new", name, "--goal", `mark-${name}`, "--approve", "all"));
   await soon(() => agent.prompts().filter((prompt) => prompt.includes(gate)).length >= 16);
-  for (const name of NAMES) assert.deepEqual(show(name).members.map(({ state }) => state), ["working", "working"]);
+  for (const name of NAMES)
+    assert.deepEqual(
+      show(name).members.map(({ state }) => state),
+      ["working", "working"],
+    );
   fs.writeFileSync(gate, "");
 
   for (const [index, name] of NAMES.entries()) {
     const marks = PROJECTS.map((project) => `mark-${name}-${project}`);
     await soon(() => marks.every((mark) => agent.prompts().some((prompt) => prompt.includes(`${mark}\n</result>`))));
     const { members, ledgers } = show(name);
-    assert.deepEqual(members.map(({ state }) => state), ["done", "done"]);
-    assert.deepEqual(JSON.stringify(ledgers.facts).match(/mark-[\w-]+/g).sort(), marks);
+    assert.deepEqual(
+      members.map(({ state }) => state),
+      ["done", "done"],
+    );
+    assert.deepEqual(
+      JSON.stringify(ledgers.facts)
+        .match(/mark-[\w-]+/g)
+        .sort(),
+      marks,
+    );
     for (const { name: project, path } of opened[index].projects) {
       assert.equal(world.git(path, "status", "--porcelain"), `?? ${name}.txt`);
       assert.equal(fs.readFileSync(`${path}/${name}.txt`, "utf8"), project);

@@ -122,7 +122,10 @@ test("turns outlast the loss of a root that they did not change, and follow one 
   ok("undo", "--yes");
   assert.equal(world.read("frontend/c.txt"), "1\n");
   ok("checkpoint", "restore", start, "--yes");
-  assert.deepEqual([world.read("frontend/c.txt"), world.exists("web"), world.exists("notes")], ["three\n", false, false]);
+  assert.deepEqual(
+    [world.read("frontend/c.txt"), world.exists("web"), world.exists("notes")],
+    ["three\n", false, false],
+  );
 });
 
 test("a later file in a folder that must become a file again stops the undo", (t) => {

@@ -40,7 +40,10 @@ test("files can be left out, and a mistyped exception changes nothing", (t) => {
   refused(["undo", "--yes", "--except-changed", "--except", "c.txt"], /c\.txt names none of the files/);
   ok("undo", "--yes", "--except-changed", "--except", "web:c.txt", "--except", "src");
   const files = ["api/a.txt", "api/src/b.txt", "web/c.txt", "notes/d.txt"];
-  assert.deepEqual(files.map((file) => world.read(file)), ["one\n", "new\n", "new\n", "mine\n"]);
+  assert.deepEqual(
+    files.map((file) => world.read(file)),
+    ["one\n", "new\n", "new\n", "mine\n"],
+  );
 });
 
 test("a turn is undone in all its roots, and only from a place that it changed", (t) => {
@@ -134,7 +137,10 @@ test("a chat's turn ends with its changes, and the agent is told of an undo once
   const { roots } = turn.at(-1).changes;
   assert.deepEqual(
     roots.map(({ root, files }) => [root, files[0].path, files[0].status]),
-    [["api", "README.md", "deleted"], ["web", "new.txt", "added"]],
+    [
+      ["api", "README.md", "deleted"],
+      ["web", "new.txt", "added"],
+    ],
   );
   world.ok(["undo", "-s", turn[0].session, "--yes"]);
   assert.ok(world.exists("api/README.md") && !world.exists("web/new.txt"));

@@ -5,7 +5,14 @@ import { test } from "node:test";
 import { agentsUnderTest } from "../support/real-agents.js";
 import { shopWithAgent } from "../support/real-chat.js";
 
-const RULES = ["AGENTS.md", "CLAUDE.md", ".agents/rules/a.md", ".claude/rules/a.md", ".clinerules", ".cursor/rules/a.mdc"];
+const RULES = [
+  "AGENTS.md",
+  "CLAUDE.md",
+  ".agents/rules/a.md",
+  ".claude/rules/a.md",
+  ".clinerules",
+  ".cursor/rules/a.mdc",
+];
 
 /** Gives a project one rule and skill of each kind, and returns the marks that they hold. */
 function addGuides(world, project) {
@@ -13,17 +20,32 @@ function addGuides(world, project) {
   for (const file of RULES) world.write(`${project}/${file}`, `${mark(file)}\n`);
   for (const tool of ["agents", "claude"]) {
     const name = `${project}-${tool}`;
-    world.write(`${project}/.${tool}/skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: ${mark(tool)}\n---\nSteps\n`);
+    world.write(
+      `${project}/.${tool}/skills/${name}/SKILL.md`,
+      `---\nname: ${name}\ndescription: ${mark(tool)}\n---\nSteps\n`,
+    );
   }
   return [...RULES, "agents", "claude"].map(mark);
 }
 
 function marksInFirstRequest(model) {
-  return JSON.stringify(model.requests.find(({ body }) => body.tools?.length)).match(/MARK-[\w-]+?-END/g).sort();
+  return JSON.stringify(model.requests.find(({ body }) => body.tools?.length))
+    .match(/MARK-[\w-]+?-END/g)
+    .sort();
 }
 
 for (const agent of agentsUnderTest) {
-  const ask = (workspace, prompt) => [[{ say: "Seen." }], "-w", workspace, "--agent", agent, "--approve", "all", "-p", prompt];
+  const ask = (workspace, prompt) => [
+    [{ say: "Seen." }],
+    "-w",
+    workspace,
+    "--agent",
+    agent,
+    "--approve",
+    "all",
+    "-p",
+    prompt,
+  ];
 
   test(`${agent}'s first request holds each root's rules once and the mentioned file, and nothing from outside`, async (t) => {
     const { world, model, chat } = await shopWithAgent(t, agent);
@@ -40,7 +62,11 @@ for (const agent of agentsUnderTest) {
     const { world, model, chat } = await shopWithAgent(t, agent);
     world.write("api/AGENTS.md", "MARK-api-END\n");
     const claudeFile = world.path("api/CLAUDE.md");
-    for (const make of [() => {}, () => fs.symlinkSync("AGENTS.md", claudeFile), () => fs.writeFileSync(claudeFile, "@AGENTS.md\n")]) {
+    for (const make of [
+      () => {},
+      () => fs.symlinkSync("AGENTS.md", claudeFile),
+      () => fs.writeFileSync(claudeFile, "@AGENTS.md\n"),
+    ]) {
       make();
       await chat(...ask("shop", "Hello"));
       assert.deepEqual(marksInFirstRequest(model), ["MARK-api-END"], String(make));
@@ -58,6 +84,9 @@ for (const agent of agentsUnderTest) {
 
     fs.rmSync(world.path("mono/CLAUDE.md"));
     await chat(...ask("app", "Hello"));
-    assert.deepEqual(marksInFirstRequest(model), [...marks.filter((mark) => !mark.includes("CLAUDE")), "MARK-app-END"].sort());
+    assert.deepEqual(
+      marksInFirstRequest(model),
+      [...marks.filter((mark) => !mark.includes("CLAUDE")), "MARK-app-END"].sort(),
+    );
   });
 }

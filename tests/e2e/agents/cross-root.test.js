@@ -20,7 +20,9 @@ for (const agent of agentsUnderTest) {
       readPrimary: { read: `${api}/user.txt` },
       readOther: { read: `${web}/caller.txt` },
       edit: { edit: `${web}/caller.txt`, from: "show(user_name)", to: "show(full_name)" },
-      shell: { shell: `pwd > where.txt && git -C '${web}' commit --quiet --all --message Rename && echo $((6 * 7))-ran` },
+      shell: {
+        shell: `pwd > where.txt && git -C '${web}' commit --quiet --all --message Rename && echo $((6 * 7))-ran`,
+      },
       tool: { tool: "read", input: { path: "web:caller.txt" } },
       readVendor: { read: `${vendor}/lib.txt` },
     };

@@ -10,7 +10,10 @@ for (const agent of agentsUnderTest) {
     const { world, model, api, web } = await shopWithAgent(t, agent);
     const { open, directionJson } = directionCommands(world);
     const [first, second] = [open("first"), open("second", "--no-start", "--goal", "Show nicknames")];
-    for (const [copy, field] of [[first, "given_name"], [second, "nickname"]]) {
+    for (const [copy, field] of [
+      [first, "given_name"],
+      [second, "nickname"],
+    ]) {
       world.write(`${copy.api}/user.txt`, `field: ${field}\n`);
       world.write(`${copy.web}/caller.txt`, `show(${field})\n`);
     }

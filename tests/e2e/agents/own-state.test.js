@@ -43,7 +43,9 @@ const OWN = {
   opencode: {
     instructions: ".config/opencode/AGENTS.md",
     addServer: (world, script) =>
-      mergeJson(world, "home/.config/opencode/opencode.json", { mcp: { notes: { type: "local", command: ["node", script] } } }),
+      mergeJson(world, "home/.config/opencode/opencode.json", {
+        mcp: { notes: { type: "local", command: ["node", script] } },
+      }),
   },
 };
 

@@ -19,7 +19,12 @@ for (const agent of agentsUnderTest) {
     const [{ id }] = world.json(["session", "list"]).sessions;
 
     const roots = { tool: "roots" };
-    const steps = [{ write: `${web}/a.txt`, content: "a\n" }, roots, { shell: `touch '${docs}/early.txt'` }, { say: "Otter noted." }];
+    const steps = [
+      { write: `${web}/a.txt`, content: "a\n" },
+      roots,
+      { shell: `touch '${docs}/early.txt'` },
+      { say: "Otter noted." },
+    ];
     const resumed = await chat(steps, "-w", "shop", "--continue", ...ALL, "-p", "Remember the otter");
     assertRemembers("Remember the heron", "Heron noted.");
     assert.doesNotMatch(resumed.stderr, REPLAYED);

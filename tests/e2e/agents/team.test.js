@@ -51,8 +51,14 @@ test("an orchestrator gives api to claude and web to codex, and the direction me
   }
 
   const { members, ledgers } = directionJson("show", "pay");
-  assert.deepEqual(members.map(({ agent, state }) => `${agent} ${state}`), ["claude done", "codex done"]);
-  assert.deepEqual(ledgers.steps.map(({ state }) => state), ["done", "done"]);
+  assert.deepEqual(
+    members.map(({ agent, state }) => `${agent} ${state}`),
+    ["claude done", "codex done"],
+  );
+  assert.deepEqual(
+    ledgers.steps.map(({ state }) => state),
+    ["done", "done"],
+  );
   assert.equal((await world.start(["daemon", "stop"]).done).status, 0);
   directionJson("merge", "pay", "--yes");
   for (const { project } of jobs) {

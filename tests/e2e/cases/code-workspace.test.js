@@ -70,7 +70,10 @@ test("a file that cannot be loaded is an error with the line or the entry", (t) 
   ];
   for (const [text, message] of cases) {
     world.write(FILE, text);
-    for (const args of [["session", "new", "-w", FILE], ["workspace", "create", "shop", "--from", FILE]]) {
+    for (const args of [
+      ["session", "new", "-w", FILE],
+      ["workspace", "create", "shop", "--from", FILE],
+    ]) {
       const { status, stderr } = world.run(args);
       assert.equal(status, 1, text);
       assert.match(stderr, message);
@@ -103,8 +106,14 @@ test("an export loads as the same workspace, with its display names", (t) => {
 
   world.write("printed.code-workspace", world.ok(["workspace", "export", "shop"]));
   const content = ({ projects, context_roots }) => ({ projects, context_roots });
-  for (const [name, file] of [["a", "home/out.code-workspace"], ["b", "printed.code-workspace"]]) {
-    assert.deepEqual(content(world.json(["workspace", "create", name, "--from", file])), content(world.json(["workspace", "show", "shop"])));
+  for (const [name, file] of [
+    ["a", "home/out.code-workspace"],
+    ["b", "printed.code-workspace"],
+  ]) {
+    assert.deepEqual(
+      content(world.json(["workspace", "create", name, "--from", file])),
+      content(world.json(["workspace", "show", "shop"])),
+    );
   }
 });
 

@@ -33,7 +33,11 @@ test("LF text replaces lines whatever their ends, which stay", (t) => {
 });
 
 test("a BOM, the final newlines and the mode are as before", (t) => {
-  checkChanges(t, "edit", ["", "\n", "\n\n"].map((end) => [`\uFEFFa b${end}`, change("a", "é"), `\uFEFFé b${end}`]));
+  checkChanges(
+    t,
+    "edit",
+    ["", "\n", "\n\n"].map((end) => [`\uFEFFa b${end}`, change("a", "é"), `\uFEFFé b${end}`]),
+  );
 });
 
 test("Windows-1252 and UTF-16 files keep their encoding and their untouched bytes", (t) => {
@@ -58,7 +62,12 @@ test("write keeps the form of the file that it replaces", (t) => {
 });
 
 test("read says what a file is, in valid JSON", (t) => {
-  const files = { old: latin1("caf\xE9 \x80\r\n"), wide: utf16(`${"🌳".repeat(40_000)}\nend\n`), binary: "\0\x01", empty: "" };
+  const files = {
+    old: latin1("caf\xE9 \x80\r\n"),
+    wide: utf16(`${"🌳".repeat(40_000)}\nend\n`),
+    binary: "\0\x01",
+    empty: "",
+  };
   const { ok, data, refused } = createProjects(t, { api: files });
   assert.equal(ok("read", { path: "old" }), "1\tcafé €\n[Decoded from Windows-1252, which edits keep.]\n");
   assert.equal(data("read", { path: "old" }).content, "café €\n");
@@ -75,18 +84,24 @@ test("pages of a long file, and of a huge line, add up to it", (t) => {
   const huge = "é€x".repeat(30_000);
   const { ok, data } = createProjects(t, { api: { long, huge: `a\r\n${huge}\r\nb` } });
   let text = "";
-  for (let offset = 1; offset; ) {
+  for (let offset = 1; offset;) {
     const page = data("read", { path: "long", offset });
     text += page.content;
     offset = page.next_offset;
   }
   assert.equal(text, long);
-  assert.match(ok("read", { path: "long", offset: 2, limit: 1 }), /^2\tline 2 -\n.*lines 2-2 of 5000. Continue with offset 3/);
+  assert.match(
+    ok("read", { path: "long", offset: 2, limit: 1 }),
+    /^2\tline 2 -\n.*lines 2-2 of 5000. Continue with offset 3/,
+  );
   assert.match(ok("read", { path: "long", offset: 6000 }), /past the end: the file has 5000 lines/);
 
-  assert.match(ok("read", { path: "huge" }), /^1\ta\n2\t.{1000,1010}… \[cut: continue with offset 2, column \d+\]\n3\tb\n$/);
+  assert.match(
+    ok("read", { path: "huge" }),
+    /^1\ta\n2\t.{1000,1010}… \[cut: continue with offset 2, column \d+\]\n3\tb\n$/,
+  );
   let line = "";
-  for (let column = 1; column; ) {
+  for (let column = 1; column;) {
     const page = data("read", { path: "huge", offset: 2, limit: 1, column });
     line += page.content.slice(0, -1);
     column = page.cut_lines[0]?.next_column;
@@ -110,7 +125,10 @@ test("old_text that occurs twice or never is refused, with the lines or the near
   const edit = (oldText, message) => refused("edit", { path: "a.js", ...change(oldText, "new") }, message);
   edit("price", /occurs 2 times in api:a.js, at lines 2, 4[^]*replace_all/);
   edit("aa", /occurs 2 times/);
-  edit("function total() {\n  return price * count;\n}", /does not occur[^]*line 2, in white space[^]*2\t\treturn price/);
+  edit(
+    "function total() {\n  return price * count;\n}",
+    /does not occur[^]*line 2, in white space[^]*2\t\treturn price/,
+  );
   edit("return prise * count", /differs at line 2\.[^]*2\t\treturn price/);
   edit("zzzz", /Nothing in the file is like it/);
   edit("", /old_text is empty/);
@@ -121,18 +139,29 @@ test("old_text that occurs twice or never is refused, with the lines or the near
 test("concurrent edits of one file lose none", async (t) => {
   const names = Array.from({ length: 16 }, (_, i) => `<${i}>`);
   const { world, start } = createProjects(t, { api: { list: names.join("\n") } });
-  const results = await Promise.all(names.map((name) => start("edit", { path: "list", ...change(name, `${name} done`) })));
-  assert.deepEqual(results.map(({ status }) => status), names.map(() => 0));
+  const results = await Promise.all(
+    names.map((name) => start("edit", { path: "list", ...change(name, `${name} done`) })),
+  );
+  assert.deepEqual(
+    results.map(({ status }) => status),
+    names.map(() => 0),
+  );
   assert.equal(world.read("api/list"), names.map((name) => `${name} done`).join("\n"));
 });
 
 test("new files and their directories follow the caller's umask, not the daemon's", (t) => {
   const { world } = createProjects(t, { api: {} });
-  for (const [umask, modes] of [["077", [0o700, 0o600]], ["002", [0o775, 0o664]]]) {
+  for (const [umask, modes] of [
+    ["077", [0o700, 0o600]],
+    ["002", [0o775, 0o664]],
+  ]) {
     const input = JSON.stringify({ path: `${umask}/deep/a`, content: "a" });
     const script = `umask ${umask} && exec "$0" -w shop tool write "$1"`;
     assert.equal(world.exec("sh", ["-c", script, banyanBin, input]).status, 0);
-    assert.deepEqual(["deep", "deep/a"].map((name) => fs.statSync(world.path("api", umask, name)).mode & 0o777), modes);
+    assert.deepEqual(
+      ["deep", "deep/a"].map((name) => fs.statSync(world.path("api", umask, name)).mode & 0o777),
+      modes,
+    );
   }
 });
 

@@ -19,7 +19,8 @@ test("the note gives each root's place and role, and is updated in place", (t) =
   mount(world, "lib", "--parent", "app");
   fs.appendFileSync(world.path("app/CLAUDE.md"), "Added below.\n");
   mount(world, "tools/gen", "--role", "tooling", "--parent", "lib", "--writable");
-  const tree = "- `app` at `.`: this project\n  - `lib` at `../lib`: dependency, read-only\n    - `gen` at `../tools/gen`: tooling\n";
+  const tree =
+    "- `app` at `.`: this project\n  - `lib` at `../lib`: dependency, read-only\n    - `gen` at `../tools/gen`: tooling\n";
   assert.ok(world.read("app/AGENTS.md").includes(tree));
   assert.ok(world.read("app/CLAUDE.md").endsWith(`${tree}<!-- banyan:context end -->\nAdded below.\n`));
 

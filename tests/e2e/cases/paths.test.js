@@ -9,9 +9,19 @@ import { createWorld } from "../support/world.js";
 const content = (tools, path) => tools.data("read", { path }).content;
 
 test("each form of a path names the same file, and results print one that is accepted back", (t) => {
-  const shop = createProjects(t, { api: { "src/a.ts": "api\n", "a:b": "colon\n" }, "home/web": { "src/a.ts": "web\n" } });
+  const shop = createProjects(t, {
+    api: { "src/a.ts": "api\n", "a:b": "colon\n" },
+    "home/web": { "src/a.ts": "web\n" },
+  });
   const absolute = shop.world.path("home/web/src/a.ts");
-  for (const path of ["web:src/a.ts", "web:/src/a.ts", "@web:/src/a.ts", absolute, "~/web/src/a.ts", "../home/web/src/a.ts"]) {
+  for (const path of [
+    "web:src/a.ts",
+    "web:/src/a.ts",
+    "@web:/src/a.ts",
+    absolute,
+    "~/web/src/a.ts",
+    "../home/web/src/a.ts",
+  ]) {
     const read = shop.data("read", { path });
     assert.deepEqual([read.path, read.content], ["web:src/a.ts", "web\n"], path);
   }
@@ -39,7 +49,10 @@ test("an unknown root falls back to the primary project for a read, and is refus
 test("tools tell projects with one directory name apart", (t) => {
   const shop = createProjects(t, { "x/app": { "a.txt": "x\n" }, "y/app": { "a.txt": "y\n" } });
   const paths = shop.lines("glob", { pattern: "a.txt" });
-  assert.deepEqual(paths.map((path) => content(shop, path)), ["x\n", "y\n"]);
+  assert.deepEqual(
+    paths.map((path) => content(shop, path)),
+    ["x\n", "y\n"],
+  );
   shop.ok("write", { path: paths[1], content: "new\n" });
   assert.deepEqual([shop.world.read("x/app/a.txt"), shop.world.read("y/app/a.txt")], ["x\n", "new\n"]);
 });
@@ -214,7 +227,8 @@ test("Banyan's own directories and the kernel's are out of reach under any scope
     assert.equal(tools.ok("grep", { pattern: "private", path: world.dir }), "No matches.\n");
   }
   const everywhere = toolsIn(world, { cwd: "api", flags: ["-w", "/"] });
-  for (const path of ["/proc/version", "/proc/self/status", "/dev/null"]) everywhere.refused("read", { path }, /out of reach/);
+  for (const path of ["/proc/version", "/proc/self/status", "/dev/null"])
+    everywhere.refused("read", { path }, /out of reach/);
   assert.match(content(everywhere, "~/.gitconfig"), /Test User/);
 });
 

@@ -77,7 +77,12 @@ test("the packs that checkpoints may link are read-only, and git works around th
   const packs = ".git/objects/pack";
   const name = fs.readdirSync(world.path(`app/${packs}`)).find((file) => file.endsWith(".pack"));
   const before = fs.readFileSync(world.path(`app/${packs}/${name}`));
-  for (const script of [`chmod u+w ${packs}/${name}`, `mv ${packs}/${name} ${packs}/moved`, `mv ${packs} .git/objects/moved`, "mv .git/objects .git/moved"]) {
+  for (const script of [
+    `chmod u+w ${packs}/${name}`,
+    `mv ${packs}/${name} ${packs}/moved`,
+    `mv ${packs} .git/objects/moved`,
+    "mv .git/objects .git/moved",
+  ]) {
     confinedFails(world, script, READ_ONLY);
   }
 

@@ -138,10 +138,10 @@ test("@ offers files of every root", async (t) => {
   const agent = addScriptedAgent(world, { otherwise: [{ say: "Read." }] });
   const page = await openPage(t, world);
   await promptBox(page).pressSequentially("Café: see @prof");
-  await page.getByRole("option", { name: "web:src/profile.js", selected: true }).waitFor();
+  await page.getByRole("option", { name: "@web:/src/profile.js", selected: true }).waitFor();
   await checkScreen(page, "chat-mention");
   await page.keyboard.press("Enter");
-  assert.equal(await promptBox(page).inputValue(), "Café: see @web:src/profile.js ");
+  assert.equal(await promptBox(page).inputValue(), "Café: see @web:/src/profile.js ");
   await page.keyboard.press("Enter");
   await transcript(page).getByText("Read.").waitFor();
   assert.match(JSON.stringify(agent.received("session/prompt")), /user\.name/);

@@ -26,7 +26,7 @@ test("search finds names and text in all roots as one types, and follows edits",
   await page.getByRole("button", { name: "Match case" }).click();
   await page.getByText("3 lines in 2 files").waitFor();
 
-  await page.getByRole("option", { name: /^web:src\/cart\.js:2/ }).click();
+  await page.getByRole("option", { name: /const total/ }).click();
   await page.waitForURL(/\/file\?path=web%3Asrc%2Fcart.js&line=2$/);
   await page.getByText("// <b>Shown</b> beside the cart.").waitFor();
   await checkScreen(page, "file");

@@ -46,5 +46,6 @@ test("a set of proposals, a plan and permissions arrive without a reload, and ar
   await card("Edit src/user.ts").getByRole("button", { name: "Allow", exact: true }).click();
   await card("npm publish").getByRole("button", { name: "Reject" }).click();
   await page.getByText("Nothing waits for you", { exact: true }).waitFor();
-  await soon(() => /user\.ts: allow.*publish: reject/is.test(directionJson("show", "ids").orchestrator.last_words));
+  const { session } = directionJson("show", "ids").orchestrator;
+  assert.match(world.ok(["session", "attach", session]), /user\.ts: allow.*publish: reject/s);
 });

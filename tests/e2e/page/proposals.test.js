@@ -78,13 +78,14 @@ test("proposals are confirmed, created, ordered and applied", async (t) => {
   const graph = main.getByRole("list", { name: "Proposals in the order of applying" });
   const box = (name) => graph.getByRole("link", { name });
   const boxes = [
-    box("api/add-nickname: applying, 1 of 2 tasks done"),
-    box(/^web\/show-nickname: confirmed.*after api\/add-nickname$/),
-    box(/^billing\/name-on-invoice: confirmed.*after web\/show-nickname$/),
+    box(/api\/add-nickname Applying/),
+    box(/web\/show-nickname Confirmed/),
+    box(/billing\/name-on-invoice Confirmed/),
   ];
+  assert.equal(await boxes[2].getAttribute("aria-description"), "after web/show-nickname");
   const [first, second, third] = await Promise.all(boxes.map(async (each) => (await each.boundingBox()).x));
   assert.ok(first < second && second < third);
-  await box("cdn/resize: its project is not in the scope").waitFor();
+  await box("cdn/resize its project is not in the scope").waitFor();
   await checkScreen(page, "proposals-order");
   world.write("api/openspec/changes/add-nickname/prerequisites.md", "- billing/name-on-invoice\n");
   await sees(main, "A cycle of prerequisites holds up");

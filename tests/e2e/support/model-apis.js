@@ -36,7 +36,11 @@ const anthropicMessages = {
     return {
       events: [
         { type: "message_start", message: { ...message, content: [], stop_reason: null } },
-        { type: "content_block_start", index: 0, content_block: { ...block, ...(call ? { input: {} } : { text: "" }) } },
+        {
+          type: "content_block_start",
+          index: 0,
+          content_block: { ...block, ...(call ? { input: {} } : { text: "" }) },
+        },
         { type: "content_block_delta", index: 0, delta },
         { type: "content_block_stop", index: 0 },
         { type: "message_delta", delta: stop, usage },
@@ -47,7 +51,8 @@ const anthropicMessages = {
 };
 
 function responsesItem({ text, call }) {
-  if (!call) return { type: "message", id: freshId("msg"), role: "assistant", content: [{ type: "output_text", text }] };
+  if (!call)
+    return { type: "message", id: freshId("msg"), role: "assistant", content: [{ type: "output_text", text }] };
   const { id, name, namespace, input } = call;
   if (typeof input === "string") return { type: "custom_tool_call", id: freshId("ctc"), call_id: id, name, input };
   return { type: "function_call", id: freshId("fc"), call_id: id, name, namespace, arguments: JSON.stringify(input) };

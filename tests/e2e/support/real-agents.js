@@ -55,7 +55,8 @@ const AGENTS = {
     calls: {
       // Codex has no tool that reads a file.
       read: ({ read }) => call("exec_command", { cmd: `cat '${read}'` }),
-      edit: ({ edit, from, to }) => patch(`*** Update File: ${edit}\n@@\n${prefixLines("-", from)}\n${prefixLines("+", to)}`),
+      edit: ({ edit, from, to }) =>
+        patch(`*** Update File: ${edit}\n@@\n${prefixLines("-", from)}\n${prefixLines("+", to)}`),
       write: ({ write, content }) => patch(`*** Add File: ${write}\n${prefixLines("+", content)}`),
       shell: ({ shell }) => call("exec_command", { cmd: shell }),
       tool: ({ tool, input = {} }) => ({ ...call(tool, input), namespace: "mcp__banyan" }),
@@ -99,7 +100,10 @@ const AGENTS = {
         options: { baseURL: `${url}/v1`, apiKey: DUMMY_KEY },
         models: { model: {} },
       };
-      world.write("home/.config/opencode/opencode.json", JSON.stringify({ model: "scripted/model", provider: { scripted } }));
+      world.write(
+        "home/.config/opencode/opencode.json",
+        JSON.stringify({ model: "scripted/model", provider: { scripted } }),
+      );
       return { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" };
     },
     calls: {
@@ -121,7 +125,11 @@ export const agentsUnderTest = (process.env.BANYAN_TEST_AGENTS ?? "claude,codex"
  */
 export async function useRealAgent(t, world, name) {
   assert.ok(Object.hasOwn(AGENTS, name), `no agent is named ${name}: choose from ${Object.keys(AGENTS).join(", ")}`);
-  assert.deepEqual(networkInterfaces(), ["lo"], "a real agent must reach only loopback: run this under scripts/isolated");
+  assert.deepEqual(
+    networkInterfaces(),
+    ["lo"],
+    "a real agent must reach only loopback: run this under scripts/isolated",
+  );
   const install = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "banyan-dev/agents", name);
   assert.ok(fs.existsSync(path.join(install, "installed")), `${name} is missing: run scripts/install-agents ${name}`);
 

@@ -86,4 +86,5 @@ export const useSessions = (): UseQueryResult<{ sessions: ListedSession[] }> => 
 export const useDirections = (): UseQueryResult<{ mainline: Mainline; directions: Direction[] }> =>
   useData("direction.list");
 
-export const sessionTitle = (session: Session): string => session.title ?? `${session.kind} ${session.id}`;
+/** A mediator's first prompt is Banyan's, and the same each time. */
+export const sessionTitle = ({ title, kind, id }: Session): string => (kind !== "mediator" && title) || `${kind} ${id}`;

@@ -66,6 +66,7 @@ function Entry({
         href={turn && changed.length > 0 ? paths.checkpointDiff(direction, turn.before, id) : sinceThen}
       >
         {!turn && reason.startsWith("before") && "Before: "}
+        {/undo|restore/.test(turn?.kind ?? reason) && "Going back "}
         {label.split("\n")[0] || "Checkpoint"}
       </Link>
       {changed.map(([root, count]) => (

@@ -85,7 +85,7 @@ function Lines({
           <div
             ref={marker}
             className="file-marker"
-            role="mark"
+            role="img"
             aria-label={`Line ${line}`}
             style={{ top: (line - first_line) * LINE_PIXELS, height: LINE_PIXELS }}
           />

@@ -85,7 +85,7 @@ export function SearchResults({
               <Command.Item
                 className="menu-item search-match"
                 value={hitKey(match)}
-                aria-label={`${match.path}:${match.line} ${match.pieces.join("").trim()}`}
+                aria-description={`in ${match.path}`}
                 onSelect={() => open(match)}
               >
                 <span className="search-line mono muted">{match.line}</span>

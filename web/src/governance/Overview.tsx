@@ -41,7 +41,17 @@ interface Summary {
 
 const ROWS_OF_A_KIND = 8;
 
-function Rows<Item>({ title, items = [], href, row }: { title: string; items?: Item[]; href: (item: Item) => string; row: (item: Item) => ReactNode }): ReactNode {
+function Rows<Item>({
+  title,
+  items = [],
+  href,
+  row,
+}: {
+  title: string;
+  items?: Item[];
+  href: (item: Item) => string;
+  row: (item: Item) => ReactNode;
+}): ReactNode {
   const links = items.map((item, index) => (
     <Link key={index} className="row" href={href(item)}>
       {row(item)}
@@ -87,7 +97,11 @@ function BelongingRows({ of }: { of: Belongings }): ReactNode {
         href={() => paths.direction(target.direction, "changes")}
         row={({ name, git, summary, error }) => (
           <>
-            {git ? <FolderGit2 className="catalog-icon" data-tone={error ? "danger" : undefined} /> : <Folder className="catalog-icon" />}
+            {git ? (
+              <FolderGit2 className="catalog-icon" data-tone={error ? "danger" : undefined} />
+            ) : (
+              <Folder className="catalog-icon" />
+            )}
             <span className="lines">{of.repositories?.length === 1 ? summary : `${name}: ${summary}`}</span>
           </>
         )}
@@ -100,11 +114,18 @@ function BelongingRows({ of }: { of: Belongings }): ReactNode {
           <>
             <GitBranch className="catalog-icon" data-tone={conflicts ? "danger" : undefined} />
             <span className="grow clip">{name}</span>
-            <span className="clip muted small" title={summary}>{summary}</span>
+            <span className="clip muted small" title={summary}>
+              {summary}
+            </span>
           </>
         )}
       />
-      <Rows title="Proposals" items={of.proposals} href={({ proposal }) => paths.proposal(proposal, direction)} row={proposalRow} />
+      <Rows
+        title="Proposals"
+        items={of.proposals}
+        href={({ proposal }) => paths.proposal(proposal, direction)}
+        row={proposalRow}
+      />
       <Rows
         title="Tasks"
         items={of.tasks}
@@ -153,7 +174,13 @@ function Totals({ summary: { totals, partial, gaps } }: { summary: Summary }): R
               <b>{count.toLocaleString("en")}</b>
             </>
           );
-          return href ? <Link key={label} href={href}>{content}</Link> : <div key={label}>{content}</div>;
+          return href ? (
+            <Link key={label} href={href}>
+              {content}
+            </Link>
+          ) : (
+            <div key={label}>{content}</div>
+          );
         })}
       </div>
       {partial && <Callout tone="warning">{`These totals are partial: ${gaps.join("; ")}.`}</Callout>}
@@ -168,7 +195,8 @@ function Summed({ summary }: { summary: Summary }): ReactNode {
       <Totals summary={summary} />
       {waiting.length > 0 && (
         <Callout tone="info" actions={<LinkButton href={paths.inbox}>Open the inbox</LinkButton>}>
-          {counted(waiting.length, "plan or set of proposals waits", "plans or sets of proposals wait")} for your answer.
+          {counted(waiting.length, "plan or set of proposals waits", "plans or sets of proposals wait")} for your
+          answer.
         </Callout>
       )}
       {projects.map((project) => (
@@ -183,7 +211,9 @@ function Summed({ summary }: { summary: Summary }): ReactNode {
                   <FolderX /> Missing
                 </Badge>
               )}
-              <code className="grow clip muted" title={project.path}>{project.path}</code>
+              <code className="grow clip muted" title={project.path}>
+                {project.path}
+              </code>
               {project.missing && <LinkButton href={paths.settings}>Relocate or remove</LinkButton>}
             </>
           }
@@ -215,7 +245,9 @@ function Summed({ summary }: { summary: Summary }): ReactNode {
 export function Overview(): ReactNode {
   return (
     <View title="Overview" actions={<DirectionChoice />}>
-      <Loaded query={useData<Summary>("overview", {}, useAddress().target)}>{(summary) => <Summed summary={summary} />}</Loaded>
+      <Loaded query={useData<Summary>("overview", {}, useAddress().target)}>
+        {(summary) => <Summed summary={summary} />}
+      </Loaded>
     </View>
   );
 }

@@ -73,7 +73,13 @@ export function Specs(): ReactNode {
               idOf={({ path }) => path}
               row={documentRow}
               detail={(path) => <Reading path={path} />}
-              empty={<Empty icon={FileCheck2} title="No specs or guidelines" text="A project keeps its specs in `openspec/specs`, where archiving a proposal puts them, and its guidelines in `guidelines`." />}
+              empty={
+                <Empty
+                  icon={FileCheck2}
+                  title="No specs or guidelines"
+                  text="A project keeps its specs in `openspec/specs`, where archiving a proposal puts them, and its guidelines in `guidelines`."
+                />
+              }
             />
           </>
         )}

@@ -1,5 +1,14 @@
 // How each state of a task or a proposal is shown.
-import { Archive, Circle, CircleCheck, CircleDashed, CircleDot, CirclePause, CircleX, type LucideIcon } from "lucide-react";
+import {
+  Archive,
+  Circle,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CirclePause,
+  CircleX,
+  type LucideIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "../ui/Status";
 

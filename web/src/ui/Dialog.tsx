@@ -12,6 +12,8 @@ export function Modal({
   useEffect(() => {
     const opener = document.activeElement;
     dialog.current?.showModal();
+    // The browser would take a focusable wrapper for the first field.
+    dialog.current?.querySelector<HTMLElement>("[role=combobox]")?.focus();
     return () => void (opener instanceof HTMLElement && opener.focus());
   }, []);
   // React lets the event of a nested dialog bubble.

@@ -4,6 +4,7 @@ import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { Message } from "./Status";
 import { createStore } from "./store";
+import { sentence } from "./words";
 
 interface Question {
   title: string;
@@ -38,7 +39,9 @@ export async function confirm(title: string, details: string, label: string): Pr
 export async function askPerson(prompt: string, printed: string[]): Promise<string> {
   if (prompt.startsWith("r retry")) {
     const question = { title: "The checkpoint failed", label: "Retry", otherLabel: "Disable checkpoints" };
-    return { main: "r", other: "d", cancel: "n" }[await choose({ ...question, details: printed.join("\n") })];
+    return { main: "r", other: "d", cancel: "n" }[
+      await choose({ ...question, details: sentence(printed.join("\n").replace(/^error: /, "")) })
+    ];
   }
   const details = [...printed, prompt.replace(/ (\[y\/n\]|y yes, .*) $/i, "")].join("\n");
   return (await choose({ title: "Confirm", details, label: "Yes" })) === "main" ? "y" : "n";

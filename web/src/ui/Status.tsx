@@ -79,7 +79,7 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, text, tone, children }: EmptyProps): ReactNode {
   return (
-    <div className="placeholder" data-tone={tone}>
+    <div className="placeholder" data-tone={tone} role={tone === "danger" ? "alert" : undefined}>
       <Icon />
       <h2 className="lines">{title}</h2>
       {text && (

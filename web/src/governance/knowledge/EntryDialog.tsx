@@ -8,7 +8,15 @@ import { Dialog, Field, textOf } from "../../ui/Dialog";
 import type { Entry } from "./entry";
 
 /** Edits `entry`, or adds one. Evidence that was not touched stays as recorded, and so does a suspect mark. */
-export function EntryDialog({ entry, direction, onClose }: { entry?: Entry; direction?: string; onClose: () => void }): ReactNode {
+export function EntryDialog({
+  entry,
+  direction,
+  onClose,
+}: {
+  entry?: Entry;
+  direction?: string;
+  onClose: () => void;
+}): ReactNode {
   const { projects } = useWorkspace();
   const [, navigate] = useLocation();
   const action = useAction();
@@ -19,15 +27,26 @@ export function EntryDialog({ entry, direction, onClose }: { entry?: Entry; dire
     const evidence = references?.split("\n").flatMap((line) => line.trim() || []);
     const more = entry ? { id: entry.id, no_evidence: evidence?.length === 0 } : { root: textOf(form, "root") };
     const options = { direction: direction ?? MAINLINE, inline: true };
-    const reply = await action.run<Entry>(entry ? "knowledge.update" : "knowledge.add", { text, evidence, ...more }, options);
+    const reply = await action.run<Entry>(
+      entry ? "knowledge.update" : "knowledge.add",
+      { text, evidence, ...more },
+      options,
+    );
     if (!reply) return;
     onClose();
     if (!entry) navigate(paths.knowledgeEntry(reply.data.id, direction));
   }
 
-  const help = entry ? "If you edit this list, all its lines are recorded as they are now." : "Banyan records these lines, and marks the entry suspect when they change.";
+  const help = entry
+    ? "If you edit this list, all its lines are recorded as they are now."
+    : "Banyan records these lines, and marks the entry suspect when they change.";
   return (
-    <Dialog title={entry ? "Edit entry" : "New entry"} onClose={onClose} action={action} submit={{ label: entry ? "Save" : "Add", run }}>
+    <Dialog
+      title={entry ? "Edit entry" : "New entry"}
+      onClose={onClose}
+      action={action}
+      submit={{ label: entry ? "Save" : "Add", run }}
+    >
       <Field label="Fact">
         <textarea required rows={5} defaultValue={entry?.text} onChange={({ target }) => setText(target.value)} />
       </Field>
@@ -46,7 +65,9 @@ export function EntryDialog({ entry, direction, onClose }: { entry?: Entry; dire
           <select name="root">
             <option value="">This workspace</option>
             {projects.map(({ name }) => (
-              <option key={name} value={name}>{name}, in any workspace</option>
+              <option key={name} value={name}>
+                {name}, in any workspace
+              </option>
             ))}
           </select>
         </Field>

@@ -31,12 +31,21 @@ export function Knowledge(): ReactNode {
   const { q = "", suspect, direction, target } = useAddress();
   const searching = q.trim() !== "";
   const args = { words: searching ? [q] : undefined, suspect: Boolean(suspect) };
-  const listing = useData<Entry[]>(searching ? "knowledge.search" : "knowledge.list", args, { ...target, keepPrevious: true });
+  const listing = useData<Entry[]>(searching ? "knowledge.search" : "knowledge.list", args, {
+    ...target,
+    keepPrevious: true,
+  });
   const add = (): void => openDialog(EntryDialog, { direction });
 
   let empty = (
-    <Empty icon={BookOpen} title="Nothing is known yet" text="Facts saved here are open to every session of the workspace. One with evidence is marked suspect when those lines change.">
-      <Button look="primary" onClick={add}>Add a fact</Button>
+    <Empty
+      icon={BookOpen}
+      title="Nothing is known yet"
+      text="Facts saved here are open to every session of the workspace. One with evidence is marked suspect when those lines change."
+    >
+      <Button look="primary" onClick={add}>
+        Add a fact
+      </Button>
     </Empty>
   );
   if (suspect) empty = <Empty icon={CircleCheck} tone="accent" title="No entry is suspect" />;

@@ -9,7 +9,15 @@ import { Checkbox, Dialog, Field, textOf } from "../../ui/Dialog";
 import { Callout } from "../../ui/Status";
 import { Obstacles, type Proposal } from "./proposal";
 
-export function ApplyDialog({ proposal: opened, target, onClose }: { proposal: Proposal; target: Target; onClose: () => void }): ReactNode {
+export function ApplyDialog({
+  proposal: opened,
+  target,
+  onClose,
+}: {
+  proposal: Proposal;
+  target: Target;
+  onClose: () => void;
+}): ReactNode {
   const proposal = useData<Proposal>("proposal.show", { proposal: opened.proposal }, target).data ?? opened;
   const [force, setForce] = useState(false);
   const [, navigate] = useLocation();
@@ -27,15 +35,24 @@ export function ApplyDialog({ proposal: opened, target, onClose }: { proposal: P
   // The session that this dialog starts is itself an obstacle to another.
   const blocked = force || (!proposal.can_apply && !action.pending);
   return (
-    <Dialog title={`Apply ${proposal.proposal}`} onClose={onClose} action={action} submit={{ label: "Apply", run, disabled: blocked && !force }}>
-      <p className="muted">An agent works through its tasks. It can write only in {proposal.project}, and read the other projects.</p>
+    <Dialog
+      title={`Apply ${proposal.proposal}`}
+      onClose={onClose}
+      action={action}
+      submit={{ label: "Apply", run, disabled: blocked && !force }}
+    >
+      <p className="muted">
+        An agent works through its tasks. It can write only in {proposal.project}, and read the other projects.
+      </p>
       <AgentFields who="the agent" />
       <Field label="Further instructions">
         <textarea name="prompt" rows={3} placeholder="None" />
       </Field>
       {blocked && (
         <>
-          {proposal.state === "applied" && <Callout tone="warning">All its tasks are done, so it is ready to archive.</Callout>}
+          {proposal.state === "applied" && (
+            <Callout tone="warning">All its tasks are done, so it is ready to archive.</Callout>
+          )}
           <Obstacles lead="It cannot be applied yet" obstacles={proposal.obstacles} />
           <Checkbox label="Apply it regardless" checked={force} onChange={(event) => setForce(event.target.checked)} />
         </>

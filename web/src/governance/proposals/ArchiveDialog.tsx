@@ -15,7 +15,13 @@ interface ArchivePlan {
   can_archive: boolean;
   obstacles: string[];
   warnings: string[];
-  specs: { path: string; action: string; before: string; after: string; requirements: { operation: string; name: string }[] }[];
+  specs: {
+    path: string;
+    action: string;
+    before: string;
+    after: string;
+    requirements: { operation: string; name: string }[];
+  }[];
 }
 
 const OPERATION_TONES: Record<string, Tone> = { added: "accent", modified: "info", removed: "danger" };
@@ -50,7 +56,15 @@ function Preview({ plan: { project, destination, specs, warnings } }: { plan: Ar
   );
 }
 
-export function ArchiveDialog({ proposal, target, onClose }: { proposal: string; target: Target; onClose: () => void }): ReactNode {
+export function ArchiveDialog({
+  proposal,
+  target,
+  onClose,
+}: {
+  proposal: string;
+  target: Target;
+  onClose: () => void;
+}): ReactNode {
   const options = useTarget(target);
   const action = useAction();
   const [plan, setPlan] = useState<ArchivePlan>();
@@ -59,7 +73,8 @@ export function ArchiveDialog({ proposal, target, onClose }: { proposal: string;
   const [force, setForce] = useState(false);
 
   // Not a live query: the operation counts as a change, and what is agreed to must hold still.
-  const preview = async (): Promise<ArchivePlan> => (await call<ArchivePlan>("proposal.archive", { proposal, preview: true }, options)).data;
+  const preview = async (): Promise<ArchivePlan> =>
+    (await call<ArchivePlan>("proposal.archive", { proposal, preview: true }, options)).data;
   const load = useEffectEvent(() => void preview().then(setPlan, setRefusal));
   useEffect(() => load(), []);
 
@@ -82,21 +97,36 @@ export function ArchiveDialog({ proposal, target, onClose }: { proposal: string;
       return ++questions === 1 ? agree() : askPerson(question, printed);
     };
     const onNotice = (text: string): number => notices.push(text);
-    if (!(await action.run("proposal.archive", { proposal, force }, { ...target, inline: true, onAsk, onNotice }))) return;
+    if (!(await action.run("proposal.archive", { proposal, force }, { ...target, inline: true, onAsk, onNotice })))
+      return;
     onClose();
     toast([`Archived ${proposal}.`, ...notices].join("\n"));
   }
 
   return (
-    <Dialog wide title={`Archive ${proposal}`} onClose={onClose} action={action} submit={{ label: "Archive", run, disabled: !plan || !(plan.can_archive || force) }}>
-      {outdated && <Callout tone="warning">The proposal or a spec changed meanwhile, so nothing was archived. Read the preview again.</Callout>}
+    <Dialog
+      wide
+      title={`Archive ${proposal}`}
+      onClose={onClose}
+      action={action}
+      submit={{ label: "Archive", run, disabled: !plan || !(plan.can_archive || force) }}
+    >
+      {outdated && (
+        <Callout tone="warning">
+          The proposal or a spec changed meanwhile, so nothing was archived. Read the preview again.
+        </Callout>
+      )}
       {plan && <Preview plan={plan} />}
       {!plan && !refusal && <Loading />}
       <Failure error={refusal} />
       {plan && !plan.can_archive && (
         <>
           <Obstacles lead="It is not ready" obstacles={plan.obstacles} />
-          <Checkbox label="Archive it regardless" checked={force} onChange={(event) => setForce(event.target.checked)} />
+          <Checkbox
+            label="Archive it regardless"
+            checked={force}
+            onChange={(event) => setForce(event.target.checked)}
+          />
         </>
       )}
     </Dialog>

@@ -31,11 +31,27 @@ function NextSteps({ proposal }: { proposal: Proposal }): ReactNode {
   const archive = (): void => openDialog(ArchiveDialog, { proposal: proposal.proposal, target });
   return (
     <>
-      {state === "unconfirmed" && <Button look="primary" icon={Check} busy={pending} onClick={confirm}>Confirm</Button>}
-      {session && <LinkButton look="primary" icon={MessageSquare} href={paths.session(session)}>Follow the session</LinkButton>}
-      {state !== "unconfirmed" && <Button look={proposal.can_apply ? "primary" : undefined} icon={Play} onClick={apply}>Apply</Button>}
-      <Button look={state === "applied" && !session ? "primary" : undefined} icon={Archive} onClick={archive}>Archive</Button>
-      {state !== "unconfirmed" && <Menu label="More" items={[{ label: "Confirm the prerequisites as written", icon: Check, run: confirm }]} />}
+      {state === "unconfirmed" && (
+        <Button look="primary" icon={Check} busy={pending} onClick={confirm}>
+          Confirm
+        </Button>
+      )}
+      {session && (
+        <LinkButton look="primary" icon={MessageSquare} href={paths.session(session)}>
+          Follow the session
+        </LinkButton>
+      )}
+      {state !== "unconfirmed" && (
+        <Button look={proposal.can_apply ? "primary" : undefined} icon={Play} onClick={apply}>
+          Apply
+        </Button>
+      )}
+      <Button look={state === "applied" && !session ? "primary" : undefined} icon={Archive} onClick={archive}>
+        Archive
+      </Button>
+      {state !== "unconfirmed" && (
+        <Menu label="More" items={[{ label: "Confirm the prerequisites as written", icon: Check, run: confirm }]} />
+      )}
     </>
   );
 }
@@ -55,14 +71,22 @@ function Reading({ proposal }: { proposal: WithDocuments }): ReactNode {
       <DetailHeader title={proposal.id} facts={facts}>
         {state !== "archived" && <NextSteps proposal={proposal} />}
       </DetailHeader>
-      {state === "unconfirmed" && <Callout tone="info">This proposal was found on disk. Read it, and confirm it so that it can be applied.</Callout>}
+      {state === "unconfirmed" && (
+        <Callout tone="info">
+          This proposal was found on disk. Read it, and confirm it so that it can be applied.
+        </Callout>
+      )}
       {!proposal.running_session && <Obstacles lead="It cannot be applied yet" obstacles={proposal.obstacles} />}
       {prerequisites.length > 0 && (
         <Section title="Prerequisites">
           <div className="panel rows catalog-links">
             {prerequisites.map(({ proposal: id, applied, standing }, index) => (
               <Link key={index} href={hrefWith({ id })}>
-                {applied ? <CircleCheck className="catalog-icon" data-tone="accent" /> : <Clock className="catalog-icon" />}
+                {applied ? (
+                  <CircleCheck className="catalog-icon" data-tone="accent" />
+                ) : (
+                  <Clock className="catalog-icon" />
+                )}
                 <span className="grow clip">{id}</span>
                 <span className="clip muted small">{standing}</span>
               </Link>
@@ -72,11 +96,19 @@ function Reading({ proposal }: { proposal: WithDocuments }): ReactNode {
       )}
       {documents.map(({ path, text, unreadable }) => (
         <article key={path} className="catalog-document panel" aria-label={path}>
-          <Link className="row muted" href={paths.file({ path: `${proposal.path}/${path}`, direction })} title="Show the source">
+          <Link
+            className="row muted"
+            href={paths.file({ path: `${proposal.path}/${path}`, direction })}
+            title="Show the source"
+          >
             <FileCode2 />
             <code className="clip">{path}</code>
           </Link>
-          {unreadable ? <Callout tone="warning">{`It cannot be read: ${unreadable}`}</Callout> : <Markdown text={text} />}
+          {unreadable ? (
+            <Callout tone="warning">{`It cannot be read: ${unreadable}`}</Callout>
+          ) : (
+            <Markdown text={text} />
+          )}
         </article>
       ))}
       <Lineage key={direction} id={proposal.proposal} within={direction} />

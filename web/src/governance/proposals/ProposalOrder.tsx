@@ -33,7 +33,9 @@ const curve = (from: Point, to: Point): string => {
 function draw(proposals: Proposal[]): Drawing {
   const graph = new Graph().setGraph({ rankdir: "LR", ranksep: 64, nodesep: 16, marginx: 24, marginy: 24 });
   // An open proposal is listed before its archived namesakes.
-  const listed = proposals.filter((each, index) => proposals.findIndex(({ proposal }) => proposal === each.proposal) === index);
+  const listed = proposals.filter(
+    (each, index) => proposals.findIndex(({ proposal }) => proposal === each.proposal) === index,
+  );
   for (const proposal of listed) graph.setNode(proposal.proposal, { ...BOX, proposal });
   for (const { proposal: waiting, prerequisites } of listed) {
     for (const { proposal: first, standing, applied } of prerequisites) {
@@ -48,23 +50,35 @@ function draw(proposals: Proposal[]): Drawing {
     const [from, to] = [graph.node(edge.v) as Point, graph.node(edge.w) as Point];
     // Only in a cycle does an arrow run backwards.
     const side = ((from.x < to.x ? 1 : -1) * BOX.width) / 2;
-    const way = [{ x: from.x + side, y: from.y }, ...(points.length > 3 ? points.slice(1, -1) : []), { x: to.x - side, y: to.y }];
-    return { met, path: way.map((point, index) => (index === 0 ? `M${point.x},${point.y}` : curve(way[index - 1]!, point))).join(" ") };
+    const way = [
+      { x: from.x + side, y: from.y },
+      ...(points.length > 3 ? points.slice(1, -1) : []),
+      { x: to.x - side, y: to.y },
+    ];
+    return {
+      met,
+      path: way
+        .map((point, index) => (index === 0 ? `M${point.x},${point.y}` : curve(way[index - 1]!, point)))
+        .join(" "),
+    };
   });
   const boxes = graph.nodes().map((id) => ({ id, ...(graph.node(id) as Point) }));
   // The keyboard and a screen reader meet them in the order of applying.
-  return { ...(graph.graph() as Pick<Drawing, "width" | "height">), arrows, boxes: boxes.sort((a, b) => a.x - b.x || a.y - b.y) };
+  return {
+    ...(graph.graph() as Pick<Drawing, "width" | "height">),
+    arrows,
+    boxes: boxes.sort((a, b) => a.x - b.x || a.y - b.y),
+  };
 }
 
 function ProposalBox({ id, proposal, standing }: Box): ReactNode {
   const { direction, archived } = useAddress();
   const needs = proposal?.prerequisites.map((each) => each.proposal) ?? [];
-  const state = proposal ? `${proposal.state}, ${proposal.tasks_done} of ${proposal.tasks_total} tasks done` : standing;
   return (
     <Link
       className="proposal-box panel stack"
       href={withQuery(paths.proposals, { id, direction, archived })}
-      aria-label={`${id}: ${state}${needs.length > 0 ? `, after ${needs.join(" and ")}` : ""}`}
+      aria-description={needs.length > 0 ? `after ${needs.join(" and ")}` : undefined}
       title={`${id}\n${proposal?.summary ?? standing}`}
       data-listed={Boolean(proposal)}
     >
@@ -117,10 +131,14 @@ export function ProposalOrder(): ReactNode {
         return (
           <>
             <div className="catalog-notices stack">
-              {stuck.length > 0 && <Callout tone="warning">{`A cycle of prerequisites holds up ${stuck.join(", ")}.`}</Callout>}
+              {stuck.length > 0 && (
+                <Callout tone="warning">{`A cycle of prerequisites holds up ${stuck.join(", ")}.`}</Callout>
+              )}
             </div>
             <OrderGraph proposals={proposals} />
-            <p className="proposal-legend muted small">Apply them from left to right. A dashed arrow comes from a prerequisite that is not applied yet.</p>
+            <p className="proposal-legend muted small">
+              Apply them from left to right. A dashed arrow comes from a prerequisite that is not applied yet.
+            </p>
           </>
         );
       }}

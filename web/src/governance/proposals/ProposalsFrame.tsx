@@ -28,14 +28,24 @@ function WaitingSets(): ReactNode {
 export function NoProposals(): ReactNode {
   const { direction } = useAddress();
   return (
-    <Empty icon={GitPullRequestArrow} title="No open proposals" text="A proposal changes one project's API, schema or specified behaviour. It lives in that project, in `openspec/changes`.">
-      <Button look="primary" onClick={() => openDialog(ProposalDialog, { direction })}>Begin a proposal</Button>
+    <Empty
+      icon={GitPullRequestArrow}
+      title="No open proposals"
+      text="A proposal changes one project's API, schema or specified behaviour. It lives in that project, in `openspec/changes`."
+    >
+      <Button look="primary" onClick={() => openDialog(ProposalDialog, { direction })}>
+        Begin a proposal
+      </Button>
     </Empty>
   );
 }
 
 /** What the list and the graph have in common. */
-export function ProposalsFrame({ children }: { children: (proposals: ProposalListing["proposals"]) => ReactNode }): ReactNode {
+export function ProposalsFrame({
+  children,
+}: {
+  children: (proposals: ProposalListing["proposals"]) => ReactNode;
+}): ReactNode {
   const { id, direction, archived, target } = useAddress();
   const listing = useData<ProposalListing>("proposal.list", { all: Boolean(archived) }, target);
   const tabs = [

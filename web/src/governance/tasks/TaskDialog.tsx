@@ -26,12 +26,27 @@ export function TaskDialog({ task, onClose }: { task?: Task; onClose: () => void
   }
 
   return (
-    <Dialog title={task ? "Edit task" : "New task"} onClose={onClose} action={action} submit={{ label: task ? "Save" : "Add", run }}>
+    <Dialog
+      title={task ? "Edit task" : "New task"}
+      onClose={onClose}
+      action={action}
+      submit={{ label: task ? "Save" : "Add", run }}
+    >
       <Field label="Title">
-        <input required autoComplete="off" defaultValue={task?.title} onChange={({ target }) => setTitle(target.value)} />
+        <input
+          required
+          autoComplete="off"
+          defaultValue={task?.title}
+          onChange={({ target }) => setTitle(target.value)}
+        />
       </Field>
       <Field label="Description">
-        <textarea rows={7} placeholder="What is wanted, in Markdown" defaultValue={task?.description} onChange={({ target }) => setDescription(target.value)} />
+        <textarea
+          rows={7}
+          placeholder="What is wanted, in Markdown"
+          defaultValue={task?.description}
+          onChange={({ target }) => setDescription(target.value)}
+        />
       </Field>
       <div className="field stack" role="group" aria-label="Target projects" onChange={() => setTargetsTouched(true)}>
         <span>Target projects</span>

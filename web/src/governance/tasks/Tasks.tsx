@@ -40,8 +40,14 @@ export function Tasks(): ReactNode {
             row={taskRow}
             detail={(id) => <TaskDetail task={tasks.find((task) => task.id === id)} />}
             empty={
-              <Empty icon={ListTodo} title="No tasks yet" text="A task is a goal that may span projects. A chat or a direction can start from it.">
-                <Button look="primary" onClick={create}>Add a task</Button>
+              <Empty
+                icon={ListTodo}
+                title="No tasks yet"
+                text="A task is a goal that may span projects. A chat or a direction can start from it."
+              >
+                <Button look="primary" onClick={create}>
+                  Add a task
+                </Button>
               </Empty>
             }
           />
