@@ -48,6 +48,8 @@ if(BANYAN_STATIC)
   target_link_options(banyan PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
 endif()
 
+include(cmake/install.cmake)
+
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
 if(GTest_FOUND AND rapidcheck_FOUND)

@@ -9,6 +9,7 @@ export default {
     // The bundle is served from the binary, over loopback.
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
+    license: { fileName: "licences.txt" },
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
 };

@@ -64,6 +64,8 @@ void grant_builtin(const BuiltinProfile& agent, const SandboxPolicy& policy, Age
   const fs::path& project = policy.scope.active().path;
   const StateLayout layout = agent.state(policy.caller, project);
   grant_state(agent.name, layout, policy, launch);
+  // Claude heeds no TMPDIR, and under Landlock only a variable leads to the private /tmp.
+  if (agent.name == "claude") launch.command.env["CLAUDE_CODE_TMPDIR"] = "/tmp";
   for (const fs::path& file : layout.mcp_servers) {
     for (const auto& server : mcp_server_commands(file, project)) grant_program(server, policy, launch.grants);
   }

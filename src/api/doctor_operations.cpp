@@ -8,7 +8,8 @@
 #include "api/request.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "sandbox/bubblewrap.h"
+#include "os/landlock.h"
+#include "sandbox/backend.h"
 #include "sandbox/caches.h"
 #include "settings/workspace_tables.h"
 #include "symbols/ctags.h"
@@ -55,10 +56,15 @@ std::string output_of(const ProcessResult& result, const std::string& program) {
 }
 
 std::string examine_sandbox(const SandboxPolicy& policy) {
-  const fs::path bwrap = require_bubblewrap(policy);
+  const SandboxBackend backend = sandbox_backend(policy);
   output_of(run_process(confine({{"/bin/sh", "-c", ":"}, "/", policy.caller.env}, policy)), "a confined command");
-  return fmt::format("{} at {}, network {}", output_of(run_process({{bwrap, "--version"}}), "bwrap"), bwrap.string(),
-                     policy.settings.flag("sandbox.network").value_or(true) ? "open" : "off");
+  const char* network = policy.settings.flag("sandbox.network").value_or(true) ? "open" : "off";
+  if (backend.is_landlock()) {
+    return fmt::format("Landlock {}, network {}; {}. {}", landlock_version(), network, backend.obstacle,
+                       backend.remedy);
+  }
+  return fmt::format("{} at {}, network {}", output_of(run_process({{backend.bubblewrap, "--version"}}), "bwrap"),
+                     backend.bubblewrap.string(), network);
 }
 
 std::string examine_git(const SandboxPolicy& policy) {

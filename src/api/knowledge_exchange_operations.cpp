@@ -137,9 +137,9 @@ Evidence imported_evidence(KnowledgeView& view, const ExchangedNames& names, con
   return evidence;
 }
 
-/// Returns "added", "updated" or "unchanged". Text that is replaced goes to `replaced`, since the file may be older.
+/// Returns "added", "updated" or "unchanged". What it replaces goes to `losses`, since the file may be older.
 const char* import_entry(KnowledgeView& view, const ExchangedNames& names, const WrittenEntry& written,
-                         std::vector<KnowledgeEntry>& replaced) {
+                         std::vector<std::string>& losses) {
   KnowledgeEntry entry = view.draft(nullptr);
   if (!written.project.empty()) entry = {.project_id = names.id(written.project), .session_id = entry.session_id};
   entry.id = written.id;
@@ -161,7 +161,11 @@ const char* import_entry(KnowledgeView& view, const ExchangedNames& names, const
     if (says_nothing_of_evidence || !names.reaches(each.project_id)) entry.evidence.push_back(each);
   }
   if (entry.text == known->text && entry.evidence == known->evidence) return "unchanged";
-  if (entry.text != known->text) replaced.push_back(*known);
+  if (entry.text != known->text) losses.push_back(fmt::format("{} used to say: {}", known->id, known->text));
+  for (const Evidence& old : known->evidence) {
+    if (std::ranges::count(entry.evidence, old) > 0) continue;
+    losses.push_back(fmt::format("{} used to rest on {}", known->id, old.label(names.name(old.project_id))));
+  }
   view.store().revise(std::move(entry));
   return "updated";
 }
@@ -172,12 +176,17 @@ Reply import_markdown(Request& request, const std::string& file, std::string_vie
   const auto entries = knowledge_from_markdown(bytes);
   constexpr std::string_view form = "Each entry begins with \"## \", or is an item of a plain list.";
   if (entries.empty()) request.notice(fmt::format("{} has no entries. {}", file, form));
-  std::vector<KnowledgeEntry> replaced;
+  std::vector<std::string> losses;
+  std::map<std::string, std::size_t> line_of_id;
   std::map<std::string_view, std::size_t> counts;
   request.services().database.transaction([&] {
     for (const WrittenEntry& entry : entries) {
       try {
-        ++counts[import_entry(view, names, entry, replaced)];
+        if (!entry.id.empty() && !line_of_id.emplace(entry.id, entry.line).second) {
+          throw Error(ErrorKind::usage, fmt::format("it has the id of the entry at line {}", line_of_id[entry.id]),
+                      "Delete the copy's `<!-- banyan entry` line.");
+        }
+        ++counts[import_entry(view, names, entry, losses)];
       } catch (const Error& cause) {
         throw Error(cause.kind(), fmt::format("{}, entry at line {}: {}", file, entry.line, cause.what()),
                     std::string(trim("Nothing was imported. " + cause.hint())));
@@ -188,7 +197,7 @@ Reply import_markdown(Request& request, const std::string& file, std::string_vie
     if (entry.is_loose)
       request.notice(fmt::format("The text from line {} was taken as one entry. {}", entry.line, form));
   }
-  for (const KnowledgeEntry& old : replaced) request.notice(fmt::format("{} used to say: {}", old.id, old.text));
+  for (const std::string& loss : losses) request.notice(loss);
   return {fmt::format("{} added, {} updated, {} unchanged.\n", counts["added"], counts["updated"], counts["unchanged"]),
           json::object{{"added", counts["added"]}, {"updated", counts["updated"]}, {"unchanged", counts["unchanged"]}}};
 }

@@ -6,35 +6,16 @@
 #include <csignal>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/version.h"
 #include "cli/arguments.h"
+#include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/local_command.h"
 #include "cli/output.h"
 
 namespace banyan {
 namespace {
-
-using Commands = std::vector<const Operation*>;
-
-Commands all_commands() {
-  Commands commands;
-  for (const LocalCommand& local : local_commands()) commands.push_back(&local.declaration);
-  for (const Operation& operation : all_operations()) {
-    if (operation.door == Door::command) commands.push_back(&operation);
-  }
-  // Groups stay together, in the order of their first members.
-  const Commands declared = commands;
-  const auto group = [](const Operation* command) { return command->name.substr(0, command->name.find('.')); };
-  std::ranges::stable_sort(
-      commands, {}, [&](const Operation* command) { return std::ranges::find(declared, group(command), group); });
-  return commands;
-}
-
-const Operation* command_named(const Commands& commands, std::string_view name) {
-  const auto found = std::ranges::find(commands, name, &Operation::name);
-  return found != commands.end() ? *found : nullptr;
-}
 
 bool is_group(const Commands& commands, const std::string& word) {
   return std::ranges::any_of(commands, [&](const Operation* command) { return command->name.starts_with(word + "."); });
@@ -73,6 +54,10 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
 
 int find_and_execute(std::vector<std::string> arguments) {
   if (arguments == std::vector<std::string>{"--version"}) return print_reply({fmt::format("banyan {}", version())}, {});
+  if (!arguments.empty() && arguments.front() == "--complete") {
+    const auto candidates = complete_word({arguments.begin() + 1, arguments.end()});
+    return candidates.empty() ? 1 : print_reply({join(candidates, "\n")}, {});
+  }
   const Commands commands = all_commands();
   std::string name = take_word(arguments);
   if (name == "help") {

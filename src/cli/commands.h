@@ -15,6 +15,7 @@ LocalCommand mcp_command();
 LocalCommand tool_command();
 LocalCommand run_command();
 LocalCommand ui_command();
+LocalCommand reference_command();
 
 std::vector<LocalCommand> daemon_commands();
 

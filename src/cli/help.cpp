@@ -26,15 +26,18 @@ std::string placeholder(const Param& param) {
 
 std::string param_table(const std::vector<Param>& params) {
   std::vector<std::vector<std::string>> rows;
-  for (const Param& param : params) {
-    std::string form = param.letter != 0 ? fmt::format("-{}, ", param.letter) : "";
-    form += "--" + option_name(param) + (param.type == ParamType::flag ? "" : " " + placeholder(param));
-    rows.push_back({"  " + (param.positional ? placeholder(param) : form), std::string(param.help)});
-  }
+  rows.reserve(params.size());
+  for (const Param& param : params) rows.push_back({"  " + param_form(param), std::string(param.help)});
   return table(rows);
 }
 
 }  // namespace
+
+std::string param_form(const Param& param) {
+  if (param.positional) return placeholder(param);
+  return fmt::format("{}--{}{}", param.letter != 0 ? fmt::format("-{}, ", param.letter) : "", option_name(param),
+                     param.type == ParamType::flag ? "" : " " + placeholder(param));
+}
 
 std::string usage_line(const Operation& command) {
   std::string line = "banyan " + words_of(command);

@@ -7,6 +7,9 @@
 
 namespace banyan {
 
+/// As in "-m, --message MESSAGE".
+std::string param_form(const Param& param);
+
 /// As in "banyan project add [options] DIR".
 std::string usage_line(const Operation& command);
 

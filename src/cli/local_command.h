@@ -23,6 +23,13 @@ struct LocalCommand {
 
 const std::vector<LocalCommand>& local_commands();
 
+using Commands = std::vector<const Operation*>;
+
+/// The local ones and the daemon's, in the order in which help lists them.
+Commands all_commands();
+
+const Operation* command_named(const Commands& commands, std::string_view name);
+
 /// Notices go to stderr, and questions to the terminal if there is one.
 DaemonConnection::Listeners terminal_listeners();
 

@@ -1,5 +1,6 @@
 #include "daemon/daemon.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,6 +32,7 @@ namespace banyan {
 namespace {
 
 constexpr Timestamp idle_limit_ms = 30 * 60'000;
+constexpr std::size_t client_limit = 256;
 
 class Daemon {
  public:
@@ -50,6 +52,7 @@ class Daemon {
         services_{directories_, database_,   workspaces_,  sessions_, tables_,
                   symbols_,     text_index_, checkpoints_, teams_,    changes_},
         listener_(listen_at(control_socket(directories)), [this](const Fd& socket) {
+          if (comes_from_sandbox(socket)) return;
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
           last_active_ = now();
         }) {}
@@ -86,6 +89,11 @@ class Daemon {
   json::value control(const std::string& method, const json::value& params) {
     json::object answer{{"pid", getpid()}, {"version", version()}};
     if (method == "hello") {
+      // One that names no build has come to stop the daemon.
+      if (client_count() > client_limit && !string_at(params, "build").empty()) {
+        throw Error(ErrorKind::refused, fmt::format("the daemon has reached its limit of {} clients", client_limit),
+                    "End some chats, runs, MCP connections or pages. `banyan daemon stop` ends them all.");
+      }
       const bool same_build = string_at(params, "build") == build_;
       answer["same_build"] = same_build;
       answer["retiring"] = !same_build && client_count() == 1 && busy_sessions() == 0;

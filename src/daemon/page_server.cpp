@@ -7,13 +7,28 @@
 #include "os/socket.h"
 
 namespace banyan {
+namespace {
+
+/// A browser keeps drafts and the theme by port, so an earlier daemon's is tried first.
+Fd listen_at_usual_port(const fs::path& note) {
+  try {
+    return listen_on_loopback(std::stoi(read_file(note).value_or("")));
+  } catch (const std::exception&) {
+    Fd socket = listen_on_loopback(0);
+    replace_file(note, std::to_string(port_of(socket)));
+    return socket;
+  }
+}
+
+}  // namespace
 
 json::object PageServer::open(int port, Caller caller) {
   const std::lock_guard lock(mutex_);
   if (ending_.stop_requested()) throw Error(ErrorKind::failed, "the daemon is ending", "Try again.");
   if (port == 0 && !listeners_.empty()) port = listeners_.begin()->first;
   if (!listeners_.contains(port)) {
-    Fd socket = listen_on_loopback(port);
+    Fd socket =
+        port != 0 ? listen_on_loopback(port) : listen_at_usual_port(services_.directories.runtime / "page-port");
     port = port_of(socket);
     listeners_.try_emplace(port, std::move(socket), [this](const Fd& connection) {
       serve_http(connection, services_, keys_, ending_.get_token());

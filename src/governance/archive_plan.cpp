@@ -1,6 +1,7 @@
 #include "governance/archive_plan.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <yaml-cpp/yaml.h>
 
 #include "base/text.h"
@@ -91,6 +92,21 @@ void note_hidden_deltas(const OpenSpecFiles& files, const Proposal& proposal, Ar
   }
 }
 
+/// The tasks would all count as done, and the markers become part of a spec.
+void note_misread_files(const OpenSpecFiles& files, const Proposal& proposal, ArchivePlan& plan) {
+  static const RE2 list_item(R"((?m)^\s*(?:[-*+]|\d+[.)])\s)");
+  if (proposal.tasks.empty() && proposal.fault.empty() &&
+      RE2::PartialMatch(files.text(proposal.directory + "/tasks.md").value_or(""), list_item)) {
+    plan.obstacles.emplace_back("tasks.md has a list but no checkbox, so no task is known to be done");
+  }
+  static const RE2 conflict(R"((?ms)^<{7} .*^>{7} )");
+  for (const std::string& file : files.markdown_files(proposal.directory + "/specs")) {
+    if (!RE2::PartialMatch(files.text(fmt::format("{}/specs/{}", proposal.directory, file)).value_or(""), conflict))
+      continue;
+    plan.obstacles.push_back(fmt::format("specs/{} has the markers of a merge conflict", file));
+  }
+}
+
 }  // namespace
 
 ArchivePlan plan_archive(const Boundary& boundary, const Proposal& proposal) {
@@ -117,6 +133,7 @@ ArchivePlan plan_archive(const Boundary& boundary, const Proposal& proposal) {
                                                       proposal.owner.name, proposal.directory, file));
     }
   }
+  note_misread_files(files, proposal, plan);
   return plan;
 }
 

@@ -92,7 +92,13 @@ KnowledgeEntry Knowledge::add(KnowledgeEntry entry) {
   const SqlValue workspace = workspace_column(entry);
   database_.transaction([&] {
     if (auto twin = twin_of(entry)) {
-      if (!entry.evidence.empty()) twin->evidence = std::move(entry.evidence);
+      // A file that is named again is recorded anew.
+      std::erase_if(twin->evidence, [&](const Evidence& old) {
+        return std::ranges::any_of(entry.evidence, [&](const Evidence& each) {
+          return each.project_id == old.project_id && each.path == old.path;
+        });
+      });
+      std::ranges::move(entry.evidence, std::back_inserter(twin->evidence));
       entry = revise(std::move(*twin));
       return;
     }

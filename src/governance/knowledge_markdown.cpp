@@ -57,18 +57,23 @@ std::optional<std::string> list_item_in(std::string_view line) {
   return text_after(marker, line);
 }
 
-std::optional<std::string> evidence_named_in(std::string_view line) {
-  static const RE2 form(R"((?i)\s*(?:[-*] )?evidence:[ \t\x{A0}]+(?:`(.+)`|(\S+:\d+(?:-\d+)?))\s*)");
-  std::string quoted;
-  std::string bare;
-  return RE2::FullMatch(std::string(line), form, &quoted, &bare) ? std::optional(quoted + bare) : std::nullopt;
+/// None unless the whole line is a label and a list of places.
+std::vector<std::string> evidence_named_in(std::string_view line) {
+  static const RE2 label(R"((?i)\s*(?:[-*] )?[*_]{0,2}evidence[*_]{0,2}:[*_]{0,2}[ \t\x{A0}]+)");
+  static const RE2 place(R"((?:`(.+?)`|([^\s`]+:\d+(?:-\d+)?))(?:,? and |[,;][ \t\x{A0}]*|\.?\s*$))");
+  const auto list = text_after(label, line);
+  if (!list) return {};
+  std::vector<std::string> references;
+  re2::StringPiece rest(*list);
+  for (std::string quoted, bare; RE2::Consume(&rest, place, &quoted, &bare);) references.push_back(quoted + bare);
+  return rest.empty() ? references : std::vector<std::string>();
 }
 
 /// Whether a line of an entry's text needs a backslash before it, lest it be read as part of the format.
 bool looks_like_format(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of('\\'), line.size()));
   return title_in(line) || section_heading_in(line) || line.starts_with(banyan_comment) || CodeFence().take(line) ||
-         evidence_named_in(line);
+         !evidence_named_in(line).empty();
 }
 
 std::string entry_text_as_markdown(std::string_view text) {
@@ -103,9 +108,9 @@ class KnowledgeParser {
     if (const auto heading = section_heading_in(line)) return begin(Form::section, *heading);
     if (const auto title = title_in(line)) return begin(Form::title, *title);
     if (line.starts_with(banyan_comment)) return take_comment(std::string(trim(line)));
-    if (auto reference = evidence_named_in(line)) {
-      entry_.evidence.push_back({std::move(*reference)});
-      content_due_ = true;
+    if (auto references = evidence_named_in(line); !references.empty()) {
+      for (std::string& reference : references) entry_.evidence.push_back({std::move(reference)});
+      content_due_ = false;
       return;
     }
     if (form_ == Form::bullet || is_bare_title()) {
@@ -129,6 +134,8 @@ class KnowledgeParser {
   bool is_bare_title() const { return form_ == Form::title && !has_body_ && entry_.evidence.empty(); }
 
   void begin(Form form, std::string_view first_line) {
+    static const RE2 closing_rule(R"(\n\s*\n---\s*\z)");
+    if (entry_.id.empty()) RE2::Replace(&entry_.text, closing_rule, "");
     entry_.is_loose = form_ == Form::title;
     if (!is_bare_title()) entries_.push_back(std::move(entry_));
     entry_ = {.text = std::string(first_line), .line = line_};
@@ -156,9 +163,10 @@ class KnowledgeParser {
       throw Error(ErrorKind::refused, "the file is from a newer Banyan", "Upgrade Banyan.");
     }
     if (RE2::FullMatch(line, entry, &entry_.id, &entry_.created_at, &entry_.project)) return;
-    if (content_due_) {
+    if (!entry_.evidence.empty()) {
       Evidence& last = entry_.evidence.back().recorded;
-      if (RE2::FullMatch(line, lines, &last.copies, &last.above, &last.below, &last.file_size)) return;
+      content_due_ = RE2::FullMatch(line, lines, &last.copies, &last.above, &last.below, &last.file_size);
+      if (content_due_) return;
     }
     throw Error(ErrorKind::usage, fmt::format("the comment at line {} is not one that Banyan wrote", line_),
                 "Delete that line.");
@@ -193,7 +201,10 @@ std::vector<WrittenEntry> knowledge_from_markdown(std::string_view bytes) {
   const auto is_rule = [](std::string_view line) { return trim(line) == "---"; };
   if (!lines.empty() && is_rule(lines.front())) {
     const auto end = std::find_if(lines.begin() + 1, lines.end(), is_rule);
-    std::fill(lines.begin(), end == lines.end() ? lines.begin() + 1 : end + 1, "");
+    static const RE2 key(R"([\w-]+:(?:\s.*)?)");
+    const bool is_front_matter = end != lines.end() && RE2::FullMatch(std::string(lines[1]), key) &&
+                                 std::none_of(lines.begin(), end, section_heading_in);
+    std::fill(lines.begin(), is_front_matter ? end + 1 : lines.begin() + 1, "");
   }
   KnowledgeParser parser;
   for (const auto line : lines) parser.take(line);

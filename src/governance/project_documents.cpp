@@ -1,6 +1,7 @@
 #include "governance/project_documents.h"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 
@@ -37,7 +38,7 @@ class DocumentSearch {
     if (!is_folder || status->type != FileType::directory) return;
     for (const DirectoryEntry& entry : list_entries(location.open_directory())) {
       if (++seen_ > document_search_entries) return;
-      const bool wanted = for_specs_ ? entry.name == "spec.md" : entry.name.ends_with(".md");
+      const bool wanted = for_specs_ ? entry.name == "spec.md" : fnmatch("*.md", entry.name.c_str(), FNM_CASEFOLD) == 0;
       const bool folder = entry.type == FileType::directory;
       if (folder ? !is_git_name(entry.name) : wanted) visit(path + '/' + entry.name, folder);
     }
@@ -68,6 +69,7 @@ std::string document_summary(const Boundary& boundary, const ProjectDocument& do
   std::string_view opening;  // stands in for a title
   bool in_front_matter = false;
   bool in_comment = false;
+  bool in_code = false;
   bool in_purpose = false;
   for (const PageLine& each : page.lines) {
     std::string_view line = trim(without_bom(each.text));
@@ -75,7 +77,9 @@ std::string document_summary(const Boundary& boundary, const ProjectDocument& do
       in_front_matter = !in_front_matter;
       continue;
     }
-    if (in_front_matter || line.empty()) continue;
+    const bool is_fence = line.starts_with("```") || line.starts_with("~~~");
+    in_code = in_code != is_fence;
+    if (in_front_matter || in_code || is_fence || line.empty()) continue;
     if (in_comment || line.starts_with("<!--")) {
       in_comment = line.find("-->") == std::string_view::npos;
       continue;

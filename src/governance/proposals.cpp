@@ -21,15 +21,24 @@ constexpr std::size_t longest_proposal_summary = 240;
 /// Counts what OpenSpec counts: any list item with a box, even in a code fence. `[x](url)` is a link.
 std::vector<ProposalTask> parse_proposal_tasks(std::string_view text) {
   static const RE2 item(R"(\s*(?:[-*+]|[0-9]{1,9}[.)])\s*\[(\s*[^\]\s]?\s*)\](.*))");
+  static const RE2 own_block(R"(\s*(?:(?:[-*+]|[0-9]{1,9}[.)])\s|```|<!--))");
   std::vector<ProposalTask> tasks;
+  bool may_go_on = false;
   for (const std::string_view line : split(text, '\n')) {
     std::string box;
     std::string rest;
-    if (!RE2::FullMatch(with_plain_spaces(line), item, &box, &rest)) continue;
+    const std::string plain = with_plain_spaces(line);
+    if (!RE2::FullMatch(plain, item, &box, &rest)) {
+      re2::StringPiece start(plain);
+      may_go_on =
+          may_go_on && plain.find_first_of(" \t") == 0 && !trim(plain).empty() && !RE2::Consume(&start, own_block);
+      if (may_go_on) tasks.back().text.append(" ").append(trim(plain));
+      continue;
+    }
     const std::string_view mark = trim(box);
     const bool blank = mark.empty() && !box.empty();
-    if (!blank && (rest.starts_with('(') || rest.starts_with('['))) continue;
-    tasks.push_back({std::string(trim(rest)), mark == "x" || mark == "X"});
+    may_go_on = blank || !(rest.starts_with('(') || rest.starts_with('['));
+    if (may_go_on) tasks.push_back({std::string(trim(rest)), mark == "x" || mark == "X"});
   }
   return tasks;
 }

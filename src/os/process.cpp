@@ -17,6 +17,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "os/landlock.h"
 #include "os/memory_file.h"
 
 namespace banyan {
@@ -77,6 +78,7 @@ bool prepare_child(Launch& launch) {
   umask(launch.command.umask);
   launch.cwd_failed = chdir(launch.command.cwd.c_str()) != 0;
   if (launch.cwd_failed) return false;
+  if (launch.command.without_abstract_sockets && !leave_abstract_sockets()) return false;
 
   // Moved out of the way first, since one's source may be another's destination.
   const int first_spare = launch.fds.back().first + 1;
@@ -111,6 +113,12 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 }
 
 }  // namespace
+
+int pass_file(Command& command, std::string_view content) {
+  const int number = command.extra_fds.empty() ? 3 : command.extra_fds.rbegin()->first + 1;
+  command.extra_fds[number] = std::make_shared<const Fd>(memory_file(content));
+  return number;
+}
 
 Process::Process(const Command& command, const SpawnOptions& options) : options_(options) {
   const std::string& name = command.argv.at(0);

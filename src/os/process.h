@@ -20,7 +20,11 @@ struct Command {
   Environment env;
   mode_t umask = 022;
   std::map<int, std::shared_ptr<const Fd>> extra_fds;  // by their number in the child, from 3
+  bool without_abstract_sockets = false;               // those of other processes, where the kernel can tell them apart
 };
+
+/// Hands the command a file with this content, and returns its descriptor's number there.
+int pass_file(Command& command, std::string_view content);
 
 struct SpawnOptions {
   int in = -1;  // -1 stands for /dev/null

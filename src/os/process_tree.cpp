@@ -167,6 +167,14 @@ void ProcessTree::end(std::chrono::milliseconds grace) const {
   }
 }
 
+std::vector<pid_t> children_of(pid_t parent) {
+  std::vector<pid_t> children;
+  for (const ProcessStatus& process : processes_since(0)) {
+    if (process.parent == parent) children.push_back(process.pid);
+  }
+  return children;
+}
+
 TreeSweeper::TreeSweeper() {
   const std::string& mark = owner_mark();
   Pipe lifeline = make_pipe();

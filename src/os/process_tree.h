@@ -37,6 +37,9 @@ class ProcessTree {
   Process leader_;
 };
 
+/// Those that have not ended.
+std::vector<pid_t> children_of(pid_t parent);
+
 /// A second process that ends what is left of this one's trees once it has gone, by `kill -9` too. A sandbox does that
 /// by itself, but an unconfined command's children would live on. Make it before the first thread.
 class TreeSweeper {

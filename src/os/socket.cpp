@@ -11,6 +11,7 @@
 #include <cerrno>
 
 #include "base/error.h"
+#include "os/restrictions.h"
 
 namespace banyan {
 namespace {
@@ -65,6 +66,14 @@ std::pair<Fd, Fd> socket_pair() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw system_error("make a socket pair");
   return {Fd(ends[0]), Fd(ends[1])};
+}
+
+bool comes_from_sandbox(const Fd& connection) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  if (getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return true;
+  // A daemon that was itself started in a sandbox serves that sandbox.
+  return is_marked_as_confined(peer.pid) && !is_marked_as_confined(0);
 }
 
 Fd accept_from(const Fd& listener) {

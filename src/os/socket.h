@@ -20,4 +20,7 @@ Fd accept_from(const Fd& listener);
 
 std::pair<Fd, Fd> socket_pair();
 
+/// Whether the process that connected to a Unix socket runs under Landlock, which on older kernels hides no socket.
+bool comes_from_sandbox(const Fd& connection);
+
 }  // namespace banyan

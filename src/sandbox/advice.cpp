@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "sandbox/plan.h"
+#include "sandbox/backend.h"
+#include "sandbox/landlock_layout.h"
 
 namespace banyan {
 namespace {
@@ -33,7 +34,10 @@ std::vector<fs::path> paths_in(std::string_view line, const fs::path& cwd) {
 
 class Adviser {
  public:
-  explicit Adviser(const SandboxPolicy& policy) : policy_(policy), plan_(plan_sandbox(policy, policy.caller.env)) {}
+  explicit Adviser(const SandboxPolicy& policy)
+      : policy_(policy),
+        landlock_(sandbox_backend(policy).is_landlock()),
+        plan_(plan_sandbox(policy, policy.caller.env, landlock_)) {}
 
   std::vector<std::string> read(std::string_view output, const fs::path& cwd) && {
     check_services(output);
@@ -73,17 +77,21 @@ class Adviser {
   }
 
   void check_paths(std::string_view line, const fs::path& cwd) {
-    const bool denied = mentions(line, {"Read-only file system", "read-only file system", "EROFS"});
+    const bool forbidden = landlock_ && mentions(line, {"Permission denied", "permission denied", "EACCES"});
+    const bool denied = forbidden || mentions(line, {"Read-only file system", "read-only file system", "EROFS"});
     const bool missing = mentions(line, {"No such file", "no such file", "ENOENT", ": not found",
                                          "Directory nonexistent", "can't cd", "Cannot find"});
     if (!denied && !missing) return;
     const auto own = own_directories(policy_);
-    for (const fs::path& path : paths_in(line, cwd)) {
+    for (const fs::path& named : paths_in(line, cwd)) {
+      const fs::path path = landlock_ ? path_before_landlock(named, policy_) : named;
       if (std::ranges::any_of(own, [&](const fs::path& directory) { return is_within(path, directory); })) continue;
       const std::string quoted = printable(path.native());
       const Root* root = policy_.scope.owner(path);
       if (root != nullptr) {
         if (denied && !root->writable) say(fmt::format("The root {} is read-only in this session.", root->name));
+      } else if (forbidden && !is_shown(path)) {
+        suggest(quoted + " is outside the sandbox", fmt::format(R"(read = ["{0}"] or write = ["{0}"])", quoted));
       } else if (denied && !is_within(path, "/usr") && !is_within(path, "/etc") && !is_writable(path)) {
         suggest(quoted + " cannot be written in the sandbox", fmt::format(R"(write = ["{}"])", quoted));
       } else if (missing && is_left_out(path)) {
@@ -119,6 +127,7 @@ class Adviser {
   }
 
   const SandboxPolicy& policy_;
+  bool landlock_;
   SandboxPlan plan_;
   std::vector<std::string> advice_;
 };

@@ -35,11 +35,12 @@ bool is_partial_clone(const fs::path& packs) {
                              [](const fs::directory_entry& entry) { return entry.path().extension() == ".promisor"; });
 }
 
-void add_view(MountTable& table, const GitView& view) {
+void add_view(MountTable& table, const GitView& view, bool private_git) {
   table.protect(view.work_tree / ".git");
   if (view.private_dir.empty()) return table.add({MountKind::read, view.common_dir, view.common_dir, true});
   const MountKind access = view.writable ? MountKind::write : MountKind::read;
-  table.add({access, view.common_dir, view.private_dir, true});
+  table.add({access, view.common_dir, private_git ? view.private_dir : view.common_dir, true});
+  if (!private_git) return;
   for (const char* name : {"objects", "lfs"}) add_shared_part(table, view, name, access);
   for (const char* name : {"hooks", "info", "modules"}) add_shared_part(table, view, name, MountKind::read);
   add_shared_part(table, view, "worktrees", MountKind::sealed);
@@ -53,7 +54,7 @@ void add_view(MountTable& table, const GitView& view) {
 
 }  // namespace
 
-void add_direction(MountTable& table, const DirectionLayout& layout, const fs::path& home) {
+void add_direction(MountTable& table, const DirectionLayout& layout, const fs::path& home, bool private_git) {
   if (layout.directory.empty()) return;
   // Sealed, so that a write there fails instead of vanishing.
   if (!table.shows(layout.directory) || table.covering(layout.directory)->path != layout.directory) {
@@ -65,7 +66,7 @@ void add_direction(MountTable& table, const DirectionLayout& layout, const fs::p
   }
   for (const GitView& view : layout.views) {
     std::error_code gone;
-    if (fs::canonical(view.git_dir, gone) == view.git_dir && !gone) add_view(table, view);
+    if (fs::canonical(view.git_dir, gone) == view.git_dir && !gone) add_view(table, view, private_git);
   }
 }
 

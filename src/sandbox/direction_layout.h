@@ -28,6 +28,7 @@ struct DirectionLayout {
 };
 
 /// Hides the mainlines, shows the links that stand in for other roots, and mounts the private git directories.
-void add_direction(MountTable& table, const DirectionLayout& layout, const fs::path& home);
+/// Without `private_git`, the repositories' own are shown.
+void add_direction(MountTable& table, const DirectionLayout& layout, const fs::path& home, bool private_git);
 
 }  // namespace banyan

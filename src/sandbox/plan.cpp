@@ -33,8 +33,8 @@ fs::path granted_path(const std::string& typed, const std::string& key, const Sa
 
 class Planner {
  public:
-  Planner(const SandboxPolicy& policy, const Environment& env)
-      : policy_(policy), table_(writable_paths(policy)), own_(own_directories(policy)) {
+  Planner(const SandboxPolicy& policy, const Environment& env, bool for_landlock)
+      : policy_(policy), for_landlock_(for_landlock), table_(writable_paths(policy)), own_(own_directories(policy)) {
     plan_.env = env;
     plan_.network = policy.settings.flag("sandbox.network").value_or(true);
   }
@@ -46,14 +46,14 @@ class Planner {
     add_private_caches(table_, policy_, plan_.env);
     add_toolchains(table_, policy_.caller.home(), plan_.env);
     add_git_settings(table_, policy_.caller.home(), plan_.env);
-    add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()));
+    add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()), !for_landlock_);
     add_repositories(table_, policy_, plan_);
     for (const Grant& grant : policy_.grants) add_grant(grant);
     hide_own_directories();
     add_banyan();
     adapt_variables(table_, policy_.settings, plan_.env);
     plan_.mounts = table_.finish();
-    clear_mount_points(plan_.mounts, policy_.directories);
+    if (!for_landlock_) clear_mount_points(plan_.mounts, policy_.directories);
     return std::move(plan_);
   }
 
@@ -161,23 +161,16 @@ class Planner {
     return stands_in ? *parent / path.filename() : resolve_grant(path);
   }
 
-  /// Inside a directory that stands in for the real one, a name is no link even if the real one is.
-  std::optional<fs::path> mount_point(const fs::path& path) {
-    const auto parent = table_.resolve(path.parent_path());
-    const Mount* outer = parent ? table_.covering(*parent) : nullptr;
-    const bool in_stand_in = outer != nullptr && outer->kind == MountKind::write && !outer->shows_host();
-    return in_stand_in ? *parent / path.filename() : resolve_grant(path);
-  }
-
   void add_banyan() {
     table_.add({MountKind::scratch, "/run"});
-    table_.add({MountKind::read, confined_executable(policy_), own_executable()});
+    table_.add({MountKind::read, fs::path(confined_bin_directory) / "banyan", own_executable()});
     if (policy_.session_socket.empty()) return;
     table_.add({MountKind::read, confined_socket_directory, policy_.session_socket.parent_path()});
     plan_.env[session_socket_variable] = confined_socket_directory / policy_.session_socket.filename();
   }
 
   const SandboxPolicy& policy_;
+  bool for_landlock_;
   MountTable table_;
   std::vector<fs::path> own_;
   SandboxPlan plan_;
@@ -207,6 +200,8 @@ std::vector<fs::path> writable_paths(const SandboxPolicy& policy) {
   return paths;
 }
 
-SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env) { return Planner(policy, env).plan(); }
+SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env, bool for_landlock) {
+  return Planner(policy, env, for_landlock).plan();
+}
 
 }  // namespace banyan

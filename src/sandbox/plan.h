@@ -21,7 +21,7 @@ struct SandboxPlan {
 };
 
 /// Plans the sandbox of a command with this environment. Creates the private caches that it names.
-SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env);
+SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env, bool for_landlock);
 
 /// The canonical paths that the policy lets a session write, git directories aside.
 std::vector<fs::path> writable_paths(const SandboxPolicy& policy);

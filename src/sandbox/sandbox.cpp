@@ -1,14 +1,23 @@
 #include "sandbox/sandbox.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "sandbox/backend.h"
 #include "sandbox/bubblewrap.h"
+#include "sandbox/landlock_command.h"
 #include "sandbox/plan.h"
 #include "sandbox/toolchains.h"
 
 namespace banyan {
+namespace {
+
+bool shows_stand_ins(const SandboxPolicy& policy) { return policy.enabled && !sandbox_backend(policy).is_landlock(); }
+
+}  // namespace
 
 Command confine(Command command, const SandboxPolicy& policy) {
   command.env.erase(session_socket_variable);
@@ -18,13 +27,20 @@ Command confine(Command command, const SandboxPolicy& policy) {
     if (!policy.session_socket.empty()) command.env[session_socket_variable] = policy.session_socket;
     return command;
   }
-  const fs::path bwrap = require_bubblewrap(policy);
-  const SandboxPlan plan = plan_sandbox(policy, command.env);
-  return bubblewrap_command(bwrap, plan, std::move(command));
+  const SandboxBackend backend = sandbox_backend(policy);
+  const SandboxPlan plan = plan_sandbox(policy, command.env, backend.is_landlock());
+  if (!backend.is_landlock()) return bubblewrap_command(backend.bubblewrap, plan, std::move(command));
+  const fs::path scratch = new_scratch_directory(policy);
+  const LandlockLayout layout = lay_out_for_landlock(plan, scratch, own_directories(policy));
+  return landlock_command(layout, scratch, plan.network, std::move(command));
 }
 
 fs::path confined_executable(const SandboxPolicy& policy) {
-  return policy.enabled ? fs::path(confined_bin_directory) / "banyan" : own_executable();
+  return shows_stand_ins(policy) ? fs::path(confined_bin_directory) / "banyan" : own_executable();
+}
+
+fs::path confined_socket(const SandboxPolicy& policy, const fs::path& socket) {
+  return shows_stand_ins(policy) ? confined_socket_directory / socket.filename() : socket;
 }
 
 ProcessRunner confined_runner(SandboxPolicy policy) {
@@ -64,7 +80,16 @@ std::optional<fs::path> find_trusted_program(const std::string& name, const Envi
 
 std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy) {
   if (!policy.enabled) return {};
-  std::vector<std::string> warnings = plan_sandbox(policy, policy.caller.env).warnings;
+  const SandboxBackend backend = sandbox_backend(policy);
+  const SandboxPlan plan = plan_sandbox(policy, policy.caller.env, backend.is_landlock());
+  std::vector<std::string> warnings = plan.warnings;
+  if (backend.is_landlock()) {
+    warnings.push_back(
+        fmt::format("the sandbox is Landlock, since bubblewrap cannot run here (`banyan doctor` says why): {}",
+                    landlock_shortcomings()));
+    std::ranges::move(lay_out_for_landlock(plan, new_scratch_directory(policy), own_directories(policy)).warnings,
+                      std::back_inserter(warnings));
+  }
   std::ranges::sort(warnings);
   warnings.erase(std::unique(warnings.begin(), warnings.end()), warnings.end());
   return warnings;

@@ -44,6 +44,9 @@ Command confine(Command command, const SandboxPolicy& policy);
 /// The path of Banyan's own binary, as a confined process sees it.
 fs::path confined_executable(const SandboxPolicy& policy);
 
+/// The path of a session's socket, as a confined process sees it.
+fs::path confined_socket(const SandboxPolicy& policy, const fs::path& socket);
+
 /// Runs each command through `confine`, with its program found by `find_trusted_program`.
 ProcessRunner confined_runner(SandboxPolicy policy);
 

@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "prompt/mention.h"
-#include "sandbox/plan.h"
 #include "session/agent_files.h"
 #include "session/given_rules.h"
 #include "session/prompt.h"
@@ -25,11 +24,6 @@ std::chrono::seconds seconds_setting(const Settings& settings, const std::string
     throw Error(ErrorKind::failed, fmt::format("the setting {} must be from 1 to {} seconds", key, day));
   }
   return std::chrono::seconds(seconds);
-}
-
-fs::path confined_tool_socket(Session& session) {
-  const fs::path socket = session.tool_socket();
-  return session.record().sandboxed ? confined_socket_directory / socket.filename() : socket;
 }
 
 }  // namespace
@@ -85,9 +79,10 @@ bool Conversation::reaches_other_roots(const AgentProfile& profile) const {
 }
 
 void Conversation::open_agent_session(const std::stop_token& stop) {
+  const SandboxPolicy policy = visible_->sandbox_policy();
   AgentSessionSetup setup{.cwd = visible_->scope().primary().path,
-                          .banyan_executable = confined_executable(visible_->sandbox_policy()),
-                          .tool_socket = confined_tool_socket(*visible_)};
+                          .banyan_executable = confined_executable(policy),
+                          .tool_socket = confined_socket(policy, visible_->tool_socket())};
   if (client_->capabilities().additional_directories) {
     setup.additional_directories = additional_directories(visible_->scope());
   }

@@ -39,9 +39,11 @@ Turn::Turn(Session& session, const TurnStart& start) : session_(session), log_(s
         unseen({fmt::format("Checkpoints are disabled in this session, so its changes cannot be undone. "
                             "`banyan checkpoint enable -s {}` ends that.",
                             session.id())});
+    git_controls_.emplace(session_, false);
     return;
   }
   try {
+    git_controls_.emplace(session_, true);
     begin(start);
   } catch (const std::exception& cause) {
     throw CheckpointFailure(cause);
@@ -103,7 +105,14 @@ ChangeSummary Turn::finish() noexcept {
   std::vector<std::string> about_refs = unseen(direction_notices(session_));
   ChangeSummary summary = id_ == 0 ? ChangeSummary() : try_to_end();
   std::ranges::move(about_refs, std::back_inserter(summary.notices));
+  std::ranges::move(git_warnings(), std::back_inserter(summary.notices));
   return summary;
+}
+
+std::vector<std::string> Turn::git_warnings() const try {
+  return git_controls_ ? git_controls_->warnings_about(GitControls(session_, id_ != 0)) : std::vector<std::string>();
+} catch (const std::exception& cause) {
+  return {fmt::format("warning: git's settings and hooks could not be checked for changes: {}", cause.what())};
 }
 
 ChangeSummary Turn::try_to_end() {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "session/change_summary.h"
+#include "session/git_controls.h"
 #include "session/session.h"
 #include "session/turn_log.h"
 
@@ -44,6 +45,7 @@ class Turn {
 
  private:
   void begin(const TurnStart& start);
+  std::vector<std::string> git_warnings() const;
   ChangeSummary try_to_end();
   ChangeSummary end();
   std::vector<std::string> unseen(std::vector<std::string> notices);
@@ -55,6 +57,7 @@ class Turn {
   std::string first_;       // the checkpoint that it began with
   std::string superseded_;  // the last checkpoint of the turn that it joined
   std::vector<std::string> notices_;
+  std::optional<GitControls> git_controls_;
 };
 
 /// Stores the end of a turn at a saved checkpoint, and returns its changes.

@@ -32,6 +32,7 @@ std::span<const SettingKey> user_setting_keys() {
       {"sandbox.sockets", SettingType::list},
       {"sandbox.variables", SettingType::list},
       {"sandbox.network", SettingType::flag},
+      {"sandbox.landlock", SettingType::flag},
   });
   return keys;
 }

@@ -11,9 +11,27 @@
 namespace banyan {
 namespace {
 
+std::string remedy_for(int code) {
+  switch (code) {
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+      return "If that disk is full, free some space and try again.";
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+      return "It and its directory must be writable by you.";
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+      return "It is damaged, and your projects are not affected. After `banyan daemon stop`, put back a copy or rescue "
+             "it "
+             "with sqlite3's `.recover`.";
+    default:
+      return {};
+  }
+}
+
 Error store_error(const fs::path& file, const SQLite::Exception& cause) {
   return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause.what()),
-          cause.getErrorCode() == SQLITE_FULL ? "Free some space on that disk, and try again." : ""};
+          remedy_for(cause.getErrorCode())};
 }
 
 Row current_row(const SQLite::Statement& statement) {

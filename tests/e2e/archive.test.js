@@ -257,3 +257,16 @@ test("a spec that is edited between a kill and the next start keeps the edit", a
   });
   assert.ok(takenBack > 0);
 });
+
+test("tasks without checkboxes and conflict markers hold an archive up, and a wrapped task is read whole", (t) => {
+  const conflicted = ADD.replace("#### Scenario", "<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> main\n#### Scenario");
+  const { proposal } = shop(t, {
+    [USERS]: THREE,
+    ...change("plain", { users: ADD }, { "tasks.md": "1. Add the column\n" }),
+    ...change("marked", { users: conflicted }),
+    ...change("wrapped", { users: ADD }, { "tasks.md": "- [ ] 1.1 Update the caller in\n      web:a.txt\n" }),
+  });
+  assert.match(proposal.run("archive", "api/plain", "--yes").stderr, /tasks.md has a list but no checkbox/);
+  assert.match(proposal.run("archive", "api/marked", "--yes").stderr, /users.spec.md has the markers of a merge/);
+  assert.match(proposal.ok("show", "api/wrapped"), /"1.1 Update the caller in web:a.txt" names a file of web/);
+});

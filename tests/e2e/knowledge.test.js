@@ -193,8 +193,12 @@ test("Markdown written by hand is imported whole or not at all", (t) => {
 
   for (const [rest, message] of [
     ["## Bad\nEvidence: api:price.js:99\n", /line 2: api:price.js has 9 lines/],
-    ["## Bad\nEvidence: `far:a:1`\n```\nx\n```\n", /line 2: no project here is named far/],
+    [
+      "## Bad\nEvidence: `far:a:1`\n<!-- banyan lines 1 0 0 2 -->\n```\nx\n```\n",
+      /line 2: no project here is named far/,
+    ],
     [`## ${"x".repeat(4001)}\n`, /line 2: .*limit of 4000/],
+    ["<!-- banyan entry k-1 1 -->\n## Copy\n<!-- banyan entry k-1 1 -->\n", /line 3: .*id of the entry at line 1/],
     ["## Bad\n```\n", /line 2 has a code fence with no end/],
     ["<!-- banyan knowledge 2 -->\n", /newer Banyan/],
   ]) {
@@ -212,4 +216,34 @@ test("deleting a workspace warns of its knowledge, which can be exported with no
   assert.equal(status, 1);
   assert.match(stderr, /1 fact, will be deleted/);
   assert.match(knowledge.ok("export"), /## Prices are in cents[^]*`api:price.js:4`[^]*return cents/);
+});
+
+test("rules, code examples and each way to list evidence are read as they were meant", (t) => {
+  const { knowledge } = createKnowledge(t);
+  const places = () =>
+    knowledge.json("list").map(({ text, evidence }) => [text, ...evidence.map((each) => each.label)]);
+  const markdown = [
+    "---\n\n## First\n**Evidence:** `api:price.js:4`, `api:price.js:8`\n\n---\n",
+    "## Second\nEvidence: api:price.js:1 and api:price.js:3.\n```js\nexample();\n```\n",
+  ].join("\n");
+  knowledge.ok("import", `--markdown=${markdown}`);
+  assert.deepEqual(places(), [
+    ["Second\n```js\nexample();\n```", "api:price.js:1", "api:price.js:3"],
+    ["First", "api:price.js:4", "api:price.js:8"],
+  ]);
+  assert.deepEqual(knowledge.texts("list", "--suspect"), []);
+});
+
+test("evidence is not dropped without a word", (t) => {
+  const { world, knowledge } = createKnowledge(t);
+  world.write("web/cart.js", "total();\n");
+  knowledge.add("Prices are in cents", "api:price.js:4");
+  knowledge.ok("export", "-o", "old.md");
+  world.write("api/price.js", PRICE.replace("cents", "euros"));
+  knowledge.add("Prices are in cents", "web:cart.js:1");
+  assert.deepEqual(
+    knowledge.json("list")[0].evidence.map(({ state }) => state),
+    ["changed", "holds"],
+  );
+  assert.match(knowledge.run("import", "old.md").stderr, /used to rest on web:cart.js:1/);
 });

@@ -4,11 +4,8 @@ import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import test from "node:test";
-import { confined, confinedFails, confinedOk } from "./support/sandbox.js";
-import { createWorld } from "./support/world.js";
-
-const ABSENT = /No such file/;
-const READ_ONLY = /Read-only file system/;
+import { ABSENT, confined, confinedFails, confinedOk, READ_ONLY, underLandlock } from "./support/sandbox.js";
+import { banyanBin, createWorld } from "./support/world.js";
 
 function worldWithApp(t, options) {
   const world = createWorld(t, options);
@@ -25,6 +22,10 @@ async function listen(t, address) {
   return server;
 }
 
+function landlockVersion(world) {
+  return Number(world.exec("python3", ["-c", "import ctypes; print(ctypes.CDLL(None).syscall(444, 0, 0, 1))"]).stdout);
+}
+
 const connect = (address) => `node -e 'net.connect(${address}).on("connect", () => process.exit())'`;
 
 for (const parent of ["/var/tmp", "/tmp"]) {
@@ -39,36 +40,76 @@ for (const parent of ["/var/tmp", "/tmp"]) {
 
     confinedOk(world, `echo a > ${link}/a; echo b >> "${world.path("real/wéb site")}/a"; cat vendor/lib/a.txt`);
     assert.equal(world.read("web/a"), "a\nb\n");
-    confinedFails(world, "touch $PWD/vendor/lib/b", /Read-only file system[^]*root lib is read-only/);
-    confinedFails(world, "mv vendor moved", /busy/);
+    if (underLandlock) {
+      assert.match(confined(world, "true").stderr, /so commands can change \S+app.vendor.lib/);
+    } else {
+      confinedFails(world, "touch $PWD/vendor/lib/b", /Read-only file system[^]*root lib is read-only/);
+      confinedFails(world, "mv vendor moved", /busy/);
+    }
+    const docs = world.mkdir("docs", { "a.txt": "read-only\n" });
+    world.ok(["-w", "shop", "project", "add", docs, "--read-only"]);
+    assert.equal(confinedOk(world, `cat ${docs}/a.txt`), "read-only");
+    for (const verb of ["rm", "truncate -s 0", "tee"])
+      confinedFails(world, `${verb} ${docs}/a.txt`, /root docs is read-only/);
     confinedFails(world, "touch /usr/new", READ_ONLY);
     for (const path of ["../app-old", "~/.ssh", `${world.banyanHome}/run`]) confinedFails(world, `ls ${path}`, ABSENT);
   });
 }
 
-test("a process has no capabilities and sees only its own processes", (t) => {
+test("a process has no capabilities, and no hold on processes outside", (t) => {
   const world = worldWithApp(t);
-  assert.match(confinedOk(world, "cat /proc/self/status"), /CapEff:\s+0+\nCapBnd:\s+0+\n[^]*NoNewPrivs:\s+1/);
-  confinedFails(world, `ls /proc/${process.pid}`, ABSENT);
+  assert.match(confinedOk(world, "cat /proc/self/status"), /CapPrm:\s+0+\nCapEff:\s+0+\n[^]*NoNewPrivs:\s+1/);
+  confinedFails(world, `cat /proc/${process.pid}/environ`, ABSENT);
+  if (!underLandlock || landlockVersion(world) >= 6) {
+    confinedFails(world, `kill -0 ${process.pid}`, /No such process|not permitted/);
+  }
   assert.equal(confinedOk(world, "cat /etc/shadow 2>/dev/null || true"), "");
+});
+
+test("abstract sockets outside are out of reach where the kernel allows, and those inside work", async (t) => {
+  const world = worldWithApp(t);
+  if (landlockVersion(world) < 6) return t.skip("it takes Linux 6.12");
+  const name = `banyan-test-${process.pid}`;
+  await listen(t, `\0${name}`);
+  assert.equal(world.exec("sh", ["-c", connect(`"\\0${name}"`)]).status, 0);
+  confinedFails(world, connect(`"\\0${name}"`), /EPERM/);
+  confinedOk(
+    world,
+    `node -e 'const at = "\\0${name}-inner"; net.createServer(() => process.exit()).listen(at, () => net.connect(at))'`,
+  );
+});
+
+test("the daemon serves no process that Landlock confines, even if its socket is in reach", (t) => {
+  const world = worldWithApp(t);
+  world.ok(["workspace", "list"]);
+  const marked = world.exec("prlimit", ["--locks=0:0", banyanBin, "workspace", "create", "shop", "app"]);
+  assert.equal(marked.status, 1);
+  assert.deepEqual(world.json(["workspace", "list"]).workspaces, []);
+  if (underLandlock) assert.equal(confinedOk(world, "ulimit -Hx"), "0");
 });
 
 test("-w DIR widens the sandbox, and -w / does not", (t) => {
   const world = worldWithApp(t);
-  confinedOk(world, "echo more >> ../app-old/secret.txt", { flags: ["-w", world.dir] });
+  const flags = ["-w", world.dir];
+  confinedOk(world, "echo more >> ../app-old/secret.txt", { flags });
   assert.equal(world.read("app-old/secret.txt"), "secretmore\n");
-  assert.equal(confinedOk(world, `find ${world.banyanHome} -mindepth 2`, { flags: ["-w", world.dir] }), "");
+  confinedFails(world, `cat ${world.banyanHome}/data/banyan.db`, ABSENT, { flags });
+  if (!underLandlock) assert.equal(confinedOk(world, `find ${world.banyanHome} -mindepth 2`, { flags }), "");
   confinedFails(world, "ls ../app-old", ABSENT, { flags: ["-w", "/"] });
 });
 
-test("launched in HOME, Banyan's own directories are empty and cannot be replaced", (t) => {
+test("launched in HOME, Banyan's own directories cannot be read or replaced", (t) => {
   const world = createWorld(t);
   delete world.env.BANYAN_HOME;
   const options = { cwd: "home" };
-  assert.equal(confinedOk(world, "touch made; find .config/banyan .local/share/banyan -mindepth 1", options), "");
-  assert.ok(world.exists("home/made"));
+  world.mkdir("home/notes");
+  confinedOk(world, "touch notes/made", options);
+  assert.ok(world.exists("home/notes/made"));
+  confinedFails(world, "cat .local/share/banyan/banyan.db", ABSENT, options);
   confinedFails(world, "touch .config/banyan/config.toml", READ_ONLY, options);
-  confinedFails(world, "mv .config moved", /busy/, options);
+  confinedFails(world, "mv .config moved", READ_ONLY, options);
+  if (underLandlock) confinedFails(world, "touch made", /holds Banyan's own files, so nothing can be created/, options);
+  else assert.equal(confinedOk(world, "touch made; find .config/banyan .local/share/banyan -mindepth 1", options), "");
 });
 
 test("the environment arrives whole, and stays out of bubblewrap's own", (t) => {
@@ -94,7 +135,11 @@ test("a link that a session can write brings nothing in", (t) => {
   world.prependPath(world.path("app/bin"));
   world.prependPath(world.symlink("../app-old", "app/tools"));
   world.configure(`[sandbox]\nread = ["${world.path("app/tools")}"]`);
-  confinedFails(world, "cat ../app-old/secret.txt", /a link that a session can change[^]*No such file/);
+  confinedFails(
+    world,
+    "cat ../app-old/secret.txt",
+    /a link that a session can change[^]*(No such file|Permission denied)/,
+  );
 });
 
 test("the network is open unless switched off", async (t) => {
@@ -104,7 +149,7 @@ test("the network is open unless switched off", async (t) => {
   confinedOk(world, `${script}; getent hosts localhost; test -s /etc/ssl/certs/ca-certificates.crt`);
   assert.equal(confinedOk(world, "cat /etc/resolv.conf"), world.read("/etc/resolv.conf").replace(/\n$/, ""));
   world.configure("[sandbox]\nnetwork = false");
-  confinedFails(world, script, /ECONNREFUSED[^]*network = true/);
+  confinedFails(world, script, /(ECONNREFUSED|ENETUNREACH)[^]*network = true/);
 });
 
 test("a failure names the grant that helps, and the grant holds for its workspace alone", (t) => {
@@ -133,6 +178,8 @@ test("sockets, and the variables that name them, are there only when granted", a
   const refusal = "echo 'git@host: Permission denied (publickey).' >&2; false";
   confinedFails(world, refusal, /variables = \["SSH_AUTH_SOCK"\]/, { env });
 
+  if (!underLandlock || landlockVersion(world) >= 9) confinedFails(world, connect(`"${docker}"`), /ENOENT|EACCES/);
+
   world.configure(`[sandbox]\nvariables = ["SSH_AUTH_SOCK", "MODE=a=b"]\nsockets = ["${docker}"]`);
   const script = `${connect("process.env.SSH_AUTH_SOCK")}; ${connect(`"${docker}"`)}; echo $DOCKER_HOST $MODE`;
   assert.equal(confinedOk(world, script, { env }), `${env.DOCKER_HOST} a=b`);
@@ -148,7 +195,12 @@ test("a grant that cannot be honoured is stated", (t) => {
 
 test("doctor reports on each part, and fails on broken settings", (t) => {
   const world = createWorld(t);
-  assert.match(world.ok(["doctor"]), /sandbox +ok +bubblewrap[^]*git +ok +git version[^]*agent claude/);
+  const report = world.ok(["doctor"]);
+  assert.match(
+    report,
+    underLandlock ? /sandbox +ok +Landlock.*\n.*cannot protect git's hooks/ : /sandbox +ok +bubblewrap/,
+  );
+  assert.match(report, /git +ok +git version[^]*agent claude/);
   world.configure("[sandbox]\nnetwrok = false");
   const { status, stdout } = world.run(["doctor"]);
   assert.equal(status, 1);

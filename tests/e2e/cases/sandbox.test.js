@@ -4,11 +4,10 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import test from "node:test";
-import { confinedFails, confinedOk } from "../support/sandbox.js";
+import { confined, confinedFails, confinedOk, needsMounts, READ_ONLY, underLandlock } from "../support/sandbox.js";
 import { banyanBin, createWorld } from "../support/world.js";
 
 const COMMIT = "echo new > new.txt; git add -A; git commit -qm Inside";
-const READ_ONLY = /Read-only file system|Device or resource busy/;
 
 function addSubmodule(world) {
   world.repo("app");
@@ -54,6 +53,10 @@ for (const [name, build] of Object.entries(LAYOUTS)) {
     assert.equal(world.git(tree, "log", "-1", "--format=%an: %s"), "Test User: Inside");
     assert.doesNotMatch(world.git(tree, "show", "--name-status", "--format="), /^D/m);
 
+    if (underLandlock) {
+      const { stderr } = confined(world, inTree("git config core.pager less"), { cwd });
+      return assert.match(stderr, /cannot protect git's hooks and config[^]*new or changed: \S+config\./);
+    }
     for (const script of [
       'touch "$(git rev-parse --git-path hooks)/pre-commit"',
       "git config core.pager less",
@@ -64,14 +67,14 @@ for (const [name, build] of Object.entries(LAYOUTS)) {
   });
 }
 
-test("hooks stay read-only while a repository is broken", (t) => {
+test("hooks stay read-only while a repository is broken", needsMounts, (t) => {
   const world = createWorld(t);
   addSubmodule(world);
   confinedOk(world, "rm .git/HEAD .git/modules/libs/lib/HEAD");
   for (const dir of [".git", ".git/modules/libs/lib"]) confinedFails(world, `touch ${dir}/hooks/pre-commit`, READ_ONLY);
 });
 
-test("the packs that checkpoints may link are read-only, and git works around them", (t) => {
+test("the packs that checkpoints may link are read-only, and git works around them", needsMounts, (t) => {
   const world = createWorld(t);
   world.git(world.repo("app", { "large.txt": randomBytes(400_000).toString("base64") }), "gc", "-q");
   const packs = ".git/objects/pack";
@@ -104,7 +107,7 @@ test("git fetches from another root", (t) => {
   assert.equal(world.git("app", "rev-parse", "theirs"), world.git(other, "rev-parse", "HEAD"));
 });
 
-test("a worktree that is out of sight is not pruned", (t) => {
+test("a worktree that is out of sight is not pruned", needsMounts, (t) => {
   const world = createWorld(t);
   world.git(world.repo("app"), "worktree", "add", "-q", "../other");
   world.write("other/staged.txt", "work\n");
@@ -133,7 +136,7 @@ test("a .git file or a commondir that names another repository does not bring it
   world.write("app/linked/.git", `gitdir: ${other}/.git/worktrees/linked\n`);
   world.write(`${world.repo("app/common")}/.git/commondir`, `${other}/.git\n`);
   world.symlink(`${other}/.git`, "app/link/.git");
-  confinedFails(world, `cat ${other}/.git/HEAD`, /git will not work in .*plain[^]*No such file/);
+  confinedFails(world, `cat ${other}/.git/HEAD`, /git will not work in .*plain[^]*(No such file|Permission denied)/);
 });
 
 test("npm installs a package, and its cache is private and lasts", (t) => {
@@ -188,8 +191,8 @@ test("cargo builds, without the user's token", (t) => {
 test("mktemp works in a private /tmp, whatever TMPDIR says", (t) => {
   const world = createWorld(t);
   world.mkdir("app");
-  const file = confinedOk(world, 'test -z "$(ls -A /tmp)"; mktemp', { env: { TMPDIR: world.mkdir("elsewhere") } });
-  assert.match(file, /^\/tmp\//);
+  const file = confinedOk(world, 'test -z "$(ls -A "$TMPDIR")"; mktemp', { env: { TMPDIR: world.mkdir("elsewhere") } });
+  assert.ok(file.startsWith(underLandlock ? world.banyanHome : "/tmp/"), file);
   assert.ok(!fs.existsSync(file));
 });
 
@@ -233,11 +236,16 @@ function runRestricted(world, restriction, args) {
 }
 
 for (const [name, restriction, cause] of [
-  ["user namespaces are forbidden", ["--disable-userns"], /user namespaces/],
+  [
+    "user namespaces are forbidden and Landlock is not wanted",
+    ["--disable-userns"],
+    /user namespaces.*landlock is false/,
+  ],
   ["bubblewrap is missing", ["--ro-bind", "/dev/null", "/usr/bin/bwrap"], /not installed[^]*apt install bubblewrap/],
 ]) {
-  test(`nothing runs unconfined when ${name}, unless asked`, (t) => {
+  test(`nothing runs unconfined when ${name}, unless asked`, needsMounts, (t) => {
     const world = createWorld(t);
+    world.configure("[sandbox]\nlandlock = false");
     world.mkdir("app");
     for (const args of [
       ["run", "--", "touch", "ran"],

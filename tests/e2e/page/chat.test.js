@@ -90,8 +90,12 @@ test("a chat changes two projects, warns of a changed workspace, and its turn is
   assert.equal(world.read("api/src/user.ts"), USER);
   assert.equal(world.read("web/src/profile.js"), FILES.web["src/profile.js"]);
 
-  await button(page, "Fork").click();
+  await send(page, "/add-dir /no/such/folder");
+  await page.getByRole("region", { name: "Notices" }).getByText("/no/such/folder").waitFor();
+  await eventually(async () => (await promptBox(page).inputValue()) === "/add-dir /no/such/folder");
+  await send(page, "/fork Now billing too");
   await button(page, "Scope: 3 roots").waitFor();
+  assert.equal(await promptBox(page).inputValue(), "Now billing too");
   await transcript(page).getByText(REQUEST).waitFor();
 });
 

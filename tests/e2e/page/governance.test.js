@@ -222,3 +222,17 @@ test("the overview leads to each project's work, specs are readable, and a missi
   await card("billing").getByText("Missing", { exact: true }).waitFor();
   await checkScreen(page, "overview-partial");
 });
+
+test("what is written in a dialog outlasts Escape, and a change from elsewhere is shown before it is replaced", async (t) => {
+  const { world, banyan } = createGovernedShop(t);
+  const { id } = banyan("knowledge", "add", "Prices are in cents");
+  const page = await openPage(t, world, { view: `/knowledge?id=${id}` });
+  const { details, dialog } = partsOf(page);
+  await details.getByRole("button", { name: /^Edit/ }).click();
+  await dialog.getByLabel("Fact").fill("Prices are in euros");
+  await page.keyboard.press("Escape");
+  await sees(dialog, "Cancel discards what you wrote.");
+  banyan("knowledge", "update", id, "--text", "Prices are in pence");
+  await sees(dialog, /written meanwhile:\s+Prices are in pence/);
+  assert.equal(await dialog.getByLabel("Fact").inputValue(), "Prices are in euros");
+});

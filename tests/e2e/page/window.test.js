@@ -67,7 +67,7 @@ test("the page says when its daemon has ended, and when its key has", async (t) 
   await page.getByRole("alert").getByText("The connection is lost").waitFor();
   await checkScreen(page, "connection-lost");
 
-  const address = world.ok(["ui", "-w", "shop", "--no-open", "--port", new URL(page.url()).port]).trim();
+  const address = world.ok(["ui", "-w", "shop", "--no-open"]).trim();
   await page.getByText("This page needs a key").waitFor();
   await checkScreen(page, "locked");
   await page.goto(address);

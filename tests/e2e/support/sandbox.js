@@ -1,6 +1,15 @@
 // Shell scripts in the sandbox, through `banyan run`.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
+
+/** So it is under scripts/without-namespaces. */
+export const underLandlock = spawnSync("unshare", ["--user", "true"]).status !== 0;
+export const ABSENT = underLandlock ? /No such file|Permission denied/ : /No such file/;
+export const READ_ONLY = underLandlock ? /Permission denied/ : /Read-only file system|Device or resource busy/;
+
+/** A test's options, for what docs/sandbox.md says that Landlock cannot do. */
+export const needsMounts = { skip: underLandlock && "Landlock cannot protect this" };
 
 /** Returns {status, stdout, stderr}. Runs in `app` unless `cwd` says otherwise; `flags` are Banyan's options. */
 export function confined(world, script, { flags = [], ...options } = {}) {

@@ -16,7 +16,7 @@ export interface Draft {
   sentAfter: number;
 }
 
-/** What the slash commands of a session do with their argument. */
+/** What the slash commands of a session do with their argument. One that gives false stays in the box. */
 export type Commands = Record<string, (argument: string) => unknown>;
 
 interface ComposerProps {
@@ -64,7 +64,8 @@ export function Composer({
       setRefusal(new Error(`Type a space after /${name}, and choose one.`));
     } else if (selector || (commands && Object.hasOwn(commands, name))) {
       setDraft(NO_DRAFT);
-      await (selector ? chat.choose({ [selector]: argument }) : commands?.[name]?.(argument));
+      const done = await (selector ? chat.choose({ [selector]: argument }) : commands?.[name]?.(argument));
+      if (done === false) setDraft({ text });
     } else {
       const controls = chat.controls ?? (await chat.startAgent());
       if (controls?.commands.some(({ id }) => id === name)) return false;

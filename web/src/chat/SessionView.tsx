@@ -33,13 +33,19 @@ function WhoPrompts({ member }: { member: boolean }): ReactNode {
   );
 }
 
+function refuse(reason: string): false {
+  toast(reason);
+  return false;
+}
+
 function SessionComposer({ chat, fork, transcript }: { chat: Chat; fork: Fork; transcript: Transcript }): ReactNode {
   const { id, stale } = useSession();
   const [undoing, setUndoing] = useState(false);
   const commands: Commands = {
-    undo: () => setUndoing(true),
-    fork: () => fork.run(),
-    "add-dir": (directory) => (directory ? fork.run(directory) : toast("Name a folder, as in `/add-dir ~/src/docs`.")),
+    undo: (rest) => (rest ? refuse("`/undo` takes no more words.") : setUndoing(true)),
+    fork: (rest) => fork.run({ draft: rest }),
+    "add-dir": (directory) =>
+      directory ? fork.run({ directory }) : refuse("Name a folder, as in `/add-dir ~/src/docs`."),
   };
   const last = transcript.rows?.findLast(({ type }) => type === "prompt");
   return (

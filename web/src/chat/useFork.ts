@@ -7,8 +7,8 @@ import { useSession } from "./session";
 import type { ChatState } from "./useChat";
 
 export interface Fork {
-  /** Goes on in a fork, with the draft and the choices, and with `directory` as one more root. */
-  run: (directory?: string) => Promise<void>;
+  /** Goes on in a fork, with the draft and the choices, and with `directory` as one more root. False if it failed. */
+  run: (changes?: { directory?: string; draft?: string }) => Promise<boolean>;
   pending: boolean;
 }
 
@@ -30,11 +30,13 @@ export function useFork({ direction_removed }: ChatState): Fork {
 
   return {
     pending,
-    async run(directory) {
+    async run({ directory, draft } = {}) {
       const fork = await make(directory ? [directory] : undefined);
-      if (!fork) return;
+      if (!fork) return false;
       for (const part of ["draft", "choices"]) keep(`${part}.${fork}`, kept(`${part}.${id}`));
+      if (draft) keep(`draft.${fork}`, { text: draft });
       navigate(paths.session(fork));
+      return true;
     },
   };
 }

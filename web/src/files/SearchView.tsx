@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation, useSearchParams } from "wouter";
 import { paths, withQuery } from "../paths";
 import { DirectionPicker } from "../shell/DirectionPicker";
+import { MissingProjects } from "../shell/MissingProjects";
 import { IconButton } from "../ui/Button";
 import { Callout, Empty, Failure, Loading } from "../ui/Status";
 import { View } from "../ui/View";
@@ -95,6 +96,7 @@ export function SearchView(): ReactNode {
         </div>
         <div className="search-remarks stack">
           <Failure error={found.error} />
+          <MissingProjects />
           {omissions.length > 0 && <Callout tone="warning">{omissions.join("\n")}</Callout>}
         </div>
         {text === "" && (

@@ -8,6 +8,7 @@ import { paths } from "../paths";
 import { Button } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
 import { Badge, Callout, Message } from "../ui/Status";
+import { toast } from "../ui/Toasts";
 import { Time } from "../ui/View";
 
 interface IntendedProposal {
@@ -95,9 +96,14 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
   const { run, pending } = useAction();
   const [location] = useLocation();
   const { icon: Icon, approve, reject } = KINDS[item.kind];
-  const answer = (approved: boolean, always?: boolean) => () =>
-    void (onAnswer?.(approved) ?? run(approved ? "inbox.approve" : "inbox.reject", { id: item.id, always }));
   const session = item.session && item.workspace_id && paths.session(item.session);
+  const link = session ? { label: "Go on in the chat", href: paths.workspace(item.workspace_id!, session) } : undefined;
+  // The link takes the place of the command that a terminal is given.
+  const onNotice = (text: string): void => toast(text.replace(/: banyan chat .*/, "."), "neutral", link);
+  const answer = (approved: boolean, always?: boolean) => () =>
+    void (
+      onAnswer?.(approved) ?? run(approved ? "inbox.approve" : "inbox.reject", { id: item.id, always }, { onNotice })
+    );
   return (
     <article className="inbox-card panel stack" aria-label={item.title} tabIndex={-1}>
       <header className="row">

@@ -1,7 +1,7 @@
-import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { Action } from "../daemon/actions";
 import { Button } from "./Button";
-import { Failure } from "./Status";
+import { Callout, Failure } from "./Status";
 
 /** The browser's own modal dialog, open for as long as it is rendered. Escape closes it. */
 export function Modal({
@@ -34,10 +34,25 @@ interface DialogProps {
 }
 
 export function Dialog({ title, onClose, submit, action, buttons, wide, children }: DialogProps): ReactNode {
+  const [written, setWritten] = useState(false);
+  const [warned, setWarned] = useState(false);
+  useEffect(() => {
+    const ask = (event: Event): void => void (written && event.preventDefault());
+    addEventListener("beforeunload", ask);
+    return () => removeEventListener("beforeunload", ask);
+  }, [written]);
+
+  function keepWritten(event: KeyboardEvent): void {
+    if (event.key !== "Escape" || !written) return;
+    event.preventDefault();
+    setWarned(true);
+  }
+
   return (
-    <Modal className={wide ? "dialog wide" : "dialog"} aria-label={title} onClose={onClose}>
+    <Modal className={wide ? "dialog wide" : "dialog"} aria-label={title} onClose={onClose} onKeyDown={keepWritten}>
       <form
         className="stack"
+        onInput={({ target }) => target instanceof HTMLTextAreaElement && setWritten(true)}
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
@@ -50,7 +65,7 @@ export function Dialog({ title, onClose, submit, action, buttons, wide, children
         <Failure error={action?.error} />
         <footer className="row">
           <span className="grow clip muted" role="status">
-            {action?.progress}
+            {action?.progress || (warned && "Cancel discards what you wrote.")}
           </span>
           <Button onClick={onClose}>{submit && !action?.pending ? "Cancel" : "Close"}</Button>
           {buttons}
@@ -80,6 +95,12 @@ export function Field({ label, help, children }: { label: string; help?: string;
       {help && <span className="muted small">{help}</span>}
     </div>
   );
+}
+
+/** For a field that edits `text`: shows what another client has made of it since the dialog opened. */
+export function ChangedMeanwhile({ text }: { text?: string }): ReactNode {
+  const [opened] = useState(text);
+  return text !== opened && <Callout tone="warning">{`Saving replaces what was written meanwhile:\n${text}`}</Callout>;
 }
 
 export function Checkbox({ label, ...rest }: { label: string } & ComponentProps<"input">): ReactNode {

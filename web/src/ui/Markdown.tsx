@@ -25,14 +25,31 @@ const COMPONENTS: Components = {
     <code>{typeof children === "string" ? highlight(children, className.replace("language-", "")) : children}</code>
   ),
 };
-const PLUGINS = [remarkGfm];
+
+interface MarkdownNode {
+  type: string;
+  value?: string;
+  children?: MarkdownNode[];
+  data?: object;
+}
+
+/** They are not hidden, since an agent reads them and a person must be able to. */
+function muteComments(node: MarkdownNode): void {
+  node.children?.forEach(muteComments);
+  if (node.type !== "html" || !node.value?.startsWith("<!--")) return;
+  const children = [{ type: "text", value: node.value.replace(/^<!--\s*|\s*-->$/g, "") }];
+  Object.assign(node, { type: "emphasis", children, data: { hProperties: { className: "muted" } } });
+}
+
+const PLUGINS = [remarkGfm, () => muteComments];
+const FRONT_MATTER = /^---\n([\w-]+:[^]*?)\n---\n/;
 
 /** HTML in the text is shown as text. */
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-        {text}
+        {text.replace(FRONT_MATTER, "~~~yaml\n$1\n~~~\n")}
       </ReactMarkdown>
     </div>
   );

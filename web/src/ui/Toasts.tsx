@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { IconButton } from "./Button";
 import { Callout, failureText, Message, type Tone } from "./Status";
 import { createStore } from "./store";
@@ -7,6 +8,7 @@ import { createStore } from "./store";
 interface Toast {
   text: string;
   tone: Tone;
+  link?: { label: string; href: string };
 }
 
 const SHOWN_MS = 6000;
@@ -15,11 +17,15 @@ const toasts = createStore<Toast[]>([]);
 
 const dismiss = (gone: Toast): void => toasts.update((all) => all.filter((other) => other !== gone));
 
-/** A warning or a failure stays until it is dismissed. */
-export function toast(text: string, tone: Tone = /^warning: /m.test(text) ? "warning" : "neutral"): void {
-  const added = { text, tone };
+/** A warning, a failure or one with a link stays until it is dismissed. */
+export function toast(
+  text: string,
+  tone: Tone = /^warning: /m.test(text) ? "warning" : "neutral",
+  link?: Toast["link"],
+): void {
+  const added = { text, tone, link };
   toasts.update((all) => [...all.filter((other) => other.text !== text), added].slice(-MOST_SHOWN));
-  if (tone !== "warning" && tone !== "danger") setTimeout(() => dismiss(added), SHOWN_MS);
+  if (tone !== "warning" && tone !== "danger" && !link) setTimeout(() => dismiss(added), SHOWN_MS);
 }
 
 export const toastFailure = (error: Error): void => toast(failureText(error), "danger");
@@ -33,7 +39,12 @@ export function Toasts(): ReactNode {
           tone={shown.tone}
           actions={<IconButton label="Dismiss" icon={X} onClick={() => dismiss(shown)} />}
         >
-          <Message text={shown.text.replace(/^warning: /gm, "")} />
+          <Message text={shown.text.replace(/^warning: /gm, "")} />{" "}
+          {shown.link && (
+            <Link className="link" href={shown.link.href} onClick={() => dismiss(shown)}>
+              {shown.link.label}
+            </Link>
+          )}
         </Callout>
       ))}
     </section>

@@ -59,7 +59,7 @@ function Reading({ entry }: { entry: Entry }): ReactNode {
         <IconButton label="Edit" icon={Pencil} aria-keyshortcuts="e" onClick={edit} />
         <IconButton label="Delete" icon={Trash2} onClick={() => void forget()} />
       </header>
-      <Markdown text={text} />
+      <Markdown text={text.replace("\n", "\n\n")} />
       {entry.suspect && (
         <div className="stack">
           <Callout tone="warning" actions={stillTrue}>

@@ -2,9 +2,10 @@ import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../../daemon/actions";
 import { MAINLINE } from "../../daemon/listings";
+import { useData } from "../../daemon/queries";
 import { useWorkspace } from "../../daemon/workspace";
 import { paths } from "../../paths";
-import { Dialog, Field, textOf } from "../../ui/Dialog";
+import { ChangedMeanwhile, Dialog, Field, textOf } from "../../ui/Dialog";
 import type { Entry } from "./entry";
 
 /** Edits `entry`, or adds one. Evidence that was not touched stays as recorded, and so does a suspect mark. */
@@ -20,6 +21,7 @@ export function EntryDialog({
   const { projects } = useWorkspace();
   const [, navigate] = useLocation();
   const action = useAction();
+  const stored = useData<Entry>("knowledge.show", { id: entry?.id }, { enabled: Boolean(entry) }).data ?? entry;
   const [text, setText] = useState<string>();
   const [references, setReferences] = useState<string>();
 
@@ -50,6 +52,7 @@ export function EntryDialog({
       <Field label="Fact">
         <textarea required rows={5} defaultValue={entry?.text} onChange={({ target }) => setText(target.value)} />
       </Field>
+      <ChangedMeanwhile text={stored?.text} />
       <Field label="Evidence, one place a line" help={help}>
         <textarea
           className="mono"

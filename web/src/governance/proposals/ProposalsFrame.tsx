@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useData } from "../../daemon/queries";
 import { InboxCard, type InboxItem } from "../../inbox/InboxCard";
 import { paths, withQuery } from "../../paths";
+import { MissingProjects } from "../../shell/MissingProjects";
 import { Button } from "../../ui/Button";
 import { openDialog } from "../../ui/Dialogs";
 import { Callout, Empty, Loaded } from "../../ui/Status";
@@ -66,6 +67,7 @@ export function ProposalsFrame({
         {({ proposals, unreadable }) => (
           <>
             <div className="catalog-notices stack">
+              <MissingProjects />
               {unreadable.map(({ project, cause }) => (
                 <Callout key={project} tone="warning">{`The proposals of ${project} are left out: ${cause}`}</Callout>
               ))}

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../../daemon/actions";
+import { useData } from "../../daemon/queries";
 import { useWorkspace } from "../../daemon/workspace";
 import { paths } from "../../paths";
-import { Checkbox, Dialog, Field } from "../../ui/Dialog";
+import { ChangedMeanwhile, Checkbox, Dialog, Field } from "../../ui/Dialog";
 import type { Task } from "./task";
 
 /** Edits `task`, or adds one. Only what was touched is sent, so an agent's change to the rest meanwhile stays. */
@@ -11,6 +12,7 @@ export function TaskDialog({ task, onClose }: { task?: Task; onClose: () => void
   const { projects } = useWorkspace();
   const [, navigate] = useLocation();
   const action = useAction();
+  const stored = useData<Task>("task.show", { id: task?.id }, { enabled: Boolean(task) }).data ?? task;
   const [title, setTitle] = useState<string>();
   const [description, setDescription] = useState<string>();
   const [targetsTouched, setTargetsTouched] = useState(false);
@@ -48,6 +50,7 @@ export function TaskDialog({ task, onClose }: { task?: Task; onClose: () => void
           onChange={({ target }) => setDescription(target.value)}
         />
       </Field>
+      <ChangedMeanwhile text={stored?.description} />
       <div className="field stack" role="group" aria-label="Target projects" onChange={() => setTargetsTouched(true)}>
         <span>Target projects</span>
         <div className="row catalog-wrap">

@@ -1,0 +1,48 @@
+# `cmake --install` and, with `cpack`, a Debian package.
+include(GNUInstallDirs)
+
+set(manual_page ${CMAKE_BINARY_DIR}/banyan.1.gz)
+add_custom_command(
+  OUTPUT ${manual_page}
+  COMMAND banyan reference --man > banyan.1
+  COMMAND gzip --force --no-name --best banyan.1
+  DEPENDS banyan)
+add_custom_target(banyan_manual ALL DEPENDS ${manual_page})
+
+set(completions ${CMAKE_SOURCE_DIR}/packaging/completions)
+install(TARGETS banyan)
+install(FILES ${manual_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${completions}/banyan.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME banyan)
+install(FILES ${completions}/banyan.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _banyan)
+install(FILES ${completions}/banyan.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(FILES README.md CONTRIBUTING.md LICENSE TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs TYPE DOC)
+
+# The licences of what the binary embeds: the page's from its bundler, the others from the packages that it was built with.
+set(licences ${CMAKE_INSTALL_DOCDIR}/licences)
+install(FILES ${CMAKE_BINARY_DIR}/page/licences.txt DESTINATION ${licences} RENAME page)
+install(FILES web/node_modules/@fontsource-variable/inter/LICENSE DESTINATION ${licences} RENAME inter)
+string(REGEX MATCH "^[0-9]+" compiler_version ${CMAKE_CXX_COMPILER_VERSION})
+foreach(package boost1.81 sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlplusplus yaml-cpp utfcpp xxhash ssl deflate
+        stdc++-${compiler_version})
+  string(REPLACE tinfo ncurses package ${package})
+  file(REAL_PATH /usr/share/doc/lib${package}-dev/copyright notice)
+  install(FILES ${notice} DESTINATION ${licences} RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Banyan authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "host for coding agents that work across several repositories")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Banyan gives a coding agent a fixed scope that the kernel enforces, fast search
+over all roots, undo across repositories, and parallel directions that merge
+back all-or-nothing.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.38), bubblewrap (>= 0.8), universal-ctags")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nodejs (>= 20), npm")
+include(CPack)

@@ -1,0 +1,88 @@
+#include "cli/completion.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/arguments.h"
+#include "cli/local_command.h"
+
+namespace banyan {
+namespace {
+
+using Candidates = std::vector<std::string>;
+
+const Param* option_spelled(const std::vector<Param>& params, const std::string& word) {
+  const auto found = std::ranges::find_if(params, [&](const Param& param) {
+    return !param.positional && (word == "--" + option_name(param) || word == std::string{'-', param.letter});
+  });
+  return found != params.end() ? &*found : nullptr;
+}
+
+Candidates names_from_daemon(const std::string& noun, const GlobalOptions& options) {
+  const json::value listing = DaemonConnection(Caller::current(), options, {}).call(noun + ".list").data;
+  Candidates names;
+  for (const json::value& each : array_at(listing, noun + 's')) names.push_back(string_at(each, "name"));
+  return names;
+}
+
+Candidates values_of(const Param& option, const GlobalOptions& options) {
+  const bool is_listed = option.name == "workspace" || option.name == "direction" || option.name == "agent";
+  if (is_listed) return names_from_daemon(std::string(option.name), options);
+  return {option.choices.begin(), option.choices.end()};
+}
+
+/// `name` is a command's name so far, as "workspace.", or empty.
+Candidates next_words(const std::string& name) {
+  Candidates words;
+  for (const Operation* command : all_commands()) {
+    if (!command->name.starts_with(name)) continue;
+    const std::string_view rest = command->name.substr(name.size());
+    words.emplace_back(rest.substr(0, rest.find('.')));
+  }
+  for (const Operation& operation : all_operations()) {
+    if (name == "tool." && operation.door == Door::tool) words.emplace_back(operation.name);
+  }
+  return words;
+}
+
+Candidates candidates_after(const std::vector<std::string>& words, bool wants_option) {
+  const Commands commands = all_commands();
+  std::vector<Param> params = global_params();
+  GlobalOptions options;
+  std::string name;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (*word == "--") return {};
+    const Param* option = option_spelled(params, *word);
+    if (option != nullptr && option->type != ParamType::flag) {
+      if (++word == words.end()) return values_of(*option, options);
+      if (option->name == "workspace") options.workspace = *word;
+    } else if (!word->starts_with('-')) {
+      name += *word;
+      if (const Operation* command = command_named(commands, name)) {
+        params.insert(params.end(), command->params.begin(), command->params.end());
+      }
+      name += '.';
+    }
+  }
+  if (!wants_option) return next_words(name);
+  Candidates spellings;
+  for (const Param& param : params) {
+    if (!param.positional) spellings.push_back("--" + option_name(param));
+  }
+  return spellings;
+}
+
+}  // namespace
+
+std::vector<std::string> complete_word(std::vector<std::string> words) {
+  if (words.empty()) return {};
+  const std::string begun = words.back();
+  words.pop_back();
+  Candidates candidates = candidates_after(words, begun.starts_with('-'));
+  std::erase_if(candidates, [&](const std::string& candidate) { return !candidate.starts_with(begun); });
+  std::ranges::sort(candidates);
+  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
+  return candidates;
+}
+
+}  // namespace banyan

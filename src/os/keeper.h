@@ -1,0 +1,12 @@
+#pragma once
+
+#include <functional>
+
+namespace banyan {
+
+/// Does for a command what a PID namespace would: once it ends, or this process is killed, all that it started is
+/// killed, and then `clean_up` runs. `become_command` runs in a new process and must not return.
+/// Returns the command's exit status, or 128 plus its signal. This process must have one thread.
+int keep_command(const std::function<void()>& become_command, const std::function<void()>& clean_up);
+
+}  // namespace banyan

@@ -1,0 +1,93 @@
+#include "sandbox/backend.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <mutex>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "os/landlock.h"
+#include "sandbox/bubblewrap.h"
+
+namespace banyan {
+namespace {
+
+constexpr const char* way_out = "Or pass --no-sandbox, which lets commands reach everything that you can.";
+constexpr Timestamp failure_remembered_ms = 10'000;
+
+bool kernel_setting_is(const char* name, std::string_view value) {
+  const fs::path file = fs::path("/proc/sys") / name;
+  try {
+    return trim(read_file(file).value_or("")) == value;
+  } catch (const Error&) {
+    return false;  // some are for root's eyes only
+  }
+}
+
+SandboxBackend diagnose(const fs::path& bwrap, std::string_view complaint) {
+  std::string cause = "the system does not let it create user namespaces";
+  std::string fix = "Allow unprivileged user namespaces.";
+  if (kernel_setting_is("kernel/apparmor_restrict_unprivileged_userns", "1")) {
+    cause = "AppArmor restricts user namespaces, as it does on Ubuntu 24.04";
+    fix = fmt::format(
+        "As root, write `profile bwrap {} flags=(unconfined) {{ userns, }}` to /etc/apparmor.d/bwrap, after the line "
+        "`abi <abi/4.0>,`, and run `apparmor_parser -r /etc/apparmor.d/bwrap`.",
+        bwrap.string());
+  } else if (kernel_setting_is("kernel/unprivileged_userns_clone", "0")) {
+    fix = "Run `sudo sysctl kernel.unprivileged_userns_clone=1`.";
+  } else if (kernel_setting_is("user/max_user_namespaces", "0")) {
+    fix = "Run `sudo sysctl user.max_user_namespaces=15000`.";
+  } else if (entry_exists("/.dockerenv") || entry_exists("/run/.containerenv")) {
+    cause = "this container does not let it create user namespaces or mount in them";
+    fix =
+        "Start the container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
+        "--security-opt systempaths=unconfined`.";
+  }
+  return {.obstacle = fmt::format("bubblewrap fails because {} ({})", cause, complaint), .remedy = fix};
+}
+
+std::optional<fs::path> find_bubblewrap(const SandboxPolicy& policy) {
+  // It runs unconfined, so the system's comes first: an earlier session may have written to a directory on PATH.
+  Environment env = policy.caller.env;
+  env["PATH"] = "/usr/local/bin:/usr/bin:/bin:" + variable(env, "PATH");
+  return find_trusted_program("bwrap", env, policy);
+}
+
+/// A failure is soon forgotten, so that a fix takes effect.
+SandboxBackend try_bubblewrap(const fs::path& bwrap) {
+  static std::mutex mutex;
+  static std::map<fs::path, std::pair<SandboxBackend, Timestamp>> trials;
+  const std::lock_guard lock(mutex);
+  auto& [found, valid_until] = trials[bwrap];
+  if (now() < valid_until) return found;
+  const SandboxPlan trial{
+      .mounts = {{MountKind::read, "/", "/"}, {MountKind::devices, "/dev"}, {MountKind::processes, "/proc"}}};
+  const ProcessResult result = run_process(bubblewrap_command(bwrap, trial, {.argv = {"/bin/sh", "-c", ":"}}),
+                                           {.timeout = std::chrono::seconds(30)});
+  // Trouble that passes must not leave a weaker sandbox behind.
+  if (result.timed_out || result.status > 128) throw Error(ErrorKind::failed, "bubblewrap did not finish a trial run");
+  found = result.status == 0 ? SandboxBackend{bwrap} : diagnose(bwrap, trim(result.err));
+  valid_until = found.is_landlock() ? now() + failure_remembered_ms : INT64_MAX;
+  return found;
+}
+
+}  // namespace
+
+SandboxBackend sandbox_backend(const SandboxPolicy& policy) {
+  const auto bwrap = find_bubblewrap(policy);
+  if (!bwrap) {
+    throw Error(ErrorKind::refused, "no sandbox can be had: bubblewrap (bwrap) is not installed",
+                fmt::format("Install it, as with `sudo apt install bubblewrap`. {}", way_out));
+  }
+  SandboxBackend backend = try_bubblewrap(*bwrap);
+  const bool allowed = policy.settings.flag("sandbox.landlock").value_or(true);
+  if (!backend.is_landlock() || (allowed && landlock_version() >= landlock_since::truncating)) return backend;
+  throw Error(ErrorKind::refused,
+              fmt::format("no sandbox can be had: {}, and {}", backend.obstacle,
+                          allowed ? "Landlock needs Linux 6.2 with it switched on" : "sandbox.landlock is false"),
+              fmt::format("{} {}", backend.remedy, way_out));
+}
+
+}  // namespace banyan

@@ -1,0 +1,140 @@
+// A machine that is full, read-only, damaged or overloaded.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import test from "node:test";
+import { createDirectionShop } from "./support/directions.js";
+import { banyanBin, createWorld, eventually } from "./support/world.js";
+
+/** Runs a script, in which `banyan` is the binary, with further mounts. Its daemon ends with it. */
+function withMounts(world, mounts, script) {
+  const outer = ["--unshare-user", "--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc", "--die-with-parent"];
+  const prelude = `banyan() { ${banyanBin} "$@"; }; exec 2>&1`;
+  return world.exec("bwrap", [...outer, ...mounts, "bash", "-c", `${prelude}\n${script}`]).stdout;
+}
+
+const smallDisk = (directory) => ["--size", String(8 << 20), "--tmpfs", directory];
+
+test("with Banyan's disk full, nothing starts that could not be undone, and all works once there is room", (t) => {
+  const world = createWorld(t);
+  world.mkdir("app", { "a.txt": "first\n" });
+  const output = withMounts(
+    world,
+    smallDisk(world.banyanHome),
+    `banyan workspace create shop app; banyan -w shop run -- sh -c 'echo second > a.txt'
+     echo 'by hand' > app/b.txt; cat /dev/zero > $BANYAN_HOME/filler
+     echo FULL; banyan -w shop run -- rm a.txt b.txt; banyan -w shop task create Refused; cat app/*
+     rm $BANYAN_HOME/filler
+     echo ROOM; banyan -w shop task create Kept; banyan -w shop undo --yes; banyan -w shop task list`,
+  );
+  const [, full, room] = output.split(/FULL|ROOM/);
+  assert.match(
+    full,
+    /error: .*(No space left|disk is full)[^]*error: .*disk is full\nhint: .*free some space.*\nsecond\nby hand/,
+  );
+  assert.match(room, /Kept/);
+  assert.doesNotMatch(room, /Refused|error/);
+  assert.deepEqual([world.read("app/a.txt"), world.read("app/b.txt")], ["first\n", "by hand\n"]);
+});
+
+test("with a project's disk full, a write is refused and the file stays whole", (t) => {
+  const world = createWorld(t);
+  const input = JSON.stringify({ path: "a.txt", old_string: "first", new_string: "x".repeat(50_000) });
+  const output = withMounts(
+    world,
+    smallDisk(world.mkdir("app")),
+    `cd app; echo first > a.txt; echo filler > .gitignore; git init -q; cat /dev/zero > filler 2>/dev/null
+     banyan tool edit '${input}'; cat a.txt; ls -A`,
+  );
+  assert.match(output, /error: .*a\.txt.*No space left[^]*\nfirst\n\.git\n\.gitignore\na\.txt\nfiller\n$/);
+});
+
+test("a read-only state folder is named", (t) => {
+  const { world } = createDirectionShop(t);
+  world.ok(["daemon", "stop"]);
+  for (const directory of [world.banyanHome, `${world.banyanHome}/data`]) {
+    const output = withMounts(
+      world,
+      ["--ro-bind", directory, directory],
+      "banyan -w shop task create New; echo status $?",
+    );
+    assert.match(output, /error: .*banyan-home.*[^]*(Read-only file system|must be writable)[^]*status 1/);
+  }
+  assert.equal(world.json(["workspace", "list"]).workspaces.length, 1);
+});
+
+test("a damaged store is named and left as it is", (t) => {
+  const { world } = createDirectionShop(t);
+  world.ok(["daemon", "stop"]);
+  const file = `${world.banyanHome}/data/banyan.db`;
+  const whole = fs.readFileSync(file);
+  for (const damaged of [
+    Buffer.from(whole).fill(7, 0, 100),
+    Buffer.from(whole).fill(7, 4096),
+    whole.subarray(0, 6000),
+  ]) {
+    fs.writeFileSync(file, damaged);
+    const { status, stderr } = world.run(["workspace", "list"]);
+    assert.equal(status, 1);
+    assert.match(stderr, /banyan\.db.*\nhint: It is damaged/);
+    world.run(["daemon", "stop"]);
+    assert.ok(fs.readFileSync(file).equals(damaged));
+  }
+  fs.writeFileSync(file, whole);
+  assert.equal(world.json(["workspace", "list"]).workspaces.length, 1);
+});
+
+test("damaged caches are made anew", (t) => {
+  const { world } = createDirectionShop(t, { api: { "a.py": "def needle(): pass\n" } });
+  const answers = () =>
+    [
+      ["grep", "needle"],
+      ["map", "api", "--wait"],
+    ].map((command) => world.ok(["-w", "shop", ...command]));
+  const before = answers();
+  world.ok(["daemon", "stop"]);
+  const cache = `${world.banyanHome}/cache`;
+  const files = fs.readdirSync(cache, { recursive: true }).filter((name) => fs.statSync(`${cache}/${name}`).isFile());
+  assert.notDeepEqual(files, []);
+  for (const name of files) {
+    const bytes = fs.readFileSync(`${cache}/${name}`);
+    fs.writeFileSync(`${cache}/${name}`, bytes.fill(0xab, bytes.length >> 2));
+  }
+  assert.deepEqual(answers(), before);
+});
+
+test("a FIFO in a root, under any name that Banyan reads, holds nothing up", (t) => {
+  const { world } = createDirectionShop(t, { api: { "a.txt": "needle\n" } });
+  world.mkdir("api/guidelines");
+  const names = ["pipe", "AGENTS.md", ".banyan.toml", "package.json", "guidelines/a.md", "b.py"];
+  world.exec("mkfifo", names, { cwd: "api" });
+  world.symlink("/dev/zero", "api/endless.py");
+  const banyan = (...args) => world.run(["-w", "shop", ...args], { timeout: 30_000 });
+  assert.match(banyan("grep", "needle").stdout, /a\.txt/);
+  for (const command of [
+    "status",
+    "diff",
+    "overview",
+    "map api --wait",
+    "spec list",
+    "tool rules",
+    "checkpoint create",
+  ]) {
+    assert.equal(banyan(...command.split(" ")).status, 0, command);
+  }
+  assert.match(banyan("tool", "read", '{"path":"pipe"}').stderr, /pipe is/);
+  assert.equal(banyan("run", "--", "rm", "a.txt").status, 0);
+  assert.equal(banyan("undo", "--yes").status, 0);
+  assert.ok(world.exists("api/a.txt") && fs.statSync(world.path("api/pipe")).isFIFO());
+});
+
+test("a client past the limit is refused at once, and served when others have left", async (t) => {
+  const { world } = createDirectionShop(t);
+  const clients = Array.from({ length: 256 }, () => net.connect(`${world.banyanHome}/run/daemon.socket`));
+  t.after(() => clients.forEach((client) => client.destroy()));
+  await Promise.all(clients.map((client) => once(client, "connect")));
+  assert.match(world.run(["workspace", "list"]).stderr, /limit of 256 clients\nhint: End some/);
+  clients.forEach((client) => client.destroy());
+  await eventually(() => world.run(["workspace", "list"]).status === 0);
+});
