@@ -8,7 +8,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(BANYAN_PRECOMPILE "Precompile common headers, for quick rebuilds of single files" OFF)
 option(BANYAN_STATIC "Link all but the C library statically, for a quick start" ON)
+set(BANYAN_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
+if(BANYAN_SANITIZE)
+  add_compile_options(-fsanitize=${BANYAN_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${BANYAN_SANITIZE})
+endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
@@ -44,6 +49,9 @@ set_property(SOURCE src/base/version.cpp PROPERTY COMPILE_DEFINITIONS BANYAN_VER
 
 add_executable(banyan src/main.cpp)
 target_link_libraries(banyan PRIVATE banyan_cli)
+if(BANYAN_SANITIZE)
+  target_sources(banyan PRIVATE tests/fuzz/sanitizer_options.cpp)
+endif()
 if(BANYAN_STATIC)
   target_link_options(banyan PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
 endif()
@@ -58,3 +66,7 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   target_link_libraries(banyan_tests PRIVATE banyan_cli GTest::gmock GTest::gtest_main rapidcheck)
   target_compile_options(banyan_tests PRIVATE -O0)
 endif()
+
+# For clang-tidy. scripts/fuzz builds it with libFuzzer.
+add_library(banyan_fuzz OBJECT EXCLUDE_FROM_ALL tests/fuzz/parsers.cpp tests/fuzz/sanitizer_options.cpp)
+target_link_libraries(banyan_fuzz PRIVATE banyan_cli)

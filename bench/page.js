@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { launchChromium } from "../tests/e2e/support/chromium.js";
-import { banyan, checkout, formatTime, median, printTable, run, withScratch } from "./support.js";
+import { addScriptedAgent, banyan, formatTime, median, printTable, run, withScratch } from "./support.js";
 
 const MESSAGES = 5000;
 const FILES = 1000;
@@ -24,22 +24,11 @@ function addAgent(scratch) {
     { tool: { title: `Read file ${number}`, kind: "read" } },
     { say: answer(number) },
   ]);
-  const directory = fs.mkdtempSync(path.join(scratch, "agent-"));
   const options = {
     scripts: { Long: [...steps.flat(), { say: "\nThe end." }] },
     otherwise: [{ say: `${answer("again")}\nThe end.` }],
   };
-  fs.writeFileSync(path.join(directory, "options.json"), JSON.stringify(options));
-  run([
-    banyan,
-    "agent",
-    "add",
-    "scripted",
-    "--",
-    process.execPath,
-    path.join(checkout, "tests/e2e/support/scripted-agent.js"),
-    directory,
-  ]);
+  addScriptedAgent(scratch, options);
 }
 
 /**
@@ -48,7 +37,7 @@ function addAgent(scratch) {
  * @returns {Subject}
  */
 function transcript(name, prompts) {
-  const text = run([...inWorkspace, "chat", "--no-sandbox", "--no-checkpoints"], { input: `${prompts.join("\n")}\n` });
+  const text = run([...inWorkspace, "chat", "--no-checkpoints"], { input: `${prompts.join("\n")}\n` });
   const [{ id }] = JSON.parse(run([...inWorkspace, "session", "list", "--json"])).sessions;
   return {
     name,

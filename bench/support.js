@@ -102,3 +102,23 @@ export function daemonMemory() {
 export function speedUp(peer, ours) {
   return `${(peer / ours).toFixed(peer / ours < 10 ? 2 : 0)}×`;
 }
+
+/**
+ * Adds the tests' scripted agent, and writes the settings that let it into the sandbox.
+ * @param {string} scratch
+ * @param {object} options As tests/e2e/support/scripted-agent.js lists them.
+ * @param {string} [moreSettings]
+ */
+export function addScriptedAgent(scratch, options, moreSettings = "") {
+  const directory = fs.mkdtempSync(path.join(scratch, "agent-"));
+  fs.writeFileSync(path.join(directory, "options.json"), JSON.stringify({ additionalDirectories: true, ...options }));
+  const read = JSON.stringify([checkout, fs.realpathSync(path.join(checkout, "node_modules"))]);
+  const config = path.join(scratch, "banyan-home/config");
+  fs.mkdirSync(config, { recursive: true });
+  fs.writeFileSync(
+    path.join(config, "config.toml"),
+    `[sandbox]\nread = ${read}\nwrite = ["${directory}"]\n${moreSettings}\n`,
+  );
+  const program = path.join(checkout, "tests/e2e/support/scripted-agent.js");
+  run([banyan, "agent", "add", "scripted", "--", process.execPath, program, directory]);
+}

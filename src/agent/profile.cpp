@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "agent/builtin_profiles.h"
 #include "agent/install.h"
@@ -45,19 +44,6 @@ void require_agent_name(const std::string& name) {
                 fmt::format("\"{}\" cannot be the name of an agent", printable(utf8_prefix(name, 80))),
                 "Use up to 64 letters, digits, dashes and underscores, with no dash first.");
   }
-}
-
-/// Codex's terminal UI goes on only once it has saved its trust of the folder, in settings that are read-only here.
-std::vector<std::string> codex_trust_arguments(const fs::path& cwd, const Scope& scope) {
-  std::set<fs::path> folders{cwd};
-  for (const Root& root : scope.roots) folders.insert(root.path);
-  std::vector<std::string> entries;
-  entries.reserve(folders.size());
-  // A JSON string is a TOML string too.
-  for (const fs::path& folder : folders) {
-    entries.push_back(public_json(json::string(folder.native())) + R"(={trust_level="trusted"})");
-  }
-  return {"-c", "projects={" + join(entries, ",") + "}"};
 }
 
 void grant_builtin(const BuiltinProfile& agent, const SandboxPolicy& policy, AgentLaunch& launch) {
@@ -143,10 +129,8 @@ AgentLaunch plan_run(Command command, const SandboxPolicy& policy) {
       builtin_profiles(), [&](const BuiltinProfile& known) { return name == known.name || name == known.program; });
   if (agent == builtin_profiles().end()) return launch;
 
-  if (policy.enabled && name == "codex") {
-    const auto trust = codex_trust_arguments(launch.command.cwd, policy.scope);
-    argv.insert(argv.begin() + 1, trust.begin(), trust.end());
-  }
+  const auto added = terminal_ui_arguments(name, launch.command.cwd, policy);
+  argv.insert(argv.begin() + 1, added.begin(), added.end());
   // The ACP adapters bring the agent's own program with them.
   if (!find_program(argv.front(), policy.caller.env)) {
     const AgentProfile profile = locate_builtin(*agent, policy.directories, policy.caller);

@@ -37,6 +37,7 @@ class ExchangedNames {
 
   std::vector<std::string> ids() const {
     std::vector<std::string> all;
+    all.reserve(ids_.size());
     for (const auto& [name, id] : ids_) all.push_back(id);
     return all;
   }
@@ -54,6 +55,7 @@ class ExchangedNames {
     if (found != ids_.end()) return found->second;
     if (project_name.starts_with("p-") && reaches(project_name)) return project_name;
     std::vector<std::string> known;
+    known.reserve(ids_.size());
     for (const auto& each : ids_) known.push_back(each.first);
     throw Error(ErrorKind::not_found, fmt::format("no project here is named {}", utf8_prefix(project_name, 100)),
                 fmt::format("Correct the name in the file; the projects are: {}.", join(known, ", ")));

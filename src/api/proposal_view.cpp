@@ -69,6 +69,7 @@ json::object submission_json(const Submission& submission) {
   json::array set;
   for (const IntendedProposal& each : submission.proposals) {
     std::vector<std::string> needed;
+    needed.reserve(each.prerequisites.size());
     for (const Prerequisite& prerequisite : each.prerequisites) needed.push_back(prerequisite.label());
     set.push_back(json::object{{"proposal", each.label()},
                                {"project", each.project},

@@ -49,6 +49,11 @@ Reply end_run(Request& request) {
   const auto runs = session->existing_part<Runs>();
   if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
   const auto run = runs ? runs->take(request.number("turn", 0)) : nullptr;
+  if (request.number("turn", 0) == 0) {
+    // Without checkpoints there are only warnings to give.
+    for (const auto& warning : (run ? run->finish() : ChangeSummary()).notices) request.notice(warning);
+    return {};
+  }
   if (!run) {
     // It began under a daemon that has died.
     resume_cut_off_run(*session, request.number("turn", 0));

@@ -49,7 +49,7 @@ int run_confined(const Invocation& invocation) {
   }
   watcher.request_stop();
   watcher.join();
-  if (integer_at(plan, "turn") != 0) call_or_warn(daemon, "run.end", {{"turn", member(plan, "turn")}});
+  call_or_warn(daemon, "run.end", {{"turn", member(plan, "turn")}});
 
   if (session_stopped.stop_requested()) {
     print_notice("The session was stopped.");

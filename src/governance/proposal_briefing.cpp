@@ -38,6 +38,7 @@ std::string answer_note(const Submission& answered) {
   if (answered.state != submission_state::approved) return start + "rejected. Do not act on it.";
   if (plan) return start + "approved. Carry it out.";
   std::vector<std::string> owners;
+  owners.reserve(answered.proposals.size());
   for (const IntendedProposal& each : answered.proposals) {
     owners.push_back(fmt::format("{} ({})", each.project_id, each.label()));
   }

@@ -247,6 +247,7 @@ std::string Proposals::summary(const Proposal& proposal) const try {
 void Proposals::confirm(const Root& project, const std::string& id, const std::vector<Prerequisite>& prerequisites,
                         std::optional<Timestamp> asked_at) {
   std::vector<Prerequisite> present;
+  present.reserve(prerequisites.size());
   for (const Prerequisite& each : prerequisites) present.push_back(as_named_now(boundary_.scope(), each));
   database_.execute(
       R"sql(
@@ -262,7 +263,7 @@ std::string Proposals::content_id(const Proposal& proposal) const try {
   std::string ids;
   for (const std::string& name : files.markdown_files(proposal.directory)) {
     if (name == "tasks.md" || name == "prerequisites.md") continue;
-    ids += name + ObjectId::of(files.bytes(proposal.directory + '/' + name).value_or("")).hex();
+    ids.append(name).append(ObjectId::of(files.bytes(proposal.directory + '/' + name).value_or("")).hex());
   }
   return ObjectId::of(ids).hex();
 } catch (const Error&) {

@@ -77,7 +77,7 @@ std::vector<MarkedLine> unpack_marks(std::string_view packed) {
   std::vector<MarkedLine> lines(packed.size() / (3 * mark_digits));
   for (MarkedLine& line : lines) {
     for (std::uint32_t* mark : {&line.own, &line.above, &line.below}) {
-      std::from_chars(packed.data(), packed.data() + mark_digits, *mark, 16);
+      std::from_chars(packed.begin(), packed.begin() + mark_digits, *mark, 16);
       packed.remove_prefix(mark_digits);
     }
   }

@@ -20,6 +20,9 @@
 #include "os/landlock.h"
 #include "os/memory_file.h"
 
+// glibc's other name for `clone`. ThreadSanitizer takes that one for a fork, and wrecks the memory that is shared.
+extern "C" decltype(clone) __clone;  // NOLINT(readability-identifier-naming)
+
 namespace banyan {
 namespace {
 
@@ -142,8 +145,8 @@ Process::Process(const Command& command, const SpawnOptions& options) : options_
   Spawner::run([&] {
     alignas(16) static std::array<char, 65536> stack;
     int pidfd = -1;
-    pid_ = clone(become_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, &launch,
-                 &pidfd);
+    pid_ = __clone(become_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, &launch,
+                   &pidfd);
     if (pid_ < 0) throw system_error("run " + name);
     exit_fd_ = Fd(pidfd);
   });

@@ -90,6 +90,8 @@ class Adviser {
       const Root* root = policy_.scope.owner(path);
       if (root != nullptr) {
         if (denied && !root->writable) say(fmt::format("The root {} is read-only in this session.", root->name));
+      } else if (forbidden && path.parent_path() == "/tmp") {
+        say("Under Landlock, /tmp is out of reach. $TMPDIR names a private directory.");
       } else if (forbidden && !is_shown(path)) {
         suggest(quoted + " is outside the sandbox", fmt::format(R"(read = ["{0}"] or write = ["{0}"])", quoted));
       } else if (denied && !is_within(path, "/usr") && !is_within(path, "/etc") && !is_writable(path)) {

@@ -19,7 +19,7 @@ inline std::string directory_key(const fs::path& directory) {
 /// Where, in a store of private files, a sandbox keeps those for a project. Caches and agent state hold code that other
 /// sessions run, so a narrowed session shares them only with those that write the same.
 inline fs::path private_key(const Root& project, const SandboxPolicy& policy) {
-  const fs::path key = directory_key(project.path);
+  fs::path key = directory_key(project.path);
   if (!policy.narrowed) return key;
   return key / (project.writable ? "alone" : "read-only");
 }

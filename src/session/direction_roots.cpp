@@ -50,7 +50,7 @@ void ScopeBuilder::enter(const Direction& direction) {
 fs::path ScopeBuilder::place_added_directory(const fs::path& spelling) const {
   if (!direction_) return spelling;
   const fs::path path = root_directory(spelling);
-  const fs::path copy = copy_of_directory(*direction_, path);
+  fs::path copy = copy_of_directory(*direction_, path);
   if (copy.empty()) return spelling;
   if (!directory_stands(copy)) {
     throw Error(

@@ -40,7 +40,7 @@ test("with Banyan's disk full, nothing starts that could not be undone, and all 
 
 test("with a project's disk full, a write is refused and the file stays whole", (t) => {
   const world = createWorld(t);
-  const input = JSON.stringify({ path: "a.txt", old_string: "first", new_string: "x".repeat(50_000) });
+  const input = JSON.stringify({ path: "a.txt", old_text: "first", new_text: "x".repeat(50_000) });
   const output = withMounts(
     world,
     smallDisk(world.mkdir("app")),

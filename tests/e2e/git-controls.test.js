@@ -50,7 +50,7 @@ function plantingScript(marker) {
     mkdir -p planted-hooks; for hook in ${hooks}; do cp payload planted-hooks/$hook; done
     plant() { for key in ${keys.join(" ")}; do git config -f "$1" $key ${payload}; done; git config -f "$1" core.hooksPath "$PWD/planted-hooks"; }
     git init -q nested; cp .gitattributes nested; git -C nested add -A; git -C nested commit -qm Nested
-    git add -A 2>/dev/null; git commit -qm Planted; plant nested/.git/config; echo more >> nested/.gitattributes`;
+    git add -A 2>/dev/null; git commit -qm Planted || true; plant nested/.git/config; echo more >> nested/.gitattributes`;
 }
 
 test("Banyan's own git calls run nothing outside the sandbox that a command planted", (t) => {
@@ -60,7 +60,8 @@ test("Banyan's own git calls run nothing outside the sandbox that a command plan
   world.git(".", "init", "--quiet", "--bare", remote);
   world.git(api, "remote", "add", "origin", remote);
   open("work");
-  assert.equal(inside("work", `${plantingScript(marker)}; plant "$(git rev-parse --git-common-dir)/config"`).status, 0);
+  const planted = inside("work", `${plantingScript(marker)}; plant "$(git rev-parse --git-common-dir)/config"`);
+  assert.equal(planted.status, 0, planted.stderr);
   const useEverything = () => {
     for (const command of [
       "status",
@@ -77,6 +78,7 @@ test("Banyan's own git calls run nothing outside the sandbox that a command plan
       direction(...command.split(" "));
     }
     direction("remove", "other", "--yes");
+    world.run(["-w", "shop", "run", "--", "touch", "undone"]);
     world.run(["-w", "shop", "undo", "--yes"]);
     assert.ok(!world.exists("ran-outside"), world.exists("ran-outside") && world.read("ran-outside"));
   };

@@ -22,7 +22,7 @@ function callNumbered(number) {
   const path = ["file", "link/a.txt", "folder/a.txt"][number % 3];
   // A write is synced and takes a checkpoint, so there are few.
   if (number % 200 === 0) return ["write", { path, content: "inside\n" }];
-  if (number % 200 === 100) return ["edit", { path, old_string: "side", new_string: "side " }];
+  if (number % 200 === 100) return ["edit", { path, old_text: "side", new_text: "side " }];
   if (number % 10 === 1) return ["list_dir", { path: number % 20 === 1 ? "link" : "folder" }];
   return ["read", { path }];
 }

@@ -13,7 +13,7 @@ function openSession(t, options = []) {
   const flags = ["-s", world.ok(["session", "new", "-w", "shop", ...options]).trim()];
   const caller = (name) => (input) => {
     const { status, stdout, stderr } = world.tool(name, input, { flags });
-    return { status, text: stdout + stderr };
+    return { status, text: (stdout + stderr).replace(/^note: the sandbox is Landlock.*\n/m, "") };
   };
   return { world, flags, run: caller("run_command"), background: caller("background_command") };
 }
@@ -40,7 +40,10 @@ test("a failure has both streams, the status and the grant that would help", (t)
   const { world, run } = openSession(t);
   const { status, text } = run({ command: `echo first; cat ${world.write("outside.txt", "secret")}` });
   assert.equal(status, 1);
-  assert.match(text, /^first\ncat: .*No such file.*\n\[exit status 1\]\n.*read = \[".*outside.txt"\]/);
+  assert.match(
+    text,
+    /^first\ncat: .*(No such file|Permission denied).*\n\[exit status 1\]\n.*read = \[".*outside.txt"\]/,
+  );
 });
 
 test("long output keeps its start and its end, as valid text", (t) => {

@@ -1,7 +1,7 @@
 // `banyan run`, through pipes and on a terminal.
 import assert from "node:assert/strict";
 import test from "node:test";
-import { confined, confinedFails, confinedOk, sleeper } from "./support/sandbox.js";
+import { confined, confinedFails, confinedOk, sleeper, underLandlock } from "./support/sandbox.js";
 import { openTerminal } from "./support/terminal.js";
 import { banyanBin, createWorld, eventually } from "./support/world.js";
 
@@ -116,7 +116,11 @@ test("it starts in the launch directory if that is in scope, else in the active 
 test("the tools work inside, and other commands do not", (t) => {
   const world = worldWithApp(t);
   assert.match(confinedOk(world, `banyan tool read '{"path":"src/a.txt"}'`), /text/);
-  assert.match(confinedOk(world, `echo shared > /tmp/a; banyan tool run_command '{"command":"cat /tmp/a"}'`), /shared/);
+  const file = underLandlock ? "$TMPDIR/a" : "/tmp/a";
+  assert.match(
+    confinedOk(world, `echo shared > ${file}; banyan tool run_command '{"command":"cat ${file}"}'`),
+    /shared/,
+  );
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`;
   assert.match(confinedOk(world, "banyan mcp", { input }), /"serverInfo"/);

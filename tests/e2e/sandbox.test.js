@@ -165,7 +165,7 @@ test("a failure names the grant that helps, and the grant holds for its workspac
   world.configure(`[workspaces.shop.sandbox]\nread = ["~/.npmrc"]\nwrite = ["${out}"]`);
   assert.equal(confinedOk(world, `touch ${out}/made; cat ~/.npmrc`), "fund=false");
   assert.ok(world.exists("out/made"));
-  assert.ok(confined(world, "touch ~/.npmrc").stderr.includes(`write = ["${file}"]`));
+  assert.ok(confined(world, "echo >> ~/.npmrc").stderr.includes(`write = ["${file}"]`));
   confinedFails(world, "cat ~/.npmrc", ABSENT, { cwd: "app-old" });
 });
 

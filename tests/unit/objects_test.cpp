@@ -366,10 +366,12 @@ TEST_F(Objects, KillingAtAnyMomentKeepsWhatWasCommitted) {
     write("more", std::to_string(round));
     commit_and_pack();
     const pid_t child = fork();
-    for (unsigned i = 0; child == 0; ++i) {
-      store().compact();
-      save(noise(megabyte, i));
-      store().collect_garbage([&] { return live; });
+    if (child == 0) {
+      for (unsigned i = 0;; ++i) {
+        store().compact();
+        save(noise(megabyte, i));
+        store().collect_garbage([&] { return live; });
+      }
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(random() % 120));
     kill(child, SIGKILL);

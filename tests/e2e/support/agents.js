@@ -1,6 +1,7 @@
 // Registers scripted-agent.js in a World. That file lists the options and the steps of a script.
 import fs from "node:fs";
 import path from "node:path";
+import { assertValidAcp } from "./acp-schema.js";
 import { checkout } from "./world.js";
 
 const SUPPORT = path.join(checkout, "tests/e2e/support");
@@ -24,6 +25,7 @@ export function addScriptedAgent(world, { name = "scripted", ...options } = {}) 
   }
   const agent = new ScriptedAgent(world, name);
   agent.setOptions(options);
+  world.lastChecks.push(() => agent.wires().forEach(assertValidAcp));
   world.ok(["agent", "add", name, "--", process.execPath, PROGRAM, agent.dir]);
   return agent;
 }
@@ -43,6 +45,12 @@ class ScriptedAgent {
   messages() {
     const lines = fs.readFileSync(path.join(this.dir, "received.jsonl"), "utf8").split("\n");
     return lines.slice(0, -1).map((line) => JSON.parse(line));
+  }
+
+  /** What each start of the process has read. */
+  wires() {
+    const names = fs.readdirSync(this.dir).filter((name) => name.startsWith("wire-"));
+    return names.map((name) => fs.readFileSync(path.join(this.dir, name), "utf8"));
   }
 
   /** The parameters of each message with this method. */

@@ -251,5 +251,29 @@ app.onNotification("session/cancel", ({ params }) => {
   record("session/cancel", params);
   sessions.get(params.sessionId)?.turn?.cancellation.abort();
 });
-await app.connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin))).closed;
+
+// The SDK forgives what the schema does not, so the lines are kept as they came, for acp-schema.js.
+const wireFile = path.join(directory, `wire-${randomUUID()}.jsonl`);
+const recordWire = (line) => fs.appendFileSync(wireFile, `${line}\n`);
+let begun = Buffer.alloc(0);
+const tap = new TransformStream({
+  transform(chunk, onward) {
+    begun = Buffer.concat([begun, chunk]);
+    const end = begun.lastIndexOf("\n");
+    if (end >= 0) recordWire(begun.subarray(0, end));
+    begun = begun.subarray(end + 1);
+    onward.enqueue(chunk);
+  },
+});
+const { readable, writable } = acp.ndJsonStream(
+  Writable.toWeb(process.stdout),
+  Readable.toWeb(process.stdin).pipeThrough(tap),
+);
+const writer = writable.getWriter();
+const write = (message) => {
+  if (message.method && "id" in message)
+    recordWire(JSON.stringify({ asked: { id: message.id, method: message.method } }));
+  return writer.write(message);
+};
+await app.connect({ readable, writable: new WritableStream({ write }) }).closed;
 process.exit(0);

@@ -27,6 +27,8 @@ export function createWorld(t, { parent = "/var/tmp" } = {}) {
  */
 export class World {
   #children = new Set();
+  /** These run once the daemon has ended, and can fail the test. */
+  lastChecks = [() => this.#assertNoSanitizerReport()];
 
   constructor(parent = "/var/tmp") {
     this.dir = fs.realpathSync(fs.mkdtempSync(path.join(parent, "banyan-test-")));
@@ -173,7 +175,16 @@ export class World {
     spawnSync(banyanBin, ["daemon", "stop"], { ...this.#spawnOptions({}), stdio: "ignore", timeout: TIMEOUT_MS });
     // Tests and toolchains leave read-only directories, which only root could empty.
     spawnSync("chmod", ["-R", "u+rwX", this.dir]);
-    fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+    try {
+      for (const check of this.lastChecks) check();
+    } finally {
+      fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+    }
+  }
+
+  #assertNoSanitizerReport() {
+    const log = this.exists("banyan-home/run/daemon.log") ? this.read("banyan-home/run/daemon.log") : "";
+    assert.ok(!/Sanitizer|runtime error:|Assertion '/.test(log), log.slice(0, 8000));
   }
 
   #spawnOptions({ cwd = ".", env = {} }) {

@@ -1,0 +1,68 @@
+// The manual, the manual page and the completions agree with the binary.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import test from "node:test";
+import { addScriptedAgent } from "./support/agents.js";
+import { createDirectionShop } from "./support/directions.js";
+import { banyanBin, checkout, createWorld } from "./support/world.js";
+
+const readManual = (file) => fs.readFileSync(path.join(checkout, file), "utf8");
+
+test("docs/reference.md is what `banyan reference` prints", (t) => {
+  assert.equal(readManual("docs/reference.md"), createWorld(t).ok(["reference"]));
+});
+
+test("the commands of docs/getting-started.md work in order", (t) => {
+  const world = createWorld(t);
+  world.repo("api", { "user.py": "name = 'Ada'\n" });
+  world.repo("web", { "profile.js": "show(user.name);\n" });
+  addScriptedAgent(world, { otherwise: [{ shell: "sed -i 's/\\bname/display_name/' user.py ../web/profile.js" }] });
+  world.prependPath(path.dirname(world.symlink(banyanBin, "bin/banyan")));
+  const blocks = [...readManual("docs/getting-started.md").matchAll(/^```sh\n(.*?)^```/gms)];
+  const outputs = blocks.map(([, commands]) => {
+    const { status, stdout, stderr } = world.exec("sh", ["-ec", commands]);
+    assert.equal(status, 0, commands + stdout + stderr);
+    return stdout;
+  });
+  assert.match(outputs.join(""), /\+display_name = 'Ada'[^]*api:user.py:1:name = 'Ada'[^]*http:\/\/127.0.0.1/);
+  assert.equal(world.git("web", "show", "main:profile.js"), "show(user.display_name);");
+});
+
+test("each link of the manual leads to a file and a heading", () => {
+  const pages = ["README.md", "CONTRIBUTING.md", ...fs.readdirSync(`${checkout}/docs`).map((name) => `docs/${name}`)];
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replaceAll(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  for (const page of pages.filter((name) => name.endsWith(".md"))) {
+    const prose = readManual(page).replaceAll(/^```.*?^```|`[^`\n]*`/gms, "");
+    for (const [link, file, anchor] of prose.matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
+      const text = readManual(file ? path.join(path.dirname(page), file) : page);
+      const anchors = [...text.matchAll(/^#+ (.*)/gm)].map(([, heading]) => anchorOf(heading));
+      assert.ok(!anchor || anchors.includes(anchor), `${page}: ${link}`);
+    }
+  }
+});
+
+test("bash completes commands, options, choices and names", (t) => {
+  const { world, open } = createDirectionShop(t);
+  open("gift-cards");
+  world.ok(["workspace", "create", "my shop", "api"]);
+  world.prependPath(path.dirname(world.symlink(banyanBin, "bin/banyan")));
+  const script = `source ${checkout}/packaging/completions/banyan.bash
+    COMP_WORDS=(banyan "$@"); COMP_CWORD=$#; _banyan; echo "\${COMPREPLY[*]}"`;
+  for (const [typed, offered] of [
+    ["wor", "workspace"],
+    ["-w shop direction me", "merge"],
+    ["undo --dr", "--dry-run"],
+    ["chat --approve ", "all ask edits"],
+    ["-w ", "my\\ shop shop"],
+    ["status -w shop -d ", "gift-cards"],
+    ["tool run_", "run_command"],
+    ["run -- ", ""],
+  ]) {
+    assert.equal(world.exec("bash", ["-c", script, "bash", ...typed.split(" ")]).stdout, `${offered}\n`, typed);
+  }
+});
