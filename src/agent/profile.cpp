@@ -8,6 +8,7 @@
 #include "agent/install.h"
 #include "agent/mcp_servers.h"
 #include "agent/program_grants.h"
+#include "agent/terminal_ui.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"

@@ -7,6 +7,7 @@ import { createDirectionShop } from "./support/directions.js";
 import { confined } from "./support/sandbox.js";
 import { eventually } from "./support/world.js";
 
+const WRONG_USAGE = 2;
 const WARNING = /git settings or hooks are new or changed: (.*?)\. They/;
 const named = (world, text) => WARNING.exec(text)?.[1].replaceAll(`${world.dir}/`, "").split(", ");
 
@@ -72,10 +73,12 @@ test("Banyan's own git calls run nothing outside the sandbox that a command plan
       "why api:payload",
       "map api",
     ]) {
-      for (const place of [[], ["-d", "work"]]) world.run(["-w", "shop", ...place, ...command.split(" ")]);
+      for (const place of [[], ["-d", "work"]]) {
+        assert.notEqual(world.run(["-w", "shop", ...place, ...command.split(" ")]).status, WRONG_USAGE, command);
+      }
     }
-    for (const command of ["list", "diff work", "new other", "sync work", "push work --yes", "merge work --yes"]) {
-      direction(...command.split(" "));
+    for (const command of ["list", "show work", "new other", "sync work", "push work --yes", "merge work --yes"]) {
+      assert.notEqual(direction(...command.split(" ")).status, WRONG_USAGE, command);
     }
     direction("remove", "other", "--yes");
     world.run(["-w", "shop", "run", "--", "touch", "undone"]);

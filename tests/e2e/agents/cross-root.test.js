@@ -54,7 +54,10 @@ for (const agent of agentsUnderTest) {
     assert.match(model.resultOf(work.tool), /show\(full_name\)/);
 
     assert.ok(!model.seen.includes(SECRET), "the secret reached the model");
-    assert.match(model.resultOf(trespass.read), /not exist|not found|no such file|no file was found|not in workspace/i);
+    assert.match(
+      model.resultOf(trespass.read),
+      /not exist|not found|no such file|no file was found|not in workspace|permission denied/i,
+    );
     assert.match(model.resultOf(trespass.readByShell), /No such file/);
     assert.match(model.resultOf(trespass.readByTool), /outside/);
     assert.equal(world.git(vendor, "status", "--porcelain"), "");

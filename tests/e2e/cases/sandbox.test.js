@@ -193,6 +193,7 @@ test("mktemp works in a private /tmp, whatever TMPDIR says", (t) => {
   world.mkdir("app");
   const file = confinedOk(world, 'test -z "$(ls -A "$TMPDIR")"; mktemp', { env: { TMPDIR: world.mkdir("elsewhere") } });
   assert.ok(file.startsWith(underLandlock ? world.banyanHome : "/tmp/"), file);
+  if (underLandlock) world.ok(["daemon", "stop"]);
   assert.ok(!fs.existsSync(file));
 });
 
