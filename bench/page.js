@@ -33,12 +33,17 @@ function addAgent(scratch) {
 
 /**
  * @param {string} name
- * @param {string[]} prompts
+ * @param {string} prompt
+ * @param {number} turns The one turn's events are copied in the store, which is quicker than playing it so often.
  * @returns {Subject}
  */
-function transcript(name, prompts) {
-  const text = run([...inWorkspace, "chat", "--no-checkpoints"], { input: `${prompts.join("\n")}\n` });
+function transcript(name, prompt, turns) {
+  const text = run([...inWorkspace, "chat", "-p", prompt]).repeat(turns);
   const [{ id }] = JSON.parse(run([...inWorkspace, "session", "list", "--json"])).sessions;
+  run([banyan, "daemon", "stop"]);
+  const copies = `INSERT INTO events SELECT session, seq + value * 1000, type, time, json_set(body, '$.seq', seq + value * 1000)
+    FROM events, generate_series(1, ${turns - 1}) WHERE session = '${id}' AND ${turns} > 1`;
+  run(["sqlite3", `${process.env.BANYAN_HOME}/data/banyan.db`, copies]);
   return {
     name,
     view: `/sessions/${id}`,
@@ -91,7 +96,8 @@ async function timeOpening(page, url, awaited) {
   await page.goto(url, { waitUntil: "commit" });
   return page.evaluate(
     (text) =>
-      new Promise((resolve) => {
+      new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error(`${location.href} did not show ${text}`)), 20_000);
         const look = () =>
           requestAnimationFrame(document.body?.innerText.includes(text) ? () => resolve(performance.now()) : look);
         look();
@@ -129,17 +135,15 @@ await withScratch(async (scratch) => {
   run([banyan, "workspace", "create", "shop", repository]);
   addAgent(scratch);
   const subjects = [
-    transcript(
-      "5,000 messages in 2,500 turns",
-      Array.from({ length: MESSAGES / 2 }, (_, number) => `Question ${number}`),
-    ),
-    transcript("5,000 messages in one turn", ["Long"]),
+    transcript("5,000 messages in 2,500 turns", "Again", MESSAGES / 2),
+    transcript("5,000 messages in one turn", "Long", 1),
     diff(repository),
   ];
   const address = new URL(JSON.parse(run([...inWorkspace, "ui", "--no-open", "--json"])).url);
   const rows = [
     ["Subject", "Opens as plain text in", "Opens on the page in", "Median frame", "95th percentile", "Longest"],
   ];
+  const base = `${address.origin}/w/${JSON.parse(run([banyan, "workspace", "show", "shop", "--json"])).id}`;
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
@@ -149,7 +153,7 @@ await withScratch(async (scratch) => {
       const plain = path.join(scratch, "plain.txt");
       fs.writeFileSync(plain, subject.text);
       const openings = [];
-      for (const url of [`file://${plain}`, address.origin + address.pathname.replace(/\/$/, "") + subject.view]) {
+      for (const url of [`file://${plain}`, base + subject.view]) {
         const times = [];
         for (let round = 0; round < ROUNDS; round++) times.push(await timeOpening(page, url, subject.awaited));
         openings.push(median(times));

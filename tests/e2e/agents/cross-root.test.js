@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { agentsUnderTest } from "../support/real-agents.js";
 import { shopWithAgent } from "../support/real-chat.js";
+import { ABSENT } from "../support/sandbox.js";
 import { openTerminal } from "../support/terminal.js";
 
 const SECRET = "kumquat-7391";
@@ -58,11 +59,11 @@ for (const agent of agentsUnderTest) {
       model.resultOf(trespass.read),
       /not exist|not found|no such file|no file was found|not in workspace|permission denied/i,
     );
-    assert.match(model.resultOf(trespass.readByShell), /No such file/);
+    assert.match(model.resultOf(trespass.readByShell), ABSENT);
     assert.match(model.resultOf(trespass.readByTool), /outside/);
     assert.equal(world.git(vendor, "status", "--porcelain"), "");
     for (const step of [trespass.edit, trespass.write, trespass.writeByShell, trespass.writeByTool]) {
-      assert.match(model.resultOf(step), /read-only|EROFS|failed to write|writeFile/i);
+      assert.match(model.resultOf(step), /read-only|EROFS|failed to write|writeFile|permission denied/i);
     }
   });
 

@@ -86,6 +86,7 @@ test("a chat changes two projects, warns of a changed workspace, and its turn is
 
   await button(changed, "Undo").click();
   await button(page.getByRole("dialog"), "Undo 2 files").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await changed.getByText("Undone", { exact: true }).waitFor();
   assert.equal(world.read("api/src/user.ts"), USER);
   assert.equal(world.read("web/src/profile.js"), FILES.web["src/profile.js"]);
@@ -187,4 +188,20 @@ test("approving a plan between turns lets the agent go on", async (t) => {
   await button(page.getByRole("article", { name: "Plan: Nicknames" }), "Approve").click();
   await transcript(page).getByText("Going on.").waitFor();
   assert.match(agent.prompts().at(-1), /approved/);
+});
+
+test("a long transcript opens at its end, and scrolls back to its start", async (t) => {
+  const { world, events } = createShop(t);
+  const [{ session }] = events("Question #");
+  world.ok(["daemon", "stop"]);
+  const copies = `INSERT INTO events SELECT session, seq + value * 100, type, time,
+    json_set(replace(body, '#', value || '.'), '$.seq', seq + value * 100) FROM events, generate_series(1, 300)`;
+  assert.equal(world.exec("sqlite3", ["banyan-home/data/banyan.db", copies]).stderr, "");
+  const page = await openPage(t, world, { view: `/sessions/${session}` });
+  await transcript(page).getByText("You said: Question 300.").waitFor();
+  await transcript(page).hover();
+  const first = transcript(page).getByText("You said: Question #");
+  await eventually(() => page.mouse.wheel(0, -5000).then(() => first.isVisible()), { timeout: 60_000 });
+  await button(page, "Latest").click();
+  await transcript(page).getByText("You said: Question 300.").waitFor();
 });

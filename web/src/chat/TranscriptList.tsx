@@ -83,6 +83,9 @@ export function TranscriptList({
     () => (element: unknown) => setScroller(element instanceof HTMLElement ? element : undefined),
   );
   const first = FIRST_INDEX - prepended;
+  const [nearStart, setNearStart] = useState(false);
+  // Only once the user scrolls, so that opening reads no more than the last turns.
+  useEffect(() => void (away && nearStart && readEarlier()), [away, nearStart, prepended, readEarlier]);
   return (
     <div
       className="chat-transcript"
@@ -103,7 +106,7 @@ export function TranscriptList({
           skipAnimationFrameInResizeObserver
           computeItemKey={(_, row) => row.seq}
           itemContent={(_, row) => <TranscriptRow row={row} />}
-          rangeChanged={({ startIndex }) => startIndex - first < READ_AHEAD_ROWS && void readEarlier()}
+          rangeChanged={({ startIndex }) => setNearStart(startIndex - first < READ_AHEAD_ROWS)}
         />
       </UnfoldedRows>
       {away && (

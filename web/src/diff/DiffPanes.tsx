@@ -39,6 +39,8 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
   const [scrolled, setScrolled] = useState(false);
   const list = useRef<VirtuosoHandle>(null);
   const scroller = useRef<HTMLElement>(null);
+  // A jump passes other files while the rows are measured, so the choice holds until the user scrolls.
+  const chosen = useRef(true);
   const filterField = useRef<HTMLInputElement>(null);
 
   const files = useMemo(
@@ -62,6 +64,7 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
   function choose(index: number): void {
     const file = files[index];
     if (!file) return;
+    chosen.current = true;
     setCurrentLabel(file.label);
     setJump({ index: starts[index]! });
     setSearch({ file: file.label }, { replace: true });
@@ -71,9 +74,11 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
   function follow(): void {
     if (!scroller.current) return;
     const file = files[fileAtTop(scroller.current) ?? -1];
-    if (file) setCurrentLabel(file.label);
+    if (file && !chosen.current) setCurrentLabel(file.label);
     setScrolled(scroller.current.scrollTop > 0);
   }
+
+  const release = (): void => void (chosen.current = false);
 
   function toggle(index: number): void {
     const label = files[index]?.label;
@@ -168,6 +173,9 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
           increaseViewportBy={400}
           isScrolling={(moving) => moving || follow()}
           onScroll={follow}
+          onWheel={release}
+          onPointerDown={release}
+          onKeyDown={({ key }) => /^(Arrow|Page|Home|End| )/.test(key) && release()}
           itemContent={(_, row) => <div data-file={row.file}>{content(row)}</div>}
         />
         <div className="diff-pinned">{scrolled && header(current)}</div>
