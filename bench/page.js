@@ -87,22 +87,26 @@ function diff(repository) {
 /**
  * Milliseconds from the start of the navigation to the frame after the one that has the text.
  * @param {Page} page
- * @param {string} url
- * @param {string} awaited
+ * @param {{url: string, awaited: string, from?: string}} visit With `from`, the page is already open at that address.
  * @returns {Promise<number>}
  */
-async function timeOpening(page, url, awaited) {
+async function timeOpening(page, { url, awaited, from }) {
   await page.goto("about:blank");
-  await page.goto(url, { waitUntil: "commit" });
+  await page.goto(from ?? url, { waitUntil: "commit" });
+  if (from) await page.getByRole("region", { name: "Direction mainline" }).waitFor();
   return page.evaluate(
-    (text) =>
+    ([text, link]) =>
       new Promise((resolve, reject) => {
+        const start = link ? performance.now() : 0;
+        if (link) history.pushState(null, "", link);
         setTimeout(() => reject(new Error(`${location.href} did not show ${text}`)), 20_000);
         const look = () =>
-          requestAnimationFrame(document.body?.innerText.includes(text) ? () => resolve(performance.now()) : look);
+          requestAnimationFrame(
+            document.body?.innerText.includes(text) ? () => resolve(performance.now() - start) : look,
+          );
         look();
       }),
-    awaited,
+    [awaited, from ? url : ""],
   );
 }
 
@@ -141,7 +145,15 @@ await withScratch(async (scratch) => {
   ];
   const address = new URL(JSON.parse(run([...inWorkspace, "ui", "--no-open", "--json"])).url);
   const rows = [
-    ["Subject", "Opens as plain text in", "Opens on the page in", "Median frame", "95th percentile", "Longest"],
+    [
+      "Subject",
+      "As plain text",
+      "Loading its address",
+      "From the open page",
+      "Median frame",
+      "95th percentile",
+      "Longest",
+    ],
   ];
   const base = `${address.origin}/w/${JSON.parse(run([banyan, "workspace", "show", "shop", "--json"])).id}`;
   const browser = await launchChromium();
@@ -153,9 +165,11 @@ await withScratch(async (scratch) => {
       const plain = path.join(scratch, "plain.txt");
       fs.writeFileSync(plain, subject.text);
       const openings = [];
-      for (const url of [`file://${plain}`, base + subject.view]) {
+      const url = base + subject.view;
+      for (const visit of [{ url: `file://${plain}` }, { url }, { url, from: `${base}/inbox` }]) {
         const times = [];
-        for (let round = 0; round < ROUNDS; round++) times.push(await timeOpening(page, url, subject.awaited));
+        for (let round = 0; round < ROUNDS; round++)
+          times.push(await timeOpening(page, { ...visit, awaited: subject.awaited }));
         openings.push(median(times));
       }
       await page.waitForTimeout(500);

@@ -27,8 +27,19 @@ function put(rows: Row[], index: number, row: Row): void {
   else rows.push(row);
 }
 
-function addToolEvent(rows: Row[], event: Extract<ChatEvent, { tool: ToolCall }>): void {
-  const index = findInTurn(rows, (row) => row.type === "tool" && row.tool.id === event.tool.id);
+/** The index of each tool call of the last turn, by its id. */
+function callsInTurn(rows: Row[]): Map<string, number> {
+  const calls = new Map<string, number>();
+  for (let index = rows.length - 1; index >= 0 && rows[index]?.type !== "prompt"; index--) {
+    const row = rows[index];
+    if (row?.type === "tool") calls.set(row.tool.id, index);
+  }
+  return calls;
+}
+
+function addToolEvent(rows: Row[], calls: Map<string, number>, event: Extract<ChatEvent, { tool: ToolCall }>): void {
+  const index = calls.get(event.tool.id) ?? rows.length;
+  calls.set(event.tool.id, index);
   const row: ToolRow = { type: "tool", seq: event.seq, tool: event.tool, ...(rows[index] as ToolRow | undefined) };
   if (event.type === "permission_answer") row.permission = event.outcome;
   else row.tool = event.tool;
@@ -37,7 +48,7 @@ function addToolEvent(rows: Row[], event: Extract<ChatEvent, { tool: ToolCall }>
 }
 
 function abandonCalls(rows: Row[]): void {
-  for (let index = rows.length - 1; index >= 0 && rows[index]?.type !== "prompt"; index--) {
+  for (const index of callsInTurn(rows).values()) {
     const row = rows[index];
     if (row?.type === "tool" && !isFinished(row.tool)) rows[index] = { ...row, abandoned: true };
   }
@@ -46,10 +57,11 @@ function abandonCalls(rows: Row[]): void {
 /** A row that the events leave alone keeps its identity, and so is not drawn again. */
 export function withEvents(earlier: Row[], events: ChatEvent[]): Row[] {
   const rows = [...earlier];
+  const calls = callsInTurn(rows);
   for (const event of events) {
     const last = rows.at(-1);
     if ("tool" in event) {
-      addToolEvent(rows, event);
+      addToolEvent(rows, calls, event);
     } else if (event.type === "plan") {
       put(
         rows,
@@ -60,6 +72,7 @@ export function withEvents(earlier: Row[], events: ChatEvent[]): Row[] {
       rows[rows.length - 1] = { ...last, text: last.text + event.text };
     } else {
       if (event.type === "turn_end") abandonCalls(rows);
+      if (event.type === "prompt") calls.clear();
       rows.push(event);
     }
   }
