@@ -131,6 +131,7 @@ void serve_mcp(int in, int out, DaemonConnection& daemon, const std::string& ins
        {.on_request = std::bind_front(&McpServer::answer, &server),
         .cancel_method = "notifications/cancelled",
         .answer_cancelled = false,
+        .null_for_unknown_id = false,
         .linger = std::chrono::seconds(5)})
       .serve();
 }

@@ -105,7 +105,9 @@ void Peer::receive(std::string_view line) {
 
 void Peer::reject(std::string_view line, const RpcError& error) {
   if (options_.on_junk) return options_.on_junk(line);
-  send({{"id", nullptr}, {"error", error_object(error)}});
+  json::object answer{{"error", error_object(error)}};
+  if (options_.null_for_unknown_id) answer["id"] = nullptr;
+  send(std::move(answer));
 }
 
 void Peer::begin_request(json::value message) {

@@ -55,6 +55,8 @@ class Peer {
     /// The notification, with a `requestId`, that cancels a request.
     std::string cancel_method = "$/cancel_request";
     bool answer_cancelled = true;
+    /// JSON-RPC answers an unreadable request with a null id, and MCP with none.
+    bool null_for_unknown_id = true;
     /// How long requests may go on after the input has ended, before they are cancelled.
     std::chrono::milliseconds linger{0};
     /// Lets strings carry any bytes, which only Banyan itself reads.

@@ -123,5 +123,8 @@ test("run starts the terminal program of an installed agent", (t) => {
   fakeNpm(world);
   fs.symlinkSync("/usr/bin/bwrap", world.path("bin/bwrap"));
   world.ok(["agent", "install", "claude"]);
-  assert.equal(world.ok(["run", "--", "claude", "-c"], { cwd: world.mkdir("app") }), "pinned --cli -c\n");
+  assert.match(
+    world.ok(["run", "--", "claude", "-c"], { cwd: world.mkdir("app") }),
+    /^pinned --cli --mcp-config=\S+ --add-dir=\S+app -c\n$/,
+  );
 });

@@ -179,7 +179,8 @@ test("in a session on the home directory, settings are read-only or the user is 
 test("Codex's terminal UI is told to trust the roots, since it cannot save that", (t) => {
   const { world, ok } = withAgent(t, "codex");
   world.write("bin/codex", '#!/bin/sh\necho "$@"\n');
-  assert.equal(ok("resume"), `-c projects={"${world.path("app")}"={trust_level="trusted"}} resume\n`);
+  const trust = `-c projects={"${world.path("app")}"={trust_level="trusted"}}`;
+  assert.ok(ok("resume").endsWith(` ${trust} -c sandbox_mode="danger-full-access" resume\n`));
 });
 
 test("another program gets none of an agent's state", (t) => {

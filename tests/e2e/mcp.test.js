@@ -122,7 +122,7 @@ test("bad messages get the protocol's errors, and the server goes on", (t) => {
   const answerTo = (id) => answers.find((answer) => answer.id === id);
 
   assert.deepEqual(
-    answers.filter((answer) => answer.id === null).map((answer) => answer.error.code),
+    answers.filter((answer) => answer.id === undefined).map((answer) => answer.error.code),
     [-32700, -32700, -32600, -32600],
   );
   assert.equal(answerTo("future").error.code, -32022);

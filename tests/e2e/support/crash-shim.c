@@ -64,4 +64,4 @@ STEP(rename, (Path p, Path q), p, q)
 STEP(renameat, (int d, Path p, int e, Path q), d, p, e, q)
 STEP(renameat2, (int d, Path p, int e, Path q, unsigned o), d, p, e, q, o)
 // The C library declares it as variadic; the last argument is the one that Banyan adds.
-STEP(clone, (int (*f)(void*), void* s, int o, void* a, int* p), f, s, o, a, p)
+STEP(__clone, (int (*f)(void*), void* s, int o, void* a, int* p), f, s, o, a, p)
