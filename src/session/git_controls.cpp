@@ -77,6 +77,12 @@ std::vector<std::string> GitControls::warnings_about(const GitControls& later) c
   std::vector<std::string> changed;
   for (const auto& [file, fingerprint] : later.fingerprints_) {
     const auto before = fingerprints_.find(file);
+    // A direction's first sandbox makes an empty one, so that it can be kept read-only.
+    std::error_code unreadable;
+    if (before == fingerprints_.end() && file.filename() == "config.worktree" &&
+        entry_type(file) == fs::file_type::regular && fs::is_empty(file, unreadable)) {
+      continue;
+    }
     const bool in_named_directory = !changed.empty() && is_within(file, changed.back());
     if ((before == fingerprints_.end() || before->second != fingerprint) && !in_named_directory)
       changed.push_back(file);

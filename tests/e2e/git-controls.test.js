@@ -39,6 +39,17 @@ test("a config that is replaced from outside loses its protection, and the turn 
   assert.deepEqual(named(world, (await done).stderr), ["api/.git/config"]);
 });
 
+test("a direction that is opened and used during a turn is no change to git's settings", async (t) => {
+  const { world, open, inside } = createDirectionShop(t);
+  const command = "touch started; until [ -e go ]; do sleep 0.05; done";
+  const { done } = world.start(["run", "--", "sh", "-c", command], { cwd: "api" });
+  await eventually(() => world.exists("api/started"));
+  open("x");
+  inside("x", "git status");
+  world.write("api/go", "");
+  assert.equal(named(world, (await done).stderr), undefined);
+});
+
 /** Every way in which a config has git run a program during the calls that Banyan makes. */
 function plantingScript(marker) {
   const payload = `"$PWD/payload"`;
