@@ -11,6 +11,7 @@
 #include "api/task_start.h"
 #include "api/team_report.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "direction/directions.h"
@@ -26,21 +27,26 @@ namespace banyan {
 namespace {
 
 /// The mainline's trees come first, so that the copies find their contents in the shards that are stored for those.
+/// The files are read in the background: a search meanwhile is slower, and as right.
 void index_worktrees(Request& request, const DirectionTarget& target) {
   Services& services = request.services();
+  const std::vector<Placement>& places = target.direction.placements;
   for (const auto& session : {target.mainline, target.inside}) {
-    const Boundary boundary(session->scope(), services.directories, request.caller());
-    for (const Placement& place : target.direction.placements) {
-      const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
-      if (place.is_shared() || root == nullptr) continue;
-      try {
-        services.text_index.open(services.tables.current(boundary, *root));
-      } catch (const Error&) {
-        continue;  // A search there says what is wrong.
+    in_parallel(places.size(), [&](const NextJob& next) {
+      const Boundary boundary(session->scope(), services.directories, request.caller());
+      while (const auto number = next()) {
+        const Placement& place = places[*number];
+        const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
+        if (place.is_shared() || root == nullptr) continue;
+        try {
+          services.text_index.open(services.tables.current(boundary, *root));
+        } catch (const Error&) {
+          continue;  // A search there says what is wrong.
+        }
       }
-    }
+    });
   }
-  services.text_index.update(request.stop());
+  services.text_index.request_update();
 }
 
 Reply new_direction(Request& request) {

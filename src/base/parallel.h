@@ -6,6 +6,9 @@
 
 namespace banyan {
 
+/// How many threads `in_parallel` uses at most.
+std::size_t parallel_limit();
+
 /// Hands out each job's number once, in order; then nothing.
 using NextJob = std::function<std::optional<std::size_t>()>;
 

@@ -19,10 +19,12 @@ class Filling {
   Filling(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy, const std::stop_token& stop)
       : direction_(direction), tree_(tree), policy_(policy), options_{.timeout = std::chrono::hours(2), .stop = stop} {}
 
-  std::vector<std::string> fill() && {
+  std::vector<std::string> fill(std::size_t cores) && {
     // Unlike `reset` and `checkout`, this writes no ref.
     git_in(tree_.path)
-        .run({"-c", "checkout.workers=0", "read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"}, options_);
+        .run({"-c", fmt::format("checkout.workers={}", cores), "read-tree", "--reset", "-u", "--no-recurse-submodules",
+              "HEAD"},
+             options_);
     fill_submodules(tree_.path, tree_.mainline);
     fill_large_files();
     copy_ignored();
@@ -83,7 +85,7 @@ class Filling {
   }
 
   void copy_ignored() {
-    const auto ignored = ignored_entries(git_in(tree_.mainline), options_.stop);
+    const auto ignored = ignored_entries_to_copy(git_in(tree_.mainline), options_.stop);
     for (const std::string& path : included_among(ignored, direction_, tree_, tree_.mainline)) {
       if (options_.stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
       if (const auto cause = copy_entry(tree_.mainline, path, tree_.path)) {
@@ -117,8 +119,8 @@ void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolic
 }
 
 std::vector<std::string> fill_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
-                                       const std::stop_token& stop) {
-  return Filling(direction, tree, policy, stop).fill();
+                                       std::size_t cores, const std::stop_token& stop) {
+  return Filling(direction, tree, policy, stop).fill(cores);
 }
 
 }  // namespace banyan

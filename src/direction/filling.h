@@ -13,6 +13,6 @@ void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolic
 /// Checks out its files, its submodules from the mainline's copies and its LFS files from the local objects, and copies
 /// the included files. Never uses the network. Returns a sentence for each thing that the worktree lacks.
 std::vector<std::string> fill_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
-                                       const std::stop_token& stop);
+                                       std::size_t cores, const std::stop_token& stop);
 
 }  // namespace banyan

@@ -51,6 +51,17 @@ std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& 
   return entries;
 }
 
+std::vector<std::string> ignored_entries_to_copy(const Git& git, const std::stop_token& stop) {
+  const std::string listing =
+      git.run({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}, {.stop = stop});
+  std::vector<std::string> entries;
+  for (const auto entry : split(listing, '\0')) {
+    if (!entries.empty() && entries.back().ends_with('/') && entry.starts_with(entries.back())) entries.pop_back();
+    entries.emplace_back(entry);
+  }
+  return entries;
+}
+
 std::vector<std::string> unwatched_files(const Git& git) {
   const std::string listing = git.run({"ls-files", "-v", "-z"});
   std::vector<std::string> files;

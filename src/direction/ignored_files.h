@@ -10,6 +10,10 @@ namespace banyan {
 /// The outermost ones; a directory ends in a slash.
 std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& stop);
 
+/// The same in a fraction of the time, since no tracked file is looked at. Git does not promise to name what lies in a
+/// folder of nothing but ignored files, so this must not decide what is deleted.
+std::vector<std::string> ignored_entries_to_copy(const Git& git, const std::stop_token& stop);
+
 /// The tracked files whose edits git does not report: those marked `assume-unchanged` or `skip-worktree`.
 std::vector<std::string> unwatched_files(const Git& git);
 

@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 #include <mutex>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "direction/direction_lock.h"
 #include "direction/discard.h"
 #include "direction/filling.h"
 #include "direction/stand_ins.h"
+#include "git/repository.h"
+#include "os/file_times.h"
 #include "store/database.h"
 #include "workspace/workspace.h"
 
@@ -36,6 +38,28 @@ void reserve(Database& database, const Workspace& workspace, Direction& directio
   });
 }
 
+struct FillJob {
+  const Worktree* tree;
+  std::uint64_t weight;
+  std::size_t cores = 1;
+  std::vector<std::string> gaps;
+};
+
+/// The largest first, each with its share of the cores. Git's workers cost a fifth more processor time, so they only
+/// pay where cores would be idle.
+std::vector<FillJob> fill_jobs(const Direction& direction) {
+  std::vector<FillJob> jobs;
+  std::uint64_t total = 0;
+  for (const Worktree& tree : direction.worktrees) {
+    const auto repository = repository_at(tree.mainline);
+    const auto index = repository ? try_followed_status(repository->git_dir / "index") : std::nullopt;
+    total += jobs.emplace_back(FillJob{&tree, 1 + (index ? index->size : 0)}).weight;
+  }
+  for (FillJob& job : jobs) job.cores = ((job.weight * parallel_limit()) + total - 1) / total;
+  std::ranges::stable_sort(jobs, std::greater(), &FillJob::weight);
+  return jobs;
+}
+
 /// Side by side. The first failure stops the others, and is the one that is thrown.
 std::vector<std::string> fill_all(const Direction& direction, const SandboxPolicy& policy, const Notify& progress,
                                   const std::stop_token& stop) {
@@ -45,29 +69,27 @@ std::vector<std::string> fill_all(const Direction& direction, const SandboxPolic
   std::exception_ptr failure;
   std::size_t done = 0;
   const auto report = [&] { progress(fmt::format("checked out {} of {}", done, direction.worktrees.size())); };
-  const auto fill = [&](const Worktree& tree) -> std::vector<std::string> {
+  report();
+  std::vector<FillJob> jobs = fill_jobs(direction);
+  in_parallel(jobs.size(), [&](const NextJob& next) {
     try {
-      auto gaps = fill_worktree(direction, tree, policy, stopping.get_token());
-      const std::lock_guard lock(mutex);
-      ++done;
-      report();
-      return gaps;
+      while (const auto number = next()) {
+        FillJob& job = jobs[*number];
+        job.gaps = fill_worktree(direction, *job.tree, policy, job.cores, stopping.get_token());
+        const std::lock_guard lock(mutex);
+        ++done;
+        report();
+      }
     } catch (const std::exception&) {
       const std::lock_guard lock(mutex);
       if (!failure) failure = std::current_exception();
       stopping.request_stop();
-      return {};
     }
-  };
-  report();
-  std::vector<std::future<std::vector<std::string>>> fillings;
-  fillings.reserve(direction.worktrees.size());
-  for (const Worktree& tree : direction.worktrees) {
-    fillings.push_back(std::async(std::launch::async, fill, std::cref(tree)));
-  }
-  std::vector<std::string> gaps;
-  for (auto& filling : fillings) std::ranges::move(filling.get(), std::back_inserter(gaps));
+  });
   if (failure) std::rethrow_exception(failure);
+  std::ranges::sort(jobs, {}, &FillJob::tree);
+  std::vector<std::string> gaps;
+  for (FillJob& job : jobs) std::ranges::move(job.gaps, std::back_inserter(gaps));
   return gaps;
 }
 

@@ -93,7 +93,7 @@ class OpeningPlanner {
     const auto repository = enclosing_repository(root.path);
     if (!repository || is_within(home_, repository->work_tree)) return share(root);
     Worktree tree{root.name, repository->work_tree, in_direction(repository->work_tree), repository->common_dir};
-    const Git git = repository_git(policy_, tree);
+    const Git git = inspecting_git(policy_, tree);
     const std::string inner = root.path == tree.mainline ? "" : root.path.lexically_relative(tree.mainline).string();
     if (!inner.empty() && git.try_run({"--no-literal-pathspecs", "check-ignore", "-q", "./" + inner}).status == 0) {
       return share(root);
@@ -191,7 +191,7 @@ class OpeningPlanner {
       for (const Worktree& inner : direction_.worktrees) {
         if (&inner == &outer || !is_within(inner.mainline, outer.mainline)) continue;
         const std::string path = inner.mainline.lexically_relative(outer.mainline);
-        if (repository_git(policy_, outer).run({"ls-files", "--others", "--exclude-standard", "--", path}).empty()) {
+        if (inspecting_git(policy_, outer).run({"ls-files", "--others", "--exclude-standard", "--", path}).empty()) {
           continue;
         }
         throw Error(
@@ -207,7 +207,7 @@ class OpeningPlanner {
     if (available >= ample_space) return;
     std::uint64_t needed = 0;
     for (const Worktree& tree : direction_.worktrees) {
-      needed += checkout_size(repository_git(policy_, tree), start_of(tree));
+      needed += checkout_size(inspecting_git(policy_, tree), start_of(tree));
     }
     if (needed <= available) return;
     throw Error(ErrorKind::refused,

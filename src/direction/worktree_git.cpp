@@ -26,6 +26,10 @@ Git repository_git(SandboxPolicy policy, const Worktree& tree) {
   return plumbing_git(std::move(policy), tree, true, tree.mainline);
 }
 
+Git inspecting_git(SandboxPolicy policy, const Worktree& tree) {
+  return plumbing_git(std::move(policy), tree, false, tree.mainline);
+}
+
 Git filling_git(SandboxPolicy policy, const Worktree& tree, const fs::path& directory) {
   if (!tree.git_dir.empty()) policy.grants.push_back({Grant::Kind::write, tree.git_dir});
   policy.grants.push_back({Grant::Kind::hide, tree.common_dir / "lfs/tmp"});

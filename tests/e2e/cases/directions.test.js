@@ -36,8 +36,11 @@ test("the copy gets .env and what .worktreeinclude names, and no other ignored f
   });
   const { world } = shop;
   world.mkdir("api", { ".env": "A=1\n", "config/.env": "B=2\n", "other.key": "no", "node_modules/m/.env": "no" });
+  world.mkdir("api", { "new/a.txt": "no", "new/deep/.env": "C=3\n", "only/node_modules/.env": "no" });
   world.write("api/certs/dev é.key", "key", { mode: 0o600 });
   const { api } = shop.open("x");
+  assert.equal(world.read(`${api}/new/deep/.env`), "C=3\n");
+  assert.ok(!world.exists(`${api}/new/a.txt`) && !world.exists(`${api}/only`));
   assert.equal(world.read(`${api}/.env`) + world.read(`${api}/config/.env`), "A=1\nB=2\n");
   assert.equal(fs.statSync(`${api}/certs/dev é.key`).mode & 0o777, 0o600);
   assert.ok(!world.exists(`${api}/other.key`) && !world.exists(`${api}/node_modules`));
