@@ -1,5 +1,6 @@
 // A machine that is full, read-only, damaged or overloaded.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
@@ -127,6 +128,24 @@ test("a FIFO in a root, under any name that Banyan reads, holds nothing up", (t)
   assert.equal(banyan("run", "--", "rm", "a.txt").status, 0);
   assert.equal(banyan("undo", "--yes").status, 0);
   assert.ok(world.exists("api/a.txt") && fs.statSync(world.path("api/pipe")).isFIFO());
+});
+
+test("a device in a root is neither read nor written, and undo leaves it", (t) => {
+  const { world } = createDirectionShop(t, { api: { "a.txt": "needle\n" } });
+  const endless = ["zero.py", "AGENTS.md", ".gitignore", "package.json"].map((name) => world.path("api", name));
+  if (endless.some((file) => spawnSync("mknod", [file, "c", "1", "5"]).status !== 0)) {
+    return t.skip("making a device takes privileges");
+  }
+  const banyan = (...args) => world.run(["-w", "shop", ...args], { timeout: 30_000 });
+  assert.match(banyan("grep", "needle").stdout, /a\.txt/);
+  for (const command of ["overview", "map api --wait", "tool rules", "checkpoint create"]) {
+    assert.equal(banyan(...command.split(" ")).status, 0, command);
+  }
+  assert.match(banyan("tool", "read", '{"path":"zero.py"}').stderr, /zero\.py is/);
+  assert.match(banyan("tool", "write", '{"path":"zero.py","content":"x"}').stderr, /zero\.py is/);
+  assert.equal(banyan("run", "--", "rm", "a.txt").status, 0);
+  assert.equal(banyan("undo", "--yes").status, 0);
+  assert.ok(world.exists("api/a.txt") && endless.every((file) => fs.statSync(file).isCharacterDevice()));
 });
 
 test("a client past the limit is refused at once, and served when others have left", async (t) => {
