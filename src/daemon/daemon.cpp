@@ -32,6 +32,7 @@ namespace banyan {
 namespace {
 
 constexpr Timestamp idle_limit_ms = 30 * 60'000;
+constexpr Timestamp trim_interval_ms = 5000;
 constexpr std::size_t client_limit = 256;
 
 class Daemon {
@@ -65,6 +66,10 @@ class Daemon {
       sessions_.release_idle();
       tables_.release_idle();
       symbols_.release_idle();
+      if (last_active_ > trimmed_at_ && now() - trimmed_at_ > trim_interval_ms) {
+        return_free_memory();
+        trimmed_at_ = now();
+      }
       if (client_count() > 0 || busy_sessions() > 0) last_active_ = now();
       if (now() - last_active_ > idle_limit_ms) break;
     }
@@ -115,6 +120,7 @@ class Daemon {
   const std::string build_ = executable_identity();
   const Timestamp started_at_ = now();
   std::atomic<Timestamp> last_active_ = now();
+  Timestamp trimmed_at_ = now();
   Database database_;
   Workspaces workspaces_;
   FileTables tables_;

@@ -12,7 +12,7 @@ inline void keep_few_free_pages() {
   mallopt(M_TRIM_THRESHOLD, most_bytes);
 }
 
-/// After a large job, the allocator would otherwise keep what has been freed.
+/// After a large job or many small ones, the allocator would otherwise keep what has been freed.
 inline void return_free_memory() { malloc_trim(0); }
 
 }  // namespace banyan
