@@ -16,7 +16,7 @@ import {
   withScratch,
 } from "./support.js";
 
-const ROUNDS = Number(process.env.BANYAN_ROUNDS ?? 3);
+const ROUNDS = Number(process.env.BANYAN_ROUNDS ?? 5);
 const PATTERN = "EXPORT_SYMBOL_GPL";
 const inWorkspace = [banyan, "-w", "linux"];
 
@@ -47,13 +47,15 @@ await withScratch(async (scratch) => {
     await setTimeout(1000);
     const grep = [...inWorkspace, "-d", name, "grep", PATTERN];
     const search = timeOnce(() => assert.ok(run(grep) === before.matches));
-    run([...inWorkspace, "-d", name, "index"]);
-    rounds.push({ peer, ours, search, added: daemonMemory() - resident });
+    const { files_read: unread } = JSON.parse(run([...inWorkspace, "-d", name, "index", "--json"]));
+    const added = daemonMemory() - resident;
+    rounds.push({ peer, ours, search, later: timeCommand(grep), unread, added });
   }
-  const [peer, ours, search, added] = [
+  const [peer, ours, search, later, added] = [
     rounds.map((each) => each.peer),
     rounds.map((each) => each.ours),
     rounds.map((each) => each.search),
+    rounds.map((each) => each.later),
     rounds.map((each) => each.added),
   ].map(median);
   /** @type {(value: number) => string} */
@@ -76,6 +78,13 @@ await withScratch(async (scratch) => {
       (search / before.search).toFixed(2),
     ],
     [
+      "Later ones",
+      "the same on the mainline",
+      formatTime(before.search),
+      formatTime(later),
+      (later / before.search).toFixed(2),
+    ],
+    [
       "Added to the text index",
       "its size before",
       megabytes(before.index),
@@ -91,6 +100,11 @@ await withScratch(async (scratch) => {
     ],
   ]);
   console.log(
-    `\n\`direction list\` with ${ROUNDS} unchanged takes ${formatTime(timeCommand([...inWorkspace, "direction", "list"], { runs: 3 }))}.`,
+    `\nBy round, the shares for \`direction new\` are ${rounds.map((each) => (each.ours / each.peer).toFixed(2)).join(", ")},`,
+  );
+  console.log(`and the first \`grep\` takes ${rounds.map((each) => formatTime(each.search)).join(", ")}.`);
+  console.log(`Indexing was finished by its end in ${rounds.filter((each) => each.unread === 0).length} of ${ROUNDS}.`);
+  console.log(
+    `\`direction list\` with ${ROUNDS} unchanged takes ${formatTime(timeCommand([...inWorkspace, "direction", "list"], { runs: 3 }))}.`,
   );
 });

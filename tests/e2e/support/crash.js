@@ -8,7 +8,7 @@ import path from "node:path";
 
 import { banyanBin } from "./world.js";
 
-/** A stride that samples the steps. BANYAN_EVERY_STEP=1 stops at them all, which takes minutes. */
+/** A stride that samples the steps. BANYAN_EVERY_STEP=1 stops at them all, which takes about 40 minutes for a merge. */
 export const sampled = (stride) => (process.env.BANYAN_EVERY_STEP ? 1 : stride);
 
 /**
