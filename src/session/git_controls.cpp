@@ -73,16 +73,22 @@ void GitControls::add_file(const fs::path& file) {
   fingerprints_[file] = std::hash<std::string>()(fmt::format("{} {}\n{}", mode, target, read_git_file(file)));
 }
 
+bool GitControls::comes_with_a_worktree(const fs::path& file, std::size_t fingerprint) const {
+  if (file.filename() != "config.worktree" || entry_type(file) != fs::file_type::regular) return false;
+  std::error_code unreadable;
+  if (fs::is_empty(file, unreadable)) return true;
+  const auto original = fingerprints_.find(normal_path(file.parent_path() / "../../config.worktree"));
+  // A relative include would name another file in the copy.
+  return original != fingerprints_.end() && original->second == fingerprint &&
+         std::ranges::none_of(parse_git_config(read_git_file(file)),
+                              [](const GitConfigEntry& entry) { return entry.key.starts_with("include"); });
+}
+
 std::vector<std::string> GitControls::warnings_about(const GitControls& later) const {
   std::vector<std::string> changed;
   for (const auto& [file, fingerprint] : later.fingerprints_) {
     const auto before = fingerprints_.find(file);
-    // A direction's first sandbox makes an empty one, so that it can be kept read-only.
-    std::error_code unreadable;
-    if (before == fingerprints_.end() && file.filename() == "config.worktree" &&
-        entry_type(file) == fs::file_type::regular && fs::is_empty(file, unreadable)) {
-      continue;
-    }
+    if (before == fingerprints_.end() && comes_with_a_worktree(file, fingerprint)) continue;
     const bool in_named_directory = !changed.empty() && is_within(file, changed.back());
     if ((before == fingerprints_.end() || before->second != fingerprint) && !in_named_directory)
       changed.push_back(file);

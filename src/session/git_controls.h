@@ -24,6 +24,8 @@ class GitControls {
   void add_work_tree(const fs::path& work_tree);
   void add_git_directory(const fs::path& directory, int depth);
   void add_file(const fs::path& file);
+  /// Git copies the mainline's `config.worktree` to a new worktree, and a direction's sandbox makes an empty one.
+  bool comes_with_a_worktree(const fs::path& file, std::size_t fingerprint) const;
 
   std::map<fs::path, std::size_t> fingerprints_;
 };

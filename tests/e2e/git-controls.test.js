@@ -41,6 +41,7 @@ test("a config that is replaced from outside loses its protection, and the turn 
 
 test("a direction that is opened and used during a turn is no change to git's settings", async (t) => {
   const { world, open, inside } = createDirectionShop(t);
+  world.git("web", "sparse-checkout", "set", "src");
   const command = "touch started; until [ -e go ]; do sleep 0.05; done";
   const { done } = world.start(["run", "--", "sh", "-c", command], { cwd: "api" });
   await eventually(() => world.exists("api/started"));
@@ -48,6 +49,19 @@ test("a direction that is opened and used during a turn is no change to git's se
   inside("x", "git status");
   world.write("api/go", "");
   assert.equal(named(world, (await done).stderr), undefined);
+});
+
+test("a new worktree's config is named if it differs from the mainline's or includes a file", (t) => {
+  const { world } = createDirectionShop(t);
+  world.git("api", "sparse-checkout", "set", "src");
+  const run = (command) => named(world, confined(world, command, { cwd: "api" }).stderr);
+  const copy = (name) => `mkdir -p .git/worktrees/${name}; cp .git/config.worktree .git/worktrees/${name}`;
+  assert.equal(run(copy("same")), undefined);
+  assert.deepEqual(run(`${copy("more")}; git config -f .git/worktrees/more/config.worktree core.pager less`), [
+    "api/.git/worktrees/more/config.worktree",
+  ]);
+  world.git("api", "config", "--worktree", "include.path", "further");
+  assert.deepEqual(run(copy("including")), ["api/.git/worktrees/including/config.worktree"]);
 });
 
 /** Every way in which a config has git run a program during the calls that Banyan makes. */
