@@ -11,13 +11,13 @@
 #include "api/task_start.h"
 #include "api/team_report.h"
 #include "base/error.h"
-#include "base/parallel.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "direction/directions.h"
 #include "direction/ledger_edits.h"
 #include "direction/opening.h"
 #include "direction/opening_plan.h"
+#include "index/search.h"
 #include "index/text_index.h"
 #include "session/direction_setup.h"
 #include "session/managed_note.h"
@@ -30,21 +30,17 @@ namespace {
 /// The files are read in the background: a search meanwhile is slower, and as right.
 void index_worktrees(Request& request, const DirectionTarget& target) {
   Services& services = request.services();
-  const std::vector<Placement>& places = target.direction.placements;
   for (const auto& session : {target.mainline, target.inside}) {
-    in_parallel(places.size(), [&](const NextJob& next) {
-      const Boundary boundary(session->scope(), services.directories, request.caller());
-      while (const auto number = next()) {
-        const Placement& place = places[*number];
-        const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
-        if (place.is_shared() || root == nullptr) continue;
-        try {
-          services.text_index.open(services.tables.current(boundary, *root));
-        } catch (const Error&) {
-          continue;  // A search there says what is wrong.
-        }
-      }
-    });
+    std::vector<const Root*> roots;
+    for (const Placement& place : target.direction.placements) {
+      const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
+      if (!place.is_shared() && root != nullptr) roots.push_back(root);
+    }
+    const Boundary boundary(session->scope(), services.directories, request.caller());
+    Omissions left_for_a_search_to_state;
+    for (const auto& [root, tree] : root_trees(services.tables, boundary, roots, left_for_a_search_to_state)) {
+      services.text_index.open(tree);
+    }
   }
   services.text_index.request_update();
 }

@@ -148,9 +148,10 @@ FileSet search_files(FileTables& tables, TextIndex& index, const Boundary& bound
 }
 
 std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, const Boundary& boundary,
-                                                         Omissions& omissions) {
+                                                         const std::vector<const Root*>& roots, Omissions& omissions) {
   std::vector<std::pair<const Root*, FileTree>> trees;
-  for (const Root* root : boundary.scope().search_order()) trees.push_back({root, {}});
+  trees.reserve(roots.size());
+  for (const Root* root : roots) trees.push_back({root, {}});
   std::mutex omitting;
   in_parallel(trees.size(), [&](const NextJob& next) {
     while (const auto job = next()) {
@@ -165,6 +166,11 @@ std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, con
   });
   std::erase_if(trees, [](const auto& entry) { return !entry.second.top; });
   return trees;
+}
+
+std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, const Boundary& boundary,
+                                                         Omissions& omissions) {
+  return root_trees(tables, boundary, boundary.scope().search_order(), omissions);
 }
 
 }  // namespace banyan

@@ -15,7 +15,11 @@ FileSet list_files(FileTables& tables, const Boundary& boundary, const FileQuery
 FileSet search_files(FileTables& tables, TextIndex& index, const Boundary& boundary, const FileQuery& query,
                      const TextPattern& pattern, Omissions& omissions, const std::stop_token& stop = {});
 
-/// The trees of all roots, in search order, read side by side. A root that fails is left out and stated.
+/// The trees of these roots, read side by side. A root that fails is left out and stated.
+std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, const Boundary& boundary,
+                                                         const std::vector<const Root*>& roots, Omissions& omissions);
+
+/// The same for all roots, in search order.
 std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, const Boundary& boundary,
                                                          Omissions& omissions);
 
