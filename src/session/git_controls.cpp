@@ -74,10 +74,14 @@ void GitControls::add_file(const fs::path& file) {
 }
 
 bool GitControls::comes_with_a_worktree(const fs::path& file, std::size_t fingerprint) const {
-  if (file.filename() != "config.worktree" || entry_type(file) != fs::file_type::regular) return false;
+  const fs::path holder = file.parent_path().parent_path();
+  if (holder.filename() != "worktrees" || file.filename() != "config.worktree" ||
+      entry_type(file) != fs::file_type::regular) {
+    return false;
+  }
   std::error_code unreadable;
   if (fs::is_empty(file, unreadable)) return true;
-  const auto original = fingerprints_.find(normal_path(file.parent_path() / "../../config.worktree"));
+  const auto original = fingerprints_.find(holder.parent_path() / "config.worktree");
   // A relative include would name another file in the copy.
   return original != fingerprints_.end() && original->second == fingerprint &&
          std::ranges::none_of(parse_git_config(read_git_file(file)),

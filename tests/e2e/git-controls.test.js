@@ -60,6 +60,9 @@ test("a new worktree's config is named if it differs from the mainline's or incl
   assert.deepEqual(run(`${copy("more")}; git config -f .git/worktrees/more/config.worktree core.pager less`), [
     "api/.git/worktrees/more/config.worktree",
   ]);
+  assert.deepEqual(run("mkdir -p .git/modules/lib; cp .git/config.worktree .git/modules/lib"), [
+    "api/.git/modules/lib/config.worktree",
+  ]);
   world.git("api", "config", "--worktree", "include.path", "further");
   assert.deepEqual(run(copy("including")), ["api/.git/worktrees/including/config.worktree"]);
 });
