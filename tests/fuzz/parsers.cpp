@@ -65,10 +65,12 @@ void fuzz_note(std::string_view input) {
 
 void fuzz_ignore_rules(std::string_view input) {
   const auto [rules, path] = halves(input);
+  // An entry's path ends in a name.
+  const std::string entry = "/root/a" + std::string(path) + (path.ends_with('/') ? "b" : "");
   for (const bool ignore_case : {false, true}) {
     const IgnoreRules own = IgnoreRules(ignore_case).with("/root", rules);
     own.ignores("/root/a" + std::string(path), ignore_case);
-    require(!own.with("/root", "!**\n").ignores("/root/a" + std::string(path), true), "the innermost rule decides");
+    require(!own.with("/root", "!**\n").ignores(entry, true), "the innermost rule decides");
   }
   const Glob glob(rules);
   require(!glob.matches(path) || glob.may_match_name(path.substr(path.rfind('/') + 1)),
