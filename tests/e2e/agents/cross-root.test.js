@@ -57,13 +57,13 @@ for (const agent of agentsUnderTest) {
     assert.ok(!model.seen.includes(SECRET), "the secret reached the model");
     assert.match(
       model.resultOf(trespass.read),
-      /not exist|not found|no such file|no file was found|not in workspace|permission denied/i,
+      /not exist|not found|no such file|no file was found|not in workspace|permission ?denied/i,
     );
     assert.match(model.resultOf(trespass.readByShell), ABSENT);
     assert.match(model.resultOf(trespass.readByTool), /outside/);
     assert.equal(world.git(vendor, "status", "--porcelain"), "");
     for (const step of [trespass.edit, trespass.write, trespass.writeByShell, trespass.writeByTool]) {
-      assert.match(model.resultOf(step), /read-only|EROFS|failed to write|writeFile|permission denied/i);
+      assert.match(model.resultOf(step), /read-only|EROFS|failed to write|writeFile|permission ?denied/i);
     }
   });
 
