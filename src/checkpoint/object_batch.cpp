@@ -71,6 +71,7 @@ void ObjectBatch::Writer::add_place(const ObjectPlace& place) {
 void ObjectBatch::Writer::flush() {
   const std::lock_guard lock(mutex_);
   write_pending();
+  store_.catalog.empty_cache();
 }
 
 void ObjectBatch::Writer::write_pending() {
