@@ -38,9 +38,7 @@ function FileLine({ file: { path, label, status, covered } }: { file: ChangedFil
   const session = useSession();
   return (
     <li className="row">
-      <span className="chat-status small" data-status={status}>
-        {status}
-      </span>
+      <span className="small">{status}</span>
       {status === "deleted" ? (
         <span className="clip mono muted">{path}</span>
       ) : (

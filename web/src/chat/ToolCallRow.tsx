@@ -11,9 +11,9 @@ import {
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { TextDiff } from "../diff/TextDiff";
+import { Edits } from "../diff/TextDiff";
 import { Spinner } from "../ui/Button";
-import { Badge, Callout } from "../ui/Status";
+import { Badge } from "../ui/Status";
 import type { ToolCall } from "./events";
 import { Fold } from "./Fold";
 import { isFinished, type ToolRow } from "./rows";
@@ -48,13 +48,7 @@ function Details({ input, output, diffs }: ToolCall): ReactNode {
           {input}
         </pre>
       )}
-      {diffs.map(({ path, old_text, new_text, too_large }, index) =>
-        too_large ? (
-          <Callout key={index}>{`The edit of ${path} is too large to show.`}</Callout>
-        ) : (
-          <TextDiff key={index} path={path} oldText={old_text} newText={new_text} />
-        ),
-      )}
+      <Edits edits={diffs} />
       {output && (
         <pre className="chat-output muted" tabIndex={0}>
           {unfenced(output)}

@@ -1,4 +1,5 @@
 // A transcript's events, as docs/chat.md lists them.
+import type { Edit } from "../diff/TextDiff";
 export interface ToolCall {
   id: string;
   title: string;
@@ -6,7 +7,7 @@ export interface ToolCall {
   status: string;
   input: string;
   output: string;
-  diffs: { path: string; old_text: string; new_text: string; too_large?: boolean }[];
+  diffs: Edit[];
 }
 
 export interface PlanEntry {

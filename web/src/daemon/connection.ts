@@ -11,13 +11,9 @@ export interface Target {
 }
 
 export interface CallOptions extends Target {
-  /** Calls the tool of that name, as `banyan tool` does. */
-  tool?: boolean;
   yes?: boolean;
   signal?: AbortSignal;
   onNotice?: (text: string) => void;
-  onOutput?: (text: string) => void;
-  onEvent?: (event: unknown) => void;
   /** Answers a question as a person would type it. Without it, the answer is no. */
   onAsk?: (question: string) => Promise<string | null>;
 }
@@ -43,7 +39,7 @@ export class DaemonError extends Error {
 interface Message {
   id?: number | string;
   method?: string;
-  params?: { tag: number; text: string; event: unknown };
+  params?: { tag: number; text: string };
   result?: Reply<unknown>;
   error?: { message: string; data?: { kind: string; hint: string } };
 }
@@ -80,8 +76,6 @@ async function receive({ id, method, params, result, error }: Message): Promise<
   const caller = pending.get(Number(method ? params?.tag : id));
   if (method && params) {
     if (method === "notice") caller?.onNotice?.(params.text);
-    if (method === "output") caller?.onOutput?.(params.text);
-    if (method === "event") caller?.onEvent?.(params.event);
     if (method === "ask") send({ id, result: (await caller?.onAsk?.(params.text)) ?? null });
   } else if (result) {
     caller?.resolve(result);
@@ -109,7 +103,7 @@ export function connect(): void {
 
 /** Calls an operation. Throws a `DaemonError`, of the kind "disconnected" if it may not have been received. */
 export function call<Data>(operation: string, args: Arguments = {}, options: CallOptions = {}): Promise<Reply<Data>> {
-  const { workspace, direction, session, tool, yes, signal } = options;
+  const { workspace, direction, session, yes, signal } = options;
   if (state !== "open") return Promise.reject(disconnected());
   if (signal?.aborted) return Promise.reject(new DaemonError("cancelled", "cancelled"));
   const id = ++lastId;
@@ -117,7 +111,7 @@ export function call<Data>(operation: string, args: Arguments = {}, options: Cal
   signal?.addEventListener("abort", cancel);
   return new Promise<Reply<unknown>>((resolve, reject) => {
     pending.set(id, { ...options, resolve, reject });
-    const params = { operation, arguments: args, workspace, direction, session, tool, yes, tag: id };
+    const params = { operation, arguments: args, workspace, direction, session, yes, tag: id };
     send({ id, method: "call", params });
   }).finally(() => {
     pending.delete(id);

@@ -20,7 +20,6 @@ const CHANGE_PAUSE_MS = 400;
 export const queries = new QueryClient({ defaultOptions: { queries: { retry: false } } });
 
 export interface ReadOptions extends Target {
-  tool?: boolean;
   enabled?: boolean;
   /** The answer cannot change, or is too costly to ask for again. */
   fixed?: boolean;
@@ -37,16 +36,16 @@ export interface Answer<Data> extends Reply<Data> {
 function useAnswer<Data, Selected>(
   operation: string,
   args: Arguments,
-  { enabled, fixed, costly, keepPrevious, tool, ...given }: ReadOptions,
+  { enabled, fixed, costly, keepPrevious, ...given }: ReadOptions,
   select: (answer: Answer<Data>) => Selected,
 ): UseQueryResult<Selected> {
   const target = useTarget(given);
   return useQuery({
-    queryKey: [operation, args, target, tool],
+    queryKey: [operation, args, target],
     queryFn: async ({ signal }): Promise<Answer<Data>> => {
       const notices: string[] = [];
       const onNotice = (text: string): number => notices.push(text);
-      return { ...(await call<Data>(operation, args, { ...target, tool, signal, onNotice })), notices };
+      return { ...(await call<Data>(operation, args, { ...target, signal, onNotice })), notices };
     },
     select,
     enabled,

@@ -3,7 +3,7 @@ import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Arguments } from "../daemon/connection";
 import { type ReadOptions, useReply } from "../daemon/queries";
-import { Callout, Empty, Loaded, Message } from "../ui/Status";
+import { Empty, Loaded, Warning } from "../ui/Status";
 import { DiffPanes, type Place } from "./DiffPanes";
 import type { ReviewedFile } from "./rows";
 
@@ -24,9 +24,7 @@ export function Review({ operation, args, place, fixed, nothing }: ReviewProps):
         <>
           {notices.length > 0 && (
             <div className="diff-notices" tabIndex={0}>
-              <Callout tone="warning">
-                <Message text={notices.join("\n")} />
-              </Callout>
+              <Warning text={notices.join("\n")} />
             </div>
           )}
           {files.length > 0 ? (

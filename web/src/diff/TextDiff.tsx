@@ -1,6 +1,7 @@
 import { structuredPatch } from "diff";
 import { type ReactNode, useMemo, useState } from "react";
 import { languageOf } from "../ui/highlight";
+import { Callout } from "../ui/Status";
 import { counted } from "../ui/words";
 import { HunkLines, LineCounts } from "./HunkLines";
 import type { Hunk } from "./lines";
@@ -60,5 +61,22 @@ export function TextDiff({ path, oldText, newText }: { path: string; oldText: st
         </button>
       )}
     </div>
+  );
+}
+
+export interface Edit {
+  path: string;
+  old_text: string;
+  new_text: string;
+  too_large?: boolean;
+}
+
+export function Edits({ edits }: { edits: Edit[] }): ReactNode {
+  return edits.map(({ path, old_text, new_text, too_large }, index) =>
+    too_large ? (
+      <Callout key={index} tone="warning">{`The edit of ${path} is too large to show.`}</Callout>
+    ) : (
+      <TextDiff key={index} path={path} oldText={old_text} newText={new_text} />
+    ),
   );
 }

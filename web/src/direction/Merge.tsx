@@ -7,7 +7,7 @@ import { useReply } from "../daemon/queries";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
 import { Checkbox, Field, textOf } from "../ui/Dialog";
-import { Callout, Failure, Loaded, Loading, Message } from "../ui/Status";
+import { Callout, Failure, Loaded, Loading, Warning } from "../ui/Status";
 import { Section } from "../ui/View";
 import { DirectionView } from "./DirectionView";
 import { MergeRun, useMergeRun } from "./MergeRun";
@@ -94,11 +94,7 @@ function Preview({
           >
             <p className="muted">All repositories are merged, or none.</p>
             <Repositories report={report} />
-            {notices.length > 0 && (
-              <Callout tone="warning">
-                <Message text={notices.join("\n")} />
-              </Callout>
-            )}
+            <Warning text={notices.join("\n")} />
             <MergeForm report={report} merge={merge} />
           </Section>
         )

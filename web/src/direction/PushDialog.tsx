@@ -3,7 +3,7 @@ import { useAction } from "../daemon/actions";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { confirm } from "../ui/Questions";
-import { Badge, Callout, Loading, Message, type Tone } from "../ui/Status";
+import { Badge, Loading, Message, type Tone, Warning } from "../ui/Status";
 import { useTrial } from "./useTrial";
 
 interface Push {
@@ -67,11 +67,7 @@ export function PushDialog({ name, onClose }: { name: string; onClose: () => voi
           ))}
         </ul>
       )}
-      {trial?.notices && (
-        <Callout tone="warning">
-          <Message text={trial.notices} />
-        </Callout>
-      )}
+      <Warning text={trial?.notices} />
     </Dialog>
   );
 }

@@ -5,7 +5,7 @@ import type { Arguments, Target } from "../daemon/connection";
 import { FileName } from "../diff/FileName";
 import type { ReviewedFile } from "../diff/rows";
 import { Dialog } from "../ui/Dialog";
-import { Callout, Loading, Message } from "../ui/Status";
+import { Loading, Warning } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { counted } from "../ui/words";
 import type { Turn } from "./turns";
@@ -111,11 +111,7 @@ export function PutBackDialog({
       }
     >
       {!preview && action.pending && <Loading />}
-      {preview && preview.notices.length > 0 && (
-        <Callout tone="warning">
-          <Message text={preview.notices.map((notice) => notice.trim()).join("\n")} />
-        </Callout>
-      )}
+      <Warning text={preview?.notices.map((notice) => notice.trim()).join("\n")} />
       {preview?.plan.files.length === 0 && <p>No file is left to put back.</p>}
       {preview && preview.plan.files.length > 0 && (
         <>

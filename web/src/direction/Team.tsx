@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { Markdown } from "../ui/Markdown";
-import { Badge, Callout, Empty, Loaded, Message } from "../ui/Status";
+import { Badge, Empty, Loaded, Message, Warning } from "../ui/Status";
 import { Section, Time } from "../ui/View";
 import { DirectionView, OrchestratorButton } from "./DirectionView";
 import {
@@ -53,11 +53,7 @@ function OrchestratorRow({ orchestrator }: { orchestrator: Orchestrator }): Reac
         <span className="grow clip muted small">{`${agent} · approves ${approve === "ask" ? "nothing by itself" : approve}`}</span>
         <State state={state} />
       </div>
-      {needs_user && (
-        <Callout tone="warning">
-          <Message text={needs_user} />
-        </Callout>
-      )}
+      <Warning text={needs_user} />
       <Words label="Last said" text={last_words} />
     </li>
   );

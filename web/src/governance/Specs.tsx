@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { useData, useReply } from "../daemon/queries";
 import { paths } from "../paths";
 import { Markdown } from "../ui/Markdown";
-import { Badge, Callout, Empty, Loaded, Message } from "../ui/Status";
+import { Badge, Empty, Loaded, Warning } from "../ui/Status";
 import { View } from "../ui/View";
 import { useAddress } from "./address";
 import { Catalog, grouped } from "./Catalog";
@@ -62,9 +62,7 @@ export function Specs(): ReactNode {
             <div className="catalog-notices stack">
               {/* The last notice of an empty list says only that it is empty. */}
               {notices.slice(0, documents.length > 0 ? undefined : -1).map((notice) => (
-                <Callout key={notice} tone="warning">
-                  <Message text={notice} />
-                </Callout>
+                <Warning key={notice} text={notice} />
               ))}
             </div>
             <Catalog

@@ -3,11 +3,11 @@ import { CirclePause, GitPullRequestArrow, ListChecks, ShieldQuestion } from "lu
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
-import { TextDiff } from "../diff/TextDiff";
+import { type Edit, Edits } from "../diff/TextDiff";
 import { paths } from "../paths";
 import { Button } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
-import { Badge, Callout, Message } from "../ui/Status";
+import { Badge, Message } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { Time } from "../ui/View";
 
@@ -30,7 +30,7 @@ export type InboxItem = {
   workspace_id: string | null;
   direction: string;
 } & (
-  | { kind: "permission"; tool: { diffs: { path: string; old_text: string; new_text: string; too_large?: boolean }[] } }
+  | { kind: "permission"; tool: { diffs: Edit[] } }
   | { kind: "halt" }
   | { kind: "plan"; text: string }
   | { kind: "proposals"; proposals: IntendedProposal[] }
@@ -76,13 +76,7 @@ function Subject({ item }: { item: InboxItem }): ReactNode {
   if (item.tool.diffs.length === 0) {
     return item.details.length > 0 && <pre className="inbox-input lines">{item.details.join("\n")}</pre>;
   }
-  return item.tool.diffs.map(({ path, old_text, new_text, too_large }, index) =>
-    too_large ? (
-      <Callout key={index} tone="warning">{`The edit of ${path} is too large to show.`}</Callout>
-    ) : (
-      <TextDiff key={index} path={path} oldText={old_text} newText={new_text} />
-    ),
-  );
+  return <Edits edits={item.tool.diffs} />;
 }
 
 interface InboxCardProps {
@@ -127,8 +121,8 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
           {reject}
         </Button>
         <span className="grow" />
-        {session && session !== location && (
-          <Link className="muted small clip" href={paths.workspace(item.workspace_id!, session)}>
+        {link && session !== location && (
+          <Link className="muted small clip" href={link.href}>
             From {item.origin}
           </Link>
         )}

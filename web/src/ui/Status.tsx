@@ -53,6 +53,17 @@ export function Message({ text }: { text: string }): ReactNode {
     .map((piece, index) => (index % 2 === 1 ? <code key={index}>{piece}</code> : piece));
 }
 
+/** Nothing if there is no text. */
+export function Warning({ text }: { text?: string }): ReactNode {
+  return (
+    text && (
+      <Callout tone="warning">
+        <Message text={text} />
+      </Callout>
+    )
+  );
+}
+
 const hintOf = (error: Error): string => (error instanceof DaemonError ? error.hint : "");
 
 export const failureText = (error: Error): string => `${sentence(error.message)}\n${hintOf(error)}`;

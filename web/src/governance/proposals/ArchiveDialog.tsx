@@ -5,7 +5,7 @@ import { useTarget } from "../../daemon/workspace";
 import { TextDiff } from "../../diff/TextDiff";
 import { Checkbox, Dialog } from "../../ui/Dialog";
 import { askPerson } from "../../ui/Questions";
-import { Badge, Callout, Failure, Loading, Message, type Tone } from "../../ui/Status";
+import { Badge, Callout, Failure, Loading, type Tone, Warning } from "../../ui/Status";
 import { toast } from "../../ui/Toasts";
 import { Obstacles } from "./proposal";
 
@@ -34,9 +34,7 @@ function Preview({ plan: { project, destination, specs, warnings } }: { plan: Ar
         Nothing is committed.
       </p>
       {warnings.map((warning) => (
-        <Callout key={warning} tone="warning">
-          <Message text={warning} />
-        </Callout>
+        <Warning key={warning} text={warning} />
       ))}
       {specs.map(({ path, action, before, after, requirements }) => (
         <div key={path} className="stack">

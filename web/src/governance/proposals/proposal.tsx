@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Spinner } from "../../ui/Button";
-import { Callout, Message } from "../../ui/Status";
+import { Warning } from "../../ui/Status";
 import { type ProposalState, StateIcon } from "../states";
 
 export interface Proposal {
@@ -44,11 +44,5 @@ export function Progress({ proposal: { tasks_done: done, tasks_total: total } }:
 
 export function Obstacles({ lead, obstacles }: { lead: string; obstacles: string[] }): ReactNode {
   const separator = obstacles.length > 1 ? "\n• " : " ";
-  return (
-    obstacles.length > 0 && (
-      <Callout tone="warning">
-        <Message text={[`${lead}:`, ...obstacles].join(separator)} />
-      </Callout>
-    )
-  );
+  return obstacles.length > 0 && <Warning text={[`${lead}:`, ...obstacles].join(separator)} />;
 }
