@@ -4,10 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "cli/output.h"
 
 namespace banyan {
 namespace {
@@ -84,23 +83,21 @@ void ChatFollower::read_answer(const Interrupts* interrupts) {
   view_.ask(permission_question(request));
   if (wait_readable({STDIN_FILENO, interrupts != nullptr ? interrupts->fd() : -1}, follow_poll_ms) != 0) return;
 
-  std::array<char, 4096> buffer;
-  const std::string_view line(buffer.data(), read_some(STDIN_FILENO, buffer));
-  if (line.empty()) {
+  const auto line = read_typed_line();
+  if (!line) {
     // The terminal may have closed, which is no answer.
     can_ask_ = false;
     posed_.clear();
     return;
   }
   view_.answered();
-  const std::string_view word = trim(line);
-  const bool always = word == "a" || word == "always";
-  const bool allow = always || word == "y" || word == "Y" || word == "yes";
-  if (!allow && word != "n" && word != "N" && word != "no") return;
+  const bool always = line == "a" || line == "always";
+  const auto allow = always ? std::optional(true) : yes_or_no(*line);
+  if (!allow) return;
   json::object arguments{{"id", request.request}};
   if (always) arguments["always"] = true;
   try {
-    daemon_.call(allow ? "inbox.approve" : "inbox.reject", arguments);
+    daemon_.call(*allow ? "inbox.approve" : "inbox.reject", arguments);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::not_found) throw;
     view_.say("That request was already answered or withdrawn.", ChatView::Style::yellow);

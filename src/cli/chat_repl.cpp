@@ -22,11 +22,7 @@ std::string without_quotes(const std::string& text) {
   return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
-std::string short_description(const json::value& choice) {
-  const std::string description = string_at(choice, "description");
-  const std::string_view start = utf8_prefix(std::string_view(description).substr(0, description.find('\n')), 80);
-  return fmt::format("{}{}", start, start.size() < description.size() ? "…" : "");
-}
+std::string short_description(const json::value& choice) { return headline(string_at(choice, "description"), 80); }
 
 }  // namespace
 

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <array>
-
 #include "base/text.h"
+#include "cli/output.h"
 
 namespace banyan {
 namespace {
@@ -18,12 +17,9 @@ std::optional<bool> ask_agreement(ChatView& view, std::string_view question, con
     interrupts.take();
     return std::nullopt;
   }
-  std::array<char, 4096> buffer;
-  const std::string_view word = trim({buffer.data(), read_some(STDIN_FILENO, buffer)});
+  const auto line = read_typed_line();
   view.answered();
-  if (word == "y" || word == "Y" || word == "yes") return true;
-  if (word == "n" || word == "N" || word == "no") return false;
-  return std::nullopt;
+  return yes_or_no(line.value_or(""));
 }
 
 }  // namespace

@@ -16,14 +16,7 @@ namespace {
 constexpr std::size_t unlimited_lines = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t shown_diff_lines = 60;
 constexpr std::size_t shown_output_lines = 5;
-constexpr std::size_t shown_line_bytes = 200;
 constexpr std::size_t diff_context_lines = 2;
-
-/// The first line, and not much of it.
-std::string headline(std::string_view text) {
-  const std::string_view start = utf8_prefix(text.substr(0, text.find('\n')), shown_line_bytes);
-  return fmt::format("{}{}", start, start.size() < trim(text).size() ? "…" : "");
-}
 
 /// Some agents wrap a command's output in a Markdown code fence.
 std::string_view unfenced(std::string_view output) {
@@ -40,6 +33,11 @@ std::string title_of(const ToolCall& call) {
 }
 
 }  // namespace
+
+std::string headline(std::string_view text, std::size_t limit) {
+  const std::string_view start = utf8_prefix(text.substr(0, text.find('\n')), limit);
+  return fmt::format("{}{}", start, start.size() < trim(text).size() ? "…" : "");
+}
 
 ChatView::ChatView(bool json, const Environment& env)
     : json_(json),

@@ -8,6 +8,9 @@
 
 namespace banyan {
 
+/// The first line, cut at `limit` bytes. An ellipsis stands for what is left out.
+std::string headline(std::string_view text, std::size_t limit = 200);
+
 /// Prints a transcript for a person: the agent's words on stdout and all else on stderr. With `--json` it prints each
 /// event as a line instead. Every byte that reaches the terminal passes `printable` here.
 class ChatView {

@@ -2,7 +2,7 @@
 
 #include "cli/local_command.h"
 
-// The local commands, each declared in a file of its own.
+// What `local_commands` lists.
 namespace banyan {
 
 LocalCommand chat_command();

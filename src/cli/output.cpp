@@ -14,9 +14,7 @@ namespace {
 
 std::optional<std::string> ask_on_terminal(const std::string& text) {
   write_all(STDERR_FILENO, printable(text));
-  std::string line(4096, '\0');
-  line.resize(read_some(STDIN_FILENO, line));
-  return line.empty() ? std::nullopt : std::optional(std::string(trim(line)));
+  return read_typed_line();
 }
 
 }  // namespace
@@ -35,6 +33,18 @@ void print_result(std::string_view text) {
 void print_notice(std::string_view text) {
   const std::string line = printable(text) + (text.ends_with('\n') ? "" : "\n");
   (void)std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+std::optional<std::string> read_typed_line() {
+  std::string line(4096, '\0');
+  line.resize(read_some(STDIN_FILENO, line));
+  return line.empty() ? std::nullopt : std::optional(std::string(trim(line)));
+}
+
+std::optional<bool> yes_or_no(std::string_view word) {
+  if (word == "y" || word == "Y" || word == "yes") return true;
+  if (word == "n" || word == "N" || word == "no") return false;
+  return std::nullopt;
 }
 
 DaemonConnection::Listeners terminal_listeners() {

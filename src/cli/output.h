@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace banyan {
@@ -9,5 +11,11 @@ void print_result(std::string_view text);
 
 /// To stderr, ending in a newline.
 void print_notice(std::string_view text);
+
+/// A line from the terminal, trimmed. Nothing at the end of the input.
+std::optional<std::string> read_typed_line();
+
+/// Nothing for any other word.
+std::optional<bool> yes_or_no(std::string_view word);
 
 }  // namespace banyan

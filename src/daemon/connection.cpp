@@ -31,7 +31,6 @@ struct DaemonWire {
             .on_notification =
                 [&listeners](const std::string& method, const json::value& params) {
                   if (method == "notice" && listeners.notice) listeners.notice(string_at(params, "text"));
-                  if (method == "event" && listeners.event) listeners.event(params);
                 },
             .raw_bytes = true,
             .on_lines =

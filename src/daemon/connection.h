@@ -16,7 +16,6 @@ class DaemonConnection {
   /// These run on the connection's own threads.
   struct Listeners {
     std::function<void(const std::string& text)> notice;
-    std::function<void(const json::value& event)> event;
     std::function<std::optional<std::string>(const std::string& text)> ask;
     std::function<void(std::string_view text)> output;
   };
