@@ -1,10 +1,15 @@
 // The address of each view. All but the first two are relative to a workspace's.
+import { useSearch } from "wouter/use-browser-location";
+
 type Query = Record<string, string | number | null | undefined>;
 
 export function withQuery(path: string, query: Query): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   return given.length > 0 ? `${path}?${new URLSearchParams(given).toString()}` : path;
 }
+
+/** Wouter's `useSearchParams` decodes twice, which spoils a value with a percent sign. */
+export const useAddressQuery = (): URLSearchParams => new URLSearchParams(useSearch());
 
 const part = encodeURIComponent;
 

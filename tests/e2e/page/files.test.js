@@ -55,3 +55,22 @@ test("a preview keeps to its session's scope", async (t) => {
   await page.visit(`/file?path=web:logo.png&session=${id}`);
   await page.getByText("This file is not text").waitFor();
 });
+
+test("a percent sign or a plus in a name or a query survives the address", async (t) => {
+  const { world, open } = createDirectionShop(t, FILES);
+  world.write(`${open("c++ #1 100%").api}/a%41.c`, 'printf("%02x", byte);\n');
+  const page = await openPage(t, world, { view: "/search" });
+  const main = page.getByRole("main");
+  await main.getByLabel("Direction").selectOption("c++ #1 100%");
+  await page.keyboard.type("%02x");
+  await page.getByRole("option", { name: /printf/ }).click();
+  await page.getByRole("heading", { name: "api:a%41.c" }).waitFor();
+  await main.getByText("byte").waitFor();
+
+  await page.getByRole("link", { name: "c++ #1 100%", exact: true }).click();
+  await main.getByRole("link", { name: "1 uncommitted" }).click();
+  await page.getByRole("navigation", { name: "Changed files" }).getByText("a%41.c").click();
+  await page.reload();
+  await page.getByRole("heading", { name: "c++ #1 100%", level: 1 }).waitFor();
+  await main.getByText("byte").waitFor();
+});

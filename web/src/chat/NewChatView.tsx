@@ -1,10 +1,10 @@
 import { Bot, ListTodo } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { Link, useLocation, useSearchParams } from "wouter";
+import { Link, useLocation } from "wouter";
 import { MAINLINE, useAgents } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
-import { paths } from "../paths";
+import { paths, useAddressQuery } from "../paths";
 import { DirectionPicker } from "../shell/DirectionPicker";
 import { LinkButton } from "../ui/Button";
 import { Badge, Empty, Failure, Loaded } from "../ui/Status";
@@ -61,7 +61,7 @@ function NewChat({ place }: { place: ChatPlace }): ReactNode {
 }
 
 export function NewChatView(): ReactNode {
-  const [query] = useSearchParams();
+  const query = useAddressQuery();
   const named = query.get("direction");
   const direction = named && named !== MAINLINE ? named : undefined;
   const task = query.get("task") ?? undefined;

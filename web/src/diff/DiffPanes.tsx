@@ -2,8 +2,8 @@
 import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
-import { useLocation, useSearchParams } from "wouter";
-import { paths } from "../paths";
+import { useLocation } from "wouter";
+import { paths, useAddressQuery, withQuery } from "../paths";
 import { IconButton } from "../ui/Button";
 import { languageOf } from "../ui/highlight";
 import { counted } from "../ui/words";
@@ -31,10 +31,10 @@ function fileAtTop(scroller: HTMLElement): number | undefined {
 
 export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place: Place }): ReactNode {
   const [, navigate] = useLocation();
-  const [search, setSearch] = useSearchParams();
+  const query = useAddressQuery();
   const [filter, setFilter] = useState("");
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const [currentLabel, setCurrentLabel] = useState(search.get("file"));
+  const [currentLabel, setCurrentLabel] = useState(query.get("file"));
   const [jump, setJump] = useState<{ index: number }>();
   const [scrolled, setScrolled] = useState(false);
   const list = useRef<VirtuosoHandle>(null);
@@ -67,7 +67,7 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
     chosen.current = true;
     setCurrentLabel(file.label);
     setJump({ index: starts[index]! });
-    setSearch({ file: file.label }, { replace: true });
+    navigate(withQuery(`~${location.pathname}`, { file: file.label }), { replace: true });
     scroller.current?.focus({ preventScroll: true });
   }
 

@@ -7,9 +7,11 @@ import { Button, LinkButton } from "../ui/Button";
 import { Badge } from "../ui/Status";
 import { View } from "../ui/View";
 import { PutBackDialog } from "./PutBackDialog";
+import { useDirectionName } from "./shown";
 
 export function CheckpointDiff(): ReactNode {
-  const { name: direction = "", from, to } = useParams();
+  const direction = useDirectionName();
+  const { from, to } = useParams();
   const [restoring, setRestoring] = useState(false);
   return (
     <View

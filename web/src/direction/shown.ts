@@ -1,6 +1,6 @@
 // The direction on the screen, which may be the mainline.
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useParams } from "wouter";
+import { usePathname } from "wouter/use-browser-location";
 import type { Direction, Mainline } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import type { InboxItem } from "../inbox/InboxCard";
@@ -65,7 +65,9 @@ export const STATE_TONES: Record<string, Tone> = {
   failed: "danger",
 };
 
-export const useDirectionName = (): string => useParams().name ?? "";
+/** From the raw address, since `useParams` leaves characters such as + and # encoded. */
+export const useDirectionName = (): string =>
+  decodeURIComponent(/\/directions\/([^/]+)/.exec(usePathname())?.[1] ?? "");
 
 export const useShownDirection = (): UseQueryResult<ShownDirection> =>
   useData("direction.show", { name: useDirectionName() });

@@ -1,7 +1,7 @@
 import { Copy, FileSearch, MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
-import { useLocation, useSearchParams } from "wouter";
-import { paths } from "../paths";
+import { useLocation } from "wouter";
+import { paths, useAddressQuery } from "../paths";
 import { IconButton, LinkButton } from "../ui/Button";
 import { Badge, Empty } from "../ui/Status";
 import { toast, toastFailure } from "../ui/Toasts";
@@ -9,7 +9,7 @@ import { View } from "../ui/View";
 import { FilePreview } from "./FilePreview";
 
 export function FileView(): ReactNode {
-  const [query] = useSearchParams();
+  const query = useAddressQuery();
   const [, navigate] = useLocation();
   const path = query.get("path");
   const session = query.get("session") ?? undefined;

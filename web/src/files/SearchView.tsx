@@ -1,8 +1,8 @@
 import { Command } from "cmdk";
 import { CaseSensitive, Regex, Search, SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { useLocation, useSearchParams } from "wouter";
-import { paths, withQuery } from "../paths";
+import { useLocation } from "wouter";
+import { paths, useAddressQuery, withQuery } from "../paths";
 import { DirectionPicker } from "../shell/DirectionPicker";
 import { MissingProjects } from "../shell/MissingProjects";
 import { IconButton } from "../ui/Button";
@@ -14,7 +14,7 @@ import { type SearchQuery, useSearch } from "./useSearch";
 
 /** The query is the address, so that Back returns to the results. */
 function useQueryInAddress(): [SearchQuery, (change: Partial<SearchQuery>) => void] {
-  const [given] = useSearchParams();
+  const given = useAddressQuery();
   const [, navigate] = useLocation();
   const query = {
     text: given.get("q") ?? "",

@@ -1,8 +1,7 @@
 // What is selected and filtered in these views is the query of their address.
 import { useLocation } from "wouter";
-import { useSearch } from "wouter/use-browser-location";
 import { MAINLINE } from "../daemon/listings";
-import { withQuery } from "../paths";
+import { useAddressQuery, withQuery } from "../paths";
 
 /** `direction` is left out on the mainline. */
 type Query = Partial<Record<"id" | "direction" | "q" | "suspect" | "archived", string>>;
@@ -16,8 +15,7 @@ interface Address extends Query {
 
 export function useAddress(): Address {
   const [path, navigate] = useLocation();
-  // Wouter's own hook decodes the query once more, which spoils a name with a percent sign.
-  const query: Query = Object.fromEntries(new URLSearchParams(useSearch()));
+  const query: Query = Object.fromEntries(useAddressQuery());
   const hrefWith = (changes: Query): string => withQuery(path, { ...query, ...changes });
   return {
     ...query,

@@ -6,7 +6,7 @@ import { governanceRoutes } from "../governance/routes";
 import { WorkspaceSettings } from "../launcher/WorkspaceSettings";
 import { paths } from "../paths";
 
-/** A view within a workspace. It reads its address with `useParams` and `useSearchParams`. */
+/** A view within a workspace. It reads its address with `useParams` and `useAddressQuery`. */
 export interface ViewRoute {
   path: string;
   view: ComponentType;
