@@ -205,3 +205,21 @@ test("a long transcript opens at its end, and scrolls back to its start", async 
   await button(page, "Latest").click();
   await transcript(page).getByText("You said: Question 300.").waitFor();
 });
+
+test("the mainline is the mainline, even if `banyan ui` ran in a direction", async (t) => {
+  const { world, open } = createDirectionShop(t, FILES);
+  addScriptedAgent(world, { otherwise: [{ shell: "echo Made in the chat > made.txt" }] });
+  const copy = open("other");
+  const page = await openPage(t, world, { cwd: copy.api });
+  await send(page, "Make it");
+  await page.getByRole("group", { name: "Changed 1 file" }).waitFor();
+  assert.deepEqual([world.exists("api/made.txt"), world.exists(`${copy.api}/made.txt`)], [true, false]);
+
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("made.txt");
+  await page.getByRole("option", { name: "api:made.txt" }).click();
+  await page.getByText("Made in the chat").waitFor();
+  await page.visit("/search?q=Made");
+  await page.getByText("1 line in 1 file").waitFor();
+  await page.getByRole("region", { name: "api:made.txt" }).waitFor();
+});

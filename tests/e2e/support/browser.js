@@ -12,10 +12,11 @@ after(async () => (await browser)?.close());
 
 /**
  * Opens `view`, an address within `workspace`, or the launcher if that is null. Returns Playwright's page.
+ * `banyan ui` runs in `cwd`.
  * The test fails if the page throws, breaks its content security policy or asks another server for anything.
  */
-export async function openPage(t, world, { workspace = "shop", view = "" } = {}) {
-  const address = new URL(world.json(["ui", "--no-open"]).url);
+export async function openPage(t, world, { workspace = "shop", view = "", cwd = "." } = {}) {
+  const address = new URL(world.json(["ui", "--no-open"], { cwd }).url);
   const base = workspace === null ? "" : `/w/${world.json(["workspace", "show", workspace]).id}`;
   browser ??= launchChromium();
   const context = await (await browser).newContext({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });

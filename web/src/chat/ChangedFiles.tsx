@@ -1,6 +1,7 @@
 import { FileDiff, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
+import { inDirection } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { PutBackDialog } from "../direction/PutBackDialog";
 import { canUndo, type Turn } from "../direction/turns";
@@ -17,7 +18,7 @@ export function TurnActions({ turn }: { turn: Turn }): ReactNode {
   const session = useSession();
   const [undoing, setUndoing] = useState(false);
   // A fork shows its parent's turns, which only their place can name.
-  const target = turn.session === session.id ? { session: session.id } : { direction: session.direction ?? undefined };
+  const target = turn.session === session.id ? { session: session.id } : inDirection(session.direction);
   return (
     <>
       {turn.undone && <Badge>Undone</Badge>}

@@ -2,6 +2,7 @@
 import { useState } from "react";
 import { type Action, useAction } from "../daemon/actions";
 import { call, type Target } from "../daemon/connection";
+import { inDirection } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { keep, useKept } from "./kept";
 
@@ -65,7 +66,7 @@ export function useChat({ key, session: given, direction, task }: ChatPlace): Ch
   const action = useAction();
   const [session, setSession] = useState(given);
   const [choices, setChoices] = useKept<Choices>(`choices.${key}`);
-  const target = session ? { session } : { direction };
+  const target = session ? { session } : inDirection(direction);
   const state = useData<ChatState>("chat.state", {}, { ...target, keepPrevious: true }).data;
   const agent = choices.agent ?? state?.agent;
   const controls = (agent === state?.agent && state?.controls) || undefined;

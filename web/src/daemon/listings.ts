@@ -5,6 +5,9 @@ import type { Workspace } from "./workspace";
 
 export const MAINLINE = "mainline";
 
+/** For a call. It names the mainline too, or the folder where `banyan ui` ran could choose a direction. */
+export const inDirection = (name?: string | null): { direction: string } => ({ direction: name || MAINLINE });
+
 export interface ScopeRoot {
   name: string;
   path: string;

@@ -1,6 +1,7 @@
 import { Copy, FileSearch, MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
+import { inDirection } from "../daemon/listings";
 import { paths, useAddressQuery } from "../paths";
 import { IconButton, LinkButton } from "../ui/Button";
 import { Badge, Empty } from "../ui/Status";
@@ -54,7 +55,7 @@ export function FileView(): ReactNode {
         key={`${session} ${direction} ${path}`}
         path={path}
         line={line}
-        target={session ? { session } : { direction }}
+        target={session ? { session } : inDirection(direction)}
         onLine={goTo}
       />
     </View>

@@ -2,6 +2,7 @@ import { Command } from "cmdk";
 import { CaseSensitive, Regex, Search, SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation } from "wouter";
+import { inDirection } from "../daemon/listings";
 import { paths, useAddressQuery, withQuery } from "../paths";
 import { DirectionPicker } from "../shell/DirectionPicker";
 import { MissingProjects } from "../shell/MissingProjects";
@@ -120,7 +121,7 @@ export function SearchView(): ReactNode {
                 key={selected.path}
                 path={selected.path}
                 line={selected.line}
-                target={{ direction }}
+                target={inDirection(direction)}
                 onLine={(line) => open({ path: selected.path, line })}
               />
             </div>

@@ -1,3 +1,4 @@
+import { inDirection } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 
 const FILES_SHOWN = 8;
@@ -27,7 +28,7 @@ export interface Found {
 
 /** The last answers stay while the next are asked for, and a query that is overtaken is cancelled. */
 export function useSearch({ text, matchCase, regex, direction }: SearchQuery): Found {
-  const options = { direction, keepPrevious: true, enabled: text !== "" };
+  const options = { ...inDirection(direction), keepPrevious: true, enabled: text !== "" };
   const byName = text.trim() !== "" && !regex;
   const files = useData<Found["files"]>("find", { query: [text], limit: FILES_SHOWN }, { ...options, enabled: byName });
   const pattern = { pattern: text, ignore_case: !matchCase, fixed: !regex, limit: MATCHES_SHOWN };

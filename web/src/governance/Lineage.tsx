@@ -10,7 +10,7 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { MAINLINE, sessionTitle, useDirections, useSessions } from "../daemon/listings";
+import { inDirection, sessionTitle, useDirections, useSessions } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { paths } from "../paths";
 import { Callout, Failure } from "../ui/Status";
@@ -66,7 +66,7 @@ export function Lineage({ id, within = "" }: { id: string; within?: string }): R
   const { data: trace, error } = useData<Trace>(
     "lineage",
     { id },
-    { direction: direction || MAINLINE, costly: true, keepPrevious: true },
+    { ...inDirection(direction), costly: true, keepPrevious: true },
   );
   const sessions = useSessions().data?.sessions;
   const open = useDirections().data?.directions.map(({ name }) => name) ?? [];

@@ -55,7 +55,7 @@ function useEntries(query: string): [string, Entry[]][] {
   const found = useData<{ files: string[] }>(
     "find",
     { query: [query], limit: 8 },
-    { enabled: query !== "", fixed: true, keepPrevious: true },
+    { direction: MAINLINE, enabled: query !== "", fixed: true, keepPrevious: true },
   );
   const link = (label: string, icon: Entry["icon"], href: string, hint?: string): Entry => ({
     label,

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../../daemon/actions";
-import { MAINLINE } from "../../daemon/listings";
+import { inDirection } from "../../daemon/listings";
 import { useData } from "../../daemon/queries";
 import { useWorkspace } from "../../daemon/workspace";
 import { paths } from "../../paths";
@@ -28,7 +28,7 @@ export function EntryDialog({
   async function run(form: FormData): Promise<void> {
     const evidence = references?.split("\n").flatMap((line) => line.trim() || []);
     const more = entry ? { id: entry.id, no_evidence: evidence?.length === 0 } : { root: textOf(form, "root") };
-    const options = { direction: direction ?? MAINLINE, inline: true };
+    const options = { ...inDirection(direction), inline: true };
     const reply = await action.run<Entry>(
       entry ? "knowledge.update" : "knowledge.add",
       { text, evidence, ...more },

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../../daemon/actions";
-import { MAINLINE } from "../../daemon/listings";
+import { inDirection } from "../../daemon/listings";
 import { useData } from "../../daemon/queries";
 import { useWorkspace } from "../../daemon/workspace";
 import { paths } from "../../paths";
@@ -49,7 +49,7 @@ function OwnerFields({
 }
 
 export function ProposalDialog({ direction, onClose }: { direction?: string; onClose: () => void }): ReactNode {
-  const target = { direction: direction ?? MAINLINE };
+  const target = inDirection(direction);
   const projects = useWorkspace().projects.filter(({ access, missing }) => access === "read-write" && !missing);
   const names = projects.map(({ name }) => name);
   const existing = useData<ProposalListing>("proposal.list", { all: false }, target).data?.proposals ?? [];
