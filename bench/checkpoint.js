@@ -6,10 +6,10 @@ import {
   CORPUS_ROOTS,
   banyan,
   corpus,
-  formatTime,
+  PEER_COLUMNS,
+  peerRow,
   printTable,
   run,
-  speedUp,
   timeCommand,
   timeOnce,
   withScratch,
@@ -42,9 +42,7 @@ await withScratch((scratch) => {
   const cwd = corpus();
   const ours = [banyan, "-w", "linux"];
   const create = [...ours, "checkpoint", "create"];
-  /** @type {(name: string, peerName: string, peer: number, time: number) => string[]} */
-  const row = (name, peerName, peer, time) => [name, peerName, formatTime(peer), formatTime(time), speedUp(peer, time)];
-  const rows = [["Work", "Peer", "Peer's time", "Banyan", "Speed-up"]];
+  const rows = [PEER_COLUMNS];
 
   run(inEach(scratch, "git ls-files -z | xargs -0 cat >/dev/null 2>&1 || true; cat .git/objects/pack/* >/dev/null"), {
     cwd,
@@ -71,7 +69,12 @@ await withScratch((scratch) => {
     const peerName = "`git add -A` and `write-tree` on a scratch index";
     const before = run(create).trim();
     rows.push(
-      row("Checkpoint after one edit in each repository", peerName, peer, timeCommand(create, { prepare, runs: 21 })),
+      peerRow(
+        "Checkpoint after one edit in each repository",
+        peerName,
+        peer,
+        timeCommand(create, { prepare, runs: 21 }),
+      ),
     );
     assert.match(run([...ours, "checkpoint", "diff", before, run(create).trim()]), /docs:/);
     putBack();
@@ -82,7 +85,7 @@ await withScratch((scratch) => {
     });
     for (const [file, content] of originals)
       assert.ok(fs.readFileSync(file).equals(content), `${file} was not restored`);
-    rows.push(row("Undo of a 100-file turn", "that peer's checkpoint", peer, undo));
+    rows.push(peerRow("Undo of a 100-file turn", "that peer's checkpoint", peer, undo));
   } finally {
     putBack();
   }
@@ -91,7 +94,7 @@ await withScratch((scratch) => {
   const shadows = path.join(scratch, "shadows");
   const inShadow = 'git init -q --bare "$own"; export GIT_DIR="$own" GIT_WORK_TREE=.; git add -A; git write-tree';
   const shadow = timeOnce(() => run(inEach(shadows, inShadow), { cwd }));
-  rows.push(row("First checkpoint", "a shadow repository", shadow, first));
+  rows.push(peerRow("First checkpoint", "a shadow repository", shadow, first));
   rows.push(["New disk for it", "a shadow repository", newDisk(shadows), firstDisk, ""]);
   printTable("Checkpoints", rows);
 });

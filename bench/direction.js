@@ -20,6 +20,15 @@ const ROUNDS = Number(process.env.BANYAN_ROUNDS ?? 5);
 const PATTERN = "EXPORT_SYMBOL_GPL";
 const inWorkspace = [banyan, "-w", "linux"];
 
+/** @type {(measure: string, beside: string, format: (value: number) => string, theirs: number, ours: number) => string[]} */
+const row = (measure, beside, format, theirs, ours) => [
+  measure,
+  beside,
+  format(theirs),
+  format(ours),
+  (ours / theirs).toFixed(2),
+];
+
 await withScratch(async (scratch) => {
   // Clones, so that the corpus gets no branches and no worktrees.
   const repositories = CORPUS_ROOTS.map((name) => path.join(scratch, name));
@@ -63,41 +72,11 @@ await withScratch(async (scratch) => {
   const addedToIndex = (indexSize() - before.index) / ROUNDS;
   printTable("Directions", [
     ["Measure", "Beside", "Its figure", "Direction", "Share"],
-    [
-      "`direction new`",
-      "four `git worktree add` in a row",
-      formatTime(peer),
-      formatTime(ours),
-      (ours / peer).toFixed(2),
-    ],
-    [
-      "First `grep`, a second after `ready`",
-      "the same on the mainline",
-      formatTime(before.search),
-      formatTime(search),
-      (search / before.search).toFixed(2),
-    ],
-    [
-      "Later ones",
-      "the same on the mainline",
-      formatTime(before.search),
-      formatTime(later),
-      (later / before.search).toFixed(2),
-    ],
-    [
-      "Added to the text index",
-      "its size before",
-      megabytes(before.index),
-      megabytes(addedToIndex),
-      (addedToIndex / before.index).toFixed(2),
-    ],
-    [
-      "Added to the daemon's resident memory",
-      "its size before",
-      megabytes(before.resident),
-      megabytes(added),
-      (added / before.resident).toFixed(2),
-    ],
+    row("`direction new`", "four `git worktree add` in a row", formatTime, peer, ours),
+    row("First `grep`, a second after `ready`", "the same on the mainline", formatTime, before.search, search),
+    row("Later ones", "the same on the mainline", formatTime, before.search, later),
+    row("Added to the text index", "its size before", megabytes, before.index, addedToIndex),
+    row("Added to the daemon's resident memory", "its size before", megabytes, before.resident, added),
   ]);
   console.log(
     `\nBy round, the shares for \`direction new\` are ${rounds.map((each) => (each.ours / each.peer).toFixed(2)).join(", ")},`,

@@ -103,6 +103,17 @@ export function speedUp(peer, ours) {
   return `${(peer / ours).toFixed(peer / ours < 10 ? 2 : 0)}×`;
 }
 
+export const PEER_COLUMNS = ["Work", "Peer", "Peer's time", "Banyan", "Speed-up"];
+
+/** @type {(work: string, peerName: string, peer: number, ours: number) => string[]} */
+export const peerRow = (work, peerName, peer, ours) => [
+  work,
+  peerName,
+  formatTime(peer),
+  formatTime(ours),
+  speedUp(peer, ours),
+];
+
 /**
  * Adds the tests' scripted agent, and writes the settings that let it into the sandbox.
  * @param {string} scratch

@@ -6,10 +6,10 @@ import {
   CORPUS_ROOTS,
   banyan,
   corpus,
-  formatTime,
+  PEER_COLUMNS,
+  peerRow,
   printTable,
   run,
-  speedUp,
   timeCommand,
   timeOnce,
   withScratch,
@@ -19,13 +19,11 @@ await withScratch(() => {
   const cwd = corpus();
   const ours = [banyan, "-w", "linux"];
   run([banyan, "workspace", "create", "linux", ...CORPUS_ROOTS], { cwd });
-  /** @type {(name: string, peerName: string, peer: number, time: number) => string[]} */
-  const row = (name, peerName, peer, time) => [name, peerName, formatTime(peer), formatTime(time), speedUp(peer, time)];
-  const rows = [["Work", "Peer", "Peer's time", "Banyan", "Speed-up"]];
+  const rows = [PEER_COLUMNS];
 
   const gitStatus = ["sh", "-c", 'for repository; do git -C "$repository" status --short; done', "sh", ...CORPUS_ROOTS];
   rows.push(
-    row(
+    peerRow(
       "`banyan status`, unchanged",
       "`git status` in each",
       timeCommand(gitStatus, { cwd }),
@@ -37,7 +35,7 @@ await withScratch(() => {
   const prepare = ["sh", "-c", 'echo "# edited" >>"$0"', edited];
   try {
     rows.push(
-      row(
+      peerRow(
         "`banyan status`, after one edit",
         "`git status` in each",
         timeCommand(gitStatus, { cwd, prepare }),
@@ -54,7 +52,7 @@ await withScratch(() => {
     runs: 5,
   });
   /** @type {(name: string, time: number) => number} */
-  const besideRipgrep = (name, time) => rows.push(row(name, "one ripgrep search", ripgrep, time));
+  const besideRipgrep = (name, time) => rows.push(peerRow(name, "one ripgrep search", ripgrep, time));
   run([...ours, "index"]);
   besideRipgrep("`banyan find e1000main`", timeCommand([...ours, "find", "e1000main"]));
   const definition = [...ours, "tool", "find_definition", '{"symbol":"vfs_read"}'];
