@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { assertFails } from "./support/failures.js";
 import { checkout, createWorld } from "./support/world.js";
 
 /** A world whose PATH has none of this machine's agents, and no npm. */
@@ -30,11 +31,6 @@ function fakeNpm(world) {
 
 const sources = (world) =>
   Object.fromEntries(world.json(["agent", "list"]).agents.map(({ name, source }) => [name, source]));
-
-function assertRefused(result, pattern) {
-  assert.notEqual(result.status, 0, result.stdout);
-  assert.match(result.stderr, pattern);
-}
 
 test("agent list tells which agents are on PATH", (t) => {
   const world = bareWorld(t);
@@ -77,14 +73,14 @@ test("an installed agent is preferred, is installed once and can be removed", (t
 
   world.ok(["agent", "remove", "codex"]);
   assert.equal(sources(world).codex, "on PATH");
-  assertRefused(world.run(["agent", "remove", "codex"]), /Banyan did not install codex/);
+  assertFails(world.run(["agent", "remove", "codex"]), /Banyan did not install codex/);
 });
 
 test("an install that fails says why and leaves nothing", (t) => {
   const world = bareWorld(t);
-  assertRefused(world.run(["agent", "install", "qwen"]), /npm is not on PATH[^]*Install Node\.js/);
+  assertFails(world.run(["agent", "install", "qwen"]), /npm is not on PATH[^]*Install Node\.js/);
   program(world, "npm", "mkdir -p node_modules/.bin; touch node_modules/.bin/qwen; echo 'no space left' >&2; exit 1");
-  assertRefused(world.run(["agent", "install", "qwen"]), /no space left/);
+  assertFails(world.run(["agent", "install", "qwen"]), /no space left/);
   assert.equal(sources(world).qwen, "not installed");
   assert.ok(!world.exists("banyan-home/data/agents/qwen"));
 });
@@ -94,8 +90,8 @@ test("an added agent keeps its arguments and starts from any directory", (t) => 
   const mine = program(world, "mine", "");
   world.ok(["agent", "add", "mine", "--", "./mine", "--json", "two words", "é"], { cwd: "bin" });
   assert.deepEqual(world.json(["agent", "list"]).agents.at(-1).command, [mine, "--json", "two words", "é"]);
-  assertRefused(world.run(["agent", "add", "mine", "--", "mine"]), /exists already/);
-  assertRefused(world.run(["agent", "login", "mine"]), /does not know how mine logs in/);
+  assertFails(world.run(["agent", "add", "mine", "--", "mine"]), /exists already/);
+  assertFails(world.run(["agent", "login", "mine"]), /does not know how mine logs in/);
   world.ok(["agent", "remove", "mine"]);
   assert.equal(sources(world).mine, undefined);
 });
@@ -103,16 +99,16 @@ test("an added agent keeps its arguments and starts from any directory", (t) => 
 test("bad names and commands are refused", (t) => {
   const world = bareWorld(t);
   program(world, "mine", "");
-  assertRefused(world.run(["agent", "add", "claude", "--", "mine"]), /built-in/);
-  assertRefused(world.run(["agent", "add", "a.b", "--", "mine"]), /cannot be the name/);
-  assertRefused(world.run(["agent", "add", "other", "--", "mine --acp"]), /cannot find the program/);
-  assertRefused(world.run(["agent", "install", "clod"]), /no agent named clod[^]*claude, codex/);
+  assertFails(world.run(["agent", "add", "claude", "--", "mine"]), /built-in/);
+  assertFails(world.run(["agent", "add", "a.b", "--", "mine"]), /cannot be the name/, 2);
+  assertFails(world.run(["agent", "add", "other", "--", "mine --acp"]), /cannot find the program/);
+  assertFails(world.run(["agent", "install", "clod"]), /no agent named clod[^]*claude, codex/);
   assert.equal(Object.keys(sources(world)).length, 5);
 });
 
 test("agent login runs the agent's own, at home, and passes on its status", (t) => {
   const world = bareWorld(t);
-  assertRefused(world.run(["agent", "login", "claude"]), /banyan agent install claude/);
+  assertFails(world.run(["agent", "login", "claude"]), /banyan agent install claude/);
   program(world, "claude-agent-acp", 'read code; echo "$* $code" > login; exit 3');
   assert.equal(world.run(["agent", "login", "claude"], { input: "1234\n" }).status, 3);
   assert.equal(world.read("home/login"), "--cli auth login 1234\n");

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { interruptEachStep, picture, sampled } from "./support/crash.js";
+import { picture, treeOf } from "./support/checkpoints.js";
+import { interruptEachStep, sampled } from "./support/crash.js";
 import {
   change,
   openspec,
@@ -90,14 +91,7 @@ test("Banyan's archive yields the same files as openspec archive", (t) => {
   }
   // OpenSpec drops a byte order mark, which Banyan keeps.
   world.write("theirs/openspec/specs/bom/spec.md", `\ufeff${world.read("theirs/openspec/specs/bom/spec.md")}`);
-  const relative = (name) =>
-    Object.fromEntries(
-      Object.entries(picture(world.path(name))).map(([file, content]) => [
-        file.slice(world.path(name).length),
-        content,
-      ]),
-    );
-  assert.deepEqual(relative("api"), relative("theirs"));
+  assert.deepEqual(treeOf(world.path("api")), treeOf(world.path("theirs")));
   assert.match(world.read("api/openspec/specs/all/spec.md"), /Full name[^]*Login[^]*Alias[^]*Avatar/);
 });
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { script } from "./support/agents.js";
+import { killDaemon } from "./support/daemon.js";
 import { createShop, parseEvents } from "./support/shop.js";
 import { eventually } from "./support/world.js";
 
@@ -154,7 +155,7 @@ test("with --inbox, a headless turn's permission requests wait for an answer", a
 test("a turn that the daemon's death cut off is marked, and the session goes on", async (t) => {
   const { world, agent, transcript } = createShop(t);
   const chat = await startTurn(world, { waitForCancel: true });
-  process.kill(world.json(["daemon", "status"]).pid, "SIGKILL");
+  await killDaemon(world);
   assert.equal((await chat.done).status, 1);
   const events = transcript(chat.session);
   assert.equal(textOf(events), "begun\n");

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 
-import { interruptEachStep, picture } from "./support/crash.js";
+import { picture } from "./support/checkpoints.js";
+import { interruptEachStep } from "./support/crash.js";
 import { createWorld } from "./support/world.js";
 
 /** A repository and a plain folder with a checkpoint, and a change to both that needs every kind of step to undo. */

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { script } from "./support/agents.js";
 import { createHistory, treeOf } from "./support/checkpoints.js";
 import { createShop } from "./support/shop.js";
+import { addSubmodule } from "./support/submodules.js";
 import { openTerminal } from "./support/terminal.js";
 import { banyanBin, createWorld, eventually } from "./support/world.js";
 
@@ -115,7 +116,7 @@ test("a checkpoint restores after git gc, and after .git was deleted", (t) => {
 
 test("submodules, nested repositories and .env are covered, and other ignored files are not touched", (t) => {
   const { world, api, ok, shell, trees } = createHistory(t);
-  world.git(api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.repo("lib"), "lib");
+  addSubmodule(world, api, world.repo("lib"), "lib");
   world.repo("notes/inner");
   world.mkdir("api", { ".env": "KEY=1\n", "build/out.js": "old\n", "lib/untracked.txt": "draft\n" });
   const before = trees();

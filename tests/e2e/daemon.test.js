@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { script } from "./support/agents.js";
+import { daemonPid, killDaemon } from "./support/daemon.js";
 import { sleeper } from "./support/sandbox.js";
 import { createShop } from "./support/shop.js";
 import { banyanBin, createWorld, eventually } from "./support/world.js";
-
-const daemonPid = (world, options) => world.json(["daemon", "status"], options).pid;
 
 test("the daemon starts on demand, and neither status nor stop starts one", (t) => {
   const world = createWorld(t);
@@ -31,8 +30,7 @@ test("clients that start at once share one daemon and lose no write", async (t) 
 test("what was acknowledged survives kill -9", async (t) => {
   const world = createWorld(t);
   world.ok(["workspace", "create", "shop", world.mkdir("app")]);
-  process.kill(daemonPid(world), "SIGKILL");
-  await eventually(() => !world.json(["daemon", "status"]).running);
+  await killDaemon(world);
   assert.equal(world.json(["workspace", "show", "shop"]).projects[0].name, "app");
 });
 
@@ -99,7 +97,7 @@ for (const flags of [[], ["--no-sandbox"]]) {
       const steps = [{ mcp: { name: "run_command", input: { command: twice, background: true } } }, { shell: twice }];
       const chat = world.start(["chat", "-w", "shop", "-p", script(...steps), ...flags]);
       await eventually(() => count() === 4, { timeout: 30_000 });
-      if (ending === "kill -9") process.kill(daemonPid(world), "SIGKILL");
+      if (ending === "kill -9") await killDaemon(world);
       else world.ok(["daemon", "stop"]);
       await eventually(() => count() === 0);
       assert.equal((await chat.done).status, 1);

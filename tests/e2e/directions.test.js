@@ -5,6 +5,7 @@ import test from "node:test";
 
 import { interruptEachStep, sampled } from "./support/crash.js";
 import { createDirectionShop } from "./support/directions.js";
+import { addSubmodule } from "./support/submodules.js";
 import { eventually } from "./support/world.js";
 
 const setup = (command) => ({ ".banyan.toml": `[commands]\nsetup = '''${command}'''\n` });
@@ -149,7 +150,7 @@ test("a direction follows a moved repository, and keeps its project and workspac
 test("stashes and submodules follow a moved repository", (t) => {
   const shop = createDirectionShop(t, { api: undefined });
   const { world } = shop;
-  world.git(shop.api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.repo("lib"), "deps/lib");
+  addSubmodule(world, shop.api, world.repo("lib"), "deps/lib");
   world.git(shop.api, "commit", "--quiet", "--message", "Add lib");
   const { api } = shop.open("x");
   assert.equal(shop.inside("x", "echo stashed > README.md; git stash -q").status, 0);
@@ -188,7 +189,7 @@ test("removal finds the work in repositories that git status passes over", (t) =
   const { world } = shop;
   for (const name of ["quiet", "unfilled"]) {
     const origin = world.repo(name, { ".gitignore": ".env\n" });
-    world.git(shop.api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", origin);
+    addSubmodule(world, shop.api, origin, name);
   }
   world.git(shop.api, "config", "--file", ".gitmodules", "submodule.quiet.ignore", "all");
   world.git(shop.api, "commit", "--quiet", "--all", "--message", "Add submodules");

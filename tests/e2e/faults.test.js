@@ -105,48 +105,42 @@ test("damaged caches are made anew", (t) => {
   assert.deepEqual(answers(), before);
 });
 
-test("a FIFO in a root, under any name that Banyan reads, holds nothing up", (t) => {
-  const { world } = createDirectionShop(t, { api: { "a.txt": "needle\n" } });
-  world.mkdir("api/guidelines");
-  const names = ["pipe", "AGENTS.md", ".banyan.toml", "package.json", "guidelines/a.md", "b.py"];
-  world.exec("mkfifo", names, { cwd: "api" });
-  world.symlink("/dev/zero", "api/endless.py");
-  const banyan = (...args) => world.run(["-w", "shop", ...args], { timeout: 30_000 });
-  assert.match(banyan("grep", "needle").stdout, /a\.txt/);
-  for (const command of [
-    "status",
-    "diff",
-    "overview",
-    "map api --wait",
-    "spec list",
-    "tool rules",
-    "checkpoint create",
-  ]) {
-    assert.equal(banyan(...command.split(" ")).status, 0, command);
-  }
-  assert.match(banyan("tool", "read", '{"path":"pipe"}').stderr, /pipe is/);
-  assert.equal(banyan("run", "--", "rm", "a.txt").status, 0);
-  assert.equal(banyan("undo", "--yes").status, 0);
-  assert.ok(world.exists("api/a.txt") && fs.statSync(world.path("api/pipe")).isFIFO());
-});
+const SPECIAL_FILES = {
+  FIFO: { make: (file) => spawnSync("mkfifo", [file]), is: "isFIFO" },
+  device: { make: (file) => spawnSync("mknod", [file, "c", "1", "5"]), is: "isCharacterDevice" },
+};
 
-test("a device in a root is neither read nor written, and undo leaves it", (t) => {
-  const { world } = createDirectionShop(t, { api: { "a.txt": "needle\n" } });
-  const endless = ["zero.py", "AGENTS.md", ".gitignore", "package.json"].map((name) => world.path("api", name));
-  if (endless.some((file) => spawnSync("mknod", [file, "c", "1", "5"]).status !== 0)) {
-    return t.skip("making a device takes privileges");
-  }
-  const banyan = (...args) => world.run(["-w", "shop", ...args], { timeout: 30_000 });
-  assert.match(banyan("grep", "needle").stdout, /a\.txt/);
-  for (const command of ["overview", "map api --wait", "tool rules", "checkpoint create"]) {
-    assert.equal(banyan(...command.split(" ")).status, 0, command);
-  }
-  assert.match(banyan("tool", "read", '{"path":"zero.py"}').stderr, /zero\.py is/);
-  assert.match(banyan("tool", "write", '{"path":"zero.py","content":"x"}').stderr, /zero\.py is/);
-  assert.equal(banyan("run", "--", "rm", "a.txt").status, 0);
-  assert.equal(banyan("undo", "--yes").status, 0);
-  assert.ok(world.exists("api/a.txt") && endless.every((file) => fs.statSync(file).isCharacterDevice()));
-});
+for (const [kind, { make, is }] of Object.entries(SPECIAL_FILES)) {
+  test(`a ${kind} in a root, under any name that Banyan reads, holds nothing up and is left alone`, (t) => {
+    const { world } = createDirectionShop(t, { api: { "a.txt": "needle\n" } });
+    world.mkdir("api/guidelines");
+    const names = ["plain", "b.py", "AGENTS.md", ".banyan.toml", "package.json", "guidelines/a.md"];
+    // Git itself would wait for a FIFO of this name.
+    if (kind === "device") names.push(".gitignore");
+    const files = names.map((name) => world.path("api", name));
+    if (files.some((file) => make(file).status !== 0)) return t.skip(`a ${kind} cannot be made here`);
+    world.symlink("/dev/zero", "api/endless.py");
+    const banyan = (...args) => world.run(["-w", "shop", ...args], { timeout: 30_000 });
+
+    assert.match(banyan("grep", "needle").stdout, /a\.txt/);
+    for (const command of [
+      "status",
+      "diff",
+      "overview",
+      "map api --wait",
+      "spec list",
+      "tool rules",
+      "checkpoint create",
+    ]) {
+      assert.equal(banyan(...command.split(" ")).status, 0, command);
+    }
+    assert.match(banyan("tool", "read", '{"path":"b.py"}').stderr, /b\.py is/);
+    assert.match(banyan("tool", "write", '{"path":"b.py","content":"x"}').stderr, /b\.py is/);
+    assert.equal(banyan("run", "--", "rm", "a.txt").status, 0);
+    assert.equal(banyan("undo", "--yes").status, 0);
+    assert.ok(world.exists("api/a.txt") && files.every((file) => fs.statSync(file)[is]()));
+  });
+}
 
 test("a client past the limit is refused at once, and served when others have left", async (t) => {
   const { world } = createDirectionShop(t);

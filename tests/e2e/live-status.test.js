@@ -4,6 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { addSubmodule } from "./support/submodules.js";
 import { createWorld } from "./support/world.js";
 
 const statusOf = (world, cwd) => world.json(["status"], { cwd }).repositories[0];
@@ -67,7 +68,7 @@ test("git is not run while nothing changes, and is for each kind of change outsi
   world.git(".", "clone", "--quiet", "origin", "app");
   world.write("app/out/kept", "");
   world.git("app", "add", "--force", "out/kept");
-  world.git("app", "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.path("lib"));
+  addSubmodule(world, "app", world.path("lib"), "lib");
   world.git("app", "commit", "--quiet", "--message", "More");
   world.write("app/scratch.tmp", "");
   const commit = (dir) => world.git(dir, "commit", "--quiet", "--allow-empty", "--message", "Empty");

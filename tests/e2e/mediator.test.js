@@ -3,8 +3,9 @@ import fs from "node:fs";
 import test from "node:test";
 
 import { addScriptedAgent } from "./support/agents.js";
+import { killDaemon } from "./support/daemon.js";
 import { createDirectionShop } from "./support/directions.js";
-import { assertRefused, copiesOf, gitState, killDaemon } from "./support/merges.js";
+import { assertRefused, copiesOf, gitState } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 const RESOLVE = "echo both > a.txt; echo both > ../web/a.txt";
@@ -101,7 +102,7 @@ test("a kill during mediation leaves both sides as they were, and a copy of what
   const before = gitState(world, ...all);
   const merge = world.start(["-w", "shop", "direction", "merge", "fix"]);
   await eventually(() => world.exists(`${copy.api}/done`), { timeout: 50_000 });
-  killDaemon(world);
+  await killDaemon(world);
   await merge.done;
   world.write(`${copy.web}/draft.txt`, "edited after the crash\n");
 

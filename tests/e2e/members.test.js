@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { script } from "./support/agents.js";
-import { call, createTeamShop, soon, start } from "./support/teams.js";
+import { call, createTeamShop, soon, stall, start } from "./support/teams.js";
 
-const stall = { waitForCancel: true };
 const wait = (...members) => call("member_wait", { members });
 
 test("a member writes its project alone, and shares no git directory or cache with a wider session", async (t) => {
@@ -137,6 +136,7 @@ test("a stopped direction stays stopped until the user lets it go on", async (t)
   open("pay");
   lead("pay", "all", start("one", {}, stall), start("two", {}, stall));
   await soon(() => agent.prompts().length === 3);
+  assert.notDeepEqual(agentProcesses(), []);
   assert.match(direction("stop", "pay").stdout, /2 members/);
   assert.deepEqual(agentProcesses(), []);
   assert.equal(member("pay", "two").state, "cancelled");

@@ -2,11 +2,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { withMcpClient } from "./support/mcp.js";
 import { createShop } from "./support/shop.js";
 import { createProjects, toolsIn } from "./support/tools.js";
-import { banyanBin, createWorld } from "./support/world.js";
+import { createWorld } from "./support/world.js";
 
 test("a memory is recalled by its words or its id, until it is forgotten", (t) => {
   const { ok, data, refused } = createProjects(t, { api: {}, web: {} });
@@ -63,19 +62,13 @@ test("a chat's first prompt offers the memories of its roots, and no others", (t
 
 test("a full memory refuses more, and MCP clients get a bounded index of it", async (t) => {
   const { world, ok } = createProjects(t, { api: {}, web: {} });
-  const connected = async (work) => {
-    const client = new Client({ name: "test", version: "1" });
-    const server = { command: banyanBin, args: ["mcp", "-w", "shop"], env: world.env, stderr: "ignore" };
-    await client.connect(new StdioClientTransport(server));
-    await work(client).finally(() => client.close());
-  };
   ok("remember", { text: "Cart rounds up", root: "web" });
-  await connected(async (client) => {
+  await withMcpClient(world, async (client) => {
     const remember = (n) => client.callTool({ name: "remember", arguments: { text: `Fact ${n} ${"é".repeat(200)}` } });
     for (let n = 1; n <= 500; ++n) assert.ok(!(await remember(n)).isError);
     assert.match((await remember(501)).content[0].text, /limit of 500/);
   });
-  await connected(async (client) => {
+  await withMcpClient(world, async (client) => {
     const instructions = client.getInstructions();
     assert.match(instructions, /api: Fact 500 .*\n.*web: Cart rounds up\n[^]*\[\d+ more/);
     assert.ok(Buffer.byteLength(instructions.match(/<knowledge>[^]*<\/knowledge>/)[0]) < 3500);

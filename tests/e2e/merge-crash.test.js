@@ -3,8 +3,9 @@ import fs from "node:fs";
 import test from "node:test";
 
 import { interruptEachStep, sampled } from "./support/crash.js";
+import { killDaemon } from "./support/daemon.js";
 import { createDirectionShop } from "./support/directions.js";
-import { copiesOf, gitState, killDaemon } from "./support/merges.js";
+import { copiesOf, gitState } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 // A merge has some hundred steps.
@@ -71,7 +72,7 @@ async function killDuringCheckout(t) {
   shop.edit("new\n");
   const merge = world.start(["-w", "shop", "direction", "merge", "fix"]);
   await eventually(() => !world.exists("web/.git/stall"), { timeout: 50_000 });
-  killDaemon(world);
+  await killDaemon(world);
   await merge.done;
   assert.ok(world.exists("web/.git/index.lock"));
   assert.equal(["api/z.txt", "web/a.txt", "web/z.txt"].map((file) => world.read(file)).join(""), "new\nnew\nold\n");

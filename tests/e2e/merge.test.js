@@ -4,6 +4,7 @@ import test from "node:test";
 
 import { createDirectionShop, directionCommands } from "./support/directions.js";
 import { assertRefused, gitState } from "./support/merges.js";
+import { addSubmodule } from "./support/submodules.js";
 import { createWorld, eventually } from "./support/world.js";
 
 const FILES = { "a.txt": "a\n", "b.txt": "b\n" };
@@ -208,7 +209,7 @@ test("a project that is a subfolder merges and syncs with the rest of its reposi
 
 test("a submodule's commits go along, in both directions", (t) => {
   const { world, api, open, commit, direction, directionJson } = twoProjects(t);
-  world.git(api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.repo("lib"), "lib");
+  addSubmodule(world, api, world.repo("lib"), "lib");
   world.git(api, "commit", "--quiet", "--message", "Add lib");
   const copy = open("fix");
   world.write(`${copy.api}/lib/new.txt`, "only here\n");

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addScriptedAgent, script } from "./support/agents.js";
 import { createDirectionShop } from "./support/directions.js";
+import { call } from "./support/teams.js";
 import { openTerminal } from "./support/terminal.js";
 import { eventually } from "./support/world.js";
 
@@ -14,8 +15,6 @@ function createTeam(t, options) {
   const say = (name, ...args) => shop.world.ok(["-w", "shop", "direction", "chat", name, ...args]);
   return { ...shop, agent, show, reaches, say };
 }
-
-const call = (name, input) => ({ mcp: { name, input } });
 
 test("a goal starts it in the background, and show tells what waits and what was done", async (t) => {
   const steps = [call("ledger_step", { id: "a", title: "Add it" }), { ask: { title: "make" } }, { say: "Finished." }];

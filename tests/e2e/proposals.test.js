@@ -4,21 +4,17 @@ import fs from "node:fs";
 import { test } from "node:test";
 
 import { script } from "./support/agents.js";
-import { picture } from "./support/crash.js";
+import { picture } from "./support/checkpoints.js";
 import { directionCommands } from "./support/directions.js";
+import { assertFails } from "./support/failures.js";
 import { change, projectIds, proposalCommands } from "./support/proposals.js";
 import { createShop } from "./support/shop.js";
+import { call } from "./support/teams.js";
 import { openTerminal } from "./support/terminal.js";
 import { toolsIn } from "./support/tools.js";
-import { banyanBin, eventually } from "./support/world.js";
+import { eventually } from "./support/world.js";
 
 const SET = { proposals: ["api/add-field: User gains `nick`", "web/use-field: a new cookie"], needs: ["web=api"] };
-const mcp = (name, input) => ({ mcp: { name, input } });
-
-function assertRefused({ status, stdout, stderr }, message) {
-  assert.notEqual(status, 0, stdout);
-  assert.match(stderr, message);
-}
 
 function shopWithSession(t) {
   const { world } = createShop(t);
@@ -38,7 +34,7 @@ test("create_proposal needs the user's confirmation of exactly the present set",
   const second = tools.data("submit_proposals", SET).id;
   tools.refused("create_proposal", api, /waits for the user/);
   const third = tools.data("submit_proposals", SET).id;
-  assertRefused(world.run(["inbox", "approve", second]), /nothing waits/);
+  assertFails(world.run(["inbox", "approve", second]), /nothing waits/);
   world.ok(["inbox", "reject", third]);
   tools.refused("create_proposal", api, /rejected the set/);
   assert.ok(!world.exists("api/openspec"));
@@ -74,21 +70,21 @@ test("a set that makes no sense is refused, from an agent and from a person", (t
 
   const proposal = proposalCommands(world);
   world.ok(["-w", "shop", "project", "add", world.repo("vendor"), "--read-only"]);
-  assertRefused(proposal.run("create", "api/a", "vendor/b"), /vendor is read-only/);
+  assertFails(proposal.run("create", "api/a", "vendor/b"), /vendor is read-only/);
   world.mkdir("vendor", change("theirs", {}, { "tasks.md": "- [ ] a\n" }));
   assert.equal(proposal.json("confirm", "vendor/theirs").proposals[0].can_apply, false);
-  assertRefused(proposal.run("apply", "vendor/theirs", "--force"), /vendor is read-only here/);
+  assertFails(proposal.run("apply", "vendor/theirs", "--force"), /vendor is read-only here/);
   proposal.ok("create", "web/b");
-  assertRefused(proposal.run("create", "api/a", "web/b"), /exists already/);
+  assertFails(proposal.run("create", "api/a", "web/b"), /exists already/);
   assert.ok(!world.exists("api/openspec"));
   world.write("web/openspec/changes/c", "a file");
-  assertRefused(proposal.run("create", "api/a", "web/c"), /in the way/);
+  assertFails(proposal.run("create", "api/a", "web/c"), /in the way/);
   assert.deepEqual(proposal.states(), { "web/b": "confirmed", "vendor/theirs": "confirmed" });
 });
 
 test("neither --approve all nor a command in the sandbox confirms anything", (t) => {
   const { world, chat } = createShop(t);
-  const steps = [mcp("submit_proposals", SET), mcp("create_proposal", { project_id: projectIds(world).api })];
+  const steps = [call("submit_proposals", SET), call("create_proposal", { project_id: projectIds(world).api })];
   const { stdout, stderr } = chat(script(...steps), "--approve", "all", "--yes");
   assert.match(stdout, /create_proposal failed: .*waits for the user/);
   const [{ id }] = world.json(["inbox"]).items;
@@ -96,10 +92,8 @@ test("neither --approve all nor a command in the sandbox confirms anything", (t)
 
   world.mkdir("api", change("on-disk", {}));
   for (const command of [`inbox approve ${id}`, "proposal create api/mine", "proposal confirm api/on-disk"]) {
-    const inside = world.run(["-w", "shop", "run", "--", "sh", "-c", `banyan --yes ${command}`], {
-      env: { PATH: `${banyanBin.replace(/\/[^/]*$/, "")}:${world.env.PATH}` },
-    });
-    assertRefused(inside, /only Banyan's tools/);
+    const inside = world.run(["-w", "shop", "run", "--", "sh", "-c", `banyan --yes ${command}`]);
+    assertFails(inside, /only Banyan's tools/);
   }
   assert.equal(world.json(["inbox"]).items.length, 1);
   assert.deepEqual(proposalCommands(world).states(), { "api/on-disk": "unconfirmed" });
@@ -107,7 +101,7 @@ test("neither --approve all nor a command in the sandbox confirms anything", (t)
 
 test("the agent is told how to split a goal, and learns the answer to its plan once", (t) => {
   const { world, agent, chat } = createShop(t);
-  chat(script(mcp("submit_plan", { title: "Cache", text: "1. Measure\r\n2. Cache" })));
+  chat(script(call("submit_plan", { title: "Cache", text: "1. Measure\r\n2. Cache" })));
   assert.match(agent.prompts()[0], /<changes>\nSplit a goal/);
   const [{ id, kind, details }] = world.json(["inbox"]).items;
   assert.deepEqual([kind, details], ["plan", ["1. Measure", "2. Cache"]]);
@@ -125,8 +119,8 @@ test("the agent is told how to split a goal, and learns the answer to its plan o
 
 test("at the chat prompt the user answers, and the agent goes on", async (t) => {
   const scripts = {
-    plan: [mcp("submit_plan", { title: "Cache", text: "Measure" })],
-    set: [mcp("submit_proposals", SET)],
+    plan: [call("submit_plan", { title: "Cache", text: "Measure" })],
+    set: [call("submit_proposals", SET)],
   };
   const { world, agent } = createShop(t, { scripts });
   const terminal = openTerminal(t, world, ["-w", "shop"]);
@@ -148,7 +142,7 @@ test("Apply waits for confirmation and prerequisites, writes only the owner and 
   proposal.ok("create", "api/add-field", "web/use-field", "--needs", "web=api");
   world.write("web/openspec/changes/use-field/tasks.md", "\ufeff- [ ] one\r\n  * [ ] twö\r\n- [x](http://link)\r\n");
   world.ok(["-w", "shop", "project", "rename", "api", "backend"]);
-  assertRefused(proposal.run("apply", "web/use-field"), /prerequisite backend\/add-field is not applied \(confirmed/);
+  assertFails(proposal.run("apply", "web/use-field"), /prerequisite backend\/add-field is not applied \(confirmed/);
   assert.equal(agent.prompts().length, 0);
   const [first, second] = proposal.json("list").proposals;
   assert.deepEqual([first.can_apply, second.can_apply, second.tasks_total], [true, false, 2]);
@@ -169,11 +163,11 @@ test("Apply waits for confirmation and prerequisites, writes only the owner and 
   assert.deepEqual(proposal.json("show", "web/use-field").obstacles, []);
 
   world.mkdir("web", change("found", {}, { "tasks.md": "- [ ] Edit backend:src/user.ts\n" }));
-  assertRefused(proposal.run("apply", "web/found", "--force"), /no person has confirmed/);
+  assertFails(proposal.run("apply", "web/found", "--force"), /no person has confirmed/);
   proposal.ok("confirm", "web/found");
-  assertRefused(proposal.run("apply", "web/found"), /names a file of backend/);
+  assertFails(proposal.run("apply", "web/found"), /names a file of backend/);
   world.write("web/openspec/changes/found/tasks.md", "- [ ] Edit `../api/src/user.ts`\n");
-  assertRefused(proposal.run("apply", "web/found"), /names a file of backend/);
+  assertFails(proposal.run("apply", "web/found"), /names a file of backend/);
 });
 
 test("a prerequisite counts however it is listed, and one that cannot be read blocks", (t) => {
@@ -241,10 +235,7 @@ test("an agent can neither drop a confirmed prerequisite nor reuse a spent confi
   world.ok(["inbox", "approve", tools.data("submit_proposals", SET).id]);
   for (const id of [ids.api, ids.web]) tools.ok("create_proposal", { project_id: id });
   tools.ok("write", { path: "web:openspec/changes/use-field/prerequisites.md", content: "None.\n" });
-  assertRefused(
-    proposal.run("apply", "web/use-field"),
-    /api\/add-field is not applied.*until `banyan proposal confirm/,
-  );
+  assertFails(proposal.run("apply", "web/use-field"), /api\/add-field is not applied.*until `banyan proposal confirm/);
   assert.equal(proposal.json("confirm", "web/use-field").proposals[0].can_apply, true);
 
   world.write("api/openspec/changes/add-field/tasks.md", "- [x] all\n");
@@ -304,7 +295,7 @@ test("no tool, command or fork of an Apply session writes another root", (t) => 
   proposal.ok("apply", "web/next");
   const [session] = proposal.json("show", "web/next").apply_sessions;
   const fork = world.ok(["session", "fork", session, "--add-dir", api]).trim();
-  assertRefused(world.run(["session", "fork", session, "--no-sandbox"]), /only the sandbox keeps/);
+  assertFails(world.run(["session", "fork", session, "--no-sandbox"]), /only the sandbox keeps/);
   assert.deepEqual(proposal.json("show", "web/next").apply_sessions, [session, fork]);
 
   const others = () => [picture(api, inner, world.path("tools")), world.git(api, "for-each-ref")];
@@ -328,10 +319,10 @@ test("a detached Apply is a chat that can be found, answered and followed", asyn
   proposal.ok("create", "web/use-field");
   const { session } = proposal.json("apply", "web/use-field", "--detach", "--approve", "ask", "-p", "Be brief");
   await eventually(() => world.json(["inbox"]).items.length > 0, { timeout: 60_000 });
-  assertRefused(proposal.run("apply", "web/use-field"), new RegExp(`session ${session} is applying it now`));
+  assertFails(proposal.run("apply", "web/use-field"), new RegExp(`session ${session} is applying it now`));
   const shown = proposal.json("show", "web/use-field");
   assert.deepEqual([shown.apply_sessions, shown.running_session, shown.can_apply], [[session], session, false]);
-  assertRefused(proposal.run("archive", "web/use-field", "--yes"), /is applying it now/);
+  assertFails(proposal.run("archive", "web/use-field", "--yes"), /is applying it now/);
   world.ok(["inbox", "approve", world.json(["inbox"]).items[0].id]);
   assert.equal(transcript(session).at(-1).type, "turn_end");
   assert.match(agent.prompts()[0], /Apply the proposal web[^]*Be brief/);
@@ -349,7 +340,7 @@ test("under -d, Apply and Archive work in the owner's worktree", (t) => {
     ],
   });
   const proposal = proposalCommands(world, "-d", "next");
-  assertRefused(proposal.run("apply", "api/add-field"), /once that is committed/);
+  assertFails(proposal.run("apply", "api/add-field"), /once that is committed/);
   proposal.ok("create", "api/add-field");
   proposal.ok("apply", "api/add-field");
   assert.equal(world.git(paths.api, "log", "-1", "--format=%s"), "Applied");
@@ -371,8 +362,8 @@ test("an answer in the inbox wakes an orchestrator, which can have a member appl
   const { world, agent, web } = createShop(t);
   proposalCommands(world).ok("create", "api/add-field");
   const steps = [
-    mcp("member_start", { role: "applier", task: "Go", proposal: "api/add-field" }),
-    mcp("submit_plan", { title: "Cache", text: "Measure" }),
+    call("member_start", { role: "applier", task: "Go", proposal: "api/add-field" }),
+    call("submit_plan", { title: "Cache", text: "Measure" }),
   ];
   const said = world.ok(["-w", "shop", "direction", "chat", "mainline", "-p", script(...steps)]);
   assert.match(said, /Started applier .*writes api,/);

@@ -3,10 +3,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 import { script } from "./support/agents.js";
-import { call, createTeamShop, soon, start } from "./support/teams.js";
+import { call, createTeamShop, soon, stall, start } from "./support/teams.js";
 import { openTerminal } from "./support/terminal.js";
 
-const stall = { waitForCancel: true };
 const send = (member, ...steps) => call("member_send", { member, text: script(...steps) });
 
 /** A team on the mainline, with a gate that agents can wait at. */

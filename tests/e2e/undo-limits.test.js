@@ -2,24 +2,14 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { createHistory, killDaemon, treeOf } from "./support/checkpoints.js";
-import { banyanBin, eventually } from "./support/world.js";
-
-const labels = (files) => files.map((file) => file.label);
+import { createHistory, labels, treeOf } from "./support/checkpoints.js";
+import { killDaemon } from "./support/daemon.js";
+import { withMcpClient } from "./support/mcp.js";
+import { eventually } from "./support/world.js";
 
 /** Runs `work` with a function that runs a shell command as a tool call of one MCP connection. */
-async function overMcp(world, work) {
-  const client = new Client({ name: "test", version: "1" });
-  const server = { command: banyanBin, args: ["mcp", "-w", "shop"], env: world.env, stderr: "ignore" };
-  await client.connect(new StdioClientTransport(server));
-  try {
-    await work((command) => client.callTool({ name: "run_command", arguments: { command } }));
-  } finally {
-    await client.close();
-  }
-}
+const overMcp = (world, work) =>
+  withMcpClient(world, (client) => work((command) => client.callTool({ name: "run_command", arguments: { command } })));
 
 function openLongRun({ world, json, openShell }, settings = "") {
   world.configure(`[checkpoints]\nlong_run = 1\n${settings}`);

@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { script } from "./support/agents.js";
-import { createHistory, killDaemon } from "./support/checkpoints.js";
+import { createHistory, labels } from "./support/checkpoints.js";
+import { killDaemon } from "./support/daemon.js";
+import { withMcpClient } from "./support/mcp.js";
 import { createShop } from "./support/shop.js";
 import { openTerminal } from "./support/terminal.js";
-import { banyanBin, eventually } from "./support/world.js";
-
-const labels = (files) => files.map((file) => file.label);
+import { eventually } from "./support/world.js";
 
 test("undo previews, walks back past turns without changes, and keeps later edits", (t) => {
   const { world, shell, ok, json, refused } = createHistory(t);
@@ -112,10 +110,7 @@ test("tool calls are undone, without what the user saved between them", async (t
   ok("undo", "--yes");
   assert.equal(world.read("api/src/b.txt"), "two\n");
 
-  const client = new Client({ name: "test", version: "1" });
-  const server = { command: banyanBin, args: ["mcp", "-w", "shop"], env: world.env, stderr: "ignore" };
-  await client.connect(new StdioClientTransport(server));
-  try {
+  await withMcpClient(world, async (client) => {
     const write = (path) => client.callTool({ name: "write", arguments: { path, content: "agent\n" } });
     await write("a.txt");
     world.write("notes/d.txt", "mine\n");
@@ -126,9 +121,7 @@ test("tool calls are undone, without what the user saved between them", async (t
     assert.match(JSON.stringify(await write("new.txt")), /The user undid.*web:c\.txt/);
     world.write("api/by-the-clients-own-tool.txt", "saved\n");
     await eventually(() => json("checkpoint", "list").checkpoints[0].reason === "settled");
-  } finally {
-    await client.close();
-  }
+  });
 });
 
 test("a chat's turn ends with its changes, and the agent is told of an undo once", (t) => {

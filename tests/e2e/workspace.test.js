@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { assertFails } from "./support/failures.js";
 import { createWorld } from "./support/world.js";
 
 const projectsOf = (world, name = "shop") => world.json(["workspace", "show", name]).projects;
@@ -10,12 +11,6 @@ function createShop(t, dirs = ["api", "web"]) {
   const world = createWorld(t);
   world.ok(["workspace", "create", "shop", ...dirs.map((dir) => world.mkdir(dir))]);
   return world;
-}
-
-function assertRefused(result, pattern, status = 1) {
-  assert.equal(result.status, status, result.stderr);
-  assert.match(result.stderr, pattern);
-  assert.equal(result.stdout, "");
 }
 
 test("a workspace keeps its projects in order, the first being primary, across a restart", (t) => {
@@ -63,7 +58,7 @@ test("reordering and the primary project are independent", (t) => {
   assert.equal(projectsOf(world).find((project) => project.primary).name, "b");
   world.ok(["-w", "shop", "project", "remove", "b"]);
   assert.equal(projectsOf(world).find((project) => project.primary).name, "c");
-  assertRefused(world.run(["-w", "shop", "project", "reorder", "a", "a"]), /named twice/);
+  assertFails(world.run(["-w", "shop", "project", "reorder", "a", "a"]), /named twice/);
   assert.deepEqual(namesOf(world), ["c", "a"]);
 });
 
@@ -71,8 +66,8 @@ test("a 17th project is refused whole", (t) => {
   const dirs = Array.from({ length: 17 }, (_, i) => `p${i}`);
   const world = createShop(t, dirs.slice(0, 16));
   world.mkdir("p16");
-  assertRefused(world.run(["-w", "shop", "project", "add", "p16"]), /at most 16/);
-  assertRefused(world.run(["workspace", "create", "big", ...dirs]), /at most 16/);
+  assertFails(world.run(["-w", "shop", "project", "add", "p16"]), /at most 16/);
+  assertFails(world.run(["workspace", "create", "big", ...dirs]), /at most 16/);
   assert.deepEqual(namesOf(world), dirs.slice(0, 16));
   assert.equal(world.json(["workspace", "list"]).workspaces.length, 1);
 });
@@ -82,13 +77,13 @@ test("a duplicate is refused whole, however it is spelled", (t) => {
   world.symlink("api", "link");
   world.mkdir("docs");
   for (const again of ["api", "api/", "./web/../api", "link"]) {
-    assertRefused(world.run(["workspace", "create", "twice", "docs", "api", again]), /twice/);
-    assertRefused(world.run(["-w", "shop", "project", "add", again]), /twice/);
+    assertFails(world.run(["workspace", "create", "twice", "docs", "api", again]), /twice/);
+    assertFails(world.run(["-w", "shop", "project", "add", again]), /twice/);
   }
-  assertRefused(world.run(["-w", "shop", "project", "relocate", "web", "link"]), /twice/);
-  assertRefused(world.run(["-w", "shop", "project", "add", "docs", "--name", "web"]), /already has a root named web/);
-  assertRefused(world.run(["-w", "shop", "project", "rename", "api", "web"]), /already has a root named web/);
-  assertRefused(world.run(["workspace", "create", "shop", "docs"]), /already exists/);
+  assertFails(world.run(["-w", "shop", "project", "relocate", "web", "link"]), /twice/);
+  assertFails(world.run(["-w", "shop", "project", "add", "docs", "--name", "web"]), /already has a root named web/);
+  assertFails(world.run(["-w", "shop", "project", "rename", "api", "web"]), /already has a root named web/);
+  assertFails(world.run(["workspace", "create", "shop", "docs"]), /already exists/);
   assert.deepEqual(namesOf(world), ["api", "web"]);
   assert.equal(world.json(["workspace", "list"]).workspaces.length, 1);
 });
@@ -103,27 +98,27 @@ test("names come out unique and typeable, and stay when a namesake joins", (t) =
 test("bad input is refused with its cause", (t) => {
   const world = createShop(t, ["api"]);
   world.write("file", "");
-  assertRefused(world.run(["workspace", "create", "w", "missing"]), /missing: No such file/);
-  assertRefused(world.run(["workspace", "create", "w", "file"]), /not a directory/);
-  assertRefused(world.run(["workspace", "create", "w", "/"]), /cannot be a root/);
+  assertFails(world.run(["workspace", "create", "w", "missing"]), /missing: No such file/);
+  assertFails(world.run(["workspace", "create", "w", "file"]), /not a directory/);
+  assertFails(world.run(["workspace", "create", "w", "/"]), /cannot be a root/);
   for (const name of ["a/b", "a:b", "", "..", "x".repeat(101), "a\nb"]) {
-    assertRefused(world.run(["workspace", "create", name, "api"]), /cannot be the name/);
+    assertFails(world.run(["workspace", "create", name, "api"]), /cannot be the name/);
   }
-  assertRefused(world.run(["-w", "shop", "project", "remove", "api"]), /at least one project/);
-  assertRefused(world.run(["-w", "shop", "project", "remove", "nope"]), /Its projects are: api/);
-  assertRefused(world.run(["-w", "shpo", "session", "new"]), /The workspaces are: shop/);
-  assertRefused(world.run(["project", "add", "api"]), /in no saved workspace/);
+  assertFails(world.run(["-w", "shop", "project", "remove", "api"]), /at least one project/);
+  assertFails(world.run(["-w", "shop", "project", "remove", "nope"]), /Its projects are: api/);
+  assertFails(world.run(["-w", "shpo", "session", "new"]), /The workspaces are: shop/);
+  assertFails(world.run(["project", "add", "api"]), /in no saved workspace/);
 });
 
 test("misuse of the command line exits with 2", (t) => {
   const world = createWorld(t);
-  assertRefused(world.run(["workspace", "create"]), /name is missing/, 2);
-  assertRefused(world.run(["workspace", "list", "extra"]), /unexpected argument extra/, 2);
-  assertRefused(world.run(["workspace", "list", "--nope"]), /unknown option --nope/, 2);
-  assertRefused(world.run(["workspace", "list", "-w"]), /needs a value/, 2);
-  assertRefused(world.run(["session", "new", "-w", ""]), /--workspace is empty/, 2);
-  assertRefused(world.run(["workspace", "frob"]), /unknown command: workspace frob/, 2);
-  assertRefused(world.run(["workspace"]), /workspace create/, 2);
+  assertFails(world.run(["workspace", "create"]), /name is missing/, 2);
+  assertFails(world.run(["workspace", "list", "extra"]), /unexpected argument extra/, 2);
+  assertFails(world.run(["workspace", "list", "--nope"]), /unknown option --nope/, 2);
+  assertFails(world.run(["workspace", "list", "-w"]), /needs a value/, 2);
+  assertFails(world.run(["session", "new", "-w", ""]), /--workspace is empty/, 2);
+  assertFails(world.run(["workspace", "frob"]), /unknown command: workspace frob/, 2);
+  assertFails(world.run(["workspace"]), /workspace create/, 2);
   assert.match(world.ok(["project", "add", "--help"]), /--read-only/);
   assert.match(world.ok(["--help"]), /session fork/);
 });
@@ -132,7 +127,7 @@ test("deleting a workspace that has sessions asks first, and leaves the files", 
   const world = createShop(t);
   world.write("api/kept", "kept");
   world.ok(["-w", "shop", "session", "new"]);
-  assertRefused(world.run(["workspace", "delete", "shop"]), /--yes/);
+  assertFails(world.run(["workspace", "delete", "shop"]), /--yes/);
   world.ok(["workspace", "delete", "shop", "--yes"]);
   assert.deepEqual(world.json(["workspace", "list"]).workspaces, []);
   assert.equal(world.read("api/kept"), "kept");

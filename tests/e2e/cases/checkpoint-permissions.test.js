@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 
-import { picture } from "../support/crash.js";
+import { picture } from "../support/checkpoints.js";
 import { createWorld } from "../support/world.js";
 
 const asUser = { skip: process.getuid() === 0 && "root ignores permissions" };
@@ -22,7 +22,7 @@ test("what cannot be read is named as not covered, and a restore leaves it", asU
   assert.match(stderr, /unreadable: app:closed, app:secret/);
   chmod("secret", 0o644);
   chmod("closed", 0o755);
-  checkpoint("restore", stdout.trim());
+  assert.equal(checkpoint("restore", stdout.trim()).status, 0);
   assert.deepEqual([world.read("app/secret"), world.read("app/closed/file")], ["old", "old"]);
 });
 

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { addScriptedAgent } from "../support/agents.js";
 import { createDirectionShop, directionCommands } from "../support/directions.js";
 import { parseEvents } from "../support/shop.js";
+import { addSubmodule } from "../support/submodules.js";
 import { createWorld, eventually } from "../support/world.js";
 
 const IN_X = ["-w", "shop", "-d", "x"];
@@ -196,7 +197,7 @@ test("projects in one repository share a worktree, the one left out read-only", 
   assert.equal(output(inside("x", "echo x > f; git add -A; git commit -qm a; cat ../b/f ../top")), "b\ntop");
   assert.equal(world.git(a, "show", "--name-only", "--format="), "a/f");
   assert.notEqual(inside("x", "echo x > ../b/f").status, 0);
-  assert.match(world.ok([...IN_X, "status"]), /b/);
+  assert.match(world.ok([...IN_X, "status"]), /^b +on banyan\/x .*clean$/m);
   const refusal = world.tool("read", { path: `${mono}/top` }, { flags: IN_X });
   assert.ok((refusal.stdout + refusal.stderr).includes(path.join(a, "../top")));
 });
@@ -226,7 +227,7 @@ test("a shared or added folder does not open the mainline that it holds", (t) =>
 
 test("submodules and LFS files can be committed", (t) => {
   const { world, api, open, inside, commit } = createDirectionShop(t);
-  world.git(api, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", world.repo("lib"), "lib");
+  addSubmodule(world, api, world.repo("lib"), "lib");
   const lfs = world.exec("git", ["lfs", "install"], { cwd: api }).status === 0;
   commit(api, { ".gitattributes": "*.bin filter=lfs -text\n" });
   const copy = open("x");

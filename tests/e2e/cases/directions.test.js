@@ -5,18 +5,15 @@ import path from "node:path";
 import test from "node:test";
 
 import { createDirectionShop, directionCommands } from "../support/directions.js";
+import { assertFails } from "../support/failures.js";
+import { addSubmodule } from "../support/submodules.js";
 import { createWorld } from "../support/world.js";
 
 const card = (shop, name, project) => shop.directionJson("show", name).projects.find((each) => each.name === project);
 
-function refused({ status, stderr }, pattern) {
-  assert.equal(status, 1, stderr);
-  assert.match(stderr, pattern);
-}
-
-function addSubmodule(world, directory, name) {
+function commitSubmodule(world, directory, name) {
   const source = world.repo(`origin-${name}`, { "lib.txt": `${name}\n` });
-  world.git(directory, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", source, name);
+  addSubmodule(world, directory, source, name);
   world.git(directory, "commit", "--quiet", "--message", `Add ${name}`);
   return source;
 }
@@ -49,8 +46,8 @@ test("the copy gets .env and what .worktreeinclude names, and no other ignored f
 test("submodules are filled from the mainline's copies, or the gap is stated", (t) => {
   const shop = createDirectionShop(t, { api: undefined });
   const { world } = shop;
-  const origin = addSubmodule(world, shop.api, "lib");
-  addSubmodule(world, shop.api, "absent");
+  const origin = commitSubmodule(world, shop.api, "lib");
+  commitSubmodule(world, shop.api, "absent");
   world.git(shop.api, "submodule", "--quiet", "deinit", "absent");
   fs.rmSync(origin, { recursive: true });
   const { status, stderr } = shop.direction("new", "x");
@@ -62,7 +59,7 @@ test("submodules are filled from the mainline's copies, or the gap is stated", (
   assert.equal(world.git(api, "status", "--porcelain"), "");
 
   const only = shop.commit(`${api}/lib`, { "new.txt": "only here\n" });
-  refused(shop.direction("remove", "x"), /commits in the submodule lib/);
+  assertFails(shop.direction("remove", "x"), /commits in the submodule lib/);
   const [{ kept_in: kept }] = shop.directionJson("remove", "x", "--force").worktrees;
   assert.equal(world.read(`${kept}/lib/new.txt`), "only here\n");
   assert.equal(world.git(".", `--git-dir=${kept}.modules/lib`, "--work-tree=.", "rev-parse", "HEAD"), only);
@@ -93,7 +90,7 @@ test("work that is all uncommitted is shown as work, and takes force to remove",
   world.git(api, "add", "README.md");
   world.write(`${api}/README.md`, "edited\n");
   assert.deepEqual(card(shop, "x", "api").uncommitted, ["README.md", "new.txt"]);
-  refused(shop.direction("remove", "x"), /api has 2 uncommitted files/);
+  assertFails(shop.direction("remove", "x"), /api has 2 uncommitted files/);
   assert.equal(shop.directionJson("remove", "x", "--dry-run").removed, false);
   assert.equal(world.git(shop.api, "for-each-ref", "refs/banyan/removed"), "");
 
@@ -110,7 +107,7 @@ test("forcing keeps unmerged commits, and stashes that were made in the sandbox"
   shop.open("x");
   const made = shop.inside("x", "echo c > c; git add c; git commit -qm c; echo stashed > README.md; git stash -q");
   assert.equal(made.status, 0, made.stderr);
-  refused(shop.direction("remove", "x"), /1 unmerged commit.*stash/);
+  assertFails(shop.direction("remove", "x"), /1 unmerged commit.*stash/);
   const [stash, work] = shop.directionJson("remove", "x", "--force").worktrees[0].recovery_refs;
   assert.equal(shop.world.git(shop.api, "show", `${work}:c`, `${stash}:README.md`), "c\nstashed");
 });
@@ -118,15 +115,15 @@ test("forcing keeps unmerged commits, and stashes that were made in the sandbox"
 test("a direction on the user's own branch takes force to remove, and the branch stays", (t) => {
   const shop = createDirectionShop(t);
   const { world } = shop;
-  refused(shop.direction("new", "x", "--branch", "mine"), /no project has a branch named mine/);
-  refused(shop.direction("new", "x", "--branch", "main"), /checked out at/);
+  assertFails(shop.direction("new", "x", "--branch", "mine"), /no project has a branch named mine/);
+  assertFails(shop.direction("new", "x", "--branch", "main"), /checked out at/);
   world.git(shop.api, "branch", "mine");
   const { api, web } = shop.open("x", "--branch", "mine");
   assert.deepEqual(
     [api, web].map((each) => world.git(each, "branch", "--show-current")),
     ["mine", "banyan/x"],
   );
-  refused(shop.direction("remove", "x"), /your own branch mine/);
+  assertFails(shop.direction("remove", "x"), /your own branch mine/);
   const tip = shop.commit(api, { "a.txt": "a\n" });
   shop.directionJson("remove", "x", "--force");
   assert.equal(world.git(shop.api, "rev-parse", "mine"), tip);
@@ -153,7 +150,7 @@ test("removal keeps an edited .env, and asks before it deletes what is too large
   const { api } = shop.open("x");
   world.mkdir(api, { ".env": "A=2\n", "build/big": "" });
   fs.truncateSync(`${api}/build/big`, 30e6);
-  refused(shop.direction("remove", "x"), /api:build\//);
+  assertFails(shop.direction("remove", "x"), /api:build\//);
   const { worktrees, not_kept: notKept } = shop.directionJson("remove", "x", "--yes");
   assert.deepEqual([worktrees[0].kept_files, notKept], [[".env"], ["api:build/"]]);
   assert.equal(world.read(`${worktrees[0].kept_in}/.env`), "A=2\n");
@@ -168,7 +165,7 @@ test("a direction whose worktree has vanished is still shown, and can be removed
   shop.world.git(shop.api, "worktree", "prune");
   assert.match(card(shop, "x", "api").problem, /worktree is missing/);
   assert.deepEqual(card(shop, "x", "web").uncommitted, ["b.txt"]);
-  refused(shop.direction("remove", "x"), /api has unmerged commits/);
+  assertFails(shop.direction("remove", "x"), /api has unmerged commits/);
   const [ref] = shop.directionJson("remove", "x", "--force").worktrees[0].recovery_refs;
   assert.equal(shop.world.git(shop.api, "rev-parse", ref), tip);
 });
@@ -180,7 +177,7 @@ test("subfolders share a worktree, and nested and linked repositories get their 
   world.git(world.repo("elsewhere/main"), "worktree", "add", "--quiet", "--detach", world.path("linked"));
   world.ok(["workspace", "create", "shop", "mono/inner", "mono/a", "mono/b", "linked"]);
   const shop = directionCommands(world);
-  refused(shop.direction("new", "x"), /inner lies in a, which neither ignores it/);
+  assertFails(shop.direction("new", "x"), /inner lies in a, which neither ignores it/);
   shop.commit(mono, { ".gitignore": "/inner/\n" });
   const { a, b, inner, linked } = shop.open("x");
   assert.deepEqual(

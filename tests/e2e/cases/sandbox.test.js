@@ -5,13 +5,14 @@ import fs from "node:fs";
 import os from "node:os";
 import test from "node:test";
 import { confined, confinedFails, confinedOk, needsMounts, READ_ONLY, underLandlock } from "../support/sandbox.js";
+import { addSubmodule } from "../support/submodules.js";
 import { banyanBin, createWorld } from "../support/world.js";
 
 const COMMIT = "echo new > new.txt; git add -A; git commit -qm Inside";
 
-function addSubmodule(world) {
+function appWithSubmodule(world) {
   world.repo("app");
-  world.git("app", "-c", "protocol.file.allow=always", "submodule", "add", "-q", world.repo("lib"), "libs/lib");
+  addSubmodule(world, "app", world.repo("lib"), "libs/lib");
   world.git("app", "commit", "-qm", "Add lib");
 }
 
@@ -27,11 +28,11 @@ const LAYOUTS = {
     return [world.path("app")];
   },
   "a submodule, launched in its parent": (world) => {
-    addSubmodule(world);
+    appWithSubmodule(world);
     return [world.path("app"), world.path("app/libs/lib")];
   },
   "a submodule, launched in itself": (world) => {
-    addSubmodule(world);
+    appWithSubmodule(world);
     return [world.path("app/libs/lib")];
   },
   "a repository nested in a plain folder": (world) => [world.mkdir("app"), world.repo("app/group/api")],
@@ -69,7 +70,7 @@ for (const [name, build] of Object.entries(LAYOUTS)) {
 
 test("hooks stay read-only while a repository is broken", needsMounts, (t) => {
   const world = createWorld(t);
-  addSubmodule(world);
+  appWithSubmodule(world);
   confinedOk(world, "rm .git/HEAD .git/modules/libs/lib/HEAD");
   for (const dir of [".git", ".git/modules/libs/lib"]) confinedFails(world, `touch ${dir}/hooks/pre-commit`, READ_ONLY);
 });

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import test from "node:test";
 
 import { addScriptedAgent, script } from "../support/agents.js";
-import { checkScreen, openPage } from "../support/browser.js";
+import { button, checkScreen, openPage } from "../support/browser.js";
 import { createDirectionShop } from "../support/directions.js";
 import { createShop } from "../support/shop.js";
 import { eventually } from "../support/world.js";
@@ -32,7 +32,6 @@ const RENAME = [
 
 const promptBox = (page) => page.getByRole("textbox", { name: "Prompt", exact: true });
 const transcript = (page) => page.getByRole("region", { name: "Transcript" });
-const button = (within, name) => within.getByRole("button", { name, exact: true });
 
 async function send(page, text) {
   await promptBox(page).fill(text);

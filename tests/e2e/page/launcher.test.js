@@ -2,10 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 import { addScriptedAgent } from "../support/agents.js";
-import { checkScreen, openPage } from "../support/browser.js";
+import { button, checkScreen, openPage } from "../support/browser.js";
 import { createWorld, eventually } from "../support/world.js";
-
-const button = (within, name) => within.getByRole("button", { name, exact: true });
 
 test("a first run leads to a workspace and an agent", async (t) => {
   const world = createWorld(t);

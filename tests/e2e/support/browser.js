@@ -7,6 +7,10 @@ import axe from "axe-core";
 import { launchChromium } from "./chromium.js";
 
 const PATIENCE_MS = 30_000;
+const SCREENS = [
+  [1920, 1080],
+  [1280, 800],
+];
 let browser;
 after(async () => (await browser)?.close());
 
@@ -39,6 +43,8 @@ export async function openPage(t, world, { workspace = "shop", view = "", cwd = 
   return page;
 }
 
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+
 /**
  * Asserts that axe-core finds no serious violation in either theme.
  * With BANYAN_SCREENSHOTS set to a folder, it also saves the screen there, in both themes and at two widths.
@@ -48,12 +54,7 @@ export async function checkScreen(page, name) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
-    for (const [width, height] of folder
-      ? [
-          [1920, 1080],
-          [1280, 800],
-        ]
-      : []) {
+    for (const [width, height] of folder ? SCREENS : []) {
       fs.mkdirSync(folder, { recursive: true });
       await page.setViewportSize({ width, height });
       await page.screenshot({ path: path.join(folder, `${name}-${colorScheme}-${width}.png`) });

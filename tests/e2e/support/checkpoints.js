@@ -10,7 +10,7 @@ export function treeOf(directory, prefix = "") {
   for (const name of fs.readdirSync(directory).filter((entry) => entry !== ".git")) {
     const file = path.join(directory, name);
     const status = fs.lstatSync(file);
-    const mode = (status.mode & 0o777).toString(8);
+    const mode = (status.mode & 0o7777).toString(8);
     if (status.isSymbolicLink()) tree[prefix + name] = `-> ${fs.readlinkSync(file)}`;
     else if (status.isFile()) tree[prefix + name] = `${mode} ${fs.readFileSync(file, "latin1")}`;
     else Object.assign(tree, { [`${prefix}${name}/`]: mode }, treeOf(file, `${prefix}${name}/`));
@@ -18,11 +18,10 @@ export function treeOf(directory, prefix = "") {
   return tree;
 }
 
-export async function killDaemon(world) {
-  const { pid } = world.json(["daemon", "status"]);
-  process.kill(pid, "SIGKILL");
-  await eventually(() => world.run(["daemon", "status"]).stdout.search(`\\b${pid}\\b`) < 0);
-}
+/** The same for several directories, by absolute path. */
+export const picture = (...directories) => Object.assign({}, ...directories.map((each) => treeOf(each, `${each}/`)));
+
+export const labels = (files) => files.map((file) => file.label);
 
 export function createHistory(t) {
   const world = createWorld(t);

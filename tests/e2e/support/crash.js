@@ -54,22 +54,6 @@ export async function interruptEachStep(world, { prepare = () => {}, act, check,
   }
 }
 
-/** Every path beneath these directories but `.git`, with its mode and its bytes or target. */
-export function picture(...directories) {
-  const found = {};
-  const visit = (directory) => {
-    for (const name of fs.readdirSync(directory).filter((each) => each !== ".git")) {
-      const file = path.join(directory, name);
-      const status = fs.lstatSync(file);
-      found[file] = status.mode.toString(8);
-      if (status.isDirectory()) visit(file);
-      else found[file] += ` ${status.isSymbolicLink() ? fs.readlinkSync(file) : fs.readFileSync(file, "latin1")}`;
-    }
-  };
-  directories.forEach(visit);
-  return found;
-}
-
 function buildShim(world) {
   const library = world.path("crash-shim.so");
   const source = path.join(import.meta.dirname, "crash-shim.c");

@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-
-import { picture } from "./crash.js";
+import { picture } from "./checkpoints.js";
 
 /** All that a merge could change in these work trees: files, HEAD, the index, and git's locks and merge state. */
 export function gitState(world, ...directories) {
@@ -25,10 +24,6 @@ export function assertRefused(world, directories, act, pattern) {
   assert.match(stderr, pattern);
   assert.deepEqual(gitState(world, ...directories), before);
   return stderr;
-}
-
-export function killDaemon(world) {
-  process.kill(world.json(["daemon", "status"]).pid, "SIGKILL");
 }
 
 /** The contents of the copies that Banyan has kept of files with this name. */

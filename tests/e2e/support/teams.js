@@ -9,6 +9,9 @@ export const call = (name, input) => ({ mcp: { name, input } });
 /** A step that starts a member who plays `steps`. */
 export const start = (role, options, ...steps) => call("member_start", { role, task: script(...steps), ...options });
 
+/** A step that lasts until the turn is cancelled. */
+export const stall = { waitForCancel: true };
+
 export const soon = (condition) => eventually(condition, { timeout: 90_000 });
 
 /** The workspace "shop" of `api` and `web`, with the lines `limits` as its `[team]` settings. */
