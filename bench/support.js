@@ -11,10 +11,9 @@ export const banyan = process.env.BANYAN_BIN ?? path.join(checkout, "build/relea
 /**
  * Runs `work` with a scratch directory and a Banyan home of its own, and stops that home's daemon afterwards.
  * @param {(scratch: string) => Promise<void> | void} work
- * @param {string} [parent]
  */
-export async function withScratch(work, parent = "/var/tmp") {
-  const scratch = fs.mkdtempSync(path.join(parent, "banyan-bench-"));
+export async function withScratch(work) {
+  const scratch = fs.mkdtempSync("/var/tmp/banyan-bench-");
   process.env.BANYAN_HOME = path.join(scratch, "banyan-home");
   try {
     await work(scratch);
