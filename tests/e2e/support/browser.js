@@ -7,15 +7,20 @@ import axe from "axe-core";
 import { launchChromium } from "./chromium.js";
 
 const PATIENCE_MS = 30_000;
+const SCREENS = [
+  [1920, 1080],
+  [1280, 800],
+];
 let browser;
 after(async () => (await browser)?.close());
 
 /**
  * Opens `view`, an address within `workspace`, or the launcher if that is null. Returns Playwright's page.
+ * `banyan ui` runs in `cwd`.
  * The test fails if the page throws, breaks its content security policy or asks another server for anything.
  */
-export async function openPage(t, world, { workspace = "shop", view = "" } = {}) {
-  const address = new URL(world.json(["ui", "--no-open"]).url);
+export async function openPage(t, world, { workspace = "shop", view = "", cwd = "." } = {}) {
+  const address = new URL(world.json(["ui", "--no-open"], { cwd }).url);
   const base = workspace === null ? "" : `/w/${world.json(["workspace", "show", workspace]).id}`;
   browser ??= launchChromium();
   const context = await (await browser).newContext({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
@@ -38,6 +43,8 @@ export async function openPage(t, world, { workspace = "shop", view = "" } = {})
   return page;
 }
 
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+
 /**
  * Asserts that axe-core finds no serious violation in either theme.
  * With BANYAN_SCREENSHOTS set to a folder, it also saves the screen there, in both themes and at two widths.
@@ -47,12 +54,7 @@ export async function checkScreen(page, name) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
-    for (const [width, height] of folder
-      ? [
-          [1920, 1080],
-          [1280, 800],
-        ]
-      : []) {
+    for (const [width, height] of folder ? SCREENS : []) {
       fs.mkdirSync(folder, { recursive: true });
       await page.setViewportSize({ width, height });
       await page.screenshot({ path: path.join(folder, `${name}-${colorScheme}-${width}.png`) });

@@ -1,7 +1,8 @@
 import { Copy, FileSearch, MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
-import { useLocation, useSearchParams } from "wouter";
-import { paths } from "../paths";
+import { useLocation } from "wouter";
+import { inDirection } from "../daemon/listings";
+import { paths, useAddressQuery } from "../paths";
 import { IconButton, LinkButton } from "../ui/Button";
 import { Badge, Empty } from "../ui/Status";
 import { toast, toastFailure } from "../ui/Toasts";
@@ -9,7 +10,7 @@ import { View } from "../ui/View";
 import { FilePreview } from "./FilePreview";
 
 export function FileView(): ReactNode {
-  const [query] = useSearchParams();
+  const query = useAddressQuery();
   const [, navigate] = useLocation();
   const path = query.get("path");
   const session = query.get("session") ?? undefined;
@@ -54,7 +55,7 @@ export function FileView(): ReactNode {
         key={`${session} ${direction} ${path}`}
         path={path}
         line={line}
-        target={session ? { session } : { direction }}
+        target={session ? { session } : inDirection(direction)}
         onLine={goTo}
       />
     </View>
