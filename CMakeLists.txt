@@ -59,11 +59,10 @@ endif()
 include(cmake/install.cmake)
 
 find_package(GTest CONFIG QUIET)
-find_package(rapidcheck CONFIG QUIET)
-if(GTest_FOUND AND rapidcheck_FOUND)
+if(GTest_FOUND)
   file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
   add_executable(banyan_tests EXCLUDE_FROM_ALL ${unit_tests})
-  target_link_libraries(banyan_tests PRIVATE banyan_cli GTest::gmock GTest::gtest_main rapidcheck)
+  target_link_libraries(banyan_tests PRIVATE banyan_cli GTest::gmock GTest::gtest_main)
   target_compile_options(banyan_tests PRIVATE -O0)
 endif()
 

@@ -1,9 +1,8 @@
 // The tools `diagnostics` and `test`, with real toolchains.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import os from "node:os";
 import { test } from "node:test";
-import { sleeper } from "./support/sandbox.js";
+import { needCargo, sleeper } from "./support/sandbox.js";
 import { createProjects } from "./support/tools.js";
 import { checkout, createWorld, eventually } from "./support/world.js";
 
@@ -57,10 +56,7 @@ test("Cargo", (t) => {
     "Cargo.toml": '[package]\nname = "app"\nversion = "0.1.0"\n',
     "src/lib.rs": 'pub fn two() -> i32 {\n    "two"\n}\n',
   });
-  if (world.exec("sh", ["-c", "command -v cargo"]).status !== 0) {
-    world.prependPath(`${os.homedir()}/.cargo/bin`);
-    world.env.RUSTUP_HOME = `${os.homedir()}/.rustup`;
-  }
+  needCargo(world);
   assert.match(failing("diagnostics"), /1 failure\..*\napp:src\/lib.rs:2:5: error\[E0308\].*\n.*expected `i32`/);
   world.write("app/src/lib.rs", "#[test]\nfn adds() {\n    assert_eq!(1 + 1, 3);\n}\n");
   assert.match(failing("test"), /app:src\/lib.rs:3:5: adds panicked\n[^]*right: `?3/);

@@ -2,9 +2,16 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
-import os from "node:os";
 import test from "node:test";
-import { confined, confinedFails, confinedOk, needsMounts, READ_ONLY, underLandlock } from "../support/sandbox.js";
+import {
+  confined,
+  confinedFails,
+  confinedOk,
+  needCargo,
+  needsMounts,
+  READ_ONLY,
+  underLandlock,
+} from "../support/sandbox.js";
 import { addSubmodule } from "../support/submodules.js";
 import { banyanBin, createWorld } from "../support/world.js";
 
@@ -177,10 +184,7 @@ test("go builds, with its cache kept", (t) => {
 
 test("cargo builds, without the user's token", (t) => {
   const world = createWorld(t);
-  if (world.exec("sh", ["-c", "command -v cargo"]).status !== 0) {
-    world.prependPath(`${os.homedir()}/.cargo/bin`);
-    world.env.RUSTUP_HOME = `${os.homedir()}/.rustup`;
-  }
+  needCargo(world);
   world.write("home/.cargo/credentials.toml", "");
   world.mkdir("app", {
     "Cargo.toml": '[package]\nname = "app"\nversion = "0.1.0"\n',

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
+import os from "node:os";
 
 /** So it is under scripts/without-namespaces. */
 export const underLandlock = spawnSync("unshare", ["--user", "true"]).status !== 0;
@@ -34,4 +35,11 @@ export function confinedFails(world, script, cause, options) {
 export function sleeper(world) {
   const command = `sleep 600.${randomInt(1e12)}`;
   return { command, count: () => Number(world.exec("pgrep", ["-cxf", command]).stdout) };
+}
+
+/** Debian's, or else rustup's, which lies in the real home. */
+export function needCargo(world) {
+  if (world.exec("sh", ["-c", "command -v cargo"]).status === 0) return;
+  world.prependPath(`${os.homedir()}/.cargo/bin`);
+  world.env.RUSTUP_HOME = `${os.homedir()}/.rustup`;
 }
