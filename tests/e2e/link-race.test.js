@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import readline from "node:readline";
 import test from "node:test";
-import { banyanBin, createWorld } from "./support/world.js";
+import { createWorld } from "./support/world.js";
 
 const CALLS = Number(process.env.BANYAN_RACE_CALLS ?? 100_000);
 const AT_ONCE = 16;
@@ -41,7 +41,7 @@ test(`${CALLS} tool calls read and write nothing outside while links are swapped
   for (const [name, target] of Object.entries(links)) world.symlink(target, `app/${name}`);
   const before = fs.statSync(`${outside}/a.txt`);
   const swapper = spawn("python3", ["-c", SWAPPER], { cwd: app, stdio: "inherit" });
-  const server = spawn(banyanBin, ["mcp"], { cwd: app, env: world.env, stdio: ["pipe", "pipe", "inherit"] });
+  const server = world.start(["mcp"], { cwd: app, input: null, timeout: 600_000 }).child;
   const send = (id, method, params) =>
     server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
 

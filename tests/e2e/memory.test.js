@@ -2,11 +2,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { connectToShop } from "./support/mcp.js";
 import { createShop } from "./support/shop.js";
 import { createProjects, toolsIn } from "./support/tools.js";
-import { banyanBin, createWorld } from "./support/world.js";
+import { createWorld } from "./support/world.js";
 
 test("a memory is recalled by its words or its id, until it is forgotten", (t) => {
   const { ok, data, refused } = createProjects(t, { api: {}, web: {} });
@@ -64,9 +63,7 @@ test("a chat's first prompt offers the memories of its roots, and no others", (t
 test("a full memory refuses more, and MCP clients get a bounded index of it", async (t) => {
   const { world, ok } = createProjects(t, { api: {}, web: {} });
   const connected = async (work) => {
-    const client = new Client({ name: "test", version: "1" });
-    const server = { command: banyanBin, args: ["mcp", "-w", "shop"], env: world.env, stderr: "ignore" };
-    await client.connect(new StdioClientTransport(server));
+    const client = await connectToShop(world);
     await work(client).finally(() => client.close());
   };
   ok("remember", { text: "Cart rounds up", root: "web" });

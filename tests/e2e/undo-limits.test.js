@@ -2,18 +2,15 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { createHistory, killDaemon, treeOf } from "./support/checkpoints.js";
-import { banyanBin, eventually } from "./support/world.js";
+import { connectToShop } from "./support/mcp.js";
+import { eventually } from "./support/world.js";
 
 const labels = (files) => files.map((file) => file.label);
 
 /** Runs `work` with a function that runs a shell command as a tool call of one MCP connection. */
 async function overMcp(world, work) {
-  const client = new Client({ name: "test", version: "1" });
-  const server = { command: banyanBin, args: ["mcp", "-w", "shop"], env: world.env, stderr: "ignore" };
-  await client.connect(new StdioClientTransport(server));
+  const client = await connectToShop(world);
   try {
     await work((command) => client.callTool({ name: "run_command", arguments: { command } }));
   } finally {

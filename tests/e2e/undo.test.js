@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { script } from "./support/agents.js";
 import { createHistory, killDaemon } from "./support/checkpoints.js";
+import { connectToShop } from "./support/mcp.js";
 import { createShop } from "./support/shop.js";
 import { openTerminal } from "./support/terminal.js";
-import { banyanBin, eventually } from "./support/world.js";
+import { eventually } from "./support/world.js";
 
 const labels = (files) => files.map((file) => file.label);
 
@@ -112,9 +111,7 @@ test("tool calls are undone, without what the user saved between them", async (t
   ok("undo", "--yes");
   assert.equal(world.read("api/src/b.txt"), "two\n");
 
-  const client = new Client({ name: "test", version: "1" });
-  const server = { command: banyanBin, args: ["mcp", "-w", "shop"], env: world.env, stderr: "ignore" };
-  await client.connect(new StdioClientTransport(server));
+  const client = await connectToShop(world);
   try {
     const write = (path) => client.callTool({ name: "write", arguments: { path, content: "agent\n" } });
     await write("a.txt");

@@ -1,32 +1,32 @@
-// ACP's published schema, as the official SDK ships it.
+// ACP's published schema, as the official SDK ships it. The unstable one, since Banyan uses session/fork.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import path from "node:path";
-import Ajv from "ajv/dist/2020.js";
-import { checkout } from "./world.js";
+import { schemaChecker, takeRequest } from "./schema.js";
+import { linesIn, requestsIn } from "./wire.js";
 
-const SCHEMA = path.join(checkout, "node_modules/@agentclientprotocol/sdk/schema/v1/schema.unstable.json");
-const { $defs } = JSON.parse(fs.readFileSync(SCHEMA, "utf8"));
-const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false }).addSchema({ $id: "acp", $defs });
+const SCHEMA = "../../../node_modules/@agentclientprotocol/sdk/schema/v1/schema.unstable.json";
+const { $defs } = JSON.parse(fs.readFileSync(new URL(SCHEMA, import.meta.url), "utf8"));
+// The schema lets other members pass, but the specification reserves their names.
+const check = schemaChecker({ $defs }, { closed: true });
 
-function definitionOf(method, suffix) {
-  return Object.keys($defs).find((name) => $defs[name]["x-method"] === method && name.endsWith(suffix));
+function definitionOf(method, suffix, sides) {
+  return Object.keys($defs).find(
+    (name) => $defs[name]["x-method"] === method && name.endsWith(suffix) && sides.includes($defs[name]["x-side"]),
+  );
 }
 
-/** `wire` holds each line that an agent read, and `{asked: message}` for each request that it sent. */
-export function assertValidAcp(wire) {
-  const asked = new Map();
-  for (const line of wire.split("\n").slice(0, -1)) {
-    const { asked: request, ...message } = JSON.parse(line);
-    if (request) {
-      asked.set(request.id, request.method);
-      continue;
-    }
+/** Asserts that all that Banyan sent on a wire (see wire.js) is valid from a client. */
+export function assertValidAcp({ input, output }) {
+  const requests = requestsIn(input);
+  for (const line of linesIn(output)) {
+    const message = JSON.parse(line);
     const { jsonrpc, id, method, params, result, error } = message;
+    const answered = method ? undefined : takeRequest(requests, message, line);
     const [definition, value] = method
-      ? [definitionOf(method, id === undefined ? "Notification" : "Request"), params]
-      : [error ? "Error" : definitionOf(asked.get(id), "Response"), error ?? result];
+      ? [definitionOf(method, id === undefined ? "Notification" : "Request", ["agent", "protocol"]), params]
+      : [error ? "Error" : definitionOf(answered.method, "Response", ["client"]), error ?? result];
     assert.ok(jsonrpc === "2.0" && definition, `ACP has no such message: ${line.slice(0, 500)}`);
-    assert.ok(ajv.validate(`acp#/$defs/${definition}`, value), `${ajv.errorsText()}: ${line.slice(0, 500)}`);
+    if (id !== undefined) check("RequestId", id, line);
+    check(definition, value, line);
   }
 }

@@ -2,6 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { assertValidAcp } from "./acp-schema.js";
+import { assertValidMcp } from "./mcp-schema.js";
+import { recordedWires } from "./wire.js";
 import { checkout } from "./world.js";
 
 const SUPPORT = path.join(checkout, "tests/e2e/support");
@@ -25,9 +27,17 @@ export function addScriptedAgent(world, { name = "scripted", ...options } = {}) 
   }
   const agent = new ScriptedAgent(world, name);
   agent.setOptions(options);
-  world.lastChecks.push(() => agent.wires().forEach(assertValidAcp));
+  checkWiresIn(world, agent.dir);
   world.ok(["agent", "add", name, "--", process.execPath, PROGRAM, agent.dir]);
   return agent;
+}
+
+/** As the test ends, checks the wires that an agent recorded in `directory` against the protocols' schemas. */
+export function checkWiresIn(world, directory) {
+  world.lastChecks.push(() => {
+    recordedWires(directory, "acp").forEach(assertValidAcp);
+    recordedWires(directory, "mcp").forEach(assertValidMcp);
+  });
 }
 
 class ScriptedAgent {
@@ -45,12 +55,6 @@ class ScriptedAgent {
   messages() {
     const lines = fs.readFileSync(path.join(this.dir, "received.jsonl"), "utf8").split("\n");
     return lines.slice(0, -1).map((line) => JSON.parse(line));
-  }
-
-  /** What each start of the process has read. */
-  wires() {
-    const names = fs.readdirSync(this.dir).filter((name) => name.startsWith("wire-"));
-    return names.map((name) => fs.readFileSync(path.join(this.dir, name), "utf8"));
   }
 
   /** The parameters of each message with this method. */

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
+import { checkWiresIn } from "./agents.js";
 import { ScriptedModel } from "./scripted-model.js";
 
 const DUMMY_KEY = "dummy-key";
@@ -19,11 +20,13 @@ const geminiFamilyCalls = {
 };
 
 /**
+ * `acp` is how the command that makes it speak ACP begins.
  * `setUp(world, url)` writes the user's settings and returns their environment; `calls` maps the steps of a script to
  * the agent's tools. An `edit` must replace whole lines, because Codex patches by line.
  */
 const AGENTS = {
   claude: {
+    acp: ["claude-agent-acp"],
     setUp: (_world, url) => ({
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: DUMMY_KEY,
@@ -38,6 +41,7 @@ const AGENTS = {
     },
   },
   codex: {
+    acp: ["codex-acp"],
     setUp(world, url) {
       const settings = [
         'model = "gpt-5.5"',
@@ -63,6 +67,7 @@ const AGENTS = {
     },
   },
   gemini: {
+    acp: ["gemini", "--acp"],
     setUp(world, url) {
       const settings = {
         security: { auth: { selectedType: "gemini-api-key" } },
@@ -82,6 +87,7 @@ const AGENTS = {
     },
   },
   qwen: {
+    acp: ["qwen", "--acp"],
     setUp(world, url) {
       const settings = { security: { auth: { selectedType: "openai" } }, privacy: { usageStatisticsEnabled: false } };
       world.write("home/.qwen/settings.json", JSON.stringify(settings));
@@ -94,6 +100,7 @@ const AGENTS = {
     },
   },
   opencode: {
+    acp: ["opencode", "acp"],
     setUp(world, url) {
       const scripted = {
         npm: "@ai-sdk/openai-compatible",
@@ -137,8 +144,24 @@ export async function useRealAgent(t, world, name) {
   await model.listen();
   t.after(() => model.close());
   world.prependPath(path.join(install, "node_modules/.bin"));
+  tapAgent(world, install, AGENTS[name].acp);
   Object.assign(world.env, AGENTS[name].setUp(world, model.url));
   return model;
+}
+
+/** Puts a package before the agent on PATH that starts it through wire-tap.js. Its link gets the install granted. */
+function tapAgent(world, install, [program, firstArgument = ""]) {
+  const tap = world.mkdir("wire-tap", { "package.json": '{"type": "module"}' });
+  for (const file of ["wire.js", "wire-tap.js"]) fs.copyFileSync(new URL(file, import.meta.url), path.join(tap, file));
+  world.symlink(path.join(install, "node_modules"), "wire-tap/node_modules");
+  const wires = world.mkdir("wires");
+  world.configure(`[sandbox]\nwrite = ${JSON.stringify([wires])}`);
+  checkWiresIn(world, wires);
+
+  const agent = `'${fs.realpathSync(path.join(install, "node_modules/.bin", program))}' "$@"`;
+  const tapped = `node '${tap}/wire-tap.js' '${wires}' acp ${agent}`;
+  const script = `#!/bin/sh\n[ "$1" = '${firstArgument}' ] && exec ${tapped}\nexec ${agent}\n`;
+  world.prependPath(path.dirname(world.write(`wire-tap/bin/${program}`, script, { mode: 0o755 })));
 }
 
 /** Those that have an address: some kernels put idle tunnel devices into every namespace. */

@@ -8,6 +8,7 @@
 //   load, resume, fork, additionalDirectories   capabilities to advertise
 //   forgets            load, resume and fork fail, as they do when an agent's own history is gone
 //   modes, models      lists of ids; the first is current
+//   configOptions      as in the protocol, in place of the one that `models` makes
 //   commands           names of slash commands
 //   scripts            {prompt: steps}
 //   otherwise          steps played for any other prompt
@@ -23,6 +24,7 @@ import path from "node:path";
 import { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as acp from "@agentclientprotocol/sdk/unstable";
+import { recordWire, tapTransport, tapWrites } from "./wire.js";
 
 const directory = process.argv[2];
 const options = JSON.parse(fs.readFileSync(path.join(directory, "options.json"), "utf8"));
@@ -117,6 +119,10 @@ const STEPS = {
   write: (turn, params) => turn.report("write", () => turn.request("fs/write_text_file", params).then(() => "done")),
   request: (turn, { method, params }) => turn.report(method, () => turn.request(method, params).then(JSON.stringify)),
 
+  /** Says "METHOD: CODE" with the code of the error that answers it. */
+  errorCode: (turn, { method, params }) =>
+    turn.report(method, () => turn.request(method, params).then(JSON.stringify, ({ code }) => code)),
+
   /** Calls a tool of the first MCP server. */
   mcp: (turn, { name, input = {} }) =>
     turn.report(name, async () => {
@@ -149,6 +155,7 @@ const STEPS = {
   stderr: (_, text) => new Promise((resolve) => process.stderr.write(`${text}\n`, resolve)),
   crash: (_, status) => process.exit(status),
   fail: (_, message) => Promise.reject(acp.RequestError.internalError(undefined, message)),
+  failWithCode: (_, code) => Promise.reject(new acp.RequestError(code, `its own error ${code}`)),
   stop: (_, reason) => reason,
 };
 
@@ -165,7 +172,8 @@ async function connectMcp({ command, args, env }) {
   const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
   const client = new Client({ name: "scripted-agent", version: "1" });
   const variables = Object.fromEntries(env.map(({ name, value }) => [name, value]));
-  await client.connect(new StdioClientTransport({ command, args, env: variables }));
+  const transport = new StdioClientTransport({ command, args, env: variables });
+  await client.connect(tapTransport(transport, recordWire(directory, "mcp")));
   record("mcp/listing", {});
   await client.listTools();
   return client;
@@ -175,6 +183,8 @@ function modelOptions(currentValue) {
   const choices = options.models.map((value) => ({ value, name: value.toUpperCase() }));
   return [{ id: "model", name: "Model", category: "model", type: "select", currentValue, options: choices }];
 }
+
+const offered = options.configOptions ?? (options.models && modelOptions(options.models[0]));
 
 function openSession(client, sessionId, { cwd, mcpServers = [] }) {
   if (options.login === "session") throw acp.RequestError.authRequired();
@@ -192,7 +202,7 @@ function openSession(client, sessionId, { cwd, mcpServers = [] }) {
       currentModeId: options.modes[0],
       availableModes: options.modes.map((id) => ({ id, name: id.toUpperCase() })),
     },
-    configOptions: options.models && modelOptions(options.models[0]),
+    configOptions: offered,
   };
 }
 
@@ -228,7 +238,10 @@ const HANDLERS = {
     return opened;
   },
   "session/set_mode": () => ({}),
-  "session/set_config_option": ({ params }) => ({ configOptions: modelOptions(params.value) }),
+  "session/set_config_option": ({ params }) => {
+    offered.find(({ id }) => id === params.configId).currentValue = params.value;
+    return { configOptions: offered };
+  },
   async "session/prompt"({ client, params }) {
     if (options.login === "prompt") throw acp.RequestError.authRequired();
     const turn = new Turn(client, params.sessionId);
@@ -252,28 +265,9 @@ app.onNotification("session/cancel", ({ params }) => {
   sessions.get(params.sessionId)?.turn?.cancellation.abort();
 });
 
-// The SDK forgives what the schema does not, so the lines are kept as they came, for acp-schema.js.
-const wireFile = path.join(directory, `wire-${randomUUID()}.jsonl`);
-const recordWire = (line) => fs.appendFileSync(wireFile, `${line}\n`);
-let begun = Buffer.alloc(0);
-const tap = new TransformStream({
-  transform(chunk, onward) {
-    begun = Buffer.concat([begun, chunk]);
-    const end = begun.lastIndexOf("\n");
-    if (end >= 0) recordWire(begun.subarray(0, end));
-    begun = begun.subarray(end + 1);
-    onward.enqueue(chunk);
-  },
-});
-const { readable, writable } = acp.ndJsonStream(
-  Writable.toWeb(process.stdout),
-  Readable.toWeb(process.stdin).pipeThrough(tap),
-);
-const writer = writable.getWriter();
-const write = (message) => {
-  if (message.method && "id" in message)
-    recordWire(JSON.stringify({ asked: { id: message.id, method: message.method } }));
-  return writer.write(message);
-};
-await app.connect({ readable, writable: new WritableStream({ write }) }).closed;
+const wire = recordWire(directory, "acp");
+tapWrites(process.stdout, wire.input);
+const stdin = Readable.toWeb(process.stdin);
+process.stdin.on("data", wire.output);
+await app.connect(acp.ndJsonStream(Writable.toWeb(process.stdout), stdin)).closed;
 process.exit(0);

@@ -4,6 +4,8 @@ import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { assertValidMcp } from "./mcp-schema.js";
+import { tapWrites } from "./wire.js";
 
 export const checkout = path.resolve(fileURLToPath(import.meta.url), "../../../..");
 export const banyanBin = path.resolve(process.env.BANYAN_BIN ?? path.join(checkout, "build/release/banyan"));
@@ -122,7 +124,13 @@ export class World {
 
   /** Runs Banyan and returns {status, stdout, stderr}. */
   run(args, options) {
-    return this.exec(banyanBin, args, options);
+    const result = this.exec(banyanBin, args, options);
+    if (servesMcp(args)) {
+      const wire = this.checkedMcpWire();
+      wire.input(options?.input ?? "");
+      wire.output(result.stdout);
+    }
+    return result;
   }
 
   /** Runs Banyan, asserts success and returns stdout. */
@@ -158,6 +166,12 @@ export class World {
       child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
     }
     child.stdin.on("error", () => {}); // An early exit shows in `done`.
+    if (servesMcp(args)) {
+      const wire = this.checkedMcpWire();
+      wire.input(input ?? "");
+      tapWrites(child.stdin, wire.input);
+      child.stdout.on("data", wire.output);
+    }
     if (input !== null) child.stdin.end(input);
     this.#children.add(child);
     const done = new Promise((resolve, reject) => {
@@ -168,6 +182,13 @@ export class World {
       this.#children.delete(child);
     });
     return { child, output, done };
+  }
+
+  /** Returns {input(chunk), output(chunk)}, for a connection to check against MCP's schema as the test ends. */
+  checkedMcpWire() {
+    const [input, output] = [[], []];
+    this.lastChecks.push(() => assertValidMcp({ input: Buffer.concat(input), output: Buffer.concat(output) }));
+    return { input: (chunk) => input.push(Buffer.from(chunk)), output: (chunk) => output.push(Buffer.from(chunk)) };
   }
 
   destroy() {
@@ -201,6 +222,11 @@ export async function eventually(condition, { timeout = 10_000 } = {}) {
     assert.ok(Date.now() < deadline, `still false after ${timeout} ms: ${condition}`);
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
+}
+
+/** Directly, or as the end of a script for `banyan run`. */
+function servesMcp(args) {
+  return args.some((arg) => /(^|banyan )mcp$/.test(arg)) && !args.some((arg) => /^(--)?help$/.test(arg));
 }
 
 function succeeded(command, { status, stdout, stderr }) {
