@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "agent/profile.h"
+#include "agent/launch.h"
 #include "agent/state.h"
 
 namespace banyan {

@@ -6,9 +6,6 @@
 
 #include "agent/builtin_profiles.h"
 #include "agent/install.h"
-#include "agent/mcp_servers.h"
-#include "agent/program_grants.h"
-#include "agent/terminal_ui.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -22,7 +19,18 @@ std::vector<std::string> command_of(const std::string& program, std::vector<std:
   return arguments;
 }
 
-/// An install of Banyan's comes first: the user may have asked for it because the one on PATH does not work.
+/// A name is also a key in the settings.
+void require_agent_name(const std::string& name) {
+  constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+  if (name.empty() || name.size() > 64 || name.front() == '-' || name.find_first_not_of(allowed) != std::string::npos) {
+    throw Error(ErrorKind::usage,
+                fmt::format("\"{}\" cannot be the name of an agent", printable(utf8_prefix(name, 80))),
+                "Use up to 64 letters, digits, dashes and underscores, with no dash first.");
+  }
+}
+
+}  // namespace
+
 AgentProfile locate_builtin(const BuiltinProfile& agent, const Directories& directories, const Caller& caller) {
   const auto installed = installed_program(agent, directories);
   const auto program = installed ? installed : find_program(agent.program, caller.env);
@@ -36,29 +44,6 @@ void require_installed(const AgentProfile& profile) {
   throw Error(ErrorKind::not_found, profile.name + " is not installed",
               fmt::format("Run `banyan agent install {}`.", profile.name));
 }
-
-/// A name is also a key in the settings.
-void require_agent_name(const std::string& name) {
-  constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
-  if (name.empty() || name.size() > 64 || name.front() == '-' || name.find_first_not_of(allowed) != std::string::npos) {
-    throw Error(ErrorKind::usage,
-                fmt::format("\"{}\" cannot be the name of an agent", printable(utf8_prefix(name, 80))),
-                "Use up to 64 letters, digits, dashes and underscores, with no dash first.");
-  }
-}
-
-void grant_builtin(const BuiltinProfile& agent, const SandboxPolicy& policy, AgentLaunch& launch) {
-  const fs::path& project = policy.scope.active().path;
-  const StateLayout layout = agent.state(policy.caller, project);
-  grant_state(agent.name, layout, policy, launch);
-  // Claude heeds no TMPDIR, and under Landlock only a variable leads to the private /tmp.
-  if (agent.name == "claude") launch.command.env["CLAUDE_CODE_TMPDIR"] = "/tmp";
-  for (const fs::path& file : layout.mcp_servers) {
-    for (const auto& server : mcp_server_commands(file, project)) grant_program(server, policy, launch.grants);
-  }
-}
-
-}  // namespace
 
 std::vector<AgentProfile> agent_profiles(Database& database, const Directories& directories, const Caller& caller) {
   std::vector<AgentProfile> profiles;
@@ -106,45 +91,6 @@ void add_agent(const std::string& name, std::vector<std::string> command, Databa
 
 void forget_added_agent(const std::string& name, Database& database) {
   database.execute("DELETE FROM agents WHERE name = ?", {name});
-}
-
-AgentLaunch plan_launch(const AgentProfile& profile, const SandboxPolicy& policy, Approval approval) {
-  require_installed(profile);
-  AgentLaunch launch{.command = {.argv = profile.command,
-                                 .cwd = policy.scope.active().path,
-                                 .env = policy.caller.env,
-                                 .umask = policy.caller.umask}};
-  if (policy.enabled) grant_program(profile.command, policy, launch.grants);
-  if (const BuiltinProfile* agent = find_builtin_profile(profile.name)) {
-    agent->adapt(launch, policy, approval);
-    if (policy.enabled) grant_builtin(*agent, policy, launch);
-  }
-  return launch;
-}
-
-AgentLaunch plan_run(Command command, const SandboxPolicy& policy) {
-  AgentLaunch launch{.command = std::move(command)};
-  std::vector<std::string>& argv = launch.command.argv;
-  const std::string name = fs::path(argv.at(0)).filename();
-  const auto agent = std::ranges::find_if(
-      builtin_profiles(), [&](const BuiltinProfile& known) { return name == known.name || name == known.program; });
-  if (agent == builtin_profiles().end()) return launch;
-
-  const auto added = terminal_ui_arguments(name, launch.command.cwd, policy);
-  argv.insert(argv.begin() + 1, added.begin(), added.end());
-  // The ACP adapters bring the agent's own program with them.
-  if (!find_program(argv.front(), policy.caller.env)) {
-    const AgentProfile profile = locate_builtin(*agent, policy.directories, policy.caller);
-    require_installed(profile);
-    argv.front() = profile.command.front();
-    const auto& arguments = agent->terminal_arguments;
-    if (name == agent->name) argv.insert(argv.begin() + 1, arguments.begin(), arguments.end());
-  }
-  if (policy.enabled) {
-    grant_program({argv.front()}, policy, launch.grants);
-    grant_builtin(*agent, policy, launch);
-  }
-  return launch;
 }
 
 std::vector<std::string> login_command(const AgentProfile& profile) {

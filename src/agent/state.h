@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "agent/profile.h"
+#include "agent/launch.h"
 
 namespace banyan {
 

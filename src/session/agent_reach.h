@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "agent/profile.h"
+#include "agent/launch.h"
 #include "session/session.h"
 
 namespace banyan {

@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <stop_token>
 
-#include "agent/profile.h"
+#include "agent/launch.h"
 #include "session/session.h"
 #include "session/settle_watch.h"
 #include "session/temporary_files.h"

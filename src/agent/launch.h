@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "agent/profile.h"
+
+namespace banyan {
+
+/// How to start one agent for one session.
+struct AgentLaunch {
+  Command command;                    // not yet confined
+  std::vector<Grant> grants;          // its install and its state
+  bool reaches_all_roots = false;     // by the profile's own means, whatever the agent advertises
+  std::string mode;                   // to select in a new session, so that the agent asks as `Approval` needs
+  std::vector<std::string> warnings;  // for the user, before the agent starts
+  std::shared_ptr<void> login;        // hold it while the agent runs: it carries refreshed tokens in and out
+  bool honours_approval = true;
+};
+
+/// Starts the agent as an ACP server. Throws if it is not installed.
+AgentLaunch plan_launch(const AgentProfile& profile, const SandboxPolicy& policy, Approval approval);
+
+/// Gives a command that starts a built-in agent, in its own terminal UI for instance, the same install and state as
+/// `plan_launch` does. Any other command is returned as it is.
+AgentLaunch plan_run(Command command, const SandboxPolicy& policy);
+
+}  // namespace banyan
