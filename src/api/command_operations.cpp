@@ -156,7 +156,7 @@ Operations command_operations() {
        .handler = run_shell_command},
       {.name = "background_command",
        .door = Door::tool,
-       .effect = Effect::records,
+       .effect = Effect::discards,
        .summary = "Read a background command's new output, or stop it. Without id, list them.",
        .params = {{.name = "id", .type = ParamType::number, .minimum = 1}, {"stop", "", ParamType::flag}},
        .handler = check_background_command},

@@ -246,7 +246,7 @@ Operations member_tools() {
        .handler = member_result},
       {.name = "member_cancel",
        .door = Door::tool,
-       .effect = Effect::records,
+       .effect = Effect::discards,
        .summary = "End a member. Its changes stay.",
        .params = {which},
        .handler = cancel_member},

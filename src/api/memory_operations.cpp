@@ -115,7 +115,7 @@ Operations memory_operations() {
        .handler = recall_tool},
       {.name = "forget",
        .door = Door::tool,
-       .effect = Effect::records,
+       .effect = Effect::discards,
        .summary = "Delete a memory.",
        .params = {{.name = "id", .required = true}},
        .handler = forget_named_entry},

@@ -29,7 +29,8 @@ struct Param {
 /// What an operation does to the user's files.
 enum class Effect {
   reads,
-  records,  // changes only Banyan's own state, or adds without overwriting
+  records,   // changes only Banyan's own state, or adds without overwriting
+  discards,  // like `records`, but deletes or ends something
   writes,
   executes,  // runs a program, which can do anything that the sandbox allows
 };

@@ -12,12 +12,31 @@ namespace {
 // From 2026-07-28 there is no handshake: each request names its version.
 constexpr std::string_view stateless_version = "2026-07-28";
 constexpr std::array<std::string_view, 2> handshake_versions{"2025-11-25", "2025-06-18"};
+constexpr std::string_view meta_version_key = "io.modelcontextprotocol/protocolVersion";
+constexpr std::string_view meta_capabilities_key = "io.modelcontextprotocol/clientCapabilities";
 constexpr int unsupported_version = -32022;
 
 json::array supported_versions() { return {stateless_version, handshake_versions[0], handshake_versions[1]}; }
 
 bool has_handshake(std::string_view protocol) {
   return std::ranges::find(handshake_versions, protocol) != handshake_versions.end();
+}
+
+/// Either field marks a request as stateless, so that one that lacks the other is refused.
+bool is_stateless(const json::value& meta) {
+  if (has_handshake(string_at(meta, meta_version_key))) return false;
+  return !member(meta, meta_version_key).is_null() || !member(meta, meta_capabilities_key).is_null();
+}
+
+void require_stateless_fields(const json::value& meta) {
+  const std::string protocol = string_at(meta, meta_version_key);
+  if (!protocol.empty() && protocol != stateless_version && !has_handshake(protocol)) {
+    throw RpcError(unsupported_version, "unsupported protocol version",
+                   json::object{{"requested", protocol}, {"supported", supported_versions()}});
+  }
+  if (protocol.empty() || !member(meta, meta_capabilities_key).is_object()) {
+    throw RpcError(RpcError::invalid_params, "_meta must give the protocol version and the client's capabilities");
+  }
 }
 
 json::object server_info() { return {{"name", "banyan"}, {"version", version()}}; }
@@ -40,20 +59,14 @@ class McpServer {
       : daemon_(daemon), instructions_(std::move(instructions)) {}
 
   json::value answer(const std::string& method, const json::value& params, const std::stop_token& stop) {
-    const json::value& meta = member(params, "_meta");
-    const std::string protocol = string_at(meta, "io.modelcontextprotocol/protocolVersion");
+    if (!params.is_object() && !params.is_null()) throw RpcError(RpcError::invalid_params, "params must be an object");
     if (method == "initialize") return initialize(params);
-    if (method != "server/discover" && (protocol.empty() || has_handshake(protocol))) {
+    const json::value& meta = member(params, "_meta");
+    if (method != "server/discover" && !is_stateless(meta)) {
       return method == "ping" ? json::object() : serve(method, params, stop);
     }
 
-    if (!protocol.empty() && protocol != stateless_version && !has_handshake(protocol)) {
-      throw RpcError(unsupported_version, "unsupported protocol version",
-                     json::object{{"requested", protocol}, {"supported", supported_versions()}});
-    }
-    if (protocol.empty() || !member(meta, "io.modelcontextprotocol/clientCapabilities").is_object()) {
-      throw RpcError(RpcError::invalid_params, "_meta must give the protocol version and the client's capabilities");
-    }
+    require_stateless_fields(meta);
     json::object result = method == "server/discover" ? discover() : serve(method, params, stop);
     result["resultType"] = "complete";
     result["_meta"] = json::object{{"io.modelcontextprotocol/serverInfo", server_info()}};
@@ -85,12 +98,16 @@ class McpServer {
   }
 
   json::object serve(const std::string& method, const json::value& params, const std::stop_token& stop) {
-    if (method == "tools/list") return list_tools();
+    if (method == "tools/list") return list_tools(params);
     if (method == "tools/call") return call_tool(params, stop);
-    throw RpcError(RpcError::unknown_method, "unknown method " + method);
+    throw RpcError::no_method(method);
   }
 
-  json::object list_tools() {
+  json::object list_tools(const json::value& params) {
+    // An empty one is how a client without optional strings asks for the first page.
+    if (const json::value& cursor = member(params, "cursor"); !cursor.is_null() && cursor != "") {
+      throw RpcError(RpcError::invalid_params, "unknown cursor: the tools come in one page");
+    }
     const auto unlisted = strings_at(daemon_.call("mcp.listed").data, "unlisted");
     json::array tools;
     for (const Operation& operation : all_operations()) {
@@ -110,8 +127,12 @@ class McpServer {
     } catch (const Error& unknown) {
       throw RpcError(RpcError::invalid_params, std::string(unknown.what()) + ". " + unknown.hint());
     }
+    const json::value& arguments = member(params, "arguments");
+    if (!arguments.is_object() && !arguments.is_null()) {
+      throw RpcError(RpcError::invalid_params, "arguments must be an object");
+    }
     try {
-      const Reply reply = daemon_.call_tool(name, member(params, "arguments"), stop);
+      const Reply reply = daemon_.call_tool(name, arguments, stop);
       return tool_result(reply.text, reply.exit_status != 0);
     } catch (const Error& refusal) {
       return tool_result(describe(refusal), true);
@@ -129,9 +150,7 @@ void serve_mcp(int in, int out, DaemonConnection& daemon, const std::string& ins
   // Lingering lets `echo REQUEST | banyan mcp` have its answer.
   Peer(in, out,
        {.on_request = std::bind_front(&McpServer::answer, &server),
-        .cancel_method = "notifications/cancelled",
-        .answer_cancelled = false,
-        .null_for_unknown_id = false,
+        .dialect = Peer::Dialect::mcp,
         .linger = std::chrono::seconds(5)})
       .serve();
 }

@@ -1,36 +1,13 @@
 #include "rpc/peer.h"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 
 #include "base/text.h"
 #include "rpc/line_reader.h"
+#include "rpc/parse_message.h"
 
 namespace banyan {
-namespace {
-
-constexpr std::array<std::string_view, 5> error_kind_names{"failed", "refused", "not_found", "usage", "cancelled"};
-
-ErrorKind kind_in(const json::value& data) {
-  const auto* found = std::ranges::find(error_kind_names, string_at(data, "kind"));
-  return found != error_kind_names.end() ? static_cast<ErrorKind>(found - error_kind_names.begin()) : ErrorKind::failed;
-}
-
-json::object error_object(const std::exception& error) {
-  json::object object{{"code", RpcError::internal}, {"message", error.what()}};
-  if (const auto* rpc = dynamic_cast<const RpcError*>(&error)) {
-    if (rpc->code() < 0) object["code"] = rpc->code();
-    if (!rpc->data().is_null()) object["data"] = rpc->data();
-  } else if (const auto* known = dynamic_cast<const Error*>(&error)) {
-    object["data"] = {{"kind", error_kind_names.at(static_cast<std::size_t>(known->kind()))}, {"hint", known->hint()}};
-  }
-  return object;
-}
-
-}  // namespace
-
-RpcError::RpcError(int code, const std::string& message, json::value data)
-    : Error(kind_in(data), message, string_at(data, "hint")), code_(code), data_(std::move(data)) {}
 
 Peer::~Peer() { close(); }
 
@@ -78,36 +55,57 @@ void Peer::finish_requests() {
   for (auto& request : running) request.stop.request_stop();
 }
 
+bool Peer::is_request_id(const json::value& id) const {
+  if (speaks_mcp() && id.is_double()) return std::fmod(id.get_double(), 1.0) == 0;
+  return id.is_string() || id.is_number();
+}
+
 void Peer::receive(std::string_view line) {
   json::value message;
   try {
-    message = parse_json(line);
+    message = parse_message(line);
   } catch (const Error& error) {
     return reject(line, RpcError(RpcError::parse_error, error.what()));
   }
+  const auto has = [&](std::string_view key) { return message.is_object() && message.get_object().contains(key); };
+  const auto invalid = [&](const char* cause, const json::value& id) {
+    reject(line, RpcError(RpcError::invalid_request, cause), is_request_id(id) ? id : json::value());
+  };
   const json::value& id = member(message, "id");
-  const std::string method = string_at(message, "method");
-  if (!method.empty() && (id.is_string() || id.is_number())) return begin_request(std::move(message));
-  if (!method.empty() && id.is_null()) {
-    if (method == options_.cancel_method) return cancel(member(member(message, "params"), "requestId"));
-    if (options_.on_notification) options_.on_notification(method, member(message, "params"));
+  if (!member(message, "method").is_string()) {
+    return has("result") || has("error") ? take_response(std::move(message)) : invalid("not a JSON-RPC message", id);
+  }
+  if (speaks_mcp() ? !has("id") : id.is_null()) {
+    return take_notification(string_at(message, "method"), member(message, "params"));
+  }
+  if (!is_request_id(id)) return invalid("the id must be a string or an integer", id);
+  if (speaks_mcp() && string_at(message, "jsonrpc") != "2.0") return invalid(R"(jsonrpc must be "2.0")", id);
+  begin_request(std::move(message));
+}
+
+void Peer::take_notification(const std::string& method, const json::value& params) {
+  if (method != cancel_method()) {
+    if (options_.on_notification) options_.on_notification(method, params);
     return;
   }
-  const auto* object = message.if_object();
-  if (object == nullptr || !(object->contains("result") || object->contains("error"))) {
-    return reject(line, RpcError(RpcError::invalid_request, "not a JSON-RPC message"));
+  // Only this thread changes the list, and stop callbacks may need the mutex.
+  for (auto& request : incoming_) {
+    if (request.id == member(params, "requestId")) request.stop.request_stop();
   }
+}
+
+void Peer::take_response(json::value message) {
   const std::lock_guard lock(mutex_);
   const auto found = awaited_.find(integer_at(message, "id"));
   if (found != awaited_.end()) found->second = std::move(message);
   changed_.notify_all();
 }
 
-void Peer::reject(std::string_view line, const RpcError& error) {
+void Peer::reject(std::string_view line, const RpcError& error, const json::value& id) {
   if (options_.on_junk) return options_.on_junk(line);
-  json::object answer{{"error", error_object(error)}};
-  if (options_.null_for_unknown_id) answer["id"] = nullptr;
-  send(std::move(answer));
+  json::object response{{"error", error_to_wire(error)}};
+  if (!id.is_null() || !speaks_mcp()) response["id"] = id;
+  send(std::move(response));
 }
 
 void Peer::begin_request(json::value message) {
@@ -115,8 +113,13 @@ void Peer::begin_request(json::value message) {
   incoming_.remove_if([](const Incoming& request) { return request.done; });
   if (incoming_.size() >= concurrent_request_limit) {
     lock.unlock();
+    if (speaks_mcp() && string_at(message, "method") == "ping") {
+      // A client takes a failed ping for a dead server.
+      Incoming ping{.id = member(message, "id")};
+      return answer(ping, message);
+    }
     const RpcError busy(RpcError::internal, "over the limit of " + counted(concurrent_request_limit, "open request"));
-    send({{"id", member(message, "id")}, {"error", error_object(busy)}});
+    send({{"id", member(message, "id")}, {"error", error_to_wire(busy)}});
     return;
   }
   Incoming& request = incoming_.emplace_back();
@@ -128,23 +131,16 @@ void Peer::answer(Incoming& request, const json::value& message) {
   json::object response{{"id", request.id}};
   try {
     const std::string method = string_at(message, "method");
-    if (!options_.on_request) throw RpcError(RpcError::unknown_method, "unknown method " + method);
+    if (!options_.on_request) throw RpcError::no_method(method);
     json::value result = options_.on_request(method, member(message, "params"), request.stop.get_token());
     response["result"] = std::move(result);
   } catch (const std::exception& error) {
-    response["error"] = error_object(error);
+    response["error"] = error_to_wire(error);
   }
-  if (options_.answer_cancelled || !request.stop.stop_requested()) send(std::move(response));
+  if (!speaks_mcp() || !request.stop.stop_requested()) send(std::move(response));
   const std::lock_guard lock(mutex_);
   request.done = true;
   changed_.notify_all();
-}
-
-void Peer::cancel(const json::value& id) {
-  // Only this thread changes the list, and stop callbacks may need the mutex.
-  for (auto& request : incoming_) {
-    if (request.id == id) request.stop.request_stop();
-  }
 }
 
 json::value Peer::call(std::string_view method, json::value params, const std::stop_token& stop,
@@ -165,14 +161,12 @@ json::value Peer::call(std::string_view method, json::value params, const std::s
   lock.unlock();
 
   if (!in_time) {
-    notify(options_.cancel_method, {{"requestId", id}});
+    notify(cancel_method(), {{"requestId", id}});
     if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
     throw RpcError(RpcError::timed_out, "no answer to " + std::string(method) + " in time");
   }
   if (!response) throw RpcError(RpcError::disconnected, "the connection was closed");
-  if (const json::value& error = member(*response, "error"); !error.is_null()) {
-    throw RpcError(static_cast<int>(integer_at(error, "code")), string_at(error, "message"), member(error, "data"));
-  }
+  if (const json::value& error = member(*response, "error"); !error.is_null()) throw error_from_wire(error);
   return std::move(response->get_object()["result"]);
 }
 

@@ -10,33 +10,10 @@
 #include <stop_token>
 #include <thread>
 
-#include "base/error.h"
-#include "base/json.h"
 #include "os/fd.h"
+#include "rpc/rpc_error.h"
 
 namespace banyan {
-
-/// An error that crosses the wire with its JSON-RPC code.
-class RpcError : public Error {
- public:
-  static constexpr int parse_error = -32700;
-  static constexpr int invalid_request = -32600;
-  static constexpr int unknown_method = -32601;
-  static constexpr int invalid_params = -32602;
-  static constexpr int internal = -32603;
-  // These two are never sent.
-  static constexpr int disconnected = 1;
-  static constexpr int timed_out = 2;
-
-  RpcError(int code, const std::string& message, json::value data = nullptr);
-
-  int code() const { return code_; }
-  const json::value& data() const { return data_; }
-
- private:
-  int code_;
-  json::value data_;
-};
 
 /// One end of a JSON-RPC 2.0 conversation with a message on each line: Banyan's own wire, MCP and ACP.
 /// Each incoming request runs on a thread of its own and is answered once. Notifications run in order on the
@@ -46,17 +23,16 @@ class Peer {
   static constexpr std::size_t message_limit = 64 << 20;
   static constexpr std::size_t concurrent_request_limit = 256;
 
+  /// MCP has its own way to cancel, leaves a cancelled request unanswered, and takes only strings and integers for ids.
+  enum class Dialect { plain, mcp };
+
   struct Options {
     /// The token stops when the other end cancels the request or leaves.
     std::function<json::value(const std::string& method, const json::value& params, std::stop_token)> on_request;
     std::function<void(const std::string& method, const json::value& params)> on_notification;
     /// Takes lines that are no JSON-RPC message. Without it they are answered with an error.
     std::function<void(std::string_view line)> on_junk;
-    /// The notification, with a `requestId`, that cancels a request.
-    std::string cancel_method = "$/cancel_request";
-    bool answer_cancelled = true;
-    /// JSON-RPC answers an unreadable request with a null id, and MCP with none.
-    bool null_for_unknown_id = true;
+    Dialect dialect = Dialect::plain;
     /// How long requests may go on after the input has ended, before they are cancelled.
     std::chrono::milliseconds linger{0};
     /// Lets strings carry any bytes, which only Banyan itself reads.
@@ -92,11 +68,15 @@ class Peer {
     std::jthread thread;
   };
 
+  bool speaks_mcp() const { return options_.dialect == Dialect::mcp; }
+  std::string_view cancel_method() const { return speaks_mcp() ? "notifications/cancelled" : "$/cancel_request"; }
+  bool is_request_id(const json::value& id) const;
   void receive(std::string_view line);
-  void reject(std::string_view line, const RpcError& error);
+  void take_notification(const std::string& method, const json::value& params);
+  void take_response(json::value message);
+  void reject(std::string_view line, const RpcError& error, const json::value& id = nullptr);
   void begin_request(json::value message);
   void answer(Incoming& request, const json::value& message);
-  void cancel(const json::value& id);
   void finish_requests();
   bool send(json::object message);
   bool write(std::string_view bytes);

@@ -3,26 +3,25 @@ import { test } from "node:test";
 import { Client as StatelessClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StatelessTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { banyanBin, createWorld, eventually } from "./support/world.js";
-
-const info = { name: "test", version: "1" };
+import Ajv from "ajv/dist/2020.js";
+import { clientInfo, shopTransport } from "./support/mcp.js";
+import { createWorld, eventually } from "./support/world.js";
 
 const clients = {
-  "2025-06-18": (server) => {
+  "2025-06-18": (world) => {
     // The SDK always offers its latest version, so the offer is changed on its way out.
-    const transport = new StdioClientTransport(server);
+    const transport = shopTransport(world);
     const send = transport.send.bind(transport);
     transport.send = (message) => {
       if (message.method === "initialize") message.params.protocolVersion = "2025-06-18";
       return send(message);
     };
-    return [new Client(info), transport];
+    return [new Client(clientInfo), transport];
   },
-  "2025-11-25": (server) => [new Client(info), new StdioClientTransport(server)],
-  "2026-07-28": (server) => [
-    new StatelessClient(info, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
-    new StatelessTransport(server),
+  "2025-11-25": (world) => [new Client(clientInfo), shopTransport(world)],
+  "2026-07-28": (world) => [
+    new StatelessClient(clientInfo, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+    shopTransport(world, StatelessTransport),
   ],
 };
 
@@ -33,8 +32,7 @@ function createShop(t) {
 }
 
 async function withClient(world, version, work) {
-  const server = { command: banyanBin, args: ["mcp", "-w", "shop"], env: world.env, stderr: "ignore" };
-  const [client, transport] = clients[version](server);
+  const [client, transport] = clients[version](world);
   let agreed;
   transport.setProtocolVersion = (value) => (agreed = value);
   await client.connect(transport);
@@ -48,6 +46,21 @@ async function withClient(world, version, work) {
 
 const call = (client, name, args) => client.callTool({ name, arguments: args });
 
+const lineOf = (message) => JSON.stringify({ jsonrpc: "2.0", ...message });
+const toolCall = (name, args) => ({ method: "tools/call", params: { name, arguments: args } });
+const stateless = (version) => ({
+  _meta: { "io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {} },
+});
+
+/** The answers of one server to these lines, in no order. */
+function exchange(world, lines) {
+  return world
+    .ok(["mcp", "-w", "shop"], { input: lines.join("\r\n") })
+    .split("\n")
+    .slice(0, -1)
+    .map(JSON.parse);
+}
+
 for (const version of Object.keys(clients)) {
   test(`the official client lists and calls tools over ${version}`, async (t) => {
     const world = createShop(t);
@@ -58,6 +71,8 @@ for (const version of Object.keys(clients)) {
       assert.equal(hints.read.readOnlyHint, true);
       assert.deepEqual(hints.remove, { readOnlyHint: false, destructiveHint: true, openWorldHint: false });
       assert.equal(hints.run_command.openWorldHint, true);
+      for (const name of ["forget", "background_command"]) assert.equal(hints[name].destructiveHint, true);
+      assert.equal(hints.remember.destructiveHint, false);
       assert.ok(JSON.stringify(tools).length < 20_000);
 
       assert.equal(
@@ -108,17 +123,13 @@ test("a connection keeps its scope through workspace edits and a restart of the 
 
 test("bad messages get the protocol's errors, and the server goes on", (t) => {
   const world = createShop(t);
-  const stateless = (version) => ({
-    _meta: { "io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {} },
-  });
   const requests = [
     { id: "future", method: "tools/list", params: stateless("2099-01-01") },
     { id: "unknown", method: "resources/list" },
     { id: "old", method: "initialize", params: { protocolVersion: "2024-11-05" } },
     { id: "ping", method: "ping" },
-  ].map((request) => JSON.stringify({ jsonrpc: "2.0", ...request }));
-  const input = ["{oops", "[".repeat(10_000), "42", "x".repeat(65 << 20), "", ...requests].join("\r\n");
-  const answers = world.ok(["mcp", "-w", "shop"], { input }).trim().split("\n").map(JSON.parse);
+  ].map(lineOf);
+  const answers = exchange(world, ["{oops", "[".repeat(10_000), "42", "x".repeat(65 << 20), "", ...requests]);
   const answerTo = (id) => answers.find((answer) => answer.id === id);
 
   assert.deepEqual(
@@ -130,6 +141,92 @@ test("bad messages get the protocol's errors, and the server goes on", (t) => {
   assert.equal(answerTo("unknown").error.code, -32601);
   assert.equal(answerTo("old").result.protocolVersion, "2025-11-25");
   assert.deepEqual(answerTo("ping").result, {});
+});
+
+test("a malformed request gets the error that fits, with its id if that is usable", (t) => {
+  const world = createShop(t);
+  const cases = {
+    "no method": [{}, -32600],
+    "a number for a method": [{ method: 7 }, -32600],
+    "another JSON-RPC": [{ jsonrpc: "1.0", method: "ping" }, -32600],
+    "a list for params": [{ method: "tools/list", params: [] }, -32602],
+    "a string for arguments": [toolCall("roots", "{}"), -32602],
+    "an unknown cursor": [{ method: "tools/list", params: { cursor: "2" } }, -32602],
+    "a number for a version": [{ method: "tools/list", params: stateless(2026) }, -32602],
+    "capabilities without a version": [{ method: "tools/list", params: stateless(undefined) }, -32602],
+    "a stateless ping": [{ method: "ping", params: stateless("2026-07-28") }, -32601],
+  };
+  const answers = exchange(
+    world,
+    Object.entries(cases).map(([id, [request]]) => lineOf({ id, ...request })),
+  );
+  assert.deepEqual(
+    Object.fromEntries(answers.map(({ id, error }) => [id, error?.code])),
+    Object.fromEntries(Object.entries(cases).map(([id, [, code]]) => [id, code])),
+  );
+
+  const ping = (id) => lineOf({ id, method: "ping" });
+  assert.deepEqual(
+    exchange(world, [ping(null), ping(1.5), ping({}), `[${ping(1)}]`]).map(({ id, error }) => [id, error?.code]),
+    Array(4).fill([undefined, -32600]),
+  );
+});
+
+test("notifications and stray responses get no answer, and what a request may add is passed over", (t) => {
+  const answers = exchange(
+    createShop(t),
+    [
+      { method: "notifications/unheard_of" },
+      { method: "notifications/cancelled" },
+      { method: "notifications/cancelled", params: { requestId: "never sent" } },
+      { id: 9, result: {} },
+      { id: 0, method: "tools/list", params: { cursor: "" } },
+      { id: "", method: "tools/call", params: { name: "roots", task: {}, _meta: { progressToken: 1 } } },
+    ].map(lineOf),
+  );
+  assert.equal(answers.length, 2);
+  assert.equal(answers.find(({ id }) => id === "").result.isError, false);
+  const ajv = new Ajv();
+  for (const { name, inputSchema } of answers.find(({ id }) => id === 0).result.tools) {
+    assert.match(name, /^[\w.-]{1,128}$/);
+    assert.ok(ajv.validateSchema(inputSchema), `${name}: ${ajv.errorsText()}`);
+  }
+});
+
+test("half of a surrogate pair does not make a request unreadable", (t) => {
+  const world = createShop(t);
+  const line = lineOf({ id: 1, ...toolCall("write", { path: "cut", content: "\ud83d PAIR \ude00\ud83d \\ud83d" }) });
+  assert.equal(exchange(world, [line.replace("PAIR", "\\ud83d\\ude00")])[0].result.isError, false);
+  assert.equal(world.read("api/cut"), "\ufffd \u{1f600} \ufffd\ufffd \\ud83d");
+});
+
+test("a ping is answered while no more calls are taken", async (t) => {
+  const world = createShop(t);
+  const { child, output, done } = world.start(["mcp", "-w", "shop"], { input: null });
+  const post = (message) => child.stdin.write(`${lineOf(message)}\n`);
+  const answerTo = (id) =>
+    eventually(() =>
+      output.stdout
+        .split("\n")
+        .slice(0, -1)
+        .map(JSON.parse)
+        .find((answer) => answer.id === id),
+    );
+  post({ id: "started", method: "ping" });
+  await answerTo("started");
+
+  const { pid } = world.json(["daemon", "status"]);
+  process.kill(pid, "SIGSTOP");
+  try {
+    for (let id = 1; id <= 257; ++id) post({ id, ...toolCall("list_dir", {}) });
+    post({ id: "alive", method: "ping" });
+    assert.match((await answerTo(257)).error.message, /limit of 256/);
+    assert.deepEqual((await answerTo("alive")).result, {});
+  } finally {
+    process.kill(pid, "SIGCONT");
+  }
+  child.stdin.end();
+  assert.equal((await done).status, 0);
 });
 
 test("from inside a sandbox only the session's own tools can be reached", (t) => {
