@@ -113,7 +113,7 @@ std::string AcpClient::prompt(const std::vector<ContentBlock>& blocks, const std
     if (response.wait_for(cancel_grace) != std::future_status::ready) {
       process_.kill();
       throw Error(ErrorKind::cancelled, fmt::format("{} did not stop when asked to, and was killed", options_.name),
-                  "The transcript is kept. The session's next prompt starts the agent again.");
+                  agent_restart_hint);
     }
   }
   return string_at(response.get(), "stopReason");
@@ -139,13 +139,21 @@ Peer::Options AcpClient::handlers() {
                                const std::stop_token& stop) { return on_request(method, params, stop); },
           .on_notification =
               [this](const std::string& method, const json::value& params) {
-                if (method == "session/update") on_update(member(params, "update"));
+                if (method == "session/update") on_update(params);
               },
           .on_junk = [this](std::string_view line) { on_junk(line); }};
 }
 
-void AcpClient::on_update(const json::value& update) {
+/// Before the first prompt the session's id may be unknown, or being written.
+bool AcpClient::is_about_another_session(const json::value& params) const {
+  const std::string id = string_at(params, "sessionId");
+  return prompted_ && !id.empty() && id != session_id_;
+}
+
+void AcpClient::on_update(const json::value& params) {
   last_heard_ = Clock::now();
+  if (is_about_another_session(params)) return;
+  const json::value& update = member(params, "update");
   const std::string kind = string_at(update, "sessionUpdate");
   {
     const std::lock_guard lock(mutex_);
@@ -185,25 +193,32 @@ json::value AcpClient::on_request(const std::string& method, const json::value& 
     --open_requests_;
   });
   if (method == "session/request_permission") return on_permission_request(params, stop);
-  if (options_.serves_files && method == "fs/read_text_file") {
-    const auto at_least = [&](std::int64_t least, const char* key) { return std::max(least, integer_at(params, key)); };
-    try {
-      return json::object{
-          {"content", listener_.read_text_file(string_at(params, "path"), at_least(1, "line"), at_least(0, "limit"))}};
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::not_found) throw RpcError(acp_resource_not_found, error.what());
-      throw;
-    }
+  try {
+    if (options_.serves_files && method == "fs/read_text_file") return on_read_request(params);
+    if (options_.serves_files && method == "fs/write_text_file") return on_write_request(params);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::not_found) throw RpcError(acp_resource_not_found, error.what());
+    if (error.kind() == ErrorKind::usage) throw RpcError(RpcError::invalid_params, error.what());
+    throw;
   }
-  if (options_.serves_files && method == "fs/write_text_file") {
-    if (!member(params, "content").is_string()) throw RpcError(RpcError::invalid_params, "content must be a string");
-    listener_.write_text_file(string_at(params, "path"), string_at(params, "content"));
-    return json::object();
-  }
-  throw RpcError(RpcError::unknown_method, "unknown method " + method);
+  throw RpcError::no_method(method);
+}
+
+json::value AcpClient::on_read_request(const json::value& params) {
+  const auto first = std::max<std::int64_t>(1, integer_at(params, "line"));
+  std::optional<std::uint64_t> count;
+  if (member(params, "limit").is_number() && integer_at(params, "limit") >= 0) count = integer_at(params, "limit");
+  return json::object{{"content", listener_.read_text_file(string_at(params, "path"), first, count)}};
+}
+
+json::value AcpClient::on_write_request(const json::value& params) {
+  if (!member(params, "content").is_string()) throw RpcError(RpcError::invalid_params, "content must be a string");
+  listener_.write_text_file(string_at(params, "path"), string_at(params, "content"));
+  return json::object();
 }
 
 json::value AcpClient::on_permission_request(const json::value& params, const std::stop_token& stop) {
+  if (!member(params, "options").is_array()) throw RpcError(RpcError::invalid_params, "options must be a list");
   // Some agents name the call by its id alone.
   const json::value& update = member(params, "toolCall");
   std::unique_lock lock(mutex_);

@@ -27,8 +27,9 @@ class AgentListener {
   /// The id of the chosen option; nothing if `stop` came first.
   virtual std::optional<std::string> ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
                                                     const std::stop_token& stop) = 0;
-  /// From line `first`, counted from 1; all that follows if `count` is 0.
-  virtual std::string read_text_file(const std::string& path, std::size_t first, std::size_t count) = 0;
+  /// From line `first`, counted from 1; all that follows if there is no `count`.
+  virtual std::string read_text_file(const std::string& path, std::size_t first,
+                                     std::optional<std::uint64_t> count) = 0;
   virtual void write_text_file(const std::string& path, const std::string& content) = 0;
 };
 
@@ -69,10 +70,13 @@ class AcpClient {
   void withdraw_questions();
   void report_silence();
 
-  void on_update(const json::value& update);
+  bool is_about_another_session(const json::value& params) const;
+  void on_update(const json::value& params);
   void on_tool_update(const json::value& update);
   void on_junk(std::string_view line);
   json::value on_request(const std::string& method, const json::value& params, const std::stop_token& stop);
+  json::value on_read_request(const json::value& params);
+  json::value on_write_request(const json::value& params);
   json::value on_permission_request(const json::value& params, const std::stop_token& stop);
 
   Options options_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "base/version.h"
 #include "sandbox/sandbox.h"
@@ -22,6 +24,19 @@ std::vector<Choice> choices_in(const json::array& entries, std::string_view id_k
     for (auto& grouped : choices_in(array_at(entry, "options"), id_key)) choices.push_back(std::move(grouped));
   }
   return choices;
+}
+
+/// `options` are all that the agent has now, the most important first.
+void take_config_option(Selector& selector, SelectorKind kind, const json::array& options) {
+  const auto* option = std::ranges::find_if(options, [&](const json::value& offered) {
+    return string_at(offered, "category") == name_of(kind) && string_at(offered, "type") == "select";
+  });
+  if (option != options.end()) {
+    selector = {string_at(*option, "currentValue"), choices_in(array_at(*option, "options"), "value"),
+                string_at(*option, "id")};
+  } else if (!selector.config_id.empty()) {
+    selector = {};
+  }
 }
 
 FileDiff diff_in(const json::value& content) {
@@ -150,18 +165,14 @@ void merge_selectors(AgentControls& controls, const json::value& message) {
   if (const auto& models = member(message, "models"); models.is_object()) {
     controls.model = {string_at(models, "currentModelId"), choices_in(array_at(models, "availableModels"), "modelId")};
   }
-  for (const auto& option : array_at(message, "configOptions")) {
-    for (const SelectorKind kind : selector_kinds) {
-      if (string_at(option, "category") != name_of(kind) || string_at(option, "type") != "select") continue;
-      controls.selector(kind) = {string_at(option, "currentValue"), choices_in(array_at(option, "options"), "value"),
-                                 string_at(option, "id")};
-    }
-  }
-  // Where an agent offers both forms, the profiles name its modes by this one.
   if (const auto& modes = member(message, "modes"); modes.is_object()) {
     controls.mode = {string_at(modes, "currentModeId"), choices_in(array_at(modes, "availableModes"), "id")};
   }
   if (member(message, "currentModeId").is_string()) controls.mode.current = string_at(message, "currentModeId");
+  // Last, since they supersede the forms above.
+  if (const auto* options = member(message, "configOptions").if_array()) {
+    for (const SelectorKind kind : selector_kinds) take_config_option(controls.selector(kind), kind, *options);
+  }
 }
 
 }  // namespace banyan

@@ -119,8 +119,7 @@ Error AcpProcess::explain(const RpcError& error, std::string_view method) {
     const bool exited = wait_readable({errors_read_.fd()}, exit_grace_ms) == 0;
     kill();
     const std::string ending = exited ? fmt::format("exited with status {}", process_.wait()) : "closed its output";
-    return {ErrorKind::failed, fmt::format("{} {}{}", name_, ending, last_words()),
-            "The transcript is kept. The session's next prompt starts the agent again."};
+    return {ErrorKind::failed, fmt::format("{} {}{}", name_, ending, last_words()), agent_restart_hint};
   }
   return {ErrorKind::failed, fmt::format("{} failed at {}: {}", name_, method, message_with_details(error))};
 }

@@ -10,6 +10,9 @@
 
 namespace banyan {
 
+inline constexpr const char* agent_restart_hint =
+    "The transcript is kept. The session's next prompt starts the agent again.";
+
 /// An agent's process and the wire to it. Whatever goes wrong with either comes out as an `Error` for a person.
 class AcpProcess {
  public:

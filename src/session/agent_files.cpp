@@ -13,9 +13,9 @@ Location locate_for_agent(Session& session, const std::string& path, Intent inte
 
 }  // namespace
 
-std::string read_for_agent(Session& session, const std::string& path, std::size_t first, std::size_t count) {
-  return read_text(locate_for_agent(session, path, Intent::read), first,
-                   count > 0 ? std::optional<std::uint64_t>(count) : std::nullopt);
+std::string read_for_agent(Session& session, const std::string& path, std::size_t first,
+                           std::optional<std::uint64_t> count) {
+  return read_text(locate_for_agent(session, path, Intent::read), first, count);
 }
 
 std::vector<std::string> write_for_agent(Session& session, const std::string& path, const std::string& content) {

@@ -218,7 +218,8 @@ std::optional<std::string> Conversation::ask_permission(const ToolCall& call,
   return permissions_.decide(labelled(call), options, stop);
 }
 
-std::string Conversation::read_text_file(const std::string& path, std::size_t first, std::size_t count) {
+std::string Conversation::read_text_file(const std::string& path, std::size_t first,
+                                         std::optional<std::uint64_t> count) {
   session_.require_fresh();
   return read_for_agent(*visible_, path, first, count);
 }

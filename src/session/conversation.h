@@ -50,7 +50,7 @@ class Conversation : private AgentListener {
   void on_notice(const std::string& text, const std::string& hint) override;
   std::optional<std::string> ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
                                             const std::stop_token& stop) override;
-  std::string read_text_file(const std::string& path, std::size_t first, std::size_t count) override;
+  std::string read_text_file(const std::string& path, std::size_t first, std::optional<std::uint64_t> count) override;
   void write_text_file(const std::string& path, const std::string& content) override;
 
   Session& session_;
