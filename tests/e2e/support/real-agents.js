@@ -151,17 +151,19 @@ export async function useRealAgent(t, world, name) {
 
 /** Puts a package before the agent on PATH that starts it through wire-tap.js. Its link gets the install granted. */
 function tapAgent(world, install, [program, firstArgument = ""]) {
-  const tap = world.mkdir("wire-tap", { "package.json": '{"type": "module"}' });
+  const tap = world.mkdir(`wire-tap/${program}`, { "package.json": '{"type": "module"}' });
   for (const file of ["wire.js", "wire-tap.js"]) fs.copyFileSync(new URL(file, import.meta.url), path.join(tap, file));
-  world.symlink(path.join(install, "node_modules"), "wire-tap/node_modules");
-  const wires = world.mkdir("wires");
-  world.configure(`[sandbox]\nwrite = ${JSON.stringify([wires])}`);
-  checkWiresIn(world, wires);
+  world.symlink(path.join(install, "node_modules"), `${tap}/node_modules`);
+  const wires = world.path("wires");
+  if (!world.exists(wires)) {
+    world.configure(`[sandbox]\nwrite = ${JSON.stringify([world.mkdir(wires)])}`);
+    checkWiresIn(world, wires);
+  }
 
   const agent = `'${fs.realpathSync(path.join(install, "node_modules/.bin", program))}' "$@"`;
   const tapped = `node '${tap}/wire-tap.js' '${wires}' acp ${agent}`;
   const script = `#!/bin/sh\n[ "$1" = '${firstArgument}' ] && exec ${tapped}\nexec ${agent}\n`;
-  world.prependPath(path.dirname(world.write(`wire-tap/bin/${program}`, script, { mode: 0o755 })));
+  world.prependPath(path.dirname(world.write(`${tap}/bin/${program}`, script, { mode: 0o755 })));
 }
 
 /** Those that have an address: some kernels put idle tunnel devices into every namespace. */
