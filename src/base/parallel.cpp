@@ -13,14 +13,14 @@ std::size_t parallel_limit() {
   return limit;
 }
 
-void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)>& work) {
+void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)>& work, std::size_t most_threads) {
   std::atomic<std::size_t> taken = 0;
   const NextJob next = [&] {
     const std::size_t job = taken++;
     return job < job_count ? std::optional(job) : std::nullopt;
   };
   std::vector<std::future<void>> helpers;
-  for (std::size_t i = 1; i < std::min(parallel_limit(), job_count); ++i) {
+  for (std::size_t i = 1; i < std::min({parallel_limit(), most_threads, job_count}); ++i) {
     helpers.push_back(std::async(std::launch::async, [&] { work(next); }));
   }
   work(next);

@@ -12,7 +12,8 @@ std::size_t parallel_limit();
 /// Hands out each job's number once, in order; then nothing.
 using NextJob = std::function<std::optional<std::size_t>()>;
 
-/// Runs `work` on as many threads as help, this one among them, and throws what any of them threw.
-void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)>& work);
+/// Runs `work` on as many threads as help, always this one among them, and throws what any of them threw.
+void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)>& work,
+                 std::size_t most_threads = parallel_limit());
 
 }  // namespace banyan

@@ -2,9 +2,10 @@
 
 #include <xxhash.h>
 
-#include <future>
+#include <functional>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "symbols/source.h"
 
 namespace banyan {
@@ -12,6 +13,7 @@ namespace {
 
 // Large enough to dwarf the start of a sandbox, small enough to keep to a deadline.
 constexpr std::size_t ctags_batch_bytes = 3 << 20;
+constexpr std::size_t files_worth_a_sandbox = 8;
 
 bool holds_word(std::string_view text, std::string_view word) {
   const std::boyer_moore_horspool_searcher searcher(word.begin(), word.end());
@@ -89,22 +91,15 @@ void parse_files(const fs::path& root, std::span<ParseJob> jobs, const Ctags& ct
                  const ParseOptions& options) {
   if (jobs.empty()) return;
   const Fd directory = open_source_root(root);
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
+  const auto work = [&](const NextJob& next) {
     BatchParser parser(directory, ctags, store, options);
-    for (std::size_t index = next++; index < jobs.size() && now() < options.deadline; index = next++) {
+    for (auto job = next(); job && now() < options.deadline; job = next()) {
       if (options.stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
-      parser.add(jobs[index]);
+      parser.add(jobs[*job]);
     }
     parser.flush();
   };
-  // A few files are not worth a second sandbox.
-  std::vector<std::future<void>> others;
-  while (others.size() + 1 < std::min<std::size_t>(options.threads, jobs.size() / 8)) {
-    others.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (auto& other : others) other.get();
+  in_parallel(jobs.size(), work, options.in_background ? 1 : jobs.size() / files_worth_a_sandbox);
 }
 
 }  // namespace banyan

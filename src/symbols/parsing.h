@@ -22,7 +22,7 @@ struct ParseJob {
 struct ParseOptions {
   std::string word;  // if there is one, only files that hold it are parsed
   Timestamp deadline = 0;
-  unsigned threads = 1;
+  bool in_background = false;  // then it takes one core
   std::stop_token stop;
 };
 

@@ -59,8 +59,8 @@ std::vector<std::string> RootSymbols::nested_repositories() const {
   return outermost;
 }
 
-std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string>& excluded, ParseOptions options,
-                               const Sieve& sieve) {
+std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string>& excluded,
+                               const ParseOptions& options, const Sieve& sieve) {
   if (unparsed_ == 0) return 0;
   // What was excluded was not looked at, so the word is done only for the same exclusions.
   const std::string question = options.word + '/' + join(excluded, "/");
@@ -79,7 +79,6 @@ std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string
     std::ranges::for_each(files_, consider);
   }
 
-  options.threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
   parse_files(directory_, jobs, ctags, store_, options);
   adopt(jobs);
   std::erase_if(jobs, [](const ParseJob& job) { return job.outcome != ParseJob::Outcome::not_reached; });
@@ -118,7 +117,8 @@ void RootSymbols::parse_in_background(const std::stop_token& stop, const Ctags& 
         const auto found = files_.find(jobs.back().path);
         if (found != files_.end() && !found->second.parsed) step.push_back({found->first, found->second.node});
       }
-      parse_files(directory_, step, ctags, store_, {.deadline = std::numeric_limits<Timestamp>::max(), .stop = stop});
+      parse_files(directory_, step, ctags, store_,
+                  {.deadline = std::numeric_limits<Timestamp>::max(), .in_background = true, .stop = stop});
       const auto held = lock();
       adopt(step);
     }

@@ -53,7 +53,7 @@ class RootSymbols {
 
   /// Parses the files that need it and are not beneath `excluded`. Returns how many the deadline left; those are
   /// then parsed in the background.
-  std::size_t parse(const Ctags& ctags, const std::vector<std::string>& excluded, ParseOptions options,
+  std::size_t parse(const Ctags& ctags, const std::vector<std::string>& excluded, const ParseOptions& options,
                     const Sieve& sieve = {});
 
   const fs::path& directory() const { return directory_; }
