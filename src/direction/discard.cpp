@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "direction/ref_exchange.h"
 #include "direction/worktree_git.h"
+#include "git/config.h"
 #include "git/repository.h"
-#include "sandbox/git_config.h"
 #include "workspace/workspace.h"
 
 namespace banyan {

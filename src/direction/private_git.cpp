@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "direction/ref_files.h"
+#include "git/config.h"
 #include "sandbox/directory_key.h"
-#include "sandbox/git_config.h"
 
 namespace banyan {
 namespace {
@@ -33,7 +33,7 @@ constexpr std::string_view private_settings = R"([include]
 /// Git reads a repository's format without following includes.
 std::string private_config(const std::string& real_config) {
   std::string text(private_settings);
-  for (const auto& [key, value] : parse_git_config(real_config)) {
+  for (const auto& [key, value, subsection] : parse_git_config(real_config)) {
     if (key != "core.repositoryformatversion" && !key.starts_with("extensions.")) continue;
     const auto dot = key.find('.');
     text += fmt::format("[{}]\n\t{} = {}\n", key.substr(0, dot), key.substr(dot + 1), value);

@@ -11,8 +11,8 @@
 #include "base/text.h"
 #include "direction/ref_files.h"
 #include "direction/worktree_git.h"
+#include "git/config.h"
 #include "git/repository.h"
-#include "sandbox/git_config.h"
 #include "sandbox/mount_table.h"
 #include "workspace/workspace.h"
 
@@ -53,7 +53,7 @@ std::string quoted_config_value(const std::string& value) {
 void reconnect_submodule(const Worktree& tree, const fs::path& git_dir, const fs::path& old_git_dir) {
   const Fd directory = try_open_canonical(git_dir);
   const std::string config = read_beneath(directory, "config");
-  for (const auto& [key, value] : parse_git_config(config)) {
+  for (const auto& [key, value, subsection] : parse_git_config(config)) {
     const fs::path path = normal_path(old_git_dir / value);
     if (key != "core.worktree" || path == tree.path || !is_within(path, tree.path)) continue;
     if (const Fd files = try_open_canonical(path); files && read_beneath(files, ".git").starts_with("gitdir:")) {

@@ -1,56 +1,20 @@
 #include "index/ignore_settings.h"
 
-#include <algorithm>
-#include <cctype>
+#include <strings.h>
 
-#include "base/error.h"
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
+#include "git/config.h"
 #include "index/wildcard.h"
 
 namespace banyan {
 namespace {
 
-std::string ascii_lower(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char byte) { return std::tolower(byte); });
-  return lower;
-}
-
-/// What cannot be read counts as empty, as it does for git.
-std::string config_text(const fs::path& file) {
-  try {
-    return read_file(file, 1 << 20).value_or("");
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-/// Takes text up to `end` or the end of the line, undoing quotes, escapes, comments and continued lines.
-std::string take_config_value(std::string_view& rest, char end) {
-  std::string value;
-  std::size_t kept = 0;  // white space after this is dropped
-  bool quoted = false;
-  while (!rest.empty() && rest.front() != '\n') {
-    if (!quoted && (rest.front() == end || rest.front() == '#' || rest.front() == ';')) break;
-    char byte = rest.front();
-    rest.remove_prefix(1);
-    if (!quoted && std::isspace(static_cast<unsigned char>(byte)) != 0) {
-      if (!value.empty()) value += ' ';
-      continue;
-    }
-    if (byte == '\\' && !rest.empty()) {
-      if (rest.starts_with("\r\n")) rest.remove_prefix(1);
-      byte = rest.front();
-      rest.remove_prefix(1);
-      if (byte != '\n') value += byte == 't' ? '\t' : byte == 'n' ? '\n' : byte;
-    } else if (byte == '"') {
-      quoted = !quoted;
-    } else {
-      value += byte;
-    }
-    kept = value.size();
-  }
-  return value.substr(0, kept);
+bool is_true_in_git(const std::string& value) {
+  return std::ranges::any_of(std::array{"true", "yes", "on", "1"},
+                             [&](const char* word) { return strcasecmp(value.c_str(), word) == 0; });
 }
 
 class ConfigReader {
@@ -61,36 +25,19 @@ class ConfigReader {
   void read(const fs::path& file) {
     if (files_left_-- <= 0) return;
     settings_.files.push_back(file);
-    const std::string text = config_text(file);
-    std::string section;
-    for (std::string_view rest = without_bom(text); !(rest = trim(rest)).empty();) {
-      if (rest.starts_with('[')) {
-        rest.remove_prefix(1);
-        section = take_config_value(rest, ']');
-        if (rest.starts_with(']')) rest.remove_prefix(1);
-        continue;
-      }
-      const std::string key = ascii_lower(take_config_value(rest, '='));
-      const bool assigned = rest.starts_with('=');
-      if (assigned) rest.remove_prefix(1);
-      apply(file, section, key, assigned ? take_config_value(rest, '\n') : "true");
-      rest.remove_prefix(std::min(rest.find('\n'), rest.size()));
-    }
+    for (const GitConfigEntry& entry : parse_git_config(read_git_file(file))) apply(file, entry);
   }
 
  private:
-  void apply(const fs::path& file, std::string_view section, std::string_view key, const std::string& value) {
-    const std::string name = ascii_lower(section);
-    if (name == "core" && key == "excludesfile") settings_.excludes_file = with_home(value);
-    if (name == "core" && key == "attributesfile") settings_.attributes_file = with_home(value);
-    if (name == "core" && key == "ignorecase") {
-      const std::string word = ascii_lower(value);
-      settings_.ignore_case = word == "true" || word == "yes" || word == "on" || word == "1";
-    }
-    if (key == "path" &&
-        (name == "include" || (name.starts_with("includeif ") && holds(trim(section.substr(10)), file)))) {
+  void apply(const fs::path& file, const GitConfigEntry& entry) {
+    const auto& [key, value, subsection] = entry;
+    if (subsection.empty() ? key == "include.path" : key == "includeif.path" && holds(subsection, file)) {
       read(file.parent_path() / with_home(value));
     }
+    if (!subsection.empty()) return;
+    if (key == "core.excludesfile") settings_.excludes_file = with_home(value);
+    if (key == "core.attributesfile") settings_.attributes_file = with_home(value);
+    if (key == "core.ignorecase") settings_.ignore_case = is_true_in_git(value);
   }
 
   bool holds(std::string_view condition, const fs::path& file) const {
@@ -100,7 +47,7 @@ class ConfigReader {
     std::string pattern = with_home(std::string(condition.substr(colon + 1)));
     if (pattern.ends_with('/')) pattern += "**";
     if (kind == "onbranch") {
-      return Wildcard("ref: refs/heads/" + pattern).matches(trim(config_text(repository_->git_dir / "HEAD")));
+      return Wildcard("ref: refs/heads/" + pattern).matches(trim(read_git_file(repository_->git_dir / "HEAD")));
     }
     if (kind != "gitdir" && kind != "gitdir/i") return false;
     if (pattern.starts_with("./")) pattern.replace(0, 1, file.parent_path());

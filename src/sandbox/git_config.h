@@ -1,26 +1,9 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "os/caller.h"
 #include "sandbox/mount_table.h"
 
 namespace banyan {
-
-struct GitConfigEntry {
-  std::string key;  // `section.name` in lower case, without the subsection
-  std::string value;
-
-  bool operator==(const GitConfigEntry&) const = default;
-};
-
-/// Reads git's config syntax. Asking git would cost a process for each file, and a sandbox to run it in.
-std::vector<GitConfigEntry> parse_git_config(std::string_view text);
-
-/// The content of one of git's own small files; empty if it is missing, unreadable or no regular file.
-std::string read_git_file(const fs::path& file);
 
 /// Shows, read-only, the user's git config and the files that it includes or names.
 void add_git_settings(MountTable& table, const fs::path& home, const Environment& env);

@@ -8,9 +8,9 @@
 #include <set>
 
 #include "base/text.h"
+#include "git/config.h"
 #include "git/packs.h"
 #include "git/repository.h"
-#include "sandbox/git_config.h"
 
 namespace banyan {
 namespace {
@@ -33,7 +33,7 @@ fs::path work_tree_of(const fs::path& git_dir) {
   const std::string link = read_git_file(git_dir / "gitdir");
   if (!link.empty()) return stored_path(git_dir, fs::path(trim(link)).parent_path().native());
   for (const char* file : {"config.worktree", "config"}) {
-    for (const auto& [key, value] : parse_git_config(read_git_file(git_dir / file))) {
+    for (const auto& [key, value, subsection] : parse_git_config(read_git_file(git_dir / file))) {
       if (key == "core.worktree") return stored_path(git_dir, value);
     }
   }

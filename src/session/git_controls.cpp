@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "git/config.h"
 #include "git/repository.h"
 #include "index/file_table.h"
-#include "sandbox/git_config.h"
 #include "session/change_summary.h"
 #include "session/session.h"
 

@@ -1,12 +1,14 @@
-#include "sandbox/git_config.h"
+#include "git/config.h"
 
 #include <gtest/gtest.h>
 
 namespace banyan {
 
 TEST(GitConfig, ReadsQuotesCommentsAndContinuations) {
-  const std::vector<GitConfigEntry> expected{
-      {"include.path", "a b"}, {"includeif.path", " c#\"d"}, {"core.excludesfile", "long"}};
+  const std::vector<GitConfigEntry> expected{{"include.path", "a b"},
+                                             {"includeif.bare", "true", "gitdir:~/[w]ork/"},
+                                             {"includeif.path", " c#\"d", "gitdir:~/[w]ork/"},
+                                             {"core.excludesfile", "long"}};
   EXPECT_EQ(parse_git_config("; [no] path = x\r\n[Include] path = a b  # why\r\n"
                              "[includeIf \"gitdir:~/[w]ork/\"]\n\tbare\n\tpath=\" c#\\\"\"d\n"
                              "[core]\nexcludesFile = lo\\\r\nng"),

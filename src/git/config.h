@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/files.h"
+
+namespace banyan {
+
+struct GitConfigEntry {
+  std::string key;    // `section.name` in lower case, without the subsection
+  std::string value;  // "true" for a key that stands alone
+  std::string subsection;
+
+  bool operator==(const GitConfigEntry&) const = default;
+};
+
+/// Reads git's config syntax. Asking git would cost a process for each file, and a sandbox to run it in.
+std::vector<GitConfigEntry> parse_git_config(std::string_view text);
+
+/// The content of one of git's own small files; empty if it is missing, unreadable or no regular file.
+std::string read_git_file(const fs::path& file);
+
+}  // namespace banyan
