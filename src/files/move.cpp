@@ -49,11 +49,11 @@ void move_path(const Location& from, const Location& to, mode_t umask) {
   remove_copied(tree, to.label());
 }
 
-Removed remove_path(const Location& location, Keeper& keeper) {
+Removed remove_path(const Location& location, const Copies& copies) {
   const PathLock lock({location.path()});
   const Tree tree(location);
   tree.require_removable();
-  Removed removed{tree.type(), tree.file_count(), keeper.keep(tree)};
+  Removed removed{tree.type(), tree.file_count(), copies.keep(tree)};
   remove_copied(tree, removed.copy);
   return removed;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/keeper.h"
+#include "files/copies.h"
 
 // Locations must have the intent `rename`.
 namespace banyan {
@@ -16,6 +16,6 @@ struct Removed {
 };
 
 /// A directory goes with all beneath it.
-Removed remove_path(const Location& location, Keeper& keeper);
+Removed remove_path(const Location& location, const Copies& copies);
 
 }  // namespace banyan

@@ -50,7 +50,7 @@ bool create_new(const Location& file, std::string_view content, mode_t umask) {
 using Transform = std::function<EditedBytes(std::string_view)>;
 
 /// Nothing if another program changed the file meanwhile.
-std::optional<Written> try_rewrite(const Location& file, const Transform& transform, Keeper& keeper) {
+std::optional<Written> try_rewrite(const Location& file, const Transform& transform, const Copies& copies) {
   const Fd original = file.open_file();
   const FileStatus before = status_of(original);
   if (before.size > largest_rewritten_file) {
@@ -70,7 +70,7 @@ std::optional<Written> try_rewrite(const Location& file, const Transform& transf
   Written written{.changed = result.bytes != old_bytes, .size = result.bytes.size(), .lines = std::move(result.lines)};
   if (!written.changed) return written;
 
-  written.copy = keeper.keep(Tree(file));
+  written.copy = copies.keep(Tree(file));
   const Draft draft(parent, file, result.bytes);
   if (!copy_attributes(original, draft.file)) {
     written.notices.push_back(file.label() + " has a new owner or group, since only root could keep the former one.");
@@ -84,9 +84,9 @@ std::optional<Written> try_rewrite(const Location& file, const Transform& transf
   return written;
 }
 
-Written rewrite(const Location& file, const Transform& transform, Keeper& keeper) {
+Written rewrite(const Location& file, const Transform& transform, const Copies& copies) {
   for (int attempt = 0; attempt < rewrite_attempts; ++attempt) {
-    if (auto written = try_rewrite(file, transform, keeper)) return std::move(*written);
+    if (auto written = try_rewrite(file, transform, copies)) return std::move(*written);
   }
   throw Error(ErrorKind::failed, file.label() + " keeps being changed by another program",
               "Try again when it is done.");
@@ -94,21 +94,21 @@ Written rewrite(const Location& file, const Transform& transform, Keeper& keeper
 
 }  // namespace
 
-Written write_file(const Location& file, std::string_view content, mode_t umask, Keeper& keeper) {
+Written write_file(const Location& file, std::string_view content, mode_t umask, const Copies& copies) {
   const PathLock lock({file.path()});
   if (!file.status() && create_new(file, content, umask)) return {.created = true, .size = content.size()};
-  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{TextFile(bytes).rewritten(content)}; }, keeper);
+  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{TextFile(bytes).rewritten(content)}; }, copies);
 }
 
-Written edit_file(const Location& file, const Edit& edit, Keeper& keeper) {
+Written edit_file(const Location& file, const Edit& edit, const Copies& copies) {
   const PathLock lock({file.path()});
-  return rewrite(file, [&](std::string_view bytes) { return apply_edit(bytes, edit, file.label()); }, keeper);
+  return rewrite(file, [&](std::string_view bytes) { return apply_edit(bytes, edit, file.label()); }, copies);
 }
 
 Written transform_file(const Location& file, const std::function<std::string(std::string_view)>& change,
-                       Keeper& keeper) {
+                       const Copies& copies) {
   const PathLock lock({file.path()});
-  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{change(bytes)}; }, keeper);
+  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{change(bytes)}; }, copies);
 }
 
 }  // namespace banyan

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "files/copies.h"
 #include "files/edit.h"
-#include "files/keeper.h"
 
 // A reader sees the old content or the new, after a crash too. Locations must have the intent `write`.
 namespace banyan {
@@ -18,12 +18,12 @@ struct Written {
 };
 
 /// An existing file keeps its mode, owner, BOM, encoding and line ends. A new one gets its parent directories.
-Written write_file(const Location& file, std::string_view content, mode_t umask, Keeper& keeper);
+Written write_file(const Location& file, std::string_view content, mode_t umask, const Copies& copies);
 
-Written edit_file(const Location& file, const Edit& edit, Keeper& keeper);
+Written edit_file(const Location& file, const Edit& edit, const Copies& copies);
 
 /// Replaces the bytes of an existing file with a function of them, which may be called more than once.
 Written transform_file(const Location& file, const std::function<std::string(std::string_view)>& change,
-                       Keeper& keeper);
+                       const Copies& copies);
 
 }  // namespace banyan

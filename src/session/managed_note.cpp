@@ -104,15 +104,15 @@ class NoteUpdate {
   }
 
  private:
-  void apply(const NoteFile& file, Keeper& keeper) const {
+  void apply(const NoteFile& file, const Copies& copies) const {
     if (!file.wanted) {
-      remove_path(file.location, keeper);
+      remove_path(file.location, copies);
     } else if (!file.location.status()) {
-      write_file(file.location, *file.wanted, caller_.umask, keeper);
+      write_file(file.location, *file.wanted, caller_.umask, copies);
     } else {
       transform_file(
           file.location, [&](std::string_view bytes) { return bytes_with_note(std::string(bytes), file).value_or(""); },
-          keeper);
+          copies);
     }
     if (file.is_copy) return;
     warn_(fmt::format("{} the note on context roots {} {}.", file.body.empty() ? "Removed" : "Wrote",

@@ -1,4 +1,4 @@
-#include "files/keeper.h"
+#include "files/copies.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -12,6 +12,11 @@
 
 namespace banyan {
 namespace {
+
+constexpr std::uint64_t largest_copy = 1'000'000'000;
+constexpr std::uint64_t room_for_copies = 4'000'000'000;
+constexpr Timestamp shortest_keeping_ms = 24 * 3'600'000;  // a younger copy never makes room for another
+constexpr Timestamp longest_keeping_ms = 14 * shortest_keeping_ms;
 
 /// Sorts by time, as in "2026-01-31T09-30-00.250Z". Colons would upset `scp` and `tar`.
 std::string copy_stamp(Timestamp time) {
@@ -32,24 +37,24 @@ void Copies::make_room(const Fd& store, std::uint64_t needed) const {
   auto copies = list_entries(store);
   std::erase_if(copies, [](const DirectoryEntry& entry) { return entry.name.find("Z_k-") == std::string::npos; });
   for (const auto& copy : copies) needed += size_in_name(copy.name);
-  const std::string expired = copy_stamp(now() - limits_.longest.count());
-  const std::string dispensable = copy_stamp(now() - limits_.shortest.count());
+  const std::string expired = copy_stamp(now() - longest_keeping_ms);
+  const std::string dispensable = copy_stamp(now() - shortest_keeping_ms);
   for (const auto& copy : copies) {
-    if (copy.name >= (needed > limits_.all ? dispensable : expired)) break;
+    if (copy.name >= (needed > room_for_copies ? dispensable : expired)) break;
     discard(store, copy.name);
     needed -= size_in_name(copy.name);
   }
-  if (needed > limits_.all) {
-    throw Error(ErrorKind::refused, "recent copies fill the limit of " + human_size(limits_.all),
+  if (needed > room_for_copies) {
+    throw Error(ErrorKind::refused, "recent copies fill the limit of " + human_size(room_for_copies),
                 fmt::format("Delete those that are not needed from {}.", directory_.string()));
   }
 }
 
-std::string Copies::keep(const Tree& tree) try {
+std::string Copies::keep(const Tree& tree) const try {
   const std::uint64_t size = tree.disk_size();
-  if (size > limits_.one) {
+  if (size > largest_copy) {
     throw Error(ErrorKind::refused,
-                fmt::format("at {} it is over the limit of {}", human_size(size), human_size(limits_.one)),
+                fmt::format("at {} it is over the limit of {}", human_size(size), human_size(largest_copy)),
                 "If it may be lost for good, delete it with run_command.");
   }
   const Fd store = open_file(private_directory(directory_), O_RDONLY | O_DIRECTORY);
