@@ -11,7 +11,7 @@
 #include "os/landlock.h"
 #include "sandbox/backend.h"
 #include "sandbox/caches.h"
-#include "settings/workspace_tables.h"
+#include "settings/settings.h"
 #include "symbols/ctags.h"
 #include "workspace/workspaces.h"
 

@@ -13,7 +13,7 @@
 #include "governance/workspace_tasks.h"
 #include "session/sessions.h"
 #include "session/workspace_file.h"
-#include "settings/workspace_tables.h"
+#include "settings/settings.h"
 #include "workspace/code_workspace.h"
 #include "workspace/names.h"
 #include "workspace/workspaces.h"

@@ -5,7 +5,7 @@
 #include <cerrno>
 
 #include "base/error.h"
-#include "os/hard_link.h"
+#include "os/handles.h"
 
 namespace banyan {
 namespace {

@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "checkpoint/stored_tree.h"
-#include "os/exchange.h"
 
 namespace banyan {
 namespace {

@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <ranges>
 
-#include "base/ids.h"
 #include "base/scope_exit.h"
 
 namespace banyan {
@@ -142,7 +141,5 @@ void discard(const Fd& directory, const std::string& name) noexcept try {
 } catch (const std::exception&) {
   return;  // What stays behind costs only space.
 }
-
-std::string draft_name() { return ".banyan-" + new_id('t'); }
 
 }  // namespace banyan

@@ -48,7 +48,4 @@ class Tree {
 /// Deletes a file or directory that Banyan made itself, as far as it can.
 void discard(const Fd& directory, const std::string& name) noexcept;
 
-/// A name for something unfinished, which is renamed once it is whole.
-std::string draft_name();
-
 }  // namespace banyan

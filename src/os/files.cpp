@@ -34,8 +34,10 @@ std::optional<std::string> read_file(const fs::path& path, std::size_t limit) {
   return read_all(file.get());
 }
 
+std::string draft_name() { return ".banyan-" + new_id('t'); }
+
 void replace_file(const fs::path& path, std::string_view content, mode_t mode) {
-  const fs::path draft = path.parent_path() / (".banyan-" + new_id('t'));
+  const fs::path draft = path.parent_path() / draft_name();
   const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_EXCL);
   ScopeExit discard([&] { unlink(draft.c_str()); });
   write_all(file.get(), content);
@@ -70,6 +72,26 @@ Fd try_lock(const fs::path& path) {
   if (flock(file.get(), LOCK_EX | LOCK_NB) == 0) return file;
   if (errno != EWOULDBLOCK) throw system_error("lock " + path.string());
   return {};
+}
+
+fs::file_type entry_type(const fs::path& path) {
+  std::error_code error;
+  const auto type = fs::symlink_status(path, error).type();
+  return error ? fs::file_type::not_found : type;
+}
+
+std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    // These two use the type that the listing gave, where `symlink_status` would ask the kernel again.
+    std::error_code gone;
+    const bool link = entry->is_symlink(gone);
+    const bool wanted = type == fs::file_type::symlink ? link : !link && entry->is_directory(gone);
+    if (wanted) entries.push_back(entry->path());
+  }
+  return entries;
 }
 
 }  // namespace banyan

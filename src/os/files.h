@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "os/fd.h"
 
@@ -18,6 +19,9 @@ Fd open_file(const fs::path& path, int flags, mode_t mode = 0600);
 
 /// Nothing if there is no such file. Refuses what is not a regular file, or is over `limit` bytes.
 std::optional<std::string> read_file(const fs::path& path, std::size_t limit = 16 << 20);
+
+/// A name for something unfinished, which is renamed once it is whole.
+std::string draft_name();
 
 /// Readers see the old content or the new, after a crash too.
 void replace_file(const fs::path& path, std::string_view content, mode_t mode = 0600);
@@ -33,5 +37,12 @@ fs::path normal_path(const fs::path& path);
 
 /// An exclusive lock that lasts as long as the descriptor; none if someone else holds it.
 Fd try_lock(const fs::path& path);
+
+/// The type of the entry itself; `not_found` too if it cannot be examined.
+fs::file_type entry_type(const fs::path& path);
+inline bool entry_exists(const fs::path& path) { return entry_type(path) != fs::file_type::not_found; }
+
+/// The links or the real directories in a directory; none if it cannot be read.
+std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type);
 
 }  // namespace banyan

@@ -136,6 +136,15 @@ bool try_rename(const Fd& from_directory, const std::string& from, const Fd& to_
   return false;
 }
 
+bool try_exchange(const Fd& directory, const std::string& one, const std::string& other) {
+  return renameat2(directory.get(), one.c_str(), directory.get(), other.c_str(), RENAME_EXCHANGE) == 0;
+}
+
+bool try_hard_link(const Fd& file, const Fd& directory, const std::string& name) {
+  const std::string source = "/proc/self/fd/" + std::to_string(file.get());
+  return linkat(AT_FDCWD, source.c_str(), directory.get(), name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
 bool may_write(const Fd& directory, const std::string& name) {
   return faccessat(directory.get(), name.c_str(), W_OK, AT_SYMLINK_NOFOLLOW) == 0;
 }

@@ -51,26 +51,6 @@ void anchor(const fs::path& inner, const fs::path& outer, MountsByPath& mounts) 
 
 }  // namespace
 
-fs::file_type entry_type(const fs::path& path) {
-  std::error_code error;
-  const auto type = fs::symlink_status(path, error).type();
-  return error ? fs::file_type::not_found : type;
-}
-
-std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type) {
-  std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(directory, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    // These two use the type that the listing gave, where `symlink_status` would ask the kernel again.
-    std::error_code gone;
-    const bool link = entry->is_symlink(gone);
-    const bool wanted = type == fs::file_type::symlink ? link : !link && entry->is_directory(gone);
-    if (wanted) entries.push_back(entry->path());
-  }
-  return entries;
-}
-
 const Mount* covering_mount(const std::vector<Mount>& mounts, const fs::path& path) {
   const Mount* innermost = nullptr;
   for (const Mount& mount : mounts) {

@@ -77,11 +77,4 @@ class MountTable {
   std::map<fs::path, fs::path> links_;
 };
 
-/// The type of the entry itself; `not_found` too if it cannot be examined.
-fs::file_type entry_type(const fs::path& path);
-inline bool entry_exists(const fs::path& path) { return entry_type(path) != fs::file_type::not_found; }
-
-/// The links or the real directories in a directory; none if it cannot be read.
-std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type);
-
 }  // namespace banyan

@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "settings/keys.h"
-#include "settings/workspace_tables.h"
 
 namespace banyan {
 namespace {

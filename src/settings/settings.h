@@ -34,4 +34,7 @@ class Settings {
   std::map<std::string, Value> values_;
 };
 
+/// The names in the `[workspaces.NAME]` tables of the user's config.toml; none if it is not TOML.
+std::vector<std::string> workspaces_in_settings(const Directories& directories);
+
 }  // namespace banyan
