@@ -20,4 +20,8 @@ std::string describe(const std::exception& error) {
   return text;
 }
 
+void throw_if_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+}
+
 }  // namespace banyan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <utility>
 
@@ -28,5 +29,8 @@ Error system_error(const std::string& action);
 
 /// "error: ..." and "hint: ..." lines, as every door shows them.
 std::string describe(const std::exception& error);
+
+/// Throws the error of the kind `cancelled` once a stop has been requested.
+void throw_if_stopped(const std::stop_token& stop);
 
 }  // namespace banyan

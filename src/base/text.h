@@ -20,6 +20,12 @@ std::string_view utf8_prefix(std::string_view text, std::size_t limit);
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
 
+/// Git's own test: a NUL in the first 8,000 bytes.
+bool looks_binary(std::string_view bytes);
+
+/// The decimal number that the text starts with; 0 if there is none.
+std::int64_t leading_number(std::string_view text);
+
 /// The pieces between separators. A final separator ends the last piece and starts none.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

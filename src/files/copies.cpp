@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
-#include <charconv>
+#include <algorithm>
 #include <mutex>
 
 #include "base/ids.h"
@@ -25,11 +25,7 @@ std::string copy_stamp(Timestamp time) {
   return stamp.insert(stamp.size() - 1, fmt::format(".{:03}", time % 1000));
 }
 
-std::uint64_t size_in_name(const std::string& name) {
-  std::uint64_t size = 0;
-  std::from_chars(name.data() + (name.rfind('_') + 1), name.data() + name.size(), size);
-  return size;
-}
+std::uint64_t size_in_name(const std::string& name) { return leading_number(name.substr(name.rfind('_') + 1)); }
 
 }  // namespace
 

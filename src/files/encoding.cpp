@@ -24,7 +24,7 @@ FileStart examine_start(std::string_view bytes) {
   const bool utf32 = bytes.starts_with(std::string_view("\xFF\xFE\0\0", 4));
   if (bytes.starts_with("\xFF\xFE") && !utf32) return {Encoding::utf16_le, 2};
   if (bytes.starts_with("\xFE\xFF")) return {Encoding::utf16_be, 2};
-  if (bytes.substr(0, 8000).find('\0') != std::string_view::npos) return {Encoding::binary};
+  if (looks_binary(bytes)) return {Encoding::binary};
   return {Encoding::bytes, bytes.size() - without_bom(bytes).size()};
 }
 

@@ -21,7 +21,7 @@ struct FileStart {
   bool is_utf16() const { return encoding == Encoding::utf16_le || encoding == Encoding::utf16_be; }
 };
 
-/// UTF-16 is known by its BOM, and a binary file as git knows one: by a NUL in the first 8,000 bytes.
+/// UTF-16 is known by its BOM, and a binary file as git knows one.
 FileStart examine_start(std::string_view bytes);
 
 /// LF, which covers CRLF too, or CR for text whose lines end in that alone.

@@ -30,7 +30,7 @@ class LineCursor {
 
   bool at_end() {
     if (!rest_.empty()) return false;
-    if (stop_.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    throw_if_stopped(stop_);
     chunk_ = read_chunk();
     if (start_.is_utf16() && chunk_.size() == reading_chunk_size) {
       const char high = chunk_[chunk_.size() - (start_.encoding == Encoding::utf16_le ? 1 : 2)];

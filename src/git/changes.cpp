@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -27,12 +26,6 @@ std::string_view after_fields(std::string_view record, int count) {
   return record;
 }
 
-std::int64_t count_after_sign(std::string_view text) {
-  std::int64_t count = 0;
-  if (!text.empty()) std::from_chars(text.data() + 1, text.data() + text.size(), count);
-  return count;
-}
-
 void read_branch_header(std::string_view record, RepositoryStatus& status) {
   const std::string_view value = after_fields(record, 2);
   if (record.starts_with("# branch.oid ") && value != "(initial)") status.head = value;
@@ -43,8 +36,8 @@ void read_branch_header(std::string_view record, RepositoryStatus& status) {
   }
   if (record.starts_with("# branch.ab ")) {
     status.upstream_gone = false;
-    status.ahead = count_after_sign(value);
-    status.behind = count_after_sign(after_fields(value, 1));
+    status.ahead = leading_number(value.substr(value.find('+') + 1));
+    status.behind = leading_number(value.substr(value.find('-') + 1));
   }
 }
 
@@ -115,10 +108,7 @@ std::string empty_tree(const Git& git) { return std::string(trim(git.run({"hash-
 std::string new_file_patch(const std::string& label, std::string_view mode, std::string_view content) {
   std::string patch = fmt::format("diff --git {0} {0}\nnew file mode {1}\n", label, mode);
   if (content.empty()) return patch;
-  // Git's own test.
-  if (content.substr(0, 8000).find('\0') != std::string_view::npos) {
-    return patch + fmt::format("Binary files /dev/null and {} differ\n", label);
-  }
+  if (looks_binary(content)) return patch + fmt::format("Binary files /dev/null and {} differ\n", label);
   const auto lines = split(content, '\n');
   patch += fmt::format("--- /dev/null\n+++ {}\n@@ -0,0 +1{} @@\n", label,
                        lines.size() == 1 ? "" : fmt::format(",{}", lines.size()));

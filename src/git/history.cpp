@@ -37,7 +37,7 @@ LogPage read_log(const Git& git, const LogQuery& query, const std::stop_token& s
     arguments.insert(arguments.end(), query.paths.begin(), query.paths.end());
     return git.run(arguments, {.stop = stop});
   };
-  LogPage page{.total = std::stoll(list({"rev-list", "--count"}))};
+  LogPage page{.total = leading_number(list({"rev-list", "--count"}))};
   if (query.skip >= page.total) return page;
   const std::string output =
       list({"rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%as%x00%aN%x00%s%x00",
@@ -77,9 +77,9 @@ std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, cons
     } else if (key == "filename") {
       current->path = value;
     } else if (key == "committer-time") {
-      current->committed_at = std::stoll(std::string(value)) * 1000;
+      current->committed_at = leading_number(value) * 1000;
     } else if (key == "author-time") {
-      current->date = iso_time(std::stoll(std::string(value)) * 1000).substr(0, 10);
+      current->date = iso_time(leading_number(value) * 1000).substr(0, 10);
     }
   }
   return lines;
@@ -99,7 +99,7 @@ std::vector<CommittedVersion> read_versions(const Git& git, const std::string& p
       versions.push_back(current);
     } else if (words.size() > 1) {
       current = {std::string(words[0]), std::string(trim(line.substr(words[0].size() + 1 + words[1].size()))),
-                 std::stoll(std::string(words[1])) * 1000};
+                 leading_number(words[1]) * 1000};
     }
   }
   return versions;

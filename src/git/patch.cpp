@@ -39,10 +39,7 @@ std::string unquoted_name(std::string_view name) {
 }
 
 std::int64_t number_after(std::string_view header, char sign) {
-  const std::string_view digits = header.substr(header.find(sign) + 1);
-  std::int64_t number = 0;
-  std::from_chars(digits.begin(), digits.end(), number);
-  return number;
+  return leading_number(header.substr(header.find(sign) + 1));
 }
 
 void read_file_header(std::string_view line, FilePatch& file) {

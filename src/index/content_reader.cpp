@@ -35,7 +35,7 @@ Fd ContentReader::open_listed(const FileGroup& group, std::size_t file) {
   }
   Fd input = is_open() ? try_open_beneath(directory_, path.substr(prefix.size()), OpenAs::input)
                        : try_open_beneath(group.directory, path, OpenAs::input);
-  if (input || errno == ENOENT || errno == ENOTDIR || errno == ELOOP) return input;
+  if (input || means_gone(errno)) return input;
   throw Error(ErrorKind::failed, std::generic_category().message(errno));
 }
 

@@ -30,8 +30,7 @@ FileTree FileTable::current(const Boundary& boundary) {
   stale.named = stale.named || changes.everything || !was_trusted;
 
   // No report comes when a directory above the root is replaced, or when ignore rules outside it change.
-  const Fd root = try_open_canonical(tree_.directory);
-  if (!root) throw system_error("open " + tree_.directory.string());
+  const Fd root = open_canonical(tree_.directory);
   const std::uint64_t inode = status_of(root).inode;
   std::vector<Problem> problems;
   const IgnoreRules rules =

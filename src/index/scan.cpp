@@ -63,7 +63,7 @@ void scan_in_batches(const FileSet& files, const TextPattern& pattern, Omissions
     });
     for (auto job = next(); job && !stop.stop_requested(); job = next()) scan(scanner, batches[*job]);
   });
-  if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  throw_if_stopped(stop);
 }
 
 /// Puts the batches' outputs back in order, and gathers small ones.

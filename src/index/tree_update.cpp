@@ -12,8 +12,6 @@ namespace {
 
 constexpr std::size_t most_table_entries = 1'000'000;
 
-bool has_just_gone(int error) { return error == ENOENT || error == ENOTDIR || error == ELOOP; }
-
 const StalePaths& stale_beneath(const StalePaths& stale, std::string_view name) {
   static const StalePaths none;
   const auto found = stale.beneath.find(name);
@@ -37,9 +35,7 @@ void StalePaths::add(std::string_view path) {
 }
 
 TreeUpdate::TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes)
-    : boundary_(boundary), root_(std::move(root)), changes_(changes), root_handle_(try_open_canonical(root_)) {
-  if (!root_handle_) throw system_error("open " + root_.string());
-}
+    : boundary_(boundary), root_(std::move(root)), changes_(changes), root_handle_(open_canonical(root_)) {}
 
 NodePtr TreeUpdate::run(const NodePtr& before, const StalePaths& stale, const IgnoreRules& rules,
                         std::vector<Problem> problems) {
@@ -56,7 +52,7 @@ NodePtr TreeUpdate::update_directory(const NodePtr& before, const std::string& n
           stale.beneath.contains(".git");
   auto listing = std::make_unique<Listing>();
   const Fd handle = try_open_beneath(root_handle_, prefix, OpenAs::directory);
-  if (!handle && has_just_gone(errno)) return nullptr;
+  if (!handle && means_gone(errno)) return nullptr;
   if (!handle) {
     note_unreadable(*listing, prefix);
     changes_.unwatch(prefix);
@@ -139,7 +135,7 @@ NodePtr TreeUpdate::read_entry(Listing& listing, const NodePtr& before, const st
                                const StalePaths& stale) {
   if (name == ".git") return nullptr;
   const auto status = try_status(place.handle, name);
-  if (!status && !has_just_gone(errno)) note_unreadable(listing, place.prefix + name);
+  if (!status && !means_gone(errno)) note_unreadable(listing, place.prefix + name);
   if (!status || status->type == FileType::special) return nullptr;
 
   const bool directory = status->type == FileType::directory;

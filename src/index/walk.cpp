@@ -36,12 +36,11 @@ class Walker {
 
  private:
   void visit(FileGroup& group, const std::string& path, IgnoreRules rules) {
-    if (stop_.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    throw_if_stopped(stop_);
     const std::string relative = path.substr(std::min(group_prefix_size_, path.size()));
     Fd directory = try_open_beneath(group.directory, relative, OpenAs::directory);
     if (!directory) {
-      // One that has just gone, or become something else, holds no files.
-      if (errno != ENOENT && errno != ENOTDIR && errno != ELOOP) omit_(path, std::generic_category().message(errno));
+      if (!means_gone(errno)) omit_(path, std::generic_category().message(errno));
       return;
     }
     const auto entries = list_entries(directory);

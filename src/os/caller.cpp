@@ -17,7 +17,7 @@ std::string variable(const Environment& env, std::string_view name) {
 
 std::optional<fs::path> find_program(const std::string& name, const Environment& env) {
   if (name.find('/') != std::string::npos) return fs::path(name);
-  const std::string search_path = env.contains("PATH") ? variable(env, "PATH") : "/usr/local/bin:/usr/bin:/bin";
+  const std::string search_path = env.contains("PATH") ? variable(env, "PATH") : system_search_path;
   for (const auto directory : split(search_path, ':')) {
     fs::path candidate = fs::path(directory) / name;
     std::error_code unreadable;

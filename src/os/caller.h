@@ -13,6 +13,9 @@ namespace banyan {
 
 using Environment = std::map<std::string, std::string, std::less<>>;
 
+/// Stands in for a PATH that is unset.
+inline constexpr const char* system_search_path = "/usr/local/bin:/usr/bin:/bin";
+
 /// The variable's value; empty if it is unset.
 std::string variable(const Environment& env, std::string_view name);
 

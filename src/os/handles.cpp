@@ -89,12 +89,20 @@ Fd try_open_canonical(const fs::path& directory) {
   return open_without_links(AT_FDCWD, directory.c_str(), O_PATH | O_DIRECTORY, 0);
 }
 
+Fd open_canonical(const fs::path& directory) {
+  Fd handle = try_open_canonical(directory);
+  if (!handle) throw system_error("open " + directory.string());
+  return handle;
+}
+
 Fd try_open_beneath(const Fd& directory, const std::string& relative, OpenAs purpose) {
   int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY;
   if (purpose == OpenAs::handle) flags = O_PATH | O_NOFOLLOW;
   if (purpose == OpenAs::directory) flags = O_RDONLY | O_DIRECTORY;
   return open_without_links(directory.get(), relative.empty() ? "." : relative.c_str(), flags, RESOLVE_BENEATH);
 }
+
+bool means_gone(int error) { return error == ENOENT || error == ENOTDIR || error == ELOOP; }
 
 Fd try_create_file(const Fd& directory, const std::string& name) {
   return Fd(openat(directory.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));

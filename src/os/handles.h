@@ -39,9 +39,14 @@ enum class OpenAs {
 
 /// A handle on a directory. Fails with ELOOP if the path leads through a link.
 Fd try_open_canonical(const fs::path& directory);
+/// The same, and throws.
+Fd open_canonical(const fs::path& directory);
 
 /// Fails with ELOOP if the path leads through a link, and with EXDEV if it leaves the directory.
 Fd try_open_beneath(const Fd& directory, const std::string& relative, OpenAs purpose);
+
+/// Whether an `errno` says only that what was listed has gone, or has become something else.
+bool means_gone(int error);
 
 /// A new file for output, closed to other users.
 Fd try_create_file(const Fd& directory, const std::string& name);

@@ -194,7 +194,7 @@ ProcessResult run_process(const Command& command, const RunOptions& options) {
     const int ready =
         wait_readable({pipes[0].read_end.get(), pipes[1].read_end.get(), cancelled.fd(), process.exit_fd()},
                       static_cast<int>(std::max<std::int64_t>(left, 0)));
-    if (options.stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    throw_if_stopped(options.stop);
     if (ready == 3) break;
     result.timed_out = ready < 0 || left <= 0;
     if (result.timed_out) break;

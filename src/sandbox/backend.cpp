@@ -51,7 +51,7 @@ SandboxBackend diagnose(const fs::path& bwrap, std::string_view complaint) {
 std::optional<fs::path> find_bubblewrap(const SandboxPolicy& policy) {
   // It runs unconfined, so the system's comes first: an earlier session may have written to a directory on PATH.
   Environment env = policy.caller.env;
-  env["PATH"] = "/usr/local/bin:/usr/bin:/bin:" + variable(env, "PATH");
+  env["PATH"] = system_search_path + (':' + variable(env, "PATH"));
   return find_trusted_program("bwrap", env, policy);
 }
 

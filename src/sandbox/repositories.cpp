@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <set>
 
@@ -52,9 +51,7 @@ bool points_back(const Repository& repository) {
 }
 
 void add_git_option(Environment& env, const std::string& key, const std::string& value) {
-  const std::string count = variable(env, "GIT_CONFIG_COUNT");
-  unsigned index = 0;
-  std::from_chars(count.data(), count.data() + count.size(), index);
+  const auto index = static_cast<unsigned>(leading_number(variable(env, "GIT_CONFIG_COUNT")));
   env[fmt::format("GIT_CONFIG_KEY_{}", index)] = key;
   env[fmt::format("GIT_CONFIG_VALUE_{}", index)] = value;
   env["GIT_CONFIG_COUNT"] = std::to_string(index + 1);

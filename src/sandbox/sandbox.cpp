@@ -66,7 +66,7 @@ std::optional<fs::path> find_trusted_program(const std::string& name, const Envi
   // The system's directories stay read-only beneath a root at `/`.
   std::erase(writable, "/");
   MountTable table(std::move(writable));
-  const std::string search_path = variable(env, "PATH") + ":/usr/local/bin:/usr/bin:/bin";
+  const std::string search_path = variable(env, "PATH") + ':' + system_search_path;
   for (const auto directory : split(search_path, ':')) {
     auto program = find_program(name, {{"PATH", std::string(directory)}});
     if (!program) continue;

@@ -53,7 +53,7 @@ void adapt_variables(const MountTable& table, const Settings& settings, Environm
     if (!env.contains(name) || is_granted(name)) continue;
     if (!table.allows_writing(real_path(env[name]))) env[name] = "/tmp";
   }
-  const std::string search_path = env.contains("PATH") ? env["PATH"] : "/usr/local/bin:/usr/bin:/bin";
+  const std::string search_path = env.contains("PATH") ? env["PATH"] : system_search_path;
   env["PATH"] = std::string(confined_bin_directory) + ':' + search_path;
 }
 

@@ -44,7 +44,7 @@ void add_line_texts(std::vector<Definition>& page) {
   std::map<std::pair<const Root*, std::string>, std::map<std::uint32_t, std::string>> files;
   for (const Definition& definition : page) files[{definition.root, definition.path}][definition.symbol.line];
   for (auto& [file, lines] : files) {
-    read_lines(open_source_root(file.first->path), file.second, lines, definition_line_width);
+    read_lines(open_canonical(file.first->path), file.second, lines, definition_line_width);
   }
   for (Definition& definition : page) {
     definition.text = files[{definition.root, definition.path}][definition.symbol.line];

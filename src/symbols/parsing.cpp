@@ -90,11 +90,11 @@ class BatchParser {
 void parse_files(const fs::path& root, std::span<ParseJob> jobs, const Ctags& ctags, SymbolStore& store,
                  const ParseOptions& options) {
   if (jobs.empty()) return;
-  const Fd directory = open_source_root(root);
+  const Fd directory = open_canonical(root);
   const auto work = [&](const NextJob& next) {
     BatchParser parser(directory, ctags, store, options);
     for (auto job = next(); job && now() < options.deadline; job = next()) {
-      if (options.stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+      throw_if_stopped(options.stop);
       parser.add(jobs[*job]);
     }
     parser.flush();

@@ -39,7 +39,7 @@ class MapWriter {
       : symbols_(symbols), label_(request.label), budget_(request.budget), map_(map) {}
 
   void add_symbols(const std::vector<const SourceEntry*>& files, const Ranking& ranking) {
-    const Fd directory = open_source_root(symbols_.directory());
+    const Fd directory = open_canonical(symbols_.directory());
     std::map<std::size_t, std::map<NameKey, NumberedLines>> outlines;
     for (const RankedName& name : ranking.best) outlines[name.file][without_role(name.name)];
     std::set<std::size_t> read;

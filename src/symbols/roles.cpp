@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+
+#include "base/text.h"
 
 namespace banyan {
 namespace {
@@ -46,7 +47,7 @@ std::optional<Symbol> symbol_from_tag(std::string_view tag) {
   if (tag.empty() || is_macro_call || is_anonymous(tag) || is_import || kind == "heredoc") return std::nullopt;
 
   Symbol symbol{std::string(tag), std::string(kind), std::string(scope)};
-  std::from_chars(line.data(), line.data() + line.size(), symbol.line);
+  symbol.line = static_cast<std::uint32_t>(leading_number(line));
   symbol.role = role_of_kind(language, kind);
   const Role outer = scope_kind.empty() ? Role::declaration : role_of_kind(language, scope_kind);
   symbol.in_type = outer == Role::type || scope_kind == "implementation";

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "os/handles.h"
+#include "files/encoding.h"
 
 namespace banyan {
 namespace {
@@ -27,25 +27,20 @@ std::string condensed(std::string_view line, std::size_t width) {
 
 }  // namespace
 
-Fd open_source_root(const fs::path& directory) {
-  Fd root = try_open_canonical(directory);
-  if (!root) throw system_error("open " + directory.string());
-  return root;
-}
-
 std::string read_source(const Fd& root, const std::string& path) {
   const Fd file = try_open_beneath(root, path, OpenAs::input);
-  if (!file && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)) return {};
+  if (!file && means_gone(errno)) return {};
   if (!file) throw Error(ErrorKind::failed, std::generic_category().message(errno));
   const FileStatus status = status_of(file);
   if (status.type != FileType::file) return {};
 
   std::string content(status.size > largest_source ? binary_probe_size : status.size, '\0');
   content.resize(read_at(file, 0, content));
-  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF")) throw Error(ErrorKind::failed, "in UTF-16");
-  if (std::string_view(content).substr(0, binary_probe_size).find('\0') != std::string_view::npos) return {};
+  const FileStart start = examine_start(content);
+  if (start.is_utf16()) throw Error(ErrorKind::failed, "in UTF-16");
+  if (start.encoding == Encoding::binary) return {};
   if (status.size > largest_source) throw Error(ErrorKind::failed, "over 32 MB");
-  content.erase(0, content.size() - without_bom(content).size());
+  content.erase(0, start.bom_size);
   return content;
 }
 

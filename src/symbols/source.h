@@ -4,12 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "os/files.h"
+#include "os/handles.h"
 
 namespace banyan {
-
-/// Throws if the root has gone.
-Fd open_source_root(const fs::path& directory);
 
 /// Without a byte order mark. Empty if the file has gone or is binary. Throws the bare cause if it is unreadable, over
 /// 32 MB or in UTF-16.
