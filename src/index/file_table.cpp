@@ -121,7 +121,7 @@ FileTree FileTables::current(const Boundary& boundary, const Root& root) {
 
 void FileTables::release_idle() {
   const std::lock_guard lock(mutex_);
-  std::erase_if(tables_, [](const auto& entry) { return now() - entry.second.used_at > 30 * 60'000; });
+  std::erase_if(tables_, [](const auto& entry) { return is_long_unused(entry.second.used_at); });
 }
 
 std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& root) {
@@ -132,6 +132,10 @@ std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& roo
     }
   }
   return prefixes;
+}
+
+bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes) {
+  return std::ranges::any_of(prefixes, [&](const std::string& prefix) { return path.starts_with(prefix); });
 }
 
 }  // namespace banyan

@@ -49,6 +49,9 @@ class FileTable {
   Timestamp refused_at_ = 0;
 };
 
+/// Whether what is kept in memory for a root, and was last used then, may be dropped.
+inline bool is_long_unused(Timestamp used_at) { return now() - used_at > 30 * 60'000; }
+
 /// The daemon's tables, one for each root in use.
 class FileTables {
  public:
@@ -71,5 +74,8 @@ class FileTables {
 
 /// The prefixes, as "lib/", of the scope's other roots beneath this one. Their files are not this root's.
 std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& root);
+
+/// Whether a path starts with one of these prefixes.
+bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes);
 
 }  // namespace banyan

@@ -44,6 +44,11 @@ NodePtr Node::find(std::string_view path) const {
   return slash == std::string_view::npos ? *found : (*found)->find(path.substr(slash + 1));
 }
 
+NodePtr listed_directory(const NodePtr& top, std::string_view prefix) {
+  const NodePtr node = prefix.empty() ? top : top->find(prefix.substr(0, prefix.size() - 1));
+  return node && node->listing ? node : nullptr;
+}
+
 bool has_settled(const FileStatus& status) { return is_settled_by(status.changed_ns, now()); }
 
 bool same_status(const FileStatus& before, const FileStatus& after) {

@@ -48,6 +48,9 @@ struct Node {
   NodePtr find(std::string_view path) const;
 };
 
+/// The directory at a prefix, which is empty or ends in a slash. Null if there is none, or it is ignored.
+NodePtr listed_directory(const NodePtr& top, std::string_view prefix);
+
 /// Whether a later write to the file is sure to change its status, given the clocks' coarse ticks.
 bool has_settled(const FileStatus& status);
 

@@ -45,10 +45,7 @@ std::optional<std::vector<ListingStart>> listing_starts(FileTables& tables, cons
       ListingStart& start = starts[*job];
       try {
         start.tree = tables.current(boundary, *start.root);
-        const NodePtr& top = start.tree.top;
-        const NodePtr directory =
-            start.prefix.empty() ? top : top->find(start.prefix.substr(0, start.prefix.size() - 1));
-        if (!directory || !directory->listing) covered = false;
+        if (!listed_directory(start.tree.top, start.prefix)) covered = false;
       } catch (const Error&) {
         covered = false;  // The walk states what is wrong, or manages with less.
       }
@@ -67,8 +64,7 @@ FileGroup list_group(const Boundary& boundary, const ListingStart& start, const 
   if (!group.directory) throw system_error("open " + group.label_prefix);
   const auto inner_roots = inner_root_prefixes(scope, *start.root);
   const auto is_covered = [&](const std::string& prefix) {
-    return prefix.starts_with(start.prefix) &&
-           std::ranges::none_of(inner_roots, [&](const std::string& inner) { return prefix.starts_with(inner); });
+    return prefix.starts_with(start.prefix) && !lies_beneath(prefix, inner_roots);
   };
   const FlatTree& flat = start.tree.flat->get();
   for (const auto& [prefix, problem] : flat.problems()) {

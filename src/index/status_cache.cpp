@@ -131,7 +131,7 @@ struct StatusCache::Entry {
 
 std::shared_ptr<StatusCache::Entry> StatusCache::entry_for(const std::string& key) {
   const std::lock_guard lock(mutex_);
-  std::erase_if(entries_, [](const auto& entry) { return now() - entry.second->used_at > 30 * 60'000; });
+  std::erase_if(entries_, [](const auto& entry) { return is_long_unused(entry.second->used_at); });
   auto& entry = entries_[key];
   if (!entry) entry = std::make_shared<Entry>();
   entry->used_at = now();
@@ -141,12 +141,10 @@ std::shared_ptr<StatusCache::Entry> StatusCache::entry_for(const std::string& ke
 RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_token& stop) {
   const auto entry = entry_for(query.key);
   const std::lock_guard lock(entry->mutex);
-  const NodePtr top = query.tree.top;
-  const NodePtr directory = query.prefix.empty() ? top : top->find(query.prefix.substr(0, query.prefix.size() - 1));
-  const bool listed = directory && directory->listing;
+  const NodePtr directory = listed_directory(query.tree.top, query.prefix);
   const NodePtr before = std::exchange(entry->directory, nullptr);
 
-  if (before && listed &&
+  if (before && directory &&
       fingerprint_of(query, entry->status.upstream, entry->unwatched).text() == entry->fingerprint) {
     const auto paths = paths_to_ask_about(*before, *directory, nested_prefixes(query));
     if (paths && (paths->empty() || update_paths(entry->status, query, *paths, stop))) {
@@ -168,7 +166,7 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
     std::error_code error;
     return fs::is_directory(path, error) || fs::is_symlink(path, error);
   });
-  if (listed && all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started) && tree_held(query)) {
+  if (all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started) && tree_held(query)) {
     entry->directory = directory;
   }
   return entry->status;

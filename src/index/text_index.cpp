@@ -72,7 +72,7 @@ void TextIndex::work(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     const bool wanted = changed_.wait_for(lock, stop, std::chrono::minutes(5), [&] { return requested_ > finished_; });
     const bool forgot =
-        std::erase_if(trees_, [](const auto& entry) { return now() - entry.second.used_at > 30 * 60'000; }) > 0;
+        std::erase_if(trees_, [](const auto& entry) { return is_long_unused(entry.second.used_at); }) > 0;
     if (!wanted && !forgot) continue;
     const std::uint64_t serving = requested_;
     std::vector<FileTree> trees;

@@ -22,10 +22,6 @@ bool may_be_source(const std::string& path, const Node& node, const Ctags& ctags
 
 bool is_control_name(std::string_view name) { return name == ".hg" || name == ".svn" || name == ".jj"; }
 
-bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes) {
-  return std::ranges::any_of(prefixes, [&](const std::string& prefix) { return path.starts_with(prefix); });
-}
-
 void RootSymbols::update(const FileTree& tree, const Ctags& ctags) {
   if (tree.top != tree_.top) ++updates_;
   for_each_change(tree_.top.get(), tree.top.get(), [&](const std::string& path, const NodePtr&, const NodePtr& node) {

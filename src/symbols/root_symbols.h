@@ -35,9 +35,6 @@ class RecordLost : public Error {
 /// Whether it is the folder of a version control system other than git.
 bool is_control_name(std::string_view name);
 
-/// Whether a path starts with one of these prefixes.
-bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes);
-
 /// The symbols of one root. Files are parsed when a question needs them. Hold `lock` from `update` to the answer.
 class RootSymbols {
  public:

@@ -34,10 +34,9 @@ void SymbolIndex::with_root(const SymbolContext& context, const Root& root,
 }
 
 void SymbolIndex::release_idle() {
-  const Timestamp idle_since = now() - Timestamp{30} * 60 * 1000;
   const std::lock_guard lock(mutex_);
-  std::erase_if(roots_, [&](const auto& item) {
-    return item.second.symbols.use_count() == 1 && item.second.used_at < idle_since;
+  std::erase_if(roots_, [](const auto& item) {
+    return item.second.symbols.use_count() == 1 && is_long_unused(item.second.used_at);
   });
 }
 
