@@ -1,6 +1,5 @@
 #include "git/repository.h"
 
-#include "base/error.h"
 #include "base/text.h"
 
 namespace banyan {

@@ -1,7 +1,6 @@
 #include "index/signature.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "index/literal_finder.h"

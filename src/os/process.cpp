@@ -14,6 +14,7 @@
 #include <csignal>
 #include <deque>
 #include <future>
+#include <mutex>
 #include <thread>
 
 #include "base/error.h"

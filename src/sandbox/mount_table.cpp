@@ -30,7 +30,6 @@ std::vector<Mount> in_order(const MountsByPath& mounts) {
 
 /// Whether `inner` alters what `outer` shows at its place, and can be mounted there.
 bool is_needed(const Mount& inner, const Mount* outer) {
-  if (outer != nullptr && inner.kind == MountKind::link && inner.path == outer->path) return false;
   if (outer != nullptr && outer->path.native() == inner.path.native()) return false;
   if (outer == nullptr || !outer->shows_host()) return true;
   if (inner.kind == MountKind::link) return false;

@@ -22,8 +22,7 @@ std::string remedy_for(int code) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
       return "It is damaged, and your projects are not affected. After `banyan daemon stop`, put back a copy or rescue "
-             "it "
-             "with sqlite3's `.recover`.";
+             "it with sqlite3's `.recover`.";
     default:
       return {};
   }

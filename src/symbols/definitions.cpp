@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "base/text.h"
 #include "symbols/root_symbols.h"
@@ -98,7 +97,7 @@ Definitions find_definitions(SymbolIndex& index, const SymbolContext& context, c
     const auto excluded = inner_root_prefixes(scope, *root);
     index.with_root(context, *root, [&](RootSymbols& symbols) {
       RootSymbols::Sieve narrow;
-      if (sieve && !name.word().empty()) narrow = [&] { return sieve(*root, name.word()); };
+      if (!name.word().empty()) narrow = [&] { return sieve(*root, name.word()); };
       const std::size_t unparsed = symbols.parse(
           context.ctags, excluded, {.word = name.word(), .deadline = context.deadline, .stop = context.stop}, narrow);
       std::vector<Definition> found = definitions_in(symbols, *root, name, excluded);

@@ -114,7 +114,7 @@ class MapWriter {
     }
   }
 
-  std::string heading(const std::string& path) const { return printable(valid_utf8(label_ + path)) + '\n'; }
+  std::string heading(const std::string& path) const { return printable(label_ + path) + '\n'; }
 
   void push(MapEntry entry) {
     if (shown_[entry.path]++ == 0) {
@@ -153,7 +153,7 @@ class MapWriter {
     std::string brief;
     const auto add = [&](const std::string& counts, const std::string& details) {
       brief += (brief.empty() ? "" : "; ") + counts;
-      full += printable(valid_utf8(fmt::format("[{}{}.]\n", counts, details)));
+      full += printable(fmt::format("[{}{}.]\n", counts, details));
     };
     if (shown_.size() < map_.files || map_.symbols_shown < map_.symbols) {
       const std::string folders = largest_folders_left_out();
