@@ -44,13 +44,16 @@ class ConfigReader {
     const auto colon = condition.find(':');
     if (!repository_ || colon == std::string_view::npos) return false;
     const std::string_view kind = condition.substr(0, colon);
-    std::string pattern = with_home(std::string(condition.substr(colon + 1)));
+    std::string pattern(condition.substr(colon + 1));
     if (pattern.ends_with('/')) pattern += "**";
     if (kind == "onbranch") {
       return Wildcard("ref: refs/heads/" + pattern).matches(trim(read_git_file(repository_->git_dir / "HEAD")));
     }
     if (kind != "gitdir" && kind != "gitdir/i") return false;
-    if (pattern.starts_with("./")) pattern.replace(0, 1, file.parent_path());
+    // The git directory is canonical, so these must be too.
+    std::error_code missing;
+    if (pattern.starts_with("~/")) pattern.replace(0, 1, fs::canonical(home_, missing));
+    if (pattern.starts_with("./")) pattern.replace(0, 1, fs::canonical(file, missing).parent_path());
     if (!pattern.starts_with('/')) pattern.insert(0, "**/");
     return Wildcard(pattern, {.ignore_case = kind == "gitdir/i"}).matches(repository_->git_dir.native());
   }

@@ -77,6 +77,26 @@ test("core.excludesFile and core.ignoreCase are found wherever git finds them", 
   check(["a", "b", "d"]);
 });
 
+test("an includeIf holds where HOME or the config file is a link", (t) => {
+  const world = createWorld(t);
+  const repo = world.mkdir("home/work/repo", empty("a", "b", "c"));
+  world.git(repo, "init", "--quiet");
+  world.env.HOME = world.symlink("home", "linked-home");
+  for (const name of ["a", "b"]) {
+    world.mkdir("home", { [`ignore-${name}`]: name, [`use-${name}`]: `[core] excludesFile = ~/ignore-${name}` });
+  }
+  const check = (expected) => {
+    assert.deepEqual(gitFiles(world, repo), expected);
+    assert.deepEqual(filesIn(toolsIn(world, { cwd: repo }), "repo"), expected);
+  };
+  world.write("home/.gitconfig", '[includeIf "gitdir:~/work/"]\n\tpath = ~/use-a\n');
+  check(["b", "c"]);
+  world.write("home/work/config", '[includeIf "gitdir:./"]\n\tpath = ~/use-b\n');
+  world.write("home/.gitconfig", "[include]\n\tpath = elsewhere/config\n");
+  world.symlink("../work/config", "home/elsewhere/config");
+  check(["a", "c"]);
+});
+
 test("a plain folder has ignore rules too, a repository in it starts afresh, and a named path is searched", (t) => {
   const files = { ".gitignore": "*.log\nout\n", ...empty("a.log", "out/a.js", "inner/a.log", "inner/b.tmp") };
   const shop = createProjects(t, { api: files });
