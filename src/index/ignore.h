@@ -16,6 +16,9 @@ class IgnoreRules {
   IgnoreRules() = default;
   explicit IgnoreRules(bool ignore_case) : ignore_case_(ignore_case) {}
 
+  /// No rules, with the same regard for case.
+  IgnoreRules emptied() const { return IgnoreRules(ignore_case_); }
+
   /// These rules, overridden by those of an ignore file that applies beneath the absolute path `directory`.
   IgnoreRules with(std::string_view directory, std::string_view content) const;
 

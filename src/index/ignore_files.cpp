@@ -58,7 +58,7 @@ IgnoreRules rules_above(const fs::path& start, const fs::path& plain_top, const 
     rules = with_gitignore(rules, try_open_canonical(path), path, unused);
     path /= part;
     // It was asked for by name, so the rules that hide it must not hide all that is in it.
-    if (rules.ignores(path.native(), true)) rules = IgnoreRules();
+    if (rules.ignores(path.native(), true)) rules = rules.emptied();
   }
   return rules;
 }

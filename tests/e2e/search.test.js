@@ -97,6 +97,18 @@ test("an includeIf holds where HOME or the config file is a link", (t) => {
   check(["a", "c"]);
 });
 
+test("core.ignoreCase holds in an ignored folder that is named", (t) => {
+  const world = createWorld(t);
+  const repo = world.repo("repo", {
+    ".gitignore": "out\n",
+    "out/.gitignore": "*.log\n",
+    ...empty("out/a.LOG", "out/b"),
+  });
+  world.git(repo, "config", "core.ignoreCase", "true");
+  const found = toolsIn(world, { cwd: repo }).lines("glob", { pattern: "[ab]*", path: "out" });
+  assert.deepEqual(found, ["repo:out/b"]);
+});
+
 test("a plain folder has ignore rules too, a repository in it starts afresh, and a named path is searched", (t) => {
   const files = { ".gitignore": "*.log\nout\n", ...empty("a.log", "out/a.js", "inner/a.log", "inner/b.tmp") };
   const shop = createProjects(t, { api: files });
