@@ -60,6 +60,7 @@ std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, cons
   std::map<std::string_view, BlamedLine> commits;
   std::vector<BlamedLine> lines;
   BlamedLine* current = nullptr;
+  Timestamp written_at = 0;
   for (const std::string_view line : split(output, '\n')) {
     const std::string_view key = line.substr(0, line.find(' '));
     const std::string_view value = line.substr(std::min(key.size() + 1, line.size()));
@@ -78,7 +79,11 @@ std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, cons
     } else if (key == "committer-time") {
       current->committed_at = leading_number(value) * 1000;
     } else if (key == "author-time") {
-      current->date = iso_time(leading_number(value) * 1000).substr(0, 10);
+      written_at = leading_number(value) * 1000;
+    } else if (key == "author-tz") {
+      // The author's own date, as git shows it.
+      const std::int64_t zone = leading_number(value.substr(value.starts_with('+') ? 1 : 0));
+      current->date = iso_time(written_at + ((zone / 100 * 60) + (zone % 100)) * 60'000).substr(0, 10);
     }
   }
   return lines;

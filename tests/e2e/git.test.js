@@ -137,6 +137,16 @@ test("log, show and blame follow revisions, and long results are paged", (t) => 
   assert.match(blame[2], /of 3001/);
 });
 
+test("blame and log give a commit the same date, the author's", (t) => {
+  const { world, api, ok } = createShop(t);
+  for (const date of ["2024-03-05T00:10:00+05:30", "2024-03-05T23:50:00-03:30"]) {
+    world.write("api/a.txt", `${date}\n`);
+    world.git(api, "commit", "-am", "Date it", `--date=${date}`);
+    assert.match(ok("git_log", { limit: 1 }), /^\w+ 2024-03-05 /);
+    assert.match(ok("git_blame", { path: "a.txt" }), /^\w+ 2024-03-05 /);
+  }
+});
+
 test("revisions and paths are never options or patterns", (t) => {
   const { world, api, ok, refused } = createShop(t);
   for (const tool of ["git_diff", "git_log", "git_show", "git_blame"]) {
