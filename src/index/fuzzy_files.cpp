@@ -96,9 +96,8 @@ RankedFiles rank_files(const Boundary& boundary, FileTables& tables, const FileS
   }
 
   FileRanking ranking(search, query);
-  for (const Root* root : scope.search_order()) {
-    // Of two roots that are one directory, one owns the files.
-    if (only != nullptr ? root != only : scope.owner(root->path) != root) continue;
+  for (const Root* root : scope.file_owners()) {
+    if (only != nullptr && root->path != only->path) continue;
     ranking.add_root(scope, *root, tables.current(boundary, *root));
   }
   return ranking.finish();

@@ -32,7 +32,7 @@ std::optional<std::vector<ListingStart>> listing_starts(FileTables& tables, cons
     if (owner == nullptr || query.within->existing().type != FileType::directory) return std::nullopt;
     starts.push_back({.root = owner, .prefix = prefix_in(query.within->path(), owner->path)});
   }
-  for (const Root* root : scope.search_order()) {
+  for (const Root* root : scope.file_owners()) {
     if (!query.within) {
       starts.push_back({root});
     } else if (root != starts.front().root && is_within(root->path, query.within->path())) {
@@ -166,7 +166,7 @@ std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, con
 
 std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, const Boundary& boundary,
                                                          Omissions& omissions) {
-  return root_trees(tables, boundary, boundary.scope().search_order(), omissions);
+  return root_trees(tables, boundary, boundary.scope().file_owners(), omissions);
 }
 
 }  // namespace banyan

@@ -117,9 +117,8 @@ FileSet walk_files(const Boundary& boundary, const FileQuery& query, Omissions& 
   }
   Walker walker(boundary, query, omissions, stop);
   if (within) files.push_back(walker.walk(*within));
-  for (const Root* root : boundary.scope().search_order()) {
+  for (const Root* root : boundary.scope().file_owners()) {
     if (within && (root->path == within->path() || !is_within(root->path, within->path()))) continue;
-    if (boundary.scope().owner(root->path) != root) continue;  // a second name for one directory
     try {
       files.push_back(walker.walk(boundary.locate(root->path.native(), Intent::read)));
     } catch (const Error& error) {

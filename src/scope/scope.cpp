@@ -54,6 +54,12 @@ std::vector<const Root*> Scope::search_order() const {
   return order;
 }
 
+std::vector<const Root*> Scope::file_owners() const {
+  std::vector<const Root*> owners = search_order();
+  std::erase_if(owners, [&](const Root* each) { return owner(each->path) != each; });
+  return owners;
+}
+
 std::string Scope::names() const {
   std::string list;
   for (const Root& each : roots) list += (list.empty() ? "" : ", ") + each.name;

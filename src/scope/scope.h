@@ -48,6 +48,8 @@ struct Scope {
   const Root& root(std::string_view name) const;
   /// The innermost root that holds this canonical path.
   const Root* owner(const fs::path& path) const;
+  /// `search_order` without a root that is a second name for a directory, so that each file is in one.
+  std::vector<const Root*> file_owners() const;
   /// The active project first, then the others in order.
   std::vector<const Root*> search_order() const;
   /// Separated by commas.

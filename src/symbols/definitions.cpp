@@ -92,8 +92,7 @@ Definitions find_definitions(SymbolIndex& index, const SymbolContext& context, c
   const Scope& scope = context.boundary.scope();
   Definitions result;
   std::vector<Definition> all;
-  for (const Root* root : scope.search_order()) {
-    if (scope.owner(root->path) != root) continue;
+  for (const Root* root : scope.file_owners()) {
     const auto excluded = inner_root_prefixes(scope, *root);
     index.with_root(context, *root, [&](RootSymbols& symbols) {
       RootSymbols::Sieve narrow;
