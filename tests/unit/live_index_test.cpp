@@ -145,8 +145,6 @@ class LiveIndex : public testing::TestWithParam<unsigned> {
   Omissions omissions_;
 };
 
-}  // namespace
-
 TEST_P(LiveIndex, AnswersAsAPlainScanDoes) {
   std::size_t matched = 0;
   for (int round = 0; round < 40; ++round) {
@@ -175,4 +173,5 @@ TEST_P(LiveIndex, AnswersAsAPlainScanDoes) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, LiveIndex, testing::Range(1U, 9U));
 
+}  // namespace
 }  // namespace banyan
