@@ -30,8 +30,7 @@ FileTree FileTable::current(const Boundary& boundary) {
   stale.named = stale.named || changes.everything || !was_trusted;
 
   // No report comes when a directory above the root is replaced, or when ignore rules outside it change.
-  const Fd root = try_open_canonical(tree_.directory);
-  if (!root) throw system_error("open " + tree_.directory.string());
+  const Fd root = open_canonical(tree_.directory);
   const std::uint64_t inode = status_of(root).inode;
   std::vector<Problem> problems;
   const IgnoreRules rules =
@@ -122,7 +121,7 @@ FileTree FileTables::current(const Boundary& boundary, const Root& root) {
 
 void FileTables::release_idle() {
   const std::lock_guard lock(mutex_);
-  std::erase_if(tables_, [](const auto& entry) { return now() - entry.second.used_at > 30 * 60'000; });
+  std::erase_if(tables_, [](const auto& entry) { return is_long_unused(entry.second.used_at); });
 }
 
 std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& root) {
@@ -133,6 +132,10 @@ std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& roo
     }
   }
   return prefixes;
+}
+
+bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes) {
+  return std::ranges::any_of(prefixes, [&](const std::string& prefix) { return path.starts_with(prefix); });
 }
 
 }  // namespace banyan

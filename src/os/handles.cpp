@@ -89,12 +89,20 @@ Fd try_open_canonical(const fs::path& directory) {
   return open_without_links(AT_FDCWD, directory.c_str(), O_PATH | O_DIRECTORY, 0);
 }
 
+Fd open_canonical(const fs::path& directory) {
+  Fd handle = try_open_canonical(directory);
+  if (!handle) throw system_error("open " + directory.string());
+  return handle;
+}
+
 Fd try_open_beneath(const Fd& directory, const std::string& relative, OpenAs purpose) {
   int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY;
   if (purpose == OpenAs::handle) flags = O_PATH | O_NOFOLLOW;
   if (purpose == OpenAs::directory) flags = O_RDONLY | O_DIRECTORY;
   return open_without_links(directory.get(), relative.empty() ? "." : relative.c_str(), flags, RESOLVE_BENEATH);
 }
+
+bool means_gone(int error) { return error == ENOENT || error == ENOTDIR || error == ELOOP; }
 
 Fd try_create_file(const Fd& directory, const std::string& name) {
   return Fd(openat(directory.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
@@ -134,6 +142,15 @@ bool try_rename(const Fd& from_directory, const std::string& from, const Fd& to_
   }
   errno = EEXIST;
   return false;
+}
+
+bool try_exchange(const Fd& directory, const std::string& one, const std::string& other) {
+  return renameat2(directory.get(), one.c_str(), directory.get(), other.c_str(), RENAME_EXCHANGE) == 0;
+}
+
+bool try_hard_link(const Fd& file, const Fd& directory, const std::string& name) {
+  const std::string source = "/proc/self/fd/" + std::to_string(file.get());
+  return linkat(AT_FDCWD, source.c_str(), directory.get(), name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 bool may_write(const Fd& directory, const std::string& name) {

@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <set>
 
 #include "base/text.h"
+#include "git/config.h"
 #include "git/packs.h"
 #include "git/repository.h"
-#include "sandbox/git_config.h"
 
 namespace banyan {
 namespace {
@@ -33,7 +32,7 @@ fs::path work_tree_of(const fs::path& git_dir) {
   const std::string link = read_git_file(git_dir / "gitdir");
   if (!link.empty()) return stored_path(git_dir, fs::path(trim(link)).parent_path().native());
   for (const char* file : {"config.worktree", "config"}) {
-    for (const auto& [key, value] : parse_git_config(read_git_file(git_dir / file))) {
+    for (const auto& [key, value, subsection] : parse_git_config(read_git_file(git_dir / file))) {
       if (key == "core.worktree") return stored_path(git_dir, value);
     }
   }
@@ -52,9 +51,7 @@ bool points_back(const Repository& repository) {
 }
 
 void add_git_option(Environment& env, const std::string& key, const std::string& value) {
-  const std::string count = variable(env, "GIT_CONFIG_COUNT");
-  unsigned index = 0;
-  std::from_chars(count.data(), count.data() + count.size(), index);
+  const auto index = static_cast<unsigned>(leading_number(variable(env, "GIT_CONFIG_COUNT")));
   env[fmt::format("GIT_CONFIG_KEY_{}", index)] = key;
   env[fmt::format("GIT_CONFIG_VALUE_{}", index)] = value;
   env["GIT_CONFIG_COUNT"] = std::to_string(index + 1);

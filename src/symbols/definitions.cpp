@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "base/text.h"
 #include "symbols/root_symbols.h"
@@ -44,7 +43,7 @@ void add_line_texts(std::vector<Definition>& page) {
   std::map<std::pair<const Root*, std::string>, std::map<std::uint32_t, std::string>> files;
   for (const Definition& definition : page) files[{definition.root, definition.path}][definition.symbol.line];
   for (auto& [file, lines] : files) {
-    read_lines(open_source_root(file.first->path), file.second, lines, definition_line_width);
+    read_lines(open_canonical(file.first->path), file.second, lines, definition_line_width);
   }
   for (Definition& definition : page) {
     definition.text = files[{definition.root, definition.path}][definition.symbol.line];
@@ -93,12 +92,11 @@ Definitions find_definitions(SymbolIndex& index, const SymbolContext& context, c
   const Scope& scope = context.boundary.scope();
   Definitions result;
   std::vector<Definition> all;
-  for (const Root* root : scope.search_order()) {
-    if (scope.owner(root->path) != root) continue;
+  for (const Root* root : scope.file_owners()) {
     const auto excluded = inner_root_prefixes(scope, *root);
     index.with_root(context, *root, [&](RootSymbols& symbols) {
       RootSymbols::Sieve narrow;
-      if (sieve && !name.word().empty()) narrow = [&] { return sieve(*root, name.word()); };
+      if (!name.word().empty()) narrow = [&] { return sieve(*root, name.word()); };
       const std::size_t unparsed = symbols.parse(
           context.ctags, excluded, {.word = name.word(), .deadline = context.deadline, .stop = context.stop}, narrow);
       std::vector<Definition> found = definitions_in(symbols, *root, name, excluded);

@@ -39,7 +39,7 @@ class MapWriter {
       : symbols_(symbols), label_(request.label), budget_(request.budget), map_(map) {}
 
   void add_symbols(const std::vector<const SourceEntry*>& files, const Ranking& ranking) {
-    const Fd directory = open_source_root(symbols_.directory());
+    const Fd directory = open_canonical(symbols_.directory());
     std::map<std::size_t, std::map<NameKey, NumberedLines>> outlines;
     for (const RankedName& name : ranking.best) outlines[name.file][without_role(name.name)];
     std::set<std::size_t> read;
@@ -114,7 +114,7 @@ class MapWriter {
     }
   }
 
-  std::string heading(const std::string& path) const { return printable(valid_utf8(label_ + path)) + '\n'; }
+  std::string heading(const std::string& path) const { return printable(label_ + path) + '\n'; }
 
   void push(MapEntry entry) {
     if (shown_[entry.path]++ == 0) {
@@ -153,7 +153,7 @@ class MapWriter {
     std::string brief;
     const auto add = [&](const std::string& counts, const std::string& details) {
       brief += (brief.empty() ? "" : "; ") + counts;
-      full += printable(valid_utf8(fmt::format("[{}{}.]\n", counts, details)));
+      full += printable(fmt::format("[{}{}.]\n", counts, details));
     };
     if (shown_.size() < map_.files || map_.symbols_shown < map_.symbols) {
       const std::string folders = largest_folders_left_out();

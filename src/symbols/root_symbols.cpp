@@ -22,10 +22,6 @@ bool may_be_source(const std::string& path, const Node& node, const Ctags& ctags
 
 bool is_control_name(std::string_view name) { return name == ".hg" || name == ".svn" || name == ".jj"; }
 
-bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes) {
-  return std::ranges::any_of(prefixes, [&](const std::string& prefix) { return path.starts_with(prefix); });
-}
-
 void RootSymbols::update(const FileTree& tree, const Ctags& ctags) {
   if (tree.top != tree_.top) ++updates_;
   for_each_change(tree_.top.get(), tree.top.get(), [&](const std::string& path, const NodePtr&, const NodePtr& node) {
@@ -59,8 +55,8 @@ std::vector<std::string> RootSymbols::nested_repositories() const {
   return outermost;
 }
 
-std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string>& excluded, ParseOptions options,
-                               const Sieve& sieve) {
+std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string>& excluded,
+                               const ParseOptions& options, const Sieve& sieve) {
   if (unparsed_ == 0) return 0;
   // What was excluded was not looked at, so the word is done only for the same exclusions.
   const std::string question = options.word + '/' + join(excluded, "/");
@@ -79,7 +75,6 @@ std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string
     std::ranges::for_each(files_, consider);
   }
 
-  options.threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
   parse_files(directory_, jobs, ctags, store_, options);
   adopt(jobs);
   std::erase_if(jobs, [](const ParseJob& job) { return job.outcome != ParseJob::Outcome::not_reached; });
@@ -118,7 +113,8 @@ void RootSymbols::parse_in_background(const std::stop_token& stop, const Ctags& 
         const auto found = files_.find(jobs.back().path);
         if (found != files_.end() && !found->second.parsed) step.push_back({found->first, found->second.node});
       }
-      parse_files(directory_, step, ctags, store_, {.deadline = std::numeric_limits<Timestamp>::max(), .stop = stop});
+      parse_files(directory_, step, ctags, store_,
+                  {.deadline = std::numeric_limits<Timestamp>::max(), .in_background = true, .stop = stop});
       const auto held = lock();
       adopt(step);
     }
