@@ -15,6 +15,10 @@ constexpr std::string_view holding_refs = "refs/banyan/held/";
 
 std::string holding_prefix(const Direction& direction) { return fmt::format("{}{}/", holding_refs, direction.id); }
 
+std::string rescue_branch(const std::string& branch, const std::string& tip) {
+  return fmt::format("{}-inside-{}", branch, tip.substr(0, 8));
+}
+
 /// The newest first.
 std::vector<std::string> stashed_commits(const Fd& git_dir) {
   std::vector<std::string> commits;
@@ -54,6 +58,7 @@ ViewRefs::ViewRefs(const Direction& direction, const Worktree& tree, const fs::p
 }
 
 void ViewRefs::exchange(const SandboxPolicy& policy, const Tell& tell) {
+  rescue_base_branch(policy, tell);
   const Refs before = shown_;
   show_real_refs();
   if (shown_ != before) replace_file(shown_file_, format_refs(shown_));
@@ -98,7 +103,7 @@ std::string ViewRefs::reconcile(const std::string& inside, const std::string& ou
   const std::string base(trim(git.try_run({"merge-base", "--end-of-options", inside, outside}).out));
   if (base == outside) return inside;
   if (base == inside) return outside;
-  const std::string rescue = fmt::format("{}-inside-{}", tree_.branch, inside.substr(0, 8));
+  const std::string rescue = rescue_branch(tree_.branch, inside);
   git.run({"update-ref", "--no-deref", "refs/heads/" + rescue, inside});
   real_["refs/heads/" + rescue] = inside;
   show_real_refs();
@@ -125,6 +130,30 @@ bool ViewRefs::stays_private(const std::string& name) const {
   if (name.starts_with("refs/remotes/")) return value_of(real_, name) == last;
   // The mainline's branch means the same on both sides.
   return head_ == "ref: " + name || name != "refs/heads/" + tree_.base_branch;
+}
+
+/// The mainline's branch is about to be put back, which would leave the commits made on it inside without a ref.
+void ViewRefs::rescue_base_branch(const SandboxPolicy& policy, const Tell& tell) {
+  const std::string name = "refs/heads/" + tree_.base_branch;
+  const std::string inside = value_of(inside_, name);
+  if (!is_object_id(inside) || inside == value_of(shown_, name) || is_carried(name) || stays_private(name)) return;
+
+  std::string revisions = inside + '\n';
+  for (const auto& [other, tip] : inside_) {
+    if (other != name && other.starts_with("refs/heads/") && is_object_id(tip)) revisions += '^' + tip + '\n';
+  }
+  const ProcessResult stranded =
+      carrying_git(tree_, policy)
+          .try_run({"rev-list", "-1", "--ignore-missing", "--stdin", "--not", "--branches", "--remotes"},
+                   {.input = revisions});
+  if (stranded.status == 0 && stranded.out.empty()) return;
+
+  const std::string rescue = rescue_branch(tree_.base_branch, inside);
+  move_loose_ref("refs/heads/" + rescue, inside);
+  tell(
+      fmt::format("warning: in {}, {} was moved inside the sandbox, and is put back. The commits made on it are on the "
+                  "branch {} there.",
+                  tree_.name, tree_.base_branch, rescue));
 }
 
 void ViewRefs::show_real_refs() {

@@ -32,6 +32,7 @@ class ViewRefs {
   void carry_branch(const SandboxPolicy& policy, const Tell& tell);
   std::string reconcile(const std::string& inside, const std::string& outside, const SandboxPolicy& policy,
                         const Tell& tell);
+  void rescue_base_branch(const SandboxPolicy& policy, const Tell& tell);
   void show_real_refs();
   bool stays_private(const std::string& name) const;
   bool is_carried(const std::string& name) const;

@@ -164,6 +164,22 @@ test("a branch that moved on both sides loses nothing, and the user is told", as
   assert.equal(sh("git rev-parse HEAD; cat in out"), `${outside}\nin\nout`);
 });
 
+test("commits made inside on the mainline's branch keep a branch when that is put back", (t) => {
+  const { world, api, branch, inside, sh } = openShop(t);
+  world.git(api, "switch", "-qc", "elsewhere");
+  sh("git commit -q --allow-empty -m own; git branch -f main HEAD; git commit -q --allow-empty -m more");
+  assert.equal(sh("git branch --list 'main-*'"), "");
+
+  sh("git switch -q main; git commit -q --allow-empty -m astray");
+  const { stderr } = inside("x", `git switch -q ${branch}`);
+  const [, rescue] = /commits made on it are on the branch (\S+) there/.exec(stderr) ?? assert.fail(stderr);
+  world.git(api, "reflog", "expire", "--expire=now", "--all");
+  world.git(api, "gc", "--quiet", "--prune=now");
+  assert.equal(sh(`git log -1 --format=%s ${rescue}`), "astray");
+  assert.equal(sh("git rev-parse main"), world.git(api, "rev-parse", "main"));
+  assert.equal(world.git(api, "branch", "--list", rescue), "");
+});
+
 test("a worktree that left its branch says so, and the branch stays", (t) => {
   const { world, api, branch, inside } = openShop(t);
   const { stderr } = inside("x", "git switch -qc side; git commit -q --allow-empty -m aside");
