@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/ref_exchange.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
@@ -54,15 +55,14 @@ void unregister_worktree(const Direction& direction, const Worktree& tree) {
 
 /// Returns where it is checked out, if that keeps it.
 std::string delete_branch(const Direction& direction, const Worktree& tree, const Git& git, BranchWork work) {
-  const std::string ref = "refs/heads/" + tree.branch;
-  const std::string tip = commit_at(git, ref);
+  const std::string tip = branch_tip(git, tree.branch);
   if (tip.empty()) return {};
-  std::string holder(trim(git.run({"for-each-ref", "--format=%(worktreepath)", ref})));
+  std::string holder = holder_of_branch(git, tree.branch);
   if (!holder.empty()) return holder;
   if (work == BranchWork::unknown && tip != tree.base_commit) {
     git.run({"update-ref", recovery_prefix(direction) + "branch", tip});
   }
-  git.run({"update-ref", "-d", ref, tip});
+  git.run({"update-ref", "-d", branch_ref(tree), tip});
   return {};
 }
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/checkout.h"
-#include "direction/worktree_git.h"
 #include "git/repository.h"
 
 namespace banyan {
@@ -34,15 +34,6 @@ void clear_branch_locks(const MergeStep& step, const fs::path& git_dir) {
 }
 
 }  // namespace
-
-std::string current_branch(const Git& git) {
-  const ProcessResult result = git.try_run({"symbolic-ref", "--quiet", "HEAD"});
-  if (result.status != 1) git.require_success(result, {});
-  constexpr std::string_view prefix = "refs/heads/";
-  return result.out.starts_with(prefix) ? std::string(trim(result.out).substr(prefix.size())) : std::string();
-}
-
-std::string branch_tip(const Git& git, const std::string& branch) { return commit_at(git, "refs/heads/" + branch); }
 
 std::string unfinished_git_operation(const fs::path& git_dir) {
   for (const auto& [file, operation] : {std::pair{"rebase-merge", "a rebase"},

@@ -8,10 +8,6 @@
 
 namespace banyan {
 
-/// The branch that is checked out, without refs/heads/; empty if HEAD is detached.
-std::string current_branch(const Git& git);
-/// Empty if there is no such branch.
-std::string branch_tip(const Git& git, const std::string& branch);
 /// "a rebase", "a merge", ...; empty if git is in the middle of nothing there.
 std::string unfinished_git_operation(const fs::path& git_dir);
 

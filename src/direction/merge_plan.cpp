@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/checkout.h"
 #include "direction/landing.h"
 #include "direction/submodule_commits.h"

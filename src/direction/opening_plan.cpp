@@ -9,6 +9,7 @@
 #include "base/ids.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
 #include "workspace/names.h"
@@ -119,9 +120,7 @@ class OpeningPlanner {
         fmt::format("warning: {} has no git, so all directions share it: edits there can collide.", root.name));
   }
 
-  static std::string start_of(const Worktree& tree) {
-    return tree.own_branch ? tree.base_commit : "refs/heads/" + tree.branch;
-  }
+  static std::string start_of(const Worktree& tree) { return tree.own_branch ? tree.base_commit : branch_ref(tree); }
 
   void choose_branch(const Git& git, Worktree& tree) {
     if (const auto twin = std::ranges::find(direction_.worktrees, tree.common_dir, &Worktree::common_dir);
@@ -136,7 +135,7 @@ class OpeningPlanner {
       throw Error(ErrorKind::refused, fmt::format("{} has no commit to start from", tree.name),
                   fmt::format("Make a first commit, {}", leave_out_hint));
     }
-    tree.base_branch = trim(git.run({"branch", "--show-current"}));
+    tree.base_branch = current_branch(git);
     if (tree.base_branch.empty()) {
       notices_.push_back(fmt::format("{} is on no branch, so the direction starts from its commit {}.", tree.name,
                                      tree.base_commit.substr(0, 10)));
@@ -149,7 +148,7 @@ class OpeningPlanner {
     if (request_.branch.starts_with('-') || git.try_run({"show-ref", "--verify", "--quiet", ref}).status != 0) {
       return false;
     }
-    const std::string holder(trim(git.run({"for-each-ref", "--format=%(worktreepath)", ref})));
+    const std::string holder = holder_of_branch(git, request_.branch);
     if (!holder.empty()) {
       throw Error(ErrorKind::refused, fmt::format("{} of {} is checked out at {}", request_.branch, tree.name, holder),
                   "Git gives a branch to one worktree at a time. Switch that one to another branch first.");
@@ -163,7 +162,7 @@ class OpeningPlanner {
 
   void take_new_branch(const Git& git, Worktree& tree) {
     tree.branch = "banyan/" + request_.name;
-    if (git.try_run({"check-ref-format", "refs/heads/" + tree.branch}).status != 0) {
+    if (git.try_run({"check-ref-format", branch_ref(tree)}).status != 0) {
       tree.branch = "banyan/" + typeable_name(request_.name);
       std::ranges::replace(tree.branch, '.', '-');
     }

@@ -9,8 +9,8 @@
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/private_git.h"
-#include "direction/view_refs.h"
 #include "sandbox/plan.h"
 #include "sandbox/toolchains.h"
 
@@ -134,7 +134,7 @@ Push plan_push(const Direction& direction, const Worktree& tree, const std::stri
   Push push{&tree};
   try {
     const Git git = carrying_git(tree, policy);
-    push.commit = answer_of(git, {"rev-parse", "--quiet", "--verify", branch_ref(tree) + "^{commit}"});
+    push.commit = branch_tip(git, tree.branch);
     if (push.commit.empty()) throw Error(ErrorKind::not_found, fmt::format("the branch {} has gone", tree.branch));
     push.remote = remote.empty() ? default_remote(git, tree) : remote;
     push.last_seen = answer_of(git, {"rev-parse", "--quiet", "--verify", tracking_ref(push)});

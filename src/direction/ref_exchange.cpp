@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/private_git.h"
 #include "direction/view_refs.h"
 #include "git/state_fingerprint.h"

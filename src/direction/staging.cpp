@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/checkout.h"
 #include "direction/note_files.h"
 
@@ -101,7 +102,7 @@ std::vector<TreeChange> changes_since_staging(const MergeHost& host, const Merge
 
 void reset_git_state(const MergeHost& host, const MergeStep& step, const std::string& tree) {
   const Git git = host.inside.git(step.worktree.path);
-  const std::string branch = "refs/heads/" + step.worktree.branch;
+  const std::string branch = branch_ref(step.worktree);
   clear_worktree_locks(step.worktree);
   git.run({"merge", "--quit"});
   git.run({"symbolic-ref", "HEAD", branch});
@@ -136,7 +137,7 @@ void advance_direction(const MergeHost& host, const MergeStep& step) {
   clear_worktree_locks(step.worktree);
   const std::string tip = git.head_commit().value_or("");
   if (tip == step.result || branch_was_moved(host, step, tip)) return;
-  git.run({"update-ref", "-m", "banyan: merge", "refs/heads/" + step.worktree.branch, step.result, step.head});
+  git.run({"update-ref", "-m", "banyan: merge", branch_ref(step.worktree), step.result, step.head});
 }
 
 }  // namespace banyan

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/private_git.h"
 
 namespace banyan {
@@ -31,8 +32,6 @@ std::vector<std::string> stashed_commits(const Fd& git_dir) {
 }
 
 }  // namespace
-
-std::string branch_ref(const Worktree& tree) { return "refs/heads/" + tree.branch; }
 
 std::string checked_out_ref(const Fd& git_dir) {
   const std::string head = read_beneath(git_dir, "HEAD");

@@ -8,8 +8,6 @@
 
 namespace banyan {
 
-std::string branch_ref(const Worktree& tree);
-
 /// The full name of the branch that HEAD is on; empty if it is detached.
 std::string checked_out_ref(const Fd& git_dir);
 

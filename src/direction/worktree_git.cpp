@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
-
 namespace banyan {
 namespace {
 
@@ -34,12 +32,6 @@ Git filling_git(SandboxPolicy policy, const Worktree& tree, const fs::path& dire
   if (!tree.git_dir.empty()) policy.grants.push_back({Grant::Kind::write, tree.git_dir});
   policy.grants.push_back({Grant::Kind::hide, tree.common_dir / "lfs/tmp"});
   return plumbing_git(std::move(policy), tree, false, directory);
-}
-
-std::string commit_at(const Git& git, const std::string& ref) {
-  const ProcessResult result = git.try_run({"rev-parse", "--quiet", "--verify", ref + "^{commit}"});
-  if (result.status != 1) git.require_success(result, {});
-  return std::string(trim(result.out));
 }
 
 std::string worktree_lock_reason(const Direction& direction) {

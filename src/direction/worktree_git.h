@@ -18,9 +18,6 @@ Git inspecting_git(SandboxPolicy policy, const Worktree& tree);
 /// In a directory of the worktree or the mainline. It can write only the worktree and that one's own git directory.
 Git filling_git(SandboxPolicy policy, const Worktree& tree, const fs::path& directory);
 
-/// The commit that a full ref names; empty if there is none.
-std::string commit_at(const Git& git, const std::string& ref);
-
 /// The reason that the direction's worktrees are locked with. It also tells them from all others after a crash.
 std::string worktree_lock_reason(const Direction& direction);
 

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/discard.h"
 #include "direction/ignored_files.h"
 #include "direction/ref_exchange.h"

@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/ref_exchange.h"
-#include "direction/worktree_git.h"
 #include "git/state_fingerprint.h"
 #include "session/repositories.h"
 #include "session/session.h"
