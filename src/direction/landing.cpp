@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "direction/branches.h"
-#include "direction/checkout.h"
 #include "git/repository.h"
 
 namespace banyan {
@@ -101,19 +100,13 @@ Landing::Landing(const MergeHost& host, const std::vector<MergeStep>& steps) : h
 void Landing::rehearse() const {
   for (const Held& held : mainlines_) {
     require_mainline_ready(host_, held.step, held.step.mainline_to);
-    held.index.change(held.git, [&](const Git& git) {
-      Checkout(host_, host_.mainline, git, held.step.worktree.mainline, held.git_dir)
-          .rehearse(held.step.mainline_from, held.step.mainline_to);
-    });
+    change_files(held, [&](const Checkout& files) { files.rehearse(held.step.mainline_from, held.step.mainline_to); });
   }
 }
 
 void Landing::advance() const {
   for (const Held& held : mainlines_) {
-    held.index.change(held.git, [&](const Git& git) {
-      Checkout(host_, host_.mainline, git, held.step.worktree.mainline, held.git_dir)
-          .advance(held.step.mainline_from, held.step.mainline_to);
-    });
+    change_files(held, [&](const Checkout& files) { files.advance(held.step.mainline_from, held.step.mainline_to); });
     move_branch(held, held.step.mainline_from, held.step.mainline_to);
   }
 }
@@ -152,6 +145,12 @@ void Landing::reverse() const {
   }
 }
 
+void Landing::change_files(const Held& held, const std::function<void(const Checkout&)>& change) const {
+  held.index.change(held.git, [&](const Git& git) {
+    change(Checkout(host_, host_.mainline, git, held.step.worktree.mainline, held.git_dir));
+  });
+}
+
 void Landing::move_branch(const Held& held, const std::string& from, const std::string& to) const {
   const std::string reason = fmt::format(
       "banyan: {} {}", to == held.step.mainline_to ? "merge" : "take back the merge of", host_.direction.name);
@@ -161,12 +160,11 @@ void Landing::move_branch(const Held& held, const std::string& from, const std::
 void Landing::force_files(const Held& held, bool forward) const {
   const MergeStep& step = held.step;
   if (current_branch(held.git) != step.target_branch) return;  // The files are another branch's by now.
-  held.index.change(held.git, [&](const Git& git) {
-    const Checkout checkout(host_, host_.mainline, git, step.worktree.mainline, held.git_dir);
+  change_files(held, [&](const Checkout& files) {
     if (forward) {
-      checkout.force(tree_changes(git, step.mainline_from, step.mainline_to), ForeignFiles::copy_and_replace);
+      files.force(tree_changes(held.git, step.mainline_from, step.mainline_to), ForeignFiles::copy_and_replace);
     } else {
-      checkout.force(tree_changes(git, step.mainline_to, step.mainline_from), ForeignFiles::leave);
+      files.force(tree_changes(held.git, step.mainline_to, step.mainline_from), ForeignFiles::leave);
     }
   });
 }

@@ -2,8 +2,8 @@
 
 #include <list>
 
+#include "direction/checkout.h"
 #include "direction/index_hold.h"
-#include "direction/merge_host.h"
 #include "direction/merge_journal.h"
 
 namespace banyan {
@@ -41,6 +41,7 @@ class Landing {
     IndexHold index;
   };
 
+  void change_files(const Held& held, const std::function<void(const Checkout&)>& change) const;
   void move_branch(const Held& held, const std::string& from, const std::string& to) const;
   void force_files(const Held& held, bool forward) const;
 

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "files/encoding.h"
 
 namespace banyan {
 namespace {
@@ -30,7 +31,7 @@ std::string checked_ledger_text(std::string_view what, std::string_view given, s
     throw ledger_refusal(fmt::format("{} has {} bytes, and the limit is {}", what, text.size(), limit),
                          "Shorten it, or put the details in a file and name the file.");
   }
-  if (valid_utf8(text) != text || text.find('\0') != std::string::npos) {
+  if (!is_utf8(text) || text.find('\0') != std::string::npos) {
     throw ledger_refusal(fmt::format("{} is not UTF-8 text", what), "Convert it first.");
   }
   return text;

@@ -96,8 +96,7 @@ std::string mediator_brief(const MergeHost& host, const MergePlan& plan) {
          "- Edit the conflicted files until no marker is left. Between markers the direction comes first (ours, stage "
          "2) and the mainline second (theirs, stage 3).\n"
          "- A binary file, or one that a side deleted, has no markers: put the right version in place and `git add` "
-         "it, "
-         "or `git rm` it.\n"
+         "it, or `git rm` it.\n"
          "- Change other files only where the merged code needs it. Each such change is reported to the user.\n"
          "- Do not commit, abort, reset, stash or switch branches. Banyan checks the files and commits them.\n"
          "- Nobody can answer a question. If the two sides cannot be reconciled, leave the markers and say why.\n";

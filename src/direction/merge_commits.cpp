@@ -22,16 +22,17 @@ class MergeCommits {
     prepare_identity();
     const std::string work = commit_work();
     if (choice_.squash) {
-      step_.mainline_to = commit(step_.merged_tree, {mainline}, message_or(described_work() + squashed_subjects()));
+      step_.mainline_to =
+          make_commit(git_, step_.merged_tree, {mainline}, message_or(described_work() + squashed_subjects()));
       // So that the direction can go on, and its next merge brings only what is new.
-      step_.result = commit(step_.merged_tree, {work, step_.mainline_to}, sync_message());
+      step_.result = make_commit(git_, step_.merged_tree, {work, step_.mainline_to}, sync_message());
     } else if (step_.merged_tree == step_.work_tree && is_ancestor(git_, mainline, work)) {
       step_.result = step_.mainline_to = work;
     } else {
       const std::string goal = host_.direction.goal.empty() ? "" : "\n\n" + host_.direction.goal;
       step_.result = step_.mainline_to =
-          commit(step_.merged_tree, {mainline, work},
-                 message_or(fmt::format("Merge direction {}{}", host_.direction.name, goal)));
+          make_commit(git_, step_.merged_tree, {mainline, work},
+                      message_or(fmt::format("Merge direction {}{}", host_.direction.name, goal)));
     }
   }
 
@@ -40,8 +41,8 @@ class MergeCommits {
     prepare_identity();
     const std::string work = commit_work();
     const bool only_behind = merge_.mediator_changes.empty() && is_ancestor(git_, work, step_.mainline_from);
-    step_.result =
-        only_behind ? step_.mainline_from : commit(step_.merged_tree, {work, step_.mainline_from}, sync_message());
+    step_.result = only_behind ? step_.mainline_from
+                               : make_commit(git_, step_.merged_tree, {work, step_.mainline_from}, sync_message());
   }
 
  private:
@@ -59,13 +60,8 @@ class MergeCommits {
 
   std::string commit_work() const {
     if (merge_.work.files.empty()) return step_.head;
-    return commit(step_.work_tree, {step_.head}, choice_.message.empty() ? described_work() : choice_.message);
-  }
-
-  std::string commit(const std::string& tree, const std::vector<std::string>& parents, const std::string& text) const {
-    std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", tree};
-    for (const std::string& parent : parents) arguments.insert(arguments.end(), {"-p", parent});
-    return git_line(git_, arguments, std::string(trim(text)) + '\n');
+    return make_commit(git_, step_.work_tree, {step_.head},
+                       choice_.message.empty() ? described_work() : choice_.message);
   }
 
   std::string described_work() const {

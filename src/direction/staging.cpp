@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
 #include "direction/branches.h"
 #include "direction/checkout.h"
+#include "direction/ignored_files.h"
 #include "direction/note_files.h"
 
 namespace banyan {
@@ -42,11 +42,7 @@ bool branch_was_moved(const MergeHost& host, const MergeStep& step, const std::s
 void describe_worktree(const MergeHost& host, MergeStep& step) {
   const Git git = host.inside.git(step.worktree.path);
   step.index_tree = git_line(git, {"write-tree"});
-  const std::string listing =
-      git.run({"status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "-unormal"});
-  for (const std::string_view line : split(listing, '\0')) {
-    if (line.starts_with("!! ")) step.ignored.emplace_back(line.substr(3));
-  }
+  step.ignored = ignored_entries(git, {});
 }
 
 void keep_staged_versions(const MergeHost& host, const MergeStep& step) {

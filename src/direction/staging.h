@@ -26,8 +26,9 @@ std::vector<TreeChange> changes_since_staging(const MergeHost& host, const Merge
 /// Takes back what a mediator did to HEAD and the branch, and sets the index to `tree`.
 void reset_git_state(const MergeHost& host, const MergeStep& step, const std::string& tree);
 
-/// Puts back the files, the index and the branch. These two can be repeated.
+/// Puts back the files, the index and the branch. It can be repeated.
 void restore_direction(const MergeHost& host, const MergeStep& step, bool after_mediator);
+/// Moves the branch to `result`, or restores the direction if there is none. It can be repeated.
 void advance_direction(const MergeHost& host, const MergeStep& step);
 
 }  // namespace banyan

@@ -13,6 +13,7 @@ struct Submodule {
 std::vector<Submodule> submodules_of(const Git& git, const fs::path& work_tree);
 
 /// The paths at which the index has a commit: the submodules, and repositories that were added without being declared.
-std::vector<std::string> gitlinks_of(const Git& git);
+/// `among` narrows the search to some paths.
+std::vector<std::string> gitlinks_of(const Git& git, const std::vector<std::string>& among = {});
 
 }  // namespace banyan

@@ -91,13 +91,18 @@ Environment banyan_identity() {
           {"GIT_COMMITTER_EMAIL", "banyan@localhost"}};
 }
 
-std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents) {
-  std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", "-m", "Uncommitted work", tree};
+std::string make_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents,
+                        std::string_view message) {
+  std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", tree};
   for (const std::string& parent : parents) arguments.insert(arguments.end(), {"-p", parent});
+  return git_line(git, arguments, std::string(trim(message)) + '\n');
+}
+
+std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents) {
   // With a fixed date, asking again adds no object.
   Environment identity = banyan_identity();
   identity["GIT_AUTHOR_DATE"] = identity["GIT_COMMITTER_DATE"] = "4000000000 +0000";
-  return git_line(git.with(identity), arguments);
+  return make_commit(git.with(identity), tree, parents, "Uncommitted work");
 }
 
 void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& entries) {

@@ -47,7 +47,10 @@ bool is_ancestor(const Git& git, const std::string& ancestor, const std::string&
 /// The variables that make Banyan the author and the committer.
 Environment banyan_identity();
 
-/// A commit that no ref will name, and so needs neither the user's name nor a signature.
+/// Never signed. No ref moves.
+std::string make_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents,
+                        std::string_view message);
+/// A commit that no branch will have, and so does not need the user's name.
 std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents);
 
 /// Sets entries in git's index; one that does not exist is taken out.

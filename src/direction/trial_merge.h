@@ -18,8 +18,6 @@ struct WorkSnapshot {
   std::string commit;                 // a temporary child of `head`, or `head` if nothing is uncommitted
   std::vector<std::string> files;     // that differ from `head`
   std::vector<std::string> left_out;  // work that no commit can hold: nested repositories, edits inside submodules
-
-  bool has_uncommitted_work() const { return !files.empty() || !left_out.empty(); }
 };
 
 WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree);

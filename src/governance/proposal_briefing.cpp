@@ -48,8 +48,8 @@ std::string answer_note(const Submission& answered) {
 std::string drafting_instruction(const std::string& directory) {
   return fmt::format(
       "The proposal is in {}. Read proposal.md, design.md and tasks.md there and fill them in. A task is work in this "
-      "project only. What it "
-      "needs from another is a list item PROJECT/ID in prerequisites.md, which has the confirmed ones already.\n"
+      "project only. What it needs from another is a list item PROJECT/ID in prerequisites.md, which has the confirmed "
+      "ones already.\n"
       "Write a delta for each spec under openspec/specs that changes or is new, at specs/CAPABILITY/spec.md:\n"
       "## ADDED Requirements\n### Requirement: NAME\nThe system SHALL ...\n"
       "#### Scenario: NAME\n- **WHEN** ...\n- **THEN** ...\n"
