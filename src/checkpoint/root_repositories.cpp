@@ -16,11 +16,6 @@ std::string index_state_of(const Repository& repository) {
   return state.held_since(now()) ? state.text() : new_id('i');
 }
 
-bool is_commit_id(std::string_view text) {
-  return (text.size() == 40 || text.size() == 64) &&
-         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
 /// A process for each repository would take longer than the rest of a checkpoint.
 std::string head_in_files(const Repository& repository) {
   const auto line_in = [](const fs::path& file) { return std::string(trim(read_file(file, 4096).value_or(""))); };
@@ -58,7 +53,7 @@ std::map<std::string, std::string> RootRepositories::heads() const {
       const std::string head = fs::exists(repository.common_dir / "reftable")
                                    ? source_.git(normal_path(root_ / prefix)).head_commit().value_or("")
                                    : head_in_files(repository);
-      heads[prefix] = is_commit_id(head) ? head : "";
+      heads[prefix] = is_object_id(head) ? head : "";
     } catch (const std::exception&) {
       heads[prefix] = "";  // a broken repository must not keep its files from being captured
     }

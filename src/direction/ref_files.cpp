@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "git/repository.h"
 
 namespace banyan {
 namespace {
@@ -40,11 +41,6 @@ void add_loose_refs(const Fd& git_dir, const std::string& prefix, int depth, Ref
 std::string value_of(const Refs& refs, const std::string& name) {
   const auto found = refs.find(name);
   return found != refs.end() ? found->second : "";
-}
-
-bool is_object_id(std::string_view text) {
-  return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos &&
-         text.find_first_not_of('0') != std::string::npos;
 }
 
 std::string read_beneath(const Fd& directory, const std::string& relative) {

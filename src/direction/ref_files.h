@@ -14,7 +14,6 @@ using Refs = std::map<std::string, std::string>;
 
 /// Empty if there is no such ref.
 std::string value_of(const Refs& refs, const std::string& name);
-bool is_object_id(std::string_view text);
 
 /// Empty unless it is a regular file of a sane size.
 std::string read_beneath(const Fd& directory, const std::string& relative);

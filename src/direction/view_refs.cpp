@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/private_git.h"
+#include "git/repository.h"
 
 namespace banyan {
 namespace {

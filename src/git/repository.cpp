@@ -42,4 +42,9 @@ std::string version_control_at(const fs::path& directory) {
   return {};
 }
 
+bool is_object_id(std::string_view text) {
+  return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos &&
+         text.find_first_not_of('0') != std::string::npos;
+}
+
 }  // namespace banyan

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "os/files.h"
 
@@ -23,5 +24,8 @@ std::optional<Repository> enclosing_repository(const fs::path& directory);
 
 /// "git", "jj", "hg" or "svn" if this very directory is the top of such a checkout, else empty.
 std::string version_control_at(const fs::path& directory);
+
+/// A full SHA-1 or SHA-256 id, other than the zeros that stand for none.
+bool is_object_id(std::string_view text);
 
 }  // namespace banyan

@@ -21,11 +21,6 @@ constexpr std::size_t neighbour_lines = 2;
 constexpr std::size_t most_rename_candidates = 50;
 constexpr std::size_t most_growth_on_renewal = 20;  // lines
 
-Scope without_widening(Scope scope) {
-  scope.boundary.clear();
-  return scope;
-}
-
 std::string joined_lines(const FileLines& lines, std::size_t from, std::size_t to) {
   std::string text;
   for (std::size_t at = from; at < std::min(to, lines.size()); ++at) text.append(lines[at]) += '\n';
@@ -86,8 +81,9 @@ std::string_view name_of(EvidenceState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
-EvidenceReader::EvidenceReader(Scope scope, const Directories& directories, const Caller& caller, FileTables& tables)
-    : boundary_(without_widening(std::move(scope)), directories, caller), tables_(tables) {}
+EvidenceReader::EvidenceReader(const Scope& scope, const Directories& directories, const Caller& caller,
+                               FileTables& tables)
+    : boundary_(scope.without_widening(), directories, caller), tables_(tables) {}
 
 const Root* EvidenceReader::root_of(const std::string& project_id) const {
   const auto found = std::ranges::find(scope().roots, project_id, &Root::project_id);

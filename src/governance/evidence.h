@@ -57,7 +57,7 @@ class EvidenceReader {
  public:
   static constexpr std::size_t content_limit = 16'000;
 
-  EvidenceReader(Scope scope, const Directories& directories, const Caller& caller, FileTables& tables);
+  EvidenceReader(const Scope& scope, const Directories& directories, const Caller& caller, FileTables& tables);
 
   const Scope& scope() const { return boundary_.scope(); }
   const Root* root_of(const std::string& project_id) const;

@@ -1,5 +1,6 @@
 #include "governance/openspec_files.h"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -87,12 +88,7 @@ std::vector<std::string> OpenSpecFiles::files_where(const std::string& path,
   return found;
 }
 
-std::string local_date() {
-  const std::time_t seconds = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&seconds, &local);
-  return fmt::format("{}-{:02}-{:02}", local.tm_year + 1900, local.tm_mon + 1, local.tm_mday);
-}
+std::string local_date() { return fmt::format("{:%F}", fmt::localtime(std::time(nullptr))); }
 
 std::string_view without_date(std::string_view folder) {
   constexpr std::string_view shape = "0000-00-00-";

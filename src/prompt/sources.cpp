@@ -5,18 +5,10 @@
 #include "base/text.h"
 
 namespace banyan {
-namespace {
 
-Scope roots_alone(Scope scope) {
-  scope.boundary.clear();
-  return scope;
-}
-
-}  // namespace
-
-PromptSources::PromptSources(Scope scope, Directories own, Caller caller, std::stop_token cancel)
+PromptSources::PromptSources(const Scope& scope, Directories own, Caller caller, std::stop_token cancel)
     : directories(std::move(own)),
-      boundary(roots_alone(std::move(scope)), directories, std::move(caller)),
+      boundary(scope.without_widening(), directories, std::move(caller)),
       stop(std::move(cancel)) {}
 
 Location PromptSources::locate(const Root& root, const std::string& relative) const {

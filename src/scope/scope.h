@@ -50,6 +50,8 @@ struct Scope {
   const Root* owner(const fs::path& path) const;
   /// The active project first, then the others in order.
   std::vector<const Root*> search_order() const;
+  /// With the boundary at the roots, however far it was widened.
+  Scope without_widening() const { return {roots, primary_index, active_index}; }
   /// Separated by commas.
   std::string names() const;
   /// `root:path` for a canonical path, or the path itself if no root holds it.
