@@ -1,7 +1,6 @@
 #include "governance/proposals.h"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -10,66 +9,10 @@
 #include "base/text.h"
 #include "checkpoint/object_id.h"
 #include "governance/openspec_files.h"
-#include "governance/spec_text.h"
 #include "store/database.h"
 
 namespace banyan {
 namespace {
-
-constexpr std::size_t longest_proposal_summary = 240;
-
-/// Counts what OpenSpec counts: any list item with a box, even in a code fence. `[x](url)` is a link.
-std::vector<ProposalTask> parse_proposal_tasks(std::string_view text) {
-  static const RE2 item(R"(\s*(?:[-*+]|[0-9]{1,9}[.)])\s*\[(\s*[^\]\s]?\s*)\](.*))");
-  static const RE2 own_block(R"(\s*(?:(?:[-*+]|[0-9]{1,9}[.)])\s|```|<!--))");
-  std::vector<ProposalTask> tasks;
-  bool may_go_on = false;
-  for (const std::string_view line : split(text, '\n')) {
-    std::string box;
-    std::string rest;
-    const std::string plain = with_plain_spaces(line);
-    if (!RE2::FullMatch(plain, item, &box, &rest)) {
-      re2::StringPiece start(plain);
-      may_go_on =
-          may_go_on && plain.find_first_of(" \t") == 0 && !trim(plain).empty() && !RE2::Consume(&start, own_block);
-      if (may_go_on) tasks.back().text.append(" ").append(trim(plain));
-      continue;
-    }
-    const std::string_view mark = trim(box);
-    const bool blank = mark.empty() && !box.empty();
-    may_go_on = blank || !(rest.starts_with('(') || rest.starts_with('['));
-    if (may_go_on) tasks.push_back({std::string(trim(rest)), mark == "x" || mark == "X"});
-  }
-  return tasks;
-}
-
-/// A list item that names no proposal is an error, since a prerequisite that is passed over lets Apply start early.
-std::vector<Prerequisite> parse_prerequisites(std::string_view text) {
-  static const RE2 bullet(R"(\s*(?:[-*+]|[0-9]+[.)])\s+(?:\[.\]\s+)?)");
-  static const RE2 label(R"(\s*[`*]*([^`/]+)/([^`*\s:,;]*[^`*\s:,;.])[`*]*(?:\s*<!-- project (\S+) -->)?(.*))");
-  std::vector<Prerequisite> found;
-  for (const std::string_view view : split(text, '\n')) {
-    const std::string line = with_plain_spaces(view);
-    re2::StringPiece item(line);
-    const bool listed = RE2::Consume(&item, bullet);
-    Prerequisite each;
-    std::string rest;
-    if (RE2::FullMatch(item, label, &each.project, &each.id, &each.project_id, &rest) &&
-        (listed || (trim(rest).empty() && each.project.find(' ') == std::string::npos))) {
-      found.push_back(std::move(each));
-    } else if (listed) {
-      throw Error(ErrorKind::failed, fmt::format("\"{}\" in prerequisites.md is not PROJECT/ID", trim(line)));
-    }
-  }
-  return found;
-}
-
-bool is_listed(const Prerequisite& wanted, const std::vector<Prerequisite>& list) {
-  return std::ranges::any_of(list, [&](const Prerequisite& each) {
-    const bool same_id = !each.project_id.empty() && each.project_id == wanted.project_id;
-    return each.id == wanted.id && (same_id || each.project == wanted.project);
-  });
-}
 
 bool is_archive_of(const std::string& folder, const std::string& id) {
   return folder == id || without_date(folder) == id;
@@ -90,21 +33,6 @@ Prerequisite as_named_now(const Scope& scope, Prerequisite prerequisite) {
   prerequisite.project = project->name;
   prerequisite.project_id = project->project_id;
   return prerequisite;
-}
-
-bool names_path_in(const std::string& task, const Root& root, const Root& owner) {
-  const fs::path relative = root.path.lexically_relative(owner.path);
-  // Compiling the pattern costs far more than this.
-  if (task.find(root.name + ':') == std::string::npos &&
-      task.find(root.path.filename().string() + '/') == std::string::npos)
-    return false;
-  // A root around the owner is the start of the owner's own paths too.
-  const bool around = relative.filename() == "..";
-  const std::string spelt =
-      around ? "" : fmt::format("|{}/|{}/", RE2::QuoteMeta(root.path.string()), RE2::QuoteMeta(relative.string()));
-  const RE2 path(fmt::format(R"((?:^|[\s`'"(@])(?:{}:[^\s:]*[./][\pL\pN]{}))", RE2::QuoteMeta(root.name), spelt),
-                 RE2::Quiet);
-  return RE2::PartialMatch(task, path);
 }
 
 }  // namespace
@@ -230,16 +158,8 @@ std::vector<std::string> Proposals::obstacles(const Proposal& proposal) const {
 }
 
 std::string Proposals::summary(const Proposal& proposal) const try {
-  std::string text = OpenSpecFiles(boundary_, proposal.owner).text(proposal.directory + "/proposal.md").value_or("");
-  static const RE2 no_prose(R"((?s:<!--.*?-->)|(?m:^#.*)|\A---\n(?s:.*?)\n---\n)");
-  RE2::GlobalReplace(&text, no_prose, "");
-  const std::string_view prose = trim(text);
-  std::string line(prose.substr(0, prose.find("\n\n")));
-  static const RE2 gap(R"(\A[-*] |\s+)");
-  RE2::GlobalReplace(&line, gap, " ");
-  const std::string_view whole = trim(line);
-  return whole.size() <= longest_proposal_summary ? std::string(whole)
-                                                  : std::string(utf8_prefix(whole, longest_proposal_summary)) + "...";
+  return opening_paragraph(
+      OpenSpecFiles(boundary_, proposal.owner).text(proposal.directory + "/proposal.md").value_or(""));
 } catch (const Error&) {
   return {};  // Showing the proposal gives the cause.
 }
@@ -319,19 +239,6 @@ std::pair<const Root*, std::string> parse_proposal_label(const Scope& scope, std
                 fmt::format("Write PROJECT/ID, as in {}/add-field.", scope.primary().name));
   }
   return {&project_in(scope, label.substr(0, slash)), std::string(label.substr(slash + 1))};
-}
-
-std::string with_prerequisites(std::string text, const std::vector<Prerequisite>& prerequisites) {
-  const auto listed = parse_prerequisites(text);
-  for (const Prerequisite& each : prerequisites) {
-    if (is_listed(each, listed)) continue;
-    if (text.empty())
-      text = "# Prerequisites\n\nThese changes, given as PROJECT/ID, must be applied before this one.\n\n";
-    if (!text.ends_with('\n')) text += '\n';
-    text += fmt::format("- `{}`{}\n", each.label(),
-                        each.project_id.empty() ? "" : fmt::format(" <!-- project {} -->", each.project_id));
-  }
-  return text;
 }
 
 }  // namespace banyan

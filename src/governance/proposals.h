@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/time.h"
+#include "governance/proposal_text.h"
 #include "scope/location.h"
 
 namespace banyan {
@@ -14,21 +15,6 @@ class Database;
 enum class ProposalState { unconfirmed, confirmed, applying, applied, archived };
 
 std::string_view name_of(ProposalState state);
-
-struct ProposalTask {
-  std::string text;
-  bool done = false;
-};
-
-/// Another proposal that must be applied first. Ids mean nothing on another machine, so the name is kept too.
-struct Prerequisite {
-  std::string project;
-  std::string id;
-  std::string project_id;
-  bool unlisted = false;  // a person confirmed it, and prerequisites.md has lost it
-
-  std::string label() const { return project + '/' + id; }
-};
 
 /// How far a prerequisite is.
 struct PrerequisiteStanding {
@@ -78,7 +64,7 @@ class Proposals {
   /// What speaks against Apply: prerequisites that are not applied, and tasks that lie in another root.
   std::vector<std::string> obstacles(const Proposal& proposal) const;
 
-  /// The first paragraph of proposal.md that is no heading or comment, shortened to a line.
+  /// The opening paragraph of proposal.md; empty if that cannot be read.
   std::string summary(const Proposal& proposal) const;
 
   /// Only for what a person has agreed to. The prerequisites then hold whatever becomes of prerequisites.md, which
@@ -112,8 +98,5 @@ const Root& project_in(const Scope& scope, std::string_view name_or_id);
 
 /// Splits `PROJECT/ID`, and throws if the project is not in the scope.
 std::pair<const Root*, std::string> parse_proposal_label(const Scope& scope, std::string_view label);
-
-/// `text`, the content of a prerequisites.md or nothing, with those added that it lacks.
-std::string with_prerequisites(std::string text, const std::vector<Prerequisite>& prerequisites);
 
 }  // namespace banyan
