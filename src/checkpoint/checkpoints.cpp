@@ -172,11 +172,6 @@ RestorePlan Checkpoints::plan_restore(const CaptureSource& source, const Checkpo
   return plan_changes(objects(), source.boundary.scope(), present, {{present, target}}, selection);
 }
 
-RestorePlan Checkpoints::plan_revert(const CaptureSource& source, const Checkpoint& before, const Checkpoint& after,
-                                     const PathSelection& selection) {
-  return plan_revert(source, {{before, after}}, selection);
-}
-
 RestorePlan Checkpoints::plan_revert(const CaptureSource& source, const std::vector<Transition>& stretches,
                                      const PathSelection& selection) {
   std::vector<Transition> backwards;

@@ -103,10 +103,8 @@ class Checkpoints {
 
   /// Makes the selected paths as they were in `target`.
   RestorePlan plan_restore(const CaptureSource& source, const Checkpoint& target, const PathSelection& selection = {});
-  /// Takes back exactly the selected changes from `before` to `after`.
-  RestorePlan plan_revert(const CaptureSource& source, const Checkpoint& before, const Checkpoint& after,
-                          const PathSelection& selection = {});
-  /// The same for several stretches, the latest first. What changed between two of them stays, or is a conflict.
+  /// Takes back exactly the selected changes of these stretches, the latest first. What changed between two of them
+  /// stays, or is a conflict.
   RestorePlan plan_revert(const CaptureSource& source, const std::vector<Transition>& stretches,
                           const PathSelection& selection);
   /// Saves a checkpoint with this origin, then carries out all the steps or none, after a crash too. Refuses a plan

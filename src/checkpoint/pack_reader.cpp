@@ -1,6 +1,5 @@
 #include "checkpoint/pack_reader.h"
 
-#include <algorithm>
 #include <vector>
 
 #include "checkpoint/deflate.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "checkpoint/checkpoints.h"
 
 // The store's rows for checkpoints.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"
 #include "git/changes.h"

@@ -1,8 +1,6 @@
 // The part of `Checkout` that takes over where git's own checkout was cut off or has to be reversed.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "direction/checkout.h"
 #include "direction/note_files.h"

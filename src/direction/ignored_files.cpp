@@ -1,7 +1,5 @@
 #include "direction/ignored_files.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "checkpoint/included_files.h"

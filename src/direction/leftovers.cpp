@@ -1,7 +1,6 @@
 #include "direction/leftovers.h"
 
 #include <algorithm>
-#include <set>
 
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"

@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <mutex>
-#include <set>
 
 #include "base/error.h"
 #include "base/text.h"

@@ -6,7 +6,6 @@
 #include <functional>
 #include <set>
 
-#include "base/text.h"
 #include "files/read.h"
 #include "index/ignore_files.h"
 #include "prompt/front_matter.h"

@@ -163,7 +163,7 @@ TEST_P(RandomCheckpoints, EveryRestoreReproducesTheTree) {
     ASSERT_TRUE(same_files(restored, target));
     if (random_() % 2 == 0) continue;
 
-    engine_->apply(engine_->plan_revert(source_, report.previous, restored), {});
+    engine_->apply(engine_->plan_revert(source_, {{report.previous, restored}}, {}), {});
     ASSERT_EQ(picture(), history.back().second);
   }
 }
@@ -244,11 +244,12 @@ TEST_F(Checkpointing, ARevertKeepsLaterEditsAndReportsOverlap) {
   git({"commit", "--quiet", "--allow-empty", "--message", "Later"});
   git({"pack-refs", "--all"});
 
-  const RestorePlan plan = engine_->plan_revert(source_, before, after);
+  const RestorePlan plan = engine_->plan_revert(source_, {{before, after}}, {});
   EXPECT_THAT(labels_of(plan.conflicts), ElementsAre("repo:b"));
   EXPECT_THAT(plan.notices, ElementsAre(HasSubstr("HEAD has moved in repo")));
   EXPECT_THROW(engine_->apply(plan, {}), Error);
-  const auto report = engine_->apply(engine_->plan_revert(source_, before, after, {.except = {work_ / "repo/b"}}), {});
+  const auto report =
+      engine_->apply(engine_->plan_revert(source_, {{before, after}}, {.except = {work_ / "repo/b"}}), {});
   EXPECT_THAT(labels_of(report.restored), ElementsAre("repo:a", "repo:new/d"));
   EXPECT_EQ(read("repo/a"), "old");
   for (const char* name : {"repo/b", "plain/c", "repo/new/e"}) EXPECT_EQ(read(name), "later");
