@@ -41,7 +41,7 @@ StateFingerprint refs_fingerprint(const Worktree& tree, const fs::path& private_
     add_ref_folders(fingerprint, git_dir / "refs");
   }
   fingerprint.add(private_dir / "logs/refs/stash");
-  fingerprint.add(tree.git_dir / "config.worktree");
+  for (const char* name : {"HEAD", "config.worktree"}) fingerprint.add(tree.git_dir / name);
   return fingerprint;
 }
 
