@@ -48,6 +48,8 @@ for (const errno of [undefined, "ENOSPC"]) {
       act: () => direction("merge", "fix"),
       check: ({ result, prepared, step }) => {
         assert.doesNotMatch(world.run(["workspace", "list"]).stderr, /unfinished/);
+        // A branch that could not be carried out of the sandbox follows at the next command in the direction.
+        if (/could not be exchanged/.test(result.stderr)) world.ok(["-w", "shop", "-d", "fix", "status"]);
         const merged = world.read("api/a.txt") === `step ${step}\n`;
         if (merged) assertMerged(`step ${step}\n`);
         else assert.deepEqual(gitState(world, ...mainlines, ...copies), prepared);
