@@ -2,16 +2,12 @@
 
 #include <list>
 
+#include "direction/checkout.h"
 #include "direction/index_hold.h"
-#include "direction/merge_host.h"
 #include "direction/merge_journal.h"
 
 namespace banyan {
 
-/// The branch that is checked out, without refs/heads/; empty if HEAD is detached.
-std::string current_branch(const Git& git);
-/// Empty if there is no such branch.
-std::string branch_tip(const Git& git, const std::string& branch);
 /// "a rebase", "a merge", ...; empty if git is in the middle of nothing there.
 std::string unfinished_git_operation(const fs::path& git_dir);
 
@@ -45,6 +41,7 @@ class Landing {
     IndexHold index;
   };
 
+  void change_files(const Held& held, const std::function<void(const Checkout&)>& change) const;
   void move_branch(const Held& held, const std::string& from, const std::string& to) const;
   void force_files(const Held& held, bool forward) const;
 

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <mutex>
-#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/private_git.h"
 #include "direction/view_refs.h"
 #include "git/state_fingerprint.h"
@@ -42,7 +41,7 @@ StateFingerprint refs_fingerprint(const Worktree& tree, const fs::path& private_
     add_ref_folders(fingerprint, git_dir / "refs");
   }
   fingerprint.add(private_dir / "logs/refs/stash");
-  fingerprint.add(tree.git_dir / "config.worktree");
+  for (const char* name : {"HEAD", "config.worktree"}) fingerprint.add(tree.git_dir / name);
   return fingerprint;
 }
 

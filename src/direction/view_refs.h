@@ -8,8 +8,6 @@
 
 namespace banyan {
 
-std::string branch_ref(const Worktree& tree);
-
 /// The full name of the branch that HEAD is on; empty if it is detached.
 std::string checked_out_ref(const Fd& git_dir);
 
@@ -32,6 +30,7 @@ class ViewRefs {
   void carry_branch(const SandboxPolicy& policy, const Tell& tell);
   std::string reconcile(const std::string& inside, const std::string& outside, const SandboxPolicy& policy,
                         const Tell& tell);
+  void rescue_base_branch(const SandboxPolicy& policy, const Tell& tell);
   void show_real_refs();
   bool stays_private(const std::string& name) const;
   bool is_carried(const std::string& name) const;
