@@ -133,7 +133,7 @@ Boundary::Resolved Boundary::resolve(const fs::path& path, bool follow_last, std
 Location Boundary::locate(std::string_view typed, Intent intent) const {
   Location location;
   location.intent_ = intent;
-  location.hint_if_missing_ = "Find the file with glob or list_dir.";
+  location.hint_if_missing_ = "Check the spelling and the root, or search for the file by its name.";
   if (intent == Intent::write && typed.ends_with('/')) {
     throw Error(ErrorKind::refused, fmt::format("{} names a directory", typed),
                 "Name a file in it. Missing directories are created.");

@@ -17,7 +17,7 @@ Error Location::failure(const std::string& action) const {
       return {ErrorKind::not_found, label_ + " does not exist", hint_if_missing_};
     case ENOTDIR:
       return {ErrorKind::not_found, fmt::format("cannot {} {}: a part of that path is not a directory", action, label_),
-              "Check the path with list_dir."};
+              "Check the path."};
     case ELOOP:
     case EXDEV:
       return {ErrorKind::refused, label_ + " became a link while it was being opened", "Try again."};
@@ -41,7 +41,7 @@ FileStatus Location::existing() const {
 Fd Location::open_file() const {
   const auto require_regular = [&](FileType type) {
     if (type == FileType::directory) {
-      throw Error(ErrorKind::refused, label_ + " is a directory", "Name a file in it; list_dir shows them.");
+      throw Error(ErrorKind::refused, label_ + " is a directory", "Name a file in it.");
     }
     if (type == FileType::special) {
       throw Error(ErrorKind::refused, label_ + " is a FIFO, socket or device, not a regular file",

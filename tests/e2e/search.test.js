@@ -166,6 +166,16 @@ test("globs", (t) => {
     assert.deepEqual(shop.lines("glob", { pattern }), files, pattern);
 });
 
+test("a person who names a wrong path is not sent to an agent's tools", (t) => {
+  const { world } = createProjects(t, { api: { "a.txt": "a\n" } });
+  for (const path of ["none", "a.txt/none"]) {
+    const { status, stderr } = world.run(["grep", "a", path], { cwd: "api" });
+    assert.equal(status, 1);
+    assert.match(stderr, /hint: Check the/);
+    assert.doesNotMatch(stderr, /list_dir/);
+  }
+});
+
 test("list_dir shows everything in one directory, in pages", (t) => {
   const shop = createProjects(t, { api: { ".gitignore": "out", "out/a": "" } });
   shop.world.symlink("out/a", "api/link");
