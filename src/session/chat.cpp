@@ -161,8 +161,11 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
   }
   if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = outcome::failed};
   if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
-  if (turn.id() != 0) end.changes = to_json(turn.finish());
-  end_turn(std::move(end));
+  const ChangeSummary summary = turn.finish();
+  // Without checkpoints there is no summary to carry them.
+  if (turn.id() == 0) return end_turn(std::move(end), summary.notices);
+  end.changes = to_json(summary);
+  end_turn(std::move(end), {});
 }
 
 /// The tools refuse a stale session by themselves, but the agent's own would go on working.
@@ -200,11 +203,12 @@ Event Chat::converse(const std::string& text, const PromptFraming& framing, Appr
   }
 }
 
-void Chat::end_turn(Event end) {
+void Chat::end_turn(Event end, const std::vector<std::string>& notices) {
   // Under the lock, so that a client that reads the end can begin the next turn.
   const std::lock_guard lock(turn_mutex_);
   turn_running_ = false;
   try {
+    for (const std::string& notice : notices) transcript_.append({.type = EventType::notice, .text = notice});
     transcript_.end_turn(std::move(end));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // The store is full or broken. Clients report a turn that stops without an end, and the next one marks it.

@@ -68,7 +68,7 @@ class Chat : public SessionPart {
   std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
   Event converse(const std::string& text, const PromptFraming& framing, Approval approval,
                  const std::stop_token& cancel);
-  void end_turn(Event end);
+  void end_turn(Event end, const std::vector<std::string>& notices);
 
   Session& session_;
   Transcript transcript_;

@@ -29,6 +29,14 @@ test("a turn names a new commondir or nested repository, and ordinary work names
   assert.deepEqual(named(world, stdout + stderr), ["web/inner/.git"]);
 });
 
+test("a chat without checkpoints names them too", (t) => {
+  const { world } = createDirectionShop(t);
+  addScriptedAgent(world);
+  const prompt = script({ shell: "echo ../.git > .git/commondir" });
+  const { stdout, stderr } = world.run(["chat", "-w", "shop", "--no-checkpoints", "-p", prompt]);
+  assert.deepEqual(named(world, stdout + stderr), ["api/.git/commondir"]);
+});
+
 test("a config that is replaced from outside loses its protection, and the turn names it", async (t) => {
   const { world } = createDirectionShop(t);
   const command = "touch started; until [ -e go ]; do sleep 0.05; done; git config core.pager less";
