@@ -42,11 +42,19 @@ Reply Request::dispatch() {
     if (operation.effect != Effect::reads) services_.changes.raise();
   });
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
-  Reply reply =
-      operation.door == Door::tool && can_write ? call_within_turn(*this, operation) : operation.handler(*this);
+  Reply reply = operation.door == Door::tool && can_write ? call_writing_tool(operation) : operation.handler(*this);
   if (!tool_notices_.empty() && !reply.text.empty() && !reply.text.ends_with('\n')) reply.text += '\n';
   reply.text += tool_notices_;
   return reply;
+}
+
+Reply Request::call_writing_tool(const Operation& tool) try {
+  return call_within_turn(*this, tool);
+} catch (const Error& failure) {
+  if (tool_notices_.empty()) throw;
+  // These are given only once, and the undo that one tells of may be why the call failed.
+  const std::string hint = fmt::format("{}\n{}", failure.hint(), tool_notices_);
+  throw Error(failure.kind(), failure.what(), std::string(trim(hint)));
 }
 
 bool Request::has(std::string_view name) const { return !member(call_.arguments, name).is_null(); }

@@ -79,6 +79,8 @@ class Request {
   std::shared_ptr<Session> named_session();
 
  private:
+  Reply call_writing_tool(const Operation& tool);
+
   Services& services_;
   Client& client_;
   Call call_;

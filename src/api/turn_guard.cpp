@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/scope_exit.h"
 #include "base/text.h"
 #include "session/chat_record.h"
 #include "session/direction_work.h"
@@ -79,9 +78,13 @@ Reply call_within_turn(Request& request, const Operation& tool) {
 
   const auto turns = session->part<ToolTurns>();
   begin_with_checkpoint(request, *session, [&] { tell(turns->begin_call(title_of_call(request, tool))); });
-  ScopeExit if_it_throws([&] { turns->end_call(); });
-  Reply reply = tool.handler(request);
-  if_it_throws.dismiss();
+  Reply reply;
+  try {
+    reply = tool.handler(request);
+  } catch (...) {
+    tell(turns->end_call());
+    throw;
+  }
   tell(turns->end_call());
   return reply;
 }

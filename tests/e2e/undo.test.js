@@ -131,6 +131,16 @@ test("tool calls are undone, without what the user saved between them", async (t
   }
 });
 
+test("an edit that fails because of an undo tells of that undo", (t) => {
+  const { world, ok } = createHistory(t);
+  const flags = ["-s", ok("session", "new").trim()];
+  world.toolOk("write", { path: "a.txt", content: "agent\n" }, { flags });
+  ok("undo", "--yes");
+  const { status, stderr } = world.tool("edit", { path: "a.txt", old_text: "agent", new_text: "more" }, { flags });
+  assert.equal(status, 1);
+  assert.match(stderr, /note: The user undid.*api:a\.txt/);
+});
+
 test("a chat's turn ends with its changes, and the agent is told of an undo once", (t) => {
   const { world, agent, events, chat } = createShop(t);
   const turn = events(script({ shell: "rm README.md; echo new > ../web/new.txt" }));
