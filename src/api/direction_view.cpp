@@ -10,6 +10,7 @@
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "direction/note_files.h"
+#include "session/change_summary.h"
 #include "session/repositories.h"
 #include "session/session.h"
 
@@ -20,13 +21,7 @@ using CardRow = std::vector<std::string>;
 
 constexpr const char* sharing_warning = "has no git, so all directions share it: edits there can collide";
 
-std::string some_paths(std::vector<std::string> paths) {
-  constexpr std::size_t shown = 3;
-  if (paths.size() <= shown) return printable(join(paths, ", "));
-  const std::size_t rest = paths.size() - shown;
-  paths.resize(shown);
-  return fmt::format("{} and {} more", printable(join(paths, ", ")), rest);
-}
+std::string conflict_places(const std::vector<std::string>& paths) { return printable(name_some(paths, 3)); }
 
 std::string changes_text(std::size_t count) { return count == 0 ? "clean" : fmt::format("{} uncommitted", count); }
 
@@ -34,9 +29,10 @@ std::string verdict_of(const WorktreeStanding& standing) {
   std::vector<std::string> parts;
   if (!standing.departure.empty()) parts.push_back(standing.departure);
   if (standing.merged && standing.has_work()) parts.emplace_back("merged");
-  if (standing.conflicts) parts.push_back("conflicts with the mainline in " + some_paths(standing.conflicted_paths));
+  if (standing.conflicts)
+    parts.push_back("conflicts with the mainline in " + conflict_places(standing.conflicted_paths));
   for (const auto& [other, paths] : standing.conflicts_with) {
-    parts.push_back(fmt::format("conflicts with {} in {}", other, some_paths(paths)));
+    parts.push_back(fmt::format("conflicts with {} in {}", other, conflict_places(paths)));
   }
   return join(parts, "; ");
 }

@@ -24,6 +24,12 @@ test("a squash is one commit, and the direction can go on and merge again", (t) 
   assert.equal(world.read("api/a.txt"), "3\n");
 });
 
+test("a dry run names the first twenty files", (t) => {
+  const { open, commit, direction } = twoProjects(t);
+  commit(open("fix").api, Object.fromEntries(Array.from({ length: 22 }, (_, i) => [`f${10 + i}`, "new\n"])));
+  assert.match(direction("merge", "fix", "--dry-run").stdout, /files: f10, .*, f29 and 2 more/);
+});
+
 test("sync brings the mainline in, and leaves the mainline alone", (t) => {
   const { world, api, web, open, commit, directionJson } = twoProjects(t);
   const copy = open("fix");
