@@ -28,11 +28,6 @@ namespace {
 constexpr int recalled_turns = 3;
 constexpr std::int64_t longest_poll_ms = 60'000;
 
-/// Does not require a fresh scope: a stale session can still be read and brought to a halt.
-std::shared_ptr<Session> watched_session(Request& request) {
-  return request.services().sessions.open(request.options().session, request.caller());
-}
-
 std::shared_ptr<Session> session_to_open(Request& request) {
   if (request.has("orchestrator")) return orchestrator_to_open(request);
   if (!request.flag("continue")) return request.session("chat");
@@ -169,8 +164,9 @@ Reply prompt_chat(Request& request) {
   return {};
 }
 
+// These do not require a fresh scope: a stale session can still be read and brought to a halt.
 Reply chat_events(Request& request) {
-  const auto session = watched_session(request);
+  const auto session = request.required_session();
   const auto chat = session->part<Chat>();
   const std::int64_t after = request.number("after", 0);
   const std::chrono::milliseconds wait(std::min(request.number("wait_ms", 0), longest_poll_ms));
@@ -184,13 +180,13 @@ Reply chat_events(Request& request) {
 }
 
 Reply find_earlier_turns(Request& request) {
-  const Transcript transcript(request.services().database, watched_session(request)->id());
+  const Transcript transcript(request.services().database, request.required_session()->id());
   const std::int64_t start = transcript.prompt_seq(request.number("turns", 1), request.number("before", INT64_MAX));
   return {.data = {{"after", transcript.prompt_seq(1, start) > 0 ? start - 1 : 0}}};
 }
 
 Reply await_chat_event(Request& request) {
-  const auto session = watched_session(request);
+  const auto session = request.required_session();
   const std::int64_t after = request.number("after", 0);
   while (!request.stop().stop_requested()) {
     const auto chat = session->part<Chat>();  // anew, since stopping the session replaces it
@@ -201,12 +197,12 @@ Reply await_chat_event(Request& request) {
 }
 
 Reply cancel_chat_turn(Request& request) {
-  watched_session(request)->part<Chat>()->cancel_turn();
+  request.required_session()->part<Chat>()->cancel_turn();
   return {};
 }
 
 Reply release_chat_agent(Request& request) {
-  watched_session(request)->part<Chat>()->release_agent();
+  request.required_session()->part<Chat>()->release_agent();
   return {};
 }
 

@@ -104,6 +104,11 @@ std::shared_ptr<Session> Request::named_session() {
   return services_.sessions.open(options().session, caller());
 }
 
+std::shared_ptr<Session> Request::required_session() {
+  if (auto named = named_session()) return named;
+  throw Error(ErrorKind::usage, "name the session with -s", "`banyan session list` shows the ids.");
+}
+
 std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   if (session_) return session_;
   auto named = named_session();

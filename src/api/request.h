@@ -77,6 +77,8 @@ class Request {
 
   /// The session that the socket or `-s` names, stale or not, if any.
   std::shared_ptr<Session> named_session();
+  /// `named_session`, throwing if there is none.
+  std::shared_ptr<Session> required_session();
 
  private:
   Reply call_writing_tool(const Operation& tool);

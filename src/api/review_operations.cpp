@@ -195,8 +195,7 @@ Reply review_direction(Request& request) {
 }
 
 Reply review_turn(Request& request) {
-  const auto session = request.named_session();
-  if (!session) throw Error(ErrorKind::usage, "name the session with -s");
+  const auto session = request.required_session();
   const auto turn = session->host().turns.find(request.number("turn", 0));
   if (!turn) {
     throw Error(ErrorKind::not_found, fmt::format("there is no turn {}", request.number("turn", 0)),

@@ -40,12 +40,12 @@ Reply begin_run(Request& request) {
 }
 
 Reply wait_for_run_stop(Request& request) {
-  const auto runs = request.named_session()->existing_part<Runs>();
+  const auto runs = request.required_session()->existing_part<Runs>();
   return {"", !runs || runs->wait_for_stop(request.stop())};
 }
 
 Reply end_run(Request& request) {
-  const auto session = request.named_session();
+  const auto session = request.required_session();
   const auto runs = session->existing_part<Runs>();
   if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
   const auto run = runs ? runs->take(request.number("turn", 0)) : nullptr;
@@ -69,7 +69,7 @@ Reply end_run(Request& request) {
 }
 
 Reply advise_on_run(Request& request) {
-  const auto session = request.named_session();
+  const auto session = request.required_session();
   const fs::path cwd = starting_directory(session->scope(), request.caller());
   for (const auto& advice : suggest_grants(request.text("output"), cwd, session->sandbox_policy())) {
     request.notice("hint: " + advice);

@@ -105,8 +105,7 @@ Reply answer_in_chat(Request& request) {
 }
 
 Reply chat_standing(Request& request) {
-  const auto session = request.named_session();
-  if (!session) throw Error(ErrorKind::usage, "name the session with -s");
+  const auto session = request.required_session();
   json::array waiting;
   for (const Submission& each : submissions_of(request).current(session->id())) {
     if (each.state == submission_state::waiting) waiting.push_back(submission_json(each));

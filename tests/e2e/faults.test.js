@@ -157,3 +157,15 @@ test("a client past the limit is refused at once, and served when others have le
   clients.forEach((client) => client.destroy());
   await eventually(() => world.run(["workspace", "list"]).status === 0);
 });
+
+test("a step of a run or a chat that names no session is refused", async (t) => {
+  const { world } = createDirectionShop(t);
+  world.ok(["session", "new", "-w", "shop"]);
+  const client = net.connect(`${world.banyanHome}/run/daemon.socket`);
+  t.after(() => client.destroy());
+  for (const operation of ["run.wait", "run.end", "run.advise", "chat.cancel"]) {
+    const params = { operation, arguments: {}, cwd: world.dir };
+    client.write(`${JSON.stringify({ jsonrpc: "2.0", id: operation, method: "call", params })}\n`);
+    assert.match(String(await Promise.race([once(client, "data"), once(client, "close")])), /name the session with -s/);
+  }
+});
