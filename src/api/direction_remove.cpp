@@ -4,6 +4,7 @@
 
 #include "api/common_params.h"
 #include "api/direction_view.h"
+#include "api/merge_progress.h"
 #include "api/request.h"
 #include "base/error.h"
 #include "base/shell.h"
@@ -111,6 +112,7 @@ Reply remove_named_direction(Request& request) {
   std::ranges::for_each(
       remove_direction(services.database, direction, survey.plans, mainline_policy(request, workspace)),
       request.notifier());
+  MergeProgress::forget(direction.id);
   return removal_reply(request, direction, survey, true);
 }
 

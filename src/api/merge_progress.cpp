@@ -11,10 +11,14 @@
 namespace banyan {
 namespace {
 
+struct KeptMerge {
+  json::object report;
+  std::stop_source stop;
+};
+
 struct KeptMerges {
   std::mutex mutex;
-  std::map<std::string, json::object> reports;
-  std::map<std::string, std::stop_source> stops;
+  std::map<std::string, KeptMerge> by_direction;
 };
 
 KeptMerges& kept_merges() {
@@ -32,7 +36,7 @@ MergeProgress::MergeProgress(Request& request, std::string direction_id, std::st
               {"started_at", iso_time(now())},
               {"steps", json::array()},
               {"notices", json::array()}};
-    kept_merges().stops[direction_id_] = stop_;
+    kept_merges().by_direction[direction_id_].stop = stop_;
   });
 }
 
@@ -70,20 +74,27 @@ void MergeProgress::notice(const std::string& text) {
 
 json::value MergeProgress::latest(const std::string& direction_id) {
   const std::lock_guard lock(kept_merges().mutex);
-  const auto found = kept_merges().reports.find(direction_id);
-  return found == kept_merges().reports.end() ? json::value() : json::value(found->second);
+  const auto found = kept_merges().by_direction.find(direction_id);
+  return found == kept_merges().by_direction.end() ? json::value() : json::value(found->second.report);
 }
 
 void MergeProgress::cancel(const std::string& direction_id) {
   std::unique_lock lock(kept_merges().mutex);
-  std::stop_source stop = kept_merges().stops[direction_id];
+  const auto found = kept_merges().by_direction.find(direction_id);
+  if (found == kept_merges().by_direction.end()) return;
+  std::stop_source stop = found->second.stop;
   lock.unlock();
   stop.request_stop();
 }
 
+void MergeProgress::forget(const std::string& direction_id) {
+  const std::lock_guard lock(kept_merges().mutex);
+  kept_merges().by_direction.erase(direction_id);
+}
+
 void MergeProgress::change(const std::function<void(json::object&)>& edit) {
   const std::lock_guard lock(kept_merges().mutex);
-  edit(kept_merges().reports[direction_id_]);
+  edit(kept_merges().by_direction[direction_id_].report);
   request_.services().changes.raise();
 }
 

@@ -8,7 +8,7 @@
 namespace banyan {
 
 /// Reports a merge or a sync to its caller, and keeps the report for any other client, such as a page that was
-/// reloaded. A direction's latest one is kept until the daemon ends. Made while the direction's lock is held.
+/// reloaded. A direction's latest one is kept in memory until the direction is removed. Made while its lock is held.
 class MergeProgress {
  public:
   MergeProgress(Request& request, std::string direction_id, std::string_view kind);
@@ -26,6 +26,7 @@ class MergeProgress {
   /// Null if there has been none.
   static json::value latest(const std::string& direction_id);
   static void cancel(const std::string& direction_id);
+  static void forget(const std::string& direction_id);
 
  private:
   void change(const std::function<void(json::object&)>& edit);

@@ -117,11 +117,11 @@ void TurnLog::enable_checkpoints(const std::string& session, bool enabled) {
     disabled_.erase(session);
     return;
   }
-  disabled_.insert(session);
   try {
     database_.execute("INSERT OR IGNORE INTO checkpoints_disabled VALUES (?)", {session});
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const Error&) {
     // A full disk is the usual reason to disable them. The next daemon tries checkpoints again, which is safe.
+    disabled_.insert(session);
   }
 }
 

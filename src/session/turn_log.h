@@ -82,7 +82,7 @@ class TurnLog {
   std::shared_mutex gate_;
   mutable std::mutex mutex_;
   std::set<std::int64_t> running_;
-  std::set<std::string> disabled_;  // stored too, unless the disk was full
+  std::set<std::string> disabled_;  // those that could not be stored
 };
 
 }  // namespace banyan
