@@ -20,12 +20,7 @@ constexpr std::int64_t default_merge_seconds = 900;
 constexpr std::int64_t longest_merge_seconds = 86'400;
 
 std::chrono::seconds merge_time_limit(const Session& session, const std::string& key) {
-  const std::int64_t seconds = session.settings().number(key).value_or(default_merge_seconds);
-  if (seconds < 1 || seconds > longest_merge_seconds) {
-    throw Error(ErrorKind::refused, fmt::format("the setting {} is {}", key, seconds),
-                fmt::format("Give seconds from 1 to {}.", longest_merge_seconds));
-  }
-  return std::chrono::seconds(seconds);
+  return std::chrono::seconds(session.settings().positive(key, default_merge_seconds, longest_merge_seconds));
 }
 
 void await_mediator(const MergeProgress& progress, const Session& session, const Chat& chat,

@@ -68,13 +68,7 @@ std::int64_t checkpoint_setting(const Settings& settings, std::string_view name)
   static const std::map<std::string_view, std::int64_t> defaults{{"max_file_mb", 50},    {"max_root_mb", 1000},
                                                                  {"max_store_mb", 5000}, {"keep_days", 30},
                                                                  {"keep_count", 500},    {"long_run", 60}};
-  constexpr std::int64_t largest = 10'000'000;
-  const std::string key = fmt::format("checkpoints.{}", name);
-  const std::int64_t value = settings.number(key).value_or(defaults.at(name));
-  if (value < 1 || value > largest) {
-    throw Error(ErrorKind::failed, fmt::format("the setting {} must be from 1 to {}", key, largest));
-  }
-  return value;
+  return settings.positive(fmt::format("checkpoints.{}", name), defaults.at(name), 10'000'000);
 }
 
 }  // namespace banyan

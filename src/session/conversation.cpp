@@ -19,11 +19,7 @@ constexpr std::chrono::seconds tool_listing_timeout{15};
 
 std::chrono::seconds seconds_setting(const Settings& settings, const std::string& key, std::int64_t otherwise) {
   constexpr std::int64_t day = 24 * 60 * 60;
-  const std::int64_t seconds = settings.number(key).value_or(otherwise);
-  if (seconds < 1 || seconds > day) {
-    throw Error(ErrorKind::failed, fmt::format("the setting {} must be from 1 to {} seconds", key, day));
-  }
-  return std::chrono::seconds(seconds);
+  return std::chrono::seconds(settings.positive(key, otherwise, day));
 }
 
 }  // namespace

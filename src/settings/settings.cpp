@@ -126,6 +126,12 @@ std::optional<bool> Settings::flag(const std::string& key) const { return get<bo
 std::optional<std::int64_t> Settings::number(const std::string& key) const { return get<std::int64_t>(key); }
 std::optional<std::string> Settings::text(const std::string& key) const { return get<std::string>(key); }
 
+std::int64_t Settings::positive(const std::string& key, std::int64_t otherwise, std::int64_t largest) const {
+  const std::int64_t value = number(key).value_or(otherwise);
+  if (value >= 1 && value <= largest) return value;
+  throw Error(ErrorKind::failed, fmt::format("the setting {} must be from 1 to {}", key, largest));
+}
+
 std::vector<std::string> Settings::list(const std::string& key) const {
   return get<std::vector<std::string>>(key).value_or(std::vector<std::string>());
 }

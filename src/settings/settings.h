@@ -24,6 +24,8 @@ class Settings {
 
   std::optional<bool> flag(const std::string& key) const;
   std::optional<std::int64_t> number(const std::string& key) const;
+  /// Throws unless it is from 1 to `largest`.
+  std::int64_t positive(const std::string& key, std::int64_t otherwise, std::int64_t largest) const;
   std::optional<std::string> text(const std::string& key) const;
   std::vector<std::string> list(const std::string& key) const;
 
