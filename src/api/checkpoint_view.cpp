@@ -81,7 +81,7 @@ void add_hunks(json::object& file, std::string_view patch) {
 
 std::vector<fs::path> selected_paths(const Session& session, const std::vector<std::string>& typed) {
   const Scope& scope = session.scope();
-  const Boundary boundary(scope, session.host().directories, session.caller());
+  const Boundary boundary = session.boundary();
   std::vector<fs::path> paths;
   for (const std::string& text : typed) {
     if (text.empty()) throw Error(ErrorKind::usage, "a path is empty");

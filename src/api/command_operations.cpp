@@ -3,6 +3,7 @@
 
 #include "api/areas.h"
 #include "api/request.h"
+#include "api/tool_paths.h"
 #include "base/text.h"
 #include "sandbox/advice.h"
 #include "scope/location.h"
@@ -22,8 +23,7 @@ fs::path command_directory(Request& request, const Session& session) {
   const Scope& scope = session.scope();
   const std::string typed = request.text("cwd");
   if (typed.empty()) return scope.active().path;
-  const Boundary boundary(scope, request.services().directories, request.caller());
-  Location location = boundary.locate(typed, Intent::read);
+  const Location location = boundary_of(request).locate(typed, Intent::read);
   if (const Root* named = scope.find(typed); named != nullptr && !location.status()) return named->path;
   // A read falls back from an unknown root to the primary project, but a command may write.
   if (!location.notice().empty()) {

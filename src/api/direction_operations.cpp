@@ -36,7 +36,7 @@ void index_worktrees(Request& request, const DirectionTarget& target) {
       const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
       if (!place.is_shared() && root != nullptr) roots.push_back(root);
     }
-    const Boundary boundary(session->scope(), services.directories, request.caller());
+    const Boundary boundary = session->boundary();
     Omissions left_for_a_search_to_state;
     for (const auto& [root, tree] : root_trees(services.tables, boundary, roots, left_for_a_search_to_state)) {
       services.text_index.open(tree);

@@ -22,7 +22,7 @@ MergeSide merge_side(Request& request, SessionRecord record, bool sandboxed) {
     return session->git(directory).with(
         {{"GIT_CONFIG_PARAMETERS", "'core.hooksPath=/dev/null' 'core.fsmonitor=false' 'gc.auto=0'"}});
   };
-  return {git, Boundary(session->scope(), request.services().directories, request.caller())};
+  return {git, session->boundary()};
 }
 
 void recover_merge_of(Request& request, const Direction& direction) {

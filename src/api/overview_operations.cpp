@@ -56,7 +56,7 @@ class Overview {
       cards_.push_back(with_standings ? card_of(request, workspace_, direction) : DirectionCard{direction});
     }
     if (!session_) return;
-    boundary_.emplace(session_->scope(), services.directories, request.caller());
+    boundary_ = session_->boundary();
     reports_ = report_on(*session_, repositories_in(services.tables, *boundary_), Detail::status, request.stop());
     EvidenceReader reader = evidence_reader(*session_);
     for (const KnowledgeEntry& entry : Knowledge(services.database).of(owners_in(workspace_.id, session_->scope()))) {

@@ -135,8 +135,7 @@ void add_patch(Request& request, Review& review, const Scope& scope, const fs::p
 }
 
 void review_mainline(Request& request, Review& review, const Session& session) {
-  const Boundary boundary(session.scope(), request.services().directories, request.caller());
-  const auto repositories = repositories_in(request.services().tables, boundary);
+  const auto repositories = repositories_in(request.services().tables, session.boundary());
   for (const RepositoryReport& report : report_on(session, repositories, Detail::diff, request.stop())) {
     const ScopedRepository& repository = report.repository;
     if (repository.is_plain() && session.scope().root(repository.root).writable) {

@@ -8,7 +8,7 @@ namespace {
 
 Location locate_for_agent(Session& session, const std::string& path, Intent intent) {
   if (!path.starts_with('/')) throw Error(ErrorKind::usage, "ACP takes absolute paths, and this is not one: " + path);
-  return Boundary(session.scope(), session.host().directories, session.caller()).locate(path, intent);
+  return session.boundary().locate(path, intent);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) 
 
 CapturedScope::CapturedScope(const Session& session, std::vector<CapturedRoot> vanished)
     : checkpoints_(session.host().checkpoints),
-      boundary_(session.scope(), session.host().directories, session.caller()),
+      boundary_(session.boundary()),
       source_(source_for(boundary_, session.sandbox_policy())),
       origin_{.workspace = session.record().workspace_id, .session = session.id()} {
   source_.vanished = std::move(vanished);

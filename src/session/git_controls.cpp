@@ -18,9 +18,7 @@ namespace {
 constexpr int deepest_git_directory = 16;
 
 std::vector<std::string> nested_work_trees(const Session& session, const Root& root) try {
-  return session.host()
-      .tables.current({session.scope(), session.host().directories, session.caller()}, root)
-      .git_directories;
+  return session.host().tables.current(session.boundary(), root).git_directories;
 } catch (const Error&) {
   return {};  // the checkpoint reports a root that cannot be read
 }

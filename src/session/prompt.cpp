@@ -86,7 +86,7 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   if (const auto member = introduction.roots ? TeamStore(session.host().database).member(session.id()) : std::nullopt) {
     blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", member_briefing(*member))});
   } else if (introduction.roots && !session.record().narrowed && session.record().kind != mediator_kind) {
-    const std::string method = splitting_instruction({session.scope(), session.host().directories, session.caller()});
+    const std::string method = splitting_instruction(session.boundary());
     if (!method.empty()) blocks.push_back({fmt::format("<changes>\n{}</changes>\n\n", method)});
   }
   if (!introduction.framing.news.empty()) {

@@ -99,7 +99,7 @@ std::vector<ScopedRepository> repositories_in(FileTables& tables, const Boundary
 }
 
 RepositoryStatus status_of(const Session& session, const ScopedRepository& repository, const std::stop_token& stop) {
-  const Boundary boundary(session.scope(), session.host().directories, session.caller());
+  const Boundary boundary = session.boundary();
   const Root& root = session.scope().root(repository.root);
   // The cache watches the repository's own refs.
   if (!session.record().direction_id.empty()) session.sandbox_policy().direction.exchange_refs();

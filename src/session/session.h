@@ -8,6 +8,7 @@
 
 #include "git/git.h"
 #include "sandbox/sandbox.h"
+#include "scope/location.h"
 #include "session/record.h"
 
 namespace banyan {
@@ -59,6 +60,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// Throws, with the cause and the remedy, if a root has gone stale.
   void require_fresh() const;
+
+  /// What Banyan's own tools may touch for it.
+  Boundary boundary() const { return {scope(), host_.directories, caller()}; }
 
   /// Read anew on each call.
   Settings settings() const;

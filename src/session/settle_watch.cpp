@@ -27,7 +27,7 @@ SettleWatch::SettleWatch(const Session& session, AtRest at_rest) : session_(sess
 }
 
 SettleWatch::Change SettleWatch::take_changes() try {
-  const Boundary boundary(session_.scope(), session_.host().directories, session_.caller());
+  const Boundary boundary = session_.boundary();
   Change change = Change::none;
   for (const Root& root : session_.scope().roots) {
     if (!root.writable) continue;

@@ -75,7 +75,7 @@ std::string knowledge_index(const Session& session, EvidenceReader& reader) {
 }
 
 std::string document_index(const Session& session) {
-  const Boundary boundary(session.scope(), session.host().directories, session.caller());
+  const Boundary boundary = session.boundary();
   std::vector<std::vector<ProjectDocument>> by_owner;
   for (const Root* root : boundary.scope().search_order()) by_owner.push_back(documents_in(boundary, *root).found);
   const std::string index = bounded_index(by_owner, "specs", [&](const ProjectDocument& document) {

@@ -55,7 +55,7 @@ std::string uncommitted_diff(const Session& session, const ScopedRepository& rep
   arguments.insert(arguments.end(), {from, "--", path});
   std::string patch = git_text(git, arguments, stop);
 
-  const Boundary boundary(session.scope(), session.host().directories, session.caller());
+  const Boundary boundary = session.boundary();
   const Fd directory = boundary.locate(repository.directory.native(), Intent::read).open_directory();
   const fs::path wanted = normal_path(repository.directory / path);
   std::size_t left_out = 0;
