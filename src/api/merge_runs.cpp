@@ -10,6 +10,7 @@
 #include "sandbox/advice.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
+#include "session/check_command.h"
 #include "session/commands.h"
 #include "session/sessions.h"
 
@@ -41,19 +42,14 @@ void await_mediator(const MergeProgress& progress, const Session& session, const
   throw Error(ErrorKind::failed, "the mediator failed: " + end.text, reading);
 }
 
-std::string verify_command_in(Request& request, const Session& session, const fs::path& directory) {
-  const Boundary boundary(session.scope(), request.services().directories, request.caller());
-  const Location file = boundary.locate((directory / ".banyan.toml").native(), Intent::read);
-  if (!file.status()) return {};
-  const Settings settings = Settings::of_project(read_all(file.open_file().get()), file.label());
-  return std::string(trim(settings.text("commands.verify").value_or("")));
+std::string verify_command_in(const Session& session, const fs::path& directory) {
+  return std::string(trim(project_settings(session.boundary(), directory).text("commands.verify").value_or("")));
 }
 
 /// That of the merged files. The mainline's stands in, so that work cannot pass by dropping its own check.
-std::string verify_command(Request& request, const DirectionTarget& target, const Root& project,
-                           MergeProgress& progress) {
-  const std::string merged = verify_command_in(request, *target.inside, project.path);
-  const std::string mainline = verify_command_in(request, *target.mainline, project.mainline_path);
+std::string verify_command(const DirectionTarget& target, const Root& project, MergeProgress& progress) {
+  const std::string merged = verify_command_in(*target.inside, project.path);
+  const std::string mainline = verify_command_in(*target.mainline, project.mainline_path);
   if (!merged.empty() && !mainline.empty() && merged != mainline) {
     progress.notice(
         fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name, mainline));
@@ -121,7 +117,7 @@ std::vector<std::string> verify_merge(Request& request, const DirectionTarget& t
   std::vector<std::string> verified;
   for (const Root& root : session->scope().roots) {
     if (root.kind != RootKind::project || root.mainline_path.empty()) continue;
-    const std::string command = verify_command(request, target, root, progress);
+    const std::string command = verify_command(target, root, progress);
     if (command.empty()) continue;
     run_verify_command(progress, *session, root, command);
     verified.push_back(root.name);

@@ -9,12 +9,26 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "files/text_file.h"
-#include "settings/settings.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::size_t largest_manifest = 4'000'000;
+
+/// As UTF-8 with plain line ends; empty if there is no such file.
+std::string manifest_text(const Location& file) {
+  const auto found = file.status();
+  if (!found) return {};
+  if (found->size > largest_manifest) {
+    throw Error(ErrorKind::refused,
+                fmt::format("{} is over the limit of {}", file.label(), human_size(largest_manifest)));
+  }
+  std::string bytes(found->size, '\0');
+  bytes.resize(read_at(file.open_file(), 0, bytes));
+  const TextFile decoded(bytes);
+  if (!decoded.is_text()) throw Error(ErrorKind::failed, file.label() + " is not text", "Save it as UTF-8.");
+  return decoded.text();
+}
 
 class Manifests {
  public:
@@ -25,7 +39,7 @@ class Manifests {
   CheckCommand configured() const {
     const std::string name = boundary_.scope().label(directory_ / ".banyan.toml");
     const std::string key = testing_ ? "commands.test" : "commands.diagnostics";
-    const auto command = Settings::of_project(text(".banyan.toml"), name).text(key);
+    const auto command = project_settings(boundary_, directory_).text(key);
     if (!command) return {};
     if (trim(*command).empty() || command->find('\0') != std::string::npos) {
       throw Error(ErrorKind::failed, fmt::format("{} in {} is no command", key, name), "Give one, or remove the key.");
@@ -132,21 +146,7 @@ class Manifests {
     return names;
   }
 
-  /// As UTF-8 with plain line ends; empty if there is no such file.
-  std::string text(const std::string& name) const {
-    const Location file = at(name);
-    const auto found = file.status();
-    if (!found) return {};
-    if (found->size > largest_manifest) {
-      throw Error(ErrorKind::refused,
-                  fmt::format("{} is over the limit of {}", file.label(), human_size(largest_manifest)));
-    }
-    std::string bytes(found->size, '\0');
-    bytes.resize(read_at(file.open_file(), 0, bytes));
-    const TextFile decoded(bytes);
-    if (!decoded.is_text()) throw Error(ErrorKind::failed, file.label() + " is not text", "Save it as UTF-8.");
-    return decoded.text();
-  }
+  std::string text(const std::string& name) const { return manifest_text(at(name)); }
 
   bool has_line(const std::string& name, const std::string& start) const {
     return RE2::PartialMatch(text(name), RE2("(?m)^" + start));
@@ -203,6 +203,12 @@ class Manifests {
 };
 
 }  // namespace
+
+Settings project_settings(const Boundary& boundary, const fs::path& directory) {
+  const fs::path file = directory / ".banyan.toml";
+  return Settings::of_project(manifest_text(boundary.locate(file.native(), Intent::read)),
+                              boundary.scope().label(file));
+}
 
 CheckCommand check_command(const Boundary& boundary, const fs::path& directory, Check check) {
   const Manifests manifests(boundary, directory, check);

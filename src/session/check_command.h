@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scope/location.h"
+#include "settings/settings.h"
 
 namespace banyan {
 
@@ -11,6 +12,9 @@ struct CheckCommand {
   std::string source;        // the file that it was taken from
   fs::path build_directory;  // which paths in its output may be relative to; may be empty
 };
+
+/// The directory's `.banyan.toml`; empty if it has none.
+Settings project_settings(const Boundary& boundary, const fs::path& directory);
 
 /// From the directory's `.banyan.toml`, else from the first manifest that yields one. Throws if none does.
 CheckCommand check_command(const Boundary& boundary, const fs::path& directory, Check check);

@@ -30,6 +30,12 @@ test("a dry run names the first twenty files", (t) => {
   assert.match(direction("merge", "fix", "--dry-run").stdout, /files: f10, .*, f29 and 2 more/);
 });
 
+test("an oversized .banyan.toml stops a merge unread", (t) => {
+  const { world, api, web, open, commit, direction } = twoProjects(t);
+  commit(open("fix").api, { ".banyan.toml": `# ${"x".repeat(4_000_000)}\n` });
+  assertRefused(world, [api, web], () => direction("merge", "fix"), /api:\.banyan\.toml is over the limit/);
+});
+
 test("sync brings the mainline in, and leaves the mainline alone", (t) => {
   const { world, api, web, open, commit, directionJson } = twoProjects(t);
   const copy = open("fix");
