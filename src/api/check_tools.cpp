@@ -3,19 +3,18 @@
 
 #include "api/areas.h"
 #include "api/git_target.h"
+#include "api/shell_tools.h"
 #include "api/tool_paths.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "sandbox/advice.h"
 #include "session/check_command.h"
-#include "session/commands.h"
 #include "session/failures.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::int64_t default_check_seconds = 600;
-constexpr std::int64_t longest_check_seconds = 86'400;
 constexpr std::size_t longest_check_command = 100'000;
 constexpr std::size_t listed_failure_bytes = 12'000;
 // The end of the output holds a summary at best, unless nothing else explains a failure.
@@ -26,8 +25,6 @@ struct CheckRun {
   ShellCommand::Report report;
   std::vector<Failure> failures;
   bool failures_left_out = false;
-
-  bool passed() const { return report.ending == Ending::exited && report.status == 0; }
 };
 
 ShellRequest check_request(const Request& request, const CheckCommand& found, const fs::path& directory) {
@@ -38,38 +35,25 @@ ShellRequest check_request(const Request& request, const CheckCommand& found, co
     throw Error(ErrorKind::refused,
                 fmt::format("the command holds a NUL or is over the limit of {}", human_size(longest_check_command)));
   }
-  const std::int64_t seconds = request.number("timeout", default_check_seconds);
-  if (seconds > longest_check_seconds) {
-    throw Error(ErrorKind::usage, fmt::format("timeout is in seconds, and at most {}", longest_check_seconds));
-  }
-  shell.timeout = std::chrono::seconds(seconds);
+  shell.timeout = requested_timeout(request, default_check_seconds);
   return shell;
 }
 
 CheckRun run_check(Request& request, ShellRequest shell, const fs::path& build_directory) {
-  const auto session = request.session();
-  if (!session->record().sandboxed) request.notice("This session has no sandbox.");
-  if (!session->existing_part<Commands>()) {
-    for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice(warning);
-  }
   const auto parser = std::make_shared<FailureParser>();
   shell.on_output = [parser](std::string_view bytes) { parser->append(bytes); };
-  const auto command = session->part<Commands>()->start(shell);
-  command->wait(*shell.timeout + std::chrono::minutes(1), request.stop());
-  command->stop();
-  if (request.stop().stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
-  CheckRun run{command->take_report(),
+  CheckRun run{commands_to_run_in(request)->start(shell)->finish(request.stop()),
                place_failures(boundary_of(request), shell.cwd, build_directory, parser->finish()),
                parser->reached_limit()};
-  if (run.passed()) return run;
-  for (const auto& advice : suggest_grants(run.report.output, shell.cwd, session->sandbox_policy())) {
+  if (run.report.succeeded()) return run;
+  for (const auto& advice : suggest_grants(run.report.output, shell.cwd, request.session()->sandbox_policy())) {
     request.notice(advice);
   }
   return run;
 }
 
 std::string check_outcome(const CheckRun& run, const ShellRequest& shell) {
-  if (run.passed()) return "Passed";
+  if (run.report.succeeded()) return "Passed";
   if (run.report.ending == Ending::exited) return fmt::format("Failed with exit status {}", run.report.status);
   if (run.report.ending == Ending::stopped) return "Stopped";
   return fmt::format("Timed out after {} s (raise timeout)", shell.timeout->count());
@@ -110,7 +94,7 @@ Reply check_project(Request& request, Check check) {
   const ShellRequest shell = check_request(request, found, directory);
   CheckRun run = run_check(request, shell, found.build_directory);
   // Tests that pass may print errors on purpose.
-  if (check == Check::test && run.passed()) std::erase_if(run.failures, std::not_fn(&Failure::is_warning));
+  if (check == Check::test && run.report.succeeded()) std::erase_if(run.failures, std::not_fn(&Failure::is_warning));
 
   const auto warnings = static_cast<std::size_t>(std::ranges::count_if(run.failures, &Failure::is_warning));
   const std::size_t errors = run.failures.size() - warnings;
@@ -120,19 +104,19 @@ Reply check_project(Request& request, Check check) {
   if (run.failures_left_out) text += " and more that were not counted";
   text += fmt::format(". The command is from {}.\n", request.scope().label(directory / found.source));
   json::array failures = list_failures(run.failures, text);
-  const bool explained = run.passed() || (errors > 0 && run.report.ending == Ending::exited);
+  const bool explained = run.report.succeeded() || (errors > 0 && run.report.ending == Ending::exited);
   const std::string tail = output_tail(run.report.output, explained ? summary_tail_bytes : unexplained_tail_bytes);
   if (!tail.empty()) text += fmt::format("[The end of the output:]\n{}\n", tail);
 
   json::object data{{"command", shell.command},
                     {"source", found.source},
-                    {"passed", run.passed()},
+                    {"passed", run.report.succeeded()},
                     {"timed_out", run.report.ending == Ending::timed_out},
                     {"failures", std::move(failures)},
                     {"total", run.failures.size()},
                     {"tail", tail}};
   data["exit_status"] = run.report.ending == Ending::exited ? json::value(run.report.status) : json::value();
-  return {std::move(text), std::move(data), run.passed() ? 0 : 1};
+  return {std::move(text), std::move(data), run.report.succeeded() ? 0 : 1};
 }
 
 }  // namespace

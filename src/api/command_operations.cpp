@@ -3,18 +3,16 @@
 
 #include "api/areas.h"
 #include "api/request.h"
+#include "api/shell_tools.h"
 #include "api/tool_paths.h"
 #include "base/text.h"
 #include "sandbox/advice.h"
-#include "scope/location.h"
-#include "session/commands.h"
 #include "session/sessions.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::int64_t default_timeout_seconds = 120;
-constexpr std::int64_t longest_timeout_seconds = 86'400;
 constexpr std::size_t shell_command_limit = 120 << 10;  // the kernel takes 128 KB in one argument
 /// Long enough to report a command that fails as it starts.
 constexpr std::chrono::milliseconds background_start_wait{300};
@@ -45,11 +43,9 @@ ShellRequest shell_request(Request& request, const Session& session) {
     throw Error(ErrorKind::refused, "command is over the limit of " + human_size(shell_command_limit),
                 "Write it to a file and run that.");
   }
-  const std::int64_t seconds = request.number("timeout", default_timeout_seconds);
-  if (seconds > longest_timeout_seconds) {
-    throw Error(ErrorKind::usage, fmt::format("timeout is in seconds, and at most {}", longest_timeout_seconds));
+  if (request.has("timeout") || !request.flag("background")) {
+    shell.timeout = requested_timeout(request, default_timeout_seconds);
   }
-  if (request.has("timeout") || !request.flag("background")) shell.timeout = std::chrono::seconds(seconds);
   return shell;
 }
 
@@ -59,16 +55,16 @@ const char* ending_name(Ending ending) {
 }
 
 /// `id` is 0 for a command in the foreground.
-Reply report_command(Request& request, const Session& session, ShellCommand& command, std::int64_t id) {
-  const ShellCommand::Report report = command.take_report();
+Reply report_command(Request& request, const ShellRequest& shell, const ShellCommand::Report& report, std::int64_t id) {
+  const Session& session = *request.session();
   const bool exited = report.ending == Ending::exited;
   std::string outcome = exited ? fmt::format("exit status {}", report.status) : ending_name(report.ending);
   if (report.ending == Ending::timed_out) {
-    outcome += fmt::format(" after {} s; raise timeout, or use background", command.request().timeout->count());
+    outcome += fmt::format(" after {} s; raise timeout, or use background", shell.timeout->count());
   }
   if (id != 0) outcome = fmt::format("background command {}: {}", id, outcome);
   if (exited && report.status != 0) {
-    for (const auto& advice : suggest_grants(report.output, command.request().cwd, session.sandbox_policy())) {
+    for (const auto& advice : suggest_grants(report.output, shell.cwd, session.sandbox_policy())) {
       request.notice(advice);
     }
   }
@@ -84,24 +80,16 @@ Reply report_command(Request& request, const Session& session, ShellCommand& com
 Reply run_shell_command(Request& request) {
   const auto session = request.session();
   ShellRequest shell = shell_request(request, *session);
-  if (!session->record().sandboxed) request.notice("This session has no sandbox.");
-  if (!session->existing_part<Commands>()) {
-    for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice(warning);
-  }
-  const auto commands = session->part<Commands>();
+  const auto commands = commands_to_run_in(request);
   if (request.flag("background")) {
     request.saved_session();
     const std::int64_t id = commands->start_in_background(std::move(shell));
     const auto command = commands->in_background(id);
     command->wait(background_start_wait, request.stop());
     request.notice(fmt::format("background_command reads or stops it, in session {}.", session->id()));
-    return report_command(request, *session, *command, id);
+    return report_command(request, command->request(), command->take_report(), id);
   }
-  const auto command = commands->start(std::move(shell));
-  command->wait(*command->request().timeout + std::chrono::minutes(1), request.stop());
-  command->stop();
-  if (request.stop().stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
-  return report_command(request, *session, *command, 0);
+  return report_command(request, shell, commands->start(shell)->finish(request.stop()), 0);
 }
 
 Reply list_background_commands(const Commands& commands) {
@@ -131,14 +119,13 @@ void require_session_of_background_command(Request& request) {
 
 Reply check_background_command(Request& request) {
   require_session_of_background_command(request);
-  const auto session = request.session();
-  const auto commands = session->part<Commands>();
+  const auto commands = request.session()->part<Commands>();
   if (!request.has("id") && request.flag("stop")) throw Error(ErrorKind::usage, "stop needs an id");
   if (!request.has("id")) return list_background_commands(*commands);
   const std::int64_t id = request.number("id", 0);
   const auto command = commands->in_background(id);
   if (request.flag("stop")) command->stop();
-  return report_command(request, *session, *command, id);
+  return report_command(request, command->request(), command->take_report(), id);
 }
 
 }  // namespace

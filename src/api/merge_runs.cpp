@@ -60,12 +60,8 @@ std::string verify_command(const DirectionTarget& target, const Root& project, M
 void run_verify_command(MergeProgress& progress, Session& session, const Root& project, const std::string& text) {
   progress.step("verifying", fmt::format("Verifying {}: {}", project.name, text));
   const std::chrono::seconds limit = merge_time_limit(session, "merge.verify_timeout");
-  const auto command = session.part<Commands>()->start({text, project.path, limit});
-  command->wait(limit + std::chrono::minutes(1), progress.stop());
-  command->stop();
-  if (progress.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the verification was cancelled");
-  const ShellCommand::Report report = command->take_report();
-  if (report.ending == Ending::exited && report.status == 0) return;
+  const auto report = session.part<Commands>()->start({text, project.path, limit})->finish(progress.stop());
+  if (report.succeeded()) return;
   if (!trim(report.output).empty()) progress.notice(printable(trim(report.output)));
   for (const auto& advice : suggest_grants(report.output, project.path, session.sandbox_policy())) {
     progress.notice(advice);

@@ -85,6 +85,10 @@ void ShellCommand::wait(std::chrono::milliseconds limit, const std::stop_token& 
 
 void ShellCommand::stop() const {
   request_stop();
+  wait_for_end();
+}
+
+void ShellCommand::wait_for_end() const {
   std::unique_lock lock(mutex_);
   ended_.wait(lock, [&] { return ending_ != Ending::running; });
 }
@@ -92,6 +96,13 @@ void ShellCommand::stop() const {
 ShellCommand::Report ShellCommand::take_report() {
   const std::lock_guard lock(mutex_);
   return {ending_, status_, std::exchange(log_, {}).text()};
+}
+
+ShellCommand::Report ShellCommand::finish(const std::stop_token& cancel) {
+  const std::stop_callback on_cancel(cancel, [this] { request_stop(); });
+  wait_for_end();
+  if (cancel.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  return take_report();
 }
 
 std::shared_ptr<ShellCommand> Commands::start(ShellRequest request) {

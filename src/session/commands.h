@@ -27,6 +27,8 @@ class ShellCommand {
     Ending ending = Ending::running;
     int status = 0;
     std::string output;
+
+    bool succeeded() const { return ending == Ending::exited && status == 0; }
   };
 
   ShellCommand(Session& session, ShellRequest request);
@@ -44,7 +46,11 @@ class ShellCommand {
   /// With the output since the last report.
   Report take_report();
 
+  /// Waits until it ends, and reports. If the token stops first, ends it and throws.
+  Report finish(const std::stop_token& cancel);
+
  private:
+  void wait_for_end() const;
   void watch();
   Ending follow_output();
   bool take_output();

@@ -35,12 +35,8 @@ void run_setup_commands(Session& inside, const std::function<void(const std::str
     const std::string text = root.mainline_path.empty() ? "" : setup_command_of(root);
     if (text.empty()) continue;
     progress(fmt::format("setting up {}: {}", root.name, text));
-    ShellCommand command(inside, {text, root.path, setup_time_limit});
-    command.wait(2 * setup_time_limit, stop);
-    command.stop();
-    if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
-    const ShellCommand::Report report = command.take_report();
-    if (report.ending == Ending::exited && report.status == 0) continue;
+    const ShellCommand::Report report = ShellCommand(inside, {text, root.path, setup_time_limit}).finish(stop);
+    if (report.succeeded()) continue;
     const std::string how = report.ending == Ending::exited
                                 ? fmt::format("exited with {}", report.status)
                                 : fmt::format("took over {} minutes", setup_time_limit.count());
