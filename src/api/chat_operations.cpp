@@ -17,7 +17,6 @@
 #include "session/briefing.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
-#include "session/orchestrator_brief.h"
 #include "session/sessions.h"
 #include "session/team.h"
 #include "session/turn_log.h"

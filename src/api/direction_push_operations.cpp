@@ -52,10 +52,7 @@ void warn_of_uncommitted_work(Request& request, const DirectionTarget& target, c
 Reply push_direction(Request& request) {
   const DirectionTarget target = named_target(request);
   const Direction& direction = target.direction;
-  if (direction.state != DirectionState::ready) {
-    throw Error(ErrorKind::refused, fmt::format("the direction {} is {}", direction.name, name_of(direction.state)),
-                "`banyan direction list` shows its progress.");
-  }
+  require_ready(direction);
   const SandboxPolicy policy = target.mainline->sandbox_policy();
   exchange_refs(direction, policy);
   for (const auto& notice : direction_notices(*target.inside)) request.notice(notice);

@@ -45,6 +45,10 @@ Workspace settled_workspace(Request& request) {
   return workspace;
 }
 
+std::string direction_id_named(Request& request, const Workspace& workspace, const std::string& name) {
+  return name == mainline_name ? "" : Directions(request.services().database).named(workspace, name).id;
+}
+
 DirectionTarget named_target(Request& request) {
   const Workspace workspace = settled_workspace(request);
   return target_of(request, workspace, Directions(request.services().database).named(workspace, request.text("name")));

@@ -34,6 +34,9 @@ void settle_directions(Request& request, const Workspace& workspace);
 /// The request's workspace, after `settle_directions`.
 Workspace settled_workspace(Request& request);
 
+/// Empty for the mainline. Throws if there is none of that name.
+std::string direction_id_named(Request& request, const Workspace& workspace, const std::string& name);
+
 /// The one that the argument `name` names.
 DirectionTarget named_target(Request& request);
 

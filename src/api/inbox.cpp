@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "direction/direction.h"
+#include "session/team_store.h"
 
 namespace banyan {
 namespace {
@@ -27,7 +28,24 @@ json::object inbox_item_json(const InboxItem& item) {
   return data;
 }
 
+/// The session, with its role and direction if it is in a team.
+std::string origin_of_item(const TeamStore& store, const SessionRecord& asker) {
+  const auto found = store.member(asker.id);
+  if (!found && !store.is_orchestrator(asker)) {
+    return "session " + asker.id + (asker.direction_id.empty() ? "" : " in " + asker.direction_name);
+  }
+  return fmt::format("{} in {}, session {}", found ? found->role : "orchestrator", direction_name_of(asker), asker.id);
+}
+
 }  // namespace
+
+InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker) {
+  return {.origin = origin_of_item(store, asker),
+          .workspace_id = asker.workspace_id,
+          .direction_id = asker.direction_id,
+          .direction_name = asker.direction_name,
+          .session = asker.id};
+}
 
 std::vector<InboxItem> inbox_items(Request& request) {
   std::vector<InboxItem> items;

@@ -37,8 +37,8 @@ InboxSource permission_inbox();
 InboxSource halted_team_inbox();
 InboxSource submission_inbox();
 
-/// An item's `origin`: the session, with its role and direction if it is in a team.
-std::string team_origin(const TeamStore& store, const SessionRecord& asker);
+/// An item of which only who asks is filled in.
+InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker);
 
 /// The oldest first.
 std::vector<InboxItem> inbox_items(Request& request);

@@ -1,8 +1,8 @@
 #include "api/areas.h"
 #include "api/common_params.h"
+#include "api/direction_target.h"
 #include "api/inbox.h"
 #include "api/request.h"
-#include "direction/directions.h"
 #include "session/session.h"
 #include "workspace/workspace.h"
 
@@ -20,9 +20,7 @@ std::vector<InboxItem> chosen_inbox_items(Request& request) {
   const Workspace workspace = request.workspace();
   std::erase_if(items, [&](const InboxItem& item) { return item.workspace_id != workspace.id; });
   if (options.direction.empty()) return items;
-  const std::string id = options.direction == mainline_name
-                             ? ""
-                             : Directions(request.services().database).named(workspace, options.direction).id;
+  const std::string id = direction_id_named(request, workspace, options.direction);
   std::erase_if(items, [&](const InboxItem& item) { return item.direction_id != id; });
   return items;
 }

@@ -13,15 +13,11 @@ namespace {
 
 InboxItem permission_item(const TeamStore& teams, const SessionRecord& asker, const Event& waiting) {
   const ToolCall& call = waiting.tool;
-  InboxItem item{.id = waiting.request,
-                 .kind = "permission",
-                 .title = call.title.empty() ? call.kind : call.title,
-                 .origin = team_origin(teams, asker),
-                 .since = waiting.time,
-                 .workspace_id = asker.workspace_id,
-                 .direction_id = asker.direction_id,
-                 .direction_name = asker.direction_name,
-                 .session = asker.id};
+  InboxItem item = item_asked_by(teams, asker);
+  item.id = waiting.request;
+  item.kind = "permission";
+  item.title = call.title.empty() ? call.kind : call.title;
+  item.since = waiting.time;
   item.data["tool"] = to_json(waiting).at("tool");
   for (const auto& diff : call.diffs) item.details.push_back("edits " + diff.path);
   if (call.diffs.empty() && call.input != call.title) {

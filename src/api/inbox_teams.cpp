@@ -1,10 +1,8 @@
 // The inbox's orchestrators that cannot go on without the user.
-#include <fmt/format.h>
 
 #include "api/inbox.h"
 #include "api/request.h"
 #include "base/text.h"
-#include "direction/direction.h"
 #include "session/sessions.h"
 #include "session/team.h"
 
@@ -17,17 +15,12 @@ std::vector<InboxItem> halted_team_items(Request& request) {
   for (const Orchestrator& orchestrator : services.teams.store().orchestrators()) {
     if (orchestrator.waits_because.empty()) continue;
     const SessionRecord record = services.sessions.open(orchestrator.session, request.caller())->record();
-    const auto last = Transcript(services.database, record.id);
-    const auto events = last.page_after(last.last_seq() - 1);
-    InboxItem item{.id = record.id,
-                   .kind = "halt",
-                   .title = "Let the orchestrator go on",
-                   .origin = team_origin(services.teams.store(), record),
-                   .since = events.empty() ? record.created_at : events.back().time,
-                   .workspace_id = record.workspace_id,
-                   .direction_id = record.direction_id,
-                   .direction_name = record.direction_name,
-                   .session = record.id};
+    InboxItem item = item_asked_by(services.teams.store(), record);
+    item.id = record.id;
+    item.kind = "halt";
+    item.title = "Let the orchestrator go on";
+    const Event last = Transcript(services.database, record.id).last_event();
+    item.since = last.seq > 0 ? last.time : record.created_at;
     for (const auto line : split(orchestrator.waits_because, '\n')) item.details.emplace_back(line);
     items.push_back(std::move(item));
   }
@@ -49,15 +42,6 @@ bool answer_halted_team(Request& request, const std::string& id, Decision decisi
 }
 
 }  // namespace
-
-std::string team_origin(const TeamStore& store, const SessionRecord& asker) {
-  const auto found = store.member(asker.id);
-  if (!found && !store.is_orchestrator(asker)) {
-    return "session " + asker.id + (asker.direction_id.empty() ? "" : " in " + asker.direction_name);
-  }
-  return fmt::format("{} in {}, session {}", found ? found->role : "orchestrator",
-                     asker.direction_id.empty() ? mainline_name : asker.direction_name, asker.id);
-}
 
 InboxSource halted_team_inbox() { return {halted_team_items, answer_halted_team}; }
 

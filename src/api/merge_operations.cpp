@@ -11,6 +11,7 @@
 #include "direction/directions.h"
 #include "direction/landing.h"
 #include "direction/merge.h"
+#include "session/in_direction.h"
 #include "session/sessions.h"
 
 namespace banyan {
@@ -145,11 +146,8 @@ Reply abandon_merge(Request& request, const Direction& direction) {
 }
 
 MergeHost ready_merge_host(Request& request, const DirectionTarget& target) {
-  const Direction& direction = target.direction;
-  if (direction.state != DirectionState::ready) {
-    throw Error(ErrorKind::refused, fmt::format("{} is not ready: it is {}", direction.name, name_of(direction.state)));
-  }
-  MergeJournal(request.services().database).require_settled(direction);
+  require_ready(target.direction);
+  MergeJournal(request.services().database).require_settled(target.direction);
   target.inside->require_fresh();
   target.mainline->require_fresh();
   return merge_host(request, target, target.inside->record().sandboxed);

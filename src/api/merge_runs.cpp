@@ -36,8 +36,7 @@ void await_mediator(const MergeProgress& progress, const Session& session, const
     }
     chat.transcript().wait_after(seen, std::chrono::milliseconds(250), progress.stop());
   }
-  const auto last = chat.transcript().page_after(chat.transcript().last_seq() - 1);
-  const Event end = last.empty() ? Event{} : last.back();
+  const Event end = chat.transcript().last_event();
   if (end.outcome == outcome::completed) return;
   throw Error(ErrorKind::failed, "the mediator failed: " + end.text, reading);
 }

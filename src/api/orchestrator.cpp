@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "api/chat_choices.h"
+#include "api/direction_target.h"
 #include "api/session_fork.h"
 #include "api/turn_guard.h"
 #include "base/text.h"
@@ -109,8 +110,7 @@ std::shared_ptr<Session> orchestrator_to_open(Request& request) {
     throw Error(ErrorKind::usage, fmt::format("-d names another direction than {}", name), "Leave it out.");
   }
   const Workspace workspace = request.workspace();
-  const TeamKey team{workspace.id,
-                     name == mainline_name ? "" : Directions(services.database).named(workspace, name).id};
+  const TeamKey team{workspace.id, direction_id_named(request, workspace, name)};
   const auto known = services.teams.store().orchestrator(team);
   if (!known && request.flag("continue")) {
     throw Error(ErrorKind::not_found, name + " has no orchestrator yet", "Leave out --continue to start one.");

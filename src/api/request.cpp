@@ -122,8 +122,7 @@ std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   const SessionRecord& record = named->record();
   const auto asked_for = services_.workspaces.find(options().workspace);
   const bool other_workspace = !options().workspace.empty() && (!asked_for || asked_for->id != record.workspace_id);
-  const std::string_view place = record.direction_id.empty() ? mainline_name : record.direction_name;
-  const bool other_direction = !options().direction.empty() && options().direction != place;
+  const bool other_direction = !options().direction.empty() && options().direction != direction_name_of(record);
   if (other_workspace || other_direction || !list("add_dir").empty() || (flag("no_sandbox") && record.sandboxed)) {
     throw Error(
         ErrorKind::refused, fmt::format("the scope of session {} is frozen", record.id),

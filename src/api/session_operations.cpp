@@ -56,8 +56,7 @@ Reply list_sessions(Request& request) {
   json::array all;
   for (const SessionRecord& record : request.services().sessions.list()) {
     if (!only.empty() && record.workspace_id != only) continue;
-    const std::string_view place = record.direction_id.empty() ? mainline_name : record.direction_name;
-    if (!request.options().direction.empty() && request.options().direction != place) continue;
+    if (!request.options().direction.empty() && request.options().direction != direction_name_of(record)) continue;
     std::string state = running.contains(record.id) ? "running" : "idle";
     if (staleness(record, request.services().database)) state = "stale";
     rows.push_back({record.id, record.kind, state, time_ago(record.created_at),
@@ -80,15 +79,16 @@ Reply show_session(Request& request) {
                       record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
   json::object data = session_json(record);
   add_chat_summary(request.services(), record, data);
+  const auto cause = staleness(record, request.services().database);
   // The paths of a stale session may hold something else by now.
-  if (!staleness(record, request.services().database)) show_rules(*session, request.stop(), text, data);
+  if (!cause) show_rules(*session, request.stop(), text, data);
 
   const auto differences = workspace_differences(record, request.services().workspaces, request.caller());
   if (!differences.empty()) text += fmt::format("\nThe workspace now differs:\n  {}\n", join(differences, "\n  "));
   data["differences"] = to_array(differences);
 
   data["stale"] = nullptr;
-  if (const auto cause = staleness(record, request.services().database)) {
+  if (cause) {
     text += fmt::format("\nThe {}.\n{}\n", cause->what(), cause->hint());
     data["stale"] = json::object{{"cause", cause->what()}, {"remedy", cause->hint()}};
   }

@@ -45,16 +45,12 @@ InboxItem submission_item(Request& request, const Submission& submission) {
   Services& services = request.services();
   const SessionRecord asker = services.sessions.open(submission.session, request.caller())->record();
   const bool plan = submission.kind == submission_kind::plan;
-  InboxItem item{.id = submission.id,
-                 .kind = plan ? submission_kind::plan : submission_kind::proposals,
-                 .title = plan ? "Plan: " + submission.title : submission.title,
-                 .origin = team_origin(services.teams.store(), asker),
-                 .since = submission.submitted_at,
-                 .workspace_id = asker.workspace_id,
-                 .direction_id = asker.direction_id,
-                 .direction_name = asker.direction_name,
-                 .session = asker.id,
-                 .data = submission_json(submission)};
+  InboxItem item = item_asked_by(services.teams.store(), asker);
+  item.id = submission.id;
+  item.kind = plan ? submission_kind::plan : submission_kind::proposals;
+  item.title = plan ? "Plan: " + submission.title : submission.title;
+  item.since = submission.submitted_at;
+  item.data = submission_json(submission);
   for (const auto line : split(submission.text, '\n')) item.details.emplace_back(line);
   return item;
 }

@@ -3,11 +3,11 @@
 
 #include "api/areas.h"
 #include "api/common_params.h"
+#include "api/direction_target.h"
 #include "api/request.h"
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
-#include "direction/directions.h"
 #include "session/sessions.h"
 #include "session/team.h"
 #include "workspace/workspace.h"
@@ -17,8 +17,7 @@ namespace {
 
 TeamKey team_named_in(Request& request) {
   const Workspace workspace = request.workspace();
-  const std::string name = request.text("name");
-  return {workspace.id, name == mainline_name ? "" : Directions(request.services().database).named(workspace, name).id};
+  return {workspace.id, direction_id_named(request, workspace, request.text("name"))};
 }
 
 Reply stop_direction(Request& request) {

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include "api/direction_target.h"
 #include "api/inbox.h"
 #include "api/ledger_view.h"
 #include "base/text.h"
-#include "direction/directions.h"
+#include "governance/stored_text.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
 #include "session/drift.h"
@@ -18,10 +19,7 @@
 namespace banyan {
 namespace {
 
-std::string opening_words(std::string_view text) {
-  const std::string_view start = utf8_prefix(text.substr(0, text.find('\n')), 100);
-  return fmt::format("{}{}", start, start.size() < text.size() ? "…" : "");
-}
+std::string opening_words(std::string_view text) { return first_words(text, 100); }
 
 bool has_inbox_item(const std::vector<InboxItem>& waiting, const std::string& session) {
   return std::ranges::find(waiting, session, &InboxItem::session) != waiting.end();
@@ -100,7 +98,7 @@ Reply members_report(const std::vector<Member>& members, const std::vector<Inbox
 
 void add_team_report(Request& request, const Workspace& workspace, const std::string& name, Reply& reply) {
   Database& database = request.services().database;
-  const TeamKey team{workspace.id, name == mainline_name ? "" : Directions(database).named(workspace, name).id};
+  const TeamKey team{workspace.id, direction_id_named(request, workspace, name)};
   const Ledgers ledgers = LedgerStore(database, team.workspace_id, team.direction_id).read();
   const auto members = TeamStore(database).members(team);
   const auto waiting = inbox_items(request, team.workspace_id, team.direction_id);

@@ -7,6 +7,7 @@
 #include "session/conversation.h"
 #include "session/direction_work.h"
 #include "session/mentions.h"
+#include "session/pause.h"
 #include "session/prompt.h"
 #include "session/turn.h"
 #include "store/database.h"
@@ -170,13 +171,8 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
 
 /// The tools refuse a stale session by themselves, but the agent's own would go on working.
 std::optional<Error> Chat::cancel_when_stale(const std::stop_token& turn_over) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any timer;
   try {
-    while (!timer.wait_for(lock, turn_over, std::chrono::seconds(1), [&] { return turn_over.stop_requested(); })) {
-      session_.require_fresh();
-    }
+    while (pause_for(std::chrono::seconds(1), turn_over)) session_.require_fresh();
   } catch (const Error& cause) {
     cancel_turn();
     return cause;

@@ -24,6 +24,13 @@ void tend_session(Session& session) {
 
 }  // namespace
 
+void require_ready(const Direction& direction) {
+  if (direction.state != DirectionState::ready) {
+    throw Error(ErrorKind::refused, fmt::format("the direction {} is {}", direction.name, name_of(direction.state)),
+                "`banyan direction list` shows its progress.");
+  }
+}
+
 std::vector<std::string> direction_notices(const Session& session) try {
   const auto direction = direction_around(session);
   if (!direction || direction->state != DirectionState::ready) return {};

@@ -8,6 +8,10 @@ namespace banyan {
 
 class Session;
 class Sessions;
+struct Direction;
+
+/// Throws while it is being opened or removed.
+void require_ready(const Direction& direction);
 
 /// Exchanges refs, and returns what the user must know: a branch that moved on both sides or could not be carried, and
 /// a worktree that is off its branch.

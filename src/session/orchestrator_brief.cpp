@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "direction/direction.h"
 #include "files/encoding.h"
 #include "session/step_members.h"
 
@@ -44,10 +43,6 @@ OrchestratorInstructions orchestrator_instructions(const Directories& directorie
   std::erase(text, '\r');
   const std::string_view own = trim(without_bom(text));
   return {std::string(own.empty() ? trim(built_in_instructions) : own), file, !own.empty()};
-}
-
-std::string direction_name_of(const SessionRecord& record) {
-  return record.direction_id.empty() ? std::string(mainline_name) : record.direction_name;
 }
 
 std::string orchestrator_brief(const Session& session, bool with_instructions) {

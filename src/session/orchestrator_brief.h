@@ -14,9 +14,6 @@ struct OrchestratorInstructions {
 
 OrchestratorInstructions orchestrator_instructions(const Directories& directories);
 
-/// "mainline" outside a direction.
-std::string direction_name_of(const SessionRecord& record);
-
 /// What a newly started agent is told if its session is an orchestrator; else empty.
 std::string orchestrator_brief(const Session& session, bool with_instructions);
 

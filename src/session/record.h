@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/time.h"
+#include "direction/direction.h"
 #include "scope/scope.h"
 
 namespace banyan {
@@ -10,7 +11,7 @@ namespace banyan {
 /// What is stored of a session when it is created. None of it ever changes.
 struct SessionRecord {
   std::string id;
-  std::string kind;            // "chat", "run", "mcp", "tool", or "new" for one that was made to be used later
+  std::string kind;            // "chat", "mediator", "run", "mcp", "tool", or "new" for one to be used later
   std::string workspace_id;    // empty without a saved workspace
   std::string workspace_name;  // as it was then
   fs::path workspace_file;     // the .code-workspace file that the scope came from, if any
@@ -22,5 +23,10 @@ struct SessionRecord {
   std::string direction_name;
   bool narrowed = false;  // from a session that can write more
 };
+
+/// "mainline" outside a direction.
+inline std::string direction_name_of(const SessionRecord& record) {
+  return record.direction_id.empty() ? std::string(mainline_name) : record.direction_name;
+}
 
 }  // namespace banyan

@@ -1,9 +1,8 @@
 #include "session/retention.h"
 
-#include <condition_variable>
-
 #include "checkpoint/objects.h"
 #include "session/captured_scope.h"
+#include "session/pause.h"
 #include "session/turn_log.h"
 #include "workspace/workspaces.h"
 
@@ -107,11 +106,7 @@ std::size_t shrink_store(SessionHost& host) {
 
 std::jthread start_retention(SessionHost& host) {
   return std::jthread([&host](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any timer;
-    for (auto pause = first_retention_pass; !timer.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
-         pause = retention_interval) {
+    for (auto pause = first_retention_pass; pause_for(pause, stop); pause = retention_interval) {
       try {
         if (auto expired = expired_checkpoints(host); !expired.empty()) drop_checkpoints(host, std::move(expired));
         host.checkpoints.objects().compact(stop);

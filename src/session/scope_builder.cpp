@@ -9,6 +9,7 @@
 #include "base/shell.h"
 #include "git/repository.h"
 #include "scope/mainlines.h"
+#include "session/in_direction.h"
 #include "session/workspace_file.h"
 #include "workspace/names.h"
 
@@ -71,10 +72,7 @@ void ScopeBuilder::select_direction(const std::string& name) {
 }
 
 void ScopeBuilder::enter_ready(const Direction& direction) {
-  if (direction.state != DirectionState::ready) {
-    throw Error(ErrorKind::refused, fmt::format("the direction {} is {}", direction.name, name_of(direction.state)),
-                "`banyan direction list` shows its progress.");
-  }
+  require_ready(direction);
   enter(direction);
   for (const Root& root : record_.scope.roots) {
     if (directory_stands(root.path)) continue;

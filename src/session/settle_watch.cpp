@@ -1,9 +1,8 @@
 #include "session/settle_watch.h"
 
-#include <condition_variable>
-
 #include "index/file_table.h"
 #include "session/captured_scope.h"
+#include "session/pause.h"
 #include "session/turn_log.h"
 
 namespace banyan {
@@ -47,14 +46,11 @@ SettleWatch::Change SettleWatch::take_changes() try {
 
 void SettleWatch::watch(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any timer;
   Clock::duration pause = settle_poll;
   Clock::time_point first_change;
   Clock::time_point last_change;
   bool changed = false;
-  while (!timer.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); })) {
+  while (pause_for(pause, stop)) {
     const auto started = Clock::now();
     // An ignored file may be covered, as .env is, so it begins a burst. It may be a log, so it prolongs none.
     if (const Change change = take_changes(); change == Change::visible || (change == Change::ignored && !changed)) {

@@ -48,8 +48,7 @@ void Teams::mark_interrupted(Orchestrator orchestrator) {
   }
   if (orchestrator.stopped || !orchestrator.waits_because.empty()) return;
   const Transcript transcript(database_, orchestrator.session);
-  const auto last = transcript.page_after(transcript.last_seq() - 1);
-  if (transcript.turn_open() || (!last.empty() && last.back().outcome == outcome::cut_off)) {
+  if (transcript.turn_open() || transcript.last_event().outcome == outcome::cut_off) {
     store_.add_message(orchestrator.session,
                        "Your last turn was cut off, because Banyan's daemon ended. Check how far it got.");
     interrupted = true;

@@ -12,7 +12,7 @@ bool is_streamed(EventType type) { return type == EventType::text || type == Eve
 
 }  // namespace
 
-std::int64_t Transcript::append(Event event) {
+void Transcript::append(Event event) {
   event.time = now();
   const auto insert = [&] {
     event.seq = last_seq() + 1;
@@ -28,7 +28,6 @@ std::int64_t Transcript::append(Event event) {
   const std::lock_guard lock(mutex_);
   appended_ = std::max(appended_, event.seq);
   grown_.notify_all();
-  return event.seq;
 }
 
 void Transcript::end_turn(Event end) {
@@ -73,6 +72,11 @@ std::vector<Event> Transcript::all_before(std::int64_t seq) const {
     }
   }
   return events;
+}
+
+Event Transcript::last_event() const {
+  auto page = page_after(last_seq() - 1);
+  return page.empty() ? Event() : std::move(page.back());
 }
 
 void Transcript::wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const {

@@ -17,8 +17,7 @@ class Transcript {
  public:
   Transcript(Database& database, std::string session) : database_(database), session_(std::move(session)) {}
 
-  /// Returns the event's sequence number.
-  std::int64_t append(Event event);
+  void append(Event event);
 
   /// Appends the `turn_end` event, unless the last turn has one.
   void end_turn(Event end);
@@ -27,6 +26,8 @@ class Transcript {
   /// The next events after `seq`, a bounded number of them. Runs of text, and of thought, come joined.
   std::vector<Event> page_after(std::int64_t seq) const;
   std::vector<Event> all_before(std::int64_t seq) const;
+  /// An empty one if there is none.
+  Event last_event() const;
 
   /// Returns once there is an event after `seq`, or at the timeout.
   void wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const;
