@@ -98,14 +98,13 @@ Reply apply_progress(Request& request) {
 }
 
 Operations apply_operations() {
-  const std::vector<Param> params{
-      {.name = "proposal", .help = "PROJECT/ID", .required = true},
-      {"agent", "The agent's name"},
-      {"prompt", "To add to the instructions"},
-      {.name = "approve", .help = "What the agent may do without asking", .choices = {"ask", "edits", "all"}},
-      {"force", "Start whatever speaks against it", ParamType::flag},
-      task_param(),
-      no_checkpoints_param()};
+  const std::vector<Param> params{{.name = "proposal", .help = "PROJECT/ID", .required = true},
+                                  {"agent", "The agent's name"},
+                                  {"prompt", "To add to the instructions"},
+                                  approve_param(),
+                                  {"force", "Start whatever speaks against it", ParamType::flag},
+                                  task_param(),
+                                  no_checkpoints_param()};
   return {{.name = "apply.open",
            .door = Door::internal,
            .effect = Effect::records,

@@ -50,8 +50,7 @@ AgentProfile offer_install(Request& request) {
   for (const BuiltinProfile& agent : builtin_profiles()) names.push_back(agent.name);
   const std::string question = fmt::format(
       "No agent is installed. Banyan can fetch one with npm: {}.\nInstall which? (Enter for none) ", join(names, ", "));
-  const std::string answer = request.interactive() ? request.client().ask(question, request.stop()).value_or("") : "";
-  const BuiltinProfile* agent = find_builtin_profile(std::string(trim(answer)));
+  const BuiltinProfile* agent = find_builtin_profile(request.ask(question));
   if (agent == nullptr) {
     throw Error(ErrorKind::not_found, "no agent is installed",
                 fmt::format("Run `banyan agent install NAME` with one of {}, or `banyan agent add NAME -- COMMAND...`.",
@@ -208,8 +207,7 @@ Reply release_chat_agent(Request& request) {
 }  // namespace
 
 Operations chat_operations() {
-  const Param approve{
-      .name = "approve", .help = "What the agent may do without asking", .choices = {"ask", "edits", "all"}};
+  const Param approve = approve_param();
   return {
       {.name = "chat.open",
        .door = Door::internal,

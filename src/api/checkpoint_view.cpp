@@ -38,7 +38,7 @@ json::object turn_json(const TurnRecord& turn) {
                     {"before", turn.before},   {"session", turn.session.id},
                     {"cut_off", turn.cut_off}, {"started_at", iso_time(turn.started_at)},
                     {"undone", turn.undone},   {"changed", std::move(changed)}};
-  data["after"] = turn.after.empty() ? json::value() : json::value(turn.after);
+  data["after"] = text_or_null(turn.after);
   data["ended_at"] = turn.after.empty() ? json::value() : json::value(iso_time(turn.ended_at));
   return data;
 }

@@ -16,6 +16,10 @@ inline Param optional_positional(std::string_view name, std::string_view help, P
 inline Param add_dir_param() { return {"add_dir", "One more writable root, for this session only", ParamType::list}; }
 inline Param no_sandbox_param() { return {"no_sandbox", "Leave the session's processes unconfined", ParamType::flag}; }
 
+inline Param approve_param(std::string_view help = "What the agent may do without asking") {
+  return {.name = "approve", .help = help, .choices = {"ask", "edits", "all"}};
+}
+
 inline Param no_checkpoints_param() {
   return {"no_checkpoints", "Disable checkpoints for the session; its changes cannot be undone", ParamType::flag};
 }

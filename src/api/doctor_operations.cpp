@@ -28,8 +28,7 @@ class Checkup {
       note(name, "ok", examine());
       return true;
     } catch (const std::exception& failure) {
-      const auto* known = dynamic_cast<const Error*>(&failure);
-      note(name, "broken", failure.what(), known != nullptr ? known->hint() : "");
+      note(name, "broken", failure.what(), hint_of(failure));
       broken_ = true;
       return false;
     }

@@ -68,7 +68,7 @@ json::object report_written(Request& request, const Location& file, const Writte
   offer_rules_for(request, file.path());
   json::object data{
       {"path", file.label()}, {"created", written.created}, {"changed", written.changed}, {"size", written.size}};
-  data["copy"] = written.copy.empty() ? json::value() : json::value(written.copy);
+  data["copy"] = text_or_null(written.copy);
   return data;
 }
 

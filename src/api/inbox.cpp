@@ -22,8 +22,8 @@ json::object inbox_item_json(const InboxItem& item) {
   data["origin"] = item.origin;
   data["details"] = to_array(item.details);
   data["since"] = iso_time(item.since);
-  data["session"] = item.session.empty() ? json::value() : json::value(item.session);
-  data["workspace_id"] = item.workspace_id.empty() ? json::value() : json::value(item.workspace_id);
+  data["session"] = text_or_null(item.session);
+  data["workspace_id"] = text_or_null(item.workspace_id);
   data["direction"] = item.direction_id.empty() ? mainline_name : item.direction_name;
   return data;
 }

@@ -167,7 +167,7 @@ Reply traced_change_reply(Request& request, const TracedChange& traced, bool dis
   if (!rivals.empty()) {
     text += labelled_words("unsure", join(rivals, ", ") + " ran at the same time, and may have written these lines");
   }
-  data["moved_from"] = file.moved_from.empty() ? json::value() : json::value(file.moved_from);
+  data["moved_from"] = text_or_null(file.moved_from);
   data["concurrent_sessions"] = to_array(rivals);
   data["commits"] = std::move(commits);
   data["uncommitted"] = traced.uncommitted;

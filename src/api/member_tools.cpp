@@ -7,6 +7,7 @@
 
 #include "api/areas.h"
 #include "api/chat_choices.h"
+#include "api/common_params.h"
 #include "api/proposal_steps.h"
 #include "base/text.h"
 #include "session/chat.h"
@@ -225,7 +226,7 @@ Operations member_tools() {
                   {.name = "project", .help = "The only one it may write"},
                   {"proposal", "Apply this PROJECT/ID"},
                   {.name = "read_only", .type = ParamType::flag},
-                  {.name = "approve", .help = "At most yours", .choices = {"ask", "edits", "all"}}},
+                  approve_param("At most yours")},
        .handler = start_member},
       {.name = "member_send",
        .door = Door::tool,

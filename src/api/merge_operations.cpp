@@ -54,7 +54,7 @@ json::object merge_json(const RepositoryMerge& merge, const MergeReport& report)
           {"outcome", merge_outcome(merge, report)},
           {"mainline_branch", step.target_branch},
           {"mainline_commit", step.mainline_from},
-          {"commit", commit.empty() ? json::value() : json::value(commit)},
+          {"commit", text_or_null(commit)},
           {"files", to_array(merge.files)},
           {"uncommitted", to_array(merge.work.files)},
           {"conflicts", to_array(merge.trial.conflicted_paths())},
@@ -106,14 +106,13 @@ Reply merge_reply(const MergeReport& report, const Direction& direction) {
   if (!report.verified.empty()) reply.text += fmt::format("Verified: {}.\n", join(report.verified, ", "));
   const std::string summary = merge_summary(report, direction.name);
   reply.text += summary + '\n';
-  reply.data = json::object{
-      {"direction", direction.name},
-      {"dry_run", report.dry_run},
-      {"outcome", merge_outcome(report)},
-      {"summary", summary},
-      {"repositories", std::move(repositories)},
-      {"verified", to_array(report.verified)},
-      {"mediator_session", report.mediator_session.empty() ? json::value() : json::value(report.mediator_session)}};
+  reply.data = json::object{{"direction", direction.name},
+                            {"dry_run", report.dry_run},
+                            {"outcome", merge_outcome(report)},
+                            {"summary", summary},
+                            {"repositories", std::move(repositories)},
+                            {"verified", to_array(report.verified)},
+                            {"mediator_session", text_or_null(report.mediator_session)}};
   return reply;
 }
 

@@ -50,10 +50,9 @@ Reply MergeProgress::record(const std::function<Reply()>& merge) {
     });
     return reply;
   } catch (const std::exception& failure) {
-    const auto* known = dynamic_cast<const Error*>(&failure);
     change([&](json::object& report) {
       report["state"] = stop_.stop_requested() ? "cancelled" : "failed";
-      report["error"] = json::object{{"message", failure.what()}, {"hint", known != nullptr ? known->hint() : ""}};
+      report["error"] = json::object{{"message", failure.what()}, {"hint", hint_of(failure)}};
     });
     throw;
   }

@@ -60,9 +60,7 @@ bool user_takes_fork(Request& request, Session& orchestrator, const std::string&
   if (!orchestrator.part<Chat>()->turn_running()) {
     if (request.options().yes) return true;
     const std::string question = "Go on in a fork, which keeps the conversation, the ledgers and the members? [y/N] ";
-    const std::string answer(
-        trim(request.interactive() ? request.client().ask(question, request.stop()).value_or("") : ""));
-    if (answer == "y" || answer == "Y" || answer == "yes") return true;
+    if (is_yes(request.ask(question))) return true;
   }
   if (stale) {
     throw Error(ErrorKind::refused, "the orchestrator cannot go on in its old scope",

@@ -52,10 +52,8 @@ std::string guide_state(const Guide& guide, bool given, std::string_view otherwi
 }
 
 json::object guide_json(const Guide& guide, const std::string& state) {
-  return {{"path", guide.label},
-          {"root", guide.root.empty() ? json::value() : json::value(guide.root)},
-          {"description", guide.description},
-          {"state", state}};
+  return {
+      {"path", guide.label}, {"root", text_or_null(guide.root)}, {"description", guide.description}, {"state", state}};
 }
 
 const char* applies_name(Applies applies) {

@@ -74,6 +74,10 @@ void Request::notice(const std::string& text) {
   }
 }
 
+std::string Request::ask(const std::string& question) {
+  return interactive() ? std::string(trim(client_.ask(question, stop_).value_or(""))) : "";
+}
+
 void Request::confirm(const std::string& question) {
   if (options().yes) return;
   if (!interactive()) {
@@ -81,8 +85,7 @@ void Request::confirm(const std::string& question) {
     throw Error(ErrorKind::refused, "this needs your confirmation, and there is no terminal to ask on",
                 "Nothing was changed. Run it again with --yes.");
   }
-  const std::string answer(trim(client_.ask(question + " [y/N] ", stop_).value_or("")));
-  if (answer != "y" && answer != "Y" && answer != "yes") throw Error(ErrorKind::cancelled, "nothing was changed");
+  if (!is_yes(ask(question + " [y/N] "))) throw Error(ErrorKind::cancelled, "nothing was changed");
 }
 
 Workspace Request::workspace() {

@@ -31,6 +31,8 @@ class Client {
   virtual void hold(std::shared_ptr<void> resource) = 0;
 };
 
+inline bool is_yes(std::string_view answer) { return answer == "y" || answer == "Y" || answer == "yes"; }
+
 /// What a handler is given.
 class Request {
  public:
@@ -60,6 +62,9 @@ class Request {
   void notice(const std::string& text);
   /// `notice`, for lower layers.
   std::function<void(const std::string&)> notifier() { return std::bind_front(&Request::notice, this); }
+
+  /// What the person types, trimmed; empty if nobody is there.
+  std::string ask(const std::string& question);
 
   /// Returns if the person agrees or gave --yes, and throws otherwise.
   void confirm(const std::string& question);

@@ -7,11 +7,6 @@
 #include "store/database.h"
 
 namespace banyan {
-namespace {
-
-json::value text_or_null(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
-
-}  // namespace
 
 json::object root_json(const Scope& scope, const Root& root) {
   return {{"name", root.name},

@@ -34,8 +34,6 @@ std::string on_one_line(const std::string& label) {
   return label.find('\n') == std::string::npos ? label : public_json(json::value(label));
 }
 
-json::value null_if_empty(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
-
 }  // namespace
 
 std::vector<RepositoryReport> report_on(const Session& session, const std::vector<ScopedRepository>& repositories,
@@ -50,10 +48,8 @@ std::vector<RepositoryReport> report_on(const Session& session, const std::vecto
       try {
         report.status = status_of(session, report.repository, stop);
         if (detail == Detail::diff) report.diff = uncommitted_diff(session, report.repository, report.status, stop);
-      } catch (const Error& error) {
-        report.error = trim(fmt::format("{}\n{}", error.what(), error.hint()));
       } catch (const std::exception& error) {
-        report.error = error.what();
+        report.error = trim(fmt::format("{}\n{}", error.what(), hint_of(error)));
       }
     }
   };
@@ -97,12 +93,12 @@ json::object status_json(const RepositoryReport& report) {
                     {"root", repository.root},
                     {"path", repository.directory.string()},
                     {"git", !repository.is_plain()}};
-  data["note"] = null_if_empty(repository.note + status.warnings);
-  data["error"] = null_if_empty(error);
+  data["note"] = text_or_null(repository.note + status.warnings);
+  data["error"] = text_or_null(error);
   if (repository.is_plain() || !error.empty()) return data;
-  data["branch"] = null_if_empty(status.branch);
-  data["head"] = null_if_empty(status.head);
-  data["upstream"] = null_if_empty(status.upstream);
+  data["branch"] = text_or_null(status.branch);
+  data["head"] = text_or_null(status.head);
+  data["upstream"] = text_or_null(status.upstream);
   data["ahead"] = status.ahead;
   data["behind"] = status.behind;
   json::array changes;

@@ -26,11 +26,11 @@ Reply list_roots(Request& request) {
   for (const RootState& state : states) {
     json::object root = root_json(session->scope(), *state.root);
     root["version_control"] = state.version_control;
-    root["commit"] = state.commit.empty() ? json::value() : json::value(state.commit);
+    root["commit"] = text_or_null(state.commit);
     roots.push_back(std::move(root));
   }
   json::object data{{"roots", std::move(roots)}};
-  data["boundary"] = session_json(session->record())["boundary"];
+  data["boundary"] = text_or_null(session->scope().boundary);
   return {describe_roots(session->scope(), states) + describe_direction(*session), std::move(data)};
 }
 

@@ -47,9 +47,7 @@ void begin_with_checkpoint(Request& request, const Session& session, const std::
       if (!request.interactive()) throw with_ways_out(request, session, failure);
       request.client().notice(describe(failure));
     }
-    const std::string answer(trim(request.client()
-                                      .ask("r retry, d disable checkpoints for this session, n stop: ", request.stop())
-                                      .value_or("")));
+    const std::string answer = request.ask("r retry, d disable checkpoints for this session, n stop: ");
     if (answer == "d" || answer == "disable") {
       session.host().turns.enable_checkpoints(session.id(), false);
     } else if (answer != "r" && answer != "retry") {

@@ -68,9 +68,8 @@ RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan
         fmt::format("{}\n{}", action, list_by_root(plan.steps, previewed_files, request.interactive()));
     if (!request.interactive()) request.confirm(preview);
     request.notice(preview);
-    const std::string answer(
-        trim(request.client().ask("Go ahead? y yes, n no, or numbers to leave out: ", request.stop()).value_or("")));
-    const bool accepted = answer == "y" || answer == "Y" || answer == "yes";
+    const std::string answer = request.ask("Go ahead? y yes, n no, or numbers to leave out: ");
+    const bool accepted = is_yes(answer);
     const auto left_out = numbered_steps(answer, plan);
     if (!accepted && left_out.empty()) throw Error(ErrorKind::cancelled, "nothing was changed");
     selection.except.insert(selection.except.end(), left_out.begin(), left_out.end());
@@ -89,7 +88,7 @@ RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan
 Reply report_restored(Request& request, const std::string& headline, const RestoreReport& report, json::object data) {
   data["applied"] = true;
   data["files"] = changes_json(report.restored);
-  data["previous"] = report.previous.id.empty() ? json::value() : json::value(report.previous.id);
+  data["previous"] = text_or_null(report.previous.id);
   for (const auto& path : skipped_json(report.skipped)) data["skipped"].as_array().push_back(path);
   if (!report.skipped.empty()) request.notice(skipped_lines(report.skipped));
   std::string text = fmt::format("{}\n{}", headline, list_by_root(report.restored, previewed_files));

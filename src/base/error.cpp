@@ -13,10 +13,14 @@ Error system_error(const std::string& action) {
           fmt::format("cannot {}: {}", action, std::generic_category().message(code))};
 }
 
+std::string hint_of(const std::exception& error) {
+  const auto* known = dynamic_cast<const Error*>(&error);
+  return known != nullptr ? known->hint() : "";
+}
+
 std::string describe(const std::exception& error) {
   std::string text = fmt::format("error: {}\n", error.what());
-  const auto* known = dynamic_cast<const Error*>(&error);
-  if (known != nullptr && !known->hint().empty()) text += fmt::format("hint: {}\n", known->hint());
+  if (const std::string hint = hint_of(error); !hint.empty()) text += fmt::format("hint: {}\n", hint);
   return text;
 }
 

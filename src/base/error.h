@@ -26,6 +26,9 @@ class Error : public std::runtime_error {
 /// An error for `errno`, reading "cannot ACTION: reason".
 Error system_error(const std::string& action);
 
+/// Empty unless it is an `Error`.
+std::string hint_of(const std::exception& error);
+
 /// "error: ..." and "hint: ..." lines, as every door shows them.
 std::string describe(const std::exception& error);
 

@@ -19,6 +19,7 @@ const json::object& object_at(const json::value& parent, std::string_view key);
 std::vector<std::string> strings_at(const json::value& parent, std::string_view key);
 
 json::array to_array(const std::vector<std::string>& strings);
+inline json::value text_or_null(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
 
 /// Strings may hold any bytes, as file names do. Throws `Error` on bad syntax or nesting past 128 levels.
 json::value parse_json(std::string_view text);

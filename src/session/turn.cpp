@@ -14,11 +14,6 @@
 namespace banyan {
 namespace {
 
-std::string hint_of(const std::exception& cause) {
-  const auto* known = dynamic_cast<const Error*>(&cause);
-  return known != nullptr ? known->hint() : "";
-}
-
 bool has_checkpoint(const Checkpoints& checkpoints, const std::string& id) try {
   checkpoints.get(id);
   return true;
