@@ -4,6 +4,7 @@
 #include "api/areas.h"
 #include "api/common_params.h"
 #include "api/knowledge_view.h"
+#include "api/tool_paths.h"
 #include "base/text.h"
 
 namespace banyan {

@@ -134,18 +134,4 @@ Reply forget_named_entry(Request& request) {
   return forget_entry(view.store(), view.named());
 }
 
-const Root* root_argument_of(Request& request) {
-  std::string name = request.text("root");
-  if (name.ends_with(':')) name.pop_back();
-  return name.empty() ? nullptr : &request.scope().root(name);
-}
-
-std::string from_launch_directory(Request& request, const std::string& reference) {
-  const fs::path& here = request.caller().cwd;
-  const fs::path path = parse_line_reference(reference).path;
-  std::error_code error;
-  const bool meant = path.is_relative() && request.scope().owner(here) != nullptr && fs::exists(here / path, error);
-  return meant ? (here / reference).string() : reference;
-}
-
 }  // namespace banyan

@@ -45,10 +45,4 @@ Reply forget_entry(Knowledge& knowledge, const KnowledgeEntry& entry);
 /// The handler that deletes the entry of the argument `id`.
 Reply forget_named_entry(Request& request);
 
-/// The root that the argument `root` names; null without it.
-const Root* root_argument_of(Request& request);
-
-/// A person means a relative path from where they stand, if there is such a file. Takes `path:LINES` too.
-std::string from_launch_directory(Request& request, const std::string& reference);
-
 }  // namespace banyan

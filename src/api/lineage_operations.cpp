@@ -6,11 +6,11 @@
 
 #include "api/areas.h"
 #include "api/common_params.h"
-#include "api/knowledge_view.h"
 #include "api/lineage_view.h"
 #include "api/tool_paths.h"
 #include "base/text.h"
 #include "direction/directions.h"
+#include "governance/evidence.h"
 #include "governance/proposals.h"
 #include "governance/workspace_tasks.h"
 #include "session/sessions.h"

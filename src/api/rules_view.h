@@ -4,6 +4,9 @@
 
 namespace banyan {
 
+/// What a person looks at with `banyan tool` has not reached the model.
+bool is_from_model(Request& request);
+
 /// Adds a session's rules and skills, and the files that cannot be used, to what `session show` prints.
 void show_rules(const Session& session, const std::stop_token& stop, std::string& text, json::object& data);
 

@@ -5,7 +5,6 @@
 namespace banyan {
 
 class ChangeSignal;
-class Checkpoints;
 class Database;
 class FileTables;
 class Sessions;
@@ -23,7 +22,6 @@ struct Services {
   FileTables& tables;
   SymbolIndex& symbols;
   TextIndex& text_index;
-  Checkpoints& checkpoints;
   Teams& teams;
   ChangeSignal& changes;
 };

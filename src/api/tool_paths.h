@@ -10,4 +10,10 @@ Boundary boundary_of(Request& request);
 /// Locates a path that a tool was given, and passes on any notice about how it was understood.
 Location locate_for(Request& request, std::string_view typed, Intent intent);
 
+/// The root that the argument `root` names; null without it.
+const Root* root_argument_of(Request& request);
+
+/// A person means a relative path from where they stand, if there is such a file. Takes `path:LINES` too.
+std::string from_launch_directory(Request& request, const std::string& reference);
+
 }  // namespace banyan

@@ -50,8 +50,7 @@ class Daemon {
               turns_,
               std::bind_front(&Daemon::serve_tools, this)},
         sessions_(host_),
-        services_{directories_, database_,   workspaces_,  sessions_, tables_,
-                  symbols_,     text_index_, checkpoints_, teams_,    changes_},
+        services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_, teams_, changes_},
         listener_(listen_at(control_socket(directories)), [this](const Fd& socket) {
           if (comes_from_sandbox(socket)) return;
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
