@@ -25,7 +25,7 @@ Reply begin_run(Request& request) {
     turn_id = turn.id();
     gaps = turn.notices();
   });
-  session->part<Runs>()->remember(turn_id, run);
+  session->part<Runs>()->remember(&request.client(), run);
   // Only now, so that a run for which no sandbox or checkpoint can be had leaves no session behind.
   request.saved_session();
   request.client().hold(run);
@@ -48,7 +48,7 @@ Reply end_run(Request& request) {
   const auto session = request.required_session();
   const auto runs = session->existing_part<Runs>();
   if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
-  const auto run = runs ? runs->take(request.number("turn", 0)) : nullptr;
+  const auto run = runs ? runs->take(&request.client()) : nullptr;
   if (request.number("turn", 0) == 0) {
     // Without checkpoints there are only warnings to give.
     for (const auto& warning : (run ? run->finish() : ChangeSummary()).notices) request.notice(warning);

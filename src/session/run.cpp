@@ -28,14 +28,15 @@ void Runs::leave() {
   changed_.notify_all();
 }
 
-void Runs::remember(std::int64_t turn, std::weak_ptr<Run> run) {
+void Runs::remember(const void* connection, std::weak_ptr<Run> run) {
   const std::lock_guard lock(mutex_);
-  by_turn_[turn] = std::move(run);
+  std::erase_if(by_connection_, [](const auto& entry) { return entry.second.expired(); });
+  by_connection_[connection] = std::move(run);
 }
 
-std::shared_ptr<Run> Runs::take(std::int64_t turn) {
+std::shared_ptr<Run> Runs::take(const void* connection) {
   const std::lock_guard lock(mutex_);
-  const auto entry = by_turn_.extract(turn);
+  const auto entry = by_connection_.extract(connection);
   return entry ? entry.mapped().lock() : nullptr;
 }
 

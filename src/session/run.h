@@ -24,9 +24,9 @@ class Runs : public SessionPart {
   void enter();
   void leave();
 
-  /// So that its client can end it, by the number of its first turn.
-  void remember(std::int64_t turn, std::weak_ptr<Run> run);
-  std::shared_ptr<Run> take(std::int64_t turn);
+  /// So that its client can end it. A connection has one run, which lasts no longer than it does.
+  void remember(const void* connection, std::weak_ptr<Run> run);
+  std::shared_ptr<Run> take(const void* connection);
 
   /// True once the session stops; false if the token does first.
   bool wait_for_stop(const std::stop_token& stop);
@@ -39,7 +39,7 @@ class Runs : public SessionPart {
   std::condition_variable_any changed_;
   int count_ = 0;
   bool stopped_ = false;
-  std::map<std::int64_t, std::weak_ptr<Run>> by_turn_;
+  std::map<const void*, std::weak_ptr<Run>> by_connection_;
 };
 
 /// One `banyan run`. Its turn ends with `finish`, or when this is destroyed after its client has gone, however that

@@ -37,6 +37,22 @@ test("a chat without checkpoints names them too", (t) => {
   assert.deepEqual(named(world, stdout + stderr), ["api/.git/commondir"]);
 });
 
+test("of two runs in a session without checkpoints, the one that ends last still names them", async (t) => {
+  const { world } = createDirectionShop(t);
+  const flags = ["-s", world.ok(["session", "new", "-w", "shop"]).trim()];
+  world.ok([...flags, "checkpoint", "disable"]);
+  const start = async (name, last) => {
+    const command = `touch ${name}; until [ -e ${name}-go ]; do sleep 0.05; done; ${last}`;
+    const { done } = world.start([...flags, "run", "--", "sh", "-c", command], { cwd: "api" });
+    await eventually(() => world.exists(`api/${name}`));
+    return () => world.write(`api/${name}-go`, "") && done;
+  };
+  const endFirst = await start("first", "true");
+  const endSecond = await start("second", "echo ../.git > .git/commondir");
+  await endFirst();
+  assert.deepEqual(named(world, (await endSecond()).stderr), ["api/.git/commondir"]);
+});
+
 test("a config that is replaced from outside loses its protection, and the turn names it", async (t) => {
   const { world } = createDirectionShop(t);
   const command = "touch started; until [ -e go ]; do sleep 0.05; done; git config core.pager less";
