@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "api/areas.h"
 #include "api/common_params.h"
 #include "api/workspace_change.h"

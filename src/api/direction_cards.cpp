@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "api/direction_view.h"
 #include "api/request.h"
 #include "base/error.h"

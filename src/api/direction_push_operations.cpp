@@ -6,7 +6,6 @@
 #include "api/common_params.h"
 #include "api/direction_target.h"
 #include "api/request.h"
-#include "base/error.h"
 #include "base/text.h"
 #include "direction/push.h"
 #include "direction/ref_exchange.h"

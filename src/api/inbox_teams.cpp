@@ -1,5 +1,4 @@
 // The inbox's orchestrators that cannot go on without the user.
-
 #include "api/inbox.h"
 #include "api/request.h"
 #include "base/text.h"

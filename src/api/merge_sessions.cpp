@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "api/request.h"
 #include "base/ids.h"
 #include "direction/direction_lock.h"

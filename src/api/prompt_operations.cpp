@@ -1,5 +1,4 @@
 // Rules and skills on demand, and completion of mentions.
-
 #include "api/areas.h"
 #include "api/rules_view.h"
 #include "prompt/completion.h"

@@ -11,7 +11,6 @@
 #include "api/request.h"
 #include "api/review_view.h"
 #include "api/status_view.h"
-#include "base/text.h"
 #include "direction/directions.h"
 #include "direction/note_files.h"
 #include "direction/worktree_git.h"

@@ -1,7 +1,5 @@
 #include "session/sessions.h"
 
-#include <fmt/format.h>
-
 #include "base/error.h"
 #include "store/database.h"
 
