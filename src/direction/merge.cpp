@@ -77,11 +77,6 @@ void close_merge(const MergeHost& host, const MergeEntry& entry) {
   MergeJournal(host.database).forget(entry.direction_id);
 }
 
-std::string hint_of(const std::exception& failure) {
-  const auto* error = dynamic_cast<const Error*>(&failure);
-  return error != nullptr && !error->hint().empty() ? " " + error->hint() : "";
-}
-
 class Merger {
  public:
   Merger(const MergeHost& host, const MergeRequest& request)
@@ -208,7 +203,8 @@ class Merger {
       return {kind, fmt::format("{}; and the merge could not be taken back: {}", failure.what(), second.what()),
               "Remove the cause. The next command then finishes the merge or takes it back, in all repositories."};
     }
-    return {kind, failure.what(), "The mainline and the direction are as they were." + hint_of(failure)};
+    return {kind, failure.what(),
+            std::string(trim("The mainline and the direction are as they were. " + hint_of(failure)))};
   }
 
   const MergeHost& host_;
