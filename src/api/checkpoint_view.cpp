@@ -38,7 +38,7 @@ json::object turn_json(const TurnRecord& turn) {
                     {"before", turn.before},   {"session", turn.session.id},
                     {"cut_off", turn.cut_off}, {"started_at", iso_time(turn.started_at)},
                     {"undone", turn.undone},   {"changed", std::move(changed)}};
-  data["after"] = turn.after.empty() ? json::value() : json::value(turn.after);
+  data["after"] = text_or_null(turn.after);
   data["ended_at"] = turn.after.empty() ? json::value() : json::value(iso_time(turn.ended_at));
   return data;
 }
@@ -81,7 +81,7 @@ void add_hunks(json::object& file, std::string_view patch) {
 
 std::vector<fs::path> selected_paths(const Session& session, const std::vector<std::string>& typed) {
   const Scope& scope = session.scope();
-  const Boundary boundary(scope, session.host().directories, session.caller());
+  const Boundary boundary = session.boundary();
   std::vector<fs::path> paths;
   for (const std::string& text : typed) {
     if (text.empty()) throw Error(ErrorKind::usage, "a path is empty");

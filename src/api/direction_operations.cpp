@@ -10,9 +10,7 @@
 #include "api/request.h"
 #include "api/task_start.h"
 #include "api/team_report.h"
-#include "base/error.h"
 #include "base/scope_exit.h"
-#include "base/text.h"
 #include "direction/directions.h"
 #include "direction/ledger_edits.h"
 #include "direction/opening.h"
@@ -36,7 +34,7 @@ void index_worktrees(Request& request, const DirectionTarget& target) {
       const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
       if (!place.is_shared() && root != nullptr) roots.push_back(root);
     }
-    const Boundary boundary(session->scope(), services.directories, request.caller());
+    const Boundary boundary = session->boundary();
     Omissions left_for_a_search_to_state;
     for (const auto& [root, tree] : root_trees(services.tables, boundary, roots, left_for_a_search_to_state)) {
       services.text_index.open(tree);
@@ -114,9 +112,7 @@ Operations direction_operations() {
                   {"goal", "What it is for; its orchestrator starts on that in the background"},
                   {"task", "Start from this task of the workspace, which is the goal unless one is given"},
                   {"agent", "The orchestrator's agent; see `banyan agent list`"},
-                  {.name = "approve",
-                   .help = "What the team may do without asking",
-                   .choices = {"ask", "edits", "all"}},
+                  approve_param("What the team may do without asking"),
                   {"no_start", "Only record the goal", ParamType::flag},
                   {"no_setup", "Do not run the projects' setup commands", ParamType::flag},
                   no_sandbox_param()},

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "direction/direction.h"
+#include "session/team_store.h"
 
 namespace banyan {
 namespace {
@@ -21,13 +22,30 @@ json::object inbox_item_json(const InboxItem& item) {
   data["origin"] = item.origin;
   data["details"] = to_array(item.details);
   data["since"] = iso_time(item.since);
-  data["session"] = item.session.empty() ? json::value() : json::value(item.session);
-  data["workspace_id"] = item.workspace_id.empty() ? json::value() : json::value(item.workspace_id);
+  data["session"] = text_or_null(item.session);
+  data["workspace_id"] = text_or_null(item.workspace_id);
   data["direction"] = item.direction_id.empty() ? mainline_name : item.direction_name;
   return data;
 }
 
+/// The session, with its role and direction if it is in a team.
+std::string origin_of_item(const TeamStore& store, const SessionRecord& asker) {
+  const auto found = store.member(asker.id);
+  if (!found && !store.is_orchestrator(asker)) {
+    return "session " + asker.id + (asker.direction_id.empty() ? "" : " in " + asker.direction_name);
+  }
+  return fmt::format("{} in {}, session {}", found ? found->role : "orchestrator", direction_name_of(asker), asker.id);
+}
+
 }  // namespace
+
+InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker) {
+  return {.origin = origin_of_item(store, asker),
+          .workspace_id = asker.workspace_id,
+          .direction_id = asker.direction_id,
+          .direction_name = asker.direction_name,
+          .session = asker.id};
+}
 
 std::vector<InboxItem> inbox_items(Request& request) {
   std::vector<InboxItem> items;

@@ -10,6 +10,7 @@
 #include "sandbox/advice.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
+#include "session/check_command.h"
 #include "session/commands.h"
 #include "session/sessions.h"
 
@@ -20,12 +21,7 @@ constexpr std::int64_t default_merge_seconds = 900;
 constexpr std::int64_t longest_merge_seconds = 86'400;
 
 std::chrono::seconds merge_time_limit(const Session& session, const std::string& key) {
-  const std::int64_t seconds = session.settings().number(key).value_or(default_merge_seconds);
-  if (seconds < 1 || seconds > longest_merge_seconds) {
-    throw Error(ErrorKind::refused, fmt::format("the setting {} is {}", key, seconds),
-                fmt::format("Give seconds from 1 to {}.", longest_merge_seconds));
-  }
-  return std::chrono::seconds(seconds);
+  return std::chrono::seconds(session.settings().positive(key, default_merge_seconds, longest_merge_seconds));
 }
 
 void await_mediator(const MergeProgress& progress, const Session& session, const Chat& chat,
@@ -40,25 +36,19 @@ void await_mediator(const MergeProgress& progress, const Session& session, const
     }
     chat.transcript().wait_after(seen, std::chrono::milliseconds(250), progress.stop());
   }
-  const auto last = chat.transcript().page_after(chat.transcript().last_seq() - 1);
-  const Event end = last.empty() ? Event{} : last.back();
+  const Event end = chat.transcript().last_event();
   if (end.outcome == outcome::completed) return;
   throw Error(ErrorKind::failed, "the mediator failed: " + end.text, reading);
 }
 
-std::string verify_command_in(Request& request, const Session& session, const fs::path& directory) {
-  const Boundary boundary(session.scope(), request.services().directories, request.caller());
-  const Location file = boundary.locate((directory / ".banyan.toml").native(), Intent::read);
-  if (!file.status()) return {};
-  const Settings settings = Settings::of_project(read_all(file.open_file().get()), file.label());
-  return std::string(trim(settings.text("commands.verify").value_or("")));
+std::string verify_command_in(const Session& session, const fs::path& directory) {
+  return std::string(trim(project_settings(session.boundary(), directory).text("commands.verify").value_or("")));
 }
 
 /// That of the merged files. The mainline's stands in, so that work cannot pass by dropping its own check.
-std::string verify_command(Request& request, const DirectionTarget& target, const Root& project,
-                           MergeProgress& progress) {
-  const std::string merged = verify_command_in(request, *target.inside, project.path);
-  const std::string mainline = verify_command_in(request, *target.mainline, project.mainline_path);
+std::string verify_command(const DirectionTarget& target, const Root& project, MergeProgress& progress) {
+  const std::string merged = verify_command_in(*target.inside, project.path);
+  const std::string mainline = verify_command_in(*target.mainline, project.mainline_path);
   if (!merged.empty() && !mainline.empty() && merged != mainline) {
     progress.notice(
         fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name, mainline));
@@ -69,12 +59,8 @@ std::string verify_command(Request& request, const DirectionTarget& target, cons
 void run_verify_command(MergeProgress& progress, Session& session, const Root& project, const std::string& text) {
   progress.step("verifying", fmt::format("Verifying {}: {}", project.name, text));
   const std::chrono::seconds limit = merge_time_limit(session, "merge.verify_timeout");
-  const auto command = session.part<Commands>()->start({text, project.path, limit});
-  command->wait(limit + std::chrono::minutes(1), progress.stop());
-  command->stop();
-  if (progress.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the verification was cancelled");
-  const ShellCommand::Report report = command->take_report();
-  if (report.ending == Ending::exited && report.status == 0) return;
+  const auto report = session.part<Commands>()->start({text, project.path, limit})->finish(progress.stop());
+  if (report.succeeded()) return;
   if (!trim(report.output).empty()) progress.notice(printable(trim(report.output)));
   for (const auto& advice : suggest_grants(report.output, project.path, session.sandbox_policy())) {
     progress.notice(advice);
@@ -126,7 +112,7 @@ std::vector<std::string> verify_merge(Request& request, const DirectionTarget& t
   std::vector<std::string> verified;
   for (const Root& root : session->scope().roots) {
     if (root.kind != RootKind::project || root.mainline_path.empty()) continue;
-    const std::string command = verify_command(request, target, root, progress);
+    const std::string command = verify_command(target, root, progress);
     if (command.empty()) continue;
     run_verify_command(progress, *session, root, command);
     verified.push_back(root.name);

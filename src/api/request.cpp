@@ -42,11 +42,19 @@ Reply Request::dispatch() {
     if (operation.effect != Effect::reads) services_.changes.raise();
   });
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
-  Reply reply =
-      operation.door == Door::tool && can_write ? call_within_turn(*this, operation) : operation.handler(*this);
+  Reply reply = operation.door == Door::tool && can_write ? call_writing_tool(operation) : operation.handler(*this);
   if (!tool_notices_.empty() && !reply.text.empty() && !reply.text.ends_with('\n')) reply.text += '\n';
   reply.text += tool_notices_;
   return reply;
+}
+
+Reply Request::call_writing_tool(const Operation& tool) try {
+  return call_within_turn(*this, tool);
+} catch (const Error& failure) {
+  if (tool_notices_.empty()) throw;
+  // These are given only once, and the undo that one tells of may be why the call failed.
+  const std::string hint = fmt::format("{}\n{}", failure.hint(), tool_notices_);
+  throw Error(failure.kind(), failure.what(), std::string(trim(hint)));
 }
 
 bool Request::has(std::string_view name) const { return !member(call_.arguments, name).is_null(); }
@@ -66,6 +74,10 @@ void Request::notice(const std::string& text) {
   }
 }
 
+std::string Request::ask(const std::string& question) {
+  return interactive() ? std::string(trim(client_.ask(question, stop_).value_or(""))) : "";
+}
+
 void Request::confirm(const std::string& question) {
   if (options().yes) return;
   if (!interactive()) {
@@ -73,8 +85,7 @@ void Request::confirm(const std::string& question) {
     throw Error(ErrorKind::refused, "this needs your confirmation, and there is no terminal to ask on",
                 "Nothing was changed. Run it again with --yes.");
   }
-  const std::string answer(trim(client_.ask(question + " [y/N] ", stop_).value_or("")));
-  if (answer != "y" && answer != "Y" && answer != "yes") throw Error(ErrorKind::cancelled, "nothing was changed");
+  if (!is_yes(ask(question + " [y/N] "))) throw Error(ErrorKind::cancelled, "nothing was changed");
 }
 
 Workspace Request::workspace() {
@@ -96,6 +107,11 @@ std::shared_ptr<Session> Request::named_session() {
   return services_.sessions.open(options().session, caller());
 }
 
+std::shared_ptr<Session> Request::required_session() {
+  if (auto named = named_session()) return named;
+  throw Error(ErrorKind::usage, "name the session with -s", "`banyan session list` shows the ids.");
+}
+
 std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   if (session_) return session_;
   auto named = named_session();
@@ -109,8 +125,7 @@ std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   const SessionRecord& record = named->record();
   const auto asked_for = services_.workspaces.find(options().workspace);
   const bool other_workspace = !options().workspace.empty() && (!asked_for || asked_for->id != record.workspace_id);
-  const std::string_view place = record.direction_id.empty() ? mainline_name : record.direction_name;
-  const bool other_direction = !options().direction.empty() && options().direction != place;
+  const bool other_direction = !options().direction.empty() && options().direction != direction_name_of(record);
   if (other_workspace || other_direction || !list("add_dir").empty() || (flag("no_sandbox") && record.sandboxed)) {
     throw Error(
         ErrorKind::refused, fmt::format("the scope of session {} is frozen", record.id),

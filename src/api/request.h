@@ -31,6 +31,8 @@ class Client {
   virtual void hold(std::shared_ptr<void> resource) = 0;
 };
 
+inline bool is_yes(std::string_view answer) { return answer == "y" || answer == "Y" || answer == "yes"; }
+
 /// What a handler is given.
 class Request {
  public:
@@ -61,6 +63,9 @@ class Request {
   /// `notice`, for lower layers.
   std::function<void(const std::string&)> notifier() { return std::bind_front(&Request::notice, this); }
 
+  /// What the person types, trimmed; empty if nobody is there.
+  std::string ask(const std::string& question);
+
   /// Returns if the person agrees or gave --yes, and throws otherwise.
   void confirm(const std::string& question);
 
@@ -77,8 +82,12 @@ class Request {
 
   /// The session that the socket or `-s` names, stale or not, if any.
   std::shared_ptr<Session> named_session();
+  /// `named_session`, throwing if there is none.
+  std::shared_ptr<Session> required_session();
 
  private:
+  Reply call_writing_tool(const Operation& tool);
+
   Services& services_;
   Client& client_;
   Call call_;

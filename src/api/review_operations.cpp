@@ -11,7 +11,6 @@
 #include "api/request.h"
 #include "api/review_view.h"
 #include "api/status_view.h"
-#include "base/text.h"
 #include "direction/branches.h"
 #include "direction/directions.h"
 #include "direction/note_files.h"
@@ -135,8 +134,7 @@ void add_patch(Request& request, Review& review, const Scope& scope, const fs::p
 }
 
 void review_mainline(Request& request, Review& review, const Session& session) {
-  const Boundary boundary(session.scope(), request.services().directories, request.caller());
-  const auto repositories = repositories_in(request.services().tables, boundary);
+  const auto repositories = repositories_in(request.services().tables, session.boundary());
   for (const RepositoryReport& report : report_on(session, repositories, Detail::diff, request.stop())) {
     const ScopedRepository& repository = report.repository;
     if (repository.is_plain() && session.scope().root(repository.root).writable) {
@@ -195,8 +193,7 @@ Reply review_direction(Request& request) {
 }
 
 Reply review_turn(Request& request) {
-  const auto session = request.named_session();
-  if (!session) throw Error(ErrorKind::usage, "name the session with -s");
+  const auto session = request.required_session();
   const auto turn = session->host().turns.find(request.number("turn", 0));
   if (!turn) {
     throw Error(ErrorKind::not_found, fmt::format("there is no turn {}", request.number("turn", 0)),

@@ -45,16 +45,12 @@ InboxItem submission_item(Request& request, const Submission& submission) {
   Services& services = request.services();
   const SessionRecord asker = services.sessions.open(submission.session, request.caller())->record();
   const bool plan = submission.kind == submission_kind::plan;
-  InboxItem item{.id = submission.id,
-                 .kind = plan ? submission_kind::plan : submission_kind::proposals,
-                 .title = plan ? "Plan: " + submission.title : submission.title,
-                 .origin = team_origin(services.teams.store(), asker),
-                 .since = submission.submitted_at,
-                 .workspace_id = asker.workspace_id,
-                 .direction_id = asker.direction_id,
-                 .direction_name = asker.direction_name,
-                 .session = asker.id,
-                 .data = submission_json(submission)};
+  InboxItem item = item_asked_by(services.teams.store(), asker);
+  item.id = submission.id;
+  item.kind = plan ? submission_kind::plan : submission_kind::proposals;
+  item.title = plan ? "Plan: " + submission.title : submission.title;
+  item.since = submission.submitted_at;
+  item.data = submission_json(submission);
   for (const auto line : split(submission.text, '\n')) item.details.emplace_back(line);
   return item;
 }
@@ -105,8 +101,7 @@ Reply answer_in_chat(Request& request) {
 }
 
 Reply chat_standing(Request& request) {
-  const auto session = request.named_session();
-  if (!session) throw Error(ErrorKind::usage, "name the session with -s");
+  const auto session = request.required_session();
   json::array waiting;
   for (const Submission& each : submissions_of(request).current(session->id())) {
     if (each.state == submission_state::waiting) waiting.push_back(submission_json(each));

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/scope_exit.h"
 #include "base/text.h"
 #include "session/chat_record.h"
 #include "session/direction_work.h"
@@ -48,9 +47,7 @@ void begin_with_checkpoint(Request& request, const Session& session, const std::
       if (!request.interactive()) throw with_ways_out(request, session, failure);
       request.client().notice(describe(failure));
     }
-    const std::string answer(trim(request.client()
-                                      .ask("r retry, d disable checkpoints for this session, n stop: ", request.stop())
-                                      .value_or("")));
+    const std::string answer = request.ask("r retry, d disable checkpoints for this session, n stop: ");
     if (answer == "d" || answer == "disable") {
       session.host().turns.enable_checkpoints(session.id(), false);
     } else if (answer != "r" && answer != "retry") {
@@ -79,9 +76,13 @@ Reply call_within_turn(Request& request, const Operation& tool) {
 
   const auto turns = session->part<ToolTurns>();
   begin_with_checkpoint(request, *session, [&] { tell(turns->begin_call(title_of_call(request, tool))); });
-  ScopeExit if_it_throws([&] { turns->end_call(); });
-  Reply reply = tool.handler(request);
-  if_it_throws.dismiss();
+  Reply reply;
+  try {
+    reply = tool.handler(request);
+  } catch (...) {
+    tell(turns->end_call());
+    throw;
+  }
   tell(turns->end_call());
   return reply;
 }

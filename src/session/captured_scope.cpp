@@ -22,7 +22,7 @@ CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) 
 
 CapturedScope::CapturedScope(const Session& session, std::vector<CapturedRoot> vanished)
     : checkpoints_(session.host().checkpoints),
-      boundary_(session.scope(), session.host().directories, session.caller()),
+      boundary_(session.boundary()),
       source_(source_for(boundary_, session.sandbox_policy())),
       origin_{.workspace = session.record().workspace_id, .session = session.id()} {
   source_.vanished = std::move(vanished);
@@ -68,13 +68,7 @@ std::int64_t checkpoint_setting(const Settings& settings, std::string_view name)
   static const std::map<std::string_view, std::int64_t> defaults{{"max_file_mb", 50},    {"max_root_mb", 1000},
                                                                  {"max_store_mb", 5000}, {"keep_days", 30},
                                                                  {"keep_count", 500},    {"long_run", 60}};
-  constexpr std::int64_t largest = 10'000'000;
-  const std::string key = fmt::format("checkpoints.{}", name);
-  const std::int64_t value = settings.number(key).value_or(defaults.at(name));
-  if (value < 1 || value > largest) {
-    throw Error(ErrorKind::failed, fmt::format("the setting {} must be from 1 to {}", key, largest));
-  }
-  return value;
+  return settings.positive(fmt::format("checkpoints.{}", name), defaults.at(name), 10'000'000);
 }
 
 }  // namespace banyan

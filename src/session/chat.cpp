@@ -7,6 +7,7 @@
 #include "session/conversation.h"
 #include "session/direction_work.h"
 #include "session/mentions.h"
+#include "session/pause.h"
 #include "session/prompt.h"
 #include "session/turn.h"
 #include "store/database.h"
@@ -161,19 +162,17 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
   }
   if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = outcome::failed};
   if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
-  if (turn.id() != 0) end.changes = to_json(turn.finish());
-  end_turn(std::move(end));
+  const ChangeSummary summary = turn.finish();
+  // Without checkpoints there is no summary to carry them.
+  if (turn.id() == 0) return end_turn(std::move(end), summary.notices);
+  end.changes = to_json(summary);
+  end_turn(std::move(end), {});
 }
 
 /// The tools refuse a stale session by themselves, but the agent's own would go on working.
 std::optional<Error> Chat::cancel_when_stale(const std::stop_token& turn_over) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any timer;
   try {
-    while (!timer.wait_for(lock, turn_over, std::chrono::seconds(1), [&] { return turn_over.stop_requested(); })) {
-      session_.require_fresh();
-    }
+    while (pause_for(std::chrono::seconds(1), turn_over)) session_.require_fresh();
   } catch (const Error& cause) {
     cancel_turn();
     return cause;
@@ -200,11 +199,12 @@ Event Chat::converse(const std::string& text, const PromptFraming& framing, Appr
   }
 }
 
-void Chat::end_turn(Event end) {
+void Chat::end_turn(Event end, const std::vector<std::string>& notices) {
   // Under the lock, so that a client that reads the end can begin the next turn.
   const std::lock_guard lock(turn_mutex_);
   turn_running_ = false;
   try {
+    for (const std::string& notice : notices) transcript_.append({.type = EventType::notice, .text = notice});
     transcript_.end_turn(std::move(end));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // The store is full or broken. Clients report a turn that stops without an end, and the next one marks it.
