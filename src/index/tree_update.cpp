@@ -49,7 +49,7 @@ NodePtr TreeUpdate::update_directory(const NodePtr& before, const std::string& n
                                      const StalePaths& stale, const IgnoreRules& above, bool whole) {
   const Listing* old = before ? before->listing.get() : nullptr;
   whole = whole || old == nullptr || !old->complete || stale.beneath.contains(".gitignore") ||
-          stale.beneath.contains(".git");
+          stale.beneath.contains(".gitattributes") || stale.beneath.contains(".git");
   auto listing = std::make_unique<Listing>();
   const Fd handle = try_open_beneath(root_handle_, prefix, OpenAs::directory);
   if (!handle && means_gone(errno)) return nullptr;
@@ -136,6 +136,9 @@ NodePtr TreeUpdate::read_entry(Listing& listing, const NodePtr& before, const st
   if (name == ".git") return nullptr;
   const auto status = try_status(place.handle, name);
   if (!status && !means_gone(errno)) note_unreadable(listing, place.prefix + name);
+  if (status && status->type == FileType::special && (name == ".gitignore" || name == ".gitattributes")) {
+    listing.problems.push_back({root_ / place.prefix / name, "it is not a regular file"});
+  }
   if (!status || status->type == FileType::special) return nullptr;
 
   const bool directory = status->type == FileType::directory;

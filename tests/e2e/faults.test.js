@@ -115,7 +115,6 @@ for (const [kind, { make, is }] of Object.entries(SPECIAL_FILES)) {
     const { world } = createDirectionShop(t, { api: { "a.txt": "needle\n" } });
     world.mkdir("api/guidelines");
     const names = ["plain", "b.py", "AGENTS.md", ".banyan.toml", "package.json", "guidelines/a.md"];
-    // Git itself would wait for a FIFO of this name.
     if (kind === "device") names.push(".gitignore");
     const files = names.map((name) => world.path("api", name));
     if (files.some((file) => make(file).status !== 0)) return t.skip(`a ${kind} cannot be made here`);
@@ -141,6 +140,22 @@ for (const [kind, { make, is }] of Object.entries(SPECIAL_FILES)) {
     assert.ok(world.exists("api/a.txt") && files.every((file) => fs.statSync(file)[is]()));
   });
 }
+
+test("a FIFO in the place of git's rules is named, where git would wait for it", (t) => {
+  const { world } = createDirectionShop(t, { api: { "sub/a.txt": "needle\n" } });
+  const banyan = (...args) => world.run(["-w", "shop", ...args], { timeout: 30_000 });
+  for (const name of [".gitignore", "sub/.gitattributes"]) {
+    assert.equal(banyan("status").status, 0);
+    SPECIAL_FILES.FIFO.make(world.path("api", name));
+    for (const command of ["status", "diff"]) {
+      const { stdout, stderr } = banyan(command);
+      assert.ok((stdout + stderr).includes(`api/${name} is a FIFO`), stdout + stderr);
+    }
+    assert.match(banyan("grep", "needle").stdout, /a\.txt/);
+    fs.rmSync(world.path("api", name));
+  }
+  assert.doesNotMatch(banyan("status").stdout, /FIFO/);
+});
 
 test("a client past the limit is refused at once, and served when others have left", async (t) => {
   const { world } = createDirectionShop(t);
