@@ -7,8 +7,10 @@
 
 namespace banyan {
 
+// Untracked files are work too, even for someone who hides them. As a setting, this reaches submodules.
 Git::Git(fs::path directory, const Caller& caller, ProcessRunner runner)
-    : base_{{"git", "--no-pager", "--no-optional-locks", "--literal-pathspecs"},
+    : base_{{"git", "--no-pager", "--no-optional-locks", "--literal-pathspecs", "-c",
+             "status.showUntrackedFiles=normal"},
             std::move(directory),
             caller.env,
             caller.umask},

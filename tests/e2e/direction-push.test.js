@@ -28,6 +28,7 @@ test("pushes the repositories that changed, and forces only when asked, with a l
   assert.equal(onRemote("api"), "");
   assert.deepEqual(push(), ["pushed", "unchanged"]);
   assert.deepEqual([onRemote("api"), onRemote("web")], ["one", ""]);
+  world.git("api", "config", "status.showUntrackedFiles", "no");
   const again = direction("push", "x");
   assert.match(again.stdout, /^api: up to date/);
   assert.match(again.stderr, /api has uncommitted changes/);

@@ -225,6 +225,7 @@ test("a submodule's commits go along, in both directions", (t) => {
   world.git(api, "commit", "--quiet", "--message", "Add lib");
   const copy = open("fix");
   world.write(`${copy.api}/lib/new.txt`, "only here\n");
+  world.git(".", "config", "--global", "status.showUntrackedFiles", "no");
   assert.match(direction("merge", "fix").stderr, /uncommitted changes inside the submodule lib/);
 
   const made = commit(`${copy.api}/lib`, { "new.txt": "only here\n" });
