@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "git/patch.h"
 
 namespace banyan {
 
@@ -75,7 +76,7 @@ std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, cons
     } else if (key == "summary") {
       current->subject = value;
     } else if (key == "filename") {
-      current->path = value;
+      current->path = unquoted_name(value);
     } else if (key == "committer-time") {
       current->committed_at = leading_number(value) * 1000;
     } else if (key == "author-time") {

@@ -15,7 +15,26 @@ bool skip_words(std::string_view& line, std::string_view words) {
   return true;
 }
 
-/// Git quotes an unusual name as C does.
+std::int64_t number_after(std::string_view header, char sign) {
+  return leading_number(header.substr(header.find(sign) + 1));
+}
+
+void read_file_header(std::string_view line, FilePatch& file) {
+  if (skip_words(line, "old mode ") || skip_words(line, "deleted file mode ")) {
+    file.old_mode = line;
+  } else if (skip_words(line, "new mode ") || skip_words(line, "new file mode ")) {
+    file.new_mode = line;
+  } else if (skip_words(line, "rename from ")) {
+    file.renamed_from = unquoted_name(line);
+  } else if (skip_words(line, "rename to ")) {
+    file.path = unquoted_name(line);
+  } else if (line.starts_with("Binary files ") || line == "GIT binary patch") {
+    file.binary = true;
+  }
+}
+
+}  // namespace
+
 std::string unquoted_name(std::string_view name) {
   if (name.size() < 2 || name.front() != '"') return std::string(name);
   name = name.substr(1, name.size() - 2);
@@ -37,26 +56,6 @@ std::string unquoted_name(std::string_view name) {
   }
   return plain;
 }
-
-std::int64_t number_after(std::string_view header, char sign) {
-  return leading_number(header.substr(header.find(sign) + 1));
-}
-
-void read_file_header(std::string_view line, FilePatch& file) {
-  if (skip_words(line, "old mode ") || skip_words(line, "deleted file mode ")) {
-    file.old_mode = line;
-  } else if (skip_words(line, "new mode ") || skip_words(line, "new file mode ")) {
-    file.new_mode = line;
-  } else if (skip_words(line, "rename from ")) {
-    file.renamed_from = unquoted_name(line);
-  } else if (skip_words(line, "rename to ")) {
-    file.path = unquoted_name(line);
-  } else if (line.starts_with("Binary files ") || line == "GIT binary patch") {
-    file.binary = true;
-  }
-}
-
-}  // namespace
 
 std::string_view PatchHunk::heading() const {
   const std::size_t end = header.find("@@", 2);

@@ -30,6 +30,9 @@ struct Patch {
   std::vector<std::string_view> remarks;  // the lines in square brackets, without them
 };
 
+/// A name as git prints it, which is in C's quotes if it holds a quote, a backslash or a control character.
+std::string unquoted_name(std::string_view name);
+
 /// Reads git's format, in which `prefix` precedes each path on the old side and one as long does on the new side.
 /// A file that changed its type is one file. The result points into `text`.
 Patch parse_patch(std::string_view text, std::string_view prefix = "a/");

@@ -57,6 +57,15 @@ test("a line of Direct work leads to its prompt, answer, task and commit, throug
   );
 });
 
+test("a line is traced through an earlier name that git quotes", (t) => {
+  const { world, api } = createDirectionShop(t);
+  const { work, authors } = lineageIn(world);
+  const session = work(`echo 'a line worth tracing' > 'a"b.txt'; git add .; git commit -qm Add`);
+  world.git(api, "mv", 'a"b.txt', "plain.txt");
+  world.git(api, "commit", "--quiet", "--message", "Rename");
+  assert.deepEqual(authors("api:plain.txt:1"), [session]);
+});
+
 test("a plan or a proposal is the decision only behind what follows it, and a proposal only in its owner", (t) => {
   const { world, agent, events, chat } = createShop(t);
   const { shop, why } = lineageIn(world);
