@@ -88,7 +88,7 @@ void TextIndex::work(const std::stop_token& stop) {
 }
 
 std::size_t TextIndex::bring_up_to_date(const std::vector<FileTree>& trees, bool forgot_trees,
-                                        const std::stop_token& stop) {
+                                        const std::stop_token& stop) try {
   std::size_t read = index_pending_files(trees, shards_, stop);
   std::unique_lock lock(mutex_);
   // A tree that was opened meanwhile has shards that would look unused.
@@ -106,6 +106,8 @@ std::size_t TextIndex::bring_up_to_date(const std::vector<FileTree>& trees, bool
   prune_cache(directory_);
   return_free_memory();
   return read;
+} catch (const std::exception&) {
+  return 0;  // Short of threads or memory. Searches read what is still pending, and the next update tries again.
 }
 
 }  // namespace banyan
