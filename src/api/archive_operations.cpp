@@ -100,7 +100,9 @@ Reply archive_command(Request& request) {
     throw Error(ErrorKind::refused, proposal.label() + " or one of its specs has changed since the preview",
                 "Nothing was changed. Archive it again.");
   }
-  return carry_out_archive(request, here, proposal, plan);
+  Reply reply = carry_out_archive(request, here, proposal, plan);
+  if (turn) std::ranges::for_each(turn->finish().notices, request.notifier());
+  return reply;
 }
 
 Reply archive_tool(Request& request) {
