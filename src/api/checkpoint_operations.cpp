@@ -54,7 +54,7 @@ Reply create_checkpoint(Request& request) {
   return {checkpoint.id, checkpoint_json(checkpoint)};
 }
 
-Reply list_checkpoints(Request& request) {
+Reply checkpoint_listing(Request& request) {
   const auto session = history_session(request);
   SessionHost& host = session->host();
   close_abandoned_turns(*session);
@@ -144,7 +144,7 @@ Reply diff_checkpoints(Request& request) {
                     ? diff_as_patch(request, *session, changes, compared > 1 && !request.has("root"))
                     : Reply{list_by_root(changes, changes.size()), json::object{{"files", changes_json(changes)}}};
   reply.data.as_object()["from"] = from.id;
-  reply.data.as_object()["to"] = to.id.empty() ? json::value() : json::value(to.id);
+  reply.data.as_object()["to"] = text_or_null(to.id);
   return reply;
 }
 
@@ -195,8 +195,7 @@ Reply prune_checkpoints(Request& request) {
 }
 
 Reply switch_checkpoints(Request& request, bool enabled) {
-  const auto session = request.named_session();
-  if (!session) throw Error(ErrorKind::usage, "name the session with -s", "`banyan session list` shows the ids.");
+  const auto session = request.required_session();
   session->host().turns.enable_checkpoints(session->id(), enabled);
   return {fmt::format("Checkpoints are {} in session {}.", enabled ? "enabled" : "disabled", session->id()),
           json::object{{"session", session->id()}, {"enabled", enabled}}};
@@ -214,7 +213,7 @@ Operations checkpoint_operations() {
       {.name = "checkpoint.list",
        .summary = "List the checkpoints, the newest first, and the space that they use",
        .params = {{"limit", "How many; 50 by default, and 0 for all", ParamType::number}},
-       .handler = list_checkpoints},
+       .handler = checkpoint_listing},
       {.name = "checkpoint.diff",
        .summary = "Show what changed from a checkpoint to another, or to now",
        .params =

@@ -115,7 +115,7 @@ Reply git_show_tool(Request& request) {
     const std::string content = git.run({"cat-file", "blob", commit + ":./" + target.path},
                                         {.output_limit = 32'000'000, .stop = request.stop()});
     if (content.empty()) return text_page(request, "[The file is empty.]");
-    if (content.substr(0, 8000).find('\0') == std::string::npos) return text_page(request, without_bom(content));
+    if (!looks_binary(content)) return text_page(request, without_bom(content));
     return text_page(request, fmt::format("[A binary file of {}; not shown.]", human_size(content.size())));
   }
   const std::string text = patch_of(request, target,

@@ -58,7 +58,7 @@ std::vector<RepositoryReport> report_on(const Session& session, const std::vecto
     while (workers.size() + 1 < std::min(reports.size(), repositories_at_once)) workers.emplace_back(work);
     work();
   }
-  if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  throw_if_stopped(stop);
   return reports;
 }
 

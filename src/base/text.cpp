@@ -82,6 +82,12 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
   return fmt::format("{}", fmt::join(pieces, separator));
 }
 
+std::string join_some(std::vector<std::string> items, std::size_t limit, std::size_t total) {
+  total = std::max(total, items.size());
+  items.resize(std::min(limit, items.size()));
+  return join(items, ", ") + (total > items.size() ? fmt::format(" and {} more", total - items.size()) : "");
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -31,6 +31,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
+/// "a, b and 3 more": at most `limit` items, of `total` if that is more than were given.
+std::string join_some(std::vector<std::string> items, std::size_t limit, std::size_t total = 0);
+
 /// "1 file", "2 files".
 std::string counted(std::size_t count, std::string_view noun);
 

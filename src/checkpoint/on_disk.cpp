@@ -11,9 +11,7 @@ Place Place::of(const fs::path& root, const fs::path& path) {
   const Fd top = try_open_canonical(root);
   if (!top) throw system_error("open " + root.string());
   Fd parent = try_open_beneath(top, path.parent_path(), OpenAs::directory);
-  if (!parent && errno != ENOENT && errno != ENOTDIR && errno != ELOOP) {
-    throw system_error("open " + (root / path).parent_path().string());
-  }
+  if (!parent && !means_gone(errno)) throw system_error("open " + (root / path).parent_path().string());
   return {std::move(parent), path.filename()};
 }
 

@@ -33,11 +33,9 @@ FileChange unpack_step(Unpacker& input) {
 
 std::string skipped_sentence(const std::vector<FileChange>& steps, const std::map<std::size_t, std::string>& skipped) {
   std::vector<std::string> named;
-  for (const auto& [index, cause] : skipped) {
-    if (named.size() < most_named_as_skipped) named.push_back(printable(steps[index].label() + " (" + cause + ')'));
-  }
-  if (named.size() < skipped.size()) named.push_back(fmt::format("and {} more", skipped.size() - named.size()));
-  return named.empty() ? "" : " Left alone: " + join(named, ", ") + '.';
+  named.reserve(skipped.size());
+  for (const auto& [index, cause] : skipped) named.push_back(printable(steps[index].label() + " (" + cause + ')'));
+  return named.empty() ? "" : " Left alone: " + join_some(named, most_named_as_skipped) + '.';
 }
 
 }  // namespace

@@ -149,8 +149,8 @@ std::vector<std::string> left_out_notices(const SurveyedDirectory& top, const Ro
   for (std::size_t i = 0; i < reasons.size(); ++i) {
     const auto& [first, count] = by_reason.at(i);
     if (count == 0) continue;
-    notices.push_back(fmt::format("Not covered by checkpoints, being {}: {}{}.", reasons.at(i), join(first, ", "),
-                                  count > first.size() ? fmt::format(" and {} more", count - first.size()) : ""));
+    notices.push_back(
+        fmt::format("Not covered by checkpoints, being {}: {}.", reasons.at(i), join_some(first, first.size(), count)));
   }
   return notices;
 }

@@ -87,7 +87,7 @@ class Filling {
   void copy_ignored() {
     const auto ignored = ignored_entries_to_copy(git_in(tree_.mainline), options_.stop);
     for (const std::string& path : included_among(ignored, direction_, tree_, tree_.mainline)) {
-      if (options_.stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+      throw_if_stopped(options_.stop);
       if (const auto cause = copy_entry(tree_.mainline, path, tree_.path)) {
         gaps_.push_back(fmt::format("{}:{} was not copied: {}.", tree_.name, path, *cause));
       }

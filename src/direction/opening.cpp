@@ -129,7 +129,7 @@ Direction open_direction(Database& database, const Workspace& workspace, Directi
     std::ranges::for_each(fill_all(direction, policy, progress, stop), notify);
     std::ranges::for_each(link_uncopied_roots(direction, workspace, policy), notify);
     prepare(direction, progress);
-    if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    throw_if_stopped(stop);
     direction.state = DirectionState::ready;
     direction.progress.clear();
     directions.save(direction);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.h"
 #include "base/ids.h"
@@ -46,11 +45,7 @@ std::vector<const SavedRoot*> roots_to_write(const Workspace& workspace, const s
 std::uint64_t checkout_size(const Git& git, const std::string& commit) {
   const std::string sizes = git.run({"ls-tree", "-r", "--format=%(objectsize)", commit});
   std::uint64_t total = 0;
-  for (const auto line : split(sizes, '\n')) {
-    std::uint64_t size = 0;
-    std::from_chars(line.data(), line.data() + line.size(), size);
-    total += (size / disk_block + 1) * disk_block;
-  }
+  for (const auto line : split(sizes, '\n')) total += (leading_number(line) / disk_block + 1) * disk_block;
   return total;
 }
 

@@ -38,8 +38,7 @@ std::string nul_separated(const std::vector<std::string>& paths) {
 
 std::string some_paths(const std::vector<std::string>& paths) {
   constexpr std::size_t shown = 20;
-  if (paths.size() <= shown) return join(paths, ", ");
-  return fmt::format("{} and {} more", join({paths.begin(), paths.begin() + shown}, ", "), paths.size() - shown);
+  return join_some(paths, shown);
 }
 
 std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to) {

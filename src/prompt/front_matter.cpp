@@ -12,7 +12,7 @@ namespace banyan {
 namespace {
 
 /// The key that a line begins with, if it does.
-std::string_view key_of(std::string_view line) {
+std::string_view front_matter_key(std::string_view line) {
   const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-");
   return end != std::string_view::npos && line[end] == ':' ? line.substr(0, end) : std::string_view();
 }
@@ -27,7 +27,7 @@ std::string yaml_string(std::string_view text) {
 std::string with_values_quoted(const std::vector<std::string_view>& lines) {
   std::string yaml;
   for (const std::string_view line : lines) {
-    const std::string_view key = key_of(line);
+    const std::string_view key = front_matter_key(line);
     const bool is_item = trim(line).starts_with("- ");
     const std::size_t start = is_item ? line.find('-') + 1 : key.size() + 1;
     std::string_view value = trim(line.substr(std::min(start, line.size())));
@@ -114,7 +114,7 @@ Document parse_document(std::string_view text) {
   // Without a key, the dashes are Markdown's horizontal rule.
   const auto first =
       std::ranges::find_if(head, [](auto line) { return !trim(line).empty() && !line.starts_with('#'); });
-  if (first == head.end() || key_of(trim(*first)).empty()) return {.body = std::string(trim(text))};
+  if (first == head.end() || front_matter_key(trim(*first)).empty()) return {.body = std::string(trim(text))};
   if (close == lines.end()) throw Error(ErrorKind::failed, "the front matter has no closing ---");
   try {
     const YAML::Node keys = load_front_matter(head);

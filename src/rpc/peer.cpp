@@ -162,7 +162,7 @@ json::value Peer::call(std::string_view method, json::value params, const std::s
 
   if (!in_time) {
     notify(cancel_method(), {{"requestId", id}});
-    if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    throw_if_stopped(stop);
     throw RpcError(RpcError::timed_out, "no answer to " + std::string(method) + " in time");
   }
   if (!response) throw RpcError(RpcError::disconnected, "the connection was closed");

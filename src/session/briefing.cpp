@@ -16,7 +16,7 @@ std::string version_control_of(const Scope& scope, const Root& root) {
   return "none";
 }
 
-std::string standing_of(const Scope& scope, const Root& root) {
+std::string root_standing(const Scope& scope, const Root& root) {
   std::vector<std::string> words;
   if (&root == &scope.primary()) words.emplace_back("primary");
   if (&root == &scope.active() && &root != &scope.primary()) words.emplace_back("active");
@@ -55,7 +55,7 @@ std::string describe_roots(const Scope& scope, const std::vector<RootState>& sta
   std::string text = "The roots of this session:\n";
   for (const RootState& state : states) {
     if (is_hidden_mainline(*state.root)) continue;
-    const std::string standing = standing_of(scope, *state.root);
+    const std::string standing = root_standing(scope, *state.root);
     text += fmt::format("- {}: {} ({}{}", state.root->name, state.root->path.string(),
                         standing.empty() ? "" : standing + ", ", access_of(*state.root));
     if (state.version_control == "none") {
@@ -74,7 +74,7 @@ std::string scope_summary(const SessionRecord& record) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(record.scope.roots.size());
   for (const Root& root : record.scope.roots) {
-    rows.push_back({"  " + root.name, root.path, std::string(access_of(root)), standing_of(record.scope, root)});
+    rows.push_back({"  " + root.name, root.path, std::string(access_of(root)), root_standing(record.scope, root)});
   }
   std::string workspace = record.workspace_name.empty() ? "" : " in " + record.workspace_name;
   if (!record.direction_name.empty()) workspace += ", direction " + record.direction_name;

@@ -82,7 +82,7 @@ std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit
 std::string name_some(const std::vector<std::string>& labels, std::size_t limit) {
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < std::min(limit, labels.size()); ++i) shown.push_back(quoted_path(labels[i]));
-  return join(shown, ", ") + (labels.size() > limit ? fmt::format(" and {} more", labels.size() - limit) : "");
+  return join_some(std::move(shown), limit, labels.size());
 }
 
 std::string name_files(const std::vector<FileChange>& files, std::size_t limit) {

@@ -70,7 +70,7 @@ std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const 
   const std::stop_callback by_caller(stop, [&] { either.request_stop(); });
   const std::stop_callback by_session(stopping_.get_token(), [&] { either.request_stop(); });
   const std::lock_guard lock(agent_mutex_);
-  if (either.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  throw_if_stopped(either.get_token());
   if (conversation_ && conversation_->alive() && conversation_->approval() == approval) return conversation_;
 
   conversation_.reset();

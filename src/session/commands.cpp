@@ -101,7 +101,7 @@ ShellCommand::Report ShellCommand::take_report() {
 ShellCommand::Report ShellCommand::finish(const std::stop_token& cancel) {
   const std::stop_callback on_cancel(cancel, [this] { request_stop(); });
   wait_for_end();
-  if (cancel.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  throw_if_stopped(cancel);
   return take_report();
 }
 

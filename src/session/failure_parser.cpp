@@ -59,11 +59,6 @@ const OutputPatterns& output_patterns() {
   return patterns;
 }
 
-/// For a number that a pattern may leave out.
-std::int64_t number_or_zero(const std::string& digits) {
-  return digits.empty() || digits.size() > 9 ? 0 : std::stoll(digits);
-}
-
 std::string failure_text(std::string_view text) {
   const std::string_view shown = utf8_prefix(trim(text), longest_failure_text);
   return std::string(shown) + (shown.size() < trim(text).size() ? "…" : "");
@@ -255,7 +250,7 @@ bool FailureParser::continue_stack(const std::string& line) {
   if (RE2::FullMatch(line, is.sanitizer_frame, &place.path, &place.line, &column) ||
       RE2::FullMatch(line, is.frame_in_brackets, &place.path, &place.line, &column) ||
       RE2::FullMatch(line, is.frame, &place.path, &place.line, &column)) {
-    place.column = number_or_zero(column);
+    place.column = leading_number(column);
     add_outer_frame(place);
     return true;
   }
@@ -308,7 +303,7 @@ bool FailureParser::take_located_line(const std::string& line) {
   // A time of day has the same form.
   if (place.path.find_first_of("./") == std::string::npos && !place.path.ends_with("akefile")) return false;
   if (RE2::FullMatch(message, is.aside)) return true;
-  place.column = number_or_zero(column);
+  place.column = leading_number(column);
   const bool in_test = !test_name_.empty();
   open(in_test ? Block::details : Block::none, in_test ? test_name_ + ": " + message : message, {place});
   return true;

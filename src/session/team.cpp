@@ -309,7 +309,7 @@ std::vector<Member> Teams::wait(const std::string& parent, const std::vector<std
     return std::ranges::none_of(watched, is_working) || (members.empty() && std::ranges::any_of(watched, has_news));
   });
   // Nobody reads the answer to a cancelled call.
-  if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+  throw_if_stopped(stop);
   if (!parent_listens()) return watched;
   for (Member& member : watched) {
     if (!has_news(member)) continue;

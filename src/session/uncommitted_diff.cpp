@@ -63,7 +63,7 @@ std::string uncommitted_diff(const Session& session, const ScopedRepository& rep
     if (entry.unstaged != FileState::untracked) continue;
     const fs::path file = normal_path(repository.work_tree / entry.path);
     if (!is_within(file, wanted) || boundary.is_reserved(file)) continue;
-    if (stop.stop_requested()) throw Error(ErrorKind::cancelled, "cancelled");
+    throw_if_stopped(stop);
     const std::string label = repository.label(entry.path);
     if (patch.size() > most_patch_bytes) {
       ++left_out;

@@ -25,11 +25,7 @@ struct MapEntry {
   std::size_t symbols = 0;  // how many it accounts for
 };
 
-std::string first_few(std::vector<std::string> items) {
-  const std::size_t count = items.size();
-  items.resize(std::min(count, most_named_in_footer));
-  return join(items, ", ") + (count > items.size() ? fmt::format(" and {} more", count - items.size()) : "");
-}
+std::string first_few(std::vector<std::string> items) { return join_some(std::move(items), most_named_in_footer); }
 
 std::string top_folder_of(const std::string& path) { return path.substr(0, path.find('/') + 1); }
 
