@@ -25,6 +25,31 @@ bool changed_a_root_of(const TurnRecord& turn, const Scope& scope) {
   });
 }
 
+/// For a turn whose own roots lie around or inside the session's.
+bool changed_files_in(const TurnRecord& turn, const Session& session) {
+  PathSelection inside_its_roots;
+  for (const Root& root : session.scope().roots) {
+    for (const auto& [path, count] : turn.changed) {
+      if (root.writable && is_within(path, root.path)) return true;
+      if (root.writable && is_within(root.path, path)) inside_its_roots.only.push_back(root.path);
+    }
+  }
+  const Checkpoints& checkpoints = session.host().checkpoints;
+  return !inside_its_roots.only.empty() &&
+         !checkpoints.diff(checkpoints.get(turn.before), checkpoints.get(turn.after), inside_its_roots).empty();
+}
+
+/// Such a turn may be another workspace's, or be the one that is meant, after a forgotten `-w`.
+Error ran_in_other_roots(const TurnRecord& turn, const TurnRecord* earlier) {
+  const Scope& theirs = turn.session.scope;
+  return {
+      ErrorKind::refused,
+      fmt::format("the latest changes here are from {}, which had other roots: {} at {}", describe(turn),
+                  theirs.names(), theirs.roots.front().path.string()),
+      fmt::format("Nothing was changed. To take it back, add `--turn {}`.{}", turn.id,
+                  earlier != nullptr ? fmt::format(" `--turn {}` is the latest with these roots.", earlier->id) : "")};
+}
+
 bool has_steps_in(const RestorePlan& plan, const CapturedRoot& root) {
   return std::ranges::find(plan.steps, root.path, &FileChange::root_path) != plan.steps.end();
 }
@@ -91,9 +116,10 @@ std::vector<TurnRecord> Undo::choose_turns(const Session& asking, const UndoRequ
   if (request.own_turns) require_no_turn_in(asking.id(), asking);
   auto turns = host_.turns.finished();
   std::erase_if(turns, [](const TurnRecord& turn) { return !can_be_undone(turn); });
+  const auto has_these_roots = [&](const TurnRecord& turn) { return changed_a_root_of(turn, asking.scope()); };
   const auto latest = std::ranges::find_if(turns, [&](const TurnRecord& turn) {
-    return (request.turn == 0 || turn.id == request.turn) &&
-           (request.own_turns ? turn.session.id == asking.id() : changed_a_root_of(turn, asking.scope()));
+    if (request.turn != 0 && turn.id != request.turn) return false;
+    return request.own_turns ? turn.session.id == asking.id() : has_these_roots(turn) || changed_files_in(turn, asking);
   });
   if (latest == turns.end()) {
     const std::string place = request.own_turns ? "of session " + asking.id() : "in " + asking.scope().names();
@@ -102,6 +128,10 @@ std::vector<TurnRecord> Undo::choose_turns(const Session& asking, const UndoRequ
                     ? fmt::format("there is no turn {} {} that is left to undo", request.turn, place)
                     : fmt::format("there is nothing to undo: no finished turn {} has changes left", place),
                 "`banyan checkpoint list` shows what can be restored.");
+  }
+  if (request.turn == 0 && !request.own_turns && !has_these_roots(*latest)) {
+    const auto earlier = std::find_if(latest, turns.end(), has_these_roots);
+    throw ran_in_other_roots(*latest, earlier != turns.end() ? &*earlier : nullptr);
   }
   std::vector<TurnRecord> chosen;
   std::copy_if(latest, turns.end(), std::back_inserter(chosen),

@@ -178,3 +178,21 @@ test("/undo previews, and takes the numbers of files to leave out", async (t) =>
   await terminal.waitFor(/Undid turn 1/);
   assert.deepEqual([world.exists("api/README.md"), world.exists("web/README.md")], [true, false]);
 });
+
+test("undo does not pass over a later turn whose roots lie around or inside these", (t) => {
+  const { world, ok, refused } = createHistory(t);
+  const run = (cwd, command, ...flags) => world.ok(["run", ...flags, "--", "sh", "-c", command], { cwd });
+  run("api", "echo good > good.txt");
+  run("api/src", "echo inner > inner.txt", "-w", ".");
+  refused(["undo", "--yes"], /latest changes here are from turn 2 .*api\/src\n.*`--turn 2`.*`--turn 1`/);
+  ok("undo", "--yes", "--turn", "2");
+  assert.deepEqual([world.exists("api/good.txt"), world.exists("api/src/inner.txt")], [true, false]);
+
+  const inner = { cwd: "api/src" };
+  assert.match(world.run(["undo", "-w", ".", "--yes"], inner).stderr, /nothing to undo/);
+  run("api", "echo outer > src/outer.txt");
+  assert.match(world.run(["undo", "-w", ".", "--yes"], inner).stderr, /from turn 4 .*\n.*add `--turn 4`\.\n/);
+  ok("undo", "--yes");
+  ok("undo", "--yes");
+  assert.equal(world.git("api", "status", "--short"), "");
+});
