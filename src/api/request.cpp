@@ -97,9 +97,10 @@ Workspace Request::workspace() {
   }
   auto found = named ? workspaces.with_id(named->record().workspace_id) : workspaces.holding(caller().cwd);
   if (found) return std::move(*found);
+  const std::string beneath = named ? "" : workspaces.hint_at_those_beneath(caller().cwd);
   throw Error(ErrorKind::not_found,
               fmt::format("{} is in no saved workspace", named ? "session " + named->id() : caller().cwd.string()),
-              "Name one with `-w NAME`; `banyan workspace list` shows them.");
+              !beneath.empty() ? beneath : "Name one with `-w NAME`; `banyan workspace list` shows them.");
 }
 
 std::shared_ptr<Session> Request::named_session() {

@@ -96,6 +96,7 @@ void ScopeBuilder::select_workspace(const std::string& workspace_option) {
 
 void ScopeBuilder::infer() {
   const auto workspace = workspaces_.holding(caller_.cwd);
+  fell_back_on_directory_ = !workspace;
   if (!workspace) return use_directory(launch_spelling(caller_));
   const Project& here = *workspace->project_holding(caller_.cwd);
   try {
@@ -236,7 +237,18 @@ void ScopeBuilder::add_enclosing_repositories() {
   }
 }
 
+void ScopeBuilder::warn_of_wide_directory() const {
+  std::error_code error;
+  const bool holds_home = is_within(fs::weakly_canonical(caller_.home(), error), caller_.cwd);
+  const std::string beneath = workspaces_.hint_at_those_beneath(caller_.cwd);
+  if (!holds_home && beneath.empty()) return;
+  warn_(fmt::format("warning: all of {} can be read and written in this session{}. {}", caller_.cwd.string(),
+                    holds_home ? ", with your keys and your shell's startup files" : "",
+                    beneath.empty() ? "Start in a project, or name one with -w." : beneath));
+}
+
 SessionRecord ScopeBuilder::finish(std::string_view kind, bool sandboxed) {
+  if (fell_back_on_directory_ && kind != "tool") warn_of_wide_directory();
   add_worktree_roots();
   add_enclosing_repositories();
   record_.id = new_id('s');

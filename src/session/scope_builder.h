@@ -53,6 +53,7 @@ class ScopeBuilder {
   fs::path place_added_directory(const fs::path& spelling) const;
   void refuse_other_direction(const fs::path& path) const;
   void add_worktree_roots();
+  void warn_of_wide_directory() const;
 
   Workspaces workspaces_;
   Directions directions_;
@@ -60,6 +61,7 @@ class ScopeBuilder {
   Warn warn_;
   SessionRecord record_;
   std::optional<Direction> direction_;
+  bool fell_back_on_directory_ = false;
 };
 
 }  // namespace banyan

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "store/database.h"
 
@@ -78,6 +79,19 @@ std::optional<Workspace> Workspaces::holding(const fs::path& path) const {
                 "Choose one with `-w NAME`, or this directory alone with `-w .`.");
   }
   return first_of(std::move(holders));
+}
+
+std::string Workspaces::hint_at_those_beneath(const fs::path& path) const {
+  constexpr std::size_t most_named = 5;
+  std::vector<std::string> options;
+  for (const Workspace& workspace : list()) {
+    if (std::ranges::none_of(workspace.projects, [&](const Project& each) { return is_within(each.path, path); }))
+      continue;
+    options.push_back(fmt::format("`-w {}`", shell_word(workspace.name)));
+  }
+  if (options.empty()) return {};
+  return fmt::format("For a workspace whose projects lie in this directory, add {}{}.",
+                     options.size() > 1 ? "one of " : "", join_some(options, most_named));
 }
 
 Workspace Workspaces::create(Workspace workspace) {

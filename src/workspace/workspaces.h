@@ -22,6 +22,8 @@ class Workspaces {
   Workspace named(const std::string& name) const;
   /// The one with a project that holds this canonical path. Throws if there are several.
   std::optional<Workspace> holding(const fs::path& path) const;
+  /// For a path that none holds: how to name those whose projects lie beneath it. Empty if there are none.
+  std::string hint_at_those_beneath(const fs::path& path) const;
 
   /// Projects without an id get one. The first is primary unless another is.
   Workspace create(Workspace workspace);

@@ -182,3 +182,13 @@ test("a session is named by the start of its id, and can be deleted", (t) => {
   world.ok(["session", "delete", id]);
   assert.match(world.run(["session", "show", id]).stderr, /there is no session/);
 });
+
+test("a forgotten -w is pointed out, and so is a session on the home directory", (t) => {
+  const world = createWorld(t);
+  world.ok(["workspace", "create", "shop", world.repo("code/api"), world.repo("code/web")]);
+  const said = (cwd, ...args) => world.run(args, { cwd }).stderr;
+  assert.match(said("code", "run", "--", "true"), /warning: all of \S+code can be read and written.*add `-w shop`/);
+  assert.match(said("code", "direction", "list"), /in no saved workspace\nhint: .*add `-w shop`/);
+  assert.match(said("home", "run", "--", "true"), /warning: all of \S+home .*your keys/);
+  assert.doesNotMatch(said("code", "run", "-w", ".", "--", "true") + said("code", "grep", "x"), /warning: all of/);
+});
