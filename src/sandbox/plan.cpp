@@ -162,6 +162,7 @@ class Planner {
   }
 
   void add_banyan() {
+    table_.protect(own_executable());
     table_.add({MountKind::scratch, "/run"});
     table_.add({MountKind::read, fs::path(confined_bin_directory) / "banyan", own_executable()});
     if (policy_.session_socket.empty()) return;

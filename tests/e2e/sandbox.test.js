@@ -4,7 +4,15 @@ import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import test from "node:test";
-import { ABSENT, confined, confinedFails, confinedOk, READ_ONLY, underLandlock } from "./support/sandbox.js";
+import {
+  ABSENT,
+  confined,
+  confinedFails,
+  confinedOk,
+  needsMounts,
+  READ_ONLY,
+  underLandlock,
+} from "./support/sandbox.js";
 import { banyanBin, createWorld } from "./support/world.js";
 
 function worldWithApp(t, options) {
@@ -205,4 +213,14 @@ test("doctor reports on each part, and fails on broken settings", (t) => {
   const { status, stdout } = world.run(["doctor"]);
   assert.equal(status, 1);
   assert.match(stdout, /settings +broken .*netwrok/);
+});
+
+test("Banyan's own binary stays as it is, even in a root", needsMounts, (t) => {
+  const world = createWorld(t);
+  const own = `${world.mkdir("app/bin")}/banyan`;
+  fs.copyFileSync(banyanBin, own);
+  const script = "! touch bin/banyan && ! rm bin/banyan && ! mv bin aside && touch bin/other";
+  const { status, stderr } = world.exec(own, ["run", "--no-checkpoints", "--", "sh", "-c", script], { cwd: "app" });
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(fs.readdirSync(world.path("app/bin")), ["banyan", "other"]);
 });
