@@ -8,10 +8,13 @@
 #include "api/request.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "checkpoint/objects.h"
 #include "os/landlock.h"
 #include "sandbox/backend.h"
 #include "sandbox/caches.h"
+#include "session/sessions.h"
 #include "settings/settings.h"
+#include "store/database.h"
 #include "symbols/ctags.h"
 #include "workspace/workspaces.h"
 
@@ -80,12 +83,27 @@ std::string examine_git(const SandboxPolicy& policy) {
   return text;
 }
 
+std::string examine_store(const Services& services) {
+  services.database.require_intact();
+  services.database.require_writable();
+  return services.directories.data;
+}
+
+std::string examine_checkpoints(const Services& services) {
+  ObjectStore& objects = services.sessions.host().checkpoints.objects();
+  objects.require_writable();
+  return human_size(objects.usage().used_bytes());
+}
+
 void examine_agents(Request& request, Checkup& checkup) {
   const Services& services = request.services();
+  const bool has_npm = find_program("npm", request.caller().env).has_value();
   for (const AgentProfile& profile : agent_profiles(services.database, services.directories, request.caller())) {
     const std::string name = "agent " + profile.name;
     if (profile.command.empty()) {
-      checkup.note(name, "absent", fmt::format("`banyan agent install {}` installs it", profile.name));
+      checkup.note(name, "absent",
+                   fmt::format("`banyan agent install {}` installs it{}", profile.name,
+                               has_npm ? "" : ", once you have Node.js 20 and npm"));
       continue;
     }
     checkup.check(name, [&] {
@@ -112,16 +130,17 @@ Reply run_checkup(Request& request) {
     const fs::path file = directories.settings_file();
     return file.string() + (fs::exists(file) ? "" : " (none yet)");
   });
-  const auto saved = request.services().workspaces.list();
+  const bool has_store = checkup.check("store", [&] { return examine_store(request.services()); });
   for (const std::string& name : workspaces_in_settings(directories)) {
-    if (std::ranges::count(saved, name, &Workspace::name) > 0) continue;
+    if (!has_store || request.services().workspaces.find(name)) continue;
     checkup.note("settings", "warning", fmt::format("[workspaces.{}] names no saved workspace", name));
   }
+  checkup.check("checkpoints", [&] { return examine_checkpoints(request.services()); });
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.note("sandbox", "warning", warning);
   checkup.check("git", [&] { return examine_git(policy); });
   checkup.check("ctags", [&] { return Ctags(policy).version(); });
-  examine_agents(request, checkup);
+  if (has_store) examine_agents(request, checkup);
   return checkup.reply();
 }
 
@@ -129,7 +148,7 @@ Reply run_checkup(Request& request) {
 
 Operations doctor_operations() {
   return {{.name = "doctor",
-           .summary = "Check the settings, the sandbox, git, Ctags and the agents",
+           .summary = "Check the settings, the store, the sandbox, git, Ctags and the agents",
            .handler = run_checkup}};
 }
 

@@ -17,8 +17,8 @@ Error with_ways_out(Request& request, const Session& session, const Error& failu
   const std::string way = known_to_user ? fmt::format("run `banyan checkpoint disable -s {}`", session.id())
                                         : std::string("pass --no-checkpoints");
   return {ErrorKind::failed, failure.what(),
-          std::string(trim(
-              fmt::format("{} Remove the cause and try again, or {} to go on without undo.", failure.hint(), way)))};
+          fmt::format("{} Or {} to go on without undo.",
+                      failure.hint().empty() ? "Remove the cause and try again." : failure.hint(), way)};
 }
 
 std::string title_of_call(const Request& request, const Operation& tool) {

@@ -84,6 +84,8 @@ void ObjectStore::stream(const ObjectId& id, const std::function<void(std::strin
 
 std::uint64_t ObjectStore::losses() const { return parts_->catalog.losses(); }
 
+void ObjectStore::require_writable() { parts_->catalog.database().require_writable(); }
+
 StoreUsage ObjectStore::usage() const {
   StoreUsage usage{.contents = parts_->catalog.count()};
   for (const char* suffix : {"", "-wal"}) {

@@ -45,6 +45,8 @@ class ObjectStore {
   std::uint64_t losses() const;
 
   StoreUsage usage() const;
+  /// Throws if nothing could be added.
+  void require_writable();
 
   /// Deletes all but the contents that `live` returns, and returns how many. It waits until no batch is open and keeps
   /// new ones waiting, so keep a batch open until its ids are where `live` finds them. `live` may read from the store.

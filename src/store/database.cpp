@@ -3,6 +3,7 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/scope_exit.h"
@@ -18,7 +19,7 @@ std::string remedy_for(int code) {
       return "If that disk is full, free some space and try again.";
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
-      return "It and its directory must be writable by you.";
+      return "It, its -wal and -shm files and its directory must be writable by you.";
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
       return "It is damaged, and your projects are not affected. After `banyan daemon stop`, put back a copy or rescue "
@@ -29,8 +30,10 @@ std::string remedy_for(int code) {
 }
 
 Error store_error(const fs::path& file, const SQLite::Exception& cause) {
-  return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause.what()),
-          remedy_for(cause.getErrorCode())};
+  // SQLite reports a log that it may not create as a fault of the disk.
+  const bool closed = cause.getErrorCode() == SQLITE_IOERR && access(file.parent_path().c_str(), W_OK) != 0;
+  const int code = closed ? SQLITE_READONLY : cause.getErrorCode();
+  return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause.what()), remedy_for(code)};
 }
 
 Row current_row(const SQLite::Statement& statement) {
@@ -121,6 +124,16 @@ std::vector<Row> Database::query(const std::string& sql, const std::vector<SqlVa
   } catch (const SQLite::Exception& error) {
     throw store_error(file_, error);
   }
+}
+
+void Database::require_intact() {
+  if (query("PRAGMA quick_check(1)").at(0).text(0) != "ok")
+    throw store_error(file_, SQLite::Exception(sqlite3_errstr(SQLITE_CORRUPT), SQLITE_CORRUPT));
+}
+
+void Database::require_writable() {
+  const std::lock_guard lock(mutex_);
+  execute(fmt::format("PRAGMA user_version = {}", query("PRAGMA user_version").at(0).integer(0)));
 }
 
 void Database::transaction(const std::function<void()>& work) {

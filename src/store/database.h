@@ -59,6 +59,11 @@ class Database {
   /// power cut as soon as any ordinary write has followed it.
   void unsynced_transaction(const std::function<void()>& work);
 
+  /// Reads the whole file, and throws if it is damaged.
+  void require_intact();
+  /// Throws if a write fails.
+  void require_writable();
+
  private:
   void migrate(std::span<const char* const> steps);
   SQLite::Statement& prepared(const std::string& sql);

@@ -65,8 +65,26 @@ test("a read-only state folder is named", (t) => {
   assert.equal(world.json(["workspace", "list"]).workspaces.length, 1);
 });
 
+test("doctor finds damage that other commands have not met, and a store that cannot be written", (t) => {
+  const { world } = createDirectionShop(t);
+  world.ok(["-w", "shop", "checkpoint", "create"]);
+  assert.match(world.ok(["doctor"]), /store +ok.*\ncheckpoints +ok/);
+  world.ok(["daemon", "stop"]);
+  const data = `${world.banyanHome}/data`;
+  const closed = withMounts(world, ["--ro-bind", `${data}/checkpoints`, `${data}/checkpoints`], "banyan doctor");
+  assert.match(closed, /store +ok.*\ncheckpoints +broken .*\n.*must be writable/);
+
+  const where = "SELECT rootpage FROM sqlite_master WHERE name = 'sessions'";
+  const page = Number(world.exec("sqlite3", [`${data}/banyan.db`, where]).stdout);
+  fs.writeFileSync(`${data}/banyan.db`, fs.readFileSync(`${data}/banyan.db`).fill(7, (page - 1) * 4096, page * 4096));
+  const { status, stdout } = world.run(["doctor"]);
+  assert.equal(status, 1);
+  assert.match(stdout, /store +broken .*\n.*It is damaged[^]*git +ok/);
+});
+
 test("a damaged store is named and left as it is", (t) => {
   const { world } = createDirectionShop(t);
+  world.ok(["-w", "shop", "checkpoint", "create"]);
   world.ok(["daemon", "stop"]);
   const file = `${world.banyanHome}/data/banyan.db`;
   const whole = fs.readFileSync(file);
@@ -74,6 +92,7 @@ test("a damaged store is named and left as it is", (t) => {
     Buffer.from(whole).fill(7, 0, 100),
     Buffer.from(whole).fill(7, 4096),
     whole.subarray(0, 6000),
+    Buffer.alloc(0),
   ]) {
     fs.writeFileSync(file, damaged);
     const { status, stderr } = world.run(["workspace", "list"]);
