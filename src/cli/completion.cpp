@@ -25,9 +25,10 @@ Candidates names_from_daemon(const std::string& noun, const GlobalOptions& optio
   return names;
 }
 
+bool is_listed(std::string_view noun) { return noun == "workspace" || noun == "direction" || noun == "agent"; }
+
 Candidates values_of(const Param& option, const GlobalOptions& options) {
-  const bool is_listed = option.name == "workspace" || option.name == "direction" || option.name == "agent";
-  if (is_listed) return names_from_daemon(std::string(option.name), options);
+  if (is_listed(option.name)) return names_from_daemon(std::string(option.name), options);
   return {option.choices.begin(), option.choices.end()};
 }
 
@@ -43,6 +44,15 @@ Candidates next_words(const std::string& name) {
     if (name == "tool." && operation.door == Door::tool) words.emplace_back(operation.name);
   }
   return words;
+}
+
+/// For `direction merge NAME` and its like, which name one of those that their group lists.
+Candidates existing_names(const std::string& name, const GlobalOptions& options) {
+  const Operation* command = name.empty() ? nullptr : command_named(all_commands(), name.substr(0, name.size() - 1));
+  if (command == nullptr || command->params.empty() || !command->params.front().positional) return {};
+  const bool makes_one = name.ends_with(".new.") || name.ends_with(".create.") || name.ends_with(".add.");
+  const std::string noun = name.substr(0, name.find('.'));
+  return is_listed(noun) && !makes_one ? names_from_daemon(noun, options) : Candidates();
 }
 
 Candidates candidates_after(const std::vector<std::string>& words, bool wants_option) {
@@ -64,7 +74,10 @@ Candidates candidates_after(const std::vector<std::string>& words, bool wants_op
       name += '.';
     }
   }
-  if (!wants_option) return next_words(name);
+  if (!wants_option) {
+    const Candidates next = next_words(name);
+    return next.empty() ? existing_names(name, options) : next;
+  }
   Candidates spellings;
   for (const Param& param : params) {
     if (!param.positional) spellings.push_back("--" + option_name(param));

@@ -60,6 +60,10 @@ test("bash completes commands, options, choices and names", (t) => {
     ["chat --approve ", "all ask edits"],
     ["-w ", "my\\ shop shop"],
     ["status -w shop -d ", "gift-cards"],
+    ["direction merge -w shop ", "gift-cards"],
+    ["direction new -w shop ", ""],
+    ["workspace show s", "shop"],
+    ["agent install c", "claude codex"],
     ["tool run_", "run_command"],
     ["run -- ", ""],
   ]) {
