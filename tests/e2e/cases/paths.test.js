@@ -241,7 +241,10 @@ test("a FIFO is refused without waiting for it", (t) => {
   shop.refused("edit", { path, old_text: "a", new_text: "b" }, /FIFO/);
   shop.refused("remove", { path }, /FIFO/);
   shop.refused("grep", { pattern: "a", path }, /FIFO/);
-  assert.equal(shop.ok("grep", { pattern: "a" }), "No matches.\n");
+  assert.equal(
+    shop.ok("grep", { pattern: "a" }),
+    "No matches.\nnote: Skipped: api:.gitignore (it is not a regular file).\n",
+  );
 });
 
 test("what cannot be read is named, not passed over", { skip: isRoot && "root reads everything" }, (t) => {
