@@ -72,8 +72,10 @@ std::string group_help(const std::vector<const Operation*>& commands, const std:
     }
   }
   const char* title = group.empty() ? "Banyan hosts a coding agent across several repositories.\n\n" : "";
-  return fmt::format("{}Commands:\n{}\nOptions of every command:\n{}\n`banyan COMMAND --help` says more.\n", title,
-                     table(rows), param_table(global_params()));
+  return fmt::format(
+      "{}Commands:\n{}\nOptions of every command:\n{}\n`banyan COMMAND --help` says more, and `banyan --version` "
+      "prints the version.\n",
+      title, table(rows), param_table(global_params()));
 }
 
 }  // namespace banyan

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view introduction =
     "Banyan puts a coding agent to work across several repositories at once, inside a scope that the kernel enforces. "
-    "Without a command it starts a chat. The exit status is 0 on success, 1 on a failure or a refusal, and 2 on wrong "
+    "Without a command it starts a chat, and `--version` prints its version. The exit status is 0 on success, 1 on a "
+    "failure or a refusal, and 2 on wrong "
     "usage.";
 
 /// How a format writes each part. Every `{}` takes escaped text.
@@ -94,6 +95,7 @@ std::string reference_in(const Markup& markup) {
   section("Files and variables");
   item(markup.entry, "~/.config/banyan/config.toml", "Your settings. `banyan doctor` checks them");
   item(markup.entry, "~/.local/share/banyan", "Workspaces, transcripts, checkpoints and directions");
+  item(markup.entry, "PREFIX/share/doc/banyan", "The manual, once Banyan is installed");
   item(markup.entry, "BANYAN_HOME", "Moves all of Banyan's files under one directory");
   return text;
 }

@@ -24,7 +24,7 @@ void Peer::serve() {
   try {
     while (const auto line = reader.next()) {
       if (line->too_long) {
-        const std::string cause = "a message over the limit of " + human_size(message_limit);
+        const std::string cause = "a message over the limit of " + std::to_string(message_limit >> 20) + " MiB";
         reject(cause, RpcError(RpcError::invalid_request, cause));
       } else if (options_.on_lines && line->text.starts_with('#')) {
         options_.on_lines(reader.take(std::stoul(line->text.substr(1))));
