@@ -21,8 +21,13 @@
 #include "os/landlock.h"
 #include "os/memory_file.h"
 
-// glibc's other name for `clone`. ThreadSanitizer takes that one for a fork, and wrecks the memory that is shared.
-extern "C" decltype(clone) __clone;  // NOLINT(readability-identifier-naming)
+// glibc's other names, which ThreadSanitizer leaves alone. It would take `clone` for a fork and wreck the memory that
+// is shared, and take the child's descriptors and signal handlers for the parent's.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" decltype(clone) __clone;
+extern "C" decltype(dup2) __dup2;
+extern "C" decltype(sigaction) __sigaction;
+// NOLINTEND(readability-identifier-naming)
 
 namespace banyan {
 namespace {
@@ -89,11 +94,13 @@ bool prepare_child(Launch& launch) {
   for (auto& entry : launch.fds) entry.second = fcntl(entry.second, F_DUPFD_CLOEXEC, first_spare);
   close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
   for (const auto& [number, source] : launch.fds) {
-    if (dup2(source, number) < 0) return false;
+    if (__dup2(source, number) < 0) return false;
   }
   if (launch.options.own_terminal && ioctl(0, TIOCSCTTY, 0) != 0) return false;
 
-  for (int number = 1; number < NSIG; ++number) (void)std::signal(number, SIG_DFL);
+  struct sigaction by_default{};
+  by_default.sa_handler = SIG_DFL;
+  for (int number = 1; number < NSIG; ++number) __sigaction(number, &by_default, nullptr);
   sigset_t none;
   sigemptyset(&none);
   return sigprocmask(SIG_SETMASK, &none, nullptr) == 0;
