@@ -33,12 +33,12 @@ struct RulesetAttributes {
   std::uint64_t scopes = 0;
 };
 
-Fd create_ruleset(const RulesetAttributes& handled) {
-  return Fd(static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
+int create_ruleset(const RulesetAttributes& handled) {
+  return static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0));
 }
 
-bool enforce_ruleset(const Fd& ruleset) {
-  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_landlock_restrict_self, ruleset.get(), 0) == 0;
+bool enforce_ruleset(int ruleset) {
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
 }
 
 void add_path_rule(const Fd& ruleset, const PathRule& rule, std::uint64_t rights) {
@@ -67,16 +67,17 @@ void restrict_to_paths(const std::vector<PathRule>& rules) {
   if (version >= landlock_since::signals_and_abstract_sockets) {
     handled.scopes = scope_of_abstract_sockets | scope_of_signals;
   }
-  const Fd ruleset = create_ruleset(handled);
+  const Fd ruleset(create_ruleset(handled));
   if (!ruleset) throw system_error("use Landlock");
   for (const PathRule& rule : rules) add_path_rule(ruleset, rule, handled.files);
-  if (!enforce_ruleset(ruleset)) throw system_error("enter the sandbox");
+  if (!enforce_ruleset(ruleset.get())) throw system_error("enter the sandbox");
 }
 
 bool leave_abstract_sockets() noexcept {
   if (landlock_version() < landlock_since::signals_and_abstract_sockets) return true;
-  const Fd ruleset = create_ruleset({.scopes = scope_of_abstract_sockets});
-  return ruleset && enforce_ruleset(ruleset);
+  // Left for `exec` to close: ThreadSanitizer would take a child's `close` for one of the parent's.
+  const int ruleset = create_ruleset({.scopes = scope_of_abstract_sockets});
+  return ruleset >= 0 && enforce_ruleset(ruleset);
 }
 
 }  // namespace banyan

@@ -27,7 +27,7 @@ struct PathRule {
 /// Leaves this thread, and all that it starts, only these paths, and no way to processes outside if the kernel can.
 void restrict_to_paths(const std::vector<PathRule>& rules);
 
-/// Cuts this thread off from the abstract sockets of others, if the kernel can. It allocates nothing.
+/// Cuts a child off from the abstract sockets of others, if the kernel can, just before `exec`. It allocates nothing.
 bool leave_abstract_sockets() noexcept;
 
 }  // namespace banyan
