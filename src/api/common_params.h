@@ -12,6 +12,17 @@ inline Param optional_positional(std::string_view name, std::string_view help, P
   return {.name = name, .help = help, .type = type, .positional = true};
 }
 
+inline Param naming(std::string_view noun, Param param) {
+  param.names = noun;
+  return param;
+}
+
+inline Param direction_param(std::string_view help = "The direction") {
+  return naming("direction", positional("name", help));
+}
+
+inline Param existing_agent_param() { return naming("agent", positional("name", "The agent")); }
+
 // `Request::session` reads these two.
 inline Param add_dir_param() { return {"add_dir", "One more writable root, for this session only", ParamType::list}; }
 inline Param no_sandbox_param() { return {"no_sandbox", "Leave the session's processes unconfined", ParamType::flag}; }

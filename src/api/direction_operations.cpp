@@ -43,6 +43,12 @@ void index_worktrees(Request& request, const DirectionTarget& target) {
   services.text_index.request_update();
 }
 
+void require_git_can_work(const Session& mainline) {
+  for (const Root& root : mainline.scope().roots) {
+    if (root.kind == RootKind::project || root.kind == RootKind::repository) mainline.tree_for_git(root.path);
+  }
+}
+
 Reply new_direction(Request& request) {
   Services& services = request.services();
   const Workspace workspace = settled_workspace(request);
@@ -52,6 +58,7 @@ Reply new_direction(Request& request) {
   const auto task = task_to_start(request, workspace.id);
   std::string goal = task ? checked_goal(task->goal()) : "";
   if (request.has("goal")) goal = checked_goal(request.text("goal"));
+  require_git_can_work(*mainline_session(request, workspace));
   OpeningPlan plan =
       plan_opening(workspace, {request.text("name"), goal, request.text("branch"), request.list("only")}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
@@ -101,7 +108,7 @@ Reply direction_path(Request& request) {
 }  // namespace
 
 Operations direction_operations() {
-  const Param name = positional("name", "The direction");
+  const Param name = direction_param();
   return {
       {.name = "direction.new",
        .effect = Effect::executes,

@@ -24,6 +24,7 @@ struct Param {
   char letter = 0;  // its short option
   std::vector<std::string_view> choices;
   std::int64_t minimum = 0;  // of a number
+  std::string_view names;    // "workspace", "direction" or "agent", if a positional one names one that exists
 };
 
 /// What an operation does to the user's files.

@@ -16,7 +16,25 @@ std::uint64_t repository_rules_fingerprint(const fs::path& path, const Caller& c
   return 1 + first_rules(path, repository, caller, [](const fs::path&, const std::string&) {}).fingerprint();
 }
 
+void replace_problem_paths(std::multiset<fs::path>& paths, const NodePtr& before, const NodePtr& after) {
+  if (before && before->listing) {
+    for (const Problem& problem : before->listing->problems) paths.extract(problem.path);
+  }
+  if (after && after->listing) {
+    for (const Problem& problem : after->listing->problems) paths.insert(problem.path);
+  }
+}
+
 }  // namespace
+
+void refuse_fifos_for_git(const FileTree& tree, const fs::path& directory) {
+  for (const fs::path& path : tree.problem_paths) {
+    const bool is_read = is_within(path, directory) || is_within(directory, path.parent_path());
+    if (is_read && entry_type(path) == fs::file_type::fifo) {
+      throw Error(ErrorKind::refused, path.string() + " is a FIFO, for which git would wait", "Remove it.");
+    }
+  }
+}
 
 FileTree FileTable::current(const Boundary& boundary) {
   constexpr Timestamp refusal_lifetime_ms = 60'000;
@@ -76,8 +94,10 @@ void FileTable::check_linked_files(const Fd& root, StalePaths& stale) const {
 
 bool FileTable::adopt(NodePtr top) {
   std::set<std::uint64_t> newly_linked;
+  replace_problem_paths(tree_.problem_paths, tree_.top, top);
   for_each_change(
       tree_.top.get(), top.get(), [&](const std::string& path, const NodePtr& before, const NodePtr& after) {
+        replace_problem_paths(tree_.problem_paths, before, after);
         const auto holds_git = [](const NodePtr& node) { return node && node->listing && node->listing->has_git; };
         // An unknown fingerprint has the directory read again at the next question, which is always safe.
         if (holds_git(after)) outer_rules_.emplace(path + '/', 0);

@@ -22,8 +22,12 @@ struct FileTree {
   std::vector<std::string> git_directories;  // the prefixes, as "" or "lib/", of the directories that hold a `.git`
   std::string blind_spot;                    // why it was read whole, as it will be each time; mostly empty
   std::shared_ptr<const LazyFlatTree> flat;
-  std::uint64_t updates = 0;  // grows with any report, even of a file that came and went between two trees
+  std::uint64_t updates = 0;              // grows with any report, even of a file that came and went between two trees
+  std::multiset<fs::path> problem_paths;  // of all its listings
 };
+
+/// Throws if git, at work in this directory, would wait for ever to open a FIFO that is named like its rules.
+void refuse_fifos_for_git(const FileTree& tree, const fs::path& directory);
 
 /// Keeps one directory's tree current. Shared by all sessions.
 class FileTable {

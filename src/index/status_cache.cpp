@@ -91,16 +91,6 @@ std::optional<std::vector<std::string>> paths_to_ask_about(const Node& before, c
   return all ? std::nullopt : std::optional(std::move(paths));
 }
 
-/// Git would wait for ever to open one that has the name of a file of its rules.
-void refuse_fifos_in(const Node& directory) {
-  if (!directory.listing) return;
-  for (const Problem& problem : directory.listing->problems) {
-    if (std::error_code error; !fs::is_fifo(fs::symlink_status(problem.path, error))) continue;
-    throw Error(ErrorKind::refused, problem.path.string() + " is a FIFO, for which git would wait", "Remove it.");
-  }
-  for (const NodePtr& entry : directory.listing->entries) refuse_fifos_in(*entry);
-}
-
 /// Git looks later than the file table did. What came and went in between shows in no difference between two trees, so
 /// an answer that may have seen it must not be built upon.
 bool tree_held(const StatusQuery& query) { return query.tree_now().updates == query.tree.updates; }
@@ -154,7 +144,6 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
   const std::lock_guard lock(entry->mutex);
   const NodePtr directory = listed_directory(query.tree.top, query.prefix);
   const NodePtr before = std::exchange(entry->directory, nullptr);
-  if (directory && directory != before) refuse_fifos_in(*directory);
 
   if (before && directory &&
       fingerprint_of(query, entry->status.upstream, entry->unwatched).text() == entry->fingerprint) {

@@ -104,12 +104,7 @@ RepositoryStatus status_of(const Session& session, const ScopedRepository& repos
   // The cache watches the repository's own refs.
   if (!session.record().direction_id.empty()) session.sandbox_policy().direction.exchange_refs();
   const auto layout = repository_at(repository.work_tree);
-  std::optional<FileTree> tree;
-  try {
-    if (layout) tree = session.host().tables.current(boundary, root);
-  } catch (const Error&) {
-    tree.reset();  // Git manages without, or says what is wrong.
-  }
+  const auto tree = layout ? session.tree_for_git(repository.directory) : std::nullopt;
   if (!tree) {
     return read_status(
         session.git(repository.directory),

@@ -6,6 +6,7 @@
 #include "base/ids.h"
 #include "direction/directions.h"
 #include "direction/ref_exchange.h"
+#include "index/file_table.h"
 #include "session/drift.h"
 
 namespace banyan {
@@ -73,7 +74,21 @@ SandboxPolicy Session::sandbox_policy() const {
   return policy;
 }
 
-Git Session::git(const fs::path& directory) const { return {directory, caller(), confined_runner(sandbox_policy())}; }
+std::optional<FileTree> Session::tree_for_git(const fs::path& directory) const {
+  std::optional<FileTree> tree;
+  try {
+    if (const Root* root = scope().owner(directory)) tree = host_.tables.current(boundary(), *root);
+  } catch (const Error&) {
+    return std::nullopt;  // Git manages without, or says what is wrong.
+  }
+  if (tree) refuse_fifos_for_git(*tree, directory);
+  return tree;
+}
+
+Git Session::git(const fs::path& directory) const {
+  tree_for_git(directory);
+  return {directory, caller(), confined_runner(sandbox_policy())};
+}
 
 fs::path Session::tool_socket() { return part<ToolSocket>()->path; }
 

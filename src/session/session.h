@@ -19,6 +19,7 @@ class FileTables;
 class Session;
 class StatusCache;
 class TurnLog;
+struct FileTree;
 
 /// Something that runs for a session, such as its agent or its background commands.
 class SessionPart {
@@ -67,8 +68,10 @@ class Session : public std::enable_shared_from_this<Session> {
   /// Read anew on each call.
   Settings settings() const;
   SandboxPolicy sandbox_policy() const;
-  /// Sandboxed git in a directory of the scope.
+  /// Sandboxed git in a directory of the scope. Throws as `tree_for_git` does.
   Git git(const fs::path& directory) const;
+  /// The files of the root that holds the directory, if they can be listed. Throws if git would hang there.
+  std::optional<FileTree> tree_for_git(const fs::path& directory) const;
 
   /// The socket through which an agent reaches its tools, served from the first call until `stop`.
   fs::path tool_socket();

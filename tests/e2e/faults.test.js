@@ -176,6 +176,37 @@ test("a FIFO in the place of git's rules is named, where git would wait for it",
   assert.doesNotMatch(banyan("status").stdout, /FIFO/);
 });
 
+test("a FIFO in the place of git's rules stops a commit, a merge or a new direction at once", (t) => {
+  const shop = createDirectionShop(t, { api: { "sub/a.txt": "old\n" } });
+  const { world } = shop;
+  const copy = shop.open("fix").api;
+  world.write(`${copy}/sub/a.txt`, "new\n");
+  const commit = ["tool", "git_commit", '{"message":"Edit","paths":["sub"]}'];
+  const merges = ["merge fix", "merge fix --dry-run", "sync fix"].map((words) => ["direction", ...words.split(" ")]);
+  const refusals = {
+    [world.path("api")]: [
+      ...merges,
+      ["direction", "new", "other"],
+      ["tool", "git_status", '{"path":"sub"}'],
+      ["tool", "git_diff"],
+      ["tool", "git_blame", '{"path":"sub/a.txt"}'],
+      ["why", "api:sub/a.txt"],
+    ],
+    [copy]: [...merges, ["-d", "fix", ...commit], ["direction", "remove", "fix"], ["direction", "push", "fix"]],
+  };
+  for (const [directory, commands] of Object.entries(refusals)) {
+    const fifo = `${directory}/sub/.gitignore`;
+    SPECIAL_FILES.FIFO.make(fifo);
+    for (const command of commands) {
+      const { status, stderr } = world.run(["-w", "shop", ...command], { timeout: 30_000 });
+      assert.ok(status !== 0 && stderr.includes(`${fifo} is a FIFO`), `${command}: ${stderr}`);
+    }
+    fs.rmSync(fifo);
+  }
+  world.ok(["-w", "shop", "direction", "merge", "fix"]);
+  assert.equal(world.read("api/sub/a.txt"), "new\n");
+});
+
 test("a client past the limit is refused at once, and served when others have left", async (t) => {
   const { world } = createDirectionShop(t);
   const clients = Array.from({ length: 256 }, () => net.connect(`${world.banyanHome}/run/daemon.socket`));
