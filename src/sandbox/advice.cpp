@@ -42,6 +42,7 @@ class Adviser {
   std::vector<std::string> read(std::string_view output, const fs::path& cwd) && {
     check_services(output);
     for (const auto line : split(output, '\n')) {
+      check_program(line);
       if (advice_.size() < advice_limit) check_paths(line, cwd);
     }
     return std::move(advice_);
@@ -74,6 +75,15 @@ class Adviser {
         (mentions(output, {".git/hooks/"}) && mentions(output, {"Read-only file system", "EROFS"}))) {
       say("Git's config and hooks are read-only in the sandbox. Use `git -c KEY=VALUE`, or change them outside it.");
     }
+  }
+
+  /// `run` starts its program through setsid, whose own message reads as if setsid were at fault.
+  void check_program(std::string_view line) {
+    constexpr std::string_view failure = "setsid: failed to execute ";
+    const auto end = line.find(": No such file");
+    if (!advice_.empty() || !line.starts_with(failure) || end == std::string_view::npos || end < failure.size()) return;
+    const std::string_view name = line.substr(failure.size(), end - failure.size());
+    if (!mentions(name, {"/"})) say(fmt::format("No program named {} is on the sandbox's PATH.", printable(name)));
   }
 
   void check_paths(std::string_view line, const fs::path& cwd) {

@@ -24,7 +24,9 @@ for (const [mode, flags] of Object.entries(MODES)) {
     assert.ok(stdout === input);
     assert.match(stderr, /^Session s-\w+\n +app .*read-write[^]*oops\n$/);
     assert.equal(world.ok(["run", ...flags, "--", "echo", "--json", "$A", ""], { cwd: "app" }), "--json $A \n");
-    assert.equal(world.run(["run", ...flags, "--", "no-such-program"], { cwd: "app" }).status, 127);
+    const missing = world.run(["run", ...flags, "--", "no-such-program"], { cwd: "app" });
+    assert.equal(missing.status, 127);
+    assert.match(missing.stderr, /no-such-program.* on .*PATH/);
   });
 
   test(`nothing is left behind ${mode}`, (t) => {
