@@ -64,6 +64,13 @@ struct DaemonWire {
 
 namespace {
 
+/// No descriptor if no daemon listens.
+Fd connect_to_daemon(const Directories& directories) try {
+  return connect_to(control_socket(directories));
+} catch (const Error& cause) {
+  throw Error(cause.kind(), cause.what(), "It and the folder that holds Banyan's state must be writable by you.");
+}
+
 /// Returns when some daemon listens. The new one closes its stdout then, or writes there why it cannot start.
 void start_daemon(const Caller& caller, const Directories& directories) {
   // The daemon gets only what locates its files: each request brings its own environment.
@@ -96,7 +103,7 @@ struct DaemonConnection::State {
 
   std::shared_ptr<DaemonWire> try_connect() const {
     const fs::path bound = session_socket();
-    Fd socket = connect_to(bound.empty() ? control_socket(Directories::of(caller)) : bound);
+    Fd socket = bound.empty() ? connect_to_daemon(Directories::of(caller)) : connect_to(bound);
     if (!socket && !bound.empty()) throw Error(ErrorKind::failed, "the session that this process belongs to has ended");
     return socket ? std::make_shared<DaemonWire>(std::move(socket), listeners) : nullptr;
   }

@@ -35,13 +35,11 @@ constexpr Timestamp idle_limit_ms = 30 * 60'000;
 constexpr Timestamp trim_interval_ms = 5000;
 constexpr std::size_t client_limit = 256;
 
-/// To SQLite an empty file is a new store, which would disown the checkpoints and directions beside it.
 fs::path store_file(const Directories& directories) {
   fs::path file = private_directory(directories.data) / "banyan.db";
-  const bool was_used = entry_exists(directories.data / "checkpoints") || entry_exists(directories.data / "directions");
-  if (std::error_code error; was_used && fs::file_size(file, error) == 0) {
-    throw Error(ErrorKind::failed, fmt::format("cannot use the store {}: the file is empty", file.string()),
-                "It is damaged, and your projects are not affected. Put back a copy, or delete it to start anew.");
+  // A new store would disown these.
+  if (entry_exists(directories.data / "checkpoints") || entry_exists(directories.data / "directions")) {
+    refuse_emptied_store(file);
   }
   return file;
 }

@@ -80,6 +80,8 @@ fs::file_type entry_type(const fs::path& path) {
   return error ? fs::file_type::not_found : type;
 }
 
+bool may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+
 std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type) {
   std::vector<fs::path> entries;
   std::error_code error;

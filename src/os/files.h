@@ -42,6 +42,8 @@ Fd try_lock(const fs::path& path);
 fs::file_type entry_type(const fs::path& path);
 inline bool entry_exists(const fs::path& path) { return entry_type(path) != fs::file_type::not_found; }
 
+bool may_write(const fs::path& path);
+
 /// The links or the real directories in a directory; none if it cannot be read.
 std::vector<fs::path> entries_of_type(const fs::path& directory, fs::file_type type);
 

@@ -39,10 +39,6 @@ Fd listen_at(const fs::path& path) {
 
 Fd connect_to(const fs::path& path) {
   Fd connection = socket_at(path, connect);
-  if (!connection && errno == EACCES) {
-    throw Error(ErrorKind::failed, system_error("connect to " + path.string()).what(),
-                "It and the folder that holds Banyan's state must be writable by you.");
-  }
   if (!connection && errno != ENOENT && errno != ECONNREFUSED) throw system_error("connect to " + path.string());
   return connection;
 }

@@ -3,7 +3,6 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/scope_exit.h"
@@ -11,6 +10,10 @@
 
 namespace banyan {
 namespace {
+
+std::string remedy_for_damage(std::string_view steps) {
+  return fmt::format("It is damaged, and your projects are not affected. {}", steps);
+}
 
 std::string remedy_for(int code) {
   switch (code) {
@@ -22,18 +25,20 @@ std::string remedy_for(int code) {
       return "It, its -wal and -shm files and its directory must be writable by you.";
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      return "It is damaged, and your projects are not affected. After `banyan daemon stop`, put back a copy or rescue "
-             "it with sqlite3's `.recover`.";
+      return remedy_for_damage("After `banyan daemon stop`, put back a copy or rescue it with sqlite3's `.recover`.");
     default:
       return {};
   }
 }
 
+Error store_error(const fs::path& file, std::string_view cause, std::string remedy) {
+  return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause), std::move(remedy)};
+}
+
 Error store_error(const fs::path& file, const SQLite::Exception& cause) {
   // SQLite reports a log that it may not create as a fault of the disk.
-  const bool closed = cause.getErrorCode() == SQLITE_IOERR && access(file.parent_path().c_str(), W_OK) != 0;
-  const int code = closed ? SQLITE_READONLY : cause.getErrorCode();
-  return {ErrorKind::failed, fmt::format("cannot use the store {}: {}", file.string(), cause.what()), remedy_for(code)};
+  const bool closed = cause.getErrorCode() == SQLITE_IOERR && !may_write(file.parent_path());
+  return store_error(file, cause.what(), remedy_for(closed ? SQLITE_READONLY : cause.getErrorCode()));
 }
 
 Row current_row(const SQLite::Statement& statement) {
@@ -46,6 +51,11 @@ Row current_row(const SQLite::Statement& statement) {
 }
 
 }  // namespace
+
+void refuse_emptied_store(const fs::path& file) {
+  if (std::error_code error; fs::file_size(file, error) != 0) return;
+  throw store_error(file, "the file is empty", remedy_for_damage("Put back a copy, or delete it to start anew."));
+}
 
 std::string Row::text(std::size_t column) const {
   const auto* found = std::get_if<std::string>(&columns.at(column).value);

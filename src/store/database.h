@@ -74,4 +74,7 @@ class Database {
   std::map<std::string, std::unique_ptr<SQLite::Statement>> statements_;
 };
 
+/// For a store that has been in use: SQLite would take an empty file for a new one.
+void refuse_emptied_store(const fs::path& file);
+
 }  // namespace banyan
