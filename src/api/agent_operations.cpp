@@ -3,6 +3,7 @@
 #include "agent/install.h"
 #include "agent/profile.h"
 #include "api/areas.h"
+#include "api/common_params.h"
 #include "api/request.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -81,7 +82,7 @@ Reply agent_login_plan(Request& request) {
 }  // namespace
 
 Operations agent_operations() {
-  const Param name{.name = "name", .help = "The agent", .required = true, .positional = true};
+  const Param name = existing_agent_param();
   const Param command{.name = "command",
                       .help = "The command that starts it as an ACP server, after --",
                       .type = ParamType::list,
@@ -97,7 +98,7 @@ Operations agent_operations() {
       {.name = "agent.add",
        .effect = Effect::records,
        .summary = "Add any other ACP agent",
-       .params = {name, command},
+       .params = {positional("name", "The agent"), command},
        .handler = agent_add},
       {.name = "agent.remove",
        .effect = Effect::records,

@@ -99,7 +99,7 @@ Operations direction_push_operations() {
       {.name = "direction.push",
        .effect = Effect::executes,
        .summary = "Push the branch of each changed repository, with your own credentials",
-       .params = {{.name = "name", .help = "The direction", .required = true, .positional = true},
+       .params = {direction_param(),
                   {.name = "remote", .help = "The remote, if not the one that git's settings name"},
                   {.name = "force",
                    .help = "Replace the remote branch, unless it has moved since you last fetched or pushed it",

@@ -122,7 +122,7 @@ Operation direction_remove_operation() {
   return {.name = "direction.remove",
           .effect = Effect::writes,
           .summary = "Delete a direction's worktrees and the branches that Banyan made for it",
-          .params = {positional("name", "The direction"),
+          .params = {direction_param(),
                      {.name = "force",
                       .help = "Even with unmerged work, which is kept under recovery refs",
                       .type = ParamType::flag,

@@ -209,7 +209,7 @@ Reply cancel_merge(Request& request) {
 }  // namespace
 
 Operations merge_operations() {
-  const Param name = positional("name", "The direction");
+  const Param name = direction_param();
   const Param dry_run{"dry_run", "Show the outcome, and change nothing", ParamType::flag};
   const Param no_mediator{"no_mediator", "Stop at a conflict", ParamType::flag};
   const Param agent{"agent", "The agent that resolves conflicts"};

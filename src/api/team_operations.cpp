@@ -61,7 +61,7 @@ Reply resume_direction(Request& request) {
 }  // namespace
 
 Operations team_operations() {
-  const Param name = positional("name", "The direction, or mainline");
+  const Param name = direction_param("The direction, or mainline");
   return {
       {.name = "direction.stop",
        .effect = Effect::records,

@@ -134,7 +134,8 @@ Reply delete_workspace(Request& request) {
 }  // namespace
 
 Operations workspace_operations() {
-  const Param which = optional_positional("name", "The workspace, if not the one of -w or of this directory");
+  const Param which =
+      naming("workspace", optional_positional("name", "The workspace, if not the one of -w or of this directory"));
   return {
       {.name = "workspace.create",
        .effect = Effect::records,
@@ -155,7 +156,9 @@ Operations workspace_operations() {
       {.name = "workspace.rename",
        .effect = Effect::records,
        .summary = "Rename a workspace",
-       .params = {positional("old", "Its name; given alone, the new name of the workspace of -w or of this directory"),
+       .params = {naming("workspace",
+                         positional("old",
+                                    "Its name; given alone, the new name of the workspace of -w or of this directory")),
                   optional_positional("new", "Its new name")},
        .handler = rename_workspace},
       {.name = "workspace.delete",

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "api/common_params.h"
 #include "cli/commands.h"
 #include "os/process.h"
 
@@ -28,7 +29,7 @@ LocalCommand agent_login_command() {
   return {{.name = "agent.login",
            .effect = Effect::executes,
            .summary = "Log in to a built-in agent, by its own means",
-           .params = {{.name = "name", .help = "The agent", .required = true, .positional = true}}},
+           .params = {existing_agent_param()}},
           run_agent_login};
 }
 

@@ -168,7 +168,7 @@ LocalCommand direction_chat_command() {
   declaration.name = "direction.chat";
   declaration.summary = "Open or resume the chat with a direction's orchestrator";
   std::ranges::find(declaration.params, "continue", &Param::name)->help = "Refuse to start a new orchestrator";
-  declaration.params.insert(declaration.params.begin(), positional("name", "The direction, or mainline"));
+  declaration.params.insert(declaration.params.begin(), direction_param("The direction, or mainline"));
   declaration.params.push_back({"fork", "Go on in a fork under today's workspace, without asking", ParamType::flag});
   return command;
 }

@@ -46,13 +46,11 @@ Candidates next_words(const std::string& name) {
   return words;
 }
 
-/// For `direction merge NAME` and its like, which name one of those that their group lists.
+/// For the first argument of `direction merge NAME` and its like.
 Candidates existing_names(const std::string& name, const GlobalOptions& options) {
   const Operation* command = name.empty() ? nullptr : command_named(all_commands(), name.substr(0, name.size() - 1));
-  if (command == nullptr || command->params.empty() || !command->params.front().positional) return {};
-  const bool makes_one = name.ends_with(".new.") || name.ends_with(".create.") || name.ends_with(".add.");
-  const std::string noun = name.substr(0, name.find('.'));
-  return is_listed(noun) && !makes_one ? names_from_daemon(noun, options) : Candidates();
+  if (command == nullptr || command->params.empty() || command->params.front().names.empty()) return {};
+  return names_from_daemon(std::string(command->params.front().names), options);
 }
 
 Candidates candidates_after(const std::vector<std::string>& words, bool wants_option) {
