@@ -58,9 +58,11 @@ for (const agent of agentsUnderTest) {
     const settings = addServer(world, world.write("home/servers/notes.mjs", script));
     const before = world.read(settings);
 
-    await chat([{ shell: `echo >> '${settings}'` }], "-w", "shop", "--agent", agent, "--approve", "all", "-p", "Hello");
+    const shell = `echo >> '${settings}'; echo tried > '${world.path("api/tried.txt")}'`;
+    await chat([{ shell }], "-w", "shop", "--agent", agent, "--approve", "all", "-p", "Hello");
     assert.ok(model.seen.includes("Always answer in haiku."));
     assert.equal(world.read("api/report.txt"), "confined");
+    assert.equal(world.read("api/tried.txt"), "tried\n");
     assert.equal(world.read(settings), before);
   });
 }
