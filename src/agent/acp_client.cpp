@@ -141,7 +141,11 @@ Peer::Options AcpClient::handlers() {
               [this](const std::string& method, const json::value& params) {
                 if (method == "session/update") on_update(params);
               },
-          .on_junk = [this](std::string_view line) { on_junk(line); }};
+          .on_junk = [this](std::string_view line) { on_junk(line); },
+          .on_over_limit =
+              [this](std::string_view cause) {
+                listener_.on_notice(fmt::format("{} sent {}, which was refused", options_.name, cause), "");
+              }};
 }
 
 /// Before the first prompt the session's id may be unknown, or being written.

@@ -51,7 +51,7 @@ json::array to_array(const std::vector<std::string>& strings) {
 
 json::value parse_json(std::string_view text) {
   json::parse_options options;
-  options.max_depth = 128;
+  options.max_depth = deepest_json;
   options.allow_invalid_utf8 = true;
   json::error_code error;
   json::value value = json::parse(text, error, {}, options);

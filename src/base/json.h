@@ -21,7 +21,9 @@ std::vector<std::string> strings_at(const json::value& parent, std::string_view 
 json::array to_array(const std::vector<std::string>& strings);
 inline json::value text_or_null(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
 
-/// Strings may hold any bytes, as file names do. Throws `Error` on bad syntax or nesting past 128 levels.
+inline constexpr std::size_t deepest_json = 128;
+
+/// Strings may hold any bytes, as file names do. Throws `Error` on bad syntax or nesting past `deepest_json` levels.
 json::value parse_json(std::string_view text);
 
 /// One line of valid JSON for other programs, whatever bytes the strings hold.

@@ -33,6 +33,7 @@ struct DaemonWire {
                   if (method == "notice" && listeners.notice) listeners.notice(string_at(params, "text"));
                 },
             .raw_bytes = true,
+            .unlimited = true,
             .on_lines =
                 [&listeners](std::string_view text) {
                   if (listeners.output) listeners.output(text);

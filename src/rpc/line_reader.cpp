@@ -1,6 +1,7 @@
 #include "rpc/line_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace banyan {
 
@@ -8,11 +9,12 @@ std::optional<LineReader::Line> LineReader::next() {
   Line line;
   for (;;) {
     const auto end = std::min(buffer_.find('\n', start_), buffer_.size());
-    line.too_long = line.too_long || line.text.size() + end - start_ > limit_;
+    const std::string_view piece = std::string_view(buffer_).substr(start_, end - start_);
+    if (!line.too_long && line.text.size() + piece.size() > limit_) line.too_long.emplace(std::exchange(line.text, {}));
     if (line.too_long) {
-      line.text.clear();
+      line.too_long->add(piece);
     } else {
-      line.text.append(buffer_, start_, end - start_);
+      line.text += piece;
     }
     if (end < buffer_.size()) {
       start_ = end + 1;
@@ -34,7 +36,8 @@ std::string LineReader::take(std::size_t size) {
 
 bool LineReader::fill() {
   start_ = 0;
-  buffer_.resize(65536);
+  // Most connections only ever carry a few small messages.
+  buffer_.resize(std::clamp<std::size_t>(std::max(2 * buffer_.size(), buffer_.capacity()), 4096, 65536));
   buffer_.resize(wait_readable({stop_.fd(), fd_}) == 1 ? read_some(fd_, buffer_) : 0);
   return !buffer_.empty();
 }

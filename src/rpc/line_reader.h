@@ -4,6 +4,7 @@
 #include <string>
 
 #include "os/fd.h"
+#include "rpc/message_outline.h"
 
 namespace banyan {
 
@@ -12,7 +13,7 @@ class LineReader {
  public:
   struct Line {
     std::string text;
-    bool too_long = false;  // then `text` is empty
+    std::optional<MessageOutline> too_long;  // then `text` is empty
   };
 
   /// Raising `stop` ends the input.

@@ -19,13 +19,12 @@ void Peer::start(std::function<void()> on_end) {
 }
 
 void Peer::serve() {
-  LineReader reader(in_, closing_, message_limit);
+  LineReader reader(in_, closing_, options_.unlimited ? SIZE_MAX : message_limit);
   std::string failure;
   try {
     while (const auto line = reader.next()) {
       if (line->too_long) {
-        const std::string cause = "a message over the limit of " + std::to_string(message_limit >> 20) + " MiB";
-        reject(cause, RpcError(RpcError::invalid_request, cause));
+        refuse_over_limit(*line->too_long, RpcError::invalid_request, std::to_string(message_limit >> 20) + " MiB");
       } else if (options_.on_lines && line->text.starts_with('#')) {
         options_.on_lines(reader.take(std::stoul(line->text.substr(1))));
       } else if (!trim(line->text).empty()) {
@@ -61,11 +60,22 @@ bool Peer::is_request_id(const json::value& id) const {
 }
 
 void Peer::receive(std::string_view line) {
+  if (!options_.unlimited && line.size() > value_limit) {
+    if (const MessageOutline outline(line); outline.values() > value_limit) {
+      return refuse_over_limit(outline, RpcError::invalid_request, counted(value_limit, "value"));
+    }
+  }
   json::value message;
   try {
     message = parse_message(line);
   } catch (const Error& error) {
-    return reject(line, RpcError(RpcError::parse_error, error.what()));
+    const MessageOutline outline(line);
+    if (outline.deepest() > deepest_json) {
+      return refuse_over_limit(outline, RpcError::parse_error, counted(deepest_json, "level") + " of nesting");
+    }
+    const RpcError unreadable(RpcError::parse_error, error.what());
+    if (!fail_by_id(outline, unreadable)) reject(line, unreadable);
+    return;
   }
   const auto has = [&](std::string_view key) { return message.is_object() && message.get_object().contains(key); };
   const auto invalid = [&](const char* cause, const json::value& id) {
@@ -99,6 +109,28 @@ void Peer::take_response(json::value message) {
   const auto found = awaited_.find(integer_at(message, "id"));
   if (found != awaited_.end()) found->second = std::move(message);
   changed_.notify_all();
+}
+
+void Peer::refuse_over_limit(const MessageOutline& outline, int code, const std::string& limit) {
+  const RpcError error(code, "a message over the limit of " + limit);
+  if (options_.on_over_limit) options_.on_over_limit(error.what());
+  if (!fail_by_id(outline, error) && !options_.on_over_limit) reject(error.what(), error);
+}
+
+/// Answers a request, or ends the call that awaits a response. False if the message is neither.
+bool Peer::fail_by_id(const MessageOutline& outline, const RpcError& error) {
+  const json::value envelope = outline.envelope();
+  const json::value& id = member(envelope, "id");
+  if (!is_request_id(id)) return false;
+  json::object response{{"id", id}, {"error", error_to_wire(error)}};
+  if (member(envelope, "method").is_string()) {
+    send(std::move(response));
+  } else if (envelope.get_object().contains("result") || envelope.get_object().contains("error")) {
+    take_response(std::move(response));
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Peer::reject(std::string_view line, const RpcError& error, const json::value& id) {

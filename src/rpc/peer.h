@@ -15,12 +15,16 @@
 
 namespace banyan {
 
+class MessageOutline;
+
 /// One end of a JSON-RPC 2.0 conversation with a message on each line: Banyan's own wire, MCP and ACP.
 /// Each incoming request runs on a thread of its own and is answered once. Notifications run in order on the
 /// reading thread, and so before any later response is delivered; they must not `call`.
 class Peer {
  public:
   static constexpr std::size_t message_limit = 64 << 20;
+  /// Parsed, each takes tens of bytes where it may have come in two.
+  static constexpr std::size_t value_limit = 2'000'000;
   static constexpr std::size_t concurrent_request_limit = 256;
 
   /// MCP has its own way to cancel, leaves a cancelled request unanswered, and takes only strings and integers for ids.
@@ -32,11 +36,15 @@ class Peer {
     std::function<void(const std::string& method, const json::value& params)> on_notification;
     /// Takes lines that are no JSON-RPC message. Without it they are answered with an error.
     std::function<void(std::string_view line)> on_junk;
+    /// Hears of each message that was refused for its size or its nesting.
+    std::function<void(std::string_view cause)> on_over_limit;
     Dialect dialect = Dialect::plain;
     /// How long requests may go on after the input has ended, before they are cancelled.
     std::chrono::milliseconds linger{0};
     /// Lets strings carry any bytes, which only Banyan itself reads.
     bool raw_bytes = false;
+    /// Takes messages of any size, from a daemon whose answers are as large as the user asked for.
+    bool unlimited = false;
     /// Takes what the other end gave to `send_lines`.
     std::function<void(std::string_view)> on_lines;
   };
@@ -74,6 +82,8 @@ class Peer {
   void receive(std::string_view line);
   void take_notification(const std::string& method, const json::value& params);
   void take_response(json::value message);
+  void refuse_over_limit(const MessageOutline& outline, int code, const std::string& limit);
+  bool fail_by_id(const MessageOutline& outline, const RpcError& error);
   void reject(std::string_view line, const RpcError& error, const json::value& id = nullptr);
   void begin_request(json::value message);
   void answer(Incoming& request, const json::value& message);

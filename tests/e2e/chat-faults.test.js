@@ -63,6 +63,27 @@ test("text that is not protocol is reported once, and skipped", (t) => {
   assert.match(stderr, /Update available!/);
 });
 
+test("an agent's message over a limit is refused, and nobody is left waiting", (t) => {
+  const { chat } = createShop(t);
+  const deep = JSON.parse("[".repeat(126) + "]".repeat(126));
+  const raw = (message) => ({ junk: JSON.stringify({ jsonrpc: "2.0", ...message }) });
+  const { status, stdout, stderr } = chat(
+    script(
+      { junk: "Update available!" },
+      raw({ method: "session/update", params: { update: { _meta: deep } } }),
+      { write: { path: "new.txt", content: "x", _meta: { deep } } },
+      { say: "fine" },
+    ),
+  );
+  assert.equal(status, 0);
+  assert.match(stdout, /write failed: .*over the limit of 128 levels[^]*fine/);
+  assert.equal(stderr.match(/sent a message over the limit of 128 levels of nesting, which was refused/g).length, 2);
+
+  // The prompt's request has one of these ids.
+  const answers = [2, 3, 4, 5].map((id) => raw({ result: { _meta: { deep } }, id }));
+  assert.match(chat(script(...answers, { hang: true })).stderr, /failed at session\/prompt: a message over the limit/);
+});
+
 test("updates of an unknown kind or a wrong shape do not end the turn", (t) => {
   const { chat } = createShop(t);
   const raw = (update) => ({ junk: JSON.stringify({ jsonrpc: "2.0", method: "session/update", params: { update } }) });
