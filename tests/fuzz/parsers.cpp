@@ -38,8 +38,18 @@ void fuzz_paths(std::string_view input) {
                                             {RootKind::project, "web", top / "web", top / "web", false}}},
                                  Directories::of(caller), caller);
   for (const Intent intent : {Intent::read, Intent::write, Intent::rename}) {
-    const fs::path path = boundary.locate(input, intent).path();
+    fs::path path;
+    try {
+      path = boundary.locate(input, intent).path();
+    } catch (const Error&) {
+      continue;
+    }
     require(path == normal_path(path), "a located path is normal");
+    // A link is renamed itself, and followed otherwise.
+    for (fs::path part = intent == Intent::rename ? path.parent_path() : path; part.has_relative_path();
+         part = part.parent_path()) {
+      require(entry_type(part) != fs::file_type::symlink, "a located path leads through no link");
+    }
     require(is_within(path, top / "api") || (intent == Intent::read && is_within(path, top / "web")),
             "a located path lies in a root that allows the intent");
   }
@@ -98,7 +108,8 @@ void fuzz_framing(std::string_view input) {
   const Fd in = memory_file(input);
   const Fd out = memory_file("");
   Peer(in.get(), out.get(),
-       {.on_request = [](const std::string&, const json::value& params, const std::stop_token&) { return params; }})
+       {.on_request = [](const std::string&, const json::value& params, const std::stop_token&) { return params; },
+        .on_lines = [](std::string_view) {}})
       .serve();
   const std::string written = read_all(open_file("/proc/self/fd/" + std::to_string(out.get()), O_RDONLY).get());
   for (std::size_t start = 0, end = 0; start < written.size(); start = end + 1) {
