@@ -71,7 +71,8 @@ void ObjectBatch::Writer::add_place(const ObjectPlace& place) {
 void ObjectBatch::Writer::flush() {
   const std::lock_guard lock(mutex_);
   write_pending();
-  store_.catalog.empty_cache();
+  // The cache pays off within a large batch. Between batches it would only fill with contents that nobody reads.
+  store_.catalog.database().empty_cache();
 }
 
 void ObjectBatch::Writer::write_pending() {

@@ -48,8 +48,6 @@ class ObjectCatalog {
   std::uint64_t reserve_pieces(std::uint64_t size);
   /// All or nothing. A place replaces an earlier one of the same content.
   void add(const NewObjects& objects);
-  /// The cache pays off within a large batch. Between batches it would only fill with contents that nobody reads.
-  void empty_cache() { database_.execute("PRAGMA shrink_memory"); }
 
   void mark_lost(const std::vector<ObjectPlace>& places);
   std::uint64_t losses();

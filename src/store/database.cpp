@@ -136,6 +136,11 @@ std::vector<Row> Database::query(const std::string& sql, const std::vector<SqlVa
   }
 }
 
+void Database::empty_cache() {
+  const std::lock_guard lock(mutex_);
+  sqlite3_db_release_memory(connection_->getHandle());
+}
+
 void Database::require_intact() {
   if (query("PRAGMA quick_check(1)").at(0).text(0) != "ok")
     throw store_error(file_, SQLite::Exception(sqlite3_errstr(SQLITE_CORRUPT), SQLITE_CORRUPT));

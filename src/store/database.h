@@ -59,6 +59,9 @@ class Database {
   /// power cut as soon as any ordinary write has followed it.
   void unsynced_transaction(const std::function<void()>& work);
 
+  /// Frees the pages that it keeps in memory. The kernel's cache still has them.
+  void empty_cache();
+
   /// Reads the whole file, and throws if it is damaged.
   void require_intact();
   /// Throws if a write fails.
