@@ -89,8 +89,12 @@ std::string examine_store(const Services& services) {
   return services.directories.data;
 }
 
-std::string examine_checkpoints(const Services& services) {
+std::string examine_checkpoints(const Services& services, const std::stop_token& stop) {
   ObjectStore& objects = services.sessions.host().checkpoints.objects();
+  if (const std::uint64_t damaged = objects.verify(stop); damaged > 0) {
+    throw Error(ErrorKind::failed, fmt::format("damage was found in {}", counted(damaged, "stored file version")),
+                "Check the disk. The next checkpoint stores anew those that your projects still have.");
+  }
   objects.require_writable();
   return human_size(objects.usage().used_bytes());
 }
@@ -135,7 +139,7 @@ Reply run_checkup(Request& request) {
     if (!has_store || request.services().workspaces.find(name)) continue;
     checkup.note("settings", "warning", fmt::format("[workspaces.{}] names no saved workspace", name));
   }
-  checkup.check("checkpoints", [&] { return examine_checkpoints(request.services()); });
+  checkup.check("checkpoints", [&] { return examine_checkpoints(request.services(), request.stop()); });
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.note("sandbox", "warning", warning);
   checkup.check("git", [&] { return examine_git(policy); });

@@ -38,7 +38,7 @@ struct Checkpoints::State {
   /// Opened on first use, so that a fault in it does not keep the daemon from starting.
   ObjectStore& objects() {
     const std::lock_guard lock(opening);
-    if (!opened) opened.emplace(directory);
+    if (!opened) opened.emplace(directory, has_checkpoints(database));
     return *opened;
   }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <shared_mutex>
+
 #include "base/error.h"
 #include "checkpoint/deflate.h"
 #include "checkpoint/object_hasher.h"
@@ -12,6 +14,8 @@
 namespace banyan {
 namespace {
 
+constexpr const char* catalog_name = "catalog.db";
+
 Error unreadable_content(const ObjectId& id, std::string_view state) {
   return {ErrorKind::failed, fmt::format("a checkpoint's data is {} (content {})", state, id.hex()),
           "That version of the file cannot be restored. Leave the file out, or use another checkpoint."};
@@ -20,7 +24,7 @@ Error unreadable_content(const ObjectId& id, std::string_view state) {
 }  // namespace
 
 ObjectStore::Parts::Parts(const fs::path& directory)
-    : catalog_file(private_directory(directory) / "catalog.db"),
+    : catalog_file(private_directory(directory) / catalog_name),
       catalog(catalog_file),
       packs(directory / "packs", catalog.database()) {}
 
@@ -62,7 +66,10 @@ void ObjectStore::Parts::check(const LinkedPack& pack, const std::stop_token& st
   packs.record_check(pack, status);
 }
 
-ObjectStore::ObjectStore(const fs::path& directory) : parts_(std::make_unique<Parts>(directory)) {}
+ObjectStore::ObjectStore(const fs::path& directory, bool was_used) {
+  if (was_used) refuse_emptied_store(directory / catalog_name);
+  parts_ = std::make_unique<Parts>(directory);
+}
 
 ObjectStore::~ObjectStore() = default;
 
@@ -83,6 +90,23 @@ void ObjectStore::stream(const ObjectId& id, const std::function<void(std::strin
 }
 
 std::uint64_t ObjectStore::losses() const { return parts_->catalog.losses(); }
+
+std::uint64_t ObjectStore::verify(const std::stop_token& stop) {
+  ObjectCatalog& catalog = parts_->catalog;
+  catalog.database().require_intact();
+  const std::uint64_t lost_before = catalog.losses();
+  // What a collection deleted meanwhile would look damaged.
+  const std::shared_lock open(parts_->gate);
+  std::vector<ObjectPlace> damaged = catalog.in_pack(0);
+  std::erase_if(damaged, [&](const ObjectPlace& place) {
+    throw_if_stopped(stop);
+    return parts_->stream(place, [](std::string_view) {});
+  });
+  catalog.mark_lost(damaged);
+  for (const LinkedPackPtr& pack : parts_->packs.all()) parts_->check(*pack, stop);
+  throw_if_stopped(stop);
+  return catalog.losses() - lost_before;
+}
 
 void ObjectStore::require_writable() { parts_->catalog.database().require_writable(); }
 

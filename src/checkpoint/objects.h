@@ -28,8 +28,8 @@ struct StoreUsage {
 class ObjectStore {
  public:
   /// Creates the store if need be. One of a newer version is refused untouched. A directory has one store open at a
-  /// time.
-  explicit ObjectStore(const fs::path& directory);
+  /// time. If it `was_used`, a catalog that has been emptied is refused too.
+  explicit ObjectStore(const fs::path& directory, bool was_used = false);
   ~ObjectStore();
 
   /// Whether it was committed and is not known to be lost. Only reading it proves that it is intact.
@@ -45,6 +45,8 @@ class ObjectStore {
   std::uint64_t losses() const;
 
   StoreUsage usage() const;
+  /// Reads all contents, and returns how many it newly found damaged. Throws if the catalog itself is.
+  std::uint64_t verify(const std::stop_token& stop);
   /// Throws if nothing could be added.
   void require_writable();
 

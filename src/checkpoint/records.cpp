@@ -51,6 +51,8 @@ void insert_checkpoint(Database& database, const Checkpoint& checkpoint) {
        pack_checkpoint_body(checkpoint)});
 }
 
+bool has_checkpoints(Database& database) { return !database.query("SELECT 1 FROM checkpoints LIMIT 1").empty(); }
+
 std::optional<Checkpoint> find_checkpoint(Database& database, const std::string& id) {
   const auto rows = database.query(std::string(select_checkpoints) + "WHERE id = ?", {id});
   return rows.empty() ? std::nullopt : std::optional(checkpoint_in(rows[0]));

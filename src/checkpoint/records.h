@@ -8,6 +8,7 @@
 namespace banyan {
 
 void insert_checkpoint(Database& database, const Checkpoint& checkpoint);
+bool has_checkpoints(Database& database);
 std::optional<Checkpoint> find_checkpoint(Database& database, const std::string& id);
 std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFilter& filter);
 void relocate_checkpoints(Database& database, const fs::path& from, const fs::path& to);

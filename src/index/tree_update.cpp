@@ -18,6 +18,10 @@ const StalePaths& stale_beneath(const StalePaths& stale, std::string_view name) 
   return found != stale.beneath.end() ? found->second : none;
 }
 
+bool is_read_by_git(std::string_view name) {
+  return name == ".gitignore" || name == ".gitattributes" || name == ".gitmodules" || name == ".mailmap";
+}
+
 bool same_listing(const Listing& a, const Listing& b) {
   return a.entries == b.entries && a.has_git == b.has_git && a.complete == b.complete && a.problems == b.problems &&
          a.rules.fingerprint() == b.rules.fingerprint();
@@ -136,7 +140,7 @@ NodePtr TreeUpdate::read_entry(Listing& listing, const NodePtr& before, const st
   if (name == ".git") return nullptr;
   const auto status = try_status(place.handle, name);
   if (!status && !means_gone(errno)) note_unreadable(listing, place.prefix + name);
-  if (status && status->type == FileType::special && (name == ".gitignore" || name == ".gitattributes")) {
+  if (status && status->type == FileType::special && is_read_by_git(name)) {
     listing.problems.push_back({root_ / place.prefix / name, "it is not a regular file"});
   }
   if (!status || status->type == FileType::special) return nullptr;

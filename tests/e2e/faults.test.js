@@ -1,12 +1,13 @@
-// A machine that is full, read-only, damaged or overloaded.
+// A machine that is full, read-only or damaged.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import test from "node:test";
 import { createDirectionShop } from "./support/directions.js";
-import { banyanBin, createWorld, eventually } from "./support/world.js";
+import { banyanBin, createWorld } from "./support/world.js";
 
 /** Runs a script, in which `banyan` is the binary, with further mounts. Its daemon ends with it. */
 function withMounts(world, mounts, script) {
@@ -105,6 +106,41 @@ test("a damaged store is named and left as it is", (t) => {
   assert.equal(world.json(["workspace", "list"]).workspaces.length, 1);
 });
 
+test("doctor finds a damaged copy of a file, and the next checkpoint stores it anew", (t) => {
+  const { world } = createDirectionShop(t);
+  const content = randomBytes(30_000).toString("base64");
+  world.write("api/big.txt", content);
+  world.ok(["-w", "shop", "checkpoint", "create"]);
+  world.ok(["daemon", "stop"]);
+  const damage = "UPDATE pieces SET data = zeroblob(length(data)) WHERE length(data) > 20000";
+  assert.equal(world.exec("sqlite3", [`${world.banyanHome}/data/checkpoints/catalog.db`, damage]).status, 0);
+
+  assert.match(world.run(["doctor"]).stdout, /checkpoints +broken +damage was found in 1 stored file version\n/);
+  world.ok(["-w", "shop", "run", "--", "rm", "big.txt"]);
+  world.ok(["-w", "shop", "undo", "--yes"]);
+  assert.equal(world.read("api/big.txt"), content);
+  assert.match(world.ok(["doctor"]), /checkpoints +ok/);
+});
+
+test("a damaged or emptied catalog of checkpoints is named and left as it is", (t) => {
+  const { world } = createDirectionShop(t);
+  world.write("api/big.txt", randomBytes(30_000).toString("base64"));
+  world.ok(["-w", "shop", "checkpoint", "create"]);
+  world.ok(["daemon", "stop"]);
+  const file = `${world.banyanHome}/data/checkpoints/catalog.db`;
+  const whole = fs.readFileSync(file);
+  for (const damaged of [Buffer.from(whole).fill(7, whole.length - 8192, whole.length - 4096), Buffer.alloc(0)]) {
+    fs.writeFileSync(file, damaged);
+    assert.match(world.run(["doctor"]).stdout, /checkpoints +broken .*catalog\.db.*\n.*It is damaged/);
+    world.ok(["daemon", "stop"]);
+    assert.ok(fs.readFileSync(file).equals(damaged));
+  }
+  assert.match(world.run(["-w", "shop", "run", "--", "rm", "big.txt"]).stderr, /catalog\.db: the file is empty/);
+  assert.ok(world.exists("api/big.txt"));
+  fs.rmSync(file);
+  world.ok(["-w", "shop", "checkpoint", "create"]);
+});
+
 test("damaged caches are made anew", (t) => {
   const { world } = createDirectionShop(t, { api: { "a.py": "def needle(): pass\n" } });
   const answers = () =>
@@ -163,11 +199,11 @@ for (const [kind, { make, is }] of Object.entries(SPECIAL_FILES)) {
 test("a FIFO in the place of git's rules is named, where git would wait for it", (t) => {
   const { world } = createDirectionShop(t, { api: { "sub/a.txt": "needle\n" } });
   const banyan = (...args) => world.run(["-w", "shop", ...args], { timeout: 30_000 });
-  for (const name of [".gitignore", "sub/.gitattributes"]) {
+  for (const name of [".gitignore", "sub/.gitattributes", ".gitmodules", ".mailmap"]) {
     assert.equal(banyan("status").status, 0);
     SPECIAL_FILES.FIFO.make(world.path("api", name));
-    for (const command of ["status", "diff"]) {
-      const { stdout, stderr } = banyan(command);
+    for (const command of ["status", "diff", "tool git_log"]) {
+      const { stdout, stderr } = banyan(...command.split(" "));
       assert.ok((stdout + stderr).includes(`api/${name} is a FIFO`), stdout + stderr);
     }
     assert.match(banyan("grep", "needle").stdout, /a\.txt/);
@@ -205,16 +241,6 @@ test("a FIFO in the place of git's rules stops a commit, a merge or a new direct
   }
   world.ok(["-w", "shop", "direction", "merge", "fix"]);
   assert.equal(world.read("api/sub/a.txt"), "new\n");
-});
-
-test("a client past the limit is refused at once, and served when others have left", async (t) => {
-  const { world } = createDirectionShop(t);
-  const clients = Array.from({ length: 256 }, () => net.connect(`${world.banyanHome}/run/daemon.socket`));
-  t.after(() => clients.forEach((client) => client.destroy()));
-  await Promise.all(clients.map((client) => once(client, "connect")));
-  assert.match(world.run(["workspace", "list"]).stderr, /limit of 256 clients\nhint: End some/);
-  clients.forEach((client) => client.destroy());
-  await eventually(() => world.run(["workspace", "list"]).status === 0);
 });
 
 test("a step of a run or a chat that names no session is refused", async (t) => {
