@@ -53,22 +53,43 @@ Candidates existing_names(const std::string& name, const GlobalOptions& options)
   return names_from_daemon(std::string(command->params.front().names), options);
 }
 
+/// With `--name=value` and `-wvalue` as two words each. Bash passes the sign as a word of its own.
+std::vector<std::string> with_values_apart(const std::vector<std::string>& words) {
+  std::vector<std::string> apart;
+  for (const std::string& word : words) {
+    const std::size_t sign = word.starts_with("--") ? word.find('=') : std::string::npos;
+    if (sign != std::string::npos) {
+      apart.insert(apart.end(), {word.substr(0, sign), word.substr(sign + 1)});
+    } else if (word.size() > 2 && word.starts_with("-w")) {
+      apart.insert(apart.end(), {"-w", word.substr(2)});
+    } else if (word != "=") {
+      apart.push_back(word);
+    }
+  }
+  return apart;
+}
+
 Candidates candidates_after(const std::vector<std::string>& words, bool wants_option) {
   const Commands commands = all_commands();
   std::vector<Param> params = global_params();
   GlobalOptions options;
   std::string name;
+  const auto take_params_of = [&](const std::string& command_name) {
+    if (const Operation* command = command_named(commands, command_name)) {
+      params = global_params();
+      params.insert(params.end(), command->params.begin(), command->params.end());
+    }
+  };
+  take_params_of("chat");
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (*word == "--") return {};
     const Param* option = option_spelled(params, *word);
     if (option != nullptr && option->type != ParamType::flag) {
       if (++word == words.end()) return values_of(*option, options);
       if (option->name == "workspace") options.workspace = *word;
-    } else if (!word->starts_with('-')) {
-      name += *word;
-      if (const Operation* command = command_named(commands, name)) {
-        params.insert(params.end(), command->params.begin(), command->params.end());
-      }
+    } else if (!word->starts_with('-') && !(name.empty() && *word == "help")) {
+      if (name.empty()) params = global_params();
+      take_params_of(name += *word);
       name += '.';
     }
   }
@@ -77,6 +98,7 @@ Candidates candidates_after(const std::vector<std::string>& words, bool wants_op
     return next.empty() ? existing_names(name, options) : next;
   }
   Candidates spellings;
+  if (words.empty()) spellings.emplace_back("--version");
   for (const Param& param : params) {
     if (!param.positional) spellings.push_back("--" + option_name(param));
   }
@@ -87,9 +109,13 @@ Candidates candidates_after(const std::vector<std::string>& words, bool wants_op
 
 std::vector<std::string> complete_word(std::vector<std::string> words) {
   if (words.empty()) return {};
-  const std::string begun = words.back();
+  const std::string begun = words.back() == "=" ? "" : words.back();
   words.pop_back();
-  Candidates candidates = candidates_after(words, begun.starts_with('-'));
+  const std::size_t sign = begun.starts_with("--") ? begun.find('=') : std::string::npos;
+  const std::string option = begun.substr(0, sign + 1);  // empty without a sign
+  if (!option.empty()) words.push_back(begun.substr(0, sign));
+  Candidates candidates = candidates_after(with_values_apart(words), option.empty() && begun.starts_with('-'));
+  for (std::string& candidate : candidates) candidate.insert(0, option);
   std::erase_if(candidates, [&](const std::string& candidate) { return !candidate.starts_with(begun); });
   std::ranges::sort(candidates);
   candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());

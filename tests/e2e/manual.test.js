@@ -66,6 +66,17 @@ test("bash completes commands, options, choices and names", (t) => {
     ["agent install c", "claude codex"],
     ["tool run_", "run_command"],
     ["run -- ", ""],
+    ["--app", "--approve"],
+    ["--v", "--version"],
+    ["direction --app", ""],
+    ["help wor", "workspace"],
+    ["chat --approve =", "all ask edits"],
+    ["chat --approve = e", "edits"],
+    ["chat --approve=e", "--approve=edits"],
+    ["--workspace = shop -d ", "gift-cards"],
+    ["--workspace=shop -d ", "gift-cards"],
+    ["-wshop -d ", "gift-cards"],
+    ["-w sh\\op -d ", "gift-cards"],
   ]) {
     assert.equal(world.exec("bash", ["-c", script, "bash", ...typed.split(" ")]).stdout, `${offered}\n`, typed);
   }
