@@ -28,7 +28,11 @@ foreach(package boost1.81 sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlpluspl
         stdc++-${compiler_version})
   string(REPLACE tinfo ncurses package ${package})
   file(REAL_PATH /usr/share/doc/lib${package}-dev/copyright notice)
-  install(FILES ${notice} DESTINATION ${licences} RENAME ${package} OPTIONAL)
+  if(EXISTS ${notice})
+    install(FILES ${notice} DESTINATION ${licences} RENAME ${package})
+  else()
+    install(CODE "message(WARNING \"${notice} is missing. Add the licence of ${package} before you pass this on.\")")
+  endif()
 endforeach()
 
 set(CPACK_GENERATOR DEB)

@@ -2,9 +2,6 @@
 # Each folder is reachable only through its own include directory, so including a later layer does not compile.
 function(banyan_layer name)
   file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   if(NOT previous_layer)
     set(previous_layer banyan_common)
   endif()
