@@ -14,8 +14,9 @@ const DURATION_MS = Number(process.env.BANYAN_MINUTES ?? 10) * 60_000;
 
 /** @type {Set<import("node:child_process").ChildProcess>} */
 const clients = new Set();
-/** @type {{files: Map<string, string>, messages: Map<string, string[]>, checkpoints: string[]}} */
-const acknowledged = { files: new Map(), messages: new Map(), checkpoints: [] };
+/** @type {{files: Map<string, string>, messages: Map<string, string[]>, checkpoints: Map<string, number>}} Each
+ * checkpoint has the number of files that were acknowledged before it was asked for. */
+const acknowledged = { files: new Map(), messages: new Map(), checkpoints: new Map() };
 const kills = { daemon: 0, client: 0 };
 /** @type {{memory: number, descriptors: number}[]} */
 const samples = [];
@@ -52,8 +53,9 @@ async function work(scratch, session, number, end) {
     if (number < CHATS) {
       if ((await attempt("chat", "-s", session, "-p", text)) !== undefined) messages.push(text);
     } else if (step % 4 === 3) {
+      const filesBefore = acknowledged.files.size;
       const made = await attempt("-s", session, "checkpoint", "create", "--json");
-      if (made) acknowledged.checkpoints.push(JSON.parse(made).id);
+      if (made) acknowledged.checkpoints.set(JSON.parse(made).id, filesBefore);
     } else if (
       (await attempt("-s", session, "tool", "write", JSON.stringify({ path: file, content: text }))) !== undefined
     ) {
@@ -79,6 +81,11 @@ async function disturb(end) {
   }
 }
 
+/** @param {[string, string]} written */
+function isOnDisk([file, text]) {
+  return fs.existsSync(file) && fs.readFileSync(file, "utf8") === text;
+}
+
 await withScratch(async (scratch) => {
   const projects = Array.from({ length: PROJECTS }, (_, number) => path.join(scratch, `p${number}`));
   for (const project of projects) run(["git", "init", "--quiet", project]);
@@ -89,17 +96,18 @@ await withScratch(async (scratch) => {
   await Promise.all([disturb(end), ...sessions.map((session, number) => work(scratch, session, number, end))]);
   run([banyan, "daemon", "stop"]);
 
-  const files = [...acknowledged.files].map(
-    ([file, text]) => fs.existsSync(file) && fs.readFileSync(file, "utf8") === text,
-  );
+  const files = [...acknowledged.files].map(isOnDisk);
   const messages = [...acknowledged.messages].slice(0, CHATS).flatMap(([session, texts]) => {
     const transcript = run([banyan, "session", "attach", session, "--json"]);
     // Once as the prompt, and once as the agent's echo.
     return texts.map((text) => transcript.split(text).length > 2);
   });
   const checkpoints = [];
-  for (const id of acknowledged.checkpoints) {
-    checkpoints.push((await attempt("-w", "shop", "checkpoint", "restore", id, "--dry-run")) !== undefined);
+  // From here on the files can only come from the store.
+  for (const file of acknowledged.files.keys()) fs.rmSync(file, { force: true });
+  for (const [id, filesBefore] of acknowledged.checkpoints) {
+    const restored = (await attempt("-w", "shop", "checkpoint", "restore", id, "--yes")) !== undefined;
+    checkpoints.push(restored && [...acknowledged.files].slice(0, filesBefore).every(isOnDisk));
   }
   printTable(`Soak, with ${kills.daemon} daemons and ${kills.client} clients killed`, [
     ["What", "Acknowledged", "Lost"],
