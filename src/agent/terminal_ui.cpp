@@ -26,10 +26,11 @@ std::vector<std::string> claude_arguments(const SandboxPolicy& policy) {
 std::string toml_string(const fs::path& path) { return public_json(json::string(path.native())); }
 
 std::vector<std::string> codex_arguments(const fs::path& cwd, const SandboxPolicy& policy) {
-  std::vector<std::string> arguments{"-c",
-                                     fmt::format(R"(mcp_servers.banyan={{command={},args=["mcp"],env={{{}={}}}}})",
-                                                 toml_string(confined_executable(policy)), session_socket_variable,
-                                                 toml_string(confined_socket(policy, policy.session_socket)))};
+  // It does not wait for a server that is not required.
+  std::vector<std::string> arguments{
+      "-c", fmt::format(R"(mcp_servers.banyan={{command={},args=["mcp"],required=true,env={{{}={}}}}})",
+                        toml_string(confined_executable(policy)), session_socket_variable,
+                        toml_string(confined_socket(policy, policy.session_socket)))};
   std::set<std::string> trusted{toml_string(cwd) + R"(={trust_level="trusted"})"};
   std::vector<std::string> writable;
   for (const Root& root : policy.scope.roots) {
