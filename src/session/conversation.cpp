@@ -142,8 +142,8 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   }
 
   Introduction introduction{.roots = lacks_roots_, .ledgers = lacks_ledgers_, .framing = framing};
-  if (lacks_history_) introduction.history = transcript_.all_before(transcript_.prompt_seq());
   if (lacks_history_) {
+    introduction.history = replay_text(transcript_.all_before(transcript_.prompt_seq()));
     restart_given_rules(session_, {});
   } else if (lacks_roots_ && stored_.agent_session.empty()) {
     restart_given_rules(session_, session_.record().forked_from);

@@ -17,8 +17,8 @@ namespace {
 
 constexpr int deepest_git_directory = 16;
 
-std::vector<std::string> nested_work_trees(const Session& session, const Root& root) try {
-  return session.host().tables.current(session.boundary(), root).git_directories;
+std::vector<std::string> nested_work_trees(FileTables& tables, const Boundary& boundary, const Root& root) try {
+  return tables.current(boundary, root).git_directories;
 } catch (const Error&) {
   return {};  // the checkpoint reports a root that cannot be read
 }
@@ -26,12 +26,15 @@ std::vector<std::string> nested_work_trees(const Session& session, const Root& r
 }  // namespace
 
 GitControls::GitControls(const Session& session, bool with_nested) {
+  const Boundary boundary = session.boundary();
   for (const Root& root : session.scope().roots) {
     if (!root.writable) continue;
     add_work_tree(root.path);
     if (const auto outer = enclosing_repository(root.path)) add_work_tree(outer->work_tree);
     if (!with_nested) continue;
-    for (const std::string& prefix : nested_work_trees(session, root)) add_work_tree(normal_path(root.path / prefix));
+    for (const std::string& prefix : nested_work_trees(session.host().tables, boundary, root)) {
+      add_work_tree(normal_path(root.path / prefix));
+    }
   }
 }
 

@@ -20,8 +20,6 @@
 namespace banyan {
 namespace {
 
-constexpr std::size_t replay_limit = 200'000;
-
 std::string replayed_tool_call(const ToolCall& call) {
   std::string line = fmt::format("\n[Tool call, {}: {}", call.finished() ? call.status : "unfinished", call.title);
   for (const auto& diff : call.diffs) line += "; edit of " + diff.path;
@@ -71,11 +69,11 @@ std::string replay_text(const std::vector<Event>& history, std::size_t limit) {
 AssembledPrompt assemble_prompt(const Session& session, const Introduction& introduction, const std::string& text,
                                 const std::stop_token& stop) {
   std::vector<ContentBlock> blocks;
-  if (const std::string replay = replay_text(introduction.history, replay_limit); !replay.empty()) {
+  if (!introduction.history.empty()) {
     blocks.push_back({fmt::format(
         "This conversation began earlier. Here is its record, for context only: do not repeat its actions.\n"
         "<earlier-conversation>\n{}\n</earlier-conversation>\n\n",
-        replay)});
+        introduction.history)});
   }
   if (introduction.roots) {
     blocks.push_back(

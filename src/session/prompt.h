@@ -19,7 +19,7 @@ void require_valid_prompt(std::string_view text);
 struct Introduction {
   bool roots = false;
   bool ledgers = false;
-  std::vector<Event> history;      // the conversation so far, where the agent could not bring it back itself
+  std::string history;             // a `replay_text`, where the agent could not bring it back itself
   std::vector<fs::path> touched;   // files whose rules it may lack
   std::vector<std::string> notes;  // what was undone or restored since its last turn
   PromptFraming framing;
@@ -36,6 +36,6 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
                                 const std::stop_token& stop);
 
 /// A conversation as text for a model. Past `limit` bytes its start is left out, and the text says so.
-std::string replay_text(const std::vector<Event>& history, std::size_t limit);
+std::string replay_text(const std::vector<Event>& history, std::size_t limit = 200'000);
 
 }  // namespace banyan
