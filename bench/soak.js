@@ -1,5 +1,5 @@
 // Many sessions at once while processes are killed: whether anything acknowledged is lost, and whether the daemon grows.
-// The daemon is killed in the first half only, since a new one each time would hide a leak. Clients are killed throughout.
+// The daemon is killed in the first five minutes only, since a new one each time would hide a leak. Clients are killed throughout.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import fs from "node:fs";
@@ -11,6 +11,7 @@ const PROJECTS = 16;
 const SESSIONS = 32;
 const CHATS = 8;
 const DURATION_MS = Number(process.env.BANYAN_MINUTES ?? 10) * 60_000;
+const WATCHED_MS = DURATION_MS - Math.min(DURATION_MS / 2, 5 * 60_000);
 
 /** @type {Set<import("node:child_process").ChildProcess>} */
 const clients = new Set();
@@ -72,7 +73,7 @@ async function disturb(end) {
     if ([...clients].at(Math.random() * clients.size)?.kill("SIGKILL")) kills.client++;
     const { pid } = JSON.parse((await attempt("daemon", "status", "--json")) ?? "{}");
     if (!pid) continue;
-    if (end - performance.now() < DURATION_MS / 2) {
+    if (end - performance.now() < WATCHED_MS) {
       samples.push({ memory: daemonMemory(), descriptors: fs.readdirSync(`/proc/${pid}/fd`).length });
     } else if (Math.random() < 0.1) {
       process.kill(pid, "SIGKILL");
@@ -95,6 +96,14 @@ await withScratch(async (scratch) => {
   const end = performance.now() + DURATION_MS;
   await Promise.all([disturb(end), ...sessions.map((session, number) => work(scratch, session, number, end))]);
   run([banyan, "daemon", "stop"]);
+  const fifths = [0, 1, 2, 3, 4].map((fifth) =>
+    samples.slice((fifth * samples.length) / 5, ((fifth + 1) * samples.length) / 5),
+  );
+  printTable("The last daemon, as the median of each fifth of its time", [
+    ["Measure", "1", "2", "3", "4", "5"],
+    ["Resident MB", ...fifths.map((some) => median(some.map(({ memory }) => memory)).toFixed(1))],
+    ["Descriptors", ...fifths.map((some) => `${median(some.map(({ descriptors }) => descriptors))}`)],
+  ]);
 
   const files = [...acknowledged.files].map(isOnDisk);
   const messages = [...acknowledged.messages].slice(0, CHATS).flatMap(([session, texts]) => {
@@ -116,14 +125,6 @@ await withScratch(async (scratch) => {
       `${kept.length}`,
       `${kept.filter((each) => !each).length}`,
     ]),
-  ]);
-  const fifths = [0, 1, 2, 3, 4].map((fifth) =>
-    samples.slice((fifth * samples.length) / 5, ((fifth + 1) * samples.length) / 5),
-  );
-  printTable("The last daemon, as the median of each fifth of its time", [
-    ["Measure", "1", "2", "3", "4", "5"],
-    ["Resident MB", ...fifths.map((some) => median(some.map(({ memory }) => memory)).toFixed(1))],
-    ["Descriptors", ...fifths.map((some) => `${median(some.map(({ descriptors }) => descriptors))}`)],
   ]);
   assert.ok([files, messages, checkpoints].every((kept) => kept.length > 0 && kept.every(Boolean)));
 });
