@@ -87,6 +87,10 @@ std::vector<Checkpoint> Checkpoints::list(const CheckpointFilter& filter) const 
   return list_checkpoints(state_->database, filter);
 }
 
+void Checkpoints::for_each(const std::function<void(Checkpoint)>& visit) const {
+  for_each_checkpoint(state_->database, visit);
+}
+
 void Checkpoints::remove(const std::vector<std::string>& ids) {
   const std::shared_lock lock(state_->restoring);
   delete_checkpoints(state_->database, ids);

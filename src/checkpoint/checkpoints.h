@@ -80,6 +80,8 @@ class Checkpoints {
   Checkpoint get(const std::string& id) const;
   /// The newest first.
   std::vector<Checkpoint> list(const CheckpointFilter& filter) const;
+  /// All of them in that order, holding only a few at a time.
+  void for_each(const std::function<void(Checkpoint)>& visit) const;
   /// Drops the records; `collect_garbage` frees the space.
   void remove(const std::vector<std::string>& ids);
   void collect_garbage();

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t checkpoint_format = 1;
 constexpr std::string_view select_checkpoints =
-    "SELECT id, created_at, workspace, session, reason, label, body FROM checkpoints ";
+    "SELECT id, created_at, workspace, session, reason, label, body, seq FROM checkpoints ";
 
 std::string pack_checkpoint_body(const Checkpoint& checkpoint) {
   Packer output(checkpoint_format);
@@ -67,6 +67,15 @@ std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFil
   checkpoints.reserve(rows.size());
   for (const Row& row : rows) checkpoints.push_back(checkpoint_in(row));
   return checkpoints;
+}
+
+void for_each_checkpoint(Database& database, const std::function<void(Checkpoint)>& visit) {
+  const auto page_before = [&](std::int64_t seq) {
+    return database.query(std::string(select_checkpoints) + "WHERE seq < ? ORDER BY seq DESC LIMIT 64", {seq});
+  };
+  for (auto page = page_before(INT64_MAX); !page.empty(); page = page_before(page.back().integer(7))) {
+    for (const Row& row : page) visit(checkpoint_in(row));
+  }
 }
 
 void relocate_checkpoints(Database& database, const fs::path& from, const fs::path& to) {

@@ -11,6 +11,7 @@ void insert_checkpoint(Database& database, const Checkpoint& checkpoint);
 bool has_checkpoints(Database& database);
 std::optional<Checkpoint> find_checkpoint(Database& database, const std::string& id);
 std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFilter& filter);
+void for_each_checkpoint(Database& database, const std::function<void(Checkpoint)>& visit);
 void relocate_checkpoints(Database& database, const fs::path& from, const fs::path& to);
 void delete_checkpoints(Database& database, const std::vector<std::string>& ids);
 

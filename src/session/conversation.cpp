@@ -9,6 +9,7 @@
 #include "session/agent_files.h"
 #include "session/given_rules.h"
 #include "session/prompt.h"
+#include "session/replay.h"
 #include "session/tool_listing.h"
 #include "session/turn_log.h"
 
@@ -143,7 +144,9 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
 
   Introduction introduction{.roots = lacks_roots_, .ledgers = lacks_ledgers_, .framing = framing};
   if (lacks_history_) {
-    introduction.history = replay_text(transcript_.all_before(transcript_.prompt_seq()));
+    Replay replay;
+    transcript_.for_each_before(transcript_.prompt_seq(), [&](const Event& event) { replay.add(event); });
+    introduction.history = replay.text();
     restart_given_rules(session_, {});
   } else if (lacks_roots_ && stored_.agent_session.empty()) {
     restart_given_rules(session_, session_.record().forked_from);

@@ -18,15 +18,6 @@
 #include "session/shared_context.h"
 
 namespace banyan {
-namespace {
-
-std::string replayed_tool_call(const ToolCall& call) {
-  std::string line = fmt::format("\n[Tool call, {}: {}", call.finished() ? call.status : "unfinished", call.title);
-  for (const auto& diff : call.diffs) line += "; edit of " + diff.path;
-  return line + "]\n";
-}
-
-}  // namespace
 
 void require_valid_prompt(std::string_view text) {
   if (trim(text).empty()) {
@@ -41,29 +32,6 @@ void require_valid_prompt(std::string_view text) {
     throw Error(ErrorKind::usage, "the prompt is not UTF-8 text",
                 "Convert it first, with `iconv -t UTF-8` for instance.");
   }
-}
-
-std::string replay_text(const std::vector<Event>& history, std::size_t limit) {
-  std::vector<std::string> pieces;
-  std::map<std::string, std::size_t> piece_of_call;
-  for (const Event& event : history) {
-    if (event.type == EventType::prompt) {
-      pieces.push_back(fmt::format("\n\nUser: {}\n\nAgent: ", event.text));
-      piece_of_call.clear();
-    } else if (event.type == EventType::text) {
-      pieces.push_back(event.text);
-    } else if (event.type == EventType::tool_call) {
-      const auto [entry, is_new] = piece_of_call.try_emplace(event.tool.id, pieces.size());
-      if (is_new) pieces.emplace_back();
-      pieces[entry->second] = replayed_tool_call(event.tool);
-    } else if (event.type == EventType::turn_end && event.outcome != outcome::completed) {
-      pieces.push_back(fmt::format("\n[{}]", event.text));
-    }
-  }
-  const std::string text = join(pieces, "");
-  if (text.size() <= limit) return std::string(trim(text));
-  const std::size_t left_out = utf8_prefix(text, text.size() - limit).size();
-  return fmt::format("[The first {} are left out.]\n{}", human_size(left_out), text.substr(left_out));
 }
 
 AssembledPrompt assemble_prompt(const Session& session, const Introduction& introduction, const std::string& text,

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "agent/acp_types.h"
 #include "prompt/rule_text.h"
-#include "session/event.h"
 #include "session/prompt_framing.h"
 #include "session/session.h"
 
@@ -19,7 +19,7 @@ void require_valid_prompt(std::string_view text);
 struct Introduction {
   bool roots = false;
   bool ledgers = false;
-  std::string history;             // a `replay_text`, where the agent could not bring it back itself
+  std::string history;             // as `Replay` tells it, where the agent could not bring it back itself
   std::vector<fs::path> touched;   // files whose rules it may lack
   std::vector<std::string> notes;  // what was undone or restored since its last turn
   PromptFraming framing;
@@ -34,8 +34,5 @@ struct AssembledPrompt {
 /// Everything that an agent is sent for one prompt, with the user's own text last. `session` is what the agent sees.
 AssembledPrompt assemble_prompt(const Session& session, const Introduction& introduction, const std::string& text,
                                 const std::stop_token& stop);
-
-/// A conversation as text for a model. Past `limit` bytes its start is left out, and the text says so.
-std::string replay_text(const std::vector<Event>& history, std::size_t limit = 200'000);
 
 }  // namespace banyan

@@ -48,7 +48,7 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
   std::map<std::vector<fs::path>, std::int64_t> newer;  // by their roots
   std::vector<Checkpoint> expired;
   Beginnings beginnings;
-  for (Checkpoint& checkpoint : host.checkpoints.list({})) {
+  host.checkpoints.for_each([&](Checkpoint checkpoint) {
     const std::string& workspace_id = checkpoint.origin.workspace;
     if (!settings.contains(workspace_id)) {
       const auto workspace = Workspaces(host.database).with_id(workspace_id);
@@ -63,7 +63,7 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
     const bool too_old = now() - checkpoint.created_at > limit("keep_days") * milliseconds_a_day;
     if (!too_old) beginnings.see(checkpoint, !too_many);
     if (too_many || too_old) expired.push_back(std::move(checkpoint));
-  }
+  });
   std::erase_if(expired, [&](const Checkpoint& checkpoint) { return beginnings.holds(checkpoint); });
   spare_open_turns(host, expired);
   return expired;

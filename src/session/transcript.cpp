@@ -5,7 +5,6 @@
 namespace banyan {
 namespace {
 
-constexpr int page_rows = 500;
 constexpr std::size_t page_bytes = 4 << 20;
 
 bool is_streamed(EventType type) { return type == EventType::text || type == EventType::thought; }
@@ -44,11 +43,11 @@ bool Transcript::turn_open() const {
              .empty();
 }
 
-std::vector<Event> Transcript::page_after(std::int64_t seq) const {
+std::vector<Event> Transcript::page_after(std::int64_t seq, int most_rows) const {
   std::vector<Event> events;
   std::size_t bytes = 0;
   for (const Row& row : database_.query("SELECT body FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ?",
-                                        {session_, seq, page_rows})) {
+                                        {session_, seq, most_rows})) {
     const std::string body = row.text(0);
     bytes += body.size();
     if (bytes > page_bytes && !events.empty()) break;
@@ -63,15 +62,14 @@ std::vector<Event> Transcript::page_after(std::int64_t seq) const {
   return events;
 }
 
-std::vector<Event> Transcript::all_before(std::int64_t seq) const {
-  std::vector<Event> events;
-  for (auto page = page_after(0); !page.empty(); page = page_after(events.back().seq)) {
-    for (Event& event : page) {
-      if (event.seq >= seq) return events;
-      events.push_back(std::move(event));
+void Transcript::for_each_before(std::int64_t seq, const std::function<void(const Event&)>& visit) const {
+  constexpr int rows = 16;
+  for (auto page = page_after(0, rows); !page.empty(); page = page_after(page.back().seq, rows)) {
+    for (const Event& event : page) {
+      if (event.seq >= seq) return;
+      visit(event);
     }
   }
-  return events;
 }
 
 Event Transcript::last_event() const {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <stop_token>
 
@@ -24,8 +25,9 @@ class Transcript {
   bool turn_open() const;
 
   /// The next events after `seq`, a bounded number of them. Runs of text, and of thought, come joined.
-  std::vector<Event> page_after(std::int64_t seq) const;
-  std::vector<Event> all_before(std::int64_t seq) const;
+  std::vector<Event> page_after(std::int64_t seq, int most_rows = 500) const;
+  /// In order, holding only a few at a time.
+  void for_each_before(std::int64_t seq, const std::function<void(const Event&)>& visit) const;
   /// An empty one if there is none.
   Event last_event() const;
 

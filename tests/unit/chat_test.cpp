@@ -7,7 +7,7 @@
 #include "agent/acp_messages.h"
 #include "base/text.h"
 #include "cli/line_diff.h"
-#include "session/prompt.h"
+#include "session/replay.h"
 
 namespace banyan {
 namespace {
@@ -59,11 +59,15 @@ TEST(Replay, NamesEachToolCallOnceWithItsLastState) {
                                    {.type = EventType::tool_call, .tool = {.id = "1", .title = "Edit"}},
                                    {.type = EventType::text, .text = "Done"},
                                    {.type = EventType::tool_call, .tool = {"1", "Edit a.ts", "edit", "failed"}}};
-  EXPECT_EQ(replay_text(history, 1000), "User: Fix it\n\nAgent: \n[Tool call, failed: Edit a.ts]\nDone");
+  Replay replay;
+  for (const Event& event : history) replay.add(event);
+  EXPECT_EQ(replay.text(), "User: Fix it\n\nAgent: \n[Tool call, failed: Edit a.ts]\nDone");
 }
 
 TEST(Replay, KeepsTheEndOfALongConversationAndSaysSo) {
-  const std::string text = replay_text({{.type = EventType::text, .text = "ééééé the end"}}, 11);
+  Replay replay;
+  replay.add({.type = EventType::text, .text = "ééééé the end"});
+  const std::string text = replay.text(11);
   EXPECT_THAT(text, HasSubstr("left out"));
   EXPECT_THAT(text, EndsWith("\néé the end"));
   EXPECT_EQ(valid_utf8(text), text);
