@@ -11,7 +11,7 @@ const ANSWER = "The field is renamed.";
 
 /**
  * `headless` makes the program take one turn without its UI. The UI takes input once `ready` is on the screen.
- * `awaitTools` waits until it lists Banyan's tools, since a turn may begin without an MCP server that is slow to start.
+ * `awaitTools` is for a program that begins a turn without an MCP server that is slow to start. Codex is told to wait.
  */
 const PROGRAMS = {
   claude: {
@@ -43,10 +43,6 @@ const PROGRAMS = {
     },
     // The status line. The input line is drawn earlier, before any first-run screen.
     ready: /GPT-5\.5 .*\/api/,
-    async awaitTools(terminal) {
-      await submit(terminal, "/mcp");
-      await terminal.waitFor(/banyan: connected/);
-    },
   },
 };
 
@@ -88,7 +84,7 @@ for (const agent of agentsUnderTest.filter((name) => name in PROGRAMS)) {
       program.skipFirstRun(shop);
       const terminal = openTerminal(t, shop.world, command);
       await terminal.waitFor(program.ready);
-      await program.awaitTools(terminal);
+      await program.awaitTools?.(terminal);
       await submit(terminal, PROMPT);
       await terminal.waitFor(new RegExp(ANSWER));
       await submit(terminal, "/exit");
