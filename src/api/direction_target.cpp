@@ -31,7 +31,8 @@ SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
   return {.caller = request.caller(),
           .directories = directories,
           .settings = Settings::of_user(directories, workspace.name),
-          .enabled = !request.flag("no_sandbox")};
+          .enabled = !request.flag("no_sandbox"),
+          .untrusted = workspace.writable_paths()};
 }
 
 void settle_directions(Request& request, const Workspace& workspace) {

@@ -6,6 +6,7 @@
 #include "direction/ref_files.h"
 #include "git/config.h"
 #include "sandbox/directory_key.h"
+#include "sandbox/plan.h"
 
 namespace banyan {
 namespace {
@@ -79,12 +80,10 @@ Git carrying_git(const Worktree& tree, const SandboxPolicy& policy) {
                        .caller = policy.caller,
                        .directories = policy.directories,
                        .enabled = policy.enabled,
-                       .grants = {{Grant::Kind::write, tree.common_dir}}};
-  // Git is looked for before the scope is narrowed, since PATH may lead into a root.
-  const std::string program = find_trusted_program("git", policy.caller.env, policy).value_or("git");
+                       .grants = {{Grant::Kind::write, tree.common_dir}},
+                       .untrusted = untrusted_paths(policy)};
   return {tree.common_dir, policy.caller,
-          [run = confined_runner(std::move(narrow)), program](Command command, const RunOptions& options) {
-            command.argv.front() = program;
+          [run = confined_runner(std::move(narrow))](Command command, const RunOptions& options) {
             command.argv.insert(command.argv.begin() + 1, {"--git-dir=.", "-c", "core.hooksPath=/dev/null"});
             command.env["GIT_ALLOW_PROTOCOL"] = "none";
             return run(std::move(command), options);

@@ -48,12 +48,12 @@ std::string checked_url(std::string_view url, const Direction& direction, const 
                         const SandboxPolicy& policy) {
   const fs::path local = local_remote(url, tree, policy.caller);
   if (local.empty()) return std::string(url);
-  std::vector<fs::path> writable = writable_paths(policy);
+  std::vector<fs::path> writable = untrusted_paths(policy);
   writable.push_back(direction.directory.parent_path());
   for (const Worktree& each : direction.worktrees) writable.push_back(each.common_dir);
-  MountTable table(std::move(writable));
+  MountTable table({}, std::move(writable));
   const auto real = table.resolve(normal_path(local));
-  if (!real || table.session_can_write(*real)) {
+  if (!real || !table.is_trusted(*real)) {
     throw Error(
         ErrorKind::refused,
         fmt::format("sessions can write the remote at {}, so its hooks are not trusted. Push it yourself", url));
@@ -63,12 +63,12 @@ std::string checked_url(std::string_view url, const Direction& direction, const 
 
 /// Git finds ssh and credential helpers there.
 std::string trusted_search_path(const SandboxPolicy& policy) {
-  MountTable table(writable_paths(policy));
+  MountTable table({}, untrusted_paths(policy));
   const std::string search_path = variable(policy.caller.env, "PATH");
   std::vector<std::string> kept;
   for (const auto directory : split(search_path, ':')) {
     const auto real = table.resolve(directory);
-    if (real && !table.session_can_write(*real) && !lies_in_checkout(*real, policy.caller.home())) {
+    if (real && table.is_trusted(*real) && !lies_in_checkout(*real, policy.caller.home())) {
       kept.emplace_back(directory);
     }
   }

@@ -12,15 +12,19 @@ void add_config_file(MountTable& table, const fs::path& file, const fs::path& ho
   const auto real = table.resolve(file);
   if (!real || !seen.insert(*real).second || entry_type(*real) != fs::file_type::regular) return;
   table.reveal(*real);
-  // What a session may have written grants nothing.
+  // What a session may have written grants nothing beyond that session's directory.
   if (table.session_can_write(*real)) return;
+  const fs::path limit = table.untrusted_around(*real);
+  const auto may_name = [&](const fs::path& path) {
+    return limit.empty() || is_within(table.resolve(path).value_or(""), limit);
+  };
   for (const auto& [key, value, subsection] : parse_git_config(read_git_file(*real))) {
     const fs::path named = value.starts_with("~/") ? home / value.substr(2) : fs::path(value);
     if (key == "include.path" || key == "includeif.path") {
-      add_config_file(table, file.parent_path() / named, home, seen);
+      if (may_name(file.parent_path() / named)) add_config_file(table, file.parent_path() / named, home, seen);
     } else if (key == "core.excludesfile" || key == "core.attributesfile" || key == "core.hookspath" ||
                key == "commit.template" || key == "init.templatedir" || key == "http.sslcainfo") {
-      table.reveal(named);
+      if (may_name(named)) table.reveal(named);
     }
   }
 }

@@ -59,8 +59,19 @@ const Mount* covering_mount(const std::vector<Mount>& mounts, const fs::path& pa
   return innermost;
 }
 
+MountTable::MountTable(std::vector<fs::path> writable, std::vector<fs::path> untrusted)
+    : writable_(std::move(writable)), untrusted_(std::move(untrusted)) {
+  untrusted_.insert(untrusted_.end(), writable_.begin(), writable_.end());
+  std::ranges::sort(untrusted_, std::greater(), [](const fs::path& path) { return path.native().size(); });
+}
+
 bool MountTable::session_can_write(const fs::path& path) const {
   return std::ranges::any_of(writable_, [&](const fs::path& directory) { return is_within(path, directory); });
+}
+
+fs::path MountTable::untrusted_around(const fs::path& path) const {
+  const auto found = std::ranges::find_if(untrusted_, [&](const fs::path& outer) { return is_within(path, outer); });
+  return found == untrusted_.end() ? fs::path() : *found;
 }
 
 std::optional<fs::path> MountTable::resolve(const fs::path& path) {
@@ -80,7 +91,7 @@ std::optional<fs::path> MountTable::follow(const fs::path& path, int& links_left
     std::error_code no_link;
     const fs::path target = fs::read_symlink(resolved, no_link);
     if (no_link) continue;
-    if (--links_left < 0 || session_can_write(resolved.parent_path())) return std::nullopt;
+    if (--links_left < 0 || !is_trusted(resolved.parent_path())) return std::nullopt;
     links_[resolved] = target;
     const auto followed = follow(resolved.parent_path() / target, links_left);
     if (!followed) return std::nullopt;

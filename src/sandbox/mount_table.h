@@ -44,12 +44,15 @@ using MountsByPath = std::map<std::string, Mount, std::less<>>;
 /// never has two mounts with different access. A link that a session could have made is never followed.
 class MountTable {
  public:
-  /// Takes the directories that the session can write, canonical.
-  explicit MountTable(std::vector<fs::path> writable) : writable_(std::move(writable)) {}
+  /// Takes the directories that the session can write, and those that others can, all canonical.
+  MountTable(std::vector<fs::path> writable, std::vector<fs::path> untrusted);
 
   bool session_can_write(const fs::path& path) const;
+  /// The innermost directory around `path` that any session can write; empty if there is none.
+  fs::path untrusted_around(const fs::path& path) const;
+  bool is_trusted(const fs::path& path) const { return untrusted_around(path).empty(); }
 
-  /// The canonical form of a path, whose end need not exist. Nothing if it leads through a link that the session
+  /// The canonical form of a path, whose end need not exist. Nothing if it leads through a link that a session
   /// can write. The other links on the way become part of the sandbox.
   std::optional<fs::path> resolve(const fs::path& path);
 
@@ -73,6 +76,7 @@ class MountTable {
   std::optional<fs::path> follow(const fs::path& path, int& links_left);
 
   std::vector<fs::path> writable_;
+  std::vector<fs::path> untrusted_;  // includes `writable_`
   MountsByPath mounts_;
   std::map<fs::path, fs::path> links_;
 };

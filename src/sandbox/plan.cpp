@@ -31,10 +31,29 @@ fs::path granted_path(const std::string& typed, const std::string& key, const Sa
   return policy.caller.absolute(typed);
 }
 
+std::vector<fs::path> writable_paths(const SandboxPolicy& policy) {
+  std::vector<fs::path> paths;
+  if (widens_sandbox(policy.scope)) paths.push_back(policy.scope.boundary);
+  for (const Root& root : policy.scope.roots) {
+    if (root.writable) paths.push_back(root.path);
+  }
+  for (const auto& typed : policy.settings.list("sandbox.write")) {
+    paths.push_back(canonical_so_far(granted_path(typed, "sandbox.write", policy)));
+  }
+  for (const Grant& grant : policy.grants) {
+    if (grant.kind != Grant::Kind::write) continue;
+    paths.push_back(canonical_so_far(grant.source.empty() ? grant.path : grant.source));
+  }
+  return paths;
+}
+
 class Planner {
  public:
   Planner(const SandboxPolicy& policy, const Environment& env, bool for_landlock)
-      : policy_(policy), for_landlock_(for_landlock), table_(writable_paths(policy)), own_(own_directories(policy)) {
+      : policy_(policy),
+        for_landlock_(for_landlock),
+        table_(writable_paths(policy), policy.untrusted),
+        own_(own_directories(policy)) {
     plan_.env = env;
     plan_.network = policy.settings.flag("sandbox.network").value_or(true);
   }
@@ -185,19 +204,9 @@ std::vector<fs::path> own_directories(const SandboxPolicy& policy) {
           canonical_so_far(own.runtime)};
 }
 
-std::vector<fs::path> writable_paths(const SandboxPolicy& policy) {
-  std::vector<fs::path> paths;
-  if (widens_sandbox(policy.scope)) paths.push_back(policy.scope.boundary);
-  for (const Root& root : policy.scope.roots) {
-    if (root.writable) paths.push_back(root.path);
-  }
-  for (const auto& typed : policy.settings.list("sandbox.write")) {
-    paths.push_back(canonical_so_far(granted_path(typed, "sandbox.write", policy)));
-  }
-  for (const Grant& grant : policy.grants) {
-    if (grant.kind != Grant::Kind::write) continue;
-    paths.push_back(canonical_so_far(grant.source.empty() ? grant.path : grant.source));
-  }
+std::vector<fs::path> untrusted_paths(const SandboxPolicy& policy) {
+  std::vector<fs::path> paths = writable_paths(policy);
+  paths.insert(paths.end(), policy.untrusted.begin(), policy.untrusted.end());
   return paths;
 }
 

@@ -23,8 +23,8 @@ struct SandboxPlan {
 /// Plans the sandbox of a command with this environment. Creates the private caches that it names.
 SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env, bool for_landlock);
 
-/// The canonical paths that the policy lets a session write, git directories aside.
-std::vector<fs::path> writable_paths(const SandboxPolicy& policy);
+/// The canonical paths that this or another session can write, git directories aside.
+std::vector<fs::path> untrusted_paths(const SandboxPolicy& policy);
 
 /// Banyan's own directories, canonical.
 std::vector<fs::path> own_directories(const SandboxPolicy& policy);

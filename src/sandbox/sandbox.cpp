@@ -62,17 +62,17 @@ ProcessRunner confined_runner(SandboxPolicy policy) {
 
 std::optional<fs::path> find_trusted_program(const std::string& name, const Environment& env,
                                              const SandboxPolicy& policy) {
-  std::vector<fs::path> writable = writable_paths(policy);
+  std::vector<fs::path> untrusted = untrusted_paths(policy);
   // The system's directories stay read-only beneath a root at `/`.
-  std::erase(writable, "/");
-  MountTable table(std::move(writable));
+  std::erase(untrusted, "/");
+  MountTable table({}, std::move(untrusted));
   const std::string search_path = variable(env, "PATH") + ':' + system_search_path;
   for (const auto directory : split(search_path, ':')) {
     auto program = find_program(name, {{"PATH", std::string(directory)}});
     if (!program) continue;
     std::error_code gone;
     const fs::path real = fs::canonical(*program, gone);
-    if (!table.resolve(*program) || table.session_can_write(real)) continue;
+    if (!table.resolve(*program) || !table.is_trusted(real)) continue;
     if (!lies_in_checkout(real.parent_path(), policy.caller.home())) return program;
   }
   return std::nullopt;

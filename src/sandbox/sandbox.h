@@ -34,6 +34,9 @@ struct SandboxPolicy {
   fs::path temporary_directory;  // shown as /tmp, to share it among commands; none: each gets an empty one
   DirectionLayout direction;
   bool narrowed = false;  // it must share nothing writable with the sessions that can write more
+  /// What this session or another of its workspace can write, canonical. No program, link or git setting in there is
+  /// believed, however far `scope` is cut down for one command.
+  std::vector<fs::path> untrusted;
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.
@@ -50,7 +53,7 @@ fs::path confined_socket(const SandboxPolicy& policy, const fs::path& socket);
 /// Runs each command through `confine`, with its program found by `find_trusted_program`.
 ProcessRunner confined_runner(SandboxPolicy policy);
 
-/// Looks on PATH, and passes over what lies in a checkout or where the session can write.
+/// Looks on PATH, and passes over what lies in a checkout or where a session can write.
 std::optional<fs::path> find_trusted_program(const std::string& name, const Environment& env,
                                              const SandboxPolicy& policy);
 

@@ -42,7 +42,10 @@ std::string boundary_sentence(const Scope& scope) {
 
 std::vector<RootState> root_states(const Session& session) {
   const Caller caller = session.caller();
-  const ProcessRunner runner = confined_runner(session.sandbox_policy());
+  // A read-only root has no hooks or config to protect. With those, the time would grow with the square of the roots.
+  SandboxPolicy policy = session.sandbox_policy();
+  for (Root& root : policy.scope.roots) root.writable = false;
+  const ProcessRunner runner = confined_runner(std::move(policy));
   std::vector<RootState> states;
   for (const Root& root : session.scope().roots) {
     RootState& state = states.emplace_back(RootState{&root, version_control_of(session.scope(), root)});

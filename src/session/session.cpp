@@ -31,6 +31,20 @@ class ToolSocket : public SessionPart {
   std::shared_ptr<SessionPart> server_;
 };
 
+Settings settings_in(const std::optional<Workspace>& workspace, const Directories& directories) {
+  return Settings::of_user(directories, workspace ? workspace->name : "");
+}
+
+std::vector<fs::path> written_by_sessions(const SessionRecord& record, const std::optional<Workspace>& workspace) {
+  std::vector<fs::path> paths = workspace ? workspace->writable_paths() : std::vector<fs::path>();
+  for (const Root& root : record.scope.roots) {
+    const SavedRoot* saved = workspace ? workspace->root_with_id(root.project_id) : nullptr;
+    // Narrowing forgets what the wider session can write.
+    if (root.writable || (saved != nullptr ? saved->writable : record.narrowed)) paths.push_back(root.path);
+  }
+  return paths;
+}
+
 }  // namespace
 
 Session::Session(SessionHost& host, SessionRecord record, Caller caller)
@@ -51,17 +65,18 @@ void Session::require_fresh() const {
 }
 
 Settings Session::settings() const {
-  const auto workspace = Workspaces(host_.database).with_id(record_.workspace_id);
-  return Settings::of_user(host_.directories, workspace ? workspace->name : "");
+  return settings_in(Workspaces(host_.database).with_id(record_.workspace_id), host_.directories);
 }
 
 SandboxPolicy Session::sandbox_policy() const {
+  const auto workspace = Workspaces(host_.database).with_id(record_.workspace_id);
   SandboxPolicy policy{.scope = scope(),
                        .caller = caller(),
                        .directories = host_.directories,
-                       .settings = settings(),
+                       .settings = settings_in(workspace, host_.directories),
                        .enabled = record_.sandboxed,
-                       .narrowed = record_.narrowed};
+                       .narrowed = record_.narrowed,
+                       .untrusted = written_by_sessions(record_, workspace)};
   if (record_.direction_id.empty()) return policy;
   const auto direction = Directions(host_.database).with_id(record_.direction_id);
   if (!direction) throw Error(staleness(record_, host_.database).value());

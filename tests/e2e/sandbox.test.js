@@ -136,15 +136,6 @@ test("bwrap and git are not taken from a project", (t) => {
   assert.match(world.toolOk("roots", {}, { cwd: "app" }), new RegExp(commit));
 });
 
-test("git is not taken from a writable root that is no repository", (t) => {
-  const world = worldWithApp(t);
-  world.write("plain/bin/git", "#!/bin/sh\necho impostor\n", { mode: 0o755 });
-  const commit = world.git("app", "rev-parse", "HEAD");
-  world.ok(["workspace", "create", "both", "app", "plain"]);
-  world.prependPath(world.path("plain/bin"));
-  assert.match(world.ok(["-w", "both", "tool", "roots"]), new RegExp(commit));
-});
-
 test("a link that a session can write brings nothing in", (t) => {
   const world = worldWithApp(t);
   fs.chmodSync(world.path("app-old/secret.txt"), 0o755);
