@@ -71,6 +71,7 @@ bool is_ignored_folder(const fs::path& folder, const fs::path& top, const Caller
     rules = with_gitignore(rules, try_open_canonical(path), path, unstated);
     path /= part;
     if (part == ".git" || rules.ignores(path.native(), true)) return true;
+    if (const auto nested = repository_at(path)) rules = first_rules(path, nested, caller, unstated);
   }
   return false;
 }

@@ -177,12 +177,14 @@ test("a subfolder's rules come with its files, the nearest last, unless the fold
     "web/node_modules/x/AGENTS.md": "RULE-package\n",
     "web/node_modules/x/a.js": "",
   });
+  world.repo("web/inner", { "node_modules/AGENTS.md": "RULE-inner\n", "node_modules/a.js": "" });
   world.symlink("AGENTS.md", "web/app/CLAUDE.md");
   assert.deepEqual(turn("@web:/a.ts @web:/app-old/a.ts @web:/node_modules/x/a.js").rules, []);
   const { sent, rules } = turn('@"/app/[id]/page.ts"');
   assert.deepEqual(rules, ["RULE-app", "RULE-id"]);
   assert.match(sent, /<rule name="web:app\/AGENTS.md" governs="web" paths="app\/">/);
   assert.deepEqual(turn('again @"/app/[id]/page.ts"').rules, []);
+  assert.deepEqual(turn("@web:/inner/node_modules/a.js").rules, ["RULE-inner"], "a nested repository ignores anew");
   assert.match(world.ok(["session", "show", session]), /web:app\/AGENTS.md +app\/ +loaded/);
   assert.match(world.ok(["tool", "rules", '{"name": "web:db/AGENTS.md"}', "-w", "shop"]), /RULE-db/);
   assert.deepEqual(rulesIn(turn(script({ mcp: { name: "read", input: { path: `${web}/db/a.sql` } } })).stdout), [
