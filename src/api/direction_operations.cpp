@@ -15,6 +15,7 @@
 #include "direction/ledger_edits.h"
 #include "direction/opening.h"
 #include "direction/opening_plan.h"
+#include "git/repository.h"
 #include "index/search.h"
 #include "index/text_index.h"
 #include "session/direction_setup.h"
@@ -43,9 +44,17 @@ void index_worktrees(Request& request, const DirectionTarget& target) {
   services.text_index.request_update();
 }
 
-void require_git_can_work(const Session& mainline) {
-  for (const Root& root : mainline.scope().roots) {
-    if (root.kind == RootKind::project || root.kind == RootKind::repository) mainline.tree_for_git(root.path);
+/// In the repositories that will be copied, of which a project may be only a part.
+void require_git_can_work(const Session& mainline, const std::vector<std::string>& only) {
+  const Scope& scope = mainline.scope();
+  for (const Root& root : scope.roots) {
+    if (root.kind != RootKind::project && root.kind != RootKind::repository) continue;
+    const auto brings_it = [&](const std::string& name) {
+      const Root* named = scope.find(name);
+      const auto repository = named != nullptr ? enclosing_repository(named->path) : std::nullopt;
+      return repository && is_within(root.path, repository->work_tree);
+    };
+    if (only.empty() || std::ranges::any_of(only, brings_it)) mainline.tree_for_git(root.path);
   }
 }
 
@@ -58,7 +67,7 @@ Reply new_direction(Request& request) {
   const auto task = task_to_start(request, workspace.id);
   std::string goal = task ? checked_goal(task->goal()) : "";
   if (request.has("goal")) goal = checked_goal(request.text("goal"));
-  require_git_can_work(*mainline_session(request, workspace));
+  require_git_can_work(*mainline_session(request, workspace), request.list("only"));
   OpeningPlan plan =
       plan_opening(workspace, {request.text("name"), goal, request.text("branch"), request.list("only")}, policy);
   std::ranges::for_each(plan.notices, request.notifier());

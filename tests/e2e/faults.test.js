@@ -243,6 +243,13 @@ test("a FIFO in the place of git's rules stops a commit, a merge or a new direct
   assert.equal(world.read("api/sub/a.txt"), "new\n");
 });
 
+test("a FIFO in a project that is left out does not stop a new direction", (t) => {
+  const { web, direction, open } = createDirectionShop(t);
+  SPECIAL_FILES.FIFO.make(`${web}/.gitignore`);
+  assert.match(direction("new", "fix", "--only", "web").stderr, /\.gitignore is a FIFO/);
+  assert.match(open("fix", "--only", "api").api, /directions/);
+});
+
 test("a step of a run or a chat that names no session is refused", async (t) => {
   const { world } = createDirectionShop(t);
   world.ok(["session", "new", "-w", "shop"]);
