@@ -69,6 +69,7 @@ namespace {
 Fd connect_to_daemon(const Directories& directories) try {
   return connect_to(control_socket(directories));
 } catch (const Error& cause) {
+  if (may_write(control_socket(directories))) throw;
   throw Error(cause.kind(), cause.what(), "It and the folder that holds Banyan's state must be writable by you.");
 }
 
