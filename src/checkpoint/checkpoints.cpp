@@ -104,9 +104,9 @@ void Checkpoints::collect_garbage() {
   objects().collect_garbage([&] {
     // Leases first: one that ends meanwhile has become a record by then, or is not wanted.
     std::vector<ObjectId> trees = state_->capturer.leased_trees();
-    for (const Checkpoint& checkpoint : list({})) {
+    for_each([&](const Checkpoint& checkpoint) {
       for (const CapturedRoot& root : checkpoint.roots) trees.push_back(stored_id(root.tree));
-    }
+    });
     state_->capturer.expect_only(trees);
     return contents_of_trees(objects(), trees);
   });
