@@ -75,7 +75,6 @@ class Daemon {
       tables_.release_idle();
       symbols_.release_idle();
       if (last_active_ > trimmed_at_ && now() - trimmed_at_ > trim_interval_ms) {
-        database_.empty_cache();
         return_free_memory();
         trimmed_at_ = now();
       }

@@ -146,7 +146,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   if (lacks_history_) {
     Replay replay;
     transcript_.for_each_before(transcript_.prompt_seq(), [&](const Event& event) { replay.add(event); });
-    introduction.history = replay.text();
+    introduction.history = replay.finish();
     restart_given_rules(session_, {});
   } else if (lacks_roots_ && stored_.agent_session.empty()) {
     restart_given_rules(session_, session_.record().forked_from);

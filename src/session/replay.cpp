@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/text.h"
 
 namespace banyan {
@@ -17,8 +19,8 @@ std::string replayed_tool_call(const ToolCall& call) {
 
 void Replay::add(const Event& event) {
   if (event.type == EventType::prompt) {
+    end_turn();
     pieces_.push_back(fmt::format("\n\nUser: {}\n\nAgent: ", event.text));
-    piece_of_call_.clear();
   } else if (event.type == EventType::text) {
     pieces_.push_back(event.text);
   } else if (event.type == EventType::tool_call) {
@@ -30,11 +32,19 @@ void Replay::add(const Event& event) {
   }
 }
 
-std::string Replay::text(std::size_t limit) const {
-  const std::string whole = join(pieces_, "");
-  if (whole.size() <= limit) return std::string(trim(whole));
-  const std::size_t left_out = utf8_prefix(whole, whole.size() - limit).size();
-  return fmt::format("[The first {} are left out.]\n{}", human_size(left_out), whole.substr(left_out));
+void Replay::end_turn() {
+  earlier_turns_ += join(std::exchange(pieces_, {}), "");
+  piece_of_call_.clear();
+  if (earlier_turns_.size() <= limit_) return;
+  const std::size_t excess = utf8_prefix(earlier_turns_, earlier_turns_.size() - limit_).size();
+  earlier_turns_.erase(0, excess);
+  left_out_ += excess;
+}
+
+std::string Replay::finish() {
+  end_turn();
+  if (left_out_ == 0) return std::string(trim(earlier_turns_));
+  return fmt::format("[The first {} are left out.]\n{}", human_size(left_out_), earlier_turns_);
 }
 
 }  // namespace banyan

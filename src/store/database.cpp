@@ -67,7 +67,8 @@ std::int64_t Row::integer(std::size_t column) const {
   return found != nullptr ? *found : 0;
 }
 
-Database::Database(const fs::path& file) : Database(file, migrations(), "") {}
+// The kernel caches the file anyway. A larger cache here fills with old transcripts, which are read once.
+Database::Database(const fs::path& file) : Database(file, migrations(), "PRAGMA cache_size = -256") {}
 
 Database::Database(const fs::path& file, std::span<const char* const> steps, const char* settings) : file_(file) {
   try {

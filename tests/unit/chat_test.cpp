@@ -61,14 +61,15 @@ TEST(Replay, NamesEachToolCallOnceWithItsLastState) {
                                    {.type = EventType::tool_call, .tool = {"1", "Edit a.ts", "edit", "failed"}}};
   Replay replay;
   for (const Event& event : history) replay.add(event);
-  EXPECT_EQ(replay.text(), "User: Fix it\n\nAgent: \n[Tool call, failed: Edit a.ts]\nDone");
+  EXPECT_EQ(replay.finish(), "User: Fix it\n\nAgent: \n[Tool call, failed: Edit a.ts]\nDone");
 }
 
 TEST(Replay, KeepsTheEndOfALongConversationAndSaysSo) {
-  Replay replay;
+  Replay replay(11);
+  for (int turn = 0; turn < 10; ++turn) replay.add({.type = EventType::prompt, .text = "Go"});  // 19 bytes each
   replay.add({.type = EventType::text, .text = "ééééé the end"});
-  const std::string text = replay.text(11);
-  EXPECT_THAT(text, HasSubstr("left out"));
+  const std::string text = replay.finish();
+  EXPECT_THAT(text, HasSubstr("The first " + human_size(196) + " are left out"));
   EXPECT_THAT(text, EndsWith("\néé the end"));
   EXPECT_EQ(valid_utf8(text), text);
 }
