@@ -1,6 +1,7 @@
 #include "api/tool_paths.h"
 
 #include "governance/evidence.h"
+#include "scope/mainlines.h"
 
 namespace banyan {
 
@@ -22,7 +23,7 @@ std::string from_launch_directory(Request& request, const std::string& reference
   const fs::path& here = request.caller().cwd;
   const fs::path path = parse_line_reference(reference).path;
   std::error_code error;
-  const bool meant = path.is_relative() && request.scope().owner(here) != nullptr && fs::exists(here / path, error);
+  const bool meant = path.is_relative() && is_in_reach(request.scope(), here) && fs::exists(here / path, error);
   return meant ? (here / reference).string() : reference;
 }
 

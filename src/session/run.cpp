@@ -1,6 +1,7 @@
 #include "session/run.h"
 
 #include "base/error.h"
+#include "scope/mainlines.h"
 #include "session/captured_scope.h"
 #include "session/direction_work.h"
 
@@ -14,7 +15,7 @@ constexpr std::chrono::seconds run_stop_limit{10};
 
 fs::path starting_directory(const Scope& scope, const Caller& caller) {
   const bool in_boundary = scope.boundary.has_relative_path() && is_within(caller.cwd, scope.boundary);
-  return in_boundary || scope.owner(caller.cwd) != nullptr ? caller.cwd : scope.active().path;
+  return in_boundary || is_in_reach(scope, caller.cwd) ? caller.cwd : scope.active().path;
 }
 
 void Runs::enter() {

@@ -241,6 +241,13 @@ test("a shared or added folder does not open the mainline that it holds", (t) =>
   assert.equal(world.read("all/api/src/f"), "the user's\n");
 });
 
+test("a command launched in a mainline that another root holds starts in the direction", (t) => {
+  const { world, open } = createDirectionShop(t, { "code/api": undefined });
+  world.ok(["-w", "shop", "context", "add", "code", "--role", "tooling"]);
+  const { api } = open("x");
+  assert.equal(world.ok(["-w", "shop", "-d", "x", "run", "--", "pwd"], { cwd: "code/api" }), `${api}\n`);
+});
+
 test("submodules and LFS files can be committed", (t) => {
   const { world, api, open, inside, commit } = createDirectionShop(t);
   addSubmodule(world, api, world.repo("lib"), "lib");
