@@ -43,6 +43,20 @@ test("another build replaces an idle daemon", (t) => {
   assert.notEqual(daemonPid(world), first);
 });
 
+test("another build warns of a busy daemon, and works through it", async (t) => {
+  const world = createWorld(t);
+  const run = world.start(["run", "--", "sh", "-c", "touch started; cat"], { cwd: world.mkdir("app"), input: null });
+  await eventually(() => world.exists("app/started"));
+  const first = daemonPid(world);
+  fs.copyFileSync(banyanBin, world.path("newer"));
+  const { status, stderr } = world.exec(world.path("newer"), ["workspace", "list"]);
+  assert.equal(status, 0);
+  assert.match(stderr, /another build of Banyan and is in use/);
+  assert.equal(daemonPid(world), first);
+  run.child.stdin.end();
+  assert.equal((await run.done).status, 0);
+});
+
 test("a home deeper than a socket's path may be works", (t) => {
   const world = createWorld(t);
   world.env.BANYAN_HOME = world.path("d".repeat(120), "e".repeat(120));
