@@ -32,7 +32,7 @@ SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
           .directories = directories,
           .settings = Settings::of_user(directories, workspace.name),
           .enabled = !request.flag("no_sandbox"),
-          .untrusted = workspace.writable_paths()};
+          .untrusted = Directions(request.services().database).written_by_sessions(&workspace)};
 }
 
 void settle_directions(Request& request, const Workspace& workspace) {

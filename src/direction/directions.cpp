@@ -71,6 +71,15 @@ std::optional<Direction> Directions::holding(const fs::path& path) const {
   return std::nullopt;
 }
 
+std::vector<fs::path> Directions::written_by_sessions(const Workspace* workspace) const {
+  std::vector<fs::path> paths;
+  for (const SavedRoot* root : workspace != nullptr ? workspace->roots() : std::vector<const SavedRoot*>()) {
+    if (root->writable) paths.push_back(root->path);
+  }
+  for (const Row& row : database_.query("SELECT path FROM worktrees")) paths.emplace_back(row.text(0));
+  return paths;
+}
+
 void Directions::save(const Direction& direction) {
   database_.transaction([&] {
     database_.execute(

@@ -22,6 +22,8 @@ class Directions {
   Direction named(const Workspace& workspace, const std::string& name) const;
   /// The one whose directory holds this canonical path.
   std::optional<Direction> holding(const fs::path& path) const;
+  /// What sessions can write: the worktrees of all directions, and the writable roots of the workspace, if any.
+  std::vector<fs::path> written_by_sessions(const Workspace* workspace) const;
 
   /// Adds it, or replaces all but its goal, which only the ledgers change.
   void save(const Direction& direction);

@@ -5,7 +5,7 @@
 
 namespace banyan {
 
-/// Shows, read-only, the user's git config and the files that it includes or names.
-void add_git_settings(MountTable& table, const fs::path& home, const Environment& env);
+/// Shows, read-only, the user's git config and the files that it includes or names. Warns of those that it cannot.
+std::vector<std::string> add_git_settings(MountTable& table, const fs::path& home, const Environment& env);
 
 }  // namespace banyan

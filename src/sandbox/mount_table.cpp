@@ -91,10 +91,13 @@ std::optional<fs::path> MountTable::follow(const fs::path& path, int& links_left
     std::error_code no_link;
     const fs::path target = fs::read_symlink(resolved, no_link);
     if (no_link) continue;
-    if (--links_left < 0 || !is_trusted(resolved.parent_path())) return std::nullopt;
-    links_[resolved] = target;
+    if (--links_left < 0 || session_can_write(resolved.parent_path())) return std::nullopt;
+    const fs::path limit = untrusted_around(resolved.parent_path());
+    // Even if it leads nowhere that can be shown, since the rest of its way may lie in a root.
+    if (limit.empty()) links_[resolved] = target;
     const auto followed = follow(resolved.parent_path() / target, links_left);
-    if (!followed) return std::nullopt;
+    if (!followed || (!limit.empty() && !is_within(*followed, limit))) return std::nullopt;
+    links_[resolved] = target;
     resolved = *followed;
   }
   return resolved;

@@ -41,19 +41,19 @@ using MountsByPath = std::map<std::string, Mount, std::less<>>;
 /// Collects what a sandbox shows. An inner mount overrides an outer one, and a later one replaces its equal.
 ///
 /// Everything is mounted at its canonical path, and the links that lead there are made again, so that one file
-/// never has two mounts with different access. A link that a session could have made is never followed.
+/// never has two mounts with different access.
 class MountTable {
  public:
   /// Takes the directories that the session can write, and those that others can, all canonical.
   MountTable(std::vector<fs::path> writable, std::vector<fs::path> untrusted);
 
   bool session_can_write(const fs::path& path) const;
-  /// The innermost directory around `path` that any session can write; empty if there is none.
-  fs::path untrusted_around(const fs::path& path) const;
+  /// Whether no session at all can write it.
   bool is_trusted(const fs::path& path) const { return untrusted_around(path).empty(); }
 
-  /// The canonical form of a path, whose end need not exist. Nothing if it leads through a link that a session
-  /// can write. The other links on the way become part of the sandbox.
+  /// The canonical form of a path, whose end need not exist. Nothing if it leads through a link that the session can
+  /// write, or out of another session's directory through a link in there. The other links on the way become part of
+  /// the sandbox.
   std::optional<fs::path> resolve(const fs::path& path);
 
   void add(Mount mount);
@@ -73,6 +73,8 @@ class MountTable {
   std::vector<Mount> finish() const;
 
  private:
+  /// The innermost directory around `path` that any session can write; empty if there is none.
+  fs::path untrusted_around(const fs::path& path) const;
   std::optional<fs::path> follow(const fs::path& path, int& links_left);
 
   std::vector<fs::path> writable_;

@@ -64,7 +64,7 @@ class Planner {
     add_scope();
     add_private_caches(table_, policy_, plan_.env);
     add_toolchains(table_, policy_.caller.home(), plan_.env);
-    add_git_settings(table_, policy_.caller.home(), plan_.env);
+    std::ranges::move(add_git_settings(table_, policy_.caller.home(), plan_.env), std::back_inserter(plan_.warnings));
     add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()), !for_landlock_);
     add_repositories(table_, policy_, plan_);
     for (const Grant& grant : policy_.grants) add_grant(grant);

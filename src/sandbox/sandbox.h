@@ -34,8 +34,8 @@ struct SandboxPolicy {
   fs::path temporary_directory;  // shown as /tmp, to share it among commands; none: each gets an empty one
   DirectionLayout direction;
   bool narrowed = false;  // it must share nothing writable with the sessions that can write more
-  /// What this session or another of its workspace can write, canonical. No program, link or git setting in there is
-  /// believed, however far `scope` is cut down for one command.
+  /// What this session or another of its workspace can write, canonical. No program in there is run, and no link
+  /// leads out of it, however far `scope` is cut down for one command.
   std::vector<fs::path> untrusted;
 };
 

@@ -35,12 +35,12 @@ Settings settings_in(const std::optional<Workspace>& workspace, const Directorie
   return Settings::of_user(directories, workspace ? workspace->name : "");
 }
 
-std::vector<fs::path> written_by_sessions(const SessionRecord& record, const std::optional<Workspace>& workspace) {
-  std::vector<fs::path> paths = workspace ? workspace->writable_paths() : std::vector<fs::path>();
+std::vector<fs::path> untrusted_for(const SessionRecord& record, const Workspace* workspace, Database& database) {
+  std::vector<fs::path> paths = Directions(database).written_by_sessions(workspace);
   for (const Root& root : record.scope.roots) {
-    const SavedRoot* saved = workspace ? workspace->root_with_id(root.project_id) : nullptr;
+    const bool is_saved = workspace != nullptr && workspace->root_with_id(root.project_id) != nullptr;
     // Narrowing forgets what the wider session can write.
-    if (root.writable || (saved != nullptr ? saved->writable : record.narrowed)) paths.push_back(root.path);
+    if (root.writable || (record.narrowed && !is_saved)) paths.push_back(root.path);
   }
   return paths;
 }
@@ -76,7 +76,7 @@ SandboxPolicy Session::sandbox_policy() const {
                        .settings = settings_in(workspace, host_.directories),
                        .enabled = record_.sandboxed,
                        .narrowed = record_.narrowed,
-                       .untrusted = written_by_sessions(record_, workspace)};
+                       .untrusted = untrusted_for(record_, workspace ? &*workspace : nullptr, host_.database)};
   if (record_.direction_id.empty()) return policy;
   const auto direction = Directions(host_.database).with_id(record_.direction_id);
   if (!direction) throw Error(staleness(record_, host_.database).value());

@@ -86,14 +86,6 @@ std::set<std::string> Workspace::root_names() const {
   return names;
 }
 
-std::vector<fs::path> Workspace::writable_paths() const {
-  std::vector<fs::path> paths;
-  for (const SavedRoot* root : roots()) {
-    if (root->writable) paths.push_back(root->path);
-  }
-  return paths;
-}
-
 ContextRoot& Workspace::mount(const fs::path& spelling, const std::string& role) {
   const fs::path path = root_directory(spelling);
   auto root = std::ranges::find(context_roots, path, &ContextRoot::path);

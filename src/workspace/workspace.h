@@ -51,7 +51,6 @@ struct Workspace {
   const SavedRoot& root_named(std::string_view root_name) const;
   const SavedRoot* root_with_id(std::string_view root_id) const;
   std::set<std::string> root_names() const;
-  std::vector<fs::path> writable_paths() const;
 
   /// The context root at this directory, with this role. A new one is read-only and has no id yet.
   ContextRoot& mount(const fs::path& spelling, const std::string& role);

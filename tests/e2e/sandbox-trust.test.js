@@ -1,7 +1,9 @@
 // What one session may have written is not believed by a sandbox that can write less.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { createDirectionShop } from "./support/directions.js";
+import { ABSENT } from "./support/sandbox.js";
 import { call, createTeamShop, start } from "./support/teams.js";
 
 /** Adds a folder without git to the workspace, and puts a `git` in it that only fails. Returns the way to run with it. */
@@ -38,16 +40,47 @@ test("a link that another member can write brings nothing in", (t) => {
   world.prependPath(world.symlink(world.path("private"), `${web}/tools`));
   const peek = start("backend", { project: "api" }, { shell: `cat ${secret}` });
   lead("pay", "all", peek, call("member_wait", { members: ["backend"] }));
-  assert.match(member("pay", "backend").result, /No such file or directory/);
+  assert.match(member("pay", "backend").result, ABSENT);
 });
 
-test("git settings that a project holds apply to a direction's checkout, and show nothing beyond the roots", (t) => {
-  const { world, open, inside } = createDirectionShop(t, { api: { "a.txt": "a\n" }, dotfiles: undefined });
+test("a link that a direction can write brings nothing into the mainline or another direction", (t) => {
+  const { world, open, inside } = createDirectionShop(t);
   const secret = world.write("private/secret.txt", "s3cret");
-  world.write("dotfiles/line-ends", "[core]\nautocrlf = true\n");
-  world.write("dotfiles/gitconfig", `[include]\npath = line-ends\n[commit]\ntemplate = ${secret}\n`);
-  world.env.GIT_CONFIG_GLOBAL = world.path("dotfiles/gitconfig");
-  assert.equal(world.read(`${open("pay").api}/a.txt`), "a\r\n");
-  assert.notEqual(world.run(["-w", "shop", "run", "--", "cat", secret]).status, 0);
-  assert.notEqual(inside("pay", `cat ${secret}`).status, 0);
+  world.prependPath(world.symlink(world.path("private"), `${open("pay").api}/tools`));
+  open("other");
+  assert.match(world.run(["-w", "shop", "run", "--", "cat", secret]).stderr, ABSENT);
+  assert.match(inside("other", `cat ${secret}`).stderr, ABSENT);
+});
+
+/** The user's git config lies in a project, two links away, and names two files that do not. */
+function shopWithDotfiles(t) {
+  const config = "[include]\npath = ~/.identity\n[core]\nexcludesFile = ~/.ignored\nhooksPath = /dev/null\n";
+  const shop = createDirectionShop(t, { api: undefined, dotfiles: { "hosts/laptop": config } });
+  shop.world.mkdir("home", { ".identity": "[user]\nname = Owner\nemail = owner@example.com\n", ".ignored": "*.key\n" });
+  shop.world.symlink("hosts/laptop", "dotfiles/gitconfig");
+  fs.rmSync(shop.world.path("home/.gitconfig"));
+  shop.world.symlink(shop.world.path("dotfiles/gitconfig"), "home/.gitconfig");
+  return shop;
+}
+
+test("git settings that a project holds apply in a direction and to its merge", (t) => {
+  const { world, api, open, inside } = shopWithDotfiles(t);
+  world.mkdir(open("pay").api, { "new.txt": "", "private.key": "" });
+  assert.equal(inside("pay", "git config user.name").stdout, "Owner\n");
+  world.ok(["-w", "shop", "direction", "merge", "pay", "--yes"]);
+  assert.equal(world.git(api, "ls-files"), "README.md\nnew.txt");
+  assert.equal(world.git(api, "log", "-1", "--format=%an"), "Owner");
+});
+
+test("git settings that the session can write bring nothing in, and it says what to grant", (t) => {
+  const { world } = shopWithDotfiles(t);
+  const run = (...command) => world.run(["-w", "shop", "run", "--", ...command]);
+  const { stderr } = run("cat", world.path("home/.identity"));
+  assert.match(stderr, ABSENT);
+  assert.match(stderr, /git works without \S+\/\.identity, [^\n]* sandbox\.read/);
+
+  world.configure('[sandbox]\nread = ["~/.identity", "~/.ignored"]');
+  const granted = run("git", "config", "user.name");
+  assert.equal(granted.stdout, "Owner\n");
+  assert.doesNotMatch(granted.stderr, /git works without/);
 });
