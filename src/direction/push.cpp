@@ -48,10 +48,10 @@ std::string checked_url(std::string_view url, const Direction& direction, const 
                         const SandboxPolicy& policy) {
   const fs::path local = local_remote(url, tree, policy.caller);
   if (local.empty()) return std::string(url);
-  std::vector<fs::path> writable = untrusted_paths(policy);
-  writable.push_back(direction.directory.parent_path());
-  for (const Worktree& each : direction.worktrees) writable.push_back(each.common_dir);
-  MountTable table({}, std::move(writable));
+  std::vector<fs::path> untrusted = untrusted_paths(policy);
+  untrusted.push_back(direction.directory.parent_path());
+  for (const Worktree& each : direction.worktrees) untrusted.push_back(each.common_dir);
+  MountTable table({}, std::move(untrusted));
   const auto real = table.resolve(normal_path(local));
   if (!real || !table.is_trusted(*real)) {
     throw Error(

@@ -31,14 +31,15 @@ std::vector<NamedFile> files_named_in(const fs::path& config, const fs::path& sp
 struct GitSettings {
   /// `believed` is false for what a config names that the session may have written, which grants nothing.
   void add(const NamedFile& file, bool believed) {
+    if (!file.path.is_absolute()) return;
+    const auto resolved = believed ? table.resolve(file.path) : std::nullopt;
+    believed = resolved.has_value();
     std::error_code absent;
-    const fs::path real = fs::canonical(file.path, absent);
+    const fs::path real = believed ? *resolved : fs::canonical(file.path, absent);
     const auto type = entry_type(real);
-    const bool is_usable = type == fs::file_type::regular || (type == fs::file_type::directory && !file.is_config);
-    if (absent || !is_usable || !file.path.is_absolute()) return;
-    believed = believed && table.resolve(file.path);
+    if (type != fs::file_type::regular && (type != fs::file_type::directory || file.is_config)) return;
     if (believed) {
-      table.reveal(file.path);
+      table.reveal(real);
     } else {
       withheld.insert(real);
     }

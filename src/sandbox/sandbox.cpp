@@ -70,10 +70,8 @@ std::optional<fs::path> find_trusted_program(const std::string& name, const Envi
   for (const auto directory : split(search_path, ':')) {
     auto program = find_program(name, {{"PATH", std::string(directory)}});
     if (!program) continue;
-    std::error_code gone;
-    const fs::path real = fs::canonical(*program, gone);
-    if (!table.resolve(*program) || !table.is_trusted(real)) continue;
-    if (!lies_in_checkout(real.parent_path(), policy.caller.home())) return program;
+    const auto real = table.resolve(*program);
+    if (real && table.is_trusted(*real) && !lies_in_checkout(real->parent_path(), policy.caller.home())) return program;
   }
   return std::nullopt;
 }
