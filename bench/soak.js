@@ -12,12 +12,16 @@ const SESSIONS = 32;
 const CHATS = 8;
 const DURATION_MS = Number(process.env.BANYAN_MINUTES ?? 10) * 60_000;
 const WATCHED_MS = DURATION_MS - Math.min(DURATION_MS / 2, 5 * 60_000);
+// The daemon has a record of each file, so only with a limit here does any growth show a leak.
+const KEPT_FILES = Number(process.env.BANYAN_KEPT_FILES ?? Infinity);
 
 /** @type {Set<import("node:child_process").ChildProcess>} */
 const clients = new Set();
-/** @type {{files: Map<string, string>, messages: Map<string, string[]>, checkpoints: Map<string, number>}} Each
- * checkpoint has the number of files that were acknowledged before it was asked for. */
-const acknowledged = { files: new Map(), messages: new Map(), checkpoints: new Map() };
+/** @type {{files: [string, string][], messages: Map<string, string[]>, checkpoints: Map<string, [number, number]>}} Each
+ * checkpoint has the range of files that stood from before it was asked for until it was acknowledged. */
+const acknowledged = { files: [], messages: new Map(), checkpoints: new Map() };
+/** @type {boolean[]} Whether each of the files that were deleted so far was intact. */
+const deleted = [];
 const kills = { daemon: 0, client: 0 };
 /** @type {{memory: number, descriptors: number}[]} */
 const samples = [];
@@ -54,13 +58,14 @@ async function work(scratch, session, number, end) {
     if (number < CHATS) {
       if ((await attempt("chat", "-s", session, "-p", text)) !== undefined) messages.push(text);
     } else if (step % 4 === 3) {
-      const filesBefore = acknowledged.files.size;
+      const filesBefore = acknowledged.files.length;
       const made = await attempt("-s", session, "checkpoint", "create", "--json");
-      if (made) acknowledged.checkpoints.set(JSON.parse(made).id, filesBefore);
+      if (made) acknowledged.checkpoints.set(JSON.parse(made).id, [deleted.length, filesBefore]);
     } else if (
       (await attempt("-s", session, "tool", "write", JSON.stringify({ path: file, content: text }))) !== undefined
     ) {
-      acknowledged.files.set(file, text);
+      acknowledged.files.push([file, text]);
+      deleteAllBut(KEPT_FILES);
     }
     await setTimeout(Math.random() * 10_000);
   }
@@ -87,6 +92,15 @@ function isOnDisk([file, text]) {
   return fs.existsSync(file) && fs.readFileSync(file, "utf8") === text;
 }
 
+/** @param {number} newest */
+function deleteAllBut(newest) {
+  while (acknowledged.files.length - deleted.length > newest) {
+    const oldest = acknowledged.files[deleted.length];
+    deleted.push(isOnDisk(oldest));
+    fs.rmSync(oldest[0], { force: true });
+  }
+}
+
 await withScratch(async (scratch) => {
   const projects = Array.from({ length: PROJECTS }, (_, number) => path.join(scratch, `p${number}`));
   for (const project of projects) run(["git", "init", "--quiet", project]);
@@ -105,7 +119,6 @@ await withScratch(async (scratch) => {
     ["Descriptors", ...fifths.map((some) => `${median(some.map(({ descriptors }) => descriptors))}`)],
   ]);
 
-  const files = [...acknowledged.files].map(isOnDisk);
   const messages = [...acknowledged.messages].slice(0, CHATS).flatMap(([session, texts]) => {
     const transcript = run([banyan, "session", "attach", session, "--json"]);
     // Once as the prompt, and once as the agent's echo.
@@ -113,18 +126,18 @@ await withScratch(async (scratch) => {
   });
   const checkpoints = [];
   // From here on the files can only come from the store.
-  for (const file of acknowledged.files.keys()) fs.rmSync(file, { force: true });
-  for (const [id, filesBefore] of acknowledged.checkpoints) {
+  deleteAllBut(0);
+  for (const [id, range] of acknowledged.checkpoints) {
     const restored = (await attempt("-w", "shop", "checkpoint", "restore", id, "--yes")) !== undefined;
-    checkpoints.push(restored && [...acknowledged.files].slice(0, filesBefore).every(isOnDisk));
+    checkpoints.push(restored && acknowledged.files.slice(...range).every(isOnDisk));
   }
   printTable(`Soak, with ${kills.daemon} daemons and ${kills.client} clients killed`, [
     ["What", "Acknowledged", "Lost"],
-    ...Object.entries({ Writes: files, Messages: messages, Checkpoints: checkpoints }).map(([name, kept]) => [
+    ...Object.entries({ Writes: deleted, Messages: messages, Checkpoints: checkpoints }).map(([name, kept]) => [
       name,
       `${kept.length}`,
       `${kept.filter((each) => !each).length}`,
     ]),
   ]);
-  assert.ok([files, messages, checkpoints].every((kept) => kept.length > 0 && kept.every(Boolean)));
+  assert.ok([deleted, messages, checkpoints].every((kept) => kept.length > 0 && kept.every(Boolean)));
 });
