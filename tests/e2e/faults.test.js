@@ -13,7 +13,7 @@ import { banyanBin, createWorld } from "./support/world.js";
 function withMounts(world, mounts, script) {
   const outer = ["--unshare-user", "--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc", "--die-with-parent"];
   const prelude = `banyan() { ${banyanBin} "$@"; }; exec 2>&1`;
-  return world.exec("bwrap", [...outer, ...mounts, "bash", "-c", `${prelude}\n${script}`]).stdout;
+  return world.exec("bwrap", [...outer, ...mounts, "--as-pid-1", "bash", "-c", `${prelude}\n${script}\nexit`]).stdout;
 }
 
 const smallDisk = (directory) => ["--size", String(8 << 20), "--tmpfs", directory];

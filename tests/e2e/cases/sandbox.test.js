@@ -238,7 +238,9 @@ test("toolchains under HOME run, read-only, without what lies beside them", (t) 
 /** Runs Banyan, and so its daemon, inside an outer bubblewrap that takes something away. */
 function runRestricted(world, restriction, args) {
   const outer = ["--unshare-user", "--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc", ...restriction];
-  return world.exec("bwrap", [...outer, "--die-with-parent", banyanBin, ...args], { cwd: "app" });
+  // Otherwise bubblewrap returns while the daemon is still being killed, and the next command may reach that one.
+  const asInit = ["--as-pid-1", "sh", "-c", '"$@"; exit', "sh"];
+  return world.exec("bwrap", [...outer, "--die-with-parent", ...asInit, banyanBin, ...args], { cwd: "app" });
 }
 
 for (const [name, restriction, cause] of [
