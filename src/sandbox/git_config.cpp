@@ -9,6 +9,8 @@
 namespace banyan {
 namespace {
 
+constexpr int include_depth_limit = 10;  // git's own
+
 struct NamedFile {
   fs::path path;
   bool is_config;
@@ -30,8 +32,8 @@ std::vector<NamedFile> files_named_in(const fs::path& config, const fs::path& sp
 
 struct GitSettings {
   /// `believed` is false for what a config names that the session may have written, which grants nothing.
-  void add(const NamedFile& file, bool believed) {
-    if (!file.path.is_absolute()) return;
+  void add(const NamedFile& file, bool believed, int depth = 0) {
+    if (!file.path.is_absolute() || (file.is_config && depth > include_depth_limit)) return;
     const auto resolved = believed ? table.resolve(file.path) : std::nullopt;
     believed = resolved.has_value();
     std::error_code absent;
@@ -45,7 +47,7 @@ struct GitSettings {
     }
     if (!file.is_config || !table.shows(real) || !seen.emplace(real, believed).second) return;
     for (const NamedFile& named : files_named_in(real, file.path, home)) {
-      add(named, believed && !table.session_can_write(real));
+      add(named, believed && !table.session_can_write(real), depth + 1);
     }
   }
 

@@ -84,3 +84,12 @@ test("git settings that the session can write bring nothing in, and it says what
   assert.equal(granted.stdout, "Owner\n");
   assert.doesNotMatch(granted.stderr, /git works without/);
 });
+
+test("a chain of includes longer than git follows does not stop the daemon", (t) => {
+  const { world } = shopWithDotfiles(t);
+  const include = (number) => `[include]\npath = ${world.path(`dotfiles/chain/${number}`)}\n`;
+  world.write("dotfiles/hosts/laptop", include(0));
+  for (let number = 0; number < 30_000; number++) world.write(`dotfiles/chain/${number}`, include(number + 1));
+  world.write("dotfiles/.gitignore", "chain/\n");
+  assert.equal(world.ok(["-w", "shop", "run", "--", "echo", "ran"]), "ran\n");
+});
