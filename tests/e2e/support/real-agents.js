@@ -145,7 +145,8 @@ export async function useRealAgent(t, world, name) {
   t.after(() => model.close());
   world.prependPath(path.join(install, "node_modules/.bin"));
   tapAgent(world, install, AGENTS[name].acp);
-  Object.assign(world.env, AGENTS[name].setUp(world, model.url));
+  // Claude would take zsh where that is installed, which words its errors differently.
+  Object.assign(world.env, { SHELL: "/bin/bash" }, AGENTS[name].setUp(world, model.url));
   return model;
 }
 
