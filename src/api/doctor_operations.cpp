@@ -8,6 +8,7 @@
 #include "api/request.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "checkpoint/checkpoints.h"
 #include "checkpoint/objects.h"
 #include "os/landlock.h"
 #include "sandbox/backend.h"
