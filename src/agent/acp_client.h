@@ -50,6 +50,7 @@ class AcpClient {
   const std::string& session_id() const { return session_id_; }
   AgentControls controls() const;
   bool alive() const { return process_.alive(); }
+  const ProcessTree& processes() const { return process_.tree(); }
 
   void new_session(const AgentSessionSetup& setup, const std::stop_token& stop);
   void resume_session(const std::string& id, const AgentSessionSetup& setup, const std::stop_token& stop);

@@ -25,6 +25,7 @@ class AcpProcess {
   void notify(std::string_view method, json::value params) { peer_.notify(method, std::move(params)); }
 
   bool alive() const;
+  const ProcessTree& tree() const { return tree_; }
 
   /// Calls that are under way then fail.
   void kill() noexcept;

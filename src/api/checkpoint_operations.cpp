@@ -23,11 +23,35 @@ std::shared_ptr<Session> history_session(Request& request) {
   return session;
 }
 
-/// The newest first: the named session's, else all that hold a root of the scope.
+/// The name of the direction's folder that holds one of these roots; empty on the mainline.
+fs::path direction_folder(const fs::path& all_directions, const auto& roots) {
+  for (const auto& root : roots) {
+    if (is_within(root.path, all_directions)) return *root.path.lexically_relative(all_directions).begin();
+  }
+  return {};
+}
+
+/// The newest first: the named session's, else those of its direction that hold a root of the scope.
 std::vector<Checkpoint> checkpoints_of(Request& request, const Session& session) {
-  auto found = session.host().checkpoints.list({.session = request.named_session() ? session.id() : ""});
-  std::erase_if(found, [&](const Checkpoint& checkpoint) { return !belongs_to(checkpoint, session.scope()); });
+  const bool named = request.named_session() != nullptr;
+  const fs::path all_directions = fs::weakly_canonical(session.host().directories.data / "directions");
+  const fs::path here = direction_folder(all_directions, session.scope().roots);
+  auto found = session.host().checkpoints.list({.session = named ? session.id() : ""});
+  std::erase_if(found, [&](const Checkpoint& checkpoint) {
+    return !belongs_to(checkpoint, session.scope()) ||
+           (!named && direction_folder(all_directions, checkpoint.roots) != here);
+  });
   return found;
+}
+
+std::string turn_outcome(const TurnRecord& turn) {
+  std::size_t count = 0;
+  for (const auto& [root, files] : turn.changed) count += files;
+  std::string text = fmt::format("turn {}: {}", turn.id, counted(count, "file"));
+  if (!turn.changed_git.empty()) text += " and git";
+  if (turn.undo.undone) text += ", undone";
+  if (!turn.undo.remainder.empty()) text += ", partly undone";
+  return text;
 }
 
 json::object usage_json(const StoreUsage& usage) {
@@ -63,20 +87,15 @@ Reply checkpoint_listing(Request& request) {
   const std::size_t limit = request.number("limit", request.options().json ? 0 : 50);
   if (limit > 0 && total > limit) checkpoints.resize(limit);
 
-  std::map<std::string, TurnRecord> ending_at;
-  for (TurnRecord& turn : host.turns.finished()) ending_at[turn.after] = turn;
   std::vector<std::vector<std::string>> rows;
   json::array listed;
   for (const Checkpoint& checkpoint : checkpoints) {
     json::object data = checkpoint_json(checkpoint);
     data["turn"] = nullptr;
     std::string outcome;
-    if (const auto ended = ending_at.find(checkpoint.id); ended != ending_at.end()) {
-      const TurnRecord& turn = ended->second;
-      std::size_t count = 0;
-      for (const auto& [root, files] : turn.changed) count += files;
-      outcome = fmt::format("turn {}: {}{}", turn.id, counted(count, "file"), turn.undone ? ", undone" : "");
-      data["turn"] = turn_json(turn);
+    if (const auto turn = host.turns.ending_at(checkpoint.id)) {
+      outcome = turn_outcome(*turn);
+      data["turn"] = turn_json(*turn);
     }
     rows.push_back({checkpoint.id, time_ago(checkpoint.created_at), checkpoint.origin.session, checkpoint.origin.reason,
                     outcome, turn_title(checkpoint.origin.label)});

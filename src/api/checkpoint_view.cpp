@@ -33,11 +33,23 @@ json::object turn_json(const TurnRecord& turn) {
   for (const Root& root : turn.session.scope.roots) {
     if (turn.changed.contains(root.path)) changed[root.name] = turn.changed.at(root.path);
   }
-  json::object data{{"id", turn.id},           {"series", turn.series},
-                    {"kind", turn.kind},       {"title", turn.title},
-                    {"before", turn.before},   {"session", turn.session.id},
-                    {"cut_off", turn.cut_off}, {"started_at", iso_time(turn.started_at)},
-                    {"undone", turn.undone},   {"changed", std::move(changed)}};
+  json::object data{{"id", turn.id},
+                    {"series", turn.series},
+                    {"kind", turn.kind},
+                    {"title", turn.title},
+                    {"before", turn.before},
+                    {"session", turn.session.id},
+                    {"cut_off", turn.cut_off},
+                    {"started_at", iso_time(turn.started_at)},
+                    {"undone", turn.undo.undone},
+                    {"changed", std::move(changed)}};
+  data["remainder"] = to_array(turn.undo.remainder);
+  data["undone_by"] = turn.undone_by != 0 ? json::value(turn.undone_by) : json::value();
+  data["unsure"] = turn.unsure;
+  json::array& changed_git = data["changed_git"].emplace_array();
+  for (const Root& root : turn.session.scope.roots) {
+    if (turn.changed_git.contains(root.path)) changed_git.emplace_back(root.name);
+  }
   data["after"] = text_or_null(turn.after);
   data["ended_at"] = turn.after.empty() ? json::value() : json::value(iso_time(turn.ended_at));
   return data;

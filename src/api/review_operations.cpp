@@ -17,7 +17,7 @@
 #include "session/captured_scope.h"
 #include "session/change_summary.h"
 #include "session/checkpoint_patch.h"
-#include "session/turn_log.h"
+#include "session/turn_stretches.h"
 #include "session/uncommitted_diff.h"
 
 namespace banyan {
@@ -79,7 +79,11 @@ Reply review_checkpoints(Request& request) {
       if (other->root_at(root.path) == nullptr) request.notice(root.name + " is not compared: only one side has it.");
     }
   }
-  const auto changes = checkpoints.diff(from, to, {});
+  const auto turn = session->host().turns.find(request.number("turn", 0));
+  if (const std::string others = turn ? describe_gaps(checkpoints, {*turn}) : ""; !others.empty())
+    request.notice(others);
+  const auto changes =
+      turn ? changes_in(checkpoints, stretches_until(checkpoints, *turn, to)) : checkpoints.diff(from, to, {});
   const auto origins = moved_files(changes);
   std::set<const FileChange*> moved_away;
   for (const auto& [added, deleted] : origins) moved_away.insert(deleted);
@@ -209,7 +213,9 @@ Operations review_operations() {
       {.name = "review.checkpoints",
        .door = Door::internal,
        .summary = "The lines that changed from a checkpoint to another, or to now",
-       .params = {positional("from", "A checkpoint"), optional_positional("to", "Another one")},
+       .params = {positional("from", "A checkpoint"),
+                  optional_positional("to", "Another one"),
+                  {"turn", "Only the changes of this turn, which lies between them", ParamType::number}},
        .handler = review_checkpoints},
       {.name = "review.direction",
        .door = Door::internal,

@@ -51,7 +51,7 @@ Reply end_run(Request& request) {
   const auto run = runs ? runs->take(&request.client()) : nullptr;
   if (request.number("turn", 0) == 0) {
     // Without checkpoints there are only warnings to give.
-    for (const auto& warning : (run ? run->finish() : ChangeSummary()).notices) request.notice(warning);
+    for (const auto& warning : (run ? run->finish(false) : ChangeSummary()).notices) request.notice(warning);
     return {};
   }
   if (!run) {
@@ -61,7 +61,7 @@ Reply end_run(Request& request) {
     request.notice("`banyan undo --dry-run` shows what this run changed.");
     return {};
   }
-  const ChangeSummary summary = run->finish();
+  const ChangeSummary summary = run->finish(request.flag("interrupted"));
   const std::string text =
       request.options().json ? public_json(json::object{{"changes", to_json(summary)}}) : describe(summary);
   if (!text.empty()) request.notice(text);
@@ -94,7 +94,7 @@ Operations run_operations() {
       {.name = "run.end",
        .door = Door::internal,
        .effect = Effect::records,
-       .params = {{"turn", "", ParamType::number}},
+       .params = {{"turn", "", ParamType::number}, {"interrupted", "", ParamType::flag}},
        .handler = end_run},
       {.name = "run.advise", .door = Door::internal, .params = {{"output"}}, .handler = advise_on_run},
   };

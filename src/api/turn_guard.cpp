@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "base/ids.h"
+#include "base/scope_exit.h"
 #include "base/text.h"
 #include "session/chat_record.h"
 #include "session/direction_work.h"
+#include "session/open_turn.h"
 #include "session/tool_turns.h"
 
 namespace banyan {
@@ -69,10 +72,13 @@ Reply call_within_turn(Request& request, const Operation& tool) {
     tell(notes);
     log.drop_notes(session->id(), notes.size());
   }
-  const bool in_turn = std::ranges::any_of(log.running(), [&](const TurnRecord& turn) {
-    return turn.session.id == session->id() && turn.kind != turn_kind::tool;
-  });
-  if (in_turn) return tool.handler(request);
+  if (const auto turn = turn_around_tools(*session)) {
+    // Not every agent announces its calls.
+    const std::string call = new_id('t');
+    turn->tools().started(call);
+    const ScopeExit stopped([&] { turn->tools().stopped(call); });
+    return tool.handler(request);
+  }
 
   const auto turns = session->part<ToolTurns>();
   begin_with_checkpoint(request, *session, [&] { tell(turns->begin_call(title_of_call(request, tool))); });

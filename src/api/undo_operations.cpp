@@ -11,7 +11,9 @@
 #include "base/text.h"
 #include "session/change_summary.h"
 #include "session/direction_work.h"
+#include "session/turn_stretches.h"
 #include "session/undo.h"
+#include "session/undo_choice.h"
 
 namespace banyan {
 namespace {
@@ -60,8 +62,8 @@ std::vector<fs::path> numbered_steps(std::string answer, const RestorePlan& plan
   return paths;
 }
 
-/// Previews the plan until the person accepts it, with the files that they leave out, and returns that one.
-RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan plan, PathSelection selection,
+/// Previews the plan until the person accepts it, and returns that one. What they leave out joins the selection.
+RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan plan, PathSelection& selection,
                         const Planner& planner) {
   while (!request.options().yes && !plan.steps.empty()) {
     const std::string preview =
@@ -85,17 +87,37 @@ RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan
   return plan;
 }
 
-Reply report_restored(Request& request, const std::string& headline, const RestoreReport& report, json::object data) {
-  data["applied"] = true;
+/// The whole command, with the options that named the place.
+std::string undo_command(const Request& request, const TurnRecord& turn) {
+  const GlobalOptions& options = request.options();
+  std::string command = "banyan";
+  if (!options.session.empty()) {
+    command += " -s " + shell_word(options.session);
+  } else {
+    if (!options.workspace.empty()) command += " -w " + shell_word(options.workspace);
+    if (!options.direction.empty()) command += " -d " + shell_word(options.direction);
+  }
+  return fmt::format("`{} undo --turn {}`", command, turn.id);
+}
+
+Reply report_restored(Request& request, const Session& session, const std::string& headline, const PutBack& done,
+                      json::object data) {
+  const RestoreReport& report = done.report;
+  const auto turn = session.host().turns.find(done.turn);
+  data["applied"] = turn.has_value();
   data["files"] = changes_json(report.restored);
   data["previous"] = text_or_null(report.previous.id);
+  data["recorded_as"] = turn ? json::value(turn->id) : json::value();
   for (const auto& path : skipped_json(report.skipped)) data["skipped"].as_array().push_back(path);
   if (!report.skipped.empty()) request.notice(skipped_lines(report.skipped));
-  std::string text = fmt::format("{}\n{}", headline, list_by_root(report.restored, previewed_files));
-  if (!report.previous.id.empty()) {
-    text += fmt::format("The checkpoint {} holds the files as they were before this.\n", report.previous.id);
+  std::ranges::for_each(done.notices, request.notifier());
+  if (!turn) {
+    request.notice("Nothing was changed.");
+    return {"", std::move(data), 1};
   }
-  return {text, std::move(data)};
+  return {fmt::format("{}\n{}{} takes this back. The checkpoint {} holds the files as they were before.\n", headline,
+                      list_by_root(report.restored, previewed_files), undo_command(request, *turn), report.previous.id),
+          std::move(data)};
 }
 
 /// A mistyped exception would put back the very file that it was meant to protect.
@@ -111,25 +133,30 @@ void require_effect_of_exceptions(Request& request, const PathSelection& selecti
   }
 }
 
-json::array report_doubts(Request& request, const Undo& undo) {
+json::array report_doubts(Request& request, const UndoChoice& choice, const Undo& undo) {
+  std::ranges::for_each(choice.notices, request.notifier());
+  if (const std::string others = describe_gaps(undo.session().host().checkpoints, undo.bursts()); !others.empty()) {
+    request.notice(others);
+  }
   if (undo.turn().cut_off) {
     request.notice(fmt::format("warning: turn {} was cut off, so it includes whatever changed until {}.",
                                undo.turn().id, iso_time(undo.turn().ended_at)));
   }
-  if (undo.earlier_bursts() > 0) {
-    request.notice(fmt::format("This is one burst of changes, after {}. Repeat to go further back, or use --whole.",
-                               counted(undo.earlier_bursts(), "earlier one")));
+  if (choice.earlier_bursts > 0) {
+    request.notice(fmt::format("This is one burst of changes, after {}. --whole takes back all of them.",
+                               counted(choice.earlier_bursts, "earlier one")));
   }
-  if (const auto start = undo.start_of_dropped_bursts(); start && undo.earlier_bursts() == 0) {
+  if (const auto start = undo.start_of_dropped_bursts(); start && choice.earlier_bursts == 0) {
     request.notice("warning: earlier bursts are no longer kept, so this does not go back to the start." +
                    (start->empty() ? "" : fmt::format(" `banyan checkpoint restore {}` does.", *start)));
   }
   json::array overlaps;
   for (const TurnOverlap& overlap : undo.overlaps()) {
-    std::string text =
-        fmt::format("warning: it overlapped in time with {} in the same directory.", describe(overlap.turn));
-    if (!overlap.files.empty()) text += fmt::format(" Either may have changed {}.", name_files(overlap.files, 20));
-    request.notice(text);
+    const std::string doubt = overlap.files.empty()
+                                  ? "Anything that it wrote meanwhile may count as this turn's."
+                                  : fmt::format("Either may have changed {}.", name_files(overlap.files, 20));
+    request.notice(
+        fmt::format("warning: it overlapped in time with {} in the same directory. {}", describe(overlap.turn), doubt));
     overlaps.push_back(json::object{{"turn", turn_json(overlap.turn)}, {"files", changes_json(overlap.files)}});
   }
   return overlaps;
@@ -153,8 +180,10 @@ Reply undo_turn(Request& request) {
   asking->set_caller(request.caller());
   const DirectionWork work = begin_work(*asking);
   report_recoveries(request, *asking);
-  Undo undo(*asking, {own_turns, request.number("turn", 0), request.flag("whole")});
-  const Planner planner = [&](const PathSelection& selected) { return undo.plan(selected); };
+  const UndoChoice choice = choose_undo(*asking, {own_turns, request.number("turn", 0), request.flag("whole")});
+  Undo undo(*asking, choice.bursts);
+  undo.require_idle();
+  const Planner planner = [&](const PathSelection& selected) { return undo.plan(selected.except); };
 
   // Relative paths mean the active project of whoever asks, but the turn may have had more roots.
   SessionRecord naming = undo.session().record();
@@ -172,15 +201,16 @@ Reply undo_turn(Request& request) {
 
   json::object data = plan_json(plan);
   data["turn"] = turn_json(undo.turn());
-  data["earlier_bursts"] = undo.earlier_bursts();
-  data["overlaps"] = report_doubts(request, undo);
+  data["earlier_bursts"] = choice.earlier_bursts;
+  data["overlaps"] = report_doubts(request, choice, undo);
   if (!plan.conflicts.empty()) {
     request.notice(describe(changed_since(undo, plan)));
     return {"", std::move(data), 1};
   }
   tell_about(request, plan);
   const std::string subject =
-      describe(undo.turn()) + (undo.bursts() > 1 ? " with " + counted(undo.bursts() - 1, "earlier burst") : "");
+      (undo.turn().undo.remainder.empty() ? "" : "the rest of ") + describe(undo.turn()) +
+      (undo.bursts().size() > 1 ? " with " + counted(undo.bursts().size() - 1, "earlier burst") : "");
   const std::string action = fmt::format("Undoing {} makes these changes:", subject);
   const std::string nothing = fmt::format("No file of {} is left to put back.", subject);
   if (request.flag("dry_run")) {
@@ -188,9 +218,16 @@ Reply undo_turn(Request& request) {
             std::move(data)};
   }
   plan = agreed_plan(request, action, std::move(plan), selection, planner);
-  const std::string headline =
-      plan.steps.empty() ? nothing + " The next undo goes further back." : fmt::format("Undid {}:", subject);
-  return report_restored(request, headline, undo.apply(plan), std::move(data));
+  const PutBack done = undo.apply(plan, selection.except);
+  if (plan.steps.empty()) request.notice(nothing + " The next undo goes further back.");
+  const TurnRecord afterwards = asking->host().turns.find(undo.turn().id).value_or(undo.turn());
+  data["turn"] = turn_json(afterwards);
+  Reply reply = report_restored(request, *asking, fmt::format("Undid {}:", subject), done, std::move(data));
+  if (const auto& left = afterwards.undo.remainder; !left.empty() && done.turn != 0) {
+    reply.text += fmt::format("It is only partly undone. {} offers the rest: {}.\n", undo_command(request, afterwards),
+                              name_some(left));
+  }
+  return reply;
 }
 
 PathSelection restore_selection(Request& request, const Session& session) {
@@ -244,8 +281,8 @@ Reply restore_files(Request& request) {
       fmt::format("Restoring {} ({}) makes these changes:", target.id, time_ago(target.created_at));
   if (request.flag("dry_run")) return {action + '\n' + list_by_root(plan.steps, plan.steps.size()), std::move(data)};
   plan = agreed_plan(request, action, std::move(plan), selection, planner);
-  return report_restored(request, fmt::format("Restored {}:", target.id), restore_checkpoint(*session, target, plan),
-                         std::move(data));
+  return report_restored(request, *session, fmt::format("Restored {}:", target.id),
+                         restore_checkpoint(*session, target, plan), std::move(data));
 }
 
 }  // namespace
@@ -269,7 +306,10 @@ Operations undo_operations() {
        .params = {except,
                   {"except_changed", "Leave the files that were changed since as they are", ParamType::flag},
                   {"whole", "All bursts of a long run or an MCP connection, not just the last", ParamType::flag},
-                  {.name = "turn", .help = "This turn instead of the latest", .type = ParamType::number, .minimum = 1},
+                  {.name = "turn",
+                   .help = "This turn instead of the latest, even an undo",
+                   .type = ParamType::number,
+                   .minimum = 1},
                   dry_run},
        .handler = undo_turn},
   };

@@ -49,7 +49,8 @@ int run_confined(const Invocation& invocation) {
   }
   watcher.request_stop();
   watcher.join();
-  call_or_warn(daemon, "run.end", {{"turn", member(plan, "turn")}});
+  const bool interrupted = result.interrupted || session_stopped.stop_requested();
+  call_or_warn(daemon, "run.end", {{"turn", member(plan, "turn")}, {"interrupted", interrupted}});
 
   if (session_stopped.stop_requested()) {
     print_notice("The session was stopped.");

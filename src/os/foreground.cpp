@@ -129,7 +129,7 @@ class Foreground {
     tree.end(foreground_grace);
     while (relay_output()) {
     }
-    return {tree.leader().wait(), std::move(last_output_)};
+    return {tree.leader().wait(), std::move(last_output_), interrupted_};
   }
 
  private:
@@ -144,6 +144,7 @@ class Foreground {
 
   /// False if the command is to be ended.
   bool pass_on(int number, const ProcessTree& tree) {
+    if (number == SIGINT || number == SIGQUIT || number == SIGTERM || number == SIGHUP) interrupted_ = true;
     if (terminal_ && (number == SIGTERM || number == SIGHUP)) return false;
     if (number == SIGTSTP) {
       tree.signal(SIGSTOP);
@@ -177,6 +178,7 @@ class Foreground {
     std::array<char, 4096> buffer;
     const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
     if (count > 0) typed_.assign(buffer.data(), count);
+    if (typed_.find(CINTR) != std::string::npos) interrupted_ = true;
     return count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN));
   }
 
@@ -191,6 +193,7 @@ class Foreground {
   std::optional<InnerTerminal> terminal_;
   std::string typed_;
   std::string last_output_;
+  bool interrupted_ = false;
 };
 
 }  // namespace

@@ -18,7 +18,8 @@ struct ForegroundOptions {
 
 struct ForegroundResult {
   int status = 0;
-  std::string last_output;  // the end of what it wrote to its terminal or, where that can be watched, to stderr
+  std::string last_output;   // the end of what it wrote to its terminal or, where that can be watched, to stderr
+  bool interrupted = false;  // it was sent Ctrl-C or a signal to end, whatever status it then gave
 };
 
 /// Runs a command on this process's stdio and passes signals on to it. It never gets our terminal as its

@@ -25,6 +25,7 @@ struct ProcessStatus {
   char state = 0;
   pid_t parent = 0;
   pid_t session = 0;
+  std::uint64_t faults_of_children = 0;
   std::uint64_t started = 0;
 };
 
@@ -47,7 +48,9 @@ std::optional<ProcessStatus> process_status(pid_t pid) {
   ProcessStatus status{pid};
   std::string skipped;
   fields >> status.state >> status.parent >> skipped >> status.session;
-  for (int field = 7; field < 22; ++field) fields >> skipped;
+  for (int field = 7; field < 11; ++field) fields >> skipped;
+  fields >> status.faults_of_children;
+  for (int field = 12; field < 22; ++field) fields >> skipped;
   fields >> status.started;
   return status;
 }
@@ -62,6 +65,21 @@ std::vector<ProcessStatus> processes_since(std::uint64_t start) {
     if (status && status->started >= start && status->state != 'Z') found.push_back(*status);
   }
   return found;
+}
+
+/// How often its threads have left a processor.
+std::uint64_t context_switches(pid_t pid) {
+  constexpr std::string_view label = "ctxt_switches:";
+  std::uint64_t count = 0;
+  std::error_code error;
+  for (fs::directory_iterator thread("/proc/" + std::to_string(pid) + "/task", error);
+       !error && thread != fs::directory_iterator(); thread.increment(error)) {
+    const std::string status = process_file(pid, ("task" / thread->path().filename() / "status").c_str());
+    for (auto at = status.find(label); at != std::string::npos; at = status.find(label, at + 1)) {
+      count += std::strtoull(status.c_str() + at + label.size(), nullptr, 10);
+    }
+  }
+  return count;
 }
 
 /// The value of the marker in all trees of this process.
@@ -151,6 +169,15 @@ void ProcessTree::signal(int number) const {
   for (const Member& member : members()) {
     if (!wrapped_ || member.pid != leader_.pid()) send_signal(member.handle, number);
   }
+}
+
+std::map<pid_t, ProcessTree::Work> ProcessTree::work() const {
+  std::map<pid_t, Work> work;
+  for (const Member& member : members()) {
+    const auto status = process_status(member.pid);
+    work[member.pid] = {context_switches(member.pid), status ? status->faults_of_children : 0};
+  }
+  return work;
 }
 
 void ProcessTree::end(std::chrono::milliseconds grace) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,13 @@ class ProcessTree {
   const Process& leader() const { return leader_; }
 
   void signal(int number) const;
+
+  /// Counters that mean nothing but that they grow.
+  struct Work {
+    std::uint64_t own = 0;          // whenever it has run
+    std::uint64_t of_children = 0;  // whenever a process that it started has ended
+  };
+  std::map<pid_t, Work> work() const;
 
   /// Sends SIGTERM, gives the leader time to end, kills what is left and returns when that is gone.
   void end(std::chrono::milliseconds grace) const;

@@ -4,12 +4,16 @@
 
 #include <algorithm>
 
+#include "base/ids.h"
+#include "base/scope_exit.h"
 #include "base/text.h"
 #include "prompt/mention.h"
 #include "session/agent_files.h"
+#include "session/commands.h"
 #include "session/given_rules.h"
 #include "session/prompt.h"
 #include "session/replay.h"
+#include "session/rest_watch.h"
 #include "session/tool_listing.h"
 #include "session/turn_log.h"
 
@@ -49,6 +53,8 @@ Conversation::Conversation(AgentReach& reach, Transcript& transcript, Permission
   open_agent_session(stop);
   if (!launch_.mode.empty() && controls().mode.current != launch_.mode) select(SelectorKind::mode, launch_.mode, stop);
   wait_for_tool_listing(stop);
+  for (const auto& [pid, work] : client_->processes().work()) own_processes_.insert(pid);
+  announces_tools_ = profile.built_in;
 }
 
 void Conversation::start_agent(const AgentProfile& profile, const std::stop_token& stop) {
@@ -139,7 +145,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
     if (std::ranges::any_of(find_mentions(text), [](const Mention& mention) { return !mention.doubtful; })) {
       on_notice("Mentions are not attached to a command of the agent.", "Mention the files in a prompt before it.");
     }
-    return client_->prompt({{text}}, cancel);
+    return send({{text}}, cancel);
   }
 
   Introduction introduction{.roots = lacks_roots_, .ledgers = lacks_ledgers_, .framing = framing};
@@ -160,7 +166,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   introducing_ = introduction.roots;
   if (framing.on_sent) framing.on_sent();
   const std::int64_t sent_at = transcript_.last_seq();
-  const std::string stop_reason = client_->prompt(assembled.blocks, cancel);
+  const std::string stop_reason = send(assembled.blocks, cancel);
   if (!cancel.stop_requested()) note_prompt_taken();
   if (transcript_.last_seq() > sent_at || !cancel.stop_requested()) {
     lacks_ledgers_ = false;
@@ -168,6 +174,30 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
     session_.host().turns.drop_notes(session_.id(), introduction.notes.size());
   }
   return stop_reason;
+}
+
+std::string Conversation::send(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel) {
+  std::optional<RestWatch> watch;
+  if (auto turn = turn_around_tools(session_))
+    watch.emplace(session_, std::move(turn), [this] { return process_marks(); });
+  return client_->prompt(blocks, cancel);
+}
+
+/// Changes when the agent starts a command, announced or not, and whenever one that it left in the background runs.
+std::optional<std::string> Conversation::process_marks() const {
+  const auto commands = visible_->existing_part<Commands>();
+  if (!announces_tools_ || (commands && commands->busy())) return std::nullopt;
+  std::string marks;
+  for (const auto& [pid, work] : client_->processes().work()) {
+    marks += fmt::format("{} {} {},", pid, work.of_children, own_processes_.contains(pid) ? 0 : work.own);
+  }
+  return marks;
+}
+
+void Conversation::note_tool(const std::string& id, bool running) {
+  const auto turn = turn_around_tools(session_);
+  if (turn && running) turn->tools().started(id);
+  if (turn && !running) turn->tools().stopped(id);
 }
 
 bool Conversation::is_agent_command(const std::string& text) const {
@@ -202,6 +232,8 @@ void Conversation::on_thought(const std::string& text) {
 }
 
 void Conversation::on_tool_call(const ToolCall& call) {
+  note_tool(call.id, !call.finished());
+  announces_tools_ = true;
   record({.type = EventType::tool_call, .tool = labelled(call)});
 }
 
@@ -214,6 +246,9 @@ void Conversation::on_notice(const std::string& text, const std::string& hint) {
 std::optional<std::string> Conversation::ask_permission(const ToolCall& call,
                                                         const std::vector<PermissionOption>& options,
                                                         const std::stop_token& stop) {
+  // It waits for the answer, and the user may edit meanwhile.
+  note_tool(call.id, false);
+  const ScopeExit answered([&] { note_tool(call.id, true); });
   return permissions_.decide(labelled(call), options, stop);
 }
 
@@ -225,6 +260,9 @@ std::string Conversation::read_text_file(const std::string& path, std::size_t fi
 
 void Conversation::write_text_file(const std::string& path, const std::string& content) {
   session_.require_fresh();
+  const std::string call = new_id('t');
+  note_tool(call, true);
+  const ScopeExit written([&] { note_tool(call, false); });
   for (const auto& notice : write_for_agent(*visible_, path, content)) on_notice(notice, {});
 }
 

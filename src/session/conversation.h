@@ -39,6 +39,9 @@ class Conversation : private AgentListener {
   std::string parent_agent_session() const;
   void wait_for_tool_listing(const std::stop_token& stop);
   bool is_agent_command(const std::string& text) const;
+  std::string send(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
+  std::optional<std::string> process_marks() const;
+  void note_tool(const std::string& id, bool running);
   void note_prompt_taken();
   void record(Event event);
   ToolCall labelled(ToolCall call) const;
@@ -62,6 +65,8 @@ class Conversation : private AgentListener {
   AgentLaunch launch_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   int earlier_listings_ = 0;
+  std::set<pid_t> own_processes_;  // the agent itself and its servers, as opposed to the commands that it starts
+  std::atomic<bool> announces_tools_ = false;
 
   // What the agent's session lacks, until it has taken a prompt that brings it.
   std::atomic<bool> lacks_roots_ = true;

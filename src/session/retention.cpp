@@ -59,9 +59,10 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
     roots.reserve(checkpoint.roots.size());
     for (const CapturedRoot& root : checkpoint.roots) roots.push_back(root.path);
     // A busy agent must not push out what the user saved on purpose.
-    const bool too_many = checkpoint.origin.reason != "manual" && ++newer[roots] > limit("keep_count");
+    const bool counts = checkpoint.origin.reason != "manual" && checkpoint.origin.reason != gap_reason;
+    const bool too_many = counts && ++newer[roots] > limit("keep_count");
     const bool too_old = now() - checkpoint.created_at > limit("keep_days") * milliseconds_a_day;
-    if (!too_old) beginnings.see(checkpoint, !too_many);
+    if (!too_old && checkpoint.origin.reason != gap_reason) beginnings.see(checkpoint, !too_many);
     if (too_many || too_old) expired.push_back(std::move(checkpoint));
   });
   std::erase_if(expired, [&](const Checkpoint& checkpoint) { return beginnings.holds(checkpoint); });
@@ -71,8 +72,12 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
 
 void spare_open_turns(SessionHost& host, std::vector<Checkpoint>& checkpoints) {
   std::set<std::string> needed;
-  for (const TurnRecord& turn : host.turns.running()) needed.insert(turn.before);
-  for (const TurnRecord& turn : host.turns.abandoned()) needed.insert(turn.before);
+  for (const auto& turns : {host.turns.running(), host.turns.abandoned()}) {
+    for (const TurnRecord& turn : turns) {
+      needed.insert(turn.before);
+      for (const TurnGap& gap : turn.gaps) needed.insert({gap.from, gap.to});
+    }
+  }
   std::erase_if(checkpoints, [&](const Checkpoint& checkpoint) { return needed.contains(checkpoint.id); });
 }
 
@@ -82,7 +87,7 @@ std::size_t drop_checkpoints(SessionHost& host, std::vector<Checkpoint> checkpoi
   std::vector<std::string> ids;
   ids.reserve(checkpoints.size());
   for (const Checkpoint& checkpoint : checkpoints) ids.push_back(checkpoint.id);
-  host.turns.remove_using(ids);
+  host.checkpoints.remove(host.turns.remove_using(ids));
   host.checkpoints.remove(ids);
   host.checkpoints.collect_garbage();
   return ids.size();

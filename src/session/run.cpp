@@ -67,7 +67,7 @@ Run::Run(std::shared_ptr<Session> session)
 }
 
 Run::~Run() {
-  finish();
+  finish(true);
   runs_->leave();
 }
 
@@ -88,8 +88,9 @@ const Turn& Run::begin_turn(const std::string& title) {
   return turn;
 }
 
-ChangeSummary Run::finish() {
+ChangeSummary Run::finish(bool interrupted) {
   watch_.reset();
+  if (turn_ && interrupted) turn_->mark_unsure();
   return turn_ ? turn_->finish() : ChangeSummary();
 }
 

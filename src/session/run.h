@@ -57,7 +57,8 @@ class Run {
 
   /// Before the command starts. Throws `CheckpointFailure`.
   const Turn& begin_turn(const std::string& title);
-  ChangeSummary finish();
+  /// A command that had to be interrupted is mostly a server, beside which the user has worked.
+  ChangeSummary finish(bool interrupted);
 
  private:
   std::shared_ptr<Session> session_;

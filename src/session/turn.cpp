@@ -8,18 +8,26 @@
 #include "base/text.h"
 #include "session/captured_scope.h"
 #include "session/in_direction.h"
+#include "session/open_turn.h"
 #include "session/turn_lineage.h"
+#include "session/turn_stretches.h"
 #include "store/database.h"
 
 namespace banyan {
 namespace {
 
-bool has_checkpoint(const Checkpoints& checkpoints, const std::string& id) try {
-  checkpoints.get(id);
-  return true;
-} catch (const Error& error) {
-  if (error.kind() != ErrorKind::not_found) throw;
-  return false;
+/// Stores the end of a turn at a saved checkpoint.
+void close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
+  turn.after = after.id;
+  turn.ended_at = now();
+  const auto changes = changes_in(host.checkpoints, stretches_of(host.checkpoints, {turn}));
+  turn.changed.clear();
+  for (const FileChange& change : changes) ++turn.changed[change.root_path];
+  const auto record_changes = prepare_turn_lineage(host, turn, changes);
+  host.database.transaction([&] {
+    host.turns.save(turn);
+    record_changes();
+  });
 }
 
 }  // namespace
@@ -28,36 +36,40 @@ CheckpointFailure::CheckpointFailure(const std::exception& cause)
     : Error(ErrorKind::failed, fmt::format("no checkpoint could be taken, so nothing was started: {}", cause.what()),
             hint_of(cause)) {}
 
-Turn::Turn(Session& session, const TurnStart& start) : session_(session), log_(session.host().turns) {
-  if (!log_.checkpoints_enabled(session.id())) {
+Turn::Turn(Session& session, const TurnStart& start)
+    : session_(session), log_(session.host().turns), is_operation_(is_operation(start.kind)) {
+  // Files are never put back without a copy of what they replace.
+  const bool puts_back = start.kind == turn_kind::undo || start.kind == turn_kind::restore;
+  if (!puts_back && !log_.checkpoints_enabled(session.id())) {
     notices_ =
         unseen({fmt::format("Checkpoints are disabled in this session, so its changes cannot be undone. "
                             "`banyan checkpoint enable -s {}` ends that.",
                             session.id())});
-    git_controls_.emplace(session_, false);
+    if (!is_operation_) git_controls_.emplace(session_, false);
     return;
   }
   try {
-    git_controls_.emplace(session_, true);
-    begin(start);
+    if (!is_operation_) git_controls_.emplace(session_, true);
+    for (const std::string& failure : close_abandoned_turns(session_)) notices_.push_back("warning: " + failure);
+    const std::shared_lock lock(log_.gate());
+    open_ = OpenTurn::begin(session_, start.kind, [&] { return begin(start); });
   } catch (const std::exception& cause) {
     throw CheckpointFailure(cause);
   }
 }
 
-void Turn::begin(const TurnStart& start) {
-  const auto failures = close_abandoned_turns(session_);
+TurnRecord Turn::begin(const TurnStart& start) {
   Checkpoints& checkpoints = session_.host().checkpoints;
-  const std::shared_lock lock(log_.gate());
   const CapturedScope files(session_);
   Checkpoint present = files.capture();
-  std::vector<std::string> gaps = files.gaps(present);
-  for (const std::string& failure : failures) gaps.push_back("warning: " + failure);
+  std::ranges::move(files.gaps(present), std::back_inserter(notices_));
 
-  TurnRecord turn{.kind = start.kind, .title = turn_title(start.title), .session = session_.record()};
+  TurnRecord turn{.kind = start.kind, .title = turn_title(start.title)};
+  turn.session = session_.record();
+  turn.direction = turn.session.direction_id;
   const auto earlier = log_.find(start.follows);
-  const bool adjoins =
-      earlier && !earlier->after.empty() && !earlier->undone && same_files(checkpoints.get(earlier->after), present);
+  const bool adjoins = earlier && !earlier->after.empty() && earlier->undo == UndoState() &&
+                       same_files(checkpoints.get(earlier->after), present);
   if (adjoins && start.joins) {
     turn = *earlier;
     superseded_ = std::exchange(turn.after, {});
@@ -67,37 +79,44 @@ void Turn::begin(const TurnStart& start) {
                           : checkpoints.save(std::move(present), files.origin("before " + turn.kind, turn.title)).id;
     turn.started_at = now();
   }
-  notices_ = unseen(std::move(gaps));
+  notices_ = unseen(std::move(notices_));
   std::ranges::move(checkpoints.take_recovery_notices(), std::back_inserter(notices_));
   log_.save_running(turn);
   id_ = turn.id;
   first_ = turn.before;
+  return turn;
 }
 
 void Turn::split() {
   if (id_ == 0 || finished_) return;
   Checkpoints& checkpoints = session_.host().checkpoints;
   const std::shared_lock lock(log_.gate());
-  const CapturedScope files(session_);
-  TurnRecord turn = log_.find(id_).value();
-  Checkpoint present = files.capture();
-  if (same_files(checkpoints.get(turn.before), present)) return;
+  open_->update([&](TurnRecord& turn, Checkpoint present) {
+    if (stretches_until(checkpoints, turn, present).empty()) return;
+    present = checkpoints.save(std::move(present), CapturedScope(session_).origin("settled", turn.title));
+    turn.unsure = was_split_ = true;
+    TurnRecord next = turn;
+    next.id = 0;
+    next.before = present.id;
+    next.gaps.clear();
+    next.started_at = now();
+    // The next one first: were the daemon to die in between, later changes would otherwise belong to no turn.
+    log_.save_running(next);
+    id_ = next.id;
+    TurnRecord burst = std::exchange(turn, std::move(next));
+    const ScopeExit release([&] { log_.release(burst.id); });
+    close_turn(session_.host(), burst, present);
+  });
+}
 
-  present = checkpoints.save(std::move(present), files.origin("settled", turn.title));
-  TurnRecord next = turn;
-  next.id = 0;
-  next.before = present.id;
-  next.started_at = now();
-  // The next one first: were the daemon to die in between, later changes would otherwise belong to no turn.
-  log_.save_running(next);
-  const ScopeExit release([&] { log_.release(turn.id); });
-  id_ = next.id;
-  close_turn(session_.host(), turn, present);
+void Turn::mark_unsure() {
+  if (open_) open_->mark_unsure();
 }
 
 ChangeSummary Turn::finish() noexcept {
   if (std::exchange(finished_, true)) return {};
-  std::vector<std::string> about_refs = unseen(direction_notices(session_));
+  std::vector<std::string> about_refs;
+  if (!is_operation_) about_refs = unseen(direction_notices(session_));
   ChangeSummary summary = id_ == 0 ? ChangeSummary() : try_to_end();
   std::ranges::move(about_refs, std::back_inserter(summary.notices));
   std::ranges::move(git_warnings(), std::back_inserter(summary.notices));
@@ -111,7 +130,10 @@ std::vector<std::string> Turn::git_warnings() const try {
 }
 
 ChangeSummary Turn::try_to_end() {
-  const ScopeExit release([&] { log_.release(id_); });
+  const ScopeExit release([&] {
+    open_->end();
+    log_.release(id_);
+  });
   try {
     return end();
   } catch (const std::exception& cause) {
@@ -127,27 +149,44 @@ ChangeSummary Turn::end() {
   Checkpoints& checkpoints = session_.host().checkpoints;
   const std::shared_lock lock(log_.gate());
   const CapturedScope files(session_);
-  TurnRecord turn = log_.find(id_).value();
-  Checkpoint after = files.capture();
-  const Checkpoint before = checkpoints.get(turn.before);
-  // Most commands of an agent only read, and would crowd out the checkpoints that matter.
-  if (turn.kind == turn_kind::tool && superseded_.empty() && same_files(before, after)) {
-    log_.remove(id_);
-    if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
-    return {};
-  }
-  after = checkpoints.save(std::move(after), files.origin("after " + turn.kind, turn.title));
-  ChangeSummary summary{id_, before.id, after.id, close_turn(session_.host(), turn, after), unseen(files.gaps(after))};
-  if (!superseded_.empty()) checkpoints.remove({superseded_});
-  if (first_ != before.id && has_checkpoint(checkpoints, first_)) {
-    summary.before = first_;
-    summary.files = checkpoints.diff(checkpoints.get(first_), after);
+  ChangeSummary summary;
+  open_->update([&](TurnRecord& turn, Checkpoint after) {
+    const Checkpoint before = checkpoints.get(turn.before);
+    // Most commands of an agent only read, and would crowd out the checkpoints that matter.
+    const bool needs_changes = is_operation_ || (turn.kind == turn_kind::tool && superseded_.empty());
+    if (needs_changes && turn.gaps.empty() && same_files(before, after)) {
+      log_.remove(std::exchange(turn.id, 0));
+      if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
+      return;
+    }
+    after = checkpoints.save(std::move(after), files.origin("after " + turn.kind, turn.title));
+    close_turn(session_.host(), turn, after);
+    if (!superseded_.empty()) checkpoints.remove({superseded_});
+    summary = summary_of(turn);
+    std::ranges::move(unseen(files.gaps(after)), std::back_inserter(summary.notices));
+  });
+  return summary;
+}
+
+/// A long run is summed up whole, as far as its bursts still stand.
+ChangeSummary Turn::summary_of(const TurnRecord& turn) const {
+  const Checkpoints& checkpoints = session_.host().checkpoints;
+  std::vector<TurnRecord> bursts = was_split_ ? log_.of_series(turn.series) : std::vector{turn};
+  ChangeSummary summary{.turn = turn.id, .before = bursts.back().before, .after = turn.after};
+  std::erase_if(bursts, [](const TurnRecord& burst) { return burst.undo.undone; });
+  const auto stretches = stretches_of(checkpoints, bursts);
+  summary.files = changes_in(checkpoints, stretches);
+  if (std::string others = describe_gaps(checkpoints, bursts); !others.empty()) {
+    summary.notices.push_back(std::move(others));
   }
   // The tools keep a copy of what they remove.
-  if (turn.kind != turn_kind::tool) {
-    if (const auto gone = checkpoints.ignored_only_in(checkpoints.get(summary.before), after); !gone.empty()) {
-      summary.notices.push_back(fmt::format("Deleted or moved, and not covered by checkpoints: {}.", name_some(gone)));
-    }
+  if (turn.kind == turn_kind::tool) return summary;
+  std::vector<std::string> gone;
+  for (const auto& [before, after] : stretches) {
+    std::ranges::move(checkpoints.ignored_only_in(before, after), std::back_inserter(gone));
+  }
+  if (!gone.empty()) {
+    summary.notices.push_back(fmt::format("Deleted or moved, and not covered by checkpoints: {}.", name_some(gone)));
   }
   return summary;
 }
@@ -155,20 +194,6 @@ ChangeSummary Turn::end() {
 std::vector<std::string> Turn::unseen(std::vector<std::string> notices) {
   std::erase_if(notices, [&](const std::string& notice) { return !session_.first_mention(notice); });
   return notices;
-}
-
-std::vector<FileChange> close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
-  auto changes = host.checkpoints.diff(host.checkpoints.get(turn.before), after);
-  turn.changed.clear();
-  for (const FileChange& change : changes) ++turn.changed[change.root_path];
-  turn.after = after.id;
-  turn.ended_at = now();
-  const auto record_changes = prepare_turn_lineage(host, turn, changes);
-  host.database.transaction([&] {
-    host.turns.save(turn);
-    record_changes();
-  });
-  return changes;
 }
 
 std::vector<std::string> close_abandoned_turns(const Session& session) {
@@ -200,16 +225,17 @@ void resume_cut_off_run(const Session& session, std::int64_t first_turn) {
   const auto of_run = [&](const TurnRecord& turn) {
     return turn.series == first_turn && turn.session.id == session.id();
   };
-  auto turns = log.finished();
-  const auto last = std::ranges::find_if(turns, of_run);
-  if (last == turns.end() || !last->cut_off || std::ranges::any_of(log.abandoned(), of_run)) return;
-  if (last->undone) {
+  auto bursts = log.of_series(first_turn);
+  const auto last = std::ranges::find_if(bursts, of_run);
+  if (last == bursts.end() || !last->cut_off || std::ranges::any_of(log.abandoned(), of_run)) return;
+  if (last->undo != UndoState()) {
     // What the run did after the undo is a burst of its own.
-    const auto latest = std::ranges::find(turns, session.id(), [](const TurnRecord& turn) { return turn.session.id; });
+    const TurnRecord latest = log.find(log.ids_of_session(session.id()).front()).value();
     last->id = 0;
-    last->before = latest->after;
-    last->started_at = latest->ended_at;
-    last->undone = false;
+    last->before = latest.after;
+    last->gaps.clear();
+    last->started_at = latest.ended_at;
+    last->undo = {};
   }
   last->after.clear();
   log.save(*last);

@@ -22,6 +22,9 @@ struct TurnStart {
 };
 
 /// A running turn, between its two checkpoints. With checkpoints disabled for the session it records nothing.
+///
+/// One of Banyan's own operations is a turn of its kind around the part that writes, and no wider: for so long, nothing
+/// that changes in its roots belongs to another turn. If it changes nothing, it leaves no record.
 class Turn {
  public:
   /// Takes the first checkpoint, or throws `CheckpointFailure`. The session must outlive it.
@@ -32,36 +35,42 @@ class Turn {
 
   /// 0 if nothing is recorded.
   std::int64_t id() const { return id_; }
+  /// The checkpoint that it began with.
+  const std::string& first_checkpoint() const { return first_; }
 
   /// What the user must know of what is not covered, unless the session has been told already.
   const std::vector<std::string>& notices() const { return notices_; }
 
-  /// If files have changed, ends the stored turn and begins the next of its series at the same checkpoint.
+  /// If it has changed something, ends the stored turn and begins the next of its series at the same checkpoint. Both
+  /// are then unsure.
   void split();
+  /// Its changes may be the user's own typing, so a plain undo will not pick it.
+  void mark_unsure();
 
-  /// Takes the last checkpoint, and returns what changed since the first. A failure becomes a notice, and leaves the
+  /// Takes the last checkpoint, and returns what it changed since the first. A failure becomes a notice, and leaves the
   /// turn to be closed as one that was cut off. A second call does nothing.
   ChangeSummary finish() noexcept;
 
  private:
-  void begin(const TurnStart& start);
+  TurnRecord begin(const TurnStart& start);
   std::vector<std::string> git_warnings() const;
   ChangeSummary try_to_end();
   ChangeSummary end();
+  ChangeSummary summary_of(const TurnRecord& turn) const;
   std::vector<std::string> unseen(std::vector<std::string> notices);
 
   Session& session_;
   TurnLog& log_;
+  const bool is_operation_;
+  std::shared_ptr<OpenTurn> open_;
   std::int64_t id_ = 0;
   bool finished_ = false;
-  std::string first_;       // the checkpoint that it began with
+  bool was_split_ = false;
+  std::string first_;
   std::string superseded_;  // the last checkpoint of the turn that it joined
   std::vector<std::string> notices_;
   std::optional<GitControls> git_controls_;
 };
-
-/// Stores the end of a turn at a saved checkpoint, and returns its changes.
-std::vector<FileChange> close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after);
 
 /// Gives the turns in this session's directories that a dead daemon left open their last checkpoint.
 /// Returns a sentence for each that it could not give one.

@@ -121,8 +121,8 @@ void link_apply_session(Database& database, const std::string& session, const st
 
 std::function<void()> prepare_turn_lineage(SessionHost& host, const TurnRecord& turn,
                                            const std::vector<FileChange>& changes) {
-  // What these bring back was written by an earlier turn.
-  if (turn.kind == turn_kind::undo || turn.kind == turn_kind::restore) return [] {};
+  // What an operation brings in or back was written by an earlier turn.
+  if (is_operation(turn.kind)) return [] {};
   std::map<fs::path, std::string> projects;
   std::vector<LoggedFile> files;
   std::uint64_t bytes = 0;

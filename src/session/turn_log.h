@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -11,31 +12,66 @@
 namespace banyan {
 
 class Database;
+class OpenTurn;
 struct SqlValue;
 
 namespace turn_kind {
 inline constexpr const char* chat = "chat";
 inline constexpr const char* run = "run";
 inline constexpr const char* tool = "tool";
+// Banyan's own operations. What one changes is kept out of every turn that runs meanwhile.
+inline constexpr const char* merge = "merge";
+inline constexpr const char* sync = "sync";
 inline constexpr const char* restore = "restore";
-inline constexpr const char* undo = "undo";  // never undone itself, or repeating it could not walk back
+inline constexpr const char* undo = "undo";  // undone only by its number, or repeating undo could not walk back
 }  // namespace turn_kind
 
-/// What happened to a session's files between two checkpoints.
+bool is_operation(std::string_view kind);
+
+/// Two checkpoints within a turn, between which the changes were someone else's.
+struct TurnGap {
+  std::string from;
+  std::string to;
+};
+
+/// The reason of those checkpoints. They last as long as their turn.
+inline constexpr const char* gap_reason = "meanwhile";
+
+struct UndoState {
+  bool undone = false;
+  std::vector<std::string> remainder;  // of a turn that is partly undone: the `root:path`s that are not
+
+  bool operator==(const UndoState&) const = default;
+};
+
+/// What an undo did to the record of one turn, so that undoing the undo can put that back too.
+struct UndoEffect {
+  std::int64_t turn = 0;
+  UndoState before;
+  UndoState after;
+};
+
+/// What happened to a session's files between two checkpoints, apart from its gaps.
 struct TurnRecord {
   std::int64_t id = 0;
   std::int64_t series = 0;  // the first turn of the same long run or MCP connection, else its own id
   std::string kind;
   std::string title;
   SessionRecord session;  // enough to reach its files, since a turn outlives its session
+  std::string direction;  // the id, which stays when the direction is removed; empty on the mainline
   std::string before;
-  std::string after;  // empty while it is open
+  std::string after;          // empty while it is open
+  std::vector<TurnGap> gaps;  // the earliest first
   Timestamp started_at = 0;
   Timestamp ended_at = 0;
   bool cut_off = false;  // `after` was taken some time after it ended
-  bool undone = false;
+  bool unsure = false;   // of a run that stayed in the background: its changes may be the user's own typing
+  UndoState undo;
+  std::int64_t undone_by = 0;  // the latest undo that brought it to that state; is only read from the store
   std::map<fs::path, std::int64_t> changed;  // how many files, by root; only roots with some
+  std::set<fs::path> changed_git;            // the roots in which git's state changed
 
+  bool has_changes() const { return !changed.empty() || !changed_git.empty(); }
   /// Whether it could write a directory that this scope can.
   bool shares_files_with(const Scope& scope) const;
 };
@@ -52,19 +88,35 @@ class TurnLog {
   void save_running(TurnRecord& turn);
   void release(std::int64_t id);
   void remove(std::int64_t id);
-  /// Removes the turns that need one of these checkpoints.
-  void remove_using(const std::vector<std::string>& checkpoints);
+  /// Removes the turns that need one of these checkpoints, and returns the checkpoints of their gaps.
+  std::vector<std::string> remove_using(const std::vector<std::string>& checkpoints);
   /// Makes the turns of a root those of its new place.
   void relocate(const fs::path& from, const fs::path& to);
 
   std::optional<TurnRecord> find(std::int64_t id) const;
-  /// The latest first.
-  std::vector<TurnRecord> finished() const;
+  std::optional<TurnRecord> ending_at(const std::string& checkpoint) const;
   std::vector<TurnRecord> running() const { return open(true); }
   std::vector<TurnRecord> abandoned() const { return open(false); }
+  // These three give finished turns, the latest first.
+  std::vector<TurnRecord> of_series(std::int64_t series) const;
+  std::vector<std::int64_t> ids_of_session(const std::string& session) const;
+  /// Those of any direction that could write a directory that the scope can.
+  std::vector<std::int64_t> ids_in(const Scope& scope, Timestamp ended_since = 0) const;
 
-  /// Shared by whoever begins or ends a turn, and held alone by whoever restores files or drops checkpoints.
+  /// Gives turns their new states, and remembers that as the work of the turn `undo`, unless that is 0.
+  void record_undo(std::int64_t undo, const std::vector<UndoEffect>& effects);
+  std::vector<UndoEffect> effects_of(std::int64_t undo) const;
+
+  /// Adds a turn to those that are at work, and calls `meet` with each of the others before any can leave.
+  void enter(const std::shared_ptr<OpenTurn>& turn, const std::function<void(const std::shared_ptr<OpenTurn>&)>& meet);
+  void leave(const OpenTurn& turn);
+  /// The oldest first.
+  std::vector<std::shared_ptr<OpenTurn>> at_work() const;
+
+  /// Shared by whoever begins or ends a turn, and held alone by whoever drops checkpoints or closes a cut-off turn.
   std::shared_mutex& gate() { return gate_; }
+  /// Held from an undo's last look at its turn until that is marked.
+  std::mutex& undoing() { return undoing_; }
 
   bool checkpoints_enabled(const std::string& session) const;
   void enable_checkpoints(const std::string& session, bool enabled);
@@ -77,11 +129,14 @@ class TurnLog {
  private:
   std::vector<TurnRecord> open(bool running) const;
   std::vector<TurnRecord> select(const std::string& condition, const std::vector<SqlValue>& parameters) const;
+  std::vector<TurnGap> gaps_of(std::int64_t turn) const;
 
   Database& database_;
   std::shared_mutex gate_;
+  std::mutex undoing_;
   mutable std::mutex mutex_;
   std::set<std::int64_t> running_;
+  std::vector<std::shared_ptr<OpenTurn>> at_work_;
   std::set<std::string> disabled_;  // those that could not be stored
 };
 

@@ -6,49 +6,12 @@
 
 #include "base/text.h"
 #include "session/turn.h"
-#include "workspace/workspace.h"
+#include "session/turn_stretches.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::size_t files_in_a_note = 50;
-
-bool can_be_undone(const TurnRecord& turn) {
-  return !turn.undone && !turn.changed.empty() && turn.kind != turn_kind::undo;
-}
-
-bool changed_a_root_of(const TurnRecord& turn, const Scope& scope) {
-  return std::ranges::any_of(turn.changed, [&](const auto& root) {
-    // A root that the turn deleted is in nobody's scope any more.
-    return writes_root_at(scope, root.first) ||
-           (turn.cut_off && !directory_stands(root.first) && turn.shares_files_with(scope));
-  });
-}
-
-/// For a turn whose own roots lie around or inside the session's.
-bool changed_files_in(const TurnRecord& turn, const Session& session) {
-  PathSelection inside_its_roots;
-  for (const Root& root : session.scope().roots) {
-    for (const auto& [path, count] : turn.changed) {
-      if (root.writable && is_within(path, root.path)) return true;
-      if (root.writable && is_within(root.path, path)) inside_its_roots.only.push_back(root.path);
-    }
-  }
-  const Checkpoints& checkpoints = session.host().checkpoints;
-  return !inside_its_roots.only.empty() &&
-         !checkpoints.diff(checkpoints.get(turn.before), checkpoints.get(turn.after), inside_its_roots).empty();
-}
-
-/// Such a turn may be another workspace's, or be the one that is meant, after a forgotten `-w`.
-Error ran_in_other_roots(const TurnRecord& turn, const TurnRecord* earlier) {
-  const Scope& theirs = turn.session.scope;
-  return {
-      ErrorKind::refused,
-      fmt::format("the latest changes here are from {}, which had other roots: {} at {}", describe(turn),
-                  theirs.names(), theirs.roots.front().path.string()),
-      fmt::format("Nothing was changed. To take it back, add `--turn {}`.{}", turn.id,
-                  earlier != nullptr ? fmt::format(" `--turn {}` is the latest with these roots.", earlier->id) : "")};
-}
 
 bool has_steps_in(const RestorePlan& plan, const CapturedRoot& root) {
   return std::ranges::find(plan.steps, root.path, &FileChange::root_path) != plan.steps.end();
@@ -58,8 +21,41 @@ bool has_steps_in(const RestorePlan& plan, const CapturedRoot& root) {
 bool rests_between_bursts(const Session& asking, const TurnRecord& running) {
   if (running.kind != turn_kind::run || running.series == running.id) return false;
   const Session owner(asking.host(), running.session, asking.caller());
-  return same_files(asking.host().checkpoints.get(running.before), CapturedScope(owner).capture());
+  return stretches_until(asking.host().checkpoints, running, CapturedScope(owner).capture()).empty();
 }
+
+PutBack apply_as_turn(Session& session, const RestorePlan& plan, const char* kind, const std::string& title) {
+  Checkpoints& checkpoints = session.host().checkpoints;
+  Turn turn(session, {kind, title});
+  PutBack done{checkpoints.apply(plan, CapturedScope(session).origin(std::string("before ") + kind, title))};
+  // The turn's own first checkpoint is the later of the two.
+  const Checkpoint first = checkpoints.get(turn.first_checkpoint());
+  ChangeSummary summary = turn.finish();
+  done.turn = summary.turn;
+  if (done.turn != 0) checkpoints.remove({std::exchange(done.report.previous, first).id});
+  if (summary.after.empty()) done.notices = std::move(summary.notices);
+  return done;
+}
+
+/// The inverse of `Scope::label`; empty if no root has that name.
+fs::path labelled_path(const Scope& scope, std::string_view label) {
+  const std::size_t colon = label.find(':');
+  const Root* root = scope.find(label.substr(0, colon));
+  return root != nullptr ? normal_path(root->path / label.substr(colon + 1)) : fs::path();
+}
+
+/// Those of the paths that lie at or above one of the changes.
+std::set<fs::path> paths_over(const std::vector<FileChange>& changes, const std::set<fs::path>& paths) {
+  std::set<fs::path> found;
+  for (const FileChange& change : changes) {
+    for (fs::path path = change.absolute(); path.has_relative_path(); path = path.parent_path()) {
+      if (paths.contains(path)) found.insert(path);
+    }
+  }
+  return found;
+}
+
+}  // namespace
 
 void require_no_turn_in(const std::string& session, const Session& asking) {
   for (const TurnRecord& running : asking.host().turns.running()) {
@@ -69,79 +65,11 @@ void require_no_turn_in(const std::string& session, const Session& asking) {
   }
 }
 
-/// Applies the plan and records that as a turn. The caller holds the gate.
-RestoreReport apply_as_turn(const Session& session, const RestorePlan& plan, const char* kind,
-                            const std::string& title) {
-  SessionHost& host = session.host();
-  auto resting = host.turns.running();
-  std::erase_if(resting, [&](const TurnRecord& turn) {
-    return !turn.shares_files_with(session.scope()) || !rests_between_bursts(session, turn);
-  });
-
-  const CapturedScope files(session);
-  TurnRecord turn{.kind = kind, .title = title, .session = session.record(), .started_at = now()};
-  RestoreReport report = host.checkpoints.apply(plan, files.origin("before " + turn.kind, title));
-  try {
-    turn.before = report.previous.id;
-    host.turns.save(turn);
-    close_turn(host, turn, files.create("after " + turn.kind, title));
-    // Or these changes would become those runs' next burst, which the next undo would take back.
-    for (TurnRecord& run : resting) {
-      const Session owner(host, run.session, session.caller());
-      run.before = CapturedScope(owner).create("settled", run.title).id;
-      run.started_at = now() + 1;
-      host.turns.save(run);
-    }
-  } catch (const Error& cause) {
-    throw Error(ErrorKind::failed, fmt::format("the files were restored, but that was not recorded: {}", cause.what()),
-                fmt::format("The checkpoint {} holds them as they were before.", report.previous.id));
-  }
-  return report;
-}
-
-}  // namespace
-
-Undo::Undo(const Session& asking, const UndoRequest& request)
+Undo::Undo(const Session& asking, std::vector<TurnRecord> bursts)
     : host_(asking.host()),
-      turns_(choose_turns(asking, request)),
-      owner_(host_, standing_part_of(turn().session), asking.caller()) {
-  require_idle();
-}
-
-std::vector<TurnRecord> Undo::choose_turns(const Session& asking, const UndoRequest& request) {
-  if (const auto failures = close_abandoned_turns(asking); !failures.empty() && request.turn == 0) {
-    throw Error(ErrorKind::failed, failures.front(),
-                "Remove the cause and try again, or name another turn with --turn; see `banyan checkpoint list`.");
-  }
-  if (request.own_turns) require_no_turn_in(asking.id(), asking);
-  auto turns = host_.turns.finished();
-  std::erase_if(turns, [](const TurnRecord& turn) { return !can_be_undone(turn); });
-  const auto has_these_roots = [&](const TurnRecord& turn) { return changed_a_root_of(turn, asking.scope()); };
-  const auto latest = std::ranges::find_if(turns, [&](const TurnRecord& turn) {
-    if (request.turn != 0 && turn.id != request.turn) return false;
-    return request.own_turns ? turn.session.id == asking.id() : has_these_roots(turn) || changed_files_in(turn, asking);
-  });
-  if (latest == turns.end()) {
-    const std::string place = request.own_turns ? "of session " + asking.id() : "in " + asking.scope().names();
-    throw Error(ErrorKind::not_found,
-                request.turn != 0
-                    ? fmt::format("there is no turn {} {} that is left to undo", request.turn, place)
-                    : fmt::format("there is nothing to undo: no finished turn {} has changes left", place),
-                "`banyan checkpoint list` shows what can be restored.");
-  }
-  if (request.turn == 0 && !request.own_turns && !has_these_roots(*latest)) {
-    const auto earlier = std::find_if(latest, turns.end(), has_these_roots);
-    throw ran_in_other_roots(*latest, earlier != turns.end() ? &*earlier : nullptr);
-  }
-  std::vector<TurnRecord> chosen;
-  std::copy_if(latest, turns.end(), std::back_inserter(chosen),
-               [&](const TurnRecord& turn) { return turn.series == latest->series; });
-  if (!request.whole) {
-    earlier_bursts_ = chosen.size() - 1;
-    chosen.resize(1);
-  }
-  return chosen;
-}
+      turns_(std::move(bursts)),
+      stretches_(stretches_of(host_.checkpoints, turns_)),
+      owner_(host_, standing_part_of(turn().session), asking.caller()) {}
 
 SessionRecord Undo::standing_part_of(SessionRecord record) {
   vanished_ = take_vanished_roots(record.scope);
@@ -154,23 +82,19 @@ SessionRecord Undo::standing_part_of(SessionRecord record) {
 
 void Undo::require_idle() const { require_no_turn_in(owner_.id(), owner_); }
 
-std::vector<Transition> Undo::stretches() const {
-  std::vector<Transition> stretches;
+std::vector<fs::path> Undo::open_paths() const {
+  std::vector<fs::path> paths;
   for (const TurnRecord& burst : turns_) {
-    if (stretches.empty() || stretches.back().from.id != burst.after) {
-      stretches.push_back({.to = host_.checkpoints.get(burst.after)});
-    }
-    stretches.back().from = host_.checkpoints.get(burst.before);
+    if (burst.undo.remainder.empty()) return {};
+    for (const std::string& label : burst.undo.remainder) paths.push_back(labelled_path(burst.session.scope, label));
   }
-  return stretches;
+  return paths;
 }
 
 std::optional<std::string> Undo::start_of_dropped_bursts() const {
   if (host_.turns.find(turn().series)) return std::nullopt;
-  Timestamp oldest_kept = turn().started_at;
-  for (const TurnRecord& burst : host_.turns.finished()) {
-    if (burst.series == turn().series) oldest_kept = host_.checkpoints.get(burst.before).created_at;
-  }
+  const auto kept = host_.turns.of_series(turn().series);
+  const Timestamp oldest_kept = host_.checkpoints.get(kept.empty() ? start() : kept.back().before).created_at;
   for (const Checkpoint& checkpoint : host_.checkpoints.list({.session = owner_.id()})) {
     if (checkpoint.created_at < oldest_kept && checkpoint.origin.reason == "before " + turn().kind)
       return checkpoint.id;
@@ -180,38 +104,38 @@ std::optional<std::string> Undo::start_of_dropped_bursts() const {
 
 std::vector<TurnOverlap> Undo::overlaps() const {
   const Checkpoints& checkpoints = host_.checkpoints;
-  const auto changes_of = [&](const std::string& before, const std::string& after) {
-    return checkpoints.diff(checkpoints.get(before), checkpoints.get(after));
-  };
   auto others = host_.turns.running();
-  std::ranges::move(host_.turns.finished(), std::back_inserter(others));
+  for (const std::int64_t id : host_.turns.ids_in(owner_.scope(), turns_.back().started_at)) {
+    if (auto other = host_.turns.find(id)) others.push_back(std::move(*other));
+  }
   std::vector<TurnOverlap> overlaps;
   for (TurnRecord& other : others) {
     const bool open = other.after.empty();
     if (other.series == turn().series || !other.shares_files_with(owner_.scope())) continue;
-    if (other.kind == turn_kind::undo && other.session.id == owner_.id()) continue;
-    const auto at_same_time = [&](const TurnRecord& burst) {
+    std::vector<TurnRecord> at_same_time;
+    std::ranges::copy_if(turns_, std::back_inserter(at_same_time), [&](const TurnRecord& burst) {
       return other.started_at < burst.ended_at && (open || other.ended_at > burst.started_at);
-    };
-    if (std::ranges::none_of(turns_, at_same_time)) continue;
+    });
+    if (at_same_time.empty()) continue;
     std::set<fs::path> theirs;
-    for (const FileChange& change : changes_of(other.before, open ? turn().after : other.after)) {
+    for (const FileChange& change :
+         changes_in(checkpoints, open ? stretches_until(checkpoints, other, checkpoints.get(turn().after))
+                                      : stretches_of(checkpoints, {other}))) {
       theirs.insert(change.absolute());
     }
-    std::vector<FileChange> files;
-    for (const TurnRecord& burst : turns_) {
-      if (!at_same_time(burst)) continue;
-      for (FileChange& change : changes_of(burst.before, burst.after)) {
-        if (theirs.erase(change.absolute()) > 0) files.push_back(std::move(change));
-      }
-    }
-    overlaps.push_back({std::move(other), std::move(files)});
+    auto files = changes_in(checkpoints, stretches_of(checkpoints, at_same_time));
+    std::erase_if(files, [&](const FileChange& change) { return !theirs.contains(change.absolute()); });
+    // A run that paused for this turn may still have written during it.
+    const bool paused = other.kind == turn_kind::run && !other.gaps.empty();
+    if (!files.empty() || paused) overlaps.push_back({std::move(other), std::move(files)});
   }
   return overlaps;
 }
 
-RestorePlan Undo::plan(const PathSelection& selection) const {
-  RestorePlan plan = host_.checkpoints.plan_revert(CapturedScope(owner_, vanished_).source(), stretches(), selection);
+RestorePlan Undo::plan(const std::vector<fs::path>& except) const {
+  if (stretches_.empty()) return {};
+  const PathSelection selection{open_paths(), except};
+  RestorePlan plan = host_.checkpoints.plan_revert(CapturedScope(owner_, vanished_).source(), stretches_, selection);
   for (const CapturedRoot& root : vanished_) {
     if (!has_steps_in(plan, root)) continue;
     plan.notices.push_back(fmt::format("{} is missing, and is made anew at {}.", root.name, root.path.string()));
@@ -228,7 +152,7 @@ void Undo::note_what_is_ignored(RestorePlan& plan, const PathSelection& selectio
   };
   std::vector<std::string> gone;
   std::vector<std::string> made;
-  for (const auto& [before, after] : stretches()) {
+  for (const auto& [before, after] : stretches_) {
     collect(before, after, gone);
     collect(after, before, made);
   }
@@ -244,23 +168,59 @@ void Undo::note_what_is_ignored(RestorePlan& plan, const PathSelection& selectio
   }
 }
 
+std::vector<UndoEffect> Undo::effects_of_leaving(const std::vector<fs::path>& left) const {
+  const PathSelection was_open{open_paths()};
+  std::set<fs::path> stays_open;
+  for (const fs::path& path : left) {
+    if (was_open.holds(path)) {
+      stays_open.insert(path);
+      continue;
+    }
+    std::ranges::copy_if(was_open.only, std::inserter(stays_open, stays_open.end()),
+                         [&](const fs::path& open) { return is_within(open, path); });
+  }
+  const Checkpoints& checkpoints = host_.checkpoints;
+  std::vector<UndoEffect> effects;
+  for (const TurnRecord& burst : turns_) {
+    UndoState after;
+    if (!stays_open.empty()) {
+      for (const fs::path& path : paths_over(changes_in(checkpoints, stretches_of(checkpoints, {burst})), stays_open)) {
+        after.remainder.push_back(burst.session.scope.label(path));
+      }
+    }
+    after.undone = after.remainder.empty();
+    effects.push_back({burst.id, burst.undo, std::move(after)});
+  }
+  // Taking back an undo gives its turns the states that it found. If that is in doubt they are open as a whole, which
+  // is safe, since a plan passes what is back already.
+  const bool completely = effects.front().after.undone;
+  for (const UndoEffect& earlier : host_.turns.effects_of(turn().id)) {
+    const auto concerned = host_.turns.find(earlier.turn);
+    if (!concerned) continue;
+    const bool exact = completely && concerned->undo == earlier.after;
+    effects.push_back({earlier.turn, concerned->undo, exact ? earlier.before : UndoState()});
+  }
+  return effects;
+}
+
 void Undo::tell_agents(const RestoreReport& report, const std::vector<TurnOverlap>& overlapping) {
   std::set<std::string> sessions{owner_.id()};
   for (const TurnOverlap& overlap : overlapping) {
     if (!overlap.files.empty()) sessions.insert(overlap.turn.session.id);
   }
+  const std::string event = turn().kind == turn_kind::undo ? "took back an undo" : "undid the changes";
   for (const std::string& session : sessions) {
-    host_.turns.add_note(session,
-                         fmt::format("The user undid the changes of \"{}\". These files are again as they were "
-                                     "before it: {}. Read them anew before you rely on them.",
-                                     turn().title, name_files(report.restored, files_in_a_note)));
+    host_.turns.add_note(session, fmt::format("The user {} of \"{}\". These are again as they were before it: {}. "
+                                              "Read them anew before you rely on them.",
+                                              event, turn().title, name_files(report.restored, files_in_a_note)));
   }
 }
 
-RestoreReport Undo::apply(const RestorePlan& plan) {
-  const std::unique_lock lock(host_.turns.gate());
+PutBack Undo::apply(const RestorePlan& plan, const std::vector<fs::path>& except) {
+  const std::lock_guard lock(host_.turns.undoing());
   require_idle();
-  if (const auto stored = host_.turns.find(turn().id); !stored || stored->undone || stored->after != turn().after) {
+  const auto stored = host_.turns.find(turn().id);
+  if (!stored || stored->undo != turn().undo || stored->after != turn().after) {
     throw Error(ErrorKind::refused, fmt::format("turn {} was undone, continued or pruned meanwhile", turn().id),
                 "Nothing was changed. Run `banyan undo` again.");
   }
@@ -268,41 +228,43 @@ RestoreReport Undo::apply(const RestorePlan& plan) {
     if (has_steps_in(plan, root)) fs::create_directories(root.path);
   }
   const auto overlapping = overlaps();
-  RestoreReport report;
-  if (!plan.steps.empty()) report = apply_as_turn(owner_, plan, turn_kind::undo, turn().title);
-  for (TurnRecord& undone : turns_) {
-    undone.undone = true;
-    host_.turns.save(undone);
+  PutBack done;
+  if (!plan.steps.empty()) done = apply_as_turn(owner_, plan, turn_kind::undo, turn().title);
+  try {
+    std::vector<fs::path> left = except;
+    for (const auto& skipped : {plan.skipped, done.report.skipped}) {
+      for (const SkippedPath& path : skipped) left.push_back(labelled_path(turn().session.scope, path.label));
+    }
+    host_.turns.record_undo(done.turn, effects_of_leaving(left));
+    if (done.turn != 0) tell_agents(done.report, overlapping);
+  } catch (const Error& cause) {
+    if (done.turn == 0) throw;
+    throw Error(ErrorKind::failed, fmt::format("the files were restored, but that was not recorded: {}", cause.what()),
+                fmt::format("The checkpoint {} holds them as they were before.", done.report.previous.id));
   }
-  if (!report.restored.empty()) tell_agents(report, overlapping);
-  return report;
+  return done;
 }
 
-RestoreReport restore_checkpoint(const Session& session, const Checkpoint& target, const RestorePlan& plan) {
-  close_abandoned_turns(session);
+PutBack restore_checkpoint(Session& session, const Checkpoint& target, const RestorePlan& plan) {
   TurnLog& log = session.host().turns;
-  const std::unique_lock lock(log.gate());
   require_no_turn_in(session.id(), session);
-  RestoreReport report = apply_as_turn(session, plan, turn_kind::restore, "to " + target.id);
+  PutBack done = apply_as_turn(session, plan, turn_kind::restore, "to " + target.id);
   std::set<std::string> affected;
-  for (const TurnRecord& turn : log.finished()) {
-    const bool by_agent = turn.kind == turn_kind::chat || turn.kind == turn_kind::tool;
-    if (by_agent && turn.ended_at >= target.created_at && turn.shares_files_with(session.scope())) {
-      affected.insert(turn.session.id);
-    }
+  for (const std::int64_t id : log.ids_in(session.scope(), target.created_at)) {
+    const auto turn = log.find(id);
+    if (turn && turn->kind != turn_kind::run && !is_operation(turn->kind)) affected.insert(turn->session.id);
   }
   for (const std::string& id : affected) {
     log.add_note(id, fmt::format("The user restored an earlier state of these files: {}. Read them anew before you "
                                  "rely on them.",
-                                 name_files(report.restored, files_in_a_note)));
+                                 name_files(done.report.restored, files_in_a_note)));
   }
-  return report;
+  return done;
 }
 
 std::string describe(const TurnRecord& turn) {
-  const bool by_session = turn.kind != turn_kind::restore && turn.kind != turn_kind::undo;
   return fmt::format("turn {} ({} \"{}\"{}, {})", turn.id, turn.kind, turn.title,
-                     by_session ? ", session " + turn.session.id : "",
+                     is_operation(turn.kind) ? "" : ", session " + turn.session.id,
                      turn.after.empty() ? "still running" : time_ago(turn.ended_at));
 }
 

@@ -5,28 +5,28 @@
 
 namespace banyan {
 
-struct UndoRequest {
-  bool own_turns = false;  // only the session's, not all in its roots
-  std::int64_t turn = 0;   // this one, not the latest
-  bool whole = false;      // with the earlier bursts of its run or connection
-};
-
 /// Another turn that ran in the same directory at the same time. Checkpoints cannot tell whose change was whose.
 struct TurnOverlap {
   TurnRecord turn;
   std::vector<FileChange> files;  // those of the undone turn that the other one may have changed
 };
 
-/// The taking back of one turn. It works in that turn's own roots, so that it is never taken back in part unasked.
+/// A restore or an undo that was carried out.
+struct PutBack {
+  RestoreReport report;
+  std::int64_t turn = 0;  // the one that it was recorded as; 0 if it changed nothing
+  std::vector<std::string> notices;
+};
+
+/// The taking back of one turn, or of what an earlier undo left of it. It works in that turn's own roots, so that it is
+/// never taken back in part unasked.
 class Undo {
  public:
-  /// Throws if there is nothing to undo, or the turn's session is in the middle of another.
-  Undo(const Session& asking, const UndoRequest& request);
+  /// `bursts` are of one series, the latest first.
+  Undo(const Session& asking, std::vector<TurnRecord> bursts);
 
   const TurnRecord& turn() const { return turns_.front(); }
-  std::size_t bursts() const { return turns_.size(); }
-  /// Those of the same run or connection that this leaves in place.
-  std::size_t earlier_bursts() const { return earlier_bursts_; }
+  const std::vector<TurnRecord>& bursts() const { return turns_; }
   /// The checkpoint that it goes back to.
   const std::string& start() const { return turns_.back().before; }
   /// If retention has dropped the first bursts: the checkpoint from before them, or "" if that has gone too.
@@ -34,27 +34,32 @@ class Undo {
   std::vector<TurnOverlap> overlaps() const;
   const Session& session() const { return owner_; }
 
-  RestorePlan plan(const PathSelection& selection) const;
-  RestoreReport apply(const RestorePlan& plan);
+  /// Throws if the turn's session is in the middle of another.
+  void require_idle() const;
+  RestorePlan plan(const std::vector<fs::path>& except) const;
+  /// What the plan skips and what it was made to leave out stay open for a later undo.
+  PutBack apply(const RestorePlan& plan, const std::vector<fs::path>& except);
 
  private:
-  std::vector<TurnRecord> choose_turns(const Session& asking, const UndoRequest& request);
   SessionRecord standing_part_of(SessionRecord record);
-  void require_idle() const;
-  /// The turns, the latest first, with those that adjoin as one.
-  std::vector<Transition> stretches() const;
+  /// What earlier undos have left; none means everything.
+  std::vector<fs::path> open_paths() const;
   void note_what_is_ignored(RestorePlan& plan, const PathSelection& selection) const;
+  std::vector<UndoEffect> effects_of_leaving(const std::vector<fs::path>& left) const;
   void tell_agents(const RestoreReport& report, const std::vector<TurnOverlap>& overlapping);
 
   SessionHost& host_;
-  std::size_t earlier_bursts_ = 0;
-  std::vector<TurnRecord> turns_;  // the latest first
+  std::vector<TurnRecord> turns_;
+  std::vector<Transition> stretches_;
   std::vector<CapturedRoot> vanished_;
   Session owner_;  // with the roots that still stand
 };
 
 /// Carries out a plan for `target` as a turn of its own, so that `banyan undo` takes it back.
-RestoreReport restore_checkpoint(const Session& session, const Checkpoint& target, const RestorePlan& plan);
+PutBack restore_checkpoint(Session& session, const Checkpoint& target, const RestorePlan& plan);
+
+/// Throws if the session is in the middle of a turn. A long run that rests between bursts is not.
+void require_no_turn_in(const std::string& session, const Session& asking);
 
 /// As in `turn 3 (chat "Rename it", session s-1, 5 minutes ago)`.
 std::string describe(const TurnRecord& turn);

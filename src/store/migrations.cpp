@@ -388,6 +388,41 @@ std::span<const char* const> migrations() {
         ALTER TABLE confirmed_proposals ADD COLUMN archived_content TEXT NOT NULL DEFAULT '';
       )sql",
       "ALTER TABLE lineage_files ADD COLUMN moved_from TEXT NOT NULL DEFAULT ''",
+      R"sql(
+        ALTER TABLE turns ADD COLUMN remainder TEXT NOT NULL DEFAULT '';
+        ALTER TABLE turns ADD COLUMN direction TEXT NOT NULL DEFAULT '';
+        ALTER TABLE turns ADD COLUMN unsure INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE turn_roots ADD COLUMN changed_git INTEGER NOT NULL DEFAULT 0;
+        CREATE INDEX turns_by_series ON turns (series);
+        CREATE INDEX turns_by_session ON turns (session);
+        CREATE INDEX turn_roots_by_path ON turn_roots (path);
+        UPDATE turns SET direction = coalesce(
+          (SELECT d.id FROM turn_roots r, directions d
+           WHERE r.turn = turns.id AND instr(r.path, d.directory || '/') = 1),
+          (SELECT s.direction FROM sessions s WHERE s.id = turns.session),
+          (SELECT l.direction FROM lineage_turns l WHERE l.id = turns.id), '');
+        UPDATE turns SET unsure = 1 WHERE kind = 'run' AND (series NOT IN (0, id) OR
+          EXISTS (SELECT 1 FROM turns later WHERE later.series = turns.id AND later.id != turns.id));
+        CREATE TABLE turn_gaps (
+          turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          checkpoint_from TEXT NOT NULL,
+          checkpoint_to TEXT NOT NULL,
+          PRIMARY KEY (turn, position));
+        CREATE INDEX turn_gaps_by_start ON turn_gaps (checkpoint_from);
+        CREATE INDEX turn_gaps_by_end ON turn_gaps (checkpoint_to);
+        CREATE TABLE undo_effects (
+          undo INTEGER NOT NULL,
+          turn INTEGER NOT NULL,
+          undone_before INTEGER NOT NULL,
+          remainder_before TEXT NOT NULL,
+          undone_after INTEGER NOT NULL,
+          remainder_after TEXT NOT NULL,
+          PRIMARY KEY (undo, turn));
+        CREATE INDEX undo_effects_by_turn ON undo_effects (turn);
+        CREATE TRIGGER effects_of_removed_undo AFTER DELETE ON turns BEGIN
+          DELETE FROM undo_effects WHERE undo = old.id; END;
+      )sql",
   });
   return steps;
 }

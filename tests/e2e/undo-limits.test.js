@@ -63,7 +63,7 @@ test("a change to .env alone is a burst", async (t) => {
   world.write("api/.env", "KEY=mine\n");
   const open = openLongRun(history);
   await open.burst("echo KEY=lost > .env");
-  ok("undo", "--yes");
+  ok("undo", "--whole", "--yes");
   assert.equal(world.read("api/.env"), "KEY=mine\n");
   await open.close();
 });
@@ -140,10 +140,12 @@ test("a mistyped or ignored path is not reported as unchanged", (t) => {
 
 test("an agent is told of an undo that took its change for an overlapping run's", async (t) => {
   const { world, ok, openShell } = createHistory(t);
-  const open = openShell();
-  await open.send("true");
   await overMcp(world, async (agent) => {
-    await agent("echo agent > a.txt");
+    const call = agent("touch waiting; until [ -e go ]; do sleep 0.05; done; echo agent > a.txt");
+    await eventually(() => world.exists("api/waiting"));
+    const open = openShell();
+    await open.send("touch go");
+    await call;
     await open.close();
     ok("undo", "--yes");
     assert.match(JSON.stringify(await agent("true")), /The user undid.*api:a\.txt/);

@@ -80,12 +80,13 @@ test("a long run is undone burst by burst, while it waits too, or as a whole", a
   await eventually(() => bursts() === 1);
   await open.send("echo 2 > a.txt; rm src/b.txt");
   await eventually(() => bursts() === 2);
-  assert.equal(json("undo", "--yes").earlier_bursts, 1);
+  const { session } = json("checkpoint", "list").checkpoints[0];
+  assert.equal(json("undo", "-s", session, "--yes").earlier_bursts, 1);
   assert.deepEqual([world.read("api/a.txt"), world.read("api/src/b.txt")], ["1\n", "two\n"]);
 
   await open.send("rm ../web/c.txt");
   assert.match((await open.close()).stderr, /Changed 2 files/);
-  assert.deepEqual(labels(json("undo", "--dry-run").files), ["web:c.txt"]);
+  assert.deepEqual(labels(json("undo", "-s", session, "--dry-run").files), ["web:c.txt"]);
   ok("undo", "--whole", "--yes");
   assert.deepEqual([world.read("api/a.txt"), world.read("web/c.txt")], ["one\n", "three\n"]);
 });

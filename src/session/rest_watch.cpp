@@ -1,0 +1,71 @@
+#include "session/rest_watch.h"
+
+#include "session/captured_scope.h"
+#include "session/pause.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::chrono::milliseconds rest_poll{200};
+/// How long an announcement may take from the agent to its turn's list of tools.
+constexpr std::chrono::milliseconds announcement_delay{500};
+
+}  // namespace
+
+RestWatch::RestWatch(const Session& session, std::shared_ptr<OpenTurn> turn, Processes processes)
+    : session_(session), turn_(std::move(turn)), processes_(std::move(processes)) {
+  thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+}
+
+RestWatch::~RestWatch() {
+  thread_ = {};
+  try {
+    if (!rest_ || turn_->tools().rest() != rest_->tools) return;
+    look();
+    confirm();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // The changes stay the turn's, whose last checkpoint reports a failure that lasts.
+  }
+}
+
+void RestWatch::watch(const std::stop_token& stop) {
+  using Clock = std::chrono::steady_clock;
+  for (Clock::duration pause = rest_poll; pause_for(pause, stop);) {
+    const auto started = Clock::now();
+    try {
+      confirm();
+      look();
+    } catch (const std::exception&) {
+      rest_.reset();
+      seen_.reset();
+    }
+    // A root that cannot be watched is read whole each time, which may take only a small share of a core.
+    pause = std::max<Clock::duration>(seen_ ? announcement_delay : rest_poll, 10 * (Clock::now() - started));
+  }
+}
+
+void RestWatch::look() {
+  const auto tools = turn_->tools().rest();
+  seen_.reset();
+  if (rest_ && tools == rest_->tools) {
+    if (Checkpoint present = CapturedScope(session_).capture(); !same_files(rest_->files, present)) {
+      seen_ = std::move(present);
+    }
+    return;
+  }
+  rest_.reset();
+  if (auto processes = tools ? processes_() : std::nullopt) {
+    Checkpoint present = CapturedScope(session_).capture();
+    rest_ = {*tools, std::move(*processes), std::move(present)};
+  }
+}
+
+void RestWatch::confirm() {
+  auto seen = std::exchange(seen_, std::nullopt);
+  if (!seen) return;
+  if (processes_() != rest_->processes || turn_->tools().rest() != rest_->tools) return rest_.reset();
+  turn_->disown(rest_->files, *seen);
+  rest_->files = std::move(*seen);
+}
+
+}  // namespace banyan
