@@ -31,6 +31,9 @@ export const paths = {
   /** Without `to`, it is compared with the files as they are. */
   checkpointDiff: (direction: string, from: string, to = ""): string =>
     `/directions/${part(direction)}/checkpoints/${part(from)}${to && `/${part(to)}`}`,
+  /** The same, without what others changed during that turn. */
+  turnChanges: (direction: string, from: string, to: string, turn: number): string =>
+    withQuery(paths.checkpointDiff(direction, from, to), { turn }),
   inbox: "/inbox",
 
   overview: "/overview",

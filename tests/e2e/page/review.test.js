@@ -86,6 +86,17 @@ test("a turn's diff shows each kind of change as text, follows the keyboard, and
   assert.equal(world.read("api/deploy.sh"), "echo by hand\n");
   assert.match(world.read("web/src/profile.js"), /displayName/);
   assert.ok(world.exists("web/legacy.css") && !world.exists("web/z-sales.csv"));
+
+  await page.getByText("Partly undone").waitFor();
+  await checkScreen(page, "partly-undone");
+  await page.getByRole("button", { name: "Undo the rest" }).click();
+  await dialog.getByRole("button", { name: "Undo 1 file" }).click();
+  await dialog.waitFor({ state: "detached" });
+  assert.equal(world.read("web/src/profile.js"), FILES.web["src/profile.js"]);
+  await page.getByRole("button", { name: "Redo" }).click();
+  await dialog.getByRole("button", { name: "Redo 1 file" }).click();
+  await dialog.waitFor({ state: "detached" });
+  assert.match(world.read("web/src/profile.js"), /displayName/);
 });
 
 test("a direction's changes leave out the mainline's, which show what is uncommitted", async (t) => {
@@ -137,7 +148,7 @@ test("a checkpoint is made, compared and restored, and the restore is undone", a
   await page.getByRole("link", { name: "Checkpoints" }).click();
   await page.getByRole("button", { name: "Undo latest turn" }).click();
   await dialog.getByRole("button", { name: "Undo 2 files" }).click();
-  await page.getByText("undone", { exact: true }).waitFor();
+  await page.getByText("Undone", { exact: true }).waitFor();
   assert.match(world.read("api/src/user.ts"), /displayName/);
   await checkScreen(page, "checkpoints");
 });

@@ -1,12 +1,13 @@
-import { FileDiff, Undo2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { FileDiff } from "lucide-react";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { inDirection } from "../daemon/listings";
 import { useData } from "../daemon/queries";
-import { PutBackDialog } from "../direction/PutBackDialog";
-import { canUndo, type Turn } from "../direction/turns";
+import { TurnBadges } from "../direction/TurnBadges";
+import type { Turn } from "../direction/turns";
+import { UndoButtons } from "../direction/UndoButtons";
 import { paths } from "../paths";
-import { Button, LinkButton } from "../ui/Button";
+import { LinkButton } from "../ui/Button";
 import { Badge } from "../ui/Status";
 import { counted } from "../ui/words";
 import type { ChangedFile, TurnChanges } from "./events";
@@ -16,21 +17,15 @@ const FILES_A_ROOT = 8;
 
 export function TurnActions({ turn }: { turn: Turn }): ReactNode {
   const session = useSession();
-  const [undoing, setUndoing] = useState(false);
   // A fork shows its parent's turns, which only their place can name.
   const target = turn.session === session.id ? { session: session.id } : inDirection(session.direction);
   return (
     <>
-      {turn.undone && <Badge>Undone</Badge>}
+      <TurnBadges turn={turn} />
       <LinkButton look="quiet" icon={FileDiff} href={paths.turnDiff(turn.session, turn.id)}>
         Review
       </LinkButton>
-      {canUndo(turn) && (
-        <Button look="quiet" icon={Undo2} onClick={() => setUndoing(true)}>
-          Undo
-        </Button>
-      )}
-      {undoing && <PutBackDialog target={target} turn={turn.id} onClose={() => setUndoing(false)} />}
+      <UndoButtons turn={turn} target={target} look="quiet" />
     </>
   );
 }

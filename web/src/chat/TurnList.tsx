@@ -11,6 +11,7 @@ import { useSession } from "./session";
 
 function TurnLine({ turn }: { turn: Turn }): ReactNode {
   const changed = Object.entries(turn.changed).map(([root, count]) => `${counted(count, "file")} in ${root}`);
+  changed.push(...turn.changed_git.map((root) => `git in ${root}`));
   return (
     <li>
       <span className="clip mono">{turn.title}</span>
@@ -27,7 +28,7 @@ export function TurnList({ takesPrompts }: { takesPrompts: boolean }): ReactNode
   return (
     <Loaded query={query}>
       {({ checkpoints }) => {
-        const turns = checkpoints.flatMap(({ turn }) => turn ?? []);
+        const turns = checkpoints.flatMap(({ turn }) => turn ?? []).filter(({ kind }) => kind !== "undo");
         if (turns.length === 0 && takesPrompts) return <Empty icon={MessageSquare} title="Nothing has been said yet" />;
         if (turns.length === 0) {
           return (

@@ -2,7 +2,7 @@ import { ArrowLeft, History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useParams } from "wouter";
 import { Review } from "../diff/Review";
-import { paths } from "../paths";
+import { paths, useAddressQuery } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
 import { Badge } from "../ui/Status";
 import { View } from "../ui/View";
@@ -12,11 +12,12 @@ import { useDirectionName } from "./shown";
 export function CheckpointDiff(): ReactNode {
   const direction = useDirectionName();
   const { from, to } = useParams();
+  const turn = Number(useAddressQuery().get("turn")) || undefined;
   const [restoring, setRestoring] = useState(false);
   return (
     <View
       fill
-      title={to ? `Changes from ${from} to ${to}` : `Changes since ${from}`}
+      title={turn ? `Changes of turn ${turn}` : to ? `Changes from ${from} to ${to}` : `Changes since ${from}`}
       beside={<Badge>{direction}</Badge>}
       actions={
         <>
@@ -31,7 +32,7 @@ export function CheckpointDiff(): ReactNode {
     >
       <Review
         operation="review.checkpoints"
-        args={{ from, to }}
+        args={{ from, to, turn }}
         place={{ direction }}
         fixed={Boolean(to)}
         nothing={to ? "Both checkpoints hold the same files." : "The files are as they were in this checkpoint."}

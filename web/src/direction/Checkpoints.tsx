@@ -2,6 +2,7 @@ import {
   Bookmark,
   CircleDot,
   FileDiff,
+  GitMerge,
   History,
   MessageSquare,
   Plus,
@@ -24,10 +25,17 @@ import { counted } from "../ui/words";
 import { DirectionView } from "./DirectionView";
 import { type PutBack, PutBackDialog } from "./PutBackDialog";
 import { useDirectionName } from "./shown";
-import { canUndo, type Checkpoint } from "./turns";
+import { TurnBadges } from "./TurnBadges";
+import { canUndo, type Checkpoint, undoLabel } from "./turns";
 
 const PAGE = 100;
-const TURN_ICONS: Record<string, LucideIcon> = { chat: MessageSquare, undo: Undo2, restore: History };
+const TURN_ICONS: Record<string, LucideIcon> = {
+  chat: MessageSquare,
+  merge: GitMerge,
+  sync: GitMerge,
+  undo: Undo2,
+  restore: History,
+};
 
 function CreateDialog({ direction, onClose }: { direction: string; onClose: () => void }): ReactNode {
   const action = useAction();
@@ -37,7 +45,7 @@ function CreateDialog({ direction, onClose }: { direction: string; onClose: () =
   }
   return (
     <Dialog title="New checkpoint" onClose={onClose} action={action} submit={{ label: "Save", run: create }}>
-      <Field label="Message" help="It holds the files of every writable root, apart from ignored ones.">
+      <Field label="Message" help="It holds the files and git's state of every writable root.">
         <input name="message" placeholder="What to remember it by" />
       </Field>
     </Dialog>
@@ -63,20 +71,24 @@ function Entry({
       <Icon />
       <Link
         className="clip"
-        href={turn && changed.length > 0 ? paths.checkpointDiff(direction, turn.before, id) : sinceThen}
+        href={turn && changed.length > 0 ? paths.turnChanges(direction, turn.before, id, turn.id) : sinceThen}
       >
         {!turn && reason.startsWith("before") && "Before: "}
+        {reason === "meanwhile" && "During: "}
         {/undo|restore/.test(turn?.kind ?? reason) && "Going back "}
         {label.split("\n")[0] || "Checkpoint"}
       </Link>
       {changed.map(([root, count]) => (
         <Badge key={root} tone="info" title={`${counted(count, "file")} in ${root}`}>{`${root} ${count}`}</Badge>
       ))}
-      {turn?.undone && <Badge>undone</Badge>}
+      {turn?.changed_git.map((root) => (
+        <Badge key={root} tone="info" title={`Commits, branches or the index of ${root}`}>{`${root} git`}</Badge>
+      ))}
+      {turn && <TurnBadges turn={turn} />}
       {notices.length > 0 && (
         <Badge tone="warning" title={notices.join("\n")}>
           <TriangleAlert />
-          incomplete
+          Incomplete
         </Badge>
       )}
       <span className="grow" />
@@ -90,7 +102,7 @@ function Entry({
         items={[
           { label: "Changes since then", icon: FileDiff, run: () => navigate(sinceThen) },
           turn !== null &&
-            canUndo(turn) && { label: "Undo this turn…", icon: Undo2, run: () => putBack({ turn: turn.id }) },
+            canUndo(turn) && { label: `${undoLabel(turn)}…`, icon: Undo2, run: () => putBack({ turn: turn.id }) },
           turn?.kind === "chat" && {
             label: "Open the session",
             icon: MessageSquare,

@@ -66,7 +66,8 @@ export function PutBackDialog({
   const action = useAction();
   const [preview, setPreview] = useState<{ plan: Plan; notices: string[]; conflicts: Change[] }>();
   const [except, setExcept] = useState<string[]>([]);
-  const verb = checkpoint ? "Restore" : "Undo";
+  const undone = preview?.plan.turn;
+  const verb = checkpoint ? "Restore" : undone?.kind === "undo" ? "Redo" : "Undo";
   const operation = checkpoint ? "checkpoint.restore" : "undo";
 
   const look = useEffectEvent(async (): Promise<void> => {
@@ -103,7 +104,7 @@ export function PutBackDialog({
   const count = (preview?.plan.files.length ?? 0) - except.length;
   return (
     <Dialog
-      title={checkpoint ? `Restore ${checkpoint}` : preview?.plan.turn ? `Undo “${preview.plan.turn.title}”` : "Undo"}
+      title={checkpoint ? `Restore ${checkpoint}` : undone ? `${verb} ${undone.remainder.length > 0 ? "the rest of " : ""}“${undone.title}”` : verb}
       onClose={onClose}
       action={action}
       submit={

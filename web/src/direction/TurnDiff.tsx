@@ -1,19 +1,19 @@
-import { MessageSquare, Undo2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { MessageSquare } from "lucide-react";
+import type { ReactNode } from "react";
 import { useParams } from "wouter";
 import { useData } from "../daemon/queries";
 import { Review } from "../diff/Review";
 import { paths } from "../paths";
-import { Button, LinkButton } from "../ui/Button";
+import { LinkButton } from "../ui/Button";
 import { Badge, Loaded } from "../ui/Status";
 import { Time, View } from "../ui/View";
-import { PutBackDialog } from "./PutBackDialog";
-import { canUndo, type Turn } from "./turns";
+import { TurnBadges } from "./TurnBadges";
+import type { Turn } from "./turns";
+import { UndoButtons } from "./UndoButtons";
 
 export function TurnDiff(): ReactNode {
   const { session = "", turn: id } = useParams();
   const query = useData<Turn>("review.turn", { turn: Number(id) }, { session });
-  const [undoing, setUndoing] = useState(false);
   const turn = query.data;
   return (
     <View
@@ -23,11 +23,11 @@ export function TurnDiff(): ReactNode {
         turn && (
           <>
             <Time value={turn.started_at} />
-            {turn.undone && <Badge>undone</Badge>}
-            {turn.after === null && <Badge tone="info">running</Badge>}
+            <TurnBadges turn={turn} />
+            {turn.after === null && <Badge tone="info">Running</Badge>}
             {turn.cut_off && (
               <Badge tone="warning" title="It includes whatever changed until Banyan next started.">
-                cut off
+                Cut off
               </Badge>
             )}
           </>
@@ -38,11 +38,7 @@ export function TurnDiff(): ReactNode {
           <LinkButton look="quiet" icon={MessageSquare} href={paths.session(session)}>
             Session
           </LinkButton>
-          {turn && canUndo(turn) && (
-            <Button icon={Undo2} onClick={() => setUndoing(true)}>
-              Undo
-            </Button>
-          )}
+          {turn && <UndoButtons turn={turn} target={{ session }} />}
         </>
       }
     >
@@ -50,14 +46,13 @@ export function TurnDiff(): ReactNode {
         {({ before, after }) => (
           <Review
             operation="review.checkpoints"
-            args={{ from: before, to: after }}
+            args={{ from: before, to: after, turn: Number(id) }}
             place={{ session }}
             fixed={after !== null}
             nothing="This turn changed no file that checkpoints hold."
           />
         )}
       </Loaded>
-      {undoing && <PutBackDialog turn={turn?.id} target={{ session }} onClose={() => setUndoing(false)} />}
     </View>
   );
 }

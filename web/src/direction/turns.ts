@@ -8,9 +8,17 @@ export interface Turn {
   after: string | null;
   started_at: string;
   cut_off: boolean;
+  /** Its changes may be the user's own, made beside a run that stayed in the background. */
+  unsure: boolean;
   undone: boolean;
+  /** The latest undo of it that can be taken back. */
+  undone_by: number | null;
+  /** Of one that is partly undone: the paths that are not. */
+  remainder: string[];
   /** How many files, by root. */
   changed: Record<string, number>;
+  /** The roots in which git's state changed. */
+  changed_git: string[];
 }
 
 export interface Checkpoint {
@@ -24,6 +32,11 @@ export interface Checkpoint {
   turn: Turn | null;
 }
 
-/** An undo is taken back by restoring the checkpoint before it. */
-export const canUndo = (turn: Turn): boolean =>
-  turn.after !== null && !turn.undone && turn.kind !== "undo" && Object.keys(turn.changed).length > 0;
+export const hasChanges = (turn: Turn): boolean => Object.keys(turn.changed).length + turn.changed_git.length > 0;
+
+export const canUndo = (turn: Turn): boolean => turn.after !== null && !turn.undone && hasChanges(turn);
+
+export function undoLabel(turn: Turn): string {
+  if (turn.remainder.length > 0) return "Undo the rest";
+  return turn.kind === "undo" ? "Redo" : "Undo";
+}

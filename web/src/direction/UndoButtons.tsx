@@ -1,0 +1,27 @@
+import { Redo2, Undo2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Target } from "../daemon/connection";
+import { Button } from "../ui/Button";
+import { PutBackDialog } from "./PutBackDialog";
+import { canUndo, type Turn, undoLabel } from "./turns";
+
+/** Undoes a turn or what is left of it, and takes that back. */
+export function UndoButtons({ turn, target, look }: { turn: Turn; target: Target; look?: "quiet" }): ReactNode {
+  const [chosen, setChosen] = useState<number>();
+  const undo = turn.kind === "undo" ? null : turn.undone_by;
+  return (
+    <>
+      {canUndo(turn) && (
+        <Button look={look} icon={turn.kind === "undo" ? Redo2 : Undo2} onClick={() => setChosen(turn.id)}>
+          {undoLabel(turn)}
+        </Button>
+      )}
+      {undo !== null && (
+        <Button look={look} icon={Redo2} onClick={() => setChosen(undo)}>
+          Redo
+        </Button>
+      )}
+      {chosen !== undefined && <PutBackDialog turn={chosen} target={target} onClose={() => setChosen(undefined)} />}
+    </>
+  );
+}
