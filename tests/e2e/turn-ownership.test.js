@@ -2,9 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { addScriptedAgent, script } from "./support/agents.js";
-import { createHistory, labels } from "./support/checkpoints.js";
+import { createHistory, gapsIn, labels, saveWhileResting } from "./support/checkpoints.js";
 import { eventually } from "./support/world.js";
 
 const ANNOUNCED = { tool: { title: "Look around" } };
@@ -12,32 +11,18 @@ const ANNOUNCED = { tool: { title: "Look around" } };
 /** The shop with a scripted agent. A step from `until` holds the agent, with no process, until `release` names it. */
 function createChats(t) {
   const history = createHistory(t);
-  const { world, json } = history;
+  const { world } = history;
   const agent = addScriptedAgent(world);
-  const gaps = () => json("checkpoint", "list").checkpoints.filter(({ reason }) => reason === "meanwhile");
   return {
     ...history,
-    gaps,
+    gaps: () => gapsIn(world),
     until: (name) => ({ waitForFile: `${agent.dir}/${name}` }),
     release: (name) => fs.writeFileSync(`${agent.dir}/${name}`, ""),
     startChat: (steps, ...flags) => world.start(["chat", "-w", "shop", ...flags, "-p", script(...steps)]),
-
-    /** Saves a file as the user, once the agent is known to rest, and waits until Banyan has seen that. */
-    async saveWhileResting(file, content) {
-      const earlier = gaps().length;
-      // A save counts as the turn's until the rest has been noticed.
-      for (let n = 0; gaps().length === earlier; n++) {
-        assert.ok(n < 100, "the agent is never seen to rest");
-        world.write(`notes/probe-${n}`, `${n}\n`);
-        await sleep(200);
-      }
-      world.write(file, content);
-      await eventually(() => json("checkpoint", "diff", gaps()[0].id).files.length === 0);
-    },
   };
 }
 
-const outsideNotes = (files) => labels(files).filter((label) => !label.startsWith("notes:"));
+const withoutProbes = (files) => labels(files).filter((label) => !label.startsWith("web:probe-"));
 
 test("a plain folder, which directions share, does not mix their turns", (t) => {
   const { world, ok, json, shell, refused } = createHistory(t);
@@ -57,15 +42,15 @@ test("a plain folder, which directions share, does not mix their turns", (t) => 
 });
 
 test("what the user saves while the agent rests is named, and is not undone", async (t) => {
-  const { world, ok, run, startChat, until, release, saveWhileResting } = createChats(t);
+  const { world, ok, run, startChat, until, release } = createChats(t);
   const chat = startChat([{ shell: "echo 1 > a.txt" }, ANNOUNCED, until("go"), { shell: "echo 2 > ../web/c.txt" }]);
   await eventually(() => world.read("api/a.txt") === "1\n");
-  await saveWhileResting("api/src/b.txt", "mine\n");
+  await saveWhileResting(world, "api/src/b.txt", "mine\n");
   release("go");
   assert.match((await chat.done).stderr, /not by this turn: api:src\/b\.txt/);
   const preview = run("undo", "--dry-run", "--json");
   assert.match(preview.stderr, /not by this turn: api:src\/b\.txt/);
-  assert.deepEqual(outsideNotes(JSON.parse(preview.stdout).files), ["api:a.txt", "web:c.txt"]);
+  assert.deepEqual(withoutProbes(JSON.parse(preview.stdout).files), ["api:a.txt", "web:c.txt"]);
   assert.deepEqual(world.json(["-w", "shop", "why", "api:src/b.txt"]).turns, []);
   ok("undo", "--yes");
   const files = ["api/a.txt", "api/src/b.txt", "web/c.txt"];
@@ -76,10 +61,10 @@ test("what the user saves while the agent rests is named, and is not undone", as
 });
 
 test("a tool that waits for permission is not running", async (t) => {
-  const { world, ok, json, startChat, saveWhileResting } = createChats(t);
+  const { world, ok, json, startChat } = createChats(t);
   const chat = startChat([{ ask: { title: "Write", allowed: [{ shell: "echo 1 > a.txt" }] } }], "--inbox");
   const { id } = await eventually(() => json("inbox").items[0]);
-  await saveWhileResting("web/c.txt", "mine\n");
+  await saveWhileResting(world, "web/c.txt", "mine\n");
   ok("inbox", "approve", id);
   await chat.done;
   ok("undo", "--yes");

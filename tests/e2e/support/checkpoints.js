@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createWorld, eventually } from "./world.js";
 
 /** Every path beneath a directory but `.git`, with its mode and its bytes or target. */
@@ -22,6 +23,24 @@ export function treeOf(directory, prefix = "") {
 export const picture = (...directories) => Object.assign({}, ...directories.map((each) => treeOf(each, `${each}/`)));
 
 export const labels = (files) => files.map((file) => file.label);
+
+/** The checkpoints around what others changed during the turns of the workspace "shop", the newest first. */
+export const gapsIn = (world) =>
+  world.json(["-w", "shop", "checkpoint", "list"]).checkpoints.filter(({ reason }) => reason === "meanwhile");
+
+/**
+ * Saves a file as the user while an agent rests, and waits until Banyan has seen that.
+ * A save counts as the turn's until the rest has been noticed, so this first saves files named `web/probe-N`.
+ */
+export async function saveWhileResting(world, file, content) {
+  for (let n = 0; gapsIn(world).length === 0; n++) {
+    assert.ok(n < 100, "the agent is never seen to rest");
+    world.write(`web/probe-${n}`, `${n}\n`);
+    await sleep(200);
+  }
+  world.write(file, content);
+  await eventually(() => world.json(["-w", "shop", "checkpoint", "diff", gapsIn(world)[0].id]).files.length === 0);
+}
 
 export function createHistory(t) {
   const world = createWorld(t);

@@ -11,7 +11,8 @@ import { modelApis } from "./model-apis.js";
  *     { read: path }    { edit: path, from, to }    { write: path, content }
  *     { shell: command }    { tool: name, input }    { say: text }
  *
- * `tool` is one of Banyan's; the others use the agent's own. `say` ends the turn.
+ * `tool` is one of Banyan's; the others use the agent's own. `say` ends the turn. A step with `after`, a function, is
+ * held back until that has resolved.
  * The next step is the first whose result the request lacks, so an agent's retries and side requests do no harm.
  */
 export class ScriptedModel {
@@ -81,13 +82,14 @@ export class ScriptedModel {
 
     for (const [id, text] of api.results(body)) this.#results.set(id, text);
     // A request that offers no tools asks for a title or the like.
-    const move = body.tools?.length ? this.#nextMove(JSON.stringify(body)) : { text: "Untitled" };
+    const move = body.tools?.length ? await this.#nextMove(JSON.stringify(body)) : { text: "Untitled" };
     send(response, api.reply(body, move, path));
   }
 
-  #nextMove(request) {
+  async #nextMove(request) {
     const steps = [...this.#stepsByMarker].find(([marker]) => request.includes(marker))?.[1] ?? this.#steps;
     const step = steps.find((candidate) => this.resultOf(candidate) === undefined) ?? { say: "Done." };
+    await step.after?.();
     if ("say" in step) return { text: step.say };
     const [kind] = Object.keys(step);
     return { call: { id: this.#callIds.get(step), ...this.#toolCalls[kind](step) } };
