@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/time.h"
-#include "git/repository.h"
 
 namespace banyan {
 namespace {
@@ -15,15 +14,6 @@ namespace {
 constexpr std::uint64_t largest_git_file = 256 << 20;
 constexpr int deepest_ref = 32;
 constexpr Timestamp abandoned_lock_ms = 2000;
-
-bool is_ref_name(std::string_view name) {
-  return name.starts_with("refs/") && !name.ends_with(".lock") && name.find("..") == std::string::npos &&
-         std::ranges::none_of(name, [](unsigned char byte) { return byte <= ' '; });
-}
-
-bool is_ref_value(std::string_view value) {
-  return is_object_id(value) || (value.starts_with("ref: ") && is_ref_name(value.substr(5)));
-}
 
 void add_loose_refs(const Fd& git_dir, const std::string& prefix, int depth, Refs& refs) {
   const Fd directory = try_open_beneath(git_dir, prefix, OpenAs::directory);
@@ -38,11 +28,6 @@ void add_loose_refs(const Fd& git_dir, const std::string& prefix, int depth, Ref
 
 }  // namespace
 
-std::string value_of(const Refs& refs, const std::string& name) {
-  const auto found = refs.find(name);
-  return found != refs.end() ? found->second : "";
-}
-
 std::string read_beneath(const Fd& directory, const std::string& relative) {
   const Fd file = try_open_beneath(directory, relative, OpenAs::input);
   if (!file) return {};
@@ -54,23 +39,6 @@ Refs read_loose_refs(const Fd& git_dir) {
   Refs refs;
   add_loose_refs(git_dir, "refs", 0, refs);
   return refs;
-}
-
-Refs parse_refs(std::string_view packed) {
-  Refs refs;
-  for (const std::string_view line : split(packed, '\n')) {
-    const auto space = line.rfind(' ');
-    if (space == std::string::npos || !is_ref_value(line.substr(0, space))) continue;
-    if (const auto name = line.substr(space + 1); is_ref_name(name))
-      refs.emplace_hint(refs.end(), name, line.substr(0, space));
-  }
-  return refs;
-}
-
-std::string format_refs(const Refs& refs) {
-  std::string text = "# pack-refs with: sorted \n";
-  for (const auto& [name, value] : refs) text.append(value).append(" ").append(name).append("\n");
-  return text;
 }
 
 Refs read_refs(const Fd& git_dir) {

@@ -1,27 +1,18 @@
 #pragma once
 
-#include <map>
 #include <string>
 
+#include "git/refs.h"
 #include "os/handles.h"
 
 // Git's refs as files. Asking git would cost a sandbox before every command, and a private git directory has a config
 // that an agent wrote. Nothing here follows a link, and writing takes git's own locks.
 namespace banyan {
 
-/// By full name: an object id, or `ref: NAME`.
-using Refs = std::map<std::string, std::string>;
-
-/// Empty if there is no such ref.
-std::string value_of(const Refs& refs, const std::string& name);
-
 /// Empty unless it is a regular file of a sane size.
 std::string read_beneath(const Fd& directory, const std::string& relative);
 
 Refs read_loose_refs(const Fd& git_dir);
-/// Also reads what `format_refs` wrote.
-Refs parse_refs(std::string_view packed);
-std::string format_refs(const Refs& refs);
 Refs read_refs(const Fd& git_dir);
 
 /// A file of a git directory, locked as git locks it.

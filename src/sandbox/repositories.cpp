@@ -10,6 +10,7 @@
 #include "git/config.h"
 #include "git/packs.h"
 #include "git/repository.h"
+#include "git/work_tree.h"
 
 namespace banyan {
 namespace {
@@ -20,35 +21,6 @@ constexpr std::size_t searched_directory_limit = 2000;
 constexpr std::size_t nested_repository_limit = 128;  // bubblewrap's time grows with the square of its mounts
 constexpr std::size_t protected_pack_limit = 32;
 constexpr int submodule_depth_limit = 16;
-
-/// Where a path that is stored in a git directory leads; empty if nowhere.
-fs::path stored_path(const fs::path& git_dir, std::string_view text) {
-  std::error_code error;
-  return text.empty() ? fs::path() : fs::canonical(git_dir / text, error);
-}
-
-/// The work tree that a git directory names as its own; empty if it names none.
-fs::path work_tree_of(const fs::path& git_dir) {
-  const std::string link = read_git_file(git_dir / "gitdir");
-  if (!link.empty()) return stored_path(git_dir, fs::path(trim(link)).parent_path().native());
-  for (const char* file : {"config.worktree", "config"}) {
-    for (const auto& [key, value, subsection] : parse_git_config(read_git_file(git_dir / file))) {
-      if (key == "core.worktree") return stored_path(git_dir, value);
-    }
-  }
-  return {};
-}
-
-/// An agent can write a `.git` file or a `commondir`, so what they name counts only if it names them in turn.
-bool points_back(const Repository& repository) {
-  if (repository.common_dir != repository.git_dir &&
-      (repository.git_dir.parent_path() != repository.common_dir / "worktrees" ||
-       !entry_exists(repository.common_dir / "HEAD") || !entry_exists(repository.common_dir / "objects"))) {
-    return false;
-  }
-  return repository.git_dir == repository.work_tree / ".git" ||
-         work_tree_of(repository.git_dir) == repository.work_tree;
-}
 
 void add_git_option(Environment& env, const std::string& key, const std::string& value) {
   const auto index = static_cast<unsigned>(leading_number(variable(env, "GIT_CONFIG_COUNT")));

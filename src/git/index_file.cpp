@@ -1,0 +1,240 @@
+#include "git/index_file.h"
+
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <span>
+
+#include "git/binary_reader.h"
+#include "git/config.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::uint32_t name_length_bits = 0x0FFF;
+constexpr std::uint32_t stage_bits = 0x3000;
+constexpr std::uint32_t extended_bit = 0x4000;
+constexpr std::uint32_t sparse_directory_mode = 040000;
+constexpr std::size_t fields_before_mode = 6;
+constexpr std::size_t modified_seconds_field = 2;
+
+using EntriesOfPath = std::span<const IndexEntry>;
+
+IndexEntry read_index_entry(BinaryReader& input, std::uint64_t version, std::size_t id_size,
+                            std::string_view previous) {
+  const std::size_t start = input.rest().size();
+  IndexEntry entry;
+  for (std::size_t i = 0; i < entry.status.size(); ++i) {
+    if (i == fields_before_mode) entry.mode = input.big_endian(4);
+    entry.status.at(i) = input.big_endian(4);
+  }
+  std::ranges::copy(input.take(id_size), entry.id.begin());
+  const std::uint32_t flags = input.big_endian(2);
+  entry.flags = flags & ~(name_length_bits | extended_bit);
+  if ((flags & extended_bit) != 0) entry.flags |= input.big_endian(2) << 16U;
+  if (version == 4) {
+    const std::uint64_t dropped = input.varint();
+    if (dropped > previous.size()) throw input.damaged();
+    entry.path = previous.substr(0, previous.size() - dropped);
+  }
+  entry.path += input.take(input.rest().find('\0'));
+  if (entry.path.size() > 16 * name_length_bits) throw input.damaged();
+  input.take(version == 4 ? 1 : 8 - ((start - input.rest().size()) % 8));
+  return entry;
+}
+
+/// The positions of the set bits in an EWAH bitmap, all below `limit`.
+std::vector<std::size_t> read_bitmap(BinaryReader& input, std::size_t limit) {
+  std::vector<std::size_t> positions;
+  std::uint64_t position = 0;
+  const auto next_bit = [&](bool set) {
+    if (set && position >= limit) throw input.damaged();
+    if (set) positions.push_back(position);
+    ++position;
+  };
+  input.take(4);
+  BinaryReader words(input.take(8 * input.big_endian(4)), "index");
+  input.take(4);
+  while (!words.rest().empty()) {
+    const std::uint64_t marker = words.big_endian(8);
+    const std::uint64_t run = 64 * ((marker >> 1U) & 0xFFFFFFFFU);
+    if ((marker & 1U) == 0) position += run;
+    for (std::uint64_t i = 0; (marker & 1U) != 0 && i < run; ++i) next_bit(true);
+    for (std::uint64_t literals = marker >> 33U; literals > 0; --literals) {
+      const std::uint64_t word = words.big_endian(8);
+      for (unsigned bit = 0; bit < 64; ++bit) next_bit(((word >> bit) & 1U) != 0);
+    }
+  }
+  return positions;
+}
+
+auto index_order(const IndexEntry& entry) {
+  return std::pair<std::string_view, std::uint32_t>(entry.path, entry.flags & stage_bits);
+}
+
+/// A split index lists what it deletes and replaces in a shared one. Its first entries are the replacements.
+IndexEntries joined_index(IndexEntries own, IndexEntries shared, BinaryReader& link) {
+  if (!link.rest().empty()) {
+    const auto deleted = read_bitmap(link, shared.size());
+    const auto replaced = read_bitmap(link, shared.size());
+    if (replaced.size() > own.size()) throw link.damaged();
+    for (std::size_t i = 0; i < replaced.size(); ++i) {
+      own[i].path.clear();
+      std::swap(own[i].path, shared[replaced[i]].path);
+    }
+    for (const std::size_t position : deleted) shared[position].path.clear();
+  }
+  std::ranges::move(shared, std::back_inserter(own));
+  std::erase_if(own, [](const IndexEntry& entry) { return entry.path.empty(); });
+  std::ranges::stable_sort(own, {}, index_order);
+  own.erase(std::ranges::unique(own, {}, index_order).begin(), own.end());
+  return own;
+}
+
+void append_big_endian(std::string& bytes, std::uint32_t value, unsigned size) {
+  while (size-- > 0) bytes += static_cast<char>(value >> (8 * size));
+}
+
+// As in checkpoint/object_id.cpp, EVP would link most of OpenSSL.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+std::string index_checksum(std::string_view bytes, std::size_t id_size) {
+  std::string sum(id_size, '\0');
+  auto* output = reinterpret_cast<unsigned char*>(sum.data());
+  if (id_size == SHA_DIGEST_LENGTH) {
+    SHA_CTX state;
+    SHA1_Init(&state);
+    SHA1_Update(&state, bytes.data(), bytes.size());
+    SHA1_Final(output, &state);
+  } else {
+    SHA256_CTX state;
+    SHA256_Init(&state);
+    SHA256_Update(&state, bytes.data(), bytes.size());
+    SHA256_Final(output, &state);
+  }
+  return sum;
+}
+#pragma GCC diagnostic pop
+
+/// Calls `visit` with each index's entries for one path after another.
+template <std::size_t count, class Visit>
+void for_each_staged_path(std::array<EntriesOfPath, count> rests, const Visit& visit) {
+  for (;;) {
+    const std::string* path = nullptr;
+    for (const EntriesOfPath rest : rests) {
+      if (!rest.empty() && (path == nullptr || rest[0].path < *path)) path = &rest[0].path;
+    }
+    if (path == nullptr) return;
+    std::array<EntriesOfPath, count> sides;
+    for (std::size_t i = 0; i < count; ++i) {
+      std::size_t size = 0;
+      while (size < rests[i].size() && rests[i][size].path == *path) ++size;
+      sides[i] = rests[i].first(size);
+      rests[i] = rests[i].subspan(size);
+    }
+    visit(*path, sides);
+  }
+}
+
+bool stage_same(EntriesOfPath one, EntriesOfPath other) {
+  return std::ranges::equal(one, other, &IndexEntry::stages_same);
+}
+
+bool has_file_as_folder(const IndexEntries& entries) {
+  return std::ranges::any_of(entries, [&](const IndexEntry& entry) {
+    const std::string prefix = entry.path.ends_with('/') ? entry.path : entry.path + '/';
+    const auto inner = std::ranges::upper_bound(entries, prefix, {}, &IndexEntry::path);
+    return inner != entries.end() && inner->path.starts_with(prefix) &&
+           ((entry.flags | inner->flags) & stage_bits) == 0;
+  });
+}
+
+}  // namespace
+
+bool IndexEntry::stages_same(const IndexEntry& other) const {
+  return id == other.id && mode == other.mode && flags == other.flags;
+}
+
+std::size_t object_id_size(std::string_view config) {
+  const bool long_ids = std::ranges::any_of(parse_git_config(config), [](const GitConfigEntry& entry) {
+    return entry.key == "extensions.objectformat" && entry.value == "sha256";
+  });
+  return long_ids ? SHA256_DIGEST_LENGTH : SHA_DIGEST_LENGTH;
+}
+
+IndexEntries parse_index(std::string_view bytes, std::size_t id_size,
+                         const std::function<std::string(const std::string& name)>& read_beside) {
+  if (bytes.empty()) return {};
+  BinaryReader input(bytes, "index");
+  const std::string_view signature = input.take(4);
+  const std::uint64_t version = input.big_endian(4);
+  if (signature != "DIRC" || version < 2 || version > 4) throw input.damaged();
+  IndexEntries entries;
+  const std::uint64_t count = input.big_endian(4);
+  entries.reserve(std::min<std::uint64_t>(count, bytes.size() / 64));
+  while (entries.size() < count) {
+    entries.push_back(
+        read_index_entry(input, version, id_size, entries.empty() ? std::string_view() : entries.back().path));
+  }
+  while (input.rest().size() > id_size) {
+    const std::string_view name = input.take(4);
+    BinaryReader extension(input.take(input.big_endian(4)), "index");
+    if (name != "link") continue;
+    const std::string shared_id = hex_of(extension.take(id_size));
+    if (shared_id.find_first_not_of('0') == std::string::npos) continue;
+    const std::string shared = read_beside ? read_beside("sharedindex." + shared_id) : "";
+    if (shared.empty()) throw input.damaged();
+    return joined_index(std::move(entries), parse_index(shared, id_size, nullptr), extension);
+  }
+  return entries;
+}
+
+std::string format_index(const IndexEntries& entries, std::size_t id_size, std::int64_t doubtful_from) {
+  const auto is_extended = [](const IndexEntry& entry) { return (entry.flags >> 16U) != 0; };
+  std::string bytes = "DIRC";
+  append_big_endian(bytes, std::ranges::any_of(entries, is_extended) ? 3 : 2, 4);
+  append_big_endian(bytes, entries.size(), 4);
+  for (const IndexEntry& entry : entries) {
+    const std::size_t start = bytes.size();
+    const bool trusted = entry.status[modified_seconds_field] < doubtful_from;
+    for (std::size_t i = 0; i < entry.status.size(); ++i) {
+      if (i == fields_before_mode) append_big_endian(bytes, entry.mode, 4);
+      append_big_endian(bytes, trusted ? entry.status.at(i) : 0, 4);
+    }
+    bytes.append(entry.id.data(), id_size);
+    const std::uint32_t length = std::min<std::size_t>(entry.path.size(), name_length_bits);
+    append_big_endian(bytes, entry.flags | length | (is_extended(entry) ? extended_bit : 0), 2);
+    if (is_extended(entry)) append_big_endian(bytes, entry.flags >> 16U, 2);
+    bytes += entry.path;
+    bytes.append(8 - ((bytes.size() - start) % 8), '\0');
+  }
+  if (std::ranges::find(entries, sparse_directory_mode, &IndexEntry::mode) != entries.end()) {
+    append_big_endian(bytes.append("sdir"), 0, 4);
+  }
+  return bytes + index_checksum(bytes, id_size);
+}
+
+std::vector<std::string> differing_paths(const IndexEntries& one, const IndexEntries& other) {
+  std::vector<std::string> paths;
+  for_each_staged_path<2>({one, other}, [&](const std::string& path, const auto& sides) {
+    if (!stage_same(sides[0], sides[1])) paths.push_back(path);
+  });
+  return paths;
+}
+
+std::optional<IndexEntries> with_changes(const IndexEntries& present, const IndexEntries& from,
+                                         const IndexEntries& to) {
+  IndexEntries result;
+  for_each_staged_path<3>({present, from, to}, [&](const std::string&, const auto& sides) {
+    const auto& [is, was, wanted] = sides;
+    const bool changes = stage_same(is, was) && !stage_same(is, wanted);
+    for (IndexEntry entry : changes ? wanted : is) {
+      if (changes) entry.status = {};
+      result.push_back(std::move(entry));
+    }
+  });
+  if (has_file_as_folder(result)) return std::nullopt;
+  return result;
+}
+
+}  // namespace banyan
