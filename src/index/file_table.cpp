@@ -51,22 +51,14 @@ FileTree FileTable::current(const Boundary& boundary) {
   const Fd root = open_canonical(tree_.directory);
   const std::uint64_t inode = status_of(root).inode;
   std::vector<Problem> problems;
-  const IgnoreRules rules =
-      rules_above(tree_.directory, tree_.directory, boundary.caller(),
-                  [&](const fs::path& file, const std::string& cause) { problems.push_back({file, cause}); });
+  const IgnoreRules rules = unlisted_ != nullptr ? IgnoreRules() : check_outer_rules(boundary, stale, problems);
   if (std::exchange(root_inode_, inode) != inode) stale.named = true;
-  if (std::exchange(outer_rules_[""], rules.fingerprint()) != rules.fingerprint()) stale.named = true;
-  for (auto& [prefix, fingerprint] : outer_rules_) {
-    if (prefix.empty()) continue;
-    const auto today = repository_rules_fingerprint(normal_path(tree_.directory / prefix), boundary.caller());
-    if (std::exchange(fingerprint, today) != today) stale.add(prefix);
-  }
   check_linked_files(root, stale);
 
   try {
     while (stale.named || !stale.beneath.empty()) {
       ++tree_.updates;
-      TreeUpdate update(boundary, tree_.directory, changes_);
+      TreeUpdate update(boundary, tree_.directory, changes_, unlisted_);
       const bool new_links = adopt(update.run(tree_.top, stale, rules, problems));
       if (stale.named || !update.blind_spot().empty()) tree_.blind_spot = update.blind_spot();
       stale = {};
@@ -81,6 +73,19 @@ FileTree FileTable::current(const Boundary& boundary) {
   }
   trusted_ = tree_.blind_spot.empty();
   return tree_;
+}
+
+IgnoreRules FileTable::check_outer_rules(const Boundary& boundary, StalePaths& stale, std::vector<Problem>& problems) {
+  IgnoreRules rules =
+      rules_above(tree_.directory, tree_.directory, boundary.caller(),
+                  [&](const fs::path& file, const std::string& cause) { problems.push_back({file, cause}); });
+  if (std::exchange(outer_rules_[""], rules.fingerprint()) != rules.fingerprint()) stale.named = true;
+  for (auto& [prefix, fingerprint] : outer_rules_) {
+    if (prefix.empty()) continue;
+    const auto today = repository_rules_fingerprint(normal_path(tree_.directory / prefix), boundary.caller());
+    if (std::exchange(fingerprint, today) != today) stale.add(prefix);
+  }
+  return rules;
 }
 
 // A write through one hard link is reported for that name alone, and not at all if it lies outside.
@@ -102,7 +107,9 @@ bool FileTable::adopt(NodePtr top) {
         // An unknown fingerprint has the directory read again at the next question, which is always safe.
         if (holds_git(after)) outer_rules_.emplace(path + '/', 0);
         if (holds_git(before) && !holds_git(after)) outer_rules_.erase(path + '/');
-        if (!after || !after->is_file() || after->status.links == 1) {
+        // A local clone links all its objects, and git never rewrites one.
+        const bool is_object = unlisted_ != nullptr && path.starts_with("objects/");
+        if (!after || !after->is_file() || after->status.links == 1 || is_object) {
           linked_files_.erase(path);
         } else if (linked_files_.insert(path).second && tree_.top) {
           newly_linked.insert(after->status.inode);
@@ -128,11 +135,15 @@ bool FileTable::adopt(NodePtr top) {
 }
 
 FileTree FileTables::current(const Boundary& boundary, const Root& root) {
+  return of_all_files(boundary, root.path, nullptr);
+}
+
+FileTree FileTables::of_all_files(const Boundary& boundary, const fs::path& directory, UnlistedTest unlisted) {
   std::shared_ptr<FileTable> table;
   {
     const std::lock_guard lock(mutex_);
-    Entry& entry = tables_[root.path];
-    if (!entry.table) entry.table = std::make_shared<FileTable>(root.path, feed_);
+    Entry& entry = tables_[{directory.native(), unlisted}];
+    if (!entry.table) entry.table = std::make_shared<FileTable>(directory, feed_, unlisted);
     entry.used_at = now();
     table = entry.table;
   }

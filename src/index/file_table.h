@@ -29,15 +29,21 @@ struct FileTree {
 /// Throws if git, at work in this directory, would wait for ever to open a FIFO that is named like its rules.
 void refuse_fifos_for_git(const FileTree& tree, const fs::path& directory);
 
+/// Stands in for git's ignore rules in a tree of all files: says which directories are marked as ignored, and not
+/// listed.
+using UnlistedTest = bool (*)(const Boundary& boundary, const fs::path& directory);
+
 /// Keeps one directory's tree current. Shared by all sessions.
 class FileTable {
  public:
-  FileTable(fs::path directory, ChangeFeed& feed) : tree_{std::move(directory)}, changes_(feed) {}
+  FileTable(fs::path directory, ChangeFeed& feed, UnlistedTest unlisted = nullptr)
+      : tree_{std::move(directory)}, changes_(feed), unlisted_(unlisted) {}
 
   /// Reflects every write that finished before the call. Throws if the directory has gone or holds too much.
   FileTree current(const Boundary& boundary);
 
  private:
+  IgnoreRules check_outer_rules(const Boundary& boundary, StalePaths& stale, std::vector<Problem>& problems);
   void check_linked_files(const Fd& root, StalePaths& stale) const;
   /// Returns whether more files must be checked for being linked.
   bool adopt(NodePtr top);
@@ -45,6 +51,7 @@ class FileTable {
   std::mutex mutex_;
   FileTree tree_;
   ChangeFeed::Subscription changes_;
+  UnlistedTest unlisted_;
   bool trusted_ = false;
   std::uint64_t root_inode_ = 0;
   std::map<std::string, std::uint64_t> outer_rules_;  // by prefix: fingerprints of rules from outside the tree
@@ -62,6 +69,9 @@ class FileTables {
   /// For a root of the boundary's scope.
   FileTree current(const Boundary& boundary, const Root& root);
 
+  /// For a directory that a root's tree leaves out, such as an ignored one or a git directory.
+  FileTree of_all_files(const Boundary& boundary, const fs::path& directory, UnlistedTest unlisted);
+
   /// Drops the tables that nobody has asked for in half an hour.
   void release_idle();
 
@@ -73,7 +83,7 @@ class FileTables {
 
   ChangeFeed feed_;
   std::mutex mutex_;
-  std::map<fs::path, Entry> tables_;
+  std::map<std::pair<std::string, UnlistedTest>, Entry> tables_;
 };
 
 /// The prefixes, as "lib/", of the scope's other roots beneath this one. Their files are not this root's.

@@ -38,8 +38,13 @@ void StalePaths::add(std::string_view path) {
   beneath[std::string(path.substr(0, slash))].add(path.substr(std::min(slash + 1, path.size())));
 }
 
-TreeUpdate::TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes)
-    : boundary_(boundary), root_(std::move(root)), changes_(changes), root_handle_(open_canonical(root_)) {}
+TreeUpdate::TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes,
+                       UnlistedTest unlisted)
+    : boundary_(boundary),
+      root_(std::move(root)),
+      changes_(changes),
+      unlisted_(unlisted),
+      root_handle_(open_canonical(root_)) {}
 
 NodePtr TreeUpdate::run(const NodePtr& before, const StalePaths& stale, const IgnoreRules& rules,
                         std::vector<Problem> problems) {
@@ -106,10 +111,12 @@ void TreeUpdate::read_directory(Listing& listing, const Node* before, const Plac
     return std::ranges::binary_search(entries, name, {}, &DirectoryEntry::name);
   };
   listing.has_git = has(".git");
-  if (const auto repository = listing.has_git && !place.prefix.empty() ? repository_at(path) : std::nullopt) {
+  const bool has_rules = unlisted_ == nullptr;
+  if (const auto repository =
+          has_rules && listing.has_git && !place.prefix.empty() ? repository_at(path) : std::nullopt) {
     listing.rules = first_rules(path, repository, boundary_.caller(), unused);
   }
-  if (has(".gitignore")) listing.rules = with_gitignore(listing.rules, place.handle, path, unused);
+  if (has_rules && has(".gitignore")) listing.rules = with_gitignore(listing.rules, place.handle, path, unused);
 
   listing.entries.reserve(entries.size());
   for (const DirectoryEntry& entry : entries) {
@@ -147,8 +154,9 @@ NodePtr TreeUpdate::read_entry(Listing& listing, const NodePtr& before, const st
 
   const bool directory = status->type == FileType::directory;
   const std::string path = root_.native() + '/' + place.prefix + name;
-  if (directory && boundary_.is_reserved(path)) return nullptr;
-  const bool ignored = listing.rules.ignores(path, directory);
+  if (directory && unlisted_ == nullptr && boundary_.is_reserved(path)) return nullptr;
+  const bool ignored =
+      unlisted_ != nullptr ? directory && unlisted_(boundary_, path) : listing.rules.ignores(path, directory);
   if (directory && !ignored)
     return update_directory(before, name, place.prefix + name + '/', stale, listing.rules, true);
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "index/change_feed.h"
+#include "index/file_table.h"
 #include "index/node.h"
 #include "scope/location.h"
 
@@ -20,7 +21,7 @@ struct StalePaths {
 /// One pass that brings a tree of nodes up to date with the disk, keeping every node that it can.
 class TreeUpdate {
  public:
-  TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes);
+  TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes, UnlistedTest unlisted);
 
   /// `before` may be null. Throws if the root cannot be opened or holds too much.
   NodePtr run(const NodePtr& before, const StalePaths& stale, const IgnoreRules& rules, std::vector<Problem> problems);
@@ -45,6 +46,7 @@ class TreeUpdate {
   const Boundary& boundary_;
   const fs::path root_;
   ChangeFeed::Subscription& changes_;
+  UnlistedTest unlisted_;
   Fd root_handle_;
   std::vector<Problem> root_problems_;
   std::size_t entry_count_ = 0;
