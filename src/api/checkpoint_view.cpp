@@ -128,7 +128,7 @@ void require_known_paths(const Checkpoints& checkpoints, const std::vector<fs::p
     }
     if (is_out_of_sight(first, second)) {
       throw Error(ErrorKind::not_found, fmt::format("checkpoints do not cover {}", printable(path.native())),
-                  "They hold an ignored file only if .worktreeinclude names it.");
+                  "It is a rebuildable folder, or the checkpoint is from before they held ignored files.");
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "checkpoint/repository_search.h"
 #include "checkpoint/root_capture.h"
 
 namespace banyan {
@@ -21,11 +22,24 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
   // No collection can run while the batch is open, and by then the lease protects what was captured.
   ObjectBatch batch(objects);
   const std::uint64_t losses = objects.losses();
-  std::vector<std::shared_ptr<const RootCapture>> captures;
+  const CaptureStore store{objects, batch, tables_, stamps_directory_};
+  std::map<fs::path, std::shared_ptr<const RootCapture>> captures;
+  std::vector<fs::path> places;
   for (std::size_t i = 0; i < roots.size(); ++i) {
-    const Remembered earlier = remembered(roots[i]->path);
-    captures.push_back(std::make_shared<RootCapture>(capture_root(
-        source, *roots[i], trees[i], {objects, batch, stamps_directory_}, *earlier.capture, earlier.losses == losses)));
+    const Root& root = *roots[i];
+    const Remembered earlier = remembered(root.path);
+    const auto& captured = captures[root.path] = std::make_shared<RootCapture>(
+        capture_root(source, root, trees[i], store, *earlier.capture, earlier.losses == losses));
+    checkpoint.roots.push_back(captured->root);
+    for (const std::string& prefix : captured->top->repositories) places.push_back(normal_path(root.path / prefix));
+  }
+  checkpoint.repositories = find_repositories(source, std::move(places));
+  for (const fs::path& directory : outermost_git_directories(checkpoint.repositories)) {
+    const Remembered earlier = remembered(directory / ".git");
+    auto captured = capture_git_directory(source, directory, store, *earlier.capture, earlier.losses == losses);
+    if (!captured) continue;
+    checkpoint.git_trees[directory] = captured->root.tree;
+    captures[directory / ".git"] = std::make_shared<RootCapture>(std::move(*captured));
   }
   std::vector<CapturedRoot> vanished = source.vanished;
   for (CapturedRoot& root : vanished) root.tree = batch.add(pack_tree({})).hex();
@@ -35,11 +49,11 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
   checkpoint.lease = lease;
   checkpoint.notices = batch.notices();
   const std::lock_guard lock(mutex_);
-  for (const auto& captured : captures) {
-    checkpoint.roots.push_back(captured->root);
+  for (const auto& [key, captured] : captures) {
     checkpoint.notices.insert(checkpoint.notices.end(), captured->notices.begin(), captured->notices.end());
     lease->push_back(stored_id(captured->root.tree));
-    roots_[captured->root.path] = {captured, losses, now()};
+    // What was insisted on must not stay held for good.
+    if (source.insisted.empty()) roots_[key] = {captured, losses, now()};
   }
   for (CapturedRoot& root : vanished) {
     lease->push_back(stored_id(root.tree));
@@ -51,9 +65,11 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
   return checkpoint;
 }
 
-Capturer::Remembered Capturer::remembered(const fs::path& root) {
+std::vector<fs::path> Capturer::unheld_in(const fs::path& root) { return remembered(root).capture->unheld; }
+
+Capturer::Remembered Capturer::remembered(const fs::path& key) {
   const std::lock_guard lock(mutex_);
-  const auto found = roots_.find(root);
+  const auto found = roots_.find(key);
   return found != roots_.end() ? found->second : Remembered{std::make_shared<RootCapture>()};
 }
 

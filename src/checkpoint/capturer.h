@@ -17,6 +17,8 @@ class Capturer {
 
   Checkpoint capture(const CaptureSource& source, ObjectStore& objects);
 
+  std::vector<fs::path> unheld_in(const fs::path& root);
+
   /// The trees of the captures that someone still holds.
   std::vector<ObjectId> leased_trees();
   /// Is told, before a garbage collection, which trees that will keep.
@@ -29,7 +31,8 @@ class Capturer {
     Timestamp used_at = 0;
   };
 
-  Remembered remembered(const fs::path& root);
+  /// A root by its path, a git directory by that with `.git` added.
+  Remembered remembered(const fs::path& key);
 
   fs::path stamps_directory_;
   FileTables& tables_;

@@ -10,6 +10,14 @@ const CapturedRoot* Checkpoint::root_at(const fs::path& path) const {
   return found != roots.end() ? &*found : nullptr;
 }
 
+const CapturedRoot* Checkpoint::root_around(const fs::path& path) const {
+  const CapturedRoot* owner = nullptr;
+  for (const CapturedRoot& root : roots) {
+    if (is_within(path, root.path) && (owner == nullptr || is_within(root.path, owner->path))) owner = &root;
+  }
+  return owner;
+}
+
 bool same_files(const Checkpoint& a, const Checkpoint& b) {
   return a.roots.size() == b.roots.size() && std::ranges::all_of(a.roots, [&](const CapturedRoot& root) {
            const CapturedRoot* other = b.root_at(root.path);
@@ -18,8 +26,9 @@ bool same_files(const Checkpoint& a, const Checkpoint& b) {
 }
 
 std::string_view name_of(EntryKind kind) {
-  static constexpr auto names = std::to_array<std::string_view>(
-      {"absent", "file", "link", "directory", "ignored", "too large", "unreadable", "in another root"});
+  static constexpr auto names =
+      std::to_array<std::string_view>({"absent", "file", "link", "directory", "ignored", "too large", "unreadable",
+                                       "in another root", "a git directory"});
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -18,6 +18,16 @@ struct CapturedRoot {
   std::map<std::string, std::string> heads;  // commits, by the repository's prefix, as "" or "lib/"
 };
 
+/// A work tree, or a bare repository, and where its git keeps what.
+struct CapturedRepository {
+  std::string name;  // as "web" or "web:vendor/lib"
+  fs::path place;    // the work tree, or else `git_dir`
+  fs::path git_dir;
+  fs::path common_dir;
+  fs::path private_dir;  // in a direction's sandbox: has the stash, and all refs but `branch`
+  std::string branch;
+};
+
 /// Why a checkpoint was taken, and for whom. The engine only stores it.
 struct CheckpointOrigin {
   std::string workspace;  // whatever the caller lists checkpoints by
@@ -26,17 +36,22 @@ struct CheckpointOrigin {
   std::string label;
 };
 
-/// The files of some roots at one moment.
+/// The files and the git state of some roots at one moment.
 struct Checkpoint {
   std::string id;  // empty until it is saved
   Timestamp created_at = 0;
   CheckpointOrigin origin;
   std::vector<CapturedRoot> roots;
-  std::vector<std::string> notices;   // what it does not cover beyond ignored files, as sentences for the user
+  std::vector<std::string> notices;   // what it does not cover beyond rebuildable folders, as sentences for the user
   std::shared_ptr<const void> lease;  // keeps the content of one that is not saved from being collected
+  std::vector<CapturedRepository> repositories;
+  std::map<fs::path, std::string> git_trees;  // the files of the git directories, which may hold further ones
+  bool holds_all = true;                      // false in the first format, which had no ignored files and no git state
 
   /// Null if it does not hold the root at this path.
   const CapturedRoot* root_at(const fs::path& path) const;
+  /// The innermost of its roots that holds the path; null if none does.
+  const CapturedRoot* root_around(const fs::path& path) const;
 };
 
 /// Whether both hold the same roots with the same files. Reads nothing.
@@ -49,10 +64,11 @@ enum class EntryKind : std::uint8_t {
   link,
   directory,
   // Something was there, or may have been, and the checkpoint does not hold it.
-  ignored,
+  ignored,  // a rebuildable folder; in the first format, whatever git ignored
   too_large,
   unreadable,
   other_root,
+  git_directory,  // held apart from the files
 };
 
 inline bool is_covered(EntryKind kind) { return kind <= EntryKind::directory; }
@@ -80,6 +96,7 @@ struct FileChange {
   std::string path;  // relative to the root
   FileVersion before;
   FileVersion after;
+  bool ignored = false;  // by git, on each side that has it
 
   std::string label() const { return root + ':' + path; }
   fs::path absolute() const { return root_path / path; }
@@ -91,6 +108,7 @@ struct FileChange {
 struct PathSelection {
   std::vector<fs::path> only;  // none means everything
   std::vector<fs::path> except;
+  bool git = true;  // with the state of the repositories that lie in `only`
 
   bool holds(const fs::path& path) const;
   /// Whether it holds the path or something beneath it.

@@ -8,6 +8,8 @@
 
 #include "base/ids.h"
 #include "checkpoint/capturer.h"
+#include "checkpoint/git_difference.h"
+#include "checkpoint/git_locks.h"
 #include "checkpoint/records.h"
 #include "checkpoint/restore_journal.h"
 #include "checkpoint/restore_plan.h"
@@ -16,6 +18,14 @@
 
 namespace banyan {
 namespace {
+
+/// Whether a root lies in the repository, or around it.
+template <class HasRoots>
+bool holds_a_part_of(const HasRoots& holder, const CapturedRepository& repository) {
+  return std::ranges::any_of(holder.roots, [&](const auto& root) {
+    return is_within(root.path, repository.place) || is_within(repository.place, root.path);
+  });
+}
 
 /// Reads the copies of all that is about to be replaced, since only that proves that they are intact.
 void require_copies(const ObjectStore& objects, const std::vector<FileChange>& steps) {
@@ -26,6 +36,45 @@ void require_copies(const ObjectStore& objects, const std::vector<FileChange>& s
       throw Error(ErrorKind::failed, fmt::format("the copy of {} cannot be read: {}", step.label(), error.what()),
                   "Nothing was restored. Try again, which copies it anew.");
     }
+  }
+}
+
+std::vector<GitChange> git_changes_between(const ObjectStore& objects, const Checkpoint& before,
+                                           const Checkpoint& after, const CaptureSource* source) {
+  TreeReader trees(objects);
+  const StoredGit earlier(trees, before);
+  const StoredGit later(trees, after);
+  std::vector<GitChange> changes;
+  for (const ComparedRepository& repository : repositories_of({&after, &before})) {
+    const bool in_both = holds_a_part_of(before, repository) && holds_a_part_of(after, repository);
+    if (!in_both || same_git_files(repository, earlier, later)) continue;
+    const GitState was(earlier, repository);
+    const GitState is(later, repository);
+    GitChange change = describe_difference(repository, was, is);
+    if (change.empty()) continue;
+    if (source != nullptr) change.commits = commits_between(*source, repository, was, is);
+    changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+/// A restore's one transition starts at the present, and is given without its start.
+RestorePlan plan_from_present(Checkpoints& checkpoints, CaptureSource source, std::vector<Transition> transitions,
+                              const PathSelection& selection, bool reverting) {
+  // A repository that has lost its `.git` file is not found again, though its git directory may be in use.
+  for (const Transition& transition : transitions) {
+    for (const CapturedRepository& repository : transition.to.repositories) {
+      if (holds_a_part_of(source.boundary.scope(), repository)) source.former_repositories.push_back(repository);
+    }
+  }
+  for (;;) {
+    const Checkpoint present = checkpoints.capture(source);
+    if (!reverting) transitions.front().from = present;
+    std::set<fs::path> oversized;
+    RestorePlan plan =
+        plan_changes(checkpoints.objects(), {source, present, transitions, selection, reverting}, oversized);
+    if (oversized.empty() || !source.insisted.empty()) return plan;
+    source.insisted = std::move(oversized);
   }
 }
 
@@ -61,6 +110,7 @@ Checkpoints::~Checkpoints() = default;
 ObjectStore& Checkpoints::objects() { return state_->objects(); }
 
 Checkpoint Checkpoints::capture(const CaptureSource& source) {
+  if (source.prepare) source.prepare();
   const std::shared_lock lock(state_->restoring);
   return state_->capturer.capture(source, objects());
 }
@@ -106,6 +156,7 @@ void Checkpoints::collect_garbage() {
     std::vector<ObjectId> trees = state_->capturer.leased_trees();
     for_each([&](const Checkpoint& checkpoint) {
       for (const CapturedRoot& root : checkpoint.roots) trees.push_back(stored_id(root.tree));
+      for (const auto& [directory, tree] : checkpoint.git_trees) trees.push_back(stored_id(tree));
     });
     state_->capturer.expect_only(trees);
     return contents_of_trees(objects(), trees);
@@ -120,11 +171,11 @@ std::vector<FileChange> Checkpoints::diff(const Checkpoint& before, const Checkp
     const CapturedRoot* earlier = before.root_at(root.path);
     if (earlier == nullptr) continue;
     const auto visit = [&](const std::string& path, const StoredEntry& was, const StoredEntry& is) {
-      FileChange change{root.name, root.path, path, was.version(), is.version()};
+      FileChange change{root.name, root.path, path, was.version(), is.version(), is_ignored(was, is)};
+      if (is_out_of_sight(was, is, before.holds_all == after.holds_all)) return false;
       const bool look_inside = change.is_covered() && selection.reaches(change.absolute());
       const bool differs = change.before != change.after || is.kind == EntryKind::too_large;
-      if (differs && selection.holds(change.absolute()) && !is_out_of_sight(was.kind, is.kind) &&
-          !is_implied(trees, was, is)) {
+      if (differs && selection.holds(change.absolute()) && !is_implied(trees, was, is)) {
         changes.push_back(std::move(change));
       }
       return look_inside;
@@ -133,6 +184,21 @@ std::vector<FileChange> Checkpoints::diff(const Checkpoint& before, const Checkp
   }
   return changes;
 }
+
+std::vector<GitChange> Checkpoints::git_changes(const Checkpoint& before, const Checkpoint& after) const {
+  return git_changes_between(state_->objects(), before, after, nullptr);
+}
+
+std::vector<GitChange> Checkpoints::git_changes(const CaptureSource& source, const Checkpoint& before,
+                                                const Checkpoint& after) const {
+  return git_changes_between(state_->objects(), before, after, &source);
+}
+
+bool Checkpoints::same_state(const Checkpoint& one, const Checkpoint& other) const {
+  return same_files(one, other) && (one.git_trees == other.git_trees || git_changes(one, other).empty());
+}
+
+std::vector<fs::path> Checkpoints::unheld_in(const fs::path& root) const { return state_->capturer.unheld_in(root); }
 
 std::vector<std::string> Checkpoints::ignored_only_in(const Checkpoint& holder, const Checkpoint& other,
                                                       const PathSelection& selection) const {
@@ -148,19 +214,12 @@ std::vector<std::string> Checkpoints::ignored_only_in(const Checkpoint& holder, 
       return held.kind == EntryKind::directory && is_covered(there.kind);
     };
     for_each_difference(trees, top_entry(root), top_entry(*counterpart), visit);
-    for (const auto& [prefix, commit] : root.heads) {
-      if (counterpart->heads.contains(prefix) || !selection.holds(root.path / prefix / ".git")) continue;
-      labels.push_back(root.name + ':' + prefix + ".git");
-    }
   }
   return labels;
 }
 
 FileVersion Checkpoints::version_in(const Checkpoint& checkpoint, const fs::path& path) const {
-  const CapturedRoot* owner = nullptr;
-  for (const CapturedRoot& root : checkpoint.roots) {
-    if (is_within(path, root.path) && (owner == nullptr || is_within(root.path, owner->path))) owner = &root;
-  }
+  const CapturedRoot* owner = checkpoint.root_around(path);
   if (owner == nullptr) return {};
   if (path == owner->path) return {EntryKind::directory};
   return TreeReader(state_->objects()).find(top_entry(*owner), path.lexically_relative(owner->path).native()).version();
@@ -172,8 +231,7 @@ std::string Checkpoints::content(const FileVersion& version) const {
 
 RestorePlan Checkpoints::plan_restore(const CaptureSource& source, const Checkpoint& target,
                                       const PathSelection& selection) {
-  const Checkpoint present = capture(source);
-  return plan_changes(objects(), source.boundary.scope(), present, {{present, target}}, selection);
+  return plan_from_present(*this, source, {{{}, target}}, selection, false);
 }
 
 RestorePlan Checkpoints::plan_revert(const CaptureSource& source, const std::vector<Transition>& stretches,
@@ -181,7 +239,7 @@ RestorePlan Checkpoints::plan_revert(const CaptureSource& source, const std::vec
   std::vector<Transition> backwards;
   backwards.reserve(stretches.size());
   for (const auto& [before, after] : stretches) backwards.push_back({after, before});
-  return plan_changes(objects(), source.boundary.scope(), capture(source), backwards, selection);
+  return plan_from_present(*this, source, std::move(backwards), selection, true);
 }
 
 RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origin) {
@@ -190,11 +248,19 @@ RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origi
   }
   std::vector<FileChange> steps = plan.steps;
   steps.insert(steps.end(), plan.directories.begin(), plan.directories.end());
+  // A bare repository's own directory is among the files too.
+  std::set<fs::path> planned;
+  for (const FileChange& step : steps) planned.insert(step.absolute());
+  std::ranges::copy_if(plan.git_steps, std::back_inserter(steps),
+                       [&](const FileChange& step) { return !planned.contains(step.absolute()); });
   std::ranges::stable_sort(steps, {}, &FileChange::path);
 
   const std::lock_guard lock(state_->restoring);
-  const ObjectBatch keeps_collection_waiting(objects());
+  ObjectBatch keeps_collection_waiting(objects());
+  for (const auto& [id, content] : plan.made) keeps_collection_waiting.add(content);
+  keeps_collection_waiting.commit();
   require_copies(objects(), steps);
+  require_git_at_rest(plan.git_steps);
   RestoreReport report{save(plan.present, std::move(origin))};
   std::set<std::string> skipped;
   for (auto& [index, cause] : state_->journal.carry_out(objects(), steps, report.previous.id)) {
@@ -203,6 +269,7 @@ RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origi
   }
   std::ranges::copy_if(plan.steps, std::back_inserter(report.restored),
                        [&](const FileChange& step) { return !skipped.contains(step.label()); });
+  report.git = plan.git;
   return report;
 }
 

@@ -2,8 +2,11 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <set>
 
 #include "checkpoint/checkpoint.h"
+#include "checkpoint/git_change.h"
 #include "os/directories.h"
 
 namespace banyan {
@@ -15,9 +18,12 @@ class Git;
 class ObjectStore;
 
 struct CaptureLimits {
-  std::uint64_t one_file = 50'000'000;
-  /// Of a root's files that git does not track. Past it the largest new ones are left out.
+  std::uint64_t one_file = 1'000'000'000;
+  /// For a root's untracked and very large files, and again for its ignored ones. Past it the largest new ones are left
+  /// out.
   std::uint64_t one_root = 1'000'000'000;
+  /// The largest thing past those limits that an undo copies only in order to delete it.
+  std::uint64_t one_deletion = 5'000'000'000;
 };
 
 /// A session's view of its files. Checkpoints hold the scope's writable roots; the innermost root owns a file.
@@ -25,7 +31,13 @@ struct CaptureSource {
   const Boundary& boundary;
   std::function<Git(const fs::path& directory)> git;  // sandboxed, as `Session::git`
   CaptureLimits limits;
-  std::vector<CapturedRoot> vanished;  // further roots, whose directories have gone: they are held as empty
+  std::vector<CapturedRoot> vanished;            // further roots, whose directories have gone: they are held as empty
+  std::vector<std::string> rebuildable;          // the setting
+  std::vector<CapturedRepository> repositories;  // those that need not be found, as a direction's
+  std::vector<CapturedRepository> former_repositories;  // of a checkpoint; captured unless they are found anew
+  std::set<fs::path> insisted;                          // held whatever the limits, since they are about to be replaced
+  std::function<void()> prepare;                        // called before each capture, if there is one
+  std::function<std::optional<fs::path>()> git_program;  // for merging lines
 };
 
 /// The changes that lead from one checkpoint to another.
@@ -48,18 +60,24 @@ struct SkippedPath {
 
 /// What a restore would do. Making one changes nothing.
 struct RestorePlan {
-  Checkpoint present;                   // the files that it starts from; not saved
-  std::vector<FileChange> steps;        // `before` is what is there now, `after` what will be
-  std::vector<FileChange> directories;  // those that come and go with the files in them
-  std::vector<FileChange> conflicts;    // of a revert: changed since. `before` is what is there now
-  std::vector<SkippedPath> skipped;     // left alone, since one side is not held
-  std::vector<std::string> notices;     // that a HEAD has moved, that a root is not in the scope
+  Checkpoint present;                       // the files that it starts from; not saved
+  std::vector<FileChange> steps;            // `before` is what is there now, `after` what will be
+  std::vector<FileChange> directories;      // those that come and go with the files in them
+  std::vector<FileChange> conflicts;        // of a revert: changed since. `before` is what is there now
+  std::vector<SkippedPath> skipped;         // left alone, since one side is not held
+  std::vector<std::string> notices;         // that a HEAD has moved, that a root is not in the scope
+  std::vector<GitChange> git;               // what it does to git's state
+  std::vector<FileChange> git_steps;        // the same, as files of git directories
+  std::map<std::string, std::string> made;  // by id: the contents that no checkpoint has, such as a merge of lines
+
+  bool empty() const { return steps.empty() && git_steps.empty(); }
 };
 
 struct RestoreReport {
   Checkpoint previous;  // saved first, so that the restore can itself be undone
   std::vector<FileChange> restored;
   std::vector<SkippedPath> skipped;  // changed between the plan and the write, or a folder that is not empty
+  std::vector<GitChange> git;
 };
 
 /// Takes, keeps, compares and restores checkpoints, for all sessions. Safe for several threads.
@@ -91,11 +109,22 @@ class Checkpoints {
   ObjectStore& objects();
 
   /// Over the roots that both hold, in the order of `after`'s roots and then of paths. A directory is listed only if
-  /// it is empty, changed its mode, or replaced a file or was replaced by one. Ignored paths are left out unless the
-  /// other side holds them; other changes that are not covered are listed. Throws if data is missing.
+  /// it is empty, changed its mode, or replaced a file or was replaced by one. Rebuildable folders are left out unless
+  /// the other side holds them; other changes that are not covered are listed. Throws if data is missing.
   std::vector<FileChange> diff(const Checkpoint& before, const Checkpoint& after,
                                const PathSelection& selection = {}) const;
-  /// The ignored paths that only `holder` has, as `root:path`. A nested repository's `.git` is one.
+  /// What happened to each repository in between; none for one in which git only tidied up or fetched.
+  std::vector<GitChange> git_changes(const Checkpoint& before, const Checkpoint& after) const;
+  /// The same with the commits that were made, for which git is asked.
+  std::vector<GitChange> git_changes(const CaptureSource& source, const Checkpoint& before,
+                                     const Checkpoint& after) const;
+  /// `same_files`, and no `git_changes`. It reads something only if a git directory was written.
+  bool same_state(const Checkpoint& one, const Checkpoint& other) const;
+
+  /// What the latest capture of this root had to leave out, with a folder in place of many of its files.
+  std::vector<fs::path> unheld_in(const fs::path& root) const;
+
+  /// The rebuildable folders that only `holder` has, as `root:path`.
   std::vector<std::string> ignored_only_in(const Checkpoint& holder, const Checkpoint& other,
                                            const PathSelection& selection = {}) const;
   /// What it says of an absolute path; absent if that lies in none of its roots.
@@ -103,10 +132,11 @@ class Checkpoints {
   /// A file's bytes or a link's target; empty for anything else. Throws if the data is missing.
   std::string content(const FileVersion& version) const;
 
-  /// Makes the selected paths as they were in `target`.
+  /// Makes the selected paths as they were in `target`. It deletes no ignored file unless that is selected by name, and
+  /// of git's state it brings back what has gone, and drops no commit.
   RestorePlan plan_restore(const CaptureSource& source, const Checkpoint& target, const PathSelection& selection = {});
   /// Takes back exactly the selected changes of these stretches, the latest first. What changed between two of them
-  /// stays, or is a conflict.
+  /// stays, or is a conflict. Branches move back in all repositories or in none.
   RestorePlan plan_revert(const CaptureSource& source, const std::vector<Transition>& stretches,
                           const PathSelection& selection);
   /// Saves a checkpoint with this origin, then carries out all the steps or none, after a crash too. Refuses a plan

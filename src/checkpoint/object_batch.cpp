@@ -10,6 +10,8 @@ namespace {
 
 // Up to here copying is quicker than opening packs, and spares a small repository's checkpoints from depending on it.
 constexpr std::uint64_t bytes_always_copied = 1 << 20;
+// A copy is safe from a write to the pack, which not every sandbox can prevent.
+constexpr std::uint64_t largest_copied_pack = 16 << 20;
 constexpr std::size_t most_pending_bytes = 8 << 20;
 
 }  // namespace
@@ -36,27 +38,41 @@ void ObjectBatch::Writer::put(const ObjectId& id, std::string_view content) {
   }
   const std::uint64_t first = store_.catalog.reserve_pieces(content.size());
   for (std::uint64_t i = 0; i < piece_count(content.size()); ++i) {
-    add_piece(first + i, content.substr(i * piece_size, piece_size));
+    add_piece(first + i, deflated(content.substr(i * piece_size, piece_size)));
   }
-  add_place({id, content.size(), 0, first});
+  add_place({id, content.size(), ObjectPlace::copied, first});
 }
 
 std::optional<ObjectId> ObjectBatch::Writer::copy(const Fd& file, std::uint64_t size) {
-  const std::uint64_t first = store_.catalog.reserve_pieces(size);
-  std::uint64_t next = first;
+  if (const auto id = store_.clones.add(file, size)) {
+    if (!has(*id)) add_place({*id, size, ObjectPlace::cloned});
+    return id;
+  }
   ObjectHasher hasher(size);
-  const bool whole = read_pieces(file, size, [&](std::string_view piece) {
-    hasher.add(piece);
-    add_piece(next++, piece);
+  std::string chunks;
+  const bool whole = read_pieces(file, size, [&](std::string_view chunk) {
+    hasher.add(chunk);
+    const ObjectId id = ObjectId::of(chunk);
+    if (!has(id)) put(id, chunk);
+    chunks += id.raw();
   });
   if (!whole) return std::nullopt;
   const ObjectId id = hasher.finish();
-  add_place({id, size, 0, first});
+  if (has(id)) return id;
+  const std::uint64_t list = store_.catalog.reserve_pieces(1);
+  add_piece(list, std::move(chunks));
+  add_place({id, size, ObjectPlace::chunked, list});
   return id;
 }
 
-void ObjectBatch::Writer::add_piece(std::uint64_t number, std::string_view bytes) {
-  std::string data = deflated(bytes);
+std::optional<ObjectId> ObjectBatch::Writer::link(const Fd& pack, std::uint64_t size, const fs::path& repository) {
+  const LinkedPackPtr linked = store_.packs.link(pack, repository);
+  const auto id = linked ? ObjectId::of_file(pack, size) : std::nullopt;
+  if (id && !has(*id)) add_place({*id, size, linked->number});
+  return id;
+}
+
+void ObjectBatch::Writer::add_piece(std::uint64_t number, std::string data) {
   const std::lock_guard lock(mutex_);
   pending_bytes_ += data.size();
   pending_.pieces.emplace_back(number, std::move(data));
@@ -97,15 +113,21 @@ ObjectId ObjectBatch::add(std::string_view content) {
 }
 
 std::optional<ObjectId> ObjectBatch::add_file(const Fd& file, std::uint64_t size) {
+  if (size > largest_packed_content) return writer_->copy(file, size);
   if (size > 4 * piece_size) {
     // The file is read again to store it, and may have changed by then, so that reading decides the id.
     const auto id = ObjectId::of_file(file, size);
     if (!id || writer_->has(*id)) return id;
-    if (size > largest_packed_content || !writer_->packs().may_have(*id)) return writer_->copy(file, size);
+    if (!writer_->packs().may_have(*id)) return writer_->copy(file, size);
   }
   const auto content = std::make_unique_for_overwrite<char[]>(size);
   if (read_at(file, 0, {content.get(), size}) != size) return std::nullopt;
   return add({content.get(), size});
+}
+
+std::optional<ObjectId> ObjectBatch::add_pack(const Fd& pack, std::uint64_t size, const fs::path& common_dir) {
+  const auto id = size > largest_copied_pack ? writer_->link(pack, size, common_dir) : std::nullopt;
+  return id ? id : add_file(pack, size);
 }
 
 void ObjectBatch::commit() { writer_->flush(); }

@@ -25,7 +25,8 @@ CREATE TABLE packs (
 );
 CREATE TABLE losses (count INTEGER NOT NULL);
 INSERT INTO losses VALUES (0);
-)"};
+)",
+                                        "CREATE INDEX large_contents ON contents (pack) WHERE pack < 0"};
 
 // The exclusive lock keeps out a second process, which garbage collection would not know of, and spares each lookup
 // its system calls.
@@ -70,8 +71,10 @@ std::optional<ObjectPlace> ObjectCatalog::find(const ObjectId& id) {
 
 std::vector<ObjectPlace> ObjectCatalog::in_pack(std::int64_t pack) {
   std::vector<ObjectPlace> places;
-  for (const Row& row : database_.query(
-           "SELECT id, size, pack, position FROM contents WHERE pack = ? AND NOT lost ORDER BY position", {pack})) {
+  const std::string by_index = pack < 0 ? "AND pack < 0" : "";
+  for (const Row& row : database_.query("SELECT id, size, pack, position FROM contents WHERE pack = ? AND NOT lost " +
+                                            by_index + " ORDER BY position",
+                                        {pack})) {
     places.push_back(place_in_row(row));
   }
   return places;
@@ -80,6 +83,16 @@ std::vector<ObjectPlace> ObjectCatalog::in_pack(std::int64_t pack) {
 std::string ObjectCatalog::piece(std::uint64_t number) {
   const auto rows = database_.query("SELECT data FROM pieces WHERE number = ?", {number});
   return rows.empty() ? std::string() : rows.front().text(0);
+}
+
+std::vector<ObjectId> ObjectCatalog::chunks(const ObjectPlace& place) {
+  constexpr std::size_t id_size = sizeof(ObjectId::bytes);
+  const std::string list = piece(place.position);
+  std::vector<ObjectId> ids;
+  for (std::size_t at = 0; at + id_size <= list.size(); at += id_size) {
+    ids.push_back(*ObjectId::from_raw(std::string_view(list).substr(at, id_size)));
+  }
+  return ids;
 }
 
 std::uint64_t ObjectCatalog::count() { return database_.query("SELECT count(*) FROM contents").at(0).integer(0); }
@@ -112,7 +125,11 @@ void ObjectCatalog::mark_lost(const std::vector<ObjectPlace>& places) {
 
 std::uint64_t ObjectCatalog::losses() { return database_.query("SELECT count FROM losses").at(0).integer(0); }
 
-std::size_t ObjectCatalog::remove_all_but(const ObjectSet& live) {
+std::size_t ObjectCatalog::remove_all_but(ObjectSet live) {
+  for (const ObjectPlace& place : in_pack(ObjectPlace::chunked)) {
+    if (!live.contains(place.id)) continue;
+    for (const ObjectId& chunk : chunks(place)) live.insert(chunk);
+  }
   std::vector<std::vector<SqlValue>> dead;
   for (Row& row : database_.query("SELECT id FROM contents")) {
     if (!live.contains(ObjectId::from_raw(row.text(0)).value_or(ObjectId()))) dead.push_back(std::move(row.columns));
@@ -131,6 +148,7 @@ void ObjectCatalog::remove_stray_pieces() {
   for (const Row& row : database_.query("SELECT position, size FROM contents WHERE pack = 0")) {
     for (std::uint64_t i = 0; i < piece_count(row.integer(1)); ++i) used.insert(row.integer(0) + i);
   }
+  for (const ObjectPlace& place : in_pack(ObjectPlace::chunked)) used.insert(place.position);
   std::vector<std::vector<SqlValue>> strays;
   for (Row& row : database_.query("SELECT number FROM pieces")) {
     if (!used.contains(row.integer(0))) strays.push_back(std::move(row.columns));

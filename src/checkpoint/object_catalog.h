@@ -13,10 +13,17 @@ namespace banyan {
 
 /// Where a content is.
 struct ObjectPlace {
+  // In place of a pack's number:
+  static constexpr std::int64_t copied = 0;    // `position` is the first of its consecutive pieces
+  static constexpr std::int64_t chunked = -1;  // the piece at `position` lists the contents that it consists of
+  static constexpr std::int64_t cloned = -2;
+
   ObjectId id;
   std::uint64_t size = 0;
-  std::int64_t pack = 0;       // 0 if it was copied
-  std::uint64_t position = 0;  // its offset in the pack, or the number of the first of its consecutive pieces
+  std::int64_t pack = copied;
+  std::uint64_t position = 0;  // in a pack, the offset of its entry, or 0 if it is the pack itself
+
+  bool is_pack_entry() const { return pack > 0 && position > 0; }
 
   bool operator==(const ObjectPlace&) const = default;
 };
@@ -42,6 +49,8 @@ class ObjectCatalog {
   std::vector<ObjectPlace> in_pack(std::int64_t pack);
   /// Empty if it is missing.
   std::string piece(std::uint64_t number);
+  /// Of a chunked content. None if their list is missing.
+  std::vector<ObjectId> chunks(const ObjectPlace& place);
   std::uint64_t count();
 
   /// The first of the numbers that a content of this size needs.
@@ -53,7 +62,7 @@ class ObjectCatalog {
   std::uint64_t losses();
 
   /// Also deletes the pieces that no content has, so nothing may be being added.
-  std::size_t remove_all_but(const ObjectSet& live);
+  std::size_t remove_all_but(ObjectSet live);
 
  private:
   void remove_stray_pieces();

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "checkpoint/cloned_files.h"
 #include "checkpoint/linked_packs.h"
 #include "checkpoint/object_catalog.h"
 #include "checkpoint/objects.h"
@@ -45,12 +46,14 @@ struct ObjectStore::Parts {
   /// False if it is damaged.
   bool stream(const ObjectPlace& place, const std::function<void(std::string_view)>& sink);
 
+  bool stream_unchecked(const ObjectPlace& place, const std::function<void(std::string_view)>& sink);
   /// Reads all that the store has in a pack, and marks as lost what is not intact.
   void check(const LinkedPack& pack, const std::stop_token& stop = {});
 
   fs::path catalog_file;
   ObjectCatalog catalog;
   LinkedPacks packs;
+  ClonedFiles clones;
   BatchGate gate;
 };
 
@@ -67,10 +70,12 @@ class ObjectBatch::Writer {
   /// Whether or not the store has it already.
   void put(const ObjectId& id, std::string_view content);
   std::optional<ObjectId> copy(const Fd& file, std::uint64_t size);
+  /// Nothing if it cannot be linked.
+  std::optional<ObjectId> link(const Fd& pack, std::uint64_t size, const fs::path& repository);
   void flush();
 
  private:
-  void add_piece(std::uint64_t number, std::string_view bytes);
+  void add_piece(std::uint64_t number, std::string data);
   void add_place(const ObjectPlace& place);
   void write_pending();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <shared_mutex>
 
 #include "base/error.h"
@@ -26,7 +27,8 @@ Error unreadable_content(const ObjectId& id, std::string_view state) {
 ObjectStore::Parts::Parts(const fs::path& directory)
     : catalog_file(private_directory(directory) / catalog_name),
       catalog(catalog_file),
-      packs(directory / "packs", catalog.database()) {}
+      packs(directory / "packs", catalog.database()),
+      clones(directory / "files") {}
 
 std::optional<std::string> ObjectStore::Parts::unpack(const ObjectPlace& place) const {
   const LinkedPackPtr pack = packs.find(place.pack);
@@ -36,7 +38,7 @@ std::optional<std::string> ObjectStore::Parts::unpack(const ObjectPlace& place) 
 }
 
 bool ObjectStore::Parts::stream(const ObjectPlace& place, const std::function<void(std::string_view)>& sink) {
-  if (place.pack != 0) {
+  if (place.is_pack_entry()) {
     if (const auto content = unpack(place)) {
       sink(*content);
       return true;
@@ -45,14 +47,37 @@ bool ObjectStore::Parts::stream(const ObjectPlace& place, const std::function<vo
     return compacted && *compacted != place && stream(*compacted, sink);
   }
   ObjectHasher hasher(place.size);
+  const bool whole = stream_unchecked(place, [&](std::string_view piece) {
+    hasher.add(piece);
+    sink(piece);
+  });
+  return whole && hasher.finish() == place.id;
+}
+
+bool ObjectStore::Parts::stream_unchecked(const ObjectPlace& place, const std::function<void(std::string_view)>& sink) {
+  if (place.pack == ObjectPlace::cloned) {
+    const Fd file = clones.open(place.id);
+    return file && read_pieces(file, place.size, sink);
+  }
+  if (place.pack == ObjectPlace::chunked) {
+    return std::ranges::all_of(catalog.chunks(place), [&](const ObjectId& id) {
+      const auto chunk = catalog.find(id);
+      if (chunk && chunk->size <= piece_size && stream(*chunk, sink)) return true;
+      if (chunk) catalog.mark_lost({*chunk});
+      return false;
+    });
+  }
+  if (place.pack != ObjectPlace::copied) {
+    const LinkedPackPtr pack = packs.find(place.pack);
+    return pack && pack->file && read_pieces(pack->file, place.size, sink);
+  }
   for (std::uint64_t i = 0; i < piece_count(place.size); ++i) {
     const auto piece =
         inflated(catalog.piece(place.position + i), std::min<std::uint64_t>(piece_size, place.size - (i * piece_size)));
     if (!piece) return false;
-    hasher.add(*piece);
     sink(*piece);
   }
-  return hasher.finish() == place.id;
+  return true;
 }
 
 void ObjectStore::Parts::check(const LinkedPack& pack, const std::stop_token& stop) {
@@ -60,7 +85,7 @@ void ObjectStore::Parts::check(const LinkedPack& pack, const std::stop_token& st
   std::vector<ObjectPlace> damaged;
   for (const ObjectPlace& place : catalog.in_pack(pack.number)) {
     if (stop.stop_requested()) return;
-    if (!unpack(place)) damaged.push_back(place);
+    if (!stream(place, [](std::string_view) {})) damaged.push_back(place);
   }
   catalog.mark_lost(damaged);
   packs.record_check(pack, status);
@@ -97,7 +122,10 @@ std::uint64_t ObjectStore::verify(const std::stop_token& stop) {
   const std::uint64_t lost_before = catalog.losses();
   // What a collection deleted meanwhile would look damaged.
   const std::shared_lock open(parts_->gate);
-  std::vector<ObjectPlace> damaged = catalog.in_pack(0);
+  std::vector<ObjectPlace> damaged;
+  for (const std::int64_t kind : {ObjectPlace::copied, ObjectPlace::chunked, ObjectPlace::cloned}) {
+    std::ranges::move(catalog.in_pack(kind), std::back_inserter(damaged));
+  }
   std::erase_if(damaged, [&](const ObjectPlace& place) {
     throw_if_stopped(stop);
     return parts_->stream(place, [](std::string_view) {});
@@ -115,6 +143,7 @@ StoreUsage ObjectStore::usage() const {
   for (const char* suffix : {"", "-wal"}) {
     usage.own_bytes += try_followed_status(parts_->catalog_file.native() + suffix).value_or(FileStatus()).size;
   }
+  for (const ObjectPlace& place : parts_->catalog.in_pack(ObjectPlace::cloned)) usage.own_bytes += place.size;
   for (const LinkedPackPtr& pack : parts_->packs.all()) {
     const FileStatus status = pack->status();
     (status.links > 1 ? usage.shared_bytes : usage.orphaned_bytes) += status.size;
@@ -126,6 +155,7 @@ std::size_t ObjectStore::collect_garbage(const std::function<ObjectSet()>& live)
   const auto closed = parts_->gate.close();
   const std::size_t removed = parts_->catalog.remove_all_but(live());
   parts_->packs.remove_unused();
+  parts_->clones.remove_unless([&](const ObjectId& id) { return parts_->catalog.find(id).has_value(); });
   return removed;
 }
 
@@ -138,10 +168,13 @@ void ObjectStore::compact(const std::stop_token& stop) {
       if (status.modified_ns != pack->modified_ns) parts_->check(*pack, stop);
       continue;
     }
+    const auto places = parts_->catalog.in_pack(pack->number);
+    // A checkpoint needs the pack itself, for the history in it.
+    if (!places.empty() && !places.front().is_pack_entry()) continue;
     ObjectBatch batch(*this);
     batch.adopt_packs(pack->repository);
     std::vector<ObjectPlace> damaged;
-    for (const ObjectPlace& place : parts_->catalog.in_pack(pack->number)) {
+    for (const ObjectPlace& place : places) {
       if (stop.stop_requested()) return batch.commit();
       if (const auto content = parts_->unpack(place)) {
         batch.writer_->put(place.id, *content);

@@ -12,7 +12,7 @@
 namespace banyan {
 
 struct StoreUsage {
-  std::uint64_t own_bytes = 0;       // the catalog, with the contents that were copied
+  std::uint64_t own_bytes = 0;       // the contents that were copied, and reflinks at their full size
   std::uint64_t shared_bytes = 0;    // linked packs that a repository still has, which cost nothing
   std::uint64_t orphaned_bytes = 0;  // linked packs that only Banyan holds now
   std::uint64_t contents = 0;
@@ -22,7 +22,10 @@ struct StoreUsage {
 
 /// The contents of all checkpoints, each once. Everything here may be called from several threads at once.
 ///
-/// A content is either copied, compressed, or is an entry of a git pack that the store holds by a hard link. An agent
+/// A large content is a reflink where the disk has them, and else a list of chunks, so that a database or a log that
+/// changes in every turn costs only what has changed.
+///
+/// Any other is either copied, compressed, or is an entry of a git pack that the store holds by a hard link. An agent
 /// can write a repository, so its `.idx` is only a hint: an entry is relied on once it has been unpacked and found
 /// equal to the file. Asking git instead would take its word for that, and cost a process for each checkpoint.
 class ObjectStore {
@@ -79,6 +82,9 @@ class ObjectBatch {
   /// Stores the first `size` bytes of a regular file. The id is always that of the bytes stored, even if the file is
   /// being written. Nothing if it has become shorter: look at it again.
   std::optional<ObjectId> add_file(const Fd& file, std::uint64_t size);
+
+  /// The same for a repository's pack that sandboxes protect, which is linked and not copied if that can be done.
+  std::optional<ObjectId> add_pack(const Fd& pack, std::uint64_t size, const fs::path& common_dir);
 
   /// Afterwards all that was added can be read, after a power cut too. More can be added and committed later.
   void commit();

@@ -15,8 +15,6 @@ struct Place {
 
   /// What is there, by reading it: a status can be wrong. A file over `largest` bytes counts as too large.
   FileVersion version(std::uint64_t largest) const;
-
-  Place beside(std::string other) const { return {duplicate(directory.get()), std::move(other)}; }
 };
 
 }  // namespace banyan

@@ -30,12 +30,14 @@ class Packer {
   std::string bytes_;
 };
 
-/// Reads what a `Packer` wrote. Throws if it is cut short or of another version.
+/// Reads what a `Packer` wrote. Throws if it is cut short or of a later version.
 class Unpacker {
  public:
-  Unpacker(std::string_view bytes, std::uint64_t version) : rest_(bytes) {
-    if (number() != version) throw damaged();
+  Unpacker(std::string_view bytes, std::uint64_t latest) : rest_(bytes), version_(number()) {
+    if (version_ == 0 || version_ > latest) throw damaged();
   }
+
+  std::uint64_t version() const { return version_; }
 
   bool done() const { return rest_.empty(); }
 
@@ -62,6 +64,7 @@ class Unpacker {
   }
 
   std::string_view rest_;
+  std::uint64_t version_;
 };
 
 }  // namespace banyan

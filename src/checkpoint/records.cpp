@@ -1,6 +1,7 @@
 #include "checkpoint/records.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "checkpoint/packing.h"
 #include "store/database.h"
@@ -8,12 +9,62 @@
 namespace banyan {
 namespace {
 
-constexpr std::uint64_t checkpoint_format = 1;
+constexpr std::uint64_t checkpoint_format = 2;
 constexpr std::string_view select_checkpoints =
     "SELECT id, created_at, workspace, session, reason, label, body, seq FROM checkpoints ";
 
+void pack_git_directories(Packer& output, const Checkpoint& checkpoint) {
+  output.number(checkpoint.git_trees.size());
+  for (const auto& [path, tree] : checkpoint.git_trees) output.text(path.native()).text(tree);
+  output.number(checkpoint.repositories.size());
+  for (const auto& [name, place, git_dir, common_dir, private_dir, branch] : checkpoint.repositories) {
+    output.text(name).text(place.native()).text(git_dir.native()).text(common_dir.native()).text(private_dir.native());
+    output.text(branch);
+  }
+}
+
+void unpack_git_directories(Unpacker& input, Checkpoint& checkpoint) {
+  for (auto trees = input.number(); trees > 0; --trees) {
+    const fs::path path = input.text();
+    checkpoint.git_trees[path] = input.text();
+  }
+  for (auto repositories = input.number(); repositories > 0; --repositories) {
+    auto& [name, place, git_dir, common_dir, private_dir, branch] = checkpoint.repositories.emplace_back();
+    name = input.text();
+    for (fs::path* path : {&place, &git_dir, &common_dir, &private_dir}) *path = input.text();
+    branch = input.text();
+  }
+}
+
+/// Follows a path that lay in a moved root, or in the repository around it, and is no longer there.
+bool relocate_git_path(fs::path& path, fs::path from, fs::path to) {
+  while (!is_within(path, from) && from.has_relative_path() && from.filename() == to.filename()) {
+    from = from.parent_path();
+    to = to.parent_path();
+  }
+  if (!is_within(path, from) || entry_exists(path)) return false;
+  path = normal_path(to / path.lexically_relative(from));
+  return true;
+}
+
+bool relocate_git_directories(Checkpoint& checkpoint, const fs::path& from, const fs::path& to) {
+  bool moved = false;
+  for (auto& [old_path, tree] : std::exchange(checkpoint.git_trees, {})) {
+    fs::path path = old_path;
+    moved |= relocate_git_path(path, from, to);
+    checkpoint.git_trees[path] = std::move(tree);
+  }
+  for (CapturedRepository& repository : checkpoint.repositories) {
+    for (fs::path* path : {&repository.place, &repository.git_dir, &repository.common_dir}) {
+      moved |= relocate_git_path(*path, from, to);
+    }
+  }
+  return moved;
+}
+
 std::string pack_checkpoint_body(const Checkpoint& checkpoint) {
-  Packer output(checkpoint_format);
+  Packer output(checkpoint.holds_all ? checkpoint_format : 1);
+  if (checkpoint.holds_all) pack_git_directories(output, checkpoint);
   output.number(checkpoint.roots.size());
   for (const CapturedRoot& root : checkpoint.roots) {
     output.text(root.name).text(root.path.native()).text(root.tree).number(root.heads.size());
@@ -27,6 +78,8 @@ Checkpoint checkpoint_in(const Row& row) {
   Checkpoint checkpoint{row.text(0), row.integer(1), {row.text(2), row.text(3), row.text(4), row.text(5)}};
   const std::string body = row.text(6);
   Unpacker input(body, checkpoint_format);
+  checkpoint.holds_all = input.version() > 1;
+  if (checkpoint.holds_all) unpack_git_directories(input, checkpoint);
   for (auto roots = input.number(); roots > 0; --roots) {
     CapturedRoot& root = checkpoint.roots.emplace_back();
     root.name = input.text();
@@ -82,8 +135,10 @@ void relocate_checkpoints(Database& database, const fs::path& from, const fs::pa
   database.transaction([&] {
     for (Checkpoint& checkpoint : list_checkpoints(database, {})) {
       const auto root = std::ranges::find(checkpoint.roots, from, &CapturedRoot::path);
-      if (root == checkpoint.roots.end() || checkpoint.root_at(to) != nullptr) continue;
-      root->path = to;
+      if (checkpoint.root_at(to) != nullptr) continue;
+      // A direction's checkpoint has the git directory of a root that it does not hold.
+      if (!relocate_git_directories(checkpoint, from, to) && root == checkpoint.roots.end()) continue;
+      if (root != checkpoint.roots.end()) root->path = to;
       database.execute("UPDATE checkpoints SET body = ? WHERE id = ?",
                        {pack_checkpoint_body(checkpoint), checkpoint.id});
     }

@@ -6,30 +6,48 @@
 #include <ranges>
 #include <set>
 
+#include "base/text.h"
+#include "checkpoint/files_in_use.h"
+#include "checkpoint/git_plan.h"
 #include "checkpoint/on_disk.h"
 #include "checkpoint/stored_tree.h"
+#include "git/line_merge.h"
+#include "scope/location.h"
 
 namespace banyan {
 namespace {
 
+constexpr std::uint64_t largest_merged_file = 32'000'000;
+constexpr std::size_t most_named_in_a_notice = 10;
+
 /// Plans one root.
 class RootPlanner {
  public:
-  RootPlanner(TreeReader& trees, const Scope& scope, const CapturedRoot& root, RestorePlan& plan)
-      : trees_(trees), scope_(scope), root_(root), present_(top_entry(root)), plan_(plan) {}
+  RootPlanner(TreeReader& trees, const PlanRequest& request, const CapturedRoot& root, RestorePlan& plan,
+              std::set<fs::path>& oversized)
+      : trees_(trees), request_(request), root_(root), present_(top_entry(root)), plan_(plan), oversized_(oversized) {}
 
   /// Adds a transition's changes on top of those planned so far.
-  void add(const CapturedRoot& start, const CapturedRoot& target, const PathSelection& selection) {
+  void add(const CapturedRoot& start, const CapturedRoot& target, bool both_hold_all) {
     starts_.push_back(top_entry(start));
     targets_.push_back(top_entry(target));
-    const auto visit = [&](const std::string& path, const StoredEntry& from, const StoredEntry& to) {
-      const fs::path absolute = root_.path / path;
-      return selection.holds(absolute) ? consider(path, from.version(), to.version()) : selection.reaches(absolute);
+    DifferenceVisitor visit;
+    visit = [&](const std::string& path, const StoredEntry& from, const StoredEntry& to) {
+      if (!request_.selection.holds(root_.path / database_of(path)) && !is_selected_alone(path)) {
+        return request_.selection.reaches(root_.path / path);
+      }
+      if (is_out_of_sight(to, from, both_hold_all) || given_up_.contains(path) || spares(path, from, to)) return false;
+      if (from.kind != EntryKind::too_large) return consider(path, from.version(), to.version(), is_ignored(from, to));
+      const auto held = adopt_oversized(path, from, to);
+      if (held && visit(path, *held, to)) for_each_difference(trees_, *held, to, visit, path + '/');
+      return false;
     };
     for_each_difference(trees_, starts_.back(), targets_.back(), visit);
   }
 
   void finish() {
+    for (const auto& [path, to] : unheld_targets_) skip_unheld(path, to);
+    spare_files_in_use();
     provide_directories();
     spare_occupied_directories();
     for (const auto& [path, step] : steps_) {
@@ -38,15 +56,82 @@ class RootPlanner {
       const bool has_steps_inside = next != steps_.end() && next->first.starts_with(path + '/');
       (comes_or_goes && has_steps_inside ? plan_.directories : plan_.steps).push_back(step);
     }
+    std::erase_if(merged_, [&](const std::string& path) { return !steps_.contains(path); });
+    note("These were edited since, so only the turn's lines go: {}.", merged_);
+    note("Ignored files that came since stay, unless you name them: {}.", spared_);
   }
 
  private:
-  FileChange change(const std::string& path, const FileVersion& before, const FileVersion& after) const {
-    return {root_.name, root_.path, path, before, after};
+  FileChange change(const std::string& path, const FileVersion& before, const FileVersion& after,
+                    bool ignored = false) const {
+    return {root_.name, root_.path, path, before, after, ignored};
+  }
+
+  void note(fmt::format_string<std::string> sentence, const std::set<std::string>& paths) {
+    std::vector<std::string> labels;
+    for (const std::string& path : paths) labels.push_back(printable(root_.name + ':' + path));
+    if (!labels.empty()) plan_.notices.push_back(fmt::format(sentence, join_some(labels, most_named_in_a_notice)));
+  }
+
+  /// The path itself, unless it is a file that belongs to a database.
+  std::string database_of(const std::string& path) {
+    std::string base = without_companion_suffix(path);
+    const auto has_it = [&](const StoredEntry& top) { return trees_.find(top, base).kind == EntryKind::file; };
+    return base != path && (has_it(present_) || has_it(targets_.back())) ? base : path;
+  }
+
+  bool is_selected_alone(const std::string& path) const {
+    return std::ranges::count(request_.selection.only, root_.path / path) > 0 &&
+           request_.selection.holds(root_.path / path);
+  }
+
+  /// A restore cannot tell who made an ignored file since the checkpoint, and nothing else keeps such a file.
+  bool spares(const std::string& path, const StoredEntry& from, const StoredEntry& to) {
+    if (request_.reverting || !from.ignored) return false;
+    if (from.name == ".git") return true;
+    const auto names_it = [&](const fs::path& selected) {
+      return selected != root_.path && is_within(root_.path / path, selected) && is_within(selected, root_.path) &&
+             trees_.find(present_, selected.lexically_relative(root_.path).native()).ignored;
+    };
+    if (to.kind != EntryKind::absent || std::ranges::any_of(request_.selection.only, names_it)) return false;
+    const std::string database = database_of(path);
+    if (database != path && trees_.find(targets_.back(), database).kind == EntryKind::file) return false;
+    spared_.insert(path);
+    return true;
+  }
+
+  /// What a turn made too large is copied after all, so that it can be replaced. Returns it once that is done.
+  std::optional<StoredEntry> adopt_oversized(const std::string& path, const StoredEntry& from, const StoredEntry& to) {
+    const StoredEntry present = trees_.find(present_, path);
+    const bool is_held = request_.source.insisted.contains(root_.path / path) && is_covered(present.kind);
+    const bool is_unchanged = is_held || present.id == from.id || unheld_targets_.erase(path) > 0;
+    if (!is_covered(to.kind)) {
+      // An earlier stretch may have it from before it grew.
+      if (is_unchanged) unheld_targets_[path] = to.kind;
+      if (!is_unchanged) skip_unheld(path, to.kind);
+    } else if (is_held) {
+      unheld_targets_.erase(path);
+      return present;
+    } else if (present.kind == EntryKind::absent) {
+      return present;
+    } else if (is_unchanged && from.size < INT64_MAX &&
+               (to.kind != EntryKind::absent ||
+                (request_.reverting && from.size <= request_.source.limits.one_deletion))) {
+      oversized_.insert(root_.path / path);
+      skip(path, "Banyan has no copy of it as it is now, since it is too large");
+    } else if (present.version() != to.version()) {
+      skip(path, is_unchanged ? "it is too large to keep a copy of" : "it has changed since");
+    }
+    return std::nullopt;
+  }
+
+  void skip_unheld(const std::string& path, EntryKind kind) {
+    skip(path, fmt::format("the checkpoint does not hold it, since it was {}", name_of(kind)));
   }
 
   void skip(const std::string& path, std::string cause) {
     if (given_up_.insert(path).second) plan_.skipped.push_back({root_.name + ':' + path, std::move(cause)});
+    steps_.erase(path);
   }
 
   void refuse(const std::string& path, const FileVersion& present, const FileVersion& wanted) {
@@ -59,7 +144,7 @@ class RootPlanner {
   FileVersion present_version(const std::string& path, const FileVersion& wanted) {
     FileVersion captured = trees_.find(present_, path).version();
     if (captured.kind != EntryKind::ignored || !wanted.exists()) return captured;
-    if (scope_.owner(root_.path / path)->path != root_.path) return {EntryKind::other_root};
+    if (request_.source.boundary.scope().owner(root_.path / path)->path != root_.path) return {EntryKind::other_root};
     const Place place = Place::of(root_.path, path);
     const FileVersion found = place.version(wanted.size);
     if (found.is_directory() && wanted.is_directory()) return wanted;
@@ -67,10 +152,9 @@ class RootPlanner {
   }
 
   /// Returns whether to look beneath it.
-  bool consider(const std::string& path, FileVersion from, const FileVersion& to) {
-    if (is_out_of_sight(from.kind, to.kind) || given_up_.contains(path)) return false;
+  bool consider(const std::string& path, FileVersion from, FileVersion to, bool ignored) {
     if (!to.is_covered()) {
-      skip(path, fmt::format("the checkpoint does not hold it, since it was {}", name_of(to.kind)));
+      skip_unheld(path, to.kind);
       return false;
     }
     const auto planned = steps_.find(path);
@@ -84,22 +168,86 @@ class RootPlanner {
     }
     if (present.is_directory() && to.is_directory() && !from.is_directory()) return true;
     const bool unchanged = present == from || (present.is_directory() && from.is_directory() && !to.is_directory());
-    if (!unchanged) {
+    if (!unchanged && ignored) {
+      skip(path, "it is ignored, and has changed since");
+      return false;
+    }
+    if (!unchanged && !merge_later_edits(path, present, from, to)) {
       refuse(path, original, to);
-    } else if (original == to) {
+      return false;
+    }
+    if (original == to) {
       steps_.erase(path);
     } else {
-      steps_.insert_or_assign(path, change(path, original, to));
+      steps_.insert_or_assign(path, change(path, original, to, ignored));
     }
-    return unchanged;
+    return true;
+  }
+
+  /// Makes `to` keep what was done to the file since `from`, unless that touches the same lines.
+  bool merge_later_edits(const std::string& path, const FileVersion& present, const FileVersion& from,
+                         FileVersion& to) {
+    for (const FileVersion* side : std::array<const FileVersion*, 3>{&present, &from, &to}) {
+      if (side->kind != EntryKind::file) return false;
+    }
+    FileVersion merged = present.content == from.content ? to : present;
+    if (present.content != from.content && to.content != from.content && to.content != present.content) {
+      const auto git = request_.source.git_program ? request_.source.git_program() : std::nullopt;
+      if (!git || std::max({present.size, from.size, to.size}) > largest_merged_file) return false;
+      auto text = merge_lines(*git, content_of(present), content_of(from), content_of(to));
+      if (!text) return false;
+      merged.size = text->size();
+      merged.content = ObjectId::of(*text).hex();
+      plan_.made[merged.content] = std::move(*text);
+    }
+    merged.mode = present.mode == from.mode ? to.mode : present.mode;
+    to = merged;
+    merged_.insert(path);
+    return true;
+  }
+
+  std::string content_of(const FileVersion& version) const {
+    const auto made = plan_.made.find(version.content);
+    return made != plan_.made.end() ? made->second : trees_.objects().read(stored_id(version.content));
+  }
+
+  /// A database and its companions go back together or not at all, and nothing goes back under a writer.
+  void spare_files_in_use() {
+    std::set<std::string> databases;
+    for (const auto& [path, step] : steps_) {
+      if (step.before.kind == EntryKind::file || step.after.kind == EntryKind::file)
+        databases.insert(database_of(path));
+    }
+    for (const std::string& database : databases) {
+      std::vector<std::string> files{database};
+      for (const std::string_view suffix : companion_suffixes) {
+        const std::string companion = database + std::string(suffix);
+        if (steps_.contains(companion) || trees_.find(present_, companion).kind == EntryKind::file)
+          files.push_back(companion);
+      }
+      std::string cause;
+      for (const std::string& file : files) {
+        const std::string subject = files.size() > 1 ? fs::path(file).filename().native() : "it";
+        const bool is_later = !steps_.contains(file) && !file.ends_with("-shm") &&
+                              trees_.find(present_, file).version() != trees_.find(targets_.back(), file).version();
+        if (is_later) cause = fmt::format("it belongs with {}, which stays as it is", subject);
+        if (is_being_written(root_.path, file)) {
+          cause = fmt::format("a process has {} open for writing", subject);
+          break;
+        }
+      }
+      for (const std::string& file : files) {
+        if (!cause.empty() && steps_.contains(file)) skip(file, cause);
+      }
+    }
   }
 
   /// A path may be selected without the directories that it needs, or these may have gone since.
   void provide_directories() {
     for (auto step = steps_.begin(); step != steps_.end();) {
       const bool possible = !step->second.after.exists() || provide_parent(step->first);
-      if (!possible) skip(step->first, "something else is in the place of its directory");
-      step = possible ? std::next(step) : steps_.erase(step);
+      const std::string path = (step++)->first;
+      if (!possible) skip(path, "something else is in the place of its directory");
     }
   }
 
@@ -133,8 +281,9 @@ class RootPlanner {
     }
     for (const std::string& path : std::views::reverse(leaving)) {
       const StoredEntries& inside = trees_.entries(trees_.find(present_, path));
-      const auto staying = std::ranges::find_if(
-          inside, [&](const StoredEntry& entry) { return !steps_.contains(path + '/' + entry.name); });
+      const auto staying = std::ranges::find_if(inside, [&](const StoredEntry& entry) {
+        return !steps_.contains(path + '/' + entry.name) && !leaves_with_git(path + '/' + entry.name, entry);
+      });
       if (staying == inside.end()) continue;
       const FileChange step = steps_.at(path);
       const bool came_since = trees_.find(starts_.front(), path + '/' + staying->name).kind == EntryKind::absent;
@@ -147,14 +296,24 @@ class RootPlanner {
     }
   }
 
+  bool leaves_with_git(const std::string& path, const StoredEntry& entry) const {
+    return entry.kind == EntryKind::git_directory && std::ranges::any_of(plan_.git_steps, [&](const FileChange& step) {
+             return !step.after.exists() && step.path == path && step.root_path == root_.path;
+           });
+  }
+
   TreeReader& trees_;
-  const Scope& scope_;
+  const PlanRequest& request_;
   const CapturedRoot& root_;
   const StoredEntry present_;
   RestorePlan& plan_;
+  std::set<fs::path>& oversized_;
   StoredEntries starts_;
   StoredEntries targets_;
   std::set<std::string> given_up_;
+  std::set<std::string> merged_;
+  std::set<std::string> spared_;
+  std::map<std::string, EntryKind> unheld_targets_;
   std::map<std::string, FileChange> steps_;
 };
 
@@ -174,25 +333,40 @@ void note_moved_heads(const CapturedRoot& present, const CapturedRoot& target, s
 
 }  // namespace
 
-RestorePlan plan_changes(const ObjectStore& objects, const Scope& scope, const Checkpoint& present,
-                         const std::vector<Transition>& transitions, const PathSelection& selection) {
+bool PlanRequest::selects(const CapturedRepository& repository) const {
+  const auto is_within_reach = [&](const Root& root) {
+    if (!root.writable) return false;
+    return is_within(repository.place, root.path)
+               ? selection.holds(repository.place)
+               : is_within(root.path, repository.place) && selection.holds(root.path);
+  };
+  const auto is_vanished = [&](const CapturedRoot& root) { return is_within(repository.place, root.path); };
+  return selection.git && (std::ranges::any_of(source.boundary.scope().roots, is_within_reach) ||
+                           (std::ranges::any_of(source.vanished, is_vanished) && selection.holds(repository.place)));
+}
+
+RestorePlan plan_changes(const ObjectStore& objects, const PlanRequest& request, std::set<fs::path>& oversized) {
+  const auto& [source, present, transitions, selection, reverting] = request;
   const Checkpoint& from = transitions.front().from;
   const Checkpoint& to = transitions.back().to;
   RestorePlan plan{present};
   TreeReader trees(objects);
+  plan_git_changes(trees, request, plan);
   for (const CapturedRoot& target : to.roots) {
     const CapturedRoot* start = from.root_at(target.path);
     const CapturedRoot* root = present.root_at(target.path);
     if (!selection.reaches(target.path)) continue;
     if (start != nullptr && root != nullptr) {
-      RootPlanner planner(trees, scope, *root, plan);
+      RootPlanner planner(trees, request, *root, plan, oversized);
       for (const Transition& transition : transitions) {
         const CapturedRoot* first = transition.from.root_at(target.path);
         const CapturedRoot* last = transition.to.root_at(target.path);
-        if (first != nullptr && last != nullptr) planner.add(*first, *last, selection);
+        if (first != nullptr && last != nullptr)
+          planner.add(*first, *last, transition.from.holds_all == transition.to.holds_all);
       }
       planner.finish();
-      note_moved_heads(*root, target, plan.notices);
+      if (!to.holds_all || !selection.git || !selection.holds(target.path))
+        note_moved_heads(*root, target, plan.notices);
     } else if (start == nullptr || start->tree != target.tree) {
       plan.notices.push_back(
           fmt::format("{} ({}) is not a writable root here, so it is left alone.", target.name, target.path.string()));

@@ -3,18 +3,25 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <cerrno>
 #include <set>
 
 #include "base/error.h"
 #include "base/parallel.h"
 #include "checkpoint/stored_tree.h"
+#include "os/sharing.h"
 
 namespace banyan {
 namespace {
 
 constexpr const char* changed_meanwhile = "it changed after the restore was planned";
 constexpr std::size_t most_synced_singly = 500;
+
+// Git passes over whatever has this name, whatever it is told to add or to ignore.
+constexpr const char* unseen_by_git = ".git";
+
+std::string temporary_name(std::string_view use, std::size_t index) { return fmt::format("{}-{}", use, index); }
 
 using RootedPaths = std::set<std::pair<fs::path, fs::path>>;
 
@@ -66,10 +73,32 @@ void sync_paths(const RootedPaths& paths) {
 }  // namespace
 
 RestoreWriter::RestoreWriter(const ObjectStore& objects, std::string id, const std::vector<FileChange>& steps)
-    : objects_(objects), prefix_(".banyan-" + std::move(id) + '-'), steps_(steps), due_(steps.size()) {}
+    : objects_(objects), folder_(".banyan-" + std::move(id)), steps_(steps), due_(steps.size()) {}
 
-std::string RestoreWriter::temporary_name(std::string_view use, std::size_t index) const {
-  return fmt::format("{}{}-{}", prefix_, use, index);
+Place RestoreWriter::temporary_place(const FileChange& step, const fs::path& directory, std::string_view use,
+                                     std::size_t index) {
+  if (with_folders_.emplace(step.root_path, directory).second) {
+    for (const fs::path& path : {directory / folder_, directory / folder_ / unseen_by_git}) {
+      const Place place = Place::of(step.root_path, path);
+      // With its directory's group, where new files get that.
+      const mode_t mode = S_IRWXU | (place.directory ? status_of(place.directory).mode & S_ISGID : 0);
+      if (!try_create_directory(place.directory, place.name, mode) && errno != EEXIST) {
+        throw system_error("change " + step.label());
+      }
+    }
+  }
+  return Place::of(step.root_path, directory / folder_ / unseen_by_git / temporary_name(use, index));
+}
+
+void RestoreWriter::remove_folder_in(const fs::path& root, const fs::path& directory) {
+  with_folders_.erase({root, directory});
+  for (const fs::path& path : {directory / folder_ / unseen_by_git, directory / folder_}) {
+    const Place place = Place::of(root, path);
+    if (!place.directory || !try_status(place.directory, place.name)) continue;
+    if (!try_remove(place.directory, place.name, FileType::directory) && errno != ENOTEMPTY) {
+      throw system_error("remove " + (root / path).string());
+    }
+  }
 }
 
 void RestoreWriter::run() {
@@ -80,6 +109,7 @@ void RestoreWriter::run() {
   begun_ = true;
   for (std::size_t i = count; i-- > 0;) clear(i);
   for (std::size_t i = 0; i < count; ++i) fill(i);
+  for (const auto& [root, directory] : RootedPaths(with_folders_)) remove_folder_in(root, directory);
   for (std::size_t i = count; i-- > 0;) set_directory_mode(i);
   sync_paths(directories_above(steps_));
 }
@@ -105,16 +135,13 @@ void RestoreWriter::prepare(std::size_t index) {
   due_[index] = true;
 
   // The nearest directory that exists is on the same file system, and stays.
-  fs::path path = fs::path(step.path).parent_path() / temporary_name("new", index);
-  Place draft = Place::of(step.root_path, path);
-  while (!draft.directory) {
-    path = path.parent_path().parent_path() / path.filename();
-    draft = Place::of(step.root_path, path);
-  }
-  if (!may_write(draft.directory, ".")) throw system_error("change " + step.label());
+  fs::path path = step.path;
+  Place nearest = Place::of(step.root_path, path);
+  while (!nearest.directory) nearest = Place::of(step.root_path, path = path.parent_path());
+  if (!may_write(nearest.directory, ".")) throw system_error("change " + step.label());
   if (!step.after.has_content()) return;
-  drafts_[index] = path;
-  write_draft(step, place, draft);
+  drafts_[index] = path.parent_path();
+  write_draft(step, place, temporary_place(step, path.parent_path(), "new", index));
 }
 
 void RestoreWriter::write_draft(const FileChange& step, const Place& place, const Place& draft) {
@@ -139,7 +166,9 @@ void RestoreWriter::write_draft(const FileChange& step, const Place& place, cons
 
 void RestoreWriter::sync_drafts() const {
   RootedPaths paths;
-  for (const auto& [index, path] : drafts_) paths.emplace(steps_[index].root_path, path);
+  for (const auto& [index, directory] : drafts_) {
+    paths.emplace(steps_[index].root_path, directory / folder_ / unseen_by_git / temporary_name("new", index));
+  }
   sync_paths(paths);
 }
 
@@ -149,12 +178,13 @@ void RestoreWriter::clear(std::size_t index) {
   const Place place = Place::of(step.root_path, step.path);
   if (!place.directory) return;
   if (step.before.is_directory()) {
+    remove_folder_in(step.root_path, step.path);
     if (try_remove(place.directory, place.name, FileType::directory) || errno == ENOENT) return;
     if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR) throw system_error("remove " + step.label());
     skipped_[index] = "it holds something that Banyan has no copy of";
     return;
   }
-  const Place swapped = place.beside(temporary_name("old", index));
+  const Place swapped = temporary_place(step, fs::path(step.path).parent_path(), "old", index);
   if (try_rename(place.directory, place.name, swapped.directory, swapped.name)) {
     discard_or_return(index, swapped, place);
   } else if (errno != ENOENT) {
@@ -173,7 +203,7 @@ void RestoreWriter::fill(std::size_t index) {
     if (!version_at(place, step).is_directory()) skipped_[index] = changed_meanwhile;
     return;
   }
-  const Place draft = Place::of(step.root_path, drafts_.at(index));
+  const Place draft = temporary_place(step, drafts_.at(index), "new", index);
   if (!skipped_.contains(index)) {
     if (step.before.has_content()) {
       swap_in(index, draft, place);
@@ -189,11 +219,11 @@ void RestoreWriter::fill(std::size_t index) {
 void RestoreWriter::swap_in(std::size_t index, const Place& draft, const Place& place) {
   const FileChange& step = steps_[index];
   // Renamed first, so that the user's file never has a draft's name, under which a cleanup would not look at it.
-  const Place swapped = place.beside(temporary_name("old", index));
+  const Place swapped = temporary_place(step, fs::path(step.path).parent_path(), "old", index);
   if (!try_rename(draft.directory, draft.name, swapped.directory, swapped.name)) {
     throw system_error("write " + step.label());
   }
-  if (try_exchange(place.directory, swapped.name, place.name)) {
+  if (try_exchange(swapped.directory, swapped.name, place.directory, place.name)) {
     discard_or_return(index, swapped, place);
     return;
   }
@@ -202,7 +232,7 @@ void RestoreWriter::swap_in(std::size_t index, const Place& draft, const Place& 
   if (version_at(place, step) != step.before) {
     skipped_[index] = changed_meanwhile;
     try_remove(swapped.directory, swapped.name, FileType::file);
-  } else if (!try_replace(place.directory, swapped.name, place.name)) {
+  } else if (!try_replace(swapped.directory, swapped.name, place.directory, place.name)) {
     throw system_error("replace " + step.label());
   }
 }
@@ -221,11 +251,13 @@ void RestoreWriter::discard_or_return(std::size_t index, const Place& swapped, c
   skipped_[index] = changed_meanwhile;
   if (try_rename(swapped.directory, swapped.name, place.directory, place.name)) return;
   const FileVersion found = version_at(place, step);
-  if ((found == step.after || found == step.before) && try_exchange(place.directory, swapped.name, place.name) &&
-      discard_if_held()) {
+  if ((found == step.after || found == step.before) &&
+      try_exchange(swapped.directory, swapped.name, place.directory, place.name) && discard_if_held()) {
     return;
   }
-  skipped_[index] += ", and another version of it is kept beside it as " + swapped.name;
+  const std::string kept = folder_ + '-' + temporary_name("old", index);
+  try_rename(swapped.directory, swapped.name, place.directory, kept);
+  skipped_[index] += ", and another version of it is kept beside it as " + kept;
 }
 
 void RestoreWriter::set_directory_mode(std::size_t index) {
@@ -239,19 +271,26 @@ void RestoreWriter::set_directory_mode(std::size_t index) {
 }
 
 void RestoreWriter::clean_up() {
-  for (const auto& [root, path] : directories_above(steps_)) {
-    const Fd directory = try_open_beneath(try_open_canonical(root), path, OpenAs::directory);
-    if (!directory) continue;
-    for (const DirectoryEntry& entry : list_entries(directory)) {
-      if (entry.name.starts_with(prefix_ + "new-")) try_remove(directory, entry.name, FileType::file);
+  // A journal from before there were folders has its temporary files beside the others, with these names.
+  const std::array<std::string, 2> prefixes{fmt::format("{}/{}/", folder_, unseen_by_git), folder_ + '-'};
+  const RootedPaths directories = directories_above(steps_);
+  for (const std::string& prefix : prefixes) {
+    for (const auto& [root, path] : directories) {
+      const fs::path drafts = path / (prefix + "new-");
+      const Fd directory = try_open_beneath(try_open_canonical(root), drafts.parent_path(), OpenAs::directory);
+      if (!directory) continue;
+      for (const DirectoryEntry& entry : list_entries(directory)) {
+        if (entry.name.starts_with(drafts.filename().native())) try_remove(directory, entry.name, FileType::file);
+      }
+    }
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+      const Place swapped =
+          Place::of(steps_[i].root_path, fs::path(steps_[i].path).parent_path() / (prefix + temporary_name("old", i)));
+      if (!swapped.directory || !try_status(swapped.directory, swapped.name)) continue;
+      discard_or_return(i, swapped, Place::of(steps_[i].root_path, steps_[i].path));
     }
   }
-  for (std::size_t i = 0; i < steps_.size(); ++i) {
-    const Place swapped =
-        Place::of(steps_[i].root_path, fs::path(steps_[i].path).parent_path() / temporary_name("old", i));
-    if (!swapped.directory || !try_status(swapped.directory, swapped.name)) continue;
-    discard_or_return(i, swapped, Place::of(steps_[i].root_path, steps_[i].path));
-  }
+  for (const auto& [root, path] : directories) remove_folder_in(root, path);
 }
 
 }  // namespace banyan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "checkpoint/checkpoints.h"
 #include "checkpoint/on_disk.h"
 
@@ -8,9 +9,10 @@ namespace banyan {
 /// Takes each step's path from `before` to `after`. It goes by what it finds on the disk, so it can be run again after
 /// a crash, or with the steps inverted: a path that is already done is passed, and one in any third state is skipped.
 ///
-/// All new content is first written to drafts in the roots, so that missing data, a full disk and most permissions
-/// show before anything has changed. A file is then swapped out under a name of the writer's, and deleted only after it
-/// has been read there and found to be `before`: a check ahead of a rename would lose a write between the two.
+/// All new content is first written to drafts, in folders of the roots that git does not look into, so that missing
+/// data, a full disk and most permissions show before anything has changed. A file is then swapped out under a name of
+/// the writer's, and deleted only after it has been read there and found to be `before`: a check ahead of a rename
+/// would lose a write between the two.
 class RestoreWriter {
  public:
   /// `id` tells this restore's temporary files apart. A directory's step comes before those inside it.
@@ -29,7 +31,9 @@ class RestoreWriter {
   const std::map<std::size_t, std::string>& skipped() const { return skipped_; }
 
  private:
-  std::string temporary_name(std::string_view use, std::size_t index) const;
+  /// A place in the writer's folder in this directory of the step's root, which is made if need be.
+  Place temporary_place(const FileChange& step, const fs::path& directory, std::string_view use, std::size_t index);
+  void remove_folder_in(const fs::path& root, const fs::path& directory);
   void open_up_directory(std::size_t index);
   void prepare(std::size_t index);
   void write_draft(const FileChange& step, const Place& place, const Place& draft);
@@ -41,11 +45,12 @@ class RestoreWriter {
   void set_directory_mode(std::size_t index);
 
   const ObjectStore& objects_;
-  std::string prefix_;
+  std::string folder_;
   const std::vector<FileChange>& steps_;
   bool begun_ = false;
   std::vector<bool> due_;
-  std::map<std::size_t, fs::path> drafts_;  // relative to the root
+  std::map<std::size_t, fs::path> drafts_;  // the directory whose folder has it, relative to the root
+  std::set<std::pair<fs::path, fs::path>> with_folders_;
   std::map<std::size_t, std::string> skipped_;
 };
 

@@ -4,10 +4,11 @@
 
 namespace banyan {
 
-/// One root as it was captured, and all that the next capture can take over from it.
+/// A root or a git directory as it was captured, and all that the next capture can take over from it.
 struct RootCapture {
   CapturedRoot root;
   std::vector<std::string> notices;
+  std::vector<fs::path> unheld;
 
   std::shared_ptr<SurveyedDirectory> top;
   TrackedLists tracked;
@@ -20,6 +21,7 @@ struct RootCapture {
 struct CaptureStore {
   const ObjectStore& objects;
   ObjectBatch& batch;
+  FileTables& tables;
   fs::path stamps_directory;
 };
 
@@ -27,5 +29,10 @@ struct CaptureStore {
 /// dropped some of what `earlier` names.
 RootCapture capture_root(const CaptureSource& source, const Root& root, const FileTree& tree, const CaptureStore& store,
                          const RootCapture& earlier, bool contents_kept);
+
+/// The same for all the files of a git directory. Nothing if it has gone.
+std::optional<RootCapture> capture_git_directory(const CaptureSource& source, const fs::path& directory,
+                                                 const CaptureStore& store, const RootCapture& earlier,
+                                                 bool contents_kept);
 
 }  // namespace banyan

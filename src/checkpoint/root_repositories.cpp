@@ -4,7 +4,9 @@
 
 #include "base/ids.h"
 #include "base/text.h"
+#include "git/config.h"
 #include "git/git.h"
+#include "git/index_file.h"
 #include "git/state_fingerprint.h"
 
 namespace banyan {
@@ -14,6 +16,13 @@ std::string index_state_of(const Repository& repository) {
   StateFingerprint state;
   state.add(repository.git_dir / "index");
   return state.held_since(now()) ? state.text() : new_id('i');
+}
+
+IndexEntries index_on_disk(const Repository& repository) try {
+  const auto read = [&](const std::string& name) { return read_file(repository.git_dir / name, 1 << 30).value_or(""); };
+  return parse_index(read("index"), object_id_size(read_git_file(repository.common_dir / "config")), read);
+} catch (const Error&) {
+  return {};  // a broken repository must not keep its files from being captured
 }
 
 /// A process for each repository would take longer than the rest of a checkpoint.
@@ -78,7 +87,7 @@ bool RootRepositories::tracks(std::string_view path) {
   if (owner == index_states_.end()) return false;
   path.remove_prefix(prefix.size());
   const auto& sorted = tracked_in(owner->first).sorted;
-  const auto found = std::ranges::lower_bound(sorted, path);
+  const auto found = std::lower_bound(sorted.begin(), sorted.end(), path);
   return found != sorted.end() && (path.ends_with('/') ? found->starts_with(path) : *found == path);
 }
 
@@ -86,16 +95,14 @@ const TrackedPaths& RootRepositories::tracked_in(const std::string& prefix) {
   auto& list = lists_[prefix];
   if (list) return *list;
   const auto made = std::make_shared<TrackedPaths>();
-  const fs::path directory = normal_path(root_ / prefix);
-  try {
-    // A repository that holds the home directory is out of the scope, and so of git's sight.
-    if (source_.boundary.scope().owner(repositories_.at(prefix).work_tree) != nullptr) {
-      made->listing = source_.git(directory).run({"-c", "core.fsmonitor=false", "ls-files", "-z"});
+  made->index_state = index_states_.at(prefix);
+  const Repository& repository = repositories_.at(prefix);
+  // A repository that holds the home directory is out of the scope, and so of git's sight.
+  if (source_.boundary.scope().owner(repository.work_tree) != nullptr) {
+    const std::string inner = (root_ / prefix).native().substr((repository.work_tree / "").native().size());
+    for (const IndexEntry& entry : index_on_disk(repository)) {
+      if (entry.path.starts_with(inner)) made->sorted.push_back(entry.path.substr(inner.size()));
     }
-    made->sorted = split(made->listing, '\0');
-    made->index_state = index_states_.at(prefix);
-  } catch (const Error& error) {
-    failure_ = error.what();
   }
   list = made;
   return *list;

@@ -12,15 +12,14 @@ namespace banyan {
 /// The paths in a repository's index, from one directory down.
 struct TrackedPaths {
   std::string index_state;
-  std::string listing;
-  std::vector<std::string_view> sorted;  // into `listing`
+  std::vector<std::string> sorted;
 };
 
 /// By the repository's prefix in the root.
 using TrackedLists = std::map<std::string, std::shared_ptr<const TrackedPaths>>;
 
-/// What one capture needs of the repositories in and around a root. Git is run only when it is asked what is tracked,
-/// and the index has changed since the lists that it is given were made.
+/// What one capture needs of the repositories in and around a root. An index is read only when it is asked what is
+/// tracked, and has changed since the lists that it is given were made.
 class RootRepositories {
  public:
   RootRepositories(const CaptureSource& source, const FileTree& tree, const TrackedLists& known);
@@ -36,8 +35,6 @@ class RootRepositories {
   bool tracks(std::string_view path);
 
   const TrackedLists& lists() const { return lists_; }
-  /// Why git could not say what it tracks; mostly empty.
-  const std::string& failure() const { return failure_; }
 
  private:
   const TrackedPaths& tracked_in(const std::string& prefix);
@@ -47,7 +44,6 @@ class RootRepositories {
   std::map<std::string, Repository> repositories_;
   std::map<std::string, std::string, std::less<>> index_states_;
   TrackedLists lists_;
-  std::string failure_;
 };
 
 }  // namespace banyan

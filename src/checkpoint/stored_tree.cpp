@@ -10,10 +10,12 @@
 namespace banyan {
 namespace {
 
-constexpr std::uint64_t tree_format = 1;
+constexpr std::uint64_t tree_format = 2;  // the first had no mark for ignored entries
 
-bool is_restorable_name(std::string_view name) {
-  return !name.empty() && name != "." && name != ".." && !is_git_name(name) &&
+bool is_restorable(const StoredEntry& entry) {
+  const std::string& name = entry.name;
+  if (is_git_name(name)) return entry.kind != EntryKind::directory;
+  return !name.empty() && name != "." && name != ".." &&
          name.find_first_of(std::string_view("/\0", 2)) == std::string_view::npos;
 }
 
@@ -26,7 +28,8 @@ StoredEntries unpack_tree(std::string_view bytes) {
     entry.mode = input.number();
     entry.size = input.number();
     entry.id = ObjectId::from_raw(input.text()).value_or(ObjectId{});
-    if (entry.kind > EntryKind::other_root || (is_covered(entry.kind) && !is_restorable_name(entry.name))) {
+    entry.ignored = input.version() > 1 && input.number() != 0;
+    if (entry.kind > EntryKind::git_directory || (is_covered(entry.kind) && !is_restorable(entry))) {
       throw Unpacker::damaged();
     }
   }
@@ -34,8 +37,10 @@ StoredEntries unpack_tree(std::string_view bytes) {
 }
 
 StoredEntry unlisted_entry_of(const StoredEntry& parent) {
-  const bool known_absent = is_covered(parent.kind) || parent.kind == EntryKind::too_large;
-  return {.kind = known_absent ? EntryKind::absent : parent.kind};
+  // Of what is too large, only a directory has a mode.
+  const bool known_absent = is_covered(parent.kind) || (parent.kind == EntryKind::too_large && parent.mode == 0);
+  return known_absent ? StoredEntry()
+                      : StoredEntry{.kind = parent.kind, .mode = parent.mode, .ignored = parent.ignored};
 }
 
 }  // namespace
@@ -50,7 +55,7 @@ std::string pack_tree(const StoredEntries& entries) {
   Packer output(tree_format);
   for (const StoredEntry& entry : entries) {
     output.text(entry.name).number(static_cast<std::uint64_t>(entry.kind)).number(entry.mode).number(entry.size);
-    output.text(entry.id == ObjectId{} ? "" : entry.id.raw());
+    output.text(entry.id == ObjectId{} ? "" : entry.id.raw()).number(entry.ignored ? 1 : 0);
   }
   return output.bytes();
 }
@@ -129,9 +134,22 @@ bool is_implied(TreeReader& trees, const StoredEntry& before, const StoredEntry&
 
 bool is_out_of_sight(EntryKind before, EntryKind after) {
   const auto unseen = [](EntryKind kind) {
-    return kind == EntryKind::absent || kind == EntryKind::ignored || kind == EntryKind::other_root;
+    return kind == EntryKind::absent || kind == EntryKind::ignored || kind == EntryKind::other_root ||
+           kind == EntryKind::git_directory;
   };
   return unseen(before) && unseen(after);
+}
+
+bool is_out_of_sight(const StoredEntry& before, const StoredEntry& after, bool both_hold_all) {
+  const auto seen_as = [&](const StoredEntry& entry) {
+    return entry.ignored && !both_hold_all ? EntryKind::ignored : entry.kind;
+  };
+  return is_out_of_sight(seen_as(before), seen_as(after)) || (before.kind == EntryKind::ignored && after.ignored) ||
+         before.kind == EntryKind::git_directory;
+}
+
+bool is_ignored(const StoredEntry& before, const StoredEntry& after) {
+  return (before.ignored || before.kind == EntryKind::absent) && (after.ignored || after.kind == EntryKind::absent);
 }
 
 }  // namespace banyan

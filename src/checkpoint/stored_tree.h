@@ -14,7 +14,8 @@ struct StoredEntry {
   EntryKind kind = EntryKind::absent;
   std::uint32_t mode = 0;
   std::uint64_t size = 0;
-  ObjectId id;  // of the content or the directory; for a file that is too large, only a mark that changes with it
+  ObjectId id;           // of the content or the directory; for what is too large, only a mark that changes with it
+  bool ignored = false;  // by git
 
   FileVersion version() const;
   bool operator==(const StoredEntry&) const = default;
@@ -35,6 +36,8 @@ StoredEntry top_entry(const CapturedRoot& root);
 class TreeReader {
  public:
   explicit TreeReader(const ObjectStore& objects) : objects_(objects) {}
+
+  const ObjectStore& objects() const { return objects_; }
 
   /// None unless it is a directory.
   const StoredEntries& entries(const StoredEntry& directory);
@@ -62,5 +65,10 @@ bool is_implied(TreeReader& trees, const StoredEntry& before, const StoredEntry&
 
 /// Whether nothing is lost by saying nothing: neither side is held, and the user expects none to be.
 bool is_out_of_sight(EntryKind before, EntryKind after);
+/// The same, and also where `before` was not meant to hold as a file what `after` does.
+bool is_out_of_sight(const StoredEntry& before, const StoredEntry& after, bool both_hold_all);
+
+/// Whether git ignores the path on each side that has it.
+bool is_ignored(const StoredEntry& before, const StoredEntry& after);
 
 }  // namespace banyan

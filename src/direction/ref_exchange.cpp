@@ -107,7 +107,8 @@ DirectionLayout layout_of(const Direction& direction, const SandboxPolicy& polic
   for (const Worktree& tree : direction.worktrees) {
     layout.views.push_back(
         {tree.path, tree.mainline, tree.common_dir, tree.git_dir,
-         can_have_view(tree) ? view_directory(direction, tree, policy.directories) / "git" : fs::path()});
+         can_have_view(tree) ? view_directory(direction, tree, policy.directories) / "git" : fs::path(),
+         branch_ref(tree)});
   }
   layout.exchange_refs = [direction, policy] {
     try {

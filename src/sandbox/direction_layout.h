@@ -16,6 +16,7 @@ struct GitView {
   fs::path common_dir;
   fs::path git_dir;
   fs::path private_dir;  // empty if the repository can have none, which leaves git read-only
+  std::string branch;    // the full name of the one ref that is carried out of it
   bool writable = true;
 };
 

@@ -4,18 +4,36 @@
 
 #include <algorithm>
 
+#include "sandbox/backend.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
 
+std::vector<CapturedRepository> repositories_in_direction(const SandboxPolicy& policy) {
+  std::vector<CapturedRepository> repositories;
+  for (const GitView& view : policy.direction.views) {
+    if (!view.writable) continue;
+    const bool is_private = policy.enabled && !sandbox_backend(policy).is_landlock();
+    repositories.push_back(
+        {"", view.work_tree, view.git_dir, view.common_dir, is_private ? view.private_dir : "", view.branch});
+  }
+  return repositories;
+}
+
 CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) {
   const auto bytes = [&](std::string_view name) {
     return static_cast<std::uint64_t>(checkpoint_setting(policy.settings, name)) * 1'000'000;
   };
-  return {boundary,
-          [policy](const fs::path& directory) { return Git(directory, policy.caller, confined_runner(policy)); },
-          {.one_file = bytes("max_file_mb"), .one_root = bytes("max_root_mb")}};
+  const auto shared = std::make_shared<const SandboxPolicy>(policy);
+  CaptureSource source{boundary};
+  source.git = [shared](const fs::path& directory) { return Git(directory, shared->caller, confined_runner(*shared)); };
+  source.git_program = [shared] { return find_trusted_program("git", shared->caller.env, *shared); };
+  source.limits = {std::min(bytes("max_file_mb"), bytes("max_root_mb")), bytes("max_root_mb"), bytes("max_store_mb")};
+  source.rebuildable = policy.settings.list("checkpoints.rebuildable");
+  source.repositories = repositories_in_direction(policy);
+  source.prepare = policy.direction.exchange_refs;
+  return source;
 }
 
 }  // namespace
@@ -65,9 +83,9 @@ bool belongs_to(const Checkpoint& checkpoint, const Scope& scope) {
 }
 
 std::int64_t checkpoint_setting(const Settings& settings, std::string_view name) {
-  static const std::map<std::string_view, std::int64_t> defaults{{"max_file_mb", 50},    {"max_root_mb", 1000},
-                                                                 {"max_store_mb", 5000}, {"keep_days", 30},
-                                                                 {"keep_count", 500},    {"long_run", 60}};
+  static const std::map<std::string_view, std::int64_t> defaults{{"max_file_mb", 10'000'000}, {"max_root_mb", 1000},
+                                                                 {"max_store_mb", 5000},      {"keep_days", 30},
+                                                                 {"keep_count", 500},         {"long_run", 60}};
   return settings.positive(fmt::format("checkpoints.{}", name), defaults.at(name), 10'000'000);
 }
 

@@ -20,7 +20,7 @@ class CapturedScope {
   Checkpoint capture() const { return checkpoints_.capture(source_); }
   Checkpoint create(std::string reason, std::string label) const;
 
-  /// What the checkpoint does not cover beyond ignored files, as sentences for the user.
+  /// What the checkpoint does not cover beyond rebuildable folders, as sentences for the user.
   std::vector<std::string> gaps(const Checkpoint& checkpoint) const;
 
  private:

@@ -11,6 +11,7 @@ namespace banyan {
 namespace {
 
 constexpr std::size_t summary_files_shown = 20;
+constexpr std::size_t summary_ignored_shown = 5;
 constexpr std::size_t summary_files_stored = 1000;
 
 std::vector<std::span<const FileChange>> runs_of_one_root(const std::vector<FileChange>& files) {
@@ -38,6 +39,20 @@ std::string change_line(const FileChange& change) {
     }
   }
   return line;
+}
+
+/// A line for each thing that happened to them, since logs and outputs are mostly of no interest.
+std::string describe_ignored(const std::vector<FileChange>& files) {
+  std::string text;
+  for (const std::string_view status : {"deleted", "modified", "added", "mode"}) {
+    std::vector<FileChange> alike;
+    std::ranges::copy_if(files, std::back_inserter(alike),
+                         [&](const FileChange& file) { return status_of(file) == status; });
+    if (alike.empty()) continue;
+    text += fmt::format("Ignored files {}: {}.\n", status == "mode" ? "with another mode" : status,
+                        name_files(alike, summary_ignored_shown));
+  }
+  return text;
 }
 
 json::value version_json(const FileVersion& version) {
@@ -93,13 +108,17 @@ std::string name_files(const std::vector<FileChange>& files, std::size_t limit) 
 }
 
 std::string describe(const ChangeSummary& summary) {
+  std::vector<FileChange> files;
+  std::vector<FileChange> ignored;
+  for (const FileChange& file : summary.files) (file.ignored ? ignored : files).push_back(file);
   std::string text;
-  if (!summary.files.empty()) {
-    text = fmt::format("Changed {}:\n{}", counted(summary.files.size(), "file"),
-                       list_by_root(summary.files, summary_files_shown));
-    if (summary.files.size() > summary_files_shown) {
-      text += fmt::format("`banyan checkpoint diff {} {}` lists them all.\n", summary.before, summary.after);
-    }
+  if (!files.empty()) {
+    text = fmt::format("Changed {}:\n{}", counted(files.size(), "file"), list_by_root(files, summary_files_shown));
+  }
+  if (!summary.git.empty()) text += "Changed in git:\n" + list_git_changes(summary.git);
+  text += describe_ignored(ignored);
+  if (files.size() > summary_files_shown || ignored.size() > summary_ignored_shown) {
+    text += fmt::format("`banyan checkpoint diff {} {}` lists them all.\n", summary.before, summary.after);
   }
   for (const std::string& notice : summary.notices) text += notice + '\n';
   return text;
@@ -111,6 +130,7 @@ json::object to_json(const FileChange& change) {
           {"label", change.label()},
           {"status", status_of(change)},
           {"covered", change.is_covered()},
+          {"ignored", change.ignored},
           {"before", version_json(change.before)},
           {"after", version_json(change.after)}};
 }
@@ -119,12 +139,17 @@ json::object to_json(const ChangeSummary& summary) {
   json::array roots;
   for (const auto run : runs_of_one_root(summary.files)) {
     json::array files;
-    for (const FileChange& file : run.first(std::min(summary_files_stored, run.size()))) files.push_back(to_json(file));
+    for (const bool ignored : {false, true}) {
+      for (const FileChange& file : run) {
+        if (file.ignored == ignored && files.size() < summary_files_stored) files.push_back(to_json(file));
+      }
+    }
     roots.push_back(json::object{{"root", run.front().root}, {"count", run.size()}, {"files", std::move(files)}});
   }
-  return {{"turn", summary.turn},          {"before", summary.before},  {"after", summary.after},
-          {"count", summary.files.size()}, {"roots", std::move(roots)}, {"notices", to_array(summary.notices)},
-          {"text", describe(summary)}};
+  return {{"turn", summary.turn},      {"before", summary.before},
+          {"after", summary.after},    {"count", summary.files.size()},
+          {"roots", std::move(roots)}, {"notices", to_array(summary.notices)},
+          {"text", describe(summary)}, {"git", git_changes_json(summary.git)}};
 }
 
 }  // namespace banyan

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "checkpoint/checkpoint.h"
+#include "session/git_summary.h"
 
 namespace banyan {
 
@@ -12,6 +13,7 @@ struct ChangeSummary {
   std::string after;
   std::vector<FileChange> files;
   std::vector<std::string> notices;
+  std::vector<GitChange> git;
 };
 
 /// "added", "deleted", "modified" or "mode".

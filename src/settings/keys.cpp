@@ -19,6 +19,7 @@ std::span<const SettingKey> user_setting_keys() {
 
       {"checkpoints.max_file_mb", SettingType::number},
       {"checkpoints.max_root_mb", SettingType::number},
+      {"checkpoints.rebuildable", SettingType::list},
       {"checkpoints.max_store_mb", SettingType::number},
       {"checkpoints.keep_days", SettingType::number},
       {"checkpoints.keep_count", SettingType::number},

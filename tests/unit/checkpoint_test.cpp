@@ -1,107 +1,11 @@
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
 #include <sys/stat.h>
 
-#include <fstream>
 #include <random>
 
-#include "base/ids.h"
-#include "checkpoint/checkpoints.h"
-#include "checkpoint/objects.h"
-#include "git/git.h"
-#include "index/file_table.h"
-#include "store/database.h"
+#include "checkpointing.h"
 
 namespace banyan {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using Labels = std::vector<std::string>;
-using Picture = std::map<std::string, std::string>;
-
-Labels labels_of(const std::vector<FileChange>& changes) {
-  Labels labels;
-  for (const FileChange& change : changes) labels.push_back(change.label());
-  return labels;
-}
-
-Labels labels_of(const std::vector<SkippedPath>& paths) {
-  Labels labels;
-  for (const SkippedPath& path : paths) labels.push_back(path.label);
-  return labels;
-}
-
-/// Three writable roots: a repository, a plain folder, and a folder inside that one.
-class Checkpointing : public testing::Test {
- protected:
-  void SetUp() override {
-    fs::create_directories(work_ / "repo");
-    fs::create_directories(work_ / "plain/inner");
-    git({"init", "--quiet"});
-    restart();
-  }
-  void TearDown() override {
-    engine_.reset();
-    fs::remove_all(base_);
-  }
-
-  void restart() {
-    engine_.reset();
-    tables_.emplace();
-    engine_.emplace(directories_, database_, *tables_);
-  }
-
-  void git(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), {"git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"});
-    ASSERT_EQ(run_process({arguments, work_ / "repo", caller_.env}).status, 0);
-  }
-
-  void write(const std::string& path, const std::string& content) const {
-    fs::create_directories((work_ / path).parent_path());
-    std::ofstream(work_ / path, std::ios::binary) << content;
-  }
-  std::string read(const std::string& path) const { return read_file(work_ / path).value_or("(absent)"); }
-
-  /// Everything but `.git`, read without the engine.
-  Picture picture() const {
-    Picture found;
-    for (auto entry = fs::recursive_directory_iterator(work_); entry != fs::recursive_directory_iterator(); ++entry) {
-      if (entry->path().filename() == ".git") {
-        entry.disable_recursion_pending();
-        continue;
-      }
-      const auto status = entry->symlink_status();
-      std::string& text = found[entry->path().lexically_relative(work_)];
-      text = fmt::format("{:o} ", static_cast<unsigned>(status.permissions()));
-      if (fs::is_symlink(status)) text += "link " + fs::read_symlink(entry->path()).string();
-      if (fs::is_regular_file(status)) text += "file " + *read_file(entry->path());
-    }
-    return found;
-  }
-
-  Checkpoint create() { return engine_->create(source_, {}); }
-  RestoreReport restore(const Checkpoint& target, const PathSelection& selection = {}) {
-    return engine_->apply(engine_->plan_restore(source_, target, selection), {});
-  }
-
-  const fs::path base_ = fs::canonical(fs::temp_directory_path()) / new_id('t');
-  const fs::path work_ = base_ / "work";
-  const Directories directories_{base_ / "config", base_ / "data", base_ / "cache", base_ / "run"};
-  const Caller caller_{work_, 022, {{"HOME", base_}, {"PATH", "/usr/bin:/bin"}}};
-  const Boundary boundary_{{.roots = {{.name = "repo", .path = work_ / "repo"},
-                                      {.name = "plain", .path = work_ / "plain"},
-                                      {.name = "inner", .path = work_ / "plain/inner"},
-                                      {.name = "lib", .path = work_ / "repo/lib", .writable = false}}},
-                           directories_,
-                           caller_};
-  CaptureSource source_{boundary_, [this](const fs::path& directory) { return Git(directory, caller_, run_process); }};
-  Database database_{private_directory(directories_.data) / "banyan.db"};
-  std::optional<FileTables> tables_;
-  std::optional<Checkpoints> engine_;
-};
 
 class RandomCheckpoints : public Checkpointing, public testing::WithParamInterface<unsigned> {
  protected:
@@ -170,30 +74,10 @@ TEST_P(RandomCheckpoints, EveryRestoreReproducesTheTree) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomCheckpoints, testing::Range(1U, 7U));
 
-TEST_F(Checkpointing, HoldsOnlyTheIgnoredFilesThatBelongToTheWork) {
-  write("repo/.gitignore", ".env*\n*.log\nbuild/\nsecrets/\nconfig/\n");
-  write("repo/.worktreeinclude", "secrets/\r\nconfig/deep/*.json\r\nwanted.log\r\n");
-  const Labels held{".env.local", "build/tracked", "config/deep/a.json", "secrets/x/key", "tracked.log", "wanted.log"};
-  const Labels others{".env/python", "build/out", "config/deep/b.txt", "lib/read-only", "other.log"};
-  const auto write_all = [&](const std::string& content) {
-    for (const auto& group : {held, others}) {
-      for (const auto& path : group) write("repo/" + path, content);
-    }
-  };
-  write_all("old");
-  create();
-  git({"add", "--force", "tracked.log", "build/tracked"});
-  const Checkpoint before = create();
-  write_all("new");
-  restore(before);
-  for (const auto& path : held) EXPECT_EQ(read("repo/" + path), "old") << path;
-  for (const auto& path : others) EXPECT_EQ(read("repo/" + path), "new") << path;
-}
-
 TEST_F(Checkpointing, WhatWasNotCoveredIsNotTakenForAbsent) {
   source_.limits.one_file = 10;
   write("plain/.gitignore", "cache/\n");
-  write("plain/cache/a", "ignored");
+  write("plain/cache/pyvenv.cfg", "rebuildable");
   write("plain/big", "over the limit");
   const Checkpoint before = create();
   EXPECT_THAT(before.notices, ElementsAre(HasSubstr("plain:big")));
@@ -204,11 +88,12 @@ TEST_F(Checkpointing, WhatWasNotCoveredIsNotTakenForAbsent) {
   EXPECT_THAT(labels_of(plan.skipped), ElementsAre("plain:big", "plain:cache"));
 }
 
-TEST_F(Checkpointing, AFolderThatIsIgnoredNowOnlyGetsBackWhatIsMissing) {
+TEST_F(Checkpointing, AFolderThatIsRebuildableNowOnlyGetsBackWhatIsMissing) {
   write("plain/out/edited", "old");
   write("plain/out/deleted", "old");
   const Checkpoint before = create();
   write("plain/.gitignore", "out/\n*.o\n");
+  write("plain/out/pyvenv.cfg", "");
   write("plain/out/edited", "new");
   write("plain/out/added", "new");
   write("plain/new/a.o", "new");
@@ -228,7 +113,7 @@ TEST_F(Checkpointing, TheCapOnARootSparesTrackedAndHeldFiles) {
   EXPECT_THAT(create().notices, IsEmpty());
   write("repo/work", std::string(1000, 'x'));
   for (const char* name : {"repo/junk1", "repo/junk2", "repo/junk3"}) write(name, std::string(900, 'j'));
-  EXPECT_THAT(create().notices, ElementsAre(HasSubstr("files: repo:junk2, repo:junk3.")));
+  EXPECT_THAT(create().notices, ElementsAre(HasSubstr(": repo:junk2, repo:junk3.")));
   fs::remove(work_ / "repo/junk1");
   fs::remove(work_ / "repo/work");
   EXPECT_THAT(create().notices, IsEmpty());

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "os/files.h"
+
+namespace banyan {
+
+/// What SQLite adds to a database's name for the files that belong to it. One from another moment corrupts it.
+inline constexpr std::array<std::string_view, 3> companion_suffixes{"-wal", "-shm", "-journal"};
+
+/// The path without such a suffix.
+std::string without_companion_suffix(const std::string& path);
+
+/// Whether a process has the file open for writing. It would go on with the replaced one, and lose what it writes.
+bool is_being_written(const fs::path& root, const std::string& path);
+
+}  // namespace banyan

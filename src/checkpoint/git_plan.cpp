@@ -1,0 +1,392 @@
+#include "checkpoint/git_plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+
+#include "base/text.h"
+#include "checkpoint/git_difference.h"
+#include "checkpoint/git_edits.h"
+#include "checkpoint/shared_commits.h"
+#include "os/file_times.h"
+#include "scope/location.h"
+
+namespace banyan {
+namespace {
+
+/// A transition in one repository. `found` is what happened from `to` until `from`, and is to be taken back.
+struct GitStretch {
+  GitState from;
+  GitState to;
+  GitDifference found;
+};
+
+bool clashes_with_a_ref(const Refs& refs, const std::string& name) {
+  const auto inner = refs.lower_bound(name + '/');
+  if (inner != refs.end() && inner->first.starts_with(name + '/')) return true;
+  for (auto slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1)) {
+    if (refs.contains(name.substr(0, slash))) return true;
+  }
+  return false;
+}
+
+bool same_position(const GitState& one, const GitState& other) {
+  return value_of(one.refs, "HEAD") == value_of(other.refs, "HEAD") && one.head_commit() == other.head_commit();
+}
+
+/// Works out one repository's state after the plan.
+class RepositoryPlanner {
+ public:
+  RepositoryPlanner(TreeReader& trees, const PlanRequest& request, const ComparedRepository& repository)
+      : request_(request),
+        repository_(repository),
+        present_(StoredGit(trees, request.present), repository),
+        wanted_(present_) {
+    for (const auto& [from, to] : request.transitions) {
+      GitState start(StoredGit(trees, from), repository);
+      GitState target(StoredGit(trees, to), repository);
+      if (!target.exists) {
+        note_making(start, target);
+      } else if (present_.exists || !start.exists) {
+        GitDifference found(repository, target, start);
+        stretches_.push_back({std::move(start), std::move(target), std::move(found)});
+      }
+    }
+  }
+
+  /// Why its branches must stay where they are; empty if they need not.
+  const std::string& obstacle() const { return obstacle_; }
+
+  /// Without `may_move`, only what has gone comes back.
+  void decide(bool may_move) {
+    wanted_ = present_;
+    index_.reset();
+    notices_.clear();
+    for (const GitStretch& stretch : stretches_) {
+      const bool stands = !stretch.from.exists ? !wanted_.exists : same_position(wanted_, stretch.from);
+      if (request_.reverting && !stands) note_moved_head(stretch);
+      const bool is_free = may_move || !wanted_.exists;
+      take_back_refs(stretch, is_free);
+      take_back_stash(stretch, is_free);
+      wanted_.exists = true;
+      if (!request_.reverting && !same_position(wanted_, stretch.to)) {
+        notices_.push_back(moved_head_notice(stretch.to));
+      } else if (is_free && stands) {
+        take_back_work_in_progress(stretch);
+      }
+    }
+    if (may_move && present_.exists && obstacle_.empty()) look_for_shared_commits();
+    if (wanted_.in_reftable && !can_swap_reftable()) {
+      obstacle_ =
+          fmt::format("other refs have changed in {} since, and its reftable can only go back whole", repository_.name);
+      if (!may_move) wanted_ = present_;
+    }
+  }
+
+  void write(GitEdits& edits, RestorePlan& plan) {
+    GitChange change{repository_.name, repository_.place};
+    if (removable_) {
+      edits.remove(repository_.git_dir);
+      change.deleted = true;
+    } else if (!stretches_.empty()) {
+      write_state(edits, change);
+    }
+    if (!change.empty()) plan.git.push_back(std::move(change));
+    if (left_standing_)
+      notices_.push_back(repository_.name + " stays a repository, since it has changed since it was made.");
+    std::ranges::copy(notices_, std::back_inserter(plan.notices));
+  }
+
+ private:
+  void note_making(const GitState& start, const GitState& target) {
+    if (!request_.reverting || !present_.exists || !start.exists || !target.files.shows_nothing_at(repository_.git_dir))
+      return;
+    const GitState* later = &present_;
+    removable_ = true;
+    for (const GitStretch& stretch : stretches_) {
+      removable_ = removable_ && describe_difference(repository_, stretch.from, *later).empty();
+      later = &stretch.to;
+    }
+    removable_ = removable_ && describe_difference(repository_, start, *later).empty();
+    left_standing_ = !removable_;
+  }
+
+  std::string moved_head_notice(const GitState& earlier) const {
+    const auto shown = [](const GitState& state) {
+      const std::string commit = state.head_commit();
+      const std::string head = value_of(state.refs, "HEAD");
+      return (commit.empty() ? "no commit" : commit.substr(0, 10)) +
+             (head.starts_with("ref: ") ? " on " + short_ref_name(head.substr(5)) : "");
+    };
+    return fmt::format("HEAD has moved in {}, from {} to {}. Only files are restored there: commits stay.",
+                       repository_.name, shown(earlier), shown(present_));
+  }
+
+  void note_moved_head(const GitStretch& stretch) {
+    if (same_position(stretch.from, stretch.to)) {
+      notices_.push_back(moved_head_notice(stretch.from));
+    } else if (!same_position(wanted_, stretch.to)) {
+      obstacle_ = fmt::format("HEAD has moved in {} since", repository_.name);
+    }
+  }
+
+  void take_back_refs(const GitStretch& stretch, bool may_move) {
+    std::vector<RefChange> returning;
+    for (const RefChange& ref : stretch.found.refs) {
+      const std::string present = value_of(wanted_.refs, ref.name);
+      if (present == ref.before) continue;
+      const bool is_branch = ref.name.starts_with("refs/heads/") || ref.name == "HEAD";
+      if (present != ref.after ||
+          (!present.empty() && present_.elsewhere.contains(ref.name) && ref.name != repository_.branch)) {
+        const std::string cause =
+            fmt::format("{} has {} in {} since", short_ref_name(ref.name),
+                        present != ref.after ? "moved" : "been checked out elsewhere", repository_.name);
+        // Nothing is left to do about a ref that was made and has been deleted.
+        if (is_branch && !present.empty() && !ref.after.empty()) {
+          obstacle_ = cause;
+        } else if (!is_remote_ref(ref.name) && !ref.before.empty()) {
+          notices_.push_back(fmt::format("{}, and stays. Before, it was at {}.", cause, ref.before.substr(0, 10)));
+        }
+      } else if (present.empty()) {
+        if (request_.reverting || stretch.found.replaced || !is_remote_ref(ref.name)) returning.push_back(ref);
+      } else if (may_move && (request_.reverting || drops_nothing(ref, stretch.to))) {
+        set_ref(wanted_.refs, ref.name, ref.before);
+      }
+    }
+    for (const RefChange& ref : returning) {
+      if (!clashes_with_a_ref(wanted_.refs, ref.name)) {
+        wanted_.refs[ref.name] = ref.before;
+      } else {
+        notices_.push_back(
+            fmt::format("{} cannot come back in {}, since another ref has a part of its name. It was at {}.",
+                        short_ref_name(ref.name), repository_.name, ref.before.substr(0, 10)));
+      }
+    }
+  }
+
+  /// A restore cannot tell whose commits came since the checkpoint.
+  bool drops_nothing(const RefChange& ref, const GitState& target) const {
+    return ref.name.starts_with("refs/heads/") && !ref.before.empty() &&
+           only_moves_forward(request_.source, repository_, ref, present_, target);
+  }
+
+  void take_back_stash(const GitStretch& stretch, bool may_move) {
+    std::vector<StashEntry>& stash = wanted_.stash;
+    if (may_move && request_.reverting) {
+      for (const StashEntry& entry : stretch.found.stashes_added) std::erase(stash, entry);
+    }
+    auto place = stash.begin();
+    for (const StashEntry& entry : stretch.to.stash) {
+      if (const auto found = std::ranges::find(stash, entry); found != stash.end()) {
+        place = found + 1;
+      } else if (std::ranges::count(stretch.found.stashes_dropped, entry) > 0) {
+        place = stash.insert(place, entry) + 1;
+      }
+    }
+  }
+
+  /// The index and a stopped merge or rebase, which mean nothing at another commit.
+  void take_back_work_in_progress(const GitStretch& stretch) {
+    if (wanted_.operation != stretch.from.operation && wanted_.operation != stretch.to.operation) {
+      const bool matters = stretch.found.operation_changed || !same_position(stretch.from, stretch.to);
+      if (matters)
+        obstacle_ = fmt::format("a merge, a rebase or the like has begun or gone on in {} since", repository_.name);
+      return;
+    }
+    wanted_.operation = stretch.found.operation_changed ? stretch.to.operation : wanted_.operation;
+    const auto target = stretch.found.index_rewritten ? stretch.to.index(repository_) : std::nullopt;
+    if (!target) return;
+    if (!index_) index_ = staged_in(present_);
+    if (auto changed = with_changes(*index_, staged_in(stretch.from), *target)) {
+      index_ = std::move(changed);
+    } else {
+      notices_.push_back(
+          fmt::format("The index of {} stays as it is, since what was staged later needs it.", repository_.name));
+    }
+  }
+
+  IndexEntries staged_in(const GitState& state) const { return state.index(repository_).value_or(IndexEntries()); }
+
+  void look_for_shared_commits() {
+    if (!request_.reverting || stretches_.empty()) return;
+    for (const auto& [name, value] : present_.refs) {
+      const RefChange move{name, value_of(wanted_.refs, name), value};
+      const bool is_own = name == "HEAD" || (repository_.leads && name.starts_with("refs/heads/"));
+      if (!is_own || move.before == move.after) continue;
+      if (passes_pushed_commit(request_.source, repository_, move, present_, stretches_.back().to)) {
+        obstacle_ = fmt::format("a commit on {} in {} is on a remote", short_ref_name(name), repository_.name);
+      }
+    }
+  }
+
+  /// Banyan reads reftables and writes none, so it can only put back the tables that there were.
+  bool can_swap_reftable() const {
+    if (!changes_refs()) return true;
+    const auto local = [](Refs refs) {
+      std::erase_if(refs, [](const auto& ref) { return is_remote_ref(ref.first); });
+      return refs;
+    };
+    const GitState& target = stretches_.back().to;
+    return local(wanted_.refs) == local(target.refs) && wanted_.stash == target.stash;
+  }
+
+  bool changes_refs() const { return wanted_.refs != present_.refs || wanted_.stash != present_.stash; }
+
+  void write_state(GitEdits& edits, GitChange& change) const {
+    const std::size_t count_before = edits.count();
+    const GitState& target = stretches_.back().to;
+    const bool replaced = std::ranges::any_of(stretches_, [](const GitStretch& each) { return each.found.replaced; });
+    if (replaced) bring_back_missing(edits, target);
+    if (target.in_reftable && changes_refs()) {
+      for (const fs::path& directory : {repository_.git_dir, repository_.common_dir})
+        edits.put_all(target.files, directory / "reftable");
+    } else if (!target.in_reftable) {
+      write_refs(edits, target, replaced);
+    }
+    for (const auto& [path, version] : present_.operation) edits.put(path, {});
+    for (const auto& [path, version] : wanted_.operation) edits.put(path, version);
+    if (index_) write_index(edits, change);
+    for (const GitStretch& stretch : stretches_) write_other_files(edits, stretch, change);
+
+    const bool was_pruned =
+        std::ranges::any_of(stretches_, [](const GitStretch& each) { return each.found.lost_objects; });
+    // What comes back needs its objects, also those that a later `git gc` has pruned.
+    if (was_pruned || edits.count() > count_before) write_objects(edits, change);
+    describe_state(change);
+  }
+
+  void bring_back_missing(GitEdits& edits, const GitState& target) const {
+    const fs::path& top =
+        repository_.leads && repository_.private_dir.empty() ? repository_.common_dir : repository_.git_dir;
+    target.files.for_each_difference_from(
+        present_.files, top, [&](const fs::path& path, const auto& was, const auto& is) {
+          const std::string name = path.lexically_relative(top);
+          const bool is_written_apart = name == "index" || name == "packed-refs" || name.starts_with("refs/") ||
+                                        name.starts_with("objects/") || name.ends_with(".lock") ||
+                                        (name == was.name && is_operation_file(name, false));
+          const bool is_folder_for_refs =
+              was.kind == EntryKind::directory && (name == "refs/heads" || name == "refs/tags");
+          if (is.kind == EntryKind::absent && (!is_written_apart || is_folder_for_refs)) edits.put(path, was.version());
+          return !is_written_apart;
+        });
+  }
+
+  void write_refs(GitEdits& edits, const GitState& target, bool replaced) const {
+    const auto with_stash = [](const GitState& state) {
+      Refs refs = state.refs;
+      if (!state.stash.empty()) refs["refs/stash"] = state.stash.back().id;
+      return refs;
+    };
+    edits.put_refs(repository_, with_stash(present_), with_stash(wanted_), replaced ? &target.files : nullptr);
+    if (repository_.leads && wanted_.stash != present_.stash) edits.put_stash_log(repository_, wanted_.stash);
+    for (const auto& [name, value] : wanted_.refs) {
+      const fs::path log = repository_.home_of(name) / "logs" / name;
+      const std::string commit = resolved(wanted_.refs, name);
+      const bool moves = commit != resolved(present_.refs, name);
+      const bool was_shortened = std::ranges::any_of(
+          stretches_, [&](const GitStretch& each) { return std::ranges::count(each.found.shortened_logs, log) > 0; });
+      if ((moves || was_shortened) && (repository_.leads || name == "HEAD")) {
+        edits.mend_log(log, target.files, moves ? commit : "", repository_.common_dir / "config");
+      }
+    }
+  }
+
+  void write_index(GitEdits& edits, GitChange& change) const {
+    change.staged_paths = differing_paths(staged_in(present_), *index_).size();
+    if (change.staged_paths == 0 && present_.index(repository_)) return;
+    const fs::path file = repository_.git_dir / "index";
+    const std::int64_t written = try_followed_status(file).value_or(FileStatus()).modified_ns / 1'000'000'000;
+    edits.put_text(file, format_index(*index_, stretches_.back().to.id_size, written),
+                   repository_.common_dir / "config");
+  }
+
+  void write_other_files(GitEdits& edits, const GitStretch& stretch, GitChange& change) const {
+    for (const auto* paths : {&stretch.found.settings, &stretch.found.lost_files}) {
+      for (const fs::path& path : *paths) {
+        const FileVersion present = present_.files.entry(path).version();
+        const FileVersion target = stretch.to.files.entry(path).version();
+        // A restore cannot tell who changed the settings since the checkpoint.
+        const bool is_due = request_.reverting ? present == stretch.from.files.entry(path).version()
+                                               : !present.exists() || path.parent_path().filename() == "info";
+        if (!is_due || present == target) continue;
+        edits.put(path, target);
+        change.files.push_back(name_in_git(repository_, path));
+      }
+    }
+    change.history_regained = change.history_regained || !stretch.found.shortened_logs.empty();
+  }
+
+  void write_objects(GitEdits& edits, GitChange& change) const {
+    for (const GitStretch& stretch : stretches_) {
+      const StoredGit& target = stretch.to.files;
+      std::vector<fs::path> files =
+          StoredObjects(present_.files, repository_.common_dir / "objects", stretch.to.id_size, target).missing_files();
+      if (files.empty()) continue;
+      change.history_regained = true;
+      const fs::path shallow = repository_.common_dir / "shallow";
+      if (present_.files.entry(shallow).kind == EntryKind::absent && stretch.found.lost_objects)
+        files.push_back(shallow);
+      for (const fs::path& path : files) edits.put(path, target.entry(path).version());
+    }
+  }
+
+  void describe_state(GitChange& change) const {
+    if (!present_.exists) {
+      change = {repository_.name, repository_.place, true};
+      return;
+    }
+    describe_refs(change, repository_, all_ref_changes(present_.refs, wanted_.refs), stashes_only_in(wanted_, present_),
+                  stashes_only_in(present_, wanted_));
+    describe_operation(change, present_, wanted_);
+  }
+
+  const PlanRequest& request_;
+  const ComparedRepository& repository_;
+  const GitState present_;
+  GitState wanted_;
+  std::optional<IndexEntries> index_;  // once it may differ from the present one
+  std::vector<GitStretch> stretches_;
+  bool removable_ = false;
+  bool left_standing_ = false;
+  std::string obstacle_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace
+
+void plan_git_changes(TreeReader& trees, const PlanRequest& request, RestorePlan& plan) {
+  std::vector<const Checkpoint*> checkpoints;
+  std::vector<StoredGit> targets;
+  for (const auto& [from, to] : request.transitions) {
+    checkpoints.insert(checkpoints.end(), {&from, &to});
+    targets.emplace_back(trees, to);
+  }
+  const StoredGit present(trees, request.present);
+  const auto repositories = repositories_of(checkpoints);
+  std::list<RepositoryPlanner> planners;
+  std::vector<std::string> obstacles;
+  for (const ComparedRepository& repository : repositories) {
+    const auto is_unwritten = [&](const Checkpoint* other) {
+      return same_git_files(repository, present, {trees, *other});
+    };
+    if (!request.selects(repository) || std::ranges::all_of(checkpoints, is_unwritten)) continue;
+    RepositoryPlanner& planner = planners.emplace_back(trees, request, repository);
+    planner.decide(true);
+    const std::string& obstacle = planner.obstacle();
+    if (!obstacle.empty() && std::ranges::count(obstacles, obstacle) == 0) obstacles.push_back(obstacle);
+  }
+  GitEdits edits(present, plan);
+  for (RepositoryPlanner& planner : planners) {
+    if (request.reverting ? !obstacles.empty() : !planner.obstacle().empty()) planner.decide(false);
+    planner.write(edits, plan);
+  }
+  if (!obstacles.empty()) {
+    plan.notices.push_back(fmt::format("Only files are restored, since {}. Commits, branches and the index stay{}.",
+                                       join(obstacles, ", and "),
+                                       request.reverting && planners.size() > 1 ? " in all repositories" : ""));
+  }
+  edits.finish(targets);
+}
+
+}  // namespace banyan
