@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 #include <re2/re2.h>
-#include <yaml-cpp/yaml.h>
 
 #include "base/text.h"
 #include "files/text_file.h"
 #include "governance/openspec_files.h"
 #include "governance/spec_merge.h"
+#include "settings/yaml.h"
 
 namespace banyan {
 namespace {
 
 bool declares(const OpenSpecFiles& files, const Proposal& proposal, const char* option) try {
-  const YAML::Node metadata = YAML::Load(files.text(proposal.directory + "/.openspec.yaml").value_or(""));
+  const YAML::Node metadata = parse_yaml(files.text(proposal.directory + "/.openspec.yaml").value_or(""));
   return metadata.IsMap() && metadata[option].as<bool>(false);
 } catch (const YAML::Exception& error) {
   throw Error(ErrorKind::refused, fmt::format(".openspec.yaml cannot be read: {}", error.what()));

@@ -1,12 +1,12 @@
 #include "prompt/front_matter.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "settings/yaml.h"
 
 namespace banyan {
 namespace {
@@ -48,9 +48,9 @@ std::string with_values_quoted(const std::vector<std::string_view>& lines) {
 
 YAML::Node load_front_matter(const std::vector<std::string_view>& lines) {
   try {
-    return YAML::Load(join({lines.begin(), lines.end()}, "\n"));
+    return parse_yaml(join({lines.begin(), lines.end()}, "\n"));
   } catch (const YAML::Exception&) {
-    return YAML::Load(with_values_quoted(lines));
+    return parse_yaml(with_values_quoted(lines));
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "settings/keys.h"
+#include "settings/toml.h"
 
 namespace banyan {
 namespace {
@@ -22,7 +22,7 @@ class SettingsFile {
 
   toml::table parse(std::string_view text) const {
     try {
-      return toml::parse(text);
+      return parse_toml(text);
     } catch (const toml::parse_error& error) {
       throw at(error.source(), std::string(error.description()), "The file must be TOML, saved as UTF-8.");
     }
@@ -98,7 +98,7 @@ Settings Settings::of_user(const Directories& directories, const std::string& wo
 std::vector<std::string> workspaces_in_settings(const Directories& directories) {
   std::vector<std::string> names;
   try {
-    const toml::table all = toml::parse(read_file(directories.settings_file(), 1 << 20).value_or(""));
+    const toml::table all = parse_toml(read_file(directories.settings_file(), 1 << 20).value_or(""));
     if (const auto* tables = all["workspaces"].as_table()) {
       for (const auto& [name, table] : *tables) names.emplace_back(name.str());
     }

@@ -1,15 +1,15 @@
 #include "settings/toml_as_json.h"
 
-#include <toml++/toml.h>
-
 #include <sstream>
+
+#include "settings/toml.h"
 
 namespace banyan {
 
 json::value toml_as_json(std::string_view text) {
   std::ostringstream converted;
   try {
-    converted << toml::json_formatter(toml::parse(text));
+    converted << toml::json_formatter(parse_toml(text));
   } catch (const toml::parse_error&) {
     return {};
   }

@@ -1,9 +1,8 @@
 #include "workspace/path_dependencies.h"
 
-#include <toml++/toml.h>
-
 #include "base/json.h"
 #include "base/text.h"
+#include "settings/toml.h"
 
 namespace banyan {
 namespace {
@@ -60,7 +59,7 @@ std::vector<std::string> path_dependencies(const std::string& manifest_name, std
   if (manifest_name == "package.json") return npm_paths(text);
   if (manifest_name == "go.mod") return go_paths(text);
   std::vector<std::string> paths;
-  collect_cargo_paths(toml::parse(text), false, paths);
+  collect_cargo_paths(parse_toml(text), false, paths);
   return paths;
 }
 
