@@ -2,13 +2,13 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
 #include <array>
 #include <map>
 #include <mutex>
 
+#include "agent/login_merge.h"
 #include "base/error.h"
-#include "base/json.h"
+#include "base/thread.h"
 
 namespace banyan {
 namespace {
@@ -28,7 +28,7 @@ LinkedLogins& linked_logins() {
 }
 
 /// Nothing unless it is a small regular file: the agent chooses what is there, and a link could lead anywhere.
-std::optional<std::string> read_login_copy(const fs::path& path) {
+LoginText read_login_copy(const fs::path& path) {
   if (!fs::is_regular_file(fs::symlink_status(path))) return std::nullopt;
   const Fd file = open_file(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   std::string text;
@@ -39,46 +39,25 @@ std::optional<std::string> read_login_copy(const fs::path& path) {
   return text;
 }
 
-/// Null if the text is not JSON.
-json::value parsed_login(const std::string& text) {
-  json::error_code invalid;
-  return json::parse(text, invalid);
-}
-
-/// OpenCode fetches settings from the address of each login of this type, so a new one is more than a login.
-bool adds_remote_settings(const json::object& logins, const json::value& before) {
-  return std::ranges::any_of(logins, [&](const auto& login) {
-    return string_at(login.value(), "type") == "wellknown" &&
-           string_at(member(before, login.key()), "type") != "wellknown";
-  });
-}
-
-/// A file that is being written in place is not, yet. Some logins are encrypted, and so not JSON.
-bool is_fit_login(const std::string& text, const std::optional<std::string>& original) {
-  const json::value before = parsed_login(original.value_or(""));
-  const json::value after = parsed_login(text);
-  if (after.is_object()) return !adds_remote_settings(after.get_object(), before);
-  return !text.empty() && before.is_null() && text.find('{') == std::string::npos;
-}
-
-void set_login_file(const fs::path& path, const std::optional<std::string>& text) {
+void set_login_file(const fs::path& path, const LoginText& text) {
   if (!text || fs::is_directory(fs::symlink_status(path))) fs::remove_all(path);
   if (text) replace_file(path, *text);
 }
 
 /// `in_use` says that an agent may be half-way through replacing the copy.
 void reconcile_login(const LoginFile& file, bool in_use) {
-  const auto original = read_file(file.original);
-  const auto copy = read_login_copy(file.copy);
-  const bool original_changed = original != read_file(file.baseline);
-  if (original_changed || (!in_use && copy != original && !(copy && is_fit_login(*copy, original)))) {
-    set_login_file(file.copy, original);
-    set_login_file(file.baseline, original);
-  } else if (copy && copy != original && is_fit_login(*copy, original)) {
+  const LoginText baseline = read_file(file.baseline);
+  const LoginText original = read_file(file.original);
+  const LoginText copy = read_login_copy(file.copy);
+  const bool half_way = copy ? !is_whole_login(*copy) : !entry_exists(file.copy);
+  if (in_use && half_way && original == baseline) return;
+  const LoginText merged = merge_login(baseline, original, copy);
+  if (merged && merged != original) {
     private_directory(file.original.parent_path());
-    replace_file(fs::weakly_canonical(file.original), *copy);
-    replace_file(file.baseline, *copy);
+    replace_file(fs::weakly_canonical(file.original), *merged);
   }
+  if (merged != copy || (!merged && entry_exists(file.copy))) set_login_file(file.copy, merged);
+  if (merged != baseline) set_login_file(file.baseline, merged);
 }
 
 /// A failure leaves the copy and the baseline, so that the next link tries again and reports it.
@@ -97,7 +76,7 @@ LoginLink::LoginLink(std::vector<LoginFile> files) : files_(std::move(files)) {
   auto& [mutex, users] = linked_logins();
   const std::scoped_lock lock(mutex);
   for (const LoginFile& file : files_) reconcile_login(file, users[file.copy] > 0);
-  thread_ = std::thread([this] { keep_alike(); });
+  thread_ = start_thread([this] { keep_alike(); });
   for (const LoginFile& file : files_) ++users[file.copy];
 }
 

@@ -16,8 +16,8 @@ struct LoginFile {
 /// Keeps an agent's login files and their copies alike for as long as it lives, and then removes the copies.
 ///
 /// A refresh token works once, so a new one must reach the other side soon. Mounting the file lost, because a mount
-/// point cannot be replaced by a rename. The baseline tells which side changed, after a crash too; if both did, the
-/// user's wins. An original is never deleted.
+/// point cannot be replaced by a rename. The baseline tells which side changed, after a crash too, and
+/// `merge_login` what comes back.
 class LoginLink {
  public:
   explicit LoginLink(std::vector<LoginFile> files);
@@ -30,7 +30,7 @@ class LoginLink {
 
   std::vector<LoginFile> files_;
   Wakeup ended_;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace banyan

@@ -13,7 +13,9 @@ namespace banyan {
 namespace {
 
 // Layout: agent-state/v1/AGENT/PROJECT/DIRECTORY/{shown,baseline}. Only `shown` is ever in a sandbox.
+// A shared login has `logins` for its PROJECT.
 constexpr std::string_view state_store = "agent-state/v1";
+constexpr std::string_view shared_login_folder = "banyan-login";
 
 /// The names of the entries of `directory` that match one of the patterns.
 std::vector<std::string> matching_entries(const fs::path& directory, const std::vector<std::string>& patterns) {
@@ -103,6 +105,15 @@ class StandIn {
 
   LoginFile login(const std::string& name) const { return {directory_.path / name, shown_ / name, baseline_ / name}; }
 
+  LoginFile share_login(const fs::path& store) const {
+    const auto& [variable, original] = directory_.shared_login;
+    const fs::path shared = private_directory(store / "shown");
+    prepare_mount_point(shown_ / shared_login_folder, fs::file_type::directory);
+    launch_.grants.push_back({Grant::Kind::write, directory_.path / shared_login_folder, shared});
+    launch_.command.env[variable] = directory_.path / shared_login_folder;
+    return {original, shared / original.filename(), private_directory(store / "baseline") / original.filename()};
+  }
+
  private:
   const StateDirectory& directory_;
   fs::path shown_;
@@ -119,7 +130,8 @@ void grant_state(const std::string& agent, const StateLayout& layout, const Sand
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
 
-  const fs::path store = policy.directories.data / state_store / agent / private_key(policy.scope.active(), policy);
+  const fs::path agents_store = policy.directories.data / state_store / agent;
+  const fs::path store = agents_store / private_key(policy.scope.active(), policy);
   std::vector<LoginFile> logins;
   for (const StateDirectory& directory : layout.directories) {
     if (const Root* root = root_about(directory.path, policy)) {
@@ -135,6 +147,9 @@ void grant_state(const std::string& agent, const StateLayout& layout, const Sand
     if (!policy.narrowed) stand_in.show_history();
     for (const SeededFile& file : directory.seeded) stand_in.seed(file);
     for (const std::string& name : directory.logins) logins.push_back(stand_in.login(name));
+    if (const SharedLogin& shared = directory.shared_login; !shared.variable.empty()) {
+      logins.push_back(stand_in.share_login(agents_store / "logins" / directory_key(shared.original.parent_path())));
+    }
   }
   for (const auto& [name, value] : layout.env) launch.command.env[name] = value;
   launch.login = std::make_shared<LoginLink>(std::move(logins));

@@ -15,13 +15,20 @@ struct SeededFile {
   std::function<std::string(const std::string& text)> filter;  // if not all of it is this project's business
 };
 
+/// A login that an agent reads from the directory which a variable names, where it also locks it to refresh it.
+struct SharedLogin {
+  std::string variable;  // empty if it has no such thing
+  fs::path original;
+};
+
 /// One directory of an agent's, and what the sandbox shows of it. What is not listed is not shown.
 struct StateDirectory {
   fs::path path;
   std::vector<std::string> settings;  // patterns of entries, read-only
   std::vector<std::string> logins;    // files, carried in and out
   std::vector<SeededFile> seeded;
-  fs::path history;  // the subdirectory that is about this project alone, writable
+  fs::path history;          // the subdirectory that is about this project alone, writable
+  SharedLogin shared_login;  // one copy for all projects, so that only one session spends a refresh token
 };
 
 struct StateLayout {

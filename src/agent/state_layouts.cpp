@@ -65,12 +65,18 @@ StateLayout claude_state(const Caller& caller, const fs::path& project) {
   const fs::path directory = moved_by(caller, "CLAUDE_CONFIG_DIR", caller.home() / ".claude");
   const fs::path record = moved_by(caller, "CLAUDE_CONFIG_DIR", caller.home()) / ".claude.json";
   const auto filter = [=](const std::string& text) { return without_other_projects(text, record, project); };
+  constexpr const char* moves_login = "CLAUDE_SECURESTORAGE_CONFIG_DIR";
+  const fs::path login =
+      moved_by(caller, moves_login, caller.env.contains(moves_login) ? caller.home() / ".claude" : directory) /
+      ".credentials.json";
   return {.directories = {{.path = directory,
                            .settings = with_usual_settings(
                                {"settings*.json", "keybindings.json", "output-styles", "plugins", "themes"}),
+                           // For the user's scripts, and for a Claude that does not know the variable.
                            .logins = {".credentials.json"},
                            .seeded = {{".claude.json", record, filter}},
-                           .history = history_folder(project)},
+                           .history = history_folder(project),
+                           .shared_login = {moves_login, login}},
                           shared_skills(caller)},
           // This moves .claude.json into the directory, where it can be replaced by a rename.
           .env = {{"CLAUDE_CONFIG_DIR", directory}},

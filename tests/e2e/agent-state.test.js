@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
+import { daemonPid } from "./support/daemon.js";
 import { createWorld, eventually } from "./support/world.js";
 
 const AGENTS = {
@@ -187,4 +188,43 @@ test("another program gets none of an agent's state", (t) => {
   const { world } = withAgent(t, "claude");
   world.write(`home/${AGENTS.claude.login}`, token("mine"));
   world.ok(["run", "--", "sh", "-c", "test ! -e ~/.claude"], { cwd: "app" });
+});
+
+const entry = (word) => ({ accessToken: word && `access-${word}`, refreshToken: word && `refresh-${word}` });
+const save = (file, login) => `printf '%s' '${JSON.stringify(login)}' > ${file}.new && mv ${file}.new ${file}`;
+
+for (const [name, { login }] of Object.entries(AGENTS)) {
+  test(`${name}'s login is never replaced by an emptier one, and keeps what was refreshed beside it`, (t) => {
+    const { world, ok } = withAgent(t, name);
+    const mine = { model: { ...entry("old"), expiresAt: 5 }, server: entry("mine") };
+    const file = world.write(`home/${login}`, JSON.stringify(mine));
+    const leave = (written) => {
+      ok(save(`~/${login}`, written));
+      world.ok(["daemon", "stop"]);
+      return JSON.parse(world.read(file));
+    };
+    assert.deepEqual(leave({}), mine);
+    assert.deepEqual(leave({ ...mine, model: { ...entry(""), expiresAt: 0 } }), mine);
+    assert.deepEqual(leave({ model: null, server: { accessToken: mine.server.accessToken } }), mine);
+    const model = { ...entry("new"), expiresAt: 6 };
+    assert.deepEqual(leave({ model, server: entry("") }), { ...mine, model });
+  });
+}
+
+test("a token that was refreshed inside outlasts a login that the loser blanks outside", async (t) => {
+  const { world, start } = withAgent(t, "codex");
+  const { login } = AGENTS.codex;
+  const file = world.write(`home/${login}`, JSON.stringify(entry("old")));
+  const agent = await start("true", `${save(`~/${login}`, entry("new"))}; echo saved; read line`);
+  // Stopped, so that it meets both changes at once.
+  const daemon = daemonPid(world);
+  process.kill(daemon, "SIGSTOP");
+  try {
+    agent.child.stdin.write("\n");
+    await eventually(() => agent.output.stdout.includes("saved"));
+    world.write(file, JSON.stringify(entry("")));
+  } finally {
+    process.kill(daemon, "SIGCONT");
+  }
+  await eventually(() => world.read(file) === JSON.stringify(entry("new")));
 });
