@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/shell.h"
 #include "git/repository.h"
 #include "session/scope_builder.h"
 
@@ -63,12 +62,7 @@ fs::path ScopeBuilder::place_added_directory(const fs::path& spelling) const {
 }
 
 void ScopeBuilder::refuse_other_direction(const fs::path& path) const {
-  const auto holder = directions_.holding(path);
-  if (!holder || holder->id == record_.direction_id) return;
-  throw Error(
-      ErrorKind::refused,
-      fmt::format("{} belongs to the direction {}, and only its sessions reach it", path.string(), holder->name),
-      fmt::format("Start one with `-d {}` and a saved workspace.", shell_word(holder->name)));
+  if (!direction_ || !is_within(path, direction_->directory)) workspaces_.refuse_directions_files(path);
 }
 
 void ScopeBuilder::add_worktree_roots() {

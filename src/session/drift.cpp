@@ -73,6 +73,11 @@ std::optional<Error> staleness(const SessionRecord& record, Database& database) 
       return stale(record, fmt::format("its root {} is no longer at {}", root.name, root.path.string()),
                    "Put the directory back");
     }
+    if (const auto holder = root.mainline_path.empty() ? Directions(database).holding(root.path) : std::nullopt;
+        holder && holder->id != record.direction_id) {
+      return stale(record, fmt::format("its root {} belongs to the direction {}", root.name, holder->name),
+                   "Take it out of the workspace and start a new session");
+    }
   }
   if (!record.scope.boundary.empty() && !directory_stands(record.scope.boundary)) {
     return stale(record, "its boundary is no longer at " + record.scope.boundary.string(), "Put the directory back");

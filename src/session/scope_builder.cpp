@@ -190,6 +190,7 @@ void ScopeBuilder::use_directory(const fs::path& spelling) { add_root(RootKind::
 
 void ScopeBuilder::use_boundary(const fs::path& spelling) {
   const fs::path boundary = spelling == "/" ? spelling : root_directory(spelling);
+  refuse_other_direction(boundary);
   use_directory(is_within(caller_.cwd, boundary) ? launch_spelling(caller_) : spelling);
   if (boundary != record_.scope.active().path) record_.scope.boundary = boundary;
 }
@@ -210,7 +211,6 @@ void ScopeBuilder::add_directory(const fs::path& typed) {
 
 void ScopeBuilder::add_root(RootKind kind, const fs::path& spelling, bool writable) {
   const fs::path path = root_directory(spelling);
-  refuse_other_direction(path);
   std::set<std::string> taken;
   for (const Root& root : record_.scope.roots) taken.insert(root.name);
   record_.scope.roots.push_back({kind, unique_names({spelling}, taken).front(), path, spelling, writable,
@@ -249,6 +249,7 @@ void ScopeBuilder::warn_of_wide_directory() const {
 
 SessionRecord ScopeBuilder::finish(std::string_view kind, bool sandboxed) {
   if (fell_back_on_directory_ && kind != "tool") warn_of_wide_directory();
+  for (const Root& root : record_.scope.roots) refuse_other_direction(root.path);
   add_worktree_roots();
   add_enclosing_repositories();
   record_.id = new_id('s');

@@ -129,6 +129,19 @@ std::string Workspaces::project_id(const fs::path& path) {
   return id;
 }
 
+void Workspaces::refuse_directions_files(const fs::path& path) const {
+  for (const Row& row : database_.query(
+           "SELECT d.directory, d.name, w.name FROM directions d JOIN workspaces w ON w.id = d.workspace")) {
+    const fs::path directory = row.text(0);
+    if (!is_within(path, directory) && path != directory.parent_path()) continue;
+    throw Error(
+        ErrorKind::refused,
+        fmt::format("{} belongs to the direction {}, and only its sessions reach it", path.string(), row.text(1)),
+        fmt::format("No workspace can have it as a root. Work there with `-w {} -d {}`.", shell_word(row.text(2)),
+                    shell_word(row.text(1))));
+  }
+}
+
 void Workspaces::follow_relocation(const Project& project, const fs::path& old_path) {
   database_.execute("DELETE FROM project_ids WHERE path = ?1 AND NOT EXISTS (SELECT 1 FROM projects WHERE path = ?1)",
                     {old_path});
@@ -140,6 +153,12 @@ void Workspaces::save(Workspace& workspace) {
   if (const auto other = find(workspace.name); other && other->id != workspace.id) {
     throw Error(ErrorKind::refused, fmt::format("a workspace named {} already exists", workspace.name),
                 "Choose another name, or add to that one with `banyan project add`.");
+  }
+  // Only new places, so that a workspace which has such a root can be rid of it.
+  const Workspace stored = with_id(workspace.id).value_or(Workspace());
+  for (const SavedRoot* root : workspace.roots()) {
+    const SavedRoot* old = stored.root_with_id(root->id);
+    if (old == nullptr || old->path != root->path) refuse_directions_files(root->path);
   }
   const auto identify = [&](SavedRoot& root) {
     if (!root.id.empty()) return;

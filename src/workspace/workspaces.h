@@ -34,6 +34,9 @@ class Workspaces {
   /// added again is the same project. It follows the project when that is relocated.
   std::string project_id(const fs::path& path);
 
+  /// Throws if this canonical path is a direction's, or the folder of them all, and so cannot be a root.
+  void refuse_directions_files(const fs::path& path) const;
+
  private:
   std::vector<Workspace> load(const std::string& condition, const std::string& value) const;
   void save(Workspace& workspace);
