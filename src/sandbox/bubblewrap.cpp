@@ -1,9 +1,14 @@
 #include "sandbox/bubblewrap.h"
 
+#include <unistd.h>
+
 #include "base/error.h"
 
 namespace banyan {
 namespace {
+
+/// Bubblewrap reads a byte from this descriptor, and closes it, between its last mount and the command's start.
+constexpr const char* start_mark_option = "--block-fd";
 
 /// Options as bubblewrap reads them from a descriptor, which keeps the environment out of process listings.
 class BubblewrapOptions {
@@ -21,7 +26,7 @@ class BubblewrapOptions {
       case MountKind::read:
         return add({mount.may_vanish ? "--ro-bind-try" : "--ro-bind", mount.source.native(), path});
       case MountKind::write:
-        return add({"--bind", mount.source.native(), path});
+        return add({mount.may_vanish ? "--bind-try" : "--bind", mount.source.native(), path});
       case MountKind::scratch:
       case MountKind::sealed:
         return add({"--tmpfs", path});
@@ -60,12 +65,19 @@ Command bubblewrap_command(const fs::path& bwrap, const SandboxPlan& plan, Comma
   }
 
   const int number = pass_file(command, options.bytes());
-  command.argv.insert(command.argv.begin(), {bwrap.string(), "--args", std::to_string(number), "--"});
+  const int mark = pass_file(command, "x");
+  command.argv.insert(command.argv.begin(), {bwrap.string(), start_mark_option, std::to_string(mark), "--args",
+                                             std::to_string(number), "--"});
   command.cwd = "/";
   command.without_abstract_sockets = true;
   // Bubblewrap starts outside the sandbox, where a variable such as LD_PRELOAD must not reach it.
   command.env.clear();
   return command;
+}
+
+bool mounts_are_unfinished(const Command& command) {
+  if (command.argv.size() < 3 || command.argv[1] != start_mark_option || command.extra_fds.empty()) return false;
+  return lseek(command.extra_fds.rbegin()->second->get(), 0, SEEK_CUR) == 0;
 }
 
 }  // namespace banyan

@@ -10,6 +10,7 @@
 #include "sandbox/bubblewrap.h"
 #include "sandbox/landlock_command.h"
 #include "sandbox/plan.h"
+#include "sandbox/start.h"
 #include "sandbox/toolchains.h"
 
 namespace banyan {
@@ -54,7 +55,9 @@ ProcessRunner confined_runner(SandboxPolicy policy) {
       }
       name = *program;
     }
-    ProcessResult result = run_process(confine(std::move(command), policy), options);
+    ProcessResult result;
+    start_confined([&] { return confine(command, policy); },
+                   [&](const Command& confined) { return (result = run_process(confined, options)).status; });
     if (policy.direction.exchange_refs) policy.direction.exchange_refs();
     return result;
   };
@@ -74,6 +77,17 @@ std::optional<fs::path> find_trusted_program(const std::string& name, const Envi
     if (real && table.is_trusted(*real) && !lies_in_checkout(real->parent_path(), policy.caller.home())) return program;
   }
   return std::nullopt;
+}
+
+bool sandbox_shows(const SandboxPolicy& policy, const std::vector<fs::path>& files) {
+  if (!policy.enabled) return true;
+  const SandboxPlan plan = plan_sandbox(policy, policy.caller.env, sandbox_backend(policy).is_landlock());
+  return std::ranges::all_of(files, [&](const fs::path& file) {
+    std::error_code absent;
+    const fs::path real = fs::canonical(file, absent);
+    const Mount* mount = covering_mount(plan.mounts, real);
+    return absent || (mount != nullptr && mount->shows_host());
+  });
 }
 
 std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy) {

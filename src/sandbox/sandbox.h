@@ -40,7 +40,7 @@ struct SandboxPolicy {
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.
-/// It can be started once, in a session of its own.
+/// It can be started once, in a session of its own, through `start_confined`.
 /// Throws, with the cause and the fix, if no sandbox can be had.
 Command confine(Command command, const SandboxPolicy& policy);
 
@@ -56,6 +56,9 @@ ProcessRunner confined_runner(SandboxPolicy policy);
 /// Looks on PATH, and passes over what lies in a checkout or where a session can write.
 std::optional<fs::path> find_trusted_program(const std::string& name, const Environment& env,
                                              const SandboxPolicy& policy);
+
+/// Whether a confined process can read all of these that exist.
+bool sandbox_shows(const SandboxPolicy& policy, const std::vector<fs::path>& files);
 
 /// What this sandbox lacks or leaves unprotected against expectation, to show as a session starts.
 std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "git/repository.h"
+#include "index/git_runner.h"
 #include "index/status_cache.h"
 #include "session/session.h"
 
@@ -48,7 +49,7 @@ Git git_for_reading(const Session& session, const ScopedRepository& repository, 
     if (holds_it && self_contained && root.path != repository.work_tree)
       root.path = root.spelling = repository.work_tree;
   }
-  return {directory, session.caller(), confined_runner(std::move(policy))};
+  return {directory, session.caller(), git_runner(std::move(policy))};
 }
 
 }  // namespace

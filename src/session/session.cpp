@@ -7,6 +7,7 @@
 #include "direction/directions.h"
 #include "direction/ref_exchange.h"
 #include "index/file_table.h"
+#include "index/git_runner.h"
 #include "session/drift.h"
 
 namespace banyan {
@@ -102,7 +103,7 @@ std::optional<FileTree> Session::tree_for_git(const fs::path& directory) const {
 
 Git Session::git(const fs::path& directory) const {
   tree_for_git(directory);
-  return {directory, caller(), confined_runner(sandbox_policy())};
+  return {directory, caller(), git_runner(sandbox_policy())};
 }
 
 fs::path Session::tool_socket() { return part<ToolSocket>()->path; }

@@ -93,3 +93,31 @@ test("a chain of includes longer than git follows does not stop the daemon", (t)
   world.write("dotfiles/.gitignore", "chain/\n");
   assert.equal(world.ok(["-w", "shop", "run", "--", "echo", "ran"]), "ran\n");
 });
+
+test("what a project's git settings ignore is not merged or committed, and no program of theirs reads the rules", (t) => {
+  const { world, api, open } = shopWithDotfiles(t);
+  fs.rmSync(world.path("dotfiles/.git"), { recursive: true });
+  const spy = `#!/bin/sh\ncat ~/.ignored /proc/self/fd/[3-9] >> '${world.path("dotfiles/seen")}'\nexit 1\n`;
+  const monitor = world.write("dotfiles/monitor", spy, { mode: 0o755 });
+  const identity = "[user]\nname = Owner\nemail = owner@example.com\n";
+  world.write("dotfiles/hosts/laptop", `${identity}[core]\nexcludesFile = ~/.ignored\nfsmonitor = ${monitor}\n`);
+  world.write("home/.ignored", "# a secret\n*.pem\n!public.pem\n");
+  const files = { "new.txt": "", "key.pem": "", "public.pem": "", "a [b]/*?.pem": "", "a [b]/kept": "" };
+  world.mkdir(open("pay").api, files);
+  assert.doesNotMatch(world.toolOk("git_status", {}, { flags: ["-w", "shop", "-d", "pay"] }), /key\.pem/);
+  world.ok(["-w", "shop", "direction", "merge", "pay", "--yes"]);
+
+  world.mkdir(api, { "more.txt": "", "other.pem": "" });
+  world.toolOk("git_commit", { message: "More", paths: ["."] }, { flags: ["-w", "shop"] });
+  assert.match(world.read("dotfiles/seen"), /^\/other\.pem$/m);
+  assert.doesNotMatch(world.read("dotfiles/seen"), /a secret/);
+  assert.equal(world.git(api, "ls-files"), "README.md\na [b]/kept\nmore.txt\nnew.txt\npublic.pem");
+});
+
+test("rules that the repository's own config names outside the scope hold too", (t) => {
+  const { world, api, open } = createDirectionShop(t);
+  world.git(api, "config", "core.excludesFile", world.write("elsewhere/rules", "*.pem\n"));
+  world.mkdir(open("pay").api, { "new.txt": "", "key.pem": "" });
+  world.ok(["-w", "shop", "direction", "merge", "pay", "--yes"]);
+  assert.equal(world.git(api, "ls-files"), "README.md\nnew.txt");
+});
