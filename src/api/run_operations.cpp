@@ -39,6 +39,13 @@ Reply begin_run(Request& request) {
                            {"command", command_to_json(command)}}};
 }
 
+Reply plan_run_again(Request& request) {
+  const auto runs = request.session()->existing_part<Runs>();
+  const auto run = runs ? runs->of(&request.client()) : nullptr;
+  if (!run) throw Error(ErrorKind::failed, "the daemon ended as the run began", "Try again.");
+  return {"", command_to_json(run->plan_again())};
+}
+
 Reply wait_for_run_stop(Request& request) {
   const auto runs = request.required_session()->existing_part<Runs>();
   return {"", !runs || runs->wait_for_stop(request.stop())};
@@ -48,7 +55,7 @@ Reply end_run(Request& request) {
   const auto session = request.required_session();
   const auto runs = session->existing_part<Runs>();
   if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
-  const auto run = runs ? runs->take(&request.client()) : nullptr;
+  const auto run = runs ? runs->of(&request.client()) : nullptr;
   if (request.number("turn", 0) == 0) {
     // Without checkpoints there are only warnings to give.
     for (const auto& warning : (run ? run->finish(false) : ChangeSummary()).notices) request.notice(warning);
@@ -90,6 +97,7 @@ Operations run_operations() {
                   no_checkpoints_param(),
                   {"terminal", "", ParamType::flag}},
        .handler = begin_run},
+      {.name = "run.replan", .door = Door::internal, .handler = plan_run_again},
       {.name = "run.wait", .door = Door::internal, .handler = wait_for_run_stop},
       {.name = "run.end",
        .door = Door::internal,

@@ -4,9 +4,11 @@
 #include "api/command_json.h"
 #include "api/common_params.h"
 #include "base/error.h"
+#include "base/thread.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "os/foreground.h"
+#include "sandbox/start.h"
 
 namespace banyan {
 namespace {
@@ -30,7 +32,7 @@ int run_confined(const Invocation& invocation) {
 
   std::stop_source session_stopped;
   std::string daemon_failure;
-  std::jthread watcher([&](const std::stop_token& finished) {
+  std::jthread watcher = start_thread([&](const std::stop_token& finished) {
     try {
       if (daemon.call("run.wait", json::object(), finished).data == true) session_stopped.request_stop();
     } catch (const Error& error) {
@@ -40,8 +42,13 @@ int run_confined(const Invocation& invocation) {
   });
   ForegroundResult result;
   try {
-    result = run_in_foreground(command_from_json(member(plan, "command")),
-                               {terminal, bool_at(plan, "sandboxed"), session_stopped.get_token()});
+    auto next_command = [&, first = true]() mutable {
+      return command_from_json(std::exchange(first, false) ? member(plan, "command") : daemon.call("run.replan").data);
+    };
+    start_confined(next_command, [&](const Command& command) {
+      result = run_in_foreground(command, {terminal, bool_at(plan, "sandboxed"), session_stopped.get_token()});
+      return result.status;
+    });
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::not_found) throw;
     print_notice(describe(error));

@@ -27,7 +27,7 @@ struct Mount {
   /// Inside a writable directory, neither it nor a directory above it can be renamed. Renaming moves a mount
   /// aside, after which the path could be made anew with other content.
   bool anchored = false;
-  bool may_vanish = false;  // for `read`: it is no fault if the source has gone by the time the sandbox starts
+  bool may_vanish = false;  // it is no fault if the source has gone by the time the sandbox starts
 
   bool shows_host() const { return (kind == MountKind::read || kind == MountKind::write) && source == path; }
 };

@@ -72,11 +72,16 @@ class Planner {
     add_banyan();
     adapt_variables(table_, policy_.settings, plan_.env);
     plan_.mounts = table_.finish();
+    for (Mount& mount : plan_.mounts) mount.may_vanish = mount.shows_host() && !is_root_or_boundary(mount.path);
     if (!for_landlock_) clear_mount_points(plan_.mounts, policy_.directories);
     return std::move(plan_);
   }
 
  private:
+  bool is_root_or_boundary(const fs::path& path) const {
+    return path == policy_.scope.boundary || std::ranges::count(policy_.scope.roots, path, &Root::path) > 0;
+  }
+
   void add_system() {
     for (const char* path : {"/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys", "/snap",
                              "/nix/store", "/var/lib/dpkg"}) {
@@ -86,7 +91,10 @@ class Planner {
       const fs::path real = table_.resolve(path).value_or(path);
       if (real.has_relative_path()) table_.add({MountKind::scratch, real});
     }
-    if (!policy_.temporary_directory.empty()) table_.add({MountKind::write, "/tmp", policy_.temporary_directory});
+    if (!policy_.temporary_directory.empty()) {
+      // It lies in the cache, which the user may empty at any time.
+      table_.add({MountKind::write, "/tmp", private_directory(policy_.temporary_directory)});
+    }
     table_.add({MountKind::devices, "/dev"});
     table_.add({MountKind::processes, "/proc"});
     table_.resolve("/var/run");

@@ -186,10 +186,7 @@ class Repositories {
       }
       done.insert(pack.path);
       // Git would otherwise delete the index of a pack that it fails to delete, and never see that pack again.
-      for (const fs::path& file : {pack.path, pack.index_path()}) {
-        if (entry_type(file) != fs::file_type::regular || !table_.allows_writing(file)) continue;
-        table_.add({.kind = MountKind::read, .path = file, .source = file, .anchored = true, .may_vanish = true});
-      }
+      for (const fs::path& file : {pack.path, pack.index_path()}) table_.protect(file);
     }
   }
 

@@ -6,6 +6,9 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/scope_exit.h"
+#include "base/thread.h"
+#include "sandbox/start.h"
 
 namespace banyan {
 namespace {
@@ -26,25 +29,34 @@ ShellCommand::ShellCommand(Session& session, ShellRequest request) : request_(st
   const fs::path shell = find_trusted_program("bash", {}, policy).value_or("/bin/sh");
   Command command{{shell, "-c", "--", request_.command}, request_.cwd, policy.caller.env, policy.caller.umask};
   command.env["PWD"] = request_.cwd;
-  const int out = output_.write_end.get();
-  tree_.emplace(confine(std::move(command), policy), SpawnOptions{.out = out, .err = out}, policy.enabled);
+  const auto start = [&](const Command& confined) {
+    output_ = make_pipe();
+    const int out = output_.write_end.get();
+    return await_sandbox(confined,
+                         tree_.emplace(confined, SpawnOptions{.out = out, .err = out}, policy.enabled).leader());
+  };
+  start_confined([&] { return confine(command, policy); }, start);
   output_.write_end.close();
-  watcher_ = std::jthread([this] { watch(); });
+  watcher_ = start_thread([this] { watch(); });
 }
 
 ShellCommand::~ShellCommand() { request_stop(); }
 
 void ShellCommand::watch() {
-  const Ending ending = follow_output();
+  Ending ending = Ending::stopped;
+  int status = 1;
+  const ScopeExit announce([&] {
+    tree_.reset();
+    const std::lock_guard lock(mutex_);
+    ending_ = ending;
+    status_ = status;
+    ended_.notify_all();
+  });
+  ending = follow_output();
   tree_->end(command_grace);
   // Bounded, since without a sandbox a process that got away could write for ever.
   for (int reads = 0; reads < 64 && wait_readable({output_.read_end.get()}, 0) == 0 && take_output();) ++reads;
-  const int status = tree_->leader().wait();
-  tree_.reset();
-  const std::lock_guard lock(mutex_);
-  ending_ = ending;
-  status_ = status;
-  ended_.notify_all();
+  status = tree_->leader().wait();
 }
 
 Ending ShellCommand::follow_output() {

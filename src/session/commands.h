@@ -57,7 +57,7 @@ class ShellCommand {
 
   ShellRequest request_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
-  Pipe output_ = make_pipe();
+  Pipe output_;
   std::optional<ProcessTree> tree_;
   Wakeup stopping_;
   mutable std::mutex mutex_;

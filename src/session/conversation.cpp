@@ -8,6 +8,7 @@
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "prompt/mention.h"
+#include "sandbox/start.h"
 #include "session/agent_files.h"
 #include "session/commands.h"
 #include "session/given_rules.h"
@@ -73,7 +74,11 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
                                    .timeout = seconds_setting(policy.settings, "chat.start_timeout", 90),
                                    .silence_notice = seconds_setting(policy.settings, "chat.silence_notice", 120)};
   AgentListener& listener = *this;
-  client_ = std::make_unique<AcpClient>(confine(launch_.command, policy), options, listener, stop);
+  start_confined([&] { return confine(launch_.command, policy); },
+                 [&](const Command& confined) {
+                   client_ = std::make_unique<AcpClient>(confined, options, listener, stop);
+                   return std::nullopt;
+                 });
 }
 
 bool Conversation::reaches_other_roots(const AgentProfile& profile) const {

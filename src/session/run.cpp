@@ -35,10 +35,10 @@ void Runs::remember(const void* connection, std::weak_ptr<Run> run) {
   by_connection_[connection] = std::move(run);
 }
 
-std::shared_ptr<Run> Runs::take(const void* connection) {
+std::shared_ptr<Run> Runs::of(const void* connection) const {
   const std::lock_guard lock(mutex_);
-  const auto entry = by_connection_.extract(connection);
-  return entry ? entry.mapped().lock() : nullptr;
+  const auto found = by_connection_.find(connection);
+  return found != by_connection_.end() ? found->second.lock() : nullptr;
 }
 
 bool Runs::wait_for_stop(const std::stop_token& stop) {
@@ -111,7 +111,8 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
     if (terminal) command.argv.insert(command.argv.begin() + 1, "--ctty");
   }
   command.env["PWD"] = command.cwd;
-  return confine(std::move(command), policy);
+  confine_ = [command, policy] { return confine(command, policy); };
+  return confine_();
 }
 
 }  // namespace banyan

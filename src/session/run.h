@@ -26,7 +26,7 @@ class Runs : public SessionPart {
 
   /// So that its client can end it. A connection has one run, which lasts no longer than it does.
   void remember(const void* connection, std::weak_ptr<Run> run);
-  std::shared_ptr<Run> take(const void* connection);
+  std::shared_ptr<Run> of(const void* connection) const;
 
   /// True once the session stops; false if the token does first.
   bool wait_for_stop(const std::stop_token& stop);
@@ -53,6 +53,8 @@ class Run {
 
   /// What the client is to start. With `terminal`, its stdin is a new terminal, which it takes control of.
   Command plan(std::vector<std::string> argv, const Caller& caller, bool terminal);
+  /// The same command, for the files as they are now.
+  Command plan_again() const { return confine_(); }
   const std::vector<std::string>& warnings() const { return launch_.warnings; }
 
   /// Before the command starts. Throws `CheckpointFailure`.
@@ -66,6 +68,7 @@ class Run {
   fs::path tool_socket_;
   std::shared_ptr<Runs> runs_;
   AgentLaunch launch_;
+  std::function<Command()> confine_;
   std::optional<Turn> turn_;
   std::optional<SettleWatch> watch_;
 };

@@ -54,9 +54,10 @@ export async function interruptEachStep(world, { prepare = () => {}, act, check,
   }
 }
 
-function buildShim(world) {
-  const library = world.path("crash-shim.so");
-  const source = path.join(import.meta.dirname, "crash-shim.c");
+/** Compiles a library of this folder, and returns the path to preload. */
+export function buildShim(world, name = "crash-shim") {
+  const library = world.path(`${name}.so`);
+  const source = path.join(import.meta.dirname, `${name}.c`);
   const { status, stderr } = world.exec("cc", ["-shared", "-fPIC", "-o", library, source, "-ldl"]);
   assert.equal(status, 0, stderr);
   return library;
