@@ -8,6 +8,7 @@
 #include "agent/acp_messages.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
+#include "base/thread.h"
 
 namespace banyan {
 namespace {
@@ -97,16 +98,20 @@ std::string AcpClient::prompt(const std::vector<ContentBlock>& blocks, const std
   last_heard_ = Clock::now();
 
   // Messages are sent from other threads, because a hung agent does not read, and writing to it then blocks.
-  auto response = std::async(std::launch::async, [&] {
+  std::packaged_task<json::value()> ask([&] {
     return process_.call("session/prompt",
                          json::object{{"sessionId", session_id_}, {"prompt", prompt_content(blocks)}});
   });
+  auto response = ask.get_future();
+  const std::jthread asker = start_thread(std::move(ask));
+  // A failure in here must not wait for the agent's answer.
+  ScopeExit abandon([this] { process_.kill(); });
   while (response.wait_for(turn_check_interval) != std::future_status::ready) {
     if (!cancel.stop_requested()) {
       report_silence();
       continue;
     }
-    const std::jthread canceller([this] {
+    const std::jthread canceller = start_thread([this] {
       process_.notify("session/cancel", json::object{{"sessionId", session_id_}});
       withdraw_questions();
     });
@@ -116,6 +121,7 @@ std::string AcpClient::prompt(const std::vector<ContentBlock>& blocks, const std
                   agent_restart_hint);
     }
   }
+  abandon.dismiss();
   return string_at(response.get(), "stopReason");
 }
 

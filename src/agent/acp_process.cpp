@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "base/text.h"
+#include "base/thread.h"
 
 namespace banyan {
 namespace {
@@ -35,7 +36,7 @@ AcpProcess::AcpProcess(std::string name, const Command& command, Peer::Options h
   output_.write_end.close();
   errors_.write_end.close();
   peer_.start([this] { wire_ended_.raise(); });
-  watcher_ = std::jthread([this] { watch(); });
+  watcher_ = start_thread([this] { watch(); });
 }
 
 AcpProcess::~AcpProcess() {

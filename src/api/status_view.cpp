@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/text.h"
+#include "base/thread.h"
 #include "session/uncommitted_diff.h"
 
 namespace banyan {
@@ -55,7 +56,9 @@ std::vector<RepositoryReport> report_on(const Session& session, const std::vecto
   };
   {
     std::vector<std::jthread> workers;
-    while (workers.size() + 1 < std::min(reports.size(), repositories_at_once)) workers.emplace_back(work);
+    while (workers.size() + 1 < std::min(reports.size(), repositories_at_once)) {
+      workers.push_back(start_thread(work));
+    }
     work();
   }
   throw_if_stopped(stop);

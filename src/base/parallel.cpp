@@ -21,7 +21,8 @@ void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)
   };
   std::vector<std::future<void>> helpers;
   for (std::size_t i = 1; i < std::min({parallel_limit(), most_threads, job_count}); ++i) {
-    helpers.push_back(std::async(std::launch::async, [&] { work(next); }));
+    // One that gets no thread is deferred, and finds all jobs taken.
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, [&] { work(next); }));
   }
   work(next);
   for (auto& helper : helpers) helper.get();

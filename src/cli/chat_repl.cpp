@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "cli/arguments.h"
 #include "cli/chat_standing.h"
 #include "cli/help.h"
@@ -74,7 +75,7 @@ std::optional<std::string> ChatRepl::next_line(LineEditor& editor, const Interru
 std::optional<std::string> ChatRepl::read_line(LineEditor& editor, const Interrupts& interrupts) {
   if (orchestrated().empty()) return editor.read(std::exchange(refused_, {}));
   const Wakeup news;
-  std::jthread listener([&, after = follower_.last_shown()](const std::stop_token& stop) {
+  std::jthread listener = start_thread([&, after = follower_.last_shown()](const std::stop_token& stop) {
     try {
       daemon_.call("chat.await", json::object{{"after", after}}, stop);
       news.raise();

@@ -7,6 +7,7 @@
 
 #include "api/change_signal.h"
 #include "api/chat_choices.h"
+#include "base/thread.h"
 #include "base/version.h"
 #include "checkpoint/checkpoints.h"
 #include "daemon/client_link.h"
@@ -68,17 +69,11 @@ class Daemon {
 
   void run() {
     const std::jthread retention = start_retention(host_);
+    report_ready();
+    const fs::path socket = control_socket(directories_);
     // With its socket deleted, nobody could reach the daemon again, not even to stop it.
-    while (wait_readable({stopping_.fd()}, 1000) < 0 && fs::exists(control_socket(directories_))) {
-      tend_directions(sessions_);
-      sessions_.release_idle();
-      tables_.release_idle();
-      symbols_.release_idle();
-      if (last_active_ > trimmed_at_ && now() - trimmed_at_ > trim_interval_ms) {
-        return_free_memory();
-        trimmed_at_ = now();
-      }
-      if (client_count() > 0 || busy_sessions() > 0) last_active_ = now();
+    while (wait_readable({stopping_.fd()}, 1000) < 0 && entry_exists(socket)) {
+      run_and_log_failure([this] { tend(); });
       if (now() - last_active_ > idle_limit_ms) break;
     }
     teams_.shut_down();
@@ -90,13 +85,25 @@ class Daemon {
   }
 
  private:
+  void tend() {
+    if (client_count() > 0 || busy_sessions() > 0) last_active_ = now();
+    tend_directions(sessions_);
+    sessions_.release_idle();
+    tables_.release_idle();
+    symbols_.release_idle();
+    if (last_active_ > trimmed_at_ && now() - trimmed_at_ > trim_interval_ms) {
+      return_free_memory();
+      trimmed_at_ = now();
+    }
+  }
+
   std::shared_ptr<SessionPart> serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {
     return std::make_shared<Listener>(listen_at(socket), [this, session](const Fd& connection) {
       ClientLink(connection, services_, session).serve();
     });
   }
 
-  std::size_t client_count() const { return listener_.connection_count() + page_.connection_count(); }
+  std::size_t client_count() const { return listener_.client_count() + page_.client_count(); }
   std::size_t busy_sessions() const { return std::ranges::count_if(sessions_.in_memory(), &Session::busy); }
 
   json::value control(const std::string& method, const json::value& params) {
@@ -169,7 +176,6 @@ void run_daemon(const Directories& directories) {
   fs::remove_all(directories.runtime / "sessions");
   const TreeSweeper sweeper;
   Daemon daemon(directories, stopping);
-  report_ready();
   daemon.run();
 }
 

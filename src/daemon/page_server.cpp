@@ -30,8 +30,8 @@ json::object PageServer::open(int port, Caller caller) {
     Fd socket =
         port != 0 ? listen_on_loopback(port) : listen_at_usual_port(services_.directories.runtime / "page-port");
     port = port_of(socket);
-    listeners_.try_emplace(port, std::move(socket), [this](const Fd& connection) {
-      serve_http(connection, services_, keys_, ending_.get_token());
+    listeners_.try_emplace(port, std::move(socket), [this](const Fd& connection, const std::function<bool()>& admit) {
+      serve_http(connection, services_, keys_, admit, ending_.get_token());
     });
   }
   const PageGrant grant = keys_.issue(std::move(caller));
@@ -40,10 +40,10 @@ json::object PageServer::open(int port, Caller caller) {
   return {{"url", address + grant.key}, {"once_url", address + grant.ticket}, {"port", port}};
 }
 
-std::size_t PageServer::connection_count() const {
+std::size_t PageServer::client_count() const {
   const std::lock_guard lock(mutex_);
   std::size_t count = 0;
-  for (const auto& [port, listener] : listeners_) count += listener.connection_count();
+  for (const auto& [port, listener] : listeners_) count += listener.client_count();
   return count;
 }
 

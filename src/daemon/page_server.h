@@ -18,7 +18,7 @@ class PageServer {
   /// Listens at `port`, or at any if that is 0. Returns {url, once_url, port}; both addresses hold a secret.
   json::object open(int port, Caller caller);
 
-  std::size_t connection_count() const;
+  std::size_t client_count() const;
   void stop();
 
  private:

@@ -18,6 +18,7 @@
 #include <boost/beast/websocket.hpp>
 
 #include "base/scope_exit.h"
+#include "base/thread.h"
 #include "http/page_link.h"
 #include "http/page_routes.h"
 #include "os/background.h"
@@ -33,8 +34,6 @@ using HttpRequest = http::request<http::empty_body>;
 using TcpSocket = asio::ip::tcp::socket;
 using WebSocket = websocket::stream<TcpSocket&, false>;
 using LinkStream = asio::posix::stream_descriptor;
-
-constexpr int idle_connection_ms = 60'000;
 
 /// Asio closes what it is given.
 int own_copy(const Fd& fd) { return fcntl(fd.get(), F_DUPFD_CLOEXEC, 0); }
@@ -90,39 +89,35 @@ void send_response(TcpSocket& socket, const HttpRequest& request, PageResponse a
   http::response<http::string_body> response(static_cast<http::status>(answer.status), request.version(),
                                              std::move(answer.body));
   for (const auto& [name, value] : answer.headers) response.set(name, value);
-  response.keep_alive(request.keep_alive());
+  response.keep_alive(false);
   response.prepare_payload();
   http::write(socket, response);
 }
 
 }  // namespace
 
-void serve_http(const Fd& connection, Services& services, PageKeys& keys, const std::stop_token& ending) try {
+void serve_http(const Fd& connection, Services& services, PageKeys& keys, const std::function<bool()>& admit,
+                const std::stop_token& ending) try {
   asio::io_context context(1);
   TcpSocket socket(context, asio::ip::tcp::v4(), own_copy(connection));
   socket.set_option(asio::ip::tcp::no_delay(true));
   boost::beast::flat_buffer buffer;
-  while (buffer.size() > 0 || wait_readable({connection.get()}, idle_connection_ms) == 0) {
-    HttpRequest request;  // Beast refuses a header over 8 KB, and this type any body.
-    http::read(socket, buffer, request);
-    PageResponse answer = route_page_request(page_request(request), socket.local_endpoint().port(), keys);
-    if (!answer.socket_caller) {
-      send_response(socket, request, std::move(answer));
-      if (request.keep_alive()) continue;
-      return;
-    }
-    WebSocket page(socket);
-    accept_web_socket(page, request);
-    const auto ends = socket_pair();
-    PageLink link(ends.first, services, std::move(*answer.socket_caller), ending);
-    const std::jthread calls(&PageLink::serve, &link);
-    const ScopeExit leaving([&] {
-      link.page_left();
-      hang_up(ends.second);
-      hang_up(connection);
-    });
-    return relay_messages(context, page, ends.second);
-  }
+  HttpRequest request;  // Beast refuses a header over 8 KB, and this type any body.
+  http::read(socket, buffer, request);
+  PageResponse answer = route_page_request(page_request(request), socket.local_endpoint().port(), keys);
+  if (!answer.socket_caller) return send_response(socket, request, std::move(answer));
+  if (!admit()) return;
+  WebSocket page(socket);
+  accept_web_socket(page, request);
+  const auto ends = socket_pair();
+  PageLink link(ends.first, services, std::move(*answer.socket_caller), ending);
+  const std::jthread calls = start_thread([&] { link.serve(); });
+  const ScopeExit leaving([&] {
+    link.page_left();
+    hang_up(ends.second);
+    hang_up(connection);
+  });
+  relay_messages(context, page, ends.second);
 } catch (const std::runtime_error&) {
   return;  // The browser has gone, or does not speak HTTP.
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stop_token>
 
 #include "api/services.h"
@@ -7,7 +8,9 @@
 
 namespace banyan {
 
-/// Serves one browser connection, on this thread, until it ends: HTTP requests, or a WebSocket for a `PageLink`.
-void serve_http(const Fd& connection, Services& services, PageKeys& keys, const std::stop_token& ending);
+/// Serves one browser connection, on this thread, until it ends: one HTTP request, or a WebSocket for a `PageLink`.
+/// That opens only if `admit` agrees, which is called once the key has been checked.
+void serve_http(const Fd& connection, Services& services, PageKeys& keys, const std::function<bool()>& admit,
+                const std::stop_token& ending);
 
 }  // namespace banyan

@@ -2,16 +2,18 @@
 
 #include <utility>
 
+#include "base/thread.h"
+
 namespace banyan {
 
 ChangeFeed::ChangeFeed()
-    : drainer_([this] {
+    : drainer_(start_thread([this] {
         constexpr int pause_ms = 10;
         while (wait_readable({stopping_.fd(), watcher_.fd()}) == 1 && wait_readable({stopping_.fd()}, pause_ms) < 0) {
           const std::lock_guard lock(mutex_);
           drain();
         }
-      }) {}
+      })) {}
 
 void ChangeFeed::drain() {
   constexpr std::size_t most_pending_paths = 50'000;

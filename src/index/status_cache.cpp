@@ -155,7 +155,8 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
   }
 
   const Timestamp started = now();
-  auto unwatched = std::async(std::launch::async, [&] { return tracked_but_ignored(query, stop); });
+  auto unwatched =
+      std::async(std::launch::async | std::launch::deferred, [&] { return tracked_but_ignored(query, stop); });
   const bool whole = directory_of(query) == query.repository.work_tree;
   entry->status = read_status(query.git(directory_of(query)),
                               whole ? std::vector<std::string>() : std::vector<std::string>{"."}, stop);

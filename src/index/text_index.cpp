@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/thread.h"
 #include "index/indexing.h"
 #include "index/manifest.h"
 #include "os/memory.h"
@@ -43,7 +44,7 @@ std::vector<TextPart> TextLookup::parts_of(std::uint64_t key) const {
 TextIndex::TextIndex(const Directories& directories)
     : directory_(directories.cache / "text-v1"),
       shards_(directory_),
-      worker_(std::bind_front(&TextIndex::work, this)) {}
+      worker_(start_thread(std::bind_front(&TextIndex::work, this))) {}
 
 void TextIndex::open(const FileTree& tree) {
   const std::lock_guard lock(mutex_);

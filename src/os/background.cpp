@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <pthread.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -22,6 +23,13 @@ const Wakeup& become_daemon() {
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
   setrlimit(RLIMIT_NOFILE, &files);
+  // The limits on nesting suit this size, whatever `ulimit -s` says.
+  constexpr std::size_t stack_size = 8 << 20;
+  pthread_attr_t threads;
+  pthread_attr_init(&threads);
+  pthread_attr_setstacksize(&threads, stack_size);
+  pthread_setattr_default_np(&threads);
+  pthread_attr_destroy(&threads);
 
   static const Wakeup terminated;
   for (const int number : {SIGTERM, SIGINT}) (void)std::signal(number, [](int) { terminated.raise(); });

@@ -15,9 +15,9 @@
 #include <deque>
 #include <future>
 #include <mutex>
-#include <thread>
 
 #include "base/error.h"
+#include "base/thread.h"
 #include "os/landlock.h"
 #include "os/memory_file.h"
 
@@ -49,7 +49,7 @@ class Spawner {
 
  private:
   Spawner() {
-    std::thread([this] { serve(); }).detach();
+    start_thread([this] { serve(); }).detach();
   }
 
   void serve() {

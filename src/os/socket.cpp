@@ -80,6 +80,7 @@ Fd accept_from(const Fd& listener) {
   sockaddr origin{};
   socklen_t origin_size = sizeof origin;
   Fd connection(accept4(listener.get(), &origin, &origin_size, SOCK_CLOEXEC));
+  if (!connection && errno != ECONNABORTED && errno != EINTR) throw system_error("accept a connection");
   if (origin.sa_family == AF_INET) return connection;
   ucred peer{};
   socklen_t size = sizeof peer;

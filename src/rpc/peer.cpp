@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/scope_exit.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "rpc/line_reader.h"
 #include "rpc/parse_message.h"
 
@@ -12,16 +14,16 @@ namespace banyan {
 Peer::~Peer() { close(); }
 
 void Peer::start(std::function<void()> on_end) {
-  reader_ = std::jthread([this, on_end = std::move(on_end)] {
+  reader_ = start_thread([this, on_end = std::move(on_end)] {
     serve();
     if (on_end) on_end();
   });
 }
 
 void Peer::serve() {
-  LineReader reader(in_, closing_, options_.unlimited ? SIZE_MAX : message_limit);
   std::string failure;
   try {
+    LineReader reader(in_, closing_, options_.unlimited ? SIZE_MAX : message_limit);
     while (const auto line = reader.next()) {
       if (line->too_long) {
         refuse_over_limit(*line->too_long, RpcError::invalid_request, std::to_string(message_limit >> 20) + " MiB");
@@ -156,23 +158,35 @@ void Peer::begin_request(json::value message) {
   }
   Incoming& request = incoming_.emplace_back();
   request.id = member(message, "id");
-  request.thread = std::jthread([this, &request, message = std::move(message)] { answer(request, message); });
+  try {
+    request.thread = start_thread([this, &request, message = std::move(message)] { answer(request, message); });
+  } catch (const Error& no_thread) {
+    json::object response{{"id", request.id}, {"error", error_to_wire(no_thread)}};
+    incoming_.pop_back();
+    lock.unlock();
+    send(std::move(response));
+  }
 }
 
 void Peer::answer(Incoming& request, const json::value& message) {
-  json::object response{{"id", request.id}};
+  const ScopeExit done([&] {
+    const std::lock_guard lock(mutex_);
+    request.done = true;
+    changed_.notify_all();
+  });
+  const auto respond = [&](std::string_view key, json::value content) {
+    json::object response{{"id", request.id}};
+    response[key] = std::move(content);
+    if (!speaks_mcp() || !request.stop.stop_requested()) send(std::move(response));
+  };
   try {
     const std::string method = string_at(message, "method");
     if (!options_.on_request) throw RpcError::no_method(method);
-    json::value result = options_.on_request(method, member(message, "params"), request.stop.get_token());
-    response["result"] = std::move(result);
+    // In here, since a large result may not fit in memory a second time.
+    respond("result", options_.on_request(method, member(message, "params"), request.stop.get_token()));
   } catch (const std::exception& error) {
-    response["error"] = error_to_wire(error);
+    respond("error", error_to_wire(error));
   }
-  if (!speaks_mcp() || !request.stop.stop_requested()) send(std::move(response));
-  const std::lock_guard lock(mutex_);
-  request.done = true;
-  changed_.notify_all();
 }
 
 json::value Peer::call(std::string_view method, json::value params, const std::stop_token& stop,

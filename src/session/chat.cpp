@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "base/thread.h"
 #include "session/chat_record.h"
 #include "session/conversation.h"
 #include "session/direction_work.h"
@@ -145,8 +146,15 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, const Pr
   });
   if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
   for (const std::string& notice : turn->notices()) transcript_.append({.type = EventType::notice, .text = notice});
-  turn_ = std::jthread([this, turn = std::move(turn), text = std::move(text), framing, approval = policy.approval](
-                           const std::stop_token& cancel) { run_turn(*turn, text, framing, approval, cancel); });
+  turn_ = start_thread([this, turn = std::move(turn), text = std::move(text), framing,
+                        approval = policy.approval](const std::stop_token& cancel) {
+    try {
+      run_turn(*turn, text, framing, approval, cancel);
+    } catch (const std::exception& error) {
+      turn->finish();
+      end_turn({.text = error.what(), .hint = hint_of(error), .outcome = outcome::failed}, {});
+    }
+  });
   turn_running_ = true;
 }
 
@@ -154,7 +162,7 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, const Pr
 void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,
                     const std::stop_token& cancel) {
   std::optional<Error> stale;
-  std::jthread watch([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
+  std::jthread watch = start_thread([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
   Event end = converse(text, framing, approval, cancel);
   watch = {};
   if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == outcome::completed) {

@@ -1,5 +1,6 @@
 #include "session/retention.h"
 
+#include "base/thread.h"
 #include "checkpoint/objects.h"
 #include "session/captured_scope.h"
 #include "session/pause.h"
@@ -110,7 +111,7 @@ std::size_t shrink_store(SessionHost& host) {
 }
 
 std::jthread start_retention(SessionHost& host) {
-  return std::jthread([&host](const std::stop_token& stop) {
+  return start_thread([&host](const std::stop_token& stop) {
     for (auto pause = first_retention_pass; pause_for(pause, stop); pause = retention_interval) {
       try {
         if (auto expired = expired_checkpoints(host); !expired.empty()) drop_checkpoints(host, std::move(expired));

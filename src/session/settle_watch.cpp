@@ -1,5 +1,6 @@
 #include "session/settle_watch.h"
 
+#include "base/thread.h"
 #include "index/file_table.h"
 #include "session/captured_scope.h"
 #include "session/pause.h"
@@ -22,7 +23,7 @@ bool is_own_change(const NodePtr& before, const NodePtr& after) {
 
 SettleWatch::SettleWatch(const Session& session, AtRest at_rest) : session_(session), at_rest_(std::move(at_rest)) {
   take_changes();
-  thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+  thread_ = start_thread([this](const std::stop_token& stop) { watch(stop); });
 }
 
 SettleWatch::Change SettleWatch::take_changes() try {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "base/thread.h"
 #include "session/chat.h"
 #include "session/member_text.h"
 #include "session/prompt.h"
@@ -34,7 +35,7 @@ void Teams::wake(const std::shared_ptr<Session>& session, bool automatic) {
   // The parent is held so that its agent stays up for the result.
   const auto member = store_.member(session->id());
   auto parent = member ? sessions_.open(member->parent, session->caller()) : nullptr;
-  driver.thread = std::jthread(
+  driver.thread = start_thread(
       [this, session, parent, automatic](const std::stop_token& stop) { drive(session, automatic, stop); });
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/scope_exit.h"
 #include "base/text.h"
+#include "base/thread.h"
 
 namespace banyan {
 namespace {
@@ -82,9 +84,11 @@ std::size_t RootSymbols::parse(const Ctags& ctags, const std::vector<std::string
   if (words_done_.size() > most_words_remembered) words_done_.clear();
   if (left == 0) words_done_[question] = updates_;
   if (left > 0 && !in_background_.exchange(true)) {
-    background_ = std::jthread([this, ctags, rest = std::move(jobs)](const std::stop_token& stop) mutable {
+    ScopeExit not_started([this] { in_background_ = false; });
+    background_ = start_thread([this, ctags, rest = std::move(jobs)](const std::stop_token& stop) mutable {
       parse_in_background(stop, ctags, std::move(rest));
     });
+    not_started.dismiss();
   }
   return left;
 }
