@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "git/config.h"
 #include "index/ignore_settings.h"
+#include "sandbox/backend.h"
 
 namespace banyan {
 namespace {
@@ -62,8 +63,12 @@ std::string rules_for_exactly(std::string_view paths) {
 
 ProcessRunner git_runner(SandboxPolicy policy) {
   return [run = confined_runner(policy), policy = std::move(policy)](Command command, const RunOptions& options) {
-    const std::string rules = looks_for_untracked_files(command.argv) ? rules_out_of_sight(command.cwd, policy) : "";
-    if (rules.empty()) return run(std::move(command), options);
+    const bool needs_rules = looks_for_untracked_files(command.argv);
+    // Landlock leaves the file in sight but unreadable, which ends a checkout too.
+    const bool minds_file = needs_rules || (policy.enabled && sandbox_backend(policy).is_landlock());
+    const std::string rules = minds_file ? rules_out_of_sight(command.cwd, policy) : "";
+    if (!rules.empty() && !needs_rules) give_rules(command, "");
+    if (rules.empty() || !needs_rules) return run(std::move(command), options);
 
     // Listing runs no hook and no filter. These two switch off the monitor, and the fetching of a partial clone.
     Command listing{{"git", "--no-pager", "-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--ignored",

@@ -1,5 +1,6 @@
 #include "session/rest_watch.h"
 
+#include "base/thread.h"
 #include "session/captured_scope.h"
 #include "session/pause.h"
 
@@ -14,7 +15,7 @@ constexpr std::chrono::milliseconds announcement_delay{500};
 
 RestWatch::RestWatch(const Session& session, std::shared_ptr<OpenTurn> turn, Processes processes)
     : session_(session), turn_(std::move(turn)), processes_(std::move(processes)) {
-  thread_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+  thread_ = start_thread([this](const std::stop_token& stop) { watch(stop); });
 }
 
 RestWatch::~RestWatch() {
