@@ -82,8 +82,8 @@ Reply review_checkpoints(Request& request) {
   const auto turn = session->host().turns.find(request.number("turn", 0));
   if (const std::string others = turn ? describe_gaps(checkpoints, {*turn}) : ""; !others.empty())
     request.notice(others);
-  const auto changes =
-      turn ? changes_in(checkpoints, stretches_until(checkpoints, *turn, to)) : checkpoints.diff(from, to, {});
+  const auto stretches = turn ? stretches_until(checkpoints, *turn, to) : std::vector<Transition>{{from, to}};
+  const auto changes = changes_in(checkpoints, stretches);
   const auto origins = moved_files(changes);
   std::set<const FileChange*> moved_away;
   for (const auto& [added, deleted] : origins) moved_away.insert(deleted);
@@ -114,7 +114,9 @@ Reply review_checkpoints(Request& request) {
     if (patch.files.front().binary) files[i].omitted = "binary";
     review.add(files[i], patch.files.front().hunks);
   }
-  return {.data = review.take_json()};
+  json::value data = review.take_json();
+  data.as_object()["git"] = git_changes_json(git_changes_in(checkpoints, stretches));
+  return {.data = std::move(data)};
 }
 
 /// Adds the patch of a directory, naming each file by the root that holds it.

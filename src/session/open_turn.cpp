@@ -15,6 +15,31 @@ bool writes_in_or_around(const Scope& scope, const Root& root) {
          });
 }
 
+/// `later` in these roots and their repositories, and `earlier` in the others, for which the turn never paused.
+Checkpoint with_roots_of(const Checkpoint& earlier, Checkpoint later, const std::set<fs::path>& roots) {
+  if (roots.size() == later.roots.size()) return later;
+  for (CapturedRoot& root : later.roots) {
+    const CapturedRoot* was = earlier.root_at(root.path);
+    if (was != nullptr && !roots.contains(root.path)) root = *was;
+  }
+  const auto is_apart = [&](const CapturedRepository& repository) {
+    return std::ranges::none_of(roots, [&](const fs::path& root) {
+      return is_within(repository.place, root) || is_within(root, repository.place);
+    });
+  };
+  std::erase_if(later.repositories, is_apart);
+  const auto is_unused = [&](const auto& tree) {
+    return std::ranges::none_of(later.repositories, [&](const CapturedRepository& repository) {
+      return is_within(repository.git_dir, tree.first) || is_within(repository.common_dir, tree.first) ||
+             is_within(repository.private_dir, tree.first);
+    });
+  };
+  std::erase_if(later.git_trees, is_unused);
+  std::ranges::copy_if(earlier.git_trees, std::inserter(later.git_trees, later.git_trees.end()), is_unused);
+  std::ranges::copy_if(earlier.repositories, std::back_inserter(later.repositories), is_apart);
+  return later;
+}
+
 }  // namespace
 
 void RunningTools::started(const std::string& id) {
@@ -106,13 +131,8 @@ void OpenTurn::resume_after(const OpenTurn& other) noexcept try {
 
 void OpenTurn::record_pause_until(const Checkpoint& present) {
   if (!paused_at_) return;
-  // In the roots that the other turn could not write, this one never paused.
-  Checkpoint resumed = present;
-  for (CapturedRoot& root : resumed.roots) {
-    const CapturedRoot* earlier = paused_at_->root_at(root.path);
-    if (earlier != nullptr && !paused_roots_.contains(root.path)) root = *earlier;
-  }
-  if (!same_files(*paused_at_, resumed)) {
+  const Checkpoint resumed = with_roots_of(*paused_at_, present, paused_roots_);
+  if (!host_.checkpoints.same_state(*paused_at_, resumed)) {
     turn_.unsure = turn_.unsure || paused_by_session_;
     add_gap(*paused_at_, resumed);
   }
@@ -124,7 +144,7 @@ void OpenTurn::add_gap(const Checkpoint& from, const Checkpoint& to) {
   const CheckpointOrigin origin{turn_.session.workspace_id, session_id_, gap_reason, turn_.title};
   TurnRecord turn = turn_;
   const std::string last = turn.gaps.empty() ? turn.before : turn.gaps.back().to;
-  const bool nothing_since = same_files(checkpoints.get(last), from);
+  const bool nothing_since = checkpoints.same_state(checkpoints.get(last), from);
   const bool prolongs = nothing_since && !turn.gaps.empty();
   if (!prolongs) turn.gaps.push_back({.from = nothing_since ? last : checkpoints.save(from, origin).id});
   turn.gaps.back().to = checkpoints.save(to, origin).id;

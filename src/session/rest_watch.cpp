@@ -49,7 +49,10 @@ void RestWatch::look() {
   const auto tools = turn_->tools().rest();
   seen_.reset();
   if (rest_ && tools == rest_->tools) {
-    if (Checkpoint present = CapturedScope(session_).capture(); !same_files(rest_->files, present)) {
+    Checkpoint present = CapturedScope(session_).capture();
+    if (session_.host().checkpoints.same_state(rest_->files, present)) {
+      rest_->files = std::move(present);
+    } else {
       seen_ = std::move(present);
     }
     return;

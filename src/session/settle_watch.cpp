@@ -78,7 +78,7 @@ void save_settled_files(const Session& session, const std::string& label) {
   const CapturedScope files(session);
   Checkpoint present = files.capture();
   const auto latest = host.checkpoints.list({.session = session.id(), .limit = 1});
-  if (!latest.empty() && same_files(latest.front(), present)) return;
+  if (!latest.empty() && host.checkpoints.same_state(latest.front(), present)) return;
   host.checkpoints.save(std::move(present), files.origin("settled", label));
 }
 

@@ -20,7 +20,18 @@ namespace {
 void close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
   turn.after = after.id;
   turn.ended_at = now();
-  const auto changes = changes_in(host.checkpoints, stretches_of(host.checkpoints, {turn}));
+  const auto stretches = stretches_of(host.checkpoints, {turn});
+  const auto changes = changes_in(host.checkpoints, stretches);
+  turn.changed_git.clear();
+  for (const GitChange& change : git_changes_in(host.checkpoints, stretches)) {
+    if (const CapturedRoot* root = after.root_around(change.place)) {
+      turn.changed_git.insert(root->path);
+      continue;
+    }
+    for (const CapturedRoot& root : after.roots) {
+      if (is_within(root.path, change.place)) turn.changed_git.insert(root.path);
+    }
+  }
   turn.changed.clear();
   for (const FileChange& change : changes) ++turn.changed[change.root_path];
   const auto record_changes = prepare_turn_lineage(host, turn, changes);
@@ -69,7 +80,7 @@ TurnRecord Turn::begin(const TurnStart& start) {
   turn.direction = turn.session.direction_id;
   const auto earlier = log_.find(start.follows);
   const bool adjoins = earlier && !earlier->after.empty() && earlier->undo == UndoState() &&
-                       same_files(checkpoints.get(earlier->after), present);
+                       checkpoints.same_state(checkpoints.get(earlier->after), present);
   if (adjoins && start.joins) {
     turn = *earlier;
     superseded_ = std::exchange(turn.after, {});
@@ -154,7 +165,7 @@ ChangeSummary Turn::end() {
     const Checkpoint before = checkpoints.get(turn.before);
     // Most commands of an agent only read, and would crowd out the checkpoints that matter.
     const bool needs_changes = is_operation_ || (turn.kind == turn_kind::tool && superseded_.empty());
-    if (needs_changes && turn.gaps.empty() && same_files(before, after)) {
+    if (needs_changes && turn.gaps.empty() && checkpoints.same_state(before, after)) {
       log_.remove(std::exchange(turn.id, 0));
       if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
       return;
@@ -176,11 +187,13 @@ ChangeSummary Turn::summary_of(const TurnRecord& turn) const {
   std::erase_if(bursts, [](const TurnRecord& burst) { return burst.undo.undone; });
   const auto stretches = stretches_of(checkpoints, bursts);
   summary.files = changes_in(checkpoints, stretches);
+  const CapturedScope files(session_);
+  // Nobody reads the commits of an operation or a tool call from here, and listing them takes a git.
+  const bool lists_commits = !is_operation_ && turn.kind != turn_kind::tool;
+  summary.git = git_changes_in(checkpoints, stretches, lists_commits ? &files.source() : nullptr);
   if (std::string others = describe_gaps(checkpoints, bursts); !others.empty()) {
     summary.notices.push_back(std::move(others));
   }
-  // The tools keep a copy of what they remove.
-  if (turn.kind == turn_kind::tool) return summary;
   std::vector<std::string> gone;
   for (const auto& [before, after] : stretches) {
     std::ranges::move(checkpoints.ignored_only_in(before, after), std::back_inserter(gone));

@@ -15,6 +15,13 @@ std::vector<Transition> stretches_until(const Checkpoints& checkpoints, const Tu
 std::vector<FileChange> changes_in(const Checkpoints& checkpoints, const std::vector<Transition>& stretches,
                                    const PathSelection& selection = {});
 
+/// The same for each repository. With a source, git is asked which commits were made.
+std::vector<GitChange> git_changes_in(const Checkpoints& checkpoints, const std::vector<Transition>& stretches,
+                                      const CaptureSource* source = nullptr);
+
+/// On one line, with at most `limit` files; empty if there are no changes.
+std::string name_changes(std::vector<FileChange> files, const std::vector<GitChange>& git, std::size_t limit);
+
 /// A sentence that names what changed in the turns' gaps; empty if they have none.
 std::string describe_gaps(const Checkpoints& checkpoints, const std::vector<TurnRecord>& turns);
 

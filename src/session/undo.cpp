@@ -39,19 +39,23 @@ PutBack apply_as_turn(Session& session, const RestorePlan& plan, const char* kin
 
 /// The inverse of `Scope::label`; empty if no root has that name.
 fs::path labelled_path(const Scope& scope, std::string_view label) {
+  if (label.starts_with('/')) return label;
   const std::size_t colon = label.find(':');
   const Root* root = scope.find(label.substr(0, colon));
   return root != nullptr ? normal_path(root->path / label.substr(colon + 1)) : fs::path();
 }
 
-/// Those of the paths that lie at or above one of the changes.
-std::set<fs::path> paths_over(const std::vector<FileChange>& changes, const std::set<fs::path>& paths) {
+/// Those of the paths that lie at or above a file or a repository that the turn changed.
+std::set<fs::path> paths_over(const Checkpoints& checkpoints, const TurnRecord& turn, const std::set<fs::path>& paths) {
   std::set<fs::path> found;
-  for (const FileChange& change : changes) {
-    for (fs::path path = change.absolute(); path.has_relative_path(); path = path.parent_path()) {
+  const auto look_above = [&](fs::path path) {
+    for (; path.has_relative_path(); path = path.parent_path()) {
       if (paths.contains(path)) found.insert(path);
     }
-  }
+  };
+  const auto stretches = stretches_of(checkpoints, {turn});
+  for (const FileChange& change : changes_in(checkpoints, stretches)) look_above(change.absolute());
+  for (const GitChange& change : git_changes_in(checkpoints, stretches)) look_above(change.place);
   return found;
 }
 
@@ -132,9 +136,9 @@ std::vector<TurnOverlap> Undo::overlaps() const {
   return overlaps;
 }
 
-RestorePlan Undo::plan(const std::vector<fs::path>& except) const {
+RestorePlan Undo::plan(PathSelection selection) const {
   if (stretches_.empty()) return {};
-  const PathSelection selection{open_paths(), except};
+  selection.only = open_paths();
   RestorePlan plan = host_.checkpoints.plan_revert(CapturedScope(owner_, vanished_).source(), stretches_, selection);
   for (const CapturedRoot& root : vanished_) {
     if (!has_steps_in(plan, root)) continue;
@@ -179,12 +183,11 @@ std::vector<UndoEffect> Undo::effects_of_leaving(const std::vector<fs::path>& le
     std::ranges::copy_if(was_open.only, std::inserter(stays_open, stays_open.end()),
                          [&](const fs::path& open) { return is_within(open, path); });
   }
-  const Checkpoints& checkpoints = host_.checkpoints;
   std::vector<UndoEffect> effects;
   for (const TurnRecord& burst : turns_) {
     UndoState after;
     if (!stays_open.empty()) {
-      for (const fs::path& path : paths_over(changes_in(checkpoints, stretches_of(checkpoints, {burst})), stays_open)) {
+      for (const fs::path& path : paths_over(host_.checkpoints, burst, stays_open)) {
         after.remainder.push_back(burst.session.scope.label(path));
       }
     }
@@ -210,13 +213,14 @@ void Undo::tell_agents(const RestoreReport& report, const std::vector<TurnOverla
   }
   const std::string event = turn().kind == turn_kind::undo ? "took back an undo" : "undid the changes";
   for (const std::string& session : sessions) {
-    host_.turns.add_note(session, fmt::format("The user {} of \"{}\". These are again as they were before it: {}. "
-                                              "Read them anew before you rely on them.",
-                                              event, turn().title, name_files(report.restored, files_in_a_note)));
+    host_.turns.add_note(session,
+                         fmt::format("The user {} of \"{}\". These are again as they were before it: {}. "
+                                     "Read them anew before you rely on them.",
+                                     event, turn().title, name_changes(report.restored, report.git, files_in_a_note)));
   }
 }
 
-PutBack Undo::apply(const RestorePlan& plan, const std::vector<fs::path>& except) {
+PutBack Undo::apply(const RestorePlan& plan, const PathSelection& selection) {
   const std::lock_guard lock(host_.turns.undoing());
   require_idle();
   const auto stored = host_.turns.find(turn().id);
@@ -229,9 +233,12 @@ PutBack Undo::apply(const RestorePlan& plan, const std::vector<fs::path>& except
   }
   const auto overlapping = overlaps();
   PutBack done;
-  if (!plan.steps.empty()) done = apply_as_turn(owner_, plan, turn_kind::undo, turn().title);
+  if (!plan.empty()) done = apply_as_turn(owner_, plan, turn_kind::undo, turn().title);
   try {
-    std::vector<fs::path> left = except;
+    std::vector<fs::path> left = selection.except;
+    if (!selection.git) {
+      for (const GitChange& change : git_changes_in(host_.checkpoints, stretches_)) left.push_back(change.place);
+    }
     for (const auto& skipped : {plan.skipped, done.report.skipped}) {
       for (const SkippedPath& path : skipped) left.push_back(labelled_path(turn().session.scope, path.label));
     }
@@ -255,9 +262,9 @@ PutBack restore_checkpoint(Session& session, const Checkpoint& target, const Res
     if (turn && turn->kind != turn_kind::run && !is_operation(turn->kind)) affected.insert(turn->session.id);
   }
   for (const std::string& id : affected) {
-    log.add_note(id, fmt::format("The user restored an earlier state of these files: {}. Read them anew before you "
+    log.add_note(id, fmt::format("The user restored an earlier state of these: {}. Read them anew before you "
                                  "rely on them.",
-                                 name_files(done.report.restored, files_in_a_note)));
+                                 name_changes(done.report.restored, done.report.git, files_in_a_note)));
   }
   return done;
 }

@@ -36,9 +36,10 @@ class Undo {
 
   /// Throws if the turn's session is in the middle of another.
   void require_idle() const;
-  RestorePlan plan(const std::vector<fs::path>& except) const;
+  /// Of the selection, only what it leaves out counts.
+  RestorePlan plan(PathSelection selection) const;
   /// What the plan skips and what it was made to leave out stay open for a later undo.
-  PutBack apply(const RestorePlan& plan, const std::vector<fs::path>& except);
+  PutBack apply(const RestorePlan& plan, const PathSelection& selection);
 
  private:
   SessionRecord standing_part_of(SessionRecord record);

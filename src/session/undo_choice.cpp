@@ -86,7 +86,7 @@ class UndoChooser {
     for (; turn; turn = next()) {
       if (turn->unsure && !means_a_run) {
         unsure.try_emplace(turn->series, *turn);
-      } else if (!turn->undo.remainder.empty() && Undo(asking_, {*turn}).plan({}).steps.empty()) {
+      } else if (!turn->undo.remainder.empty() && Undo(asking_, {*turn}).plan({}).empty()) {
         notices.push_back(fmt::format("Passed over {}: what is left of it cannot be undone now.", describe(*turn)));
       } else {
         break;
@@ -129,11 +129,9 @@ class UndoChooser {
     return std::nullopt;
   }
 
-  /// Whether the run stays in the background of that turn. Else the run itself may well be what the user means.
+  /// Whether the run stayed in the background of that turn. Else the run itself may well be what the user means.
   bool ran_beside(const TurnRecord& burst, const TurnRecord& turn) const {
-    const auto same_run = [&](const TurnRecord& running) { return running.series == burst.series; };
-    return std::ranges::any_of(log_.running(), same_run) ||
-           log_.find(burst.series).value_or(burst).started_at <= turn.ended_at;
+    return log_.find(burst.series).value_or(burst).started_at <= turn.ended_at;
   }
 
   const Session& asking_;

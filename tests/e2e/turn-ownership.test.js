@@ -60,6 +60,20 @@ test("what the user saves while the agent rests is named, and is not undone", as
   );
 });
 
+test("the user's line stays in a file that the turn edited before and after it", async (t) => {
+  const { world, ok, startChat, until, release } = createChats(t);
+  const lines = (first, middle, last) => `${first}\n2\n3\n4\n${middle}\n6\n7\n8\n${last}\n`;
+  world.write("api/a.txt", lines("top", "middle", "end"));
+  const [first, second] = ["top/TOP", "end/END"].map((change) => ({ shell: `sed -i s/${change}/ a.txt` }));
+  const chat = startChat([first, ANNOUNCED, until("go"), second]);
+  await eventually(() => world.read("api/a.txt").startsWith("TOP"));
+  await saveWhileResting(world, "api/a.txt", lines("TOP", "mine", "end"));
+  release("go");
+  await chat.done;
+  ok("undo", "--yes");
+  assert.equal(world.read("api/a.txt"), lines("top", "mine", "end"));
+});
+
 test("a tool that waits for permission is not running", async (t) => {
   const { world, ok, json, startChat } = createChats(t);
   const chat = startChat([{ ask: { title: "Write", allowed: [{ shell: "echo 1 > a.txt" }] } }], "--inbox");

@@ -83,13 +83,14 @@ for (const undoMeanwhile of [false, true]) {
   });
 }
 
-test("ignored files and repositories that a turn removed or made are named", (t) => {
+test("rebuildable folders that a turn removed or made are named", (t) => {
   const { world, shell, run } = createHistory(t);
-  world.write("api/build/results", "precious\n");
-  assert.match(shell("mv build out; git init -q clone"), /not covered by checkpoints: api:build\./);
+  world.mkdir("api", { "package.json": "{}", "build/results": "1\n", "app/package.json": "{}" });
+  assert.match(shell("mv build out; mkdir app/build; touch app/build/x"), /not covered by checkpoints: api:build\./);
   const { stderr } = run("undo", "--dry-run");
   assert.match(stderr, /not brought back.*: api:build\. If the turn only moved one/);
-  assert.match(stderr, /Not removed.*: api:clone\/\.git\./);
+  assert.match(stderr, /Not removed.*: api:app\/build\./);
+  assert.match(run("tool", "run_command", '{"command": "rm -r app/build"}').stdout, /not covered.*: api:app\/build\./);
 });
 
 test("a root that a turn deleted comes back", (t) => {
@@ -128,9 +129,9 @@ test("a later file in a folder that must become a file again stops the undo", (t
   assert.equal(world.read("api/a.txt"), "one\n");
 });
 
-test("a mistyped or ignored path is not reported as unchanged", (t) => {
+test("a mistyped or rebuildable path is not reported as unchanged", (t) => {
   const { world, create, refused } = createHistory(t);
-  world.write("api/build/out", "1\n");
+  world.mkdir("api", { "package.json": "{}", "build/out": "1\n" });
   const start = create();
   world.write("api/build/out", "2\n");
   refused(["checkpoint", "restore", start, "b.txt", "--yes"], /neither side has .*api\/b\.txt/);

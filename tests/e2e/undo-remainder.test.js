@@ -44,7 +44,7 @@ test("an undo that finds nothing to do fails, and the next goes further back", (
   shell("echo earlier > ../web/c.txt");
   shell("echo new > a.txt");
   world.write("api/a.txt", "one\n");
-  refused(["undo", "--yes"], /No file of turn 2 .* The next undo goes further back/);
+  refused(["undo", "--yes"], /Nothing of turn 2 .* The next undo goes further back/);
   assert.equal(world.read("web/c.txt"), "earlier\n");
   ok("undo", "--yes");
   assert.equal(world.read("web/c.txt"), "three\n");

@@ -72,7 +72,7 @@ test("a running turn is not undone, and turns that overlapped say so", async (t)
 });
 
 test("a long run is undone burst by burst, while it waits too, or as a whole", async (t) => {
-  const { world, ok, json, openShell } = createHistory(t);
+  const { world, ok, json, refused, openShell } = createHistory(t);
   world.configure("[checkpoints]\nlong_run = 1");
   const bursts = () => json("checkpoint", "list").checkpoints.filter(({ turn }) => turn?.kind === "run").length;
   const open = openShell();
@@ -80,6 +80,7 @@ test("a long run is undone burst by burst, while it waits too, or as a whole", a
   await eventually(() => bursts() === 1);
   await open.send("echo 2 > a.txt; rm src/b.txt");
   await eventually(() => bursts() === 2);
+  refused(["undo", "--yes"], /may be your own/);
   const { session } = json("checkpoint", "list").checkpoints[0];
   assert.equal(json("undo", "-s", session, "--yes").earlier_bursts, 1);
   assert.deepEqual([world.read("api/a.txt"), world.read("api/src/b.txt")], ["1\n", "two\n"]);

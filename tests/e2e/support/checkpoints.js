@@ -39,7 +39,9 @@ export async function saveWhileResting(world, file, content) {
     await sleep(200);
   }
   world.write(file, content);
-  await eventually(() => world.json(["-w", "shop", "checkpoint", "diff", gapsIn(world)[0].id]).files.length === 0);
+  // The diff fails if the gap has just grown, which replaces its checkpoint.
+  const sinceGap = () => world.run(["-w", "shop", "checkpoint", "diff", gapsIn(world)[0].id]).stderr;
+  await eventually(() => sinceGap().includes("No files differ"));
 }
 
 export function createHistory(t) {
