@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { inDirection } from "../daemon/listings";
 import { useData } from "../daemon/queries";
+import { GitChanges } from "../diff/GitChanges";
 import { TurnBadges } from "../direction/TurnBadges";
 import type { Turn } from "../direction/turns";
 import { UndoButtons } from "../direction/UndoButtons";
@@ -47,9 +48,9 @@ function FileLine({ file: { path, label, status, covered } }: { file: ChangedFil
   );
 }
 
-export function ChangedFiles({ changes }: { changes: TurnChanges }): ReactNode {
+function ChangeCard({ changes }: { changes: TurnChanges }): ReactNode {
   const turn = useData<{ turn: Turn | null }>("turn.show", { id: changes.turn }).data?.turn;
-  const title = `Changed ${counted(changes.count, "file")}`;
+  const title = changes.count > 0 ? `Changed ${counted(changes.count, "file")}` : "Changed in git";
   return (
     <section className="chat-changes panel" role="group" aria-label={title}>
       <header className="row">
@@ -70,6 +71,11 @@ export function ChangedFiles({ changes }: { changes: TurnChanges }): ReactNode {
           </ul>
         </div>
       ))}
+      <GitChanges changes={changes.git ?? []} />
     </section>
   );
+}
+
+export function ChangedFiles({ changes }: { changes: TurnChanges }): ReactNode {
+  return changes.count + (changes.git?.length ?? 0) > 0 && <ChangeCard changes={changes} />;
 }

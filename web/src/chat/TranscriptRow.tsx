@@ -73,7 +73,7 @@ function Content({ row }: { row: Row }): ReactNode {
       return (
         <div className="stack">
           {row.text && <Remark text={row.text} hint={row.hint} tone={END_TONES[row.outcome]} />}
-          {row.changes && row.changes.count > 0 && <ChangedFiles changes={row.changes} />}
+          {row.changes && <ChangedFiles changes={row.changes} />}
           {row.changes?.notices.map((text) => (
             <Remark key={text} text={text} />
           ))}

@@ -1,5 +1,7 @@
 // A transcript's events, as docs/chat.md lists them.
+import type { GitChange } from "../diff/GitChanges";
 import type { Edit } from "../diff/TextDiff";
+
 export interface ToolCall {
   id: string;
   title: string;
@@ -27,6 +29,8 @@ export interface TurnChanges {
   turn: number;
   count: number;
   roots: { root: string; count: number; files: ChangedFile[] }[];
+  /** Missing in turns from before checkpoints held git's state. */
+  git?: GitChange[];
   notices: string[];
 }
 

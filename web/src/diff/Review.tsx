@@ -5,6 +5,7 @@ import type { Arguments } from "../daemon/connection";
 import { type ReadOptions, useReply } from "../daemon/queries";
 import { Empty, Loaded, Warning } from "../ui/Status";
 import { DiffPanes, type Place } from "./DiffPanes";
+import { type GitChange, GitChanges } from "./GitChanges";
 import type { ReviewedFile } from "./rows";
 
 interface ReviewProps {
@@ -19,18 +20,23 @@ interface ReviewProps {
 /** One diff across all repositories. */
 export function Review({ operation, args, place, fixed, nothing }: ReviewProps): ReactNode {
   return (
-    <Loaded query={useReply<{ files: ReviewedFile[] }>(operation, args, { ...place, fixed })}>
-      {({ data: { files }, notices }) => (
+    <Loaded query={useReply<{ files: ReviewedFile[]; git?: GitChange[] }>(operation, args, { ...place, fixed })}>
+      {({ data: { files, git = [] }, notices }) => (
         <>
           {notices.length > 0 && (
             <div className="diff-notices" tabIndex={0}>
               <Warning text={notices.join("\n")} />
             </div>
           )}
+          {git.length > 0 && (
+            <div className="diff-git" tabIndex={0}>
+              <GitChanges changes={git} />
+            </div>
+          )}
           {files.length > 0 ? (
             <DiffPanes key={JSON.stringify(args)} files={files} place={place} />
           ) : (
-            <Empty icon={FileDiff} title="No changes" text={nothing} />
+            <Empty icon={FileDiff} title={git.length > 0 ? "No changed files" : "No changes"} text={nothing} />
           )}
         </>
       )}

@@ -75,7 +75,8 @@ function Entry({
       >
         {!turn && reason.startsWith("before") && "Before: "}
         {reason === "meanwhile" && "During: "}
-        {/undo|restore/.test(turn?.kind ?? reason) && "Going back "}
+        {reason.endsWith("undo") && "Undo of "}
+        {reason.endsWith("restore") && "Going back "}
         {label.split("\n")[0] || "Checkpoint"}
       </Link>
       {changed.map(([root, count]) => (

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { useAction } from "../daemon/actions";
 import type { Arguments, Target } from "../daemon/connection";
 import { FileName } from "../diff/FileName";
+import { type GitChange, GitChanges } from "../diff/GitChanges";
 import type { ReviewedFile } from "../diff/rows";
 import { Dialog } from "../ui/Dialog";
 import { Loading, Warning } from "../ui/Status";
@@ -16,6 +17,7 @@ type Change = Pick<ReviewedFile, "root" | "path" | "label" | "status">;
 
 interface Plan {
   files: Change[];
+  git: GitChange[];
   conflicts: Change[];
   skipped: { label: string; cause: string }[];
   turn?: Turn;
@@ -25,6 +27,11 @@ interface Plan {
 export interface PutBack {
   checkpoint?: string;
   turn?: number;
+}
+
+function amount(files: number, git: boolean): string {
+  if (!git) return counted(files, "file");
+  return files > 0 ? `${counted(files, "file")} and git's state` : "git's state";
 }
 
 function Choices({
@@ -66,6 +73,7 @@ export function PutBackDialog({
   const action = useAction();
   const [preview, setPreview] = useState<{ plan: Plan; notices: string[]; conflicts: Change[] }>();
   const [except, setExcept] = useState<string[]>([]);
+  const [withGit, setWithGit] = useState(true);
   const undone = preview?.plan.turn;
   const verb = checkpoint ? "Restore" : undone?.kind === "undo" ? "Redo" : "Undo";
   const operation = checkpoint ? "checkpoint.restore" : "undo";
@@ -87,7 +95,7 @@ export function PutBackDialog({
   async function putBack({ plan, conflicts }: NonNullable<typeof preview>): Promise<void> {
     const args = checkpoint ? { id: checkpoint } : { turn: plan.turn?.id, except_changed: conflicts.length > 0 };
     const options = { ...target, inline: true, yes: true, onNotice: () => {} };
-    const done = (await action.run<Plan>(operation, { ...args, except }, options))?.data;
+    const done = (await action.run<Plan>(operation, { ...args, except, files_only: !withGit }, options))?.data;
     if (!done) return;
     if (done.conflicts.length > 0) {
       toast(
@@ -96,29 +104,43 @@ export function PutBackDialog({
       );
     } else {
       const skipped = done.skipped.map(({ label, cause }) => `\nLeft alone: ${label}: ${cause}.`).join("");
-      toast(`Put back ${counted(done.files.length, "file")}.${skipped}`, skipped ? "warning" : "neutral");
+      const what = amount(done.files.length, done.git.length > 0);
+      toast(`Put back ${what}.${skipped}`, skipped ? "warning" : "neutral");
     }
     onClose();
   }
 
-  const count = (preview?.plan.files.length ?? 0) - except.length;
+  const { files = [], git = [] } = preview?.plan ?? {};
+  const count = files.length - except.length;
+  const movesGit = withGit && git.length > 0;
+  const isEmpty = files.length + git.length === 0;
+  const rest = undone && undone.remainder.length > 0 ? "the rest of " : "";
   return (
     <Dialog
-      title={checkpoint ? `Restore ${checkpoint}` : undone ? `${verb} ${undone.remainder.length > 0 ? "the rest of " : ""}“${undone.title}”` : verb}
+      title={checkpoint ? `Restore ${checkpoint}` : undone ? `${verb} ${rest}“${undone.title}”` : verb}
       onClose={onClose}
       action={action}
       submit={
-        preview && { label: `${verb} ${counted(count, "file")}`, disabled: count === 0, run: () => putBack(preview) }
+        preview && {
+          label: isEmpty && undone ? "Pass over this turn" : `${verb} ${amount(count, movesGit)}`,
+          disabled: isEmpty ? !undone : count === 0 && !movesGit,
+          run: () => putBack(preview),
+        }
       }
     >
       {!preview && action.pending && <Loading />}
       <Warning text={preview?.notices.map((notice) => notice.trim()).join("\n")} />
-      {preview?.plan.files.length === 0 && <p>No file is left to put back.</p>}
-      {preview && preview.plan.files.length > 0 && (
-        <>
-          <p className="muted">It makes these changes. A checkpoint first saves the files as they are now.</p>
-          <Choices files={preview.plan.files} except={except} setExcept={setExcept} />
-        </>
+      {preview && isEmpty && <p>Nothing is left to put back.</p>}
+      {!isEmpty && <p className="muted">It makes these changes. A checkpoint first saves everything as it is now.</p>}
+      {files.length > 0 && <Choices files={files} except={except} setExcept={setExcept} />}
+      {git.length > 0 && (
+        <div className="put-back-files">
+          <label className="row">
+            <input type="checkbox" checked={withGit} onChange={({ target }) => setWithGit(target.checked)} />
+            Commits, branches, the stash and the index
+          </label>
+          <GitChanges changes={git} />
+        </div>
       )}
     </Dialog>
   );
