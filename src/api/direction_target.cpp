@@ -28,11 +28,13 @@ std::shared_ptr<Session> mainline_session(Request& request, const Workspace& wor
 
 SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
   const Directories& directories = request.services().directories;
-  return {.caller = request.caller(),
-          .directories = directories,
-          .settings = Settings::of_user(directories, workspace.name),
-          .enabled = !request.flag("no_sandbox"),
-          .untrusted = Directions(request.services().database).written_by_sessions(&workspace)};
+  SandboxPolicy policy;
+  policy.caller = request.caller();
+  policy.directories = directories;
+  policy.settings = Settings::of_user(directories, workspace.name);
+  policy.enabled = !request.flag("no_sandbox");
+  policy.untrusted = Directions(request.services().database).written_by_sessions(&workspace);
+  return policy;
 }
 
 void settle_directions(Request& request, const Workspace& workspace) {

@@ -126,7 +126,7 @@ Reply run_checkup(Request& request) {
   const Directories& directories = request.services().directories;
   // An empty project, so that the answer is about the machine and not about where the user stands.
   const fs::path empty = fs::canonical(private_directory(private_files(directories) / "doctor"));
-  SandboxPolicy policy{.scope = {.roots = {{.name = "doctor", .path = empty, .spelling = empty}}},
+  SandboxPolicy policy{.scope = Scope{.roots = {{.name = "doctor", .path = empty, .spelling = empty}}},
                        .caller = request.caller(),
                        .directories = directories};
   Checkup checkup;

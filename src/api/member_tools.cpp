@@ -104,7 +104,8 @@ Reply start_member(Request& request) {
   Services& services = request.services();
   const auto parent = request.session();
   const int depth = depth_of_new_member(services.teams.store(), *parent);
-  Member started{.parent = parent->id(),
+  Member started{.team = TeamKey{},
+                 .parent = parent->id(),
                  .role = checked_role(request),
                  .task = request.text("task"),
                  .approval = member_approval(request, *parent),

@@ -76,12 +76,14 @@ void refresh_private_git(const Worktree& tree, const fs::path& private_dir) {
 }
 
 Git carrying_git(const Worktree& tree, const SandboxPolicy& policy) {
-  SandboxPolicy narrow{.scope = {.roots = {{RootKind::repository, tree.name, tree.common_dir, tree.common_dir, false}}},
-                       .caller = policy.caller,
-                       .directories = policy.directories,
-                       .enabled = policy.enabled,
-                       .grants = {{Grant::Kind::write, tree.common_dir}},
-                       .untrusted = untrusted_paths(policy)};
+  std::vector<fs::path> untrusted = untrusted_paths(policy);
+  SandboxPolicy narrow{
+      .scope = Scope{.roots = {{RootKind::repository, tree.name, tree.common_dir, tree.common_dir, false}}},
+      .caller = policy.caller,
+      .directories = policy.directories,
+      .enabled = policy.enabled,
+      .grants = {{Grant::Kind::write, tree.common_dir}},
+      .untrusted = std::move(untrusted)};
   return {tree.common_dir, policy.caller,
           [run = confined_runner(std::move(narrow))](Command command, const RunOptions& options) {
             command.argv.insert(command.argv.begin() + 1, {"--git-dir=.", "-c", "core.hooksPath=/dev/null"});

@@ -134,9 +134,8 @@ std::vector<std::string> ArchiveJournal::recover() {
   const std::lock_guard lock(archiving);
   std::vector<std::string> outcomes;
   for (const Row& row : database_.query("SELECT root, name, project, id, destination FROM archives")) {
-    ArchivePlan plan{{.name = row.text(1), .path = row.text(0), .spelling = row.text(0), .project_id = row.text(2)},
-                     row.text(3),
-                     row.text(4)};
+    ArchivePlan plan{Root{.name = row.text(1), .path = row.text(0), .spelling = row.text(0), .project_id = row.text(2)},
+                     row.text(3), row.text(4)};
     for (const Row& spec : database_.query(
              "SELECT path, old, new, is_new FROM archive_specs WHERE root = ? ORDER BY rowid", {row.text(0)})) {
       plan.specs.push_back({spec.text(0), spec.text(1), spec.text(2), spec.integer(3) != 0});

@@ -21,8 +21,8 @@ std::vector<LoggedChange> select_changes(Database& database, std::string_view li
     const std::string subjects = row.text(6);
     const auto ids = split(subjects, ' ');
     changes.push_back(
-        {{row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5),
-          std::vector<std::string>(ids.begin(), ids.end()), row.integer(7), row.integer(8), row.integer(9)},
+        {LoggedTurn{row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5),
+                    std::vector<std::string>(ids.begin(), ids.end()), row.integer(7), row.integer(8), row.integer(9)},
          {row.text(10), row.text(11), row.text(12), row.integer(13) != 0, unpack_marks(row.text(14)), row.text(15)}});
   }
   return changes;

@@ -30,13 +30,13 @@ std::optional<std::vector<ListingStart>> listing_starts(FileTables& tables, cons
   if (query.within) {
     const Root* owner = scope.owner(query.within->path());
     if (owner == nullptr || query.within->existing().type != FileType::directory) return std::nullopt;
-    starts.push_back({.root = owner, .prefix = prefix_in(query.within->path(), owner->path)});
+    starts.push_back({.root = owner, .tree = FileTree{}, .prefix = prefix_in(query.within->path(), owner->path)});
   }
   for (const Root* root : scope.file_owners()) {
     if (!query.within) {
       starts.push_back({root});
     } else if (root != starts.front().root && is_within(root->path, query.within->path())) {
-      starts.push_back({.root = root, .glob_prefix = prefix_in(root->path, query.within->path())});
+      starts.push_back({.root = root, .tree = FileTree{}, .glob_prefix = prefix_in(root->path, query.within->path())});
     }
   }
   std::atomic<bool> covered = true;
