@@ -12,7 +12,9 @@
 namespace banyan {
 namespace {
 
-std::vector<InboxSource> inbox_sources() { return {permission_inbox(), halted_team_inbox(), submission_inbox()}; }
+std::vector<InboxSource> inbox_sources() {
+  return {permission_inbox(), halted_team_inbox(), submission_inbox(), merge_recovery_inbox()};
+}
 
 json::object inbox_item_json(const InboxItem& item) {
   json::object data = item.data;

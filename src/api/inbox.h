@@ -14,7 +14,7 @@ struct SessionRecord;
 /// Something that waits for the user.
 struct InboxItem {
   std::string id;         // unique among all sources
-  std::string_view kind;  // "permission", "halt", "plan", "proposals"
+  std::string_view kind;  // "permission", "halt", "plan", "proposals", "recovery"
   std::string title;
   std::string origin;                // who asks, for a person
   std::vector<std::string> details;  // what the user would consent to, in lines
@@ -36,6 +36,7 @@ struct InboxSource {
 InboxSource permission_inbox();
 InboxSource halted_team_inbox();
 InboxSource submission_inbox();
+InboxSource merge_recovery_inbox();
 
 /// An item of which only who asks is filled in.
 InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker);

@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
-#include "direction/landing.h"
 #include "direction/merge.h"
+#include "direction/merge_notices.h"
 #include "session/in_direction.h"
 #include "session/sessions.h"
 
@@ -125,9 +125,9 @@ void require_nobody_working(Request& request, const Direction& direction) {
   }
 }
 
-Reply abandon_merge(Request& request, const Direction& direction) {
-  MergeJournal journal(request.services().database);
-  const auto entry = journal.entry_of(direction);
+Reply abandon_merge(Request& request, const DirectionTarget& target) {
+  const Direction& direction = target.direction;
+  const auto entry = MergeJournal(request.services().database).entry_of(direction);
   if (!entry) throw Error(ErrorKind::not_found, direction.name + " has no unfinished merge");
   std::string state;
   for (const MergeStep& step : entry->steps) {
@@ -138,9 +138,10 @@ Reply abandon_merge(Request& request, const Direction& direction) {
     }
     state += '\n';
   }
+  if (!entry->before.empty()) state += fmt::format("The checkpoint {} has the direction as it was.\n", entry->before);
   request.confirm(state + "Leave these repositories as they are now, merged or not?");
-  release_left_locks(entry->steps);
-  journal.forget(direction.id);
+  abandon_entry(merge_host(request, target, entry->sandboxed), *entry);
+  MergeNotices(request.services().database).forget_failure(direction.id);
   return {state + "The merge is abandoned.\n", json::object{{"direction", direction.name}, {"outcome", "abandoned"}}};
 }
 
@@ -166,16 +167,14 @@ Reply carry_out_merge(Request& request, const DirectionTarget& target, MergeKind
   const bool verifies = kind == MergeKind::merge && !request.flag("no_verify");
   report.plan = merge_direction(
       host, {.kind = kind,
-             .commits = {request.flag("squash"), request.text("message")},
+             .commits = CommitChoice{request.flag("squash"), request.text("message")},
              .require_mediator = [&] { agent = choose_mediator(request, target); },
              .mediate =
                  [&](const std::string& brief) {
                    report.mediator_session = run_mediator(request, target, agent, brief, progress);
                  },
-             .verify =
-                 [&] {
-                   if (verifies) report.verified = verify_merge(request, target, progress);
-                 },
+             .verify_commands =
+                 [&] { return verifies ? verify_commands(request, target, progress, report.verified) : nullptr; },
              .progress = [&](std::string_view step, const std::string& text) { progress.step(step, text); },
              .stop = progress.stop()});
   return merge_reply(report, target.direction);
@@ -184,9 +183,9 @@ Reply carry_out_merge(Request& request, const DirectionTarget& target, MergeKind
 Reply merge_or_sync(Request& request, MergeKind kind) {
   const DirectionTarget target = named_target(request);
   const DirectionLock lock(target.direction, kind == MergeKind::merge ? "merged" : "synced");
-  if (request.flag("abandon")) return abandon_merge(request, target.direction);
+  if (request.flag("abandon")) return abandon_merge(request, target);
   if (request.flag("dry_run")) return try_merge_or_sync(request, target, kind);
-  MergeProgress progress(request, target.direction.id, kind == MergeKind::merge ? "merge" : "sync");
+  MergeProgress progress(request, target.direction.id, name_of(kind));
   return progress.record([&] { return carry_out_merge(request, target, kind, lock, progress); });
 }
 

@@ -7,6 +7,7 @@
 #include "api/turn_guard.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
+#include "direction/merge.h"
 #include "sandbox/advice.h"
 #include "session/chat.h"
 #include "session/chat_record.h"
@@ -65,14 +66,18 @@ void run_verify_command(MergeProgress& progress, Session& session, const Root& p
   for (const auto& advice : suggest_grants(report.output, project.path, session.sandbox_policy())) {
     progress.notice(advice);
   }
-  throw Error(
-      ErrorKind::failed,
-      fmt::format("the verify command of {} {} on the merged result", project.name,
-                  report.ending == Ending::exited
-                      ? fmt::format("failed with exit status {}", report.status)
-                      : fmt::format("had not ended after {} s (merge.verify_timeout)", limit.count())),
+  const std::string subject = "the verify command of " + project.name;
+  const std::string hint =
       fmt::format("To work on that result, run `banyan direction sync {}`. --no-verify merges without the check.",
-                  session.record().direction_name));
+                  session.record().direction_name);
+  if (report.ending != Ending::exited) {
+    throw CommandCutOff(
+        ErrorKind::failed,
+        fmt::format("{} had not ended after {} s (merge.verify_timeout) on the merged result", subject, limit.count()),
+        hint);
+  }
+  throw Error(ErrorKind::failed,
+              fmt::format("{} failed with exit status {} on the merged result", subject, report.status), hint);
 }
 
 }  // namespace
@@ -106,18 +111,22 @@ std::string run_mediator(Request& request, const DirectionTarget& target, const 
   return session->id();
 }
 
-std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target, MergeProgress& progress) {
-  const auto session = confined_session(request, target, "tool");
-  const ScopeExit stop([&] { session->stop(); });
-  std::vector<std::string> verified;
-  for (const Root& root : session->scope().roots) {
+std::function<void()> verify_commands(Request& request, const DirectionTarget& target, MergeProgress& progress,
+                                      std::vector<std::string>& verified) {
+  std::vector<std::pair<Root, std::string>> commands;
+  for (const Root& root : target.inside->scope().roots) {
     if (root.kind != RootKind::project || root.mainline_path.empty()) continue;
-    const std::string command = verify_command(target, root, progress);
-    if (command.empty()) continue;
-    run_verify_command(progress, *session, root, command);
-    verified.push_back(root.name);
+    if (auto command = verify_command(target, root, progress); !command.empty()) commands.emplace_back(root, command);
   }
-  return verified;
+  if (commands.empty()) return {};
+  return [&, commands] {
+    const auto session = confined_session(request, target, "tool");
+    const ScopeExit stop([&] { session->stop(); });
+    for (const auto& [root, command] : commands) {
+      run_verify_command(progress, *session, root, command);
+      verified.push_back(root.name);
+    }
+  };
 }
 
 }  // namespace banyan

@@ -15,8 +15,9 @@ AgentProfile choose_mediator(Request& request, const DirectionTarget& target);
 std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
                          const std::string& brief, MergeProgress& progress);
 
-/// Runs each project's verify command in the direction, and throws at the first that fails.
-/// Returns the projects that have one.
-std::vector<std::string> verify_merge(Request& request, const DirectionTarget& target, MergeProgress& progress);
+/// Empty if no project has a verify command. Else it runs each in the direction, adds the project to `verified`, and
+/// throws at the first that fails.
+std::function<void()> verify_commands(Request& request, const DirectionTarget& target, MergeProgress& progress,
+                                      std::vector<std::string>& verified);
 
 }  // namespace banyan

@@ -33,8 +33,8 @@ class Checkout {
   /// Git's own checkout, which refuses to overwrite an edit. A failure or a crash can leave it half done.
   void advance(const std::string& from, const std::string& to) const;
 
-  /// Gives each path its `after`, from whatever state it is in. It can be repeated.
-  void force(const std::vector<TreeChange>& changes, ForeignFiles foreign) const;
+  /// Gives each path its `after`, from whatever state it is in. It can be repeated. Returns the paths that it left.
+  std::vector<std::string> force(const std::vector<TreeChange>& changes, ForeignFiles foreign) const;
 
  private:
   /// `begun` is the start of either version, as git leaves a file that it could not finish.

@@ -100,9 +100,11 @@ void Checkout::rewrite_around_note(const TreeChange& change) const {
       [&](std::string_view bytes) { return renoted(wanted, note_in(std::string(bytes))).value_or(""); }, copies);
 }
 
-void Checkout::force(const std::vector<TreeChange>& changes, ForeignFiles foreign) const {
+std::vector<std::string> Checkout::force(const std::vector<TreeChange>& changes, ForeignFiles foreign) const {
+  std::vector<std::string> left;
   const auto may_replace = [&](const std::string& path) {
     if (foreign == ForeignFiles::copy_and_replace) keep_copy(path);
+    if (foreign == ForeignFiles::leave) left.push_back(path);
     return foreign == ForeignFiles::copy_and_replace;
   };
   const std::vector<Found> found = examine(changes);
@@ -133,6 +135,7 @@ void Checkout::force(const std::vector<TreeChange>& changes, ForeignFiles foreig
   set_index_entries(git_, entries);
   if (!written.empty()) git_.run({"checkout-index", "-f", "-u", "-z", "--stdin"}, {.input = nul_separated(written)});
   follow_submodules(changes);
+  return left;
 }
 
 }  // namespace banyan

@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "direction/branches.h"
+#include "direction/left_locks.h"
+#include "direction/merge_journal.h"
 #include "direction/ref_exchange.h"
 #include "direction/worktree_git.h"
 #include "git/config.h"
@@ -86,12 +88,15 @@ std::vector<std::string> discard_direction(Directions& directions, const Directi
     }
     unregister_worktree(direction, tree);
     if (!tree.own_branch) continue;
+    const RefChange change(policy.directories, tree.common_dir,
+                           {branch_ref(tree), recovery_prefix(direction) + "branch"});
     const std::string holder = delete_branch(direction, tree, repository_git(policy, tree), work);
     if (!holder.empty()) {
       notices.push_back(fmt::format("{} of {} stays, since it is checked out at {}.", tree.branch, tree.name, holder));
     }
   }
   delete_directory(direction.directory);
+  fs::remove_all(merge_directory(policy.directories, direction.id));
   directions.forget(direction.id);
   return notices;
 }

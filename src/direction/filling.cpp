@@ -6,7 +6,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/branches.h"
 #include "direction/ignored_files.h"
+#include "direction/left_locks.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
@@ -86,7 +88,9 @@ class Filling {
 
   void copy_ignored() {
     const auto ignored = ignored_entries_to_copy(git_in(tree_.mainline), options_.stop);
-    for (const std::string& path : included_among(ignored, direction_, tree_, tree_.mainline)) {
+    const auto included = included_among(ignored, direction_, tree_, tree_.mainline);
+    record_carried_files(tree_, included);
+    for (const std::string& path : included) {
       throw_if_stopped(options_.stop);
       if (const auto cause = copy_entry(tree_.mainline, path, tree_.path)) {
         gaps_.push_back(fmt::format("{}:{} was not copied: {}.", tree_.name, path, *cause));
@@ -110,6 +114,7 @@ void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolic
   if (tree.own_branch) arguments.insert(arguments.end(), {"--no-track", "-b", tree.branch});
   arguments.insert(arguments.end(), {"--", tree.path, tree.own_branch ? tree.base_commit : tree.branch});
   // Not to be cancelled: a git that is killed here leaves lock files in the user's repository.
+  const RefChange change(policy.directories, tree.common_dir, {branch_ref(tree)});
   repository_git(policy, tree).run(arguments);
   const auto added = repository_at(tree.path);
   if (!added || added->git_dir.parent_path() != tree.common_dir / "worktrees") {

@@ -3,10 +3,14 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "checkpoint/included_files.h"
+#include "direction/ref_files.h"
+#include "direction/trees.h"
 #include "os/handles.h"
 
 namespace banyan {
 namespace {
+
+constexpr const char* carried_list = "banyan-carried";  // in the worktree's git directory, which goes with it
 
 void collect_included(const IncludedFiles& included, const fs::path& top, const std::string& entry,
                       std::vector<std::string>& found) {
@@ -81,6 +85,19 @@ std::vector<std::string> included_among(const std::vector<std::string>& entries,
   std::vector<std::string> found;
   for (const std::string& entry : entries) collect_included(included, top, entry, found);
   return found;
+}
+
+void record_carried_files(const Worktree& tree, const std::vector<std::string>& paths) {
+  if (paths.empty()) return;
+  LockedGitFile list(open_canonical(tree.git_dir), carried_list);
+  list.commit(list.read() + nul_separated(paths));
+}
+
+std::set<std::string> carried_files(const Worktree& tree) {
+  const std::string list = read_beneath(try_open_canonical(tree.git_dir), carried_list);
+  std::set<std::string> paths;
+  for (const std::string_view path : split(list, '\0')) paths.emplace(path);
+  return paths;
 }
 
 std::optional<std::string> copy_entry(const fs::path& from, const std::string& path, const fs::path& to) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "direction/direction.h"
 #include "git/git.h"
 
@@ -20,6 +22,11 @@ std::vector<std::string> unwatched_files(const Git& git);
 /// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`.
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
                                         const Worktree& tree, const fs::path& top);
+
+/// What Banyan itself has put in the worktree. That is no work even where git does not ignore it, as when the rule that
+/// did so is not committed, or is dropped later.
+void record_carried_files(const Worktree& tree, const std::vector<std::string>& paths);
+std::set<std::string> carried_files(const Worktree& tree);
 
 /// Copies a file or a link to the same path beneath `to`, unless something is there. Returns the cause if the source or
 /// the place is unfit, and throws if writing fails.

@@ -1,8 +1,10 @@
 #include "direction/index_hold.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "direction/trees.h"
 #include "os/handles.h"
 
 namespace banyan {
@@ -60,21 +62,27 @@ Fd IndexHold::create(const std::string& name) const {
   return file;
 }
 
-void IndexHold::change(const Git& git, const std::function<void(const Git&)>& work) const {
+void IndexHold::begin_with(const Fd& index) const {
+  if (!index && errno != ENOENT) throw system_error("read the index of " + git_dir_.string());
   for (const char* name : {held_index, "banyan-index.lock"}) try_remove(directory_, name, FileType::file);
-  if (const Fd index = try_open_beneath(directory_, "index", OpenAs::input)) {
-    const Fd copy = create(held_index);
-    if (!try_copy_content(index, copy)) throw system_error("copy the index in " + git_dir_.string());
-    copy_attributes(index, copy);
-    // Git trusts what the index says of a file only if the file is older than the index.
-    set_modified(copy, status_of(index).modified_ns);
-  } else if (errno != ENOENT) {
-    throw system_error("read the index in " + git_dir_.string());
-  }
-  work(git.with({{"GIT_INDEX_FILE", git_dir_ / held_index}}));
+  if (index) copy_index(index, create(held_index));
+}
+
+void IndexHold::publish() const {
   if (!try_replace(directory_, held_index, "index") && errno != ENOENT) {
     throw system_error("replace the index in " + git_dir_.string());
   }
+}
+
+void IndexHold::change(const Git& git, const std::function<void(const Git&)>& work) const {
+  begin_with(try_open_beneath(directory_, "index", OpenAs::input));
+  work(git.with({{"GIT_INDEX_FILE", git_dir_ / held_index}}));
+  publish();
+}
+
+void IndexHold::replace_with(const fs::path& copy) const {
+  begin_with(open_file(copy, O_RDONLY));
+  publish();
 }
 
 }  // namespace banyan

@@ -6,7 +6,7 @@
 
 namespace banyan {
 
-/// Banyan's own `index.lock` in a repository, which keeps the user's git out while the mainlines move.
+/// Banyan's own `index.lock` in a repository, which keeps the user's git out while a merge changes it.
 ///
 /// Git meanwhile works on a copy of the index. The lock that git itself leaves after a kill could not be told from that
 /// of a running `git commit`; this one has a signature, and so recovery never takes away somebody else's.
@@ -21,12 +21,17 @@ class IndexHold {
   /// The index changes only if `work` returns.
   void change(const Git& git, const std::function<void(const Git&)>& work) const;
 
+  /// Makes an earlier copy the index again.
+  void replace_with(const fs::path& copy) const;
+
   /// Throws as the constructor does, without taking the lock.
   static void require_free(const fs::path& git_dir);
   static void release(const fs::path& git_dir);
 
  private:
   Fd create(const std::string& name) const;
+  void begin_with(const Fd& index) const;
+  void publish() const;
 
   fs::path git_dir_;
   Fd directory_;

@@ -80,6 +80,7 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
 
 void release_left_locks(const std::vector<MergeStep>& steps) {
   for (const MergeStep& step : steps) {
+    IndexHold::release(step.worktree.git_dir);
     const auto repository = step.moves_mainline() ? repository_at(step.worktree.mainline) : std::nullopt;
     if (repository) IndexHold::release(repository->git_dir);
   }

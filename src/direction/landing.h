@@ -14,7 +14,7 @@ std::string unfinished_git_operation(const fs::path& git_dir);
 /// Throws unless the mainline is where the step found it, and can take `tree` without the loss of anything.
 void require_mainline_ready(const MergeHost& host, const MergeStep& step, const std::string& tree);
 
-/// Those that a `Landing` had when the daemon was killed.
+/// Those that a merge had on either side when the daemon was killed.
 void release_left_locks(const std::vector<MergeStep>& steps);
 
 /// The mainlines' side of a merge: only fast-forwards. It has the index lock of each mainline that moves.

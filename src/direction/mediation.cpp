@@ -91,10 +91,10 @@ std::string mediator_brief(const MergeHost& host, const MergePlan& plan) {
       brief += "Its uncommitted work is in:\n" + fenced_for_brief(some_paths(merge.work.files));
     brief += "\nThe mainline's commits:\n" + commits_for_brief(git, step.mainline_from, step.head);
   }
-  return valid_utf8(brief) +
-         "\n## Rules\n\n"
-         "- Edit the conflicted files until no marker is left. Between markers the direction comes first (ours, stage "
-         "2) and the mainline second (theirs, stage 3).\n"
+  return valid_utf8(brief) + "\n## Rules\n\n- Edit the conflicted files until no marker is left. Between markers " +
+         (plan.kind == MergeKind::merge ? "the mainline comes first (ours, stage 2) and the direction"
+                                        : "the direction comes first (ours, stage 2) and the mainline") +
+         " second (theirs, stage 3).\n"
          "- A binary file, or one that a side deleted, has no markers: put the right version in place and `git add` "
          "it, or `git rm` it.\n"
          "- Change other files only where the merged code needs it. Each such change is reported to the user.\n"

@@ -10,9 +10,12 @@
 #include "base/text.h"
 #include "direction/directions.h"
 #include "direction/landing.h"
+#include "direction/left_locks.h"
 #include "direction/mediation.h"
+#include "direction/merge_watch.h"
 #include "direction/staging.h"
 #include "direction/submodule_commits.h"
+#include "direction/take_back.h"
 
 namespace banyan {
 namespace {
@@ -61,20 +64,46 @@ void require_repositories_settled(const MergeHost& host) {
   }
 }
 
-void take_back(const MergeHost& host, MergeEntry& entry) {
-  MergeJournal journal(host.database);
-  if (entry.phase == MergePhase::landing) journal.record(entry, MergePhase::reversing);
-  if (entry.phase == MergePhase::reversing) {
-    Landing(host, entry.steps).reverse();
-    journal.record(entry, MergePhase::staging);
-  }
-  for (const MergeStep& step : entry.steps) restore_direction(host, step, entry.phase == MergePhase::mediating);
-  journal.forget(entry.direction_id);
+void forget_entry(const MergeHost& host, const MergeEntry& entry) {
+  MergeJournal(host.database).forget(entry.direction_id);
+  if (!entry.own.empty()) host.checkpoints.remove({entry.own});
+  std::error_code stays;
+  fs::remove_all(merge_directory(host.directories, entry.direction_id), stays);
 }
 
-void close_merge(const MergeHost& host, const MergeEntry& entry) {
-  for (const MergeStep& step : entry.steps) advance_direction(host, step);
-  MergeJournal(host.database).forget(entry.direction_id);
+/// Of a git that was killed along with a mediator or a verify command.
+void clear_locks_of_commands(const MergeHost& host, const MergeEntry& entry) {
+  constexpr std::int64_t time_to_die_ns = 100'000'000;
+  // An entry without a checkpoint is from before merges gave signs of life.
+  const std::int64_t made_by =
+      entry.before.empty() ? std::numeric_limits<std::int64_t>::max() : last_sign_of_life(host) + time_to_die_ns;
+  for (const MergeStep& step : entry.steps) clear_left_worktree_locks(step.worktree.git_dir, made_by);
+}
+
+/// False if the direction keeps something that the user has done since.
+bool take_back(const MergeHost& host, MergeEntry& entry, Changes changes,
+               const std::optional<Checkpoint>& staged = {}) {
+  MergeJournal journal(host.database);
+  if (entry.phase == MergePhase::landing) journal.record(entry, MergePhase::reversing);
+  if (entry.phase == MergePhase::reversing) Landing(host, entry.steps).reverse();
+  if (entry.phase != MergePhase::staging) journal.record(entry, MergePhase::staging);
+  const bool exact = restore_direction(host, entry, entry.steps, changes, staged);
+  forget_entry(host, entry);
+  return exact;
+}
+
+void close_merge(const MergeHost& host, MergeEntry& entry) {
+  if (entry.phase != MergePhase::closing) MergeJournal(host.database).record(entry, MergePhase::closing);
+  std::vector<MergeStep> without_result;
+  for (const MergeStep& step : entry.steps) {
+    if (!step.result.empty()) {
+      advance_direction(host, step);
+    } else if (step.changes_direction()) {
+      without_result.push_back(step);
+    }
+  }
+  restore_direction(host, entry, without_result, Changes::mixed);
+  forget_entry(host, entry);
 }
 
 class Merger {
@@ -86,13 +115,11 @@ class Merger {
     if (const auto refusal = plan_.refusal()) throw Error(*refusal);
     if (!plan_.needed()) return std::move(plan_);
     if (plan_.has_conflicts()) require_mediator();
-    for (RepositoryMerge& merge : plan_.repositories) describe_worktree(host_, merge.step);
-
-    record(MergePhase::staging);
+    begin();
     try {
       stage();
       if (plan_.has_conflicts()) mediate();
-      request_.verify();
+      verify();
       land();
     } catch (const std::exception& failure) {
       throw undone(failure);
@@ -100,18 +127,31 @@ class Merger {
     try {
       close_merge(host_, entry_);
     } catch (const std::exception& failure) {
-      host_.notice(
-          fmt::format("warning: the direction's branches will follow at the next command: {}", failure.what()));
+      host_.notice(fmt::format("warning: the direction's branches are behind, and will follow at the next command: {}",
+                               failure.what()));
     }
     return std::move(plan_);
   }
 
  private:
+  void begin() {
+    entry_ = {host_.direction.id, MergePhase::staging, host_.sandboxed, plan_.kind};
+    for (const RepositoryMerge& merge : plan_.repositories) entry_.steps.push_back(merge.step);
+    save_direction(host_, entry_);
+    for (std::size_t at = 0; at < entry_.steps.size(); ++at) plan_.repositories[at].step = entry_.steps[at];
+  }
+
   void record(MergePhase phase) {
-    MergeEntry entry{host_.direction.id, phase, host_.sandboxed};
+    MergeEntry entry = entry_;
+    entry.steps.clear();
     for (const RepositoryMerge& merge : plan_.repositories) entry.steps.push_back(merge.step);
     MergeJournal(host_.database).record(entry, phase);
     entry_ = std::move(entry);
+  }
+
+  void mark_staged() {
+    staged_ = host_.capture();
+    mark_as_own(host_, entry_, *staged_);
   }
 
   void require_mediator() const {
@@ -124,12 +164,13 @@ class Merger {
     }
   }
 
-  void stage() const {
+  void stage() {
     for (const MergeStep& step : entry_.steps) {
       const Git git = host_.inside.git(step.worktree.path);
       receive_submodule_commits(host_, step.worktree, tree_changes(git, step.work_tree, step.merged_tree));
       stage_merge(host_, step);
     }
+    mark_staged();
   }
 
   void mediate() {
@@ -137,13 +178,38 @@ class Merger {
     record(MergePhase::mediating);
     for (const RepositoryMerge& merge : plan_.repositories) stage_conflicts(host_, merge.step, merge.trial.conflicts);
     try {
-      request_.mediate(brief);
+      run_mediator(brief);
       for (RepositoryMerge& merge : plan_.repositories) accept_mediation(host_, merge);
     } catch (const Error& cause) {
       throw unresolved(cause);
     }
-    for (const RepositoryMerge& merge : plan_.repositories) reset_git_state(host_, merge.step, merge.step.merged_tree);
+    for (const RepositoryMerge& merge : plan_.repositories) restage_git_state(host_, merge.step);
+    mark_staged();
     record(MergePhase::staging);
+  }
+
+  void run_mediator(const std::string& brief) {
+    const MergeWatch watch(host_, entry_);
+    cut_off_ = true;
+    request_.mediate(brief);
+    cut_off_ = false;
+  }
+
+  /// What the commands write is taken back even if they pass, or the next merge would commit it.
+  void verify() {
+    const auto commands = request_.verify_commands();
+    if (!commands) return;
+    record(MergePhase::verifying);
+    try {
+      const MergeWatch watch(host_, entry_);
+      commands();
+    } catch (const CommandCutOff&) {
+      cut_off_ = true;
+      throw;
+    }
+    record(MergePhase::staging);
+    for (const MergeStep& step : entry_.steps) restage_git_state(host_, step);
+    discard_verify_writes(host_, entry_, staged_.value());
   }
 
   void land() {
@@ -152,10 +218,7 @@ class Merger {
     for (RepositoryMerge& merge : plan_.repositories) {
       const MergeStep& step = merge.step;
       const Git git = host_.inside.git(step.worktree.path);
-      if (git.head_commit() != step.head) {
-        throw Error(ErrorKind::refused,
-                    fmt::format("the direction's branch in {} moved meanwhile", step.worktree.name));
-      }
+      if (git.head_commit() != step.head) throw branch_moved_meanwhile(step);
       make_merge_commits(host_, plan_.kind, request_.commits, merge);
       const bool merging = plan_.kind == MergeKind::merge;
       const auto changes = tree_changes(git, merging ? step.mainline_from : step.work_tree, step.merged_tree);
@@ -197,20 +260,26 @@ class Merger {
   Error undone(const std::exception& failure) {
     const auto* error = dynamic_cast<const Error*>(&failure);
     const ErrorKind kind = error != nullptr ? error->kind() : ErrorKind::failed;
+    bool exact = false;
     try {
-      take_back(host_, entry_);
+      if (cut_off_ || request_.stop.stop_requested()) clear_locks_of_commands(host_, entry_);
+      exact = take_back(host_, entry_, Changes::the_merges, staged_);
     } catch (const std::exception& second) {
       return {kind, fmt::format("{}; and the merge could not be taken back: {}", failure.what(), second.what()),
               "Remove the cause. The next command then finishes the merge or takes it back, in all repositories."};
     }
-    return {kind, failure.what(),
-            std::string(trim("The mainline and the direction are as they were. " + hint_of(failure)))};
+    return {
+        kind, failure.what(),
+        std::string(trim((exact ? "The mainline and the direction are as they were. " : "The mainline is as it was. ") +
+                         hint_of(failure)))};
   }
 
   const MergeHost& host_;
   const MergeRequest& request_;
   MergePlan plan_;
   MergeEntry entry_;
+  std::optional<Checkpoint> staged_;  // the merged files, before the mediator or the verify commands ran on them
+  bool cut_off_ = false;              // one of those was killed
 };
 
 }  // namespace
@@ -224,7 +293,7 @@ MergePlan merge_direction(const MergeHost& host, const MergeRequest& request) {
 }
 
 void recover_merge(const MergeHost& host, MergeEntry entry) {
-  const std::string& name = host.direction.name;
+  const std::string subject = fmt::format("the interrupted {} of {}", name_of(entry.kind), host.direction.name);
   std::string cause;
   if (entry.phase == MergePhase::landing) {
     try {
@@ -232,16 +301,24 @@ void recover_merge(const MergeHost& host, MergeEntry entry) {
     } catch (const Error& failure) {
       cause = fmt::format(", since it could not be finished: {}", failure.what());
     }
-    if (cause.empty()) {
-      close_merge(host, entry);
-      host.notice(fmt::format("Finished the interrupted merge of {}.", name));
-      return;
-    }
   } else {
     release_left_locks(entry.steps);
   }
-  take_back(host, entry);
-  host.notice(fmt::format("Took back the interrupted merge of {}{}. Its work is as it was.", name, cause));
+  if (cause.empty() && (entry.phase == MergePhase::landing || entry.phase == MergePhase::closing)) {
+    close_merge(host, entry);
+    host.notice(fmt::format("Finished {}.", subject));
+    return;
+  }
+  if (entry.phase == MergePhase::mediating || entry.phase == MergePhase::verifying || entry.before.empty()) {
+    clear_locks_of_commands(host, entry);
+  }
+  const bool exact = take_back(host, entry, Changes::mixed);
+  host.notice(fmt::format("Took back {}{}.{}", subject, cause, exact ? " Its work is as it was." : ""));
+}
+
+void abandon_entry(const MergeHost& host, const MergeEntry& entry) {
+  release_left_locks(entry.steps);
+  forget_entry(host, entry);
 }
 
 }  // namespace banyan

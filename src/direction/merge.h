@@ -5,6 +5,12 @@
 
 namespace banyan {
 
+/// Of a verify command that Banyan had to kill.
+class CommandCutOff : public Error {
+ public:
+  using Error::Error;
+};
+
 struct MergeRequest {
   MergeKind kind = MergeKind::merge;
   CommitChoice commits;
@@ -12,8 +18,8 @@ struct MergeRequest {
   std::function<void()> require_mediator;
   /// Runs a session of an agent in the direction. It returns or throws only once that has no process left.
   std::function<void(const std::string& brief)> mediate;
-  /// Throws unless the direction's files pass.
-  std::function<void()> verify;
+  /// Asked once the direction shows the merged files; empty if there are none. They throw unless the files pass.
+  std::function<std::function<void()>()> verify_commands;
   std::function<void(std::string_view step, const std::string& text)> progress;
   std::stop_token stop;
 };
@@ -24,5 +30,8 @@ MergePlan merge_direction(const MergeHost& host, const MergeRequest& request);
 
 /// Finishes or takes back what a crash has left, and says which. If it throws, the entry stays for another try.
 void recover_merge(const MergeHost& host, MergeEntry entry);
+
+/// Leaves both sides as they are.
+void abandon_entry(const MergeHost& host, const MergeEntry& entry);
 
 }  // namespace banyan

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "checkpoint/checkpoints.h"
 #include "direction/direction.h"
 #include "git/git.h"
 #include "scope/location.h"
@@ -9,6 +10,10 @@
 namespace banyan {
 
 class Database;
+
+enum class MergeKind { merge, sync };
+
+inline std::string_view name_of(MergeKind kind) { return kind == MergeKind::merge ? "merge" : "sync"; }
 
 /// The mainline or the direction, as a merge reaches it.
 struct MergeSide {
@@ -23,8 +28,20 @@ struct MergeHost {
   Direction direction;
   MergeSide mainline;
   MergeSide inside;
+  Checkpoints& checkpoints;
+  std::shared_ptr<const CaptureSource> files;  // all of the direction's worktrees, and nothing else
   bool sandboxed = true;
+  bool has_private_refs = true;  // so that what is committed inside can be told from what the user commits
   std::function<void(const std::string&)> notice;
+
+  Checkpoint capture() const { return checkpoints.capture(*files); }
+  /// `when` is "before" or "during".
+  CheckpointOrigin origin(const std::string& when, MergeKind kind) const {
+    return {direction.workspace_id, "", when + ' ' + std::string(name_of(kind)), direction.name};
+  }
+  Checkpoint save(const Checkpoint& captured, const std::string& when, MergeKind kind) const {
+    return checkpoints.save(captured, origin(when, kind));
+  }
 };
 
 }  // namespace banyan

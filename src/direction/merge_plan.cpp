@@ -61,21 +61,22 @@ void require_work_committable(const MergeHost& host, const RepositoryMerge& merg
 RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree, MergeKind kind) {
   const Git git = host.inside.git(worktree.path);
   require_worktree_at_rest(host, worktree, git);
-  RepositoryMerge merge{.step = {worktree}, .work = snapshot_work(git, worktree)};
+  RepositoryMerge merge{.step = MergeStep{worktree}, .work = snapshot_work(git, worktree)};
   MergeStep& step = merge.step;
   step.head = merge.work.head;
   step.work_tree = merge.work.tree;
   find_target(host, step);
 
   const std::string mainline_tree = tree_of(git, step.mainline_from);
-  merge.trial = try_merge(git, worktree, merge.work.commit, step.mainline_from);
+  const bool merging = kind == MergeKind::merge;
+  merge.trial =
+      try_merge(git, worktree, merge.work.commit, step.mainline_from, merging ? Receiver::target : Receiver::work);
   if (!merge.trial.clean && is_merged_into(git, worktree, merge.work.commit, step.mainline_from)) {
     merge.trial = {.tree = mainline_tree};
   }
   step.merged_tree = merge.trial.tree;
   const auto to_mainline = tree_changes(git, mainline_tree, step.merged_tree);
   const auto to_direction = tree_changes(git, step.work_tree, step.merged_tree);
-  const bool merging = kind == MergeKind::merge;
   merge.needed =
       merging ? !merge.trial.clean || !to_mainline.empty() : !is_ancestor(git, step.mainline_from, step.head);
   merge.files = paths_of(merging ? to_mainline : to_direction);

@@ -6,8 +6,6 @@
 
 namespace banyan {
 
-enum class MergeKind { merge, sync };
-
 /// What a merge or a sync would do in one repository.
 struct RepositoryMerge {
   MergeStep step;

@@ -7,14 +7,17 @@
 
 #include "direction/branches.h"
 #include "direction/checkout.h"
-#include "direction/ignored_files.h"
+#include "direction/index_hold.h"
+#include "direction/left_locks.h"
 #include "direction/note_files.h"
+#include "direction/ref_files.h"
+#include "direction/take_back.h"
 
 namespace banyan {
 namespace {
 
-Checkout direction_checkout(const MergeHost& host, const Worktree& worktree) {
-  return {host, host.inside, host.inside.git(worktree.path), worktree.path, worktree.git_dir};
+void change_index(const MergeHost& host, const Worktree& worktree, const std::function<void(const Git&)>& work) {
+  IndexHold(worktree.git_dir).change(host.inside.git(worktree.path), work);
 }
 
 bool was_ignored(const MergeStep& step, const std::string& path) {
@@ -23,27 +26,7 @@ bool was_ignored(const MergeStep& step, const std::string& path) {
   });
 }
 
-/// Those of a git that was killed along with the daemon or the mediator.
-void clear_worktree_locks(const Worktree& worktree) {
-  std::error_code missing;
-  for (const char* name : {"index.lock", "HEAD.lock", "MERGE_HEAD.lock"}) fs::remove(worktree.git_dir / name, missing);
-}
-
-/// An edit to one's own branch is the user's to keep, whatever the merge has come to.
-bool branch_was_moved(const MergeHost& host, const MergeStep& step, const std::string& tip) {
-  if (tip == step.head) return false;
-  host.notice(fmt::format("The branch {} of {} was moved during the merge, so its worktree is left as it is.",
-                          step.worktree.branch, step.worktree.name));
-  return true;
-}
-
 }  // namespace
-
-void describe_worktree(const MergeHost& host, MergeStep& step) {
-  const Git git = host.inside.git(step.worktree.path);
-  step.index_tree = git_line(git, {"write-tree"});
-  step.ignored = ignored_entries(git, {});
-}
 
 void keep_staged_versions(const MergeHost& host, const MergeStep& step) {
   if (step.result.empty() || step.index_tree == step.work_tree) return;
@@ -56,20 +39,24 @@ void keep_staged_versions(const MergeHost& host, const MergeStep& step) {
   if (staged.empty()) return;
   const std::string commit = temporary_commit(git, step.index_tree, {step.head});
   const std::string ref = "refs/banyan/staged/" + commit.substr(0, 10);
+  const RefChange change(host.directories, step.worktree.common_dir, {ref});
   host.mainline.git(step.worktree.mainline).run({"update-ref", ref, commit});
   host.notice(fmt::format("{} had other versions staged of {}. They are kept as {}.", step.worktree.name,
                           some_paths(paths_of(staged)), ref));
 }
 
 void stage_merge(const MergeHost& host, const MergeStep& step) {
-  if (step.index_tree != step.work_tree)
-    host.inside.git(step.worktree.path).run({"read-tree", "--reset", step.work_tree});
-  direction_checkout(host, step.worktree).advance(step.work_tree, step.merged_tree);
+  if (!step.changes_direction()) return;
+  const Worktree& worktree = step.worktree;
+  change_index(host, worktree, [&](const Git& git) {
+    if (step.index_tree != step.work_tree) git.run({"read-tree", "--reset", step.work_tree});
+    Checkout(host, host.inside, git, worktree.path, worktree.git_dir).advance(step.work_tree, step.merged_tree);
+  });
 }
 
 void stage_conflicts(const MergeHost& host, const MergeStep& step, const std::vector<Conflict>& conflicts) {
-  const Git git = host.inside.git(step.worktree.path);
-  git.run({"update-ref", "MERGE_HEAD", step.mainline_from});
+  // A plain file whatever keeps the refs, and one that `update-ref` refuses to write.
+  LockedGitFile(open_canonical(step.worktree.git_dir), "MERGE_HEAD").commit(step.mainline_from + '\n');
   std::vector<std::string> lines;
   for (const Conflict& conflict : conflicts) {
     lines.push_back(fmt::format("0 {}\t{}", std::string(step.head.size(), '0'), conflict.path));
@@ -79,7 +66,10 @@ void stage_conflicts(const MergeHost& host, const MergeStep& step, const std::ve
       ++stage;
     }
   }
-  if (!lines.empty()) git.run({"update-index", "-z", "--index-info"}, {.input = nul_separated(lines)});
+  if (lines.empty()) return;
+  change_index(host, step.worktree, [&](const Git& git) {
+    git.run({"update-index", "-z", "--index-info"}, {.input = nul_separated(lines)});
+  });
 }
 
 std::vector<TreeChange> changes_since_staging(const MergeHost& host, const MergeStep& step) {
@@ -96,44 +86,34 @@ std::vector<TreeChange> changes_since_staging(const MergeHost& host, const Merge
   return changes;
 }
 
-void reset_git_state(const MergeHost& host, const MergeStep& step, const std::string& tree) {
-  const Git git = host.inside.git(step.worktree.path);
-  const std::string branch = branch_ref(step.worktree);
-  clear_worktree_locks(step.worktree);
-  git.run({"merge", "--quit"});
-  git.run({"symbolic-ref", "HEAD", branch});
-  if (git.head_commit() != step.head) git.run({"update-ref", "-m", "banyan: after mediation", branch, step.head});
-  git.run({"read-tree", "--reset", tree});
+void restage_git_state(const MergeHost& host, const MergeStep& step) {
+  if (user_has_moved(host, step, Changes::the_merges)) throw branch_moved_meanwhile(step);
+  restore_head(host, step);
+  const ProcessResult differs =
+      host.inside.git(step.worktree.path)
+          .try_run({"diff-index", "--cached", "--quiet", "--ignore-submodules=none", step.merged_tree, "--"});
+  if (differs.status == 0) return;
+  change_index(host, step.worktree, [&](const Git& git) { git.run({"read-tree", "--reset", step.merged_tree}); });
 }
 
-void restore_direction(const MergeHost& host, const MergeStep& step, bool after_mediator) {
-  const Git git = host.inside.git(step.worktree.path);
-  const Checkout checkout = direction_checkout(host, step.worktree);
-  clear_worktree_locks(step.worktree);
-  if (after_mediator) {
-    reset_git_state(host, step, step.merged_tree);
-  } else if (branch_was_moved(host, step, git.head_commit().value_or(""))) {
-    return;
-  }
-  std::vector<TreeChange> changes = tree_changes(git, step.merged_tree, step.work_tree);
-  if (after_mediator) {
-    const std::vector<std::string> merged = paths_of(changes);
-    for (const TreeChange& change : changes_since_staging(host, step)) {
-      // Named as neither side, what stands there is copied first.
-      if (std::ranges::find(merged, change.path) == merged.end()) changes.push_back({change.path, {}, change.before});
-    }
-  }
-  checkout.force(changes, ForeignFiles::copy_and_replace);
-  git.run({"read-tree", "--reset", step.index_tree});
+Error branch_moved_meanwhile(const MergeStep& step) {
+  return {ErrorKind::refused, fmt::format("the direction's branch in {} moved meanwhile", step.worktree.name)};
 }
 
 void advance_direction(const MergeHost& host, const MergeStep& step) {
-  if (step.result.empty()) return restore_direction(host, step, false);
-  const Git git = host.inside.git(step.worktree.path);
-  clear_worktree_locks(step.worktree);
-  const std::string tip = git.head_commit().value_or("");
-  if (tip == step.result || branch_was_moved(host, step, tip)) return;
-  git.run({"update-ref", "-m", "banyan: merge", branch_ref(step.worktree), step.result, step.head});
+  const Worktree& worktree = step.worktree;
+  // In the repository itself, since a failure to carry the branch out of the sandbox would go unseen here.
+  const Git git = host.mainline.git(worktree.mainline);
+  const std::string tip = branch_tip(git, worktree.branch);
+  if (tip == step.result) return;
+  if (tip != step.head) {
+    host.notice(fmt::format("warning: the branch {} of {} was moved meanwhile, so it does not follow to {:.10}.",
+                            worktree.branch, worktree.name, step.result));
+    return;
+  }
+  const RefChange change(host.directories, worktree.common_dir, {branch_ref(worktree)});
+  git.run({"-c", "core.filesRefLockTimeout=1000", "update-ref", "-m", "banyan: merge", branch_ref(worktree),
+           step.result, step.head});
 }
 
 }  // namespace banyan

@@ -8,9 +8,6 @@
 // verify commands find the installed dependencies. Its branch stays where it is until the mainlines have moved.
 namespace banyan {
 
-/// Fills in what `restore_direction` needs beside the snapshot.
-void describe_worktree(const MergeHost& host, MergeStep& step);
-
 /// The files are what gets committed, so what only the index had is given a ref.
 void keep_staged_versions(const MergeHost& host, const MergeStep& step);
 
@@ -23,12 +20,13 @@ void stage_conflicts(const MergeHost& host, const MergeStep& step, const std::ve
 /// How the files differ from `merged_tree` now, leaving out notes, submodules and what was ignored.
 std::vector<TreeChange> changes_since_staging(const MergeHost& host, const MergeStep& step);
 
-/// Takes back what a mediator did to HEAD and the branch, and sets the index to `tree`.
-void reset_git_state(const MergeHost& host, const MergeStep& step, const std::string& tree);
+/// After a mediator or the verify commands: makes HEAD and the index what `stage_merge` would leave. Throws if the user
+/// has moved the branch meanwhile.
+void restage_git_state(const MergeHost& host, const MergeStep& step);
 
-/// Puts back the files, the index and the branch. It can be repeated.
-void restore_direction(const MergeHost& host, const MergeStep& step, bool after_mediator);
-/// Moves the branch to `result`, or restores the direction if there is none. It can be repeated.
+Error branch_moved_meanwhile(const MergeStep& step);
+
+/// Moves the branch to `result`. It can be repeated.
 void advance_direction(const MergeHost& host, const MergeStep& step);
 
 }  // namespace banyan

@@ -46,6 +46,7 @@ void link_in_worktree(const Worktree& tree, const fs::path& target, const Sandbo
   if (!directory_stands(tree.path) || fs::exists(fs::symlink_status(tree.path / path, absent))) return;
   const Git git = filling_git(policy, tree, tree.path);
   if (git.try_run({"--no-literal-pathspecs", "check-ignore", "--quiet", "--", "./" + path.string()}).status == 0) {
+    record_carried_files(tree, {path});
     put_link(tree.path, path, target);
   }
 }

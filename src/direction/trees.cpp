@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/error.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "os/handles.h"
 
 namespace banyan {
 namespace {
@@ -19,7 +21,7 @@ fs::path new_scratch_index(const fs::path& git_dir) {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(git_dir, ignored)) {
     const std::string name = entry.path().filename();
-    if (name.starts_with(prefix) && !name.starts_with(own)) fs::remove(entry.path(), ignored);
+    if (name.starts_with(prefix) && !name.starts_with(own)) fs::remove_all(entry.path(), ignored);
   }
   return git_dir / (own + new_id('i'));
 }
@@ -118,9 +120,23 @@ void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& en
   if (!added.empty()) git.run({"update-index", "--replace", "-z", "--index-info"}, {.input = added});
 }
 
+void copy_index(const Fd& index, const Fd& copy) {
+  if (!copy || !try_copy_content(index, copy)) throw system_error("copy git's index");
+  copy_attributes(index, copy);
+  set_modified(copy, status_of(index).modified_ns);
+}
+
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree)
     : file_(new_scratch_index(git_dir)), git_(git.with({{"GIT_INDEX_FILE", file_}})) {
   git_.run({"-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "read-tree", tree});
+}
+
+ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir)
+    : file_(new_scratch_index(git_dir)), git_(git.with({{"GIT_INDEX_FILE", file_}})) {
+  const Fd directory = open_canonical(git_dir);
+  if (const Fd index = try_open_beneath(directory, "index", OpenAs::input)) {
+    copy_index(index, try_create_file(directory, file_.filename()));
+  }
 }
 
 ScratchIndex::~ScratchIndex() {

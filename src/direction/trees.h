@@ -56,14 +56,20 @@ std::string temporary_commit(const Git& git, const std::string& tree, const std:
 /// Sets entries in git's index; one that does not exist is taken out.
 void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& entries);
 
-/// An index of its own, which starts as a tree. It lies in `git_dir`, which outlasts each sandboxed call.
+/// With its time, since git trusts what an index says of a file only if the file is older than the index.
+void copy_index(const Fd& index, const Fd& copy);
+
+/// An index of its own, which starts as a tree or as a copy of the real one. It lies in `git_dir`, which outlasts each
+/// sandboxed call.
 class ScratchIndex {
  public:
   ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree);
+  ScratchIndex(const Git& git, const fs::path& git_dir);
   ScratchIndex(const ScratchIndex&) = delete;
   ScratchIndex& operator=(const ScratchIndex&) = delete;
   ~ScratchIndex();
 
+  const fs::path& file() const { return file_; }
   const Git& git() const { return git_; }
   std::string write_tree() const { return git_line(git_, {"write-tree"}); }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/scope_exit.h"
 #include "base/text.h"
+#include "direction/ignored_files.h"
 #include "direction/note_files.h"
 #include "git/changes.h"
 
@@ -31,8 +33,9 @@ void leave_notes_out(const ScratchIndex& index, const Worktree& worktree, const 
   set_index_entries(git, entries);
 }
 
-TrialMerge merge_trees(const Git& git, const std::string& ours, const std::string& theirs) {
-  const ProcessResult result = git.try_run({"merge-tree", "--write-tree", "-z", ours, theirs});
+TrialMerge merge_trees(const Git& git, const std::string& ours, const std::string& theirs,
+                       const fs::path& place = ".") {
+  const ProcessResult result = git.try_run({"-C", place, "merge-tree", "--write-tree", "-z", ours, theirs});
   const auto records = split(result.out, '\0');
   if (result.status != 1 || records.empty()) git.require_success(result, {});
   TrialMerge trial{.tree = std::string(trim(records.at(0))), .clean = result.status == 0};
@@ -52,8 +55,37 @@ TrialMerge merge_trees(const Git& git, const std::string& ours, const std::strin
   return trial;
 }
 
+/// Git takes the drivers from the attribute files of the work tree that it runs in. If the direction's are not the
+/// target's, it runs in a stand-in that has the target's, and links to the rest for a driver that is a script there.
+TrialMerge merge_into_target(const Git& git, const Worktree& worktree, const std::string& work,
+                             const std::string& target) {
+  const auto is_attribute_file = [](std::string_view path) { return fs::path(path).filename() == ".gitattributes"; };
+  if (std::ranges::none_of(paths_of(tree_changes(git, work, target)), is_attribute_file)) {
+    return merge_trees(git, target, work);
+  }
+  const ScratchIndex index(git, worktree.git_dir, target);
+  const std::string listing = index.git().run({"ls-files", "-z"});
+  std::vector<std::string> files;
+  for (const std::string_view path : split(listing, '\0')) {
+    if (is_attribute_file(path)) files.emplace_back(path);
+  }
+  const fs::path stand_in = index.file().string() + "-tree";
+  const ScopeExit clean_up([&] {
+    std::error_code stays;
+    fs::remove_all(stand_in, stays);
+  });
+  fs::create_directory(stand_in);
+  index.git().run({"checkout-index", "-z", "--stdin", "--prefix=" + (stand_in / "").string()},
+                  {.input = nul_separated(files)});
+  for (const auto& entry : fs::directory_iterator(worktree.path)) {
+    const fs::path name = entry.path().filename();
+    if (name != ".git" && name != ".gitattributes") put_link(stand_in, name, entry.path());
+  }
+  return merge_trees(git.with({{"GIT_DIR", worktree.git_dir}, {"GIT_WORK_TREE", stand_in}}), target, work, stand_in);
+}
+
 /// The entry that settles a conflict which lies only in the note.
-std::optional<GitEntry> merge_around_note(const Git& git, const Conflict& conflict) {
+std::optional<GitEntry> merge_around_note(const Git& git, const Conflict& conflict, Receiver receiver) {
   if (!may_hold_note(conflict.path)) return std::nullopt;
   std::array<FileContent, 3> contents;
   for (std::size_t stage = 0; stage < contents.size(); ++stage) {
@@ -73,7 +105,8 @@ std::optional<GitEntry> merge_around_note(const Git& git, const Conflict& confli
   const TrialMerge trial =
       merge_trees(git, commit_without_note(contents[1], {base}), commit_without_note(contents[2], {base}));
   if (!trial.clean) return std::nullopt;
-  const FileContent merged = renoted(content_of(git, tree_entry(git, trial.tree, "file")), note_in(contents[2]));
+  const FileContent merged = renoted(content_of(git, tree_entry(git, trial.tree, "file")),
+                                     note_in(contents.at(receiver == Receiver::target ? 1 : 2)));
   return merged ? GitEntry{"100644", store(*merged)} : GitEntry{};
 }
 
@@ -88,7 +121,9 @@ WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree) {
   WorkSnapshot snapshot{.head = status.head, .tree = tree_of(git, status.head), .commit = status.head};
   std::map<std::string, GitEntry> removed;
   std::vector<std::string> present;
+  const std::set<std::string> carried = carried_files(worktree);
   for (const StatusEntry& entry : status.entries) {
+    if (entry.unstaged == FileState::untracked && carried.contains(entry.path)) continue;
     if (entry.staged == FileState::renamed || entry.unstaged == FileState::renamed) removed[entry.original_path] = {};
     if (entry.path.ends_with('/')) {
       snapshot.left_out.push_back(entry.path);
@@ -122,11 +157,13 @@ std::vector<std::string> TrialMerge::conflicted_paths() const {
   return paths;
 }
 
-TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string& ours, const std::string& theirs) {
-  TrialMerge trial = merge_trees(git, ours, theirs);
+TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string& work, const std::string& target,
+                     Receiver receiver) {
+  TrialMerge trial =
+      receiver == Receiver::work ? merge_trees(git, work, target) : merge_into_target(git, worktree, work, target);
   std::map<std::string, GitEntry> settled;
   for (const Conflict& conflict : trial.conflicts) {
-    if (const auto entry = merge_around_note(git, conflict)) settled[conflict.path] = *entry;
+    if (const auto entry = merge_around_note(git, conflict, receiver)) settled[conflict.path] = *entry;
   }
   if (settled.empty()) return trial;
   const ScratchIndex index(git, worktree.git_dir, trial.tree);

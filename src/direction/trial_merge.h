@@ -11,7 +11,7 @@
 // Filters and merge drivers run here, so `git` must be the direction's own, at `worktree.path`.
 namespace banyan {
 
-/// A worktree as it is now. The managed note is no part of it.
+/// A worktree as it is now. The managed note is no part of it, nor are the untracked files that Banyan carried in.
 struct WorkSnapshot {
   std::string head;
   std::string tree;
@@ -36,8 +36,12 @@ struct TrialMerge {
   std::vector<std::string> conflicted_paths() const;
 };
 
-/// Notes that differ are no conflict: the result has that of `theirs`.
-TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string& ours, const std::string& theirs);
+/// The side that receives a merge, which git and a driver such as `merge=ours` call ours.
+enum class Receiver { work, target };
+
+/// Notes that differ are no conflict: the result has that of `target`.
+TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string& work, const std::string& target,
+                     Receiver receiver = Receiver::work);
 
 /// Whether `target` has all the work of `commit`, by a merge or by a squash, even if it changed the same lines later.
 bool is_merged_into(const Git& git, const Worktree& worktree, const std::string& commit, const std::string& target);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "direction/branches.h"
+#include "direction/left_locks.h"
 #include "direction/private_git.h"
 #include "git/repository.h"
 
@@ -14,6 +15,7 @@ namespace banyan {
 namespace {
 
 constexpr std::string_view holding_refs = "refs/banyan/held/";
+constexpr std::string_view carrying_reason = "banyan: from the direction ";
 
 std::string holding_prefix(const Direction& direction) { return fmt::format("{}{}/", holding_refs, direction.id); }
 
@@ -37,6 +39,11 @@ std::vector<std::string> stashed_commits(const Fd& git_dir) {
 std::string checked_out_ref(const Fd& git_dir) {
   const std::string head = read_beneath(git_dir, "HEAD");
   return head.starts_with("ref:") ? std::string(trim(std::string_view(head).substr(4))) : "";
+}
+
+bool was_last_moved_inside(const Git& outside, const Worktree& tree) {
+  return outside.try_run({"log", "--walk-reflogs", "-1", "--no-show-signature", "--format=%gs", branch_ref(tree), "--"})
+      .out.starts_with(carrying_reason);
 }
 
 ViewRefs::ViewRefs(const Direction& direction, const Worktree& tree, const fs::path& view)
@@ -88,9 +95,10 @@ void ViewRefs::carry_branch(const SandboxPolicy& policy, const Tell& tell) {
       throw Error(ErrorKind::refused,
                   fmt::format("{} is checked out in {} too", tree_.branch, tree_.mainline.string()));
     }
+    const RefChange change(policy.directories, tree_.common_dir, {name});
     carrying_git(tree_, policy)
-        .run({"update-ref", "--no-deref", "--create-reflog", "-m", "banyan: from the direction " + direction_.name,
-              name, agreed, outside});
+        .run({"update-ref", "--no-deref", "--create-reflog", "-m", std::string(carrying_reason) + direction_.name, name,
+              agreed, outside});
     real_[name] = agreed;
   }
   if (agreed == inside || move_loose_ref(name, agreed)) shown_[name] = agreed;
@@ -104,6 +112,7 @@ std::string ViewRefs::reconcile(const std::string& inside, const std::string& ou
   if (base == outside) return inside;
   if (base == inside) return outside;
   const std::string rescue = rescue_branch(tree_.branch, inside);
+  const RefChange change(policy.directories, tree_.common_dir, {"refs/heads/" + rescue});
   git.run({"update-ref", "--no-deref", "refs/heads/" + rescue, inside});
   real_["refs/heads/" + rescue] = inside;
   show_real_refs();
@@ -220,12 +229,16 @@ std::vector<PrivateRef> ViewRefs::private_refs() const {
 
 void ViewRefs::hold(std::set<std::string> objects, const SandboxPolicy& policy) const {
   std::string steps;
+  std::vector<std::string> refs;
   for (const auto& [name, object] : held_) {
-    if (objects.erase(object) == 0) steps += fmt::format("delete {}\n", name);
+    if (objects.erase(object) == 0) steps += fmt::format("delete {}\n", refs.emplace_back(name));
   }
-  for (const std::string& object : objects)
-    steps += fmt::format("update {0}{1} {1}\n", holding_prefix(direction_), object);
-  if (!steps.empty()) carrying_git(tree_, policy).run({"update-ref", "--no-deref", "--stdin"}, {.input = steps});
+  for (const std::string& object : objects) {
+    steps += fmt::format("update {} {}\n", refs.emplace_back(holding_prefix(direction_) + object), object);
+  }
+  if (refs.empty()) return;
+  const RefChange change(policy.directories, tree_.common_dir, refs);
+  carrying_git(tree_, policy).run({"update-ref", "--no-deref", "--stdin"}, {.input = steps});
 }
 
 }  // namespace banyan

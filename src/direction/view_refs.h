@@ -5,11 +5,15 @@
 
 #include "direction/ref_exchange.h"
 #include "direction/ref_files.h"
+#include "git/git.h"
 
 namespace banyan {
 
 /// The full name of the branch that HEAD is on; empty if it is detached.
 std::string checked_out_ref(const Fd& git_dir);
+
+/// Whether the latest move of the worktree's branch came from its sandbox. `outside` is the repository's own git.
+bool was_last_moved_inside(const Git& outside, const Worktree& tree);
 
 /// The refs of a repository, of its private git directory, and of their last exchange, which tells who moved what.
 class ViewRefs {

@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "checkpoint/objects.h"
+#include "direction/merge_journal.h"
 #include "session/captured_scope.h"
 #include "session/pause.h"
 #include "session/turn_log.h"
@@ -72,7 +73,7 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
 }
 
 void spare_open_turns(SessionHost& host, std::vector<Checkpoint>& checkpoints) {
-  std::set<std::string> needed;
+  std::set<std::string> needed = MergeJournal(host.database).needed_checkpoints();
   for (const auto& turns : {host.turns.running(), host.turns.abandoned()}) {
     for (const TurnRecord& turn : turns) {
       needed.insert(turn.before);

@@ -423,6 +423,19 @@ std::span<const char* const> migrations() {
         CREATE TRIGGER effects_of_removed_undo AFTER DELETE ON turns BEGIN
           DELETE FROM undo_effects WHERE undo = old.id; END;
       )sql",
+      R"sql(
+        ALTER TABLE merges ADD COLUMN kind TEXT NOT NULL DEFAULT 'merge';
+        ALTER TABLE merges ADD COLUMN before TEXT NOT NULL DEFAULT '';
+        ALTER TABLE merges ADD COLUMN own TEXT NOT NULL DEFAULT '';
+        CREATE TABLE merge_notices (
+          id TEXT PRIMARY KEY,
+          direction TEXT NOT NULL REFERENCES directions ON DELETE CASCADE,
+          unfinished INTEGER NOT NULL,
+          text TEXT NOT NULL,
+          created_at INTEGER NOT NULL,
+          told INTEGER NOT NULL,
+          dismissed INTEGER NOT NULL);
+      )sql",
   });
   return steps;
 }

@@ -5,7 +5,7 @@ import test from "node:test";
 import { addScriptedAgent } from "./support/agents.js";
 import { killDaemon } from "./support/daemon.js";
 import { createDirectionShop } from "./support/directions.js";
-import { assertRefused, copiesOf, gitState } from "./support/merges.js";
+import { assertRefused, gitState, seenByMerge } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 const RESOLVE = "echo both > a.txt; echo both > ../web/a.txt";
@@ -96,17 +96,40 @@ test("a conflict without markers must be decided too", (t) => {
   assert.ok(!world.exists("api/b.txt"));
 });
 
-test("a kill during mediation leaves both sides as they were, and a copy of what was edited since", async (t) => {
-  const { world, copy, all } = conflicted(t);
-  addScriptedAgent(world, { otherwise: [{ shell: `${RESOLVE}; git commit -qam x; touch done` }, { hang: true }] });
+async function killDuringMediation(t) {
+  const shop = conflicted(t);
+  const { world, copy, all } = shop;
+  const shell = `${RESOLVE}; rm b.txt; git commit -qam x; touch done`;
+  addScriptedAgent(world, { otherwise: [{ shell }, { hang: true }] });
   const before = gitState(world, ...all);
   const merge = world.start(["-w", "shop", "direction", "merge", "fix"]);
   await eventually(() => world.exists(`${copy.api}/done`), { timeout: 50_000 });
+  await seenByMerge(world, `${copy.api}/done`);
   await killDaemon(world);
   await merge.done;
-  world.write(`${copy.web}/draft.txt`, "edited after the crash\n");
+  return { ...shop, before };
+}
 
-  assert.match(world.run(["workspace", "list"]).stderr, /Took back the interrupted merge of fix/);
+test("a kill during mediation leaves both sides as they were", async (t) => {
+  const { world, all, before } = await killDuringMediation(t);
+  assert.match(world.run(["workspace", "list"]).stderr, /Took back the interrupted merge of fix. Its work is as it was/);
   assert.deepEqual(gitState(world, ...all), before);
-  assert.deepEqual(copiesOf(world, "draft.txt"), ["edited after the crash\n"]);
+});
+
+test("what the user edits after a kill during mediation stays, and the inbox tells of the recovery", async (t) => {
+  const { world, copy } = await killDuringMediation(t);
+  const edits = { "draft.txt": "edited after the crash\n", "a.txt": "resolved by hand\n", "later.txt": "new\n" };
+  world.mkdir(copy.web, edits);
+  fs.rmSync(`${copy.web}/b.txt`);
+  world.ok(["workspace", "list"]);
+  for (const [name, text] of Object.entries(edits)) assert.equal(world.read(`${copy.web}/${name}`), text);
+  assert.ok(!world.exists(`${copy.web}/b.txt`) && !world.exists(`${copy.web}/new.txt`));
+  assert.equal(world.git(copy.api, "status", "-s") + world.git(copy.api, "log", "-1", "--format=%s"), "Rename in the direction");
+
+  world.ok(["daemon", "stop"]);
+  const [item] = world.json(["inbox"]).items;
+  assert.deepEqual([item.kind, item.direction], ["recovery", "fix"]);
+  assert.match(item.details.join("\n"), /stay.*web:a\.txt, web:b\.txt, web:draft\.txt, web:later\.txt.*Took back/s);
+  world.ok(["inbox", "approve", item.id]);
+  assert.deepEqual(world.json(["inbox"]).items, []);
 });

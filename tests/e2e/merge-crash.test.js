@@ -48,7 +48,7 @@ for (const errno of [undefined, "ENOSPC"]) {
       },
       act: () => direction("merge", "fix"),
       check: ({ result, prepared, step }) => {
-        assert.doesNotMatch(world.run(["workspace", "list"]).stderr, /unfinished/);
+        assert.doesNotMatch(world.ok(["inbox"]), /unfinished/);
         // A branch that could not be carried out of the sandbox follows at the next command in the direction.
         if (/could not be exchanged/.test(result.stderr)) world.ok(["-w", "shop", "-d", "fix", "status"]);
         const merged = world.read("api/a.txt") === `step ${step}\n`;
@@ -101,11 +101,17 @@ test("if a mainline has moved since the kill, the others go back", async (t) => 
   for (const copy of copies) assert.equal(world.read(`${copy}/a.txt`), "new\n");
 });
 
-test("a recovery that cannot go on says so at each command, until it is abandoned", async (t) => {
+test("a recovery that cannot go on says so once in its workspace, and in the inbox until it is abandoned", async (t) => {
   const { world, direction } = await killDuringCheckout(t);
   world.write("lib/.git/index.lock", "another git's");
-  assert.match(direction("merge", "fix").stderr, /another git has locked.*still unfinished/s);
+  world.ok(["workspace", "create", "other", world.repo("other")]);
+  const elsewhere = () => world.run(["-w", "other", "direction", "list"]).stderr;
+  assert.equal(elsewhere(), "");
+  assert.match(direction("list").stderr, /still unfinished: another git has locked/);
+  assert.equal(direction("list").stderr + elsewhere(), "");
+  assert.match(world.ok(["inbox"]), /merge of fix is unfinished.*another git has locked/s);
+  assert.match(direction("merge", "fix").stderr, /still unfinished/);
   assert.match(direction("merge", "fix", "--abandon", "--yes").stdout, /web: .* main was to move from/);
-  assert.equal(world.run(["workspace", "list"]).stderr, "");
+  assert.deepEqual(world.json(["inbox"]).items, []);
   assert.equal(world.read("lib/.git/index.lock"), "another git's");
 });

@@ -3,13 +3,12 @@ import fs from "node:fs";
 import test from "node:test";
 
 import { createDirectionShop, directionCommands } from "./support/directions.js";
-import { assertRefused, gitState } from "./support/merges.js";
+import { assertRefused, gitState, verifyWith } from "./support/merges.js";
 import { addSubmodule } from "./support/submodules.js";
 import { createWorld, eventually } from "./support/world.js";
 
 const FILES = { "a.txt": "a\n", "b.txt": "b\n" };
 const twoProjects = (t) => createDirectionShop(t, { api: FILES, web: FILES });
-const verifyWith = (command) => ({ ".banyan.toml": `[commands]\nverify = ${JSON.stringify(command)}\n` });
 
 test("a squash is one commit, and the direction can go on and merge again", (t) => {
   const { world, api, open, commit, directionJson } = twoProjects(t);
@@ -55,6 +54,38 @@ test("sync brings the mainline in, and leaves the mainline alone", (t) => {
   assert.equal(world.git(copy.api, "rev-parse", "HEAD^2"), moved);
   assert.equal(world.git(copy.api, "status", "-s"), "");
   assert.equal(directionJson("sync", "fix").outcome, "unchanged");
+});
+
+for (const attributes of ["both sides", "the mainline alone"]) {
+  test(`merge=ours, set on ${attributes}, keeps the mainline's version in a merge`, (t) => {
+    const { world, api, open, commit, directionJson } = twoProjects(t);
+    world.git(api, "config", "merge.ours.driver", "sh drivers/ours.sh");
+    const marked = { ".gitattributes": "a.txt merge=ours\n" };
+    commit(api, { "drivers/ours.sh": "true\n", ...(attributes === "both sides" && marked) });
+    const copy = open("fix");
+    commit(api, { "a.txt": "production\n", ...marked });
+    commit(copy.api, { "a.txt": "testing\n", "b.txt": "work\n" });
+    directionJson("merge", "fix", "--no-mediator");
+    assert.equal(world.read("api/a.txt") + world.read("api/b.txt"), "production\nwork\n");
+
+    commit(api, { "a.txt": "production 2\n" });
+    commit(copy.api, { "a.txt": "testing 2\n" });
+    directionJson("sync", "fix", "--no-mediator");
+    assert.equal(world.read(`${copy.api}/a.txt`), "testing 2\n");
+  });
+}
+
+test("a .env that Banyan carried in is never committed, and is kept on removal", (t) => {
+  const { world, api, open, commit, directionJson } = twoProjects(t);
+  world.mkdir("api", { ".gitignore": ".env\n", ".env": "SECRET=1\n" });
+  const copy = open("fix");
+  assert.equal(directionJson("merge", "fix").outcome, "unchanged");
+  world.mkdir(copy.api, { ".env": "SECRET=2\n", "a.txt": "work\n" });
+  commit(api, { "b.txt": "later\n" });
+  directionJson("sync", "fix");
+  directionJson("merge", "fix");
+  assert.equal(world.git(api, "log", "--all", "--oneline", "--", ".env"), "");
+  assert.equal(world.read(`${directionJson("remove", "fix").worktrees[0].kept_in}/.env`), "SECRET=2\n");
 });
 
 test("a mainline that is detached, elsewhere, busy or locked is refused first", (t) => {

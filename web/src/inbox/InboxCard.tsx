@@ -1,5 +1,5 @@
 import "./inbox.css";
-import { CirclePause, GitPullRequestArrow, ListChecks, ShieldQuestion } from "lucide-react";
+import { CirclePause, GitMerge, GitPullRequestArrow, ListChecks, ShieldQuestion } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
@@ -32,6 +32,7 @@ export type InboxItem = {
 } & (
   | { kind: "permission"; tool: { diffs: Edit[] } }
   | { kind: "halt" }
+  | { kind: "recovery" }
   | { kind: "plan"; text: string }
   | { kind: "proposals"; proposals: IntendedProposal[] }
 );
@@ -39,6 +40,7 @@ export type InboxItem = {
 const KINDS = {
   permission: { icon: ShieldQuestion, approve: "Allow", reject: "Reject" },
   halt: { icon: CirclePause, approve: "Go on", reject: "Stop" },
+  recovery: { icon: GitMerge, approve: "Dismiss", reject: undefined },
   plan: { icon: ListChecks, approve: "Approve", reject: "Reject" },
   proposals: { icon: GitPullRequestArrow, approve: "Confirm", reject: "Reject" },
 };
@@ -66,7 +68,7 @@ function ProposalSet({ proposals }: { proposals: IntendedProposal[] }): ReactNod
 function Subject({ item }: { item: InboxItem }): ReactNode {
   if (item.kind === "plan") return <Markdown text={item.text} />;
   if (item.kind === "proposals") return <ProposalSet proposals={item.proposals} />;
-  if (item.kind === "halt") {
+  if (item.kind === "halt" || item.kind === "recovery") {
     return (
       <p className="lines">
         <Message text={item.details.join("\n")} />
@@ -117,9 +119,11 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
             Always allow
           </Button>
         )}
-        <Button data-answer="reject" disabled={pending} onClick={answer(false)}>
-          {reject}
-        </Button>
+        {reject && (
+          <Button data-answer="reject" disabled={pending} onClick={answer(false)}>
+            {reject}
+          </Button>
+        )}
         <span className="grow" />
         {link && session !== location && (
           <Link className="muted small clip" href={link.href}>

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "os/directories.h"
+
+// A git that is killed leaves its lock files, and nothing in them says whose they were. One is taken for Banyan's only
+// if it was made while a git of Banyan's was at work on that very file, and no git is running in the repository now.
+namespace banyan {
+
+/// Held while Banyan's git changes these refs of a repository, so that the next daemon knows which locks to look for.
+class RefChange {
+ public:
+  RefChange(const Directories& directories, const fs::path& common_dir, const std::vector<std::string>& refs);
+  RefChange(const RefChange&) = delete;
+  RefChange& operator=(const RefChange&) = delete;
+  ~RefChange();
+
+ private:
+  fs::path note_;
+};
+
+/// Those of each `RefChange` that an earlier daemon was killed in. It costs nothing once there are none.
+void clear_left_ref_locks(const Directories& directories);
+
+/// Those of the index and of HEAD, if they were made by then: for a command of Banyan's that was cut off.
+void clear_left_worktree_locks(const fs::path& git_dir, std::int64_t made_by_ns);
+
+}  // namespace banyan
