@@ -73,6 +73,14 @@ std::vector<std::string> unwatched_files(const Git& git) {
   return files;
 }
 
+std::vector<std::string> filtered_files(const Git& git) {
+  const std::string listing =
+      git.run({"--no-literal-pathspecs", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--",
+               ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"});
+  const auto files = split(listing, '\0');
+  return {files.begin(), files.end()};
+}
+
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
                                         const Worktree& tree, const fs::path& top) {
   IncludedFiles included;

@@ -19,6 +19,9 @@ std::vector<std::string> ignored_entries_to_copy(const Git& git, const std::stop
 /// The tracked files whose edits git does not report: those marked `assume-unchanged` or `skip-worktree`.
 std::vector<std::string> unwatched_files(const Git& git);
 
+/// The files of which git stores only what a filter lets through. LFS keeps all, and so is left out.
+std::vector<std::string> filtered_files(const Git& git);
+
 /// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`.
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
                                         const Worktree& tree, const fs::path& top);

@@ -71,7 +71,9 @@ class LeftoverSearch {
 
 std::vector<std::string> overlooked_entries(const Git& git, const fs::path& work_tree, const std::stop_token& stop) {
   std::vector<std::string> entries = ignored_entries(git, stop);
-  for (std::string& path : unwatched_files(git)) {
+  std::vector<std::string> files = unwatched_files(git);
+  std::ranges::move(filtered_files(git), std::back_inserter(files));
+  for (std::string& path : files) {
     std::error_code absent;
     if (fs::is_regular_file(fs::symlink_status(work_tree / path, absent))) entries.push_back(std::move(path));
   }
@@ -81,6 +83,7 @@ std::vector<std::string> overlooked_entries(const Git& git, const fs::path& work
 Leftovers find_leftovers(const std::vector<std::string>& entries, const Direction& direction, const Worktree& tree) {
   Leftovers leftovers;
   for (const std::string& entry : entries) {
+    if (!entry_exists(tree.path / entry)) continue;
     LeftoverSearch search(direction, tree);
     if (search.collect(normal_path(entry))) {
       std::ranges::move(search.files, std::back_inserter(leftovers.kept));
@@ -94,6 +97,8 @@ Leftovers find_leftovers(const std::vector<std::string>& entries, const Directio
     std::erase(leftovers.bulky, path);
     if (!search.is_held_elsewhere(path)) leftovers.kept.push_back(std::move(path));
   }
+  std::ranges::sort(leftovers.kept);
+  leftovers.kept.erase(std::ranges::unique(leftovers.kept).begin(), leftovers.kept.end());
   return leftovers;
 }
 

@@ -11,7 +11,7 @@ struct Leftovers {
   std::vector<std::string> bulky;  // entries too large for that, as `node_modules/` is
 };
 
-/// What no commit of this work tree would hold: its outermost ignored entries, and its unwatched files.
+/// What no commit of this work tree would hold: its outermost ignored entries, and its unwatched and filtered files.
 std::vector<std::string> overlooked_entries(const Git& git, const fs::path& work_tree, const std::stop_token& stop);
 
 /// `entries` are the overlooked ones of the worktree and its submodules.

@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 
 #include <ranges>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/discard.h"
 #include "direction/ignored_files.h"
+#include "direction/landing.h"
+#include "direction/left_locks.h"
 #include "direction/ref_exchange.h"
+#include "direction/stray_commits.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
@@ -30,11 +34,21 @@ class RemovalPlanner {
     if (standing.problem.empty()) {
       add_work(standing, inside->git(tree_.path));
       look_through(*inside, "", stop);
+      std::ranges::copy(carried_files(tree_), std::back_inserter(overlooked_));
+      add_unlisted_submodules(inside);
       if (!plan_.keeps_whole) plan_.leftovers = find_leftovers(overlooked_, direction_, tree_);
     } else if (directory_stands(tree_.path)) {
       keep_whole("cannot be checked for work: " + standing.problem);
+    } else {
+      add_unlisted_submodules(nullptr);
     }
-    if (repository_at(tree_.mainline)) add_other_refs(standing);
+    if (const std::string operation = unfinished_git_operation(tree_.git_dir); !operation.empty()) {
+      plan_.obstacles.push_back("is in the middle of " + operation);
+    }
+    if (repository_at(tree_.mainline)) {
+      add_other_refs(standing);
+      add_stray_commits();
+    }
     return std::move(plan_);
   }
 
@@ -60,15 +74,20 @@ class RemovalPlanner {
       keep("commits", work.head);
     }
     for (const std::string& path : work.left_out) keep_whole("has work in the repository " + path);
-    const ProcessResult staged = git.try_run({"write-tree"});
-    const std::string index(trim(staged.out));
-    if (staged.status != 0 || index == tree_of(git, work.head)) return;
+    const RepositoryStatus status = read_status(git);
     const auto staged_only = [](const StatusEntry& entry) {
       return entry.staged != FileState::unchanged && entry.unstaged != FileState::unchanged;
     };
-    if (std::ranges::none_of(read_status(git).entries, staged_only)) return;
+    if (std::ranges::none_of(status.entries, staged_only)) return;
     plan_.obstacles.emplace_back("has staged changes that its files lack");
-    keep("index", temporary_commit(git, index, {work.head}));
+    // In a copy, so that no lock is taken. Conflicts fit in no tree, and their sides are in commits.
+    const ScratchIndex index(git, tree_.git_dir);
+    std::map<std::string, GitEntry> conflicts;
+    for (const StatusEntry& entry : status.entries) {
+      if (entry.unstaged == FileState::conflicted) conflicts[entry.path] = {};
+    }
+    set_index_entries(index.git(), conflicts);
+    keep("index", temporary_commit(git, index.write_tree(), {work.head}));
   }
 
   /// Goes through one work tree and the repositories in it, whatever their settings hide from `git status`.
@@ -82,7 +101,8 @@ class RemovalPlanner {
           std::ranges::count(direction_.worktrees, tree_.path / path, &Worktree::path) > 0) {
         continue;
       }
-      if (repository_at(tree_.path / path)) {
+      if (const auto repository = repository_at(tree_.path / path)) {
+        seen_git_dirs_.insert(repository->git_dir);
         add_submodule(inside.git(tree_.path / path), path);
         look_through(inside, path, stop);
       } else {
@@ -94,7 +114,7 @@ class RemovalPlanner {
   // A submodule's objects lie in the worktree or in its git directory, and go with it.
   void add_submodule(const Git& git, const fs::path& path) {
     if (!read_status(git).entries.empty()) keep_whole("has work in the repository " + (path / "").string());
-    const std::string commits = git.run({"rev-list", "--all", "--not", "--remotes"});
+    const std::string commits = git.run({"rev-list", "--all", "--reflog", "--not", "--remotes"});
     if (commits.empty()) return;
     if (repository_at(tree_.mainline / path)) {
       const ProcessResult known =
@@ -102,6 +122,31 @@ class RemovalPlanner {
       if (known.status == 0 && known.out.find(" missing") == std::string::npos) return;
     }
     keep_whole(fmt::format("has commits in the submodule {} that the mainline's copy lacks", path.string()));
+  }
+
+  /// Those that were removed or emptied, whose git directories stay. Without a session they cannot be looked into.
+  void add_unlisted_submodules(const Session* inside) {
+    for (const fs::path& git_dir : submodule_git_dirs(tree_)) {
+      if (seen_git_dirs_.contains(git_dir)) continue;
+      if (inside != nullptr) {
+        const ProcessResult own = inside->git(tree_.path)
+                                      .try_run({"--git-dir", git_dir, "--work-tree", tree_.path, "rev-list", "-1",
+                                                "--all", "--reflog", "--not", "--remotes"});
+        if (own.status == 0 && own.out.empty()) continue;
+      }
+      keep_whole("may have commits in its former submodule " +
+                 git_dir.lexically_relative(tree_.git_dir / "modules").string());
+    }
+  }
+
+  void add_stray_commits() {
+    const Git git = repository_git(policy_, tree_);
+    if (const std::string stash = autostash_of(tree_); !stash.empty() && !commit_at(git, stash).empty())
+      keep("autostash", stash);
+    std::vector<std::string> kept;
+    for (const auto& [ref, commit] : plan_.recovery_refs) kept.push_back(commit);
+    const std::string strays = gather_stray_commits(git, direction_, tree_, policy_.directories, kept);
+    if (!strays.empty()) keep("reflog", strays);
   }
 
   void add_other_refs(const WorktreeStanding& standing) {
@@ -128,22 +173,25 @@ class RemovalPlanner {
   const SandboxPolicy& policy_;
   WorktreeRemoval plan_;
   std::vector<std::string> overlooked_;
+  std::set<fs::path> seen_git_dirs_;
 };
 
 void move_aside(const Worktree& tree, const fs::path& kept) {
   fs::path place = kept;
-  while (fs::exists(fs::symlink_status(place))) place += "-again";
+  while (entry_exists(place) || entry_exists(place.string() + ".modules")) place += "-again";
   private_directory(place.parent_path());
   if (directory_stands(tree.git_dir / "modules")) {
     fs::copy(tree.git_dir / "modules", place.string() + ".modules",
              fs::copy_options::recursive | fs::copy_options::copy_symlinks);
   }
-  fs::rename(tree.path, place);
+  if (directory_stands(tree.path)) fs::rename(tree.path, place);
 }
 
 void save_kept(const Direction& direction, const WorktreeRemoval& plan, const SandboxPolicy& policy) {
-  for (const auto& [ref, commit] : plan.recovery_refs)
+  for (const auto& [ref, commit] : plan.recovery_refs) {
+    const RefChange change(policy.directories, plan.tree.common_dir, {ref});
     repository_git(policy, plan.tree).run({"update-ref", ref, commit});
+  }
   if (plan.leftovers.kept.empty()) return;
   const fs::path kept = fs::canonical(private_directory(kept_directory(policy.directories, direction, plan.tree)));
   for (const std::string& path : plan.leftovers.kept) {
