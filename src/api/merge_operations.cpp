@@ -10,6 +10,7 @@
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "direction/merge.h"
+#include "direction/merge_ending.h"
 #include "direction/merge_notices.h"
 #include "session/in_direction.h"
 #include "session/sessions.h"

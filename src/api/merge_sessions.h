@@ -12,8 +12,4 @@ MergeHost merge_host(Request& request, const DirectionTarget& target, bool sandb
 /// A new session that can write only the direction's worktrees: the projects without git are the mainline's too.
 std::shared_ptr<Session> confined_session(Request& request, const DirectionTarget& target, std::string_view kind);
 
-/// Finishes or takes back each merge that a crash has left. It takes a request, since git needs an environment and
-/// none is stored. Never throws.
-void recover_merges(Request& request);
-
 }  // namespace banyan

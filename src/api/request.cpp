@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/change_signal.h"
-#include "api/merge_sessions.h"
+#include "api/merge_recovery.h"
 #include "api/proposal_steps.h"
 #include "api/turn_guard.h"
 #include "base/error.h"

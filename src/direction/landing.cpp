@@ -112,21 +112,31 @@ void Landing::advance() const {
   }
 }
 
-void Landing::finish() const {
-  std::vector<const Held*> pending;
+void Landing::rewind() const {
+  std::vector<std::pair<const Held*, std::string>> tips;
   for (const Held& held : mainlines_) {
     const std::string tip = branch_tip(held.git, held.step.target_branch);
-    if (tip == held.step.mainline_from) {
-      pending.push_back(&held);
+    if (tip == held.step.mainline_from || tip == held.step.mainline_to) {
+      tips.emplace_back(&held, tip);
     } else if (tip.empty() || !is_ancestor(held.git, held.step.mainline_to, tip)) {
       throw Error(ErrorKind::refused, fmt::format("the mainline of {} has moved since", held.step.worktree.name));
     }
   }
-  for (const Held* held : pending) {
-    clear_branch_locks(held->step, held->git_dir);
-    force_files(*held, true);
-    move_branch(*held, held->step.mainline_from, held->step.mainline_to);
+  for (const auto& [held, tip] : tips) move_back(*held, tip);
+}
+
+void Landing::finish() const {
+  for (const Held& held : mainlines_) {
+    if (branch_tip(held.git, held.step.target_branch) != held.step.mainline_from) continue;
+    force_files(held, true);
+    move_branch(held, held.step.mainline_from, held.step.mainline_to);
   }
+}
+
+void Landing::move_back(const Held& held, const std::string& tip) const {
+  clear_branch_locks(held.step, held.git_dir);
+  if (tip == held.step.mainline_to) move_branch(held, held.step.mainline_to, held.step.mainline_from);
+  force_files(held, false);
 }
 
 void Landing::reverse() const {
@@ -134,9 +144,7 @@ void Landing::reverse() const {
     const MergeStep& step = held.step;
     const std::string tip = branch_tip(held.git, step.target_branch);
     if (tip == step.mainline_to || tip == step.mainline_from) {
-      clear_branch_locks(step, held.git_dir);
-      if (tip == step.mainline_to) move_branch(held, step.mainline_to, step.mainline_from);
-      force_files(held, false);
+      move_back(held, tip);
     } else if (!tip.empty() && is_ancestor(held.git, step.mainline_to, tip)) {
       host_.notice(
           fmt::format("warning: {} stays merged, since commits were made on top of the merge. Run `banyan "

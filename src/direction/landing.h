@@ -27,7 +27,10 @@ class Landing {
   void rehearse() const;
   void advance() const;
 
-  /// After `advance` was cut off or has failed. Both can be repeated.
+  // After `advance` was cut off or has failed. Each can be repeated.
+
+  /// Goes back to where `finish` can make the whole merge in one stretch. Throws if a mainline has moved elsewhere.
+  void rewind() const;
   void finish() const;
   void reverse() const;
 
@@ -41,6 +44,7 @@ class Landing {
     IndexHold index;
   };
 
+  void move_back(const Held& held, const std::string& tip) const;
   void change_files(const Held& held, const std::function<void(const Checkout&)>& change) const;
   void move_branch(const Held& held, const std::string& from, const std::string& to) const;
   void force_files(const Held& held, bool forward) const;

@@ -10,12 +10,11 @@
 #include "base/text.h"
 #include "direction/directions.h"
 #include "direction/landing.h"
-#include "direction/left_locks.h"
 #include "direction/mediation.h"
+#include "direction/merge_ending.h"
 #include "direction/merge_watch.h"
 #include "direction/staging.h"
 #include "direction/submodule_commits.h"
-#include "direction/take_back.h"
 
 namespace banyan {
 namespace {
@@ -64,48 +63,6 @@ void require_repositories_settled(const MergeHost& host) {
   }
 }
 
-void forget_entry(const MergeHost& host, const MergeEntry& entry) {
-  MergeJournal(host.database).forget(entry.direction_id);
-  if (!entry.own.empty()) host.checkpoints.remove({entry.own});
-  std::error_code stays;
-  fs::remove_all(merge_directory(host.directories, entry.direction_id), stays);
-}
-
-/// Of a git that was killed along with a mediator or a verify command.
-void clear_locks_of_commands(const MergeHost& host, const MergeEntry& entry) {
-  constexpr std::int64_t time_to_die_ns = 100'000'000;
-  // An entry without a checkpoint is from before merges gave signs of life.
-  const std::int64_t made_by =
-      entry.before.empty() ? std::numeric_limits<std::int64_t>::max() : last_sign_of_life(host) + time_to_die_ns;
-  for (const MergeStep& step : entry.steps) clear_left_worktree_locks(step.worktree.git_dir, made_by);
-}
-
-/// False if the direction keeps something that the user has done since.
-bool take_back(const MergeHost& host, MergeEntry& entry, Changes changes,
-               const std::optional<Checkpoint>& staged = {}) {
-  MergeJournal journal(host.database);
-  if (entry.phase == MergePhase::landing) journal.record(entry, MergePhase::reversing);
-  if (entry.phase == MergePhase::reversing) Landing(host, entry.steps).reverse();
-  if (entry.phase != MergePhase::staging) journal.record(entry, MergePhase::staging);
-  const bool exact = restore_direction(host, entry, entry.steps, changes, staged);
-  forget_entry(host, entry);
-  return exact;
-}
-
-void close_merge(const MergeHost& host, MergeEntry& entry) {
-  if (entry.phase != MergePhase::closing) MergeJournal(host.database).record(entry, MergePhase::closing);
-  std::vector<MergeStep> without_result;
-  for (const MergeStep& step : entry.steps) {
-    if (!step.result.empty()) {
-      advance_direction(host, step);
-    } else if (step.changes_direction()) {
-      without_result.push_back(step);
-    }
-  }
-  restore_direction(host, entry, without_result, Changes::mixed);
-  forget_entry(host, entry);
-}
-
 class Merger {
  public:
   Merger(const MergeHost& host, const MergeRequest& request)
@@ -115,6 +72,9 @@ class Merger {
     if (const auto refusal = plan_.refusal()) throw Error(*refusal);
     if (!plan_.needed()) return std::move(plan_);
     if (plan_.has_conflicts()) require_mediator();
+    // For a merge it only keeps the mediator's edits from being a turn, whose undo would bring the conflicts back.
+    const auto turn =
+        plan_.kind == MergeKind::sync || plan_.has_conflicts() ? host_.inside.begin_turn(plan_.kind) : nullptr;
     begin();
     try {
       stage();
@@ -124,6 +84,8 @@ class Merger {
     } catch (const std::exception& failure) {
       throw undone(failure);
     }
+    // Before the direction's branches follow, so that they stay when the merge is undone.
+    landing_turn_.reset();
     try {
       close_merge(host_, entry_);
     } catch (const std::exception& failure) {
@@ -232,6 +194,7 @@ class Merger {
     const Landing landing(host_, steps);
     landing.rehearse();
     for (const MergeStep& step : steps) keep_staged_versions(host_, step);
+    if (plan_.kind == MergeKind::merge) landing_turn_ = host_.mainline.begin_turn(plan_.kind);
     record(MergePhase::landing);
     landing.advance();
   }
@@ -278,8 +241,9 @@ class Merger {
   const MergeRequest& request_;
   MergePlan plan_;
   MergeEntry entry_;
-  std::optional<Checkpoint> staged_;  // the merged files, before the mediator or the verify commands ran on them
-  bool cut_off_ = false;              // one of those was killed
+  std::optional<Checkpoint> staged_;    // the merged files, before the mediator or the verify commands ran on them
+  std::shared_ptr<void> landing_turn_;  // lasts through a reversal, which then leaves no record
+  bool cut_off_ = false;                // one of those was killed
 };
 
 }  // namespace
@@ -290,35 +254,6 @@ MergePlan merge_direction(const MergeHost& host, const MergeRequest& request) {
   request.progress("trying",
                    fmt::format("Trying the merge in {}.", counted(host.direction.worktrees.size(), "worktree")));
   return Merger(host, request).run();
-}
-
-void recover_merge(const MergeHost& host, MergeEntry entry) {
-  const std::string subject = fmt::format("the interrupted {} of {}", name_of(entry.kind), host.direction.name);
-  std::string cause;
-  if (entry.phase == MergePhase::landing) {
-    try {
-      Landing(host, entry.steps).finish();
-    } catch (const Error& failure) {
-      cause = fmt::format(", since it could not be finished: {}", failure.what());
-    }
-  } else {
-    release_left_locks(entry.steps);
-  }
-  if (cause.empty() && (entry.phase == MergePhase::landing || entry.phase == MergePhase::closing)) {
-    close_merge(host, entry);
-    host.notice(fmt::format("Finished {}.", subject));
-    return;
-  }
-  if (entry.phase == MergePhase::mediating || entry.phase == MergePhase::verifying || entry.before.empty()) {
-    clear_locks_of_commands(host, entry);
-  }
-  const bool exact = take_back(host, entry, Changes::mixed);
-  host.notice(fmt::format("Took back {}{}.{}", subject, cause, exact ? " Its work is as it was." : ""));
-}
-
-void abandon_entry(const MergeHost& host, const MergeEntry& entry) {
-  release_left_locks(entry.steps);
-  forget_entry(host, entry);
 }
 
 }  // namespace banyan

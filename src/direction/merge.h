@@ -28,10 +28,4 @@ struct MergeRequest {
 /// If it throws, both sides are as they were. The caller has the `DirectionLock`.
 MergePlan merge_direction(const MergeHost& host, const MergeRequest& request);
 
-/// Finishes or takes back what a crash has left, and says which. If it throws, the entry stays for another try.
-void recover_merge(const MergeHost& host, MergeEntry entry);
-
-/// Leaves both sides as they are.
-void abandon_entry(const MergeHost& host, const MergeEntry& entry);
-
 }  // namespace banyan

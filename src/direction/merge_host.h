@@ -19,6 +19,11 @@ inline std::string_view name_of(MergeKind kind) { return kind == MergeKind::merg
 struct MergeSide {
   std::function<Git(const fs::path&)> git;  // sandboxed to this side, with hooks off
   Boundary boundary;
+  /// Makes what changes on this side a turn, for as long as the result is held.
+  std::function<std::shared_ptr<void>(MergeKind)> begin_turn;
+  // For one that a crash has left open.
+  std::function<void()> close_cut_off_turn;
+  std::function<void()> forget_cut_off_turn;
 };
 
 /// What a merge is handed by the layers that know sessions.

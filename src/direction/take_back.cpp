@@ -59,10 +59,20 @@ std::string write_files(const MergeHost& host, const MergeEntry& entry, const Re
   return report.previous.id;
 }
 
+/// Of the files that changed from `from` to `to`; one that has changed again in the same place stays.
+RestorePlan plan_going_back(const MergeHost& host, const Checkpoint& from, const Checkpoint& to,
+                            PathSelection selection) {
+  const std::vector<Transition> stretch{Transition{from, to}};
+  RestorePlan plan = host.checkpoints.plan_revert(*host.files, stretch, selection);
+  if (plan.conflicts.empty()) return plan;
+  for (const FileChange& conflict : plan.conflicts) selection.except.push_back(conflict.absolute());
+  return host.checkpoints.plan_revert(*host.files, stretch, selection);
+}
+
 /// What was written beside the merge may have been typed in an editor, so the user is told where it is.
 void discard_changes(const MergeHost& host, const MergeEntry& entry, const Checkpoint& target,
                      const std::optional<Checkpoint>& merged, const PathSelection& selection) {
-  const RestorePlan plan = host.checkpoints.plan_restore(*host.files, target, selection);
+  const RestorePlan plan = plan_going_back(host, target, host.capture(), selection);
   std::vector<FileChange> written = host.checkpoints.diff(merged.value_or(plan.present), plan.present, selection);
   for (const FileChange& change : written) {
     if (change.is_covered()) continue;
@@ -104,8 +114,9 @@ class DirectionRestore {
       discard_changes(host_, entry_, *before_, staged, selection_);
       return {};
     }
-    restore_to_last_mark();
-    if (!entry_.own.empty()) revert_up_to_last_mark();
+    const Checkpoint mark = entry_.own.empty() ? *before_ : host_.checkpoints.get(entry_.own);
+    restore_to_last_mark(mark);
+    write_files(host_, entry_, plan_going_back(host_, *before_, mark, selection_));
     return labels_of_changes(host_.checkpoints.diff(*before_, host_.capture(), selection_));
   }
 
@@ -141,27 +152,17 @@ class DirectionRestore {
            std::ranges::count(too_large_now_, worktree.path / change.path) > 0;
   }
 
-  void restore_to_last_mark() const {
-    const Checkpoint mark = entry_.own.empty() ? *before_ : host_.checkpoints.get(entry_.own);
+  void restore_to_last_mark(const Checkpoint& mark) const {
     const std::int64_t alive = last_sign_of_life(host_);
     PathSelection selection = selection_;
-    for (const FileChange& change : host_.checkpoints.diff(mark, host_.capture(), selection_)) {
+    const Checkpoint present = host_.capture();
+    for (const FileChange& change : host_.checkpoints.diff(mark, present, selection_)) {
       const bool only_a_mode = change.before.is_directory() && change.after.is_directory();
       const bool own =
           (entry_.own.empty() && checked_out_.contains(change.absolute())) || was_changed_by(change.absolute(), alive);
       if (!own && !only_a_mode) selection.except.push_back(change.absolute());
     }
-    write_files(host_, entry_, host_.checkpoints.plan_restore(*host_.files, mark, selection));
-  }
-
-  void revert_up_to_last_mark() const {
-    const Checkpoint mark = host_.checkpoints.get(entry_.own);
-    const std::vector<Transition> merge{{*before_, mark}};
-    PathSelection selection = selection_;
-    RestorePlan plan = host_.checkpoints.plan_revert(*host_.files, merge, selection);
-    for (const FileChange& conflict : plan.conflicts) selection.except.push_back(conflict.absolute());
-    if (!plan.conflicts.empty()) plan = host_.checkpoints.plan_revert(*host_.files, merge, selection);
-    write_files(host_, entry_, plan);
+    write_files(host_, entry_, plan_going_back(host_, mark, present, selection));
   }
 
   std::vector<fs::path> find_too_large() const {

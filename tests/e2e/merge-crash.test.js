@@ -89,6 +89,17 @@ test("a kill in the middle of git's checkout is finished, with a copy of an edit
   assert.deepEqual(copiesOf(world, "z.txt"), ["edited after the crash\n"]);
 });
 
+test("a merge that recovery finished is one turn, without what the user edited since the kill", async (t) => {
+  const { world, mainlines } = await killDuringCheckout(t);
+  world.write("api/mine.txt", "edited after the crash\n");
+  world.ok(["-w", "shop", "--yes", "undo"]);
+  for (const directory of mainlines) {
+    assert.equal(world.git(directory, "log", "--format=%s"), "Initial commit");
+    assert.equal(world.git(directory, "status", "-s"), " M mine.txt");
+  }
+  assert.equal(world.read("api/mine.txt"), "edited after the crash\n");
+});
+
 test("if a mainline has moved since the kill, the others go back", async (t) => {
   const { world, mainlines, copies, commit } = await killDuringCheckout(t);
   fs.rmSync(world.path("lib/.git/index.lock"));
