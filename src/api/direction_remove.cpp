@@ -21,7 +21,7 @@ namespace {
 struct RemovalSurvey {
   std::vector<WorktreeRemoval> plans;
   std::vector<std::string> obstacles;
-  std::vector<std::string> bulky;  // as `root:path`
+  std::vector<std::string> rebuildable;  // as `root:path`
 };
 
 void require_nothing_running(Request& request, const Direction& direction) {
@@ -41,7 +41,8 @@ RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const
     const WorktreeRemoval& plan = survey.plans.emplace_back(
         plan_removal(direction, standing, card.inside.get(), mainline_policy(request, workspace), request.stop()));
     for (const auto& obstacle : plan.obstacles) survey.obstacles.push_back(plan.tree.name + ' ' + printable(obstacle));
-    for (const auto& path : plan.leftovers.bulky) survey.bulky.push_back(plan.tree.name + ':' + printable(path));
+    for (const auto& path : plan.leftovers.rebuildable)
+      survey.rebuildable.push_back(plan.tree.name + ':' + printable(path));
   }
   return survey;
 }
@@ -72,13 +73,14 @@ Reply removal_reply(Request& request, const Direction& direction, const RemovalS
                          {"kept_files", to_array(files)},
                          {"kept_in", plan.keeps_whole || !files.empty() ? kept : ""}});
   }
-  if (!survey.bulky.empty()) {
-    text += fmt::format("{} without a copy: {}\n", done ? "Deleted" : "Would delete", join(survey.bulky, ", "));
+  if (!survey.rebuildable.empty()) {
+    text += fmt::format("{} what a tool makes again: {}\n", done ? "Deleted" : "Would delete",
+                        join(survey.rebuildable, ", "));
   }
   return {text, json::object{{"name", direction.name},
                              {"removed", done},
                              {"obstacles", to_array(survey.obstacles)},
-                             {"not_kept", to_array(survey.bulky)},
+                             {"not_kept", to_array(survey.rebuildable)},
                              {"worktrees", std::move(worktrees)}}};
 }
 
@@ -92,13 +94,8 @@ Reply remove_named_direction(Request& request) {
   const DirectionLock lock(direction, "removed");
   MergeJournal(services.database).require_settled(direction);
   if (!request.flag("dry_run")) lock.keep_work_out([&] { require_nothing_running(request, direction); });
-  RemovalSurvey survey = survey_removal(request, workspace, direction);
+  const RemovalSurvey survey = survey_removal(request, workspace, direction);
   if (request.flag("dry_run")) return removal_reply(request, direction, survey, false);
-  if (!request.flag("force") && survey.obstacles.empty() && !survey.bulky.empty()) {
-    request.confirm(fmt::format("These are ignored, and too large to keep a copy of: {}. Delete them with {}?",
-                                join(survey.bulky, ", "), direction.name));
-    if (!request.options().yes) survey = survey_removal(request, workspace, direction);
-  }
   if (!request.flag("force") && !survey.obstacles.empty()) {
     throw Error(ErrorKind::refused, fmt::format("{} was not removed: {}", direction.name, join(survey.obstacles, "; ")),
                 fmt::format("Run `banyan direction merge {}` first, or pass --force, which keeps the work under "

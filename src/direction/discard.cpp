@@ -88,7 +88,7 @@ std::vector<std::string> discard_direction(Directions& directions, const Directi
     }
     unregister_worktree(direction, tree);
     if (!tree.own_branch) continue;
-    const RefChange change(policy.directories, tree.common_dir,
+    const RefUpdate update(policy.directories, tree.common_dir,
                            {branch_ref(tree), recovery_prefix(direction) + "branch"});
     const std::string holder = delete_branch(direction, tree, repository_git(policy, tree), work);
     if (!holder.empty()) {

@@ -114,7 +114,7 @@ void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolic
   if (tree.own_branch) arguments.insert(arguments.end(), {"--no-track", "-b", tree.branch});
   arguments.insert(arguments.end(), {"--", tree.path, tree.own_branch ? tree.base_commit : tree.branch});
   // Not to be cancelled: a git that is killed here leaves lock files in the user's repository.
-  const RefChange change(policy.directories, tree.common_dir, {branch_ref(tree)});
+  const RefUpdate update(policy.directories, tree.common_dir, {branch_ref(tree)});
   repository_git(policy, tree).run(arguments);
   const auto added = repository_at(tree.path);
   if (!added || added->git_dir.parent_path() != tree.common_dir / "worktrees") {

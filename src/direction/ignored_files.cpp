@@ -131,6 +131,17 @@ std::optional<std::string> copy_entry(const fs::path& from, const std::string& p
   return std::nullopt;
 }
 
+std::optional<std::string> keep_entry(const fs::path& from, const std::string& path, const fs::path& to) {
+  const Fd directory = made_directory(to, fs::path(path).parent_path());
+  if (path.ends_with('/')) return std::nullopt;
+  const Fd source = try_open_beneath(try_open_canonical(from), path, OpenAs::handle);
+  if (source && status_of(source).type == FileType::file &&
+      try_hard_link(source, directory, fs::path(path).filename())) {
+    return std::nullopt;
+  }
+  return copy_entry(from, path, to);
+}
+
 void put_link(const fs::path& top, const fs::path& path, const fs::path& target) {
   if (const Fd directory = made_directory(top, path.parent_path())) try_create_link(directory, path.filename(), target);
 }

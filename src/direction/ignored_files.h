@@ -35,6 +35,10 @@ std::set<std::string> carried_files(const Worktree& tree);
 /// the place is unfit, and throws if writing fails.
 std::optional<std::string> copy_entry(const fs::path& from, const std::string& path, const fs::path& to);
 
+/// The same for a source that is about to be deleted: a hard link where that can be had, so that size costs nothing.
+/// A path that ends in a slash is made as an empty folder.
+std::optional<std::string> keep_entry(const fs::path& from, const std::string& path, const fs::path& to);
+
 /// Makes a link at this path beneath `top`, unless something is in the way.
 void put_link(const fs::path& top, const fs::path& path, const fs::path& target);
 

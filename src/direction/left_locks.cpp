@@ -15,7 +15,7 @@
 namespace banyan {
 namespace {
 
-constexpr std::int64_t longest_ref_change_ns = 10'000'000'000;
+constexpr std::int64_t longest_ref_update_ns = 10'000'000'000;
 constexpr int dying_git_patience_ms = 1000;
 
 const std::string& own_note_prefix() {
@@ -23,7 +23,7 @@ const std::string& own_note_prefix() {
   return prefix;
 }
 
-fs::path ref_change_notes(const Directories& directories) { return directories.data / "ref-changes"; }
+fs::path ref_update_notes(const Directories& directories) { return directories.data / "ref-updates"; }
 
 bool git_is_running_in(const fs::path& git_dir) {
   return std::ranges::any_of(entries_of_type("/proc", fs::file_type::directory), [&](const fs::path& process) {
@@ -63,13 +63,13 @@ bool clear_noted_locks(const fs::path& note, int patience_ms) {
   std::vector<fs::path> locks{"packed-refs.new", "packed-refs.lock"};
   for (std::size_t at = 1; at < fields.size(); ++at) locks.emplace_back(std::string(fields[at]) + ".lock");
   return clear_locks_made(fields[0], std::move(locks), written->modified_ns,
-                          written->modified_ns + longest_ref_change_ns, patience_ms);
+                          written->modified_ns + longest_ref_update_ns, patience_ms);
 }
 
 }  // namespace
 
-RefChange::RefChange(const Directories& directories, const fs::path& common_dir, const std::vector<std::string>& refs)
-    : note_(ref_change_notes(directories) / (own_note_prefix() + new_id('r'))) {
+RefUpdate::RefUpdate(const Directories& directories, const fs::path& common_dir, const std::vector<std::string>& refs)
+    : note_(ref_update_notes(directories) / (own_note_prefix() + new_id('r'))) {
   try {
     private_directory(note_.parent_path());
     write_all(open_file(note_, O_WRONLY | O_CREAT).get(), common_dir.string() + '\0' + nul_separated(refs));
@@ -78,7 +78,7 @@ RefChange::RefChange(const Directories& directories, const fs::path& common_dir,
   }
 }
 
-RefChange::~RefChange() {
+RefUpdate::~RefUpdate() {
   std::error_code never_written;
   fs::remove(note_, never_written);
 }
@@ -90,7 +90,7 @@ void clear_left_ref_locks(const Directories& directories) {
   const std::lock_guard lock(mutex);
   if (!std::exchange(some_left, false)) return;
   std::error_code none;
-  for (const fs::path& note : std::vector<fs::path>(fs::directory_iterator(ref_change_notes(directories), none), {})) {
+  for (const fs::path& note : std::vector<fs::path>(fs::directory_iterator(ref_update_notes(directories), none), {})) {
     if (note.filename().native().starts_with(own_note_prefix())) continue;
     std::error_code stays;
     if (clear_noted_locks(note, patience_ms)) {

@@ -11,18 +11,18 @@
 namespace banyan {
 
 /// Held while Banyan's git changes these refs of a repository, so that the next daemon knows which locks to look for.
-class RefChange {
+class RefUpdate {
  public:
-  RefChange(const Directories& directories, const fs::path& common_dir, const std::vector<std::string>& refs);
-  RefChange(const RefChange&) = delete;
-  RefChange& operator=(const RefChange&) = delete;
-  ~RefChange();
+  RefUpdate(const Directories& directories, const fs::path& common_dir, const std::vector<std::string>& refs);
+  RefUpdate(const RefUpdate&) = delete;
+  RefUpdate& operator=(const RefUpdate&) = delete;
+  ~RefUpdate();
 
  private:
   fs::path note_;
 };
 
-/// Those of each `RefChange` that an earlier daemon was killed in. It costs nothing once there are none.
+/// Those of each `RefUpdate` that an earlier daemon was killed in. It costs nothing once there are none.
 void clear_left_ref_locks(const Directories& directories);
 
 /// Those of the index and of HEAD, if they were made by then: for a command of Banyan's that was cut off.

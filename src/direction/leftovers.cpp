@@ -1,17 +1,16 @@
 #include "direction/leftovers.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
+#include "checkpoint/rebuildable.h"
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"
 #include "os/handles.h"
 
 namespace banyan {
 namespace {
-
-// For each outermost ignored entry.
-constexpr std::size_t most_kept_files = 1000;
-constexpr std::uint64_t most_kept_bytes = 20'000'000;
 
 bool same_content(const Fd& first, const Fd& second) {
   std::vector<char> ours(1 << 16);
@@ -25,24 +24,55 @@ bool same_content(const Fd& first, const Fd& second) {
 
 class LeftoverSearch {
  public:
-  LeftoverSearch(const Direction& direction, const Worktree& tree)
-      : direction_(direction), tree_(tree), top_(try_open_canonical(tree.path)) {}
-
-  /// Gives up, with false, once there is too much.
-  bool collect(const fs::path& path) {
-    if (std::ranges::count(direction_.worktrees, tree_.path / path, &Worktree::path) > 0) return true;
-    const Fd entry = try_open_beneath(top_, path, OpenAs::handle);
-    if (!entry) return false;
-    const FileStatus status = status_of(entry);
-    if (status.type == FileType::directory) {
-      const Fd directory = try_open_beneath(top_, path, OpenAs::directory);
-      return directory && std::ranges::all_of(list_entries(directory),
-                                              [&](const DirectoryEntry& inner) { return collect(path / inner.name); });
+  LeftoverSearch(const Direction& direction, const Worktree& tree, const std::vector<std::string>& setting)
+      : direction_(direction), tree_(tree), top_(try_open_canonical(tree.path)) {
+    for (const Placement& place : direction.placements) {
+      if (is_within(place.path, tree.path)) rules_.emplace(place.path, RebuildableFolders(place.path, setting));
     }
-    if (status.type == FileType::special || is_held_elsewhere(path)) return true;
-    files.push_back(path);
-    bytes_ += status.size;
-    return files.size() <= most_kept_files && bytes_ <= most_kept_bytes;
+  }
+
+  Leftovers find(const std::vector<std::string>& entries) && {
+    for (const std::string& entry : entries) collect(normal_path(entry), false);
+    // What `.worktreeinclude` names belongs to the work, wherever it lies.
+    for (std::string& path : included_among(found_.rebuildable, direction_, tree_, tree_.path)) {
+      if (!is_held_elsewhere(path)) found_.kept.push_back(std::move(path));
+    }
+    std::ranges::sort(found_.kept);
+    found_.kept.erase(std::ranges::unique(found_.kept).begin(), found_.kept.end());
+    return std::move(found_);
+  }
+
+ private:
+  /// A git directory is kept whole, since it is of no use in part.
+  void collect(const fs::path& path, bool in_git_dir) {
+    if (std::ranges::count(direction_.worktrees, tree_.path / path, &Worktree::path) > 0) return;
+    const Fd entry = try_open_beneath(top_, path, OpenAs::handle);
+    if (!entry) {
+      if (!means_gone(errno)) found_.unreadable.push_back(path);
+      return;
+    }
+    const FileType type = status_of(entry).type;
+    if (type == FileType::directory) {
+      collect_folder(path, in_git_dir || path.filename() == ".git");
+    } else if (type != FileType::special && (in_git_dir || !is_held_elsewhere(path))) {
+      found_.kept.push_back(path);
+    }
+  }
+
+  void collect_folder(const fs::path& path, bool in_git_dir) {
+    if (!in_git_dir && is_rebuildable(tree_.path / path)) return found_.rebuildable.push_back(path / "");
+    const Fd folder = try_open_beneath(top_, path, OpenAs::directory);
+    if (!folder) return found_.unreadable.push_back(path / "");
+    const auto entries = list_entries(folder);
+    if (in_git_dir && entries.empty()) found_.kept.push_back(path / "");
+    for (const DirectoryEntry& inner : entries) collect(path / inner.name, in_git_dir);
+  }
+
+  bool is_rebuildable(const fs::path& folder) const {
+    for (const auto& [root, rules] : std::views::reverse(rules_)) {
+      if (is_within(folder, root)) return rules.includes(folder);
+    }
+    return looks_rebuildable(folder);
   }
 
   bool is_held_elsewhere(const std::string& path) const {
@@ -58,13 +88,11 @@ class LeftoverSearch {
            same_content(ours, theirs);
   }
 
-  std::vector<std::string> files;
-
- private:
   const Direction& direction_;
   const Worktree& tree_;
   Fd top_;
-  std::uint64_t bytes_ = 0;
+  std::map<fs::path, RebuildableFolders> rules_;  // by root
+  Leftovers found_;
 };
 
 }  // namespace
@@ -80,26 +108,9 @@ std::vector<std::string> overlooked_entries(const Git& git, const fs::path& work
   return entries;
 }
 
-Leftovers find_leftovers(const std::vector<std::string>& entries, const Direction& direction, const Worktree& tree) {
-  Leftovers leftovers;
-  for (const std::string& entry : entries) {
-    if (!entry_exists(tree.path / entry)) continue;
-    LeftoverSearch search(direction, tree);
-    if (search.collect(normal_path(entry))) {
-      std::ranges::move(search.files, std::back_inserter(leftovers.kept));
-    } else {
-      leftovers.bulky.push_back(entry);
-    }
-  }
-  // What `.worktreeinclude` names belongs to the work, whatever its size.
-  const LeftoverSearch search(direction, tree);
-  for (std::string& path : included_among(leftovers.bulky, direction, tree, tree.path)) {
-    std::erase(leftovers.bulky, path);
-    if (!search.is_held_elsewhere(path)) leftovers.kept.push_back(std::move(path));
-  }
-  std::ranges::sort(leftovers.kept);
-  leftovers.kept.erase(std::ranges::unique(leftovers.kept).begin(), leftovers.kept.end());
-  return leftovers;
+Leftovers find_leftovers(const std::vector<std::string>& entries, const Direction& direction, const Worktree& tree,
+                         const std::vector<std::string>& setting) {
+  return LeftoverSearch(direction, tree, setting).find(entries);
 }
 
 }  // namespace banyan

@@ -39,7 +39,7 @@ void keep_staged_versions(const MergeHost& host, const MergeStep& step) {
   if (staged.empty()) return;
   const std::string commit = temporary_commit(git, step.index_tree, {step.head});
   const std::string ref = "refs/banyan/staged/" + commit.substr(0, 10);
-  const RefChange change(host.directories, step.worktree.common_dir, {ref});
+  const RefUpdate update(host.directories, step.worktree.common_dir, {ref});
   host.mainline.git(step.worktree.mainline).run({"update-ref", ref, commit});
   host.notice(fmt::format("{} had other versions staged of {}. They are kept as {}.", step.worktree.name,
                           some_paths(paths_of(staged)), ref));
@@ -111,7 +111,7 @@ void advance_direction(const MergeHost& host, const MergeStep& step) {
                             worktree.branch, worktree.name, step.result));
     return;
   }
-  const RefChange change(host.directories, worktree.common_dir, {branch_ref(worktree)});
+  const RefUpdate update(host.directories, worktree.common_dir, {branch_ref(worktree)});
   git.run({"-c", "core.filesRefLockTimeout=1000", "update-ref", "-m", "banyan: merge", branch_ref(worktree),
            step.result, step.head});
 }

@@ -45,23 +45,22 @@ std::string restore_command(const MergeHost& host, const std::string& checkpoint
   return fmt::format("`banyan -d {} checkpoint restore {}`", host.direction.name, checkpoint);
 }
 
-/// Only the files, since the direction shares the repository's other refs. Returns the checkpoint of what it replaced.
-std::string write_files(const MergeHost& host, const MergeEntry& entry, const RestorePlan& planned) {
-  RestorePlan plan;
-  plan.present = planned.present;
-  plan.steps = planned.steps;
-  plan.directories = planned.directories;
-  if (plan.steps.empty() && plan.directories.empty()) return {};
+void warn_of_skipped(const MergeHost& host, const SkippedPath& path) {
+  host.notice(fmt::format("warning: {} was not put back: {}.", path.label, path.cause));
+}
+
+/// Returns the checkpoint of what it replaced.
+std::string write_files(const MergeHost& host, const MergeEntry& entry, const RestorePlan& plan) {
+  if (plan.empty()) return {};
   const RestoreReport report = host.checkpoints.apply(plan, host.origin("during", entry.kind));
-  for (const auto& [label, cause] : report.skipped) {
-    host.notice(fmt::format("warning: {} was not put back: {}.", label, cause));
-  }
+  for (const SkippedPath& path : report.skipped) warn_of_skipped(host, path);
   return report.previous.id;
 }
 
 /// Of the files that changed from `from` to `to`; one that has changed again in the same place stays.
 RestorePlan plan_going_back(const MergeHost& host, const Checkpoint& from, const Checkpoint& to,
                             PathSelection selection) {
+  selection.git = false;  // The repository's other refs are not the direction's, and its index is put back exactly.
   const std::vector<Transition> stretch{Transition{from, to}};
   RestorePlan plan = host.checkpoints.plan_revert(*host.files, stretch, selection);
   if (plan.conflicts.empty()) return plan;
@@ -74,12 +73,10 @@ void discard_changes(const MergeHost& host, const MergeEntry& entry, const Check
                      const std::optional<Checkpoint>& merged, const PathSelection& selection) {
   const RestorePlan plan = plan_going_back(host, target, host.capture(), selection);
   std::vector<FileChange> written = host.checkpoints.diff(merged.value_or(plan.present), plan.present, selection);
-  for (const FileChange& change : written) {
-    if (change.is_covered()) continue;
-    host.notice(fmt::format("warning: {} changed during the {}, and no checkpoint holds it.", change.label(),
-                            name_of(entry.kind)));
-  }
-  std::erase_if(written, [](const FileChange& change) { return !change.is_covered(); });
+  for (const SkippedPath& path : plan.skipped) warn_of_skipped(host, path);
+  std::erase_if(written, [&](const FileChange& change) {
+    return std::ranges::count(plan.skipped, change.label(), &SkippedPath::label) > 0;
+  });
   const std::string replaced = write_files(host, entry, plan);
   if (written.empty() || replaced.empty()) return;
   host.notice(fmt::format("Put back what was written during the {}: {}. To have a file again, add its path to {}.",
@@ -228,7 +225,7 @@ void restore_head(const MergeHost& host, const MergeStep& step) {
   const std::string branch = branch_ref(worktree);
   if (current_branch(git) != worktree.branch) git.run({"symbolic-ref", "HEAD", branch});
   if (git.head_commit() == step.head) return;
-  const RefChange change(host.directories, worktree.common_dir, {branch});
+  const RefUpdate update(host.directories, worktree.common_dir, {branch});
   git.run({"update-ref", "-m", "banyan: back to before the merge", branch, step.head});
 }
 

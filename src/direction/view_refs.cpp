@@ -95,7 +95,7 @@ void ViewRefs::carry_branch(const SandboxPolicy& policy, const Tell& tell) {
       throw Error(ErrorKind::refused,
                   fmt::format("{} is checked out in {} too", tree_.branch, tree_.mainline.string()));
     }
-    const RefChange change(policy.directories, tree_.common_dir, {name});
+    const RefUpdate update(policy.directories, tree_.common_dir, {name});
     carrying_git(tree_, policy)
         .run({"update-ref", "--no-deref", "--create-reflog", "-m", std::string(carrying_reason) + direction_.name, name,
               agreed, outside});
@@ -112,7 +112,7 @@ std::string ViewRefs::reconcile(const std::string& inside, const std::string& ou
   if (base == outside) return inside;
   if (base == inside) return outside;
   const std::string rescue = rescue_branch(tree_.branch, inside);
-  const RefChange change(policy.directories, tree_.common_dir, {"refs/heads/" + rescue});
+  const RefUpdate update(policy.directories, tree_.common_dir, {"refs/heads/" + rescue});
   git.run({"update-ref", "--no-deref", "refs/heads/" + rescue, inside});
   real_["refs/heads/" + rescue] = inside;
   show_real_refs();
@@ -237,7 +237,7 @@ void ViewRefs::hold(std::set<std::string> objects, const SandboxPolicy& policy) 
     steps += fmt::format("update {} {}\n", refs.emplace_back(holding_prefix(direction_) + object), object);
   }
   if (refs.empty()) return;
-  const RefChange change(policy.directories, tree_.common_dir, refs);
+  const RefUpdate update(policy.directories, tree_.common_dir, refs);
   carrying_git(tree_, policy).run({"update-ref", "--no-deref", "--stdin"}, {.input = steps});
 }
 

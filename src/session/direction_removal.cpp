@@ -36,7 +36,7 @@ class RemovalPlanner {
       look_through(*inside, "", stop);
       std::ranges::copy(carried_files(tree_), std::back_inserter(overlooked_));
       add_unlisted_submodules(inside);
-      if (!plan_.keeps_whole) plan_.leftovers = find_leftovers(overlooked_, direction_, tree_);
+      if (!plan_.keeps_whole) add_leftovers();
     } else if (directory_stands(tree_.path)) {
       keep_whole("cannot be checked for work: " + standing.problem);
     } else {
@@ -88,6 +88,15 @@ class RemovalPlanner {
     }
     set_index_entries(index.git(), conflicts);
     keep("index", temporary_commit(git, index.write_tree(), {work.head}));
+  }
+
+  void add_leftovers() {
+    Leftovers found = find_leftovers(overlooked_, direction_, tree_, policy_.settings.list("checkpoints.rebuildable"));
+    if (found.unreadable.empty()) {
+      plan_.leftovers = std::move(found);
+    } else {
+      keep_whole("has ignored files that cannot be read: " + some_paths(found.unreadable));
+    }
   }
 
   /// Goes through one work tree and the repositories in it, whatever their settings hide from `git status`.
@@ -189,15 +198,16 @@ void move_aside(const Worktree& tree, const fs::path& kept) {
 
 void save_kept(const Direction& direction, const WorktreeRemoval& plan, const SandboxPolicy& policy) {
   for (const auto& [ref, commit] : plan.recovery_refs) {
-    const RefChange change(policy.directories, plan.tree.common_dir, {ref});
+    const RefUpdate update(policy.directories, plan.tree.common_dir, {ref});
     repository_git(policy, plan.tree).run({"update-ref", ref, commit});
   }
   if (plan.leftovers.kept.empty()) return;
   const fs::path kept = fs::canonical(private_directory(kept_directory(policy.directories, direction, plan.tree)));
   for (const std::string& path : plan.leftovers.kept) {
     // An interrupted removal may have left an older or a partial copy.
-    if (fs::weakly_canonical((kept / path).parent_path()) == (kept / path).parent_path()) fs::remove(kept / path);
-    if (const auto cause = copy_entry(plan.tree.path, path, kept)) {
+    if (!path.ends_with('/') && fs::weakly_canonical((kept / path).parent_path()) == (kept / path).parent_path())
+      fs::remove(kept / path);
+    if (const auto cause = keep_entry(plan.tree.path, path, kept)) {
       throw Error(ErrorKind::failed, fmt::format("no copy of {}:{} can be kept: {}", plan.tree.name, path, *cause),
                   "Nothing was removed. Move or delete that file, then try again.");
     }

@@ -9,7 +9,7 @@ import { assertRefused, gitDirOf, gitState, seenByMerge, verifyWith } from "./su
 import { eventually } from "./support/world.js";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
-const FILES = { "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n", "long.txt": LINES, ".gitignore": ".env\n" };
+const FILES = { "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n", "long.txt": LINES, ".gitignore": ".env\n*.local\n" };
 const twoProjects = (t) => createDirectionShop(t, { api: FILES, web: FILES });
 
 /** Starts a merge of `fix`, and returns once its verify command has run `script`. `end` lets that exit. */
@@ -42,8 +42,8 @@ test("what a failing verify command did to files, the index and the branch is ta
   const { world, api, web, open, commit, direction, directionJson } = twoProjects(t);
   const copy = open("fix");
   commit(api, { "c.txt": "mainline\n" });
-  const havoc = "echo x > a.txt; rm draft.txt .env ../web/b.txt; mkdir d; touch d/junk; git add -A; git commit -qm x";
-  world.mkdir(copy.api, { "a.txt": "mine\n", "draft.txt": "draft\n", ".env": "A=1\n", ...verifyWith(`${havoc}; false`) });
+  const havoc = "echo x > a.txt; rm draft.txt .env notes.local ../web/b.txt; mkdir d; touch d/junk new.local; git add -A; git commit -qm x";
+  world.mkdir(copy.api, { "a.txt": "mine\n", "draft.txt": "draft\n", ".env": "A=1\n", "notes.local": "notes\n", ...verifyWith(`${havoc}; false`) });
   const all = [api, web, copy.api, copy.web];
   const said = assertRefused(world, all, () => direction("merge", "fix"), /as they were/);
 
@@ -117,6 +117,20 @@ for (const ending of ["fails", "is cancelled", "is cut off by a crash"]) {
     assert.deepEqual(look(), before);
   });
 }
+
+test("after a crash, an edit to a merged file stays and the merge's lines in it go", async (t) => {
+  const shop = twoProjects(t);
+  const { world, api, commit } = shop;
+  const copy = shop.open("fix");
+  commit(api, { "long.txt": `${LINES}mainline\n` });
+  const merge = await pausedInVerify(shop, copy.api);
+  await seenByMerge(world, `${copy.api}/paused`);
+  await killDaemon(world);
+  await merge.done;
+  world.write(`${copy.api}/long.txt`, `mine\n${LINES}mainline\n`);
+  assert.match(world.ok(["inbox"]), /edited since.*api:long\.txt/);
+  assert.equal(world.read(`${copy.api}/long.txt`), `mine\n${LINES}`);
+});
 
 test("a commit that the user makes during a merge stays, with its files", async (t) => {
   const shop = twoProjects(t);

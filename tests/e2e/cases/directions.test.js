@@ -143,17 +143,21 @@ test("a branch that was squash-merged elsewhere counts as merged", (t) => {
   assert.equal(shop.world.git(shop.api, "rev-parse", commits), tip);
 });
 
-test("removal keeps an edited .env, and asks before it deletes what is too large to keep", (t) => {
-  const shop = createDirectionShop(t, { api: { ".gitignore": ".env*\nbuild/\n" } });
+test("removal keeps ignored files of any size, apart from rebuildable folders", (t) => {
+  const shop = createDirectionShop(t, { api: { ".gitignore": ".env*\nresults/\nnode_modules/\n", "package.json": "{}" } });
   const { world } = shop;
   world.mkdir("api", { ".env": "A=1\n", ".env.same": "B=1\n" });
   const { api } = shop.open("x");
-  world.mkdir(api, { ".env": "A=2\n", "build/big": "" });
-  fs.truncateSync(`${api}/build/big`, 30e6);
-  assertFails(shop.direction("remove", "x"), /api:build\//);
-  const { worktrees, not_kept: notKept } = shop.directionJson("remove", "x", "--yes");
-  assert.deepEqual([worktrees[0].kept_files, notKept], [[".env"], ["api:build/"]]);
-  assert.equal(world.read(`${worktrees[0].kept_in}/.env`), "A=2\n");
+  world.mkdir(api, { ".env": "A=2\n", "results/big": "", "node_modules/lib/index.js": "" });
+  fs.truncateSync(`${api}/results/big`, 30e6);
+  world.git(world.repo(`${api}/results/clone`), "gc", "--quiet");
+  const { worktrees, not_kept: notKept } = shop.directionJson("remove", "x");
+  const [{ kept_files: files, kept_in: kept }] = worktrees;
+  const outsideClone = files.filter((file) => !file.startsWith("results/clone/"));
+  assert.deepEqual([outsideClone, notKept], [[".env", "results/big"], ["api:node_modules/"]]);
+  assert.equal(world.read(`${kept}/.env`), "A=2\n");
+  assert.equal(fs.statSync(`${kept}/results/big`).size, 30e6);
+  assert.equal(world.git(`${kept}/results/clone`, "log", "--format=%s"), "Initial commit");
 });
 
 test("a direction whose worktree has vanished is still shown, and can be removed", (t) => {

@@ -57,7 +57,7 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
       {!removal && action.pending && <Loading />}
       {removal && removal.obstacles.length > 0 && <Callout tone="warning">{removal.obstacles.join("\n")}</Callout>}
       {removal && removal.not_kept.length > 0 && (
-        <Callout tone="danger">{`Ignored, and too large to keep a copy of: ${removal.not_kept.join(", ")}`}</Callout>
+        <Callout>{`These can be rebuilt, and are not kept: ${removal.not_kept.join(", ")}`}</Callout>
       )}
       {kept.length > 0 && <Callout>{`These are kept:\n${kept.join("\n")}`}</Callout>}
       {removal && removal.obstacles.length > 0 && (
