@@ -23,6 +23,10 @@ std::set<fs::path> changed_roots(const TurnRecord& turn) {
 
 bool changed_a_root_of(const TurnRecord& turn, const Scope& scope) {
   return std::ranges::any_of(changed_roots(turn), [&](const fs::path& root) {
+    // A merge is of whole repositories, and so counts for a project that is only a subfolder.
+    const auto lies_in_it = [&](const Root& own) { return own.writable && is_within(own.path, root); };
+    const bool merges = turn.kind == turn_kind::merge || turn.kind == turn_kind::sync;
+    if (merges && std::ranges::any_of(scope.roots, lies_in_it)) return true;
     // A root that the turn deleted is in nobody's scope any more.
     return writes_root_at(scope, root) || (turn.cut_off && !directory_stands(root) && turn.shares_files_with(scope));
   });
