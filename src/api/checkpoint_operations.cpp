@@ -11,6 +11,7 @@
 #include "session/retention.h"
 #include "session/sessions.h"
 #include "session/turn.h"
+#include "session/unheld.h"
 
 namespace banyan {
 namespace {
@@ -220,6 +221,38 @@ Reply switch_checkpoints(Request& request, bool enabled) {
           json::object{{"session", session->id()}, {"enabled", enabled}}};
 }
 
+Reply switch_protection(Request& request, bool is_protected) {
+  const auto session = request.session();
+  const Scope& scope = session->scope();
+  std::vector<fs::path> paths = selected_paths(*session, request.list("paths"));
+  if (paths.empty() && is_protected) {
+    for (const Root& root : scope.roots) paths.push_back(root.path);
+  } else if (!is_protected) {
+    CapturedScope(*session).capture();
+    const std::vector<fs::path> unheld = protected_paths(*session);
+    if (paths.empty()) paths = unheld;
+    for (const fs::path& path : paths) {
+      const auto around =
+          std::ranges::find_if(unheld, [&](const fs::path& each) { return each != path && is_within(path, each); });
+      if (around != unheld.end()) {
+        throw Error(ErrorKind::refused, fmt::format("all of {} is read-only, as one", scope.label(*around)),
+                    "Name that folder.");
+      }
+      if (!entry_exists(path)) throw Error(ErrorKind::not_found, fmt::format("there is no {}", scope.label(path)));
+    }
+  }
+  std::vector<std::string> labels;
+  for (const fs::path& path : paths) {
+    set_protected(session->host().database, path, is_protected);
+    labels.push_back(scope.label(path));
+  }
+  std::string text = is_protected ? "Whatever checkpoints cannot hold is read-only again in: {}."
+                                  : "Sessions can now change these, and no undo can take that back: {}.";
+  text = labels.empty() ? "Nothing here is read-only for want of a checkpoint."
+                        : fmt::format(fmt::runtime(text), name_some(labels));
+  return {text, json::object{{"paths", to_array(labels)}}};
+}
+
 }  // namespace
 
 Operations checkpoint_operations() {
@@ -254,6 +287,17 @@ Operations checkpoint_operations() {
                   {"older_than", "Drop this workspace's from more than so many days ago", ParamType::number},
                   {"dry_run", "Only list them", ParamType::flag}},
        .handler = prune_checkpoints},
+      {.name = "checkpoint.unprotect",
+       .effect = Effect::records,
+       .summary = "Let sessions change what checkpoints cannot hold, which is otherwise read-only to them",
+       .params = {optional_positional("paths", "These files and folders; by default, all that are read-only now",
+                                      ParamType::list)},
+       .handler = [](Request& request) { return switch_protection(request, false); }},
+      {.name = "checkpoint.protect",
+       .effect = Effect::records,
+       .summary = "Make what checkpoints cannot hold read-only again",
+       .params = {optional_positional("paths", "These files and folders; by default, all roots", ParamType::list)},
+       .handler = [](Request& request) { return switch_protection(request, true); }},
       {.name = "checkpoint.disable",
        .effect = Effect::records,
        .summary = "Let the session that -s names work without checkpoints",

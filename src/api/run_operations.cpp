@@ -9,6 +9,7 @@
 #include "session/briefing.h"
 #include "session/drift.h"
 #include "session/run.h"
+#include "session/unheld.h"
 
 namespace banyan {
 namespace {
@@ -16,8 +17,10 @@ namespace {
 Reply begin_run(Request& request) {
   const auto session = request.session("run");
   const auto run = std::make_shared<Run>(session);
-  const Command command = run->plan(request.list("command"), request.caller(), request.flag("terminal"));
+  const auto plan = [&] { return run->plan(request.list("command"), request.caller(), request.flag("terminal")); };
   apply_no_checkpoints(request, *session);
+  const std::vector<fs::path> protected_before = protected_paths(*session);
+  Command command = plan();
   std::int64_t turn_id = 0;
   std::vector<std::string> gaps;
   begin_with_checkpoint(request, *session, [&] {
@@ -25,6 +28,8 @@ Reply begin_run(Request& request) {
     turn_id = turn.id();
     gaps = turn.notices();
   });
+  // Only the turn's checkpoint tells what cannot be held now.
+  if (protected_paths(*session) != protected_before) command = plan();
   session->part<Runs>()->remember(&request.client(), run);
   // Only now, so that a run for which no sandbox or checkpoint can be had leaves no session behind.
   request.saved_session();

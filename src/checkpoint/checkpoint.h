@@ -26,6 +26,7 @@ struct CapturedRepository {
   fs::path common_dir;
   fs::path private_dir;  // in a direction's sandbox: has the stash, and all refs but `branch`
   std::string branch;
+  bool guarded = false;  // the sandbox keeps config and hooks read-only, so a change to them is the user's
 };
 
 /// Why a checkpoint was taken, and for whom. The engine only stores it.

@@ -70,11 +70,12 @@ RestorePlan plan_from_present(Checkpoints& checkpoints, CaptureSource source, st
   for (;;) {
     const Checkpoint present = checkpoints.capture(source);
     if (!reverting) transitions.front().from = present;
-    std::set<fs::path> oversized;
+    Oversized oversized;
     RestorePlan plan =
         plan_changes(checkpoints.objects(), {source, present, transitions, selection, reverting}, oversized);
-    if (oversized.empty() || !source.insisted.empty()) return plan;
-    source.insisted = std::move(oversized);
+    if (!oversized.any_went) oversized.replaced.merge(oversized.deleted);
+    if (oversized.replaced.empty() || !source.insisted.empty()) return plan;
+    source.insisted = std::move(oversized.replaced);
   }
 }
 

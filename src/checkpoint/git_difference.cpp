@@ -30,7 +30,8 @@ GitFileRole role_in_git(std::string_view path, bool in_linked_worktree) {
       first.starts_with("packed-refs.") || (path.starts_with("lfs/") && !path.starts_with("lfs/objects"))) {
     return GitFileRole::passing;
   }
-  return is_one_of({"config", "config.worktree", "hooks", "info"}) ? GitFileRole::setting : GitFileRole::other;
+  return is_one_of({"config", "config.worktree", "commondir", "hooks", "info"}) ? GitFileRole::setting
+                                                                                : GitFileRole::other;
 }
 
 bool is_anothers_ref(const RefChange& ref, const ComparedRepository& repository, const GitState& before,
@@ -96,6 +97,10 @@ void find_file_changes(GitDifference& found, const ComparedRepository& repositor
           if (directory == repository.private_dir && name != "config") return false;
           if (!is_covered(was.kind) || !is_covered(is.kind)) return false;
           const bool has_content = was.version().has_content();
+          const bool is_users = repository.guarded && !found.replaced && directory != repository.private_dir &&
+                                (name.starts_with("hooks/") || name.starts_with("config")) &&
+                                is.kind != EntryKind::absent && (has_content || name.starts_with("hooks/"));
+          if (is_users) return false;
           if (role == GitFileRole::setting && (has_content || is.version().has_content()) && was.size + is.size > 0) {
             found.settings.push_back(path);
           } else if (has_content && is.kind == EntryKind::absent) {

@@ -17,9 +17,9 @@ void pack_git_directories(Packer& output, const Checkpoint& checkpoint) {
   output.number(checkpoint.git_trees.size());
   for (const auto& [path, tree] : checkpoint.git_trees) output.text(path.native()).text(tree);
   output.number(checkpoint.repositories.size());
-  for (const auto& [name, place, git_dir, common_dir, private_dir, branch] : checkpoint.repositories) {
+  for (const auto& [name, place, git_dir, common_dir, private_dir, branch, guarded] : checkpoint.repositories) {
     output.text(name).text(place.native()).text(git_dir.native()).text(common_dir.native()).text(private_dir.native());
-    output.text(branch);
+    output.text(branch).number(guarded ? 1 : 0);
   }
 }
 
@@ -29,10 +29,11 @@ void unpack_git_directories(Unpacker& input, Checkpoint& checkpoint) {
     checkpoint.git_trees[path] = input.text();
   }
   for (auto repositories = input.number(); repositories > 0; --repositories) {
-    auto& [name, place, git_dir, common_dir, private_dir, branch] = checkpoint.repositories.emplace_back();
+    auto& [name, place, git_dir, common_dir, private_dir, branch, guarded] = checkpoint.repositories.emplace_back();
     name = input.text();
     for (fs::path* path : {&place, &git_dir, &common_dir, &private_dir}) *path = input.text();
     branch = input.text();
+    guarded = input.number() != 0;
   }
 }
 

@@ -43,6 +43,7 @@ std::vector<CapturedRepository> find_repositories(const CaptureSource& source, s
   const auto add = [&](CapturedRepository repository) {
     if (std::ranges::find(found, repository.git_dir, &CapturedRepository::git_dir) != found.end()) return;
     repository.name = name_of_place(repository.place, scope);
+    repository.guarded = source.guards_git;
     found.push_back(std::move(repository));
   };
   std::ranges::for_each(source.repositories, add);

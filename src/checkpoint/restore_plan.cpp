@@ -24,7 +24,7 @@ constexpr std::size_t most_named_in_a_notice = 10;
 class RootPlanner {
  public:
   RootPlanner(TreeReader& trees, const PlanRequest& request, const CapturedRoot& root, RestorePlan& plan,
-              std::set<fs::path>& oversized)
+              Oversized& oversized)
       : trees_(trees), request_(request), root_(root), present_(top_entry(root)), plan_(plan), oversized_(oversized) {}
 
   /// Adds a transition's changes on top of those planned so far.
@@ -117,7 +117,7 @@ class RootPlanner {
     } else if (is_unchanged && from.size < INT64_MAX &&
                (to.kind != EntryKind::absent ||
                 (request_.reverting && from.size <= request_.source.limits.one_deletion))) {
-      oversized_.insert(root_.path / path);
+      (to.kind == EntryKind::absent ? oversized_.deleted : oversized_.replaced).insert(root_.path / path);
       skip(path, "Banyan has no copy of it as it is now, since it is too large");
     } else if (present.version() != to.version()) {
       skip(path, is_unchanged ? "it is too large to keep a copy of" : "it has changed since");
@@ -154,6 +154,7 @@ class RootPlanner {
   /// Returns whether to look beneath it.
   bool consider(const std::string& path, FileVersion from, FileVersion to, bool ignored) {
     if (!to.is_covered()) {
+      oversized_.any_went = oversized_.any_went || (to.kind == EntryKind::too_large && !from.exists());
       skip_unheld(path, to.kind);
       return false;
     }
@@ -307,7 +308,7 @@ class RootPlanner {
   const CapturedRoot& root_;
   const StoredEntry present_;
   RestorePlan& plan_;
-  std::set<fs::path>& oversized_;
+  Oversized& oversized_;
   StoredEntries starts_;
   StoredEntries targets_;
   std::set<std::string> given_up_;
@@ -345,7 +346,7 @@ bool PlanRequest::selects(const CapturedRepository& repository) const {
                            (std::ranges::any_of(source.vanished, is_vanished) && selection.holds(repository.place)));
 }
 
-RestorePlan plan_changes(const ObjectStore& objects, const PlanRequest& request, std::set<fs::path>& oversized) {
+RestorePlan plan_changes(const ObjectStore& objects, const PlanRequest& request, Oversized& oversized) {
   const auto& [source, present, transitions, selection, reverting] = request;
   const Checkpoint& from = transitions.front().from;
   const Checkpoint& to = transitions.back().to;

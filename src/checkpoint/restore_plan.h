@@ -17,7 +17,13 @@ struct PlanRequest {
   bool selects(const CapturedRepository& repository) const;
 };
 
-/// Adds to `oversized` what the plan would have replaced, had `present` held it.
-RestorePlan plan_changes(const ObjectStore& objects, const PlanRequest& request, std::set<fs::path>& oversized);
+/// What a plan would have changed, had the present checkpoint held it.
+struct Oversized {
+  std::set<fs::path> replaced;
+  std::set<fs::path> deleted;
+  bool any_went = false;  // something that was not held has gone, and one of those may be it at a new place
+};
+
+RestorePlan plan_changes(const ObjectStore& objects, const PlanRequest& request, Oversized& oversized);
 
 }  // namespace banyan

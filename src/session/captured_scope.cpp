@@ -4,17 +4,23 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "sandbox/backend.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
 
-std::vector<CapturedRepository> repositories_in_direction(const SandboxPolicy& policy) {
+bool can_mount(const SandboxPolicy& policy) try {
+  return policy.enabled && !sandbox_backend(policy).is_landlock();
+} catch (const Error&) {
+  return false;  // undo must work where no sandbox does
+}
+
+std::vector<CapturedRepository> repositories_in_direction(const SandboxPolicy& policy, bool is_private) {
   std::vector<CapturedRepository> repositories;
   for (const GitView& view : policy.direction.views) {
     if (!view.writable) continue;
-    const bool is_private = policy.enabled && !sandbox_backend(policy).is_landlock();
     repositories.push_back(
         {"", view.work_tree, view.git_dir, view.common_dir, is_private ? view.private_dir : "", view.branch});
   }
@@ -31,7 +37,8 @@ CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) 
   source.git_program = [shared] { return find_trusted_program("git", shared->caller.env, *shared); };
   source.limits = {std::min(bytes("max_file_mb"), bytes("max_root_mb")), bytes("max_root_mb"), bytes("max_store_mb")};
   source.rebuildable = policy.settings.list("checkpoints.rebuildable");
-  source.repositories = repositories_in_direction(policy);
+  source.guards_git = can_mount(policy);
+  source.repositories = repositories_in_direction(policy, source.guards_git);
   source.prepare = policy.direction.exchange_refs;
   return source;
 }

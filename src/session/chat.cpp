@@ -72,7 +72,10 @@ std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const 
   const std::stop_callback by_session(stopping_.get_token(), [&] { either.request_stop(); });
   const std::lock_guard lock(agent_mutex_);
   throw_if_stopped(either.get_token());
-  if (conversation_ && conversation_->alive() && conversation_->approval() == approval) return conversation_;
+  if (conversation_ && conversation_->alive() && conversation_->approval() == approval &&
+      conversation_->protects_what_it_must()) {
+    return conversation_;
+  }
 
   conversation_.reset();
   auto started = std::make_shared<Conversation>(reach_, transcript_, permissions_, approval, either.get_token());

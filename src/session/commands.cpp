@@ -9,6 +9,7 @@
 #include "base/scope_exit.h"
 #include "base/thread.h"
 #include "sandbox/start.h"
+#include "session/unheld.h"
 
 namespace banyan {
 namespace {
@@ -22,6 +23,7 @@ bool is_running(const Commands::Background::value_type& entry) { return entry.se
 
 ShellCommand::ShellCommand(Session& session, ShellRequest request) : request_(std::move(request)) {
   SandboxPolicy policy = session.sandbox_policy();
+  protect_unheld(policy, session);
   if (policy.enabled) {
     temporary_files_ = session.part<TemporaryFiles>();
     policy.temporary_directory = temporary_files_->directory();

@@ -17,6 +17,7 @@
 #include "session/rest_watch.h"
 #include "session/tool_listing.h"
 #include "session/turn_log.h"
+#include "session/unheld.h"
 
 namespace banyan {
 namespace {
@@ -61,6 +62,8 @@ Conversation::Conversation(AgentReach& reach, Transcript& transcript, Permission
 void Conversation::start_agent(const AgentProfile& profile, const std::stop_token& stop) {
   launch_ = plan_chat_launch(profile, *visible_, approval_);
   SandboxPolicy policy = visible_->sandbox_policy();
+  protected_ = protected_paths(*visible_);
+  protect_unheld(policy, *visible_);
   policy.session_socket = visible_->tool_socket();
   if (policy.enabled) {
     temporary_files_ = visible_->part<TemporaryFiles>();
@@ -80,6 +83,8 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
                    return std::nullopt;
                  });
 }
+
+bool Conversation::protects_what_it_must() const { return protected_ == protected_paths(*visible_); }
 
 bool Conversation::reaches_other_roots(const AgentProfile& profile) const {
   return launch_.reaches_all_roots || client_->capabilities().additional_directories ||

@@ -23,6 +23,8 @@ class Conversation : private AgentListener {
 
   bool alive() const { return client_->alive(); }
   Approval approval() const { return approval_; }
+  /// Whether its sandbox still keeps just that read-only which checkpoints cannot hold.
+  bool protects_what_it_must() const;
   AgentControls controls() const { return client_->controls(); }
   void select(SelectorKind kind, const std::string& id, const std::stop_token& stop) {
     client_->select(kind, id, stop);
@@ -63,6 +65,7 @@ class Conversation : private AgentListener {
   Approval approval_;
   const ChatRecord stored_;  // as it was at the start
   AgentLaunch launch_;
+  std::vector<fs::path> protected_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   int earlier_listings_ = 0;
   std::set<pid_t> own_processes_;  // the agent itself and its servers, as opposed to the commands that it starts

@@ -105,7 +105,7 @@ std::vector<std::string> GitControls::warnings_about(const GitControls& later) c
   if (changed.empty()) return {};
   return {
       fmt::format("warning: git settings or hooks are new or changed: {}. They can make your own git run programs "
-                  "outside the sandbox, and undo leaves them as they are. Unless you did this, read them before you "
+                  "outside the sandbox. Unless you did this, read them before you "
                   "run git there.",
                   name_some(changed))};
 }

@@ -4,6 +4,7 @@
 #include "scope/mainlines.h"
 #include "session/captured_scope.h"
 #include "session/direction_work.h"
+#include "session/unheld.h"
 
 namespace banyan {
 namespace {
@@ -96,6 +97,7 @@ ChangeSummary Run::finish(bool interrupted) {
 
 Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) {
   SandboxPolicy policy = session_->sandbox_policy();
+  protect_unheld(policy, *session_);
   policy.caller = caller;
   policy.session_socket = tool_socket_;
   policy.temporary_directory = temporary_files_->directory();

@@ -11,6 +11,7 @@
 #include "session/open_turn.h"
 #include "session/turn_lineage.h"
 #include "session/turn_stretches.h"
+#include "session/unheld.h"
 #include "store/database.h"
 
 namespace banyan {
@@ -74,6 +75,7 @@ TurnRecord Turn::begin(const TurnStart& start) {
   const CapturedScope files(session_);
   Checkpoint present = files.capture();
   std::ranges::move(files.gaps(present), std::back_inserter(notices_));
+  if (std::string notice = protection_notice(session_); !notice.empty()) notices_.push_back(std::move(notice));
 
   TurnRecord turn{.kind = start.kind, .title = turn_title(start.title)};
   turn.session = session_.record();

@@ -436,6 +436,7 @@ std::span<const char* const> migrations() {
           told INTEGER NOT NULL,
           dismissed INTEGER NOT NULL);
       )sql",
+      "CREATE TABLE unprotected_paths (path TEXT PRIMARY KEY)",
   });
   return steps;
 }

@@ -114,7 +114,7 @@ test("a checkpoint restores after git gc, and after .git was deleted", (t) => {
   }
 });
 
-test("submodules, nested repositories and .env are covered, and other ignored files are not touched", (t) => {
+test("submodules, nested repositories and ignored files are covered", (t) => {
   const { world, api, ok, shell, trees } = createHistory(t);
   addSubmodule(world, api, world.repo("lib"), "lib");
   world.repo("notes/inner");
@@ -122,7 +122,6 @@ test("submodules, nested repositories and .env are covered, and other ignored fi
   const before = trees();
   shell("rm .env lib/*.* ../notes/inner/README.md; echo new > build/out.js");
   ok("undo", "--yes");
-  before.api["build/out.js"] = before.api["build/out.js"].replace("old", "new");
   assert.deepEqual(trees(), before);
 });
 

@@ -104,6 +104,13 @@ TEST_F(IgnoredFiles, WhatATurnMadeTooLargeIsCopiedAndThenTakenBack) {
   EXPECT_EQ(picture(), after);
 }
 
+TEST_F(IgnoredFiles, WhatWasNeverHeldIsNotDeletedWhereATurnMovedIt) {
+  source_.limits = {.one_file = 10'000, .one_root = 10'000};
+  write("repo/model", std::string(20'000, 'm'));
+  revert([&] { shell("mv model ../plain"); });
+  EXPECT_EQ(read("plain/model").size(), 20'000);
+}
+
 TEST_F(IgnoredFiles, ALargeFileCostsOnlyWhatChangesInIt) {
   shell("echo dev.db > .gitignore; head -c 12000000 /dev/urandom > dev.db");
   const std::string original = read("repo/dev.db");

@@ -73,7 +73,7 @@ test("a huge untracked file is named as not covered, takes no space and is left 
   fs.truncateSync(world.write("api/dump.bin", "start"), 3e9);
   const { stdout, stderr } = run("checkpoint", "create");
   assert.match(stderr, /api:dump\.bin/);
-  assert.match(stderr, /50(\.0)? MB/);
+  assert.match(stderr, /budget of 1\.0 GB/);
   assert.ok(json("checkpoint", "list").usage.used_bytes < 5e6);
   fs.truncateSync(world.path("api/dump.bin"), 2e9);
   world.write("api/a.txt", "changed\n");

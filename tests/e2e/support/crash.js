@@ -19,31 +19,11 @@ export const sampled = (stride) => (process.env.BANYAN_EVERY_STEP ? 1 : stride);
  * `stride` says how far on the next step is, for an operation that has too many.
  * It ends when `act` gets through untouched, and returns the names of the calls that were interrupted.
  */
-export async function interruptEachStep(world, { prepare = () => {}, act, check, errno, stride = () => 1 }) {
+export async function interruptEachStep(world, { prepare, act, check, errno, stride = () => 1 }) {
   const shim = buildShim(world);
-  const armed = world.path("fault-armed");
   const calls = [];
   for (let step = 1; ; step += stride()) {
-    world.ok(["daemon", "stop"]);
-    const fault = { LD_PRELOAD: shim, FAULT_ARMED: armed, FAULT_STEP: `${step}` };
-    if (errno) fault.FAULT_ERRNO = `${os.constants.errno[errno]}`;
-    const daemon = spawn(banyanBin, ["daemon", "serve"], {
-      env: { ...world.env, ...fault },
-      stdio: ["ignore", "pipe", "ignore"],
-    });
-    const ended = once(daemon, "exit");
-    let prepared, result;
-    try {
-      await once(daemon.stdout.resume(), "end"); // It closes its stdout once it listens.
-      prepared = await prepare(step);
-      fs.writeFileSync(armed, "");
-      result = await act(prepared);
-    } finally {
-      daemon.kill("SIGKILL");
-      await ended;
-    }
-    const call = fs.readFileSync(armed, "utf8");
-    fs.rmSync(armed);
+    const { call, result, prepared } = await interruptAt(world, shim, { step, prepare, act, errno });
     try {
       await check({ result, prepared, step });
     } catch (cause) {
@@ -52,6 +32,32 @@ export async function interruptEachStep(world, { prepare = () => {}, act, check,
     if (!call) return calls;
     calls.push(call);
   }
+}
+
+/** One round of that. `call` names the interrupted call, and is empty if `act` had fewer steps. */
+export async function interruptAt(world, shim, { step, prepare = () => {}, act, errno }) {
+  const armed = world.path("fault-armed");
+  world.ok(["daemon", "stop"]);
+  const fault = { LD_PRELOAD: shim, FAULT_ARMED: armed, FAULT_STEP: `${step}` };
+  if (errno) fault.FAULT_ERRNO = `${os.constants.errno[errno]}`;
+  const daemon = spawn(banyanBin, ["daemon", "serve"], {
+    env: { ...world.env, ...fault },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const ended = once(daemon, "exit");
+  let prepared, result;
+  try {
+    await once(daemon.stdout.resume(), "end"); // It closes its stdout once it listens.
+    prepared = await prepare(step);
+    fs.writeFileSync(armed, "");
+    result = await act(prepared);
+  } finally {
+    daemon.kill("SIGKILL");
+    await ended;
+  }
+  const call = fs.readFileSync(armed, "utf8");
+  fs.rmSync(armed);
+  return { call, result, prepared };
 }
 
 /** Compiles a library of this folder, and returns the path to preload. */
