@@ -166,6 +166,7 @@ GitChange describe_difference(const ComparedRepository& repository, const GitSta
   if (!before.exists || !after.exists) {
     change.made = after.exists && before.files.shows_nothing_at(repository.git_dir);
     change.deleted = before.exists;
+    change.history_regained = after.exists && before.files.entry(repository.git_dir).kind == EntryKind::directory;
     return change;
   }
   const GitDifference found(repository, before, after);

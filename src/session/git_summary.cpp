@@ -56,7 +56,7 @@ std::vector<GitLine> lines_for(const GitChange& change) {
   }
   add_some(change.files, [](const std::string& path) { return GitLine{"modified", ".git/" + path}; });
   if (change.history_lost) lines.push_back({"deleted", "history: objects or lines of a reflog"});
-  if (change.history_regained) lines.push_back({"added", "history that was pruned"});
+  if (change.history_regained) lines.push_back({"added", "history that had gone"});
   return lines;
 }
 
