@@ -141,6 +141,8 @@ async function commitUncarried(world) {
     shell.child.stdin.end("\n");
     await eventually(() => shell.output.stdout.includes("committed"));
   } finally {
+    // The client too, or it may start a new daemon, which carries the commit as it closes the turn.
+    shell.child.kill("SIGKILL");
     process.kill(pid, "SIGKILL");
   }
   await shell.done;

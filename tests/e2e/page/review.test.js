@@ -74,16 +74,16 @@ test("a turn's diff shows each kind of change as text, follows the keyboard, and
   await page.getByText("1 of 9 files").waitFor();
   await changes(page).getByText("user.displayName").waitFor();
 
-  world.write("api/deploy.sh", "echo by hand\n");
+  world.write("api/logo.png", "\0by hand");
   await page.getByRole("button", { name: "Undo" }).click();
   const dialog = page.getByRole("dialog");
-  await dialog.getByText(/changed later: api:deploy\.sh/).waitFor();
+  await dialog.getByText(/changed later: api:logo\.png/).waitFor();
   await dialog.getByRole("checkbox", { name: "web:src/profile.js" }).uncheck();
   await checkScreen(page, "undo");
   await dialog.getByRole("button", { name: "Undo 8 files" }).click();
   await dialog.waitFor({ state: "detached" });
   assert.equal(world.read("api/src/user.ts"), USER);
-  assert.equal(world.read("api/deploy.sh"), "echo by hand\n");
+  assert.equal(world.read("api/logo.png"), "\0by hand");
   assert.match(world.read("web/src/profile.js"), /displayName/);
   assert.ok(world.exists("web/legacy.css") && !world.exists("web/z-sales.csv"));
 
