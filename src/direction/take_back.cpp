@@ -60,7 +60,6 @@ std::string write_files(const MergeHost& host, const MergeEntry& entry, const Re
 /// Of the files that changed from `from` to `to`; one that has changed again in the same place stays.
 RestorePlan plan_going_back(const MergeHost& host, const Checkpoint& from, const Checkpoint& to,
                             PathSelection selection) {
-  selection.git = false;  // The repository's other refs are not the direction's, and its index is put back exactly.
   const std::vector<Transition> stretch{Transition{from, to}};
   RestorePlan plan = host.checkpoints.plan_revert(*host.files, stretch, selection);
   if (plan.conflicts.empty()) return plan;
@@ -96,6 +95,8 @@ class DirectionRestore {
         selection_.except.push_back(other.path);
       }
     }
+    // In the repository itself, other refs and the stash may be the mainline's.
+    selection_.git = changes == Changes::the_merges && host.has_private_refs;
     too_large_now_ = find_too_large();
   }
 
@@ -231,7 +232,7 @@ void restore_head(const MergeHost& host, const MergeStep& step) {
 
 void discard_verify_writes(const MergeHost& host, MergeEntry& entry, const Checkpoint& merged) {
   mark_as_own(host, entry, merged);
-  discard_changes(host, entry, merged, merged, {});
+  discard_changes(host, entry, merged, merged, {.git = false});
 }
 
 bool restore_direction(const MergeHost& host, const MergeEntry& entry, std::vector<MergeStep> steps, Changes changes,

@@ -130,13 +130,16 @@ class Model {
     const verify = `${randomScript(this.random, paths)}; rm -f work; exit 1`;
     for (const path of paths) this.world.mkdir(path, { work: "uncommitted\r\n", "local.yml": "mine\n" });
     this.world.write(`${paths[0]}/.banyan.toml`, `[commands]\nverify = ${JSON.stringify(verify)}\n`);
-    const before = this.picture([...this.repositories, ...paths]);
+    const inside = (script) => this.banyan("-d", name, "run", "--", "sh", "-c", script).stdout;
+    inside("git branch one; echo 1 > a; git stash");
+    const ownRefs = () => inside("git stash list; git for-each-ref refs/heads refs/tags");
+    const before = [this.picture([...this.repositories, ...paths]), ownRefs()];
     this.log.push(verify);
     const { killed, status, stderr } = await this.perhapsKilled(300, "direction", "merge", name, "--yes");
-    if (!killed) assert.deepEqual([status, /verif/.test(stderr)], [1, true], stderr);
-    // After a crash nobody can tell what the command wrote from what the user did since, so both stay.
-    const compared = killed ? 2 : 4;
-    assert.deepEqual(this.picture([...this.repositories, ...paths]).slice(0, compared), before.slice(0, compared));
+    if (!killed) assert.deepEqual([status, /verify command/.test(stderr)], [1, true], stderr);
+    // After a crash, a ref that the command made cannot be told from one of the user's, and stays.
+    const refs = killed ? before[1] : ownRefs();
+    assert.deepEqual([this.picture([...this.repositories, ...paths]), refs], before);
     assertSound(this.world, ...this.repositories);
     assert.equal(this.banyan("direction", "remove", name, "--force", "--yes").status, 0);
   }

@@ -1,7 +1,7 @@
 // A repository's state as git itself tells it.
 import assert from "node:assert/strict";
 
-const SCRIPT = `git symbolic-ref -q HEAD || git rev-parse HEAD; git for-each-ref; git stash list --format='%H %gs'
+const SCRIPT = `git symbolic-ref -q HEAD || git rev-parse HEAD; git for-each-ref | grep -v refs/banyan/held/; git stash list --format='%H %gs'
   git ls-files -stv; git --no-optional-locks status`;
 
 /** HEAD, the refs, the stash, the index, and what git says of a stopped merge or rebase. */
