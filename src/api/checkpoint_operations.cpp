@@ -8,6 +8,7 @@
 #include "checkpoint/objects.h"
 #include "session/captured_scope.h"
 #include "session/checkpoint_patch.h"
+#include "session/git_summary.h"
 #include "session/retention.h"
 #include "session/sessions.h"
 #include "session/turn.h"
@@ -159,10 +160,14 @@ Reply diff_checkpoints(Request& request) {
     std::erase_if(changes, [&](const FileChange& change) { return change.root_path != selection.only.front(); });
   }
   if (changes.empty()) request.notice("No files differ.");
+  std::vector<GitChange> git = checkpoints.git_changes(CapturedScope(*session).source(), from, to);
+  std::erase_if(git, [&](const GitChange& change) { return !selection.holds(change.place); });
+  if (!git.empty()) request.notice("Changed in git:\n" + list_git_changes(git));
 
   Reply reply = request.flag("patch")
                     ? diff_as_patch(request, *session, changes, compared > 1 && !request.has("root"))
                     : Reply{list_by_root(changes, changes.size()), json::object{{"files", changes_json(changes)}}};
+  reply.data.as_object()["git"] = git_changes_json(git);
   reply.data.as_object()["from"] = from.id;
   reply.data.as_object()["to"] = text_or_null(to.id);
   return reply;

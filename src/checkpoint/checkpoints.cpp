@@ -73,6 +73,7 @@ RestorePlan plan_from_present(Checkpoints& checkpoints, CaptureSource source, st
     Oversized oversized;
     RestorePlan plan =
         plan_changes(checkpoints.objects(), {source, present, transitions, selection, reverting}, oversized);
+    plan.holds_oversized = !source.insisted.empty();
     if (!oversized.any_went) oversized.replaced.merge(oversized.deleted);
     if (oversized.replaced.empty() || !source.insisted.empty()) return plan;
     source.insisted = std::move(oversized.replaced);
@@ -243,7 +244,8 @@ RestorePlan Checkpoints::plan_revert(const CaptureSource& source, const std::vec
   return plan_from_present(*this, source, std::move(backwards), selection, true);
 }
 
-RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origin) {
+RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origin,
+                                 const std::function<void()>& on_journalled) {
   if (!plan.conflicts.empty()) {
     throw Error(ErrorKind::refused, plan.conflicts[0].label() + " has changed since", "Leave it out, and try again.");
   }
@@ -264,7 +266,7 @@ RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origi
   require_git_at_rest(plan.git_steps);
   RestoreReport report{save(plan.present, std::move(origin))};
   std::set<std::string> skipped;
-  for (auto& [index, cause] : state_->journal.carry_out(objects(), steps, report.previous.id)) {
+  for (auto& [index, cause] : state_->journal.carry_out(objects(), steps, report.previous.id, on_journalled)) {
     skipped.insert(steps[index].label());
     report.skipped.push_back({steps[index].label(), std::move(cause)});
   }

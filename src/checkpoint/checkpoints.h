@@ -70,6 +70,7 @@ struct RestorePlan {
   std::vector<GitChange> git;               // what it does to git's state
   std::vector<FileChange> git_steps;        // the same, as files of git directories
   std::map<std::string, std::string> made;  // by id: the contents that no checkpoint has, such as a merge of lines
+  bool holds_oversized = false;             // `present` has files that any other capture leaves out
 
   bool empty() const { return steps.empty() && git_steps.empty(); }
 };
@@ -141,8 +142,9 @@ class Checkpoints {
   RestorePlan plan_revert(const CaptureSource& source, const std::vector<Transition>& stretches,
                           const PathSelection& selection);
   /// Saves a checkpoint with this origin, then carries out all the steps or none, after a crash too. Refuses a plan
-  /// that has conflicts.
-  RestoreReport apply(const RestorePlan& plan, CheckpointOrigin origin);
+  /// that has conflicts. `on_journalled` is called in the transaction from which on a crash leads to their completion.
+  RestoreReport apply(const RestorePlan& plan, CheckpointOrigin origin,
+                      const std::function<void()>& on_journalled = {});
 
   /// What became of restores that a crash interrupted, for the user. Each sentence is handed out once.
   std::vector<std::string> take_recovery_notices();

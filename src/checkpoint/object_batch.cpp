@@ -12,6 +12,7 @@ namespace {
 constexpr std::uint64_t bytes_always_copied = 1 << 20;
 // A copy is safe from a write to the pack, which not every sandbox can prevent.
 constexpr std::uint64_t largest_copied_pack = 16 << 20;
+constexpr std::uint64_t smallest_clone = 4 << 20;  // each costs a sync
 constexpr std::size_t most_pending_bytes = 8 << 20;
 
 }  // namespace
@@ -44,7 +45,7 @@ void ObjectBatch::Writer::put(const ObjectId& id, std::string_view content) {
 }
 
 std::optional<ObjectId> ObjectBatch::Writer::copy(const Fd& file, std::uint64_t size) {
-  if (const auto id = store_.clones.add(file, size)) {
+  if (const auto id = size >= smallest_clone ? store_.clones.add(file, size) : std::nullopt) {
     if (!has(*id)) add_place({*id, size, ObjectPlace::cloned});
     return id;
   }
@@ -114,7 +115,7 @@ ObjectId ObjectBatch::add(std::string_view content) {
 
 std::optional<ObjectId> ObjectBatch::add_file(const Fd& file, std::uint64_t size) {
   if (size > largest_packed_content) return writer_->copy(file, size);
-  if (size > 4 * piece_size) {
+  if (size > piece_size) {
     // The file is read again to store it, and may have changed by then, so that reading decides the id.
     const auto id = ObjectId::of_file(file, size);
     if (!id || writer_->has(*id)) return id;

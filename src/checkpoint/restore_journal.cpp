@@ -54,11 +54,15 @@ void RestoreJournal::write(const Entry& entry) {
 
 std::map<std::size_t, std::string> RestoreJournal::carry_out(const ObjectStore& objects,
                                                              const std::vector<FileChange>& steps,
-                                                             const std::string& previous) {
+                                                             const std::string& previous,
+                                                             const std::function<void()>& on_journalled) {
   Entry entry{new_id('r'), previous, steps};
-  // A row that a full disk kept from being deleted must not be run on top of this restore at the next start.
-  database_.execute("DELETE FROM restores WHERE outcome = ''");
-  write(entry);
+  database_.transaction([&] {
+    // A row that a full disk kept from being deleted must not be run on top of this restore at the next start.
+    database_.execute("DELETE FROM restores WHERE outcome = ''");
+    write(entry);
+    if (on_journalled) on_journalled();
+  });
   const auto close = [&] { database_.execute("DELETE FROM restores WHERE id = ?", {entry.id}); };
   std::map<std::size_t, std::string> skipped;
   try {

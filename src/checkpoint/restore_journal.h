@@ -16,7 +16,7 @@ class RestoreJournal {
   /// Returns the causes of the steps that were skipped, by their index. `previous` is the id of a checkpoint that holds
   /// every `before`.
   std::map<std::size_t, std::string> carry_out(const ObjectStore& objects, const std::vector<FileChange>& steps,
-                                               const std::string& previous);
+                                               const std::string& previous, const std::function<void()>& on_journalled);
 
   /// Finishes what a crash interrupted. The store is asked for only if there is anything.
   void recover(const std::function<const ObjectStore&()>& objects);

@@ -22,6 +22,8 @@ std::string_view git_mode_of(const FileVersion& version) {
 }
 
 bool fits_in_a_patch(const FileChange& change) {
+  // One database or log would otherwise keep a whole turn from being shown.
+  if (std::max(change.before.size, change.after.size) > (change.ignored ? 1'000'000 : 50'000'000)) return false;
   if (is_git_name(fs::path(change.path).filename().native())) return false;
   return change.is_covered() && (git_mode_of(change.before) != git_mode_of(change.after) ||
                                  (change.before.has_content() && change.before.content != change.after.content));

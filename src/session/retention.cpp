@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::chrono::seconds first_retention_pass{3};
 constexpr std::chrono::seconds retention_interval{600};
+constexpr std::uint64_t growth_worth_collecting = 100'000'000;
 
 /// The checkpoints with which sessions and runs began whose later ones are still kept. A night's work can take more
 /// than the count allows, and its start holds the user's own work, which no later one may.
@@ -113,9 +114,17 @@ std::size_t shrink_store(SessionHost& host) {
 
 std::jthread start_retention(SessionHost& host) {
   return start_thread([&host](const std::stop_token& stop) {
+    std::optional<std::uint64_t> used_when_collected;
     for (auto pause = first_retention_pass; pause_for(pause, stop); pause = retention_interval) {
       try {
-        if (auto expired = expired_checkpoints(host); !expired.empty()) drop_checkpoints(host, std::move(expired));
+        const auto used = [&] { return host.checkpoints.objects().usage().used_bytes(); };
+        if (!used_when_collected) used_when_collected = used();
+        // Captures that were never saved leave contents behind too.
+        if (auto expired = expired_checkpoints(host);
+            !expired.empty() || used() > *used_when_collected + growth_worth_collecting) {
+          drop_checkpoints(host, std::move(expired));
+          used_when_collected = used();
+        }
         host.checkpoints.objects().compact(stop);
         if (!stop.stop_requested()) shrink_store(host);
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)

@@ -122,6 +122,14 @@ void Turn::split() {
   });
 }
 
+void Turn::begin_at(const std::string& checkpoint) {
+  open_->update([&](TurnRecord& turn, const Checkpoint& /*present*/) {
+    turn.before = checkpoint;
+    log_.save(turn);
+  });
+  session_.host().checkpoints.remove({std::exchange(first_, checkpoint)});
+}
+
 void Turn::mark_unsure() {
   if (open_) open_->mark_unsure();
 }
@@ -226,6 +234,7 @@ std::vector<std::string> close_abandoned_turns(const Session& session) {
     const Session owner(host, std::move(standing), session.caller());
     try {
       close_turn(host, turn, CapturedScope(owner, std::move(vanished)).create("after " + turn.kind, turn.title));
+      if (turn.kind == turn_kind::undo && !turn.has_changes()) host.turns.take_back_effects(turn.id);
     } catch (const Error& cause) {
       failures.push_back(fmt::format("turn {}, which began at the checkpoint {}, still lacks its last one: {}", turn.id,
                                      turn.before, cause.what()));

@@ -44,6 +44,9 @@ class Turn {
   /// If it has changed something, ends the stored turn and begins the next of its series at the same checkpoint. Both
   /// are then unsure.
   void split();
+  /// Makes this saved checkpoint the one that it began with.
+  void begin_at(const std::string& checkpoint);
+
   /// Its changes may be the user's own typing, so a plain undo will not pick it.
   void mark_unsure();
 

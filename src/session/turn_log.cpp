@@ -205,6 +205,15 @@ void TurnLog::record_undo(std::int64_t undo, const std::vector<UndoEffect>& effe
   });
 }
 
+void TurnLog::take_back_effects(std::int64_t undo) {
+  database_.transaction([&] {
+    std::vector<UndoEffect> effects = effects_of(undo);
+    for (UndoEffect& effect : effects) std::swap(effect.before, effect.after);
+    record_undo(0, effects);
+    database_.execute("DELETE FROM undo_effects WHERE undo = ?", {undo});
+  });
+}
+
 std::vector<UndoEffect> TurnLog::effects_of(std::int64_t undo) const {
   std::vector<UndoEffect> effects;
   for (const Row& row : database_.query("SELECT turn, undone_before, remainder_before, undone_after, remainder_after "

@@ -106,6 +106,8 @@ class TurnLog {
 
   /// Gives turns their new states, and remembers that as the work of the turn `undo`, unless that is 0.
   void record_undo(std::int64_t undo, const std::vector<UndoEffect>& effects);
+  /// For an undo that came to nothing after all.
+  void take_back_effects(std::int64_t undo);
   std::vector<UndoEffect> effects_of(std::int64_t undo) const;
 
   /// Adds a turn to those that are at work, and calls `meet` with each of the others before any can leave.

@@ -24,15 +24,34 @@ bool rests_between_bursts(const Session& asking, const TurnRecord& running) {
   return stretches_until(asking.host().checkpoints, running, CapturedScope(owner).capture()).empty();
 }
 
-PutBack apply_as_turn(Session& session, const RestorePlan& plan, const char* kind, const std::string& title) {
+/// Says what carrying out a plan does to the records of turns, given the paths that it had to skip.
+using Effects = std::function<std::vector<UndoEffect>(const std::vector<SkippedPath>& skipped)>;
+
+PutBack apply_as_turn(Session& session, const RestorePlan& plan, const char* kind, const std::string& title,
+                      const Effects& effects = {}) {
   Checkpoints& checkpoints = session.host().checkpoints;
+  TurnLog& log = session.host().turns;
+  const auto expected = effects ? effects({}) : std::vector<UndoEffect>();
   Turn turn(session, {kind, title});
-  PutBack done{checkpoints.apply(plan, CapturedScope(session).origin(std::string("before ") + kind, title))};
-  // The turn's own first checkpoint is the later of the two.
+  PutBack done;
+  try {
+    // With the journal, so that an undo which the next daemon completes counts as one.
+    done.report = checkpoints.apply(plan, CapturedScope(session).origin(std::string("before ") + kind, title),
+                                    [&] { log.record_undo(turn.id(), expected); });
+  } catch (const std::exception&) {
+    log.take_back_effects(turn.id());
+    throw;
+  }
+  if (effects && !done.report.skipped.empty()) {
+    log.take_back_effects(turn.id());
+    log.record_undo(turn.id(), effects(done.report.skipped));
+  }
+  // The turn's own first checkpoint is the later of the two, and so the better unless it lacks a copy.
+  if (plan.holds_oversized) turn.begin_at(done.report.previous.id);
   const Checkpoint first = checkpoints.get(turn.first_checkpoint());
   ChangeSummary summary = turn.finish();
   done.turn = summary.turn;
-  if (done.turn != 0) checkpoints.remove({std::exchange(done.report.previous, first).id});
+  if (done.turn != 0 && !plan.holds_oversized) checkpoints.remove({std::exchange(done.report.previous, first).id});
   if (summary.after.empty()) done.notices = std::move(summary.notices);
   return done;
 }
@@ -232,20 +251,24 @@ PutBack Undo::apply(const RestorePlan& plan, const PathSelection& selection) {
     if (has_steps_in(plan, root)) fs::create_directories(root.path);
   }
   const auto overlapping = overlaps();
-  PutBack done;
-  if (!plan.empty()) done = apply_as_turn(owner_, plan, turn_kind::undo, turn().title);
-  try {
+  const Effects effects = [&](const std::vector<SkippedPath>& skipped_late) {
     std::vector<fs::path> left = selection.except;
     if (!selection.git) {
       for (const GitChange& change : git_changes_in(host_.checkpoints, stretches_)) left.push_back(change.place);
     }
-    for (const auto& skipped : {plan.skipped, done.report.skipped}) {
+    for (const auto& skipped : {plan.skipped, skipped_late}) {
       for (const SkippedPath& path : skipped) left.push_back(labelled_path(turn().session.scope, path.label));
     }
-    host_.turns.record_undo(done.turn, effects_of_leaving(left));
+    return effects_of_leaving(left);
+  };
+  if (plan.empty()) {
+    host_.turns.record_undo(0, effects({}));
+    return {};
+  }
+  PutBack done = apply_as_turn(owner_, plan, turn_kind::undo, turn().title, effects);
+  try {
     if (done.turn != 0) tell_agents(done.report, overlapping);
   } catch (const Error& cause) {
-    if (done.turn == 0) throw;
     throw Error(ErrorKind::failed, fmt::format("the files were restored, but that was not recorded: {}", cause.what()),
                 fmt::format("The checkpoint {} holds them as they were before.", done.report.previous.id));
   }

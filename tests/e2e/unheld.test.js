@@ -23,6 +23,8 @@ test("a file that a turn floods past the budget comes back at the first undo", (
   shell("head -c 60000000 /dev/zero >> draft.txt");
   ok("undo", "--yes");
   assert.deepEqual([world.read("api/draft.txt"), world.read("web/c.txt")], ["mine\n", "earlier\n"]);
+  ok("undo", "--turn", "3", "--yes");
+  assert.equal(fs.statSync(world.path("api/draft.txt")).size, 60000005);
 });
 
 test("what cannot be held is read-only and named once, until the command that is named lifts that", (t) => {
