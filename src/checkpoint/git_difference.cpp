@@ -150,8 +150,15 @@ void describe_refs(GitChange& change, const ComparedRepository& repository, cons
   std::ranges::copy_if(refs, std::back_inserter(change.refs),
                        [&](const RefChange& ref) { return repository.leads || ref.name == "HEAD"; });
   if (!repository.leads) return;
-  for (const StashEntry& entry : added) change.stashes_added.push_back(entry.message());
-  for (const StashEntry& entry : dropped) change.stashes_dropped.push_back(entry.message());
+  const auto messages_of = [](const std::vector<StashEntry>& entries) {
+    std::vector<std::string> messages;
+    for (const StashEntry& entry : entries) {
+      if (!entry.rest.empty()) messages.push_back(entry.message());
+    }
+    return messages;
+  };
+  change.stashes_added = messages_of(added);
+  change.stashes_dropped = messages_of(dropped);
 }
 
 void describe_operation(GitChange& change, const GitState& before, const GitState& after) {

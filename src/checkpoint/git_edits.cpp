@@ -95,6 +95,7 @@ void GitEdits::put_refs_in(const fs::path& directory, const std::set<std::string
 void GitEdits::put_stash_log(const ComparedRepository& repository, const std::vector<StashEntry>& stash) {
   std::string log;
   for (std::size_t i = 0; i < stash.size(); ++i) {
+    if (stash[i].rest.empty()) continue;
     log += fmt::format("{} {} {}\n", i > 0 ? stash[i - 1].id : std::string(stash[i].id.size(), '0'), stash[i].id,
                        stash[i].rest);
   }

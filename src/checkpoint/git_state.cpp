@@ -49,7 +49,7 @@ std::vector<StashEntry> stash_in(const ReftableContents& contents) {
     stash.push_back({line.substr(top.size() + 1, top.size()), line.substr(2 * (top.size() + 1))});
   }
   std::erase_if(stash, [](const StashEntry& entry) { return !is_object_id(entry.id); });
-  if (stash.empty() || stash.back().id != top) stash.push_back({top, "Banyan <> 0 +0000\tstash"});
+  if (stash.empty() || stash.back().id != top) stash.push_back({top, ""});
   return stash;
 }
 

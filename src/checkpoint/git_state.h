@@ -24,10 +24,10 @@ std::vector<ComparedRepository> repositories_of(const std::vector<const Checkpoi
 
 struct StashEntry {
   std::string id;
-  std::string rest;  // of its line in the log: who, when, a tab and the message
+  std::string rest;  // of its line in the log: who, when, a tab and the message. Empty once that has expired
 
   std::string message() const { return rest.substr(rest.find('\t') + 1); }
-  bool operator==(const StashEntry& other) const { return id == other.id; }
+  bool operator==(const StashEntry& other) const { return id == other.id && rest.empty() == other.rest.empty(); }
 };
 
 /// What the files of a git directory mean. Git rewrites them at will, by packing or refreshing, so two moments are

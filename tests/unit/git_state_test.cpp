@@ -46,6 +46,7 @@ TEST_F(GitHistory, EachKindOfChangeIsTakenBack) {
            "git branch -qD side; git tag -d v1; git stash drop -q stash@{1}",
            "git branch -qD topic/x; git branch topic",
            "git branch -m main trunk",
+           "git reflog expire --expire=now --all",
            "git rm -qf --cached i; git stash -q",
            "git reset -q --hard; git merge side || true",
            "git reset -q --hard; git rebase side || true",
