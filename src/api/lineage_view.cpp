@@ -136,7 +136,8 @@ Reply traced_change_reply(Request& request, const TracedChange& traced, bool dis
     const TurnWords words = words_of_turn(database, turn);
     data["prompt"] = words.prompt.empty() ? turn.title : words.prompt;
     data["answer"] = utf8_prefix(trim(words.answer), quoted_words_bytes);
-    text += labelled_words(turn.kind == "chat" ? "prompt" : "command", string_at(data, "prompt"));
+    text +=
+        labelled_words(turn.kind == "chat" || turn.kind == "prompt" ? "prompt" : "command", string_at(data, "prompt"));
     if (turn.prompt_seq > 0 && words.prompt.empty()) text += labelled_words("", "[its transcript has been deleted]");
     text += labelled_words("answer", words.answer);
 

@@ -7,12 +7,16 @@
 #include "base/text.h"
 #include "sandbox/advice.h"
 #include "session/briefing.h"
+#include "session/chat_record.h"
 #include "session/drift.h"
 #include "session/run.h"
 #include "session/unheld.h"
 
 namespace banyan {
 namespace {
+
+/// It is stored, and anything in the sandbox can send it.
+constexpr std::size_t longest_hook_text = 100'000;
 
 Reply begin_run(Request& request) {
   const auto session = request.session("run");
@@ -80,6 +84,50 @@ Reply end_run(Request& request) {
   return {};
 }
 
+std::shared_ptr<Run> run_of_hook(Request& request) {
+  const auto runs = request.required_session()->existing_part<Runs>();
+  auto run = runs ? runs->with_id(request.text("run")) : nullptr;
+  if (!run) throw Error(ErrorKind::not_found, "the run that this hook belongs to has ended");
+  return run;
+}
+
+/// What the agent has yet to be told, such as that its last prompt was undone.
+std::vector<std::string> take_notes(const Session& session) {
+  if (is_chat(session.record())) return {};
+  auto notes = session.host().turns.notes(session.id());
+  session.host().turns.drop_notes(session.id(), notes.size());
+  return notes;
+}
+
+Reply hear_hook(Request& request) {
+  const auto run = run_of_hook(request);
+  const std::string event = request.text("event");
+  const std::string text(utf8_prefix(request.text("text"), longest_hook_text));
+  json::object answer;
+  if (event == "prompt") {
+    const auto session = request.session();
+    begin_with_checkpoint(request, *session, [&] { run->begin_prompt(text); });
+    answer["notes"] = to_array(take_notes(*session));
+  }
+  run->with_prompts([&](PromptTurns& prompts) {
+    const std::int64_t open = prompts.open_prompt();
+    if (event == "tool") {
+      prompts.before_tool();
+    } else if (event != "prompt" && request.number("turn", open) == open) {
+      prompts.end(event, text);
+    }
+    if (event == "prompt" || prompts.open_prompt() != open) answer["opened"] = prompts.open_prompt();
+    if (event == "prompt" || event == outcome::completed) answer["notices"] = to_array(prompts.take_notices());
+  });
+  return {"", std::move(answer)};
+}
+
+Reply tell_open_prompt(Request& request) {
+  std::int64_t turn = 0;
+  run_of_hook(request)->with_prompts([&](const PromptTurns& prompts) { turn = prompts.open_prompt(); });
+  return {"", turn};
+}
+
 Reply advise_on_run(Request& request) {
   const auto session = request.required_session();
   const fs::path cwd = starting_directory(session->scope(), request.caller());
@@ -109,6 +157,17 @@ Operations run_operations() {
        .effect = Effect::records,
        .params = {{"turn", "", ParamType::number}, {"interrupted", "", ParamType::flag}},
        .handler = end_run},
+      {.name = "run.hook",
+       .door = Door::session,
+       .effect = Effect::records,
+       .params = {{"run"},
+                  {.name = "event",
+                   .required = true,
+                   .choices = {"prompt", "tool", outcome::completed, outcome::cancelled, outcome::failed}},
+                  {"text"},
+                  {"turn", "", ParamType::number}},
+       .handler = hear_hook},
+      {.name = "run.prompt", .door = Door::session, .params = {{"run"}}, .handler = tell_open_prompt},
       {.name = "run.advise", .door = Door::internal, .params = {{"output"}}, .handler = advise_on_run},
   };
 }

@@ -28,7 +28,8 @@ json::array report_doubts(Request& request, const UndoChoice& choice, const Undo
                                undo.turn().id, iso_time(undo.turn().ended_at)));
   }
   if (choice.earlier_bursts > 0) {
-    request.notice(fmt::format("This is one burst of changes, after {}. --whole takes back all of them.",
+    request.notice(fmt::format("This is one {}, after {}. --whole takes back all of them.",
+                               undo.turn().kind == turn_kind::prompt ? "prompt of its run" : "burst of changes",
                                counted(choice.earlier_bursts, "earlier one")));
   }
   if (const auto start = undo.start_of_dropped_bursts(); start && choice.earlier_bursts == 0) {

@@ -23,7 +23,7 @@ std::optional<std::string> latest_chat(Database& database, const SessionRecord& 
         JOIN events e ON e.session = s.id AND e.type = 'prompt'
         WHERE s.workspace = ?1 AND s.workspace_file = ?2 AND (?1 != '' OR ?2 != '' OR r.path = ?3)
           AND NOT s.narrowed AND s.id NOT IN (SELECT session FROM members)
-          AND s.direction = ?4 AND s.kind != ?5
+          AND s.direction = ?4 AND s.kind != ?5 AND (s.kind != 'run' OR s.id IN (SELECT session FROM chats))
         ORDER BY max(e.time, s.created_at) DESC LIMIT 1
       )sql",
       {like.workspace_id, like.workspace_file, like.scope.primary().path, like.direction_id, mediator_kind});

@@ -75,7 +75,10 @@ std::shared_ptr<OpenTurn> OpenTurn::begin(const Session& session, const std::str
   std::vector<std::shared_ptr<OpenTurn>> giving_way;
   session.host().turns.enter(turn, [&](const std::shared_ptr<OpenTurn>& earlier) {
     if (earlier->gives_way_to(*turn)) giving_way.push_back(earlier);
-    if (is_operation(earlier->kind_) && turn->gives_way_to(*earlier)) turn->note_pause_by(*earlier);
+    const bool answers_elsewhere =
+        kind == turn_kind::between && earlier->kind_ != turn_kind::run && earlier->session_id_ != session.id();
+    if ((is_operation(earlier->kind_) || answers_elsewhere) && turn->gives_way_to(*earlier))
+      turn->note_pause_by(*earlier);
   });
   for (const auto& earlier : giving_way) earlier->pause_for_turn(*turn);
   turn->turn_ = start();
@@ -93,8 +96,8 @@ bool OpenTurn::spans_tools_of(const Session& session) const {
 }
 
 bool OpenTurn::gives_way_to(const OpenTurn& later) const {
-  const bool outranked =
-      is_operation(later.kind_) ? !is_operation(kind_) : kind_ == turn_kind::run && later.kind_ != turn_kind::run;
+  const bool waits = kind_ == turn_kind::between || (kind_ == turn_kind::run && later.kind_ != turn_kind::run);
+  const bool outranked = is_operation(later.kind_) ? !is_operation(kind_) : waits && later.kind_ != turn_kind::between;
   return outranked &&
          std::ranges::any_of(scope_.roots, [&](const Root& root) { return writes_in_or_around(later.scope_, root); });
 }

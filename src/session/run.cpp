@@ -1,5 +1,6 @@
 #include "session/run.h"
 
+#include "agent/prompt_hooks.h"
 #include "base/error.h"
 #include "scope/mainlines.h"
 #include "session/captured_scope.h"
@@ -42,6 +43,17 @@ std::shared_ptr<Run> Runs::of(const void* connection) const {
   return found != by_connection_.end() ? found->second.lock() : nullptr;
 }
 
+std::shared_ptr<Run> Runs::with_id(const std::string& id) const {
+  // A copy, since the last holder of a run takes the mutex as it lets go.
+  std::unique_lock lock(mutex_);
+  const auto runs = by_connection_;
+  lock.unlock();
+  for (const auto& [connection, held] : runs) {
+    if (auto run = held.lock(); run && run->id() == id) return run;
+  }
+  return nullptr;
+}
+
 bool Runs::wait_for_stop(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   return changed_.wait(lock, stop, [&] { return stopped_; });
@@ -78,8 +90,11 @@ const Turn& Run::begin_turn(const std::string& title) {
   Turn& turn = turn_.emplace(*session_, TurnStart{turn_kind::run, title});
   if (turn.id() == 0) return turn;
   watch_.emplace(*session_, [this, &turn, long_from, label = turn_title(title), unsplit = false](bool changed) mutable {
+    const std::lock_guard lock(turns_mutex_);
     unsplit = unsplit || changed;
-    if (unsplit && now() >= long_from) {
+    if (prompts_) {
+      if (changed) prompts_->settle();
+    } else if (unsplit && now() >= long_from) {
       turn.split();
       unsplit = false;
     } else if (changed) {
@@ -91,8 +106,23 @@ const Turn& Run::begin_turn(const std::string& title) {
 
 ChangeSummary Run::finish(bool interrupted) {
   watch_.reset();
+  const std::lock_guard lock(turns_mutex_);
+  if (std::exchange(finished_, true)) return {};
+  if (prompts_) return prompts_->finish();
   if (turn_ && interrupted) turn_->mark_unsure();
   return turn_ ? turn_->finish() : ChangeSummary();
+}
+
+void Run::begin_prompt(const std::string& text) {
+  const std::lock_guard lock(turns_mutex_);
+  if (finished_ || !turn_ || turn_->id() == 0) return;
+  if (prompts_) return prompts_->begin(text);
+  prompts_.emplace(*session_, *turn_, text);
+}
+
+void Run::with_prompts(const std::function<void(PromptTurns&)>& work) {
+  const std::lock_guard lock(turns_mutex_);
+  if (prompts_ && !finished_) work(*prompts_);
 }
 
 Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) {
@@ -101,6 +131,8 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
   policy.caller = caller;
   policy.session_socket = tool_socket_;
   policy.temporary_directory = temporary_files_->directory();
+  const auto hooks = prompt_hook_arguments(argv, id_, policy);
+  argv.insert(argv.begin() + 1, hooks.begin(), hooks.end());
   launch_ = plan_run({std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask}, policy);
   policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
   Command command = launch_.command;

@@ -4,6 +4,8 @@
 #include <stop_token>
 
 #include "agent/launch.h"
+#include "base/ids.h"
+#include "session/prompt_turns.h"
 #include "session/session.h"
 #include "session/settle_watch.h"
 #include "session/temporary_files.h"
@@ -28,6 +30,9 @@ class Runs : public SessionPart {
   void remember(const void* connection, std::weak_ptr<Run> run);
   std::shared_ptr<Run> of(const void* connection) const;
 
+  /// For an agent's hook. Null if it has ended.
+  std::shared_ptr<Run> with_id(const std::string& id) const;
+
   /// True once the session stops; false if the token does first.
   bool wait_for_stop(const std::stop_token& stop);
 
@@ -43,13 +48,16 @@ class Runs : public SessionPart {
 };
 
 /// One `banyan run`. Its turn ends with `finish`, or when this is destroyed after its client has gone, however that
-/// came about. A run is one turn until it has become long; from then on each burst of changes is one.
+/// came about. A run is one turn until it has become long; from then on each burst of changes is one. From an agent's
+/// first prompt on, each prompt is.
 class Run {
  public:
   explicit Run(std::shared_ptr<Session> session);
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run();
+
+  const std::string& id() const { return id_; }
 
   /// What the client is to start. With `terminal`, its stdin is a new terminal, which it takes control of.
   Command plan(std::vector<std::string> argv, const Caller& caller, bool terminal);
@@ -62,14 +70,23 @@ class Run {
   /// A command that had to be interrupted is mostly a server, beside which the user has worked.
   ChangeSummary finish(bool interrupted);
 
+  /// Has a prompt's turn begin. Throws as `PromptTurns::begin` does.
+  void begin_prompt(const std::string& text);
+  /// Does nothing before the first prompt, or once the run has finished.
+  void with_prompts(const std::function<void(PromptTurns&)>& work);
+
  private:
+  const std::string id_ = new_id('r');
   std::shared_ptr<Session> session_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   fs::path tool_socket_;
   std::shared_ptr<Runs> runs_;
   AgentLaunch launch_;
   std::function<Command()> confine_;
+  std::mutex turns_mutex_;
+  bool finished_ = false;
   std::optional<Turn> turn_;
+  std::optional<PromptTurns> prompts_;
   std::optional<SettleWatch> watch_;
 };
 

@@ -80,6 +80,7 @@ TurnRecord Turn::begin(const TurnStart& start) {
   TurnRecord turn{.kind = start.kind, .title = turn_title(start.title)};
   turn.session = session_.record();
   turn.direction = turn.session.direction_id;
+  turn.unsure = start.kind == turn_kind::between;
   const auto earlier = log_.find(start.follows);
   const bool adjoins = earlier && !earlier->after.empty() && earlier->undo == UndoState() &&
                        checkpoints.same_state(checkpoints.get(earlier->after), present);
@@ -174,7 +175,8 @@ ChangeSummary Turn::end() {
   open_->update([&](TurnRecord& turn, Checkpoint after) {
     const Checkpoint before = checkpoints.get(turn.before);
     // Most commands of an agent only read, and would crowd out the checkpoints that matter.
-    const bool needs_changes = is_operation_ || (turn.kind == turn_kind::tool && superseded_.empty());
+    const bool needs_changes =
+        is_operation_ || turn.kind == turn_kind::between || (turn.kind == turn_kind::tool && superseded_.empty());
     if (needs_changes && turn.gaps.empty() && checkpoints.same_state(before, after)) {
       log_.remove(std::exchange(turn.id, 0));
       if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
@@ -191,15 +193,20 @@ ChangeSummary Turn::end() {
 
 /// A long run is summed up whole, as far as its bursts still stand.
 ChangeSummary Turn::summary_of(const TurnRecord& turn) const {
-  const Checkpoints& checkpoints = session_.host().checkpoints;
-  std::vector<TurnRecord> bursts = was_split_ ? log_.of_series(turn.series) : std::vector{turn};
+  if (turn.kind == turn_kind::between) return {};
+  return summarize_turns(session_, was_split_ ? log_.of_series(turn.series) : std::vector{turn});
+}
+
+ChangeSummary summarize_turns(const Session& session, std::vector<TurnRecord> bursts) {
+  const Checkpoints& checkpoints = session.host().checkpoints;
+  const TurnRecord turn = bursts.at(0);
   ChangeSummary summary{.turn = turn.id, .before = bursts.back().before, .after = turn.after};
   std::erase_if(bursts, [](const TurnRecord& burst) { return burst.undo.undone; });
   const auto stretches = stretches_of(checkpoints, bursts);
   summary.files = changes_in(checkpoints, stretches);
-  const CapturedScope files(session_);
+  const CapturedScope files(session);
   // Nobody reads the commits of an operation or a tool call from here, and listing them takes a git.
-  const bool lists_commits = !is_operation_ && turn.kind != turn_kind::tool;
+  const bool lists_commits = !is_operation(turn.kind) && turn.kind != turn_kind::tool;
   summary.git = git_changes_in(checkpoints, stretches, lists_commits ? &files.source() : nullptr);
   if (std::string others = describe_gaps(checkpoints, bursts); !others.empty()) {
     summary.notices.push_back(std::move(others));

@@ -75,6 +75,9 @@ class Turn {
   std::optional<GitControls> git_controls_;
 };
 
+/// What finished turns of one series, the latest first, changed together, without those that are undone.
+ChangeSummary summarize_turns(const Session& session, std::vector<TurnRecord> bursts);
+
 /// Gives the turns in this session's directories that a dead daemon left open their last checkpoint.
 /// Returns a sentence for each that it could not give one.
 std::vector<std::string> close_abandoned_turns(const Session& session);

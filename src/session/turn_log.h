@@ -20,6 +20,8 @@ namespace turn_kind {
 inline constexpr const char* chat = "chat";
 inline constexpr const char* run = "run";
 inline constexpr const char* tool = "tool";
+inline constexpr const char* prompt = "prompt";    // in an agent's own interface, under a run
+inline constexpr const char* between = "between";  // two such prompts; always unsure
 // Banyan's own operations. What one changes is kept out of every turn that runs meanwhile.
 inline constexpr const char* merge = "merge";
 inline constexpr const char* sync = "sync";

@@ -17,8 +17,9 @@ bool has_steps_in(const RestorePlan& plan, const CapturedRoot& root) {
   return std::ranges::find(plan.steps, root.path, &FileChange::root_path) != plan.steps.end();
 }
 
-/// A long run that has changed nothing since its last burst, such as an agent's own interface waiting for a prompt.
+/// A long run that has changed nothing since its last burst, or whose agent waits for a prompt.
 bool rests_between_bursts(const Session& asking, const TurnRecord& running) {
+  if (running.kind == turn_kind::between) return true;
   if (running.kind != turn_kind::run || running.series == running.id) return false;
   const Session owner(asking.host(), running.session, asking.caller());
   return stretches_until(asking.host().checkpoints, running, CapturedScope(owner).capture()).empty();

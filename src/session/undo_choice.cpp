@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "session/captured_scope.h"
 #include "session/turn.h"
 #include "session/turn_stretches.h"
 #include "session/undo.h"
@@ -63,6 +64,20 @@ Error may_be_the_users(const TurnRecord& burst, const std::optional<TurnRecord>&
                       earlier ? fmt::format(" `--turn {}` is the turn before that run.", earlier->id) : "")};
 }
 
+/// What has changed since an agent's last prompt gets a number only once it has settled.
+void name_unsettled_changes(const Session& asking, std::vector<std::string>& notices) {
+  SessionHost& host = asking.host();
+  for (const TurnRecord& open : host.turns.running()) {
+    if (open.kind != turn_kind::between || !open.shares_files_with(asking.scope())) continue;
+    const Session owner(host, open.session, asking.caller());
+    const auto files =
+        changes_in(host.checkpoints, stretches_until(host.checkpoints, open, CapturedScope(owner).capture()));
+    if (files.empty()) continue;
+    notices.push_back(
+        fmt::format("Passed over {}, whose changes may be your own: {}.", describe(open), name_files(files, 10)));
+  }
+}
+
 /// Walks back through the turns that a request can mean, reading each from the store as it comes to it.
 class UndoChooser {
  public:
@@ -88,7 +103,7 @@ class UndoChooser {
     std::map<std::int64_t, TurnRecord> unsure;  // the latest burst of each run that was passed
     auto turn = next();
     for (; turn; turn = next()) {
-      if (turn->unsure && !means_a_run) {
+      if (turn->unsure && (!means_a_run || turn->kind == turn_kind::between)) {
         unsure.try_emplace(turn->series, *turn);
       } else if (!turn->undo.remainder.empty() && Undo(asking_, {*turn}).plan({}).empty()) {
         notices.push_back(fmt::format("Passed over {}: what is left of it cannot be undone now.", describe(*turn)));
@@ -154,6 +169,7 @@ UndoChoice choose_undo(const Session& asking, const UndoRequest& request) {
   }
   if (request.own_turns) require_no_turn_in(asking.id(), asking);
   UndoChoice choice;
+  if (request.turn == 0) name_unsettled_changes(asking, choice.notices);
   UndoChooser chooser(asking, request);
   const TurnRecord turn = request.turn != 0 ? chooser.numbered() : chooser.latest(choice.notices);
   choice.bursts = {turn};

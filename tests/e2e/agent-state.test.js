@@ -181,7 +181,7 @@ test("Codex's terminal UI is told to trust the roots, since it cannot save that"
   const { world, ok } = withAgent(t, "codex");
   world.write("bin/codex", '#!/bin/sh\necho "$@"\n');
   const trust = `-c projects={"${world.path("app")}"={trust_level="trusted"}}`;
-  assert.ok(ok("resume").endsWith(` ${trust} -c sandbox_mode="danger-full-access" resume\n`));
+  assert.ok(ok("resume").includes(` ${trust} -c sandbox_mode="danger-full-access" `));
 });
 
 test("another program gets none of an agent's state", (t) => {

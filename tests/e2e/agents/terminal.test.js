@@ -1,10 +1,12 @@
 // An agent's own program under `banyan run`.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { test } from "node:test";
 
 import { agentsUnderTest } from "../support/real-agents.js";
 import { shopWithAgent } from "../support/real-chat.js";
 import { openTerminal } from "../support/terminal.js";
+import { eventually } from "../support/world.js";
 
 const PROMPT = "Rename the field";
 const ANSWER = "The field is renamed.";
@@ -91,3 +93,102 @@ for (const agent of agentsUnderTest.filter((name) => name in PROGRAMS)) {
       await terminal.waitFor(/modified +caller\.txt\s+\[exit 0\]/);
     }));
 }
+
+/** Opens the agent's UI. `ask` plays a script through one prompt, and `finished` waits until the turn of one has ended. */
+async function openAgent(t, agent, ...options) {
+  const program = PROGRAMS[agent];
+  const shop = await shopWithAgent(t, agent);
+  const { world, model } = shop;
+  program.skipFirstRun(shop);
+  const terminal = openTerminal(t, world, ["run", "-w", "shop", "--", agent, ...program.options, ...options]);
+  await terminal.waitFor(program.ready);
+  const undo = (...flags) => world.start(["undo", "-w", "shop", ...flags]).done;
+  return {
+    ...shop,
+    terminal,
+    undo,
+    async ask(prompt, steps) {
+      model.play(steps);
+      await submit(terminal, prompt);
+    },
+    async finished(start) {
+      const offered = async () => (await undo("--dry-run")).stdout.includes(`(prompt "${start}`);
+      await eventually(offered, { timeout: 30_000 }).catch(() => assert.fail(`no turn ended:\n${terminal.screen()}`));
+    },
+  };
+}
+
+for (const agent of agentsUnderTest.filter((name) => name in PROGRAMS)) {
+  test(`in ${agent}'s UI a prompt is one turn, with its text, and the user's typing is in none`, async (t) => {
+    const { world, api, web, ask, finished, undo } = await openAgent(t, agent);
+    const long = "Rename the field in both repositories, and take your time between the two";
+    const steps = [{ shell: `echo first > '${api}/a.txt'; sleep 6` }, { shell: `echo second > '${web}/b.txt'` }];
+    await ask(long, [...steps, { say: ANSWER }]);
+    await finished("Rename");
+    world.write("api/mine.txt", "mine\n");
+    await ask("Add a note", [{ shell: "echo note > c.txt" }, { say: "Noted." }]);
+    await finished("Add a note");
+    assert.match(world.ok(["why", "-w", "shop", "web:b.txt"]), new RegExp(`prompt +${long}\\n +answer +${ANSWER}`));
+
+    const existing = () => ["api/a.txt", "web/b.txt", "api/c.txt", "api/mine.txt"].filter((file) => world.exists(file));
+    await undo("--yes");
+    assert.deepEqual(existing(), ["api/a.txt", "web/b.txt", "api/mine.txt"]);
+    await undo("--yes");
+    assert.deepEqual(existing(), ["api/mine.txt"]);
+  });
+
+  test(`a prompt that is interrupted in ${agent}'s UI can be undone at once`, async (t) => {
+    const { world, terminal, ask, finished, undo } = await openAgent(t, agent);
+    await ask("Work for ever", [{ shell: "echo begun > a.txt; tail -f /dev/null" }, { say: ANSWER }]);
+    await eventually(() => world.exists("api/a.txt"), { timeout: 60_000 });
+    terminal.press("Escape");
+    await finished("Work for ever");
+    world.write("api/mine.txt", "mine\n");
+    await undo("--yes");
+    assert.deepEqual([world.exists("api/a.txt"), world.exists("api/mine.txt")], [false, true]);
+    assert.doesNotMatch(terminal.screen(), new RegExp(ANSWER));
+  });
+}
+
+const needs = (agent) => ({ skip: !agentsUnderTest.includes(agent) });
+const ownHook = (word) => ({
+  hooks: { UserPromptSubmit: [{ hooks: [{ type: "command", command: `echo ${word}` }] }] },
+});
+
+for (const options of [[], ["--settings", JSON.stringify(ownHook("from-the-option"))]]) {
+  test(`Claude's own hooks run too, ${options.length ? "with" : "without"} --settings`, needs("claude"), async (t) => {
+    const { world, model } = await shopWithAgent(t, "claude");
+    world.write("home/.claude/settings.json", JSON.stringify(ownHook("from-the-file")));
+    model.play([{ shell: "touch a.txt" }, { say: ANSWER }]);
+    await world.start(["run", "-w", "shop", "--", "claude", ...PROGRAMS.claude.options, ...options, "-p", PROMPT]).done;
+    assert.match(model.seen, /from-the-file/);
+    assert.equal(model.seen.includes("from-the-option"), options.length > 0);
+    assert.match(world.run(["undo", "-w", "shop", "--dry-run"]).stdout, new RegExp(`prompt "${PROMPT}"`));
+  });
+}
+
+test("Codex's own hooks run beside Banyan's only if trusted", needs("codex"), async (t) => {
+  const { world, model } = await shopWithAgent(t, "codex");
+  const file = world.path("home/.codex/config.toml");
+  const hook = (word) =>
+    `[[hooks.UserPromptSubmit]]\nhooks = [{type = "command", command = "echo ${word}", timeout = 9}]\n`;
+  const hooks = [{ async: false, command: "echo is-trusted", timeout: 9, type: "command" }];
+  const hash = createHash("sha256").update(JSON.stringify({ event_name: "user_prompt_submit", hooks }));
+  const trust = `[hooks.state."${file}:user_prompt_submit:0:0"]\ntrusted_hash = "sha256:${hash.digest("hex")}"\n`;
+  world.write(file, world.read(file) + hook("is-trusted") + hook("is-unreviewed") + trust);
+  model.play([{ shell: "touch a.txt" }, { say: ANSWER }]);
+  await world.start(["run", "-w", "shop", "--", "codex", "exec", PROMPT]).done;
+  assert.match(model.seen, /is-trusted/);
+  assert.doesNotMatch(model.seen, /is-unreviewed/);
+  assert.match(world.run(["undo", "-w", "shop", "--dry-run"]).stdout, new RegExp(`prompt "${PROMPT}"`));
+});
+
+test("a prompt ends when the user refuses one of Claude's tools", needs("claude"), async (t) => {
+  const { world, api, terminal, ask, finished, undo } = await openAgent(t, "claude");
+  await ask("Write two files", [{ shell: "touch a.txt" }, { write: `${api}/b.txt`, content: "b" }, { say: ANSWER }]);
+  await terminal.waitFor(/Do you want to create b\.txt/);
+  terminal.press("Escape");
+  await finished("Write two files");
+  await undo("--yes");
+  assert.ok(!world.exists("api/a.txt"));
+});
