@@ -1,7 +1,8 @@
 #pragma once
 
-#include "api/operation.h"
+#include "api/shared_arguments.h"
 
+// UNTYPED: the whole file.
 namespace banyan {
 
 inline Param positional(std::string_view name, std::string_view help, ParamType type = ParamType::text) {
@@ -23,16 +24,13 @@ inline Param direction_param(std::string_view help = "The direction") {
 
 inline Param existing_agent_param() { return naming("agent", positional("name", "The agent")); }
 
-// `Request::session` reads these two.
-inline Param add_dir_param() { return {"add_dir", "One more writable root, for this session only", ParamType::list}; }
-inline Param no_sandbox_param() { return {"no_sandbox", "Leave the session's processes unconfined", ParamType::flag}; }
+inline Param add_dir_param() { return params_of<ScopeArguments>()[0]; }
+inline Param no_sandbox_param() { return params_of<ScopeArguments>()[1]; }
 
 inline Param approve_param(std::string_view help = "What the agent may do without asking") {
   return {.name = "approve", .help = help, .choices = {"ask", "edits", "all"}};
 }
 
-inline Param no_checkpoints_param() {
-  return {"no_checkpoints", "Disable checkpoints for the session; its changes cannot be undone", ParamType::flag};
-}
+inline Param no_checkpoints_param() { return params_of<NoCheckpointsArgument>()[0]; }
 
 }  // namespace banyan

@@ -10,6 +10,7 @@
 
 namespace banyan {
 
+class PageTypes;
 class Request;
 
 enum class ParamType { text, number, flag, list };
@@ -50,14 +51,26 @@ struct Reply {
   int exit_status = 0;  // other than 0, it marks a tool result as an error
 };
 
+/// What `typed` makes of a function that takes an argument struct and returns a reply struct.
+struct Handler {
+  Reply (*run)(Request&) = nullptr;
+  std::vector<Param> (*params)() = nullptr;
+  std::string (*reply_type)(PageTypes&) = nullptr;
+
+  // UNTYPED: without these three it is an aggregate.
+  constexpr Handler() = default;
+  constexpr Handler(decltype(run) a, decltype(params) b, decltype(reply_type) c) : run(a), params(b), reply_type(c) {}
+  Handler(std::convertible_to<decltype(run)> auto untyped) : run(untyped) {}
+};
+
 /// Declared once; the command line and MCP are doors onto these declarations.
 struct Operation {
   std::string_view name;  // a tool and a command may share one
   Door door = Door::command;
   Effect effect = Effect::reads;
   std::string_view summary;
-  std::vector<Param> params;
-  Reply (*handler)(Request&) = nullptr;
+  std::vector<Param> params;  // filled in from the handler, if there is one
+  Handler handler;
 };
 
 using Operations = std::vector<Operation>;

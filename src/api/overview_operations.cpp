@@ -231,8 +231,8 @@ class Overview {
   }
 
   static void add_task(OverviewSection& section, const WorkspaceTask& task) {
-    section.add("task", "tasks", fmt::format("{} {}: {}", task.id, task.state, task.title),
-                {{"id", task.id}, {"state", task.state}, {"title", task.title}});
+    section.add("task", "tasks", fmt::format("{} {}: {}", task.id, word_of(task.state), task.title),
+                {{"id", task.id}, {"state", word_of(task.state)}, {"title", task.title}});
   }
 
   Request& request_;

@@ -5,6 +5,7 @@
 #include "api/change_signal.h"
 #include "api/merge_recovery.h"
 #include "api/proposal_steps.h"
+#include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "base/error.h"
 #include "base/scope_exit.h"
@@ -42,7 +43,7 @@ Reply Request::dispatch() {
     if (operation.effect != Effect::reads) services_.changes.raise();
   });
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
-  Reply reply = operation.door == Door::tool && can_write ? call_writing_tool(operation) : operation.handler(*this);
+  Reply reply = operation.door == Door::tool && can_write ? call_writing_tool(operation) : operation.handler.run(*this);
   if (!tool_notices_.empty() && !reply.text.empty() && !reply.text.ends_with('\n')) reply.text += '\n';
   reply.text += tool_notices_;
   return reply;
@@ -116,18 +117,19 @@ std::shared_ptr<Session> Request::required_session() {
 std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
   if (session_) return session_;
   auto named = named_session();
+  const auto given = arguments<ScopeArguments>();
   if (!named) {
     ScopeBuilder builder(services_.database, caller(), notifier());
     builder.select(options().workspace, options().direction);
-    for (const auto& directory : list("add_dir")) builder.add_directory(caller().absolute(directory));
-    return session_ = services_.sessions.draft(builder.finish(kind_if_new, !flag("no_sandbox")), caller());
+    for (const auto& directory : given.add_dir) builder.add_directory(caller().absolute(directory));
+    return session_ = services_.sessions.draft(builder.finish(kind_if_new, !given.no_sandbox), caller());
   }
 
   const SessionRecord& record = named->record();
   const auto asked_for = services_.workspaces.find(options().workspace);
   const bool other_workspace = !options().workspace.empty() && (!asked_for || asked_for->id != record.workspace_id);
   const bool other_direction = !options().direction.empty() && options().direction != direction_name_of(record);
-  if (other_workspace || other_direction || !list("add_dir").empty() || (flag("no_sandbox") && record.sandboxed)) {
+  if (other_workspace || other_direction || !given.add_dir.empty() || (given.no_sandbox && record.sandboxed)) {
     throw Error(
         ErrorKind::refused, fmt::format("the scope of session {} is frozen", record.id),
         fmt::format("Give -w, -d, --add-dir or --no-sandbox to `banyan session fork -s {}` instead.", record.id));

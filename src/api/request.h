@@ -4,8 +4,8 @@
 #include <optional>
 #include <stop_token>
 
+#include "api/arguments.h"
 #include "api/call.h"
-#include "api/operation.h"
 #include "api/services.h"
 
 namespace banyan {
@@ -42,7 +42,13 @@ class Request {
   /// Checks the arguments and the caller's right, and runs the operation.
   Reply dispatch();
 
-  // Arguments, which are already checked. An absent one reads as empty.
+  /// For code that serves many operations, such as with `ScopeArguments`. What this one does not take is absent.
+  template <class Arguments>
+  Arguments arguments() const {
+    return arguments_from<Arguments>(call_.arguments);
+  }
+
+  // UNTYPED: arguments by name. An absent one reads as empty.
   bool has(std::string_view name) const;
   std::string text(std::string_view name) const;
   std::int64_t number(std::string_view name, std::int64_t otherwise) const;
@@ -72,8 +78,8 @@ class Request {
   /// The saved workspace that `-w` or `-s` names, else the one that holds the caller's directory.
   Workspace workspace();
 
-  /// The session that the socket or `-s` names, else an unsaved one under `-w` and the arguments `add_dir` and
-  /// `no_sandbox`. Throws if it is stale.
+  /// The session that the socket or `-s` names, else an unsaved one under `-w` and the `ScopeArguments`.
+  /// Throws if it is stale.
   std::shared_ptr<Session> session(std::string_view kind_if_new = "tool");
   const Scope& scope();
 

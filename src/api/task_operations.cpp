@@ -4,8 +4,7 @@
 #include <algorithm>
 
 #include "api/areas.h"
-#include "api/common_params.h"
-#include "api/request.h"
+#include "api/typed.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "direction/directions.h"
@@ -20,158 +19,231 @@ namespace {
 
 constexpr std::size_t tasks_in_tool_listing = 100;
 
+struct Task {
+  std::string id;
+  std::string title;
+  std::string description;
+  TaskState state;
+  Strings projects;  // the names of `project_ids`
+  Strings project_ids;
+  IsoTime created_at;
+};
+BOOST_DESCRIBE_STRUCT(Task, (), (id, title, description, state, projects, project_ids, created_at));
+
+Task shown_task(const Workspace& workspace, const WorkspaceTask& task) {
+  Strings names;
+  for (const std::string& id : task.project_ids) {
+    const Project* project = workspace.project_with_id(id);
+    names.push_back(project != nullptr ? project->name : id + " (removed)");
+  }
+  return {task.id, task.title, task.description, task.state, std::move(names), task.project_ids, {task.created_at}};
+}
+
 /// A tool acts in its session's workspace, which may be none even where a command would find one.
 Workspace workspace_of_tool(Request& request) {
   if (auto found = request.services().workspaces.with_id(request.session()->record().workspace_id)) return *found;
   throw Error(ErrorKind::not_found, "tasks belong to a saved workspace, and this session has none");
 }
 
-std::vector<std::string> task_target_names(const Workspace& workspace, const WorkspaceTask& task) {
-  std::vector<std::string> names;
-  for (const std::string& id : task.project_ids) {
-    const Project* project = workspace.project_with_id(id);
-    names.push_back(project != nullptr ? project->name : id + " (removed)");
-  }
-  return names;
-}
+struct TaskSaveArguments {
+  BANYAN_OPTION(std::optional<std::string>, id, "");
+  BANYAN_OPTION(std::optional<std::string>, title, "");
+  BANYAN_OPTION(std::optional<std::string>, description, "");
+  BANYAN_OPTION(std::optional<TaskState>, state, "");
+  BANYAN_OPTION(std::optional<Strings>, projects, "");
+};
+BOOST_DESCRIBE_STRUCT(TaskSaveArguments, (), (id, title, description, state, projects));
 
-json::object workspace_task_json(const Workspace& workspace, const WorkspaceTask& task) {
-  return {{"id", task.id},
-          {"title", task.title},
-          {"description", task.description},
-          {"state", task.state},
-          {"projects", to_array(task_target_names(workspace, task))},
-          {"project_ids", to_array(task.project_ids)},
-          {"created_at", iso_time(task.created_at)}};
-}
-
-Reply save_workspace_task(Request& request, Workspace workspace, std::string_view projects_param) {
+Task save_workspace_task(Request& request, Workspace workspace, const TaskSaveArguments& given) {
   WorkspaceTasks tasks(request.services().database, workspace.id);
   WorkspaceTask task;
   request.services().database.transaction([&] {
-    if (request.has("id")) task = tasks.get(request.text("id"));
-    if (request.has("title")) task.title = request.text("title");
-    if (request.has("description")) task.description = request.text("description");
-    if (request.has("state")) task.state = request.text("state");
-    if (request.has(projects_param) || request.flag("no_projects")) task.project_ids.clear();
-    for (const std::string& name : request.list(projects_param)) {
+    if (given.id) task = tasks.get(*given.id);
+    if (given.title) task.title = *given.title;
+    if (given.description) task.description = *given.description;
+    if (given.state) task.state = *given.state;
+    if (given.projects) task.project_ids.clear();
+    for (const std::string& name : given.projects.value_or(Strings())) {
       const std::string id = workspace.project_with_id(name) != nullptr ? name : workspace.project(name).id;
       if (std::ranges::find(task.project_ids, id) == task.project_ids.end()) task.project_ids.push_back(id);
     }
     task = tasks.save(std::move(task));
   });
-  return {request.has("id") ? fmt::format("{} is {}: {}\n", task.id, task.state, task.title) : task.id + '\n',
-          workspace_task_json(workspace, task)};
+  return shown_task(workspace, task);
 }
 
-Reply list_workspace_tasks(Request& request, const Workspace& workspace, std::size_t limit) {
+std::string created_task_text(const Task& task) { return task.id + '\n'; }
+
+std::string updated_task_text(const Task& task) {
+  return fmt::format("{} is {}: {}\n", task.id, word_of(task.state), task.title);
+}
+
+Task task_save_tool(Request& request, const TaskSaveArguments& given) {
+  return save_workspace_task(request, workspace_of_tool(request), given);
+}
+
+std::string saved_task_text(const Task& task, const TaskSaveArguments& given) {
+  return given.id ? updated_task_text(task) : created_task_text(task);
+}
+
+struct TaskCreateArguments {
+  BANYAN_POSITIONAL(std::string, title, "One line");
+  BANYAN_OPTION(std::string, description, "What is wanted, in full");
+  BANYAN_OPTION(Strings, project, "A target project, by name or id");
+};
+BOOST_DESCRIBE_STRUCT(TaskCreateArguments, (), (title, description, project));
+
+Task create_workspace_task(Request& request, const TaskCreateArguments& given) {
+  return save_workspace_task(request, request.workspace(),
+                             {.title = given.title, .description = given.description, .projects = given.project});
+}
+
+struct NamedTask {
+  BANYAN_POSITIONAL(std::string, id, "The task, or the start of its id");
+};
+BOOST_DESCRIBE_STRUCT(NamedTask, (), (id));
+
+struct TaskUpdateArguments : NamedTask {
+  BANYAN_OPTION(std::optional<std::string>, title, "One line");
+  BANYAN_OPTION(std::optional<std::string>, description, "What is wanted, in full");
+  BANYAN_OPTION(std::optional<TaskState>, state, "Where it stands");
+  BANYAN_OPTION(std::optional<Strings>, project, "A target project, by name or id");
+  BANYAN_OPTION(bool, no_projects, "Leave it with no target projects");
+};
+BOOST_DESCRIBE_STRUCT(TaskUpdateArguments, (NamedTask), (title, description, state, project, no_projects));
+
+Task update_workspace_task(Request& request, const TaskUpdateArguments& given) {
+  TaskSaveArguments change{given.id, given.title, given.description, given.state, given.project};
+  if (given.no_projects && !change.projects) change.projects.emplace();
+  return save_workspace_task(request, request.workspace(), change);
+}
+
+struct TaskList {
+  std::vector<Task> tasks;
+};
+BOOST_DESCRIBE_STRUCT(TaskList, (), (tasks));
+
+TaskList tasks_of(Request& request, const Workspace& workspace, bool all, std::size_t limit) {
   auto tasks = WorkspaceTasks(request.services().database, workspace.id).all();
-  const std::size_t closed = request.flag("all") ? 0 : std::erase_if(tasks, std::mem_fn(&WorkspaceTask::is_closed));
+  const std::size_t closed = all ? 0 : std::erase_if(tasks, std::mem_fn(&WorkspaceTask::is_closed));
   if (tasks.size() > limit) {
     request.notice(fmt::format("Showing the newest {} of {}.", limit, tasks.size()));
     tasks.erase(tasks.begin(), tasks.end() - static_cast<std::ptrdiff_t>(limit));
   }
-  std::vector<std::vector<std::string>> rows;
-  json::array data;
-  for (const WorkspaceTask& task : tasks) {
-    rows.push_back({task.id, task.state, task.title, join(task_target_names(workspace, task), ", ")});
-    data.push_back(workspace_task_json(workspace, task));
-  }
   if (tasks.empty()) request.notice(closed > 0 ? "No open tasks." : "No tasks.");
   if (closed > 0) request.notice(fmt::format("Left out, without `all`: {}.", counted(closed, "closed task")));
-  return {table(rows), json::object{{"tasks", std::move(data)}}};
+  TaskList list;
+  for (const WorkspaceTask& task : tasks) list.tasks.push_back(shown_task(workspace, task));
+  return list;
 }
 
-Reply show_workspace_task(Request& request, const Workspace& workspace) {
-  Database& database = request.services().database;
-  const WorkspaceTask task = WorkspaceTasks(database, workspace.id).get(request.text("id"));
-  std::vector<std::string> sessions;
-  std::vector<std::string> directions;
+std::string task_list_text(const TaskList& list) {
+  std::vector<Strings> rows;
+  rows.reserve(list.tasks.size());
+  for (const Task& task : list.tasks) {
+    rows.push_back({task.id, std::string(word_of(task.state)), task.title, join(task.projects, ", ")});
+  }
+  return table(rows);
+}
+
+struct TaskListArguments {
+  BANYAN_OPTION(bool, all, "Done and cancelled ones too");
+};
+BOOST_DESCRIBE_STRUCT(TaskListArguments, (), (all));
+
+TaskList list_workspace_tasks(Request& request, const TaskListArguments& given) {
+  return tasks_of(request, request.workspace(), given.all, SIZE_MAX);
+}
+
+struct LinkedTask : Task {
+  Strings sessions;
+  Strings directions;
+};
+BOOST_DESCRIBE_STRUCT(LinkedTask, (Task), (sessions, directions));
+
+LinkedTask linked_task(Database& database, const Workspace& workspace, const std::string& id) {
+  LinkedTask task{shown_task(workspace, WorkspaceTasks(database, workspace.id).get(id))};
   for (const LineageLink& link : links_to(database, LinkKind::task, task.id)) {
     if (!database.query("SELECT 1 FROM sessions WHERE id = ?", {link.subject}).empty())
-      sessions.push_back(link.subject);
-    if (const auto direction = Directions(database).with_id(link.subject)) directions.push_back(direction->name);
+      task.sessions.push_back(link.subject);
+    if (const auto direction = Directions(database).with_id(link.subject)) task.directions.push_back(direction->name);
   }
-  std::string text = fmt::format("{}  {}  {}\n", task.id, task.state, task.title);
-  if (!task.project_ids.empty()) text += fmt::format("Projects: {}\n", join(task_target_names(workspace, task), ", "));
-  if (!directions.empty()) text += fmt::format("Directions: {}\n", join(directions, ", "));
-  if (!sessions.empty()) text += fmt::format("Sessions: {}\n", join(sessions, ", "));
-  if (!task.description.empty()) text += fmt::format("\n{}\n", task.description);
-  json::object data = workspace_task_json(workspace, task);
-  data["sessions"] = to_array(sessions);
-  data["directions"] = to_array(directions);
-  return {text, std::move(data)};
+  return task;
 }
 
-Reply delete_workspace_task(Request& request) {
+std::string linked_task_text(const LinkedTask& task) {
+  std::string text = fmt::format("{}  {}  {}\n", task.id, word_of(task.state), task.title);
+  if (!task.projects.empty()) text += fmt::format("Projects: {}\n", join(task.projects, ", "));
+  if (!task.directions.empty()) text += fmt::format("Directions: {}\n", join(task.directions, ", "));
+  if (!task.sessions.empty()) text += fmt::format("Sessions: {}\n", join(task.sessions, ", "));
+  if (!task.description.empty()) text += fmt::format("\n{}\n", task.description);
+  return text;
+}
+
+LinkedTask show_workspace_task(Request& request, const NamedTask& given) {
+  return linked_task(request.services().database, request.workspace(), given.id);
+}
+
+Task delete_workspace_task(Request& request, const NamedTask& given) {
   const Workspace workspace = request.workspace();
   WorkspaceTasks tasks(request.services().database, workspace.id);
-  const WorkspaceTask task = tasks.get(request.text("id"));
+  const WorkspaceTask task = tasks.get(given.id);
   tasks.remove(task.id);
-  // Shown a last time, so that a mistake can be put right.
-  return {fmt::format("Deleted {}: {}\n", task.id, task.goal()), workspace_task_json(workspace, task)};
+  return shown_task(workspace, task);
 }
 
-Reply task_list_tool(Request& request) {
+/// Shows it a last time, so that a mistake can be put right.
+std::string deleted_task_text(const Task& task) {
+  return fmt::format("Deleted {}: {}{}{}\n", task.id, task.title, task.description.empty() ? "" : "\n\n",
+                     task.description);
+}
+
+struct TaskListToolArguments {
+  BANYAN_OPTION(std::optional<std::string>, id, "");
+  BANYAN_OPTION(bool, all, "");
+};
+BOOST_DESCRIBE_STRUCT(TaskListToolArguments, (), (id, all));
+
+std::variant<TaskList, LinkedTask> task_list_tool(Request& request, const TaskListToolArguments& given) {
   const Workspace workspace = workspace_of_tool(request);
-  return request.has("id") ? show_workspace_task(request, workspace)
-                           : list_workspace_tasks(request, workspace, tasks_in_tool_listing);
+  if (given.id) return linked_task(request.services().database, workspace, *given.id);
+  return tasks_of(request, workspace, given.all, tasks_in_tool_listing);
+}
+
+std::string task_list_tool_text(const std::variant<TaskList, LinkedTask>& found) {
+  const auto* one = std::get_if<LinkedTask>(&found);
+  return one != nullptr ? linked_task_text(*one) : task_list_text(std::get<TaskList>(found));
 }
 
 }  // namespace
 
 Operations task_operations() {
-  const std::vector<std::string_view> states{task_state::open, task_state::active, task_state::blocked,
-                                             task_state::done, task_state::cancelled};
-  const Param id = positional("id", "The task, or the start of its id");
-  const Param description{"description", "What is wanted, in full"};
-  const Param project{"project", "A target project, by name or id", ParamType::list};
-  const auto save = [](Request& request) { return save_workspace_task(request, request.workspace(), "project"); };
   return {
       {.name = "task.create",
        .effect = Effect::records,
        .summary = "Add a task to the workspace, and print its id",
-       .params = {positional("title", "One line"), description, project},
-       .handler = save},
+       .handler = handler_of<create_workspace_task, created_task_text>},
       {.name = "task.list",
        .summary = "List the workspace's tasks",
-       .params = {{"all", "Done and cancelled ones too", ParamType::flag}},
-       .handler = [](Request& request) { return list_workspace_tasks(request, request.workspace(), SIZE_MAX); }},
-      {.name = "task.show",
-       .summary = "Show one task",
-       .params = {id},
-       .handler = [](Request& request) { return show_workspace_task(request, request.workspace()); }},
+       .handler = handler_of<list_workspace_tasks, task_list_text>},
+      {.name = "task.show", .summary = "Show one task", .handler = handler_of<show_workspace_task, linked_task_text>},
       {.name = "task.update",
        .effect = Effect::records,
        .summary = "Change a task's title, description, state or target projects",
-       .params = {id,
-                  {"title", "One line"},
-                  description,
-                  {.name = "state", .help = "Where it stands", .choices = states},
-                  project,
-                  {"no_projects", "Leave it with no target projects", ParamType::flag}},
-       .handler = save},
+       .handler = handler_of<update_workspace_task, updated_task_text>},
       {.name = "task.delete",
        .effect = Effect::records,
        .summary = "Delete a task",
-       .params = {id},
-       .handler = delete_workspace_task},
+       .handler = handler_of<delete_workspace_task, deleted_task_text>},
       {.name = "task_list",
        .door = Door::tool,
        .summary = "List the workspace's open tasks, or show one by id.",
-       .params = {{.name = "id"}, {"all", "", ParamType::flag}},
-       .handler = task_list_tool},
+       .handler = handler_of<task_list_tool, task_list_tool_text>},
       {.name = "task_save",
        .door = Door::tool,
        .effect = Effect::records,
        .summary = "Add a workspace task, or with id change the given fields.",
-       .params = {{.name = "id"},
-                  {.name = "title"},
-                  {.name = "description"},
-                  {.name = "state", .choices = states},
-                  {"projects", "", ParamType::list}},
-       .handler =
-           [](Request& request) { return save_workspace_task(request, workspace_of_tool(request), "projects"); }},
+       .handler = handler_of<task_save_tool, saved_task_text>},
   };
 }
 

@@ -9,12 +9,13 @@
 namespace banyan {
 
 std::optional<WorkspaceTask> task_to_start(Request& request, const std::string& workspace_id) {
-  if (!request.has("task")) return std::nullopt;
+  const auto id = request.arguments<TaskArgument>().task;
+  if (!id) return std::nullopt;
   if (workspace_id.empty()) {
     throw Error(ErrorKind::not_found, "tasks belong to a saved workspace, and this scope has none",
                 "Name one with `-w NAME`; `banyan workspace list` shows them.");
   }
-  return WorkspaceTasks(request.services().database, workspace_id).startable(request.text("task"));
+  return WorkspaceTasks(request.services().database, workspace_id).startable(*id);
 }
 
 std::optional<WorkspaceTask> task_for_session(Request& request, const Session& session) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "api/request.h"
+#include "api/shared_arguments.h"
 #include "governance/workspace_tasks.h"
 
 // The argument `task` of the commands that start a session or a direction.
 namespace banyan {
 
-inline Param task_param() { return {"task", "Start from this task of the workspace"}; }
+inline Param task_param() { return params_of<TaskArgument>()[0]; }  // UNTYPED
 
 /// Nothing without the argument. Throws unless work can start from it.
 std::optional<WorkspaceTask> task_to_start(Request& request, const std::string& workspace_id);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/shared_arguments.h"
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
@@ -24,9 +25,18 @@ Error with_ways_out(Request& request, const Session& session, const Error& failu
                       failure.hint().empty() ? "Remove the cause and try again." : failure.hint(), way)};
 }
 
+/// The arguments by which the writing tools name what they act on.
+struct CallSubject {
+  std::optional<std::string> path;
+  std::optional<std::string> from;
+  std::optional<std::string> command;
+};
+BOOST_DESCRIBE_STRUCT(CallSubject, (), (path, from, command));
+
 std::string title_of_call(const Request& request, const Operation& tool) {
-  for (const char* subject : {"path", "from", "command"}) {
-    if (request.has(subject)) return fmt::format("{} {}", tool.name, request.text(subject));
+  const auto given = request.arguments<CallSubject>();
+  for (const auto& subject : {given.path, given.from, given.command}) {
+    if (subject) return fmt::format("{} {}", tool.name, *subject);
   }
   return std::string(tool.name);
 }
@@ -34,7 +44,7 @@ std::string title_of_call(const Request& request, const Operation& tool) {
 }  // namespace
 
 void apply_no_checkpoints(Request& request, const Session& session) {
-  if (!request.flag("no_checkpoints")) return;
+  if (!request.arguments<NoCheckpointsArgument>().no_checkpoints) return;
   if (request.bound()) {
     throw Error(ErrorKind::refused, "checkpoints cannot be disabled from inside a session",
                 fmt::format("The user can run `banyan checkpoint disable -s {}`.", session.id()));
@@ -77,14 +87,14 @@ Reply call_within_turn(Request& request, const Operation& tool) {
     const std::string call = new_id('t');
     turn->tools().started(call);
     const ScopeExit stopped([&] { turn->tools().stopped(call); });
-    return tool.handler(request);
+    return tool.handler.run(request);
   }
 
   const auto turns = session->part<ToolTurns>();
   begin_with_checkpoint(request, *session, [&] { tell(turns->begin_call(title_of_call(request, tool))); });
   Reply reply;
   try {
-    reply = tool.handler(request);
+    reply = tool.handler.run(request);
   } catch (...) {
     tell(turns->end_call());
     throw;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "api/page_types.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -54,6 +55,7 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
 
 int find_and_execute(std::vector<std::string> arguments) {
   if (arguments == std::vector<std::string>{"--version"}) return print_reply({fmt::format("banyan {}", version())}, {});
+  if (arguments == std::vector<std::string>{"--page-types"}) return print_reply({page_types()}, {});
   if (!arguments.empty() && arguments.front() == "--complete") {
     const auto candidates = complete_word({arguments.begin() + 1, arguments.end()});
     return candidates.empty() ? 1 : print_reply({join(candidates, "\n")}, {});

@@ -23,7 +23,8 @@ std::vector<WorkspaceTask> WorkspaceTasks::starting_with(const std::string& pref
   for (const Row& row : database_.query("SELECT id, title, description, state, projects, created_at FROM tasks "
                                         "WHERE workspace = ?1 AND substr(id, 1, length(?2)) = ?2 ORDER BY seq",
                                         {workspace_id_, prefix})) {
-    WorkspaceTask task{row.text(0), workspace_id_, row.text(1), row.text(2), row.text(3), {}, row.integer(5)};
+    const TaskState state = enum_named<TaskState>(row.text(3)).value();
+    WorkspaceTask task{row.text(0), workspace_id_, row.text(1), row.text(2), state, {}, row.integer(5)};
     const std::string projects = row.text(4);
     for (const auto project : split(projects, ' ')) task.project_ids.emplace_back(project);
     tasks.push_back(std::move(task));
@@ -67,7 +68,8 @@ WorkspaceTask WorkspaceTasks::save(WorkspaceTask task) {
       "INSERT INTO tasks (id, workspace, title, description, state, projects, created_at) "
       "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
       "ON CONFLICT (id) DO UPDATE SET title = ?3, description = ?4, state = ?5, projects = ?6",
-      {task.id, workspace_id_, task.title, task.description, task.state, join(task.project_ids, " "), task.created_at});
+      {task.id, workspace_id_, task.title, task.description, std::string(word_of(task.state)),
+       join(task.project_ids, " "), task.created_at});
   return task;
 }
 
@@ -78,7 +80,7 @@ void WorkspaceTasks::remove(const std::string& id) {
 WorkspaceTask WorkspaceTasks::startable(const std::string& id) const {
   WorkspaceTask task = get(id);
   if (task.is_closed()) {
-    throw Error(ErrorKind::refused, fmt::format("the task {} is {}", task.id, task.state),
+    throw Error(ErrorKind::refused, fmt::format("the task {} is {}", task.id, word_of(task.state)),
                 fmt::format("Open it again with `banyan task update {} --state open`.", task.id));
   }
   return task;
@@ -87,7 +89,7 @@ WorkspaceTask WorkspaceTasks::startable(const std::string& id) const {
 void WorkspaceTasks::start(const std::string& id, const std::string& subject) {
   database_.transaction([&] {
     WorkspaceTask task = get(id);
-    if (task.state == task_state::open) task.state = task_state::active;
+    if (task.state == TaskState::open) task.state = TaskState::active;
     record_lineage(database_, {subject, LinkKind::task, task.id, task.title});
     save(std::move(task));
   });

@@ -4,19 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "base/enums.h"
 #include "base/time.h"
 
 namespace banyan {
 
 class Database;
 
-namespace task_state {
-inline constexpr const char* open = "open";
-inline constexpr const char* active = "active";
-inline constexpr const char* blocked = "blocked";
-inline constexpr const char* done = "done";
-inline constexpr const char* cancelled = "cancelled";
-}  // namespace task_state
+BOOST_DEFINE_ENUM_CLASS(TaskState, open, active, blocked, done, cancelled);
 
 /// A goal of a workspace, which may span projects. The steps in a proposal's tasks.md are something else.
 struct WorkspaceTask {
@@ -24,11 +19,11 @@ struct WorkspaceTask {
   std::string workspace_id;
   std::string title;
   std::string description;
-  std::string state = task_state::open;
+  TaskState state = TaskState::open;
   std::vector<std::string> project_ids;  // its targets
   Timestamp created_at = 0;
 
-  bool is_closed() const { return state == task_state::done || state == task_state::cancelled; }
+  bool is_closed() const { return state == TaskState::done || state == TaskState::cancelled; }
   /// The title, and the description below it.
   std::string goal() const { return description.empty() ? title : title + "\n\n" + description; }
 };

@@ -13,6 +13,10 @@ test("docs/reference.md is what `banyan reference` prints", (t) => {
   assert.equal(readManual("docs/reference.md"), createWorld(t).ok(["reference"]));
 });
 
+test("web/src/daemon/operations.ts is what `banyan --page-types` prints", (t) => {
+  assert.equal(readManual("web/src/daemon/operations.ts"), createWorld(t).ok(["--page-types"]));
+});
+
 test("the commands of docs/getting-started.md work in order", (t) => {
   const world = createWorld(t);
   world.repo("api", { "user.py": "name = 'Ada'\n" });

@@ -16,11 +16,7 @@ function NewChat({ place }: { place: ChatPlace }): ReactNode {
   const workspace = useWorkspace();
   const [, navigate] = useLocation();
   const chat = useChat(place);
-  const task = useData<{ id: string; title: string }>(
-    "task.show",
-    { id: place.task },
-    { enabled: Boolean(place.task) },
-  );
+  const task = useData("task.show", { id: place.task ?? "" }, { enabled: Boolean(place.task) });
   // Whoever left while the turn was beginning is not fetched back.
   const shown = useRef(true);
   useEffect(() => () => void (shown.current = false), []);

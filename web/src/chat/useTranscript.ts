@@ -2,6 +2,7 @@
 // neither drops nor repeats anything.
 import { useEffect, useMemo, useSyncExternalStore } from "react";
 import { call, DaemonError } from "../daemon/connection";
+import type { UntypedName } from "../daemon/operations";
 import { refresh } from "../daemon/queries";
 import type { ChatEvent } from "./events";
 import { isTurnOpen, type Row, withEvents } from "./rows";
@@ -72,7 +73,7 @@ class Follower {
     }
   };
 
-  async #ask<Data>(operation: string, args: Record<string, number | undefined>, signal?: AbortSignal): Promise<Data> {
+  async #ask<Data>(operation: UntypedName, args: Record<string, number | undefined>, signal?: AbortSignal): Promise<Data> {
     return (await call<Data>(operation, args, { session: this.session, signal })).data;
   }
 

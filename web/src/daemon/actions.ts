@@ -2,7 +2,17 @@
 import { useState } from "react";
 import { askPerson } from "../ui/Questions";
 import { toast, toastFailure } from "../ui/Toasts";
-import { type Arguments, call, type CallOptions, DaemonError, type Reply } from "./connection";
+import {
+  type Arguments,
+  type ArgumentsOf,
+  call,
+  type CallOptions,
+  DaemonError,
+  type DataOf,
+  type OperationName,
+  type Reply,
+} from "./connection";
+import type { UntypedName } from "./operations";
 import { refresh } from "./queries";
 import { useTarget } from "./workspace";
 
@@ -15,7 +25,13 @@ export interface ActionOptions extends CallOptions {
 
 export interface Action {
   /** Nothing if it failed or was declined. The lists on the screen are current by then. */
-  run: <Data>(operation: string, args?: Arguments, options?: ActionOptions) => Promise<Reply<Data> | undefined>;
+  run<Name extends OperationName>(
+    operation: Name,
+    args?: ArgumentsOf<Name>,
+    options?: ActionOptions,
+  ): Promise<Reply<DataOf<Name>> | undefined>;
+  // UNTYPED
+  run<Data>(operation: UntypedName, args?: Arguments, options?: ActionOptions): Promise<Reply<Data> | undefined>;
   pending: boolean;
   /** The latest notice of the running call. */
   progress: string;
@@ -38,7 +54,7 @@ export function useAction(): Action {
     setRunning((count) => count + 1);
     setError(undefined);
     try {
-      const reply = await call<Data>(operation, args, {
+      const reply = await call<Data>(operation as UntypedName, args, {
         ...(options.session ? {} : inWorkspace),
         onNotice: (text) => {
           unseen.push(text);

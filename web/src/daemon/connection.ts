@@ -1,5 +1,6 @@
 // The WebSocket to the daemon, which carries the same calls as the command line's socket.
 import { acceptedKey } from "./key";
+import type { Operations, UntypedName } from "./operations";
 
 export type ConnectionState = "connecting" | "open" | "lost" | "locked";
 
@@ -18,7 +19,11 @@ export interface CallOptions extends Target {
   onAsk?: (question: string) => Promise<string | null>;
 }
 
-export type Arguments = Record<string, unknown>;
+export type OperationName = keyof Operations;
+export type ArgumentsOf<Name extends OperationName> = Operations[Name]["arguments"];
+export type DataOf<Name extends OperationName> = Operations[Name]["reply"];
+
+export type Arguments = Record<string, unknown>; // UNTYPED
 
 export interface Reply<Data> {
   text: string;
@@ -102,6 +107,13 @@ export function connect(): void {
 }
 
 /** Calls an operation. Throws a `DaemonError`, of the kind "disconnected" if it may not have been received. */
+export function call<Name extends OperationName>(
+  operation: Name,
+  args?: ArgumentsOf<Name>,
+  options?: CallOptions,
+): Promise<Reply<DataOf<Name>>>;
+// UNTYPED: this signature and the next, so that the first takes the body.
+export function call<Data>(operation: UntypedName, args?: Arguments, options?: CallOptions): Promise<Reply<Data>>;
 export function call<Data>(operation: string, args: Arguments = {}, options: CallOptions = {}): Promise<Reply<Data>> {
   const { workspace, direction, session, yes, signal } = options;
   if (state !== "open") return Promise.reject(disconnected());

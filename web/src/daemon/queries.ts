@@ -3,13 +3,17 @@ import { keepPreviousData, onlineManager, QueryClient, useQuery, type UseQueryRe
 import { useSyncExternalStore } from "react";
 import {
   type Arguments,
+  type ArgumentsOf,
   call,
   connectionState,
   type ConnectionState,
+  type DataOf,
+  type OperationName,
   type Reply,
   type Target,
   watchConnection,
 } from "./connection";
+import type { UntypedName } from "./operations";
 import { useTarget } from "./workspace";
 
 // An editor tells the daemon nothing, so answers are also asked for again this often.
@@ -34,7 +38,7 @@ export interface Answer<Data> extends Reply<Data> {
 }
 
 function useAnswer<Data, Selected>(
-  operation: string,
+  operation: UntypedName,
   args: Arguments,
   { enabled, fixed, costly, keepPrevious, ...given }: ReadOptions,
   select: (answer: Answer<Data>) => Selected,
@@ -55,8 +59,15 @@ function useAnswer<Data, Selected>(
 }
 
 /** The `--json` data of an operation that only reads. */
+export function useData<Name extends OperationName>(
+  operation: Name,
+  args?: ArgumentsOf<Name>,
+  options?: ReadOptions,
+): UseQueryResult<DataOf<Name>>;
+// UNTYPED: this signature and the next, so that the first takes the body.
+export function useData<Data>(operation: UntypedName, args?: Arguments, options?: ReadOptions): UseQueryResult<Data>;
 export function useData<Data>(
-  operation: string,
+  operation: UntypedName,
   args: Arguments = {},
   options: ReadOptions = {},
 ): UseQueryResult<Data> {
@@ -64,8 +75,15 @@ export function useData<Data>(
 }
 
 /** Like `useData`, with the text and the notices. */
+export function useReply<Name extends OperationName>(
+  operation: Name,
+  args?: ArgumentsOf<Name>,
+  options?: ReadOptions,
+): UseQueryResult<Answer<DataOf<Name>>>;
+// UNTYPED: this signature and the next, so that the first takes the body.
+export function useReply<Data>(operation: UntypedName, args?: Arguments, options?: ReadOptions): UseQueryResult<Answer<Data>>;
 export function useReply<Data>(
-  operation: string,
+  operation: UntypedName,
   args: Arguments = {},
   options: ReadOptions = {},
 ): UseQueryResult<Answer<Data>> {

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Action } from "../daemon/actions";
 import type { Arguments } from "../daemon/connection";
+import type { UntypedName } from "../daemon/operations";
 
 export interface Trial<Data> {
   data: Data;
@@ -12,7 +13,7 @@ export interface Trial<Data> {
 /** Runs an operation's dry run once, as a dialog opens. The second function replaces its answer with a real run's. */
 export function useTrial<Data>(
   action: Action,
-  operation: string,
+  operation: UntypedName,
   args: Arguments,
 ): [Trial<Data> | undefined, (more: Arguments) => Promise<Trial<Data> | undefined>] {
   const [trial, setTrial] = useState<Trial<Data>>();

@@ -1,6 +1,7 @@
 import { Folder, FolderGit2, FolderX, GitBranch, ListChecks, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { TaskState } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { paths, withQuery } from "../paths";
 import { LinkButton } from "../ui/Button";
@@ -11,7 +12,7 @@ import { useAddress } from "./address";
 import { DirectionChoice } from "./Controls";
 import type { Proposal } from "./proposals/proposal";
 import { proposalRow } from "./proposals/Proposals";
-import { StateBadge, StateIcon, type TaskState } from "./states";
+import { StateBadge, StateIcon } from "./states";
 
 interface Belongings {
   repositories?: { name: string; git: boolean; summary: string; error: string | null }[];

@@ -2,6 +2,7 @@
 import { type ReactNode, useState } from "react";
 import { useAction } from "../daemon/actions";
 import type { Arguments } from "../daemon/connection";
+import type { UntypedName } from "../daemon/operations";
 import { useWorkspace } from "../daemon/workspace";
 import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
 import { FolderPicker } from "./FolderPicker";
@@ -13,7 +14,7 @@ interface Closable {
 interface FolderFormProps extends Closable {
   title: string;
   label: string;
-  operation: string;
+  operation: UntypedName;
   /** The arguments besides `dir`. */
   args: (form: FormData) => Arguments;
   children?: ReactNode;

@@ -1,6 +1,7 @@
 import { GitBranch, ListX, MessageSquare, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "../../daemon/actions";
+import type { Task } from "../../daemon/operations";
 import { paths } from "../../paths";
 import { NewDirection } from "../../shell/NewDirection";
 import { Button, IconButton, LinkButton } from "../../ui/Button";
@@ -15,7 +16,6 @@ import { DetailHeader } from "../Catalog";
 import { useKeys } from "../../ui/keys";
 import { Lineage } from "../Lineage";
 import { StateIcon, STATES, TASK_STATES } from "../states";
-import type { Task } from "./task";
 import { TaskDialog } from "./TaskDialog";
 
 export function TaskDetail({ task }: { task: Task | undefined }): ReactNode {

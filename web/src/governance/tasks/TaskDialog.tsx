@@ -1,27 +1,28 @@
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../../daemon/actions";
+import type { Task } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { useWorkspace } from "../../daemon/workspace";
 import { paths } from "../../paths";
 import { ChangedMeanwhile, Checkbox, Dialog, Field } from "../../ui/Dialog";
-import type { Task } from "./task";
 
 /** Edits `task`, or adds one. Only what was touched is sent, so an agent's change to the rest meanwhile stays. */
 export function TaskDialog({ task, onClose }: { task?: Task; onClose: () => void }): ReactNode {
   const { projects } = useWorkspace();
   const [, navigate] = useLocation();
   const action = useAction();
-  const stored = useData<Task>("task.show", { id: task?.id }, { enabled: Boolean(task) }).data ?? task;
+  const stored = useData("task.show", { id: task?.id ?? "" }, { enabled: Boolean(task) }).data ?? task;
   const [title, setTitle] = useState<string>();
   const [description, setDescription] = useState<string>();
   const [targetsTouched, setTargetsTouched] = useState(false);
 
   async function run(form: FormData): Promise<void> {
-    const project = targetsTouched ? form.getAll("project") : undefined;
+    const project = targetsTouched ? form.getAll("project").map(String) : undefined;
     const fields = { title, description, project };
-    const args = task ? { ...fields, id: task.id, no_projects: project?.length === 0 } : fields;
-    const reply = await action.run<Task>(task ? "task.update" : "task.create", args, { inline: true });
+    const reply = await (task
+      ? action.run("task.update", { ...fields, id: task.id, no_projects: project?.length === 0 }, { inline: true })
+      : action.run("task.create", { ...fields, title: title ?? "" }, { inline: true }));
     if (!reply) return;
     onClose();
     if (!task) navigate(paths.task(reply.data.id));

@@ -1,5 +1,6 @@
 import { ListTodo } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Task } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { Button } from "../../ui/Button";
 import { openDialog } from "../../ui/Dialogs";
@@ -8,7 +9,6 @@ import { Time, View } from "../../ui/View";
 import { Catalog, grouped } from "../Catalog";
 import { CreateButton } from "../Controls";
 import { StateIcon, STATES, TASK_STATES } from "../states";
-import type { Task } from "./task";
 import { TaskDetail } from "./TaskDetail";
 import { TaskDialog } from "./TaskDialog";
 
@@ -31,7 +31,7 @@ const taskRow = (task: Task): ReactNode => (
 export function Tasks(): ReactNode {
   return (
     <View title="Tasks" fill actions={<CreateButton label="New task" run={create} />}>
-      <Loaded query={useData<{ tasks: Task[] }>("task.list", { all: true })}>
+      <Loaded query={useData("task.list", { all: true })}>
         {({ tasks }) => (
           <Catalog
             label="Tasks by state"
