@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "base/scope_exit.h"
 #include "direction/trees.h"
 #include "os/handles.h"
 
@@ -46,11 +47,10 @@ IndexHold::IndexHold(fs::path git_dir) : git_dir_(std::move(git_dir)), directory
   if (!directory_) throw system_error("open " + git_dir_.string());
   require_free(git_dir_);
   if (is_signed_lock(directory_)) return;
+  const ScopeExit remove_draft([&] { try_remove(directory_, held_index, FileType::file); });
   write_all(create(held_index).get(), hold_signature);
   if (try_rename(directory_, held_index, directory_, "index.lock")) return;
-  const Error cause = errno == EEXIST ? index_in_use(git_dir_) : system_error("lock " + git_dir_.string());
-  try_remove(directory_, held_index, FileType::file);
-  throw Error(cause);
+  throw errno == EEXIST ? index_in_use(git_dir_) : system_error("lock " + git_dir_.string());
 }
 
 IndexHold::~IndexHold() { release(git_dir_); }

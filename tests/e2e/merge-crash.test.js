@@ -5,7 +5,7 @@ import test from "node:test";
 import { interruptEachStep, sampled } from "./support/crash.js";
 import { killDaemon } from "./support/daemon.js";
 import { createDirectionShop } from "./support/directions.js";
-import { copiesOf, gitState } from "./support/merges.js";
+import { copiesOf, gitState, verifyWith } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 // A merge has some hundred steps.
@@ -38,6 +38,7 @@ for (const errno of [undefined, "ENOSPC"]) {
   test(`${errno ?? "a kill"} at any step ends with three repositories merged or none`, async (t) => {
     const { world, mainlines, copies, edit, assertMerged, commit, direction } = threeProjects(t);
     const outcomes = new Set();
+    commit(mainlines[0], verifyWith("echo verified > a.txt; rm m.txt; touch junk"));
     const calls = await interruptEachStep(world, {
       errno,
       stride: () => (errno ? EARLY_STRIDE : outcomes.has(true) ? LANDING_STRIDE : EARLY_STRIDE),

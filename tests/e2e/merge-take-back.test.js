@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 
+import { interruptEachStep, sampled } from "./support/crash.js";
 import { killDaemon } from "./support/daemon.js";
 import { createDirectionShop } from "./support/directions.js";
 import { assertRefused, gitDirOf, gitState, seenByMerge, verifyWith } from "./support/merges.js";
@@ -117,6 +118,22 @@ for (const ending of ["fails", "is cancelled", "is cut off by a crash"]) {
     assert.deepEqual(look(), before);
   });
 }
+
+test("a kill at any step of a merge that fails leaves the direction as it was", async (t) => {
+  const shop = createDirectionShop(t, { api: FILES });
+  const { world, api } = shop;
+  const copy = workBeyondGitsView(shop);
+  world.mkdir(copy.api, verifyWith("echo x > crlf.txt; rm intended.txt; touch junk; git commit -qam x; false"));
+  const before = gitState(world, api, copy.api);
+  await interruptEachStep(world, {
+    stride: () => sampled(37),
+    act: () => shop.direction("merge", "fix"),
+    check() {
+      assert.doesNotMatch(world.ok(["inbox"]), /unfinished|stay|left as it is/);
+      assert.deepEqual(gitState(world, api, copy.api), before);
+    },
+  });
+});
 
 test("after a crash, an edit to a merged file stays and the merge's lines in it go", async (t) => {
   const shop = twoProjects(t);
