@@ -76,8 +76,8 @@ SandboxPolicy Session::sandbox_policy() const {
                        .directories = host_.directories,
                        .settings = settings_in(workspace, host_.directories),
                        .enabled = record_.sandboxed,
-                       .narrowed = record_.narrowed,
-                       .untrusted = untrusted_for(record_, workspace ? &*workspace : nullptr, host_.database)};
+                       .narrowed = record_.narrowed};
+  policy.untrusted = untrusted_for(record_, workspace ? &*workspace : nullptr, host_.database);
   if (record_.direction_id.empty()) return policy;
   const auto direction = Directions(host_.database).with_id(record_.direction_id);
   if (!direction) throw Error(staleness(record_, host_.database).value());

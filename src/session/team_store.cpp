@@ -29,12 +29,8 @@ std::vector<Orchestrator> TeamStore::select_orchestrators(const std::string& con
                                                           const std::vector<SqlValue>& parameters) const {
   std::vector<Orchestrator> found;
   for (const Row& row : database_.query("SELECT * FROM orchestrators WHERE " + condition, parameters)) {
-    found.push_back({{row.text(0), row.text(1)},
-                     row.text(2),
-                     stored_approval(row.text(3)),
-                     row.integer(4) != 0,
-                     row.integer(5),
-                     row.text(6)});
+    found.push_back({TeamKey{row.text(0), row.text(1)}, row.text(2), stored_approval(row.text(3)), row.integer(4) != 0,
+                     row.integer(5), row.text(6)});
   }
   return found;
 }
@@ -54,19 +50,9 @@ std::vector<Member> TeamStore::select_members(const std::string& condition,
                                               const std::vector<SqlValue>& parameters) const {
   std::vector<Member> found;
   for (const Row& row : database_.query("SELECT * FROM members WHERE " + condition + " ORDER BY rowid", parameters)) {
-    found.push_back({row.text(0),
-                     {row.text(1), row.text(2)},
-                     row.text(3),
-                     row.text(4),
-                     row.text(5),
-                     row.text(6),
-                     stored_approval(row.text(7)),
-                     row.text(8),
-                     static_cast<int>(row.integer(9)),
-                     member_state_named(row.text(10)),
-                     row.text(11),
-                     row.integer(12) != 0,
-                     row.integer(13),
+    found.push_back({row.text(0), TeamKey{row.text(1), row.text(2)}, row.text(3), row.text(4), row.text(5), row.text(6),
+                     stored_approval(row.text(7)), row.text(8), static_cast<int>(row.integer(9)),
+                     member_state_named(row.text(10)), row.text(11), row.integer(12) != 0, row.integer(13),
                      row.integer(14)});
   }
   return found;
