@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { agentsUnderTest } from "../support/real-agents.js";
 import { shopWithAgent } from "../support/real-chat.js";
+import { underLandlock } from "../support/sandbox.js";
 import { openTerminal } from "../support/terminal.js";
 import { eventually } from "../support/world.js";
 
@@ -178,7 +179,8 @@ test("Codex's own hooks run beside Banyan's only if trusted", needs("codex"), as
   world.write(file, world.read(file) + hook("is-trusted") + hook("is-unreviewed") + trust);
   model.play([{ shell: "touch a.txt" }, { say: ANSWER }]);
   await world.start(["run", "-w", "shop", "--", "codex", "exec", PROMPT]).done;
-  assert.match(model.seen, /is-trusted/);
+  // Codex files its trust under the path of the settings, which Landlock cannot keep.
+  if (!underLandlock) assert.match(model.seen, /is-trusted/);
   assert.doesNotMatch(model.seen, /is-unreviewed/);
   assert.match(world.run(["undo", "-w", "shop", "--dry-run"]).stdout, new RegExp(`prompt "${PROMPT}"`));
 });
