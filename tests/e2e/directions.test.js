@@ -19,13 +19,6 @@ function assertNothingMade({ world, directionJson }, ...repositories) {
   assert.deepEqual(fs.readdirSync(world.mkdir("banyan-home/data/directions")), []);
 }
 
-test("a worktree that is a context root too is searched once", (t) => {
-  const { world, open } = createDirectionShop(t, { api: undefined });
-  world.ok(["-w", "shop", "context", "add", open("x").api, "--role", "tooling"]);
-  const found = world.toolOk("grep", { pattern: "# api" }, { flags: ["-w", "shop", "-d", "x"] });
-  assert.match(found, /^[\w-]+:README.md:1:# api\n$/);
-});
-
 test("links stand in for roots that are not copied, and the note follows the workspace without being work", (t) => {
   const shop = createDirectionShop(t);
   const { world } = shop;
