@@ -4,9 +4,7 @@
 
 #include "base/text.h"
 #include "checkpoint/stored_tree.h"
-#include "git/patch.h"
 #include "scope/location.h"
-#include "session/change_summary.h"
 #include "session/session.h"
 #include "session/sessions.h"
 #include "session/turn_log.h"
@@ -14,81 +12,32 @@
 
 namespace banyan {
 
-json::object checkpoint_json(const Checkpoint& checkpoint) {
-  json::array roots;
-  for (const CapturedRoot& root : checkpoint.roots) {
-    roots.push_back(json::object{{"name", root.name}, {"path", root.path.string()}});
-  }
-  return {{"id", checkpoint.id},
-          {"created_at", iso_time(checkpoint.created_at)},
-          {"session", checkpoint.origin.session},
-          {"reason", checkpoint.origin.reason},
-          {"label", checkpoint.origin.label},
-          {"roots", std::move(roots)},
-          {"notices", to_array(checkpoint.notices)}};
+ShownCheckpoint json_view(const Checkpoint& checkpoint) {
+  const CheckpointOrigin& origin = checkpoint.origin;
+  return {checkpoint.id, {checkpoint.created_at}, origin.session,    origin.reason,
+          origin.label,  checkpoint.roots,        checkpoint.notices};
 }
 
-json::object turn_json(const TurnRecord& turn) {
-  json::object changed;
+ShownTurn json_view(const TurnRecord& turn) {
+  ShownTurn shown{.id = turn.id,
+                  .series = turn.series,
+                  .kind = turn.kind,
+                  .title = turn.title,
+                  .before = turn.before,
+                  .session = turn.session.id,
+                  .cut_off = turn.cut_off,
+                  .started_at = {turn.started_at},
+                  .undone = turn.undo.undone,
+                  .remainder = turn.undo.remainder,
+                  .undone_by = unless_empty(turn.undone_by),
+                  .unsure = turn.unsure,
+                  .after = unless_empty(turn.after)};
+  if (shown.after) shown.ended_at = IsoTime{turn.ended_at};
   for (const Root& root : turn.session.scope.roots) {
-    if (turn.changed.contains(root.path)) changed[root.name] = turn.changed.at(root.path);
+    if (turn.changed.contains(root.path)) shown.changed.emplace_back(root.name, turn.changed.at(root.path));
+    if (turn.changed_git.contains(root.path)) shown.changed_git.push_back(root.name);
   }
-  json::object data{{"id", turn.id},
-                    {"series", turn.series},
-                    {"kind", turn.kind},
-                    {"title", turn.title},
-                    {"before", turn.before},
-                    {"session", turn.session.id},
-                    {"cut_off", turn.cut_off},
-                    {"started_at", iso_time(turn.started_at)},
-                    {"undone", turn.undo.undone},
-                    {"changed", std::move(changed)}};
-  data["remainder"] = to_array(turn.undo.remainder);
-  data["undone_by"] = turn.undone_by != 0 ? json::value(turn.undone_by) : json::value();
-  data["unsure"] = turn.unsure;
-  json::array& changed_git = data["changed_git"].emplace_array();
-  for (const Root& root : turn.session.scope.roots) {
-    if (turn.changed_git.contains(root.path)) changed_git.emplace_back(root.name);
-  }
-  data["after"] = text_or_null(turn.after);
-  data["ended_at"] = turn.after.empty() ? json::value() : json::value(iso_time(turn.ended_at));
-  return data;
-}
-
-json::array changes_json(const std::vector<FileChange>& changes) {
-  json::array files;
-  for (const FileChange& change : changes) files.push_back(to_json(change));
-  return files;
-}
-
-json::array skipped_json(const std::vector<SkippedPath>& skipped) {
-  json::array paths;
-  for (const SkippedPath& path : skipped) paths.push_back(json::object{{"label", path.label}, {"cause", path.cause}});
-  return paths;
-}
-
-void add_hunks(json::object& file, std::string_view patch) {
-  Patch parsed = parse_patch(patch);
-  parsed.files.resize(1);
-  file["binary"] = parsed.files.front().binary;
-  json::array& hunks = file["hunks"].emplace_array();
-  for (const PatchHunk& hunk : parsed.files.front().hunks) {
-    json::array& lines = hunks.emplace_back(json::object{{"header", hunk.header}}).as_object()["lines"].emplace_array();
-    std::int64_t old_line = hunk.old_start;
-    std::int64_t new_line = hunk.new_start;
-    for (const std::string_view line : hunk.lines) {
-      if (line.starts_with('\\')) {
-        lines.back().as_object()["no_newline"] = true;
-        continue;
-      }
-      json::object shown{{"kind", "same"}, {"text", line.substr(1)}};
-      if (line.starts_with('+')) shown["kind"] = "added";
-      if (line.starts_with('-')) shown["kind"] = "removed";
-      if (!line.starts_with('+')) shown["old_line"] = old_line++;
-      if (!line.starts_with('-')) shown["new_line"] = new_line++;
-      lines.push_back(std::move(shown));
-    }
-  }
+  return shown;
 }
 
 std::vector<fs::path> selected_paths(const Session& session, const std::vector<std::string>& typed) {
@@ -140,6 +89,13 @@ void relocate_history(Request& request, const fs::path& from, const fs::path& to
   const std::unique_lock lock(host.turns.gate());
   host.checkpoints.relocate(from, to);
   host.turns.relocate(from, to);
+}
+
+std::shared_ptr<Session> history_session(Request& request) {
+  auto session = request.named_session();
+  if (!session) session = request.session();
+  report_recoveries(request, *session);
+  return session;
 }
 
 void report_recoveries(Request& request, const Session& session) {

@@ -51,7 +51,7 @@ struct Reply {
   int exit_status = 0;  // other than 0, it marks a tool result as an error
 };
 
-/// What `typed` makes of a function that takes an argument struct and returns a reply struct.
+/// What `handler_of` makes of a function that takes an argument struct and returns a reply struct.
 struct Handler {
   Reply (*run)(Request&) = nullptr;
   std::vector<Param> (*params)() = nullptr;

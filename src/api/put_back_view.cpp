@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "api/checkpoint_view.h"
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
-#include "session/change_summary.h"
 
 namespace banyan {
 namespace {
@@ -42,25 +40,35 @@ std::vector<fs::path> numbered_steps(std::string answer, const RestorePlan& plan
   return paths;
 }
 
-}  // namespace
-
 std::string list_changes(const std::vector<FileChange>& files, const std::vector<GitChange>& git, std::size_t limit,
-                         bool numbered) {
+                         bool numbered = false) {
   return list_by_root(files, limit, numbered) + (git.empty() ? "" : "In git:\n" + list_git_changes(git));
 }
+
+}  // namespace
 
 void tell_about(Request& request, const RestorePlan& plan) {
   for (const std::string& notice : plan.notices) request.notice(notice);
   if (!plan.skipped.empty()) request.notice(skipped_lines(plan.skipped));
 }
 
-json::object plan_json(const RestorePlan& plan) {
-  return {{"applied", false},
-          {"files", changes_json(plan.steps)},
-          {"git", git_changes_json(plan.git)},
-          {"conflicts", changes_json(plan.conflicts)},
-          {"skipped", skipped_json(plan.skipped)},
-          {"notices", to_array(plan.notices)}};
+PutBackReply::PutBackReply(const RestorePlan& plan)
+    : files(plan.steps),
+      git(plan.git),
+      conflicts(plan.conflicts),
+      skipped(plan.skipped),
+      notices(plan.notices),
+      plan_is_empty(plan.empty()) {}
+
+std::string put_back_text(const PutBackReply& reply) {
+  if (reply.exit_code != 0) return "";
+  if (reply.applied) {
+    return fmt::format("{}\n{}{} takes this back. The checkpoint {} holds the files as they were before.\n",
+                       reply.headline, list_changes(reply.files, reply.git, previewed_files), reply.command_to_undo,
+                       reply.outcome->previous.value_or(""));
+  }
+  if (reply.plan_is_empty) return reply.headline;
+  return reply.headline + '\n' + list_changes(reply.files, reply.git, reply.files.size());
 }
 
 RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan plan, PathSelection& selection,
@@ -99,29 +107,25 @@ std::string undo_command(const Request& request, const TurnRecord& turn) {
   return fmt::format("`{} undo --turn {}`", command, turn.id);
 }
 
-Reply report_restored(Request& request, const Session& session, const std::string& headline, const PutBack& done,
-                      json::object data) {
+void add_outcome(Request& request, const Session& session, const PutBack& done, PutBackReply& reply) {
   const RestoreReport& report = done.report;
-  const auto turn = session.host().turns.find(done.turn);
-  data["applied"] = turn.has_value();
-  data["files"] = changes_json(report.restored);
-  data["git"] = git_changes_json(report.git);
-  data["previous"] = text_or_null(report.previous.id);
-  data["recorded_as"] = turn ? json::value(turn->id) : json::value();
-  for (const auto& path : skipped_json(report.skipped)) data["skipped"].as_array().push_back(path);
+  reply.files = report.restored;
+  reply.git = report.git;
+  reply.skipped.insert(reply.skipped.end(), report.skipped.begin(), report.skipped.end());
+  reply.outcome = PutBackOutcome{unless_empty(report.previous.id)};
   if (!report.skipped.empty()) request.notice(skipped_lines(report.skipped));
   std::ranges::for_each(done.notices, request.notifier());
-  if (!turn) {
+  if (const auto turn = session.host().turns.find(done.turn)) {
+    reply.applied = true;
+    reply.outcome->recorded_as = turn->id;
+    reply.command_to_undo = undo_command(request, *turn);
+  } else {
     request.notice("Nothing was changed.");
-    return {"", std::move(data), 1};
+    reply.exit_code = 1;
   }
-  return {fmt::format("{}\n{}{} takes this back. The checkpoint {} holds the files as they were before.\n", headline,
-                      list_changes(report.restored, report.git, previewed_files), undo_command(request, *turn),
-                      report.previous.id),
-          std::move(data)};
 }
 
-void require_effect_of_exceptions(Request& request, const PathSelection& selection, const Planner& planner) {
+void require_effect_of_exceptions(const Strings& as_typed, const PathSelection& selection, const Planner& planner) {
   if (selection.except.empty()) return;
   RestorePlan whole = planner({selection.only});
   std::ranges::move(whole.conflicts, std::back_inserter(whole.steps));
@@ -129,7 +133,7 @@ void require_effect_of_exceptions(Request& request, const PathSelection& selecti
     const auto excepted = [&](const FileChange& step) { return is_within(step.absolute(), selection.except[i]); };
     const auto holds = [&](const GitChange& change) { return is_within(change.place, selection.except[i]); };
     if (std::ranges::any_of(whole.steps, excepted) || std::ranges::any_of(whole.git, holds)) continue;
-    throw Error(ErrorKind::not_found, fmt::format("--except {} names none of the files", request.list("except").at(i)),
+    throw Error(ErrorKind::not_found, fmt::format("--except {} names none of the files", as_typed.at(i)),
                 "Nothing was changed. --dry-run lists them; name one as root:path.");
   }
 }

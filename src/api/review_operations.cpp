@@ -6,11 +6,10 @@
 
 #include "api/areas.h"
 #include "api/checkpoint_view.h"
-#include "api/common_params.h"
 #include "api/direction_view.h"
-#include "api/request.h"
 #include "api/review_view.h"
 #include "api/status_view.h"
+#include "api/typed.h"
 #include "direction/branches.h"
 #include "direction/directions.h"
 #include "direction/note_files.h"
@@ -50,7 +49,7 @@ ReviewedFile reviewed_change(const FileChange& change, const FileChange* origin)
   ReviewedFile file{.root = change.root, .path = change.path, .status = status_of(change)};
   const FileVersion& before = (origin != nullptr ? *origin : change).before;
   if (origin != nullptr) {
-    file.status = "renamed";
+    file.status = ChangeStatus::renamed;
     file.renamed_from = origin->path;
   }
   if (!change.is_covered()) {
@@ -68,18 +67,25 @@ ReviewedFile reviewed_change(const FileChange& change, const FileChange* origin)
   return file;
 }
 
-Reply review_checkpoints(Request& request) {
+struct ReviewCheckpointsArguments {
+  BANYAN_POSITIONAL(std::string, from, "A checkpoint");
+  BANYAN_OPTIONAL_POSITIONAL(std::optional<std::string>, to, "Another one");
+  BANYAN_OPTION(std::int64_t, turn, "Only the changes of this turn, which lies between them");
+};
+BOOST_DESCRIBE_STRUCT(ReviewCheckpointsArguments, (), (from, to, turn));
+
+Review review_checkpoints(Request& request, const ReviewCheckpointsArguments& given) {
   const auto named = request.named_session();
   const auto session = named ? named : request.session();
   Checkpoints& checkpoints = session->host().checkpoints;
-  const Checkpoint from = checkpoints.get(request.text("from"));
-  const Checkpoint to = request.has("to") ? checkpoints.get(request.text("to")) : CapturedScope(*session).capture();
+  const Checkpoint from = checkpoints.get(given.from);
+  const Checkpoint to = given.to ? checkpoints.get(*given.to) : CapturedScope(*session).capture();
   for (const auto& [one, other] : {std::pair(&from, &to), std::pair(&to, &from)}) {
     for (const CapturedRoot& root : one->roots) {
       if (other->root_at(root.path) == nullptr) request.notice(root.name + " is not compared: only one side has it.");
     }
   }
-  const auto turn = session->host().turns.find(request.number("turn", 0));
+  const auto turn = session->host().turns.find(given.turn);
   if (const std::string others = turn ? describe_gaps(checkpoints, {*turn}) : ""; !others.empty())
     request.notice(others);
   const auto stretches = turn ? stretches_until(checkpoints, *turn, to) : std::vector<Transition>{{from, to}};
@@ -97,7 +103,7 @@ Reply review_checkpoints(Request& request) {
     ReviewedFile& file =
         files.emplace_back(reviewed_change(change, origin == origins.end() ? nullptr : origin->second));
     compared.emplace_back();
-    if (!file.omitted.empty() || file.status == "renamed" || file.status == "mode") continue;
+    if (file.omitted || file.status == ChangeStatus::renamed || file.status == ChangeStatus::mode) continue;
     const std::uint64_t size = change.before.size + change.after.size;
     if (std::max(change.before.size, change.after.size) > largest_reviewed_file || bytes + size > most_compared_bytes) {
       file.omitted = "too large";
@@ -114,9 +120,8 @@ Reply review_checkpoints(Request& request) {
     if (patch.files.front().binary) files[i].omitted = "binary";
     review.add(files[i], patch.files.front().hunks);
   }
-  json::value data = review.take_json();
-  data.as_object()["git"] = git_changes_json(git_changes_in(checkpoints, stretches));
-  return {.data = std::move(data)};
+  review.git = git_changes_in(checkpoints, stretches);
+  return review;
 }
 
 /// Adds the patch of a directory, naming each file by the root that holds it.
@@ -132,7 +137,7 @@ void add_patch(Request& request, Review& review, const Scope& scope, const fs::p
     ReviewedFile file = reviewed_file(changed);
     file.root = root->name;
     file.path = path.lexically_relative(root->path);
-    if (!file.renamed_from.empty()) file.renamed_from = (directory / file.renamed_from).lexically_relative(root->path);
+    if (file.renamed_from) *file.renamed_from = (directory / *file.renamed_from).lexically_relative(root->path);
     std::error_code deleted;
     if (changed.binary && fs::file_size(path, deleted) > largest_reviewed_file && !deleted) file.omitted = "too large";
     review.add(file, changed.hunks);
@@ -174,15 +179,20 @@ void review_worktree(Request& request, Review& review, const Session& mainline, 
   add_patch(request, review, inside.scope(), tree.path, parse_patch(text));
 }
 
-Reply review_direction(Request& request) {
+struct ReviewDirectionArguments {
+  BANYAN_POSITIONAL(std::string, name, "The direction, or mainline");
+};
+BOOST_DESCRIBE_STRUCT(ReviewDirectionArguments, (), (name));
+
+Review review_direction(Request& request, const ReviewDirectionArguments& given) {
   const Workspace workspace = request.workspace();
   const auto mainline = mainline_session(request, workspace);
   Review review;
-  if (request.text("name") == mainline_name) {
+  if (given.name == mainline_name) {
     review_mainline(request, review, *mainline);
-    return {.data = review.take_json()};
+    return review;
   }
-  const Direction direction = Directions(request.services().database).named(workspace, request.text("name"));
+  const Direction direction = Directions(request.services().database).named(workspace, given.name);
   const DirectionCard card = card_of(request, workspace, direction);
   for (const WorktreeStanding& standing : card.standings) {
     if (standing.problem.empty()) {
@@ -195,17 +205,22 @@ Reply review_direction(Request& request) {
     if (place.is_shared())
       request.notice(place.path.string() + " has no git. Its checkpoints show what changed there.");
   }
-  return {.data = review.take_json()};
+  return review;
 }
 
-Reply review_turn(Request& request) {
+struct ReviewTurnArguments {
+  BANYAN_REQUIRED(std::int64_t, turn, "Its id");
+};
+BOOST_DESCRIBE_STRUCT(ReviewTurnArguments, (), (turn));
+
+TurnRecord review_turn(Request& request, const ReviewTurnArguments& given) {
   const auto session = request.required_session();
-  const auto turn = session->host().turns.find(request.number("turn", 0));
+  const auto turn = session->host().turns.find(given.turn);
   if (!turn) {
-    throw Error(ErrorKind::not_found, fmt::format("there is no turn {}", request.number("turn", 0)),
+    throw Error(ErrorKind::not_found, fmt::format("there is no turn {}", given.turn),
                 "Its checkpoints may have been pruned.");
   }
-  return {.data = turn_json(*turn)};
+  return *turn;
 }
 
 }  // namespace
@@ -215,20 +230,15 @@ Operations review_operations() {
       {.name = "review.checkpoints",
        .door = Door::internal,
        .summary = "The lines that changed from a checkpoint to another, or to now",
-       .params = {positional("from", "A checkpoint"),
-                  optional_positional("to", "Another one"),
-                  {"turn", "Only the changes of this turn, which lies between them", ParamType::number}},
-       .handler = review_checkpoints},
+       .handler = handler_of<review_checkpoints>},
       {.name = "review.direction",
        .door = Door::internal,
        .summary = "The lines that a direction has changed, or that are uncommitted on the mainline",
-       .params = {positional("name", "The direction, or mainline")},
-       .handler = review_direction},
+       .handler = handler_of<review_direction>},
       {.name = "review.turn",
        .door = Door::internal,
        .summary = "A turn of the session that -s names, with the checkpoints around it",
-       .params = {{.name = "turn", .help = "Its id", .type = ParamType::number, .required = true}},
-       .handler = review_turn},
+       .handler = handler_of<review_turn>},
   };
 }
 

@@ -20,53 +20,39 @@ std::string reviewed_line(std::string_view line) {
 
 }  // namespace
 
-void Review::add(const ReviewedFile& file, const std::vector<PatchHunk>& hunks) {
-  json::array shown_hunks;
+Omittable<std::vector<std::string>> ReviewedFile::modes() const {
+  if (old_mode == new_mode) return std::nullopt;
+  return std::vector{old_mode, new_mode};
+}
+
+void Review::add(ReviewedFile file, const std::vector<PatchHunk>& hunks) {
   std::size_t shown = 0;
   std::size_t left_out = 0;
-  std::size_t added = 0;
-  std::size_t removed = 0;
   for (const PatchHunk& hunk : hunks) {
-    json::array lines;
+    std::vector<std::string> lines;
     for (const std::string_view line : hunk.lines) {
-      if (line.starts_with('+')) ++added;
-      if (line.starts_with('-')) ++removed;
+      if (line.starts_with('+')) ++file.added;
+      if (line.starts_with('-')) ++file.removed;
       if (shown == reviewed_lines_of_a_file || lines_ == reviewed_lines_in_all || bytes_ > reviewed_bytes_in_all) {
         ++left_out;
         continue;
       }
-      bytes_ += lines.emplace_back(reviewed_line(line)).get_string().size();
+      bytes_ += lines.emplace_back(reviewed_line(line)).size();
       ++shown;
       ++lines_;
     }
     if (lines.empty()) continue;
-    json::object data{{"old_start", hunk.old_start}, {"new_start", hunk.new_start}, {"heading", hunk.heading()}};
-    data["lines"] = std::move(lines);
-    shown_hunks.push_back(std::move(data));
+    file.hunks.push_back({hunk.old_start, hunk.new_start, std::string(hunk.heading()), std::move(lines)});
   }
-  json::object data{{"root", file.root},     {"path", file.path}, {"label", file.root + ':' + file.path},
-                    {"status", file.status}, {"added", added},    {"removed", removed}};
-  if (!file.renamed_from.empty()) data["renamed_from"] = file.renamed_from;
-  if (!file.omitted.empty()) data["omitted"] = file.omitted;
-  if (file.old_mode != file.new_mode) data["modes"] = json::array{file.old_mode, file.new_mode};
-  if (left_out > 0) data["lines_left_out"] = left_out;
-  data["hunks"] = std::move(shown_hunks);
-  files_.push_back(std::move(data));
-}
-
-json::object Review::take_json() {
-  json::object data;
-  data["files"] = std::move(files_);
-  return data;
+  file.lines_left_out = unless_empty(left_out);
+  files_.push_back(std::move(file));
 }
 
 ReviewedFile reviewed_file(const FilePatch& patch) {
-  ReviewedFile file{.path = patch.path,
-                    .renamed_from = patch.renamed_from,
-                    .status = "modified",
-                    .omitted = patch.binary ? "binary" : ""};
+  ReviewedFile file{.path = patch.path, .renamed_from = unless_empty(patch.renamed_from)};
+  if (patch.binary) file.omitted = "binary";
   if (patch.old_mode.empty() != patch.new_mode.empty()) {
-    file.status = patch.old_mode.empty() ? "added" : "deleted";
+    file.status = patch.old_mode.empty() ? ChangeStatus::added : ChangeStatus::deleted;
     return file;
   }
   const auto shown = [](std::string_view mode) {
@@ -75,8 +61,8 @@ ReviewedFile reviewed_file(const FilePatch& patch) {
   };
   file.old_mode = shown(patch.old_mode);
   file.new_mode = shown(patch.new_mode);
-  if (!patch.old_mode.empty() && patch.hunks.empty() && !patch.binary) file.status = "mode";
-  if (!patch.renamed_from.empty()) file.status = "renamed";
+  if (!patch.old_mode.empty() && patch.hunks.empty() && !patch.binary) file.status = ChangeStatus::mode;
+  if (!patch.renamed_from.empty()) file.status = ChangeStatus::renamed;
   return file;
 }
 

@@ -50,13 +50,14 @@ template <template <class...> class Template, class... Parameters>
 inline constexpr bool is_a<Template<Parameters...>, Template> = true;
 
 template <class T>
-concept HasJsonView = requires(const T& value) { json_view(value); };
+concept DescribedStruct = boost::describe::has_describe_members<T>::value;
+/// A view may derive from the type that it shows, and is then not shown again.
+template <class T>
+concept HasJsonView = !DescribedStruct<T> && requires(const T& value) { json_view(value); };
 template <class T>
 concept JsonAlready = std::same_as<T, json::value> || std::same_as<T, json::object> || std::same_as<T, json::array>;
 template <class T>
 concept JsonText = std::same_as<T, std::filesystem::path> || std::convertible_to<T, std::string_view>;
-template <class T>
-concept DescribedStruct = boost::describe::has_describe_members<T>::value;
 template <class T>
 concept KeyedRange = is_a<typename T::value_type, std::pair>;
 

@@ -26,7 +26,7 @@ std::vector<std::span<const FileChange>> runs_of_one_root(const std::vector<File
 
 std::string change_line(const FileChange& change) {
   const FileVersion& last = change.after.exists() ? change.after : change.before;
-  std::string line = fmt::format("{:8}  {}{}", status_of(change), quoted_path(change.path),
+  std::string line = fmt::format("{:8}  {}{}", word_of(status_of(change)), quoted_path(change.path),
                                  last.kind == EntryKind::directory ? "/" : "");
   if (!change.is_covered()) {
     const FileVersion& missing = change.after.is_covered() ? change.before : change.after;
@@ -44,30 +44,25 @@ std::string change_line(const FileChange& change) {
 /// A line for each thing that happened to them, since logs and outputs are mostly of no interest.
 std::string describe_ignored(const std::vector<FileChange>& files) {
   std::string text;
-  for (const std::string_view status : {"deleted", "modified", "added", "mode"}) {
+  using enum ChangeStatus;
+  for (const ChangeStatus status : {deleted, modified, added, mode}) {
     std::vector<FileChange> alike;
     std::ranges::copy_if(files, std::back_inserter(alike),
                          [&](const FileChange& file) { return status_of(file) == status; });
     if (alike.empty()) continue;
-    text += fmt::format("Ignored files {}: {}.\n", status == "mode" ? "with another mode" : status,
+    text += fmt::format("Ignored files {}: {}.\n", status == mode ? "with another mode" : word_of(status),
                         name_files(alike, summary_ignored_shown));
   }
   return text;
 }
 
-json::value version_json(const FileVersion& version) {
-  if (!version.exists()) return nullptr;
-  return json::object{
-      {"kind", name_of(version.kind)}, {"mode", fmt::format("{:o}", version.mode)}, {"size", version.size}};
-}
-
 }  // namespace
 
-std::string_view status_of(const FileChange& change) {
-  if (!change.before.exists()) return "added";
-  if (!change.after.exists()) return "deleted";
+ChangeStatus status_of(const FileChange& change) {
+  if (!change.before.exists()) return ChangeStatus::added;
+  if (!change.after.exists()) return ChangeStatus::deleted;
   const bool same_content = change.before.kind == change.after.kind && change.before.content == change.after.content;
-  return change.is_covered() && same_content ? "mode" : "modified";
+  return change.is_covered() && same_content ? ChangeStatus::mode : ChangeStatus::modified;
 }
 
 std::string quoted_path(std::string_view path) {
@@ -124,32 +119,24 @@ std::string describe(const ChangeSummary& summary) {
   return text;
 }
 
-json::object to_json(const FileChange& change) {
-  return {{"root", change.root},
-          {"path", change.path},
-          {"label", change.label()},
-          {"status", status_of(change)},
-          {"covered", change.is_covered()},
-          {"ignored", change.ignored},
-          {"before", version_json(change.before)},
-          {"after", version_json(change.after)}};
+std::optional<ShownVersion> json_view(const FileVersion& version) {
+  if (!version.exists()) return std::nullopt;
+  return ShownVersion{name_of(version.kind), fmt::format("{:o}", version.mode), version.size};
 }
 
-json::object to_json(const ChangeSummary& summary) {
-  json::array roots;
-  for (const auto run : runs_of_one_root(summary.files)) {
-    json::array files;
+std::vector<ChangedRoot> ShownSummary::roots() const {
+  std::vector<ChangedRoot> changed;
+  for (const auto run : runs_of_one_root(files)) {
+    auto& stored = changed.emplace_back(ChangedRoot{run.front().root, run.size()}).files;
     for (const bool ignored : {false, true}) {
       for (const FileChange& file : run) {
-        if (file.ignored == ignored && files.size() < summary_files_stored) files.push_back(to_json(file));
+        if (file.ignored == ignored && stored.size() < summary_files_stored) stored.push_back(file);
       }
     }
-    roots.push_back(json::object{{"root", run.front().root}, {"count", run.size()}, {"files", std::move(files)}});
   }
-  return {{"turn", summary.turn},      {"before", summary.before},
-          {"after", summary.after},    {"count", summary.files.size()},
-          {"roots", std::move(roots)}, {"notices", to_array(summary.notices)},
-          {"text", describe(summary)}, {"git", git_changes_json(summary.git)}};
+  return changed;
 }
+
+json::object to_json(const ChangeSummary& summary) { return json_of(ShownSummary{summary}).as_object(); }
 
 }  // namespace banyan

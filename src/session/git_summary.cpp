@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::size_t git_lines_of_a_kind = 10;
 
-struct GitLine {
-  std::string status;
-  std::string text;
-};
-
 std::string shown_ref_value(const std::string& value) {
   return value.starts_with("ref: ") ? short_ref_name(value.substr(5)) : value.substr(0, 10);
 }
@@ -71,28 +66,6 @@ std::string list_git_changes(const std::vector<GitChange>& changes) {
   return printable(listed);
 }
 
-json::array git_changes_json(const std::vector<GitChange>& changes) {
-  json::array listed;
-  for (const GitChange& change : changes) {
-    json::array commits;
-    for (const auto& [id, subject] : change.commits) commits.push_back(json::object{{"id", id}, {"subject", subject}});
-    json::array refs;
-    for (const auto& [name, before, after] : change.refs) {
-      refs.push_back(json::object{{"name", name}, {"before", text_or_null(before)}, {"after", text_or_null(after)}});
-    }
-    json::array lines;
-    for (const auto& [status, text] : lines_for(change))
-      lines.push_back(json::object{{"status", status}, {"text", text}});
-    json::object& data = listed.emplace_back(json::object()).as_object();
-    data["repository"] = change.repository;
-    data["commits"] = std::move(commits);
-    data["refs"] = std::move(refs);
-    data["stashes_added"] = to_array(change.stashes_added);
-    data["stashes_dropped"] = to_array(change.stashes_dropped);
-    data["staged_paths"] = change.staged_paths;
-    data["lines"] = std::move(lines);
-  }
-  return listed;
-}
+std::vector<GitLine> ShownGitChange::lines() const { return lines_for(*this); }
 
 }  // namespace banyan

@@ -2,10 +2,10 @@ import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { inDirection } from "../daemon/listings";
+import type { ShownTurn } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { GitChanges } from "../diff/GitChanges";
 import { TurnBadges } from "../direction/TurnBadges";
-import type { Turn } from "../direction/turns";
 import { UndoButtons } from "../direction/UndoButtons";
 import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
@@ -16,7 +16,7 @@ import { useSession } from "./session";
 
 const FILES_A_ROOT = 8;
 
-export function TurnActions({ turn }: { turn: Turn }): ReactNode {
+export function TurnActions({ turn }: { turn: ShownTurn }): ReactNode {
   const session = useSession();
   // A fork shows its parent's turns, which only their place can name.
   const target = turn.session === session.id ? { session: session.id } : inDirection(session.direction);
@@ -49,7 +49,7 @@ function FileLine({ file: { path, label, status, covered } }: { file: ChangedFil
 }
 
 function ChangeCard({ changes }: { changes: TurnChanges }): ReactNode {
-  const turn = useData<{ turn: Turn | null }>("turn.show", { id: changes.turn }).data?.turn;
+  const turn = useData("turn.show", { id: changes.turn }).data?.turn;
   const title = changes.count > 0 ? `Changed ${counted(changes.count, "file")}` : "Changed in git";
   return (
     <section className="chat-changes panel" role="group" aria-label={title}>

@@ -1,15 +1,15 @@
 // A session without a transcript: a `banyan run`, an MCP connection, or a chat that has had no prompt.
 import { MessageSquare, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ShownTurn } from "../daemon/operations";
 import { useData } from "../daemon/queries";
-import type { Turn } from "../direction/turns";
 import { Empty, Loaded } from "../ui/Status";
 import { Time } from "../ui/View";
 import { counted } from "../ui/words";
 import { TurnActions } from "./ChangedFiles";
 import { useSession } from "./session";
 
-function TurnLine({ turn }: { turn: Turn }): ReactNode {
+function TurnLine({ turn }: { turn: ShownTurn }): ReactNode {
   const changed = Object.entries(turn.changed).map(([root, count]) => `${counted(count, "file")} in ${root}`);
   changed.push(...turn.changed_git.map((root) => `git in ${root}`));
   return (
@@ -24,7 +24,7 @@ function TurnLine({ turn }: { turn: Turn }): ReactNode {
 }
 
 export function TurnList({ takesPrompts }: { takesPrompts: boolean }): ReactNode {
-  const query = useData<{ checkpoints: { turn: Turn | null }[] }>("checkpoint.list", {}, { session: useSession().id });
+  const query = useData("checkpoint.list", {}, { session: useSession().id });
   return (
     <Loaded query={query}>
       {({ checkpoints }) => {

@@ -1,5 +1,5 @@
 // A transcript's events, as docs/chat.md lists them.
-import type { GitChange } from "../diff/GitChanges";
+import type { ShownGitChange } from "../daemon/operations";
 import type { Edit } from "../diff/TextDiff";
 
 export interface ToolCall {
@@ -30,7 +30,7 @@ export interface TurnChanges {
   count: number;
   roots: { root: string; count: number; files: ChangedFile[] }[];
   /** Missing in turns from before checkpoints held git's state. */
-  git?: GitChange[];
+  git?: ShownGitChange[];
   notices: string[];
 }
 

@@ -3,6 +3,7 @@ import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import { useLocation } from "wouter";
+import type { ReviewedFile } from "../daemon/operations";
 import { paths, useAddressQuery, withQuery } from "../paths";
 import { IconButton } from "../ui/Button";
 import { languageOf } from "../ui/highlight";
@@ -11,7 +12,7 @@ import { FileHeader } from "./FileHeader";
 import { FileList } from "./FileList";
 import { HunkLines, LineCounts } from "./HunkLines";
 import { useKeys } from "../ui/keys";
-import { type ReviewedFile, type Row, rowsOf } from "./rows";
+import { type Row, rowsOf } from "./rows";
 
 /** Under whose scope a file is opened. */
 export interface Place {

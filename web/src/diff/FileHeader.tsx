@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { ReviewedFile } from "../daemon/operations";
 import { Badge } from "../ui/Status";
 import { LineCounts } from "./HunkLines";
-import type { ReviewedFile } from "./rows";
 
 export function FileHeader({
   file,

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
+import type { ReviewedFile } from "../daemon/operations";
 import { FileName } from "./FileName";
 import { LineCounts } from "./HunkLines";
-import type { ReviewedFile } from "./rows";
 
 const ENTRY_HEIGHT = 28;
 

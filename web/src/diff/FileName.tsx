@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import type { ReviewedFile } from "../daemon/operations";
 import type { Tone } from "../ui/Status";
-import type { ReviewedFile } from "./rows";
 
 const MARKS: Record<ReviewedFile["status"], [string, Tone]> = {
   added: ["A", "accent"],

@@ -1,13 +1,8 @@
 import "./git-changes.css";
 import type { ReactNode } from "react";
+import type { ShownGitChange } from "../daemon/operations";
 
-/** What happens to one repository's commits, refs, stash and index. */
-export interface GitChange {
-  repository: string;
-  lines: { status: string; text: string }[];
-}
-
-export function GitChanges({ changes }: { changes: GitChange[] }): ReactNode {
+export function GitChanges({ changes }: { changes: ShownGitChange[] }): ReactNode {
   return changes.map(({ repository, lines }) => (
     <div key={repository} className="git-changes">
       <span className="clip" title={repository}>

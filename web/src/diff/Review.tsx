@@ -1,16 +1,17 @@
 import "./review.css";
 import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Arguments } from "../daemon/connection";
+import type { ArgumentsOf } from "../daemon/connection";
 import { type ReadOptions, useReply } from "../daemon/queries";
 import { Empty, Loaded, Warning } from "../ui/Status";
 import { DiffPanes, type Place } from "./DiffPanes";
-import { type GitChange, GitChanges } from "./GitChanges";
-import type { ReviewedFile } from "./rows";
+import { GitChanges } from "./GitChanges";
+
+type ReviewOperation = "review.checkpoints" | "review.direction";
 
 interface ReviewProps {
-  operation: "review.checkpoints" | "review.direction";
-  args: Arguments;
+  operation: ReviewOperation;
+  args: ArgumentsOf<ReviewOperation>;
   place: Place;
   fixed?: ReadOptions["fixed"];
   /** What it means if no file differs. */
@@ -20,7 +21,7 @@ interface ReviewProps {
 /** One diff across all repositories. */
 export function Review({ operation, args, place, fixed, nothing }: ReviewProps): ReactNode {
   return (
-    <Loaded query={useReply<{ files: ReviewedFile[]; git?: GitChange[] }>(operation, args, { ...place, fixed })}>
+    <Loaded query={useReply(operation, args, { ...place, fixed })}>
       {({ data: { files, git = [] }, notices }) => (
         <>
           {notices.length > 0 && (

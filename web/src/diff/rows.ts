@@ -1,20 +1,7 @@
 // A diff of many files as the rows of one list.
+import type { ReviewedFile } from "../daemon/operations";
 import { counted } from "../ui/words";
 import { type Hunk, piecesOf } from "./lines";
-
-export interface ReviewedFile {
-  root: string;
-  path: string;
-  label: string;
-  status: "added" | "deleted" | "modified" | "renamed" | "mode";
-  added: number;
-  removed: number;
-  renamed_from?: string;
-  modes?: [string, string];
-  omitted?: string;
-  lines_left_out?: number;
-  hunks: Hunk[];
-}
 
 export type Row = { file: number; key: string } & (
   { type: "header" } | { type: "gap" | "remark"; text: string } | { type: "lines"; hunk: Hunk }

@@ -11,7 +11,7 @@ import { useDirectionName } from "./shown";
 
 export function CheckpointDiff(): ReactNode {
   const direction = useDirectionName();
-  const { from, to } = useParams();
+  const { from = "", to } = useParams();
   const turn = Number(useAddressQuery().get("turn")) || undefined;
   const [restoring, setRestoring] = useState(false);
   return (

@@ -14,6 +14,7 @@ import {
 import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
+import type { ListedCheckpoint } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { paths } from "../paths";
 import { Button } from "../ui/Button";
@@ -26,7 +27,7 @@ import { DirectionView } from "./DirectionView";
 import { type PutBack, PutBackDialog } from "./PutBackDialog";
 import { useDirectionName } from "./shown";
 import { TurnBadges } from "./TurnBadges";
-import { canUndo, type Checkpoint, undoLabel } from "./turns";
+import { canUndo, undoLabel } from "./turns";
 
 const PAGE = 100;
 const TURN_ICONS: Record<string, LucideIcon> = {
@@ -57,7 +58,7 @@ function Entry({
   direction,
   putBack,
 }: {
-  checkpoint: Checkpoint;
+  checkpoint: ListedCheckpoint;
   direction: string;
   putBack: (what: PutBack) => void;
 }): ReactNode {
@@ -119,11 +120,7 @@ function Timeline({ direction }: { direction: string }): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   const [creating, setCreating] = useState(false);
   const [putBack, setPutBack] = useState<PutBack>();
-  const list = useData<{ checkpoints: Checkpoint[]; total: number }>(
-    "checkpoint.list",
-    { limit },
-    { direction, keepPrevious: true },
-  );
+  const list = useData("checkpoint.list", { limit }, { direction, keepPrevious: true });
   const create = (
     <Button icon={Plus} onClick={() => setCreating(true)}>
       New checkpoint

@@ -1,33 +1,26 @@
 // Restoring a checkpoint or undoing a turn: what it would change, of which any file can be left out.
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { useAction } from "../daemon/actions";
-import type { Arguments, Target } from "../daemon/connection";
+import type { ArgumentsOf, DataOf, Target } from "../daemon/connection";
+import type { ShownChange, ShownTurn } from "../daemon/operations";
 import { FileName } from "../diff/FileName";
-import { type GitChange, GitChanges } from "../diff/GitChanges";
-import type { ReviewedFile } from "../diff/rows";
+import { GitChanges } from "../diff/GitChanges";
 import { Dialog } from "../ui/Dialog";
 import { Loading, Warning } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { counted } from "../ui/words";
-import type { Turn } from "./turns";
 
 const LISTED_FILES = 300;
 
-type Change = Pick<ReviewedFile, "root" | "path" | "label" | "status">;
-
-interface Plan {
-  files: Change[];
-  git: GitChange[];
-  conflicts: Change[];
-  skipped: { label: string; cause: string }[];
-  turn?: Turn;
-}
+type Plan = DataOf<"undo" | "checkpoint.restore">;
 
 /** Without either, it is the latest turn that is undone. */
 export interface PutBack {
   checkpoint?: string;
   turn?: number;
 }
+
+const turnOf = (plan?: Plan): ShownTurn | undefined => (plan && "turn" in plan ? plan.turn : undefined);
 
 function amount(files: number, git: boolean): string {
   if (!git) return counted(files, "file");
@@ -39,7 +32,7 @@ function Choices({
   except,
   setExcept,
 }: {
-  files: Change[];
+  files: ShownChange[];
   except: string[];
   setExcept: (labels: string[]) => void;
 }): ReactNode {
@@ -71,31 +64,31 @@ export function PutBackDialog({
   onClose,
 }: PutBack & { target: Target; onClose: () => void }): ReactNode {
   const action = useAction();
-  const [preview, setPreview] = useState<{ plan: Plan; notices: string[]; conflicts: Change[] }>();
+  const [preview, setPreview] = useState<{ plan: Plan; notices: string[]; conflicts: ShownChange[] }>();
   const [except, setExcept] = useState<string[]>([]);
   const [withGit, setWithGit] = useState(true);
-  const undone = preview?.plan.turn;
+  const undone = turnOf(preview?.plan);
   const verb = checkpoint ? "Restore" : undone?.kind === "undo" ? "Redo" : "Undo";
   const operation = checkpoint ? "checkpoint.restore" : "undo";
 
   const look = useEffectEvent(async (): Promise<void> => {
     const notices: string[] = [];
-    const tryOut = async (args: Arguments): Promise<Plan | undefined> => {
+    const tryOut = async (args: ArgumentsOf<typeof operation>): Promise<Plan | undefined> => {
       notices.length = 0;
       const options = { ...target, inline: true, onNotice: (text: string) => notices.push(text) };
-      return (await action.run<Plan>(operation, { ...args, dry_run: true }, options))?.data;
+      return (await action.run(operation, { ...args, dry_run: true }, options))?.data;
     };
     const whole = await tryOut(checkpoint ? { id: checkpoint } : { turn });
     const conflicts = whole?.conflicts ?? [];
-    const plan = conflicts.length > 0 ? await tryOut({ turn: whole?.turn?.id, except_changed: true }) : whole;
+    const plan = conflicts.length > 0 ? await tryOut({ turn: turnOf(whole)?.id, except_changed: true }) : whole;
     if (plan) setPreview({ plan, notices, conflicts });
   });
   useEffect(() => void look(), []);
 
   async function putBack({ plan, conflicts }: NonNullable<typeof preview>): Promise<void> {
-    const args = checkpoint ? { id: checkpoint } : { turn: plan.turn?.id, except_changed: conflicts.length > 0 };
+    const args = checkpoint ? { id: checkpoint } : { turn: turnOf(plan)?.id, except_changed: conflicts.length > 0 };
     const options = { ...target, inline: true, yes: true, onNotice: () => {} };
-    const done = (await action.run<Plan>(operation, { ...args, except, files_only: !withGit }, options))?.data;
+    const done = (await action.run(operation, { ...args, except, files_only: !withGit }, options))?.data;
     if (!done) return;
     if (done.conflicts.length > 0) {
       toast(

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
+import type { ShownTurn } from "../daemon/operations";
 import { Badge } from "../ui/Status";
-import { hasChanges, type Turn } from "./turns";
+import { hasChanges } from "./turns";
 
 /** How far a turn is undone, and whether its changes are surely its own. */
-export function TurnBadges({ turn }: { turn: Turn }): ReactNode {
+export function TurnBadges({ turn }: { turn: ShownTurn }): ReactNode {
   if (turn.undone) return <Badge>Undone</Badge>;
   if (turn.remainder.length > 0) {
     return (

@@ -8,12 +8,11 @@ import { LinkButton } from "../ui/Button";
 import { Badge, Loaded } from "../ui/Status";
 import { Time, View } from "../ui/View";
 import { TurnBadges } from "./TurnBadges";
-import type { Turn } from "./turns";
 import { UndoButtons } from "./UndoButtons";
 
 export function TurnDiff(): ReactNode {
   const { session = "", turn: id } = useParams();
-  const query = useData<Turn>("review.turn", { turn: Number(id) }, { session });
+  const query = useData("review.turn", { turn: Number(id) }, { session });
   const turn = query.data;
   return (
     <View
@@ -46,7 +45,7 @@ export function TurnDiff(): ReactNode {
         {({ before, after }) => (
           <Review
             operation="review.checkpoints"
-            args={{ from: before, to: after, turn: Number(id) }}
+            args={{ from: before, to: after ?? undefined, turn: Number(id) }}
             place={{ session }}
             fixed={after !== null}
             nothing="This turn changed no file that checkpoints hold."

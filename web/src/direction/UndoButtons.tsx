@@ -1,12 +1,13 @@
 import { Redo2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Target } from "../daemon/connection";
+import type { ShownTurn } from "../daemon/operations";
 import { Button } from "../ui/Button";
 import { PutBackDialog } from "./PutBackDialog";
-import { canUndo, type Turn, undoLabel } from "./turns";
+import { canUndo, undoLabel } from "./turns";
 
 /** Undoes a turn or what is left of it, and takes that back. */
-export function UndoButtons({ turn, target, look }: { turn: Turn; target: Target; look?: "quiet" }): ReactNode {
+export function UndoButtons({ turn, target, look }: { turn: ShownTurn; target: Target; look?: "quiet" }): ReactNode {
   const [chosen, setChosen] = useState<number>();
   const undo = turn.kind === "undo" ? null : turn.undone_by;
   return (
