@@ -38,6 +38,27 @@ function appendTo(files) {
   return ["sh", "-c", 'for file; do echo "/* edited */" >>"$file"; done', "sh", ...files];
 }
 
+/**
+ * Times a turn of one edit in a small project, alone and beside 100,000 installed files.
+ * @param {string} scratch
+ */
+function turnBesideModules(scratch) {
+  const [alone, beside] = [0, 2000].map((packages) => {
+    const cwd = path.join(scratch, `app-${packages}`);
+    for (let n = 0; n < 200 + 50 * packages; n++) {
+      const folder = path.join(cwd, n < 200 ? `src/${n % 10}` : `node_modules/${n % packages}`);
+      fs.mkdirSync(folder, { recursive: true });
+      fs.writeFileSync(path.join(folder, `${n}.js`), `export const n = ${n};\n`);
+    }
+    const commit = "git init -q; git add -A; git -c user.name=B -c user.email=b@example.invalid commit -qm First";
+    run(["sh", "-ec", `echo {} >package.json; echo node_modules >.gitignore; ${commit}`], { cwd });
+    return cwd;
+  });
+  run(["sync"]);
+  const turnIn = (/** @type {string} */ cwd) => timeCommand([banyan, "run", "--", ...appendTo(["src/0/0.js"])], { cwd, runs: 101 });
+  return peerRow("A turn beside a `node_modules` of 100,000 files", "the same without it", turnIn(alone), turnIn(beside));
+}
+
 await withScratch((scratch) => {
   const cwd = corpus();
   const ours = [banyan, "-w", "linux"];
@@ -89,6 +110,8 @@ await withScratch((scratch) => {
   } finally {
     putBack();
   }
+
+  rows.push(turnBesideModules(scratch));
 
   // Last, since the disk is busy with its files for a while afterwards.
   const shadows = path.join(scratch, "shadows");

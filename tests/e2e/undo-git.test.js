@@ -5,6 +5,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { test } from "node:test";
 import { createHistory, treeOf } from "./support/checkpoints.js";
+import { interruptEachStep, sampled } from "./support/crash.js";
 import { createDirectionShop } from "./support/directions.js";
 import { assertSound, historyOf } from "./support/history.js";
 import { addSubmodule } from "./support/submodules.js";
@@ -164,6 +165,29 @@ test("a direction that is opened and worked in during a mainline turn is not tha
   await turn.close();
   ok("undo", "--yes");
   assert.deepEqual(["main", "banyan/x"].map((branch) => world.git(api, "log", "-1", "--format=%s", branch)), ["Initial commit", "Direction"]);
+});
+
+test("refs that are kept in a reftable go back", (t) => {
+  const history = createHistory(t);
+  const { world, api } = history;
+  if (world.exec("git", ["refs", "migrate", "--ref-format=reftable"], { cwd: api }).status !== 0) {
+    return t.skip("this git has no reftables");
+  }
+  world.exec("sh", ["-ec", "git branch idea; for n in 1 2; do echo $n > a.txt; git stash -qm $n; done"], { cwd: api });
+  const summary = assertUndone(history, "git stash drop stash@{1}; git branch -D idea; git commit --allow-empty -m Turn");
+  assert.match(summary, /commit {4}\w+ Turn\n[^]*deleted {3}branch idea.*\n {4}deleted {3}stash "On main: 1"/);
+  assertUndone(history, "rm -rf .git");
+});
+
+test("the drafts of a restore are invisible to git, wherever it is cut off", async (t) => {
+  const { world, api, create, run } = createHistory(t);
+  const start = create();
+  await interruptEachStep(world, {
+    prepare: () => world.mkdir("api", { "a.txt": "changed\n", "src/b.txt": "changed\n", "new/c.txt": "new\n" }),
+    act: () => run("checkpoint", "restore", start, "--yes"),
+    check: () => assert.doesNotMatch(world.git(api, "add", "--all", "--force", "--dry-run"), /banyan/),
+    stride: () => sampled(3),
+  });
 });
 
 test("a later edit to another part of the same file stays", (t) => {

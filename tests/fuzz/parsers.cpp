@@ -5,6 +5,8 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "git/index_file.h"
+#include "git/reftable.h"
 #include "governance/knowledge_markdown.h"
 #include "governance/spec_merge.h"
 #include "index/glob.h"
@@ -120,6 +122,17 @@ void fuzz_framing(std::string_view input) {
   }
 }
 
+void fuzz_git_index(std::string_view input) {
+  const auto [own, shared] = halves(input);
+  const IndexEntries entries = parse_index(own, 20, [shared](const std::string&) { return std::string(shared); });
+  const IndexEntries again = parse_index(format_index(entries, 20, 0), 20, nullptr);
+  require(std::ranges::equal(entries, again, &IndexEntry::stages_same) &&
+              std::ranges::equal(entries, again, {}, &IndexEntry::path, &IndexEntry::path),
+          "an index that is written reads the same");
+}
+
+void fuzz_reftable(std::string_view input) { parse_reftables({std::string(input)}); }
+
 }  // namespace
 }  // namespace banyan
 
@@ -130,7 +143,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       std::map<std::string, void (*)(std::string_view)>{
           {"paths", fuzz_paths},         {"mentions", fuzz_mentions},  {"note", fuzz_note},
           {"ignore", fuzz_ignore_rules}, {"deltas", fuzz_spec_deltas}, {"knowledge", fuzz_knowledge},
-          {"framing", fuzz_framing},
+          {"framing", fuzz_framing},     {"index", fuzz_git_index},    {"reftable", fuzz_reftable},
       }
           .at(variable(Caller::current().env, "BANYAN_FUZZ"));
   try {

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "checkpoint/packing.h"
 #include "checkpointing.h"
 
 namespace banyan {
@@ -103,6 +104,46 @@ TEST_F(Checkpointing, AFolderThatIsRebuildableNowOnlyGetsBackWhatIsMissing) {
   EXPECT_EQ(read("plain/out/deleted"), "old");
   EXPECT_EQ(read("plain/new/a.c"), "(absent)");
   for (const char* path : {"plain/out/edited", "plain/out/added", "plain/new/a.o"}) EXPECT_EQ(read(path), "new");
+}
+
+TEST_F(Checkpointing, OneOfTheFirstFormatRestoresAndDeletesNothingThatItDidNotCover) {
+  std::optional<ObjectBatch> batch(engine_->objects());
+  Packer tree(1);
+  const auto add_entry = [&](std::string_view name, EntryKind kind, std::string_view content) {
+    const ObjectId id = batch->add(content);
+    tree.text(name).number(static_cast<std::uint64_t>(kind)).number(0644).number(content.size()).text(id.raw());
+  };
+  add_entry(".env", EntryKind::file, "old");
+  add_entry(".gitignore", EntryKind::file, ".env\n*.db\nnotes/\n");
+  add_entry("a", EntryKind::file, "old");
+  add_entry("dev.db", EntryKind::ignored, "");
+  add_entry("notes", EntryKind::ignored, "");
+  Packer body(1);
+  body.number(1)
+      .text("repo")
+      .text((work_ / "repo").native())
+      .text(batch->add(tree.bytes()).hex())
+      .number(1)
+      .text("")
+      .text("");
+  batch->commit();
+  batch.reset();
+  database_.execute("INSERT INTO checkpoints VALUES (1, 'c-old', 0, '', '', 'manual', '', ?)", {body.bytes()});
+
+  write("repo/.gitignore", ".env\n*.db\nnotes/\n");
+  for (const char* name : {".env", "a", "b", "dev.db", "later.db", "notes/plan"})
+    write(std::string("repo/") + name, "new");
+  git({"commit", "--quiet", "--allow-empty", "--message", "Later"});
+  engine_->collect_garbage();
+  const Checkpoint old = engine_->get("c-old");
+  const Checkpoint present = create();
+  for (const RestorePlan& plan :
+       {engine_->plan_restore(source_, old), engine_->plan_revert(source_, {{old, present}}, {})}) {
+    EXPECT_THAT(labels_of(plan.steps), ElementsAre("repo:.env", "repo:a", "repo:b"));
+    EXPECT_THAT(plan.git_steps, IsEmpty());
+  }
+  restore(old);
+  EXPECT_EQ(shell("cat .env a dev.db later.db notes/plan; git log --format=%s"), "oldoldnewnewnewLater\n");
 }
 
 TEST_F(Checkpointing, TheCapOnARootSparesTrackedAndHeldFiles) {

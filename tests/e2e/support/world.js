@@ -11,6 +11,8 @@ export const checkout = path.resolve(fileURLToPath(import.meta.url), "../../../.
 export const banyanBin = path.resolve(process.env.BANYAN_BIN ?? path.join(checkout, "build/release/banyan"));
 
 const TIMEOUT_MS = 60_000;
+/** BANYAN_TEST_GIT names the folder of a git to use instead of the system's. */
+const OTHER_GIT = process.env.BANYAN_TEST_GIT ? [process.env.BANYAN_TEST_GIT] : [];
 const GIT_CONFIG = "[user]\n\tname = Test User\n\temail = test@example.invalid\n[init]\n\tdefaultBranch = main\n";
 
 /**
@@ -38,7 +40,7 @@ export class World {
     this.banyanHome = this.mkdir("banyan-home");
     this.write("home/.gitconfig", GIT_CONFIG);
     this.env = {
-      PATH: [...new Set([path.dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"])].join(":"),
+      PATH: [...new Set([...OTHER_GIT, path.dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"])].join(":"),
       HOME: this.home,
       BANYAN_HOME: this.banyanHome,
       LANG: "C.UTF-8",
