@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
+#include "direction/ledger_text.h"
 #include "direction/merge.h"
 #include "direction/merge_ending.h"
 #include "direction/merge_notices.h"
@@ -170,6 +171,11 @@ Reply carry_out_merge(Request& request, const DirectionTarget& target, MergeKind
       host, {.kind = kind,
              .commits = CommitChoice{request.flag("squash"), request.text("message")},
              .require_mediator = [&] { agent = choose_mediator(request, target); },
+             .ledgers =
+                 [&] {
+                   return ledgers_brief(
+                       LedgerStore(host.database, target.direction.workspace_id, target.direction.id).read());
+                 },
              .mediate =
                  [&](const std::string& brief) {
                    report.mediator_session = run_mediator(request, target, agent, brief, progress);

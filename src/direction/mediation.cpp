@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/text.h"
-#include "direction/ledger_text.h"
 #include "direction/staging.h"
 
 namespace banyan {
@@ -65,14 +64,13 @@ void require_merge_kept(const Git& git, const MergeStep& step) {
 
 }  // namespace
 
-std::string mediator_brief(const MergeHost& host, const MergePlan& plan) {
+std::string mediator_brief(const MergeHost& host, const MergePlan& plan, const std::string& ledgers) {
   const Direction& direction = host.direction;
   std::string brief = fmt::format(
       "You are the mediator of a merge between the direction \"{}\", a line of work, and the mainline. Both changed "
       "the same places. Resolve each conflict so that what both sides meant to do survives, in all repositories "
       "together.\n\nThe direction's goal:\n{}",
       direction.name, fenced_for_brief(direction.goal.empty() ? "(none was given)" : direction.goal));
-  const std::string ledgers = ledgers_brief(LedgerStore(host.database, direction.workspace_id, direction.id).read());
   if (!ledgers.empty()) brief += "\nIts ledgers:\n" + fenced_for_brief(ledgers);
   for (const RepositoryMerge& merge : plan.repositories) {
     const MergeStep& step = merge.step;

@@ -5,7 +5,7 @@
 namespace banyan {
 
 /// The whole of the mediator's prompt.
-std::string mediator_brief(const MergeHost& host, const MergePlan& plan);
+std::string mediator_brief(const MergeHost& host, const MergePlan& plan, const std::string& ledgers);
 
 /// Throws for conflicts that editing files cannot resolve.
 void require_mediable(const MergePlan& plan);

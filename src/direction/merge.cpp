@@ -136,7 +136,7 @@ class Merger {
   }
 
   void mediate() {
-    const std::string brief = mediator_brief(host_, plan_);
+    const std::string brief = mediator_brief(host_, plan_, request_.ledgers());
     record(MergePhase::mediating);
     for (const RepositoryMerge& merge : plan_.repositories) stage_conflicts(host_, merge.step, merge.trial.conflicts);
     try {

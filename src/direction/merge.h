@@ -16,6 +16,8 @@ struct MergeRequest {
   CommitChoice commits;
   /// Throws if there is no mediator to be had. Called before anything changes.
   std::function<void()> require_mediator;
+  /// The direction's, for the mediator to read.
+  std::function<std::string()> ledgers;
   /// Runs a session of an agent in the direction. It returns or throws only once that has no process left.
   std::function<void(const std::string& brief)> mediate;
   /// Asked once the direction shows the merged files; empty if there are none. They throw unless the files pass.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view built_in_instructions =
 #include "orchestrator.md.inc"
+#include "session/member_text.h"
     ;
 constexpr std::size_t instructions_limit = 64'000;
 constexpr std::size_t briefed_members = 20;
@@ -58,6 +59,16 @@ std::string orchestrator_brief(const Session& session, bool with_instructions) {
                              ledgers.goal.empty() ? "(none yet)" : ledgers.goal,
                              ledgers_brief(ledgers, member_labels(ledgers, teams.members(team_of(record)))),
                              members_brief(teams.members_of(record.id)));
+}
+
+PromptFraming team_framing() {
+  PromptFraming framing;
+  framing.role = [](const Session& session) {
+    const auto member = TeamStore(session.host().database).member(session.id());
+    return member ? member_briefing(*member) : "";
+  };
+  framing.brief = orchestrator_brief;
+  return framing;
 }
 
 }  // namespace banyan

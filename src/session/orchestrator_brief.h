@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "session/prompt_framing.h"
 #include "session/session.h"
 
 namespace banyan {
@@ -16,5 +17,8 @@ OrchestratorInstructions orchestrator_instructions(const Directories& directorie
 
 /// What a newly started agent is told if its session is an orchestrator; else empty.
 std::string orchestrator_brief(const Session& session, bool with_instructions);
+
+/// For any prompt of a session that may be in a team.
+PromptFraming team_framing();
 
 }  // namespace banyan

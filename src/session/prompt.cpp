@@ -12,9 +12,7 @@
 #include "session/chat_record.h"
 #include "session/given_rules.h"
 #include "session/in_direction.h"
-#include "session/member_text.h"
 #include "session/mentions.h"
-#include "session/orchestrator_brief.h"
 #include "session/shared_context.h"
 
 namespace banyan {
@@ -49,8 +47,9 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
                      trim(describe_roots(session.scope(), root_states(session)) + describe_direction(session)))});
     if (std::string context = shared_context(session); !context.empty()) blocks.push_back({std::move(context)});
   }
-  if (const auto member = introduction.roots ? TeamStore(session.host().database).member(session.id()) : std::nullopt) {
-    blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", member_briefing(*member))});
+  const PromptFraming& framing = introduction.framing;
+  if (const std::string role = introduction.roots && framing.role ? framing.role(session) : ""; !role.empty()) {
+    blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", role)});
   } else if (introduction.roots && !session.record().narrowed && session.record().kind != mediator_kind) {
     const std::string method = splitting_instruction(session.boundary());
     if (!method.empty()) blocks.push_back({fmt::format("<changes>\n{}</changes>\n\n", method)});
@@ -58,7 +57,8 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   if (!introduction.framing.news.empty()) {
     blocks.push_back({fmt::format("<team>\n{}\n</team>\n\n", trim(introduction.framing.news))});
   }
-  if (std::string brief = introduction.ledgers ? orchestrator_brief(session, introduction.roots) : ""; !brief.empty()) {
+  if (std::string brief = introduction.ledgers && framing.brief ? framing.brief(session, introduction.roots) : "";
+      !brief.empty()) {
     blocks.push_back({std::move(brief)});
   }
   std::map<std::string, std::string> notes_by_tag;

@@ -5,12 +5,17 @@
 
 namespace banyan {
 
+class Session;
+
 /// What a prompt comes with.
 struct PromptFraming {
   bool literal = false;  // no person typed it, so it holds no mentions and is no command of the agent
   std::string news;      // from the team, for the agent to read first
   /// Called as the agent is sent all this. Not if it fails to start, or if the prompt is one of its commands.
   std::function<void()> on_sent;
+  /// For an agent that has just started: its place in a team, and an orchestrator's brief. Empty if it has none.
+  std::function<std::string(const Session&)> role;
+  std::function<std::string(const Session&, bool with_instructions)> brief;
 };
 
 }  // namespace banyan

@@ -8,6 +8,7 @@
 #include "session/chat.h"
 #include "session/chat_record.h"
 #include "session/member_text.h"
+#include "session/orchestrator_brief.h"
 #include "session/prompt.h"
 #include "session/sessions.h"
 #include "session/team_limits.h"
@@ -100,7 +101,7 @@ void Teams::resume(const std::shared_ptr<Session>& orchestrator, const Caller& c
 void Teams::begin_user_turn(const std::shared_ptr<Session>& session, const std::string& text,
                             const PermissionPolicy& policy) {
   const auto chat = session->part<Chat>();
-  if (!store_.is_orchestrator(session->record())) return chat->begin_turn(text, policy);
+  if (!store_.is_orchestrator(session->record())) return chat->begin_turn(text, policy, team_framing());
 
   std::unique_lock lock(mutex_);
   // A driver that is about to deliver them has the first claim.
@@ -108,7 +109,7 @@ void Teams::begin_user_turn(const std::shared_ptr<Session>& session, const std::
   const bool driven = driver != drivers_.end() && !driver->second.retired;
   const auto messages = driven ? std::vector<TeamMessage>() : collect_messages(session->id());
   lock.unlock();
-  PromptFraming framing;
+  PromptFraming framing = team_framing();
   for (const TeamMessage& message : messages) framing.news += message.text + "\n\n";
   if (!messages.empty()) {
     framing.on_sent = [this, id = session->id(), last = messages.back().seq] { store_.drop_messages(id, last); };

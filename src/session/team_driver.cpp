@@ -5,6 +5,7 @@
 #include "base/thread.h"
 #include "session/chat.h"
 #include "session/member_text.h"
+#include "session/orchestrator_brief.h"
 #include "session/prompt.h"
 #include "session/sessions.h"
 #include "session/team.h"
@@ -92,7 +93,9 @@ void Teams::take_turns(Session& session, bool automatic, const std::stop_token& 
     session.require_fresh();
     const std::string text = prompt_of(messages);
     const std::int64_t last = messages.back().seq;
-    const PromptFraming framing{.literal = true, .on_sent = [this, id, last] { store_.drop_messages(id, last); }};
+    PromptFraming framing = team_framing();
+    framing.literal = true;
+    framing.on_sent = [this, id, last] { store_.drop_messages(id, last); };
     try {
       chat->begin_turn(text, policy_for_(approval_of(session.record())), framing, [&] {
         Orchestrator orchestrator = store_.orchestrator(team_of(session.record())).value();
