@@ -1,7 +1,7 @@
 # Makes src/NAME a library on top of the previous layer; further arguments are libraries that it uses.
 # Each folder is reachable only through its own include directory, so including a later layer does not compile.
 function(banyan_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   if(NOT previous_layer)
     set(previous_layer banyan_common)
   endif()

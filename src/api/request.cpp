@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "api/change_signal.h"
-#include "api/merge_recovery.h"
-#include "api/proposal_steps.h"
+#include "api/direction/merge_recovery.h"
+#include "api/proposal/proposal_steps.h"
 #include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "base/error.h"

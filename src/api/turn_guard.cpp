@@ -8,10 +8,10 @@
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
-#include "session/chat_record.h"
+#include "chat/chat_record.h"
 #include "session/direction_work.h"
-#include "session/open_turn.h"
-#include "session/tool_turns.h"
+#include "turn/open_turn.h"
+#include "turn/tool_turns.h"
 
 namespace banyan {
 namespace {

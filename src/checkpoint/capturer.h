@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "checkpoint/checkpoints.h"
-#include "checkpoint/objects.h"
+#include "contents/objects.h"
 
 namespace banyan {
 

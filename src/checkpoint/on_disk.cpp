@@ -3,7 +3,7 @@
 #include <cerrno>
 
 #include "base/error.h"
-#include "checkpoint/object_id.h"
+#include "contents/object_id.h"
 
 namespace banyan {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checkpoint/object_id.h"
+#include "contents/object_id.h"
 #include "index/cache_file.h"
 #include "os/handles.h"
 

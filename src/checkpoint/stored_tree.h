@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "checkpoint/checkpoint.h"
-#include "checkpoint/objects.h"
+#include "contents/objects.h"
 
 // A directory is stored as one content that names those of its entries, so checkpoints share all that is unchanged.
 // Git's trees would not do: they lack empty directories, most of a mode, and a way to say that something was left out.

@@ -12,10 +12,10 @@
 #include "agent/prompt_hooks.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "chat/event.h"
 #include "daemon/connection.h"
 #include "rpc/parse_message.h"
 #include "rpc/rpc_error.h"
-#include "session/event.h"
 
 namespace banyan {
 namespace {

@@ -6,11 +6,11 @@
 #include "api/common_params.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "chat/prompt.h"
 #include "cli/chat_follower.h"
 #include "cli/chat_repl.h"
 #include "cli/chat_standing.h"
 #include "cli/commands.h"
-#include "session/prompt.h"
 
 namespace banyan {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
+#include "chat/event.h"
 #include "os/caller.h"
-#include "session/event.h"
 
 namespace banyan {
 

@@ -1,8 +1,8 @@
 // `banyan run`. The client starts the command itself, from the daemon's plan, since only it has the terminal.
 #include <thread>
 
-#include "api/command_json.h"
 #include "api/common_params.h"
+#include "api/session/command_json.h"
 #include "base/error.h"
 #include "base/thread.h"
 #include "cli/commands.h"

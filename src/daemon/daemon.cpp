@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "api/change_signal.h"
-#include "api/chat_choices.h"
+#include "api/session/chat_choices.h"
 #include "base/thread.h"
 #include "base/version.h"
 #include "checkpoint/checkpoints.h"
@@ -21,12 +21,12 @@
 #include "os/process_tree.h"
 #include "os/socket.h"
 #include "session/in_direction.h"
-#include "session/retention.h"
 #include "session/sessions.h"
-#include "session/team.h"
-#include "session/turn_log.h"
 #include "store/database.h"
 #include "symbols/symbol_index.h"
+#include "team/team.h"
+#include "turn/retention.h"
+#include "turn/turn_log.h"
 #include "workspace/workspaces.h"
 
 namespace banyan {

@@ -1,7 +1,7 @@
 #include "direction/branches.h"
 
 #include "base/text.h"
-#include "direction/trees.h"
+#include "git/trees.h"
 
 namespace banyan {
 

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "direction/directions.h"
-#include "direction/merge_journal.h"
+#include "direction/merge/merge_journal.h"
 
 namespace banyan {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "direction/branches.h"
-#include "direction/left_locks.h"
-#include "direction/merge_journal.h"
-#include "direction/ref_exchange.h"
+#include "direction/merge/merge_journal.h"
+#include "direction/refs/left_locks.h"
+#include "direction/refs/ref_exchange.h"
 #include "direction/worktree_git.h"
 #include "git/config.h"
 #include "git/repository.h"

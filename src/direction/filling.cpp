@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/ignored_files.h"
-#include "direction/left_locks.h"
+#include "direction/refs/left_locks.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "checkpoint/included_files.h"
-#include "direction/ref_files.h"
-#include "direction/trees.h"
+#include "direction/refs/ref_files.h"
+#include "git/trees.h"
 #include "os/handles.h"
 
 namespace banyan {

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
-#include "direction/ref_files.h"
+#include "direction/refs/ref_files.h"
 #include "direction/worktree_git.h"
 #include "git/config.h"
 #include "git/repository.h"

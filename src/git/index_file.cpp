@@ -95,7 +95,7 @@ void append_big_endian(std::string& bytes, std::uint32_t value, unsigned size) {
   while (size-- > 0) bytes += static_cast<char>(value >> (8 * size));
 }
 
-// As in checkpoint/object_id.cpp, EVP would link most of OpenSSL.
+// As in contents/object_id.cpp, EVP would link most of OpenSSL.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 std::string index_checksum(std::string_view bytes, std::size_t id_size) {

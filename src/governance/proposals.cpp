@@ -7,7 +7,7 @@
 
 #include "base/ids.h"
 #include "base/text.h"
-#include "checkpoint/object_id.h"
+#include "contents/object_id.h"
 #include "governance/openspec_files.h"
 #include "store/database.h"
 

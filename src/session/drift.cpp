@@ -7,7 +7,7 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "direction/directions.h"
-#include "session/workspace_file.h"
+#include "roots/workspace_file.h"
 
 namespace banyan {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "direction/directions.h"
-#include "direction/ref_exchange.h"
+#include "direction/refs/ref_exchange.h"
 #include "session/drift.h"
 #include "session/sessions.h"
 

@@ -8,9 +8,9 @@
 #include "base/ids.h"
 #include "base/shell.h"
 #include "git/repository.h"
+#include "roots/workspace_file.h"
 #include "scope/mainlines.h"
 #include "session/in_direction.h"
-#include "session/workspace_file.h"
 #include "workspace/names.h"
 
 namespace banyan {

@@ -5,7 +5,7 @@
 
 #include "base/ids.h"
 #include "direction/directions.h"
-#include "direction/ref_exchange.h"
+#include "direction/refs/ref_exchange.h"
 #include "index/file_table.h"
 #include "index/git_runner.h"
 #include "session/drift.h"

@@ -6,8 +6,8 @@
 
 #include "agent/acp_messages.h"
 #include "base/text.h"
+#include "chat/replay.h"
 #include "cli/line_diff.h"
-#include "session/replay.h"
 
 namespace banyan {
 namespace {

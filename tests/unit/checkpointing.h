@@ -8,7 +8,7 @@
 
 #include "base/ids.h"
 #include "checkpoint/checkpoints.h"
-#include "checkpoint/objects.h"
+#include "contents/objects.h"
 #include "git/git.h"
 #include "index/file_table.h"
 #include "store/database.h"

@@ -1,5 +1,5 @@
 // The content store, with packs that real git has made and then spoilt ones.
-#include "checkpoint/objects.h"
+#include "contents/objects.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -18,7 +18,7 @@
 #include "base/ids.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "checkpoint/pack_reader.h"
+#include "contents/pack_reader.h"
 #include "git/packs.h"
 #include "os/process.h"
 

@@ -1,4 +1,4 @@
-#include "session/turn_log.h"
+#include "turn/turn_log.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -1,0 +1,60 @@
+#include "api/direction/direction_target.h"
+
+#include "api/request.h"
+#include "direction/opening.h"
+#include "session/scope_builder.h"
+#include "session/sessions.h"
+
+namespace banyan {
+namespace {
+
+std::shared_ptr<Session> side_session(Request& request, const Workspace& workspace, const Direction* direction) {
+  ScopeBuilder builder(request.services().database, request.caller(), [](const std::string&) {});
+  builder.use_workspace(workspace, workspace.primary_id);
+  if (direction != nullptr) builder.enter(*direction);
+  return request.services().sessions.draft(builder.finish("tool", !request.flag("no_sandbox")), request.caller());
+}
+
+}  // namespace
+
+DirectionTarget target_of(Request& request, const Workspace& workspace, Direction direction) {
+  auto inside = side_session(request, workspace, &direction);
+  return {workspace, std::move(direction), side_session(request, workspace, nullptr), std::move(inside)};
+}
+
+std::shared_ptr<Session> mainline_session(Request& request, const Workspace& workspace) {
+  return side_session(request, workspace, nullptr);
+}
+
+SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
+  const Directories& directories = request.services().directories;
+  SandboxPolicy policy;
+  policy.caller = request.caller();
+  policy.directories = directories;
+  policy.settings = Settings::of_user(directories, workspace.name);
+  policy.enabled = !request.flag("no_sandbox");
+  policy.untrusted = Directions(request.services().database).written_by_sessions(&workspace);
+  return policy;
+}
+
+void settle_directions(Request& request, const Workspace& workspace) {
+  clear_interrupted_directions(
+      request.services().database, workspace, [&] { return mainline_policy(request, workspace); }, request.notifier());
+}
+
+Workspace settled_workspace(Request& request) {
+  Workspace workspace = request.workspace();
+  settle_directions(request, workspace);
+  return workspace;
+}
+
+std::string direction_id_named(Request& request, const Workspace& workspace, const std::string& name) {
+  return name == mainline_name ? "" : Directions(request.services().database).named(workspace, name).id;
+}
+
+DirectionTarget named_target(Request& request) {
+  const Workspace workspace = settled_workspace(request);
+  return target_of(request, workspace, Directions(request.services().database).named(workspace, request.text("name")));
+}
+
+}  // namespace banyan

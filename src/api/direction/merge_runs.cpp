@@ -1,0 +1,132 @@
+#include "api/direction/merge_runs.h"
+
+#include <fmt/format.h>
+
+#include "api/direction/merge_sessions.h"
+#include "api/session/chat_choices.h"
+#include "api/turn_guard.h"
+#include "base/scope_exit.h"
+#include "base/text.h"
+#include "chat/chat.h"
+#include "chat/chat_record.h"
+#include "checks/check_command.h"
+#include "commands/commands.h"
+#include "direction/merge/merge.h"
+#include "sandbox/advice.h"
+#include "session/sessions.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::int64_t default_merge_seconds = 900;
+constexpr std::int64_t longest_merge_seconds = 86'400;
+
+std::chrono::seconds merge_time_limit(const Session& session, const std::string& key) {
+  return std::chrono::seconds(session.settings().positive(key, default_merge_seconds, longest_merge_seconds));
+}
+
+void await_mediator(const MergeProgress& progress, const Session& session, const Chat& chat,
+                    std::chrono::seconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  const std::string reading = fmt::format("`banyan session attach {}` shows what it did.", session.id());
+  for (std::int64_t seen = chat.transcript().last_seq(); chat.turn_running(); seen = chat.transcript().last_seq()) {
+    if (progress.stop().stop_requested()) throw Error(ErrorKind::cancelled, "the mediation was cancelled");
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw Error(ErrorKind::failed, fmt::format("the mediator had not finished after {} s", limit.count()),
+                  reading + " The setting merge.mediator_timeout gives it longer.");
+    }
+    chat.transcript().wait_after(seen, std::chrono::milliseconds(250), progress.stop());
+  }
+  const Event end = chat.transcript().last_event();
+  if (end.outcome == outcome::completed) return;
+  throw Error(ErrorKind::failed, "the mediator failed: " + end.text, reading);
+}
+
+std::string verify_command_in(const Session& session, const fs::path& directory) {
+  return std::string(trim(project_settings(session.boundary(), directory).text("commands.verify").value_or("")));
+}
+
+/// That of the merged files. The mainline's stands in, so that work cannot pass by dropping its own check.
+std::string verify_command(const DirectionTarget& target, const Root& project, MergeProgress& progress) {
+  const std::string merged = verify_command_in(*target.inside, project.path);
+  const std::string mainline = verify_command_in(*target.mainline, project.mainline_path);
+  if (!merged.empty() && !mainline.empty() && merged != mainline) {
+    progress.notice(
+        fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name, mainline));
+  }
+  return merged.empty() ? mainline : merged;
+}
+
+void run_verify_command(MergeProgress& progress, Session& session, const Root& project, const std::string& text) {
+  progress.step("verifying", fmt::format("Verifying {}: {}", project.name, text));
+  const std::chrono::seconds limit = merge_time_limit(session, "merge.verify_timeout");
+  const auto report = session.part<Commands>()->start({text, project.path, limit})->finish(progress.stop());
+  if (report.succeeded()) return;
+  if (!trim(report.output).empty()) progress.notice(printable(trim(report.output)));
+  for (const auto& advice : suggest_grants(report.output, project.path, session.sandbox_policy())) {
+    progress.notice(advice);
+  }
+  const std::string subject = "the verify command of " + project.name;
+  const std::string hint =
+      fmt::format("To work on that result, run `banyan direction sync {}`. --no-verify merges without the check.",
+                  session.record().direction_name);
+  if (report.ending != Ending::exited) {
+    throw CommandCutOff(
+        ErrorKind::failed,
+        fmt::format("{} had not ended after {} s (merge.verify_timeout) on the merged result", subject, limit.count()),
+        hint);
+  }
+  throw Error(ErrorKind::failed,
+              fmt::format("{} failed with exit status {} on the merged result", subject, report.status), hint);
+}
+
+}  // namespace
+
+AgentProfile choose_mediator(Request& request, const DirectionTarget& target) {
+  if (request.flag("no_mediator")) throw Error(ErrorKind::refused, "--no-mediator was given");
+  const auto agent = choose_agent(request, *target.inside);
+  if (agent && !agent->command.empty()) return *agent;
+  throw Error(ErrorKind::not_found, agent ? agent->name + " is not installed" : "no agent is installed to mediate",
+              "`banyan agent install NAME` gets one.");
+}
+
+std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
+                         const std::string& brief, MergeProgress& progress) {
+  const auto session = confined_session(request, target, mediator_kind);
+  const std::chrono::seconds limit = merge_time_limit(*session, "merge.mediator_timeout");
+  request.services().sessions.save(session);
+  const ScopeExit stop([&] { session->stop(); });
+  progress.step("mediating",
+                fmt::format("{0} is resolving the conflicts in session {1}. Follow it with `banyan session attach "
+                            "{1}`.",
+                            agent.name, session->id()),
+                session->id());
+  const auto chat = session->part<Chat>();
+  chat->use_agent(agent.name);
+  // Nobody is there to ask. Without a sandbox to bound its commands, it may only edit.
+  const PermissionPolicy policy =
+      permission_policy(session->record().sandboxed ? Approval::all : Approval::edits, false);
+  begin_with_checkpoint(request, *session, [&] { chat->begin_turn(brief, policy); });
+  await_mediator(progress, *session, *chat, limit);
+  return session->id();
+}
+
+std::function<void()> verify_commands(Request& request, const DirectionTarget& target, MergeProgress& progress,
+                                      std::vector<std::string>& verified) {
+  std::vector<std::pair<Root, std::string>> commands;
+  for (const Root& root : target.inside->scope().roots) {
+    if (root.kind != RootKind::project || root.mainline_path.empty()) continue;
+    if (auto command = verify_command(target, root, progress); !command.empty()) commands.emplace_back(root, command);
+  }
+  if (commands.empty()) return {};
+  return [&, commands] {
+    const auto session = confined_session(request, target, "tool");
+    const ScopeExit stop([&] { session->stop(); });
+    for (const auto& [root, command] : commands) {
+      run_verify_command(progress, *session, root, command);
+      verified.push_back(root.name);
+    }
+  };
+}
+
+}  // namespace banyan

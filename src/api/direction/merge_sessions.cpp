@@ -1,0 +1,98 @@
+#include "api/direction/merge_sessions.h"
+
+#include "api/request.h"
+#include "base/ids.h"
+#include "base/scope_exit.h"
+#include "direction/direction_lock.h"
+#include "sandbox/backend.h"
+#include "session/sessions.h"
+#include "turn/captured_scope.h"
+#include "turn/turn.h"
+
+namespace banyan {
+namespace {
+
+std::shared_ptr<Session> merge_session(Request& request, SessionRecord record, bool sandboxed) {
+  record.sandboxed = sandboxed;
+  return request.services().sessions.draft(std::move(record), request.caller());
+}
+
+/// A merge is undone from the mainline, and so leaves no turn in the direction.
+std::shared_ptr<void> begin_merge_turn(const std::shared_ptr<Session>& session, MergeKind kind,
+                                       const std::string& title) {
+  const bool recorded = kind == MergeKind::sync || session->record().direction_id.empty();
+  const auto turn =
+      std::make_shared<Turn>(*session, TurnStart{kind == MergeKind::sync ? turn_kind::sync : turn_kind::merge, title});
+  return std::make_shared<ScopeExit>([session, turn, recorded] {
+    const std::int64_t id = turn->finish().turn;
+    try {
+      if (!recorded && id != 0) session->host().turns.remove(id);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // One turn more can be undone.
+    }
+  });
+}
+
+void forget_cut_off_merge_turn(const Session& session, const std::string& title) {
+  TurnLog& log = session.host().turns;
+  for (const TurnRecord& turn : log.abandoned()) {
+    if ((turn.kind == turn_kind::merge || turn.kind == turn_kind::sync) && turn.title == turn_title(title) &&
+        turn.direction == session.record().direction_id && turn.shares_files_with(session.scope())) {
+      log.remove(turn.id);
+    }
+  }
+}
+
+/// `title` is that of its turns.
+MergeSide merge_side(const std::shared_ptr<Session>& session, const std::string& title) {
+  const auto git = [session](const fs::path& directory) {
+    return session->git(directory).with(
+        {{"GIT_CONFIG_PARAMETERS", "'core.hooksPath=/dev/null' 'core.fsmonitor=false' 'gc.auto=0'"}});
+  };
+  return {git, session->boundary(), [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
+          [session] { close_abandoned_turns(*session); },
+          [session, title] { forget_cut_off_merge_turn(*session, title); }};
+}
+
+}  // namespace
+
+MergeHost merge_host(Request& request, const DirectionTarget& target, bool sandboxed) {
+  // A merge is of whole repositories, also where a project is only a subfolder.
+  SessionRecord mainline = target.mainline->record();
+  SessionRecord inside = target.inside->record();
+  for (Root& root : mainline.scope.roots) {
+    root.writable =
+        std::ranges::any_of(target.direction.worktrees,
+                            [&](const Worktree& worktree) { return is_within(root.path, worktree.mainline); }) &&
+        (root.writable || root.kind == RootKind::repository);
+  }
+  for (Root& root : inside.scope.roots) root.writable = is_within(root.path, target.direction.directory);
+  const auto session = merge_session(request, std::move(inside), sandboxed);
+  const auto captured = std::make_shared<const CapturedScope>(*session);
+  MergeSide mainline_side = merge_side(merge_session(request, std::move(mainline), sandboxed), target.direction.name);
+  MergeSide inside_side = merge_side(session, target.direction.name);
+  const bool has_private_refs = sandboxed && !sandbox_backend(session->sandbox_policy()).is_landlock();
+  return {request.services().database,
+          request.services().directories,
+          target.direction,
+          std::move(mainline_side),
+          std::move(inside_side),
+          session->host().checkpoints,
+          std::shared_ptr<const CaptureSource>(captured, &captured->source()),
+          sandboxed,
+          has_private_refs,
+          request.notifier()};
+}
+
+std::shared_ptr<Session> confined_session(Request& request, const DirectionTarget& target, std::string_view kind) {
+  SessionRecord record = target.inside->record();
+  record.id = new_id('s');
+  record.kind = kind;
+  DirectionLock::admit(target.direction, record.id);
+  for (Root& root : record.scope.roots) {
+    if (!is_within(root.path, target.direction.directory)) root.writable = false;
+  }
+  return request.services().sessions.draft(std::move(record), request.caller());
+}
+
+}  // namespace banyan

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "api/direction/direction_target.h"
+#include "direction/merge/merge_host.h"
+
+// The sessions that a merge works through.
+namespace banyan {
+
+/// `sandboxed` is the request's choice, or that of the merge which is being recovered.
+MergeHost merge_host(Request& request, const DirectionTarget& target, bool sandboxed);
+
+/// A new session that can write only the direction's worktrees: the projects without git are the mainline's too.
+std::shared_ptr<Session> confined_session(Request& request, const DirectionTarget& target, std::string_view kind);
+
+}  // namespace banyan

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "git/patch.h"
+#include "turn/change_summary.h"
+
+namespace banyan {
+
+struct ReviewedHunk {
+  std::int64_t old_start = 0;
+  std::int64_t new_start = 0;
+  std::string heading;
+  std::vector<std::string> lines;
+};
+BOOST_DESCRIBE_STRUCT(ReviewedHunk, (), (old_start, new_start, heading, lines));
+
+struct ReviewedFile {
+  std::string root;
+  std::string path;
+  Omittable<std::string> renamed_from;
+  ChangeStatus status = ChangeStatus::modified;
+  Omittable<std::string_view> omitted;  // why it has no lines: "binary", "too large", "directory" and so on
+  std::string old_mode;
+  std::string new_mode;
+  // `Review::add` fills in the rest.
+  std::size_t added = 0;
+  std::size_t removed = 0;
+  Omittable<std::size_t> lines_left_out;
+  std::vector<ReviewedHunk> hunks;
+
+  std::string label() const { return root + ':' + path; }
+  /// Only if they differ.
+  Omittable<std::vector<std::string>> modes() const;
+};
+BOOST_DESCRIBE_STRUCT(ReviewedFile, (),
+                      (root, path, label, status, added, removed, renamed_from, omitted, modes, lines_left_out, hunks));
+
+/// The changes of several repositories, for a page. Every file is listed, and says how many lines it leaves out.
+class Review {
+ public:
+  void add(ReviewedFile file, const std::vector<PatchHunk>& hunks = {});
+  const std::vector<ReviewedFile>& files() const { return files_; }
+
+  Omittable<std::vector<GitChange>> git;
+
+ private:
+  std::vector<ReviewedFile> files_;
+  std::size_t lines_ = 0;
+  std::size_t bytes_ = 0;
+};
+BOOST_DESCRIBE_STRUCT(Review, (), (files, git));
+
+/// All but the root.
+ReviewedFile reviewed_file(const FilePatch& patch);
+
+}  // namespace banyan

@@ -1,0 +1,181 @@
+#include "api/knowledge/lineage_view.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "chat/transcript.h"
+#include "files/read.h"
+#include "governance/stored_text.h"
+#include "governance/workspace_tasks.h"
+#include "repository/repositories.h"
+#include "session/session.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t quoted_words_bytes = 600;
+
+struct TurnWords {
+  std::string prompt;  // empty if the transcript is gone
+  std::string answer;  // what the agent said after its last tool call
+};
+
+TurnWords words_of_turn(Database& database, const LoggedTurn& turn) {
+  TurnWords words;
+  if (turn.prompt_seq == 0) return words;
+  const Transcript transcript(database, turn.session());
+  bool answer_over = false;
+  for (std::int64_t seen = turn.prompt_seq - 1;;) {
+    const auto page = transcript.page_after(seen);
+    if (page.empty()) return words;
+    for (const Event& event : page) {
+      if (event.type == EventType::turn_end) return words;
+      if (event.type == EventType::prompt) words.prompt = event.text;
+      if (event.type == EventType::tool_call) answer_over = true;
+      if (event.type != EventType::text) continue;
+      if (std::exchange(answer_over, false)) words.answer.clear();
+      if (words.answer.size() <= quoted_words_bytes) words.answer += event.text;
+    }
+    seen = page.back().seq;
+  }
+}
+
+std::string labelled_words(std::string_view label, std::string_view words) {
+  words = trim(words);
+  const std::string_view start = utf8_prefix(words, quoted_words_bytes);
+  std::string text;
+  for (const auto line : split(start, '\n')) text += fmt::format("  {:<9} {}\n", text.empty() ? label : "", line);
+  if (start.size() < words.size()) text.insert(text.size() - 1, "…");
+  return text;
+}
+
+/// As in "3-5, 9".
+std::string line_ranges(const std::vector<std::size_t>& lines) {
+  std::vector<std::string> ranges;
+  for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+    while (last + 1 < lines.size() && lines[last + 1] == lines[last] + 1) ++last;
+    ranges.push_back(first == last ? std::to_string(lines[first]) : fmt::format("{}-{}", lines[first], lines[last]));
+  }
+  return join(ranges, ", ");
+}
+
+/// A proposal decides only for its owner, and nothing decides for what came before it. The proposal is put first.
+std::optional<LineageLink> decision_among(const std::vector<LineageLink>& links, const LoggedChange& change) {
+  for (const LinkKind kind : {LinkKind::proposal, LinkKind::plan}) {
+    for (const LineageLink& link : links) {
+      const bool binds = link.project_id.empty() || link.project_id == change.file.project_id;
+      if (link.kind == kind && binds && link.created_at <= change.turn.ended_at) return link;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string owner_of_link(Request& request, const LineageLink& link) {
+  const auto& roots = request.scope().roots;
+  const auto root = std::ranges::find(roots, link.project_id, &Root::project_id);
+  return root != roots.end() && !link.project_id.empty() ? root->name : link.project_id;
+}
+
+}  // namespace
+
+FileOrigins origins_at(Request& request, const Location& file) {
+  const auto session = request.session();
+  const Root* root = session->scope().owner(file.path());
+  if (root == nullptr) {
+    throw Error(ErrorKind::refused, fmt::format("{} is in no root, and lineage follows the roots only", file.label()));
+  }
+  TracedFile traced{.project_id = root->project_id,
+                    .path = file.path().lexically_relative(root->path),
+                    .direction_id = session->record().direction_id};
+  if (const auto status = file.status()) {
+    if (status->type != FileType::file) throw Error(ErrorKind::usage, file.label() + " is not a file");
+    if (read_page(file, {.line_count = 1}).encoding != "binary") traced.bytes = read_text(file);
+  }
+  if (const auto repository = repository_holding(session->scope(), file.path()); !repository.is_plain()) {
+    traced.git = session->git(repository.work_tree);
+    traced.git_path = file.path().lexically_relative(repository.work_tree);
+  }
+  return trace_file(ChangeLog(request.services().database), traced, request.stop());
+}
+
+std::string describe_link(Request& request, const LineageLink& link) {
+  const std::string owner = link.kind == LinkKind::proposal ? owner_of_link(request, link) + '/' : "";
+  return fmt::format("{} {}{}{}{}", name_of(link.kind), owner, link.reference, link.title.empty() ? "" : ": ",
+                     first_words(link.title, 200));
+}
+
+json::object lineage_link_json(Request& request, const LineageLink& link) {
+  json::object data{{"kind", name_of(link.kind)}, {"id", link.reference}, {"title", link.title}};
+  if (link.kind == LinkKind::proposal) data["project"] = owner_of_link(request, link);
+  return data;
+}
+
+std::string describe_commit(const TracedCommit& commit) { return commit.id.substr(0, 10) + ' ' + commit.subject; }
+
+Reply traced_change_reply(Request& request, const TracedChange& traced, bool discreet) {
+  Database& database = request.services().database;
+  const LoggedTurn& turn = traced.change.turn;
+  const LoggedFile& file = traced.change.file;
+  std::string text = fmt::format("Session {}{}, {} turn {}, {}\n", turn.session(),
+                                 turn.direction_name.empty() ? "" : " in direction " + turn.direction_name, turn.kind,
+                                 turn.id, iso_time(turn.started_at));
+  json::object data{{"session", turn.session()},
+                    {"direction", turn.direction_name},
+                    {"turn", turn.id},
+                    {"kind", turn.kind},
+                    {"time", iso_time(turn.started_at)},
+                    {"prompt", nullptr},
+                    {"answer", nullptr},
+                    {"task", nullptr},
+                    {"decision", nullptr}};
+  if (discreet && turn.workspace_id != request.session()->record().workspace_id) {
+    text += labelled_words("prompt", "[withheld: that session is of another workspace]");
+  } else {
+    const TurnWords words = words_of_turn(database, turn);
+    data["prompt"] = words.prompt.empty() ? turn.title : words.prompt;
+    data["answer"] = utf8_prefix(trim(words.answer), quoted_words_bytes);
+    text +=
+        labelled_words(turn.kind == "chat" || turn.kind == "prompt" ? "prompt" : "command", string_at(data, "prompt"));
+    if (turn.prompt_seq > 0 && words.prompt.empty()) text += labelled_words("", "[its transcript has been deleted]");
+    text += labelled_words("answer", words.answer);
+
+    auto links = links_of(database, turn.subjects);
+    if (const auto task = std::ranges::find(links, LinkKind::task, &LineageLink::kind); task != links.end()) {
+      if (const auto today = WorkspaceTasks(database, turn.workspace_id).find(task->reference)) {
+        task->title = today->title;
+      }
+      text += labelled_words("task", task->reference + ": " + task->title);
+      data["task"] = lineage_link_json(request, *task);
+    }
+    const auto decision = decision_among(links, traced.change);
+    text += labelled_words("decision", decision ? describe_link(request, *decision) : "Direct: no plan or proposal");
+    data["decision"] = decision ? lineage_link_json(request, *decision) : json::object{{"kind", "direct"}};
+  }
+
+  json::array commits;
+  for (const TracedCommit& commit : traced.commits) {
+    text += labelled_words("commit", describe_commit(commit));
+    commits.push_back(json::object{{"id", commit.id}, {"subject", commit.subject}});
+  }
+  if (traced.uncommitted) text += labelled_words("commit", "not committed");
+  std::string lines = traced.lines.empty() ? "none of this copy's" : line_ranges(traced.lines);
+  if (!file.has_lines) lines = "not recorded: the change was too large or could not be read";
+  if (file.has_lines && file.content.empty()) lines = "it deleted the file";
+  if (!file.moved_from.empty()) text += labelled_words("moved", "from " + file.moved_from);
+  const std::vector rivals(traced.rivals.begin(), traced.rivals.end());
+  if (!rivals.empty()) {
+    text += labelled_words("unsure", join(rivals, ", ") + " ran at the same time, and may have written these lines");
+  }
+  data["moved_from"] = text_or_null(file.moved_from);
+  data["concurrent_sessions"] = to_array(rivals);
+  data["commits"] = std::move(commits);
+  data["uncommitted"] = traced.uncommitted;
+  data["lines"] = json::array(traced.lines.begin(), traced.lines.end());
+  data["lines_recorded"] = file.has_lines;
+  data["lines_summary"] = lines;
+  return {text + labelled_words("lines", lines), std::move(data)};
+}
+
+}  // namespace banyan

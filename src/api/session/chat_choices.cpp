@@ -1,0 +1,58 @@
+#include "api/session/chat_choices.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "chat/agent_reach.h"
+#include "chat/chat_record.h"
+#include "session/session.h"
+#include "team/team_store.h"
+
+namespace banyan {
+
+std::optional<AgentProfile> choose_agent(Request& request, const Session& session) {
+  const Services& services = request.services();
+  for (const std::string& name : {request.text("agent"), load_chat_record(services.database, session.id()).agent,
+                                  load_chat_record(services.database, session.record().forked_from).agent,
+                                  session.settings().text("agent").value_or("")}) {
+    if (!name.empty()) return agent_profile(name, services.database, services.directories, request.caller());
+  }
+  auto profiles = agent_profiles(services.database, services.directories, request.caller());
+  std::erase_if(profiles, [](const AgentProfile& profile) { return profile.command.empty(); });
+  if (profiles.empty()) return std::nullopt;
+  // Someone who added an agent means to use it, while a built-in one may merely be on PATH.
+  auto chosen = std::ranges::find(profiles, latest_agent(services.database), &AgentProfile::name);
+  if (chosen == profiles.end()) chosen = std::ranges::find(profiles, false, &AgentProfile::built_in);
+  return chosen != profiles.end() ? *chosen : profiles.front();
+}
+
+Approval chosen_approval(const Request& request, const Session& session) {
+  const SessionRecord& record = session.record();
+  const auto orchestrator = TeamStore(session.host().database).orchestrator(team_of(record));
+  const bool leads = orchestrator && (orchestrator->session == record.id ||
+                                      (orchestrator->session == record.forked_from && request.has("orchestrator")));
+  if (leads && !request.has("approve")) return orchestrator->approval;
+  const std::string name =
+      request.has("approve") ? request.text("approve") : session.settings().text("approve").value_or("ask");
+  if (const auto approval = approval_named(name)) return *approval;
+  throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
+}
+
+std::vector<std::string> launch_warnings(const AgentProfile& agent, const Session& session, Approval approval) {
+  auto warnings = plan_chat_launch(agent, session, approval).warnings;
+  std::ranges::move(sandbox_warnings(session.sandbox_policy()), std::back_inserter(warnings));
+  return warnings;
+}
+
+PermissionPolicy permission_policy(Approval approval, bool attended) {
+  PermissionPolicy policy{approval, attended};
+  for (const Operation& operation : all_operations()) {
+    if (operation.door == Door::tool && operation.effect != Effect::executes)
+      policy.file_tools.emplace_back(operation.name);
+  }
+  return policy;
+}
+
+}  // namespace banyan

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "api/request.h"
+#include "chat/permissions.h"
+
+namespace banyan {
+
+/// The one asked for, the session's own, the one in the settings, the one used last, or the first that is installed.
+std::optional<AgentProfile> choose_agent(Request& request, const Session& session);
+
+/// The one asked for, that of an orchestrator's last prompt, or the one in the settings.
+Approval chosen_approval(const Request& request, const Session& session);
+
+/// For the user, before the agent starts.
+std::vector<std::string> launch_warnings(const AgentProfile& agent, const Session& session, Approval approval);
+
+PermissionPolicy permission_policy(Approval approval, bool attended);
+
+}  // namespace banyan

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+
+#include "api/operation.h"
+#include "base/time.h"
+#include "chat/permissions.h"
+
+namespace banyan {
+
+class TeamStore;
+struct SessionRecord;
+
+/// Something that waits for the user.
+struct InboxItem {
+  std::string id;         // unique among all sources
+  std::string_view kind;  // "permission", "halt", "plan", "proposals", "recovery"
+  std::string title;
+  std::string origin;                // who asks, for a person
+  std::vector<std::string> details;  // what the user would consent to, in lines
+  Timestamp since = 0;
+  std::string workspace_id;
+  std::string direction_id;  // empty on the mainline
+  std::string direction_name;
+  std::string session;  // if it belongs to one
+  json::object data;    // what only its kind has
+};
+
+/// One kind of item. A new one goes into the list in inbox.cpp.
+struct InboxSource {
+  std::vector<InboxItem> (*items)(Request&);
+  /// False if none of its items has the id.
+  bool (*answer)(Request&, const std::string& id, Decision);
+};
+
+InboxSource permission_inbox();
+InboxSource halted_team_inbox();
+InboxSource submission_inbox();
+InboxSource merge_recovery_inbox();
+
+/// An item of which only who asks is filled in.
+InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker);
+
+/// The oldest first.
+std::vector<InboxItem> inbox_items(Request& request);
+/// Those of one direction, or of the mainline if `direction_id` is empty.
+std::vector<InboxItem> inbox_items(Request& request, const std::string& workspace_id, const std::string& direction_id);
+
+/// Throws if nothing waits under the id.
+void answer_inbox_item(Request& request, const std::string& id, Decision decision);
+
+/// The data is an array.
+Reply inbox_reply(const std::vector<InboxItem>& items);
+
+}  // namespace banyan

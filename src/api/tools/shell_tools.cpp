@@ -1,0 +1,27 @@
+#include "api/tools/shell_tools.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace banyan {
+
+std::chrono::seconds requested_timeout(const Request& request, std::int64_t otherwise) {
+  constexpr std::int64_t longest = 86'400;
+  const std::int64_t seconds = request.number("timeout", otherwise);
+  if (seconds > longest) throw Error(ErrorKind::usage, fmt::format("timeout is in seconds, and at most {}", longest));
+  return std::chrono::seconds(seconds);
+}
+
+std::shared_ptr<Commands> commands_to_run_in(Request& request) {
+  const auto session = request.session();
+  if (!session->record().sandboxed) request.notice("This session has no sandbox.");
+  if (!session->existing_part<Commands>()) {
+    std::ranges::for_each(sandbox_warnings(session->sandbox_policy()), request.notifier());
+  }
+  return session->part<Commands>();
+}
+
+}  // namespace banyan

@@ -1,0 +1,119 @@
+#include "api/tools/status_view.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <thread>
+
+#include "base/text.h"
+#include "base/thread.h"
+#include "repository/uncommitted_diff.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t repositories_at_once = 8;
+
+std::string branch_summary(const RepositoryStatus& status) {
+  std::string text = status.branch.empty() ? "detached" : "on " + status.branch;
+  text += status.head.empty() ? ", no commits yet" : " at " + status.head.substr(0, 10);
+  if (status.upstream.empty()) return text;
+  if (status.upstream_gone) return text + fmt::format(", upstream {} is gone", status.upstream);
+  if (status.ahead == 0 && status.behind == 0) return text + ", level with " + status.upstream;
+  return text + fmt::format(", {} ahead and {} behind {}", status.ahead, status.behind, status.upstream);
+}
+
+std::string entry_summary(const StatusEntry& entry) {
+  std::vector<std::string> parts;
+  if (entry.staged != FileState::unchanged) parts.push_back(fmt::format("{} (staged)", name_of(entry.staged)));
+  if (entry.unstaged != FileState::unchanged) parts.emplace_back(name_of(entry.unstaged));
+  return join(parts, ", ");
+}
+
+/// A name with a line break must not pass for two entries.
+std::string on_one_line(const std::string& label) {
+  return label.find('\n') == std::string::npos ? label : public_json(json::value(label));
+}
+
+}  // namespace
+
+std::vector<RepositoryReport> report_on(const Session& session, const std::vector<ScopedRepository>& repositories,
+                                        Detail detail, const std::stop_token& stop) {
+  std::vector<RepositoryReport> reports(repositories.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = next++; index < reports.size() && !stop.stop_requested(); index = next++) {
+      RepositoryReport& report = reports[index];
+      report.repository = repositories[index];
+      if (report.repository.is_plain()) continue;
+      try {
+        report.status = status_of(session, report.repository, stop);
+        if (detail == Detail::diff) report.diff = uncommitted_diff(session, report.repository, report.status, stop);
+      } catch (const std::exception& error) {
+        report.error = trim(fmt::format("{}\n{}", error.what(), hint_of(error)));
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> workers;
+    while (workers.size() + 1 < std::min(reports.size(), repositories_at_once)) {
+      workers.push_back(start_thread(work));
+    }
+    work();
+  }
+  throw_if_stopped(stop);
+  return reports;
+}
+
+std::string status_heading(const RepositoryReport& report) {
+  const ScopedRepository& repository = report.repository;
+  const std::size_t count = report.status.entries.size();
+  std::string summary;
+  if (repository.is_plain()) {
+    summary = "plain folder, not a git repository" + (repository.note.empty() ? "" : " (" + repository.note + ")");
+  } else if (!report.error.empty()) {
+    summary = "error: " + report.error;
+  } else {
+    summary = branch_summary(report.status) + ", " + (count == 0 ? "clean" : counted(count, "changed file"));
+  }
+  return fmt::format("{}  {}\n", repository.name(), summary);
+}
+
+std::string status_text(const RepositoryReport& report) {
+  std::string text = status_heading(report);
+  for (const StatusEntry& entry : report.status.entries) {
+    text += fmt::format("  {:<18} {}", entry_summary(entry), on_one_line(report.repository.label(entry.path)));
+    if (!entry.original_path.empty()) text += " from " + on_one_line(report.repository.label(entry.original_path));
+    text += '\n';
+  }
+  for (const auto line : split(report.status.warnings, '\n')) text += fmt::format("  [git: {}]\n", line);
+  return text;
+}
+
+json::object status_json(const RepositoryReport& report) {
+  const auto& [repository, status, diff, error] = report;
+  json::object data{{"name", repository.name()},
+                    {"root", repository.root},
+                    {"path", repository.directory.string()},
+                    {"git", !repository.is_plain()}};
+  data["note"] = text_or_null(repository.note + status.warnings);
+  data["error"] = text_or_null(error);
+  if (repository.is_plain() || !error.empty()) return data;
+  data["branch"] = text_or_null(status.branch);
+  data["head"] = text_or_null(status.head);
+  data["upstream"] = text_or_null(status.upstream);
+  data["ahead"] = status.ahead;
+  data["behind"] = status.behind;
+  json::array changes;
+  for (const StatusEntry& entry : status.entries) {
+    json::object change{{"path", repository.label(entry.path)},
+                        {"staged", name_of(entry.staged)},
+                        {"unstaged", name_of(entry.unstaged)}};
+    if (!entry.original_path.empty()) change["from"] = repository.label(entry.original_path);
+    changes.push_back(std::move(change));
+  }
+  data["changes"] = std::move(changes);
+  return data;
+}
+
+}  // namespace banyan

@@ -1,0 +1,39 @@
+#include "api/tools/text_page.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "files/encoding.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t text_page_bytes = 30'000;
+constexpr std::size_t text_page_line_bytes = 2000;
+
+}  // namespace
+
+Reply text_page(const Request& request, std::string_view text) {
+  const auto lines = split(text, '\n');
+  const auto offset = static_cast<std::size_t>(request.number("offset", 0));
+  const auto limit = static_cast<std::size_t>(request.number("limit", 2000));
+  std::string page;
+  std::size_t next = offset;
+  for (; next < lines.size() && next - offset < limit && page.size() < text_page_bytes; ++next) {
+    const std::string_view shown = utf8_prefix(lines[next], text_page_line_bytes);
+    page += decode_line(shown);
+    if (shown.size() < lines[next].size()) page += fmt::format("… [a line of {}]", human_size(lines[next].size()));
+    page += '\n';
+  }
+  json::object data{{"text", page}, {"total_lines", lines.size()}};
+  data["next_offset"] = next < lines.size() ? json::value(next) : json::value();
+  if (next < lines.size()) {
+    page +=
+        fmt::format("[Showing lines {}-{} of {}. Continue with offset {}.]\n", offset + 1, next, lines.size(), next);
+  } else if (offset > 0 && page.empty()) {
+    page = fmt::format("[Offset {} is past the end: the result has {}.]\n", offset, counted(lines.size(), "line"));
+  }
+  return {std::move(page), std::move(data)};
+}
+
+}  // namespace banyan

@@ -1,0 +1,160 @@
+// `banyan doctor`: whether what Banyan relies on works on this machine.
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "agent/profile.h"
+#include "api/areas.h"
+#include "api/request.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "checkpoint/checkpoints.h"
+#include "contents/objects.h"
+#include "os/landlock.h"
+#include "sandbox/backend.h"
+#include "sandbox/caches.h"
+#include "session/sessions.h"
+#include "settings/settings.h"
+#include "store/database.h"
+#include "symbols/ctags.h"
+#include "workspace/workspaces.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::pair<int, int> oldest_git{2, 38};
+
+class Checkup {
+ public:
+  /// `examine` returns what it found, or throws what is broken.
+  bool check(const std::string& name, const std::function<std::string()>& examine) {
+    try {
+      note(name, "ok", examine());
+      return true;
+    } catch (const std::exception& failure) {
+      note(name, "broken", failure.what(), hint_of(failure));
+      broken_ = true;
+      return false;
+    }
+  }
+
+  void note(const std::string& name, const std::string& state, const std::string& detail,
+            const std::string& hint = {}) {
+    rows_.push_back({name, state, detail});
+    if (!hint.empty()) rows_.push_back({"", "", "hint: " + hint});
+    checks_.push_back(json::object{{"name", name}, {"state", state}, {"detail", detail}, {"hint", hint}});
+  }
+
+  Reply reply() const { return {table(rows_), json::object{{"ok", !broken_}, {"checks", checks_}}, broken_ ? 1 : 0}; }
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+  json::array checks_;
+  bool broken_ = false;
+};
+
+std::string output_of(const ProcessResult& result, const std::string& program) {
+  if (result.status != 0) throw Error(ErrorKind::failed, fmt::format("{} fails: {}", program, trim(result.err)));
+  return std::string(trim(result.out));
+}
+
+std::string examine_sandbox(const SandboxPolicy& policy) {
+  const SandboxBackend backend = sandbox_backend(policy);
+  output_of(run_process(confine({{"/bin/sh", "-c", ":"}, "/", policy.caller.env}, policy)), "a confined command");
+  const char* network = policy.settings.flag("sandbox.network").value_or(true) ? "open" : "off";
+  if (backend.is_landlock()) {
+    return fmt::format("Landlock {}, network {}; {}. {}", landlock_version(), network, backend.obstacle,
+                       backend.remedy);
+  }
+  return fmt::format("{} at {}, network {}", output_of(run_process({{backend.bubblewrap, "--version"}}), "bwrap"),
+                     backend.bubblewrap.string(), network);
+}
+
+std::string examine_git(const SandboxPolicy& policy) {
+  std::string text = output_of(confined_runner(policy)({{"git", "--version"}, "/", policy.caller.env}, {}), "git");
+  const char* end = text.data() + text.size();
+  const char* number = text.data() + std::min(text.find_first_of("0123456789"), text.size());
+  std::pair<int, int> found;
+  number = std::from_chars(number, end, found.first).ptr;
+  if (number != end) std::from_chars(number + 1, end, found.second);
+  if (found < oldest_git) {
+    throw Error(ErrorKind::failed, text + " is too old",
+                fmt::format("Install git {}.{} or later.", oldest_git.first, oldest_git.second));
+  }
+  return text;
+}
+
+std::string examine_store(const Services& services) {
+  services.database.require_intact();
+  services.database.require_writable();
+  return services.directories.data;
+}
+
+std::string examine_checkpoints(const Services& services, const std::stop_token& stop) {
+  ObjectStore& objects = services.sessions.host().checkpoints.objects();
+  if (const std::uint64_t damaged = objects.verify(stop); damaged > 0) {
+    throw Error(ErrorKind::failed, fmt::format("damage was found in {}", counted(damaged, "stored file version")),
+                "Check the disk. The next checkpoint stores anew those that your projects still have.");
+  }
+  objects.require_writable();
+  return human_size(objects.usage().used_bytes());
+}
+
+void examine_agents(Request& request, Checkup& checkup) {
+  const Services& services = request.services();
+  const bool has_npm = find_program("npm", request.caller().env).has_value();
+  for (const AgentProfile& profile : agent_profiles(services.database, services.directories, request.caller())) {
+    const std::string name = "agent " + profile.name;
+    if (profile.command.empty()) {
+      checkup.note(name, "absent",
+                   fmt::format("`banyan agent install {}` installs it{}", profile.name,
+                               has_npm ? "" : ", once you have Node.js 20 and npm"));
+      continue;
+    }
+    checkup.check(name, [&] {
+      const auto program = find_program(profile.command.front(), request.caller().env);
+      if (!program || !fs::exists(*program)) {
+        throw Error(ErrorKind::not_found, profile.command.front() + " cannot be found",
+                    "Install it, or add the agent again with its present command.");
+      }
+      return join(profile.command, " ");
+    });
+  }
+}
+
+Reply run_checkup(Request& request) {
+  const Directories& directories = request.services().directories;
+  // An empty project, so that the answer is about the machine and not about where the user stands.
+  const fs::path empty = fs::canonical(private_directory(private_files(directories) / "doctor"));
+  SandboxPolicy policy{.scope = Scope{.roots = {{.name = "doctor", .path = empty, .spelling = empty}}},
+                       .caller = request.caller(),
+                       .directories = directories};
+  Checkup checkup;
+  checkup.check("settings", [&] {
+    policy.settings = Settings::of_user(directories, request.options().workspace);
+    const fs::path file = directories.settings_file();
+    return file.string() + (fs::exists(file) ? "" : " (none yet)");
+  });
+  const bool has_store = checkup.check("store", [&] { return examine_store(request.services()); });
+  for (const std::string& name : workspaces_in_settings(directories)) {
+    if (!has_store || request.services().workspaces.find(name)) continue;
+    checkup.note("settings", "warning", fmt::format("[workspaces.{}] names no saved workspace", name));
+  }
+  checkup.check("checkpoints", [&] { return examine_checkpoints(request.services(), request.stop()); });
+  policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
+  for (const auto& warning : sandbox_warnings(policy)) checkup.note("sandbox", "warning", warning);
+  checkup.check("git", [&] { return examine_git(policy); });
+  checkup.check("ctags", [&] { return Ctags(policy).version(); });
+  if (has_store) examine_agents(request, checkup);
+  return checkup.reply();
+}
+
+}  // namespace
+
+Operations doctor_operations() {
+  return {{.name = "doctor",
+           .summary = "Check the settings, the store, the sandbox, git, Ctags and the agents",
+           .handler = run_checkup}};
+}
+
+}  // namespace banyan

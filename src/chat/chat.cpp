@@ -1,0 +1,261 @@
+#include "chat/chat.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "base/thread.h"
+#include "chat/chat_record.h"
+#include "chat/conversation.h"
+#include "chat/mentions.h"
+#include "chat/prompt.h"
+#include "session/direction_work.h"
+#include "session/pause.h"
+#include "store/database.h"
+#include "turn/turn.h"
+
+namespace banyan {
+namespace {
+
+Event cut_off_end() { return {.text = "The turn was cut off before it finished.", .outcome = outcome::cut_off}; }
+
+Event end_for_stop_reason(const std::string& reason) {
+  if (reason == "end_turn") return {.outcome = outcome::completed};
+  if (reason == "cancelled") return {.text = "The turn was cancelled.", .outcome = outcome::cancelled};
+  const std::map<std::string, std::string> explanations{
+      {"max_tokens", "the agent stopped at its token limit"},
+      {"max_turn_requests", "the agent stopped at its limit of requests for one turn"},
+      {"refusal", "the agent refused to go on"}};
+  const auto known = explanations.find(reason);
+  return {.text = known != explanations.end() ? known->second : fmt::format("the agent stopped early: \"{}\"", reason),
+          .outcome = outcome::failed};
+}
+
+/// An agent that is refused usually ends its turn politely, which a script must not take for success.
+Event end_for_unasked(const Unasked& unasked, const std::string& session) {
+  return {.text = fmt::format("the work may be unfinished: {} had to be rejected, with no terminal to ask on",
+                              counted(unasked.count, "permission request")),
+          .hint = fmt::format("To grant them, run `banyan chat -s {} --approve {} -p \"Go on\"`. To answer each one, "
+                              "use a terminal, or pass `--inbox` and see `banyan inbox`.",
+                              session, unasked.approval),
+          .outcome = outcome::failed};
+}
+
+}  // namespace
+
+Chat::Chat(Session& session) : session_(session), transcript_(session.host().database, session.id()) {
+  transcript_.end_turn(cut_off_end());
+}
+
+Chat::~Chat() { Chat::stop(); }
+
+void Chat::use_agent(const std::string& agent) {
+  require_idle();
+  const std::lock_guard lock(agent_mutex_);
+  conversation_.reset();
+  {
+    const std::lock_guard selecting(selected_mutex_);
+    selected_.clear();
+  }
+  Database& database = session_.host().database;
+  if (load_chat_record(database, session_.id()).agent != agent) save_chat_record(database, session_.id(), {agent});
+}
+
+void Chat::release_agent() {
+  if (turn_running()) return;
+  const std::lock_guard lock(agent_mutex_);
+  conversation_.reset();
+}
+
+std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const std::stop_token& stop) {
+  const std::stop_source either;
+  const std::stop_callback by_caller(stop, [&] { either.request_stop(); });
+  const std::stop_callback by_session(stopping_.get_token(), [&] { either.request_stop(); });
+  const std::lock_guard lock(agent_mutex_);
+  throw_if_stopped(either.get_token());
+  if (conversation_ && conversation_->alive() && conversation_->approval() == approval &&
+      conversation_->protects_what_it_must()) {
+    return conversation_;
+  }
+
+  conversation_.reset();
+  auto started = std::make_shared<Conversation>(reach_, transcript_, permissions_, approval, either.get_token());
+  select_again(*started, either.get_token());
+  return conversation_ = started;
+}
+
+void Chat::select_again(Conversation& started, const std::stop_token& stop) {
+  std::unique_lock lock(selected_mutex_);
+  const auto selected = selected_;
+  lock.unlock();
+  for (const auto& [kind, id] : selected) {
+    try {
+      started.select(kind, id, stop);
+    } catch (const Error&) {
+      // A choice that the agent no longer offers would fail every later start. A cancelled one still holds.
+      lock.lock();
+      if (!stop.stop_requested()) selected_.erase(kind);
+      throw;
+    }
+  }
+}
+
+AgentControls Chat::controls(Approval approval, const std::stop_token& stop) {
+  require_idle();
+  return ready_conversation(approval, stop)->controls();
+}
+
+void Chat::select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop) {
+  require_idle();
+  ready_conversation(approval, stop)->select(kind, id, stop);
+  const std::lock_guard lock(selected_mutex_);
+  selected_[kind] = id;
+}
+
+std::optional<Chat::RunningAgent> Chat::running_agent() {
+  const std::unique_lock lock(agent_mutex_, std::try_to_lock);
+  if (!lock || !conversation_ || !conversation_->alive()) return std::nullopt;
+  return RunningAgent{conversation_->approval(), conversation_->controls()};
+}
+
+std::string Chat::selected_mode() {
+  const std::lock_guard lock(selected_mutex_);
+  return selected_.contains(SelectorKind::mode) ? selected_.at(SelectorKind::mode) : std::string();
+}
+
+void Chat::require_idle() const {
+  const std::lock_guard lock(turn_mutex_);
+  if (stopping_.stop_requested()) throw Error(ErrorKind::refused, "the session is being stopped", "Try again.");
+  if (!turn_running_) return;
+  throw Error(ErrorKind::refused, fmt::format("session {} is in the middle of a turn", session_.id()),
+              fmt::format("Follow it with `banyan session attach {0}`, or end it with `banyan session stop {0}`.",
+                          session_.id()));
+}
+
+void Chat::begin_turn(std::string text, const PermissionPolicy& policy, const PromptFraming& framing,
+                      const std::function<void()>& on_begun) {
+  require_valid_prompt(text);
+  // Only to refuse: which roots the agent gets is not known before it starts.
+  if (!framing.literal) resolve_mentions(session_, text);
+  require_idle();
+  const DirectionWork work = begin_work(session_);
+  auto turn = std::make_unique<Turn>(session_, TurnStart{turn_kind::chat, text});  // can take seconds, so unlocked
+  const std::lock_guard lock(turn_mutex_);
+  require_idle();
+  permissions_.set_policy(policy);
+  transcript_.end_turn(cut_off_end());
+  session_.host().database.transaction([&] {
+    if (on_begun) on_begun();
+    transcript_.append({.type = EventType::prompt, .text = text});
+  });
+  if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
+  for (const std::string& notice : turn->notices()) transcript_.append({.type = EventType::notice, .text = notice});
+  turn_ = start_thread([this, turn = std::move(turn), text = std::move(text), framing,
+                        approval = policy.approval](const std::stop_token& cancel) {
+    try {
+      run_turn(*turn, text, framing, approval, cancel);
+    } catch (const std::exception& error) {
+      turn->finish();
+      end_turn({.text = error.what(), .hint = hint_of(error), .outcome = outcome::failed}, {});
+    }
+  });
+  turn_running_ = true;
+}
+
+/// The whole of a turn. What must happen before the agent acts, or after it has, belongs here.
+void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,
+                    const std::stop_token& cancel) {
+  std::optional<Error> stale;
+  std::jthread watch = start_thread([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
+  Event end = converse(text, framing, approval, cancel);
+  watch = {};
+  if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == outcome::completed) {
+    end = end_for_unasked(unasked, session_.id());
+  }
+  if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = outcome::failed};
+  if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
+  const ChangeSummary summary = turn.finish();
+  // Without checkpoints there is no summary to carry them.
+  if (turn.id() == 0) return end_turn(std::move(end), summary.notices);
+  end.changes = to_json(summary);
+  end_turn(std::move(end), {});
+}
+
+/// The tools refuse a stale session by themselves, but the agent's own would go on working.
+std::optional<Error> Chat::cancel_when_stale(const std::stop_token& turn_over) {
+  try {
+    while (pause_for(std::chrono::seconds(1), turn_over)) session_.require_fresh();
+  } catch (const Error& cause) {
+    cancel_turn();
+    return cause;
+  }
+  return std::nullopt;
+}
+
+Event Chat::converse(const std::string& text, const PromptFraming& framing, Approval approval,
+                     const std::stop_token& cancel) {
+  bool prompted = false;
+  try {
+    const auto conversation = ready_conversation(approval, cancel);
+    if (cancel.stop_requested()) return end_for_stop_reason("cancelled");
+    prompted = true;
+    const std::string reason = conversation->prompt(text, framing, cancel);
+    return end_for_stop_reason(cancel.stop_requested() ? "cancelled" : reason);
+  } catch (const Error& error) {
+    if (cancel.stop_requested() && !prompted) return end_for_stop_reason("cancelled");
+    return {.text = error.what(),
+            .hint = error.hint(),
+            .outcome = cancel.stop_requested() ? outcome::cancelled : outcome::failed};
+  } catch (const std::exception& error) {
+    return {.text = error.what(), .outcome = outcome::failed};
+  }
+}
+
+void Chat::end_turn(Event end, const std::vector<std::string>& notices) {
+  // Under the lock, so that a client that reads the end can begin the next turn.
+  const std::lock_guard lock(turn_mutex_);
+  turn_running_ = false;
+  try {
+    for (const std::string& notice : notices) transcript_.append({.type = EventType::notice, .text = notice});
+    transcript_.end_turn(std::move(end));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // The store is full or broken. Clients report a turn that stops without an end, and the next one marks it.
+  }
+}
+
+void Chat::cancel_turn() {
+  const std::lock_guard lock(turn_mutex_);
+  turn_.request_stop();
+}
+
+bool Chat::turn_running() const {
+  const std::lock_guard lock(turn_mutex_);
+  return turn_running_;
+}
+
+bool Chat::busy() const { return turn_running() || reach_.busy(); }
+
+void Chat::stop() {
+  stopping_.request_stop();
+  std::unique_lock turn_lock(turn_mutex_);
+  std::jthread turn = std::move(turn_);
+  turn_lock.unlock();
+  turn = {};  // cancels it and waits
+
+  const std::lock_guard lock(agent_mutex_);
+  conversation_.reset();
+  reach_.stop();
+}
+
+void fork_chat(Session& parent, Session& fork) {
+  Database& database = parent.host().database;
+  const Transcript transcript(database, parent.id());
+  database.transaction([&] {
+    const std::string agent = load_chat_record(database, parent.id()).agent;
+    if (agent.empty()) return;
+    transcript.copy_to(fork.id());
+    save_chat_record(database, fork.id(),
+                     {.agent = agent, .fork_point = transcript.turn_open() ? 0 : transcript.prompt_seq()});
+  });
+}
+
+}  // namespace banyan

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "agent/acp_client.h"
+#include "chat/agent_reach.h"
+#include "chat/chat_record.h"
+#include "chat/permissions.h"
+#include "chat/prompt_framing.h"
+#include "session/temporary_files.h"
+
+namespace banyan {
+
+/// One run of a chat's agent, from its start to its exit: confined, given the roots and the tools, and brought to where
+/// the conversation stands. It writes what the agent says into the transcript.
+class Conversation : private AgentListener {
+ public:
+  /// Returns once the agent is ready for a prompt.
+  Conversation(AgentReach& reach, Transcript& transcript, Permissions& permissions, Approval approval,
+               const std::stop_token& stop);
+
+  bool alive() const { return client_->alive(); }
+  Approval approval() const { return approval_; }
+  /// Whether its sandbox still keeps just that read-only which checkpoints cannot hold.
+  bool protects_what_it_must() const;
+  AgentControls controls() const { return client_->controls(); }
+  void select(SelectorKind kind, const std::string& id, const std::stop_token& stop) {
+    client_->select(kind, id, stop);
+  }
+
+  /// Sends the transcript's last prompt, whose text is given, and returns the agent's stop reason.
+  std::string prompt(const std::string& text, const PromptFraming& framing, const std::stop_token& cancel);
+
+ private:
+  void start_agent(const AgentProfile& profile, const std::stop_token& stop);
+  bool reaches_other_roots(const AgentProfile& profile) const;
+  void open_agent_session(const std::stop_token& stop);
+  bool reopen_agent_session(const AgentSessionSetup& setup, const std::stop_token& stop);
+  std::string parent_agent_session() const;
+  void wait_for_tool_listing(const std::stop_token& stop);
+  bool is_agent_command(const std::string& text) const;
+  std::string send(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
+  std::optional<std::string> process_marks() const;
+  void note_tool(const std::string& id, bool running);
+  void note_prompt_taken();
+  void record(Event event);
+  ToolCall labelled(ToolCall call) const;
+
+  void on_text(const std::string& text) override;
+  void on_thought(const std::string& text) override;
+  void on_tool_call(const ToolCall& call) override;
+  void on_plan(const std::vector<PlanEntry>& plan) override;
+  void on_notice(const std::string& text, const std::string& hint) override;
+  std::optional<std::string> ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
+                                            const std::stop_token& stop) override;
+  std::string read_text_file(const std::string& path, std::size_t first, std::optional<std::uint64_t> count) override;
+  void write_text_file(const std::string& path, const std::string& content) override;
+
+  Session& session_;
+  Session* visible_;  // what the agent sees; changes only while no agent runs
+  Transcript& transcript_;
+  Permissions& permissions_;
+  Approval approval_;
+  const ChatRecord stored_;  // as it was at the start
+  AgentLaunch launch_;
+  std::vector<fs::path> protected_;
+  std::shared_ptr<TemporaryFiles> temporary_files_;
+  int earlier_listings_ = 0;
+  std::set<pid_t> own_processes_;  // the agent itself and its servers, as opposed to the commands that it starts
+  std::atomic<bool> announces_tools_ = false;
+
+  // What the agent's session lacks, until it has taken a prompt that brings it.
+  std::atomic<bool> lacks_roots_ = true;
+  std::atomic<bool> lacks_history_ = true;
+  std::atomic<bool> lacks_ledgers_ = true;  // as they are now
+  std::atomic<bool> introducing_ = false;
+
+  std::unique_ptr<AcpClient> client_;  // last, since its threads call this object
+};
+
+}  // namespace banyan

@@ -1,0 +1,102 @@
+#include "chat/transcript.h"
+
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t page_bytes = 4 << 20;
+
+bool is_streamed(EventType type) { return type == EventType::text || type == EventType::thought; }
+
+}  // namespace
+
+void Transcript::append(Event event) {
+  event.time = now();
+  const auto insert = [&] {
+    event.seq = last_seq() + 1;
+    database_.execute("INSERT INTO events (session, seq, type, time, body) VALUES (?, ?, ?, ?, ?)",
+                      {session_, event.seq, name_of(event.type), event.time, json::serialize(to_json(event))});
+  };
+  // Waiting for the disk at every word would hold the store against all other sessions.
+  if (is_streamed(event.type)) {
+    database_.unsynced_transaction(insert);
+  } else {
+    database_.transaction(insert);
+  }
+  const std::lock_guard lock(mutex_);
+  appended_ = std::max(appended_, event.seq);
+  grown_.notify_all();
+}
+
+void Transcript::end_turn(Event end) {
+  end.type = EventType::turn_end;
+  database_.transaction([&] {
+    if (turn_open()) append(std::move(end));
+  });
+}
+
+bool Transcript::turn_open() const {
+  const std::int64_t prompt = prompt_seq();
+  return prompt > 0 &&
+         database_.query("SELECT 1 FROM events WHERE session = ? AND type = 'turn_end' AND seq > ?", {session_, prompt})
+             .empty();
+}
+
+std::vector<Event> Transcript::page_after(std::int64_t seq, int most_rows) const {
+  std::vector<Event> events;
+  std::size_t bytes = 0;
+  for (const Row& row : database_.query("SELECT body FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ?",
+                                        {session_, seq, most_rows})) {
+    const std::string body = row.text(0);
+    bytes += body.size();
+    if (bytes > page_bytes && !events.empty()) break;
+    Event event = event_from_json(parse_json(body));
+    if (!events.empty() && events.back().type == event.type && is_streamed(event.type)) {
+      events.back().text += event.text;
+      events.back().seq = event.seq;
+    } else {
+      events.push_back(std::move(event));
+    }
+  }
+  return events;
+}
+
+void Transcript::for_each_before(std::int64_t seq, const std::function<void(const Event&)>& visit) const {
+  constexpr int rows = 16;
+  for (auto page = page_after(0, rows); !page.empty(); page = page_after(page.back().seq, rows)) {
+    for (const Event& event : page) {
+      if (event.seq >= seq) return;
+      visit(event);
+    }
+  }
+}
+
+Event Transcript::last_event() const {
+  auto page = page_after(last_seq() - 1);
+  return page.empty() ? Event() : std::move(page.back());
+}
+
+void Transcript::wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const {
+  if (last_seq() > seq) return;
+  std::unique_lock lock(mutex_);
+  grown_.wait_for(lock, stop, timeout, [&] { return appended_ > seq; });
+}
+
+std::int64_t Transcript::last_seq() const {
+  return database_.query("SELECT max(seq) FROM events WHERE session = ?", {session_}).at(0).integer(0);
+}
+
+std::int64_t Transcript::prompt_seq(std::int64_t turns, std::int64_t before) const {
+  const auto rows = database_.query(
+      "SELECT seq FROM events WHERE session = ? AND type = 'prompt' AND seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?",
+      {session_, before, turns - 1});
+  return rows.empty() ? 0 : rows.front().integer(0);
+}
+
+void Transcript::copy_to(const std::string& session) const {
+  database_.execute("INSERT INTO events SELECT ?, seq, type, time, body FROM events WHERE session = ?",
+                    {session, session_});
+}
+
+}  // namespace banyan

@@ -1,0 +1,165 @@
+#include "direction/merge/checkout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "direction/ignored_files.h"
+#include "direction/note_files.h"
+#include "git/changes.h"
+#include "git/repository.h"
+
+namespace banyan {
+
+fs::file_type Checkout::type_at(const std::string& path) const {
+  std::error_code missing;
+  return file_above(path).empty() ? fs::symlink_status(directory_ / path, missing).type() : fs::file_type::not_found;
+}
+
+/// The file or link that stands where the path needs a directory; empty if none does.
+std::string Checkout::file_above(const std::string& path) const {
+  for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+    std::error_code missing;
+    const fs::file_status status = fs::symlink_status(directory_ / path.substr(0, slash), missing);
+    if (!fs::is_directory(status)) return fs::exists(status) ? path.substr(0, slash) : std::string();
+  }
+  return {};
+}
+
+bool Checkout::keeps_note(const TreeChange& change) const {
+  return read_noted_file(directory_, change.path).has_value();
+}
+
+bool Checkout::differs_only_in_note(const std::string& content, const GitEntry& entry, const std::string& path) const {
+  const FileContent own = renoted(content, note_in(content_of(git_, entry)));
+  return own ? git_line(git_, {"hash-object", "--stdin", "--path=" + path}, *own) == entry.id : !entry.exists();
+}
+
+bool Checkout::only_note_is_edited(const TreeChange& change) const {
+  const FileContent content = read_noted_file(directory_, change.path);
+  if (!content || !differs_only_in_note(*content, change.before, change.path)) return false;
+  const ProcessResult staged = git_.try_run({"cat-file", "blob", ":0:" + change.path});
+  return staged.status != 0 ? !change.before.exists() : differs_only_in_note(staged.out, change.before, change.path);
+}
+
+std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChange>& changes) const {
+  std::map<std::string, const TreeChange*, std::less<>> changed;
+  for (const TreeChange& change : changes) changed[change.path] = &change;
+  const auto overlaps = [&](const std::string& path, const StatusEntry& entry) {
+    if (const auto same = changed.find(path); same != changed.end()) {
+      const TreeChange& change = *same->second;
+      const bool inside_submodule =
+          change.before.is_submodule() && change.after.is_submodule() && entry.staged == FileState::unchanged;
+      return !inside_submodule && !only_note_is_edited(change);
+    }
+    const auto beneath = changed.lower_bound(path + '/');
+    if (beneath != changed.end() && beneath->first.starts_with(path + '/')) return true;
+    for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+      if (changed.contains(std::string_view(path).substr(0, slash))) return true;
+    }
+    return false;
+  };
+  std::set<std::string> edits;
+  for (const StatusEntry& entry : read_status(git_).entries) {
+    for (const std::string& path : {entry.path, entry.original_path}) {
+      if (!path.empty() && overlaps(path, entry)) edits.insert(path);
+    }
+  }
+  std::ranges::move(unwatched_edits(changes), std::inserter(edits, edits.end()));
+  return {edits.begin(), edits.end()};
+}
+
+std::vector<std::string> Checkout::unwatched_edits(std::vector<TreeChange> changes) const {
+  const std::vector<std::string> unwatched = unwatched_files(git_);  // sorted, as the index is
+  std::erase_if(changes, [&](const TreeChange& change) { return !std::ranges::binary_search(unwatched, change.path); });
+  const std::vector<Found> found = examine(changes);
+  std::vector<std::string> edits;
+  for (std::size_t at = 0; at < changes.size(); ++at) {
+    if (found[at] != Found::nothing && found[at] != Found::before) edits.push_back(changes[at].path);
+  }
+  return edits;
+}
+
+std::vector<std::string> Checkout::files_in_the_way(const std::vector<TreeChange>& changes) const {
+  std::set<std::string> tracked;
+  for (const TreeChange& change : changes) {
+    if (change.before.exists()) tracked.insert(change.path);
+  }
+  std::set<std::string> found;
+  const auto note = [&](const std::string& path) {
+    if (!path.empty() && !tracked.contains(path)) found.insert(path);
+  };
+  for (const TreeChange& change : changes) {
+    if (!change.after.exists()) continue;
+    note(file_above(change.path));
+    const fs::file_type type = type_at(change.path);
+    if (type == fs::file_type::directory && !change.after.is_submodule()) {
+      for (const auto& entry : fs::recursive_directory_iterator(directory_ / change.path)) {
+        if (entry.is_symlink() || !entry.is_directory()) note(entry.path().lexically_relative(directory_));
+      }
+    } else if (type != fs::file_type::directory && type != fs::file_type::not_found && !change.before.exists() &&
+               !only_note_is_edited(change)) {
+      note(change.path);
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+/// Git would take a note for an edit, so it is told that those files have arrived already.
+std::string Checkout::read_tree_start(const std::string& from, const std::vector<TreeChange>& noted) const {
+  git_.try_run({"update-index", "-q", "--refresh"});
+  if (noted.empty()) return from;
+  std::map<std::string, GitEntry> entries;
+  for (const TreeChange& change : noted) entries[change.path] = change.after;
+  const ScratchIndex index(git_, git_dir_, from);
+  set_index_entries(index.git(), entries);
+  return index.write_tree();
+}
+
+void Checkout::rehearse(const std::string& from, const std::string& to) const {
+  std::vector<TreeChange> noted = tree_changes(git_, from, to);
+  std::erase_if(noted, [&](const TreeChange& change) { return !keeps_note(change); });
+  git_.run({"read-tree", "--dry-run", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
+}
+
+void Checkout::advance(const std::string& from, const std::string& to) const {
+  const std::vector<TreeChange> changes = tree_changes(git_, from, to);
+  if (changes.empty()) return;
+  std::vector<TreeChange> noted;
+  std::ranges::copy_if(changes, std::back_inserter(noted), std::bind_front(&Checkout::keeps_note, this));
+  git_.run({"read-tree", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
+  force(noted, ForeignFiles::copy_and_replace);
+  // Git only warns of a file that it cannot delete.
+  for (const TreeChange& change : changes) {
+    const fs::file_type type = change.after.exists() ? fs::file_type::not_found : type_at(change.path);
+    if (type == fs::file_type::not_found || type == fs::file_type::directory || keeps_note(change)) continue;
+    throw Error(ErrorKind::failed, "git cannot delete " + (directory_ / change.path).string());
+  }
+  follow_submodules(changes);
+}
+
+/// A submodule left at its old commit would look like an edit that reverses the merge.
+void Checkout::follow_submodules(const std::vector<TreeChange>& changes) const {
+  for (const TreeChange& change : changes) {
+    if (!change.after.is_submodule()) continue;
+    const fs::path path = directory_ / change.path;
+    if (type_at(change.path) == fs::file_type::directory && repository_at(path)) {
+      const Git git = side_.git(path);
+      const auto head = git.head_commit();
+      if (head == change.after.id) continue;
+      if (head == change.before.id &&
+          git.try_run({"checkout", "--quiet", "--no-overwrite-ignore", "--detach", change.after.id}).status == 0) {
+        continue;
+      }
+    } else if (change.before.is_submodule()) {
+      continue;
+    }
+    host_.notice(
+        fmt::format("The submodule {} is not at the commit that is recorded for it. Run `git submodule update "
+                    "--init` in {}.",
+                    change.path, directory_.string()));
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,259 @@
+#include "direction/merge/merge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <set>
+
+#include "base/shell.h"
+#include "base/text.h"
+#include "direction/directions.h"
+#include "direction/merge/landing.h"
+#include "direction/merge/mediation.h"
+#include "direction/merge/merge_ending.h"
+#include "direction/merge/merge_watch.h"
+#include "direction/merge/staging.h"
+#include "direction/merge/submodule_commits.h"
+
+namespace banyan {
+namespace {
+
+/// Lets one merge at a time into a repository, whichever workspaces they come from.
+class MergeTurn {
+ public:
+  MergeTurn(const Direction& direction, const MergeRequest& request) {
+    for (const Worktree& worktree : direction.worktrees) mine_.push_back(worktree.common_dir);
+    const auto is_free = [&] {
+      return std::ranges::none_of(mine_, [](const fs::path& dir) { return taken.contains(dir); });
+    };
+    std::unique_lock lock(mutex);
+    if (!is_free()) {
+      lock.unlock();
+      request.progress("waiting", "Waiting for another merge into the same repositories.");
+      lock.lock();
+    }
+    if (!released.wait(lock, request.stop, is_free)) throw Error(ErrorKind::cancelled, "nothing was changed");
+    taken.insert(mine_.begin(), mine_.end());
+  }
+  MergeTurn(const MergeTurn&) = delete;
+  MergeTurn& operator=(const MergeTurn&) = delete;
+  ~MergeTurn() {
+    const std::lock_guard lock(mutex);
+    for (const fs::path& dir : mine_) taken.erase(dir);
+    released.notify_all();
+  }
+
+ private:
+  static inline std::mutex mutex;
+  static inline std::condition_variable_any released;
+  static inline std::set<fs::path> taken;
+  std::vector<fs::path> mine_;
+};
+
+/// A half-moved mainline must not become the start of another merge.
+void require_repositories_settled(const MergeHost& host) {
+  const MergeJournal journal(host.database);
+  for (const std::string& id : journal.direction_ids()) {
+    const auto other = Directions(host.database).with_id(id);
+    if (other && std::ranges::find_first_of(other->worktrees, host.direction.worktrees, {}, &Worktree::common_dir,
+                                            &Worktree::common_dir) != other->worktrees.end()) {
+      journal.require_settled(*other);
+    }
+  }
+}
+
+class Merger {
+ public:
+  Merger(const MergeHost& host, const MergeRequest& request)
+      : host_(host), request_(request), plan_(plan_merge(host, request.kind)) {}
+
+  MergePlan run() && {
+    if (const auto refusal = plan_.refusal()) throw Error(*refusal);
+    if (!plan_.needed()) return std::move(plan_);
+    if (plan_.has_conflicts()) require_mediator();
+    // For a merge it only keeps the mediator's edits from being a turn, whose undo would bring the conflicts back.
+    const auto turn =
+        plan_.kind == MergeKind::sync || plan_.has_conflicts() ? host_.inside.begin_turn(plan_.kind) : nullptr;
+    begin();
+    try {
+      stage();
+      if (plan_.has_conflicts()) mediate();
+      verify();
+      land();
+    } catch (const std::exception& failure) {
+      throw undone(failure);
+    }
+    // Before the direction's branches follow, so that they stay when the merge is undone.
+    landing_turn_.reset();
+    try {
+      close_merge(host_, entry_);
+    } catch (const std::exception& failure) {
+      host_.notice(fmt::format("warning: the direction's branches are behind, and will follow at the next command: {}",
+                               failure.what()));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void begin() {
+    entry_ = {host_.direction.id, MergePhase::staging, host_.sandboxed, plan_.kind};
+    for (const RepositoryMerge& merge : plan_.repositories) entry_.steps.push_back(merge.step);
+    save_direction(host_, entry_);
+    for (std::size_t at = 0; at < entry_.steps.size(); ++at) plan_.repositories[at].step = entry_.steps[at];
+  }
+
+  void record(MergePhase phase) {
+    MergeEntry entry = entry_;
+    entry.steps.clear();
+    for (const RepositoryMerge& merge : plan_.repositories) entry.steps.push_back(merge.step);
+    MergeJournal(host_.database).record(entry, phase);
+    entry_ = std::move(entry);
+  }
+
+  void mark_staged() {
+    staged_ = host_.capture();
+    mark_as_own(host_, entry_, *staged_);
+  }
+
+  void require_mediator() const {
+    try {
+      require_mediable(plan_);
+      request_.require_mediator();
+    } catch (const Error& cause) {
+      const Error error = unresolved(cause);
+      throw Error(error.kind(), error.what(), "Nothing was changed. " + error.hint());
+    }
+  }
+
+  void stage() {
+    for (const MergeStep& step : entry_.steps) {
+      const Git git = host_.inside.git(step.worktree.path);
+      receive_submodule_commits(host_, step.worktree, tree_changes(git, step.work_tree, step.merged_tree));
+      stage_merge(host_, step);
+    }
+    mark_staged();
+  }
+
+  void mediate() {
+    const std::string brief = mediator_brief(host_, plan_, request_.ledgers());
+    record(MergePhase::mediating);
+    for (const RepositoryMerge& merge : plan_.repositories) stage_conflicts(host_, merge.step, merge.trial.conflicts);
+    try {
+      run_mediator(brief);
+      for (RepositoryMerge& merge : plan_.repositories) accept_mediation(host_, merge);
+    } catch (const Error& cause) {
+      throw unresolved(cause);
+    }
+    for (const RepositoryMerge& merge : plan_.repositories) restage_git_state(host_, merge.step);
+    mark_staged();
+    record(MergePhase::staging);
+  }
+
+  void run_mediator(const std::string& brief) {
+    const MergeWatch watch(host_, entry_);
+    cut_off_ = true;
+    request_.mediate(brief);
+    cut_off_ = false;
+  }
+
+  /// What the commands write is taken back even if they pass, or the next merge would commit it.
+  void verify() {
+    const auto commands = request_.verify_commands();
+    if (!commands) return;
+    record(MergePhase::verifying);
+    try {
+      const MergeWatch watch(host_, entry_);
+      commands();
+    } catch (const CommandCutOff&) {
+      cut_off_ = true;
+      throw;
+    }
+    record(MergePhase::staging);
+    for (const MergeStep& step : entry_.steps) restage_git_state(host_, step);
+    discard_verify_writes(host_, entry_, staged_.value());
+  }
+
+  void land() {
+    if (request_.stop.stop_requested()) throw Error(ErrorKind::cancelled, "the merge was cancelled");
+    std::vector<MergeStep> steps;
+    for (RepositoryMerge& merge : plan_.repositories) {
+      const MergeStep& step = merge.step;
+      const Git git = host_.inside.git(step.worktree.path);
+      if (git.head_commit() != step.head) throw branch_moved_meanwhile(step);
+      make_merge_commits(host_, plan_.kind, request_.commits, merge);
+      const bool merging = plan_.kind == MergeKind::merge;
+      const auto changes = tree_changes(git, merging ? step.mainline_from : step.work_tree, step.merged_tree);
+      merge.files = paths_of(changes);
+      if (step.moves_mainline()) send_submodule_commits(host_, step.worktree, changes);
+      steps.push_back(step);
+    }
+    if (plan_.kind == MergeKind::merge) request_.progress("landing", "Moving the mainlines.");
+    // Before the locks are taken, so that recovery knows where to look for them.
+    record(MergePhase::staging);
+    const Landing landing(host_, steps);
+    landing.rehearse();
+    for (const MergeStep& step : steps) keep_staged_versions(host_, step);
+    if (plan_.kind == MergeKind::merge) landing_turn_ = host_.mainline.begin_turn(plan_.kind);
+    record(MergePhase::landing);
+    landing.advance();
+  }
+
+  Error unresolved(const Error& cause) const {
+    std::vector<std::string> places;
+    std::string commands;
+    for (const RepositoryMerge& merge : plan_.repositories) {
+      if (merge.trial.clean) continue;
+      const MergeStep& step = merge.step;
+      places.push_back(fmt::format("{} ({})", step.worktree.name, some_paths(merge.trial.conflicted_paths())));
+      commands += fmt::format("\n  cd {} && {}git merge {}", shell_word(step.worktree.path.string()),
+                              merge.work.files.empty() ? "" : "git add -A && git commit -m 'Save work' && ",
+                              shell_word(step.target_branch.empty() ? step.mainline_from : step.target_branch));
+    }
+    return {cause.kind(),
+            fmt::format("{} conflicts with the mainline in {}, and {}", host_.direction.name, join(places, " and "),
+                        cause.what()),
+            fmt::format("{}To resolve it by hand, run{}\nthen fix the files, commit{}.",
+                        cause.hint().empty() ? "" : cause.hint() + " ", commands,
+                        plan_.kind == MergeKind::merge
+                            ? fmt::format(", and run `banyan direction merge {}` again", host_.direction.name)
+                            : "")};
+  }
+
+  Error undone(const std::exception& failure) {
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    const ErrorKind kind = error != nullptr ? error->kind() : ErrorKind::failed;
+    bool exact = false;
+    try {
+      if (cut_off_ || request_.stop.stop_requested()) clear_locks_of_commands(host_, entry_);
+      exact = take_back(host_, entry_, Changes::the_merges, staged_);
+    } catch (const std::exception& second) {
+      return {kind, fmt::format("{}; and the merge could not be taken back: {}", failure.what(), second.what()),
+              "Remove the cause. The next command then finishes the merge or takes it back, in all repositories."};
+    }
+    return {
+        kind, failure.what(),
+        std::string(trim((exact ? "The mainline and the direction are as they were. " : "The mainline is as it was. ") +
+                         hint_of(failure)))};
+  }
+
+  const MergeHost& host_;
+  const MergeRequest& request_;
+  MergePlan plan_;
+  MergeEntry entry_;
+  std::optional<Checkpoint> staged_;    // the merged files, before the mediator or the verify commands ran on them
+  std::shared_ptr<void> landing_turn_;  // lasts through a reversal, which then leaves no record
+  bool cut_off_ = false;                // one of those was killed
+};
+
+}  // namespace
+
+MergePlan merge_direction(const MergeHost& host, const MergeRequest& request) {
+  const MergeTurn turn(host.direction, request);
+  require_repositories_settled(host);
+  request.progress("trying",
+                   fmt::format("Trying the merge in {}.", counted(host.direction.worktrees.size(), "worktree")));
+  return Merger(host, request).run();
+}
+
+}  // namespace banyan

@@ -1,0 +1,138 @@
+#include "direction/merge/merge_plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "direction/branches.h"
+#include "direction/merge/checkout.h"
+#include "direction/merge/landing.h"
+#include "direction/merge/submodule_commits.h"
+
+namespace banyan {
+namespace {
+
+Error worktree_refusal(const MergeHost& host, const Worktree& worktree, const std::string& problem,
+                       const std::string& remedy) {
+  return {ErrorKind::refused, fmt::format("in {}, {} {}", host.direction.name, worktree.name, problem),
+          fmt::format("{} in {}, then try again.", remedy, worktree.path.string())};
+}
+
+void require_worktree_at_rest(const MergeHost& host, const Worktree& worktree, const Git& git) {
+  if (const std::string operation = unfinished_git_operation(worktree.git_dir); !operation.empty()) {
+    throw worktree_refusal(host, worktree, "is in the middle of " + operation, "Finish or abort it");
+  }
+  IndexHold::require_free(worktree.git_dir);
+  if (const std::string branch = current_branch(git); branch != worktree.branch) {
+    throw worktree_refusal(host, worktree, branch.empty() ? "has a detached HEAD" : "is on the branch " + branch,
+                           fmt::format("Run `git switch {}` and bring your work along", worktree.branch));
+  }
+  if (!git.run({"ls-files", "--unmerged"}).empty()) {
+    throw worktree_refusal(host, worktree, "has unresolved conflicts", "Resolve them and run `git add`");
+  }
+}
+
+/// The base branch, or what the mainline is on if there never was one or it has gone.
+void find_target(const MergeHost& host, MergeStep& step) {
+  const Worktree& worktree = step.worktree;
+  const Git git = host.mainline.git(worktree.mainline);
+  step.target_branch = worktree.base_branch;
+  if (!step.target_branch.empty()) step.mainline_from = branch_tip(git, step.target_branch);
+  if (!step.mainline_from.empty()) return;
+  step.target_branch = current_branch(git);
+  step.mainline_from = git_line(git, {"rev-parse", "--verify", "HEAD^{commit}"});
+  if (worktree.base_branch.empty() || step.target_branch.empty()) return;
+  host.notice(fmt::format("{} no longer has the branch {}, so {} stands for its mainline.", worktree.name,
+                          worktree.base_branch, step.target_branch));
+}
+
+void require_work_committable(const MergeHost& host, const RepositoryMerge& merge, const Git& git) {
+  const Worktree& worktree = merge.step.worktree;
+  for (const std::string& folder : merge.work.left_out) {
+    const std::string path = folder.substr(0, folder.size() - 1);
+    if (tree_entry(git, merge.work.tree, path).is_submodule()) {
+      throw worktree_refusal(host, worktree, "has uncommitted changes inside the submodule " + path, "Commit them");
+    }
+    host.notice(fmt::format("warning: {} in {} is a repository of its own, and is not merged.", path, worktree.name));
+  }
+}
+
+RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree, MergeKind kind) {
+  const Git git = host.inside.git(worktree.path);
+  require_worktree_at_rest(host, worktree, git);
+  RepositoryMerge merge{.step = MergeStep{worktree}, .work = snapshot_work(git, worktree)};
+  MergeStep& step = merge.step;
+  step.head = merge.work.head;
+  step.work_tree = merge.work.tree;
+  find_target(host, step);
+
+  const std::string mainline_tree = tree_of(git, step.mainline_from);
+  const bool merging = kind == MergeKind::merge;
+  merge.trial =
+      try_merge(git, worktree, merge.work.commit, step.mainline_from, merging ? Receiver::target : Receiver::work);
+  if (!merge.trial.clean && is_merged_into(git, worktree, merge.work.commit, step.mainline_from)) {
+    merge.trial = {.tree = mainline_tree};
+  }
+  step.merged_tree = merge.trial.tree;
+  const auto to_mainline = tree_changes(git, mainline_tree, step.merged_tree);
+  const auto to_direction = tree_changes(git, step.work_tree, step.merged_tree);
+  merge.needed =
+      merging ? !merge.trial.clean || !to_mainline.empty() : !is_ancestor(git, step.mainline_from, step.head);
+  merge.files = paths_of(merging ? to_mainline : to_direction);
+
+  try {
+    if (merging) require_work_committable(host, merge, git);
+    if (merging && merge.needed) {
+      require_mainline_ready(host, step, step.merged_tree);
+      require_submodules_reachable(host, worktree, to_mainline);
+    }
+    const Checkout checkout(host, host.inside, git, worktree.path, worktree.git_dir);
+    if (const auto edits = checkout.unwatched_edits(to_direction); !edits.empty()) {
+      throw worktree_refusal(
+          host, worktree,
+          "has edits that git is told to overlook, and that the mainline's would overwrite: " + some_paths(edits),
+          "Clear their assume-unchanged or skip-worktree marks");
+    }
+    const auto files = checkout.files_in_the_way(to_direction);
+    if (!files.empty()) {
+      throw worktree_refusal(host, worktree,
+                             "has ignored files that the mainline's would overwrite: " + some_paths(files),
+                             "Move them away");
+    }
+  } catch (const Error& obstacle) {
+    merge.obstacles.push_back(obstacle);
+  }
+  return merge;
+}
+
+}  // namespace
+
+bool MergePlan::needed() const { return std::ranges::any_of(repositories, &RepositoryMerge::needed); }
+
+bool MergePlan::has_conflicts() const {
+  return std::ranges::any_of(repositories, [](const RepositoryMerge& merge) { return !merge.trial.clean; });
+}
+
+std::optional<Error> MergePlan::refusal() const {
+  std::vector<std::string> problems;
+  std::vector<std::string> remedies;
+  for (const RepositoryMerge& merge : repositories) {
+    for (const Error& obstacle : merge.obstacles) {
+      problems.emplace_back(obstacle.what());
+      remedies.push_back(obstacle.hint());
+    }
+  }
+  if (problems.empty()) return std::nullopt;
+  return Error(ErrorKind::refused, join(problems, "; "), "Nothing was changed. " + join(remedies, " "));
+}
+
+MergePlan plan_merge(const MergeHost& host, MergeKind kind) {
+  MergePlan plan{kind};
+  for (const Worktree& worktree : host.direction.worktrees) {
+    plan.repositories.push_back(plan_repository(host, worktree, kind));
+  }
+  return plan;
+}
+
+}  // namespace banyan

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "direction/merge/merge_host.h"
+#include "direction/merge/merge_journal.h"
+#include "direction/merge/trial_merge.h"
+
+namespace banyan {
+
+/// What a merge or a sync would do in one repository.
+struct RepositoryMerge {
+  MergeStep step;
+  WorkSnapshot work;
+  TrialMerge trial;
+  bool needed = false;             // the receiving side lacks something
+  std::vector<std::string> files;  // that change on the receiving side
+  std::vector<Error> obstacles;
+  std::vector<std::string> mediator_changes;  // outside the conflicted files
+};
+
+struct MergePlan {
+  MergeKind kind = MergeKind::merge;
+  std::vector<RepositoryMerge> repositories;
+
+  bool needed() const;
+  bool has_conflicts() const;
+  /// All the obstacles as one; nothing if there is none.
+  std::optional<Error> refusal() const;
+};
+
+/// Changes no ref, index or file. Throws if a worktree is in no state to be looked at.
+MergePlan plan_merge(const MergeHost& host, MergeKind kind);
+
+}  // namespace banyan

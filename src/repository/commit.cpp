@@ -1,0 +1,123 @@
+#include "repository/commit.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "commands/output_log.h"
+#include "session/session.h"
+
+namespace banyan {
+namespace {
+
+void require_writable_root(const Scope& scope, const fs::path& path, const std::string& hint) {
+  const Root* root = scope.owner(path);
+  if (root != nullptr && root->writable) return;
+  throw Error(ErrorKind::refused, fmt::format("{} is read-only in this session", scope.label(path)), hint);
+}
+
+/// The files that an entry stands for.
+std::vector<fs::path> files_of(const ScopedRepository& repository, const StatusEntry& entry) {
+  std::vector<fs::path> files{normal_path(repository.work_tree / entry.path)};
+  if (!entry.original_path.empty()) files.push_back(repository.work_tree / entry.original_path);
+  return files;
+}
+
+void check_staged(const Scope& scope, const ScopedRepository& repository, const RepositoryStatus& status) {
+  for (const StatusEntry& entry : status.entries) {
+    if (entry.staged == FileState::unchanged) continue;
+    for (const fs::path& file : files_of(repository, entry)) {
+      if (!is_within(file, repository.directory)) {
+        throw Error(ErrorKind::refused,
+                    fmt::format("{} is staged too, and lies outside {}", scope.label(file), repository.name()),
+                    "Give the paths to commit.");
+      }
+      require_writable_root(scope, file, "It is staged. Give the paths to commit.");
+    }
+  }
+}
+
+/// Returns the untracked files among them, each ended by a NUL.
+std::string check_paths(const Scope& scope, const ScopedRepository& repository, const RepositoryStatus& status,
+                        const std::vector<std::string>& paths) {
+  std::vector<fs::path> changed;
+  std::string untracked;
+  for (const StatusEntry& entry : status.entries) {
+    if (entry.path.ends_with('/')) continue;  // A nested repository would become a submodule without an address.
+    for (const fs::path& file : files_of(repository, entry)) {
+      require_writable_root(scope, file, "Give paths that leave it out.");
+      changed.push_back(file);
+    }
+    if (entry.unstaged == FileState::untracked) untracked += (repository.work_tree / entry.path).string() + '\0';
+  }
+  for (const std::string& path : paths) {
+    const fs::path wanted = normal_path(repository.directory / path);
+    if (std::ranges::any_of(changed, [&](const fs::path& file) { return is_within(file, wanted); })) continue;
+    throw Error(ErrorKind::refused,
+                fmt::format("{} has nothing to commit: it is unchanged, ignored or missing", scope.label(wanted)),
+                "Nothing was committed. git_status lists the changed files.");
+  }
+  return untracked;
+}
+
+std::string bounded_output(std::string_view output) {
+  OutputLog log;
+  log.append(trim(output));
+  return log.text();
+}
+
+ProcessResult run_commit(const Git& git, const std::string& message, const std::vector<std::string>& paths) {
+  // Hooks inherit --literal-pathspecs, under which their own patterns would match nothing.
+  std::vector<std::string> arguments{"--no-literal-pathspecs", "commit", "--quiet", "--file=-"};
+  if (!paths.empty()) arguments.insert(arguments.end(), {"--only", "--"});
+  for (const std::string& path : paths) arguments.push_back(":(literal)" + path);
+  return git.try_run(arguments, {.input = message});
+}
+
+}  // namespace
+
+Committed commit_changes(const Session& session, const ScopedRepository& repository, const std::string& message,
+                         const std::vector<std::string>& paths) {
+  const Scope& scope = session.scope();
+  require_writable_root(scope, repository.directory,
+                        session.record().narrowed
+                            ? "Leave that to a session that can write there."
+                            : "To commit there, add it as a writable project and run `banyan session fork`.");
+  const Git git = session.git(repository.directory);
+  const RepositoryStatus status = read_status(git, paths);
+  std::string untracked;
+  if (paths.empty()) {
+    check_staged(scope, repository, status);
+  } else {
+    untracked = check_paths(scope, repository, status, paths);
+  }
+  if (!untracked.empty()) {
+    git.run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}, {.input = untracked});
+  }
+
+  const ProcessResult result = run_commit(git, message, paths);
+  if (result.status != 0) {
+    if (!untracked.empty()) git.try_run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = untracked});
+    if (result.timed_out) {
+      throw Error(ErrorKind::failed, "the commit was ended after 10 minutes:\n" + bounded_output(result.err),
+                  "See with git_log whether it was made. Git may have left index.lock behind.");
+    }
+    // Git prints to stdout only when it finds nothing to commit; hooks print to stderr.
+    if (paths.empty() && result.err.empty() && !result.out.empty()) {
+      throw Error(ErrorKind::refused, "nothing is staged in " + repository.name(), "Give the paths to commit.");
+    }
+    throw Error(ErrorKind::failed,
+                fmt::format("git or one of its hooks refused the commit, with exit status {}:\n{}", result.status,
+                            bounded_output(result.err + result.out)),
+                "Nothing was committed.");
+  }
+
+  Committed committed{.id = git.head_commit().value_or("HEAD"), .hook_output = bounded_output(result.err)};
+  const std::string files = git.run({"diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id",
+                                     "--diff-merges=first-parent", committed.id, "--"});
+  for (const auto file : split(files, '\0')) committed.files.push_back(scope.label(repository.work_tree / file));
+  return committed;
+}
+
+}  // namespace banyan

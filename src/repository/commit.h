@@ -1,0 +1,21 @@
+#pragma once
+
+#include "repository/repositories.h"
+
+namespace banyan {
+
+struct Committed {
+  std::string id;
+  std::vector<std::string> files;  // as `root:path`
+  std::string hook_output;
+};
+
+/// Commits the present content of `paths`, new files too, and leaves whatever else is staged as it is. Without paths it
+/// commits what is staged. Paths are relative to the repository's `directory`. Refuses to record a change to a file
+/// that the session cannot write. The user's hooks run, in the sandbox.
+///
+/// It cannot be cancelled: a git that is killed in a hook leaves the index locked.
+Committed commit_changes(const Session& session, const ScopedRepository& repository, const std::string& message,
+                         const std::vector<std::string>& paths);
+
+}  // namespace banyan

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "direction/leftovers.h"
+#include "repository/direction_standing.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+
+class Database;
+
+/// What removing a direction would mean for one of its worktrees.
+struct WorktreeRemoval {
+  Worktree tree;
+  std::vector<std::string> obstacles;                // each follows the worktree's name, and takes --force
+  std::map<std::string, std::string> recovery_refs;  // commits, by the full name of the ref
+  Leftovers leftovers;
+  bool keeps_whole = false;  // it holds work that no commit can, so the directory is moved and not deleted
+};
+
+/// `inside` may be null if the standing has a problem. `policy` is the mainline's.
+WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding& standing, const Session* inside,
+                             const SandboxPolicy& policy, const std::stop_token& stop);
+
+/// Where the files that are kept of this worktree go.
+fs::path kept_directory(const Directories& directories, const Direction& direction, const Worktree& tree);
+
+/// Saves all that the plans keep, and only then deletes. Returns what else the user must know.
+std::vector<std::string> remove_direction(Database& database, Direction direction,
+                                          const std::vector<WorktreeRemoval>& plans, const SandboxPolicy& policy);
+
+}  // namespace banyan

@@ -1,0 +1,148 @@
+#include "repository/direction_standing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "direction/branches.h"
+#include "direction/refs/ref_exchange.h"
+#include "git/state_fingerprint.h"
+#include "repository/repositories.h"
+#include "session/session.h"
+#include "workspace/workspace.h"
+
+namespace banyan {
+namespace {
+
+/// The last answer for each subject, with what it followed from.
+template <class Answer>
+class LastAnswers {
+ public:
+  std::optional<Answer> find(const std::string& subject, const std::string& premises) {
+    const std::lock_guard lock(mutex_);
+    const auto found = answers_.find(subject);
+    if (found == answers_.end() || found->second.first != premises) return std::nullopt;
+    return found->second.second;
+  }
+
+  Answer keep(const std::string& subject, const std::string& premises, Answer answer) {
+    constexpr std::size_t most_subjects = 4096;
+    const std::lock_guard lock(mutex_);
+    if (answers_.size() == most_subjects) answers_.clear();
+    answers_[subject] = {premises, answer};
+    return answer;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::pair<std::string, Answer>> answers_;
+};
+
+WorkSnapshot current_work(const Session& inside, const Worktree& tree, const std::stop_token& stop) {
+  static LastAnswers<WorkSnapshot> snapshots;
+  const Timestamp asked_at = now();
+  const RepositoryStatus status = work_tree_status(inside, tree.path, stop);
+  if (status.entries.empty() && !status.head.empty()) return {.head = status.head, .commit = status.head};
+  const auto premises = [&] {
+    StateFingerprint files;
+    for (const StatusEntry& entry : status.entries) files.add(tree.path / entry.path);
+    // Nothing names a temporary commit, so `git gc` may delete it.
+    files.add(tree.common_dir / "objects/pack");
+    files.add(tree.git_dir / "index");
+    return files;
+  }();
+  std::string key = status.head + premises.text();
+  for (const StatusEntry& entry : status.entries) key += entry.code + entry.path + '\0';
+  if (auto known = snapshots.find(tree.path, key)) return *known;
+  WorkSnapshot work = snapshot_work(inside.git(tree.path), tree);
+  const bool only_files = std::ranges::all_of(status.entries, [&](const StatusEntry& entry) {
+    std::error_code error;
+    const fs::file_status file = fs::symlink_status(tree.path / entry.path, error);
+    return fs::is_regular_file(file) || !fs::exists(file);
+  });
+  return only_files && premises.held_since(asked_at) ? snapshots.keep(tree.path, key, std::move(work)) : work;
+}
+
+/// Where else the work may have been merged: on the forge, or in a base branch that the mainline has since left.
+std::vector<std::string> other_targets(const Session& mainline, const Worktree& tree, const RepositoryStatus& status) {
+  std::vector<std::string> refs;
+  if (!status.upstream.empty() && !status.upstream_gone && status.behind > 0) refs.emplace_back("@{upstream}");
+  if (!tree.base_branch.empty() && tree.base_branch != status.branch) refs.push_back("refs/heads/" + tree.base_branch);
+  std::vector<std::string> commits;
+  for (const std::string& ref : refs) {
+    if (auto commit = commit_at(mainline.git(tree.mainline), ref); !commit.empty()) commits.push_back(commit);
+  }
+  return commits;
+}
+
+WorktreeStanding compared(WorktreeStanding standing, const Git& git, const std::string& target,
+                          const std::vector<std::string>& others) {
+  const WorkSnapshot& work = standing.work;
+  const std::string counts = git_line(git, {"rev-list", "--left-right", "--count", work.head + "..." + target});
+  standing.ahead = std::stoll(counts);
+  standing.behind = std::stoll(counts.substr(counts.find('\t') + 1));
+  if (standing.ahead == 0 && work.files.empty()) return standing;
+  const auto is_in = [&](const std::string& commit) { return is_merged_into(git, standing.tree, work.commit, commit); };
+  // After `merge --squash` the branch has the mainline's commit and files, and its own commits as well.
+  const bool in_target =
+      standing.behind > 0 ? is_in(target) : work.files.empty() && tree_of(git, work.head) == tree_of(git, target);
+  standing.merged = in_target || std::ranges::any_of(others, is_in);
+  if (standing.merged || standing.behind == 0) return standing;
+  const TrialMerge trial = try_merge(git, standing.tree, work.commit, target);
+  standing.conflicts = !trial.clean;
+  standing.conflicted_paths = trial.conflicted_paths();
+  return standing;
+}
+
+}  // namespace
+
+RepositoryStatus work_tree_status(const Session& session, const fs::path& work_tree, const std::stop_token& stop) {
+  return status_of(session, repository_holding(session.scope(), work_tree), stop);
+}
+
+WorktreeStanding standing_of(const Session& mainline, const Session& inside, const Worktree& tree,
+                             const std::stop_token& stop) {
+  static LastAnswers<WorktreeStanding> standings;
+  if (!directory_stands(tree.path)) return {tree, "its worktree is missing at " + tree.path.string()};
+  if (!directory_stands(tree.mainline)) return {tree, "its mainline is missing at " + tree.mainline.string()};
+  try {
+    const WorkSnapshot work = current_work(inside, tree, stop);
+    const RepositoryStatus target = work_tree_status(mainline, tree.mainline, stop);
+    if (target.head.empty()) return {tree, "its mainline is on a branch without commits"};
+    const auto others = other_targets(mainline, tree, target);
+    const std::string premises = fmt::format("{} {} {} {}", work.head, work.commit, target.head, join(others, " "));
+    auto standing = standings.find(tree.path, premises);
+    if (!standing) {
+      standing = standings.keep(tree.path, premises,
+                                compared({.tree = tree, .work = work}, inside.git(tree.path), target.head, others));
+    }
+    standing->tree = tree;
+    standing->work = work;
+    standing->departure = departure_from_branch(tree);
+    standing->merged = standing->merged && work.left_out.empty();
+    return *standing;
+  } catch (const Error& cause) {
+    if (cause.kind() == ErrorKind::cancelled) throw;
+    return {tree, cause.what()};
+  }
+}
+
+std::optional<std::vector<std::string>> conflicts_between(const Session& inside_first, const WorktreeStanding& first,
+                                                          const WorktreeStanding& second) {
+  static LastAnswers<TrialMerge> trials;
+  if (first.tree.common_dir != second.tree.common_dir || first.merged || second.merged) return std::nullopt;
+  const std::string subject = first.tree.path.string() + '\0' + second.tree.path.string();
+  const std::string premises = first.work.commit + second.work.commit;
+  auto trial = trials.find(subject, premises);
+  if (!trial) {
+    trial =
+        trials.keep(subject, premises,
+                    try_merge(inside_first.git(first.tree.path), first.tree, first.work.commit, second.work.commit));
+  }
+  return trial->clean ? std::nullopt : std::optional(trial->conflicted_paths());
+}
+
+}  // namespace banyan

@@ -1,0 +1,152 @@
+#include "run/run.h"
+
+#include "agent/prompt_hooks.h"
+#include "base/error.h"
+#include "scope/mainlines.h"
+#include "session/direction_work.h"
+#include "turn/captured_scope.h"
+#include "turn/unheld.h"
+
+namespace banyan {
+namespace {
+
+/// A client that is suspended cannot answer. It ends its command when it wakes.
+constexpr std::chrono::seconds run_stop_limit{10};
+
+}  // namespace
+
+fs::path starting_directory(const Scope& scope, const Caller& caller) {
+  const bool in_boundary = scope.boundary.has_relative_path() && is_within(caller.cwd, scope.boundary);
+  return in_boundary || is_in_reach(scope, caller.cwd) ? caller.cwd : scope.active().path;
+}
+
+void Runs::enter() {
+  const std::lock_guard lock(mutex_);
+  ++count_;
+}
+
+void Runs::leave() {
+  const std::lock_guard lock(mutex_);
+  --count_;
+  changed_.notify_all();
+}
+
+void Runs::remember(const void* connection, std::weak_ptr<Run> run) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(by_connection_, [](const auto& entry) { return entry.second.expired(); });
+  by_connection_[connection] = std::move(run);
+}
+
+std::shared_ptr<Run> Runs::of(const void* connection) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = by_connection_.find(connection);
+  return found != by_connection_.end() ? found->second.lock() : nullptr;
+}
+
+std::shared_ptr<Run> Runs::with_id(const std::string& id) const {
+  // A copy, since the last holder of a run takes the mutex as it lets go.
+  std::unique_lock lock(mutex_);
+  const auto runs = by_connection_;
+  lock.unlock();
+  for (const auto& [connection, held] : runs) {
+    if (auto run = held.lock(); run && run->id() == id) return run;
+  }
+  return nullptr;
+}
+
+bool Runs::wait_for_stop(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait(lock, stop, [&] { return stopped_; });
+}
+
+bool Runs::busy() const {
+  const std::lock_guard lock(mutex_);
+  return count_ > 0;
+}
+
+void Runs::stop() {
+  std::unique_lock lock(mutex_);
+  stopped_ = true;
+  changed_.notify_all();
+  changed_.wait_for(lock, run_stop_limit, [&] { return count_ == 0; });
+}
+
+Run::Run(std::shared_ptr<Session> session)
+    : session_(std::move(session)),
+      temporary_files_(session_->part<TemporaryFiles>()),
+      tool_socket_(session_->tool_socket()),
+      runs_(session_->part<Runs>()) {
+  runs_->enter();
+}
+
+Run::~Run() {
+  finish(true);
+  runs_->leave();
+}
+
+const Turn& Run::begin_turn(const std::string& title) {
+  const DirectionWork work = begin_work(*session_);
+  const Timestamp long_from = now() + (1000 * checkpoint_setting(session_->settings(), "long_run"));
+  Turn& turn = turn_.emplace(*session_, TurnStart{turn_kind::run, title});
+  if (turn.id() == 0) return turn;
+  watch_.emplace(*session_, [this, &turn, long_from, label = turn_title(title), unsplit = false](bool changed) mutable {
+    const std::lock_guard lock(turns_mutex_);
+    unsplit = unsplit || changed;
+    if (prompts_) {
+      if (changed) prompts_->settle();
+    } else if (unsplit && now() >= long_from) {
+      turn.split();
+      unsplit = false;
+    } else if (changed) {
+      save_settled_files(*session_, label);
+    }
+  });
+  return turn;
+}
+
+ChangeSummary Run::finish(bool interrupted) {
+  watch_.reset();
+  const std::lock_guard lock(turns_mutex_);
+  if (std::exchange(finished_, true)) return {};
+  if (prompts_) return prompts_->finish();
+  if (turn_ && interrupted) turn_->mark_unsure();
+  return turn_ ? turn_->finish() : ChangeSummary();
+}
+
+void Run::begin_prompt(const std::string& text) {
+  const std::lock_guard lock(turns_mutex_);
+  if (finished_ || !turn_ || turn_->id() == 0) return;
+  if (prompts_) return prompts_->begin(text);
+  prompts_.emplace(*session_, *turn_, text);
+}
+
+void Run::with_prompts(const std::function<void(PromptTurns&)>& work) {
+  const std::lock_guard lock(turns_mutex_);
+  if (prompts_ && !finished_) work(*prompts_);
+}
+
+Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) {
+  SandboxPolicy policy = session_->sandbox_policy();
+  protect_unheld(policy, *session_);
+  policy.caller = caller;
+  policy.session_socket = tool_socket_;
+  policy.temporary_directory = temporary_files_->directory();
+  const auto hooks = prompt_hook_arguments(argv, id_, policy);
+  argv.insert(argv.begin() + 1, hooks.begin(), hooks.end());
+  launch_ = plan_run({std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask}, policy);
+  policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
+  Command command = launch_.command;
+  if (policy.enabled) {
+    // The terminal is taken inside the sandbox, or Ctrl-C would kill bubblewrap, and everything with it.
+    // A missing program also gets the status 127 this way.
+    const auto setsid = find_trusted_program("setsid", caller.env, policy);
+    if (!setsid) throw Error(ErrorKind::not_found, "setsid is not on PATH", "Install util-linux.");
+    command.argv.insert(command.argv.begin(), {*setsid, "--"});
+    if (terminal) command.argv.insert(command.argv.begin() + 1, "--ctty");
+  }
+  command.env["PWD"] = command.cwd;
+  confine_ = [command, policy] { return confine(command, policy); };
+  return confine_();
+}
+
+}  // namespace banyan

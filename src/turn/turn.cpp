@@ -1,0 +1,281 @@
+#include "turn/turn.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/scope_exit.h"
+#include "base/text.h"
+#include "session/in_direction.h"
+#include "store/database.h"
+#include "turn/captured_scope.h"
+#include "turn/open_turn.h"
+#include "turn/turn_lineage.h"
+#include "turn/turn_stretches.h"
+#include "turn/unheld.h"
+
+namespace banyan {
+namespace {
+
+/// Stores the end of a turn at a saved checkpoint.
+void close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
+  turn.after = after.id;
+  turn.ended_at = now();
+  const auto stretches = stretches_of(host.checkpoints, {turn});
+  const auto changes = changes_in(host.checkpoints, stretches);
+  turn.changed_git.clear();
+  for (const GitChange& change : git_changes_in(host.checkpoints, stretches)) {
+    if (const CapturedRoot* root = after.root_around(change.place)) {
+      turn.changed_git.insert(root->path);
+      continue;
+    }
+    for (const CapturedRoot& root : after.roots) {
+      if (is_within(root.path, change.place)) turn.changed_git.insert(root.path);
+    }
+  }
+  turn.changed.clear();
+  for (const FileChange& change : changes) ++turn.changed[change.root_path];
+  const auto record_changes = prepare_turn_lineage(host, turn, changes);
+  host.database.transaction([&] {
+    host.turns.save(turn);
+    record_changes();
+  });
+}
+
+}  // namespace
+
+CheckpointFailure::CheckpointFailure(const std::exception& cause)
+    : Error(ErrorKind::failed, fmt::format("no checkpoint could be taken, so nothing was started: {}", cause.what()),
+            hint_of(cause)) {}
+
+Turn::Turn(Session& session, const TurnStart& start)
+    : session_(session), log_(session.host().turns), is_operation_(is_operation(start.kind)) {
+  // Files are never put back without a copy of what they replace.
+  const bool puts_back = start.kind == turn_kind::undo || start.kind == turn_kind::restore;
+  if (!puts_back && !log_.checkpoints_enabled(session.id())) {
+    notices_ =
+        unseen({fmt::format("Checkpoints are disabled in this session, so its changes cannot be undone. "
+                            "`banyan checkpoint enable -s {}` ends that.",
+                            session.id())});
+    if (!is_operation_) git_controls_.emplace(session_, false);
+    return;
+  }
+  try {
+    if (!is_operation_) git_controls_.emplace(session_, true);
+    for (const std::string& failure : close_abandoned_turns(session_)) notices_.push_back("warning: " + failure);
+    const std::shared_lock lock(log_.gate());
+    open_ = OpenTurn::begin(session_, start.kind, [&] { return begin(start); });
+  } catch (const std::exception& cause) {
+    throw CheckpointFailure(cause);
+  }
+}
+
+TurnRecord Turn::begin(const TurnStart& start) {
+  Checkpoints& checkpoints = session_.host().checkpoints;
+  const CapturedScope files(session_);
+  Checkpoint present = files.capture();
+  std::ranges::move(files.gaps(present), std::back_inserter(notices_));
+  if (std::string notice = protection_notice(session_); !notice.empty()) notices_.push_back(std::move(notice));
+
+  TurnRecord turn{.kind = start.kind, .title = turn_title(start.title)};
+  turn.session = session_.record();
+  turn.direction = turn.session.direction_id;
+  turn.unsure = start.kind == turn_kind::between;
+  const auto earlier = log_.find(start.follows);
+  const bool adjoins = earlier && !earlier->after.empty() && earlier->undo == UndoState() &&
+                       checkpoints.same_state(checkpoints.get(earlier->after), present);
+  if (adjoins && start.joins) {
+    turn = *earlier;
+    superseded_ = std::exchange(turn.after, {});
+  } else {
+    turn.series = earlier ? earlier->series : 0;
+    turn.before = adjoins ? earlier->after
+                          : checkpoints.save(std::move(present), files.origin("before " + turn.kind, turn.title)).id;
+    turn.started_at = now();
+  }
+  notices_ = unseen(std::move(notices_));
+  std::ranges::move(checkpoints.take_recovery_notices(), std::back_inserter(notices_));
+  log_.save_running(turn);
+  id_ = turn.id;
+  first_ = turn.before;
+  return turn;
+}
+
+void Turn::split() {
+  if (id_ == 0 || finished_) return;
+  Checkpoints& checkpoints = session_.host().checkpoints;
+  const std::shared_lock lock(log_.gate());
+  open_->update([&](TurnRecord& turn, Checkpoint present) {
+    if (stretches_until(checkpoints, turn, present).empty()) return;
+    present = checkpoints.save(std::move(present), CapturedScope(session_).origin("settled", turn.title));
+    turn.unsure = was_split_ = true;
+    TurnRecord next = turn;
+    next.id = 0;
+    next.before = present.id;
+    next.gaps.clear();
+    next.started_at = now();
+    // The next one first: were the daemon to die in between, later changes would otherwise belong to no turn.
+    log_.save_running(next);
+    id_ = next.id;
+    TurnRecord burst = std::exchange(turn, std::move(next));
+    const ScopeExit release([&] { log_.release(burst.id); });
+    close_turn(session_.host(), burst, present);
+  });
+}
+
+void Turn::begin_at(const std::string& checkpoint) {
+  open_->update([&](TurnRecord& turn, const Checkpoint& /*present*/) {
+    turn.before = checkpoint;
+    log_.save(turn);
+  });
+  session_.host().checkpoints.remove({std::exchange(first_, checkpoint)});
+}
+
+void Turn::mark_unsure() {
+  if (open_) open_->mark_unsure();
+}
+
+ChangeSummary Turn::finish() noexcept {
+  if (std::exchange(finished_, true)) return {};
+  std::vector<std::string> about_refs;
+  if (!is_operation_) about_refs = unseen(direction_notices(session_));
+  ChangeSummary summary = id_ == 0 ? ChangeSummary() : try_to_end();
+  std::ranges::move(about_refs, std::back_inserter(summary.notices));
+  std::ranges::move(git_warnings(), std::back_inserter(summary.notices));
+  return summary;
+}
+
+std::vector<std::string> Turn::git_warnings() const try {
+  return git_controls_ ? git_controls_->warnings_about(GitControls(session_, id_ != 0)) : std::vector<std::string>();
+} catch (const std::exception& cause) {
+  return {fmt::format("warning: git's settings and hooks could not be checked for changes: {}", cause.what())};
+}
+
+ChangeSummary Turn::try_to_end() {
+  const ScopeExit release([&] {
+    open_->end();
+    log_.release(id_);
+  });
+  try {
+    return end();
+  } catch (const std::exception& cause) {
+    return {.turn = id_,
+            .before = first_,
+            .notices = {fmt::format("warning: no checkpoint could be taken after this turn: {}. The one from before "
+                                    "it, {}, is safe, and `banyan undo` tries again.",
+                                    cause.what(), first_)}};
+  }
+}
+
+ChangeSummary Turn::end() {
+  Checkpoints& checkpoints = session_.host().checkpoints;
+  const std::shared_lock lock(log_.gate());
+  const CapturedScope files(session_);
+  ChangeSummary summary;
+  open_->update([&](TurnRecord& turn, Checkpoint after) {
+    const Checkpoint before = checkpoints.get(turn.before);
+    // Most commands of an agent only read, and would crowd out the checkpoints that matter.
+    const bool needs_changes =
+        is_operation_ || turn.kind == turn_kind::between || (turn.kind == turn_kind::tool && superseded_.empty());
+    if (needs_changes && turn.gaps.empty() && checkpoints.same_state(before, after)) {
+      log_.remove(std::exchange(turn.id, 0));
+      if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
+      return;
+    }
+    after = checkpoints.save(std::move(after), files.origin("after " + turn.kind, turn.title));
+    close_turn(session_.host(), turn, after);
+    if (!superseded_.empty()) checkpoints.remove({superseded_});
+    summary = summary_of(turn);
+    std::ranges::move(unseen(files.gaps(after)), std::back_inserter(summary.notices));
+  });
+  return summary;
+}
+
+/// A long run is summed up whole, as far as its bursts still stand.
+ChangeSummary Turn::summary_of(const TurnRecord& turn) const {
+  if (turn.kind == turn_kind::between) return {};
+  return summarize_turns(session_, was_split_ ? log_.of_series(turn.series) : std::vector{turn});
+}
+
+ChangeSummary summarize_turns(const Session& session, std::vector<TurnRecord> bursts) {
+  const Checkpoints& checkpoints = session.host().checkpoints;
+  const TurnRecord turn = bursts.at(0);
+  ChangeSummary summary{.turn = turn.id, .before = bursts.back().before, .after = turn.after};
+  std::erase_if(bursts, [](const TurnRecord& burst) { return burst.undo.undone; });
+  const auto stretches = stretches_of(checkpoints, bursts);
+  summary.files = changes_in(checkpoints, stretches);
+  const CapturedScope files(session);
+  // Nobody reads the commits of an operation or a tool call from here, and listing them takes a git.
+  const bool lists_commits = !is_operation(turn.kind) && turn.kind != turn_kind::tool;
+  summary.git = git_changes_in(checkpoints, stretches, lists_commits ? &files.source() : nullptr);
+  if (std::string others = describe_gaps(checkpoints, bursts); !others.empty()) {
+    summary.notices.push_back(std::move(others));
+  }
+  std::vector<std::string> gone;
+  for (const auto& [before, after] : stretches) {
+    std::ranges::move(checkpoints.ignored_only_in(before, after), std::back_inserter(gone));
+  }
+  if (!gone.empty()) {
+    summary.notices.push_back(fmt::format("Deleted or moved, and not covered by checkpoints: {}.", name_some(gone)));
+  }
+  return summary;
+}
+
+std::vector<std::string> Turn::unseen(std::vector<std::string> notices) {
+  std::erase_if(notices, [&](const std::string& notice) { return !session_.first_mention(notice); });
+  return notices;
+}
+
+std::vector<std::string> close_abandoned_turns(const Session& session) {
+  SessionHost& host = session.host();
+  const auto concerns_session = [&](const TurnRecord& turn) { return turn.shares_files_with(session.scope()); };
+  if (std::ranges::none_of(host.turns.abandoned(), concerns_session)) return {};
+  std::vector<std::string> failures;
+  const std::unique_lock lock(host.turns.gate());
+  for (TurnRecord& turn : host.turns.abandoned()) {
+    if (!concerns_session(turn)) continue;
+    SessionRecord standing = turn.session;
+    auto vanished = take_vanished_roots(standing.scope);
+    if (standing.scope.roots.empty()) continue;
+    turn.cut_off = true;
+    const Session owner(host, std::move(standing), session.caller());
+    try {
+      close_turn(host, turn, CapturedScope(owner, std::move(vanished)).create("after " + turn.kind, turn.title));
+      if (turn.kind == turn_kind::undo && !turn.has_changes()) host.turns.take_back_effects(turn.id);
+    } catch (const Error& cause) {
+      failures.push_back(fmt::format("turn {}, which began at the checkpoint {}, still lacks its last one: {}", turn.id,
+                                     turn.before, cause.what()));
+    }
+  }
+  return failures;
+}
+
+void resume_cut_off_run(const Session& session, std::int64_t first_turn) {
+  TurnLog& log = session.host().turns;
+  const std::unique_lock lock(log.gate());
+  const auto of_run = [&](const TurnRecord& turn) {
+    return turn.series == first_turn && turn.session.id == session.id();
+  };
+  auto bursts = log.of_series(first_turn);
+  const auto last = std::ranges::find_if(bursts, of_run);
+  if (last == bursts.end() || !last->cut_off || std::ranges::any_of(log.abandoned(), of_run)) return;
+  if (last->undo != UndoState()) {
+    // What the run did after the undo is a burst of its own.
+    const TurnRecord latest = log.find(log.ids_of_session(session.id()).front()).value();
+    last->id = 0;
+    last->before = latest.after;
+    last->gaps.clear();
+    last->started_at = latest.ended_at;
+    last->undo = {};
+  }
+  last->after.clear();
+  log.save(*last);
+}
+
+std::string turn_title(std::string_view text) {
+  text = trim(text);
+  const std::string_view start = utf8_prefix(text.substr(0, text.find_first_of("\r\n")), 60);
+  return fmt::format("{}{}", start, start.size() < text.size() ? "…" : "");
+}
+
+}  // namespace banyan

@@ -1,0 +1,153 @@
+#include "turn/turn_lineage.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "checkpoint/checkpoints.h"
+#include "governance/change_log.h"
+#include "governance/lineage.h"
+#include "store/database.h"
+
+namespace banyan {
+namespace {
+
+// These bound what the end of a turn costs. Past them a file is known to have changed, but not in which lines.
+constexpr std::uint64_t traced_bytes_of_file = 1'000'000;
+constexpr std::uint64_t traced_bytes_of_turn = 8'000'000;
+constexpr std::size_t traced_files_of_turn = 500;
+
+std::string project_of_root(Database& database, const std::string& session, const fs::path& root) {
+  const auto rows = database.query(
+      "SELECT project FROM session_roots WHERE session = ?1 AND path = ?2 "
+      "UNION ALL SELECT root FROM placements WHERE path = ?2 UNION ALL SELECT id FROM project_ids WHERE path = ?2",
+      {session, root});
+  return rows.empty() ? "" : rows.front().text(0);
+}
+
+LoggedTurn logged_turn(Database& database, const TurnRecord& turn) {
+  LoggedTurn logged{.id = turn.id,
+                    .kind = turn.kind,
+                    .title = turn.title,
+                    .workspace_id = turn.session.workspace_id,
+                    .subjects = lineage_subjects(database, turn.session.id),
+                    .started_at = turn.started_at,
+                    .ended_at = turn.ended_at};
+  for (const Row& row :
+       database.query("SELECT direction, direction_name FROM sessions WHERE id = ?", {turn.session.id})) {
+    logged.direction_id = row.text(0);
+    logged.direction_name = row.text(1);
+  }
+  if (turn.kind == turn_kind::chat || turn.kind == turn_kind::prompt) {
+    const auto rows = database.query("SELECT min(seq) FROM events WHERE session = ? AND type = 'prompt' AND time >= ?",
+                                     {turn.session.id, turn.started_at});
+    logged.prompt_seq = rows.at(0).integer(0);
+  }
+  return logged;
+}
+
+/// The files that a turn deleted, as the places that its new files may have come from.
+class MoveSources {
+ public:
+  explicit MoveSources(const std::vector<FileChange>& changes) {
+    for (const FileChange& change : changes) {
+      if (change.after.exists() || !change.before.has_content() || change.before.size == 0) continue;
+      by_content_.emplace(Key(change.root_path, change.before.content), &change);
+      by_name_.emplace(name_key(change), &change);
+    }
+  }
+
+  /// The only one with the same content, else the only one with the same name. Null if there is none.
+  const FileChange* of(const FileChange& change) const {
+    if (change.before.exists()) return nullptr;
+    const FileChange* same = only(by_content_, {change.root_path, change.after.content});
+    return same != nullptr ? same : only(by_name_, name_key(change));
+  }
+
+ private:
+  using Key = std::pair<fs::path, std::string>;
+  using Index = std::multimap<Key, const FileChange*>;
+
+  static Key name_key(const FileChange& change) { return {change.root_path, fs::path(change.path).filename()}; }
+
+  static const FileChange* only(const Index& index, const Key& key) {
+    const auto [first, end] = index.equal_range(key);
+    return first != end && std::next(first) == end ? first->second : nullptr;
+  }
+
+  Index by_content_;
+  Index by_name_;
+};
+
+void trace_lines(const Checkpoints& checkpoints, const FileVersion& before, const FileVersion& after,
+                 LoggedFile& file) try {
+  file.written = lines_written(mark_lines(checkpoints.content(before)), mark_lines(checkpoints.content(after)));
+  file.has_lines = true;
+} catch (const Error&) {
+  file.has_lines = false;  // A damaged copy must not keep the turn from ending.
+}
+
+}  // namespace
+
+std::vector<std::string> lineage_subjects(Database& database, const std::string& session) {
+  std::vector<std::string> subjects{session};
+  std::string direction;
+  for (std::size_t at = 0; at < subjects.size(); ++at) {
+    for (const Row& row : database.query("SELECT forked_from, direction, (SELECT parent FROM members WHERE session = "
+                                         "id) FROM sessions WHERE id = ?",
+                                         {subjects[at]})) {
+      if (at == 0) direction = row.text(1);
+      for (const std::string& source : {row.text(0), row.text(2)}) {
+        if (!source.empty() && std::ranges::find(subjects, source) == subjects.end()) subjects.push_back(source);
+      }
+    }
+  }
+  if (!direction.empty()) subjects.push_back(direction);
+  return subjects;
+}
+
+void link_apply_session(Database& database, const std::string& session, const std::string& project_id,
+                        const std::string& proposal) {
+  std::string title;
+  // The latest, since an id can be used again once its proposal is archived.
+  if (const auto earlier = links_to(database, LinkKind::proposal, proposal, project_id); !earlier.empty()) {
+    title = earlier.back().title;
+    const auto links = links_of(database, lineage_subjects(database, earlier.back().subject));
+    if (const auto task = std::ranges::find(links, LinkKind::task, &LineageLink::kind); task != links.end()) {
+      record_lineage(database, {session, LinkKind::task, task->reference, task->title});
+    }
+  }
+  record_lineage(database, {session, LinkKind::proposal, proposal, title, project_id});
+}
+
+std::function<void()> prepare_turn_lineage(SessionHost& host, const TurnRecord& turn,
+                                           const std::vector<FileChange>& changes) {
+  // What an operation brings in or back was written by an earlier turn.
+  if (is_operation(turn.kind)) return [] {};
+  std::map<fs::path, std::string> projects;
+  std::vector<LoggedFile> files;
+  std::uint64_t bytes = 0;
+  const MoveSources sources(changes);
+  for (const FileChange& change : changes) {
+    if (change.after.is_directory() || (change.before.is_directory() && !change.after.exists())) continue;
+    const auto [project, is_new] = projects.try_emplace(change.root_path);
+    if (is_new) project->second = project_of_root(host.database, turn.session.id, change.root_path);
+    if (project->second.empty()) continue;
+    LoggedFile& file = files.emplace_back(LoggedFile{project->second, change.path, change.after.content});
+    const FileChange* source = sources.of(change);
+    if (source != nullptr) file.moved_from = source->path;
+    const FileVersion& before = source != nullptr ? source->before : change.before;
+    const std::uint64_t size = std::max(before.size, change.after.size);
+    if (!change.after.exists() || (before.has_content() && before.content == change.after.content)) {
+      file.has_lines = true;
+    } else if (change.is_covered() && size <= traced_bytes_of_file && bytes + size <= traced_bytes_of_turn &&
+               files.size() <= traced_files_of_turn) {
+      bytes += size;
+      trace_lines(host.checkpoints, before, change.after, file);
+    }
+  }
+  return [&database = host.database, logged = logged_turn(host.database, turn), files = std::move(files)] {
+    ChangeLog(database).record(logged, files);
+  };
+}
+
+}  // namespace banyan
