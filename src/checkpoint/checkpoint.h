@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,12 @@ struct CapturedRepository {
   bool guarded = false;  // the sandbox keeps config and hooks read-only, so a change to them is the user's
 };
 
+/// What someone else added to git during a turn: the paths of refs, and the ids of stashes.
+struct OthersWork {
+  std::set<std::string> wholly;
+  std::set<std::string> partly;  // branches that have the turn's commits too, or may have
+};
+
 /// Why a checkpoint was taken, and for whom. The engine only stores it.
 struct CheckpointOrigin {
   std::string workspace;  // whatever the caller lists checkpoints by
@@ -47,6 +54,7 @@ struct Checkpoint {
   std::shared_ptr<const void> lease;  // keeps the content of one that is not saved from being collected
   std::vector<CapturedRepository> repositories;
   std::map<fs::path, std::string> git_trees;  // the files of the git directories, which may hold further ones
+  OthersWork others;                          // in the last checkpoint of a turn
   bool holds_all = true;                      // false in the first format, which had no ignored files and no git state
 
   /// Null if it does not hold the root at this path.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <shared_mutex>
 
 #include "base/ids.h"
 #include "checkpoint/capturer.h"
@@ -13,6 +12,7 @@
 #include "checkpoint/records.h"
 #include "checkpoint/restore_journal.h"
 #include "checkpoint/restore_plan.h"
+#include "checkpoint/root_locks.h"
 #include "checkpoint/stored_tree.h"
 #include "scope/location.h"
 
@@ -97,7 +97,7 @@ struct Checkpoints::State {
   Database& database;
   Capturer capturer;
   RestoreJournal journal;
-  std::shared_mutex restoring;  // held alone by a restore, so that no capture sees one half done
+  RootLocks restoring;  // held alone by a restore, so that no capture sees one half done
   std::mutex opening;
   std::optional<ObjectStore> opened;
 };
@@ -113,7 +113,7 @@ ObjectStore& Checkpoints::objects() { return state_->objects(); }
 
 Checkpoint Checkpoints::capture(const CaptureSource& source) {
   if (source.prepare) source.prepare();
-  const std::shared_lock lock(state_->restoring);
+  const auto lock = state_->restoring.lock(writable_root_paths(source.boundary.scope()), RootLocks::Use::shared);
   return state_->capturer.capture(source, objects());
 }
 
@@ -143,10 +143,7 @@ void Checkpoints::for_each(const std::function<void(Checkpoint)>& visit) const {
   for_each_checkpoint(state_->database, visit);
 }
 
-void Checkpoints::remove(const std::vector<std::string>& ids) {
-  const std::shared_lock lock(state_->restoring);
-  delete_checkpoints(state_->database, ids);
-}
+void Checkpoints::remove(const std::vector<std::string>& ids) { delete_checkpoints(state_->database, ids); }
 
 void Checkpoints::relocate(const fs::path& from, const fs::path& to) {
   relocate_checkpoints(state_->database, from, to);
@@ -258,7 +255,9 @@ RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origi
                        [&](const FileChange& step) { return !planned.contains(step.absolute()); });
   std::ranges::stable_sort(steps, {}, &FileChange::path);
 
-  const std::lock_guard lock(state_->restoring);
+  std::vector<fs::path> roots;
+  for (const CapturedRoot& root : plan.present.roots) roots.push_back(root.path);
+  const auto lock = state_->restoring.lock(std::move(roots), RootLocks::Use::alone);
   ObjectBatch keeps_collection_waiting(objects());
   for (const auto& [id, content] : plan.made) keeps_collection_waiting.add(content);
   keeps_collection_waiting.commit();

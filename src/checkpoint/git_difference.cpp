@@ -37,6 +37,7 @@ GitFileRole role_in_git(std::string_view path, bool in_linked_worktree) {
 bool is_anothers_ref(const RefChange& ref, const ComparedRepository& repository, const GitState& before,
                      const GitState& after) {
   const std::string& name = ref.name;
+  if (after.files.others().wholly.contains(repository.home_of(name) / name)) return true;
   if (name == "HEAD" || name == repository.branch) return false;
   if (!repository.private_dir.empty()) {
     return is_remote_ref(name) ||
@@ -73,8 +74,13 @@ void find_ref_changes(GitDifference& found, const ComparedRepository& repository
   });
   found.stashes_added = stashes_only_in(after, before);
   found.stashes_dropped = stashes_only_in(before, after);
-  if (!repository.private_dir.empty()) return;
-  std::erase_if(found.stashes_added, [&](const StashEntry& entry) { return is_anothers_stash(entry, after); });
+  std::erase_if(found.stashes_added, [&](const StashEntry& entry) {
+    return after.files.others().wholly.contains(entry.id) ||
+           (repository.private_dir.empty() && is_anothers_stash(entry, after));
+  });
+  const std::string head = value_of(after.refs, "HEAD");
+  const std::string name = head.starts_with("ref: ") ? head.substr(5) : "HEAD";
+  found.others_moved_head = after.files.others().wholly.contains(repository.home_of(name) / name);
 }
 
 void find_file_changes(GitDifference& found, const ComparedRepository& repository, const GitState& before,
@@ -123,8 +129,8 @@ GitDifference::GitDifference(const ComparedRepository& repository, const GitStat
   find_ref_changes(*this, repository, before, after);
   find_file_changes(*this, repository, before, after);
   operation_changed = before.operation != after.operation;
-  index_rewritten =
-      before.files.entry(repository.git_dir / "index").id != after.files.entry(repository.git_dir / "index").id;
+  index_rewritten = !others_moved_head && before.files.entry(repository.git_dir / "index").id !=
+                                              after.files.entry(repository.git_dir / "index").id;
 }
 
 std::vector<RefChange> all_ref_changes(const Refs& before, const Refs& after) {
@@ -202,17 +208,30 @@ std::vector<NewCommit> commits_between(const CaptureSource& source, const Compar
   }
   if (revisions.empty()) return {};
   exclude_tips(revisions, before.refs);
-  exclude_tips(revisions, after.refs, [&](const std::string& name) {
-    return is_remote_ref(name) && !after.files.text(repository.refs_dir() / "logs" / name).ends_with("by push\n");
-  });
+  exclude_tips(revisions, after.refs,
+               [&](const std::string& name) { return came_by_fetch(name, repository, before, after); });
   const std::string listing =
       list_revisions(source, repository, {"--max-count=1000", "--format=%H %s"}, revisions).value_or("");
+  StoredObjects old_objects(before.files, repository.common_dir / "objects", before.id_size, before.files);
   std::vector<NewCommit> commits;
   for (const std::string_view line : split(listing, '\n')) {
     const std::string_view id = line.substr(0, line.find(' '));
-    if (is_object_id(id)) commits.push_back({std::string(id), valid_utf8(trim(line.substr(id.size())))});
+    // Git cannot tell that one is old if what came after it has been pruned.
+    if (is_object_id(id) && !old_objects.has(id))
+      commits.push_back({std::string(id), valid_utf8(trim(line.substr(id.size())))});
   }
   return commits;
+}
+
+bool came_by_fetch(const std::string& name, const ComparedRepository& repository, const GitState& before,
+                   const GitState& after) {
+  if (!is_remote_ref(name)) return false;
+  if (value_of(before.refs, name) == value_of(after.refs, name)) return true;
+  const fs::path log = repository.refs_dir() / "logs" / name;
+  const std::string earlier = before.files.text(log);
+  const std::string later = after.files.text(log);
+  return later.size() > earlier.size() && later.starts_with(earlier) &&
+         later.find("by push\n", earlier.size()) == std::string::npos;
 }
 
 bool same_git_files(const ComparedRepository& repository, const StoredGit& one, const StoredGit& other) {

@@ -14,6 +14,7 @@ struct GitDifference {
   std::vector<RefChange> refs;
   std::vector<StashEntry> stashes_added;
   std::vector<StashEntry> stashes_dropped;
+  bool others_moved_head = false;  // so the index is not the turn's either
   bool operation_changed = false;
   bool index_rewritten = false;          // perhaps only refreshed
   std::vector<fs::path> settings;        // changed files of config, hooks/ and info/
@@ -35,6 +36,10 @@ GitChange describe_difference(const ComparedRepository& repository, const GitSta
 /// The commits that were made in between, not fetched.
 std::vector<NewCommit> commits_between(const CaptureSource& source, const ComparedRepository& repository,
                                        const GitState& before, const GitState& after);
+
+/// Whether a remote's ref got to where it is in `after` without a push.
+bool came_by_fetch(const std::string& name, const ComparedRepository& repository, const GitState& before,
+                   const GitState& after);
 
 /// Whether nothing was written to its directories in between.
 bool same_git_files(const ComparedRepository& repository, const StoredGit& one, const StoredGit& other);

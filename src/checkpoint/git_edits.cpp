@@ -102,21 +102,18 @@ void GitEdits::put_stash_log(const ComparedRepository& repository, const std::ve
   put_text(repository.refs_dir() / "logs/refs/stash", std::move(log), repository.refs_dir() / "config");
 }
 
-void GitEdits::mend_log(const fs::path& log, const StoredGit& earlier, const std::string& commit,
-                        const fs::path& like) {
+void GitEdits::mend_log(const fs::path& log, const StoredGit& earlier, const std::string& commit, const fs::path& like,
+                        const std::function<bool(std::string_view id)>& is_lost) {
   std::string text = earlier.text(log);
   const std::string kept = text;
   const auto lines = split(kept, '\n');
   const std::set<std::string_view> known(lines.begin(), lines.end());
   const std::string present = present_.text(log);
-  if (present.starts_with(text)) {
-    text = present;
-  } else {
-    for (const std::string_view line : split(present, '\n')) {
-      if (!known.contains(line)) text.append(line) += '\n';
-    }
+  for (const std::string_view line : split(present, '\n')) {
+    const auto ids = split(line, ' ');
+    if (!known.contains(line) && ids.size() > 1 && !is_lost(ids[0]) && !is_lost(ids[1])) text.append(line) += '\n';
   }
-  if (text.empty()) return;
+  if (text.empty()) return put_text(log, text, like);
   const auto last = split(split(text, '\n').back(), ' ');
   if (!commit.empty() && last.size() > 1 && last[1] != commit) {
     text += fmt::format("{} {} Banyan <> {} +0000\tbanyan: undo\n", last[1], commit, now() / 1000);

@@ -26,8 +26,10 @@ class GitEdits {
   void put_refs(const ComparedRepository& repository, const Refs& present, const Refs& wanted,
                 const StoredGit* packed_base);
   void put_stash_log(const ComparedRepository& repository, const std::vector<StashEntry>& stash);
-  /// Gives a log back the lines that `earlier` had, and one that leads to `commit`, unless that is empty.
-  void mend_log(const fs::path& log, const StoredGit& earlier, const std::string& commit, const fs::path& like);
+  /// Gives a log back the lines that `earlier` had, and one that leads to `commit`, unless that is empty. Later lines
+  /// go if they name an object that is lost.
+  void mend_log(const fs::path& log, const StoredGit& earlier, const std::string& commit, const fs::path& like,
+                const std::function<bool(std::string_view id)>& is_lost);
 
   /// Adds them to the plan, with the directories that they need. `targets` say where git directories begin.
   void finish(const std::vector<StoredGit>& targets);

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <list>
+#include <ranges>
 
 #include "base/text.h"
 #include "checkpoint/git_difference.h"
 #include "checkpoint/git_edits.h"
 #include "checkpoint/shared_commits.h"
+#include "git/repository.h"
 #include "os/file_times.h"
 #include "scope/location.h"
 
@@ -66,13 +68,14 @@ class RepositoryPlanner {
     for (const GitStretch& stretch : stretches_) {
       const bool stands = !stretch.from.exists ? !wanted_.exists : same_position(wanted_, stretch.from);
       if (request_.reverting && !stands) note_moved_head(stretch);
+      if (stands && stretch.found.others_moved_head) notices_.push_back(moved_head_notice(stretch.to));
       const bool is_free = may_move || !wanted_.exists;
       take_back_refs(stretch, is_free);
       take_back_stash(stretch, is_free);
       wanted_.exists = true;
       if (!request_.reverting && !same_position(wanted_, stretch.to)) {
         notices_.push_back(moved_head_notice(stretch.to));
-      } else if (is_free && stands) {
+      } else if (is_free && stands && !stretch.found.others_moved_head) {
         take_back_work_in_progress(stretch);
       }
     }
@@ -83,6 +86,26 @@ class RepositoryPlanner {
       if (!may_move) wanted_ = present_;
     }
   }
+
+  /// For one that was kept from moving: where the user can find what the turn left behind. Empty if it did nothing
+  /// here.
+  std::string describe_moves() const {
+    std::vector<std::string> places;
+    for (const GitStretch& stretch : std::views::reverse(stretches_)) {
+      for (const RefChange& ref : stretch.found.refs) {
+        const bool has_stayed = value_of(wanted_.refs, ref.name) != ref.before && is_object_id(ref.before);
+        if (has_stayed && places.size() < 5)
+          places.push_back(fmt::format("{} was at {:.10}", short_ref_name(ref.name), ref.before));
+      }
+      if (!places.empty()) return "before the turn, " + join(places, " and ");
+    }
+    const bool has_any = std::ranges::any_of(stretches_, [&](const GitStretch& stretch) {
+      return !describe_difference(repository_, stretch.to, stretch.from).empty();
+    });
+    return has_any ? "its refs and its index stay as they are" : "";
+  }
+
+  const fs::path& place() const { return repository_.place; }
 
   void write(GitEdits& edits, RestorePlan& plan) {
     GitChange change{repository_.name, repository_.place};
@@ -137,8 +160,10 @@ class RepositoryPlanner {
       const std::string present = value_of(wanted_.refs, ref.name);
       if (present == ref.before) continue;
       const bool is_branch = ref.name.starts_with("refs/heads/") || ref.name == "HEAD";
-      if (present != ref.after ||
-          (!present.empty() && present_.elsewhere.contains(ref.name) && ref.name != repository_.branch)) {
+      if (stretch.from.files.others().partly.contains(repository_.home_of(ref.name) / ref.name)) {
+        obstacle_ = fmt::format("someone else committed in {} during the turn", repository_.name);
+      } else if (present != ref.after ||
+                 (!present.empty() && present_.elsewhere.contains(ref.name) && ref.name != repository_.branch)) {
         const std::string cause =
             fmt::format("{} has {} in {} since", short_ref_name(ref.name),
                         present != ref.after ? "moved" : "been checked out elsewhere", repository_.name);
@@ -210,11 +235,15 @@ class RepositoryPlanner {
 
   void look_for_shared_commits() {
     if (!request_.reverting || stretches_.empty()) return;
+    Refs fetched = stretches_.front().from.refs;
+    std::erase_if(fetched, [&](const auto& ref) {
+      return !came_by_fetch(ref.first, repository_, stretches_.back().to, stretches_.front().from);
+    });
     for (const auto& [name, value] : present_.refs) {
       const RefChange move{name, value_of(wanted_.refs, name), value};
       const bool is_own = name == "HEAD" || (repository_.leads && name.starts_with("refs/heads/"));
       if (!is_own || move.before == move.after) continue;
-      if (passes_pushed_commit(request_.source, repository_, move, present_, stretches_.back().to)) {
+      if (passes_pushed_commit(request_.source, repository_, move, present_, stretches_.back().to, fetched)) {
         obstacle_ = fmt::format("a commit on {} in {} is on a remote", short_ref_name(name), repository_.name);
       }
     }
@@ -229,6 +258,10 @@ class RepositoryPlanner {
     };
     const GitState& target = stretches_.back().to;
     return local(wanted_.refs) == local(target.refs) && wanted_.stash == target.stash;
+  }
+
+  bool was_pruned() const {
+    return std::ranges::any_of(stretches_, [](const GitStretch& each) { return each.found.lost_objects; });
   }
 
   bool changes_refs() const { return wanted_.refs != present_.refs || wanted_.stash != present_.stash; }
@@ -249,10 +282,8 @@ class RepositoryPlanner {
     if (index_) write_index(edits, change);
     for (const GitStretch& stretch : stretches_) write_other_files(edits, stretch, change);
 
-    const bool was_pruned =
-        std::ranges::any_of(stretches_, [](const GitStretch& each) { return each.found.lost_objects; });
     // What comes back needs its objects, also those that a later `git gc` has pruned.
-    if (was_pruned || edits.count() > count_before) write_objects(edits, change);
+    if (was_pruned() || edits.count() > count_before) write_objects(edits, change);
     describe_state(change);
   }
 
@@ -280,14 +311,21 @@ class RepositoryPlanner {
     };
     edits.put_refs(repository_, with_stash(present_), with_stash(wanted_), replaced ? &target.files : nullptr);
     if (repository_.leads && wanted_.stash != present_.stash) edits.put_stash_log(repository_, wanted_.stash);
+    const fs::path objects = repository_.common_dir / "objects";
+    StoredObjects old_objects(target.files, objects, target.id_size, target.files);
+    StoredObjects present_objects(present_.files, objects, target.id_size, present_.files);
+    const auto is_lost = [&](std::string_view id) {
+      return was_pruned() && is_object_id(id) && !present_objects.has(id) && !old_objects.has(id);
+    };
     for (const auto& [name, value] : wanted_.refs) {
       const fs::path log = repository_.home_of(name) / "logs" / name;
       const std::string commit = resolved(wanted_.refs, name);
       const bool moves = commit != resolved(present_.refs, name);
       const bool was_shortened = std::ranges::any_of(
           stretches_, [&](const GitStretch& each) { return std::ranges::count(each.found.shortened_logs, log) > 0; });
-      if ((moves || was_shortened) && (repository_.leads || name == "HEAD")) {
-        edits.mend_log(log, target.files, moves ? commit : "", repository_.common_dir / "config");
+      const bool may_dangle = was_pruned() && present_.files.entry(log).id != target.files.entry(log).id;
+      if ((moves || was_shortened || may_dangle) && (repository_.leads || name == "HEAD")) {
+        edits.mend_log(log, target.files, moves ? commit : "", repository_.common_dir / "config", is_lost);
       }
     }
   }
@@ -380,6 +418,9 @@ void plan_git_changes(TreeReader& trees, const PlanRequest& request, RestorePlan
   for (RepositoryPlanner& planner : planners) {
     if (request.reverting ? !obstacles.empty() : !planner.obstacle().empty()) planner.decide(false);
     planner.write(edits, plan);
+    std::string left = request.reverting && !obstacles.empty() ? planner.describe_moves() : "";
+    if (!left.empty())
+      plan.skipped.push_back({request.source.boundary.scope().label(planner.place() / ".git"), std::move(left)});
   }
   if (!obstacles.empty()) {
     plan.notices.push_back(fmt::format("Only files are restored, since {}. Commits, branches and the index stay{}.",

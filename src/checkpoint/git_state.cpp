@@ -18,7 +18,10 @@ ReftableContents refs_in(const StoredGit& files, const fs::path& directory) {
     std::vector<std::string> tables;
     for (const std::string_view name : split(list, '\n')) tables.push_back(files.text(directory / "reftable" / name));
     try {
-      return parse_reftables(tables);
+      ReftableContents found = parse_reftables(tables);
+      // ORIG_HEAD and its like are there too.
+      std::erase_if(found.refs, [](const auto& ref) { return ref.first != "HEAD" && !is_ref_name(ref.first); });
+      return found;
     } catch (const Error&) {
       return {};  // git finds no refs there either
     }

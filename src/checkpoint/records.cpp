@@ -21,6 +21,10 @@ void pack_git_directories(Packer& output, const Checkpoint& checkpoint) {
     output.text(name).text(place.native()).text(git_dir.native()).text(common_dir.native()).text(private_dir.native());
     output.text(branch).number(guarded ? 1 : 0);
   }
+  for (const auto* names : {&checkpoint.others.wholly, &checkpoint.others.partly}) {
+    output.number(names->size());
+    for (const std::string& name : *names) output.text(name);
+  }
 }
 
 void unpack_git_directories(Unpacker& input, Checkpoint& checkpoint) {
@@ -34,6 +38,9 @@ void unpack_git_directories(Unpacker& input, Checkpoint& checkpoint) {
     for (fs::path* path : {&place, &git_dir, &common_dir, &private_dir}) *path = input.text();
     branch = input.text();
     guarded = input.number() != 0;
+  }
+  for (auto* names : {&checkpoint.others.wholly, &checkpoint.others.partly}) {
+    for (auto count = input.number(); count > 0; --count) names->emplace(input.text());
   }
 }
 
@@ -54,6 +61,13 @@ bool relocate_git_directories(Checkpoint& checkpoint, const fs::path& from, cons
     fs::path path = old_path;
     moved |= relocate_git_path(path, from, to);
     checkpoint.git_trees[path] = std::move(tree);
+  }
+  for (auto* names : {&checkpoint.others.wholly, &checkpoint.others.partly}) {
+    for (const std::string& name : std::exchange(*names, {})) {
+      fs::path path = name;
+      if (path.is_absolute()) relocate_git_path(path, from, to);
+      names->insert(path);
+    }
   }
   for (CapturedRepository& repository : checkpoint.repositories) {
     for (fs::path* path : {&repository.place, &repository.git_dir, &repository.common_dir}) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/ids.h"
+#include "base/scope_exit.h"
 #include "base/text.h"
 #include "checkpoint/packing.h"
 #include "checkpoint/restore_writer.h"
@@ -57,9 +58,17 @@ std::map<std::size_t, std::string> RestoreJournal::carry_out(const ObjectStore& 
                                                              const std::string& previous,
                                                              const std::function<void()>& on_journalled) {
   Entry entry{new_id('r'), previous, steps};
+  const ScopeExit end([&] {
+    const std::lock_guard lock(mutex_);
+    under_way_.erase(entry.id);
+  });
   database_.transaction([&] {
+    const std::lock_guard lock(mutex_);
     // A row that a full disk kept from being deleted must not be run on top of this restore at the next start.
-    database_.execute("DELETE FROM restores WHERE outcome = ''");
+    for (const Row& row : database_.query("SELECT id FROM restores WHERE outcome = ''")) {
+      if (!under_way_.contains(row.text(0))) database_.execute("DELETE FROM restores WHERE id = ?", {row.text(0)});
+    }
+    under_way_.insert(entry.id);
     write(entry);
     if (on_journalled) on_journalled();
   });

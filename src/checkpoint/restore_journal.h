@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include "checkpoint/checkpoints.h"
 
 namespace banyan {
@@ -34,6 +35,8 @@ class RestoreJournal {
   void write(const Entry& entry);
 
   Database& database_;
+  std::mutex mutex_;
+  std::set<std::string> under_way_;
 };
 
 }  // namespace banyan

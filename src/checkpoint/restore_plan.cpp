@@ -18,6 +18,7 @@ namespace banyan {
 namespace {
 
 constexpr std::uint64_t largest_merged_file = 32'000'000;
+constexpr std::uint64_t largest_folded_database = 1'000'000'000;
 constexpr std::size_t most_named_in_a_notice = 10;
 
 /// Plans one root.
@@ -31,12 +32,14 @@ class RootPlanner {
   void add(const CapturedRoot& start, const CapturedRoot& target, bool both_hold_all) {
     starts_.push_back(top_entry(start));
     targets_.push_back(top_entry(target));
+    folded_.clear();
     DifferenceVisitor visit;
     visit = [&](const std::string& path, const StoredEntry& from, const StoredEntry& to) {
       if (!request_.selection.holds(root_.path / database_of(path)) && !is_selected_alone(path)) {
         return request_.selection.reaches(root_.path / path);
       }
       if (is_out_of_sight(to, from, both_hold_all) || given_up_.contains(path) || spares(path, from, to)) return false;
+      if (follows_folded_log(path)) return false;
       if (from.kind != EntryKind::too_large) return consider(path, from.version(), to.version(), is_ignored(from, to));
       const auto held = adopt_oversized(path, from, to);
       if (held && visit(path, *held, to)) for_each_difference(trees_, *held, to, visit, path + '/');
@@ -97,6 +100,41 @@ class RootPlanner {
     const std::string database = database_of(path);
     if (database != path && trees_.find(targets_.back(), database).kind == EntryKind::file) return false;
     spared_.insert(path);
+    return true;
+  }
+
+  /// Closing a database folds its log into it, which changes both files and no data. If no more than that has happened
+  /// to the one that this path belongs to, plans all its files and returns true.
+  bool follows_folded_log(const std::string& path) {
+    const std::string database = database_of(path);
+    if (folded_.contains(database)) return true;
+    const auto started = [&](const std::string& file) { return trees_.find(starts_.back(), file).version(); };
+    const auto original = [&](const std::string& file) { return trees_.find(present_, file).version(); };
+    const auto planned = [&](const std::string& file) {
+      return steps_.contains(file) ? steps_.at(file).after : original(file);
+    };
+    const std::string log = database + "-wal";
+    if (!started(log).exists() && !planned(log).exists()) return false;
+    const auto data = [&](const auto& side) -> std::optional<ObjectId> {
+      if (side(database).kind != EntryKind::file || side(database).size + side(log).size > largest_folded_database)
+        return std::nullopt;
+      return ObjectId::of(
+          with_log_folded(content_of(side(database)), side(log).kind == EntryKind::file ? content_of(side(log)) : ""));
+    };
+    if (started(database) != planned(database) || started(log) != planned(log)) {
+      if (const auto was = data(started); !was || was != data(planned)) return false;
+    }
+    const std::array files{database, log, database + "-shm"};
+    for (const std::string& file : files) {
+      if (!trees_.find(targets_.back(), file).version().is_covered() || !original(file).is_covered()) return false;
+    }
+    for (const std::string& file : files) {
+      const StoredEntry target = trees_.find(targets_.back(), file);
+      steps_.insert_or_assign(
+          file, change(file, original(file), target.version(), is_ignored(trees_.find(present_, file), target)));
+      if (original(file) == target.version()) steps_.erase(file);
+    }
+    folded_.insert(database);
     return true;
   }
 
@@ -312,6 +350,7 @@ class RootPlanner {
   StoredEntries starts_;
   StoredEntries targets_;
   std::set<std::string> given_up_;
+  std::set<std::string> folded_;  // the databases that the latest transition has dealt with
   std::set<std::string> merged_;
   std::set<std::string> spared_;
   std::map<std::string, EntryKind> unheld_targets_;
@@ -335,15 +374,15 @@ void note_moved_heads(const CapturedRoot& present, const CapturedRoot& target, s
 }  // namespace
 
 bool PlanRequest::selects(const CapturedRepository& repository) const {
-  const auto is_within_reach = [&](const Root& root) {
-    if (!root.writable) return false;
-    return is_within(repository.place, root.path)
-               ? selection.holds(repository.place)
-               : is_within(root.path, repository.place) && selection.holds(root.path);
+  const auto concerns = [&](const auto& root) {
+    return is_within(repository.place, root.path) || is_within(root.path, repository.place);
   };
-  const auto is_vanished = [&](const CapturedRoot& root) { return is_within(repository.place, root.path); };
-  return selection.git && (std::ranges::any_of(source.boundary.scope().roots, is_within_reach) ||
-                           (std::ranges::any_of(source.vanished, is_vanished) && selection.holds(repository.place)));
+  // A project that is a subfolder stands for its repository.
+  const auto is_selected = [&](const CapturedRoot& root) {
+    return concerns(root) && (selection.holds(repository.place / ".git") ||
+                              (!is_within(repository.place, root.path) && selection.holds(root.path)));
+  };
+  return selection.git && std::ranges::any_of(present.roots, is_selected);
 }
 
 RestorePlan plan_changes(const ObjectStore& objects, const PlanRequest& request, Oversized& oversized) {

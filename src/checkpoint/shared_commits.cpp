@@ -20,7 +20,7 @@ bool was_pruned(const ComparedRepository& repository, const std::string& id, con
 }  // namespace
 
 bool passes_pushed_commit(const CaptureSource& source, const ComparedRepository& repository, const RefChange& move,
-                          const GitState& present, const GitState& target) {
+                          const GitState& present, const GitState& target, const Refs& fetched) {
   if (!is_object_id(move.after)) return false;
   const auto reaches_any_of = [&](const std::set<std::string>& passed, const auto& is_remote) {
     std::set<std::string> unshared = passed;
@@ -31,6 +31,7 @@ bool passes_pushed_commit(const CaptureSource& source, const ComparedRepository&
   };
   std::set<std::string> made{move.after};
   exclude_tips(made, target.refs);
+  exclude_tips(made, fetched);
   if (reaches_any_of(made, is_remote_ref)) return true;
   if (!is_object_id(move.before) || !move.name.starts_with("refs/heads/")) return false;
 
@@ -39,6 +40,7 @@ bool passes_pushed_commit(const CaptureSource& source, const ComparedRepository&
     return is_remote_ref(name) && slash != std::string::npos && name.substr(slash + 1) == short_ref_name(move.name);
   };
   std::set<std::string> passed{move.after, '^' + move.before};
+  for (const Refs* refs : {&target.refs, &fetched}) exclude_tips(passed, *refs, is_its_remote);
   // Git then cannot tell where the two part, and would take all of history for passed.
   if (was_pruned(repository, move.before, present, target)) exclude_tips(passed, target.refs);
   return reaches_any_of(passed, is_its_remote);

@@ -104,10 +104,17 @@ std::vector<fs::path> StoredObjects::missing_files() {
   std::vector<fs::path> missing;
   std::set<fs::path> packs;  // without their extensions
   intact_.for_each_difference_from(files_, objects_, [&](const fs::path& path, const auto& was, const auto& is) {
-    if (was.kind != EntryKind::file || was.id == is.id) return was.kind == EntryKind::directory;
+    if (was.kind != EntryKind::file || (is.kind == EntryKind::file && was.id == is.id))
+      return was.kind == EntryKind::directory;
     const std::string folder = path.parent_path().filename();
     if (folder == "pack") {
       if (path.extension() == ".pack" || path.extension() == ".idx") packs.insert(fs::path(path).replace_extension());
+      // These say how to read a pack that may have outlived them.
+      const bool describes_pack = path.extension() == ".promisor" || path.extension() == ".mtimes";
+      if (describes_pack && is.kind == EntryKind::absent &&
+          files_.entry(fs::path(path).replace_extension(".pack")).kind == EntryKind::file) {
+        missing.push_back(path);
+      }
     } else if (const std::string id = folder + path.filename().native(); is_object_id(id)) {
       if (is.kind != EntryKind::absent || !has(id)) missing.push_back(path);
     } else if (path.filename() == "alternates") {

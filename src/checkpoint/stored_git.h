@@ -9,7 +9,7 @@ class StoredGit {
  public:
   StoredGit(TreeReader& trees, const Checkpoint& checkpoint) : trees_(&trees), checkpoint_(&checkpoint) {}
 
-  TreeReader& trees() const { return *trees_; }
+  const OthersWork& others() const { return checkpoint_->others; }
 
   /// The innermost captured git directory that holds the path; empty if there is none.
   fs::path directory_around(const fs::path& path) const;

@@ -118,7 +118,9 @@ void Survey::visit_directory(SurveyedEntry& entry, const std::string& path, Surv
     // Telling takes a dozen system calls.
     const bool is_as_it_was = node->listing && earlier != nullptr && earlier->node == node && earlier->directory &&
                               earlier->directory->area != SurveyArea::rebuildable && trust.shape;
-    if (area == SurveyArea::rebuildable || (!is_as_it_was && rules->rebuildable.includes(absolute))) {
+    // A project that keeps sources there does not use the folder only for its output.
+    const bool has_sources = has_tracked && (node->name == "build" || node->name == "dist");
+    if (area == SurveyArea::rebuildable || (!is_as_it_was && !has_sources && rules->rebuildable.includes(absolute))) {
       if (!has_tracked && !rules->included.leads_into(absolute.native())) return;
       area = SurveyArea::rebuildable;
       node = list_rebuildable(prefix);

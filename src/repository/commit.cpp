@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "commands/output_log.h"
+#include "session/git_runs.h"
 #include "session/session.h"
 
 namespace banyan {
@@ -96,7 +97,9 @@ Committed commit_changes(const Session& session, const ScopedRepository& reposit
     git.run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}, {.input = untracked});
   }
 
+  const Timestamp started = now();
   const ProcessResult result = run_commit(git, message, paths);
+  note_git_run(session, started);
   if (result.status != 0) {
     if (!untracked.empty()) git.try_run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = untracked});
     if (result.timed_out) {

@@ -15,4 +15,9 @@ void add_private_caches(MountTable& table, const SandboxPolicy& policy, const En
 /// Removes links that lie in `private_files` on the way to a mount point, which would send that mount elsewhere.
 void clear_mount_points(const std::vector<Mount>& mounts, const Directories& directories);
 
+/// The file in which each git notes when it runs, in a sandbox that has this directory as its /tmp.
+inline fs::path git_trace_beside(const fs::path& temporary_directory) {
+  return temporary_directory.native() + ".git-trace";
+}
+
 }  // namespace banyan

@@ -192,9 +192,19 @@ class Planner {
     table_.protect(own_executable());
     table_.add({MountKind::scratch, "/run"});
     table_.add({MountKind::read, fs::path(confined_bin_directory) / "banyan", own_executable()});
+    add_git_trace();
     if (policy_.session_socket.empty()) return;
     table_.add({MountKind::read, confined_socket_directory, policy_.session_socket.parent_path()});
     plan_.env[session_socket_variable] = confined_socket_directory / policy_.session_socket.filename();
+  }
+
+  void add_git_trace() {
+    const fs::path trace = git_trace_beside(policy_.temporary_directory);
+    if (policy_.temporary_directory.empty() || !entry_exists(trace)) return;
+    constexpr const char* shown = "/run/banyan-git-trace";
+    table_.add({MountKind::write, shown, trace});
+    plan_.env["GIT_TRACE2_EVENT"] = shown;
+    plan_.env["GIT_TRACE2_EVENT_NESTING"] = "1";
   }
 
   const SandboxPolicy& policy_;

@@ -16,4 +16,7 @@ class TemporaryFiles : public SessionPart {
   fs::path directory_;
 };
 
+/// Of all who have the session's id, as its twin for a narrower agent does.
+std::vector<fs::path> temporary_directories_of(const Session& session);
+
 }  // namespace banyan

@@ -85,13 +85,15 @@ void spare_open_turns(SessionHost& host, std::vector<Checkpoint>& checkpoints) {
 }
 
 std::size_t drop_checkpoints(SessionHost& host, std::vector<Checkpoint> checkpoints) {
-  const std::unique_lock lock(host.turns.gate());
+  std::unique_lock lock(host.turns.gate());
   spare_open_turns(host, checkpoints);
   std::vector<std::string> ids;
   ids.reserve(checkpoints.size());
   for (const Checkpoint& checkpoint : checkpoints) ids.push_back(checkpoint.id);
   host.checkpoints.remove(host.turns.remove_using(ids));
   host.checkpoints.remove(ids);
+  // That waits for any restore, and turns elsewhere must not wait with it.
+  lock.unlock();
   host.checkpoints.collect_garbage();
   return ids.size();
 }

@@ -6,6 +6,8 @@
 
 #include "base/scope_exit.h"
 #include "base/text.h"
+#include "checkpoint/others_work.h"
+#include "session/git_runs.h"
 #include "session/in_direction.h"
 #include "store/database.h"
 #include "turn/captured_scope.h"
@@ -16,6 +18,26 @@
 
 namespace banyan {
 namespace {
+
+/// For the checkpoint that is about to end a turn.
+void mark_others_work(const Session& session, const TurnRecord& turn, Checkpoint& end) {
+  // A file's time is that of the kernel's last tick.
+  constexpr Timestamp tick_ms = 12;
+  Checkpoints& checkpoints = session.host().checkpoints;
+  if (is_operation(turn.kind) || turn.kind == turn_kind::tool ||
+      checkpoints.get(turn.before).git_trees == end.git_trees)
+    return;
+  const auto runs = git_runs_of(session);
+  if (!runs) return;
+  const OwnTime is_own_time = [&](Timestamp time) {
+    return std::ranges::any_of(*runs,
+                               [&](const GitRun& run) { return run.started - tick_ms <= time && time <= run.ended; });
+  };
+  const CapturedScope files(session);
+  for (const Transition& stretch : stretches_until(checkpoints, turn, end)) {
+    find_others_work(checkpoints.objects(), files.source(), stretch, is_own_time, end.others);
+  }
+}
 
 /// Stores the end of a turn at a saved checkpoint.
 void close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
@@ -107,6 +129,7 @@ void Turn::split() {
   const std::shared_lock lock(log_.gate());
   open_->update([&](TurnRecord& turn, Checkpoint present) {
     if (stretches_until(checkpoints, turn, present).empty()) return;
+    mark_others_work(session_, turn, present);
     present = checkpoints.save(std::move(present), CapturedScope(session_).origin("settled", turn.title));
     turn.unsure = was_split_ = true;
     TurnRecord next = turn;
@@ -182,6 +205,7 @@ ChangeSummary Turn::end() {
       if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
       return;
     }
+    mark_others_work(session_, turn, after);
     after = checkpoints.save(std::move(after), files.origin("after " + turn.kind, turn.title));
     close_turn(session_.host(), turn, after);
     if (!superseded_.empty()) checkpoints.remove({superseded_});
@@ -216,7 +240,10 @@ ChangeSummary summarize_turns(const Session& session, std::vector<TurnRecord> bu
     std::ranges::move(checkpoints.ignored_only_in(before, after), std::back_inserter(gone));
   }
   if (!gone.empty()) {
-    summary.notices.push_back(fmt::format("Deleted or moved, and not covered by checkpoints: {}.", name_some(gone)));
+    summary.notices.push_back(
+        fmt::format("Deleted or moved, and not covered by checkpoints: {}. The setting checkpoints.rebuildable says "
+                    "which folders are left out.",
+                    name_some(gone)));
   }
   return summary;
 }

@@ -8,6 +8,7 @@
 #include <shared_mutex>
 
 #include "checkpoint/checkpoint.h"
+#include "checkpoint/root_locks.h"
 #include "session/record.h"
 
 namespace banyan {
@@ -121,7 +122,7 @@ class TurnLog {
   /// Shared by whoever begins or ends a turn, and held alone by whoever drops checkpoints or closes a cut-off turn.
   std::shared_mutex& gate() { return gate_; }
   /// Held from an undo's last look at its turn until that is marked.
-  std::mutex& undoing() { return undoing_; }
+  RootLocks& undoing() { return undoing_; }
 
   bool checkpoints_enabled(const std::string& session) const;
   void enable_checkpoints(const std::string& session, bool enabled);
@@ -138,7 +139,7 @@ class TurnLog {
 
   Database& database_;
   std::shared_mutex gate_;
-  std::mutex undoing_;
+  RootLocks undoing_;
   mutable std::mutex mutex_;
   std::set<std::int64_t> running_;
   std::vector<std::shared_ptr<OpenTurn>> at_work_;

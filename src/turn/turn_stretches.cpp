@@ -15,6 +15,9 @@ void add_earlier_stretch(std::vector<Transition>& stretches, const Checkpoints& 
   if (checkpoints.same_state(from, to)) return;
   if (!stretches.empty() && checkpoints.same_state(stretches.back().from, to)) {
     stretches.back().from = std::move(from);
+    OthersWork& others = stretches.back().to.others;
+    others.wholly.merge(to.others.wholly);
+    others.partly.merge(to.others.partly);
   } else {
     stretches.push_back({std::move(from), std::move(to)});
   }
@@ -22,12 +25,14 @@ void add_earlier_stretch(std::vector<Transition>& stretches, const Checkpoints& 
 
 void add_earlier_turn(std::vector<Transition>& stretches, const Checkpoints& checkpoints, const TurnRecord& turn,
                       Checkpoint end) {
+  const OthersWork others = end.others;
   for (const TurnGap& gap : std::views::reverse(turn.gaps)) {
     Checkpoint resumed = checkpoints.get(gap.to);
     if (resumed.created_at <= end.created_at || !turn.after.empty()) {
       add_earlier_stretch(stretches, checkpoints, std::move(resumed), std::move(end));
     }
     end = checkpoints.get(gap.from);
+    end.others = others;
   }
   add_earlier_stretch(stretches, checkpoints, checkpoints.get(turn.before), std::move(end));
 }

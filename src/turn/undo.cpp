@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "turn/turn.h"
 #include "turn/turn_stretches.h"
@@ -75,7 +76,7 @@ std::set<fs::path> paths_over(const Checkpoints& checkpoints, const TurnRecord& 
   };
   const auto stretches = stretches_of(checkpoints, {turn});
   for (const FileChange& change : changes_in(checkpoints, stretches)) look_above(change.absolute());
-  for (const GitChange& change : git_changes_in(checkpoints, stretches)) look_above(change.place);
+  for (const GitChange& change : git_changes_in(checkpoints, stretches)) look_above(change.place / ".git");
   return found;
 }
 
@@ -165,6 +166,12 @@ RestorePlan Undo::plan(PathSelection selection) const {
     plan.notices.push_back(fmt::format("{} is missing, and is made anew at {}.", root.name, root.path.string()));
   }
   note_what_is_ignored(plan, selection);
+  const auto changed =
+      std::ranges::find_if(plan.skipped, [](const SkippedPath& path) { return path.cause.ends_with("changed since"); });
+  if (changed != plan.skipped.end()) {
+    plan.notices.push_back(fmt::format("To discard a later change too, run `banyan checkpoint restore {} {}`.", start(),
+                                       shell_word(changed->label)));
+  }
   return plan;
 }
 
@@ -241,7 +248,7 @@ void Undo::tell_agents(const RestoreReport& report, const std::vector<TurnOverla
 }
 
 PutBack Undo::apply(const RestorePlan& plan, const PathSelection& selection) {
-  const std::lock_guard lock(host_.turns.undoing());
+  const auto lock = host_.turns.undoing().lock(writable_root_paths(turn().session.scope), RootLocks::Use::alone);
   require_idle();
   const auto stored = host_.turns.find(turn().id);
   if (!stored || stored->undo != turn().undo || stored->after != turn().after) {
@@ -255,7 +262,8 @@ PutBack Undo::apply(const RestorePlan& plan, const PathSelection& selection) {
   const Effects effects = [&](const std::vector<SkippedPath>& skipped_late) {
     std::vector<fs::path> left = selection.except;
     if (!selection.git) {
-      for (const GitChange& change : git_changes_in(host_.checkpoints, stretches_)) left.push_back(change.place);
+      for (const GitChange& change : git_changes_in(host_.checkpoints, stretches_))
+        left.push_back(change.place / ".git");
     }
     for (const auto& skipped : {plan.skipped, skipped_late}) {
       for (const SkippedPath& path : skipped) left.push_back(labelled_path(turn().session.scope, path.label));

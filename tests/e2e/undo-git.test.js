@@ -9,7 +9,7 @@ import { interruptEachStep, sampled } from "./support/crash.js";
 import { createDirectionShop } from "./support/directions.js";
 import { assertSound, historyOf } from "./support/history.js";
 import { addSubmodule } from "./support/submodules.js";
-import { createWorld } from "./support/world.js";
+import { createWorld, eventually } from "./support/world.js";
 
 /** Runs a script as a turn in api, undoes it, and asserts that all is as it was. Returns the turn's summary. */
 function assertUndone({ world, api, web, run, ok }, script) {
@@ -47,6 +47,52 @@ test("an emptied database comes back with its log, and never under a process tha
   await once(holder, "exit");
   ok("undo", "--yes");
   assert.equal(sql("SELECT n FROM t"), "7\n");
+});
+
+test("a database that was open during the turn comes back once it is closed", async (t) => {
+  const { world, api, shell, run, ok } = createHistory(t);
+  world.write("api/.gitignore", "dev.db*\n");
+  const server = spawn("sqlite3", ["dev.db"], { cwd: api });
+  t.after(() => server.kill());
+  server.stdin.write("PRAGMA journal_mode = WAL; CREATE TABLE t (n); INSERT INTO t VALUES (7); SELECT 'ready';\n");
+  let output = "";
+  server.stdout.on("data", (text) => (output += text));
+  await eventually(() => output.includes("ready"));
+  shell("sqlite3 dev.db 'DELETE FROM t'");
+  assert.match(run("undo", "--yes").stderr, /has dev\.db open[^]*can be put back now/);
+  server.stdin.end();
+  await once(server, "exit");
+  ok("undo", "--yes");
+  assert.equal(world.exec("sqlite3", ["dev.db", "SELECT n FROM t"], { cwd: api }).stdout, "7\n");
+});
+
+for (const [what, own] of [["edits", "echo 1 > a.txt"], ["commits too", "echo 1 > a.txt; git commit -qam Turn"]]) {
+  test(`what the user commits, branches and stashes stays, while a run ${what}`, async (t) => {
+    const { world, api, run, openShell } = createHistory(t);
+    const turn = openShell();
+    await turn.send(`${own}; git tag turn; sleep 0.1`);
+    const mine = "git commit -q --allow-empty -m Mine; git tag mine; echo 1 > src/b.txt; git stash -q -- src; sleep 0.1";
+    world.exec("sh", ["-ec", mine], { cwd: api });
+    await turn.close();
+    const head = world.git(api, "rev-parse", "HEAD");
+    const { status, stderr } = run("undo", "--yes");
+    assert.equal(status, 0, stderr);
+    assert.match(stderr, /Only files are restored/);
+    assert.deepEqual([world.git(api, "rev-parse", "HEAD"), world.read("api/a.txt")], [head, "one\n"]);
+    assert.equal(world.git(api, "rev-parse", "mine"), head);
+    assert.match(world.git(api, "stash", "list"), /stash@\{0\}/);
+  });
+}
+
+test("a commit that could not go back is offered again once it can", (t) => {
+  const { world, api, shell, run, ok } = createHistory(t);
+  const start = world.git(api, "rev-parse", "--short=10", "HEAD");
+  shell("git commit -q --allow-empty -m Turn");
+  world.git(api, "switch", "--quiet", "--detach");
+  assert.match(run("undo", "--yes").stderr, new RegExp(`api:\\.git: before the turn, main was at ${start}`));
+  world.git(api, "switch", "--quiet", "main");
+  ok("undo", "--yes");
+  assert.equal(world.git(api, "rev-parse", "--short=10", "HEAD"), start);
 });
 
 test("a dropped stash and an unmerged branch are listed and come back", (t) => {

@@ -15,7 +15,8 @@ class GitHistory : public Checkpointing {
 
   /// As git itself tells it.
   std::string git_state() const {
-    return shell(R"(cat .git/HEAD .git/info/exclude; git for-each-ref; git stash list --format='%H %gs'; git ls-files -stv
+    return shell(
+        R"(cat .git/HEAD .git/info/exclude; git for-each-ref; git stash list --format='%H %gs'; git ls-files -stv
       git --no-optional-locks status; git --no-optional-locks diff --stat)");
   }
 
@@ -55,6 +56,7 @@ TEST_F(GitHistory, EachKindOfChangeIsTakenBack) {
            "git reset -q --hard HEAD~; git branch -qD side; git stash clear; git reflog expire --expire=now --all; git "
            "gc -q --prune=now",
            "rm -rf .git/objects/*",
+           "git commit -q --allow-empty -m lost; rm -rf .git/objects/*",
            "echo junk > .git/index",
            "rm .git/HEAD",
            "rm -rf .git",
@@ -111,6 +113,24 @@ TEST_F(GitHistory, ABranchNeverMovesPastALaterOrAPushedCommit) {
     EXPECT_EQ(head(), tip);
     EXPECT_EQ(shell("cat c; git branch --list old"), "c\n  old\n");
   }
+}
+
+TEST_F(GitHistory, CommitsThatOnlyArrivedFromARemoteAreNoObstacle) {
+  shell(R"(git clone -q . ../../other; git remote add origin ../../other; git commit -q --allow-empty -m unpushed
+    git -C ../../other commit -q --allow-empty -m theirs)");
+  const std::string tip = head();
+  for (const char* script : {"git pull -q --rebase origin main", "git reset -q --hard origin/main"}) {
+    revert([&] { shell(script); });
+    EXPECT_EQ(head(), tip) << script;
+  }
+  revert([&] { shell("git commit -q --allow-empty -m turn; git push -q origin main:review; git fetch -q"); });
+  EXPECT_EQ(shell("git log -1 --format=%s"), "turn\n");
+}
+
+TEST_F(GitHistory, APackThatSurvivesGetsBackWhatSaysThatItIsPartial) {
+  shell("git gc -q; for pack in .git/objects/pack/*.pack; do touch ${pack%.pack}.promisor; done");
+  revert([&] { shell("rm .git/objects/pack/*.promisor"); });
+  EXPECT_EQ(shell("ls .git/objects/pack | grep -c promisor"), "1\n");
 }
 
 TEST_F(GitHistory, BranchesMoveBackInAllRepositoriesOrInNone) {

@@ -17,9 +17,10 @@ TEST_F(IgnoredFiles, AreHeldUnlessTheirFolderIsRebuildable) {
   write("repo/notes/env/pyvenv.cfg", "");
   write("repo/forged/CACHEDIR.TAG", "not a tag");
   source_.rebuildable = {"scratch", "!/dist"};
-  const Labels held{"local.yml",     "notes/deep/plan.md",        "target/results", "dist/app.js",
-                    "build/tracked", "node_modules/patched/a.js", "forged/a"};
-  const Labels others{"node_modules/a/index.js", "build/out", "odd/a", "notes/env/bin/python", "notes/scratch/a"};
+  const Labels held{"local.yml",     "notes/deep/plan.md", "target/results",   "dist/app.js",
+                    "build/tracked", "build/notes",        "coverage/tracked", "node_modules/patched/a.js",
+                    "forged/a"};
+  const Labels others{"node_modules/a/index.js", "coverage/out", "odd/a", "notes/env/bin/python", "notes/scratch/a"};
   const auto write_all = [&](const std::string& content) {
     for (const auto& group : {held, others}) {
       for (const auto& path : group) write("repo/" + path, content);
@@ -27,7 +28,7 @@ TEST_F(IgnoredFiles, AreHeldUnlessTheirFolderIsRebuildable) {
   };
   write_all("old");
   create();
-  git({"add", "--force", "build/tracked"});
+  git({"add", "--force", "build/tracked", "coverage/tracked"});
   revert([&] { write_all("new"); });
   for (const auto& path : held) EXPECT_EQ(read("repo/" + path), "old") << path;
   for (const auto& path : others) EXPECT_EQ(read("repo/" + path), "new") << path;

@@ -116,7 +116,8 @@ UndoReply undo_turn(Request& request, const UndoArguments& given) {
       (undo.turn().undo.remainder.empty() ? "" : "the rest of ") + describe(undo.turn()) +
       (undo.bursts().size() > 1 ? " with " + counted(undo.bursts().size() - 1, "earlier burst") : "");
   const std::string action = fmt::format("Undoing {} makes these changes:", subject);
-  const std::string nothing = fmt::format("Nothing of {} is left to put back.", subject);
+  const std::string nothing =
+      fmt::format("Nothing of {} {}.", subject, plan.skipped.empty() ? "is left to put back" : "can be put back now");
   if (given.how.dry_run) {
     reply.headline = plan.empty() ? nothing : action;
     return reply;
