@@ -22,7 +22,7 @@ void require_choice(const std::string& agent, SelectorKind kind, const Selector&
   ids.reserve(selector.choices.size());
   for (const auto& choice : selector.choices) ids.push_back(choice.id);
   if (std::ranges::find(ids, id) != ids.end()) return;
-  throw Error(ErrorKind::not_found, fmt::format("{} has no {} {}", agent, name_of(kind), id),
+  throw Error(ErrorKind::not_found, fmt::format("{} has no {} {}", agent, word_of(kind), id),
               ids.empty() ? "It offers no choice." : fmt::format("It offers: {}.", join(ids, ", ")));
 }
 
@@ -75,8 +75,8 @@ void AcpClient::select(SelectorKind kind, const std::string& id, const std::stop
   json::object params{{"sessionId", session_id_}};
   std::string method = "session/set_config_option";
   if (selector.config_id.empty()) {
-    method = "session/set_" + name_of(kind);
-    params[name_of(kind) + "Id"] = id;
+    method = fmt::format("session/set_{}", word_of(kind));
+    params[fmt::format("{}Id", word_of(kind))] = id;
   } else {
     params["configId"] = selector.config_id;
     params["value"] = id;

@@ -29,7 +29,7 @@ std::vector<Choice> choices_in(const json::array& entries, std::string_view id_k
 /// `options` are all that the agent has now, the most important first.
 void take_config_option(Selector& selector, SelectorKind kind, const json::array& options) {
   const auto* option = std::ranges::find_if(options, [&](const json::value& offered) {
-    return string_at(offered, "category") == name_of(kind) && string_at(offered, "type") == "select";
+    return string_at(offered, "category") == word_of(kind) && string_at(offered, "type") == "select";
   });
   if (option != options.end()) {
     selector = {string_at(*option, "currentValue"), choices_in(array_at(*option, "options"), "value"),

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/enums.h"
 #include "os/files.h"
 
 // What crosses the Agent Client Protocol, as plain values. Kinds and statuses keep the protocol's own words.
@@ -70,11 +71,9 @@ struct Choice {
   std::string description;
 };
 
-enum class SelectorKind { mode, model };
+BOOST_DEFINE_ENUM_CLASS(SelectorKind, mode, model);
 
 inline constexpr std::array selector_kinds{SelectorKind::mode, SelectorKind::model};
-
-inline std::string name_of(SelectorKind kind) { return kind == SelectorKind::mode ? "mode" : "model"; }
 
 struct Selector {
   std::string current;

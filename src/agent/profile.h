@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/enums.h"
 #include "sandbox/sandbox.h"
 
 namespace banyan {
@@ -12,7 +13,7 @@ class Database;
 struct BuiltinProfile;
 
 /// What an agent may do without asking, the strictest first.
-enum class Approval { ask, edits, all };
+BOOST_DEFINE_ENUM_CLASS(Approval, ask, edits, all);
 
 std::string_view name_of(Approval approval);
 std::optional<Approval> approval_named(std::string_view name);

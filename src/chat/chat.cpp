@@ -131,11 +131,10 @@ void Chat::require_idle() const {
                           session_.id()));
 }
 
-void Chat::begin_turn(std::string text, const PermissionPolicy& policy, const PromptFraming& framing,
+void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFraming framing,
                       const std::function<void()>& on_begun) {
   require_valid_prompt(text);
-  // Only to refuse: which roots the agent gets is not known before it starts.
-  if (!framing.literal) resolve_mentions(session_, text);
+  if (!framing.literal) framing.mentions = resolve_mentions(session_, text);
   require_idle();
   const DirectionWork work = begin_work(session_);
   auto turn = std::make_unique<Turn>(session_, TurnStart{turn_kind::chat, text});  // can take seconds, so unlocked
@@ -149,7 +148,7 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, const Pr
   });
   if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
   for (const std::string& notice : turn->notices()) transcript_.append({.type = EventType::notice, .text = notice});
-  turn_ = start_thread([this, turn = std::move(turn), text = std::move(text), framing,
+  turn_ = start_thread([this, turn = std::move(turn), text = std::move(text), framing = std::move(framing),
                         approval = policy.approval](const std::stop_token& cancel) {
     try {
       run_turn(*turn, text, framing, approval, cancel);
@@ -244,18 +243,6 @@ void Chat::stop() {
   const std::lock_guard lock(agent_mutex_);
   conversation_.reset();
   reach_.stop();
-}
-
-void fork_chat(Session& parent, Session& fork) {
-  Database& database = parent.host().database;
-  const Transcript transcript(database, parent.id());
-  database.transaction([&] {
-    const std::string agent = load_chat_record(database, parent.id()).agent;
-    if (agent.empty()) return;
-    transcript.copy_to(fork.id());
-    save_chat_record(database, fork.id(),
-                     {.agent = agent, .fork_point = transcript.turn_open() ? 0 : transcript.prompt_seq()});
-  });
 }
 
 }  // namespace banyan

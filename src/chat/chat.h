@@ -47,7 +47,7 @@ class Chat : public SessionPart {
 
   /// Takes a checkpoint, stores the prompt and returns. Refuses while a turn runs, and throws `CheckpointFailure`.
   /// `on_begun` is called in the transaction that stores the prompt, before the agent acts.
-  void begin_turn(std::string text, const PermissionPolicy& policy, const PromptFraming& framing = {},
+  void begin_turn(std::string text, const PermissionPolicy& policy, PromptFraming framing = {},
                   const std::function<void()>& on_begun = {});
   void cancel_turn();
   bool turn_running() const;
@@ -86,8 +86,5 @@ class Chat : public SessionPart {
   bool turn_running_ = false;
   std::jthread turn_;
 };
-
-/// Gives a new fork the conversation of the session that it was forked from.
-void fork_chat(Session& parent, Session& fork);
 
 }  // namespace banyan

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "chat/agent_files.h"
 #include "chat/given_rules.h"
+#include "chat/mentions.h"
 #include "chat/prompt.h"
 #include "chat/replay.h"
 #include "commands/commands.h"
@@ -167,6 +168,9 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   } else if (lacks_roots_ && stored_.agent_session.empty()) {
     restart_given_rules(session_, session_.record().forked_from);
   }
+  // They were resolved in the whole session, and may name a root that this agent must not see.
+  if (visible_ != &session_ && !framing.literal)
+    introduction.framing.mentions = resolve_mentions(*visible_, text, cancel);
   introduction.touched = files_touched_last_turn(*visible_, transcript_);
   introduction.notes = session_.host().turns.notes(session_.id());
   // Some agents run a command that they have not announced.

@@ -1,25 +1,7 @@
 #include "chat/event.h"
 
-#include <algorithm>
-#include <array>
-
 namespace banyan {
 namespace {
-
-constexpr auto event_type_names =
-    std::to_array<std::string_view>({"prompt", "text", "thought", "tool_call", "plan", "permission_request",
-                                     "permission_answer", "notice", "turn_end"});
-
-json::object stored_tool_call(const ToolCall& call) {
-  json::array diffs;
-  for (const auto& diff : call.diffs) {
-    json::object stored{{"path", diff.path}, {"old_text", diff.old_text}, {"new_text", diff.new_text}};
-    if (diff.too_large) stored["too_large"] = true;
-    diffs.push_back(std::move(stored));
-  }
-  return {{"id", call.id},       {"title", call.title},   {"kind", call.kind}, {"status", call.status},
-          {"input", call.input}, {"output", call.output}, {"diffs", diffs}};
-}
 
 ToolCall restored_tool_call(const json::value& stored) {
   ToolCall call{string_at(stored, "id"),     string_at(stored, "title"), string_at(stored, "kind"),
@@ -33,35 +15,29 @@ ToolCall restored_tool_call(const json::value& stored) {
 
 }  // namespace
 
-std::string_view name_of(EventType type) { return event_type_names.at(static_cast<std::size_t>(type)); }
-
-json::object to_json(const Event& event) {
-  json::object stored{{"type", name_of(event.type)}, {"seq", event.seq}, {"time", event.time}};
-  if (!event.text.empty()) stored["text"] = event.text;
-  if (!event.hint.empty()) stored["hint"] = event.hint;
-  if (!event.outcome.empty()) stored["outcome"] = event.outcome;
-  if (!event.request.empty()) stored["request"] = event.request;
-  if (!event.changes.is_null()) stored["changes"] = event.changes;
+StoredEvent json_view(const Event& event) {
+  StoredEvent stored{event.type,
+                     event.seq,
+                     event.time,
+                     unless_empty(event.text),
+                     unless_empty(event.hint),
+                     unless_empty(event.outcome),
+                     unless_empty(event.request)};
+  if (!event.changes.is_null()) stored.changes.emplace(event.changes);
   if (event.type == EventType::tool_call || event.type == EventType::permission_request ||
       event.type == EventType::permission_answer) {
-    stored["tool"] = stored_tool_call(event.tool);
+    stored.tool = event.tool;
   }
-  if (event.type == EventType::permission_request) {
-    json::array& options = stored["options"].emplace_array();
-    for (const auto& option : event.options) {
-      options.push_back(json::object{{"id", option.id}, {"name", option.name}, {"kind", option.kind}});
-    }
-  }
-  if (event.type == EventType::plan) {
-    json::array& plan = stored["plan"].emplace_array();
-    for (const auto& entry : event.plan) plan.push_back(json::object{{"text", entry.text}, {"status", entry.status}});
-  }
+  if (event.type == EventType::permission_request) stored.options = event.options;
+  if (event.type == EventType::plan) stored.plan = event.plan;
   return stored;
 }
 
+json::object to_json(const Event& event) { return std::move(json_of(event).as_object()); }
+
 Event event_from_json(const json::value& stored) {
-  const auto* name = std::ranges::find(event_type_names, string_at(stored, "type"));
-  Event event{.text = string_at(stored, "text"),
+  Event event{.type = enum_named<EventType>(string_at(stored, "type")).value_or(EventType::notice),
+              .text = string_at(stored, "text"),
               .hint = string_at(stored, "hint"),
               .outcome = string_at(stored, "outcome"),
               .request = string_at(stored, "request"),
@@ -69,7 +45,6 @@ Event event_from_json(const json::value& stored) {
               .changes = member(stored, "changes"),
               .seq = integer_at(stored, "seq"),
               .time = integer_at(stored, "time")};
-  if (name != event_type_names.end()) event.type = static_cast<EventType>(name - event_type_names.begin());
   for (const auto& option : array_at(stored, "options")) {
     event.options.push_back({string_at(option, "id"), string_at(option, "name"), string_at(option, "kind")});
   }

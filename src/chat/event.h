@@ -5,24 +5,12 @@
 #include <vector>
 
 #include "agent/acp_types.h"
-#include "base/json.h"
-#include "base/time.h"
+#include "base/json_of.h"
 
 namespace banyan {
 
-enum class EventType {
-  prompt,
-  text,
-  thought,
-  tool_call,
-  plan,
-  permission_request,
-  permission_answer,
-  notice,
-  turn_end
-};
-
-std::string_view name_of(EventType type);
+BOOST_DEFINE_ENUM_CLASS(EventType, prompt, text, thought, tool_call, plan, permission_request, permission_answer,
+                        notice, turn_end);
 
 /// How a turn ended, or how a permission request did.
 namespace outcome {
@@ -49,7 +37,30 @@ struct Event {
   Timestamp time = 0;
 };
 
+struct ShownEdit : FileDiff {
+  Omittable<bool> too_large() const { return unless_empty(FileDiff::too_large); }
+};
+BOOST_DESCRIBE_STRUCT(ShownEdit, (), (path, old_text, new_text, too_large));
+inline ShownEdit json_view(const FileDiff& diff) { return {diff}; }
+
+BOOST_DESCRIBE_STRUCT(ToolCall, (), (id, title, kind, status, input, output, diffs));
+BOOST_DESCRIBE_STRUCT(PermissionOption, (), (id, name, kind));
+BOOST_DESCRIBE_STRUCT(PlanEntry, (), (text, status));
+
 /// The form in which an event is stored, and in which clients get it.
+struct StoredEvent {
+  EventType type = EventType::notice;
+  std::int64_t seq = 0;
+  Timestamp time = 0;
+  Omittable<std::string> text, hint, outcome, request;
+  Omittable<json::value> changes;
+  Omittable<ToolCall> tool;
+  Omittable<std::vector<PermissionOption>> options;
+  Omittable<std::vector<PlanEntry>> plan;
+};
+BOOST_DESCRIBE_STRUCT(StoredEvent, (), (type, seq, time, text, hint, outcome, request, changes, tool, options, plan));
+StoredEvent json_view(const Event& event);
+
 json::object to_json(const Event& event);
 Event event_from_json(const json::value& stored);
 

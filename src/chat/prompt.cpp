@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "chat/chat_record.h"
 #include "chat/given_rules.h"
-#include "chat/mentions.h"
 #include "chat/shared_context.h"
 #include "files/encoding.h"
 #include "governance/proposal_briefing.h"
@@ -66,7 +65,7 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
     notes_by_tag[note.starts_with(answer_note_start) ? "answers" : "undone"] += note + '\n';
   }
   for (const auto& [tag, notes] : notes_by_tag) blocks.push_back({fmt::format("<{0}>\n{1}</{0}>\n\n", tag, notes)});
-  Attachments attached = introduction.framing.literal ? Attachments() : resolve_mentions(session, text, stop);
+  Attachments attached = framing.mentions;
   attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());
   RuleDelivery rules = deliver_rules(session.scope(), session_rulebook(session, stop, attached.files), attached.files,
                                      given_rules(session));

@@ -3,6 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "prompt/attachments.h"
+
 namespace banyan {
 
 class Session;
@@ -11,6 +13,7 @@ class Session;
 struct PromptFraming {
   bool literal = false;  // no person typed it, so it holds no mentions and is no command of the agent
   std::string news;      // from the team, for the agent to read first
+  Attachments mentions;  // resolved as the turn begins
   /// Called as the agent is sent all this. Not if it fails to start, or if the prompt is one of its commands.
   std::function<void()> on_sent;
   /// For an agent that has just started: its place in a team, and an orchestrator's brief. Empty if it has none.

@@ -16,7 +16,7 @@ void Transcript::append(Event event) {
   const auto insert = [&] {
     event.seq = last_seq() + 1;
     database_.execute("INSERT INTO events (session, seq, type, time, body) VALUES (?, ?, ?, ?, ?)",
-                      {session_, event.seq, name_of(event.type), event.time, json::serialize(to_json(event))});
+                      {session_, event.seq, word_of(event.type), event.time, json::serialize(to_json(event))});
   };
   // Waiting for the disk at every word would hold the store against all other sessions.
   if (is_streamed(event.type)) {
@@ -75,6 +75,12 @@ void Transcript::for_each_before(std::int64_t seq, const std::function<void(cons
 Event Transcript::last_event() const {
   auto page = page_after(last_seq() - 1);
   return page.empty() ? Event() : std::move(page.back());
+}
+
+std::string Transcript::first_prompt() const {
+  const auto rows =
+      database_.query("SELECT body FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq LIMIT 1", {session_});
+  return rows.empty() ? "" : string_at(parse_json(rows.front().text(0)), "text");
 }
 
 void Transcript::wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const {

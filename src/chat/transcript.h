@@ -30,6 +30,8 @@ class Transcript {
   void for_each_before(std::int64_t seq, const std::function<void(const Event&)>& visit) const;
   /// An empty one if there is none.
   Event last_event() const;
+  /// Empty if there is none.
+  std::string first_prompt() const;
 
   /// Returns once there is an event after `seq`, or at the timeout.
   void wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const;

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "api/common_params.h"
+#include "agent/profile.h"
+#include "api/shared_arguments.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "chat/prompt.h"
@@ -14,6 +15,39 @@
 
 namespace banyan {
 namespace {
+
+struct ChatArguments {
+  BANYAN_OPTION(std::optional<std::string>, prompt, "Run one turn and exit; - reads the prompt from stdin",
+                .letter = 'p');
+  BANYAN_OPTION(std::string, agent, "Which agent; see `banyan agent list`");
+  BANYAN_OPTION(bool, continue_, "Resume the workspace's latest chat");
+  BANYAN_OPTION(std::optional<Approval>, approve, "What the agent may do without asking: nothing, edits, or all");
+  BANYAN_OPTION(bool, inbox, "With no terminal, let permission requests wait in `banyan inbox`");
+  TaskArgument task;
+  ScopeArguments scope;
+  NoCheckpointsArgument checkpoints;
+};
+BOOST_DESCRIBE_STRUCT(ChatArguments, (), (prompt, agent, continue_, approve, inbox, task, scope, checkpoints));
+
+struct DirectionChatArguments {
+  BANYAN_POSITIONAL(std::optional<std::string>, name, "The direction, or mainline", .names = "direction");
+  ChatArguments chat;
+  BANYAN_OPTION(bool, fork, "Go on in a fork under today's workspace, without asking");
+};
+BOOST_DESCRIBE_STRUCT(DirectionChatArguments, (), (name, chat, fork));
+
+struct ApplyChatArguments {
+  BANYAN_POSITIONAL(std::string, proposal, "PROJECT/ID");
+  ChatArguments chat;
+  BANYAN_OPTION(bool, force, "Start although a prerequisite is not applied");
+  BANYAN_OPTION(bool, detach, "Print the session's id and return; `banyan session attach` follows it");
+};
+BOOST_DESCRIBE_STRUCT(ApplyChatArguments, (), (proposal, chat, force, detach));
+
+struct AttachArguments {
+  BANYAN_OPTIONAL_POSITIONAL(std::string, id, "The session, unless -s names it");
+};
+BOOST_DESCRIBE_STRUCT(AttachArguments, (), (id));
 
 /// Stops reading past the limit, which is then refused.
 std::string prompt_on_stdin() {
@@ -29,14 +63,14 @@ std::string prompt_on_stdin() {
 
 /// Nothing if the chat is to be interactive.
 std::optional<std::string> headless_prompt(const Invocation& invocation) {
-  const bool given = member(invocation.arguments, "prompt").is_string();
+  const auto given = arguments_from<ChatArguments>(invocation.arguments).prompt;
   if (!given && isatty(STDIN_FILENO) == 1) {
     if (person_at_console() && !invocation.options.json) return std::nullopt;
     throw Error(ErrorKind::usage, "an interactive chat needs stderr on the terminal, and takes no --json",
                 "Give a prompt with -p.");
   }
-  std::string text = string_at(invocation.arguments, "prompt");
-  if (!given || text == "-") text = prompt_on_stdin();
+  std::string text = given.value_or("-");
+  if (text == "-") text = prompt_on_stdin();
   require_valid_prompt(text);
   return text;
 }
@@ -60,7 +94,7 @@ int run_headless_turn(DaemonConnection& daemon, const Invocation& invocation, co
   const Interrupts interrupts;
   const json::object arguments{{"text", prompt},
                                {"approve", member(opened, "approve")},
-                               {"attended", can_ask || bool_at(invocation.arguments, "inbox")}};
+                               {"attended", can_ask || arguments_from<ChatArguments>(invocation.arguments).inbox}};
   for (bool begun = false; !begun;) {
     if (orchestrator && !follower.watch(interrupts)) throw Error(ErrorKind::cancelled, "the prompt was not sent");
     try {
@@ -86,8 +120,8 @@ int run_chat(const Invocation& invocation) {
   json::object arguments = invocation.arguments.as_object();
   arguments.erase("prompt");
   arguments.erase("inbox");
-  if (arguments.contains("name")) {
-    arguments["orchestrator"] = member(invocation.arguments, "name");
+  if (const auto name = arguments_from<DirectionChatArguments>(invocation.arguments).name) {
+    arguments["orchestrator"] = *name;
     arguments.erase("name");
   }
   const json::value opened = daemon.call("chat.open", arguments).data;
@@ -101,10 +135,11 @@ int run_apply(const Invocation& invocation) {
   json::object arguments = invocation.arguments.as_object();
   arguments.erase("inbox");
   arguments.erase("detach");
-  const bool one_turn = member(invocation.arguments, "prompt").is_string();
+  const auto given = arguments_from<ApplyChatArguments>(invocation.arguments);
+  const bool one_turn = given.chat.prompt.has_value();
   if (one_turn) arguments["prompt"] = headless_prompt(invocation).value();
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
-  if (bool_at(invocation.arguments, "detach")) {
+  if (given.detach) {
     const Reply started = daemon.call("apply.start", arguments);
     write_all(STDOUT_FILENO, invocation.options.json ? public_json(started.data) + '\n' : started.text);
     return 0;
@@ -125,7 +160,7 @@ int run_apply(const Invocation& invocation) {
 }
 
 int run_attach(const Invocation& invocation) {
-  const std::string named = string_at(invocation.arguments, "id");
+  const std::string named = arguments_from<AttachArguments>(invocation.arguments).id;
   const std::string id = named.empty() ? invocation.options.session : named;
   if (id.empty())
     throw Error(ErrorKind::usage, "name the session to attach to", "`banyan session list` shows the ids.");
@@ -146,53 +181,37 @@ LocalCommand chat_command() {
   return {{.name = "chat",
            .effect = Effect::executes,
            .summary = "Talk to an agent that works across the roots (the default command)",
-           .params = {{.name = "prompt", .help = "Run one turn and exit; - reads the prompt from stdin", .letter = 'p'},
-                      {.name = "agent", .help = "Which agent; see `banyan agent list`"},
-                      {.name = "continue", .help = "Resume the workspace's latest chat", .type = ParamType::flag},
-                      {.name = "approve",
-                       .help = "What the agent may do without asking: nothing, edits, or all",
-                       .choices = {"ask", "edits", "all"}},
-                      {.name = "inbox",
-                       .help = "With no terminal, let permission requests wait in `banyan inbox`",
-                       .type = ParamType::flag},
-                      {.name = "task", .help = "Start from this task of the workspace"},
-                      add_dir_param(),
-                      no_sandbox_param(),
-                      no_checkpoints_param()}},
+           .params = params_of<ChatArguments>()},
           run_chat};
 }
 
 LocalCommand direction_chat_command() {
-  LocalCommand command = chat_command();
-  Operation& declaration = command.declaration;
-  declaration.name = "direction.chat";
-  declaration.summary = "Open or resume the chat with a direction's orchestrator";
-  std::ranges::find(declaration.params, "continue", &Param::name)->help = "Refuse to start a new orchestrator";
-  declaration.params.insert(declaration.params.begin(), direction_param("The direction, or mainline"));
-  declaration.params.push_back({"fork", "Go on in a fork under today's workspace, without asking", ParamType::flag});
-  return command;
+  auto params = params_of<DirectionChatArguments>();
+  std::ranges::find(params, "continue", &Param::name)->help = "Refuse to start a new orchestrator";
+  return {{.name = "direction.chat",
+           .effect = Effect::executes,
+           .summary = "Open or resume the chat with a direction's orchestrator",
+           .params = std::move(params)},
+          run_chat};
 }
 
 LocalCommand apply_command() {
-  Operation declaration = chat_command().declaration;
-  declaration.name = "proposal.apply";
-  declaration.summary = "Have an agent do a proposal's tasks, with only its project writable";
-  std::vector<Param>& params = declaration.params;
+  auto params = params_of<ApplyChatArguments>();
   std::erase_if(params, [](const Param& param) {
     return param.name == "continue" || param.name == "add_dir" || param.name == "no_sandbox";
   });
   std::ranges::find(params, "prompt", &Param::name)->help = "Add this to the instructions, run one turn and exit";
-  params.insert(params.begin(), positional("proposal", "PROJECT/ID"));
-  params.push_back({"force", "Start although a prerequisite is not applied", ParamType::flag});
-  params.push_back(
-      {"detach", "Print the session's id and return; `banyan session attach` follows it", ParamType::flag});
-  return {std::move(declaration), run_apply};
+  return {{.name = "proposal.apply",
+           .effect = Effect::executes,
+           .summary = "Have an agent do a proposal's tasks, with only its project writable",
+           .params = std::move(params)},
+          run_apply};
 }
 
 LocalCommand attach_command() {
   return {{.name = "session.attach",
            .summary = "Print a chat's transcript and follow its running turn; Ctrl-C only detaches",
-           .params = {{.name = "id", .help = "The session, unless -s names it", .positional = true}}},
+           .params = params_of<AttachArguments>()},
           run_attach};
 }
 

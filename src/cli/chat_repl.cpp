@@ -118,8 +118,8 @@ void ChatRepl::start_agent() {
   if (!controls.is_null()) follower_.follow();  // Starting may have left notices.
   std::vector<std::string> facts{"Agent " + string_at(opened_, "agent"), "approve " + string_at(opened_, "approve")};
   for (const SelectorKind kind : selector_kinds) {
-    const std::string current = string_at(member(controls, name_of(kind)), "current");
-    if (!current.empty()) facts.push_back(fmt::format("{} {}", name_of(kind), current));
+    const std::string current = string_at(member(controls, word_of(kind)), "current");
+    if (!current.empty()) facts.push_back(fmt::format("{} {}", word_of(kind), current));
   }
   view_.say(join(facts, ", ") + ". /help lists the commands.", ChatView::Style::dim);
 }

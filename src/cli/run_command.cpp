@@ -1,8 +1,8 @@
 // `banyan run`. The client starts the command itself, from the daemon's plan, since only it has the terminal.
 #include <thread>
 
-#include "api/common_params.h"
 #include "api/session/command_json.h"
+#include "api/shared_arguments.h"
 #include "base/error.h"
 #include "base/thread.h"
 #include "cli/commands.h"
@@ -21,6 +21,13 @@ void call_or_warn(DaemonConnection& daemon, std::string_view operation, json::ob
 } catch (const Error& error) {
   print_notice(std::string("warning: ") + error.what());
 }
+
+struct RunArguments {
+  BANYAN_POSITIONAL(Strings, command, "The program and its arguments");
+  ScopeArguments scope;
+  NoCheckpointsArgument checkpoints;
+};
+BOOST_DESCRIBE_STRUCT(RunArguments, (), (command, scope, checkpoints));
 
 int run_confined(const Invocation& invocation) {
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
@@ -77,8 +84,7 @@ LocalCommand run_command() {
   return {{.name = "run",
            .effect = Effect::executes,
            .summary = "Run any program in the sandbox: banyan run -- COMMAND...",
-           .params = {positional("command", "The program and its arguments", ParamType::list), add_dir_param(),
-                      no_sandbox_param(), no_checkpoints_param()}},
+           .params = params_of<RunArguments>()},
           run_confined};
 }
 

@@ -86,7 +86,7 @@ void change_step_state(LedgerStep& step, const StepChange& change) {
   }
   if (step.state == StepState::blocked) return;
   if (!given.empty()) {
-    throw ledger_refusal(fmt::format("step {} cannot be {} and have blockers", step.id, name_of(step.state)),
+    throw ledger_refusal(fmt::format("step {} cannot be {} and have blockers", step.id, word_of(step.state)),
                          "Leave out the state or the blockers.");
   }
   step.blockers.clear();
@@ -165,7 +165,7 @@ void require_sound(const Ledgers& ledgers) {
     const auto awaited = awaited_steps(ledgers, step);
     if (awaited.empty() || (step.state != StepState::started && step.state != StepState::done)) continue;
     throw ledger_refusal(
-        fmt::format("step {} cannot be {} before {} is done", step.id, name_of(step.state), awaited.front()),
+        fmt::format("step {} cannot be {} before {} is done", step.id, word_of(step.state), awaited.front()),
         fmt::format("Finish {} first, or make {} pending, or drop the dependency.", join(awaited, ", "), step.id));
   }
 }

@@ -33,7 +33,7 @@ void drop_least_needed(Ledgers& ledgers) {
 }  // namespace
 
 std::string step_text(const Ledgers& ledgers, const LedgerStep& step, const MemberLabels& members) {
-  std::string text = fmt::format("{} [{}] {}", step.id, name_of(step.state), step.title);
+  std::string text = fmt::format("{} [{}] {}", step.id, word_of(step.state), step.title);
   const auto awaited = awaited_steps(ledgers, step);
   if (!step.after.empty()) text += "; after " + join(step.after, ", ");
   if (!step.after.empty() && step.state == StepState::pending && awaited.empty()) text += " (done: it can start)";

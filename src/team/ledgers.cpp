@@ -27,19 +27,6 @@ std::string_view name_of(LedgerSection kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-const std::vector<std::string_view>& step_state_names() {
-  static const std::vector<std::string_view> names{"pending", "started", "blocked", "done", "failed"};
-  return names;
-}
-
-std::string_view name_of(StepState state) { return step_state_names().at(static_cast<std::size_t>(state)); }
-
-StepState step_state_named(std::string_view name) {
-  const auto& names = step_state_names();
-  const auto found = std::ranges::find(names, name);
-  return found != names.end() ? static_cast<StepState>(found - names.begin()) : StepState::pending;
-}
-
 const LedgerStep* Ledgers::step(std::string_view id) const {
   const auto found = std::ranges::find(steps, id, &LedgerStep::id);
   return found != steps.end() ? &*found : nullptr;
@@ -67,8 +54,9 @@ Ledgers LedgerStore::read() const {
     for (const Row& row : database_.query("SELECT id, title, dependencies, state, member, blockers, result "
                                           "FROM ledger_steps WHERE ledgers = ? ORDER BY position",
                                           {id_})) {
-      ledgers.steps.push_back({row.text(0), row.text(1), stored_lines(row.text(2)), step_state_named(row.text(3)),
-                               row.text(4), stored_lines(row.text(5)), row.text(6)});
+      ledgers.steps.push_back({row.text(0), row.text(1), stored_lines(row.text(2)),
+                               enum_named<StepState>(row.text(3)).value_or(StepState::pending), row.text(4),
+                               stored_lines(row.text(5)), row.text(6)});
     }
   });
   return ledgers;
@@ -97,7 +85,7 @@ void LedgerStore::write(const Ledgers& ledgers) {
   }
   for (const LedgerStep& step : ledgers.steps) {
     database_.execute("INSERT INTO ledger_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                      {id_, position++, step.id, step.title, join(step.after, "\n"), name_of(step.state), step.member,
+                      {id_, position++, step.id, step.title, join(step.after, "\n"), word_of(step.state), step.member,
                        join(step.blockers, "\n"), step.result});
   }
 }

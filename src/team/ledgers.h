@@ -4,20 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "base/enums.h"
+
 namespace banyan {
 
 class Database;
 
 enum class LedgerSection { fact, assumption, criterion };
-enum class StepState { pending, started, blocked, done, failed };
+BOOST_DEFINE_ENUM_CLASS(StepState, pending, started, blocked, done, failed);
 
 inline constexpr auto ledger_sections = {LedgerSection::fact, LedgerSection::assumption, LedgerSection::criterion};
 
 /// "facts", "assumptions", "criteria".
 std::string_view name_of(LedgerSection kind);
-std::string_view name_of(StepState state);
-const std::vector<std::string_view>& step_state_names();
-StepState step_state_named(std::string_view name);
 
 struct LedgerEntry {
   LedgerSection kind = LedgerSection::fact;

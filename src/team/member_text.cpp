@@ -26,7 +26,7 @@ std::string member_briefing(const Member& member) {
 }
 
 std::string member_report(const Member& member) {
-  const std::string head = fmt::format("Member {} ({}): {}.", member.role, member.session, name_of(member.state));
+  const std::string head = fmt::format("Member {} ({}): {}.", member.role, member.session, word_of(member.state));
   return member.result.empty() ? head : fmt::format("{}\n<result>\n{}\n</result>", head, member.result);
 }
 

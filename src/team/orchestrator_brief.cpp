@@ -25,7 +25,7 @@ std::string members_brief(const std::vector<Member>& members) {
     if (i + briefed_members < members.size() && member.state != MemberState::working) {
       ++left_out;
     } else {
-      text += fmt::format("  {} ({}): {}\n", member.role, member.session, name_of(member.state));
+      text += fmt::format("  {} ({}): {}\n", member.role, member.session, word_of(member.state));
     }
   }
   if (left_out > 0) text += fmt::format("  and {} earlier ones\n", left_out);

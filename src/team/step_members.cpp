@@ -17,7 +17,7 @@ MemberLabels member_labels(const Ledgers& ledgers, const std::vector<Member>& me
   for (const LedgerStep& step : ledgers.steps) {
     const Member* member = member_of_step(step, members);
     labels[step.member] = member != nullptr
-                              ? fmt::format("{} ({}, {})", member->role, member->session, name_of(member->state))
+                              ? fmt::format("{} ({}, {})", member->role, member->session, word_of(member->state))
                               : step.member + " (not started)";
   }
   return labels;

@@ -67,18 +67,6 @@ void Teams::shut_down() {
   for (auto& [session, driver] : drivers) driver.thread.request_stop();
 }
 
-void Teams::appoint(const Session& session, Approval approval) {
-  const std::lock_guard lock(mutex_);
-  const TeamKey team = team_of(session.record());
-  database_.transaction([&] {
-    Orchestrator orchestrator = store_.orchestrator(team).value_or(Orchestrator{team});
-    store_.hand_over(orchestrator.session, session.id());
-    orchestrator.session = session.id();
-    orchestrator.approval = approval;
-    store_.save(orchestrator);
-  });
-}
-
 void Teams::deliver(const std::shared_ptr<Session>& orchestrator, const std::string& text) {
   require_valid_prompt(text);
   const std::lock_guard lock(mutex_);
@@ -100,9 +88,6 @@ void Teams::resume(const std::shared_ptr<Session>& orchestrator, const Caller& c
 
 void Teams::begin_user_turn(const std::shared_ptr<Session>& session, const std::string& text,
                             const PermissionPolicy& policy) {
-  const auto chat = session->part<Chat>();
-  if (!store_.is_orchestrator(session->record())) return chat->begin_turn(text, policy, team_framing());
-
   std::unique_lock lock(mutex_);
   // A driver that is about to deliver them has the first claim.
   const auto driver = drivers_.find(session->id());
@@ -115,8 +100,9 @@ void Teams::begin_user_turn(const std::shared_ptr<Session>& session, const std::
     framing.on_sent = [this, id = session->id(), last = messages.back().seq] { store_.drop_messages(id, last); };
   }
   // Before the agent can start a member, so that none is looser than this turn.
-  chat->begin_turn(text, policy, framing,
-                   [&] { store_.save(Orchestrator{team_of(session->record()), session->id(), policy.approval}); });
+  session->part<Chat>()->begin_turn(text, policy, std::move(framing), [&] {
+    store_.save(Orchestrator{team_of(session->record()), session->id(), policy.approval});
+  });
   lock.lock();
   if (!collect_messages(session->id()).empty()) wake(session);
 }

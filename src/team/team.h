@@ -31,9 +31,9 @@ class Teams {
 
   const TeamStore& store() const { return store_; }
 
-  /// Makes a stored chat session in a saved workspace the orchestrator of its direction. It inherits the members and
-  /// the messages of the one that it replaces.
-  void appoint(const Session& session, Approval approval);
+  /// Stores a chat session of a saved workspace, and makes it the orchestrator of its direction. A fork of the present
+  /// one takes over its conversation, members and messages.
+  void appoint(const std::shared_ptr<Session>& session, Approval approval);
 
   /// Begins a turn with the text now, or as soon as the running one ends. A stopped orchestrator gets it when resumed.
   void deliver(const std::shared_ptr<Session>& orchestrator, const std::string& text);
@@ -48,7 +48,7 @@ class Teams {
   /// For a session that the user stops: an orchestrator takes its team along, and a member's parent is told.
   void stop_session(const Session& session);
 
-  /// Begins a turn that the user typed. An orchestrator gets what waited for it, and may be woken again afterwards.
+  /// Begins a turn that the user typed. The orchestrator gets what waited for it, and may be woken again afterwards.
   void begin_user_turn(const std::shared_ptr<Session>& session, const std::string& text,
                        const PermissionPolicy& policy);
 
@@ -109,6 +109,7 @@ class Teams {
   PolicyFor policy_for_;
   TeamStore store_{database_};
 
+  std::mutex appointing_;  // taken before `mutex_`
   std::mutex mutex_;
   std::condition_variable_any member_ended_;
   bool shut_down_ = false;

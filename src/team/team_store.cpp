@@ -12,18 +12,9 @@
 namespace banyan {
 namespace {
 
-constexpr auto member_state_names =
-    std::to_array<std::string_view>({"working", "done", "failed", "cancelled", "interrupted"});
-
-MemberState member_state_named(std::string_view name) {
-  return static_cast<MemberState>(std::ranges::find(member_state_names, name) - member_state_names.begin());
-}
-
 Approval stored_approval(std::string_view name) { return approval_named(name).value_or(Approval::ask); }
 
 }  // namespace
-
-std::string_view name_of(MemberState state) { return member_state_names.at(static_cast<std::size_t>(state)); }
 
 std::vector<Orchestrator> TeamStore::select_orchestrators(const std::string& condition,
                                                           const std::vector<SqlValue>& parameters) const {
@@ -52,8 +43,8 @@ std::vector<Member> TeamStore::select_members(const std::string& condition,
   for (const Row& row : database_.query("SELECT * FROM members WHERE " + condition + " ORDER BY rowid", parameters)) {
     found.push_back({row.text(0), TeamKey{row.text(1), row.text(2)}, row.text(3), row.text(4), row.text(5), row.text(6),
                      stored_approval(row.text(7)), row.text(8), static_cast<int>(row.integer(9)),
-                     member_state_named(row.text(10)), row.text(11), row.integer(12) != 0, row.integer(13),
-                     row.integer(14)});
+                     enum_named<MemberState>(row.text(10)).value_or(MemberState::failed), row.text(11),
+                     row.integer(12) != 0, row.integer(13), row.integer(14)});
   }
   return found;
 }
@@ -102,7 +93,7 @@ void TeamStore::save(const Member& member) {
       "INSERT INTO members VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15) "
       "ON CONFLICT (session) DO UPDATE SET state = ?11, result = ?12, reported = ?13, ended_at = ?15",
       {member.session, member.team.workspace_id, member.team.direction_id, member.parent, member.role, member.task,
-       member.agent, name_of(member.approval), member.writes, member.depth, name_of(member.state), member.result,
+       member.agent, name_of(member.approval), member.writes, member.depth, word_of(member.state), member.result,
        member.reported, member.started_at, member.ended_at});
 }
 

@@ -29,9 +29,7 @@ struct Orchestrator {
   std::string waits_because;          // why it cannot go on without the user; else empty
 };
 
-enum class MemberState { working, done, failed, cancelled, interrupted };
-
-std::string_view name_of(MemberState state);
+BOOST_DEFINE_ENUM_CLASS(MemberState, working, done, failed, cancelled, interrupted);
 
 struct Member {
   std::string session;

@@ -87,7 +87,9 @@ Reply new_direction(Request& request) {
                                              request.notifier(), request.stop(), prepare);
   start_task(request, task, direction.id);
   Reply reply = opened_reply(workspace, direction);
-  start_on_goal(request, workspace, direction, reply);
+  const GoalStart start = start_on_goal(request, workspace, direction);
+  add_members(reply.data.as_object(), start);
+  reply.text += goal_start_text(start);
   return reply;
 }
 
@@ -96,7 +98,9 @@ Reply list_directions(Request& request) { return directions_reply(request, settl
 Reply show_direction(Request& request) {
   const Workspace workspace = settled_workspace(request);
   Reply reply = direction_reply(request, workspace, request.text("name"));
-  add_team_report(request, workspace, request.text("name"), reply);
+  const TeamReport team = team_report(request, workspace, request.text("name"));
+  add_members(reply.data.as_object(), team);
+  reply.text += team_report_text(team);
   return reply;
 }
 

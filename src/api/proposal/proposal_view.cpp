@@ -65,19 +65,13 @@ std::string applying_obstacle(const std::string& session) {
   return fmt::format("session {} is applying it now", session);
 }
 
+SubmittedProposal json_view(const IntendedProposal& intended) {
+  SubmittedProposal shown{intended.label(), intended.project, intended.project_id, intended.id, intended.change};
+  for (const Prerequisite& prerequisite : intended.prerequisites) shown.prerequisites.push_back(prerequisite.label());
+  return shown;
+}
+
 json::object submission_json(const Submission& submission) {
-  json::array set;
-  for (const IntendedProposal& each : submission.proposals) {
-    std::vector<std::string> needed;
-    needed.reserve(each.prerequisites.size());
-    for (const Prerequisite& prerequisite : each.prerequisites) needed.push_back(prerequisite.label());
-    set.push_back(json::object{{"proposal", each.label()},
-                               {"project", each.project},
-                               {"project_id", each.project_id},
-                               {"id", each.id},
-                               {"change", each.change},
-                               {"prerequisites", to_array(needed)}});
-  }
   return {{"id", submission.id},
           {"session", submission.session},
           {"kind", submission.kind},
@@ -85,7 +79,7 @@ json::object submission_json(const Submission& submission) {
           {"text", submission.text},
           {"state", submission.state},
           {"submitted_at", iso_time(submission.submitted_at)},
-          {"proposals", std::move(set)}};
+          {"proposals", json_of(submission.proposals)}};
 }
 
 std::string proposal_text(const Proposals& proposals, const Proposal& proposal, bool with_tasks) {

@@ -20,6 +20,17 @@ struct ScopedProposals {
 json::object proposal_json(const Proposals& proposals, const Proposal& proposal);
 /// With what the daemon is doing about it now.
 json::object live_proposal_json(Request& request, const Proposals& proposals, const Proposal& proposal);
+struct SubmittedProposal {
+  std::string proposal;
+  std::string project;
+  std::string project_id;
+  std::string id;
+  std::string change;
+  Strings prerequisites;
+};
+BOOST_DESCRIBE_STRUCT(SubmittedProposal, (), (proposal, project, project_id, id, change, prerequisites));
+SubmittedProposal json_view(const IntendedProposal& intended);
+
 json::object submission_json(const Submission& submission);
 
 /// Its state, prerequisites, obstacles and tasks.

@@ -47,10 +47,10 @@ InboxItem submission_item(Request& request, const Submission& submission) {
   const bool plan = submission.kind == submission_kind::plan;
   InboxItem item = item_asked_by(services.teams.store(), asker);
   item.id = submission.id;
-  item.kind = plan ? submission_kind::plan : submission_kind::proposals;
+  item.kind = plan ? InboxKind::plan : InboxKind::proposals;
   item.title = plan ? "Plan: " + submission.title : submission.title;
-  item.since = submission.submitted_at;
-  item.data = submission_json(submission);
+  item.since.time = submission.submitted_at;
+  item.submitted = SubmittedContent{submission.text, submission.state, item.since, submission.proposals};
   for (const auto line : split(submission.text, '\n')) item.details.emplace_back(line);
   return item;
 }

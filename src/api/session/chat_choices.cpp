@@ -11,12 +11,22 @@
 #include "team/team_store.h"
 
 namespace banyan {
+namespace {
+
+/// Each operation declares it with help of its own.
+struct AskedAgent {
+  std::string agent;
+};
+BOOST_DESCRIBE_STRUCT(AskedAgent, (), (agent));
+
+}  // namespace
 
 std::optional<AgentProfile> choose_agent(Request& request, const Session& session) {
   const Services& services = request.services();
-  for (const std::string& name : {request.text("agent"), load_chat_record(services.database, session.id()).agent,
-                                  load_chat_record(services.database, session.record().forked_from).agent,
-                                  session.settings().text("agent").value_or("")}) {
+  for (const std::string& name :
+       {request.arguments<AskedAgent>().agent, load_chat_record(services.database, session.id()).agent,
+        load_chat_record(services.database, session.record().forked_from).agent,
+        session.settings().text("agent").value_or("")}) {
     if (!name.empty()) return agent_profile(name, services.database, services.directories, request.caller());
   }
   auto profiles = agent_profiles(services.database, services.directories, request.caller());
@@ -28,14 +38,14 @@ std::optional<AgentProfile> choose_agent(Request& request, const Session& sessio
   return chosen != profiles.end() ? *chosen : profiles.front();
 }
 
-Approval chosen_approval(const Request& request, const Session& session) {
+Approval chosen_approval(const Session& session, std::optional<Approval> asked, bool to_orchestrate) {
+  if (asked) return *asked;
   const SessionRecord& record = session.record();
   const auto orchestrator = TeamStore(session.host().database).orchestrator(team_of(record));
   const bool leads = orchestrator && (orchestrator->session == record.id ||
-                                      (orchestrator->session == record.forked_from && request.has("orchestrator")));
-  if (leads && !request.has("approve")) return orchestrator->approval;
-  const std::string name =
-      request.has("approve") ? request.text("approve") : session.settings().text("approve").value_or("ask");
+                                      (orchestrator->session == record.forked_from && to_orchestrate));
+  if (leads) return orchestrator->approval;
+  const std::string name = session.settings().text("approve").value_or("ask");
   if (const auto approval = approval_named(name)) return *approval;
   throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
 }

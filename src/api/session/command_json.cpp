@@ -4,16 +4,11 @@
 
 namespace banyan {
 
-json::value command_to_json(const Command& command) {
-  json::object env;
-  for (const auto& [name, value] : command.env) env[name] = value;
-  json::array files;
-  for (const auto& [number, file] : command.extra_fds) {
-    files.push_back(json::object{{"number", number}, {"content", read_all(file->get())}});
-  }
-  return json::object{{"argv", to_array(command.argv)}, {"cwd", command.cwd.native()},
-                      {"env", std::move(env)},          {"umask", static_cast<std::int64_t>(command.umask)},
-                      {"files", std::move(files)},      {"without_abstract_sockets", command.without_abstract_sockets}};
+std::vector<SentFile> SentCommand::files() const {
+  std::vector<SentFile> sent;
+  sent.reserve(extra_fds.size());
+  for (const auto& [number, file] : extra_fds) sent.push_back({number, read_all(file->get())});
+  return sent;
 }
 
 Command command_from_json(const json::value& message) {

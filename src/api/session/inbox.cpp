@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "direction/direction.h"
 #include "team/team_store.h"
 
 namespace banyan {
@@ -14,20 +13,6 @@ namespace {
 
 std::vector<InboxSource> inbox_sources() {
   return {permission_inbox(), halted_team_inbox(), submission_inbox(), merge_recovery_inbox()};
-}
-
-json::object inbox_item_json(const InboxItem& item) {
-  json::object data = item.data;
-  data["id"] = item.id;
-  data["kind"] = item.kind;
-  data["title"] = item.title;
-  data["origin"] = item.origin;
-  data["details"] = to_array(item.details);
-  data["since"] = iso_time(item.since);
-  data["session"] = text_or_null(item.session);
-  data["workspace_id"] = text_or_null(item.workspace_id);
-  data["direction"] = item.direction_id.empty() ? mainline_name : item.direction_name;
-  return data;
 }
 
 /// The session, with its role and direction if it is in a team.
@@ -43,16 +28,16 @@ std::string origin_of_item(const TeamStore& store, const SessionRecord& asker) {
 
 InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker) {
   return {.origin = origin_of_item(store, asker),
-          .workspace_id = asker.workspace_id,
+          .workspace_id = unless_empty(asker.workspace_id),
           .direction_id = asker.direction_id,
-          .direction_name = asker.direction_name,
+          .direction = direction_name_of(asker),
           .session = asker.id};
 }
 
 std::vector<InboxItem> inbox_items(Request& request) {
   std::vector<InboxItem> items;
   for (const InboxSource& source : inbox_sources()) std::ranges::move(source.items(request), std::back_inserter(items));
-  std::ranges::stable_sort(items, {}, &InboxItem::since);
+  std::ranges::stable_sort(items, {}, [](const InboxItem& item) { return item.since.time; });
   return items;
 }
 
@@ -72,15 +57,13 @@ void answer_inbox_item(Request& request, const std::string& id, Decision decisio
               "It may have been answered or withdrawn. `banyan inbox` lists what waits.");
 }
 
-Reply inbox_reply(const std::vector<InboxItem>& items) {
+std::string inbox_text(const std::vector<InboxItem>& items) {
   std::string text;
-  json::array data;
   for (const InboxItem& item : items) {
-    text += fmt::format("{}  {}  {}, {}\n", item.id, item.title, item.origin, time_ago(item.since));
+    text += fmt::format("{}  {}  {}, {}\n", item.id, item.title, item.origin, time_ago(item.since.time));
     for (const std::string& line : item.details) text += fmt::format("    {}\n", line);
-    data.push_back(inbox_item_json(item));
   }
-  return {printable(text), std::move(data)};
+  return printable(text);
 }
 
 }  // namespace banyan

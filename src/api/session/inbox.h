@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "api/operation.h"
-#include "base/time.h"
+#include "api/proposal/proposal_view.h"
 #include "chat/permissions.h"
 
 namespace banyan {
@@ -11,20 +10,33 @@ namespace banyan {
 class TeamStore;
 struct SessionRecord;
 
+BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery);
+
+struct SubmittedContent {
+  std::string text;
+  std::string state;
+  IsoTime submitted_at;
+  std::vector<IntendedProposal> proposals;
+};
+BOOST_DESCRIBE_STRUCT(SubmittedContent, (), (text, state, submitted_at, proposals));
+
 /// Something that waits for the user.
 struct InboxItem {
-  std::string id;         // unique among all sources
-  std::string_view kind;  // "permission", "halt", "plan", "proposals", "recovery"
+  std::string id;  // unique among all sources
+  InboxKind kind = InboxKind::permission;
   std::string title;
   std::string origin;                // who asks, for a person
   std::vector<std::string> details;  // what the user would consent to, in lines
-  Timestamp since = 0;
-  std::string workspace_id;
+  IsoTime since;
+  std::optional<std::string> workspace_id;
   std::string direction_id;  // empty on the mainline
-  std::string direction_name;
-  std::string session;  // if it belongs to one
-  json::object data;    // what only its kind has
+  std::string direction;
+  std::optional<std::string> session;
+  Omittable<ToolCall> tool;            // of a permission
+  Spread<SubmittedContent> submitted;  // of a plan, or of proposals
 };
+BOOST_DESCRIBE_STRUCT(InboxItem, (),
+                      (tool, id, kind, title, origin, details, since, session, workspace_id, direction, submitted));
 
 /// One kind of item. A new one goes into the list in inbox.cpp.
 struct InboxSource {
@@ -49,7 +61,6 @@ std::vector<InboxItem> inbox_items(Request& request, const std::string& workspac
 /// Throws if nothing waits under the id.
 void answer_inbox_item(Request& request, const std::string& id, Decision decision);
 
-/// The data is an array.
-Reply inbox_reply(const std::vector<InboxItem>& items);
+std::string inbox_text(const std::vector<InboxItem>& items);
 
 }  // namespace banyan

@@ -18,15 +18,15 @@ std::vector<InboxItem> merge_recovery_items(Request& request) {
     if (!direction) continue;
     InboxItem& item = items.emplace_back();
     item.id = notice.id;
-    item.kind = "recovery";
+    item.kind = InboxKind::recovery;
     item.title = fmt::format("An interrupted merge of {} {}", direction->name,
                              notice.unfinished ? "is unfinished" : "was recovered");
     item.origin = "Banyan";
     for (const auto line : split(notice.text, '\n')) item.details.emplace_back(line);
-    item.since = notice.created_at;
+    item.since.time = notice.created_at;
     item.workspace_id = direction->workspace_id;
     item.direction_id = direction->id;
-    item.direction_name = direction->name;
+    item.direction = direction->name;
   }
   return items;
 }

@@ -1,8 +1,7 @@
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/direction/direction_target.h"
-#include "api/request.h"
 #include "api/session/inbox.h"
+#include "api/typed.h"
 #include "session/session.h"
 #include "workspace/workspace.h"
 
@@ -25,45 +24,60 @@ std::vector<InboxItem> chosen_inbox_items(Request& request) {
   return items;
 }
 
-Reply list_inbox(Request& request) {
-  const Reply listed = inbox_reply(chosen_inbox_items(request));
-  if (listed.text.empty()) request.notice("Nothing waits for you.");
-  return {listed.text, json::object{{"items", listed.data}}};
+struct InboxList {
+  std::vector<InboxItem> items;
+};
+BOOST_DESCRIBE_STRUCT(InboxList, (), (items));
+
+InboxList list_inbox(Request& request) {
+  InboxList list{chosen_inbox_items(request)};
+  if (list.items.empty()) request.notice("Nothing waits for you.");
+  return list;
 }
 
-Reply decide_inbox_item(Request& request, Decision decision) {
-  const std::string id = request.text("id");
-  answer_inbox_item(request, id, decision);
-  return {.data = {{"id", id}, {"outcome", decision == Decision::reject ? outcome::rejected : outcome::allowed}}};
+std::string inbox_list_text(const InboxList& list) { return inbox_text(list.items); }
+
+struct NamedInboxItem {
+  BANYAN_POSITIONAL(std::string, id, "As `banyan inbox` lists it");
+};
+BOOST_DESCRIBE_STRUCT(NamedInboxItem, (), (id));
+
+struct InboxApproveArguments : NamedInboxItem {
+  BANYAN_OPTION(bool, always, "Allow the like from now on, if the agent offers that");
+};
+BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (NamedInboxItem), (always));
+
+struct InboxAnswer {
+  std::string id;
+  std::string_view outcome;
+};
+BOOST_DESCRIBE_STRUCT(InboxAnswer, (), (id, outcome));
+
+InboxAnswer approve_inbox_item(Request& request, const InboxApproveArguments& given) {
+  answer_inbox_item(request, given.id, given.always ? Decision::allow_always : Decision::allow);
+  return {given.id, outcome::allowed};
 }
 
-Reply approve_inbox_item(Request& request) {
-  return decide_inbox_item(request, request.flag("always") ? Decision::allow_always : Decision::allow);
+InboxAnswer reject_inbox_item(Request& request, const NamedInboxItem& given) {
+  answer_inbox_item(request, given.id, Decision::reject);
+  return {given.id, outcome::rejected};
 }
-
-Reply reject_inbox_item(Request& request) { return decide_inbox_item(request, Decision::reject); }
 
 }  // namespace
 
 Operations inbox_operations() {
-  const Param id = positional("id", "As `banyan inbox` lists it");
   return {
       {.name = "inbox",
        .summary = "List what waits for your answer: everywhere, or under -w, -d or -s",
-       .handler = list_inbox},
+       .handler = handler_of<list_inbox, inbox_list_text>},
       {.name = "inbox.approve",
        .effect = Effect::records,
        .summary = "Allow what an agent asks",
-       .params = {id,
-                  {.name = "always",
-                   .help = "Allow the like from now on, if the agent offers that",
-                   .type = ParamType::flag}},
-       .handler = approve_inbox_item},
+       .handler = handler_of<approve_inbox_item>},
       {.name = "inbox.reject",
        .effect = Effect::records,
        .summary = "Refuse what an agent asks",
-       .params = {id},
-       .handler = reject_inbox_item},
+       .handler = handler_of<reject_inbox_item>},
   };
 }
 

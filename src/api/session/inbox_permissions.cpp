@@ -15,10 +15,10 @@ InboxItem permission_item(const TeamStore& teams, const SessionRecord& asker, co
   const ToolCall& call = waiting.tool;
   InboxItem item = item_asked_by(teams, asker);
   item.id = waiting.request;
-  item.kind = "permission";
+  item.kind = InboxKind::permission;
   item.title = call.title.empty() ? call.kind : call.title;
-  item.since = waiting.time;
-  item.data["tool"] = to_json(waiting).at("tool");
+  item.since.time = waiting.time;
+  item.tool = call;
   for (const auto& diff : call.diffs) item.details.push_back("edits " + diff.path);
   if (call.diffs.empty() && call.input != call.title) {
     for (const auto line : split(call.input, '\n')) item.details.emplace_back(line);

@@ -16,10 +16,10 @@ std::vector<InboxItem> halted_team_items(Request& request) {
     const SessionRecord record = services.sessions.open(orchestrator.session, request.caller())->record();
     InboxItem item = item_asked_by(services.teams.store(), record);
     item.id = record.id;
-    item.kind = "halt";
+    item.kind = InboxKind::halt;
     item.title = "Let the orchestrator go on";
     const Event last = Transcript(services.database, record.id).last_event();
-    item.since = last.seq > 0 ? last.time : record.created_at;
+    item.since.time = last.seq > 0 ? last.time : record.created_at;
     for (const auto line : split(orchestrator.waits_because, '\n')) item.details.emplace_back(line);
     items.push_back(std::move(item));
   }

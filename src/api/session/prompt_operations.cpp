@@ -1,6 +1,7 @@
 // Rules and skills on demand, and completion of mentions.
 #include "api/areas.h"
 #include "api/session/rules_view.h"
+#include "api/typed.h"
 #include "chat/given_rules.h"
 #include "chat/mentions.h"
 #include "prompt/completion.h"
@@ -8,34 +9,56 @@
 #include "session/session.h"
 
 namespace banyan {
+
+BOOST_DESCRIBE_STRUCT(Completion, (), (start, candidates, left_out));
+
 namespace {
 
-Reply rules_tool(Request& request) {
+struct GuideText {
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(GuideText, (), (text));
+
+struct RulesArguments {
+  BANYAN_OPTION(std::optional<std::string>, name, "");
+};
+BOOST_DESCRIBE_STRUCT(RulesArguments, (), (name));
+
+GuideText rules_tool(Request& request, const RulesArguments& given) {
   const auto session = request.session();
-  const auto named = request.has("name") ? files_in_roots(*session, {request.text("name")}) : std::vector<fs::path>();
+  const auto named = given.name ? files_in_roots(*session, {*given.name}) : std::vector<fs::path>();
   const Rulebook book = session_rulebook(*session, request.stop(), named);
   const RuleDelivery delivery =
-      request.has("name") ? load_rule(book, request.text("name")) : deliver_rules(session->scope(), book, {}, {});
+      given.name ? load_rule(book, *given.name) : deliver_rules(session->scope(), book, {}, {});
   if (is_from_model(request)) note_given_rules(*session, delivery.given);
-  return {delivery.text.empty() ? "No rules or skills.\n" : delivery.text, json::object{{"text", delivery.text}}};
+  return {delivery.text};
 }
 
-Reply skill_tool(Request& request) {
-  const std::string text = load_skill(session_rulebook(*request.session(), request.stop()), request.text("name"));
-  return {text, json::object{{"text", text}}};
+std::string rules_tool_text(const GuideText& rules) {
+  return rules.text.empty() ? "No rules or skills.\n" : rules.text;
 }
 
-Reply complete_mention_in_text(Request& request) {
+struct SkillArguments {
+  BANYAN_REQUIRED(std::string, name, "");
+};
+BOOST_DESCRIBE_STRUCT(SkillArguments, (), (name));
+
+GuideText skill_tool(Request& request, const SkillArguments& given) {
+  return {load_skill(session_rulebook(*request.session(), request.stop()), given.name)};
+}
+
+struct MentionArguments {
+  BANYAN_REQUIRED(std::string, text, "The prompt up to the cursor");
+};
+BOOST_DESCRIBE_STRUCT(MentionArguments, (), (text));
+
+std::optional<Completion> complete_mention_in_text(Request& request, const MentionArguments& given) {
   const PromptSources sources = prompt_sources(*request.session(), request.stop());
   // A notice would break into the line that is being typed.
   const auto changed = [&] {
     return changed_files(*request.session(), sources.boundary, [](const auto&) {}, request.stop());
   };
-  const auto completion = complete_mention(sources, {request.services().tables, changed}, request.text("text"));
-  if (!completion) return {};
-  return {.data = {{"start", completion->start},
-                   {"candidates", to_array(completion->candidates)},
-                   {"left_out", completion->left_out}}};
+  return complete_mention(sources, {request.services().tables, changed}, given.text);
 }
 
 }  // namespace
@@ -46,18 +69,15 @@ Operations prompt_operations() {
        .door = Door::tool,
        .summary =
            "Get every root's standing rules, and a list of its other rules and skills. With name, load that rule.",
-       .params = {{.name = "name"}},
-       .handler = rules_tool},
+       .handler = handler_of<rules_tool, rules_tool_text>},
       {.name = "skill",
        .door = Door::tool,
        .summary = "Load a skill's instructions, by name or root:name.",
-       .params = {{.name = "name", .required = true}},
-       .handler = skill_tool},
+       .handler = handler_of<skill_tool, &GuideText::text>},
       {.name = "mention.complete",
        .door = Door::internal,
        .summary = "List the mentions that the end of a text may become",
-       .params = {{.name = "text", .help = "The prompt up to the cursor", .required = true}},
-       .handler = complete_mention_in_text},
+       .handler = handler_of<complete_mention_in_text>},
   };
 }
 

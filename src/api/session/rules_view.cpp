@@ -16,9 +16,8 @@ std::string guide_state(const Guide& guide, bool given, std::string_view otherwi
   return std::string(given ? "loaded" : otherwise);
 }
 
-json::object guide_json(const Guide& guide, const std::string& state) {
-  return {
-      {"path", guide.label}, {"root", text_or_null(guide.root)}, {"description", guide.description}, {"state", state}};
+ShownGuide shown_guide(const Guide& guide, bool given, std::string_view otherwise) {
+  return {guide.label, unless_empty(guide.root), guide.description, guide_state(guide, given, otherwise)};
 }
 
 const char* applies_name(Applies applies) {
@@ -30,50 +29,39 @@ const char* applies_name(Applies applies) {
 
 bool is_from_model(Request& request) { return request.bound() || request.session()->record().kind == "mcp"; }
 
-void show_rules(const Session& session, const std::stop_token& stop, std::string& text, json::object& data) {
+SessionRules session_rules(const Session& session, const std::stop_token& stop) {
   const GivenRules given = given_rules(session);
   std::set<std::string> labels;
   for (const auto& [label, rule_text] : given) labels.insert(label);
   const Rulebook book = session_rulebook(session, stop, files_in_roots(session, labels));
-  std::vector<std::vector<std::string>> rows;
-  const auto section = [&](std::string_view title) {
-    if (!rows.empty()) text += fmt::format("\n{}:\n{}", title, table(std::exchange(rows, {})));
-  };
-
-  json::array rules;
+  SessionRules shown;
   for (const Rule& rule : book.rules) {
     const auto sent = given.find(rule.label);
     const bool changed = sent != given.end() && sent->second != rule.text;
-    const std::string state =
-        guide_state(rule, sent != given.end() && !changed, changed ? "changed since it was loaded" : "not loaded yet");
-    rows.push_back(
-        {"  " + rule.label, rule.patterns.empty() ? applies_name(rule.applies) : join(rule.patterns, ", "), state});
-    json::object entry = guide_json(rule, state);
-    entry["applies"] = applies_name(rule.applies);
-    entry["paths"] = to_array(rule.patterns);
-    rules.push_back(std::move(entry));
+    shown.rules.push_back(
+        {shown_guide(rule, sent != given.end() && !changed, changed ? "changed since it was loaded" : "not loaded yet"),
+         applies_name(rule.applies), rule.patterns});
+  }
+  for (const Skill& skill : book.skills) shown.skills.push_back({shown_guide(skill, false, "on request"), skill.name});
+  for (const auto& [label, cause] : book.problems) shown.rule_problems.push_back({label, cause});
+  return shown;
+}
+
+std::string session_rules_text(const SessionRules& shown) {
+  std::string text;
+  std::vector<Strings> rows;
+  const auto section = [&](std::string_view title) {
+    if (!rows.empty()) text += fmt::format("\n{}:\n{}", title, table(std::exchange(rows, {})));
+  };
+  for (const ShownRule& rule : shown.rules) {
+    rows.push_back({"  " + rule.path, rule.paths.empty() ? rule.applies : join(rule.paths, ", "), rule.state});
   }
   section("Rules");
-
-  json::array skills;
-  for (const Skill& skill : book.skills) {
-    const std::string state = guide_state(skill, false, "on request");
-    rows.push_back({"  " + skill.name, skill.label, state});
-    json::object entry = guide_json(skill, state);
-    entry["name"] = skill.name;
-    skills.push_back(std::move(entry));
-  }
+  for (const ShownSkill& skill : shown.skills) rows.push_back({"  " + skill.name, skill.path, skill.state});
   section("Skills");
-
-  json::array problems;
-  for (const auto& [label, cause] : book.problems) {
-    rows.push_back({"  " + label, cause});
-    problems.push_back(json::object{{"path", label}, {"cause", cause}});
-  }
+  for (const auto& [path, cause] : shown.rule_problems) rows.push_back({"  " + path, cause});
   section("Cannot be used");
-  data["rules"] = std::move(rules);
-  data["skills"] = std::move(skills);
-  data["rule_problems"] = std::move(problems);
+  return text;
 }
 
 std::string rules_instruction(const Session& session, const std::stop_token& stop) {

@@ -7,8 +7,40 @@ namespace banyan {
 /// What a person looks at with `banyan tool` has not reached the model.
 bool is_from_model(Request& request);
 
-/// Adds a session's rules and skills, and the files that cannot be used, to what `session show` prints.
-void show_rules(const Session& session, const std::stop_token& stop, std::string& text, json::object& data);
+struct ShownGuide {
+  std::string path;
+  std::optional<std::string> root;
+  std::string description;
+  std::string state;
+};
+BOOST_DESCRIBE_STRUCT(ShownGuide, (), (path, root, description, state));
+
+struct ShownRule : ShownGuide {
+  std::string applies;
+  Strings paths;
+};
+BOOST_DESCRIBE_STRUCT(ShownRule, (ShownGuide), (applies, paths));
+
+struct ShownSkill : ShownGuide {
+  std::string name;
+};
+BOOST_DESCRIBE_STRUCT(ShownSkill, (ShownGuide), (name));
+
+struct UnusableGuide {
+  std::string path;
+  std::string cause;
+};
+BOOST_DESCRIBE_STRUCT(UnusableGuide, (), (path, cause));
+
+struct SessionRules {
+  std::vector<ShownRule> rules;
+  std::vector<ShownSkill> skills;
+  std::vector<UnusableGuide> rule_problems;
+};
+BOOST_DESCRIBE_STRUCT(SessionRules, (), (rules, skills, rule_problems));
+
+SessionRules session_rules(const Session& session, const std::stop_token& stop);
+std::string session_rules_text(const SessionRules& shown);
 
 /// What an MCP client is told of the rules. Empty if there are none, or if a chat's prompts bring them.
 std::string rules_instruction(const Session& session, const std::stop_token& stop);

@@ -1,9 +1,9 @@
 // The daemon's side of `banyan run`.
 #include "api/areas.h"
-#include "api/common_params.h"
-#include "api/request.h"
 #include "api/session/command_json.h"
+#include "api/shared_arguments.h"
 #include "api/turn_guard.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "chat/chat_record.h"
 #include "run/run.h"
@@ -18,17 +18,33 @@ namespace {
 /// It is stored, and anything in the sandbox can send it.
 constexpr std::size_t longest_hook_text = 100'000;
 
-Reply begin_run(Request& request) {
+struct RunBeginArguments {
+  BANYAN_POSITIONAL(Strings, command, "");
+  ScopeArguments scope;
+  NoCheckpointsArgument checkpoints;
+  BANYAN_OPTION(bool, terminal, "");
+};
+BOOST_DESCRIBE_STRUCT(RunBeginArguments, (), (command, scope, checkpoints, terminal));
+
+struct BegunRun {
+  std::string session;
+  std::int64_t turn = 0;
+  bool sandboxed = true;
+  SentCommand command;
+};
+BOOST_DESCRIBE_STRUCT(BegunRun, (), (session, turn, sandboxed, command));
+
+BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   const auto session = request.session("run");
   const auto run = std::make_shared<Run>(session);
-  const auto plan = [&] { return run->plan(request.list("command"), request.caller(), request.flag("terminal")); };
+  const auto plan = [&] { return run->plan(given.command, request.caller(), given.terminal); };
   apply_no_checkpoints(request, *session);
   const std::vector<fs::path> protected_before = protected_paths(*session);
   Command command = plan();
   std::int64_t turn_id = 0;
   std::vector<std::string> gaps;
   begin_with_checkpoint(request, *session, [&] {
-    const Turn& turn = run->begin_turn(join(request.list("command"), " "));
+    const Turn& turn = run->begin_turn(join(given.command, " "));
     turn_id = turn.id();
     gaps = turn.notices();
   });
@@ -42,51 +58,59 @@ Reply begin_run(Request& request) {
   for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice("warning: " + warning);
   for (const auto& warning : run->warnings()) request.notice("warning: " + warning);
   for (const auto& gap : gaps) request.notice(gap);
-  return {"", json::object{{"session", session->id()},
-                           {"turn", turn_id},
-                           {"sandboxed", session->record().sandboxed},
-                           {"command", command_to_json(command)}}};
+  return {session->id(), turn_id, session->record().sandboxed, SentCommand{std::move(command)}};
 }
 
-Reply plan_run_again(Request& request) {
+SentCommand plan_run_again(Request& request) {
   const auto runs = request.session()->existing_part<Runs>();
   const auto run = runs ? runs->of(&request.client()) : nullptr;
   if (!run) throw Error(ErrorKind::failed, "the daemon ended as the run began", "Try again.");
-  return {"", command_to_json(run->plan_again())};
+  return {run->plan_again()};
 }
 
-Reply wait_for_run_stop(Request& request) {
+bool wait_for_run_stop(Request& request) {
   const auto runs = request.required_session()->existing_part<Runs>();
-  return {"", !runs || runs->wait_for_stop(request.stop())};
+  return !runs || runs->wait_for_stop(request.stop());
 }
 
-Reply end_run(Request& request) {
+struct RunEndArguments {
+  BANYAN_OPTION(std::int64_t, turn, "");
+  BANYAN_OPTION(bool, interrupted, "");
+};
+BOOST_DESCRIBE_STRUCT(RunEndArguments, (), (turn, interrupted));
+
+TextOnly end_run(Request& request, const RunEndArguments& given) {
   const auto session = request.required_session();
   const auto runs = session->existing_part<Runs>();
   if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
   const auto run = runs ? runs->of(&request.client()) : nullptr;
-  if (request.number("turn", 0) == 0) {
+  if (given.turn == 0) {
     // Without checkpoints there are only warnings to give.
     for (const auto& warning : (run ? run->finish(false) : ChangeSummary()).notices) request.notice(warning);
     return {};
   }
   if (!run) {
     // It began under a daemon that has died.
-    resume_cut_off_run(*session, request.number("turn", 0));
+    resume_cut_off_run(*session, given.turn);
     for (const auto& failure : close_abandoned_turns(*session)) request.notice("warning: " + failure);
     request.notice("`banyan undo --dry-run` shows what this run changed.");
     return {};
   }
-  const ChangeSummary summary = run->finish(request.flag("interrupted"));
+  const ChangeSummary summary = run->finish(given.interrupted);
   const std::string text =
       request.options().json ? public_json(json::object{{"changes", to_json(summary)}}) : describe(summary);
   if (!text.empty()) request.notice(text);
   return {};
 }
 
-std::shared_ptr<Run> run_of_hook(Request& request) {
+struct NamedRun {
+  BANYAN_OPTION(std::string, run, "");
+};
+BOOST_DESCRIBE_STRUCT(NamedRun, (), (run));
+
+std::shared_ptr<Run> run_of_hook(Request& request, const NamedRun& given) {
   const auto runs = request.required_session()->existing_part<Runs>();
-  auto run = runs ? runs->with_id(request.text("run")) : nullptr;
+  auto run = runs ? runs->with_id(given.run) : nullptr;
   if (!run) throw Error(ErrorKind::not_found, "the run that this hook belongs to has ended");
   return run;
 }
@@ -99,39 +123,61 @@ std::vector<std::string> take_notes(const Session& session) {
   return notes;
 }
 
-Reply hear_hook(Request& request) {
-  const auto run = run_of_hook(request);
-  const std::string event = request.text("event");
-  const std::string text(utf8_prefix(request.text("text"), longest_hook_text));
-  json::object answer;
-  if (event == "prompt") {
+/// The last three end a prompt.
+BOOST_DEFINE_ENUM_CLASS(HookEvent, prompt, tool, completed, cancelled, failed);
+
+struct RunHookArguments : NamedRun {
+  BANYAN_REQUIRED(HookEvent, event, "");
+  BANYAN_OPTION(std::string, text, "");
+  BANYAN_OPTION(std::optional<std::int64_t>, turn, "");
+};
+BOOST_DESCRIBE_STRUCT(RunHookArguments, (NamedRun), (event, text, turn));
+
+struct HookAnswer {
+  Omittable<Strings> notes;
+  Omittable<std::int64_t> opened;
+  Omittable<Strings> notices;
+};
+BOOST_DESCRIBE_STRUCT(HookAnswer, (), (notes, opened, notices));
+
+HookAnswer hear_hook(Request& request, const RunHookArguments& given) {
+  const auto run = run_of_hook(request, given);
+  const HookEvent event = given.event;
+  const std::string text(utf8_prefix(given.text, longest_hook_text));
+  HookAnswer answer;
+  if (event == HookEvent::prompt) {
     const auto session = request.session();
     begin_with_checkpoint(request, *session, [&] { run->begin_prompt(text); });
-    answer["notes"] = to_array(take_notes(*session));
+    answer.notes = take_notes(*session);
   }
   run->with_prompts([&](PromptTurns& prompts) {
     const std::int64_t open = prompts.open_prompt();
-    if (event == "tool") {
+    if (event == HookEvent::tool) {
       prompts.before_tool();
-    } else if (event != "prompt" && request.number("turn", open) == open) {
-      prompts.end(event, text);
+    } else if (event != HookEvent::prompt && given.turn.value_or(open) == open) {
+      prompts.end(std::string(word_of(event)), text);
     }
-    if (event == "prompt" || prompts.open_prompt() != open) answer["opened"] = prompts.open_prompt();
-    if (event == "prompt" || event == outcome::completed) answer["notices"] = to_array(prompts.take_notices());
+    if (event == HookEvent::prompt || prompts.open_prompt() != open) answer.opened = prompts.open_prompt();
+    if (event == HookEvent::prompt || event == HookEvent::completed) answer.notices = prompts.take_notices();
   });
-  return {"", std::move(answer)};
+  return answer;
 }
 
-Reply tell_open_prompt(Request& request) {
+std::int64_t tell_open_prompt(Request& request, const NamedRun& given) {
   std::int64_t turn = 0;
-  run_of_hook(request)->with_prompts([&](const PromptTurns& prompts) { turn = prompts.open_prompt(); });
-  return {"", turn};
+  run_of_hook(request, given)->with_prompts([&](const PromptTurns& prompts) { turn = prompts.open_prompt(); });
+  return turn;
 }
 
-Reply advise_on_run(Request& request) {
+struct RunAdviseArguments {
+  BANYAN_OPTION(std::string, output, "");
+};
+BOOST_DESCRIBE_STRUCT(RunAdviseArguments, (), (output));
+
+TextOnly advise_on_run(Request& request, const RunAdviseArguments& given) {
   const auto session = request.required_session();
   const fs::path cwd = starting_directory(session->scope(), request.caller());
-  for (const auto& advice : suggest_grants(request.text("output"), cwd, session->sandbox_policy())) {
+  for (const auto& advice : suggest_grants(given.output, cwd, session->sandbox_policy())) {
     request.notice("hint: " + advice);
   }
   return {};
@@ -141,34 +187,13 @@ Reply advise_on_run(Request& request) {
 
 Operations run_operations() {
   return {
-      {.name = "run.begin",
-       .door = Door::internal,
-       .effect = Effect::executes,
-       .params = {positional("command", "", ParamType::list),
-                  add_dir_param(),
-                  no_sandbox_param(),
-                  no_checkpoints_param(),
-                  {"terminal", "", ParamType::flag}},
-       .handler = begin_run},
-      {.name = "run.replan", .door = Door::internal, .handler = plan_run_again},
-      {.name = "run.wait", .door = Door::internal, .handler = wait_for_run_stop},
-      {.name = "run.end",
-       .door = Door::internal,
-       .effect = Effect::records,
-       .params = {{"turn", "", ParamType::number}, {"interrupted", "", ParamType::flag}},
-       .handler = end_run},
-      {.name = "run.hook",
-       .door = Door::session,
-       .effect = Effect::records,
-       .params = {{"run"},
-                  {.name = "event",
-                   .required = true,
-                   .choices = {"prompt", "tool", outcome::completed, outcome::cancelled, outcome::failed}},
-                  {"text"},
-                  {"turn", "", ParamType::number}},
-       .handler = hear_hook},
-      {.name = "run.prompt", .door = Door::session, .params = {{"run"}}, .handler = tell_open_prompt},
-      {.name = "run.advise", .door = Door::internal, .params = {{"output"}}, .handler = advise_on_run},
+      {.name = "run.begin", .door = Door::internal, .effect = Effect::executes, .handler = handler_of<begin_run>},
+      {.name = "run.replan", .door = Door::internal, .handler = handler_of<plan_run_again>},
+      {.name = "run.wait", .door = Door::internal, .handler = handler_of<wait_for_run_stop>},
+      {.name = "run.end", .door = Door::internal, .effect = Effect::records, .handler = handler_of<end_run>},
+      {.name = "run.hook", .door = Door::session, .effect = Effect::records, .handler = handler_of<hear_hook>},
+      {.name = "run.prompt", .door = Door::session, .handler = handler_of<tell_open_prompt>},
+      {.name = "run.advise", .door = Door::internal, .handler = handler_of<advise_on_run>},
   };
 }
 

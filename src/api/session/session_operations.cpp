@@ -4,14 +4,13 @@
 #include <set>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/knowledge/task_start.h"
-#include "api/request.h"
 #include "api/session/rules_view.h"
-#include "api/session/session_fork.h"
 #include "api/session/session_view.h"
+#include "api/shared_arguments.h"
+#include "api/typed.h"
 #include "base/text.h"
-#include "chat/chat.h"
+#include "chat/fork.h"
 #include "direction/direction.h"
 #include "session/briefing.h"
 #include "session/drift.h"
@@ -22,96 +21,144 @@
 namespace banyan {
 namespace {
 
+struct NamedSession {
+  BANYAN_OPTIONAL_POSITIONAL(std::optional<std::string>, id, "The session, if not the one of -s");
+};
+BOOST_DESCRIBE_STRUCT(NamedSession, (), (id));
+
 /// Stale or not.
-std::shared_ptr<Session> chosen_session(Request& request) {
-  const std::string id = request.has("id") ? request.text("id") : request.options().session;
+std::shared_ptr<Session> chosen_session(Request& request, const NamedSession& given) {
+  const std::string id = given.id.value_or(request.options().session);
   if (id.empty()) {
     throw Error(ErrorKind::usage, "which session?", "Give its id, alone or with -s; `banyan session list` shows them.");
   }
   return request.services().sessions.open(id, request.caller());
 }
 
-Reply new_id_reply(Request& request, const Session& session) {
+SessionSnapshot announce_session(Request& request, const Session& session) {
   request.notice(scope_summary(session.record()));
-  return {session.id() + "\n", session_json(session.record())};
+  return {session.record()};
 }
 
-Reply new_session(Request& request) {
+std::string new_session_text(const SessionSnapshot& session) { return session.id + '\n'; }
+
+struct SessionNewArguments : TaskArgument, ScopeArguments {};
+BOOST_DESCRIBE_STRUCT(SessionNewArguments, (TaskArgument, ScopeArguments), ());
+
+SessionSnapshot new_session(Request& request, const SessionNewArguments&) {
   if (!request.options().session.empty()) {
     throw Error(ErrorKind::usage, "a new session takes no -s", "To start from another, use `banyan session fork`.");
   }
   const auto task = task_for_session(request, *request.session("new"));
   const auto session = request.saved_session("new");
   start_task(request, task, session->id());
-  return new_id_reply(request, *session);
+  return announce_session(request, *session);
 }
 
-Reply list_sessions(Request& request) {
+BOOST_DEFINE_ENUM_CLASS(SessionActivity, running, idle, stale);
+
+struct ListedSession : SessionSnapshot, ChatSummary {
+  SessionActivity state = SessionActivity::idle;
+};
+BOOST_DESCRIBE_STRUCT(ListedSession, (SessionSnapshot, ChatSummary), (state));
+
+struct SessionList {
+  std::vector<ListedSession> sessions;
+};
+BOOST_DESCRIBE_STRUCT(SessionList, (), (sessions));
+
+SessionList list_sessions(Request& request) {
   const std::string only = request.options().workspace.empty() ? "" : request.workspace().id;
   std::set<std::string> running;
   for (const auto& session : request.services().sessions.in_memory()) {
     if (session->busy()) running.insert(session->id());
   }
-  std::vector<std::vector<std::string>> rows;
-  json::array all;
+  SessionList list;
   for (const SessionRecord& record : request.services().sessions.list()) {
     if (!only.empty() && record.workspace_id != only) continue;
     if (!request.options().direction.empty() && request.options().direction != direction_name_of(record)) continue;
-    std::string state = running.contains(record.id) ? "running" : "idle";
-    if (staleness(record, request.services().database)) state = "stale";
-    rows.push_back({record.id, record.kind, state, time_ago(record.created_at),
-                    record.workspace_name.empty() ? record.scope.active().path.string() : record.workspace_name});
-    if (!record.direction_id.empty()) rows.back().back() += ", direction " + record.direction_name;
-    json::object data = session_json(record);
-    data["state"] = state;
-    add_chat_summary(request.services(), record, data);
-    all.push_back(std::move(data));
+    auto state = running.contains(record.id) ? SessionActivity::running : SessionActivity::idle;
+    if (staleness(record, request.services().database)) state = SessionActivity::stale;
+    list.sessions.push_back({SessionSnapshot{record}, chat_summary(request.services(), record), state});
   }
-  if (rows.empty()) request.notice("No sessions yet.");
-  return {table(rows), json::object{{"sessions", std::move(all)}}};
+  if (list.sessions.empty()) request.notice("No sessions yet.");
+  return list;
 }
 
-Reply show_session(Request& request) {
-  const auto session = chosen_session(request);
+std::string session_list_text(const SessionList& list) {
+  std::vector<Strings> rows;
+  for (const ListedSession& listed : list.sessions) {
+    const SessionRecord& record = listed;
+    rows.push_back({record.id, record.kind, std::string(word_of(listed.state)), time_ago(record.created_at),
+                    listed.workspace().value_or(record.scope.active().path.string())});
+    if (!record.direction_id.empty()) rows.back().back() += ", direction " + record.direction_name;
+  }
+  return table(rows);
+}
+
+struct ShownSession : SessionSnapshot, ChatSummary {
+  Spread<SessionRules> guides;
+  Strings differences;  // of the workspace today from the session's scope
+  std::optional<CauseAndRemedy> stale;
+};
+BOOST_DESCRIBE_STRUCT(ShownSession, (SessionSnapshot, ChatSummary), (guides, differences, stale));
+
+ShownSession show_session(Request& request, const NamedSession& given) {
+  const auto session = chosen_session(request, given);
   const SessionRecord& record = session->record();
+  ShownSession shown{SessionSnapshot{record}, chat_summary(request.services(), record)};
+  if (const auto cause = staleness(record, request.services().database)) {
+    // No rules are read, since its paths may hold something else by now.
+    shown.stale = CauseAndRemedy{cause->what(), cause->hint()};
+  } else {
+    shown.guides.emplace(session_rules(*session, request.stop()));
+  }
+  shown.differences = workspace_differences(record, request.services().workspaces, request.caller());
+  return shown;
+}
+
+std::string shown_session_text(const ShownSession& shown) {
+  const SessionRecord& record = shown;
   std::string text = scope_summary(record);
   text += fmt::format("Created {}{}.\n", time_ago(record.created_at),
                       record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
-  json::object data = session_json(record);
-  add_chat_summary(request.services(), record, data);
-  const auto cause = staleness(record, request.services().database);
-  // The paths of a stale session may hold something else by now.
-  if (!cause) show_rules(*session, request.stop(), text, data);
-
-  const auto differences = workspace_differences(record, request.services().workspaces, request.caller());
-  if (!differences.empty()) text += fmt::format("\nThe workspace now differs:\n  {}\n", join(differences, "\n  "));
-  data["differences"] = to_array(differences);
-
-  data["stale"] = nullptr;
-  if (cause) {
-    text += fmt::format("\nThe {}.\n{}\n", cause->what(), cause->hint());
-    data["stale"] = json::object{{"cause", cause->what()}, {"remedy", cause->hint()}};
-  }
-  return {text, std::move(data)};
+  if (shown.guides) text += session_rules_text(*shown.guides);
+  if (!shown.differences.empty())
+    text += fmt::format("\nThe workspace now differs:\n  {}\n", join(shown.differences, "\n  "));
+  if (shown.stale) text += fmt::format("\nThe {}.\n{}\n", shown.stale->cause, shown.stale->remedy);
+  return text;
 }
 
-Reply fork_session(Request& request) {
-  const auto original = chosen_session(request);
-  const auto fork =
-      request.services().sessions.draft(plan_fork(request, original->record(), request.options()), request.caller());
-  save_fork(request, *original, fork);
-  return new_id_reply(request, *fork);
+struct SessionForkArguments : NamedSession, ScopeArguments {};
+BOOST_DESCRIBE_STRUCT(SessionForkArguments, (NamedSession, ScopeArguments), ());
+
+SessionSnapshot fork_session(Request& request, const SessionForkArguments& given) {
+  Services& services = request.services();
+  const auto original = chosen_session(request, given);
+  const ScopeChoice choice{request.options().workspace, request.options().direction, given.add_dir, given.no_sandbox};
+  const auto fork = services.sessions.draft(
+      plan_fork(services.database, original->record(), choice, request.caller(), request.notifier()), request.caller());
+  save_fork(services.sessions, *original, fork);
+  return announce_session(request, *fork);
 }
 
-Reply stop_session(Request& request) {
-  const auto session = chosen_session(request);
+struct EndedSession {
+  std::string id;
+};
+BOOST_DESCRIBE_STRUCT(EndedSession, (), (id));
+
+std::string stopped_session_text(const EndedSession& ended) { return fmt::format("Stopped {}.\n", ended.id); }
+std::string deleted_session_text(const EndedSession& ended) { return fmt::format("Deleted {}.\n", ended.id); }
+
+EndedSession stop_session(Request& request, const NamedSession& given) {
+  const auto session = chosen_session(request, given);
   request.services().teams.stop_session(*session);
   session->stop();
-  return {fmt::format("Stopped {}.\n", session->id()), json::object{{"id", session->id()}}};
+  return {session->id()};
 }
 
-Reply delete_session(Request& request) {
-  const auto session = chosen_session(request);
+EndedSession delete_session(Request& request, const NamedSession& given) {
+  const auto session = chosen_session(request, given);
   const auto members = request.services().teams.store().members_of(session->id());
   if (const auto working = std::ranges::count(members, MemberState::working, &Member::state); working > 0) {
     request.confirm(fmt::format("Session {} has {} at work. Stop its team and delete it?", session->id(),
@@ -121,39 +168,35 @@ Reply delete_session(Request& request) {
   }
   request.services().teams.stop_session(*session);
   request.services().sessions.remove(*session);
-  return {fmt::format("Deleted {}.\n", session->id()), json::object{{"id", session->id()}}};
+  return {session->id()};
 }
 
 }  // namespace
 
 Operations session_operations() {
-  const Param id = optional_positional("id", "The session, if not the one of -s");
   return {
       {.name = "session.new",
        .effect = Effect::records,
        .summary = "Freeze a scope for later commands, and print the session's id",
-       .params = {task_param(), add_dir_param(), no_sandbox_param()},
-       .handler = new_session},
-      {.name = "session.list", .summary = "List all sessions, or those of -w and -d", .handler = list_sessions},
+       .handler = handler_of<new_session, new_session_text>},
+      {.name = "session.list",
+       .summary = "List all sessions, or those of -w and -d",
+       .handler = handler_of<list_sessions, session_list_text>},
       {.name = "session.show",
        .summary = "Show a session's scope and how the workspace now differs",
-       .params = {id},
-       .handler = show_session},
+       .handler = handler_of<show_session, shown_session_text>},
       {.name = "session.fork",
        .effect = Effect::records,
        .summary = "Continue a session under today's workspace, and print the new id",
-       .params = {id, add_dir_param(), no_sandbox_param()},
-       .handler = fork_session},
+       .handler = handler_of<fork_session, new_session_text>},
       {.name = "session.stop",
        .effect = Effect::records,
        .summary = "End a session's agent and commands",
-       .params = {id},
-       .handler = stop_session},
+       .handler = handler_of<stop_session, stopped_session_text>},
       {.name = "session.delete",
        .effect = Effect::records,
        .summary = "Delete a session and its transcript",
-       .params = {id},
-       .handler = delete_session},
+       .handler = handler_of<delete_session, deleted_session_text>},
   };
 }
 

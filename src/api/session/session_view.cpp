@@ -3,47 +3,40 @@
 #include "api/services.h"
 #include "base/text.h"
 #include "chat/chat_record.h"
-#include "store/database.h"
 #include "team/team.h"
 
 namespace banyan {
 
-json::object root_json(const Scope& scope, const Root& root) {
-  return {{"name", root.name},
-          {"path", root.path.string()},
-          {"kind", name_of(root.kind)},
-          {"access", access_of(root)},
-          {"primary", &root == &scope.primary()},
-          {"active", &root == &scope.active()},
-          {"project_id", text_or_null(root.project_id)},
-          {"parent", text_or_null(root.parent)}};
+ShownRoot shown_root(const Scope& scope, const Root& root) {
+  return {.name = root.name,
+          .path = root.path,
+          .kind = word_of(root.kind),
+          .access = access_of(root),
+          .primary = &root == &scope.primary(),
+          .active = &root == &scope.active(),
+          .project_id = unless_empty(root.project_id),
+          .parent = unless_empty(root.parent)};
 }
 
-json::object session_json(const SessionRecord& record) {
-  json::array roots;
-  for (const Root& root : record.scope.roots) roots.push_back(root_json(record.scope, root));
-  return {{"id", record.id},
-          {"kind", record.kind},
-          {"workspace", text_or_null(record.workspace_name)},
-          {"direction", text_or_null(record.direction_name)},
-          {"forked_from", text_or_null(record.forked_from)},
-          {"created_at", iso_time(record.created_at)},
-          {"sandboxed", record.sandboxed},
-          {"boundary", text_or_null(record.scope.boundary)},
-          {"roots", std::move(roots)}};
+std::vector<ShownRoot> SessionSnapshot::roots() const {
+  std::vector<ShownRoot> shown;
+  shown.reserve(scope.roots.size());
+  for (const Root& root : scope.roots) shown.push_back(shown_root(scope, root));
+  return shown;
 }
 
-void add_chat_summary(const Services& services, const SessionRecord& record, json::object& session) {
+ChatSummary chat_summary(const Services& services, const SessionRecord& record) {
   constexpr std::size_t title_limit = 120;
-  const auto first_prompt = services.database.query(
-      "SELECT body FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq LIMIT 1", {record.id});
-  const std::string prompt = first_prompt.empty() ? "" : string_at(parse_json(first_prompt[0].text(0)), "text");
+  const std::string prompt = Transcript(services.database, record.id).first_prompt();
   const std::string_view start = utf8_prefix(trim(prompt), title_limit);
-  const TeamStore& team = services.teams.store();
-  const auto member = team.member(record.id);
-  session["title"] = text_or_null(std::string(start.substr(0, start.find('\n'))));
-  session["agent"] = text_or_null(load_chat_record(services.database, record.id).agent);
-  session["role"] = text_or_null(member ? member->role : team.is_orchestrator(record) ? "orchestrator" : "");
+  ChatSummary summary{unless_empty(std::string(start.substr(0, start.find('\n')))),
+                      unless_empty(load_chat_record(services.database, record.id).agent)};
+  if (const auto member = services.teams.store().member(record.id)) {
+    summary.role = member->role;
+  } else if (services.teams.store().is_orchestrator(record)) {
+    summary.role = "orchestrator";
+  }
+  return summary;
 }
 
 }  // namespace banyan

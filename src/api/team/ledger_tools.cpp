@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/request.h"
 #include "api/team/ledger_view.h"
+#include "api/typed.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "session/session.h"
@@ -45,95 +45,101 @@ void require_own_step(Request& request, const Ledgers& ledgers, const StepChange
   }
 }
 
-Reply ledger_read_tool(Request& request) {
-  const Ledgers ledgers = ledgers_of_caller(request).read();
-  const std::string goal = ledgers.goal.empty() ? "" : fmt::format("Goal: {}\n", ledgers.goal);
-  const auto members = members_with_caller(request);
-  return {ledgers.empty() ? "The ledgers are empty.\n" : goal + ledgers_text(ledgers, member_labels(ledgers, members)),
-          ledgers_json(ledgers, members)};
+ShownLedgers ledger_read_tool(Request& request) {
+  return {ledgers_of_caller(request).read(), members_with_caller(request)};
 }
 
-Reply ledger_note_tool(Request& request) {
-  const bool sets_terms = request.has("goal") || !request.list("criteria").empty() || !request.list("remove").empty();
+std::string read_ledgers_text(const ShownLedgers& ledgers) {
+  if (ledgers.empty()) return "The ledgers are empty.\n";
+  const std::string goal = ledgers.goal.empty() ? "" : fmt::format("Goal: {}\n", ledgers.goal);
+  return goal + ledgers_text(ledgers, member_labels(ledgers, ledgers.members));
+}
+
+struct LedgerNoteArguments {
+  BANYAN_OPTION(std::optional<std::string>, goal, "");
+  BANYAN_OPTION(Strings, facts, "");
+  BANYAN_OPTION(Strings, assumptions, "");
+  BANYAN_OPTION(Strings, criteria, "");
+  BANYAN_OPTION(Strings, remove, "Ids of entries or steps");
+};
+BOOST_DESCRIBE_STRUCT(LedgerNoteArguments, (), (goal, facts, assumptions, criteria, remove));
+
+struct NotedLedgers : ShownLedgers {
+  std::string changes;
+};
+BOOST_DESCRIBE_STRUCT(NotedLedgers, (ShownLedgers), ());
+
+NotedLedgers ledger_note_tool(Request& request, const LedgerNoteArguments& given) {
+  const bool sets_terms = given.goal || !given.criteria.empty() || !given.remove.empty();
   if (sets_terms && called_by_member(request))
     throw beyond_a_member("change the goal or the criteria, or remove anything");
   std::string text;
   const Ledgers changed = ledgers_of_caller(request).change([&](Ledgers& ledgers) {
-    if (request.has("goal")) {
-      ledgers.goal = checked_goal(request.text("goal"));
+    if (given.goal) {
+      ledgers.goal = checked_goal(*given.goal);
       text += "Set the goal.\n";
     }
-    for (const std::string& id : request.list("remove")) {
+    for (const std::string& id : given.remove) {
       remove_from_ledgers(ledgers, id);
       text += fmt::format("Removed {}.\n", id);
     }
-    for (const LedgerSection kind : ledger_sections) {
-      std::vector<std::string> ids;
-      for (const std::string& entry : request.list(name_of(kind))) ids.push_back(add_entry(ledgers, kind, entry));
+    const auto note = [&](LedgerSection kind, const Strings& entries) {
+      Strings ids;
+      for (const std::string& entry : entries) ids.push_back(add_entry(ledgers, kind, entry));
       if (!ids.empty()) text += fmt::format("Noted {}: {}.\n", name_of(kind), join(ids, ", "));
-    }
+    };
+    note(LedgerSection::fact, given.facts);
+    note(LedgerSection::assumption, given.assumptions);
+    note(LedgerSection::criterion, given.criteria);
     if (text.empty()) {
       throw Error(ErrorKind::usage, "there is nothing to note", "Give goal, facts, assumptions, criteria or remove.");
     }
   });
-  return {text, ledgers_json(changed, members_with_caller(request))};
+  return {ShownLedgers{changed, members_with_caller(request)}, std::move(text)};
 }
 
-StepChange requested_step_change(Request& request) {
-  StepChange change{request.text("id")};
-  if (request.has("title")) change.title = request.text("title");
-  if (request.has("after")) change.after = request.list("after");
-  if (request.has("state")) change.state = step_state_named(request.text("state"));
-  if (request.has("member")) change.member = request.text("member");
-  if (request.has("blockers")) change.blockers = request.list("blockers");
-  if (request.has("result")) change.result = request.text("result");
-  return change;
-}
+struct LedgerStepArguments {
+  BANYAN_REQUIRED(std::string, id, "Short, lower case");
+  BANYAN_OPTION(std::optional<std::string>, title, "");
+  BANYAN_OPTION(std::optional<Strings>, after, "Steps that must be done first");
+  BANYAN_OPTION(std::optional<StepState>, state, "");
+  BANYAN_OPTION(std::optional<std::string>, member, "Its role");
+  BANYAN_OPTION(std::optional<Strings>, blockers, "");
+  BANYAN_OPTION(std::optional<std::string>, result, "");
+};
+BOOST_DESCRIBE_STRUCT(LedgerStepArguments, (), (id, title, after, state, member, blockers, result));
 
-Reply ledger_step_tool(Request& request) {
-  const StepChange change = requested_step_change(request);
+ShownLedgers ledger_step_tool(Request& request, const LedgerStepArguments& given) {
+  const StepChange change{given.id, given.title, given.after, given.state, given.member, given.blockers, given.result};
   const Ledgers changed = ledgers_of_caller(request).change([&](Ledgers& ledgers) {
     if (called_by_member(request)) require_own_step(request, ledgers, change);
     change_step(ledgers, change);
   });
-  const auto members = members_with_caller(request);
-  return {step_text(changed, *changed.step(change.id), member_labels(changed, members)) + '\n',
-          ledgers_json(changed, members)};
+  return {changed, members_with_caller(request)};
+}
+
+std::string changed_step_text(const ShownLedgers& ledgers, const LedgerStepArguments& given) {
+  return step_text(ledgers, *ledgers.step(given.id), member_labels(ledgers, ledgers.members)) + '\n';
 }
 
 }  // namespace
 
 Operations ledger_tools() {
-  const auto list = [](std::string_view name, std::string_view help = "") {
-    return Param{name, help, ParamType::list};
-  };
   return {
       {.name = "ledger_read",
        .door = Door::tool,
        .summary = "Read this direction's goal, facts, assumptions, acceptance criteria, steps and progress.",
-       .handler = ledger_read_tool},
+       .handler = handler_of<ledger_read_tool, read_ledgers_text>},
       {.name = "ledger_note",
        .door = Door::tool,
        .effect = Effect::records,
        .summary = "Set the goal, or add one-line entries to the task ledger.",
-       .params = {{.name = "goal"},
-                  list("facts"),
-                  list("assumptions"),
-                  list("criteria"),
-                  list("remove", "Ids of entries or steps")},
-       .handler = ledger_note_tool},
+       .handler = handler_of<ledger_note_tool, &NotedLedgers::changes>},
       {.name = "ledger_step",
        .door = Door::tool,
        .effect = Effect::records,
        .summary = "Add a step (needs title) or update one. What you leave out is kept.",
-       .params = {{.name = "id", .help = "Short, lower case", .required = true},
-                  {.name = "title"},
-                  list("after", "Steps that must be done first"),
-                  {.name = "state", .choices = step_state_names()},
-                  {.name = "member", .help = "Its role"},
-                  list("blockers"),
-                  {.name = "result"}},
-       .handler = ledger_step_tool},
+       .handler = handler_of<ledger_step_tool, changed_step_text>},
   };
 }
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/proposal/proposal_steps.h"
 #include "api/session/chat_choices.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "chat/chat.h"
 #include "chat/chat_record.h"
@@ -45,8 +45,19 @@ int depth_of_new_member(const TeamStore& store, const Session& parent) {
   return *depth + 1;
 }
 
-std::string checked_role(const Request& request) {
-  std::string role(trim(request.text("role")));
+struct MemberStartArguments {
+  BANYAN_REQUIRED(std::string, role, "A short name");
+  BANYAN_REQUIRED(std::string, task, "All it needs to know");
+  BANYAN_OPTION(std::string, agent, "Default: yours");
+  BANYAN_OPTION(std::optional<std::string>, project, "The only one it may write");
+  BANYAN_OPTION(std::optional<std::string>, proposal, "Apply this PROJECT/ID");
+  BANYAN_OPTION(bool, read_only, "");
+  BANYAN_OPTION(std::optional<Approval>, approve, "At most yours");
+};
+BOOST_DESCRIBE_STRUCT(MemberStartArguments, (), (role, task, agent, project, proposal, read_only, approve));
+
+std::string checked_role(std::string_view typed) {
+  std::string role(trim(typed));
   if (role.empty() || role.size() > role_limit || printable(role) != role || role.find('\n') != std::string::npos) {
     throw Error(ErrorKind::usage, fmt::format("a role is one line of 1 to {} bytes", role_limit),
                 "Name it in a word or two, and put the rest in the task.");
@@ -54,16 +65,16 @@ std::string checked_role(const Request& request) {
   return role;
 }
 
-SessionRecord member_record(const Request& request, const Session& parent) {
-  if (request.flag("read_only") && request.has("project")) {
+SessionRecord member_record(const MemberStartArguments& given, const Session& parent) {
+  if (given.read_only && given.project) {
     throw Error(ErrorKind::usage, "give project or read_only, not both");
   }
-  if (request.flag("read_only")) return narrowed_record(parent.record(), {});
-  if (!request.has("project")) return same_scope_record(parent.record());
-  return narrowed_record(parent.record(), parent.scope().root(request.text("project")).name);
+  if (given.read_only) return narrowed_record(parent.record(), {});
+  if (!given.project) return same_scope_record(parent.record());
+  return narrowed_record(parent.record(), parent.scope().root(*given.project).name);
 }
 
-Approval member_approval(Request& request, const Session& parent) {
+Approval member_approval(Request& request, const Session& parent, std::optional<Approval> asked) {
   Services& services = request.services();
   Approval loosest = services.teams.approval_of(parent.record());
   std::string bound = fmt::format("your own approval policy is {}", name_of(loosest));
@@ -71,7 +82,7 @@ Approval member_approval(Request& request, const Session& parent) {
     loosest = Approval::ask;
     bound = fmt::format("the user has put you in the mode {}, so your members must ask", mode);
   }
-  const Approval approval = approval_named(request.text("approve")).value_or(loosest);
+  const Approval approval = asked.value_or(loosest);
   if (approval <= loosest) return approval;
   throw Error(ErrorKind::refused, fmt::format("a member cannot have approve={}: {}", name_of(approval), bound),
               "Leave out approve.");
@@ -100,23 +111,25 @@ AgentProfile member_agent(Request& request, const Session& parent, const Session
   return *agent;
 }
 
-Reply start_member(Request& request) {
+struct StartedMember : Member {};
+BOOST_DESCRIBE_STRUCT(StartedMember, (), (session, role));
+
+StartedMember start_member(Request& request, const MemberStartArguments& given) {
   Services& services = request.services();
   const auto parent = request.session();
   const int depth = depth_of_new_member(services.teams.store(), *parent);
   Member started{.team = TeamKey{},
                  .parent = parent->id(),
-                 .role = checked_role(request),
-                 .task = request.text("task"),
-                 .approval = member_approval(request, *parent),
+                 .role = checked_role(given.role),
+                 .task = given.task,
+                 .approval = member_approval(request, *parent, given.approve),
                  .depth = depth};
-  if (request.has("proposal") && (request.has("project") || request.flag("read_only"))) {
+  if (given.proposal && (given.project || given.read_only)) {
     throw Error(ErrorKind::usage, "a proposal's member writes its owner, so it takes no project or read_only");
   }
-  const auto apply = request.has("proposal") ? std::optional(prepare_apply(request)) : std::nullopt;
+  const auto apply = given.proposal ? std::optional(prepare_apply(request)) : std::nullopt;
   if (apply) started.task += "\n\n" + apply->prompt;
-  const auto session =
-      services.sessions.draft(apply ? apply->record : member_record(request, *parent), request.caller());
+  const auto session = services.sessions.draft(apply ? apply->record : member_record(given, *parent), request.caller());
   started.agent = member_agent(request, *parent, *session, started.approval).name;
   std::vector<std::string> writable;
   for (const Root& root : session->scope().roots) {
@@ -125,42 +138,59 @@ Reply start_member(Request& request) {
   started.writes = join(writable, ", ");
   services.teams.start_member(session, started);
   if (apply) note_apply(request, *apply);
-  return {fmt::format("Started {} ({}): {}, writes {}, approve={}.\n", started.role, session->id(), started.agent,
-                      writable.empty() ? "nothing" : started.writes, name_of(started.approval)),
-          json::object{{"session", session->id()}, {"role", started.role}}};
+  started.session = session->id();
+  return {started};
+}
+
+std::string started_member_text(const StartedMember& started) {
+  return fmt::format("Started {} ({}): {}, writes {}, approve={}.\n", started.role, started.session, started.agent,
+                     started.writes.empty() ? "nothing" : started.writes, word_of(started.approval));
 }
 
 Member own_member(Request& request, const std::string& name) {
   return request.services().teams.store().own_member(request.session()->id(), name);
 }
 
-Reply members_reply(const std::vector<Member>& members) {
-  std::string text;
-  json::array list;
-  for (const Member& one : members) {
-    text += member_report(one) + "\n";
-    list.push_back(json::object{
-        {"session", one.session}, {"role", one.role}, {"state", name_of(one.state)}, {"result", one.result}});
-  }
-  return {text, json::object{{"members", std::move(list)}}};
+struct MemberOutcome : Member {};
+BOOST_DESCRIBE_STRUCT(MemberOutcome, (), (session, role, state, result));
+
+struct MemberOutcomes {
+  std::vector<MemberOutcome> members;
+  bool has_no_members = false;
+};
+BOOST_DESCRIBE_STRUCT(MemberOutcomes, (), (members));
+
+std::string member_outcomes_text(const MemberOutcomes& outcomes) {
+  std::string text = outcomes.has_no_members ? "You have no members.\n" : "";
+  for (const Member& one : outcomes.members) text += member_report(one) + '\n';
+  return text;
 }
 
-Reply send_to_member(Request& request) {
-  const Member target = own_member(request, request.text("member"));
+struct NamedMember {
+  BANYAN_REQUIRED(std::string, member, "Role or id");
+};
+BOOST_DESCRIBE_STRUCT(NamedMember, (), (member));
+
+struct MemberSendArguments : NamedMember {
+  BANYAN_REQUIRED(std::string, text, "");
+};
+BOOST_DESCRIBE_STRUCT(MemberSendArguments, (NamedMember), (text));
+
+TextOnly send_to_member(Request& request, const MemberSendArguments& given) {
+  const Member target = own_member(request, given.member);
   Services& services = request.services();
   const auto session = services.sessions.open(target.session, request.caller());
   session->set_caller(request.caller());
   // The policy may have become stricter since it was started.
   checked_member_launch(request, agent_profile(target.agent, services.database, services.directories, request.caller()),
                         *session, services.teams.approval_of(session->record()));
-  services.teams.send(session, request.text("text"));
+  services.teams.send(session, given.text);
   return {fmt::format("{} gets it {}.\n", target.role,
                       target.state == MemberState::working ? "when its turn ends" : "now, and is at work again")};
 }
 
 /// A result that the user looks at, or that answers a call from a turn that has ended, must still wake the parent.
-std::vector<Member> await_results(Request& request, const std::vector<std::string>& named,
-                                  std::chrono::seconds timeout) {
+MemberOutcomes await_results(Request& request, const std::vector<std::string>& named, std::chrono::seconds timeout) {
   const std::string parent = request.session()->id();
   if (!depth_in_team(request.services().teams.store(), *request.session())) return {};
   // The request's session may be only the agent's view of this one.
@@ -168,40 +198,51 @@ std::vector<Member> await_results(Request& request, const std::vector<std::strin
   const auto running_turn = [&] { return chat && chat->turn_running() ? chat->transcript().prompt_seq() : 0; };
   const std::int64_t asking_turn = request.bound() ? running_turn() : 0;
   const auto listens = [&] { return asking_turn != 0 && running_turn() == asking_turn; };
-  return request.services().teams.wait(parent, named, timeout, listens, request.stop());
-}
-
-Reply wait_for_members(Request& request) {
-  std::vector<std::string> named;
-  for (const std::string& name : request.list("members")) named.push_back(own_member(request, name).session);
-  const std::chrono::seconds timeout(std::min(request.number("timeout", longest_member_wait), longest_member_wait));
-  const auto members = await_results(request, named, timeout);
-  Reply reply = members_reply(members);
-  if (members.empty()) reply.text = "No member is at work, and you have had every result.\n";
-  if (std::ranges::count(members, MemberState::working, &Member::state) > 0) {
-    reply.text += "Wait again, or end your turn: each result wakes you.\n";
+  MemberOutcomes outcomes;
+  for (const Member& one : request.services().teams.wait(parent, named, timeout, listens, request.stop())) {
+    outcomes.members.push_back({one});
   }
-  return reply;
+  return outcomes;
 }
 
-Reply member_result(Request& request) {
-  const std::string parent = request.session()->id();
-  Teams& teams = request.services().teams;
-  std::vector<std::string> named;
-  if (request.has("member")) {
-    named.push_back(own_member(request, request.text("member")).session);
+struct MemberWaitArguments {
+  BANYAN_OPTION(Strings, members, "");
+  BANYAN_OPTION(std::int64_t, timeout, "Seconds, at most 50") = longest_member_wait;
+};
+BOOST_DESCRIBE_STRUCT(MemberWaitArguments, (), (members, timeout));
+
+MemberOutcomes wait_for_members(Request& request, const MemberWaitArguments& given) {
+  Strings named;
+  for (const std::string& name : given.members) named.push_back(own_member(request, name).session);
+  return await_results(request, named, std::chrono::seconds(std::min(given.timeout, longest_member_wait)));
+}
+
+std::string awaited_members_text(const MemberOutcomes& outcomes) {
+  if (outcomes.members.empty()) return "No member is at work, and you have had every result.\n";
+  const bool working = std::ranges::count(outcomes.members, MemberState::working, &Member::state) > 0;
+  return member_outcomes_text(outcomes) + (working ? "Wait again, or end your turn: each result wakes you.\n" : "");
+}
+
+struct MemberResultArguments {
+  BANYAN_OPTION(std::optional<std::string>, member, "");
+};
+BOOST_DESCRIBE_STRUCT(MemberResultArguments, (), (member));
+
+MemberOutcomes member_result(Request& request, const MemberResultArguments& given) {
+  Strings named;
+  if (given.member) {
+    named.push_back(own_member(request, *given.member).session);
   } else {
-    for (const Member& one : teams.store().members_of(parent)) named.push_back(one.session);
+    for (const Member& one : request.services().teams.store().members_of(request.session()->id()))
+      named.push_back(one.session);
   }
-  Reply reply = members_reply(await_results(request, named, {}));
-  if (named.empty()) reply.text = "You have no members.\n";
-  return reply;
+  return named.empty() ? MemberOutcomes{.has_no_members = true} : await_results(request, named, {});
 }
 
-Reply cancel_member(Request& request) {
-  const std::string session = own_member(request, request.text("member")).session;
+MemberOutcomes cancel_member(Request& request, const NamedMember& given) {
+  const std::string session = own_member(request, given.member).session;
   request.services().teams.cancel(session);
-  return members_reply({own_member(request, session)});
+  return {std::vector{MemberOutcome{own_member(request, session)}}};
 }
 
 }  // namespace
@@ -215,43 +256,30 @@ std::vector<std::string> unlisted_tools(Request& request, const Session& session
 }
 
 Operations member_tools() {
-  const Param which{.name = "member", .help = "Role or id", .required = true};
   return {
       {.name = "member_start",
        .door = Door::tool,
        .effect = Effect::executes,
        .summary = "Start another agent on a task, in the background. Its result wakes you.",
-       .params = {{.name = "role", .help = "A short name", .required = true},
-                  {.name = "task", .help = "All it needs to know", .required = true},
-                  {.name = "agent", .help = "Default: yours"},
-                  {.name = "project", .help = "The only one it may write"},
-                  {"proposal", "Apply this PROJECT/ID"},
-                  {.name = "read_only", .type = ParamType::flag},
-                  approve_param("At most yours")},
-       .handler = start_member},
+       .handler = handler_of<start_member, started_member_text>},
       {.name = "member_send",
        .door = Door::tool,
        .effect = Effect::executes,
        .summary = "Give a member its next prompt.",
-       .params = {which, {.name = "text", .required = true}},
-       .handler = send_to_member},
+       .handler = handler_of<send_to_member>},
       {.name = "member_wait",
        .door = Door::tool,
        .summary = "Wait for the results of all these members, or of any.",
-       .params = {{.name = "members", .type = ParamType::list},
-                  {.name = "timeout", .help = "Seconds, at most 50", .type = ParamType::number}},
-       .handler = wait_for_members},
+       .handler = handler_of<wait_for_members, awaited_members_text>},
       {.name = "member_result",
        .door = Door::tool,
        .summary = "State and result of a member, or of all.",
-       .params = {{.name = "member"}},
-       .handler = member_result},
+       .handler = handler_of<member_result, member_outcomes_text>},
       {.name = "member_cancel",
        .door = Door::tool,
        .effect = Effect::discards,
        .summary = "End a member. Its changes stay.",
-       .params = {which},
-       .handler = cancel_member},
+       .handler = handler_of<cancel_member, member_outcomes_text>},
   };
 }
 

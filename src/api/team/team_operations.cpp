@@ -2,9 +2,8 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/direction/direction_target.h"
-#include "api/request.h"
+#include "api/typed.h"
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
@@ -15,64 +14,81 @@
 namespace banyan {
 namespace {
 
-TeamKey team_named_in(Request& request) {
+struct NamedTeam {
+  BANYAN_POSITIONAL(std::string, name, "The direction, or mainline", .names = "direction");
+};
+BOOST_DESCRIBE_STRUCT(NamedTeam, (), (name));
+
+TeamKey team_named(Request& request, const std::string& name) {
   const Workspace workspace = request.workspace();
-  return {workspace.id, direction_id_named(request, workspace, request.text("name"))};
+  return {workspace.id, direction_id_named(request, workspace, name)};
 }
 
-Reply stop_direction(Request& request) {
-  const TeamKey team = team_named_in(request);
-  const auto members = request.services().teams.stop(team);
+struct StoppedTeam {
+  std::string name;
+  Strings members;
+  Strings sessions;  // the others that were busy
+};
+BOOST_DESCRIBE_STRUCT(StoppedTeam, (), (name, members, sessions));
+
+StoppedTeam stop_direction(Request& request, const NamedTeam& given) {
+  const TeamKey team = team_named(request, given.name);
+  StoppedTeam stopped{given.name};
+  for (const Member& one : request.services().teams.stop(team)) stopped.members.push_back(one.session);
   // On the mainline, the other sessions are the user's everyday ones.
-  std::vector<std::string> others;
   for (const auto& session : request.services().sessions.in_memory()) {
     if (team.direction_id.empty() || session->record().direction_id != team.direction_id) continue;
-    if (session->busy()) others.push_back(session->id());
+    if (session->busy()) stopped.sessions.push_back(session->id());
     session->stop();
   }
-  std::vector<std::string> cancelled;
-  cancelled.reserve(members.size());
-  for (const Member& one : members) cancelled.push_back(one.session);
-  const std::string name = request.text("name");
-  std::string text = fmt::format("Stopped {}", name);
-  if (!cancelled.empty()) text += fmt::format(", with {} at work", counted(cancelled.size(), "member"));
-  if (!others.empty()) text += fmt::format(", and {}", counted(others.size(), "other session"));
-  text += ". Its files are as they were left.\n";
   if (request.services().teams.store().orchestrator(team)) {
-    request.notice(fmt::format("To go on, run `banyan direction resume {}`.", shell_word(name)));
+    request.notice(fmt::format("To go on, run `banyan direction resume {}`.", shell_word(given.name)));
   }
-  return {text, json::object{{"name", name}, {"members", to_array(cancelled)}, {"sessions", to_array(others)}}};
+  return stopped;
 }
 
-Reply resume_direction(Request& request) {
+std::string stopped_team_text(const StoppedTeam& stopped) {
+  std::string text = "Stopped " + stopped.name;
+  if (!stopped.members.empty()) text += fmt::format(", with {} at work", counted(stopped.members.size(), "member"));
+  if (!stopped.sessions.empty()) text += fmt::format(", and {}", counted(stopped.sessions.size(), "other session"));
+  return text + ". Its files are as they were left.\n";
+}
+
+struct ResumedTeam {
+  std::string name;
+  std::string session;
+};
+BOOST_DESCRIBE_STRUCT(ResumedTeam, (), (name, session));
+
+ResumedTeam resume_direction(Request& request, const NamedTeam& given) {
   Services& services = request.services();
-  const std::string name = request.text("name");
-  const auto orchestrator = services.teams.store().orchestrator(team_named_in(request));
+  const std::string& name = given.name;
+  const auto orchestrator = services.teams.store().orchestrator(team_named(request, name));
   if (!orchestrator) {
     throw Error(ErrorKind::not_found, name + " has no orchestrator",
                 fmt::format("`banyan direction chat {}` starts one.", shell_word(name)));
   }
   const auto session = services.sessions.open(orchestrator->session, request.caller());
   services.teams.resume(session, request.caller());
-  return {fmt::format("{} goes on. Follow it with `banyan session attach {}`.\n", name, session->id()),
-          json::object{{"name", name}, {"session", session->id()}}};
+  return {name, session->id()};
+}
+
+std::string resumed_team_text(const ResumedTeam& resumed) {
+  return fmt::format("{} goes on. Follow it with `banyan session attach {}`.\n", resumed.name, resumed.session);
 }
 
 }  // namespace
 
 Operations team_operations() {
-  const Param name = direction_param("The direction, or mainline");
   return {
       {.name = "direction.stop",
        .effect = Effect::records,
        .summary = "End all that runs in a direction, until you let it go on",
-       .params = {name},
-       .handler = stop_direction},
+       .handler = handler_of<stop_direction, stopped_team_text>},
       {.name = "direction.resume",
        .effect = Effect::executes,
        .summary = "Let a stopped or interrupted orchestrator go on in the background",
-       .params = {name},
-       .handler = resume_direction},
+       .handler = handler_of<resume_direction, resumed_team_text>},
   };
 }
 

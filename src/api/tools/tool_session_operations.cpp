@@ -24,7 +24,7 @@ Reply list_roots(Request& request) {
   const auto states = root_states(*session);
   json::array roots;
   for (const RootState& state : states) {
-    json::object root = root_json(session->scope(), *state.root);
+    json::object root = json_of(shown_root(session->scope(), *state.root)).as_object();
     root["version_control"] = state.version_control;
     root["commit"] = text_or_null(state.commit);
     roots.push_back(std::move(root));

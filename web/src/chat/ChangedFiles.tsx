@@ -2,7 +2,7 @@ import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { inDirection } from "../daemon/listings";
-import type { ShownTurn } from "../daemon/operations";
+import type { ShownChange, ShownTurn } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { GitChanges } from "../diff/GitChanges";
 import { TurnBadges } from "../direction/TurnBadges";
@@ -11,7 +11,7 @@ import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
 import { Badge } from "../ui/Status";
 import { counted } from "../ui/words";
-import type { ChangedFile, TurnChanges } from "./events";
+import type { TurnChanges } from "./events";
 import { useSession } from "./session";
 
 const FILES_A_ROOT = 8;
@@ -31,7 +31,7 @@ export function TurnActions({ turn }: { turn: ShownTurn }): ReactNode {
   );
 }
 
-function FileLine({ file: { path, label, status, covered } }: { file: ChangedFile }): ReactNode {
+function FileLine({ file: { path, label, status, covered } }: { file: ShownChange }): ReactNode {
   const session = useSession();
   return (
     <li className="row">

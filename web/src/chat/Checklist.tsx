@@ -1,7 +1,7 @@
 import { ChevronRight, Circle, CircleCheck, CircleDot, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import type { PlanEntry } from "../daemon/operations";
 import { Message } from "../ui/Status";
-import type { PlanEntry } from "./events";
 
 function Mark({ status }: { status: string }): ReactNode {
   if (status === "completed") return <CircleCheck role="img" aria-label="Done" />;

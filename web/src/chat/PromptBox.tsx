@@ -1,7 +1,8 @@
 // The text area of a prompt, with its list of suggestions.
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import type { Choice } from "../daemon/operations";
 import { completed, useSuggestions } from "./suggestions";
-import type { Chat, Choice } from "./useChat";
+import type { Chat } from "./useChat";
 
 interface PromptBoxProps {
   chat: Chat;

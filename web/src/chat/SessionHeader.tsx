@@ -3,6 +3,7 @@ import { CircleStop, GitBranch, GitFork, History, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
+import type { ChatState } from "../daemon/operations";
 import { paths } from "../paths";
 import { Button } from "../ui/Button";
 import { Menu } from "../ui/Menu";
@@ -12,7 +13,6 @@ import { sentence } from "../ui/words";
 import { keep } from "./kept";
 import { ScopePopover } from "./ScopePopover";
 import { useSession } from "./session";
-import type { ChatState } from "./useChat";
 import type { Fork } from "./useFork";
 
 export function SessionBadges({ state }: { state: ChatState }): ReactNode {

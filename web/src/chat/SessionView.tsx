@@ -2,9 +2,10 @@ import { ListChecks } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useParams } from "wouter";
 import { MAINLINE, sessionTitle } from "../daemon/listings";
+import type { ChatState, InboxItem } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { PutBackDialog } from "../direction/PutBackDialog";
-import { InboxCard, type InboxItem } from "../inbox/InboxCard";
+import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
 import { Callout, Failure, Loaded, Loading } from "../ui/Status";
@@ -14,11 +15,11 @@ import { ApplyProgress } from "./ApplyProgress";
 import { Checklist } from "./Checklist";
 import { type Commands, Composer } from "./Composer";
 import { currentPlan } from "./rows";
-import { SessionContext, type ShownSession, useSession } from "./session";
+import { SessionContext, useSession } from "./session";
 import { ScopeWarning, SessionActions, SessionBadges } from "./SessionHeader";
 import { TranscriptList } from "./TranscriptList";
 import { TurnList } from "./TurnList";
-import { type Chat, type ChatState, useChat } from "./useChat";
+import { type Chat, useChat } from "./useChat";
 import { type Fork, useFork } from "./useFork";
 import { type Transcript, useTranscript } from "./useTranscript";
 
@@ -74,7 +75,7 @@ function SessionScreen({ state, transcript, readEarlier }: ScreenProps): ReactNo
   const { id, kind, agent } = session;
   const chat = useChat({ key: id, session: id });
   const fork = useFork(state);
-  const waiting = useData<{ items: InboxItem[] }>("inbox", {}, { session: id }).data?.items ?? [];
+  const waiting = useData("inbox", {}, { session: id }).data?.items ?? [];
   const { rows, running, error } = transcript;
   const directed = state.member || kind === "mediator";
   const takesPrompts = !directed && (kind === "chat" || kind === "new" || Boolean(agent));
@@ -132,9 +133,9 @@ function SessionScreen({ state, transcript, readEarlier }: ScreenProps): ReactNo
 
 function OpenSession({ id }: { id: string }): ReactNode {
   const [transcript, readEarlier] = useTranscript(id);
-  const state = useData<ChatState>("chat.state", {}, { session: id });
+  const state = useData("chat.state", {}, { session: id });
   return (
-    <Loaded query={useData<ShownSession>("session.show", { id })}>
+    <Loaded query={useData("session.show", { id })}>
       {(session) => (
         <SessionContext value={session}>
           <Loaded query={state}>

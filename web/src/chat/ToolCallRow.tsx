@@ -11,10 +11,10 @@ import {
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ToolCall } from "../daemon/operations";
 import { Edits } from "../diff/TextDiff";
 import { Spinner } from "../ui/Button";
 import { Badge } from "../ui/Status";
-import type { ToolCall } from "./events";
 import { Fold } from "./Fold";
 import { isFinished, type ToolRow } from "./rows";
 

@@ -1,5 +1,6 @@
 // What a transcript shows of its events: streamed text joined, and a tool call or a plan once, in its latest state.
-import type { ChatEvent, ToolCall } from "./events";
+import type { ToolCall } from "../daemon/operations";
+import type { ChatEvent } from "./events";
 
 export interface ToolRow {
   type: "tool";

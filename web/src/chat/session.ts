@@ -1,11 +1,5 @@
 import { createContext, use } from "react";
-import type { Session } from "../daemon/listings";
-
-export interface ShownSession extends Session {
-  /** How the workspace now differs from the session's scope. */
-  differences: string[];
-  stale: { cause: string; remedy: string } | null;
-}
+import type { ShownSession } from "../daemon/operations";
 
 export const SessionContext = createContext<ShownSession | undefined>(undefined);
 

@@ -1,6 +1,7 @@
 // What the text before the cursor may become: a mention, a slash command or its argument.
+import type { Choice } from "../daemon/operations";
 import { useData } from "../daemon/queries";
-import { type Chat, type Choice, SELECTORS } from "./useChat";
+import { type Chat, SELECTORS } from "./useChat";
 
 export interface Suggestions {
   /** Where the text that a choice replaces begins. */
@@ -36,7 +37,7 @@ function commandSuggestions(before: string, chat: Chat, inSession: boolean): Sug
 
 function useMentions(before: string, chat: Chat): Suggestions | undefined {
   const enabled = before.includes("@", before.lastIndexOf("\n") + 1);
-  const { data, isPlaceholderData } = useData<{ start: number; candidates: string[]; left_out: number } | null>(
+  const { data, isPlaceholderData } = useData(
     "mention.complete",
     { text: before },
     { ...chat.target, enabled, fixed: true, keepPrevious: true },

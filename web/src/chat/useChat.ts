@@ -1,32 +1,16 @@
 // A chat's agent and what the user chose for it. A new chat has no session until it needs one.
 import { useState } from "react";
 import { type Action, useAction } from "../daemon/actions";
-import { call, type Target } from "../daemon/connection";
+import { type ArgumentsOf, call, type Target } from "../daemon/connection";
 import { inDirection } from "../daemon/listings";
+import type { AgentControls, Approval } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { keep, useKept } from "./kept";
 
-export interface Choice {
-  id: string;
-  description: string;
-}
+type SelectorKind = ArgumentsOf<"chat.select">["kind"];
+export const SELECTORS: SelectorKind[] = ["mode", "model"];
 
-export type Selector = "mode" | "model";
-export const SELECTORS: Selector[] = ["mode", "model"];
-
-export type Controls = Record<Selector, { current: string; choices: Choice[] }> & { commands: Choice[] };
-
-export interface ChatState {
-  agent: string;
-  approve: string;
-  /** Of the agent's process, if it runs. */
-  controls: (Controls & { approve: string }) | null;
-  member: boolean;
-  direction_removed: boolean;
-  checkpoints: boolean;
-}
-
-export type Choices = Partial<Record<Selector | "agent" | "approve", string>>;
+export type Choices = Partial<Record<SelectorKind | "agent", string>> & { approve?: Approval };
 
 export interface ChatPlace {
   /** Under which the draft and the choices are kept. */
@@ -40,10 +24,10 @@ export interface Chat {
   target: Target;
   action: Action;
   chosen: Choices;
-  controls?: Controls;
+  controls?: AgentControls;
   choose: (choices: Choices) => Promise<void>;
   /** Only a running agent tells its modes, models and commands. */
-  startAgent: () => Promise<Controls | undefined>;
+  startAgent: () => Promise<AgentControls | undefined>;
   /** Returns the session if the turn began. */
   prompt: (text: string) => Promise<string | undefined>;
 }
@@ -67,7 +51,7 @@ export function useChat({ key, session: given, direction, task }: ChatPlace): Ch
   const [session, setSession] = useState(given);
   const [choices, setChoices] = useKept<Choices>(`choices.${key}`);
   const target = session ? { session } : inDirection(direction);
-  const state = useData<ChatState>("chat.state", {}, { ...target, keepPrevious: true }).data;
+  const state = useData("chat.state", {}, { ...target, keepPrevious: true }).data;
   const agent = choices.agent ?? state?.agent;
   const controls = (agent === state?.agent && state?.controls) || undefined;
   const approve = choices.approve ?? state?.approve;
@@ -77,8 +61,7 @@ export function useChat({ key, session: given, direction, task }: ChatPlace): Ch
     if (session) releaseOldAgents(session);
     if (session && controls && controls.approve === approve) return session;
     const args = { agent, approve, scope_shown: true, task: session ? undefined : task };
-    const opened = (await action.run<{ session: string }>("chat.open", args, { ...target, inline: true }))?.data
-      .session;
+    const opened = (await action.run("chat.open", args, { ...target, inline: true }))?.data.session;
     if (!opened) return undefined;
     setSession(opened);
     releaseOldAgents(opened);
@@ -93,7 +76,7 @@ export function useChat({ key, session: given, direction, task }: ChatPlace): Ch
     return opened;
   }
 
-  const select = (within: string, kind: Selector, id: string): Promise<unknown> =>
+  const select = (within: string, kind: SelectorKind, id: string): Promise<unknown> =>
     action.run("chat.select", { kind, id, approve }, { session: within, inline: true });
 
   async function choose(change: Choices): Promise<void> {
@@ -103,10 +86,10 @@ export function useChat({ key, session: given, direction, task }: ChatPlace): Ch
     if (ready && (await select(ready, kind, change[kind]!))) setChoices(change);
   }
 
-  async function startAgent(): Promise<Controls | undefined> {
+  async function startAgent(): Promise<AgentControls | undefined> {
     const ready = await prepare();
     if (!ready) return undefined;
-    return (await action.run<Controls>("chat.controls", { approve }, { session: ready, inline: true }))?.data;
+    return (await action.run("chat.controls", { approve }, { session: ready, inline: true }))?.data;
   }
 
   async function prompt(text: string): Promise<string | undefined> {

@@ -1,10 +1,10 @@
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
 import { MAINLINE } from "../daemon/listings";
+import type { ChatState } from "../daemon/operations";
 import { paths } from "../paths";
 import { keep, kept } from "./kept";
 import { useSession } from "./session";
-import type { ChatState } from "./useChat";
 
 export interface Fork {
   /** Goes on in a fork, with the draft and the choices, and with `directory` as one more root. False if it failed. */
@@ -21,11 +21,11 @@ export function useFork({ direction_removed }: ChatState): Fork {
     // Only this way does the fork take over the ledgers and the members.
     if (role === "orchestrator" && !direction_removed) {
       const args = { orchestrator: direction ?? MAINLINE, fork: true, add_dir, scope_shown: true };
-      return (await run<{ session: string }>("chat.open", args))?.data.session;
+      return (await run("chat.open", args))?.data.session;
     }
     // Its notices repeat the scope, which the header shows.
     const options = { session: id, direction: direction_removed ? MAINLINE : undefined, onNotice: () => {} };
-    return (await run<{ id: string }>("session.fork", { add_dir }, options))?.data.id;
+    return (await run("session.fork", { add_dir }, options))?.data.id;
   }
 
   return {

@@ -1,8 +1,7 @@
 // Reads a transcript from its end, and follows it. The place in it is a sequence number, so a lost connection
 // neither drops nor repeats anything.
 import { useEffect, useMemo, useSyncExternalStore } from "react";
-import { call, DaemonError } from "../daemon/connection";
-import type { UntypedName } from "../daemon/operations";
+import { type ArgumentsOf, call, DaemonError, type DataOf, type OperationName } from "../daemon/connection";
 import { refresh } from "../daemon/queries";
 import type { ChatEvent } from "./events";
 import { isTurnOpen, type Row, withEvents } from "./rows";
@@ -24,12 +23,6 @@ export interface Transcript {
   start: number;
   running: boolean;
   error?: Error;
-}
-
-interface EventPage {
-  events: ChatEvent[];
-  running: boolean;
-  more: boolean;
 }
 
 const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -73,8 +66,12 @@ class Follower {
     }
   };
 
-  async #ask<Data>(operation: UntypedName, args: Record<string, number | undefined>, signal?: AbortSignal): Promise<Data> {
-    return (await call<Data>(operation, args, { session: this.session, signal })).data;
+  async #ask<Name extends OperationName>(
+    operation: Name,
+    args: ArgumentsOf<Name>,
+    signal?: AbortSignal,
+  ): Promise<DataOf<Name>> {
+    return (await call(operation, args, { session: this.session, signal })).data;
   }
 
   #show(change: Partial<Transcript>): void {
@@ -87,11 +84,11 @@ class Follower {
     turns: number,
     signal?: AbortSignal,
   ): Promise<{ start: number; events: ChatEvent[] }> {
-    const { after: start } = await this.#ask<{ after: number }>("chat.earlier", { turns, before }, signal);
+    const { after: start } = await this.#ask("chat.earlier", { turns, before }, signal);
     const events: ChatEvent[] = [];
     for (;;) {
-      const page = await this.#ask<EventPage>("chat.events", { after: events.at(-1)?.seq ?? start }, signal);
-      const wanted = page.events.filter(({ seq }) => seq < (before ?? Infinity));
+      const page = await this.#ask("chat.events", { after: events.at(-1)?.seq ?? start }, signal);
+      const wanted = (page.events as ChatEvent[]).filter(({ seq }) => seq < (before ?? Infinity));
       events.push(...wanted);
       // The rest of a running turn is followed, or a fast agent would keep this from ending.
       const caughtUp =
@@ -109,12 +106,8 @@ class Follower {
 
   async #readNext(signal: AbortSignal): Promise<void> {
     if (!this.shown.running) await this.#ask("chat.await", { after: this.#seen }, signal);
-    const { events, running, more } = await this.#ask<EventPage>(
-      "chat.events",
-      { after: this.#seen, wait_ms: WAIT_MS },
-      signal,
-    );
-    const rows = withEvents(this.shown.rows ?? [], events);
+    const { events, running, more } = await this.#ask("chat.events", { after: this.#seen, wait_ms: WAIT_MS }, signal);
+    const rows = withEvents(this.shown.rows ?? [], events as ChatEvent[]);
     this.#seen = events.at(-1)?.seq ?? this.#seen;
     // A turn whose end could not be stored has stopped all the same.
     this.#show({ rows, running: isTurnOpen(rows) && (running || events.length > 0) });

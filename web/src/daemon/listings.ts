@@ -1,5 +1,6 @@
 // The lists that several views show.
 import type { UseQueryResult } from "@tanstack/react-query";
+import type { ListedSession, SessionList, ShownSession } from "./operations";
 import { useData } from "./queries";
 import type { Workspace } from "./workspace";
 
@@ -7,36 +8,6 @@ export const MAINLINE = "mainline";
 
 /** For a call. It names the mainline too, or the folder where `banyan ui` ran could choose a direction. */
 export const inDirection = (name?: string | null): { direction: string } => ({ direction: name || MAINLINE });
-
-export interface ScopeRoot {
-  name: string;
-  path: string;
-  kind: string;
-  access: "read-write" | "read-only";
-  primary: boolean;
-  active: boolean;
-  project_id: string | null;
-  parent: string | null;
-}
-
-export interface Session {
-  id: string;
-  kind: string;
-  workspace: string | null;
-  direction: string | null;
-  forked_from: string | null;
-  created_at: string;
-  sandboxed: boolean;
-  boundary: string | null;
-  roots: ScopeRoot[];
-  title?: string | null;
-  agent?: string | null;
-  role?: string | null;
-}
-
-export interface ListedSession extends Session {
-  state: "running" | "idle" | "stale";
-}
 
 /** A project as the mainline or a direction has it. One without git has no branch. */
 export interface ProjectStanding {
@@ -84,10 +55,11 @@ export const useWorkspaces = (): UseQueryResult<{ workspaces: Workspace[] }> =>
 
 export const useAgents = (): UseQueryResult<{ agents: Agent[] }> => useData("agent.list", {}, { workspace: "" });
 
-export const useSessions = (): UseQueryResult<{ sessions: ListedSession[] }> => useData("session.list");
+export const useSessions = (): UseQueryResult<SessionList> => useData("session.list");
 
 export const useDirections = (): UseQueryResult<{ mainline: Mainline; directions: Direction[] }> =>
   useData("direction.list");
 
 /** A mediator's first prompt is Banyan's, and the same each time. */
-export const sessionTitle = ({ title, kind, id }: Session): string => (kind !== "mediator" && title) || `${kind} ${id}`;
+export const sessionTitle = ({ title, kind, id }: ListedSession | ShownSession): string =>
+  (kind !== "mediator" && title) || `${kind} ${id}`;

@@ -1,8 +1,25 @@
 // Generated from the operations' structs. To renew it: banyan --page-types > THIS_FILE
 
+export type AgentControls = { commands: Choice[]; mode: Selector; model: Selector };
+
+export type Approval = "ask" | "edits" | "all";
+
+export type BegunRun = { session: string; turn: number; sandboxed: boolean; command: SentCommand };
+
 export type CapturedRoot = { name: string; path: string };
 
+export type CauseAndRemedy = { cause: string; remedy: string };
+
 export type ChangeStatus = "added" | "deleted" | "modified" | "renamed" | "mode";
+
+export type ChatState = {
+  agent: string;
+  approve: Approval;
+  controls: RunningControls | null;
+  member: boolean;
+  direction_removed: boolean;
+  checkpoints: boolean;
+};
 
 export type CheckpointDiff = { files: DiffedFile[]; git: ShownGitChange[]; from: string; to: string | null };
 
@@ -14,6 +31,10 @@ export type CheckpointList = {
 };
 
 export type CheckpointSwitch = { session: string; enabled: boolean };
+
+export type Choice = { id: string; description: string };
+
+export type Completion = { start: number; candidates: string[]; left_out: number };
 
 export type DiffedFile = {
   root: string;
@@ -28,9 +49,40 @@ export type DiffedFile = {
   hunks?: NumberedHunk[];
 };
 
+export type EndedSession = { id: string };
+
+export type EventPage = { session: string; events: StoredEvent[]; running: boolean; more: boolean };
+
+export type EventType = "prompt" | "text" | "thought" | "tool_call" | "plan" | "permission_request" | "permission_answer" | "notice" | "turn_end";
+
 export type FoundTurn = { turn: ShownTurn | null };
 
 export type GitLine = { status: string; text: string };
+
+export type GuideText = { text: string };
+
+export type HookAnswer = { notes?: string[]; opened?: number; notices?: string[] };
+
+export type InboxAnswer = { id: string; outcome: string };
+
+export type InboxItem = {
+  tool?: ToolCall;
+  id: string;
+  kind: InboxKind;
+  title: string;
+  origin: string;
+  details: string[];
+  since: string;
+  session: string | null;
+  workspace_id: string | null;
+  direction: string;
+} & Partial<SubmittedContent>;
+
+export type InboxKind = "permission" | "halt" | "plan" | "proposals" | "recovery";
+
+export type InboxList = { items: InboxItem[] };
+
+export type LedgerEntry = { id: string; text: string };
 
 export type LinkedTask = {
   id: string;
@@ -55,7 +107,37 @@ export type ListedCheckpoint = {
   turn: ShownTurn | null;
 };
 
+export type ListedSession = {
+  id: string;
+  kind: string;
+  workspace: string | null;
+  direction: string | null;
+  forked_from: string | null;
+  created_at: string;
+  sandboxed: boolean;
+  boundary: string | null;
+  roots: ShownRoot[];
+  title: string | null;
+  agent: string | null;
+  role: string | null;
+  state: SessionActivity;
+};
+
+export type MemberOutcome = { session: string; role: string; state: MemberState; result: string };
+
+export type MemberOutcomes = { members: MemberOutcome[] };
+
+export type MemberState = "working" | "done" | "failed" | "cancelled" | "interrupted";
+
 export type NewCommit = { id: string; subject: string };
+
+export type NotedLedgers = {
+  goal: string;
+  facts: LedgerEntry[];
+  assumptions: LedgerEntry[];
+  criteria: LedgerEntry[];
+  steps: ShownStep[];
+};
 
 export type NumberedHunk = { header: string; lines: NumberedLine[] };
 
@@ -68,6 +150,23 @@ export type NumberedLine = {
 };
 
 export type NumberedLineKind = "same" | "added" | "removed";
+
+export type OpenedChat = {
+  session: string;
+  agent: string;
+  approve: Approval;
+  orchestrates: string;
+  running: boolean;
+  warnings: string[];
+  last_seq: number;
+  recent_seq: number;
+};
+
+export type OrchestratorInstructions = { text: string; file: string; overridden: boolean };
+
+export type PermissionOption = { id: string; name: string; kind: string };
+
+export type PlanEntry = { text: string; status: string };
 
 export type Protection = { paths: string[] };
 
@@ -87,6 +186,8 @@ export type RestoreReply = {
   checkpoint: ShownCheckpoint;
 } & Partial<PutBackOutcome>;
 
+export type ResumedTeam = { name: string; session: string };
+
 export type Review = { files: ReviewedFile[]; git?: ShownGitChange[] };
 
 export type ReviewedFile = {
@@ -104,6 +205,41 @@ export type ReviewedFile = {
 };
 
 export type ReviewedHunk = { old_start: number; new_start: number; heading: string; lines: string[] };
+
+export type RunningControls = { commands: Choice[]; mode: Selector; model: Selector; approve: Approval };
+
+export type SeenEvents = { after: number };
+
+export type Selector = { current: string; choices: Choice[] };
+
+export type SentCommand = {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  umask: number;
+  files: SentFile[];
+  without_abstract_sockets: boolean;
+};
+
+export type SentFile = { number: number; content: string };
+
+export type SessionActivity = "running" | "idle" | "stale";
+
+export type SessionList = { sessions: ListedSession[] };
+
+export type SessionRules = { rules: ShownRule[]; skills: ShownSkill[]; rule_problems: UnusableGuide[] };
+
+export type SessionSnapshot = {
+  id: string;
+  kind: string;
+  workspace: string | null;
+  direction: string | null;
+  forked_from: string | null;
+  created_at: string;
+  sandboxed: boolean;
+  boundary: string | null;
+  roots: ShownRoot[];
+};
 
 export type ShownChange = {
   root: string;
@@ -126,6 +262,8 @@ export type ShownCheckpoint = {
   notices: string[];
 };
 
+export type ShownEdit = { path: string; old_text: string; new_text: string; too_large?: boolean };
+
 export type ShownGitChange = {
   repository: string;
   commits: NewCommit[];
@@ -136,7 +274,71 @@ export type ShownGitChange = {
   lines: GitLine[];
 };
 
+export type ShownLedgers = {
+  goal: string;
+  facts: LedgerEntry[];
+  assumptions: LedgerEntry[];
+  criteria: LedgerEntry[];
+  steps: ShownStep[];
+};
+
 export type ShownRef = { name: string; before: string | null; after: string | null };
+
+export type ShownRoot = {
+  name: string;
+  path: string;
+  kind: string;
+  access: string;
+  primary: boolean;
+  active: boolean;
+  project_id: string | null;
+  parent: string | null;
+};
+
+export type ShownRule = {
+  path: string;
+  root: string | null;
+  description: string;
+  state: string;
+  applies: string;
+  paths: string[];
+};
+
+export type ShownSession = {
+  id: string;
+  kind: string;
+  workspace: string | null;
+  direction: string | null;
+  forked_from: string | null;
+  created_at: string;
+  sandboxed: boolean;
+  boundary: string | null;
+  roots: ShownRoot[];
+  title: string | null;
+  agent: string | null;
+  role: string | null;
+  differences: string[];
+  stale: CauseAndRemedy | null;
+} & Partial<SessionRules>;
+
+export type ShownSkill = {
+  path: string;
+  root: string | null;
+  description: string;
+  state: string;
+  name: string;
+};
+
+export type ShownStep = {
+  id: string;
+  title: string;
+  after: string[];
+  awaits: string[];
+  state: StepState;
+  member: StepMember | null;
+  blockers: string[];
+  result: string;
+};
 
 export type ShownTurn = {
   id: number;
@@ -161,7 +363,45 @@ export type ShownVersion = { kind: string; mode: string; size: number };
 
 export type SkippedPath = { label: string; cause: string };
 
+export type StartedMember = { session: string; role: string };
+
+export type StepMember = { role: string; session: string | null; state: string };
+
+export type StepState = "pending" | "started" | "blocked" | "done" | "failed";
+
+export type StoppedTeam = { name: string; members: string[]; sessions: string[] };
+
 export type StoreUsage = { used_bytes: number; shared_bytes: number };
+
+export type StoredEvent = {
+  type: EventType;
+  seq: number;
+  time: number;
+  text?: string;
+  hint?: string;
+  outcome?: string;
+  request?: string;
+  changes?: unknown;
+  tool?: ToolCall;
+  options?: PermissionOption[];
+  plan?: PlanEntry[];
+};
+
+export type SubmittedContent = {
+  text: string;
+  state: string;
+  submitted_at: string;
+  proposals: SubmittedProposal[];
+};
+
+export type SubmittedProposal = {
+  proposal: string;
+  project: string;
+  project_id: string;
+  id: string;
+  change: string;
+  prerequisites: string[];
+};
 
 export type Task = {
   id: string;
@@ -177,6 +417,16 @@ export type TaskList = { tasks: Task[] };
 
 export type TaskState = "open" | "active" | "blocked" | "done" | "cancelled";
 
+export type ToolCall = {
+  id: string;
+  title: string;
+  kind: string;
+  status: string;
+  input: string;
+  output: string;
+  diffs: ShownEdit[];
+};
+
 export type TurnOverlap = { turn: ShownTurn; files: ShownChange[] };
 
 export type UndoReply = {
@@ -191,7 +441,49 @@ export type UndoReply = {
   overlaps: TurnOverlap[];
 } & Partial<PutBackOutcome>;
 
+export type UnusableGuide = { path: string; cause: string };
+
 export interface Operations {
+  "chat.await": {
+    arguments: { after?: number };
+    reply: null;
+  };
+  "chat.cancel": {
+    arguments: Record<string, never>;
+    reply: null;
+  };
+  "chat.controls": {
+    arguments: { approve?: "ask" | "edits" | "all" };
+    reply: AgentControls;
+  };
+  "chat.earlier": {
+    arguments: { turns?: number; before?: number };
+    reply: SeenEvents;
+  };
+  "chat.events": {
+    arguments: { after?: number; wait_ms?: number };
+    reply: EventPage;
+  };
+  "chat.open": {
+    arguments: { approve?: "ask" | "edits" | "all"; agent?: string; continue?: boolean; orchestrator?: string; fork?: boolean; scope_shown?: boolean; task?: string; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+    reply: OpenedChat;
+  };
+  "chat.prompt": {
+    arguments: { approve?: "ask" | "edits" | "all"; text: string; attended?: boolean };
+    reply: null;
+  };
+  "chat.release": {
+    arguments: Record<string, never>;
+    reply: null;
+  };
+  "chat.select": {
+    arguments: { approve?: "ask" | "edits" | "all"; kind: "mode" | "model"; id: string };
+    reply: null;
+  };
+  "chat.state": {
+    arguments: Record<string, never>;
+    reply: ChatState;
+  };
   "checkpoint.create": {
     arguments: { message?: string };
     reply: ShownCheckpoint;
@@ -228,6 +520,34 @@ export interface Operations {
     arguments: { paths?: readonly string[] };
     reply: Protection;
   };
+  "direction.instructions": {
+    arguments: Record<string, never>;
+    reply: OrchestratorInstructions;
+  };
+  "direction.resume": {
+    arguments: { name: string };
+    reply: ResumedTeam;
+  };
+  "direction.stop": {
+    arguments: { name: string };
+    reply: StoppedTeam;
+  };
+  "inbox": {
+    arguments: Record<string, never>;
+    reply: InboxList;
+  };
+  "inbox.approve": {
+    arguments: { id: string; always?: boolean };
+    reply: InboxAnswer;
+  };
+  "inbox.reject": {
+    arguments: { id: string };
+    reply: InboxAnswer;
+  };
+  "mention.complete": {
+    arguments: { text: string };
+    reply: Completion | null;
+  };
   "review.checkpoints": {
     arguments: { from: string; to?: string; turn?: number };
     reply: Review;
@@ -239,6 +559,58 @@ export interface Operations {
   "review.turn": {
     arguments: { turn: number };
     reply: ShownTurn;
+  };
+  "run.advise": {
+    arguments: { output?: string };
+    reply: null;
+  };
+  "run.begin": {
+    arguments: { command: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean; terminal?: boolean };
+    reply: BegunRun;
+  };
+  "run.end": {
+    arguments: { turn?: number; interrupted?: boolean };
+    reply: null;
+  };
+  "run.hook": {
+    arguments: { run?: string; event: "prompt" | "tool" | "completed" | "cancelled" | "failed"; text?: string; turn?: number };
+    reply: HookAnswer;
+  };
+  "run.prompt": {
+    arguments: { run?: string };
+    reply: number;
+  };
+  "run.replan": {
+    arguments: Record<string, never>;
+    reply: SentCommand;
+  };
+  "run.wait": {
+    arguments: Record<string, never>;
+    reply: boolean;
+  };
+  "session.delete": {
+    arguments: { id?: string };
+    reply: EndedSession;
+  };
+  "session.fork": {
+    arguments: { id?: string; add_dir?: readonly string[]; no_sandbox?: boolean };
+    reply: SessionSnapshot;
+  };
+  "session.list": {
+    arguments: Record<string, never>;
+    reply: SessionList;
+  };
+  "session.new": {
+    arguments: { task?: string; add_dir?: readonly string[]; no_sandbox?: boolean };
+    reply: SessionSnapshot;
+  };
+  "session.show": {
+    arguments: { id?: string };
+    reply: ShownSession;
+  };
+  "session.stop": {
+    arguments: { id?: string };
+    reply: EndedSession;
   };
   "task.create": {
     arguments: { title: string; description?: string; project?: readonly string[] };
@@ -271,6 +643,46 @@ export interface Operations {
 }
 
 export interface Tools {
+  "ledger_note": {
+    arguments: { goal?: string; facts?: readonly string[]; assumptions?: readonly string[]; criteria?: readonly string[]; remove?: readonly string[] };
+    reply: NotedLedgers;
+  };
+  "ledger_read": {
+    arguments: Record<string, never>;
+    reply: ShownLedgers;
+  };
+  "ledger_step": {
+    arguments: { id: string; title?: string; after?: readonly string[]; state?: "pending" | "started" | "blocked" | "done" | "failed"; member?: string; blockers?: readonly string[]; result?: string };
+    reply: ShownLedgers;
+  };
+  "member_cancel": {
+    arguments: { member: string };
+    reply: MemberOutcomes;
+  };
+  "member_result": {
+    arguments: { member?: string };
+    reply: MemberOutcomes;
+  };
+  "member_send": {
+    arguments: { member: string; text: string };
+    reply: null;
+  };
+  "member_start": {
+    arguments: { role: string; task: string; agent?: string; project?: string; proposal?: string; read_only?: boolean; approve?: "ask" | "edits" | "all" };
+    reply: StartedMember;
+  };
+  "member_wait": {
+    arguments: { members?: readonly string[]; timeout?: number };
+    reply: MemberOutcomes;
+  };
+  "rules": {
+    arguments: { name?: string };
+    reply: GuideText;
+  };
+  "skill": {
+    arguments: { name: string };
+    reply: GuideText;
+  };
   "task_list": {
     arguments: { id?: string; all?: boolean };
     reply: TaskList | LinkedTask;
@@ -291,31 +703,18 @@ export type UntypedName =
   | "apply.start"
   | "changes.await"
   | "chat.answer"
-  | "chat.await"
-  | "chat.cancel"
-  | "chat.controls"
-  | "chat.earlier"
-  | "chat.events"
-  | "chat.open"
-  | "chat.prompt"
-  | "chat.release"
-  | "chat.select"
   | "chat.standing"
-  | "chat.state"
   | "context.add"
   | "context.list"
   | "context.remove"
   | "diff"
-  | "direction.instructions"
   | "direction.list"
   | "direction.merge"
   | "direction.new"
   | "direction.path"
   | "direction.push"
   | "direction.remove"
-  | "direction.resume"
   | "direction.show"
-  | "direction.stop"
   | "direction.sync"
   | "doctor"
   | "file.preview"
@@ -323,9 +722,6 @@ export type UntypedName =
   | "folder.list"
   | "glob"
   | "grep"
-  | "inbox"
-  | "inbox.approve"
-  | "inbox.reject"
   | "index"
   | "knowledge.add"
   | "knowledge.confirm"
@@ -342,7 +738,6 @@ export type UntypedName =
   | "mcp.open"
   | "memory.forget"
   | "memory.list"
-  | "mention.complete"
   | "merge.cancel"
   | "merge.preview"
   | "merge.progress"
@@ -360,20 +755,7 @@ export type UntypedName =
   | "proposal.create"
   | "proposal.list"
   | "proposal.show"
-  | "run.advise"
-  | "run.begin"
-  | "run.end"
-  | "run.hook"
-  | "run.prompt"
-  | "run.replan"
-  | "run.wait"
   | "search.text"
-  | "session.delete"
-  | "session.fork"
-  | "session.list"
-  | "session.new"
-  | "session.show"
-  | "session.stop"
   | "spec.list"
   | "spec.show"
   | "status"

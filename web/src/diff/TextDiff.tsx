@@ -1,5 +1,6 @@
 import { structuredPatch } from "diff";
 import { type ReactNode, useMemo, useState } from "react";
+import type { ShownEdit } from "../daemon/operations";
 import { languageOf } from "../ui/highlight";
 import { Callout } from "../ui/Status";
 import { counted } from "../ui/words";
@@ -64,14 +65,7 @@ export function TextDiff({ path, oldText, newText }: { path: string; oldText: st
   );
 }
 
-export interface Edit {
-  path: string;
-  old_text: string;
-  new_text: string;
-  too_large?: boolean;
-}
-
-export function Edits({ edits }: { edits: Edit[] }): ReactNode {
+export function Edits({ edits }: { edits: ShownEdit[] }): ReactNode {
   return edits.map(({ path, old_text, new_text, too_large }, index) =>
     too_large ? (
       <Callout key={index} tone="warning">{`The edit of ${path} is too large to show.`}</Callout>

@@ -28,7 +28,7 @@ export function OrchestratorButton({ direction }: { direction: ShownDirection })
   async function start(): Promise<void> {
     // Its one question is which agent to install, which is not a yes or a no.
     const args = { orchestrator: direction.name, scope_shown: true };
-    const reply = await run<{ session: string }>("chat.open", args, { onAsk: () => Promise.resolve(null) });
+    const reply = await run("chat.open", args, { onAsk: () => Promise.resolve(null) });
     if (reply) navigate(paths.session(reply.data.session));
   }
   return (

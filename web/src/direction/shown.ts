@@ -2,8 +2,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { usePathname } from "wouter/use-browser-location";
 import type { Direction, Mainline } from "../daemon/listings";
+import type { InboxItem } from "../daemon/operations";
 import { useData } from "../daemon/queries";
-import type { InboxItem } from "../inbox/InboxCard";
 import type { Tone } from "../ui/Status";
 
 export interface LedgerEntry {

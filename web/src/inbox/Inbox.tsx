@@ -1,12 +1,13 @@
 import { InboxIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { useWorkspaces } from "../daemon/listings";
+import type { InboxItem } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
 import { useKeys } from "../ui/keys";
 import { Empty, Loaded } from "../ui/Status";
 import { Section, View } from "../ui/View";
-import { InboxCard, type InboxItem } from "./InboxCard";
+import { InboxCard } from "./InboxCard";
 
 const focusedCard = (): Element | null | undefined => document.activeElement?.closest(".inbox-card");
 
@@ -24,7 +25,7 @@ const answerFocused = (answer: string): void =>
 export function Inbox(): ReactNode {
   const workspace = useWorkspace();
   const workspaces = useWorkspaces().data?.workspaces;
-  const inbox = useData<{ items: InboxItem[] }>("inbox", {}, { workspace: "" });
+  const inbox = useData("inbox", {}, { workspace: "" });
   useKeys({
     j: () => moveFocus(1),
     k: () => moveFocus(-1),

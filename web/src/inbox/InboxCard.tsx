@@ -3,39 +3,14 @@ import { CirclePause, GitMerge, GitPullRequestArrow, ListChecks, ShieldQuestion 
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
-import { type Edit, Edits } from "../diff/TextDiff";
+import type { InboxItem, SubmittedProposal } from "../daemon/operations";
+import { Edits } from "../diff/TextDiff";
 import { paths } from "../paths";
 import { Button } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
 import { Badge, Message } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { Time } from "../ui/View";
-
-interface IntendedProposal {
-  proposal: string;
-  project: string;
-  id: string;
-  change: string;
-  prerequisites: string[];
-}
-
-/** An element of the operation `inbox`'s `items`. */
-export type InboxItem = {
-  id: string;
-  title: string;
-  origin: string;
-  details: string[];
-  since: string;
-  session: string | null;
-  workspace_id: string | null;
-  direction: string;
-} & (
-  | { kind: "permission"; tool: { diffs: Edit[] } }
-  | { kind: "halt" }
-  | { kind: "recovery" }
-  | { kind: "plan"; text: string }
-  | { kind: "proposals"; proposals: IntendedProposal[] }
-);
 
 const KINDS = {
   permission: { icon: ShieldQuestion, approve: "Allow", reject: "Reject" },
@@ -45,7 +20,7 @@ const KINDS = {
   proposals: { icon: GitPullRequestArrow, approve: "Confirm", reject: "Reject" },
 };
 
-function ProposalSet({ proposals }: { proposals: IntendedProposal[] }): ReactNode {
+function ProposalSet({ proposals }: { proposals: SubmittedProposal[] }): ReactNode {
   return (
     <ol className="inbox-proposals" aria-label="Proposals">
       {proposals.map(({ proposal, project, id, change, prerequisites }) => (
@@ -66,9 +41,9 @@ function ProposalSet({ proposals }: { proposals: IntendedProposal[] }): ReactNod
 }
 
 function Subject({ item }: { item: InboxItem }): ReactNode {
-  if (item.kind === "plan") return <Markdown text={item.text} />;
-  if (item.kind === "proposals") return <ProposalSet proposals={item.proposals} />;
-  if (item.kind === "halt" || item.kind === "recovery") {
+  if (item.kind === "plan" && item.text) return <Markdown text={item.text} />;
+  if (item.proposals) return <ProposalSet proposals={item.proposals} />;
+  if (!item.tool) {
     return (
       <p className="lines">
         <Message text={item.details.join("\n")} />

@@ -3,11 +3,11 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import {
   type Direction,
-  type ListedSession,
   type Mainline,
   type ProjectStanding,
   sessionTitle,
 } from "../daemon/listings";
+import type { ListedSession } from "../daemon/operations";
 import { paths } from "../paths";
 import { Spinner } from "../ui/Button";
 import { Badge } from "../ui/Status";

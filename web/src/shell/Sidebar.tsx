@@ -65,7 +65,7 @@ function DirectionCards(): ReactNode {
 }
 
 export function Sidebar(): ReactNode {
-  const waiting = useData<{ items: unknown[] }>("inbox").data?.items.length ?? 0;
+  const waiting = useData("inbox").data?.items.length ?? 0;
   return (
     <aside className="sidebar" aria-label="Sidebar">
       <header className="sidebar-header row">

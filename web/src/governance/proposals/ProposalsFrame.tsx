@@ -1,7 +1,7 @@
 import { Archive, GitPullRequestArrow } from "lucide-react";
 import type { ReactNode } from "react";
 import { useData } from "../../daemon/queries";
-import { InboxCard, type InboxItem } from "../../inbox/InboxCard";
+import { InboxCard } from "../../inbox/InboxCard";
 import { paths, withQuery } from "../../paths";
 import { MissingProjects } from "../../shell/MissingProjects";
 import { Button } from "../../ui/Button";
@@ -14,7 +14,7 @@ import type { ProposalListing } from "./proposal";
 import { ProposalDialog } from "./ProposalDialog";
 
 function WaitingSets(): ReactNode {
-  const sets = useData<{ items: InboxItem[] }>("inbox").data?.items.filter(({ kind }) => kind === "proposals") ?? [];
+  const sets = useData("inbox").data?.items.filter(({ kind }) => kind === "proposals") ?? [];
   return (
     sets.length > 0 && (
       <section className="proposal-sets stack" aria-label="Waiting for your confirmation">
