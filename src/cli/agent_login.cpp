@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "api/common_params.h"
+#include "api/workspace/named_agent.h"
 #include "cli/commands.h"
 #include "os/process.h"
 
@@ -29,7 +29,7 @@ LocalCommand agent_login_command() {
   return {{.name = "agent.login",
            .effect = Effect::executes,
            .summary = "Log in to a built-in agent, by its own means",
-           .params = {existing_agent_param()}},
+           .params = params_of<NamedAgent>()},
           run_agent_login};
 }
 

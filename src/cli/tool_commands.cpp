@@ -1,7 +1,7 @@
 // The two doors onto the tools.
 #include <unistd.h>
 
-#include "api/common_params.h"
+#include "api/tools/tool_session_arguments.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -34,20 +34,22 @@ Reply tool_list() {
   return {table(rows), json::object{{"tools", std::move(tools)}}};
 }
 
+struct ToolCallArguments {
+  BANYAN_OPTIONAL_POSITIONAL(std::string, name, "The tool");
+  BANYAN_OPTIONAL_POSITIONAL(std::string, json, "Its arguments as a JSON object; - reads them from stdin");
+  ToolSessionArguments session;
+};
+BOOST_DESCRIBE_STRUCT(ToolCallArguments, (), (name, json, session));
+
 int run_tool(const Invocation& invocation) {
-  const std::string name = string_at(invocation.arguments, "name");
+  auto [name, input, session] = arguments_from<ToolCallArguments>(invocation.arguments);
   if (name.empty()) return print_reply(tool_list(), invocation.options);
-  std::string input = string_at(invocation.arguments, "json");
   if (input == "-") input = read_all(STDIN_FILENO);
   json::value arguments = trim(input).empty() ? json::object() : parse_json(without_bom(input));
 
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
-  if (!strings_at(invocation.arguments, "add_dir").empty() || bool_at(invocation.arguments, "no_sandbox") ||
-      bool_at(invocation.arguments, "no_checkpoints")) {
-    json::object scope = invocation.arguments.as_object();
-    scope.erase("name");
-    scope.erase("json");
-    daemon.use_session(string_at(daemon.call("tool.open", std::move(scope)).data, "session"));
+  if (!session.add_dir.empty() || session.no_sandbox || session.no_checkpoints) {
+    daemon.use_session(string_at(daemon.call("tool.open", json_of(session)).data, "session"));
   }
   return print_reply(daemon.call_tool(name, std::move(arguments)), invocation.options);
 }
@@ -57,16 +59,12 @@ int run_tool(const Invocation& invocation) {
 LocalCommand mcp_command() {
   return {{.name = "mcp",
            .summary = "Serve the tools as an MCP server on stdio",
-           .params = {add_dir_param(), no_sandbox_param(), no_checkpoints_param()}},
+           .params = params_of<ToolSessionArguments>()},
           run_mcp};
 }
 
 LocalCommand tool_command() {
-  return {{.name = "tool",
-           .summary = "Call one tool, or list them",
-           .params = {optional_positional("name", "The tool"),
-                      optional_positional("json", "Its arguments as a JSON object; - reads them from stdin"),
-                      add_dir_param(), no_sandbox_param(), no_checkpoints_param()}},
+  return {{.name = "tool", .summary = "Call one tool, or list them", .params = params_of<ToolCallArguments>()},
           run_tool};
 }
 

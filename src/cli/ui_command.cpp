@@ -1,3 +1,4 @@
+#include "api/arguments.h"
 #include "base/error.h"
 #include "cli/commands.h"
 #include "os/process.h"
@@ -16,8 +17,14 @@ bool open_in_browser(const std::string& url, const Caller& caller) {
   return true;
 }
 
+struct UiArguments {
+  BANYAN_OPTION(std::int64_t, port, "Listen at this port of 127.0.0.1");
+  BANYAN_OPTION(bool, no_open, "Only print the address");
+};
+BOOST_DESCRIBE_STRUCT(UiArguments, (), (port, no_open));
+
 int open_the_page(const Invocation& invocation) {
-  const std::int64_t port = integer_at(invocation.arguments, "port");
+  const auto [port, no_open] = arguments_from<UiArguments>(invocation.arguments);
   if (port > highest_port) throw Error(ErrorKind::usage, "a port is a number from 1 to 65535");
   const DaemonConnection::Listeners listeners = terminal_listeners();
   DaemonConnection daemon(invocation.caller, invocation.options, listeners);
@@ -26,8 +33,7 @@ int open_the_page(const Invocation& invocation) {
       invocation.options.workspace.empty() ? "" : "&workspace=" + string_at(daemon.call("workspace.show").data, "id");
   const json::value page = daemon.open_page(static_cast<int>(port));
   const std::string url = string_at(page, "url") + view;
-  if (!bool_at(invocation.arguments, "no_open") &&
-      !open_in_browser(string_at(page, "once_url") + view, invocation.caller)) {
+  if (!no_open && !open_in_browser(string_at(page, "once_url") + view, invocation.caller)) {
     listeners.notice("There is no xdg-open or $BROWSER to open it with. Open this address yourself.");
   }
   return print_reply({url + '\n', json::object{{"url", url}, {"port", integer_at(page, "port")}}}, invocation.options);
@@ -36,10 +42,7 @@ int open_the_page(const Invocation& invocation) {
 }  // namespace
 
 LocalCommand ui_command() {
-  return {{.name = "ui",
-           .summary = "Open the web page, and print its address",
-           .params = {{.name = "port", .help = "Listen at this port of 127.0.0.1", .type = ParamType::number},
-                      {"no_open", "Only print the address", ParamType::flag}}},
+  return {{.name = "ui", .summary = "Open the web page, and print its address", .params = params_of<UiArguments>()},
           open_the_page};
 }
 

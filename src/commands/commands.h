@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "base/enums.h"
 #include "commands/output_log.h"
 #include "os/process_tree.h"
 #include "session/session.h"
@@ -18,7 +19,11 @@ struct ShellRequest {
   std::function<void(std::string_view)> on_output;
 };
 
-enum class Ending { running, exited, timed_out, stopped };
+BOOST_DEFINE_ENUM_CLASS(Ending, running, exited, timed_out, stopped);
+
+inline std::string_view name_of(Ending ending) {
+  return ending == Ending::timed_out ? "timed out" : boost::describe::enum_to_string(ending, "");
+}
 
 /// A shell command in the session's sandbox, with stdout and stderr in one log. What it starts ends with it.
 class ShellCommand {
@@ -29,6 +34,7 @@ class ShellCommand {
     std::string output;
 
     bool succeeded() const { return ending == Ending::exited && status == 0; }
+    std::optional<int> exit_status() const { return ending == Ending::exited ? std::optional(status) : std::nullopt; }
   };
 
   ShellCommand(Session& session, ShellRequest request);

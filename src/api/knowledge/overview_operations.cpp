@@ -144,8 +144,7 @@ class Overview {
       if (report.repository.root != root.name) continue;
       if (!report.error.empty()) gaps_.push_back("git failed in " + report.repository.name());
       changed_files_ += report.status.entries.size();
-      json::object item = status_json(report);
-      item.erase("changes");
+      json::object item = json_of(shown_repository(report)).as_object();
       item["changed_files"] = report.status.entries.size();
       const std::string heading = status_heading(report);
       item["summary"] = trim(std::string_view(heading).substr(report.repository.name().size()));

@@ -5,6 +5,7 @@
 #include "api/tools/git_target.h"
 #include "api/tools/shell_tools.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "checks/check_command.h"
@@ -21,21 +22,54 @@ constexpr std::size_t listed_failure_bytes = 12'000;
 constexpr std::size_t summary_tail_bytes = 600;
 constexpr std::size_t unexplained_tail_bytes = 6000;
 
+struct DiagnosticsArguments {
+  BANYAN_OPTION(std::string, root, "");
+  BANYAN_OPTION(std::int64_t, timeout, "Seconds", .minimum = 1) = default_check_seconds;
+};
+BOOST_DESCRIBE_STRUCT(DiagnosticsArguments, (), (root, timeout));
+
+struct TestArguments {
+  BANYAN_OPTION(std::string, root, "");
+  BANYAN_OPTION(Strings, args, "Added to its test command");
+  BANYAN_OPTION(std::int64_t, timeout, "Seconds", .minimum = 1) = default_check_seconds;
+};
+BOOST_DESCRIBE_STRUCT(TestArguments, (), (root, args, timeout));
+
+struct ShownFailure : Failure {
+  std::string path() const { return label; }
+  bool warning() const { return is_warning; }
+};
+BOOST_DESCRIBE_STRUCT(ShownFailure, (), (path, line, column, warning, message, details));
+
+struct CheckReport {
+  std::string command;
+  std::string source;
+  bool passed;
+  bool timed_out;
+  std::vector<ShownFailure> failures;
+  std::size_t total;
+  std::string tail;
+  std::optional<int> exit_status;
+  std::string text;
+  int exit_code;
+};
+BOOST_DESCRIBE_STRUCT(CheckReport, (), (command, source, passed, timed_out, failures, total, tail, exit_status));
+
 struct CheckRun {
   ShellCommand::Report report;
   std::vector<Failure> failures;
   bool failures_left_out = false;
 };
 
-ShellRequest check_request(const Request& request, const CheckCommand& found, const fs::path& directory) {
+ShellRequest check_request(const TestArguments& given, const CheckCommand& found, const fs::path& directory) {
   ShellRequest shell{found.command, directory};
-  for (const std::string& argument : request.list("args")) shell.command += ' ' + shell_word(argument);
+  for (const std::string& argument : given.args) shell.command += ' ' + shell_word(argument);
   if (shell.command.ends_with(" --")) shell.command.resize(shell.command.size() - 3);
   if (shell.command.size() > longest_check_command || shell.command.find('\0') != std::string::npos) {
     throw Error(ErrorKind::refused,
                 fmt::format("the command holds a NUL or is over the limit of {}", human_size(longest_check_command)));
   }
-  shell.timeout = requested_timeout(request, default_check_seconds);
+  shell.timeout = checked_timeout(given.timeout);
   return shell;
 }
 
@@ -70,28 +104,23 @@ std::string output_tail(const std::string& output, std::size_t limit) {
 }
 
 /// Appends as many as fit.
-json::array list_failures(const std::vector<Failure>& failures, std::string& text) {
-  json::array listed;
+std::vector<ShownFailure> list_failures(const std::vector<Failure>& failures, std::string& text) {
+  std::vector<ShownFailure> listed;
   for (const Failure& failure : failures) {
     if (text.size() > listed_failure_bytes) break;
     text += fmt::format("{}:{}{}: {}\n", failure.label, failure.line,
                         failure.column > 0 ? fmt::format(":{}", failure.column) : "", failure.message);
     for (const std::string& detail : failure.details) text += "    " + detail + '\n';
-    listed.push_back(json::object{{"path", failure.label},
-                                  {"line", failure.line},
-                                  {"column", failure.column},
-                                  {"warning", failure.is_warning},
-                                  {"message", failure.message},
-                                  {"details", to_array(failure.details)}});
+    listed.push_back({failure});
   }
   if (listed.size() < failures.size()) text += fmt::format("[Showing {} of {}.]\n", listed.size(), failures.size());
   return listed;
 }
 
-Reply check_project(Request& request, Check check) {
-  const fs::path directory = directory_argument(request, Intent::write);
+CheckReport check_project(Request& request, Check check, const TestArguments& given) {
+  const fs::path directory = directory_argument(request, given.root, Intent::write);
   const CheckCommand found = check_command(boundary_of(request), directory, check);
-  const ShellRequest shell = check_request(request, found, directory);
+  const ShellRequest shell = check_request(given, found, directory);
   CheckRun run = run_check(request, shell, found.build_directory);
   // Tests that pass may print errors on purpose.
   if (check == Check::test && run.report.succeeded()) std::erase_if(run.failures, std::not_fn(&Failure::is_warning));
@@ -103,40 +132,45 @@ Reply check_project(Request& request, Check check) {
   if (warnings > 0) text += ", " + counted(warnings, "warning");
   if (run.failures_left_out) text += " and more that were not counted";
   text += fmt::format(". The command is from {}.\n", request.scope().label(directory / found.source));
-  json::array failures = list_failures(run.failures, text);
+  auto failures = list_failures(run.failures, text);
   const bool explained = run.report.succeeded() || (errors > 0 && run.report.ending == Ending::exited);
   const std::string tail = output_tail(run.report.output, explained ? summary_tail_bytes : unexplained_tail_bytes);
   if (!tail.empty()) text += fmt::format("[The end of the output:]\n{}\n", tail);
 
-  json::object data{{"command", shell.command},
-                    {"source", found.source},
-                    {"passed", run.report.succeeded()},
-                    {"timed_out", run.report.ending == Ending::timed_out},
-                    {"failures", std::move(failures)},
-                    {"total", run.failures.size()},
-                    {"tail", tail}};
-  data["exit_status"] = run.report.ending == Ending::exited ? json::value(run.report.status) : json::value();
-  return {std::move(text), std::move(data), run.report.succeeded() ? 0 : 1};
+  return {.command = shell.command,
+          .source = found.source,
+          .passed = run.report.succeeded(),
+          .timed_out = run.report.ending == Ending::timed_out,
+          .failures = std::move(failures),
+          .total = run.failures.size(),
+          .tail = tail,
+          .exit_status = run.report.exit_status(),
+          .text = std::move(text),
+          .exit_code = run.report.succeeded() ? 0 : 1};
+}
+
+CheckReport diagnostics_tool(Request& request, const DiagnosticsArguments& given) {
+  return check_project(request, Check::diagnostics, {.root = given.root, .timeout = given.timeout});
+}
+
+CheckReport test_tool(Request& request, const TestArguments& given) {
+  return check_project(request, Check::test, given);
 }
 
 }  // namespace
 
 Operations check_tools() {
-  const Param root{.name = "root"};
-  const Param timeout{.name = "timeout", .help = "Seconds", .type = ParamType::number, .minimum = 1};
   return {
       {.name = "diagnostics",
        .door = Door::tool,
        .effect = Effect::executes,
        .summary = "Compile or lint a project; errors as root:path:line.",
-       .params = {root, timeout},
-       .handler = [](Request& request) { return check_project(request, Check::diagnostics); }},
+       .handler = handler_of<diagnostics_tool, &CheckReport::text>},
       {.name = "test",
        .door = Door::tool,
        .effect = Effect::executes,
        .summary = "Run a project's tests; failures as root:path:line.",
-       .params = {root, {"args", "Added to its test command", ParamType::list}, timeout},
-       .handler = [](Request& request) { return check_project(request, Check::test); }},
+       .handler = handler_of<test_tool, &CheckReport::text>},
   };
 }
 

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/request.h"
 #include "api/tools/shell_tools.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "sandbox/advice.h"
 #include "session/sessions.h"
@@ -17,9 +17,16 @@ constexpr std::size_t shell_command_limit = 120 << 10;  // the kernel takes 128 
 /// Long enough to report a command that fails as it starts.
 constexpr std::chrono::milliseconds background_start_wait{300};
 
-fs::path command_directory(Request& request, const Session& session) {
+struct ShellArguments {
+  BANYAN_REQUIRED(std::string, command, "");
+  BANYAN_OPTION(std::string, cwd, "A directory or `root:`. Default: the active project");
+  BANYAN_OPTION(std::optional<std::int64_t>, timeout, "Seconds. Default 120", .minimum = 1);
+  BANYAN_OPTION(bool, background, "Return at once and keep it running, as for a dev server");
+};
+BOOST_DESCRIBE_STRUCT(ShellArguments, (), (command, cwd, timeout, background));
+
+fs::path command_directory(Request& request, const Session& session, const std::string& typed) {
   const Scope& scope = session.scope();
-  const std::string typed = request.text("cwd");
   if (typed.empty()) return scope.active().path;
   const Location location = boundary_of(request).locate(typed, Intent::read);
   if (const Root* named = scope.find(typed); named != nullptr && !location.status()) return named->path;
@@ -36,29 +43,36 @@ fs::path command_directory(Request& request, const Session& session) {
   return location.path();
 }
 
-ShellRequest shell_request(Request& request, const Session& session) {
-  ShellRequest shell{request.text("command"), command_directory(request, session)};
+ShellRequest shell_request(Request& request, const Session& session, const ShellArguments& given) {
+  ShellRequest shell{given.command, command_directory(request, session, given.cwd)};
   if (trim(shell.command).empty()) throw Error(ErrorKind::usage, "command is empty");
   if (shell.command.size() > shell_command_limit) {
     throw Error(ErrorKind::refused, "command is over the limit of " + human_size(shell_command_limit),
                 "Write it to a file and run that.");
   }
-  if (request.has("timeout") || !request.flag("background")) {
-    shell.timeout = requested_timeout(request, default_timeout_seconds);
+  if (given.timeout || !given.background) {
+    shell.timeout = checked_timeout(given.timeout.value_or(default_timeout_seconds));
   }
   return shell;
 }
 
-const char* ending_name(Ending ending) {
-  constexpr std::array names{"running", "exited", "timed out", "stopped"};
-  return names.at(static_cast<std::size_t>(ending));
-}
+struct CommandReport {
+  Ending state;
+  std::string output;
+  std::string session;
+  std::optional<int> exit_status;
+  Omittable<std::int64_t> id;
+  std::string outcome;
+  int exit_code;
+};
+BOOST_DESCRIBE_STRUCT(CommandReport, (), (state, output, session, exit_status, id));
 
 /// `id` is 0 for a command in the foreground.
-Reply report_command(Request& request, const ShellRequest& shell, const ShellCommand::Report& report, std::int64_t id) {
+CommandReport report_command(Request& request, const ShellRequest& shell, const ShellCommand::Report& report,
+                             std::int64_t id) {
   const Session& session = *request.session();
   const bool exited = report.ending == Ending::exited;
-  std::string outcome = exited ? fmt::format("exit status {}", report.status) : ending_name(report.ending);
+  std::string outcome = exited ? fmt::format("exit status {}", report.status) : std::string(name_of(report.ending));
   if (report.ending == Ending::timed_out) {
     outcome += fmt::format(" after {} s; raise timeout, or use background", shell.timeout->count());
   }
@@ -70,18 +84,19 @@ Reply report_command(Request& request, const ShellRequest& shell, const ShellCom
   }
 
   const bool failed = exited ? report.status != 0 : report.ending == Ending::timed_out || id == 0;
-  json::object data{{"state", ending_name(report.ending)}, {"output", report.output}, {"session", session.id()}};
-  data["exit_status"] = exited ? json::value(report.status) : json::value();
-  if (id != 0) data["id"] = id;
-  const char* line_end = report.output.empty() || report.output.ends_with('\n') ? "" : "\n";
-  return {fmt::format("{}{}[{}]\n", report.output, line_end, outcome), std::move(data), failed ? 1 : 0};
+  return {report.ending, report.output, session.id(), report.exit_status(), unless_empty(id), outcome, failed ? 1 : 0};
 }
 
-Reply run_shell_command(Request& request) {
+std::string command_report_text(const CommandReport& report) {
+  const char* line_end = report.output.empty() || report.output.ends_with('\n') ? "" : "\n";
+  return fmt::format("{}{}[{}]\n", report.output, line_end, report.outcome);
+}
+
+CommandReport run_shell_command(Request& request, const ShellArguments& given) {
   const auto session = request.session();
-  ShellRequest shell = shell_request(request, *session);
+  ShellRequest shell = shell_request(request, *session, given);
   const auto commands = commands_to_run_in(request);
-  if (request.flag("background")) {
+  if (given.background) {
     request.saved_session();
     const std::int64_t id = commands->start_in_background(std::move(shell));
     const auto command = commands->in_background(id);
@@ -92,16 +107,31 @@ Reply run_shell_command(Request& request) {
   return report_command(request, shell, commands->start(shell)->finish(request.stop()), 0);
 }
 
-Reply list_background_commands(const Commands& commands) {
-  std::vector<std::vector<std::string>> rows;
-  json::array data;
+struct BackgroundCommand {
+  std::int64_t id;
+  Ending state;
+  std::string command;
+};
+BOOST_DESCRIBE_STRUCT(BackgroundCommand, (), (id, state, command));
+
+using BackgroundReport = std::variant<std::vector<BackgroundCommand>, CommandReport>;
+
+std::vector<BackgroundCommand> list_background_commands(const Commands& commands) {
+  std::vector<BackgroundCommand> listed;
   for (const auto& [id, command] : commands.background()) {
-    const std::string_view text = command->request().command;
-    const char* state = ending_name(command->ending());
-    rows.push_back({std::to_string(id), state, std::string(utf8_prefix(text.substr(0, text.find('\n')), 200))});
-    data.push_back(json::object{{"id", id}, {"state", state}, {"command", text}});
+    listed.push_back({id, command->ending(), command->request().command});
   }
-  return {rows.empty() ? "No background commands.\n" : table(rows), std::move(data)};
+  return listed;
+}
+
+std::string background_report_text(const BackgroundReport& report) {
+  if (const auto* one = std::get_if<CommandReport>(&report)) return command_report_text(*one);
+  std::vector<Strings> rows;
+  for (const auto& [id, state, command] : std::get<std::vector<BackgroundCommand>>(report)) {
+    const std::string first_line(utf8_prefix(command.substr(0, command.find('\n')), 200));
+    rows.push_back({std::to_string(id), std::string(name_of(state)), first_line});
+  }
+  return rows.empty() ? "No background commands.\n" : table(rows);
 }
 
 /// A call from a shell gets a new session, which cannot have any.
@@ -117,15 +147,20 @@ void require_session_of_background_command(Request& request) {
                   (owners.empty() ? "No session runs one now." : "Some run in: " + join(owners, ", ") + "."));
 }
 
-Reply check_background_command(Request& request) {
+struct BackgroundArguments {
+  BANYAN_OPTION(std::optional<std::int64_t>, id, "", .minimum = 1);
+  BANYAN_OPTION(bool, stop, "");
+};
+BOOST_DESCRIBE_STRUCT(BackgroundArguments, (), (id, stop));
+
+BackgroundReport check_background_command(Request& request, const BackgroundArguments& given) {
   require_session_of_background_command(request);
   const auto commands = request.session()->part<Commands>();
-  if (!request.has("id") && request.flag("stop")) throw Error(ErrorKind::usage, "stop needs an id");
-  if (!request.has("id")) return list_background_commands(*commands);
-  const std::int64_t id = request.number("id", 0);
-  const auto command = commands->in_background(id);
-  if (request.flag("stop")) command->stop();
-  return report_command(request, command->request(), command->take_report(), id);
+  if (!given.id && given.stop) throw Error(ErrorKind::usage, "stop needs an id");
+  if (!given.id) return list_background_commands(*commands);
+  const auto command = commands->in_background(*given.id);
+  if (given.stop) command->stop();
+  return report_command(request, command->request(), command->take_report(), *given.id);
 }
 
 }  // namespace
@@ -136,17 +171,12 @@ Operations command_operations() {
        .door = Door::tool,
        .effect = Effect::executes,
        .summary = "Run a bash command in the sandbox, without stdin. Processes that it starts end with it.",
-       .params = {{.name = "command", .required = true},
-                  {"cwd", "A directory or `root:`. Default: the active project"},
-                  {.name = "timeout", .help = "Seconds. Default 120", .type = ParamType::number, .minimum = 1},
-                  {"background", "Return at once and keep it running, as for a dev server", ParamType::flag}},
-       .handler = run_shell_command},
+       .handler = handler_of<run_shell_command, command_report_text>},
       {.name = "background_command",
        .door = Door::tool,
        .effect = Effect::discards,
        .summary = "Read a background command's new output, or stop it. Without id, list them.",
-       .params = {{.name = "id", .type = ParamType::number, .minimum = 1}, {"stop", "", ParamType::flag}},
-       .handler = check_background_command},
+       .handler = handler_of<check_background_command, background_report_text>},
   };
 }
 

@@ -1,12 +1,11 @@
 #include "api/tools/file_query.h"
 
 #include "api/tools/tool_paths.h"
+#include "index/search.h"
 
 namespace banyan {
 
-FileQuery requested_files(Request& request, std::string_view glob_argument) {
-  std::string path = request.text("path");
-  std::string glob = request.text(glob_argument);
+FileQuery requested_files(Request& request, std::string path, std::string glob) {
   const std::string fixed = glob.substr(0, glob.find_first_of("*?[{\\"));
   const auto separator = fixed.find_first_of(":/");
   if (path.empty() && (fixed.starts_with('/') || fixed.starts_with("~/"))) {
@@ -22,8 +21,13 @@ FileQuery requested_files(Request& request, std::string_view glob_argument) {
   return query;
 }
 
-TextPattern requested_pattern(Request& request) {
-  TextPattern pattern{request.text("pattern"), request.flag("ignore_case"), request.flag("fixed")};
+FileSet globbed_files(Request& request, const std::string& path, const std::string& pattern, Omissions& omissions) {
+  if (pattern.empty()) throw Error(ErrorKind::usage, "pattern is empty", "Use ** for all files.");
+  return list_files(request.services().tables, boundary_of(request), requested_files(request, path, pattern), omissions,
+                    request.stop());
+}
+
+TextPattern checked_pattern(TextPattern pattern) {
   if (pattern.text.empty()) throw Error(ErrorKind::usage, "pattern is empty", "Use ^ for all lines.");
   return pattern;
 }

@@ -6,10 +6,11 @@
 
 namespace banyan {
 
-/// From the argument `path` and a glob. Without a path, the glob may begin with one, as in `web:src/**`.
-FileQuery requested_files(Request& request, std::string_view glob_argument);
+/// Without a path, the glob may begin with one, as in `web:src/**`.
+FileQuery requested_files(Request& request, std::string path, std::string glob);
 
-/// From the arguments `pattern`, `ignore_case` and `fixed`. Throws if it is empty.
-TextPattern requested_pattern(Request& request);
+/// These two throw if the pattern is empty.
+FileSet globbed_files(Request& request, const std::string& path, const std::string& pattern, Omissions& omissions);
+TextPattern checked_pattern(TextPattern pattern);
 
 }  // namespace banyan

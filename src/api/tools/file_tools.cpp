@@ -4,6 +4,7 @@
 #include "api/areas.h"
 #include "api/session/rules_view.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "files/move.h"
 #include "files/read.h"
@@ -12,8 +13,12 @@
 namespace banyan {
 namespace {
 
-Location path_argument(Request& request, std::string_view name, Intent intent) {
-  const std::string typed = request.text(name);
+struct FileArgument {
+  BANYAN_REQUIRED(std::string, path, "");
+};
+BOOST_DESCRIBE_STRUCT(FileArgument, (), (path));
+
+Location path_argument(Request& request, std::string_view name, const std::string& typed, Intent intent) {
   if (typed.empty()) throw Error(ErrorKind::usage, fmt::format("{} is empty", name), "Name a file, as in src/main.c.");
   return locate_for(request, typed, intent);
 }
@@ -33,130 +38,187 @@ std::string read_footer(const Page& page, std::uint64_t first) {
                               page.total_lines ? std::to_string(*page.total_lines) : human_size(page.size), next);
 }
 
-Reply read_tool(Request& request) {
-  const Location file = path_argument(request, "path", Intent::read);
+struct ReadArguments : FileArgument {
+  BANYAN_OPTION(std::int64_t, offset, "First line, from 1");
+  BANYAN_OPTION(std::int64_t, limit, "Lines; default 2000", .minimum = 1) = 2000;
+  BANYAN_OPTION(std::int64_t, column, "To continue a cut line");
+};
+BOOST_DESCRIBE_STRUCT(ReadArguments, (FileArgument), (offset, limit, column));
+
+struct CutLine {
+  std::uint64_t line;
+  std::uint64_t next_column;
+};
+BOOST_DESCRIBE_STRUCT(CutLine, (), (line, next_column));
+
+struct ReadFile {
+  std::string path;
+  std::uint64_t size;
+  std::string_view encoding;
+  std::uint64_t offset;
+  std::string content;
+  std::vector<CutLine> cut_lines;
+  std::optional<std::uint64_t> total_lines;
+  std::optional<std::uint64_t> next_offset;
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(ReadFile, (), (path, size, encoding, offset, content, cut_lines, total_lines, next_offset));
+
+ReadFile read_tool(Request& request, const ReadArguments& given) {
+  const Location file = path_argument(request, "path", given.path, Intent::read);
   WantedPage wanted;
-  wanted.first_line = std::max<std::int64_t>(request.number("offset", 1), 1);
-  wanted.line_count = request.number("limit", wanted.line_count);
-  wanted.column = request.number("column", 0);
+  wanted.first_line = std::max<std::int64_t>(given.offset, 1);
+  wanted.line_count = given.limit;
+  wanted.column = given.column;
   const Page page = read_page(file, wanted, request.stop());
   offer_rules_for(request, file.path());
 
-  std::string text;
-  std::string content;
-  json::array cut;
+  ReadFile read{file.label(), page.size, page.encoding, wanted.first_line};
   std::uint64_t number = wanted.first_line;
   for (const PageLine& line : page.lines) {
-    text += fmt::format("{}\t{}", number, line.text);
-    content.append(line.text).append(line.end.empty() ? "" : "\n");
+    read.text += fmt::format("{}\t{}", number, line.text);
+    read.content.append(line.text).append(line.end.empty() ? "" : "\n");
     if (line.next_column > 0) {
-      text += fmt::format("… [cut: continue with offset {}, column {}]", number, line.next_column);
-      cut.push_back(json::object{{"line", number}, {"next_column", line.next_column}});
+      read.text += fmt::format("… [cut: continue with offset {}, column {}]", number, line.next_column);
+      read.cut_lines.push_back({number, line.next_column});
     }
-    text += '\n';
+    read.text += '\n';
     ++number;
   }
-  json::object data{{"path", file.label()},        {"size", page.size},  {"encoding", page.encoding},
-                    {"offset", wanted.first_line}, {"content", content}, {"cut_lines", std::move(cut)}};
-  data["total_lines"] = page.total_lines ? json::value(*page.total_lines) : json::value();
-  data["next_offset"] = page.more ? json::value(number) : json::value();
-  return {text + read_footer(page, wanted.first_line), std::move(data)};
+  read.total_lines = page.total_lines;
+  if (page.more) read.next_offset = number;
+  read.text += read_footer(page, wanted.first_line);
+  return read;
 }
 
-json::object report_written(Request& request, const Location& file, const Written& written) {
+struct WrittenFile {
+  std::string path;
+  bool created;
+  bool changed;
+  std::uint64_t size;
+  std::optional<std::string> copy;
+};
+BOOST_DESCRIBE_STRUCT(WrittenFile, (), (path, created, changed, size, copy));
+
+WrittenFile report_written(Request& request, const Location& file, const Written& written) {
   for (const auto& notice : written.notices) request.notice(notice);
   offer_rules_for(request, file.path());
-  json::object data{
-      {"path", file.label()}, {"created", written.created}, {"changed", written.changed}, {"size", written.size}};
-  data["copy"] = text_or_null(written.copy);
-  return data;
+  return {file.label(), written.created, written.changed, written.size, unless_empty(written.copy)};
 }
 
-Reply write_tool(Request& request) {
-  const Location file = path_argument(request, "path", Intent::write);
+struct WriteArguments : FileArgument {
+  BANYAN_REQUIRED(std::string, content, "");
+};
+BOOST_DESCRIBE_STRUCT(WriteArguments, (FileArgument), (content));
+
+WrittenFile write_tool(Request& request, const WriteArguments& given) {
+  const Location file = path_argument(request, "path", given.path, Intent::write);
   Copies copies(request.services().directories);
-  const Written written = write_file(file, request.text("content"), request.caller().umask, copies);
-  std::string text =
-      fmt::format("{} {} ({}).\n", written.created ? "Created" : "Wrote", file.label(), human_size(written.size));
-  if (!written.changed)
-    text = file.label() + " is unchanged: it has that content, in its own line ends and encoding.\n";
-  if (!written.copy.empty()) text += fmt::format("The user has a copy of the former content at {}\n", written.copy);
-  return {text, report_written(request, file, written)};
+  return report_written(request, file, write_file(file, given.content, request.caller().umask, copies));
 }
 
-Reply edit_tool(Request& request) {
-  const Location file = path_argument(request, "path", Intent::write);
+std::string written_file_text(const WrittenFile& file) {
+  std::string text = fmt::format("{} {} ({}).\n", file.created ? "Created" : "Wrote", file.path, human_size(file.size));
+  if (!file.changed) text = file.path + " is unchanged: it has that content, in its own line ends and encoding.\n";
+  if (file.copy) text += fmt::format("The user has a copy of the former content at {}\n", *file.copy);
+  return text;
+}
+
+struct EditArguments : FileArgument {
+  BANYAN_REQUIRED(std::string, old_text, "");
+  BANYAN_REQUIRED(std::string, new_text, "");
+  BANYAN_OPTION(bool, replace_all, "");
+};
+BOOST_DESCRIBE_STRUCT(EditArguments, (FileArgument), (old_text, new_text, replace_all));
+
+struct EditedFile : WrittenFile {
+  std::vector<std::size_t> lines;
+  std::size_t replacements() const { return lines.size(); }
+};
+BOOST_DESCRIBE_STRUCT(EditedFile, (WrittenFile), (replacements));
+
+EditedFile edit_tool(Request& request, const EditArguments& given) {
+  const Location file = path_argument(request, "path", given.path, Intent::write);
   Copies copies(request.services().directories);
-  const Written written =
-      edit_file(file, {request.text("old_text"), request.text("new_text"), request.flag("replace_all")}, copies);
-  json::object data = report_written(request, file, written);
-  data["replacements"] = written.lines.size();
-  return {fmt::format("Edited {}: {} at {}.\n", file.label(), counted(written.lines.size(), "replacement"),
-                      name_lines(written.lines)),
-          std::move(data)};
+  const Written written = edit_file(file, {given.old_text, given.new_text, given.replace_all}, copies);
+  return {report_written(request, file, written), written.lines};
 }
 
-Reply move_tool(Request& request) {
-  const Location from = path_argument(request, "from", Intent::rename);
-  const Location to = path_argument(request, "to", Intent::rename);
-  if (request.text("to").ends_with('/') && from.existing().type != FileType::directory) {
-    throw Error(ErrorKind::refused, request.text("to") + " names a directory",
+std::string edited_file_text(const EditedFile& file) {
+  return fmt::format("Edited {}: {} at {}.\n", file.path, counted(file.lines.size(), "replacement"),
+                     name_lines(file.lines));
+}
+
+struct MovedPath {
+  BANYAN_REQUIRED(std::string, from, "");
+  BANYAN_REQUIRED(std::string, to, "The full new path");
+};
+BOOST_DESCRIBE_STRUCT(MovedPath, (), (from, to));
+
+MovedPath move_tool(Request& request, const MovedPath& given) {
+  const Location from = path_argument(request, "from", given.from, Intent::rename);
+  const Location to = path_argument(request, "to", given.to, Intent::rename);
+  if (given.to.ends_with('/') && from.existing().type != FileType::directory) {
+    throw Error(ErrorKind::refused, given.to + " names a directory",
                 fmt::format("Give the full new path, as in {}/{}", to.label(), from.name()));
   }
   move_path(from, to, request.caller().umask);
-  return {fmt::format("Moved {} to {}.\n", from.label(), to.label()),
-          json::object{{"from", from.label()}, {"to", to.label()}}};
+  return {from.label(), to.label()};
 }
 
-Reply remove_tool(Request& request) {
-  const Location location = path_argument(request, "path", Intent::rename);
+std::string moved_path_text(const MovedPath& moved) { return fmt::format("Moved {} to {}.\n", moved.from, moved.to); }
+
+struct RemovedPath {
+  std::string path;
+  std::size_t files;
+  std::string copy;
+  FileType type;
+};
+BOOST_DESCRIBE_STRUCT(RemovedPath, (), (path, files, copy));
+
+RemovedPath remove_tool(Request& request, const FileArgument& given) {
+  const Location location = path_argument(request, "path", given.path, Intent::rename);
   Copies copies(request.services().directories);
   const Removed removed = remove_path(location, copies);
+  return {location.label(), removed.file_count, removed.copy, removed.type};
+}
+
+std::string removed_path_text(const RemovedPath& removed) {
   std::string detail;
-  if (removed.type == FileType::directory) detail = " with " + counted(removed.file_count, "file");
+  if (removed.type == FileType::directory) detail = " with " + counted(removed.files, "file");
   if (removed.type == FileType::link) detail = ", the link only";
-  return {fmt::format("Removed {}{}.\nThe user has a copy at {}\n", location.label(), detail, removed.copy),
-          json::object{{"path", location.label()}, {"files", removed.file_count}, {"copy", removed.copy}}};
+  return fmt::format("Removed {}{}.\nThe user has a copy at {}\n", removed.path, detail, removed.copy);
 }
 
 }  // namespace
 
 Operations file_tools() {
-  const auto required = [](std::string_view name) { return Param{.name = name, .required = true}; };
   return {
       {.name = "read",
        .door = Door::tool,
        .summary = "Read a text file, with line numbers. In all tools a path is root:path, relative to the active "
                   "project, or absolute.",
-       .params = {required("path"),
-                  {"offset", "First line, from 1", ParamType::number},
-                  {.name = "limit", .help = "Lines; default 2000", .type = ParamType::number, .minimum = 1},
-                  {.name = "column", .help = "To continue a cut line", .type = ParamType::number}},
-       .handler = read_tool},
+       .handler = handler_of<read_tool, &ReadFile::text>},
       {.name = "write",
        .door = Door::tool,
        .effect = Effect::writes,
        .summary = "Create or overwrite a file, with its parent directories. Keeps its line ends and encoding.",
-       .params = {required("path"), required("content")},
-       .handler = write_tool},
+       .handler = handler_of<write_tool, written_file_text>},
       {.name = "edit",
        .door = Door::tool,
        .effect = Effect::writes,
        .summary = "Replace exact text in a file. old_text must occur once, unless replace_all.",
-       .params = {required("path"), required("old_text"), required("new_text"), {"replace_all", "", ParamType::flag}},
-       .handler = edit_tool},
+       .handler = handler_of<edit_tool, edited_file_text>},
       {.name = "move",
        .door = Door::tool,
        .effect = Effect::writes,
        .summary = "Move or rename a file or directory, across roots too. Never overwrites.",
-       .params = {required("from"), {.name = "to", .help = "The full new path", .required = true}},
-       .handler = move_tool},
+       .handler = handler_of<move_tool, moved_path_text>},
       {.name = "remove",
        .door = Door::tool,
        .effect = Effect::writes,
        .summary = "Delete a file, or a directory with its contents. The user keeps a copy.",
-       .params = {required("path")},
-       .handler = remove_tool},
+       .handler = handler_of<remove_tool, removed_path_text>},
   };
 }
 

@@ -1,10 +1,10 @@
 // `find_files` and `banyan find`: files by a few letters of their paths.
 #include "api/areas.h"
-#include "api/common_params.h"
+#include "api/tools/paging.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "index/fuzzy_files.h"
-#include "index/page.h"
 #include "repository/changed_files.h"
 
 namespace banyan {
@@ -12,56 +12,78 @@ namespace {
 
 constexpr std::int64_t most_found_files = 500;
 
-Reply found_files_reply(Request& request, const std::string& query, Door door) {
-  const Boundary boundary = boundary_of(request);
-  const FileSearch search{.query = query,
-                          .offset = static_cast<std::size_t>(request.number("offset", 0)),
-                          .limit = static_cast<std::size_t>(std::min(request.number("limit", 20), most_found_files)),
-                          .changed = changed_files(*request.session(), boundary, request.notifier(), request.stop())};
-  const RankedFiles found = rank_files(boundary, request.services().tables, search);
+struct FindPaging {
+  BANYAN_OPTION(std::int64_t, limit, "Default 20", .minimum = 1) = 20;
+  BANYAN_OPTION(std::int64_t, offset, "Results to skip");
+};
+BOOST_DESCRIBE_STRUCT(FindPaging, (), (limit, offset));
 
+struct FoundFiles {
+  Strings files;
+  Strings changed;
+  std::size_t total = 0;
+  std::optional<std::size_t> next_offset;
   std::string text;
-  json::array files;
-  json::array changed;
-  for (const RankedFile& file : found.page) {
-    if (text.size() > largest_result_page) break;
-    text.append(file.label) += '\n';
-    files.emplace_back(file.label);
-    if (file.changed) changed.emplace_back(file.label);
-  }
-  const std::string footer =
-      found.total == 0 ? "No files.\n" : page_footer(search.offset, files.size(), found.total, "files");
-  if (door == Door::tool) text += footer;
-  if (door == Door::command && !footer.empty()) request.notice(std::string(trim(footer)));
+  std::string footer;
+};
+BOOST_DESCRIBE_STRUCT(FoundFiles, (), (files, changed, total, next_offset));
 
-  const std::size_t end = search.offset + files.size();
-  json::object data{{"files", std::move(files)}, {"changed", std::move(changed)}, {"total", found.total}};
-  data["next_offset"] = end < found.total ? json::value(end) : json::value();
-  return {std::move(text), std::move(data)};
+FoundFiles found_files(Request& request, const std::string& query, const FindPaging& page) {
+  const Boundary boundary = boundary_of(request);
+  const auto [offset, limit] = page_range(page.offset, page.limit, most_found_files);
+  const FileSearch search{.query = query,
+                          .offset = offset,
+                          .limit = limit,
+                          .changed = changed_files(*request.session(), boundary, request.notifier(), request.stop())};
+  const RankedFiles ranked = rank_files(boundary, request.services().tables, search);
+
+  FoundFiles found{.total = ranked.total};
+  for (const RankedFile& file : ranked.page) {
+    if (found.text.size() > largest_result_page) break;
+    found.text.append(file.label) += '\n';
+    found.files.push_back(file.label);
+    if (file.changed) found.changed.push_back(file.label);
+  }
+  found.next_offset = next_page_offset(offset + found.files.size(), found.total);
+  found.footer = found.total == 0 ? "No files.\n" : page_footer(offset, found.files.size(), found.total, "files");
+  return found;
 }
 
-Reply find_files_tool(Request& request) { return found_files_reply(request, request.text("query"), Door::tool); }
+struct FindFilesArguments {
+  BANYAN_REQUIRED(std::string, query, "");
+  FindPaging page;
+};
+BOOST_DESCRIBE_STRUCT(FindFilesArguments, (), (query, page));
 
-Reply find_command(Request& request) {
-  return found_files_reply(request, join(request.list("query"), " "), Door::command);
+FoundFiles find_files_tool(Request& request, const FindFilesArguments& given) {
+  FoundFiles found = found_files(request, given.query, given.page);
+  found.text += found.footer;
+  return found;
+}
+
+struct FindArguments {
+  BANYAN_POSITIONAL(Strings, query, "Words whose letters occur in order in the path");
+  FindPaging page;
+};
+BOOST_DESCRIBE_STRUCT(FindArguments, (), (query, page));
+
+FoundFiles find_command(Request& request, const FindArguments& given) {
+  FoundFiles found = found_files(request, join(given.query, " "), given.page);
+  if (!found.footer.empty()) request.notice(std::string(trim(found.footer)));
+  return found;
 }
 
 }  // namespace
 
 Operations find_tools() {
-  const Param limit{.name = "limit", .help = "Default 20", .type = ParamType::number, .minimum = 1};
-  const Param offset{"offset", "Results to skip", ParamType::number};
   return {
       {.name = "find_files",
        .door = Door::tool,
        .summary = "Fuzzy-find files in all roots, changed ones first.",
-       .params = {{.name = "query", .required = true}, limit, offset},
-       .handler = find_files_tool},
+       .handler = handler_of<find_files_tool, &FoundFiles::text>},
       {.name = "find",
        .summary = "Find files in all roots by a few letters of their paths",
-       .params = {positional("query", "Words whose letters occur in order in the path", ParamType::list), limit,
-                  offset},
-       .handler = find_command},
+       .handler = handler_of<find_command, &FoundFiles::text>},
   };
 }
 

@@ -31,9 +31,8 @@ std::optional<fs::path> link_named_by(const Boundary& boundary, const std::strin
 
 }  // namespace
 
-fs::path directory_argument(Request& request, Intent intent) {
+fs::path directory_argument(Request& request, std::string typed, Intent intent) {
   const Scope& scope = request.scope();
-  std::string typed = request.text("root");
   if (typed.empty()) return scope.active().path;
   if (const Root* named = scope.find(typed)) return named->path;
   const bool is_bare_name = typed.find_first_of(":/") == std::string::npos;
@@ -68,11 +67,10 @@ GitTarget git_target_at(const Scope& scope, const fs::path& path) {
   return {std::move(repository), std::move(relative)};
 }
 
-GitTarget git_target(Request& request) {
-  const fs::path directory = directory_argument(request, Intent::read);
-  const std::string typed = request.text("path");
+GitTarget git_target(Request& request, const std::string& root, const std::string& path) {
+  const fs::path directory = directory_argument(request, root, Intent::read);
   return git_target_at(request.scope(),
-                       typed.empty() ? directory : path_for_git(request, directory, typed, Intent::read));
+                       path.empty() ? directory : path_for_git(request, directory, path, Intent::read));
 }
 
 std::vector<ScopedRepository> repositories_beneath(Request& request, const GitTarget& target) {

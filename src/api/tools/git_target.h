@@ -5,9 +5,9 @@
 
 namespace banyan {
 
-/// The directory that the argument `root` names: a root, or a folder in one. By default the active project. Only a
+/// The directory that a `root` argument names: a root, or a folder in one. By default the active project. Only a
 /// read falls back from an unknown root to the primary project.
-fs::path directory_argument(Request& request, Intent intent);
+fs::path directory_argument(Request& request, std::string typed, Intent intent);
 
 /// A path as git sees it: a final link is the file itself. A relative one is in `directory`. It need not exist.
 fs::path path_for_git(Request& request, const fs::path& directory, const std::string& typed, Intent intent);
@@ -25,8 +25,8 @@ struct GitTarget {
 /// For a path from `path_for_git`.
 GitTarget git_target_at(const Scope& scope, const fs::path& path);
 
-/// From the arguments `root` and `path`. It may be a plain folder.
-GitTarget git_target(Request& request);
+/// Either argument may be empty. The target may be a plain folder.
+GitTarget git_target(Request& request, const std::string& root, const std::string& path);
 
 /// The repositories beneath a target that is a plain folder.
 std::vector<ScopedRepository> repositories_beneath(Request& request, const GitTarget& target);

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/tools/file_query.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "index/scan.h"
 #include "index/search.h"
@@ -25,12 +25,23 @@ void state_omissions(Request& request, const Omissions& omissions) {
   for (const auto& line : omissions.summary()) request.notice(line);
 }
 
-Reply print_matches(Request& request) {
-  const TextPattern pattern = requested_pattern(request);
+struct GrepArguments {
+  BANYAN_POSITIONAL(std::string, pattern, "In RE2's syntax");
+  BANYAN_OPTIONAL_POSITIONAL(std::string, path, "Only beneath this, as in web:src; the default is all roots");
+  BANYAN_OPTION(bool, ignore_case, "Ignore case", .letter = 'i');
+  BANYAN_OPTION(bool, fixed, "The pattern is literal text", .letter = 'F');
+  BANYAN_OPTION(std::string, glob, "Only these files; !GLOB excludes", .letter = 'g');
+};
+BOOST_DESCRIBE_STRUCT(GrepArguments, (), (pattern, path, ignore_case, fixed, glob));
+
+/// The matches may be too many to hold, so they are sent as they are found.
+std::monostate print_matches(Request& request, const GrepArguments& given) {
+  const TextPattern pattern = checked_pattern({given.pattern, given.ignore_case, given.fixed});
   const LineMatcher refuses_a_malformed_pattern(pattern);
   Omissions omissions;
-  const FileSet files = search_files(request.services().tables, request.services().text_index, boundary_of(request),
-                                     requested_files(request, "glob"), pattern, omissions, request.stop());
+  const FileSet files =
+      search_files(request.services().tables, request.services().text_index, boundary_of(request),
+                   requested_files(request, given.path, given.glob), pattern, omissions, request.stop());
   Client& client = request.client();
   const bool as_json = request.options().json;
   if (as_json) client.output(R"({"matches":[)");
@@ -46,75 +57,95 @@ Reply print_matches(Request& request) {
   return {};
 }
 
-Reply print_files(Request& request) {
-  if (request.text("pattern").empty()) throw Error(ErrorKind::usage, "pattern is empty", "Use ** for all files.");
+struct GlobArguments {
+  BANYAN_POSITIONAL(std::string, pattern, "As in src/**/*.{ts,tsx}");
+  BANYAN_OPTIONAL_POSITIONAL(std::string, path, "Only beneath this, as in web:src; the default is all roots");
+};
+BOOST_DESCRIBE_STRUCT(GlobArguments, (), (pattern, path));
+
+struct GlobbedFiles {
+  Strings files;
+  Strings skipped;
+};
+BOOST_DESCRIBE_STRUCT(GlobbedFiles, (), (files, skipped));
+
+std::optional<GlobbedFiles> print_files(Request& request, const GlobArguments& given) {
   Omissions omissions;
-  std::vector<std::string> labels;
-  for (const FileGroup& group : list_files(request.services().tables, boundary_of(request),
-                                           requested_files(request, "pattern"), omissions, request.stop())) {
+  Strings labels;
+  for (const FileGroup& group : globbed_files(request, given.path, given.pattern, omissions)) {
     for (std::size_t i = 0; i < group.files.size(); ++i) labels.push_back(group.label(i));
   }
   state_omissions(request, omissions);
-  if (request.options().json)
-    return {"", json::object{{"files", to_array(labels)}, {"skipped", to_array(omissions.summary())}}};
+  if (request.options().json) return GlobbedFiles{std::move(labels), omissions.summary()};
   if (!labels.empty()) request.client().output(join(labels, "\n") + '\n');
   return {};
 }
 
-Reply update_index(Request& request) {
+struct IndexedRoot {
+  std::string name;
+  std::size_t files = 0;
+  std::size_t not_indexed = 0;
+  std::string blind_spot;
+  bool watched() const { return blind_spot.empty(); }
+};
+BOOST_DESCRIBE_STRUCT(IndexedRoot, (), (name, files, not_indexed, watched));
+
+struct IndexReport {
+  std::vector<IndexedRoot> roots;
+  std::size_t files_read = 0;
+  std::size_t bytes = 0;
+};
+BOOST_DESCRIBE_STRUCT(IndexReport, (), (roots, files_read, bytes));
+
+IndexReport update_index(Request& request) {
   TextIndex& index = request.services().text_index;
   Omissions omissions;
   const Boundary boundary = boundary_of(request);
   const auto trees = root_trees(request.services().tables, boundary, omissions);
   for (const auto& [root, tree] : trees) index.open(tree);
-  const std::size_t read = index.update(request.stop());
 
-  std::vector<std::vector<std::string>> rows;
-  json::array roots;
+  IndexReport report{.files_read = index.update(request.stop())};
   for (const auto& [root, tree] : trees) {
-    std::size_t files = 0;
-    std::size_t scanned = 0;
+    IndexedRoot indexed{.name = root->name, .blind_spot = tree.blind_spot};
     std::string start;
     for_each_entry(*tree.top, start, [&](const std::string&, const NodePtr& node) {
-      if (!node->listing) ++files;
-      if (node->is_file() && node->text_key != TextKey::no_text && !TextKey::in_shard(node->text_key)) ++scanned;
+      if (!node->listing) ++indexed.files;
+      if (node->is_file() && node->text_key != TextKey::no_text && !TextKey::in_shard(node->text_key))
+        ++indexed.not_indexed;
       return true;
     });
-    rows.push_back({root->name, counted(files, "file"), scanned > 0 ? fmt::format("{} not indexed", scanned) : "",
-                    tree.blind_spot.empty() ? "" : "read anew for each search, since " + tree.blind_spot});
-    roots.push_back(json::object{
-        {"name", root->name}, {"files", files}, {"not_indexed", scanned}, {"watched", tree.blind_spot.empty()}});
+    report.roots.push_back(std::move(indexed));
   }
   state_omissions(request, omissions);
   if (const auto failure = index.shards().failure(); !failure.empty())
     request.notice("The index is not kept on disk: " + failure + ".");
-  const std::size_t memory = index.shards().memory();
-  return {fmt::format("{}Read {}. The text index takes {} for all roots in use.\n", table(rows), counted(read, "file"),
-                      human_size(memory)),
-          json::object{{"roots", std::move(roots)}, {"files_read", read}, {"bytes", memory}}};
+  report.bytes = index.shards().memory();
+  return report;
+}
+
+std::string index_report_text(const IndexReport& report) {
+  std::vector<Strings> rows;
+  rows.reserve(report.roots.size());
+  for (const auto& [name, files, not_indexed, blind_spot] : report.roots) {
+    rows.push_back({name, counted(files, "file"), not_indexed > 0 ? fmt::format("{} not indexed", not_indexed) : "",
+                    blind_spot.empty() ? "" : "read anew for each search, since " + blind_spot});
+  }
+  return fmt::format("{}Read {}. The text index takes {} for all roots in use.\n", table(rows),
+                     counted(report.files_read, "file"), human_size(report.bytes));
 }
 
 }  // namespace
 
 Operations search_operations() {
-  const Param path = optional_positional("path", "Only beneath this, as in web:src; the default is all roots");
   return {
       {.name = "grep",
        .summary = "Print every matching line as root:path:line:text",
-       .params = {positional("pattern", "In RE2's syntax"),
-                  path,
-                  {.name = "ignore_case", .help = "Ignore case", .type = ParamType::flag, .letter = 'i'},
-                  {.name = "fixed", .help = "The pattern is literal text", .type = ParamType::flag, .letter = 'F'},
-                  {.name = "glob", .help = "Only these files; !GLOB excludes", .letter = 'g'}},
-       .handler = print_matches},
-      {.name = "glob",
-       .summary = "Print every file that a glob matches",
-       .params = {positional("pattern", "As in src/**/*.{ts,tsx}"), path},
-       .handler = print_files},
+       .handler = handler_of<print_matches>},
+      {.name = "glob", .summary = "Print every file that a glob matches", .handler = handler_of<print_files>},
       {.name = "index",
        .effect = Effect::records,
        .summary = "Build the text index now instead of in the background, and report on it",
-       .handler = update_index},
+       .handler = handler_of<update_index, index_report_text>},
   };
 }
 

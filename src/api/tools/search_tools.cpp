@@ -3,89 +3,156 @@
 
 #include "api/areas.h"
 #include "api/tools/file_query.h"
+#include "api/tools/paging.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "files/read.h"
-#include "index/page.h"
 #include "index/search.h"
 
 namespace banyan {
+
+BOOST_DESCRIBE_ENUM(FileType, file, directory, link, special);
+
 namespace {
 
 constexpr std::int64_t most_results_per_page = 2000;
 constexpr std::int64_t most_context_lines = 50;
 
-PageRange requested_range(Request& request, std::int64_t usual_limit) {
-  return {static_cast<std::size_t>(request.number("offset", 0)),
-          static_cast<std::size_t>(std::min(request.number("limit", usual_limit), most_results_per_page))};
-}
+struct SearchPaging {
+  BANYAN_OPTION(std::optional<std::int64_t>, limit, "", .minimum = 1);
+  BANYAN_OPTION(std::int64_t, offset, "Results to skip");
 
-/// Adds to a page its footer, its place in the whole result, and what was left out.
-Reply page_reply(Request& request, std::string text, std::string_view things, json::array items, std::size_t total,
-                 const Omissions& omissions) {
-  const std::size_t offset = request.number("offset", 0);
-  const std::size_t end = offset + items.size();
-  text += total == 0 ? fmt::format("No {}.\n", things) : page_footer(offset, items.size(), total, things);
+  PageRange range(std::int64_t usual_limit) const {
+    return page_range(offset, limit.value_or(usual_limit), most_results_per_page);
+  }
+};
+BOOST_DESCRIBE_STRUCT(SearchPaging, (), (limit, offset));
+
+/// A page's place in the whole result, and what was left out.
+struct ResultPage {
+  std::size_t total;
+  Strings skipped;
+  std::optional<std::size_t> next_offset;
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(ResultPage, (), (total, skipped, next_offset));
+
+ResultPage result_page(Request& request, std::string text, std::string_view things, std::size_t offset,
+                       std::size_t shown, std::size_t total, const Omissions& omissions) {
+  text += total == 0 ? fmt::format("No {}.\n", things) : page_footer(offset, shown, total, things);
   for (const auto& omission : omissions.summary()) request.notice(omission);
-  json::object data{{"total", total}, {"skipped", to_array(omissions.summary())}};
-  data["next_offset"] = end < total ? json::value(end) : json::value();
-  data[things] = std::move(items);
-  return {std::move(text), std::move(data)};
+  return {total, omissions.summary(), next_page_offset(offset + shown, total), std::move(text)};
 }
 
-Reply list_dir_tool(Request& request) {
-  const Location location = locate_for(request, request.text("path"), Intent::read);
+struct ListDirArguments {
+  BANYAN_OPTION(std::string, path, "Default: the active project");
+  SearchPaging page;
+};
+BOOST_DESCRIBE_STRUCT(ListDirArguments, (), (path, page));
+
+struct ListedEntry {
+  std::string name;
+  std::string path;
+  FileType type;
+  Omittable<std::uint64_t> size;
+  Omittable<std::string> target;
+};
+BOOST_DESCRIBE_STRUCT(ListedEntry, (), (name, path, type, size, target));
+
+struct EntryPage : ResultPage {
+  std::vector<ListedEntry> entries;
+};
+BOOST_DESCRIBE_STRUCT(EntryPage, (ResultPage), (entries));
+
+EntryPage list_dir_tool(Request& request, const ListDirArguments& given) {
+  const Location location = locate_for(request, given.path, Intent::read);
   const Fd directory = location.open_directory();
   const auto entries = list_entries(directory);
-  const Share share = shares_of_page({entries.size()}, requested_range(request, 500)).front();
+  const Share share = shares_of_page({entries.size()}, given.page.range(500)).front();
 
   std::string text;
-  json::array listed;
+  std::vector<ListedEntry> listed;
   for (const DirectoryEntry& entry : std::span(entries).subspan(share.first, share.count)) {
     if (text.size() > largest_result_page) break;
-    constexpr std::array type_names{"file", "directory", "link", "special"};
-    const std::string label = request.scope().label(location.path() / entry.name);
-    json::object item{
-        {"name", entry.name}, {"path", label}, {"type", type_names.at(static_cast<std::size_t>(entry.type))}};
-    text += label;
+    ListedEntry item{entry.name, request.scope().label(location.path() / entry.name), entry.type};
+    text += item.path;
     if (entry.type == FileType::directory) text += '/';
     if (entry.type == FileType::special) text += " (not a regular file)";
-    if (entry.type == FileType::file) item["size"] = try_status(directory, entry.name).value_or(FileStatus{}).size;
+    if (entry.type == FileType::file) item.size = try_status(directory, entry.name).value_or(FileStatus{}).size;
     if (entry.type == FileType::link) {
-      const std::string target = try_read_link(directory, entry.name).value_or("");
-      text += " -> " + target;
-      item["target"] = target;
+      item.target = try_read_link(directory, entry.name).value_or("");
+      text += " -> " + *item.target;
     }
     text += '\n';
     listed.push_back(std::move(item));
   }
-  return page_reply(request, std::move(text), "entries", std::move(listed), entries.size(), {});
+  return {result_page(request, text, "entries", given.page.offset, listed.size(), entries.size(), {}), listed};
 }
 
-Reply glob_tool(Request& request) {
-  if (request.text("pattern").empty()) throw Error(ErrorKind::usage, "pattern is empty", "Use ** for all files.");
+struct PatternArguments {
+  BANYAN_REQUIRED(std::string, pattern, "");
+  BANYAN_OPTION(std::string, path, "Default: all roots");
+};
+BOOST_DESCRIBE_STRUCT(PatternArguments, (), (pattern, path));
+
+struct GlobToolArguments : PatternArguments {
+  SearchPaging page;
+};
+BOOST_DESCRIBE_STRUCT(GlobToolArguments, (PatternArguments), (page));
+
+struct GlobPage : ResultPage {
+  Strings files;
+};
+BOOST_DESCRIBE_STRUCT(GlobPage, (ResultPage), (files));
+
+GlobPage glob_tool(Request& request, const GlobToolArguments& given) {
   Omissions omissions;
-  const FileSet files = list_files(request.services().tables, boundary_of(request), requested_files(request, "pattern"),
-                                   omissions, request.stop());
-  const FilePage page = page_of_files(files, requested_range(request, 200));
+  const FileSet files = globbed_files(request, given.path, given.pattern, omissions);
+  const auto [labels, total] = page_of_files(files, given.page.range(200));
   std::string text;
-  for (const auto& label : page.labels) text.append(label) += '\n';
-  return page_reply(request, std::move(text), "files", to_array(page.labels), page.total, omissions);
+  for (const auto& label : labels) text.append(label) += '\n';
+  return {result_page(request, text, "files", given.page.offset, labels.size(), total, omissions), labels};
 }
 
-Reply grep_tool(Request& request) {
-  const TextPattern pattern = requested_pattern(request);
+struct GrepToolArguments : PatternArguments {
+  BANYAN_OPTION(std::string, glob, "Only these files; !glob excludes");
+  BANYAN_OPTION(bool, ignore_case, "");
+  BANYAN_OPTION(bool, fixed, "The pattern is literal");
+  BANYAN_OPTION(std::int64_t, context, "Lines around each match");
+  SearchPaging page;
+};
+BOOST_DESCRIBE_STRUCT(GrepToolArguments, (PatternArguments), (glob, ignore_case, fixed, context, page));
+
+struct MatchingLine {
+  std::string path;
+  std::size_t line;
+  std::string text;
+  Omittable<Strings> before;
+  Omittable<Strings> after;
+  Omittable<Strings> pieces;  // of `text`, for the page; every second one matches
+};
+BOOST_DESCRIBE_STRUCT(MatchingLine, (), (path, line, text, before, after, pieces));
+
+struct GrepPage : ResultPage {
+  std::vector<MatchingLine> matches;
+  std::size_t file_count;
+};
+BOOST_DESCRIBE_STRUCT(GrepPage, (ResultPage), (matches, file_count));
+
+GrepPage grep_tool(Request& request, const GrepToolArguments& given) {
+  const TextPattern pattern = checked_pattern({given.pattern, given.ignore_case, given.fixed});
   const LineMatcher matcher(pattern);
-  const std::int64_t context = std::min(request.number("context", 0), most_context_lines);
-  if (context < request.number("context", 0)) request.notice(fmt::format("Context is limited to {} lines.", context));
+  const std::int64_t context = std::min(given.context, most_context_lines);
+  if (context < given.context) request.notice(fmt::format("Context is limited to {} lines.", context));
 
   Omissions omissions;
-  const FileQuery query = requested_files(request, "glob");
+  const FileQuery query = requested_files(request, given.path, given.glob);
   const Boundary boundary = boundary_of(request);
   FileTables& tables = request.services().tables;
   const FileSet files =
       search_files(tables, request.services().text_index, boundary, query, pattern, omissions, request.stop());
   const MatchCounts counts = count_matches(files, pattern, omissions, request.stop());
-  const MatchPage page = page_of_matches(files, counts, matcher, requested_range(request, 100), context);
+  const MatchPage page = page_of_matches(files, counts, matcher, given.page.range(100), context);
 
   if (page.total == 0 && !pattern.fixed && pattern.text.find("\\n") != std::string::npos) {
     request.notice("A match lies within one line, so \\n never matches.");
@@ -100,68 +167,56 @@ Reply grep_tool(Request& request) {
       read_page(*query.within, {.line_count = 0}, request.stop()).encoding == "binary") {
     omissions.add(query.within->label() + " (a binary file)");
   }
-  json::array matches;
-  for (const ShownMatch& match : page.matches) {
-    json::object item{{"path", match.label}, {"line", match.line}, {"text", match.text}};
-    if (context > 0) item.insert({{"before", to_array(match.before)}, {"after", to_array(match.after)}});
-    matches.push_back(std::move(item));
+  std::vector<MatchingLine> matches;
+  for (const auto& [label, line, text, before, after] : page.matches) {
+    matches.push_back(context > 0 ? MatchingLine{label, line, text, before, after} : MatchingLine{label, line, text});
   }
-  Reply reply = page_reply(request, format_matches(page.matches, context > 0), "matches", std::move(matches),
-                           page.total, omissions);
-  reply.data.as_object()["file_count"] = page.file_count;
-  return reply;
+  const std::string text = format_matches(page.matches, context > 0);
+  return {result_page(request, text, "matches", given.page.offset, matches.size(), page.total, omissions), matches,
+          page.file_count};
 }
 
-Reply grep_with_marks(Request& request) {
-  json::value data = grep_tool(request).data;
-  const LineMatcher matcher(requested_pattern(request));
-  for (json::value& match : data.at("matches").as_array()) {
-    const std::string line = string_at(match, "text");
-    json::array& pieces = match.as_object()["pieces"].emplace_array();
-    for (const std::string_view piece : matcher.split_at_matches(line)) pieces.emplace_back(piece);
+struct TextSearchArguments {
+  BANYAN_REQUIRED(std::string, pattern, "");
+  BANYAN_OPTION(bool, ignore_case, "Ignore case");
+  BANYAN_OPTION(bool, fixed, "The pattern is literal");
+  BANYAN_OPTION(std::optional<std::int64_t>, limit, "", .minimum = 1);
+};
+BOOST_DESCRIBE_STRUCT(TextSearchArguments, (), (pattern, ignore_case, fixed, limit));
+
+GrepPage grep_with_marks(Request& request, const TextSearchArguments& given) {
+  GrepToolArguments search{.ignore_case = given.ignore_case, .fixed = given.fixed, .page = SearchPaging{given.limit}};
+  search.pattern = given.pattern;
+  GrepPage page = grep_tool(request, search);
+  const LineMatcher matcher({given.pattern, given.ignore_case, given.fixed});
+  for (MatchingLine& match : page.matches) {
+    const auto pieces = matcher.split_at_matches(match.text);
+    match.pieces.emplace(pieces.begin(), pieces.end());
   }
-  return {.data = std::move(data)};
+  return page;
 }
 
 }  // namespace
 
 Operations search_tools() {
-  const Param pattern{.name = "pattern", .required = true};
-  const Param path{"path", "Default: all roots"};
-  const Param limit{.name = "limit", .type = ParamType::number, .minimum = 1};
-  const Param offset{"offset", "Results to skip", ParamType::number};
   return {
       {.name = "list_dir",
        .door = Door::tool,
        .summary = "List a directory, ignored files too.",
-       .params = {{"path", "Default: the active project"}, limit, offset},
-       .handler = list_dir_tool},
+       .handler = handler_of<list_dir_tool, &ResultPage::text>},
       {.name = "glob",
        .door = Door::tool,
        .summary = "Find files by glob, such as src/**/*.{ts,tsx}. Without a slash it matches names at any depth. "
                   "Honours .gitignore.",
-       .params = {pattern, path, limit, offset},
-       .handler = glob_tool},
+       .handler = handler_of<glob_tool, &ResultPage::text>},
       {.name = "grep",
        .door = Door::tool,
        .summary = "Search lines by RE2 regex. Prints root:path:line:text. Honours .gitignore and skips binary files.",
-       .params = {pattern,
-                  path,
-                  {"glob", "Only these files; !glob excludes"},
-                  {"ignore_case", "", ParamType::flag},
-                  {"fixed", "The pattern is literal", ParamType::flag},
-                  {"context", "Lines around each match", ParamType::number},
-                  limit,
-                  offset},
-       .handler = grep_tool},
+       .handler = handler_of<grep_tool, &ResultPage::text>},
       {.name = "search.text",
        .door = Door::internal,
        .summary = "Give a page of matching lines, each cut into pieces of which every second one matches",
-       .params = {pattern,
-                  {"ignore_case", "Ignore case", ParamType::flag},
-                  {"fixed", "The pattern is literal", ParamType::flag},
-                  limit},
-       .handler = grep_with_marks},
+       .handler = handler_of<grep_with_marks>},
   };
 }
 

@@ -8,9 +8,8 @@
 
 namespace banyan {
 
-std::chrono::seconds requested_timeout(const Request& request, std::int64_t otherwise) {
+std::chrono::seconds checked_timeout(std::int64_t seconds) {
   constexpr std::int64_t longest = 86'400;
-  const std::int64_t seconds = request.number("timeout", otherwise);
   if (seconds > longest) throw Error(ErrorKind::usage, fmt::format("timeout is in seconds, and at most {}", longest));
   return std::chrono::seconds(seconds);
 }

@@ -4,6 +4,7 @@
 #include "api/areas.h"
 #include "api/tools/status_view.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "session/in_direction.h"
 
@@ -23,19 +24,51 @@ void bound_diffs(std::vector<RepositoryReport>& reports) {
   }
 }
 
-Reply show_repositories(Request& request, Detail detail) {
+struct UncommittedFile {
+  std::string path;
+  std::string_view staged;
+  std::string_view unstaged;
+  Omittable<std::string> from;
+};
+BOOST_DESCRIBE_STRUCT(UncommittedFile, (), (path, staged, unstaged, from));
+
+struct UncommittedWork : ShownRepository {
+  Omittable<std::vector<UncommittedFile>> changes;
+  Omittable<std::string> diff;
+};
+BOOST_DESCRIBE_STRUCT(UncommittedWork, (ShownRepository), (changes, diff));
+
+UncommittedWork uncommitted_work_of(const RepositoryReport& report, Detail detail) {
+  UncommittedWork work{shown_repository(report)};
+  if (detail == Detail::diff) work.diff = report.diff;
+  if (!work.standing) return work;
+  auto& changes = work.changes.emplace();
+  for (const StatusEntry& entry : report.status.entries) {
+    changes.push_back({report.repository.label(entry.path), name_of(entry.staged), name_of(entry.unstaged)});
+    if (!entry.original_path.empty()) changes.back().from = report.repository.label(entry.original_path);
+  }
+  return work;
+}
+
+/// It has either the data or the text, since both can be large.
+struct RepositoryList {
+  std::vector<UncommittedWork> repositories;
+  std::string text;
+  int exit_code = 0;
+};
+BOOST_DESCRIBE_STRUCT(RepositoryList, (), (repositories));
+
+template <Detail detail>
+RepositoryList show_repositories(Request& request) {
   auto reports = report_on(*request.session(), repositories_in(request.services().tables, boundary_of(request)), detail,
                            request.stop());
   bound_diffs(reports);
   for (const auto& notice : direction_notices(*request.session())) request.notice(notice);
-  Reply reply;
-  json::array data;
+  RepositoryList reply;
   for (const RepositoryReport& report : reports) {
-    if (!report.error.empty()) reply.exit_status = 1;
+    if (!report.error.empty()) reply.exit_code = 1;
     if (request.options().json) {
-      json::object item = status_json(report);
-      if (detail == Detail::diff) item["diff"] = report.diff;
-      data.push_back(std::move(item));
+      reply.repositories.push_back(uncommitted_work_of(report, detail));
     } else if (detail == Detail::status) {
       reply.text += status_text(report);
     } else {
@@ -44,7 +77,6 @@ Reply show_repositories(Request& request, Detail detail) {
       reply.text += report.diff;
     }
   }
-  reply.data = json::object{{"repositories", std::move(data)}};
   return reply;
 }
 
@@ -54,10 +86,10 @@ Operations status_operations() {
   return {
       {.name = "status",
        .summary = "Show the branch and changed files of every repository",
-       .handler = [](Request& request) { return show_repositories(request, Detail::status); }},
+       .handler = handler_of<show_repositories<Detail::status>, &RepositoryList::text>},
       {.name = "diff",
        .summary = "Show the uncommitted changes of every repository, untracked files too",
-       .handler = [](Request& request) { return show_repositories(request, Detail::diff); }},
+       .handler = handler_of<show_repositories<Detail::diff>, &RepositoryList::text>},
   };
 }
 

@@ -90,30 +90,18 @@ std::string status_text(const RepositoryReport& report) {
   return text;
 }
 
-json::object status_json(const RepositoryReport& report) {
+ShownRepository shown_repository(const RepositoryReport& report) {
   const auto& [repository, status, diff, error] = report;
-  json::object data{{"name", repository.name()},
-                    {"root", repository.root},
-                    {"path", repository.directory.string()},
-                    {"git", !repository.is_plain()}};
-  data["note"] = text_or_null(repository.note + status.warnings);
-  data["error"] = text_or_null(error);
-  if (repository.is_plain() || !error.empty()) return data;
-  data["branch"] = text_or_null(status.branch);
-  data["head"] = text_or_null(status.head);
-  data["upstream"] = text_or_null(status.upstream);
-  data["ahead"] = status.ahead;
-  data["behind"] = status.behind;
-  json::array changes;
-  for (const StatusEntry& entry : status.entries) {
-    json::object change{{"path", repository.label(entry.path)},
-                        {"staged", name_of(entry.staged)},
-                        {"unstaged", name_of(entry.unstaged)}};
-    if (!entry.original_path.empty()) change["from"] = repository.label(entry.original_path);
-    changes.push_back(std::move(change));
-  }
-  data["changes"] = std::move(changes);
-  return data;
+  ShownRepository shown{repository.name(),
+                        repository.root,
+                        repository.directory,
+                        !repository.is_plain(),
+                        unless_empty(repository.note + status.warnings),
+                        unless_empty(error)};
+  if (repository.is_plain() || !error.empty()) return shown;
+  shown.standing = BranchStanding{unless_empty(status.branch), unless_empty(status.head), unless_empty(status.upstream),
+                                  status.ahead, status.behind};
+  return shown;
 }
 
 }  // namespace banyan

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json.h"
+#include "base/json_of.h"
 #include "repository/repositories.h"
 
 namespace banyan {
@@ -25,6 +25,26 @@ std::string status_heading(const RepositoryReport& report);
 /// The heading, and a line for each file.
 std::string status_text(const RepositoryReport& report);
 
-json::object status_json(const RepositoryReport& report);
+struct BranchStanding {
+  std::optional<std::string> branch;
+  std::optional<std::string> head;
+  std::optional<std::string> upstream;
+  std::int64_t ahead;
+  std::int64_t behind;
+};
+BOOST_DESCRIBE_STRUCT(BranchStanding, (), (branch, head, upstream, ahead, behind));
+
+struct ShownRepository {
+  std::string name;
+  std::string root;
+  fs::path path;
+  bool git;
+  std::optional<std::string> note;
+  std::optional<std::string> error;
+  Spread<BranchStanding> standing;  // unless it is a plain folder, or git failed
+};
+BOOST_DESCRIBE_STRUCT(ShownRepository, (), (name, root, path, git, note, error, standing));
+
+ShownRepository shown_repository(const RepositoryReport& report);
 
 }  // namespace banyan

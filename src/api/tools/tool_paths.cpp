@@ -4,6 +4,14 @@
 #include "scope/mainlines.h"
 
 namespace banyan {
+namespace {
+
+struct RootArgument {
+  std::string root;
+};
+BOOST_DESCRIBE_STRUCT(RootArgument, (), (root));
+
+}  // namespace
 
 Boundary boundary_of(Request& request) { return {request.scope(), request.services().directories, request.caller()}; }
 
@@ -14,7 +22,7 @@ Location locate_for(Request& request, std::string_view typed, Intent intent) {
 }
 
 const Root* root_argument_of(Request& request) {
-  std::string name = request.text("root");
+  std::string name = request.arguments<RootArgument>().root;
   if (name.ends_with(':')) name.pop_back();
   return name.empty() ? nullptr : &request.scope().root(name);
 }

@@ -1,12 +1,12 @@
 // What an agent, or its MCP server, asks about its own session.
 #include "api/areas.h"
-#include "api/common_params.h"
-#include "api/request.h"
 #include "api/session/rules_view.h"
 #include "api/session/session_view.h"
 #include "api/team/member_tools.h"
 #include "api/tools/tool_paths.h"
+#include "api/tools/tool_session_arguments.h"
 #include "api/turn_guard.h"
+#include "api/typed.h"
 #include "base/scope_exit.h"
 #include "chat/chat_record.h"
 #include "chat/shared_context.h"
@@ -19,22 +19,43 @@
 namespace banyan {
 namespace {
 
-Reply list_roots(Request& request) {
+struct VersionedRoot : ShownRoot {
+  std::string version_control;
+  std::optional<std::string> commit;
+};
+BOOST_DESCRIBE_STRUCT(VersionedRoot, (ShownRoot), (version_control, commit));
+
+struct RootList {
+  std::vector<VersionedRoot> roots;
+  std::optional<fs::path> boundary;
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(RootList, (), (roots, boundary));
+
+RootList list_roots(Request& request) {
   const auto session = request.session();
+  const Scope& scope = session->scope();
   const auto states = root_states(*session);
-  json::array roots;
-  for (const RootState& state : states) {
-    json::object root = json_of(shown_root(session->scope(), *state.root)).as_object();
-    root["version_control"] = state.version_control;
-    root["commit"] = text_or_null(state.commit);
-    roots.push_back(std::move(root));
+  RootList list{.boundary = unless_empty(scope.boundary),
+                .text = describe_roots(scope, states) + describe_direction(*session)};
+  for (const auto& [root, version_control, commit] : states) {
+    list.roots.push_back({shown_root(scope, *root), version_control, unless_empty(commit)});
   }
-  json::object data{{"roots", std::move(roots)}};
-  data["boundary"] = text_or_null(session->scope().boundary);
-  return {describe_roots(session->scope(), states) + describe_direction(*session), std::move(data)};
+  return list;
 }
 
-Reply open_mcp_session(Request& request) {
+struct McpOpenArguments : ToolSessionArguments {
+  BANYAN_OPTION(bool, owns_session, "");
+};
+BOOST_DESCRIBE_STRUCT(McpOpenArguments, (ToolSessionArguments), (owns_session));
+
+struct OpenedToolSession {
+  std::string session;
+  std::string instructions;
+};
+BOOST_DESCRIBE_STRUCT(OpenedToolSession, (), (session));
+
+OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& given) {
   const auto session = request.saved_session("mcp");
   apply_no_checkpoints(request, *session);
   if (!request.bound()) {
@@ -42,7 +63,7 @@ Reply open_mcp_session(Request& request) {
     turns->connect();
     request.client().hold(std::make_shared<ScopeExit>([session, turns] { turns->disconnect(); }));
   }
-  if (request.flag("owns_session")) {
+  if (given.owns_session) {
     request.notice(scope_summary(session->record()));
     request.client().hold(std::make_shared<ScopeExit>([session] { session->stop(); }));
   }
@@ -54,20 +75,25 @@ Reply open_mcp_session(Request& request) {
   // A chat's agent has these in its first prompt.
   if (!is_chat(session->record()))
     instructions += splitting_instruction(boundary_of(request)) + shared_context(*session);
-  return {std::move(instructions), json::object{{"session", session->id()}}};
+  return {session->id(), std::move(instructions)};
 }
 
-Reply open_tool_session(Request& request) {
+OpenedToolSession open_tool_session(Request& request, const ToolSessionArguments&) {
   const auto session = request.saved_session();
   apply_no_checkpoints(request, *session);
-  return {"", json::object{{"session", session->id()}}};
+  return {session->id()};
 }
 
-Reply note_tools_listed(Request& request) {
+struct UnlistedTools {
+  Strings unlisted;
+};
+BOOST_DESCRIBE_STRUCT(UnlistedTools, (), (unlisted));
+
+std::optional<UnlistedTools> note_tools_listed(Request& request) {
   const auto session = request.named_session();
   if (!session) return {};
   session->part<ToolListing>()->note_listed();
-  return {.data = {{"unlisted", to_array(unlisted_tools(request, *session))}}};
+  return UnlistedTools{unlisted_tools(request, *session)};
 }
 
 }  // namespace
@@ -77,18 +103,19 @@ Operations tool_session_operations() {
       {.name = "roots",
        .door = Door::tool,
        .summary = "List the roots in scope: name, path, access, version control, commit.",
-       .handler = list_roots},
+       .handler = handler_of<list_roots, &RootList::text>},
       {.name = "mcp.open",
        .door = Door::session,
        .effect = Effect::records,
-       .params = {add_dir_param(), no_sandbox_param(), no_checkpoints_param(), {"owns_session", "", ParamType::flag}},
-       .handler = open_mcp_session},
+       .handler = handler_of<open_mcp_session, &OpenedToolSession::instructions>},
       {.name = "tool.open",
        .door = Door::internal,
        .effect = Effect::records,
-       .params = {add_dir_param(), no_sandbox_param(), no_checkpoints_param()},
-       .handler = open_tool_session},
-      {.name = "mcp.listed", .door = Door::session, .effect = Effect::records, .handler = note_tools_listed},
+       .handler = handler_of<open_tool_session>},
+      {.name = "mcp.listed",
+       .door = Door::session,
+       .effect = Effect::records,
+       .handler = handler_of<note_tools_listed>},
   };
 }
 

@@ -3,68 +3,90 @@
 #include "agent/install.h"
 #include "agent/profile.h"
 #include "api/areas.h"
-#include "api/common_params.h"
-#include "api/request.h"
+#include "api/typed.h"
+#include "api/workspace/named_agent.h"
 #include "base/error.h"
 #include "base/text.h"
 
 namespace banyan {
 namespace {
 
-AgentProfile named_agent(Request& request) {
+AgentProfile named_agent(Request& request, const std::string& name) {
   const Services& services = request.services();
-  return agent_profile(request.text("name"), services.database, services.directories, request.caller());
+  return agent_profile(name, services.database, services.directories, request.caller());
 }
 
-std::string agent_source(const AgentProfile& profile) {
-  if (!profile.built_in) return "added";
-  if (profile.command.empty()) return "not installed";
-  return profile.pinned ? "installed" : "on PATH";
-}
-
-json::value agent_json(const AgentProfile& profile) {
-  return {{"name", profile.name},
-          {"built_in", profile.built_in},
-          {"available", !profile.command.empty()},
-          {"source", agent_source(profile)},
-          {"command", to_array(profile.command)}};
-}
-
-Reply agent_list(Request& request) {
-  const Services& services = request.services();
-  std::vector<std::vector<std::string>> rows;
-  json::array data;
-  for (const AgentProfile& profile : agent_profiles(services.database, services.directories, request.caller())) {
-    rows.push_back({profile.name, agent_source(profile), printable(join(profile.command, " "))});
-    data.push_back(agent_json(profile));
+struct ShownAgent : AgentProfile {
+  bool available() const { return !command.empty(); }
+  std::string source() const {
+    if (!built_in) return "added";
+    if (!available()) return "not installed";
+    return pinned ? "installed" : "on PATH";
   }
-  return {table(rows), json::object{{"agents", data}}};
+};
+BOOST_DESCRIBE_STRUCT(ShownAgent, (), (name, built_in, available, source, command));
+
+struct AgentList {
+  std::vector<ShownAgent> agents;
+};
+BOOST_DESCRIBE_STRUCT(AgentList, (), (agents));
+
+AgentList agent_list(Request& request) {
+  const Services& services = request.services();
+  AgentList list;
+  for (const AgentProfile& profile : agent_profiles(services.database, services.directories, request.caller())) {
+    list.agents.push_back({profile});
+  }
+  return list;
 }
 
-Reply agent_install(Request& request) {
-  const AgentProfile profile = named_agent(request);
+std::string agent_list_text(const AgentList& list) {
+  std::vector<Strings> rows;
+  rows.reserve(list.agents.size());
+  for (const ShownAgent& agent : list.agents) {
+    rows.push_back({agent.name, agent.source(), printable(join(agent.command, " "))});
+  }
+  return table(rows);
+}
+
+struct InstalledAgent : ShownAgent {
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(InstalledAgent, (ShownAgent), ());
+
+InstalledAgent agent_install(Request& request, const NamedAgent& given) {
+  const AgentProfile profile = named_agent(request, given.name);
   const BuiltinProfile* agent = find_builtin_profile(profile.name);
   if (agent == nullptr) {
     throw Error(ErrorKind::refused, profile.name + " is not a built-in agent", "Install it by its own means.");
   }
   if (profile.pinned)
-    return {fmt::format("{} {} is installed already.\n", agent->name, agent->version), agent_json(profile)};
+    return {ShownAgent{profile}, fmt::format("{} {} is installed already.\n", agent->name, agent->version)};
 
   request.notice(fmt::format("Installing {}@{} with npm...", agent->package, agent->version));
   install_agent(*agent, request.services().directories, request.caller(), request.stop());
-  return {fmt::format("Installed {0} {1}. If you are not logged in yet, run `banyan agent login {0}`.\n", agent->name,
-                      agent->version),
-          agent_json(named_agent(request))};
+  return {ShownAgent{named_agent(request, given.name)},
+          fmt::format("Installed {0} {1}. If you are not logged in yet, run `banyan agent login {0}`.\n", agent->name,
+                      agent->version)};
 }
 
-Reply agent_add(Request& request) {
-  add_agent(request.text("name"), request.list("command"), request.services().database, request.caller());
-  const AgentProfile profile = named_agent(request);
-  return {fmt::format("Added {}: {}\n", profile.name, printable(join(profile.command, " "))), agent_json(profile)};
+struct AgentAddArguments {
+  BANYAN_POSITIONAL(std::string, name, "The agent");
+  BANYAN_POSITIONAL(Strings, command, "The command that starts it as an ACP server, after --");
+};
+BOOST_DESCRIBE_STRUCT(AgentAddArguments, (), (name, command));
+
+ShownAgent agent_add(Request& request, const AgentAddArguments& given) {
+  add_agent(given.name, given.command, request.services().database, request.caller());
+  return {named_agent(request, given.name)};
 }
 
-Reply agent_remove(Request& request) {
-  const AgentProfile profile = named_agent(request);
+std::string added_agent_text(const ShownAgent& agent) {
+  return fmt::format("Added {}: {}\n", agent.name, printable(join(agent.command, " ")));
+}
+
+NamedAgent agent_remove(Request& request, const NamedAgent& given) {
+  const AgentProfile profile = named_agent(request, given.name);
   const BuiltinProfile* agent = find_builtin_profile(profile.name);
   if (agent == nullptr) {
     forget_added_agent(profile.name, request.services().database);
@@ -72,44 +94,43 @@ Reply agent_remove(Request& request) {
     throw Error(ErrorKind::refused, fmt::format("Banyan did not install {}", profile.name),
                 profile.command.empty() ? "" : fmt::format("Remove {} as it was installed.", profile.command.front()));
   }
-  return {fmt::format("Removed {}.\n", profile.name), json::object{{"name", profile.name}}};
+  return {profile.name};
 }
 
-Reply agent_login_plan(Request& request) {
-  return {.data = json::object{{"command", to_array(login_command(named_agent(request)))}}};
+std::string removed_agent_text(const NamedAgent& agent) { return fmt::format("Removed {}.\n", agent.name); }
+
+struct LoginPlan {
+  Strings command;
+};
+BOOST_DESCRIBE_STRUCT(LoginPlan, (), (command));
+
+LoginPlan agent_login_plan(Request& request, const NamedAgent& given) {
+  return {login_command(named_agent(request, given.name))};
 }
 
 }  // namespace
 
 Operations agent_operations() {
-  const Param name = existing_agent_param();
-  const Param command{.name = "command",
-                      .help = "The command that starts it as an ACP server, after --",
-                      .type = ParamType::list,
-                      .required = true,
-                      .positional = true};
   return {
-      {.name = "agent.list", .summary = "List the agents and where each was found", .handler = agent_list},
+      {.name = "agent.list",
+       .summary = "List the agents and where each was found",
+       .handler = handler_of<agent_list, agent_list_text>},
       {.name = "agent.install",
        .effect = Effect::records,
        .summary = "Install a built-in agent at its pinned version",
-       .params = {name},
-       .handler = agent_install},
+       .handler = handler_of<agent_install, &InstalledAgent::text>},
       {.name = "agent.add",
        .effect = Effect::records,
        .summary = "Add any other ACP agent",
-       .params = {positional("name", "The agent"), command},
-       .handler = agent_add},
+       .handler = handler_of<agent_add, added_agent_text>},
       {.name = "agent.remove",
        .effect = Effect::records,
        .summary = "Remove an agent that was added or installed",
-       .params = {name},
-       .handler = agent_remove},
+       .handler = handler_of<agent_remove, removed_agent_text>},
       {.name = "agent.login_plan",
        .door = Door::internal,
        .summary = "The command with which an agent logs in",
-       .params = {name},
-       .handler = agent_login_plan},
+       .handler = handler_of<agent_login_plan>},
   };
 }
 

@@ -1,5 +1,5 @@
 #include "api/areas.h"
-#include "api/common_params.h"
+#include "api/typed.h"
 #include "api/workspace/workspace_change.h"
 #include "api/workspace/workspace_view.h"
 #include "base/error.h"
@@ -7,27 +7,41 @@
 namespace banyan {
 namespace {
 
-Reply add_context_root(Request& request) {
-  return workspace_reply(change_workspace(request, [&](Workspace& workspace) {
-    const std::string parent_id = request.has("parent") ? workspace.root_named(request.text("parent")).id : "";
-    ContextRoot& root = workspace.mount(request.caller().absolute(request.text("dir")), request.text("role"));
-    if (request.has("name")) root.name = request.text("name");
-    root.writable = request.flag("writable");
+struct ContextAddArguments {
+  BANYAN_POSITIONAL(std::string, dir, "The directory");
+  BANYAN_REQUIRED(std::string, role, "What it is", .choices = {"dependency", "tooling"});
+  BANYAN_OPTION(std::optional<std::string>, parent, "The root that it belongs beneath");
+  BANYAN_OPTION(std::optional<std::string>, name, "Its name, if not the directory's");
+  BANYAN_OPTION(bool, writable, "Sessions may write it");
+};
+BOOST_DESCRIBE_STRUCT(ContextAddArguments, (), (dir, role, parent, name, writable));
+
+Workspace add_context_root(Request& request, const ContextAddArguments& given) {
+  return change_workspace(request, [&](Workspace& workspace) {
+    const std::string parent_id = given.parent ? workspace.root_named(*given.parent).id : "";
+    ContextRoot& root = workspace.mount(request.caller().absolute(given.dir), given.role);
+    if (given.name) root.name = *given.name;
+    root.writable = given.writable;
     root.parent_id = parent_id;
-  }));
+  });
 }
 
-Reply remove_context_root(Request& request) {
-  return workspace_reply(change_workspace(request, [&](Workspace& workspace) {
-    const SavedRoot& root = workspace.root_named(request.text("name"));
+struct NamedContextRoot {
+  BANYAN_POSITIONAL(std::string, name, "The context root");
+};
+BOOST_DESCRIBE_STRUCT(NamedContextRoot, (), (name));
+
+Workspace remove_context_root(Request& request, const NamedContextRoot& given) {
+  return change_workspace(request, [&](Workspace& workspace) {
+    const SavedRoot& root = workspace.root_named(given.name);
     if (workspace.project_with_id(root.id) != nullptr) {
       throw Error(ErrorKind::refused, root.name + " is a project", "Use `banyan project remove`.");
     }
     workspace.remove(root.id);
-  }));
+  });
 }
 
-Reply list_context_roots(Request& request) { return reply_with_suggestions(request, request.workspace()); }
+SuggestingWorkspace list_context_roots(Request& request) { return with_suggestions(request, request.workspace()); }
 
 }  // namespace
 
@@ -36,20 +50,14 @@ Operations context_operations() {
       {.name = "context.add",
        .effect = Effect::writes,
        .summary = "Mount a directory for reference, or change how it is mounted",
-       .params = {positional("dir", "The directory"),
-                  {.name = "role", .help = "What it is", .required = true, .choices = {"dependency", "tooling"}},
-                  {"parent", "The root that it belongs beneath"},
-                  {"name", "Its name, if not the directory's"},
-                  {"writable", "Sessions may write it", ParamType::flag}},
-       .handler = add_context_root},
+       .handler = handler_of<add_context_root, workspace_text>},
       {.name = "context.remove",
        .effect = Effect::writes,
        .summary = "Unmount a context root; those beneath it move up",
-       .params = {positional("name", "The context root")},
-       .handler = remove_context_root},
+       .handler = handler_of<remove_context_root, workspace_text>},
       {.name = "context.list",
        .summary = "Show the roots as a tree, and suggest more from the projects' manifests",
-       .handler = list_context_roots},
+       .handler = handler_of<list_context_roots, suggesting_workspace_text>},
   };
 }
 

@@ -5,7 +5,7 @@
 
 #include "agent/profile.h"
 #include "api/areas.h"
-#include "api/request.h"
+#include "api/typed.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "checkpoint/checkpoints.h"
@@ -24,34 +24,46 @@ namespace {
 
 constexpr std::pair<int, int> oldest_git{2, 38};
 
-class Checkup {
- public:
+BOOST_DEFINE_ENUM_CLASS(Health, ok, warning, absent, broken);
+
+struct Examined {
+  std::string name;
+  Health state;
+  std::string detail;
+  std::string hint;
+};
+BOOST_DESCRIBE_STRUCT(Examined, (), (name, state, detail, hint));
+
+struct Checkup {
+  std::vector<Examined> checks;
+  int exit_code = 0;
+
+  bool ok() const { return exit_code == 0; }
+
   /// `examine` returns what it found, or throws what is broken.
   bool check(const std::string& name, const std::function<std::string()>& examine) {
     try {
-      note(name, "ok", examine());
+      checks.push_back({name, Health::ok, examine()});
       return true;
     } catch (const std::exception& failure) {
-      note(name, "broken", failure.what(), hint_of(failure));
-      broken_ = true;
+      checks.push_back({name, Health::broken, failure.what(), hint_of(failure)});
+      exit_code = 1;
       return false;
     }
   }
 
-  void note(const std::string& name, const std::string& state, const std::string& detail,
-            const std::string& hint = {}) {
-    rows_.push_back({name, state, detail});
-    if (!hint.empty()) rows_.push_back({"", "", "hint: " + hint});
-    checks_.push_back(json::object{{"name", name}, {"state", state}, {"detail", detail}, {"hint", hint}});
-  }
-
-  Reply reply() const { return {table(rows_), json::object{{"ok", !broken_}, {"checks", checks_}}, broken_ ? 1 : 0}; }
-
- private:
-  std::vector<std::vector<std::string>> rows_;
-  json::array checks_;
-  bool broken_ = false;
+  void warn(const std::string& name, const std::string& detail) { checks.push_back({name, Health::warning, detail}); }
 };
+BOOST_DESCRIBE_STRUCT(Checkup, (), (ok, checks));
+
+std::string checkup_text(const Checkup& checkup) {
+  std::vector<Strings> rows;
+  for (const auto& [name, state, detail, hint] : checkup.checks) {
+    rows.push_back({name, std::string(word_of(state)), detail});
+    if (!hint.empty()) rows.push_back({"", "", "hint: " + hint});
+  }
+  return table(rows);
+}
 
 std::string output_of(const ProcessResult& result, const std::string& program) {
   if (result.status != 0) throw Error(ErrorKind::failed, fmt::format("{} fails: {}", program, trim(result.err)));
@@ -106,9 +118,9 @@ void examine_agents(Request& request, Checkup& checkup) {
   for (const AgentProfile& profile : agent_profiles(services.database, services.directories, request.caller())) {
     const std::string name = "agent " + profile.name;
     if (profile.command.empty()) {
-      checkup.note(name, "absent",
-                   fmt::format("`banyan agent install {}` installs it{}", profile.name,
-                               has_npm ? "" : ", once you have Node.js 20 and npm"));
+      checkup.checks.push_back({name, Health::absent,
+                                fmt::format("`banyan agent install {}` installs it{}", profile.name,
+                                            has_npm ? "" : ", once you have Node.js 20 and npm")});
       continue;
     }
     checkup.check(name, [&] {
@@ -122,7 +134,7 @@ void examine_agents(Request& request, Checkup& checkup) {
   }
 }
 
-Reply run_checkup(Request& request) {
+Checkup run_checkup(Request& request) {
   const Directories& directories = request.services().directories;
   // An empty project, so that the answer is about the machine and not about where the user stands.
   const fs::path empty = fs::canonical(private_directory(private_files(directories) / "doctor"));
@@ -138,15 +150,15 @@ Reply run_checkup(Request& request) {
   const bool has_store = checkup.check("store", [&] { return examine_store(request.services()); });
   for (const std::string& name : workspaces_in_settings(directories)) {
     if (!has_store || request.services().workspaces.find(name)) continue;
-    checkup.note("settings", "warning", fmt::format("[workspaces.{}] names no saved workspace", name));
+    checkup.warn("settings", fmt::format("[workspaces.{}] names no saved workspace", name));
   }
   checkup.check("checkpoints", [&] { return examine_checkpoints(request.services(), request.stop()); });
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
-  for (const auto& warning : sandbox_warnings(policy)) checkup.note("sandbox", "warning", warning);
+  for (const auto& warning : sandbox_warnings(policy)) checkup.warn("sandbox", warning);
   checkup.check("git", [&] { return examine_git(policy); });
   checkup.check("ctags", [&] { return Ctags(policy).version(); });
   if (has_store) examine_agents(request, checkup);
-  return checkup.reply();
+  return checkup;
 }
 
 }  // namespace
@@ -154,7 +166,7 @@ Reply run_checkup(Request& request) {
 Operations doctor_operations() {
   return {{.name = "doctor",
            .summary = "Check the settings, the store, the sandbox, git, Ctags and the agents",
-           .handler = run_checkup}};
+           .handler = handler_of<run_checkup, checkup_text>}};
 }
 
 }  // namespace banyan

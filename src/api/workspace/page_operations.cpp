@@ -3,7 +3,7 @@
 
 #include "api/areas.h"
 #include "api/change_signal.h"
-#include "api/request.h"
+#include "api/typed.h"
 #include "base/error.h"
 #include "chat/mentions.h"
 #include "files/read.h"
@@ -15,46 +15,90 @@ constexpr std::size_t listed_entry_limit = 2000;
 constexpr std::uint64_t previewed_lines = 5000;
 constexpr std::size_t previewed_bytes = 500'000;
 
-Reply await_change(Request& request) {
-  return {.data = {{"count", request.services().changes.wait_past(request.number("seen", 0), request.stop())}}};
+struct AwaitChangeArguments {
+  BANYAN_OPTION(std::int64_t, seen, "The count that the last wait returned");
+};
+BOOST_DESCRIBE_STRUCT(AwaitChangeArguments, (), (seen));
+
+struct ChangeCount {
+  std::int64_t count;
+};
+BOOST_DESCRIBE_STRUCT(ChangeCount, (), (count));
+
+ChangeCount await_change(Request& request, const AwaitChangeArguments& given) {
+  return {request.services().changes.wait_past(given.seen, request.stop())};
 }
 
-Reply list_folder(Request& request) {
-  const fs::path folder = normal_path(request.caller().absolute(request.has("path") ? request.text("path") : "."));
+struct FolderListArguments {
+  BANYAN_OPTION(std::string, path, "The folder, if not the caller's") = ".";
+};
+BOOST_DESCRIBE_STRUCT(FolderListArguments, (), (path));
+
+BOOST_DEFINE_ENUM_CLASS(FolderEntryKind, folder, repository, workspace_file);
+
+struct FolderEntry {
+  std::string name;
+  fs::path path;
+  FolderEntryKind kind;
+};
+BOOST_DESCRIBE_STRUCT(FolderEntry, (), (name, path, kind));
+
+struct FolderListing {
+  fs::path path;
+  std::optional<fs::path> parent;
+  std::vector<FolderEntry> entries;
+  std::size_t left_out = 0;
+};
+BOOST_DESCRIBE_STRUCT(FolderListing, (), (path, parent, entries, left_out));
+
+FolderListing list_folder(Request& request, const FolderListArguments& given) {
+  const fs::path folder = normal_path(request.caller().absolute(given.path));
   std::error_code error;
   const fs::directory_iterator listing(folder, error);
   if (error) throw Error(ErrorKind::not_found, "cannot list " + folder.string() + ": " + error.message());
-  std::vector<std::pair<std::string, std::string_view>> found;
+  FolderListing found{folder};
+  if (folder.has_relative_path()) found.parent = folder.parent_path();
   for (const fs::directory_entry& entry : listing) {
     const std::string name = entry.path().filename();
     if (entry.is_directory(error)) {
-      found.emplace_back(name, fs::exists(entry.path() / ".git", error) ? "repository" : "folder");
+      const bool has_git = fs::exists(entry.path() / ".git", error);
+      found.entries.push_back({name, entry.path(), has_git ? FolderEntryKind::repository : FolderEntryKind::folder});
     } else if (name.ends_with(".code-workspace")) {
-      found.emplace_back(name, "workspace_file");
+      found.entries.push_back({name, entry.path(), FolderEntryKind::workspace_file});
     }
   }
-  std::ranges::sort(found);
-  json::array entries;
-  for (const auto& [name, kind] : found) {
-    if (entries.size() == listed_entry_limit) break;
-    entries.push_back(json::object{{"name", name}, {"path", (folder / name).string()}, {"kind", kind}});
-  }
-  const std::size_t left_out = found.size() - entries.size();
-  return {.data = {{"path", folder.string()},
-                   {"parent", folder.has_relative_path() ? json::value(folder.parent_path().string()) : json::value()},
-                   {"entries", std::move(entries)},
-                   {"left_out", left_out}}};
+  std::ranges::sort(found.entries, {}, &FolderEntry::name);
+  found.left_out = found.entries.size() - std::min(found.entries.size(), listed_entry_limit);
+  found.entries.resize(found.entries.size() - found.left_out);
+  return found;
 }
 
+struct PreviewArguments {
+  BANYAN_REQUIRED(std::string, path, "As root:path");
+  BANYAN_OPTION(std::int64_t, line, "The line to include", .minimum = 1) = 1;
+};
+BOOST_DESCRIBE_STRUCT(PreviewArguments, (), (path, line));
+
+struct Preview {
+  std::string path;
+  std::uint64_t size;
+  std::string_view encoding;
+  std::string text;
+  std::uint64_t first_line;
+  std::size_t line_count;
+  std::size_t cut_lines;
+  bool more;
+};
+BOOST_DESCRIBE_STRUCT(Preview, (), (path, size, encoding, text, first_line, line_count, cut_lines, more));
+
 /// Unlike the tool `read`, it keeps to the roots, takes no other file for one of an unknown root, and gives no rules.
-Reply preview_file(Request& request) {
+Preview preview_file(Request& request, const PreviewArguments& given) {
   const PromptSources sources = prompt_sources(*request.session(), request.stop());
-  const Location file = sources.boundary.locate(request.text("path"), Intent::read);
+  const Location file = sources.boundary.locate(given.path, Intent::read);
   if (!file.notice().empty()) {
-    throw Error(ErrorKind::not_found, request.text("path") + " is in no root",
-                "The roots are: " + sources.scope().names() + ".");
+    throw Error(ErrorKind::not_found, given.path + " is in no root", "The roots are: " + sources.scope().names() + ".");
   }
-  const std::uint64_t line = request.number("line", 1);
+  const std::uint64_t line = given.line;
   WantedPage wanted{.line_count = previewed_lines, .page_bytes = previewed_bytes};
   Page page;
   // From the start if that reaches the line, else from well before it.
@@ -65,14 +109,8 @@ Reply preview_file(Request& request) {
   }
   std::string text;
   for (const PageLine& each : page.lines) text.append(each.text).append(each.next_column > 0 ? "…\n" : "\n");
-  return {.data = {{"path", file.label()},
-                   {"size", page.size},
-                   {"encoding", page.encoding},
-                   {"text", text},
-                   {"first_line", wanted.first_line},
-                   {"line_count", page.lines.size()},
-                   {"cut_lines", page.lines.size() - std::ranges::count(page.lines, 0U, &PageLine::next_column)},
-                   {"more", page.more}}};
+  const std::size_t cut = page.lines.size() - std::ranges::count(page.lines, 0U, &PageLine::next_column);
+  return {file.label(), page.size, page.encoding, text, wanted.first_line, page.lines.size(), cut, page.more};
 }
 
 }  // namespace
@@ -82,19 +120,15 @@ Operations page_operations() {
       {.name = "changes.await",
        .door = Door::internal,
        .summary = "Wait until a call of any client may have changed something",
-       .params = {{"seen", "The count that the last wait returned", ParamType::number}},
-       .handler = await_change},
+       .handler = handler_of<await_change>},
       {.name = "folder.list",
        .door = Door::internal,
        .summary = "List the folders and .code-workspace files in a folder, for a person to choose from",
-       .params = {{"path", "The folder, if not the caller's"}},
-       .handler = list_folder},
+       .handler = handler_of<list_folder>},
       {.name = "file.preview",
        .door = Door::internal,
        .summary = "Read a file of a root, or the part of a long one that holds a line",
-       .params = {{.name = "path", .help = "As root:path", .required = true},
-                  {.name = "line", .help = "The line to include", .type = ParamType::number, .minimum = 1}},
-       .handler = preview_file},
+       .handler = handler_of<preview_file>},
   };
 }
 

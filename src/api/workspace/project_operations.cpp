@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/history/checkpoint_view.h"
+#include "api/typed.h"
 #include "api/workspace/workspace_change.h"
 #include "api/workspace/workspace_view.h"
 #include "base/error.h"
@@ -14,13 +14,16 @@
 namespace banyan {
 namespace {
 
-Reply change_projects(Request& request, const std::function<void(Workspace&)>& change) {
-  return workspace_reply(change_workspace(request, change));
-}
+struct ProjectAddArguments {
+  BANYAN_POSITIONAL(std::string, dir, "Its directory");
+  BANYAN_OPTION(std::optional<std::string>, name, "Its name, if not the directory's");
+  BANYAN_OPTION(bool, read_only, "Sessions may read it and not write it");
+};
+BOOST_DESCRIBE_STRUCT(ProjectAddArguments, (), (dir, name, read_only));
 
-Reply add_project(Request& request) {
-  const fs::path spelling = request.caller().absolute(request.text("dir"));
-  return change_projects(request, [&](Workspace& workspace) {
+Workspace add_project(Request& request, const ProjectAddArguments& given) {
+  const fs::path spelling = request.caller().absolute(given.dir);
+  return change_workspace(request, [&](Workspace& workspace) {
     const auto mounted = std::ranges::find(workspace.context_roots, root_directory(spelling), &ContextRoot::path);
     if (mounted != workspace.context_roots.end()) {
       throw Error(ErrorKind::refused,
@@ -28,30 +31,45 @@ Reply add_project(Request& request) {
                   "To make it a project, take it out with `banyan context remove` first.");
     }
     workspace.projects.push_back(
-        {{.name = request.has("name") ? request.text("name") : unique_names({spelling}, workspace.root_names()).front(),
+        {{.name = given.name ? *given.name : unique_names({spelling}, workspace.root_names()).front(),
           .path = root_directory(spelling),
           .spelling = spelling,
-          .writable = !request.flag("read_only")}});
+          .writable = !given.read_only}});
   });
 }
 
-Reply remove_project(Request& request) {
-  return change_projects(request,
-                         [&](Workspace& workspace) { workspace.remove(workspace.project(request.text("name")).id); });
+struct NamedProject {
+  BANYAN_POSITIONAL(std::string, name, "The project");
+};
+BOOST_DESCRIBE_STRUCT(NamedProject, (), (name));
+
+Workspace remove_project(Request& request, const NamedProject& given) {
+  return change_workspace(request, [&](Workspace& workspace) { workspace.remove(workspace.project(given.name).id); });
 }
 
-Reply rename_project(Request& request) {
-  return change_projects(request, [&](Workspace& workspace) {
-    Project& project = workspace.project(request.text("old"));
-    project.name = request.text("new");
+struct ProjectRenameArguments {
+  BANYAN_POSITIONAL(std::string, old, "Its name");
+  BANYAN_POSITIONAL(std::string, new_, "Its new name");
+};
+BOOST_DESCRIBE_STRUCT(ProjectRenameArguments, (), (old, new_));
+
+Workspace rename_project(Request& request, const ProjectRenameArguments& given) {
+  return change_workspace(request, [&](Workspace& workspace) {
+    Project& project = workspace.project(given.old);
+    project.name = given.new_;
     project.display_name.clear();
   });
 }
 
-Reply reorder_projects(Request& request) {
-  return change_projects(request, [&](Workspace& workspace) {
+struct ProjectReorderArguments {
+  BANYAN_POSITIONAL(Strings, names, "The projects");
+};
+BOOST_DESCRIBE_STRUCT(ProjectReorderArguments, (), (names));
+
+Workspace reorder_projects(Request& request, const ProjectReorderArguments& given) {
+  return change_workspace(request, [&](Workspace& workspace) {
     Project* next = workspace.projects.data();
-    for (const auto& name : request.list("names")) {
+    for (const auto& name : given.names) {
       Project* project = &workspace.project(name);
       if (project < next) throw Error(ErrorKind::refused, name + " is named twice", "Nothing was changed.");
       std::rotate(next++, project, project + 1);
@@ -59,61 +77,57 @@ Reply reorder_projects(Request& request) {
   });
 }
 
-Reply choose_primary(Request& request) {
-  return change_projects(
-      request, [&](Workspace& workspace) { workspace.primary_id = workspace.project(request.text("name")).id; });
+Workspace choose_primary(Request& request, const NamedProject& given) {
+  return change_workspace(request,
+                          [&](Workspace& workspace) { workspace.primary_id = workspace.project(given.name).id; });
 }
 
-Reply relocate_project(Request& request) {
-  const fs::path spelling = request.caller().absolute(request.text("dir"));
+struct ProjectRelocateArguments : NamedProject {
+  BANYAN_POSITIONAL(std::string, dir, "Its new directory");
+};
+BOOST_DESCRIBE_STRUCT(ProjectRelocateArguments, (NamedProject), (dir));
+
+Workspace relocate_project(Request& request, const ProjectRelocateArguments& given) {
+  const fs::path spelling = request.caller().absolute(given.dir);
   fs::path former;
-  Reply reply = change_projects(request, [&](Workspace& workspace) {
-    Project& project = workspace.project(request.text("name"));
+  Workspace changed = change_workspace(request, [&](Workspace& workspace) {
+    Project& project = workspace.project(given.name);
     former = project.path;
     project.path = root_directory(spelling);
     project.spelling = spelling;
   });
   relocate_history(request, former, root_directory(spelling));
-  return reply;
+  return changed;
 }
 
 }  // namespace
 
 Operations project_operations() {
-  const Param name = positional("name", "The project");
   return {
       {.name = "project.add",
        .effect = Effect::records,
        .summary = "Add a project to the workspace",
-       .params = {positional("dir", "Its directory"),
-                  {"name", "Its name, if not the directory's"},
-                  {"read_only", "Sessions may read it and not write it", ParamType::flag}},
-       .handler = add_project},
+       .handler = handler_of<add_project, workspace_text>},
       {.name = "project.remove",
        .effect = Effect::records,
        .summary = "Take a project out of the workspace, leaving its files as they are",
-       .params = {name},
-       .handler = remove_project},
+       .handler = handler_of<remove_project, workspace_text>},
       {.name = "project.rename",
        .effect = Effect::records,
        .summary = "Rename a project",
-       .params = {positional("old", "Its name"), positional("new", "Its new name")},
-       .handler = rename_project},
+       .handler = handler_of<rename_project, workspace_text>},
       {.name = "project.reorder",
        .effect = Effect::records,
        .summary = "Put these projects first, in this order",
-       .params = {positional("names", "The projects", ParamType::list)},
-       .handler = reorder_projects},
+       .handler = handler_of<reorder_projects, workspace_text>},
       {.name = "project.primary",
        .effect = Effect::records,
        .summary = "Make a project the primary one",
-       .params = {name},
-       .handler = choose_primary},
+       .handler = handler_of<choose_primary, workspace_text>},
       {.name = "project.relocate",
        .effect = Effect::records,
        .summary = "Tell Banyan where a project's directory now is",
-       .params = {name, positional("dir", "Its new directory")},
-       .handler = relocate_project},
+       .handler = handler_of<relocate_project, workspace_text>},
   };
 }
 

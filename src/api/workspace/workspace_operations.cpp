@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/direction/direction_target.h"
+#include "api/typed.h"
 #include "api/workspace/workspace_change.h"
 #include "api/workspace/workspace_view.h"
 #include "base/error.h"
@@ -21,13 +21,19 @@
 namespace banyan {
 namespace {
 
-Workspace workspace_in(Request& request, std::string_view param) {
-  return request.has(param) ? request.services().workspaces.named(request.text(param)) : request.workspace();
+struct NamedWorkspace {
+  BANYAN_OPTIONAL_POSITIONAL(std::optional<std::string>, name,
+                             "The workspace, if not the one of -w or of this directory", .names = "workspace");
+};
+BOOST_DESCRIBE_STRUCT(NamedWorkspace, (), (name));
+
+Workspace named_workspace(Request& request, const NamedWorkspace& given) {
+  return given.name ? request.services().workspaces.named(*given.name) : request.workspace();
 }
 
-Workspace workspace_of_directories(Request& request) {
+Workspace workspace_of_directories(Request& request, const Strings& directories) {
   std::vector<fs::path> spellings;
-  for (const auto& directory : request.list("dirs")) spellings.push_back(request.caller().absolute(directory));
+  for (const auto& directory : directories) spellings.push_back(request.caller().absolute(directory));
   // Past the limit the workspace is refused anyway, and naming is quadratic.
   const auto names =
       spellings.size() <= project_limit ? unique_names(spellings, {}) : std::vector<std::string>(spellings.size());
@@ -38,8 +44,8 @@ Workspace workspace_of_directories(Request& request) {
   return workspace;
 }
 
-Workspace workspace_of_file(Request& request) {
-  const fs::path file = request.caller().absolute(request.text("from"));
+Workspace workspace_of_file(Request& request, const std::string& typed) {
+  const fs::path file = request.caller().absolute(typed);
   Workspace workspace = load_workspace_file(file, request.services().workspaces, request.caller(), request.notifier());
   root_directory(workspace.primary().spelling);
   for (const SavedRoot* root : workspace.roots()) {
@@ -49,63 +55,101 @@ Workspace workspace_of_file(Request& request) {
   return workspace;
 }
 
-Reply create_workspace(Request& request) {
-  if (request.has("from") == request.has("dirs")) {
+struct WorkspaceCreateArguments {
+  BANYAN_POSITIONAL(std::string, name, "Its name");
+  BANYAN_OPTIONAL_POSITIONAL(std::optional<Strings>, dirs, "The projects' directories; the first is primary");
+  BANYAN_OPTION(std::optional<std::string>, from, "A .code-workspace file to take the projects from");
+  BANYAN_OPTION(Strings, dependency, "A directory to mount as a context root with this role");
+  BANYAN_OPTION(Strings, tooling, "A directory to mount as a context root with this role");
+};
+BOOST_DESCRIBE_STRUCT(WorkspaceCreateArguments, (), (name, dirs, from, dependency, tooling));
+
+SuggestingWorkspace create_workspace(Request& request, const WorkspaceCreateArguments& given) {
+  if (given.from.has_value() == given.dirs.has_value()) {
     throw Error(ErrorKind::usage, "give either the projects' directories or --from FILE.code-workspace");
   }
-  Workspace workspace = request.has("from") ? workspace_of_file(request) : workspace_of_directories(request);
-  workspace.name = request.text("name");
-  for (const char* role : {"dependency", "tooling"}) {
-    for (const auto& directory : request.list(role)) workspace.mount(request.caller().absolute(directory), role);
-  }
+  Workspace workspace =
+      given.from ? workspace_of_file(request, *given.from) : workspace_of_directories(request, given.dirs.value());
+  workspace.name = given.name;
+  for (const auto& directory : given.dependency) workspace.mount(request.caller().absolute(directory), "dependency");
+  for (const auto& directory : given.tooling) workspace.mount(request.caller().absolute(directory), "tooling");
   change_workspaces(request, [&](Workspaces& workspaces) { workspace = workspaces.create(workspace); });
-  return reply_with_suggestions(request, workspace);
+  return with_suggestions(request, workspace);
 }
 
-Reply export_workspace(Request& request) {
-  const Workspace workspace = workspace_in(request, "name");
-  const fs::path file = request.has("output") ? request.caller().absolute(request.text("output")) : "";
+struct WorkspaceExportArguments : NamedWorkspace {
+  BANYAN_OPTION(std::optional<std::string>, output, "Write this file instead, with relative paths", .letter = 'o');
+};
+BOOST_DESCRIBE_STRUCT(WorkspaceExportArguments, (NamedWorkspace), (output));
+
+struct ExportedWorkspace {
+  std::string content;
+  std::string text;
+};
+json::value json_view(const ExportedWorkspace& exported) { return parse_json(exported.content); }
+
+ExportedWorkspace export_workspace(Request& request, const WorkspaceExportArguments& given) {
+  const Workspace workspace = named_workspace(request, given);
+  const fs::path file = given.output ? request.caller().absolute(*given.output) : "";
   const std::string text = to_code_workspace(workspace, file.empty() ? file : fs::weakly_canonical(file.parent_path()));
-  if (file.empty()) return {text, parse_json(text)};
+  if (file.empty()) return {text, text};
   if (fs::exists(fs::symlink_status(file))) {
     throw Error(ErrorKind::refused, file.string() + " already exists",
                 "It may hold settings that an export lacks. Remove it first, or choose another name.");
   }
   replace_file(file, text, 0666 & ~request.caller().umask);
-  return {fmt::format("Wrote {}.\n", file.string()), parse_json(text)};
+  return {text, fmt::format("Wrote {}.\n", file.string())};
 }
 
-Reply list_workspaces(Request& request) {
-  std::vector<std::vector<std::string>> rows;
-  json::array all;
-  for (const Workspace& workspace : request.services().workspaces.list()) {
-    std::vector<std::string> names;
+struct WorkspaceList {
+  std::vector<Workspace> workspaces;
+};
+BOOST_DESCRIBE_STRUCT(WorkspaceList, (), (workspaces));
+
+WorkspaceList list_workspaces(Request& request) {
+  auto all = request.services().workspaces.list();
+  if (all.empty()) request.notice("No workspaces yet. Create one with `banyan workspace create NAME DIR...`.");
+  return {std::move(all)};
+}
+
+std::string workspace_list_text(const WorkspaceList& list) {
+  std::vector<Strings> rows;
+  for (const Workspace& workspace : list.workspaces) {
+    Strings names;
     std::ranges::transform(workspace.projects, std::back_inserter(names), &Project::name);
     rows.push_back({workspace.name, join(names, ", ")});
-    all.push_back(workspace_reply(workspace).data);
   }
-  if (rows.empty()) request.notice("No workspaces yet. Create one with `banyan workspace create NAME DIR...`.");
-  return {table(rows), json::object{{"workspaces", std::move(all)}}};
+  return table(rows);
 }
 
-Reply show_workspace(Request& request) { return workspace_reply(workspace_in(request, "name")); }
+struct WorkspaceRenameArguments {
+  BANYAN_POSITIONAL(std::string, old, "Its name; given alone, the new name of the workspace of -w or of this directory",
+                    .names = "workspace");
+  BANYAN_OPTIONAL_POSITIONAL(std::optional<std::string>, new_, "Its new name");
+};
+BOOST_DESCRIBE_STRUCT(WorkspaceRenameArguments, (), (old, new_));
 
-Reply rename_workspace(Request& request) {
-  const bool both_given = request.has("new");
-  const Workspace old = both_given ? workspace_in(request, "old") : request.workspace();
+Workspace rename_workspace(Request& request, const WorkspaceRenameArguments& given) {
+  const Workspace old = given.new_ ? request.services().workspaces.named(given.old) : request.workspace();
   const Directories& directories = request.services().directories;
   const bool has_settings = std::ranges::count(workspaces_in_settings(directories), old.name) > 0;
-  const Workspace renamed = request.services().workspaces.update(
-      old.id, [&](Workspace& workspace) { workspace.name = request.text(both_given ? "new" : "old"); });
+  Workspace renamed = request.services().workspaces.update(
+      old.id, [&](Workspace& workspace) { workspace.name = given.new_.value_or(given.old); });
   if (has_settings && renamed.name != old.name) {
     request.notice(fmt::format("warning: the settings under [workspaces.{}] no longer apply. Rename them to {} in {}.",
                                old.name, renamed.name, directories.settings_file().string()));
   }
-  return workspace_reply(renamed);
+  return renamed;
 }
 
-Reply delete_workspace(Request& request) {
-  const Workspace workspace = workspace_in(request, "name");
+struct DeletedWorkspace {
+  std::string id;
+  std::string name;
+};
+BOOST_DESCRIBE_STRUCT(DeletedWorkspace, (), (id, name));
+
+DeletedWorkspace delete_workspace(Request& request, const NamedWorkspace& given) {
+  const Workspace workspace = named_workspace(request, given);
   settle_directions(request, workspace);
   require_no_directions(Directions(request.services().database), workspace);
   Sessions& sessions = request.services().sessions;
@@ -127,45 +171,39 @@ Reply delete_workspace(Request& request) {
   for (const auto& session : sessions.in_memory()) {
     if (session->record().workspace_id == workspace.id) session->stop();
   }
-  return {fmt::format("Deleted the workspace {}. Its projects' files are untouched.\n", workspace.name),
-          json::object{{"id", workspace.id}, {"name", workspace.name}}};
+  return {workspace.id, workspace.name};
+}
+
+std::string deleted_workspace_text(const DeletedWorkspace& deleted) {
+  return fmt::format("Deleted the workspace {}. Its projects' files are untouched.\n", deleted.name);
 }
 
 }  // namespace
 
 Operations workspace_operations() {
-  const Param which =
-      naming("workspace", optional_positional("name", "The workspace, if not the one of -w or of this directory"));
   return {
       {.name = "workspace.create",
        .effect = Effect::records,
        .summary = "Save a workspace of 1 to 16 projects",
-       .params = {positional("name", "Its name"),
-                  optional_positional("dirs", "The projects' directories; the first is primary", ParamType::list),
-                  {"from", "A .code-workspace file to take the projects from"},
-                  {"dependency", "A directory to mount as a context root with this role", ParamType::list},
-                  {"tooling", "A directory to mount as a context root with this role", ParamType::list}},
-       .handler = create_workspace},
+       .handler = handler_of<create_workspace, suggesting_workspace_text>},
       {.name = "workspace.export",
        .effect = Effect::records,
        .summary = "Print a workspace as a .code-workspace file",
-       .params = {which, {.name = "output", .help = "Write this file instead, with relative paths", .letter = 'o'}},
-       .handler = export_workspace},
-      {.name = "workspace.list", .summary = "List the saved workspaces", .handler = list_workspaces},
-      {.name = "workspace.show", .summary = "Show a workspace's roots", .params = {which}, .handler = show_workspace},
+       .handler = handler_of<export_workspace, &ExportedWorkspace::text>},
+      {.name = "workspace.list",
+       .summary = "List the saved workspaces",
+       .handler = handler_of<list_workspaces, workspace_list_text>},
+      {.name = "workspace.show",
+       .summary = "Show a workspace's roots",
+       .handler = handler_of<named_workspace, workspace_text>},
       {.name = "workspace.rename",
        .effect = Effect::records,
        .summary = "Rename a workspace",
-       .params = {naming("workspace",
-                         positional("old",
-                                    "Its name; given alone, the new name of the workspace of -w or of this directory")),
-                  optional_positional("new", "Its new name")},
-       .handler = rename_workspace},
+       .handler = handler_of<rename_workspace, workspace_text>},
       {.name = "workspace.delete",
        .effect = Effect::records,
        .summary = "Forget a workspace, leaving its projects' files as they are",
-       .params = {which},
-       .handler = delete_workspace},
+       .handler = handler_of<delete_workspace, deleted_workspace_text>},
   };
 }
 

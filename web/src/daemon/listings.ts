@@ -1,8 +1,7 @@
 // The lists that several views show.
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ListedSession, SessionList, ShownSession } from "./operations";
+import type { AgentList, ListedSession, SessionList, ShownSession, WorkspaceList } from "./operations";
 import { useData } from "./queries";
-import type { Workspace } from "./workspace";
 
 export const MAINLINE = "mainline";
 
@@ -42,18 +41,9 @@ export interface Direction extends Mainline {
   created_at: string;
 }
 
-export interface Agent {
-  name: string;
-  built_in: boolean;
-  available: boolean;
-  source: string;
-  command: string[];
-}
+export const useWorkspaces = (): UseQueryResult<WorkspaceList> => useData("workspace.list", {}, { workspace: "" });
 
-export const useWorkspaces = (): UseQueryResult<{ workspaces: Workspace[] }> =>
-  useData("workspace.list", {}, { workspace: "" });
-
-export const useAgents = (): UseQueryResult<{ agents: Agent[] }> => useData("agent.list", {}, { workspace: "" });
+export const useAgents = (): UseQueryResult<AgentList> => useData("agent.list", {}, { workspace: "" });
 
 export const useSessions = (): UseQueryResult<SessionList> => useData("session.list");
 

@@ -96,7 +96,7 @@ export const refresh = (): Promise<void> => queries.invalidateQueries();
 
 async function refreshOnChanges(): Promise<void> {
   for (let seen = 0; ;) {
-    seen = (await call<{ count: number }>("changes.await", { seen })).data.count;
+    seen = (await call("changes.await", { seen })).data.count;
     await queries.invalidateQueries({}, { cancelRefetch: false });
     await new Promise((resolve) => setTimeout(resolve, CHANGE_PAUSE_MS));
   }

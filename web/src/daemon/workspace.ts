@@ -1,35 +1,10 @@
 import { createContext, use } from "react";
 import type { Target } from "./connection";
+import type { ShownWorkspace } from "./operations";
 
-export interface SavedRoot {
-  id: string;
-  name: string;
-  path: string;
-  access: "read-write" | "read-only";
-  missing: boolean;
-}
+export const WorkspaceContext = createContext<ShownWorkspace | undefined>(undefined);
 
-export interface Project extends SavedRoot {
-  display_name: string;
-  primary: boolean;
-}
-
-export interface ContextRoot extends SavedRoot {
-  role: "dependency" | "tooling";
-  parent: string | null;
-}
-
-export interface Workspace {
-  id: string;
-  name: string;
-  created_at: string;
-  projects: Project[];
-  context_roots: ContextRoot[];
-}
-
-export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
-
-export function useWorkspace(): Workspace {
+export function useWorkspace(): ShownWorkspace {
   const workspace = use(WorkspaceContext);
   if (!workspace) throw new Error("this view needs a workspace");
   return workspace;

@@ -2,6 +2,7 @@
 import { Binary, File } from "lucide-react";
 import { type MouseEvent, type ReactNode, useLayoutEffect, useMemo, useRef } from "react";
 import type { Target } from "../daemon/connection";
+import type { Preview } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { Button } from "../ui/Button";
 import { highlight, HIGHLIGHT_LIMIT, languageOf } from "../ui/highlight";
@@ -9,17 +10,6 @@ import { Empty, Loaded } from "../ui/Status";
 import { counted } from "../ui/words";
 
 const LINE_PIXELS = 20;
-
-interface Preview {
-  path: string;
-  size: number;
-  encoding: string;
-  text: string;
-  first_line: number;
-  line_count: number;
-  cut_lines: number;
-  more: boolean;
-}
 
 interface PreviewProps {
   path: string;
@@ -101,7 +91,7 @@ function Lines({
 
 export function FilePreview({ path, line, target, onLine }: PreviewProps): ReactNode {
   return (
-    <Loaded query={useData<Preview>("file.preview", { path, line }, { ...target, keepPrevious: true })}>
+    <Loaded query={useData("file.preview", { path, line }, { ...target, keepPrevious: true })}>
       {(file) => {
         if (file.encoding === "binary")
           return <Empty icon={Binary} title="This file is not text" text={counted(file.size, "byte")} />;

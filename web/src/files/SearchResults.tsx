@@ -1,8 +1,9 @@
 import { Command } from "cmdk";
 import { File } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
+import type { MatchingLine } from "../daemon/operations";
 import { counted } from "../ui/words";
-import type { Found, Match } from "./useSearch";
+import type { Found } from "./useSearch";
 
 export interface Hit {
   path: string;
@@ -20,7 +21,7 @@ export const hitsOf = ({ files, lines }: Found): Hit[] => [
 // More than this before the first match would push it out of sight.
 const LEAD_CHARACTERS = 28;
 
-function MatchedText({ pieces: [lead = "", ...rest] }: Match): ReactNode {
+function MatchedText({ pieces: [lead = "", ...rest] = [] }: MatchingLine): ReactNode {
   const start = [...lead.trimStart()];
   return (
     <span className="clip mono">

@@ -1,4 +1,5 @@
 import { inDirection } from "../daemon/listings";
+import type { FoundFiles, GrepPage } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 
 const FILES_SHOWN = 8;
@@ -11,16 +12,9 @@ export interface SearchQuery {
   direction?: string;
 }
 
-export interface Match {
-  path: string;
-  line: number;
-  /** The line's text. Every second piece is what matched. */
-  pieces: string[];
-}
-
 export interface Found {
-  files?: { files: string[]; total: number };
-  lines?: { matches: Match[]; total: number; file_count: number; skipped: string[] };
+  files?: FoundFiles;
+  lines?: GrepPage;
   error: Error | null;
   /** What is there answers an earlier query. */
   behind: boolean;
@@ -30,9 +24,9 @@ export interface Found {
 export function useSearch({ text, matchCase, regex, direction }: SearchQuery): Found {
   const options = { ...inDirection(direction), keepPrevious: true, enabled: text !== "" };
   const byName = text.trim() !== "" && !regex;
-  const files = useData<Found["files"]>("find", { query: [text], limit: FILES_SHOWN }, { ...options, enabled: byName });
+  const files = useData("find", { query: [text], limit: FILES_SHOWN }, { ...options, enabled: byName });
   const pattern = { pattern: text, ignore_case: !matchCase, fixed: !regex, limit: MATCHES_SHOWN };
-  const lines = useData<Found["lines"]>("search.text", pattern, options);
+  const lines = useData("search.text", pattern, options);
   if (text === "") return { error: null, behind: false };
   const awaited = byName ? [files, lines] : [lines];
   return {

@@ -1,14 +1,15 @@
 import { Bot, Download, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAction } from "../daemon/actions";
-import { type Agent, useAgents } from "../daemon/listings";
+import { useAgents } from "../daemon/listings";
+import type { ShownAgent } from "../daemon/operations";
 import { Button, IconButton } from "../ui/Button";
 import { Dialog, Field, textOf } from "../ui/Dialog";
 import { confirm } from "../ui/Questions";
 import { Badge, Loaded } from "../ui/Status";
 import { Section } from "../ui/View";
 
-function AgentRow({ agent: { name, available, source, command } }: { agent: Agent }): ReactNode {
+function AgentRow({ agent: { name, available, source, command } }: { agent: ShownAgent }): ReactNode {
   const action = useAction();
 
   async function remove(): Promise<void> {
@@ -45,8 +46,8 @@ function AddAgent({ onClose }: { onClose: () => void }): ReactNode {
   const action = useAction();
 
   async function add(form: FormData): Promise<void> {
-    const command = [textOf(form, "program"), ...(textOf(form, "arguments")?.split(/\r?\n/) ?? [])];
-    if (await action.run("agent.add", { name: textOf(form, "name"), command }, { inline: true })) onClose();
+    const command = [textOf(form, "program") ?? "", ...(textOf(form, "arguments")?.split(/\r?\n/) ?? [])];
+    if (await action.run("agent.add", { name: textOf(form, "name") ?? "", command }, { inline: true })) onClose();
   }
 
   return (

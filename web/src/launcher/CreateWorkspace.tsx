@@ -2,7 +2,6 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
-import type { Workspace } from "../daemon/workspace";
 import { paths } from "../paths";
 import { IconButton } from "../ui/Button";
 import { Dialog, Field, textOf } from "../ui/Dialog";
@@ -20,8 +19,8 @@ export function CreateWorkspace({ onClose }: { onClose: () => void }): ReactNode
     setChosen(file || isWorkspaceFile(path) ? [path] : [...new Set([...chosen, path])]);
 
   async function create(form: FormData): Promise<void> {
-    const args = { name: textOf(form, "name"), ...(file ? { from: file } : { dirs: chosen }) };
-    const reply = await action.run<Workspace>("workspace.create", args, { inline: true, workspace: "" });
+    const args = { name: textOf(form, "name") ?? "", ...(file ? { from: file } : { dirs: chosen }) };
+    const reply = await action.run("workspace.create", args, { inline: true, workspace: "" });
     if (!reply) return;
     onClose();
     navigate(paths.workspace(reply.data.id));

@@ -5,13 +5,6 @@ import { Button, IconButton } from "../ui/Button";
 import { Failure } from "../ui/Status";
 import { counted } from "../ui/words";
 
-interface Listing {
-  path: string;
-  parent: string | null;
-  entries: { name: string; path: string; kind: keyof typeof ICONS }[];
-  left_out: number;
-}
-
 const ICONS = { folder: Folder, repository: FolderGit2, workspace_file: FileJson };
 
 export const isWorkspaceFile = (path: string): boolean => path.endsWith(".code-workspace");
@@ -26,7 +19,7 @@ interface FolderPickerProps {
 export function FolderPicker({ onChoose, workspaceFiles }: FolderPickerProps): ReactNode {
   const [folder, setFolder] = useState<string>();
   const [typed, setTyped] = useState<string>();
-  const { data, error } = useData<Listing>("folder.list", { path: folder }, { workspace: "", keepPrevious: true });
+  const { data, error } = useData("folder.list", { path: folder }, { workspace: "", keepPrevious: true });
   const shown = typed ?? (error ? folder : data?.path) ?? "";
   const entries = data?.entries.filter(
     ({ name, kind }) => !name.startsWith(".") && (workspaceFiles || kind !== "workspace_file"),

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import logo from "../banyan.svg";
 import { useAgents, useWorkspaces } from "../daemon/listings";
-import type { Workspace } from "../daemon/workspace";
+import type { ShownWorkspace } from "../daemon/operations";
 import { paths } from "../paths";
 import { ThemeMenu } from "../shell/ThemeMenu";
 import { Button } from "../ui/Button";
@@ -14,7 +14,7 @@ import { Agents } from "./Agents";
 import { CreateWorkspace } from "./CreateWorkspace";
 import { lastUsed, recentFirst } from "./recent";
 
-function WorkspaceRow({ workspace }: { workspace: Workspace }): ReactNode {
+function WorkspaceRow({ workspace }: { workspace: ShownWorkspace }): ReactNode {
   const { id, name, projects } = workspace;
   const missing = projects.filter((project) => project.missing).length;
   return (

@@ -1,8 +1,6 @@
 // The forms that add, rename and relocate a workspace's roots.
 import { type ReactNode, useState } from "react";
-import { useAction } from "../daemon/actions";
-import type { Arguments } from "../daemon/connection";
-import type { UntypedName } from "../daemon/operations";
+import { type Action, useAction } from "../daemon/actions";
 import { useWorkspace } from "../daemon/workspace";
 import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
 import { FolderPicker } from "./FolderPicker";
@@ -14,18 +12,17 @@ interface Closable {
 interface FolderFormProps extends Closable {
   title: string;
   label: string;
-  operation: UntypedName;
-  /** The arguments besides `dir`. */
-  args: (form: FormData) => Arguments;
+  /** Gives nothing if the call failed. */
+  send: (action: Action, dir: string, form: FormData) => Promise<unknown>;
   children?: ReactNode;
 }
 
-function FolderForm({ title, label, operation, args, onClose, children }: FolderFormProps): ReactNode {
+function FolderForm({ title, label, send, onClose, children }: FolderFormProps): ReactNode {
   const [dir, setDir] = useState<string>();
   const action = useAction();
 
   async function run(form: FormData): Promise<void> {
-    if (await action.run(operation, { dir, ...args(form) }, { inline: true })) onClose();
+    if (dir && (await send(action, dir, form))) onClose();
   }
 
   return (
@@ -46,9 +43,10 @@ function NameField(): ReactNode {
 }
 
 export function AddProject({ onClose }: Closable): ReactNode {
-  const args = (form: FormData): Arguments => ({ name: textOf(form, "name"), read_only: form.has("read_only") });
+  const send: FolderFormProps["send"] = (action, dir, form) =>
+    action.run("project.add", { dir, name: textOf(form, "name"), read_only: form.has("read_only") }, { inline: true });
   return (
-    <FolderForm title="Add a project" label="Add" operation="project.add" args={args} onClose={onClose}>
+    <FolderForm title="Add a project" label="Add" send={send} onClose={onClose}>
       <NameField />
       <Checkbox name="read_only" label="Read-only" />
     </FolderForm>
@@ -57,14 +55,13 @@ export function AddProject({ onClose }: Closable): ReactNode {
 
 export function AddContextRoot({ parent = "", onClose }: Closable & { parent?: string }): ReactNode {
   const { projects, context_roots } = useWorkspace();
-  const args = (form: FormData): Arguments => ({
-    name: textOf(form, "name"),
-    role: textOf(form, "role"),
-    parent: textOf(form, "parent"),
-    writable: form.has("writable"),
-  });
+  const send: FolderFormProps["send"] = (action, dir, form) => {
+    const role = textOf(form, "role") === "tooling" ? "tooling" : "dependency";
+    const given = { name: textOf(form, "name"), parent: textOf(form, "parent"), writable: form.has("writable") };
+    return action.run("context.add", { dir, role, ...given }, { inline: true });
+  };
   return (
-    <FolderForm title="Add a context root" label="Add" operation="context.add" args={args} onClose={onClose}>
+    <FolderForm title="Add a context root" label="Add" send={send} onClose={onClose}>
       <div className="fields">
         <NameField />
         <Field label="Role">
@@ -92,8 +89,7 @@ export function RelocateProject({ name, onClose }: Closable & { name: string }):
     <FolderForm
       title={`Where is ${name} now?`}
       label="Relocate"
-      operation="project.relocate"
-      args={() => ({ name })}
+      send={(action, dir) => action.run("project.relocate", { name, dir }, { inline: true })}
       onClose={onClose}
     />
   );

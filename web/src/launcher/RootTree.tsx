@@ -14,7 +14,8 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "../daemon/actions";
-import { type ContextRoot, type Project, useWorkspace } from "../daemon/workspace";
+import type { ShownContextRoot, ShownProject } from "../daemon/operations";
+import { useWorkspace } from "../daemon/workspace";
 import { IconButton } from "../ui/Button";
 import { openDialog } from "../ui/Dialogs";
 import { Menu, type MenuItem } from "../ui/Menu";
@@ -22,9 +23,9 @@ import { confirm } from "../ui/Questions";
 import { Badge } from "../ui/Status";
 import { AddContextRoot, AddProject, RelocateProject, Rename } from "./RootDialogs";
 
-type Root = Project | ContextRoot;
+type Root = ShownProject | ShownContextRoot;
 
-const isProject = (root: Root): root is Project => "primary" in root;
+const isProject = (root: Root): root is ShownProject => "primary" in root;
 
 function useRootMenu(root: Root): MenuItem[] {
   const order = useWorkspace().projects.map((project) => project.name);
@@ -57,7 +58,7 @@ function useRootMenu(root: Root): MenuItem[] {
 
 function RootItem({ root, detailed }: { root: Root; detailed: boolean }): ReactNode {
   const beneath = useWorkspace().context_roots.filter(({ parent }) => parent === root.name);
-  const Icon = isProject(root) ? Folder : { dependency: Package, tooling: Wrench }[root.role];
+  const Icon = isProject(root) ? Folder : root.role === "tooling" ? Wrench : Package;
   return (
     <li>
       <div className="root-row row" title={root.path}>

@@ -15,7 +15,7 @@ import { addRootItems, RootTree } from "./RootTree";
 
 function Suggestions(): ReactNode {
   const { run } = useAction();
-  const found = useData<{ suggestions: { path: string; parent: string; manifest: string }[] }>("context.list").data;
+  const found = useData("context.list").data;
   if (!found?.suggestions.length) return null;
   return (
     <Section title="Local dependencies that could be context roots">

@@ -3,8 +3,9 @@ import { Compass, KeyRound, WifiOff } from "lucide-react";
 import { Component, type ReactNode, useEffect } from "react";
 import { Route, Switch, useLocation, useParams } from "wouter";
 import { useWorkspaces } from "../daemon/listings";
+import type { ShownWorkspace } from "../daemon/operations";
 import { useConnectionState } from "../daemon/queries";
-import { type Workspace, WorkspaceContext } from "../daemon/workspace";
+import { WorkspaceContext } from "../daemon/workspace";
 import { Launcher } from "../launcher/Launcher";
 import { noteOpened } from "../launcher/recent";
 import { paths } from "../paths";
@@ -50,7 +51,7 @@ function NotFound({ title }: { title: string }): ReactNode {
   );
 }
 
-function Window({ id }: Pick<Workspace, "id">): ReactNode {
+function Window({ id }: Pick<ShownWorkspace, "id">): ReactNode {
   const [location] = useLocation();
   useShortcuts();
   useEffect(() => noteOpened(id), [id]);

@@ -52,7 +52,7 @@ function useEntries(query: string): [string, Entry[]][] {
   const directions = useDirections().data?.directions ?? [];
   const sessions = useSessions().data?.sessions ?? [];
   const workspaces = useWorkspaces().data?.workspaces.filter(({ id }) => id !== here.id) ?? [];
-  const found = useData<{ files: string[] }>(
+  const found = useData(
     "find",
     { query: [query], limit: 8 },
     { direction: MAINLINE, enabled: query !== "", fixed: true, keepPrevious: true },

@@ -1,4 +1,4 @@
-#include "api/tools/text_page.h"
+#include "api/tools/paging.h"
 
 #include <fmt/format.h>
 
@@ -13,10 +13,10 @@ constexpr std::size_t text_page_line_bytes = 2000;
 
 }  // namespace
 
-Reply text_page(const Request& request, std::string_view text) {
+TextPage text_page(std::string_view text, const PagingArguments& wanted) {
   const auto lines = split(text, '\n');
-  const auto offset = static_cast<std::size_t>(request.number("offset", 0));
-  const auto limit = static_cast<std::size_t>(request.number("limit", 2000));
+  const auto offset = static_cast<std::size_t>(wanted.offset);
+  const auto limit = static_cast<std::size_t>(wanted.limit.value_or(2000));
   std::string page;
   std::size_t next = offset;
   for (; next < lines.size() && next - offset < limit && page.size() < text_page_bytes; ++next) {
@@ -25,15 +25,14 @@ Reply text_page(const Request& request, std::string_view text) {
     if (shown.size() < lines[next].size()) page += fmt::format("… [a line of {}]", human_size(lines[next].size()));
     page += '\n';
   }
-  json::object data{{"text", page}, {"total_lines", lines.size()}};
-  data["next_offset"] = next < lines.size() ? json::value(next) : json::value();
+  std::string footer;
   if (next < lines.size()) {
-    page +=
+    footer =
         fmt::format("[Showing lines {}-{} of {}. Continue with offset {}.]\n", offset + 1, next, lines.size(), next);
   } else if (offset > 0 && page.empty()) {
-    page = fmt::format("[Offset {} is past the end: the result has {}.]\n", offset, counted(lines.size(), "line"));
+    footer = fmt::format("[Offset {} is past the end: the result has {}.]\n", offset, counted(lines.size(), "line"));
   }
-  return {std::move(page), std::move(data)};
+  return {page, lines.size(), next_page_offset(next, lines.size()), page + footer};
 }
 
 }  // namespace banyan

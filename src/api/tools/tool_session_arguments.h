@@ -1,0 +1,11 @@
+#pragma once
+
+#include "api/shared_arguments.h"
+
+namespace banyan {
+
+/// What `banyan mcp` and `banyan tool` pass on to the session that they open.
+struct ToolSessionArguments : ScopeArguments, NoCheckpointsArgument {};
+BOOST_DESCRIBE_STRUCT(ToolSessionArguments, (ScopeArguments, NoCheckpointsArgument), ());
+
+}  // namespace banyan

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "api/arguments.h"
+
+namespace banyan {
+
+struct NamedAgent {
+  BANYAN_POSITIONAL(std::string, name, "The agent", .names = "agent");
+};
+BOOST_DESCRIBE_STRUCT(NamedAgent, (), (name));
+
+}  // namespace banyan
