@@ -9,6 +9,7 @@
 namespace banyan {
 namespace {
 
+constexpr std::size_t deepest_left_out = 16;
 constexpr std::size_t most_named_as_left_out = 5;
 
 /// Some paths that were left out for one reason.
@@ -32,13 +33,15 @@ void gather_left_out(const SurveyedDirectory& directory, const std::string& pref
 
 }  // namespace
 
-std::vector<fs::path> left_out_paths(const SurveyedDirectory& top, const fs::path& path) {
+std::vector<fs::path> left_out_paths(const SurveyedDirectory& top, const fs::path& path, std::size_t depth) {
   std::vector<fs::path> paths;
   if (top.left_out == 0) return paths;
   for (const SurveyedEntry& entry : top.entries) {
     if (!entry.is_left_out() && !entry.directory) continue;
     const fs::path inner = path / entry.node->name;
-    std::vector<fs::path> inside = entry.is_left_out() ? std::vector{inner} : left_out_paths(*entry.directory, inner);
+    // Each folder on the way to one costs a mount too.
+    const bool as_one = entry.is_left_out() || (depth == deepest_left_out && entry.directory->left_out > 0);
+    std::vector<fs::path> inside = as_one ? std::vector{inner} : left_out_paths(*entry.directory, inner, depth + 1);
     if (inside.size() > most_left_out_singly) inside = {inner};
     paths.insert(paths.end(), inside.begin(), inside.end());
   }

@@ -9,7 +9,7 @@ import { assertSound, historyOf } from "./support/history.js";
 import { createRandom, IGNORED, randomScript } from "./support/random-work.js";
 import { World } from "./support/world.js";
 
-const KILLS = Number(process.env.BANYAN_KILLS ?? 16);
+const KILLS = Number(process.env.BANYAN_KILLS ?? 30);
 const FIRST_SEED = Number(process.env.BANYAN_SEED ?? 1);
 const ROUNDS_OF_A_WORLD = 16;
 
@@ -36,9 +36,9 @@ class Model {
     return result;
   }
 
-  /** Half of the time the daemon is killed at one of the command's first `steps`. The next one has then recovered. */
+  /** Three times in four, the daemon is killed at one of the command's first `steps`. The next one has then recovered. */
   async perhapsKilled(steps, ...args) {
-    if (this.random.below(2) === 0) return { killed: false, ...this.banyan(...args) };
+    if (this.random.below(4) === 0) return { killed: false, ...this.banyan(...args) };
     const step = 1 + this.random.below(steps);
     const { call, result } = await interruptAt(this.world, this.shim, { step, act: () => this.banyan(...args) });
     if (call) this.kills++;
@@ -51,7 +51,7 @@ class Model {
   async turn(options) {
     const before = this.picture();
     const script = `${randomScript(this.random, this.repositories, options)}; echo ${this.log.length} > turn`;
-    await this.perhapsKilled(60, "run", "--", "sh", "-c", `(${script}) >/dev/null 2>&1`);
+    await this.perhapsKilled(36, "run", "--", "sh", "-c", `(${script}) >/dev/null 2>&1`);
     const after = this.picture();
     return after[0].files.turn === before[0].files.turn ? this.turn(options) : { before, after };
   }
@@ -59,7 +59,7 @@ class Model {
   /** A command that a kill must leave done in all repositories or in none. In that case it is repeated. */
   async allOrNothing(...args) {
     const before = this.picture();
-    const { killed, status, stderr } = await this.perhapsKilled(150, ...args, "--yes");
+    const { killed, status, stderr } = await this.perhapsKilled(110, ...args, "--yes");
     if (!killed) assert.equal(status, 0, stderr);
     if (killed && JSON.stringify(this.picture()) === JSON.stringify(before)) {
       assert.equal(this.banyan(...args, "--yes").status, 0);
@@ -135,7 +135,7 @@ class Model {
     const ownRefs = () => inside("git stash list; git for-each-ref refs/heads refs/tags");
     const before = [this.picture([...this.repositories, ...paths]), ownRefs()];
     this.log.push(verify);
-    const { killed, status, stderr } = await this.perhapsKilled(300, "direction", "merge", name, "--yes");
+    const { killed, status, stderr } = await this.perhapsKilled(200, "direction", "merge", name, "--yes");
     if (!killed) assert.deepEqual([status, /verify command/.test(stderr)], [1, true], stderr);
     // After a crash, a ref that the command made cannot be told from one of the user's, and stays.
     const refs = killed ? before[1] : ownRefs();
