@@ -186,8 +186,7 @@ GitChange describe_difference(const ComparedRepository& repository, const GitSta
   describe_refs(change, repository, found.refs, found.stashes_added, found.stashes_dropped);
   describe_operation(change, before, after);
   if (found.index_rewritten) {
-    const auto staged = [&](const GitState& state) { return state.index(repository).value_or(IndexEntries()); };
-    change.staged_paths = differing_paths(staged(before), staged(after)).size();
+    change.staged_paths = differing_paths(before.staged(repository), after.staged(repository)).size();
   }
   for (const auto* paths : {&found.settings, &found.lost_files}) {
     for (const fs::path& path : *paths) change.files.push_back(name_in_git(repository, path));

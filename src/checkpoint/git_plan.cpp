@@ -8,21 +8,13 @@
 
 #include "base/text.h"
 #include "checkpoint/git_difference.h"
-#include "checkpoint/git_edits.h"
+#include "checkpoint/git_outcome.h"
 #include "checkpoint/shared_commits.h"
 #include "git/repository.h"
-#include "os/file_times.h"
 #include "scope/location.h"
 
 namespace banyan {
 namespace {
-
-/// A transition in one repository. `found` is what happened from `to` until `from`, and is to be taken back.
-struct GitStretch {
-  GitState from;
-  GitState to;
-  GitDifference found;
-};
 
 bool clashes_with_a_ref(const Refs& refs, const std::string& name) {
   const auto inner = refs.lower_bound(name + '/');
@@ -113,7 +105,7 @@ class RepositoryPlanner {
       edits.remove(repository_.git_dir);
       change.deleted = true;
     } else if (!stretches_.empty()) {
-      write_state(edits, change);
+      write_git_outcome({repository_, present_, wanted_, index_, stretches_, request_.reverting}, edits, change);
     }
     if (!change.empty()) plan.git.push_back(std::move(change));
     if (left_standing_)
@@ -222,16 +214,14 @@ class RepositoryPlanner {
     wanted_.operation = stretch.found.operation_changed ? stretch.to.operation : wanted_.operation;
     const auto target = stretch.found.index_rewritten ? stretch.to.index(repository_) : std::nullopt;
     if (!target) return;
-    if (!index_) index_ = staged_in(present_);
-    if (auto changed = with_changes(*index_, staged_in(stretch.from), *target)) {
+    if (!index_) index_ = present_.staged(repository_);
+    if (auto changed = with_changes(*index_, stretch.from.staged(repository_), *target)) {
       index_ = std::move(changed);
     } else {
       notices_.push_back(
           fmt::format("The index of {} stays as it is, since what was staged later needs it.", repository_.name));
     }
   }
-
-  IndexEntries staged_in(const GitState& state) const { return state.index(repository_).value_or(IndexEntries()); }
 
   void look_for_shared_commits() {
     if (!request_.reverting || stretches_.empty()) return;
@@ -251,132 +241,13 @@ class RepositoryPlanner {
 
   /// Banyan reads reftables and writes none, so it can only put back the tables that there were.
   bool can_swap_reftable() const {
-    if (!changes_refs()) return true;
+    if (wanted_.has_refs_of(present_)) return true;
     const auto local = [](Refs refs) {
       std::erase_if(refs, [](const auto& ref) { return is_remote_ref(ref.first); });
       return refs;
     };
     const GitState& target = stretches_.back().to;
     return local(wanted_.refs) == local(target.refs) && wanted_.stash == target.stash;
-  }
-
-  bool was_pruned() const {
-    return std::ranges::any_of(stretches_, [](const GitStretch& each) { return each.found.lost_objects; });
-  }
-
-  bool changes_refs() const { return wanted_.refs != present_.refs || wanted_.stash != present_.stash; }
-
-  void write_state(GitEdits& edits, GitChange& change) const {
-    const std::size_t count_before = edits.count();
-    const GitState& target = stretches_.back().to;
-    const bool replaced = std::ranges::any_of(stretches_, [](const GitStretch& each) { return each.found.replaced; });
-    if (replaced) bring_back_missing(edits, target);
-    if (target.in_reftable && changes_refs()) {
-      for (const fs::path& directory : {repository_.git_dir, repository_.common_dir})
-        edits.put_all(target.files, directory / "reftable");
-    } else if (!target.in_reftable) {
-      write_refs(edits, target, replaced);
-    }
-    for (const auto& [path, version] : present_.operation) edits.put(path, {});
-    for (const auto& [path, version] : wanted_.operation) edits.put(path, version);
-    if (index_) write_index(edits, change);
-    for (const GitStretch& stretch : stretches_) write_other_files(edits, stretch, change);
-
-    // What comes back needs its objects, also those that a later `git gc` has pruned.
-    if (was_pruned() || edits.count() > count_before) write_objects(edits, change);
-    describe_state(change);
-  }
-
-  void bring_back_missing(GitEdits& edits, const GitState& target) const {
-    const fs::path& top =
-        repository_.leads && repository_.private_dir.empty() ? repository_.common_dir : repository_.git_dir;
-    target.files.for_each_difference_from(
-        present_.files, top, [&](const fs::path& path, const auto& was, const auto& is) {
-          const std::string name = path.lexically_relative(top);
-          const bool is_written_apart = name == "index" || name == "packed-refs" || name.starts_with("refs/") ||
-                                        name.starts_with("objects/") || name.ends_with(".lock") ||
-                                        (name == was.name && is_operation_file(name, false));
-          const bool is_folder_for_refs =
-              was.kind == EntryKind::directory && (name == "refs/heads" || name == "refs/tags");
-          if (is.kind == EntryKind::absent && (!is_written_apart || is_folder_for_refs)) edits.put(path, was.version());
-          return !is_written_apart;
-        });
-  }
-
-  void write_refs(GitEdits& edits, const GitState& target, bool replaced) const {
-    const auto with_stash = [](const GitState& state) {
-      Refs refs = state.refs;
-      if (!state.stash.empty()) refs["refs/stash"] = state.stash.back().id;
-      return refs;
-    };
-    edits.put_refs(repository_, with_stash(present_), with_stash(wanted_), replaced ? &target.files : nullptr);
-    if (repository_.leads && wanted_.stash != present_.stash) edits.put_stash_log(repository_, wanted_.stash);
-    const fs::path objects = repository_.common_dir / "objects";
-    StoredObjects old_objects(target.files, objects, target.id_size, target.files);
-    StoredObjects present_objects(present_.files, objects, target.id_size, present_.files);
-    const auto is_lost = [&](std::string_view id) {
-      return was_pruned() && is_object_id(id) && !present_objects.has(id) && !old_objects.has(id);
-    };
-    for (const auto& [name, value] : wanted_.refs) {
-      const fs::path log = repository_.home_of(name) / "logs" / name;
-      const std::string commit = resolved(wanted_.refs, name);
-      const bool moves = commit != resolved(present_.refs, name);
-      const bool was_shortened = std::ranges::any_of(
-          stretches_, [&](const GitStretch& each) { return std::ranges::count(each.found.shortened_logs, log) > 0; });
-      const bool may_dangle = was_pruned() && present_.files.entry(log).id != target.files.entry(log).id;
-      if ((moves || was_shortened || may_dangle) && (repository_.leads || name == "HEAD")) {
-        edits.mend_log(log, target.files, moves ? commit : "", repository_.common_dir / "config", is_lost);
-      }
-    }
-  }
-
-  void write_index(GitEdits& edits, GitChange& change) const {
-    change.staged_paths = differing_paths(staged_in(present_), *index_).size();
-    if (change.staged_paths == 0 && present_.index(repository_)) return;
-    const fs::path file = repository_.git_dir / "index";
-    const std::int64_t written = try_followed_status(file).value_or(FileStatus()).modified_ns / 1'000'000'000;
-    edits.put_text(file, format_index(*index_, stretches_.back().to.id_size, written),
-                   repository_.common_dir / "config");
-  }
-
-  void write_other_files(GitEdits& edits, const GitStretch& stretch, GitChange& change) const {
-    for (const auto* paths : {&stretch.found.settings, &stretch.found.lost_files}) {
-      for (const fs::path& path : *paths) {
-        const FileVersion present = present_.files.entry(path).version();
-        const FileVersion target = stretch.to.files.entry(path).version();
-        // A restore cannot tell who changed the settings since the checkpoint.
-        const bool is_due = request_.reverting ? present == stretch.from.files.entry(path).version()
-                                               : !present.exists() || path.parent_path().filename() == "info";
-        if (!is_due || present == target) continue;
-        edits.put(path, target);
-        change.files.push_back(name_in_git(repository_, path));
-      }
-    }
-    change.history_regained = change.history_regained || !stretch.found.shortened_logs.empty();
-  }
-
-  void write_objects(GitEdits& edits, GitChange& change) const {
-    for (const GitStretch& stretch : stretches_) {
-      const StoredGit& target = stretch.to.files;
-      std::vector<fs::path> files =
-          StoredObjects(present_.files, repository_.common_dir / "objects", stretch.to.id_size, target).missing_files();
-      if (files.empty()) continue;
-      change.history_regained = true;
-      const fs::path shallow = repository_.common_dir / "shallow";
-      if (present_.files.entry(shallow).kind == EntryKind::absent && stretch.found.lost_objects)
-        files.push_back(shallow);
-      for (const fs::path& path : files) edits.put(path, target.entry(path).version());
-    }
-  }
-
-  void describe_state(GitChange& change) const {
-    if (!present_.exists) {
-      change = {repository_.name, repository_.place, true};
-      return;
-    }
-    describe_refs(change, repository_, all_ref_changes(present_.refs, wanted_.refs), stashes_only_in(wanted_, present_),
-                  stashes_only_in(present_, wanted_));
-    describe_operation(change, present_, wanted_);
   }
 
   const PlanRequest& request_;

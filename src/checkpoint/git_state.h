@@ -40,6 +40,9 @@ struct GitState {
   std::string head_commit() const;
   /// Nothing if it is damaged.
   std::optional<IndexEntries> index(const ComparedRepository& repository) const;
+  /// The same, with a damaged one as empty.
+  IndexEntries staged(const ComparedRepository& repository) const { return index(repository).value_or(IndexEntries()); }
+  bool has_refs_of(const GitState& other) const { return refs == other.refs && stash == other.stash; }
   /// "merge", "rebase" and so on; empty if none has stopped.
   std::string operation_name() const;
 

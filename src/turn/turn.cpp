@@ -19,6 +19,8 @@
 namespace banyan {
 namespace {
 
+constexpr std::size_t most_traced_ignored_files = 20;
+
 /// For the checkpoint that is about to end a turn.
 void mark_others_work(const Session& session, const TurnRecord& turn, Checkpoint& end) {
   // A file's time is that of the kernel's last tick.
@@ -44,7 +46,7 @@ void close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
   turn.after = after.id;
   turn.ended_at = now();
   const auto stretches = stretches_of(host.checkpoints, {turn});
-  const auto changes = changes_in(host.checkpoints, stretches);
+  auto changes = changes_in(host.checkpoints, stretches);
   turn.changed_git.clear();
   for (const GitChange& change : git_changes_in(host.checkpoints, stretches)) {
     if (const CapturedRoot* root = after.root_around(change.place)) {
@@ -57,6 +59,9 @@ void close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
   }
   turn.changed.clear();
   for (const FileChange& change : changes) ++turn.changed[change.root_path];
+  // Logs and outputs must not use up what lineage traces of a turn.
+  const auto ignored = std::ranges::stable_partition(changes, std::logical_not(), &FileChange::ignored);
+  changes.resize(changes.size() - ignored.size() + std::min(ignored.size(), most_traced_ignored_files));
   const auto record_changes = prepare_turn_lineage(host, turn, changes);
   host.database.transaction([&] {
     host.turns.save(turn);
