@@ -1,6 +1,7 @@
 // `banyan reference`: every command and tool, from their declarations.
 #include <fmt/format.h>
 
+#include "api/arguments.h"
 #include "base/version.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -100,8 +101,13 @@ std::string reference_in(const Markup& markup) {
   return text;
 }
 
+struct ReferenceArguments {
+  BANYAN_OPTION(bool, man, "As a manual page instead");
+};
+BOOST_DESCRIBE_STRUCT(ReferenceArguments, (), (man));
+
 int print_reference(const Invocation& invocation) {
-  const std::string text = reference_in(bool_at(invocation.arguments, "man") ? roff : markdown);
+  const std::string text = reference_in(arguments_from<ReferenceArguments>(invocation.arguments).man ? roff : markdown);
   return print_reply({text, json::object{{"text", text}}}, invocation.options);
 }
 
@@ -110,7 +116,7 @@ int print_reference(const Invocation& invocation) {
 LocalCommand reference_command() {
   return {{.name = "reference",
            .summary = "Print every command and tool with its arguments, as Markdown",
-           .params = {{"man", "As a manual page instead", ParamType::flag}}},
+           .params = params_of<ReferenceArguments>()},
           print_reference};
 }
 
