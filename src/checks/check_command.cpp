@@ -15,19 +15,22 @@ namespace {
 
 constexpr std::size_t largest_manifest = 4'000'000;
 
-/// As UTF-8 with plain line ends; empty if there is no such file.
-std::string manifest_text(const Location& file) {
-  const auto found = file.status();
-  if (!found) return {};
-  if (found->size > largest_manifest) {
-    throw Error(ErrorKind::refused,
-                fmt::format("{} is over the limit of {}", file.label(), human_size(largest_manifest)));
+/// As UTF-8 with plain line ends.
+std::string manifest_text(const Fd& file, const std::string& label) {
+  const auto size = status_of(file).size;
+  if (size > largest_manifest) {
+    throw Error(ErrorKind::refused, fmt::format("{} is over the limit of {}", label, human_size(largest_manifest)));
   }
-  std::string bytes(found->size, '\0');
-  bytes.resize(read_at(file.open_file(), 0, bytes));
+  std::string bytes(size, '\0');
+  bytes.resize(read_at(file, 0, bytes));
   const TextFile decoded(bytes);
-  if (!decoded.is_text()) throw Error(ErrorKind::failed, file.label() + " is not text", "Save it as UTF-8.");
+  if (!decoded.is_text()) throw Error(ErrorKind::failed, label + " is not text", "Save it as UTF-8.");
   return decoded.text();
+}
+
+/// Empty if there is no such file.
+std::string manifest_text(const Location& file) {
+  return file.status() ? manifest_text(file.open_file(), file.label()) : "";
 }
 
 class Manifests {
@@ -204,10 +207,14 @@ class Manifests {
 
 }  // namespace
 
+Settings project_settings(const Fd& file, const std::string& label) {
+  return Settings::of_project(manifest_text(file, label), label);
+}
+
 Settings project_settings(const Boundary& boundary, const fs::path& directory) {
-  const fs::path file = directory / ".banyan.toml";
-  return Settings::of_project(manifest_text(boundary.locate(file.native(), Intent::read)),
-                              boundary.scope().label(file));
+  const fs::path path = directory / ".banyan.toml";
+  const Location file = boundary.locate(path.native(), Intent::read);
+  return file.status() ? project_settings(file.open_file(), boundary.scope().label(path)) : Settings();
 }
 
 CheckCommand check_command(const Boundary& boundary, const fs::path& directory, Check check) {

@@ -15,6 +15,8 @@ struct CheckCommand {
 
 /// The directory's `.banyan.toml`; empty if it has none.
 Settings project_settings(const Boundary& boundary, const fs::path& directory);
+/// For one that no boundary reaches, such as the mainline's from a direction.
+Settings project_settings(const Fd& file, const std::string& label);
 
 /// From the directory's `.banyan.toml`, else from the first manifest that yields one. Throws if none does.
 CheckCommand check_command(const Boundary& boundary, const fs::path& directory, Check check);

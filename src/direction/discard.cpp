@@ -12,28 +12,11 @@
 #include "direction/worktree_git.h"
 #include "git/config.h"
 #include "git/repository.h"
+#include "os/delete_tree.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
-
-void make_deletable(const fs::path& directory) {
-  std::error_code error;
-  fs::permissions(directory, fs::perms::owner_all, fs::perm_options::add, error);
-  for (const auto& entry : fs::directory_iterator(directory, error)) {
-    if (fs::is_directory(entry.symlink_status(error))) make_deletable(entry.path());
-  }
-}
-
-void delete_directory(const fs::path& directory) {
-  if (!directory_stands(directory)) return;
-  std::error_code error;
-  fs::remove_all(directory, error);
-  if (!error) return;
-  // Toolchains leave read-only directories.
-  make_deletable(directory);
-  fs::remove_all(directory);
-}
 
 /// Goes by the lock and not by the recorded path, which git may since have given to another worktree.
 void unregister_worktree(const Direction& direction, const Worktree& tree) {
@@ -95,7 +78,7 @@ std::vector<std::string> discard_direction(Directions& directions, const Directi
       notices.push_back(fmt::format("{} of {} stays, since it is checked out at {}.", tree.branch, tree.name, holder));
     }
   }
-  delete_directory(direction.directory);
+  if (directory_stands(direction.directory)) delete_tree(direction.directory);
   fs::remove_all(merge_directory(policy.directories, direction.id));
   directions.forget(direction.id);
   return notices;

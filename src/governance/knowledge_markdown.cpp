@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/markdown.h"
 #include "base/text.h"
 #include "files/text_file.h"
 
@@ -13,28 +14,6 @@ namespace {
 
 constexpr int knowledge_format = 1;
 constexpr std::string_view banyan_comment = "<!-- banyan ";
-
-/// Follows fenced code from line to line.
-class CodeFence {
- public:
-  bool is_open() const { return !opener_.empty(); }
-
-  /// Whether the line is code or one of its fences.
-  bool take(std::string_view line) {
-    line = trim(line);
-    const bool marked = line.starts_with("```") || line.starts_with("~~~");
-    const std::string_view run = marked ? line.substr(0, line.find_first_not_of(line.front())) : "";
-    if (is_open()) {
-      if (run == line && run.starts_with(opener_)) opener_.clear();
-      return true;
-    }
-    if (line.find('`', run.size()) == std::string_view::npos) opener_ = run;
-    return is_open();
-  }
-
- private:
-  std::string opener_;
-};
 
 /// What follows a marker and its white space, which may be the no-break spaces of text that was pasted.
 std::optional<std::string> text_after(const RE2& marker, std::string_view line) {
@@ -92,11 +71,9 @@ std::string entry_text_as_markdown(std::string_view text) {
 
 std::string evidence_as_markdown(const WrittenEvidence& evidence) {
   const Evidence& recorded = evidence.recorded;
-  std::string fence = "```";
-  while (recorded.content.find(fence) != std::string::npos) fence += '`';
   return fmt::format("\nEvidence: `{0}`\n{1}lines {2} {3} {4} {5} -->\n{6}\n{7}{6}\n", evidence.reference,
-                     banyan_comment, recorded.copies, recorded.above, recorded.below, recorded.file_size, fence,
-                     recorded.content);
+                     banyan_comment, recorded.copies, recorded.above, recorded.below, recorded.file_size,
+                     fence_for(recorded.content), recorded.content);
 }
 
 class KnowledgeParser {

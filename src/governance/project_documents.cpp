@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/markdown.h"
 #include "base/text.h"
 #include "files/read.h"
 #include "governance/stored_text.h"
@@ -69,17 +70,15 @@ std::string document_summary(const Boundary& boundary, const ProjectDocument& do
   std::string_view opening;  // stands in for a title
   bool in_front_matter = false;
   bool in_comment = false;
-  bool in_code = false;
   bool in_purpose = false;
+  CodeFence fence;
   for (const PageLine& each : page.lines) {
     std::string_view line = trim(without_bom(each.text));
     if (line == "---" && (in_front_matter || &each == page.lines.data())) {
       in_front_matter = !in_front_matter;
       continue;
     }
-    const bool is_fence = line.starts_with("```") || line.starts_with("~~~");
-    in_code = in_code != is_fence;
-    if (in_front_matter || in_code || is_fence || line.empty()) continue;
+    if (in_front_matter || fence.take(line) || line.empty()) continue;
     if (in_comment || line.starts_with("<!--")) {
       in_comment = line.find("-->") == std::string_view::npos;
       continue;

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/markdown.h"
 #include "base/text.h"
 
 namespace banyan {
@@ -25,18 +26,6 @@ std::size_t leading_space(std::string_view text) {
   return found == rare_spaces.end() ? 0 : found->size();
 }
 
-/// The run of backticks or tildes that begins a line, if it is long enough for a fence.
-std::string_view fence_marker(std::string_view line) {
-  line = trim_spec_text(line);
-  if (!line.starts_with("```") && !line.starts_with("~~~")) return {};
-  return line.substr(0, line.find_first_not_of(line.front()));
-}
-
-bool closes_fence(std::string_view line, std::string_view open) {
-  const std::string_view marker = fence_marker(line);
-  return marker.starts_with(open) && marker == trim_spec_text(line);
-}
-
 /// Markdown lets a heading end in hashes too.
 std::string_view without_closing_hashes(std::string_view title) {
   title = trim_spec_text(title);
@@ -54,29 +43,19 @@ std::optional<std::string_view> after_spec_label(std::string_view text, std::str
 
 std::vector<SpecLine> spec_lines(std::string_view text) {
   std::vector<SpecLine> lines;
-  std::string_view open;
-  for (const std::string_view line : split(text, '\n')) {
-    const std::string_view marker = fence_marker(line);
-    lines.push_back({line, !open.empty() || !marker.empty()});
-    if (open.empty()) {
-      open = marker;
-    } else if (closes_fence(line, open)) {
-      open = {};
-    }
-  }
+  CodeFence fence(CodeFence::Dialect::openspec);
+  for (const std::string_view line : split(text, '\n')) lines.push_back({line, fence.take(trim_spec_text(line))});
   return lines;
 }
 
 std::optional<std::string_view> unclosed_fence(std::string_view text) {
-  std::optional<std::string_view> opener;
+  std::string_view opener;
+  CodeFence fence(CodeFence::Dialect::openspec);
   for (const std::string_view line : split(text, '\n')) {
-    if (!opener && !fence_marker(line).empty()) {
-      opener = line;
-    } else if (opener && closes_fence(line, fence_marker(*opener))) {
-      opener.reset();
-    }
+    if (!fence.is_open()) opener = line;
+    fence.take(trim_spec_text(line));
   }
-  return opener;
+  return fence.is_open() ? std::optional(opener) : std::nullopt;
 }
 
 std::string with_plain_spaces(std::string_view text) {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "checks/check_command.h"
 #include "commands/commands.h"
 #include "os/handles.h"
 
@@ -11,18 +12,13 @@ namespace banyan {
 namespace {
 
 constexpr std::chrono::minutes setup_time_limit(30);
-constexpr std::size_t largest_project_settings = 1 << 20;
 
 /// The mainline's file stands in for one that is not committed yet.
 std::string setup_command_of(const Root& root) {
   for (const fs::path& directory : {root.path, root.mainline_path}) {
     const Fd file = try_open_beneath(try_open_canonical(directory), ".banyan.toml", OpenAs::input);
     if (!file || status_of(file).type != FileType::file) continue;
-    const std::string name = root.name + ":.banyan.toml";
-    if (status_of(file).size > largest_project_settings) {
-      throw Error(ErrorKind::refused, fmt::format("{} is over {}", name, human_size(largest_project_settings)));
-    }
-    return std::string(trim(Settings::of_project(read_all(file.get()), name).text("commands.setup").value_or("")));
+    return std::string(trim(project_settings(file, root.name + ":.banyan.toml").text("commands.setup").value_or("")));
   }
   return {};
 }

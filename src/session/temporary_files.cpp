@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include "base/ids.h"
+#include "base/thread.h"
+#include "os/delete_tree.h"
 #include "sandbox/caches.h"
 
 namespace banyan {
@@ -9,15 +11,9 @@ namespace {
 
 constexpr std::chrono::days abandoned_after{30};
 
-/// Toolchains leave read-only directories, which cannot be emptied as they are.
 void discard_directory(const fs::path& directory) {
+  run_and_log_failure([&] { delete_tree(directory); });
   std::error_code ignored;
-  fs::permissions(directory, fs::perms::owner_all, ignored);
-  for (fs::recursive_directory_iterator entry(directory, ignored), end; entry != end; entry.increment(ignored)) {
-    if (entry_type(entry->path()) != fs::file_type::directory) continue;
-    fs::permissions(entry->path(), fs::perms::owner_all, ignored);
-  }
-  fs::remove_all(directory, ignored);
   fs::remove(git_trace_beside(directory), ignored);
 }
 

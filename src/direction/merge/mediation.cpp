@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/markdown.h"
 #include "base/text.h"
 #include "direction/merge/staging.h"
 
@@ -15,9 +16,7 @@ constexpr std::size_t briefed_log_bytes = 12'000;
 
 /// Others' text, in which nothing is then taken for a mention.
 std::string fenced_for_brief(std::string_view text) {
-  std::string fence = "```";
-  while (text.find(fence) != std::string_view::npos) fence += '`';
-  return fmt::format("{0}\n{1}\n{0}\n", fence, trim(text));
+  return fmt::format("{0}\n{1}\n{0}\n", fence_for(text), trim(text));
 }
 
 std::string commits_for_brief(const Git& git, const std::string& tip, const std::string& other) {
