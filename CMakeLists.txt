@@ -54,6 +54,7 @@ banyan_layer(http banyan_page)
 banyan_layer(daemon)
 banyan_layer(mcp)
 banyan_layer(cli ${EDIT_LIBRARIES})
+target_include_directories(banyan_cli SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 set_property(SOURCE src/base/version.cpp PROPERTY COMPILE_DEFINITIONS BANYAN_VERSION="${PROJECT_VERSION}")
 
 add_executable(banyan src/main.cpp)

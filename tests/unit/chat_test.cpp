@@ -31,6 +31,19 @@ TEST(LineDiff, KeepsContextAndMarksGaps) {
   EXPECT_EQ(marked_diff("same\n", "same\n", 1), "");
 }
 
+TEST(LineDiff, ShowsARewrittenFileAsRemovedAndThenAdded) {
+  std::string before;
+  std::string after;
+  for (int line = 0; line < 3000; ++line) {
+    before += "old\n";
+    after += "new\nnewer\n";
+  }
+  const auto lines = diff_lines(before, after, 1);
+  ASSERT_EQ(lines.size(), 9000);
+  EXPECT_EQ(lines[2999].kind, DiffLine::Kind::removed);
+  EXPECT_EQ(lines[3000].kind, DiffLine::Kind::added);
+}
+
 TEST(LineDiff, HoldsBothTexts) {
   std::mt19937 random(1);
   const auto some_lines = [&] {
