@@ -74,6 +74,9 @@ if(GTest_FOUND)
   add_executable(banyan_tests EXCLUDE_FROM_ALL ${unit_tests})
   target_link_libraries(banyan_tests PRIVATE banyan_cli GTest::gmock GTest::gtest_main)
   target_compile_options(banyan_tests PRIVATE -O0)
+  if(BANYAN_PRECOMPILE)
+    target_precompile_headers(banyan_tests PRIVATE <filesystem> <thread> <boost/json.hpp> <fmt/format.h> <gmock/gmock.h>)
+  endif()
 endif()
 
 # For clang-tidy. scripts/fuzz builds it with libFuzzer.

@@ -126,66 +126,6 @@ test("archive previews, asks, refuses unfinished tasks, and can be undone", (t) 
   assert.deepEqual(all(), before);
 });
 
-test("a delta that does not fit is refused by the requirement's name, and nothing changes", (t) => {
-  const misfits = [
-    [section("ADDED", requirement("Name", "differ")), /"Name" is ADDED, but/],
-    [section("ADDED", requirement("name")), /"name" is spelt "Name"/],
-    [section("ADDED", requirement("GRÖßE 大")), /is spelt "Größe 大"/],
-    [section("ADDED", `${requirement("Nick")}~~~\n`) + section("REMOVED", "### Requirement: Name\n"), /never closed/],
-    [section("ADDED", requirement("Bare", "be", [])), /"Bare" has no `#### Scenario/],
-    [section("MODIFIED", requirement("Übel")), /"Übel" is MODIFIED, but/],
-    [section("MODIFIED", requirement("Login", "ask", ["Good"])), /"Login" is MODIFIED without its scenario "Bad"/],
-    [section("REMOVED", "### Requirement: Gone\n"), /"Gone" is REMOVED, but/],
-    [section("RENAMED", rename("Gone", "New")), /"Gone" is RENAMED, but/],
-    [section("RENAMED", rename("Name", "Login")), /"Login" is a new name/],
-    [section("RENAMED", "- FROM: `### Requirement: Name`\n"), /"Name" has a FROM line without/],
-    [section("MODIFIED", requirement("Name")) + section("REMOVED", "### Requirement: Name\n"), /"Name" is both/],
-    [ADD + section("REMOVED", "- Name\n"), /"- Name" in specs\/users\/spec.md is not in a delta's form/],
-    [ADD + section("RENAME", rename("Name", "New")), /FROM.*Name.* is not in a delta's form/],
-    [section("ADDED", "### Avatar\n", requirement("Nick")), /"### Avatar" in .* is not in a delta's form/],
-    [`${ADD}## Notes\n${requirement("Astray")}`, /"Astray" is not under/],
-    [
-      section("REMOVED", ...["Name", "Größe 大", "Login"].map((each) => requirement(each))),
-      /"Login" is the spec's last/,
-    ],
-  ];
-  const changes = misfits.map(([delta], index) => change(`c${index}`, { first: ADD, users: delta }));
-  const { world, proposal, all } = shop(t, Object.assign({ [USERS]: THREE }, ...changes, change("out", { link: ADD })));
-  world.symlink(world.path("web"), "api/openspec/specs/link");
-  const before = all();
-  misfits.forEach(([, message], index) =>
-    assert.match(proposal.run("archive", `api/c${index}`, "--yes").stderr, message),
-  );
-  assert.match(proposal.run("archive", "api/out", "--yes").stderr, /leads to web:spec.md/);
-  assert.deepEqual(all(), before);
-});
-
-test("a delta that the merge would not see keeps its proposal out of the archive", (t) => {
-  const { world, proposal } = shop(t, {
-    [USERS]: THREE,
-    ...change("team/nick", { users: ADD }),
-    ...change("astray", {}, { "spec/users/spec.md": ADD }),
-    ...change("shouted", {}, { "specs/users/SPEC.MD": ADD }),
-    ...change("skipped", { users: ADD }, { ".openspec.yaml": "skip_specs: true\n" }),
-    ...change("linked", {}),
-    ...change("purpose", { users: `## Purpose\nAnother.\n${ADD}` }),
-  });
-  world.symlink("../../astray/spec/users", "api/openspec/changes/linked/specs/users");
-  const causes = {
-    team: /another change/,
-    astray: /outside specs/,
-    shouted: /must be at/,
-    skipped: /skip_specs/,
-    linked: /is a link/,
-  };
-  for (const [id, cause] of Object.entries(causes))
-    assert.match(proposal.run("archive", `api/${id}`, "--yes").stderr, cause);
-  const { can_archive: ready, warnings } = proposal.json("archive", "api/purpose", "--preview");
-  assert.ok(ready);
-  assert.match(warnings[0], /Purpose is left out/);
-  assert.ok(!world.exists("api/openspec/changes/archive"));
-});
-
 test("a delta that is edited while the question is open is not archived unmerged", async (t) => {
   const { world, proposal } = shop(t, { [USERS]: THREE, ...change("nick", { users: ADD }) });
   const terminal = openTerminal(t, world, ["-w", "shop", "proposal", "archive", "api/nick"]);
@@ -250,17 +190,4 @@ test("a spec that is edited between a kill and the next start keeps the edit", a
     },
   });
   assert.ok(takenBack > 0);
-});
-
-test("tasks without checkboxes and conflict markers hold an archive up, and a wrapped task is read whole", (t) => {
-  const conflicted = ADD.replace("#### Scenario", "<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> main\n#### Scenario");
-  const { proposal } = shop(t, {
-    [USERS]: THREE,
-    ...change("plain", { users: ADD }, { "tasks.md": "1. Add the column\n" }),
-    ...change("marked", { users: conflicted }),
-    ...change("wrapped", { users: ADD }, { "tasks.md": "- [ ] 1.1 Update the caller in\n      web:a.txt\n" }),
-  });
-  assert.match(proposal.run("archive", "api/plain", "--yes").stderr, /tasks.md has a list but no checkbox/);
-  assert.match(proposal.run("archive", "api/marked", "--yes").stderr, /users.spec.md has the markers of a merge/);
-  assert.match(proposal.ok("show", "api/wrapped"), /"1.1 Update the caller in web:a.txt" names a file of web/);
 });

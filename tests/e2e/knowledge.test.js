@@ -1,4 +1,4 @@
-// A workspace's knowledge: evidence, search, and Markdown in both directions.
+// A workspace's knowledge: sharing it, and Markdown in both directions.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
@@ -17,8 +17,6 @@ function knowledgeIn(world, ...flags) {
     ok: (...args) => world.ok(command(args)),
     add: (text, ...evidence) => json("add", text, ...evidence.flatMap((each) => ["--evidence", each])).id,
     texts: (...args) => json(...args).map((entry) => entry.text),
-    /** The state and the place of each piece of an entry's evidence. */
-    standing: (id) => json("show", id).evidence.map(({ state, label }) => `${state} ${label ?? ""}`.trim()),
     refused(args, message) {
       const { status, stdout, stderr } = world.run(command(args));
       assert.notEqual(status, 0, stdout);
@@ -31,82 +29,6 @@ function createKnowledge(t, web = {}) {
   const projects = createProjects(t, { api: { "price.js": PRICE }, web });
   return { world: projects.world, tools: projects, knowledge: knowledgeIn(projects.world) };
 }
-
-test("evidence holds while its lines only move, and is suspect when they change or go", (t) => {
-  const { world, knowledge } = createKnowledge(t);
-  const id = knowledge.add("Prices are in cents", "api:price.js:3-5");
-  const [evidence] = knowledge.json("show", id).evidence;
-  assert.deepEqual([evidence.project, evidence.content], ["api", "function price() {\n  return cents;\n}\n"]);
-  for (const [content, expected] of [
-    [`// a\n// b\n${PRICE}`, "holds api:price.js:5-7"],
-    [PRICE.replace("rate", "vat"), "holds api:price.js:3-5"],
-    [`\ufeff${PRICE.replaceAll("\n", "\r\n")}`, "holds api:price.js:3-5"],
-    [Buffer.from(`\ufeff${PRICE}`, "utf16le"), "holds api:price.js:3-5"],
-    ["function price() {\n  return cents;\n}", "holds api:price.js:1-3"],
-    [PRICE.replace("cents", "euros"), "changed api:price.js:3-5"],
-    [PRICE.replace("  return cents", "  log();\n  return cents"), "changed api:price.js:3-5"],
-    ["", "changed api:price.js:3-5"],
-    [PRICE, "holds api:price.js:3-5"],
-  ]) {
-    world.write("api/price.js", content);
-    assert.deepEqual(knowledge.standing(id), [expected], JSON.stringify(content));
-  }
-  fs.renameSync(world.path("api/price.js"), `${world.mkdir("api/lib")}/cost.js`);
-  assert.deepEqual(knowledge.standing(id), ["holds api:lib/cost.js:3-5"]);
-  assert.deepEqual(knowledge.json("list", "--suspect"), []);
-  fs.rmSync(world.path("api/lib/cost.js"));
-  assert.deepEqual(knowledge.standing(id), ["gone api:price.js:3-5"]);
-  assert.match(knowledge.ok("list", "--suspect"), /SUSPECT\n {2}Prices are in cents/);
-});
-
-test("a copy of the lines elsewhere does not hide that they changed", (t) => {
-  const twice = (first, second) => `a() {\n  return ${first};\n}\n\nb() {\n  return ${second};\n}\n`;
-  const { world, knowledge } = createKnowledge(t, { "f.js": twice(1, 1), "g.js": twice(1, 1) });
-  const id = knowledge.add("b gives one", "web:f.js:6");
-  world.write("web/f.js", twice(1, 2));
-  assert.deepEqual(knowledge.standing(id), ["changed web:f.js:6"]);
-  world.write("web/f.js", `// top\n${twice(2, 1)}`);
-  assert.deepEqual(knowledge.standing(id), ["holds web:f.js:7"]);
-});
-
-test("only confirming, or new evidence, ends the suspicion", (t) => {
-  const { world, tools, knowledge } = createKnowledge(t);
-  const id = knowledge.add("Prices are in cents", "api:price.js:4");
-  world.write("api/price.js", `// new\n${PRICE.replace("cents", "euros")}`);
-  assert.equal(knowledge.json("update", id, "--text", "Prices are in euros").suspect, true);
-  const { suspect, evidence } = tools.data("remember", { id });
-  assert.deepEqual([suspect, evidence[0].label, evidence[0].content], [false, "api:price.js:5", "  return euros;\n"]);
-
-  world.write("api/price.js", "all different\n");
-  knowledge.refused(["confirm", id], /nothing clearly stands in place of api:price.js:5/);
-  assert.equal(knowledge.json("update", id, "--evidence", "api:price.js").suspect, false);
-  assert.deepEqual(knowledge.json("update", id, "--no-evidence").evidence, []);
-  assert.match(knowledge.ok("forget", id), /Prices are in euros/);
-  assert.deepEqual(knowledge.texts("search", "euros"), []);
-});
-
-test("evidence must be lines that a project has", (t) => {
-  const { world, tools, knowledge } = createKnowledge(t, { "é b.txt": "one\n", bin: "\0\0", big: "x".repeat(16_001) });
-  world.symlink(world.write("outside", "secret\n"), "api/link");
-  for (const [reference, message] of [
-    ["api:price.js:10", /has 9 lines/],
-    ["api:price.js:5-3", /names no lines/],
-    ["nope:price.js:1", /names no root/],
-    ["api:link:1", /outside/],
-    ["web:bin", /binary/],
-    ["web:big", /limit of 16000/],
-  ]) {
-    tools.refused("remember", { text: "x", evidence: [reference] }, message);
-  }
-  toolsIn(world, { cwd: "api", flags: ["-w", "/"] }).refused(
-    "remember",
-    { text: "x", evidence: [world.path("outside")] },
-    /outside/,
-  );
-  assert.deepEqual(knowledge.json("list"), []);
-  const added = world.json(["knowledge", "add", "x", "--evidence", "é b.txt:1"], { cwd: "web" });
-  assert.equal(added.evidence[0].label, "web:é b.txt:1");
-});
 
 test("all sessions of a workspace share its knowledge, each against its own files", (t) => {
   const { world, open } = createDirectionShop(t, { api: { "price.js": PRICE }, web: undefined });
@@ -122,37 +44,6 @@ test("all sessions of a workspace share its knowledge, each against its own file
   const other = toolsIn(world, { flags: ["-w", "other"] });
   assert.deepEqual(other.data("recall", {}), []);
   other.refused("forget", { id }, /no memory or knowledge/);
-});
-
-test("evidence follows its project, and is hidden from a scope without it", (t) => {
-  const { world, tools, knowledge } = createKnowledge(t, { "key.js": "hidden words\n" });
-  const id = knowledge.add("Both", "api:price.js:1", "web:key.js:1");
-  world.ok(["-w", "shop", "project", "rename", "web", "site"]);
-  fs.renameSync(world.path("web"), world.path("moved"));
-  assert.deepEqual(knowledge.standing(id), ["holds api:price.js:1", "out of scope"]);
-  assert.doesNotMatch(tools.ok("recall", { id }) + tools.ok("knowledge_export"), /hidden|key\.js/);
-  tools.ok("remember", { id, evidence: ["api:price.js:4"] });
-  world.ok(["-w", "shop", "project", "relocate", "site", "moved", "--yes"]);
-  assert.deepEqual(knowledge.standing(id), ["holds api:price.js:4", "holds site:key.js:1"]);
-});
-
-test("search takes every word as plain text", (t) => {
-  const { knowledge } = createKnowledge(t);
-  const texts = ['Call getUserName() with "NOT" set', "価格はセントです", "Éclairs cost 5 €"];
-  for (const text of texts) knowledge.add(text);
-  for (const [words, found] of [
-    [["username"], [0]],
-    [['"NOT"', "name()"], [0]],
-    [["価格"], [1]],
-    [["éCLAIR", "5"], [2]],
-    [["call", "OR", "cost"], []],
-    [["*"], []],
-  ]) {
-    assert.deepEqual(
-      knowledge.texts("search", ...words),
-      found.map((at) => texts[at]),
-    );
-  }
 });
 
 test("an export brings the same entries to another workspace, suspect ones as suspect", (t) => {

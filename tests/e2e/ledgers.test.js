@@ -39,39 +39,6 @@ Steps, 1 of 3 done
   assert.deepEqual([docs.title, docs.awaits, docs.blockers], ["Describe it", ["web"], []]);
 });
 
-test("a change that would break the structure is refused whole", (t) => {
-  const { ok, refused } = createLedgers(t);
-  ok("ledger_step", { id: "a", title: "First", state: "done" });
-  ok("ledger_step", { id: "b", title: "Second", after: ["a"], state: "started" });
-  ok("ledger_step", { id: "c", title: "Third", after: ["b"] });
-  const before = ok("ledger_read");
-  for (const [change, message] of [
-    [{ id: "x", state: "done" }, /there is no step x[^]*The steps are: a, b, c\./],
-    [{ id: "x", title: "New", after: ["y"] }, /x depends on y, which would not exist/],
-    [{ id: "a", title: "Renamed", after: ["c"] }, /cycle: a after c after b after a/],
-    [{ id: "c", after: ["c"] }, /cycle: c after c/],
-    [{ id: "c", state: "started" }, /c cannot be started before b is done/],
-    [{ id: "c", state: "done" }, /c cannot be done before b is done/],
-    [{ id: "a", state: "pending" }, /b cannot be started before a is done/],
-    [{ id: "c", state: "blocked" }, /without a blocker/],
-    [{ id: "b", state: "done", blockers: ["x"] }, /cannot be done and have blockers/],
-    [{ id: "b", state: "finished" }, /one of pending, started, blocked, done, failed/],
-    [{ id: "F 1", title: "New" }, /cannot be a step's id/],
-    [{ id: "c", title: " " }, /the title is empty/],
-    [{ id: "c", result: "x".repeat(501) }, /501 bytes, and the limit is 500/],
-  ]) {
-    refused("ledger_step", change, message);
-  }
-  const many = Array.from({ length: 101 }, (_, index) => `Fact ${index}`);
-  refused("ledger_note", { goal: "Lost", facts: many }, /at most 100 facts/);
-  refused("ledger_note", { facts: ["Lost"], remove: ["b"] }, /c depends on b/);
-  refused("ledger_note", { remove: ["c", "F9"] }, /no entry or step F9/);
-  refused("ledger_note", { goal: "x".repeat(16_001) }, /the limit is 16000/);
-  refused("ledger_note", {}, /nothing to note/);
-  assert.equal(ok("ledger_read"), before);
-  ok("ledger_note", { remove: ["b", "c"] });
-});
-
 test("each direction has its own, which go when it does", (t) => {
   const { world, ok, open, toolsOf, directionJson } = createLedgers(t);
   for (const name of ["one", "two"]) open(name);

@@ -1,55 +1,9 @@
 // What sessions remember about a project.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { test } from "node:test";
 import { withMcpClient } from "./support/mcp.js";
 import { createShop } from "./support/shop.js";
-import { createProjects, toolsIn } from "./support/tools.js";
-import { createWorld } from "./support/world.js";
-
-test("a memory is recalled by its words or its id, until it is forgotten", (t) => {
-  const { ok, data, refused } = createProjects(t, { api: {}, web: {} });
-  const { id } = data("remember", { text: "Éclair prices are in cents.\r\n100% of them." });
-  assert.equal(data("remember", { text: "Éclair prices are in cents.\n100% of them.\n" }).id, id);
-  ok("remember", { text: "Cart prices round up", root: "web" });
-  assert.match(ok("recall", { query: "CENTS éclair" }), /in cents.\n {2}100% of them/);
-  assert.match(ok("recall", { query: "round" }), /No memories match in api.\nnote: The root web has 1/);
-  assert.deepEqual(data("recall", { query: ".*" }), []);
-  assert.equal(data("recall", { id })[0].project, "api");
-  assert.match(ok("forget", { id }), /in cents/);
-  refused("recall", { id }, /no memory/);
-  refused("remember", { text: " " }, /empty/);
-  refused("remember", { text: "x".repeat(4001) }, /limit of 4000/);
-  refused("remember", { text: "x", root: "nope" }, /no root is named nope/);
-});
-
-test("memory follows a project into a workspace, and through renaming and relocation", (t) => {
-  const world = createWorld(t);
-  world.toolOk("remember", { text: "Uses tabs" }, { cwd: world.mkdir("api") });
-  world.ok(["workspace", "create", "shop", "api"]);
-  world.ok(["project", "rename", "api", "server", "-w", "shop"]);
-  fs.renameSync(world.path("api"), world.path("moved"));
-  world.ok(["project", "relocate", "server", "moved", "-w", "shop", "--yes"]);
-  assert.match(world.ok(["memory", "list", "-w", "shop"]), /server.*\n {2}Uses tabs/);
-  assert.match(world.toolOk("recall", {}, { cwd: world.mkdir("api") }), /No memories/);
-});
-
-test("a session cannot reach the memory of a project outside its scope; a person can", (t) => {
-  const world = createWorld(t);
-  const other = world.mkdir("other");
-  const { id } = toolsIn(world, { cwd: other }).data("remember", { text: "Private plan" });
-  const app = world.mkdir("app");
-  for (const flags of [[], ["-w", "/"]]) {
-    const { ok, refused } = toolsIn(world, { cwd: app, flags });
-    assert.equal(ok("recall"), "No memories in app.\n");
-    refused("recall", { id }, /no memory/);
-    refused("forget", { id }, /no memory/);
-    refused("recall", { root: other }, /no root is named/);
-  }
-  assert.equal(world.json(["memory", "list", "--all"], { cwd: app })[0].project, other);
-  world.ok(["memory", "forget", id], { cwd: app });
-  assert.deepEqual(world.json(["memory", "list"], { cwd: other }), []);
-});
+import { createProjects } from "./support/tools.js";
 
 test("a chat's first prompt offers the memories of its roots, and no others", (t) => {
   const { world, agent, chat } = createShop(t);

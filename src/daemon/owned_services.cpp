@@ -1,0 +1,39 @@
+#include "daemon/owned_services.h"
+
+#include "api/session/chat_choices.h"
+#include "daemon/client_link.h"
+#include "daemon/listener.h"
+#include "os/socket.h"
+
+namespace banyan {
+namespace {
+
+fs::path store_file(const Directories& directories) {
+  fs::path file = private_directory(directories.data) / "banyan.db";
+  // A new store would disown these.
+  if (entry_exists(directories.data / "checkpoints") || entry_exists(directories.data / "directions")) {
+    refuse_emptied_store(file);
+  }
+  return file;
+}
+
+}  // namespace
+
+OwnedServices::OwnedServices(Directories directories)
+    : directories_(std::move(directories)),
+      database_(store_file(directories_)),
+      host_{database_,
+            directories_,
+            tables_,
+            statuses_,
+            checkpoints_,
+            turns_,
+            std::bind_front(&OwnedServices::serve_tools, this)},
+      teams_(database_, sessions_, [](Approval approval) { return permission_policy(approval, true); }) {}
+
+std::shared_ptr<SessionPart> OwnedServices::serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {
+  return std::make_shared<Listener>(
+      listen_at(socket), [this, session](const Fd& connection) { ClientLink(connection, services_, session).serve(); });
+}
+
+}  // namespace banyan

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "api/change_signal.h"
+#include "api/services.h"
+#include "checkpoint/checkpoints.h"
+#include "index/status_cache.h"
+#include "index/text_index.h"
+#include "session/sessions.h"
+#include "store/database.h"
+#include "symbols/symbol_index.h"
+#include "team/team.h"
+#include "turn/turn_log.h"
+#include "workspace/workspaces.h"
+
+namespace banyan {
+
+/// All that operations work on, for one store. The daemon has one, and so has a test that needs no daemon.
+class OwnedServices {
+ public:
+  explicit OwnedServices(Directories directories);
+
+  Services& services() { return services_; }
+  SessionHost& host() { return host_; }
+
+ private:
+  std::shared_ptr<SessionPart> serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket);
+
+  const Directories directories_;
+  Database database_;
+  Workspaces workspaces_{database_};
+  FileTables tables_;
+  StatusCache statuses_;
+  SymbolIndex symbols_{directories_, tables_};
+  TextIndex text_index_{directories_};
+  Checkpoints checkpoints_{directories_, database_, tables_};
+  TurnLog turns_{database_};
+  SessionHost host_;
+  Sessions sessions_{host_};
+  Teams teams_;
+  ChangeSignal changes_;
+  Services services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_, teams_, changes_};
+};
+
+}  // namespace banyan
