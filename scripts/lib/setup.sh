@@ -6,9 +6,10 @@ dev_cache=${XDG_CACHE_HOME:-$HOME/.cache}/banyan-dev
 
 # need_packages NAME...: installs those Debian packages that are not there yet.
 need_packages() {
-  local name missing=() as_root=()
+  local name installed missing=() as_root=()
+  installed=$(dpkg-query --show --showformat='<${Package} ${db:Status-Status}>' "$@" 2>/dev/null || true)
   for name; do
-    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+    [[ $installed == *"<$name installed>"* ]] || missing+=("$name")
   done
   ((${#missing[@]} > 0)) || return 0
   if ! command -v apt-get >/dev/null; then
@@ -65,15 +66,15 @@ need_node_modules() {
   cp "$checkout/package-lock.json" "$installed"
 }
 
-# build TARGET...: a release build, which is silent when there is nothing to do.
+# build PRESET TARGET...: silent when there is nothing to do.
 build() (
   cd "$checkout" || exit
   mkdir -p build
   exec 9>build/lock
   flock 9
-  [[ -f build/release/build.ninja ]] || cmake --preset release >/dev/null
-  [[ -x build/release/banyan ]] || echo "Building Banyan, which takes a few minutes the first time" >&2
-  cmake --build --preset release --parallel "$(nproc)" --target "$@" >build/log 2>&1 </dev/null || {
+  [[ -f build/$1/build.ninja ]] || cmake --preset "$1" >/dev/null
+  [[ -f build/$1/libbanyan_cli.a ]] || echo "Building Banyan, which takes a few minutes the first time" >&2
+  cmake --build --preset "$1" --parallel "$(nproc)" --target "${@:2}" >build/log 2>&1 </dev/null || {
     cat build/log >&2
     exit 1
   }
