@@ -1,5 +1,6 @@
 #include "in_process.h"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <csignal>
