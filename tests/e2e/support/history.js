@@ -1,8 +1,9 @@
 // A repository's state as git itself tells it.
 import assert from "node:assert/strict";
 
+// How git words a detached HEAD depends on the reflog, to which an undo adds.
 const SCRIPT = `git symbolic-ref -q HEAD || git rev-parse HEAD; git for-each-ref | grep -v refs/banyan/held/; git stash list --format='%H %gs'
-  git ls-files -stv; git --no-optional-locks status`;
+  git ls-files -stv; git --no-optional-locks status | grep -vE '^(HEAD detached|Not currently)'`;
 
 /** HEAD, the refs, the stash, the index, and what git says of a stopped merge or rebase. */
 export function historyOf(world, directory) {
