@@ -121,6 +121,6 @@ test("run starts the terminal program of an installed agent", (t) => {
   world.ok(["agent", "install", "claude"]);
   assert.match(
     world.ok(["run", "--", "claude", "-c"], { cwd: world.mkdir("app") }),
-    /^pinned --cli --mcp-config=\S+ --add-dir=\S+app -c\n$/,
+    /^pinned --cli --mcp-config=\S+ --add-dir=\S+app --settings[= ].+ -c\n$/,
   );
 });
