@@ -144,17 +144,14 @@ int run_apply(const Invocation& invocation) {
     write_all(STDOUT_FILENO, invocation.options.json ? public_json(started.data) + '\n' : started.text);
     return 0;
   }
-  const json::value apply = daemon.call("apply.open", arguments).data;
-  daemon.use_session(string_at(apply, "session"));
-  for (const char* name : {"proposal", "prompt", "force"}) arguments.erase(name);
-  json::value opened = daemon.call("chat.open", arguments).data;
+  const json::value opened = daemon.call("apply.open", arguments).data;
+  daemon.use_session(string_at(opened, "session"));
   ChatView view(invocation.options.json, invocation.caller.env);
   settle_standing(daemon, view, nullptr);
 
   if (one_turn || !person_at_console() || invocation.options.json) {
-    return run_headless_turn(daemon, invocation, opened, string_at(apply, "prompt"));
+    return run_headless_turn(daemon, invocation, opened, string_at(opened, "first_prompt"));
   }
-  opened.as_object()["first_prompt"] = member(apply, "prompt");
   ChatRepl(daemon, invocation, opened).run();
   return 0;
 }

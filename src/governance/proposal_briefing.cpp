@@ -32,10 +32,10 @@ std::string splitting_instruction(const Boundary& boundary) {
 }
 
 std::string answer_note(const Submission& answered) {
-  const bool plan = answered.kind == submission_kind::plan;
+  const bool plan = answered.kind == SubmissionKind::plan;
   const std::string start = fmt::format("{}{}: ", answer_note_start,
                                         plan ? fmt::format("the plan \"{}\"", answered.title) : "the set of proposals");
-  if (answered.state != submission_state::approved) return start + "rejected. Do not act on it.";
+  if (answered.state != SubmissionState::approved) return start + "rejected. Do not act on it.";
   if (plan) return start + "approved. Carry it out.";
   std::vector<std::string> owners;
   owners.reserve(answered.proposals.size());

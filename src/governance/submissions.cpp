@@ -28,7 +28,7 @@ Submission Submissions::submit_plan(const std::string& session, std::string_view
                 "Shorten it.");
   }
   return store({.session = session,
-                .kind = submission_kind::plan,
+                .kind = SubmissionKind::plan,
                 .title = valid_utf8(title),
                 .text = valid_utf8(with_plain_line_ends(text))});
 }
@@ -44,7 +44,7 @@ Submission Submissions::submit_set(const std::string& session, std::vector<Inten
     for (const Prerequisite& needed : each.prerequisites) lines.push_back("  after " + needed.label());
   }
   return store({.session = session,
-                .kind = submission_kind::proposals,
+                .kind = SubmissionKind::proposals,
                 .title = "Set of proposals",
                 .text = join(lines, "\n"),
                 .proposals = std::move(set)});
@@ -52,14 +52,15 @@ Submission Submissions::submit_set(const std::string& session, std::vector<Inten
 
 Submission Submissions::store(Submission submission) {
   submission.id = new_id('a');
-  submission.state = submission_state::waiting;
+  submission.state = SubmissionState::waiting;
   submission.submitted_at = now();
   database_.transaction([&] {
-    database_.execute("UPDATE submissions SET state = ? WHERE session = ? AND kind = ? AND title = ?",
-                      {submission_state::superseded, submission.session, submission.kind, submission.title});
+    database_.execute(
+        "UPDATE submissions SET state = ? WHERE session = ? AND kind = ? AND title = ?",
+        {word_of(SubmissionState::superseded), submission.session, word_of(submission.kind), submission.title});
     database_.execute("INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?)",
-                      {submission.id, submission.session, submission.kind, submission.title, submission.text,
-                       submission.state, submission.submitted_at});
+                      {submission.id, submission.session, word_of(submission.kind), submission.title, submission.text,
+                       word_of(submission.state), submission.submitted_at});
     for (const IntendedProposal& each : submission.proposals) {
       database_.execute("INSERT INTO submitted_proposals VALUES (?, ?, ?, ?, ?, ?)",
                         {submission.id, each.project, each.project_id, each.id, each.change, each.generation});
@@ -73,16 +74,18 @@ Submission Submissions::store(Submission submission) {
 }
 
 bool Submissions::answer(const std::string& id, bool approved) {
-  const char* state = approved ? submission_state::approved : submission_state::rejected;
+  const auto state = approved ? SubmissionState::approved : SubmissionState::rejected;
   return database_.execute("UPDATE submissions SET state = ? WHERE id = ? AND state = ?",
-                           {state, id, submission_state::waiting}) > 0;
+                           {word_of(state), id, word_of(SubmissionState::waiting)}) > 0;
 }
 
-std::vector<Submission> Submissions::waiting() const { return select("state = ?", {submission_state::waiting}); }
-std::vector<Submission> Submissions::plans() const { return select("kind = ?", {submission_kind::plan}); }
+std::vector<Submission> Submissions::waiting() const {
+  return select("state = ?", {word_of(SubmissionState::waiting)});
+}
+std::vector<Submission> Submissions::plans() const { return select("kind = ?", {word_of(SubmissionKind::plan)}); }
 
 std::vector<Submission> Submissions::current(const std::string& session) const {
-  return select("session = ? AND state != ?", {session, submission_state::superseded});
+  return select("session = ? AND state != ?", {session, word_of(SubmissionState::superseded)});
 }
 
 std::optional<Submission> Submissions::find(const std::string& id) const {
@@ -95,14 +98,14 @@ IntendedProposal Submissions::confirmed_entry(const std::string& session, const 
     return Error(ErrorKind::refused, fmt::format("no proposal for {} is confirmed: {}", project.name, why), hint);
   };
   const auto all = current(session);
-  const auto set = std::ranges::find(all, submission_kind::proposals, &Submission::kind);
+  const auto set = std::ranges::find(all, SubmissionKind::proposals, &Submission::kind);
   if (set == all.end()) throw refusal("this session has submitted no set", "Call submit_proposals first.");
-  if (set->state == submission_state::waiting) {
+  if (set->state == SubmissionState::waiting) {
     throw refusal(
         "the set waits for the user",
         fmt::format("End your turn. The user answers in the chat or with `banyan inbox approve {}`.", set->id));
   }
-  if (set->state == submission_state::rejected) {
+  if (set->state == SubmissionState::rejected) {
     throw refusal("the user rejected the set", "Ask what should differ, and submit another.");
   }
   const auto entry = std::ranges::find(set->proposals, project.project_id, &IntendedProposal::project_id);
@@ -117,7 +120,9 @@ std::vector<Submission> Submissions::select(const std::string& condition,
        database_.query("SELECT id, session, kind, title, text, state, submitted_at FROM submissions WHERE " +
                            condition + " ORDER BY rowid",
                        parameters)) {
-    Submission each{row.text(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), row.integer(6)};
+    Submission each{row.text(0),   row.text(1), enum_named<SubmissionKind>(row.text(2)).value(),
+                    row.text(3),   row.text(4), enum_named<SubmissionState>(row.text(5)).value(),
+                    row.integer(6)};
     for (const Row& entry : database_.query("SELECT name, project, id, change, generation FROM submitted_proposals "
                                             "WHERE submission = ? ORDER BY rowid",
                                             {each.id})) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/enums.h"
 #include "base/time.h"
 #include "governance/proposal_set.h"
 
@@ -7,27 +8,18 @@ namespace banyan {
 
 struct SqlValue;
 
-namespace submission_kind {
-inline constexpr const char* plan = "plan";
-inline constexpr const char* proposals = "proposals";
-}  // namespace submission_kind
-
-namespace submission_state {
-inline constexpr const char* waiting = "waiting";
-inline constexpr const char* approved = "approved";
-inline constexpr const char* rejected = "rejected";
-inline constexpr const char* superseded = "superseded";
-}  // namespace submission_state
+BOOST_DEFINE_ENUM_CLASS(SubmissionKind, plan, proposals);
+BOOST_DEFINE_ENUM_CLASS(SubmissionState, waiting, approved, rejected, superseded);
 
 /// A plan or a set of proposals that an agent puts to the user. Its content never changes, so an answer to an id is
 /// an answer to exactly what was shown under it.
 struct Submission {
   std::string id;
   std::string session;
-  std::string kind;
+  SubmissionKind kind{};
   std::string title;
   std::string text;  // all that the user agrees to
-  std::string state;
+  SubmissionState state{};
   Timestamp submitted_at = 0;
   std::vector<IntendedProposal> proposals;
 };

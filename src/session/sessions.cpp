@@ -69,6 +69,11 @@ std::shared_ptr<Session> Sessions::open(const std::string& id, const Caller& cal
   return session;
 }
 
+std::optional<std::string> Sessions::workspace_of(const std::string& id) const {
+  const auto rows = host_.database.query("SELECT workspace FROM sessions WHERE id = ?", {id});
+  return rows.empty() ? std::nullopt : std::optional(rows.front().text(0));
+}
+
 std::vector<SessionRecord> Sessions::list() const { return load_records(host_.database, ""); }
 
 std::vector<std::shared_ptr<Session>> Sessions::in_memory() const {

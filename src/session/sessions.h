@@ -25,6 +25,9 @@ class Sessions {
   /// Takes an id or an unambiguous start of one. Does not check that the session is fresh.
   std::shared_ptr<Session> open(const std::string& id, const Caller& caller);
 
+  /// Nothing unless a stored session has exactly this id. Empty for one without a saved workspace.
+  std::optional<std::string> workspace_of(const std::string& id) const;
+
   /// The newest first.
   std::vector<SessionRecord> list() const;
   std::vector<std::shared_ptr<Session>> in_memory() const;

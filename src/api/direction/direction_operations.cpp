@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/direction/direction_remove.h"
 #include "api/direction/direction_view.h"
 #include "api/knowledge/task_start.h"
-#include "api/request.h"
 #include "api/team/orchestrator.h"
 #include "api/team/team_report.h"
+#include "api/typed.h"
 #include "base/scope_exit.h"
 #include "direction/directions.h"
 #include "direction/opening.h"
@@ -58,18 +57,39 @@ void require_git_can_work(const Session& mainline, const std::vector<std::string
   }
 }
 
-Reply new_direction(Request& request) {
+struct DirectionNewArguments {
+  BANYAN_POSITIONAL(std::string, name, "Its name");
+  BANYAN_OPTION(std::string, branch, "Work directly on this existing branch, in the projects that have it");
+  BANYAN_OPTION(Strings, only, "Copy this project, and leave those not named read-only");
+  BANYAN_OPTION(std::optional<std::string>, goal, "What it is for; its orchestrator starts on that in the background");
+  BANYAN_OPTION(std::string, task, "Start from this task of the workspace, which is the goal unless one is given");
+  BANYAN_OPTION(std::string, agent, "The orchestrator's agent; see `banyan agent list`");
+  BANYAN_OPTION(std::optional<Approval>, approve, "What the team may do without asking");
+  BANYAN_OPTION(bool, no_start, "Only record the goal");
+  BANYAN_OPTION(bool, no_setup, "Do not run the projects' setup commands");
+  NoSandboxArgument sandbox;
+};
+BOOST_DESCRIBE_STRUCT(DirectionNewArguments, (),
+                      (name, branch, only, goal, task, agent, approve, no_start, no_setup, sandbox));
+
+struct OpenedDirection : ShownCard, GoalStart {};
+BOOST_DESCRIBE_STRUCT(OpenedDirection, (ShownCard, GoalStart), ());
+
+std::string opened_direction_text(const OpenedDirection& opened) {
+  return opened_card_text(opened) + goal_start_text(opened);
+}
+
+OpenedDirection new_direction(Request& request, const DirectionNewArguments& given) {
   Services& services = request.services();
   const Workspace workspace = settled_workspace(request);
   const SandboxPolicy policy = mainline_policy(request, workspace);
-  require_free_name(Directions(services.database), workspace, request.text("name"));
+  require_free_name(Directions(services.database), workspace, given.name);
   require_startable(request);
   const auto task = task_to_start(request, workspace.id);
   std::string goal = task ? checked_goal(task->goal()) : "";
-  if (request.has("goal")) goal = checked_goal(request.text("goal"));
-  require_git_can_work(*mainline_session(request, workspace), request.list("only"));
-  OpeningPlan plan =
-      plan_opening(workspace, {request.text("name"), goal, request.text("branch"), request.list("only")}, policy);
+  if (given.goal) goal = checked_goal(*given.goal);
+  require_git_can_work(*mainline_session(request, workspace), given.only);
+  OpeningPlan plan = plan_opening(workspace, {given.name, goal, given.branch, given.only}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
   const auto prepare = [&](const Direction& direction, const Notify& progress) {
     write_direction_note(services.database, direction, services.directories, request.caller(), request.notifier());
@@ -79,76 +99,93 @@ Reply new_direction(Request& request) {
       progress(step);
       request.notice(step);
     };
-    if (!request.flag("no_setup")) run_setup_commands(*target.inside, announce, request.stop());
+    if (!given.no_setup) run_setup_commands(*target.inside, announce, request.stop());
     progress("indexing");
     index_worktrees(request, target);
   };
   const Direction direction = open_direction(services.database, workspace, std::move(plan.direction), policy,
                                              request.notifier(), request.stop(), prepare);
   start_task(request, task, direction.id);
-  Reply reply = opened_reply(workspace, direction);
-  const GoalStart start = start_on_goal(request, workspace, direction);
-  add_members(reply.data.as_object(), start);
-  reply.text += goal_start_text(start);
-  return reply;
+  return {opened_card(workspace, direction), start_on_goal(request, workspace, direction)};
 }
 
-Reply list_directions(Request& request) { return directions_reply(request, settled_workspace(request)); }
+struct DirectionListing {
+  ShownMainline mainline;
+  std::vector<ShownCard> directions;
+};
+BOOST_DESCRIBE_STRUCT(DirectionListing, (), (mainline, directions));
 
-Reply show_direction(Request& request) {
+DirectionListing list_directions(Request& request, const NoSandboxArgument&) {
   const Workspace workspace = settled_workspace(request);
-  Reply reply = direction_reply(request, workspace, request.text("name"));
-  const TeamReport team = team_report(request, workspace, request.text("name"));
-  add_members(reply.data.as_object(), team);
-  reply.text += team_report_text(team);
-  return reply;
+  return {shown_mainline(request, workspace), shown_cards(request, workspace)};
 }
 
-Reply direction_path(Request& request) {
+std::string direction_listing_text(const DirectionListing& listing) {
+  std::string text = mainline_text(listing.mainline);
+  for (const ShownCard& card : listing.directions) text += '\n' + card_text(card, false);
+  return text;
+}
+
+struct ShownDirection : ShownMainline, TeamReport {
+  Spread<ShownCard> card;  // unless it is the mainline
+};
+BOOST_DESCRIBE_STRUCT(ShownDirection, (ShownMainline, TeamReport), (card));
+
+ShownDirection show_direction(Request& request, const DirectionAndSandbox& given) {
   const Workspace workspace = settled_workspace(request);
-  const SavedRoot& root = request.has("project") ? workspace.root_named(request.text("project")) : workspace.primary();
+  if (given.name == mainline_name)
+    return {shown_mainline(request, workspace), team_report(request, workspace, given.name)};
+  const ShownCard card = shown_card(request, workspace, given.name);
+  return {ShownMainline{card.name, card.projects}, team_report(request, workspace, given.name), card};
+}
+
+std::string shown_direction_text(const ShownDirection& shown) {
+  return (shown.card ? card_text(*shown.card, true) : mainline_text(shown)) + team_report_text(shown);
+}
+
+struct DirectionPathArguments : NamedDirection {
+  BANYAN_OPTIONAL_POSITIONAL(std::optional<std::string>, project, "The project, if not the primary one");
+};
+BOOST_DESCRIBE_STRUCT(DirectionPathArguments, (NamedDirection), (project));
+
+struct DirectionPath {
+  fs::path path;
+};
+BOOST_DESCRIBE_STRUCT(DirectionPath, (), (path));
+
+std::string direction_path_text(const DirectionPath& found) { return found.path.string() + '\n'; }
+
+DirectionPath direction_path(Request& request, const DirectionPathArguments& given) {
+  const Workspace workspace = settled_workspace(request);
+  const SavedRoot& root = given.project ? workspace.root_named(*given.project) : workspace.primary();
   fs::path path = root.path;
-  if (request.text("name") != mainline_name) {
-    const Direction direction = Directions(request.services().database).named(workspace, request.text("name"));
+  if (given.name != mainline_name) {
+    const Direction direction = Directions(request.services().database).named(workspace, given.name);
     if (const Placement* place = direction.placement_of(root.id)) path = place->path;
     if (path == root.path) {
       request.notice(fmt::format("{} has no copy of {}: this is the mainline's.", direction.name, root.name));
     }
   }
-  return {path.string() + '\n', json::object{{"path", path.string()}}};
+  return {path};
 }
 
 }  // namespace
 
 Operations direction_operations() {
-  const Param name = direction_param();
   return {
       {.name = "direction.new",
        .effect = Effect::executes,
        .summary = "Open a line of work, with a worktree and a branch in each git project",
-       .params = {positional("name", "Its name"),
-                  {"branch", "Work directly on this existing branch, in the projects that have it"},
-                  {"only", "Copy this project, and leave those not named read-only", ParamType::list},
-                  {"goal", "What it is for; its orchestrator starts on that in the background"},
-                  {"task", "Start from this task of the workspace, which is the goal unless one is given"},
-                  {"agent", "The orchestrator's agent; see `banyan agent list`"},
-                  approve_param("What the team may do without asking"),
-                  {"no_start", "Only record the goal", ParamType::flag},
-                  {"no_setup", "Do not run the projects' setup commands", ParamType::flag},
-                  no_sandbox_param()},
-       .handler = new_direction},
+       .handler = handler_of<new_direction, opened_direction_text>},
       {.name = "direction.list",
        .summary = "Show the mainline and each direction: branches, changes and conflicts",
-       .params = {no_sandbox_param()},
-       .handler = list_directions},
+       .handler = handler_of<list_directions, direction_listing_text>},
       {.name = "direction.show",
        .summary = "Show one direction: paths, goal, ledgers, members and what waits for you",
-       .params = {name, no_sandbox_param()},
-       .handler = show_direction},
+       .handler = handler_of<show_direction, shown_direction_text>},
       {.name = "direction.path",
        .summary = "Print where a direction has a project",
-       .params = {name, optional_positional("project", "The project, if not the primary one")},
-       .handler = direction_path},
+       .handler = handler_of<direction_path, direction_path_text>},
       instructions_operation(),
       direction_remove_operation(),
   };

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/direction/direction_target.h"
-#include "api/request.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "direction/refs/push.h"
 #include "direction/refs/ref_exchange.h"
@@ -13,6 +12,9 @@
 #include "session/session.h"
 
 namespace banyan {
+
+BOOST_DESCRIBE_ENUM(PushOutcome, unchanged, ready, up_to_date, pushed, forced, rejected, failed);
+
 namespace {
 
 /// A URL may hold a token.
@@ -23,21 +25,42 @@ std::string without_password(std::string url) {
   return at == std::string::npos ? url : url.erase(scheme + 3, at - scheme - 2);
 }
 
-std::vector<std::string> shown_urls(const Push& push) {
-  std::vector<std::string> urls;
+struct ShownPush {
+  std::string name;
+  std::string branch;
+  std::string commit;
+  std::string remote;
+  Strings urls;
+  PushOutcome outcome{};
+  std::string detail;
+};
+BOOST_DESCRIBE_STRUCT(ShownPush, (), (name, branch, commit, remote, urls, outcome, detail));
+
+struct PushReport {
+  std::string direction;
+  std::vector<ShownPush> repositories;
+  int exit_code = 0;
+};
+BOOST_DESCRIBE_STRUCT(PushReport, (), (direction, repositories));
+
+ShownPush shown_push(const Push& push) {
+  Strings urls;
   std::ranges::transform(push.urls, std::back_inserter(urls), without_password);
-  return urls;
+  return {push.tree->name, push.tree->branch, push.commit, push.remote, urls, push.outcome, valid_utf8(push.detail)};
 }
 
-std::string push_text(const Push& push) {
-  const bool will_push = push.outcome == PushOutcome::ready;
-  std::string text = fmt::format("{}: {}", push.tree->name, will_push ? "would push" : name_of(push.outcome));
-  if (!push.urls.empty()) {
-    text += fmt::format(", {} at {} to {} ({})", push.tree->branch, push.commit.substr(0, 8), push.remote,
-                        join(shown_urls(push), ", "));
+std::string push_text(const PushReport& report) {
+  std::string text;
+  for (const ShownPush& push : report.repositories) {
+    text += fmt::format("{}: {}", push.name, push.outcome == PushOutcome::ready ? "would push" : name_of(push.outcome));
+    if (!push.urls.empty()) {
+      text += fmt::format(", {} at {} to {} ({})", push.branch, push.commit.substr(0, 8), push.remote,
+                          join(push.urls, ", "));
+    }
+    for (const auto line : split(push.detail, '\n')) text += fmt::format("\n  {}", line);
+    text += '\n';
   }
-  for (const auto line : split(push.detail, '\n')) text += fmt::format("\n  {}", line);
-  return text + '\n';
+  return text;
 }
 
 void warn_of_uncommitted_work(Request& request, const DirectionTarget& target, const Worktree& tree) {
@@ -48,8 +71,16 @@ void warn_of_uncommitted_work(Request& request, const DirectionTarget& target, c
   request.notice(fmt::format("warning: {} has uncommitted changes, which are not pushed.", tree.name));
 }
 
-Reply push_direction(Request& request) {
-  const DirectionTarget target = named_target(request);
+struct PushArguments : NamedDirection {
+  BANYAN_OPTION(std::string, remote, "The remote, if not the one that git's settings name");
+  BANYAN_OPTION(bool, force, "Replace the remote branch, unless it has moved since you last fetched or pushed it");
+  BANYAN_OPTION(bool, dry_run, "Show what would be pushed where");
+  NoSandboxArgument sandbox;
+};
+BOOST_DESCRIBE_STRUCT(PushArguments, (NamedDirection), (remote, force, dry_run, sandbox));
+
+PushReport push_direction(Request& request, const PushArguments& given) {
+  const DirectionTarget target = named_target(request, given.name);
   const Direction& direction = target.direction;
   require_ready(direction);
   const SandboxPolicy policy = target.mainline->sandbox_policy();
@@ -58,24 +89,16 @@ Reply push_direction(Request& request) {
   std::vector<Push> pushes;
   for (const Worktree& tree : direction.worktrees) {
     warn_of_uncommitted_work(request, target, tree);
-    pushes.push_back(plan_push(direction, tree, request.text("remote"), policy));
+    pushes.push_back(plan_push(direction, tree, given.remote, policy));
   }
 
   // A push cannot be taken back, so what can be known to fail stops all of them.
   const bool blocked = std::ranges::any_of(pushes, &Push::went_wrong);
-  Reply reply;
-  json::array data;
+  PushReport reply{direction.name};
   for (Push& push : pushes) {
-    if (!blocked && !request.flag("dry_run")) carry_out(push, request.flag("force"), policy, request.stop());
-    if (push.went_wrong()) reply.exit_status = 1;
-    reply.text += push_text(push);
-    data.push_back(json::object{{"name", push.tree->name},
-                                {"branch", push.tree->branch},
-                                {"commit", push.commit},
-                                {"remote", push.remote},
-                                {"urls", to_array(shown_urls(push))},
-                                {"outcome", name_of(push.outcome)},
-                                {"detail", valid_utf8(push.detail)}});
+    if (!blocked && !given.dry_run) carry_out(push, given.force, policy, request.stop());
+    if (push.went_wrong()) reply.exit_code = 1;
+    reply.repositories.push_back(shown_push(push));
   }
   if (blocked) {
     request.notice("Nothing was pushed.");
@@ -83,12 +106,11 @@ Reply push_direction(Request& request) {
     request.notice(
         "hint: If the remote has commits that you lack, fetch them and merge them in the direction. After a rebase or "
         "an amend, --force replaces what you last fetched or pushed.");
-  } else if (reply.exit_status != 0) {
+  } else if (reply.exit_code != 0) {
     request.notice(
         "hint: A push uses your global git settings and ssh agent, cannot ask for a password, and ignores the "
         "repository's own settings and hooks. Run it again once that is put right; what was pushed stays.");
   }
-  reply.data = json::object{{"direction", direction.name}, {"repositories", std::move(data)}};
   return reply;
 }
 
@@ -99,14 +121,7 @@ Operations direction_push_operations() {
       {.name = "direction.push",
        .effect = Effect::executes,
        .summary = "Push the branch of each changed repository, with your own credentials",
-       .params = {direction_param(),
-                  {.name = "remote", .help = "The remote, if not the one that git's settings name"},
-                  {.name = "force",
-                   .help = "Replace the remote branch, unless it has moved since you last fetched or pushed it",
-                   .type = ParamType::flag},
-                  {.name = "dry_run", .help = "Show what would be pushed where", .type = ParamType::flag},
-                  no_sandbox_param()},
-       .handler = push_direction},
+       .handler = handler_of<push_direction, push_text>},
   };
 }
 

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "api/common_params.h"
 #include "api/direction/direction_view.h"
 #include "api/direction/merge_progress.h"
-#include "api/request.h"
+#include "api/typed.h"
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
@@ -47,56 +46,79 @@ RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const
   return survey;
 }
 
-Reply removal_reply(Request& request, const Direction& direction, const RemovalSurvey& survey, bool done) {
-  std::string text = fmt::format("{} {}.\n", done ? "Removed" : "Would remove", direction.name);
-  if (!done && !survey.obstacles.empty())
-    text += fmt::format("That takes --force: {}.\n", join(survey.obstacles, "; "));
-  const char* kept_verb = done ? "Kept" : "Would keep";
-  json::array worktrees;
+struct RemovedWorktree {
+  std::string name;
+  Strings recovery_refs;
+  Strings kept_files;
+  std::string kept_in;
+  bool keeps_whole = false;
+  std::string users_branch;  // which stays
+};
+BOOST_DESCRIBE_STRUCT(RemovedWorktree, (), (name, recovery_refs, kept_files, kept_in));
+
+struct RemovalReport {
+  std::string name;
+  bool removed = false;
+  Strings obstacles;
+  Strings not_kept;
+  std::vector<RemovedWorktree> worktrees;
+};
+BOOST_DESCRIBE_STRUCT(RemovalReport, (), (name, removed, obstacles, not_kept, worktrees));
+
+RemovalReport removal_report(Request& request, const Direction& direction, const RemovalSurvey& survey, bool done) {
+  RemovalReport report{direction.name, done, survey.obstacles, survey.rebuildable};
   for (const WorktreeRemoval& plan : survey.plans) {
-    const Worktree& tree = plan.tree;
-    const std::string kept = kept_directory(request.services().directories, direction, tree);
-    std::vector<std::string> refs;
-    for (const auto& [ref, commit] : plan.recovery_refs) {
-      refs.push_back(ref);
-      text += fmt::format("{} work of {} as {}\n", kept_verb, tree.name, ref);
-    }
-    const auto& files = plan.leftovers.kept;
-    if (plan.keeps_whole) text += fmt::format("{} all files of {} in {}\n", kept_verb, tree.name, kept);
-    if (!files.empty()) {
-      text += fmt::format("{} {} of {} ({}{}) in {}\n", kept_verb, counted(files.size(), "ignored file"), tree.name,
-                          printable(files.front()), files.size() > 1 ? ", ..." : "", kept);
-    }
-    if (!tree.own_branch) text += fmt::format("Your branch {} of {} stays.\n", tree.branch, tree.name);
-    worktrees.push_back({{"name", tree.name},
-                         {"recovery_refs", to_array(refs)},
-                         {"kept_files", to_array(files)},
-                         {"kept_in", plan.keeps_whole || !files.empty() ? kept : ""}});
+    RemovedWorktree tree{.name = plan.tree.name, .kept_files = plan.leftovers.kept, .keeps_whole = plan.keeps_whole};
+    for (const auto& [ref, commit] : plan.recovery_refs) tree.recovery_refs.push_back(ref);
+    if (plan.keeps_whole || !tree.kept_files.empty())
+      tree.kept_in = kept_directory(request.services().directories, direction, plan.tree);
+    if (!plan.tree.own_branch) tree.users_branch = plan.tree.branch;
+    report.worktrees.push_back(std::move(tree));
   }
-  if (!survey.rebuildable.empty()) {
-    text += fmt::format("{} what a tool makes again: {}\n", done ? "Deleted" : "Would delete",
-                        join(survey.rebuildable, ", "));
-  }
-  return {text, json::object{{"name", direction.name},
-                             {"removed", done},
-                             {"obstacles", to_array(survey.obstacles)},
-                             {"not_kept", to_array(survey.rebuildable)},
-                             {"worktrees", std::move(worktrees)}}};
+  return report;
 }
 
-Reply remove_named_direction(Request& request) {
+std::string direction_removal_text(const RemovalReport& report) {
+  const bool done = report.removed;
+  std::string text = fmt::format("{} {}.\n", done ? "Removed" : "Would remove", report.name);
+  if (!done && !report.obstacles.empty())
+    text += fmt::format("That takes --force: {}.\n", join(report.obstacles, "; "));
+  const char* kept_verb = done ? "Kept" : "Would keep";
+  for (const RemovedWorktree& tree : report.worktrees) {
+    for (const std::string& ref : tree.recovery_refs)
+      text += fmt::format("{} work of {} as {}\n", kept_verb, tree.name, ref);
+    if (tree.keeps_whole) text += fmt::format("{} all files of {} in {}\n", kept_verb, tree.name, tree.kept_in);
+    if (const Strings& files = tree.kept_files; !files.empty()) {
+      text += fmt::format("{} {} of {} ({}{}) in {}\n", kept_verb, counted(files.size(), "ignored file"), tree.name,
+                          printable(files.front()), files.size() > 1 ? ", ..." : "", tree.kept_in);
+    }
+    if (!tree.users_branch.empty()) text += fmt::format("Your branch {} of {} stays.\n", tree.users_branch, tree.name);
+  }
+  if (report.not_kept.empty()) return text;
+  return text + fmt::format("{} what a tool makes again: {}\n", done ? "Deleted" : "Would delete",
+                            join(report.not_kept, ", "));
+}
+
+struct DirectionRemoveArguments : NamedDirection {
+  BANYAN_OPTION(bool, force, "Even with unmerged work, which is kept under recovery refs", .letter = 'f');
+  BANYAN_OPTION(bool, dry_run, "Show what would be kept and deleted");
+  NoSandboxArgument sandbox;
+};
+BOOST_DESCRIBE_STRUCT(DirectionRemoveArguments, (NamedDirection), (force, dry_run, sandbox));
+
+RemovalReport remove_named_direction(Request& request, const DirectionRemoveArguments& given) {
   Services& services = request.services();
   const Workspace workspace = settled_workspace(request);
-  if (request.text("name") == mainline_name) {
+  if (given.name == mainline_name) {
     throw Error(ErrorKind::refused, "the mainline is the projects themselves, and cannot be removed");
   }
-  const Direction direction = Directions(services.database).named(workspace, request.text("name"));
+  const Direction direction = Directions(services.database).named(workspace, given.name);
   const DirectionLock lock(direction, "removed");
   MergeJournal(services.database).require_settled(direction);
-  if (!request.flag("dry_run")) lock.keep_work_out([&] { require_nothing_running(request, direction); });
+  if (!given.dry_run) lock.keep_work_out([&] { require_nothing_running(request, direction); });
   const RemovalSurvey survey = survey_removal(request, workspace, direction);
-  if (request.flag("dry_run")) return removal_reply(request, direction, survey, false);
-  if (!request.flag("force") && !survey.obstacles.empty()) {
+  if (given.dry_run) return removal_report(request, direction, survey, false);
+  if (!given.force && !survey.obstacles.empty()) {
     throw Error(ErrorKind::refused, fmt::format("{} was not removed: {}", direction.name, join(survey.obstacles, "; ")),
                 fmt::format("Run `banyan direction merge {}` first, or pass --force, which keeps the work under "
                             "recovery refs and never deletes a branch of yours.",
@@ -110,7 +132,7 @@ Reply remove_named_direction(Request& request) {
       remove_direction(services.database, direction, survey.plans, mainline_policy(request, workspace)),
       request.notifier());
   MergeProgress::forget(direction.id);
-  return removal_reply(request, direction, survey, true);
+  return removal_report(request, direction, survey, true);
 }
 
 }  // namespace
@@ -119,14 +141,7 @@ Operation direction_remove_operation() {
   return {.name = "direction.remove",
           .effect = Effect::writes,
           .summary = "Delete a direction's worktrees and the branches that Banyan made for it",
-          .params = {direction_param(),
-                     {.name = "force",
-                      .help = "Even with unmerged work, which is kept under recovery refs",
-                      .type = ParamType::flag,
-                      .letter = 'f'},
-                     {"dry_run", "Show what would be kept and deleted", ParamType::flag},
-                     no_sandbox_param()},
-          .handler = remove_named_direction};
+          .handler = handler_of<remove_named_direction, direction_removal_text>};
 }
 
 }  // namespace banyan

@@ -12,7 +12,8 @@ std::shared_ptr<Session> side_session(Request& request, const Workspace& workspa
   ScopeBuilder builder(request.services().database, request.caller(), [](const std::string&) {});
   builder.use_workspace(workspace, workspace.primary_id);
   if (direction != nullptr) builder.enter(*direction);
-  return request.services().sessions.draft(builder.finish("tool", !request.flag("no_sandbox")), request.caller());
+  return request.services().sessions.draft(builder.finish("tool", !request.arguments<NoSandboxArgument>().no_sandbox),
+                                           request.caller());
 }
 
 }  // namespace
@@ -32,7 +33,7 @@ SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
   policy.caller = request.caller();
   policy.directories = directories;
   policy.settings = Settings::of_user(directories, workspace.name);
-  policy.enabled = !request.flag("no_sandbox");
+  policy.enabled = !request.arguments<NoSandboxArgument>().no_sandbox;
   policy.untrusted = Directions(request.services().database).written_by_sessions(&workspace);
   return policy;
 }
@@ -52,9 +53,9 @@ std::string direction_id_named(Request& request, const Workspace& workspace, con
   return name == mainline_name ? "" : Directions(request.services().database).named(workspace, name).id;
 }
 
-DirectionTarget named_target(Request& request) {
+DirectionTarget named_target(Request& request, const std::string& name) {
   const Workspace workspace = settled_workspace(request);
-  return target_of(request, workspace, Directions(request.services().database).named(workspace, request.text("name")));
+  return target_of(request, workspace, Directions(request.services().database).named(workspace, name));
 }
 
 }  // namespace banyan

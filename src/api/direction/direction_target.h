@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "api/arguments.h"
 #include "direction/direction.h"
 #include "workspace/workspace.h"
 
@@ -10,6 +11,22 @@ namespace banyan {
 class Request;
 class Session;
 struct SandboxPolicy;
+
+/// The functions below act on it.
+struct NoSandboxArgument {
+  BANYAN_OPTION(bool, no_sandbox, "Leave the session's processes unconfined");
+};
+BOOST_DESCRIBE_STRUCT(NoSandboxArgument, (), (no_sandbox));
+
+struct NamedDirection {
+  BANYAN_POSITIONAL(std::string, name, "The direction", .names = "direction");
+};
+BOOST_DESCRIBE_STRUCT(NamedDirection, (), (name));
+
+struct DirectionAndSandbox : NamedDirection {
+  NoSandboxArgument sandbox;
+};
+BOOST_DESCRIBE_STRUCT(DirectionAndSandbox, (NamedDirection), (sandbox));
 
 /// A direction that a command acts on, with an unsaved session on each side of it. Code that an agent wrote in the
 /// direction may run under `inside`, never under `mainline`.
@@ -37,7 +54,6 @@ Workspace settled_workspace(Request& request);
 /// Empty for the mainline. Throws if there is none of that name.
 std::string direction_id_named(Request& request, const Workspace& workspace, const std::string& name);
 
-/// The one that the argument `name` names.
-DirectionTarget named_target(Request& request);
+DirectionTarget named_target(Request& request, const std::string& name);
 
 }  // namespace banyan

@@ -17,54 +17,55 @@
 namespace banyan {
 namespace {
 
-using CardRow = std::vector<std::string>;
-
 constexpr const char* sharing_warning = "has no git, so all directions share it: edits there can collide";
 
-std::string conflict_places(const std::vector<std::string>& paths) { return printable(name_some(paths, 3)); }
+std::string changes_text(const Strings& files) {
+  return files.empty() ? "clean" : fmt::format("{} uncommitted", files.size());
+}
 
-std::string changes_text(std::size_t count) { return count == 0 ? "clean" : fmt::format("{} uncommitted", count); }
-
-std::string verdict_of(const WorktreeStanding& standing) {
-  std::vector<std::string> parts;
-  if (!standing.departure.empty()) parts.push_back(standing.departure);
-  if (standing.merged && standing.has_work()) parts.emplace_back("merged");
-  if (standing.conflicts)
-    parts.push_back("conflicts with the mainline in " + conflict_places(standing.conflicted_paths));
-  for (const auto& [other, paths] : standing.conflicts_with) {
-    parts.push_back(fmt::format("conflicts with {} in {}", other, conflict_places(paths)));
+std::string verdict_of(const ProjectStanding& project) {
+  Strings parts;
+  if (project.warning) parts.push_back(*project.warning);
+  if (project.merged.value_or(false)) parts.emplace_back("merged");
+  for (const auto& [other, paths] : project.conflicts.value_or(std::vector<ProjectConflict>())) {
+    parts.push_back(fmt::format("conflicts with {} in {}", other == mainline_name ? "the mainline" : other,
+                                printable(name_some(paths, 3))));
   }
   return join(parts, "; ");
 }
 
-void add_standing(const WorktreeStanding& standing, CardRow& row, json::object& project) {
+std::string branch_or_kind(const ProjectStanding& project) {
+  return project.branch.value_or(std::string(name_of(project.kind.value_or(PlacementKind::copied))));
+}
+
+Strings card_row(const ProjectStanding& project) {
+  Strings row{"  " + project.name, branch_or_kind(project)};
+  if (project.problem) row.push_back(*project.problem);
+  if (project.uncommitted) {
+    row.insert(row.end(), {changes_text(*project.uncommitted),
+                           fmt::format("{} ahead, {} behind", project.ahead.value_or(0), project.behind.value_or(0)),
+                           verdict_of(project)});
+  }
+  return row;
+}
+
+void add_standing(const WorktreeStanding& standing, ProjectStanding& project) {
   const Worktree& tree = standing.tree;
-  project["worktree"] = tree.path.string();
-  project["branch"] = tree.branch;
-  project["own_branch"] = tree.own_branch;
-  project["base_branch"] = tree.base_branch;
-  project["base_commit"] = tree.base_commit;
-  row.push_back(tree.branch);
-  if (!standing.problem.empty()) {
-    project["problem"] = standing.problem;
-    return row.push_back(standing.problem);
-  }
-  std::vector<std::string> uncommitted = standing.work.files;
-  uncommitted.insert(uncommitted.end(), standing.work.left_out.begin(), standing.work.left_out.end());
-  json::array conflicts;
-  if (standing.conflicts)
-    conflicts.push_back({{"with", mainline_name}, {"files", to_array(standing.conflicted_paths)}});
-  for (const auto& [other, paths] : standing.conflicts_with) {
-    conflicts.push_back({{"with", other}, {"files", to_array(paths)}});
-  }
-  project["uncommitted"] = to_array(uncommitted);
-  project["ahead"] = standing.ahead;
-  project["behind"] = standing.behind;
-  project["merged"] = standing.merged && standing.has_work();
-  project["conflicts"] = std::move(conflicts);
-  if (!standing.departure.empty()) project["warning"] = standing.departure;
-  row.insert(row.end(), {changes_text(standing.uncommitted()),
-                         fmt::format("{} ahead, {} behind", standing.ahead, standing.behind), verdict_of(standing)});
+  project.worktree = tree.path;
+  project.branch = tree.branch;
+  project.own_branch = tree.own_branch;
+  project.base_branch = tree.base_branch;
+  project.base_commit = tree.base_commit;
+  project.problem = unless_empty(standing.problem);
+  if (project.problem) return;
+  std::ranges::copy(standing.work.left_out, std::back_inserter(project.uncommitted.emplace(standing.work.files)));
+  project.ahead = standing.ahead;
+  project.behind = standing.behind;
+  project.merged = standing.merged && standing.has_work();
+  auto& conflicts = project.conflicts.emplace();
+  if (standing.conflicts) conflicts.push_back({std::string(mainline_name), standing.conflicted_paths});
+  for (const auto& [other, paths] : standing.conflicts_with) conflicts.push_back({other, paths});
+  project.warning = unless_empty(standing.departure);
 }
 
 const WorktreeStanding* standing_at(const DirectionCard& card, const fs::path& path) {
@@ -75,88 +76,54 @@ const WorktreeStanding* standing_at(const DirectionCard& card, const fs::path& p
   return innermost;
 }
 
-Reply card_reply(const Workspace& workspace, const DirectionCard& card, bool with_paths) {
+ShownCard show_card(const Workspace& workspace, const DirectionCard& card) {
   const Direction& direction = card.direction;
-  std::vector<CardRow> rows;
-  std::vector<CardRow> paths;
-  std::string warnings;
-  json::array projects;
+  ShownCard shown{.id = direction.id,
+                  .name = direction.name,
+                  .goal = direction.goal,
+                  .state = direction.state,
+                  .progress = direction.progress,
+                  .running = card.running,
+                  .port = direction.port,
+                  .directory = direction.directory,
+                  .created_at = {direction.created_at}};
+  if (direction.state == DirectionState::ready) shown.activity = DirectionLock::activity_of(direction);
+  shown.merged = std::ranges::any_of(card.standings, &WorktreeStanding::has_work) &&
+                 std::ranges::all_of(card.standings, [](const auto& s) { return s.problem.empty() && s.merged; });
   for (const SavedRoot* root : workspace.roots()) {
     const Placement* place = direction.placement_of(root->id);
     if (place == nullptr && workspace.project_with_id(root->id) == nullptr) continue;
-    const char* kind = place == nullptr ? "read-only" : place->is_shared() ? "shared" : "copied";
-    const std::string path = place != nullptr ? place->path : root->path;
-    json::object project{{"name", root->name}, {"kind", kind}, {"path", path}};
-    CardRow& row = rows.emplace_back(CardRow{"  " + root->name});
-    paths.push_back({row.front(), path});
-    if (const WorktreeStanding* standing = standing_at(card, path)) {
-      add_standing(*standing, row, project);
-    } else {
-      row.emplace_back(kind);
+    ProjectStanding project{root->name, PlacementKind::read_only, root->path};
+    if (place != nullptr) {
+      project.kind = place->is_shared() ? PlacementKind::shared : PlacementKind::copied;
+      project.path = place->path;
     }
-    if (place != nullptr && place->is_shared()) {
-      project["warning"] = sharing_warning;
-      warnings += fmt::format("  warning: {} {}\n", root->name, sharing_warning);
-    }
-    projects.push_back(std::move(project));
+    if (const WorktreeStanding* standing = standing_at(card, project.path)) add_standing(*standing, project);
+    if (place != nullptr && place->is_shared()) project.warning = sharing_warning;
+    shown.projects.push_back(std::move(project));
   }
-  const bool ready = direction.state == DirectionState::ready;
-  const std::string activity = ready ? DirectionLock::activity_of(direction) : "";
-  const bool merged = std::ranges::any_of(card.standings, &WorktreeStanding::has_work) &&
-                      std::ranges::all_of(card.standings, [](const auto& s) { return s.problem.empty() && s.merged; });
-  std::string text = fmt::format("{}  {}", direction.name, name_of(direction.state));
-  if (!direction.progress.empty()) text += ": " + printable(direction.progress);
-  if (!activity.empty()) text += ", being " + activity;
-  if (merged) text += ", merged";
-  if (!card.running.empty()) text += ", running " + join(card.running, " ");
-  text += fmt::format("  ports {}-{}\n", direction.port, direction.port + ports_per_direction - 1);
-  if (!direction.goal.empty()) text += fmt::format("  goal: {}\n", printable(direction.goal));
-  if (ready) text += table(rows) + warnings + (with_paths ? "Paths\n" + table(paths) : "");
-  return {text, json::object{{"id", direction.id},
-                             {"name", direction.name},
-                             {"goal", direction.goal},
-                             {"state", name_of(direction.state)},
-                             {"progress", direction.progress},
-                             {"activity", activity},
-                             {"merged", merged},
-                             {"running", to_array(card.running)},
-                             {"port", direction.port},
-                             {"directory", direction.directory.string()},
-                             {"created_at", iso_time(direction.created_at)},
-                             {"projects", std::move(projects)}}};
+  return shown;
 }
 
-Reply mainline_reply(Request& request, const Workspace& workspace) {
-  std::vector<CardRow> rows;
-  json::array projects;
-  for (const Project& project : workspace.projects) {
-    CardRow& row = rows.emplace_back(CardRow{"  " + project.name});
-    json::object data{{"name", project.name}, {"path", project.path.string()}};
-    try {
-      const auto session = mainline_session(request, workspace);
-      const ScopedRepository repository = repository_holding(session->scope(), project.path);
-      if (repository.is_plain()) {
-        row.emplace_back("no git");
-      } else {
-        const RepositoryStatus status = status_of(*session, repository, request.stop());
-        std::vector<std::string> uncommitted;
-        for (const StatusEntry& entry : status.entries) {
-          const FileContent noted = read_noted_file(repository.work_tree, entry.path);
-          if (!noted || renoted(noted, "")) uncommitted.push_back(entry.path);
-        }
-        data["branch"] = status.branch;
-        data["uncommitted"] = to_array(uncommitted);
-        row.insert(row.end(), {status.branch.empty() ? "detached" : status.branch, changes_text(uncommitted.size())});
-      }
-    } catch (const Error& cause) {
-      if (cause.kind() == ErrorKind::cancelled) throw;
-      row.push_back(directory_stands(project.path) ? cause.what() : "missing at " + project.path.string());
-      data["problem"] = row.back();
+ProjectStanding mainline_standing(Request& request, const Workspace& workspace, const Project& project) {
+  ProjectStanding standing{.name = project.name, .path = project.path};
+  try {
+    const auto session = mainline_session(request, workspace);
+    const ScopedRepository repository = repository_holding(session->scope(), project.path);
+    if (repository.is_plain()) return standing;
+    const RepositoryStatus status = status_of(*session, repository, request.stop());
+    Strings uncommitted;
+    for (const StatusEntry& entry : status.entries) {
+      const FileContent noted = read_noted_file(repository.work_tree, entry.path);
+      if (!noted || renoted(noted, "")) uncommitted.push_back(entry.path);
     }
-    projects.push_back(std::move(data));
+    standing.branch = status.branch;
+    standing.uncommitted = std::move(uncommitted);
+  } catch (const Error& cause) {
+    if (cause.kind() == ErrorKind::cancelled) throw;
+    standing.problem = directory_stands(project.path) ? cause.what() : "missing at " + project.path.string();
   }
-  return {fmt::format("{}\n{}", mainline_name, table(rows)),
-          json::object{{"name", mainline_name}, {"projects", std::move(projects)}}};
+  return standing;
 }
 
 void compare_cards(Request& request, DirectionCard& first, DirectionCard& second) {
@@ -173,47 +140,43 @@ void compare_cards(Request& request, DirectionCard& first, DirectionCard& second
   }
 }
 
-std::vector<DirectionCard> all_cards(Request& request, const Workspace& workspace) {
+}  // namespace
+
+ShownMainline shown_mainline(Request& request, const Workspace& workspace) {
+  ShownMainline mainline{std::string(mainline_name)};
+  for (const Project& project : workspace.projects)
+    mainline.projects.push_back(mainline_standing(request, workspace, project));
+  return mainline;
+}
+
+std::string mainline_text(const ShownMainline& mainline) {
+  std::vector<Strings> rows;
+  for (const ProjectStanding& project : mainline.projects) {
+    Strings& row = rows.emplace_back(Strings{"  " + project.name});
+    if (project.branch && project.uncommitted) {
+      row.insert(row.end(),
+                 {project.branch->empty() ? "detached" : *project.branch, changes_text(*project.uncommitted)});
+    } else {
+      row.push_back(project.problem.value_or("no git"));
+    }
+  }
+  return fmt::format("{}\n{}", mainline.name, table(rows));
+}
+
+std::vector<ShownCard> shown_cards(Request& request, const Workspace& workspace) {
   std::vector<DirectionCard> cards;
   for (const Direction& direction : Directions(request.services().database).of_workspace(workspace.id)) {
     DirectionCard card = card_of(request, workspace, direction);
     for (DirectionCard& earlier : cards) compare_cards(request, earlier, card);
     cards.push_back(std::move(card));
   }
-  return cards;
+  std::vector<ShownCard> shown;
+  shown.reserve(cards.size());
+  for (const DirectionCard& card : cards) shown.push_back(show_card(workspace, card));
+  return shown;
 }
 
-}  // namespace
-
-Reply opened_reply(const Workspace& workspace, const Direction& direction) {
-  DirectionCard card{direction};
-  std::vector<CardRow> rows;
-  Reply reply = card_reply(workspace, card, false);
-  for (const Worktree& tree : direction.worktrees) card.standings.push_back({tree});
-  for (json::value& project : reply.data.at("projects").as_array()) {
-    const WorktreeStanding* standing = standing_at(card, string_at(project, "path"));
-    if (standing != nullptr) project.as_object()["branch"] = standing->tree.branch;
-    rows.push_back({"  " + string_at(project, "name"), string_at(project, standing != nullptr ? "branch" : "kind"),
-                    string_at(project, "path")});
-  }
-  reply.text = fmt::format("{} is ready, with the ports {}-{}.\n{}", direction.name, direction.port,
-                           direction.port + ports_per_direction - 1, table(rows));
-  return reply;
-}
-
-Reply directions_reply(Request& request, const Workspace& workspace) {
-  Reply mainline = mainline_reply(request, workspace);
-  json::array directions;
-  for (const DirectionCard& card : all_cards(request, workspace)) {
-    Reply reply = card_reply(workspace, card, false);
-    mainline.text += '\n' + reply.text;
-    directions.push_back(std::move(reply.data));
-  }
-  return {mainline.text, json::object{{"mainline", std::move(mainline.data)}, {"directions", std::move(directions)}}};
-}
-
-Reply direction_reply(Request& request, const Workspace& workspace, const std::string& name) {
-  if (name == mainline_name) return mainline_reply(request, workspace);
+ShownCard shown_card(Request& request, const Workspace& workspace, const std::string& name) {
   const Directions directions(request.services().database);
   DirectionCard card = card_of(request, workspace, directions.named(workspace, name));
   for (const Direction& direction : directions.of_workspace(workspace.id)) {
@@ -221,7 +184,47 @@ Reply direction_reply(Request& request, const Workspace& workspace, const std::s
     DirectionCard other = card_of(request, workspace, direction);
     compare_cards(request, card, other);
   }
-  return card_reply(workspace, card, true);
+  return show_card(workspace, card);
+}
+
+std::string card_text(const ShownCard& card, bool with_paths) {
+  std::string text = fmt::format("{}  {}", card.name, name_of(card.state));
+  if (!card.progress.empty()) text += ": " + printable(card.progress);
+  if (!card.activity.empty()) text += ", being " + card.activity;
+  if (card.merged) text += ", merged";
+  if (!card.running.empty()) text += ", running " + join(card.running, " ");
+  text += fmt::format("  ports {}-{}\n", card.port, card.port + ports_per_direction - 1);
+  if (!card.goal.empty()) text += fmt::format("  goal: {}\n", printable(card.goal));
+  if (card.state != DirectionState::ready) return text;
+  std::vector<Strings> rows;
+  std::vector<Strings> paths;
+  std::string warnings;
+  for (const ProjectStanding& project : card.projects) {
+    rows.push_back(card_row(project));
+    paths.push_back({"  " + project.name, project.path});
+    if (project.kind && *project.kind == PlacementKind::shared)
+      warnings += fmt::format("  warning: {} {}\n", project.name, sharing_warning);
+  }
+  return text + table(rows) + warnings + (with_paths ? "Paths\n" + table(paths) : "");
+}
+
+ShownCard opened_card(const Workspace& workspace, const Direction& direction) {
+  DirectionCard card{direction};
+  ShownCard shown = show_card(workspace, card);
+  for (const Worktree& tree : direction.worktrees) card.standings.push_back({tree});
+  for (ProjectStanding& project : shown.projects) {
+    if (const WorktreeStanding* standing = standing_at(card, project.path)) project.branch = standing->tree.branch;
+  }
+  return shown;
+}
+
+std::string opened_card_text(const ShownCard& card) {
+  std::vector<Strings> rows;
+  rows.reserve(card.projects.size());
+  for (const ProjectStanding& project : card.projects)
+    rows.push_back({"  " + project.name, branch_or_kind(project), project.path});
+  return fmt::format("{} is ready, with the ports {}-{}.\n{}", card.name, card.port,
+                     card.port + ports_per_direction - 1, table(rows));
 }
 
 }  // namespace banyan

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "api/direction/direction_target.h"
-#include "api/operation.h"
 #include "repository/direction_standing.h"
 
 namespace banyan {
@@ -17,14 +16,76 @@ struct DirectionCard {
 /// Leaves out conflicts with other directions.
 DirectionCard card_of(Request& request, const Workspace& workspace, const Direction& direction);
 
+BOOST_DESCRIBE_ENUM(DirectionState, isolating, ready, removing);
+
+BOOST_DEFINE_ENUM_CLASS(PlacementKind, copied, shared, read_only);
+inline std::string_view name_of(PlacementKind kind) {
+  return kind == PlacementKind::read_only ? "read-only" : boost::describe::enum_to_string(kind, "");
+}
+
+struct ProjectConflict {
+  std::string with;  // the mainline or a direction
+  Strings files;
+};
+BOOST_DESCRIBE_STRUCT(ProjectConflict, (), (with, files));
+
+/// A project as the mainline or a direction has it. One without git has no branch.
+struct ProjectStanding {
+  std::string name;
+  Omittable<PlacementKind> kind;
+  fs::path path;
+  Omittable<fs::path> worktree;
+  Omittable<std::string> branch;
+  Omittable<bool> own_branch;
+  Omittable<std::string> base_branch;
+  Omittable<std::string> base_commit;
+  Omittable<std::string> problem;
+  Omittable<Strings> uncommitted;
+  Omittable<std::int64_t> ahead;
+  Omittable<std::int64_t> behind;
+  Omittable<bool> merged;
+  Omittable<std::vector<ProjectConflict>> conflicts;
+  Omittable<std::string> warning;
+};
+BOOST_DESCRIBE_STRUCT(ProjectStanding, (),
+                      (name, kind, path, worktree, branch, own_branch, base_branch, base_commit, problem, uncommitted,
+                       ahead, behind, merged, conflicts, warning));
+
+struct ShownMainline {
+  std::string name;
+  std::vector<ProjectStanding> projects;
+};
+BOOST_DESCRIBE_STRUCT(ShownMainline, (), (name, projects));
+
+struct ShownCard {
+  std::string id;
+  std::string name;
+  std::string goal;
+  DirectionState state{};
+  std::string progress;
+  std::string activity;
+  bool merged = false;
+  Strings running;
+  int port = 0;
+  fs::path directory;
+  IsoTime created_at;
+  std::vector<ProjectStanding> projects;
+};
+BOOST_DESCRIBE_STRUCT(ShownCard, (),
+                      (id, name, goal, state, progress, activity, merged, running, port, directory, created_at,
+                       projects));
+
+ShownMainline shown_mainline(Request& request, const Workspace& workspace);
+std::string mainline_text(const ShownMainline& mainline);
+
+/// With their conflicts with each other.
+std::vector<ShownCard> shown_cards(Request& request, const Workspace& workspace);
+ShownCard shown_card(Request& request, const Workspace& workspace, const std::string& name);
+std::string card_text(const ShownCard& card, bool with_paths);
+
 /// Of one that has just been opened, without asking git.
-Reply opened_reply(const Workspace& workspace, const Direction& direction);
-
-/// The mainline and all directions.
-Reply directions_reply(Request& request, const Workspace& workspace);
-
-/// One of them, in more detail.
-Reply direction_reply(Request& request, const Workspace& workspace, const std::string& name);
+ShownCard opened_card(const Workspace& workspace, const Direction& direction);
+std::string opened_card_text(const ShownCard& card);
 
 /// The ids of the sessions that are running in it.
 std::vector<std::string> sessions_running_in(Request& request, const Direction& direction);

@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "api/change_signal.h"
-#include "api/request.h"
 #include "base/error.h"
 #include "base/time.h"
 
@@ -12,7 +11,7 @@ namespace banyan {
 namespace {
 
 struct KeptMerge {
-  json::object report;
+  MergeRun report;
   std::stop_source stop;
 };
 
@@ -28,53 +27,48 @@ KeptMerges& kept_merges() {
 
 }  // namespace
 
-MergeProgress::MergeProgress(Request& request, std::string direction_id, std::string_view kind)
-    : request_(request), direction_id_(std::move(direction_id)) {
-  change([&](json::object& report) {
-    report = {{"kind", kind},
-              {"state", "running"},
-              {"started_at", iso_time(now())},
-              {"steps", json::array()},
-              {"notices", json::array()}};
+MergeProgress::MergeProgress(ChangeSignal& changes, MergeWatcher watcher, std::string direction_id, MergeKind kind)
+    : changes_(changes), watcher_(std::move(watcher)), direction_id_(std::move(direction_id)) {
+  change([&](MergeRun& report) {
+    report = {.kind = kind, .started_at = {now()}};
     kept_merges().by_direction[direction_id_].stop = stop_;
   });
 }
 
-Reply MergeProgress::record(const std::function<Reply()>& merge) {
-  const std::stop_callback with_caller(request_.stop(), [&] { stop_.request_stop(); });
+MergeReport MergeProgress::record(const std::function<MergeReport()>& merge) {
+  const std::stop_callback with_caller(watcher_.stop, [&] { stop_.request_stop(); });
   try {
-    Reply reply = merge();
-    change([&](json::object& report) {
-      report["state"] = "done";
-      report["result"] = reply.data;
+    MergeReport reply = merge();
+    change([&](MergeRun& report) {
+      report.state = MergeRunState::done;
+      report.result = reply;
     });
     return reply;
   } catch (const std::exception& failure) {
-    change([&](json::object& report) {
-      report["state"] = stop_.stop_requested() ? "cancelled" : "failed";
-      report["error"] = json::object{{"message", failure.what()}, {"hint", hint_of(failure)}};
+    change([&](MergeRun& report) {
+      report.state = stop_.stop_requested() ? MergeRunState::cancelled : MergeRunState::failed;
+      report.error = MergeFault{failure.what(), hint_of(failure)};
     });
     throw;
   }
 }
 
 void MergeProgress::step(std::string_view name, const std::string& text, const std::string& session) {
-  json::object event{{"type", "merge_step"}, {"step", name}, {"text", text}};
-  if (!session.empty()) event["session"] = session;
-  change([&](json::object& report) { report["steps"].as_array().push_back(event); });
-  request_.notice(text);
-  request_.client().event(std::move(event));
+  const MergeStepEvent event{.step = std::string(name), .text = text, .session = unless_empty(session)};
+  change([&](MergeRun& report) { report.steps.push_back(event); });
+  watcher_.notice(text);
+  watcher_.step(event);
 }
 
 void MergeProgress::notice(const std::string& text) {
-  change([&](json::object& report) { report["notices"].as_array().emplace_back(text); });
-  request_.notice(text);
+  change([&](MergeRun& report) { report.notices.push_back(text); });
+  watcher_.notice(text);
 }
 
-json::value MergeProgress::latest(const std::string& direction_id) {
+std::optional<MergeRun> MergeProgress::latest(const std::string& direction_id) {
   const std::lock_guard lock(kept_merges().mutex);
   const auto found = kept_merges().by_direction.find(direction_id);
-  return found == kept_merges().by_direction.end() ? json::value() : json::value(found->second.report);
+  return found == kept_merges().by_direction.end() ? std::nullopt : std::optional(found->second.report);
 }
 
 void MergeProgress::cancel(const std::string& direction_id) {
@@ -91,10 +85,10 @@ void MergeProgress::forget(const std::string& direction_id) {
   kept_merges().by_direction.erase(direction_id);
 }
 
-void MergeProgress::change(const std::function<void(json::object&)>& edit) {
+void MergeProgress::change(const std::function<void(MergeRun&)>& edit) {
   const std::lock_guard lock(kept_merges().mutex);
   edit(kept_merges().by_direction[direction_id_].report);
-  request_.services().changes.raise();
+  changes_.raise();
 }
 
 }  // namespace banyan

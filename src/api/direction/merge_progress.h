@@ -3,18 +3,49 @@
 #include <functional>
 #include <stop_token>
 
-#include "api/operation.h"
+#include "api/direction/merge_report.h"
 
 namespace banyan {
+
+class ChangeSignal;
+
+BOOST_DESCRIBE_ENUM(MergeKind, merge, sync);
+BOOST_DEFINE_ENUM_CLASS(MergeRunState, running, done, cancelled, failed);
+
+struct MergeStepEvent {
+  std::string_view type = "merge_step";
+  std::string step;
+  std::string text;
+  Omittable<std::string> session;
+};
+BOOST_DESCRIBE_STRUCT(MergeStepEvent, (), (type, step, text, session));
+
+struct MergeRun {
+  MergeKind kind{};
+  MergeRunState state = MergeRunState::running;
+  IsoTime started_at;
+  std::vector<MergeStepEvent> steps;
+  Strings notices;
+  Omittable<MergeReport> result;
+  Omittable<MergeFault> error;
+};
+BOOST_DESCRIBE_STRUCT(MergeRun, (), (kind, state, started_at, steps, notices, result, error));
+
+/// Whoever began a merge.
+struct MergeWatcher {
+  std::function<void(const std::string&)> notice;
+  std::function<void(const MergeStepEvent&)> step;
+  std::stop_token stop;
+};
 
 /// Reports a merge or a sync to its caller, and keeps the report for any other client, such as a page that was
 /// reloaded. A direction's latest one is kept in memory until the direction is removed. Made while its lock is held.
 class MergeProgress {
  public:
-  MergeProgress(Request& request, std::string direction_id, std::string_view kind);
+  MergeProgress(ChangeSignal& changes, MergeWatcher watcher, std::string direction_id, MergeKind kind);
 
   /// Runs the merge, and records how it ends.
-  Reply record(const std::function<Reply()>& merge);
+  MergeReport record(const std::function<MergeReport()>& merge);
 
   /// Tells the caller as a notice and as an event.
   void step(std::string_view name, const std::string& text, const std::string& session = {});
@@ -23,15 +54,16 @@ class MergeProgress {
   /// Stopped by the caller or by `cancel`.
   std::stop_token stop() const { return stop_.get_token(); }
 
-  /// Null if there has been none.
-  static json::value latest(const std::string& direction_id);
+  /// Nothing if there has been none.
+  static std::optional<MergeRun> latest(const std::string& direction_id);
   static void cancel(const std::string& direction_id);
   static void forget(const std::string& direction_id);
 
  private:
-  void change(const std::function<void(json::object&)>& edit);
+  void change(const std::function<void(MergeRun&)>& edit);
 
-  Request& request_;
+  ChangeSignal& changes_;
+  MergeWatcher watcher_;
   std::string direction_id_;
   std::stop_source stop_;
 };

@@ -26,8 +26,9 @@ bool recover_merge_of(Request& request, const Direction& direction) {
     auto entry = MergeJournal(database).entry_of(direction);
     if (!entry) return true;
     const Workspace workspace = request.services().workspaces.with_id(direction.workspace_id).value();
-    MergeHost host = merge_host(request, target_of(request, workspace, direction), entry->sandboxed);
-    host.notice = [&](const std::string& text) { request.client().notice(told.emplace_back(text)); };
+    const auto tell = [&](const std::string& text) { request.client().notice(told.emplace_back(text)); };
+    const MergeHost host =
+        merge_host(request.services().sessions, target_of(request, workspace, direction), entry->sandboxed, tell);
     recover_merge(host, std::move(*entry));
   } catch (const std::exception& failure) {
     const std::string text = fmt::format(

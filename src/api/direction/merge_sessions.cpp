@@ -1,6 +1,5 @@
 #include "api/direction/merge_sessions.h"
 
-#include "api/request.h"
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "direction/direction_lock.h"
@@ -11,11 +10,6 @@
 
 namespace banyan {
 namespace {
-
-std::shared_ptr<Session> merge_session(Request& request, SessionRecord record, bool sandboxed) {
-  record.sandboxed = sandboxed;
-  return request.services().sessions.draft(std::move(record), request.caller());
-}
 
 /// A merge is undone from the mainline, and so leaves no turn in the direction.
 std::shared_ptr<void> begin_merge_turn(const std::shared_ptr<Session>& session, MergeKind kind,
@@ -56,7 +50,8 @@ MergeSide merge_side(const std::shared_ptr<Session>& session, const std::string&
 
 }  // namespace
 
-MergeHost merge_host(Request& request, const DirectionTarget& target, bool sandboxed) {
+MergeHost merge_host(Sessions& sessions, const DirectionTarget& target, bool sandboxed,
+                     std::function<void(const std::string&)> notice) {
   // A merge is of whole repositories, also where a project is only a subfolder.
   SessionRecord mainline = target.mainline->record();
   SessionRecord inside = target.inside->record();
@@ -67,13 +62,15 @@ MergeHost merge_host(Request& request, const DirectionTarget& target, bool sandb
         (root.writable || root.kind == RootKind::repository);
   }
   for (Root& root : inside.scope.roots) root.writable = is_within(root.path, target.direction.directory);
-  const auto session = merge_session(request, std::move(inside), sandboxed);
+  mainline.sandboxed = inside.sandboxed = sandboxed;
+  const Caller caller = target.inside->caller();
+  const auto session = sessions.draft(std::move(inside), caller);
   const auto captured = std::make_shared<const CapturedScope>(*session);
-  MergeSide mainline_side = merge_side(merge_session(request, std::move(mainline), sandboxed), target.direction.name);
+  MergeSide mainline_side = merge_side(sessions.draft(std::move(mainline), caller), target.direction.name);
   MergeSide inside_side = merge_side(session, target.direction.name);
   const bool has_private_refs = sandboxed && !sandbox_backend(session->sandbox_policy()).is_landlock();
-  return {request.services().database,
-          request.services().directories,
+  return {sessions.host().database,
+          sessions.host().directories,
           target.direction,
           std::move(mainline_side),
           std::move(inside_side),
@@ -81,10 +78,10 @@ MergeHost merge_host(Request& request, const DirectionTarget& target, bool sandb
           std::shared_ptr<const CaptureSource>(captured, &captured->source()),
           sandboxed,
           has_private_refs,
-          request.notifier()};
+          std::move(notice)};
 }
 
-std::shared_ptr<Session> confined_session(Request& request, const DirectionTarget& target, std::string_view kind) {
+std::shared_ptr<Session> confined_session(Sessions& sessions, const DirectionTarget& target, std::string_view kind) {
   SessionRecord record = target.inside->record();
   record.id = new_id('s');
   record.kind = kind;
@@ -92,7 +89,7 @@ std::shared_ptr<Session> confined_session(Request& request, const DirectionTarge
   for (Root& root : record.scope.roots) {
     if (!is_within(root.path, target.direction.directory)) root.writable = false;
   }
-  return request.services().sessions.draft(std::move(record), request.caller());
+  return sessions.draft(std::move(record), target.inside->caller());
 }
 
 }  // namespace banyan

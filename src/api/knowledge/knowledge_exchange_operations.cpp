@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/knowledge/knowledge_view.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "files/read.h"
 #include "governance/knowledge_markdown.h"
@@ -74,7 +74,18 @@ class ExchangedNames {
   std::map<std::string, std::string> ids_;
 };
 
-Reply exported_knowledge(Request& request, const std::string& workspace_id, const ExchangedNames& names) {
+struct ExportedKnowledge {
+  std::string markdown;
+  std::size_t entries = 0;
+  fs::path file;  // if it was written to one
+};
+BOOST_DESCRIBE_STRUCT(ExportedKnowledge, (), (markdown, entries));
+
+std::string exported_text(const ExportedKnowledge& exported) {
+  return exported.file.empty() ? exported.markdown : fmt::format("Wrote {}.\n", exported.file.string());
+}
+
+ExportedKnowledge exported_knowledge(Request& request, const std::string& workspace_id, const ExchangedNames& names) {
   const auto entries = Knowledge(request.services().database).of({workspace_id, names.ids()});
   std::vector<WrittenEntry> written;
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
@@ -84,38 +95,42 @@ Reply exported_knowledge(Request& request, const std::string& workspace_id, cons
       written.back().evidence.push_back({each.label(names.name(each.project_id)), each});
     }
   }
-  const std::string text = knowledge_as_markdown(written);
-  return {text, json::object{{"markdown", text}, {"entries", entries.size()}}};
+  return {knowledge_as_markdown(written), entries.size()};
 }
 
-Reply knowledge_of_session(Request& request, ExchangeReach reach) {
+ExportedKnowledge knowledge_of_session(Request& request, ExchangeReach reach) {
   return exported_knowledge(request, request.session()->record().workspace_id, ExchangedNames(request, reach));
 }
 
-Reply export_tool(Request& request) {
-  Reply reply = knowledge_of_session(request, ExchangeReach::scope);
-  if (reply.text.size() <= longest_export_for_tool) return reply;
+ExportedKnowledge export_tool(Request& request) {
+  ExportedKnowledge reply = knowledge_of_session(request, ExchangeReach::scope);
+  if (reply.markdown.size() <= longest_export_for_tool) return reply;
   throw Error(ErrorKind::refused,
-              fmt::format("the knowledge is {}, too much for one result", human_size(reply.text.size())),
+              fmt::format("the knowledge is {}, too much for one result", human_size(reply.markdown.size())),
               "Page through it with recall, or ask the user to run `banyan knowledge export`.");
 }
 
-Reply export_knowledge(Request& request) {
+struct KnowledgeExportArguments {
+  BANYAN_OPTION(std::optional<std::string>, output, "Write this file instead", .letter = 'o');
+};
+BOOST_DESCRIBE_STRUCT(KnowledgeExportArguments, (), (output));
+
+ExportedKnowledge export_knowledge(Request& request, const KnowledgeExportArguments& given) {
   // A named workspace needs no session, so its knowledge can be saved after its projects have gone.
   const auto named = request.services().workspaces.find(request.options().workspace);
-  Reply reply = named && request.options().session.empty()
-                    ? exported_knowledge(request, named->id, ExchangedNames(*named))
-                    : knowledge_of_session(request, ExchangeReach::workspace);
-  if (!request.has("output")) return reply;
-  const fs::path file = request.caller().absolute(request.text("output"));
+  ExportedKnowledge reply = named && request.options().session.empty()
+                                ? exported_knowledge(request, named->id, ExchangedNames(*named))
+                                : knowledge_of_session(request, ExchangeReach::workspace);
+  if (!given.output) return reply;
+  const fs::path file = request.caller().absolute(*given.output);
   if (fs::exists(fs::symlink_status(file))) {
     throw Error(ErrorKind::refused, file.string() + " already exists", "Remove it first, or choose another name.");
   }
   if (!fs::is_directory(file.parent_path())) {
     throw Error(ErrorKind::not_found, "there is no directory " + file.parent_path().string());
   }
-  replace_file(file, reply.text, 0666 & ~request.caller().umask);
-  reply.text = fmt::format("Wrote {}.\n", file.string());
+  replace_file(file, reply.markdown, 0666 & ~request.caller().umask);
+  reply.file = file;
   return reply;
 }
 
@@ -139,9 +154,20 @@ Evidence imported_evidence(KnowledgeView& view, const ExchangedNames& names, con
   return evidence;
 }
 
-/// Returns "added", "updated" or "unchanged". What it replaces goes to `losses`, since the file may be older.
-const char* import_entry(KnowledgeView& view, const ExchangedNames& names, const WrittenEntry& written,
-                         std::vector<std::string>& losses) {
+struct ImportedKnowledge {
+  std::size_t added = 0;
+  std::size_t updated = 0;
+  std::size_t unchanged = 0;
+};
+BOOST_DESCRIBE_STRUCT(ImportedKnowledge, (), (added, updated, unchanged));
+
+std::string imported_text(const ImportedKnowledge& counts) {
+  return fmt::format("{} added, {} updated, {} unchanged.\n", counts.added, counts.updated, counts.unchanged);
+}
+
+/// Returns the count that it belongs to. What it replaces goes to `losses`, since the file may be older.
+std::size_t ImportedKnowledge::* import_entry(KnowledgeView& view, const ExchangedNames& names,
+                                              const WrittenEntry& written, Strings& losses) {
   KnowledgeEntry entry = view.draft(nullptr);
   if (!written.project.empty()) entry = {.project_id = names.id(written.project), .session_id = entry.session_id};
   entry.id = written.id;
@@ -155,24 +181,25 @@ const char* import_entry(KnowledgeView& view, const ExchangedNames& names, const
   }
   if (!known) {
     view.store().add(std::move(entry));
-    return "added";
+    return &ImportedKnowledge::added;
   }
   entry.id = known->id;
   const bool says_nothing_of_evidence = written.id.empty() && entry.evidence.empty();
   for (const Evidence& each : known->evidence) {
     if (says_nothing_of_evidence || !names.reaches(each.project_id)) entry.evidence.push_back(each);
   }
-  if (entry.text == known->text && entry.evidence == known->evidence) return "unchanged";
+  if (entry.text == known->text && entry.evidence == known->evidence) return &ImportedKnowledge::unchanged;
   if (entry.text != known->text) losses.push_back(fmt::format("{} used to say: {}", known->id, known->text));
   for (const Evidence& old : known->evidence) {
     if (std::ranges::count(entry.evidence, old) > 0) continue;
     losses.push_back(fmt::format("{} used to rest on {}", known->id, old.label(names.name(old.project_id))));
   }
   view.store().revise(std::move(entry));
-  return "updated";
+  return &ImportedKnowledge::updated;
 }
 
-Reply import_markdown(Request& request, const std::string& file, std::string_view bytes, ExchangeReach reach) {
+ImportedKnowledge import_markdown(Request& request, const std::string& file, std::string_view bytes,
+                                  ExchangeReach reach) {
   KnowledgeView view(request);
   const ExchangedNames names(request, reach);
   const auto entries = knowledge_from_markdown(bytes);
@@ -180,7 +207,7 @@ Reply import_markdown(Request& request, const std::string& file, std::string_vie
   if (entries.empty()) request.notice(fmt::format("{} has no entries. {}", file, form));
   std::vector<std::string> losses;
   std::map<std::string, std::size_t> line_of_id;
-  std::map<std::string_view, std::size_t> counts;
+  ImportedKnowledge counts;
   request.services().database.transaction([&] {
     for (const WrittenEntry& entry : entries) {
       try {
@@ -188,7 +215,7 @@ Reply import_markdown(Request& request, const std::string& file, std::string_vie
           throw Error(ErrorKind::usage, fmt::format("it has the id of the entry at line {}", line_of_id[entry.id]),
                       "Delete the copy's `<!-- banyan entry` line.");
         }
-        ++counts[import_entry(view, names, entry, losses)];
+        ++(counts.*import_entry(view, names, entry, losses));
       } catch (const Error& cause) {
         throw Error(cause.kind(), fmt::format("{}, entry at line {}: {}", file, entry.line, cause.what()),
                     std::string(trim("Nothing was imported. " + cause.hint())));
@@ -200,22 +227,32 @@ Reply import_markdown(Request& request, const std::string& file, std::string_vie
       request.notice(fmt::format("The text from line {} was taken as one entry. {}", entry.line, form));
   }
   for (const std::string& loss : losses) request.notice(loss);
-  return {fmt::format("{} added, {} updated, {} unchanged.\n", counts["added"], counts["updated"], counts["unchanged"]),
-          json::object{{"added", counts["added"]}, {"updated", counts["updated"]}, {"unchanged", counts["unchanged"]}}};
+  return counts;
 }
 
-Reply import_knowledge(Request& request) {
-  if (request.has("file") == request.has("markdown")) throw Error(ErrorKind::usage, "give either a file or --markdown");
-  if (request.has("markdown"))
-    return import_markdown(request, "the text", request.text("markdown"), ExchangeReach::workspace);
-  const fs::path file = request.caller().absolute(request.text("file"));
+struct KnowledgeImportArguments {
+  BANYAN_OPTIONAL_POSITIONAL(std::optional<std::string>, file, "Exported or written by hand");
+  BANYAN_OPTION(std::optional<std::string>, markdown, "The text itself, instead of a file");
+};
+BOOST_DESCRIBE_STRUCT(KnowledgeImportArguments, (), (file, markdown));
+
+ImportedKnowledge import_knowledge(Request& request, const KnowledgeImportArguments& given) {
+  if (given.file.has_value() == given.markdown.has_value())
+    throw Error(ErrorKind::usage, "give either a file or --markdown");
+  if (given.markdown) return import_markdown(request, "the text", *given.markdown, ExchangeReach::workspace);
+  const fs::path file = request.caller().absolute(*given.file);
   const auto bytes = read_file(file, 256 << 20);
   if (!bytes) throw Error(ErrorKind::not_found, "there is no file " + file.string());
   return import_markdown(request, file, *bytes, ExchangeReach::workspace);
 }
 
-Reply import_tool(Request& request) {
-  const Location file = locate_for(request, request.text("path"), Intent::read);
+struct ImportToolArguments {
+  BANYAN_REQUIRED(std::string, path, "");
+};
+BOOST_DESCRIBE_STRUCT(ImportToolArguments, (), (path));
+
+ImportedKnowledge import_tool(Request& request, const ImportToolArguments& given) {
+  const Location file = locate_for(request, given.path, Intent::read);
   return import_markdown(request, file.label(), read_text(file), ExchangeReach::scope);
 }
 
@@ -226,21 +263,20 @@ Operations knowledge_exchange_operations() {
       {.name = "knowledge.export",
        .effect = Effect::records,
        .summary = "Print all entries as Markdown",
-       .params = {{.name = "output", .help = "Write this file instead", .letter = 'o'}},
-       .handler = export_knowledge},
+       .handler = handler_of<export_knowledge, exported_text>},
       {.name = "knowledge.import",
        .effect = Effect::records,
        .summary = "Add or update entries from Markdown, all of them or none",
-       .params = {optional_positional("file", "Exported or written by hand"),
-                  {"markdown", "The text itself, instead of a file"}},
-       .handler = import_knowledge},
-      {.name = "knowledge_export", .door = Door::tool, .summary = "All knowledge as Markdown.", .handler = export_tool},
+       .handler = handler_of<import_knowledge, imported_text>},
+      {.name = "knowledge_export",
+       .door = Door::tool,
+       .summary = "All knowledge as Markdown.",
+       .handler = handler_of<export_tool, exported_text>},
       {.name = "knowledge_import",
        .door = Door::tool,
        .effect = Effect::records,
        .summary = "Save each ## section of a Markdown file as knowledge.",
-       .params = {{.name = "path", .required = true}},
-       .handler = import_tool},
+       .handler = handler_of<import_tool, imported_text>},
   };
 }
 

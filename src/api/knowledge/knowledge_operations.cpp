@@ -2,104 +2,139 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/knowledge/knowledge_view.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 
 namespace banyan {
 namespace {
 
-std::vector<std::string> evidence_arguments(Request& request) {
-  auto references = request.list("evidence");
-  for (std::string& reference : references) reference = from_launch_directory(request, reference);
-  return references;
+struct EvidenceArgument {
+  BANYAN_OPTION(Strings, evidence, "Lines that bear it out, as root:path:3-5");
+};
+BOOST_DESCRIBE_STRUCT(EvidenceArgument, (), (evidence));
+
+Strings references_in(Request& request, EvidenceArgument given) {
+  for (std::string& reference : given.evidence) reference = from_launch_directory(request, reference);
+  return std::move(given.evidence);
 }
 
-Reply add_knowledge(Request& request) {
+struct KnowledgeAddArguments {
+  BANYAN_POSITIONAL(std::string, text, "The fact");
+  EvidenceArgument lines;
+  BANYAN_OPTION(std::optional<std::string>, root, "Keep it as this project's memory instead");
+};
+BOOST_DESCRIBE_STRUCT(KnowledgeAddArguments, (), (text, lines, root));
+
+ShownEntry add_knowledge(Request& request, const KnowledgeAddArguments& given) {
   KnowledgeView view(request);
   KnowledgeEntry entry = view.draft(root_argument_of(request));
-  entry.text = request.text("text");
-  entry.evidence = view.record(evidence_arguments(request));
+  entry.text = given.text;
+  entry.evidence = view.record(references_in(request, given.lines));
   entry = view.store().add(std::move(entry));
-  if (entry.workspace_id.empty() && !request.has("root")) {
+  if (entry.workspace_id.empty() && !given.root) {
     request.notice(fmt::format("There is no saved workspace here, so it is a memory of {}.", view.owner_name(entry)));
   }
-  return {entry.id + '\n', view.show(entry, false).data};
+  return view.show(entry);
 }
 
-Reply list_knowledge(Request& request) {
+std::string added_entry_text(const ShownEntry& entry) { return entry.id + '\n'; }
+
+struct SuspectArgument {
+  BANYAN_OPTION(bool, suspect, "Only those whose evidence has changed or gone");
+};
+BOOST_DESCRIBE_STRUCT(SuspectArgument, (), (suspect));
+
+struct KnowledgeSearchArguments {
+  BANYAN_POSITIONAL(Strings, words, "Plain text, in any case");
+  SuspectArgument only;
+};
+BOOST_DESCRIBE_STRUCT(KnowledgeSearchArguments, (), (words, only));
+
+std::vector<ShownEntry> search_knowledge(Request& request, const KnowledgeSearchArguments& given) {
   KnowledgeView view(request);
-  Reply reply{.data = json::array()};
-  for (const KnowledgeEntry& entry : view.store().of(view.owners(), join(request.list("words"), " "))) {
-    if (!request.flag("suspect") || view.is_suspect(entry)) view.list(reply, entry);
+  std::vector<ShownEntry> found;
+  for (const KnowledgeEntry& entry : view.store().of(view.owners(), join(given.words, " "))) {
+    if (ShownEntry shown = view.show(entry); shown.suspect || !given.only.suspect) found.push_back(std::move(shown));
   }
-  if (reply.text.empty()) request.notice(request.flag("suspect") ? "No entry is suspect." : "No entries.");
-  return reply;
+  if (found.empty()) request.notice(given.only.suspect ? "No entry is suspect." : "No entries.");
+  return found;
 }
 
-Reply show_knowledge(Request& request) {
-  KnowledgeView view(request);
-  return view.show(view.named(), true);
+std::vector<ShownEntry> list_knowledge(Request& request, const SuspectArgument& given) {
+  return search_knowledge(request, {.only = given});
 }
 
-Reply update_knowledge(Request& request) {
+struct NamedEntry {
+  BANYAN_POSITIONAL(std::string, id, "As `knowledge list` shows it");
+};
+BOOST_DESCRIBE_STRUCT(NamedEntry, (), (id));
+
+ShownEntry show_knowledge(Request& request, const NamedEntry& given) {
   KnowledgeView view(request);
-  KnowledgeEntry entry = view.named();
-  if (request.has("text")) entry.text = request.text("text");
-  if (request.flag("no_evidence")) entry.evidence.clear();
-  const auto references = evidence_arguments(request);
-  return view.show(
-      references.empty() ? view.store().revise(std::move(entry)) : view.confirm(std::move(entry), references), true);
+  return view.show(view.named(given.id));
 }
 
-Reply confirm_knowledge(Request& request) {
+struct KnowledgeUpdateArguments : NamedEntry {
+  BANYAN_OPTION(std::optional<std::string>, text, "The fact");
+  EvidenceArgument lines;
+  BANYAN_OPTION(bool, no_evidence, "Drop all the evidence that it has");
+};
+BOOST_DESCRIBE_STRUCT(KnowledgeUpdateArguments, (NamedEntry), (text, lines, no_evidence));
+
+ShownEntry update_knowledge(Request& request, const KnowledgeUpdateArguments& given) {
   KnowledgeView view(request);
-  KnowledgeEntry entry = view.named();
-  if (request.has("text")) entry.text = request.text("text");
-  return view.show(view.confirm(std::move(entry), evidence_arguments(request)), true);
+  KnowledgeEntry entry = view.named(given.id);
+  if (given.text) entry.text = *given.text;
+  if (given.no_evidence) entry.evidence.clear();
+  const auto references = references_in(request, given.lines);
+  return view.show(references.empty() ? view.store().revise(std::move(entry))
+                                      : view.confirm(std::move(entry), references));
+}
+
+struct KnowledgeConfirmArguments : NamedEntry {
+  EvidenceArgument lines;
+  BANYAN_OPTION(std::optional<std::string>, text, "Correct its text too");
+};
+BOOST_DESCRIBE_STRUCT(KnowledgeConfirmArguments, (NamedEntry), (lines, text));
+
+ShownEntry confirm_knowledge(Request& request, const KnowledgeConfirmArguments& given) {
+  KnowledgeView view(request);
+  KnowledgeEntry entry = view.named(given.id);
+  if (given.text) entry.text = *given.text;
+  return view.show(view.confirm(std::move(entry), references_in(request, given.lines)));
 }
 
 }  // namespace
 
 Operations knowledge_operations() {
-  const Param id = positional("id", "As `knowledge list` shows it");
-  const Param evidence{"evidence", "Lines that bear it out, as root:path:3-5", ParamType::list};
-  const Param suspect{"suspect", "Only those whose evidence has changed or gone", ParamType::flag};
   return {
       {.name = "knowledge.add",
        .effect = Effect::records,
        .summary = "Save a fact for all sessions of the workspace, and print its id",
-       .params = {positional("text", "The fact"), evidence, {"root", "Keep it as this project's memory instead"}},
-       .handler = add_knowledge},
+       .handler = handler_of<add_knowledge, added_entry_text>},
       {.name = "knowledge.list",
        .summary = "Show the workspace's knowledge and its projects' memories",
-       .params = {suspect},
-       .handler = list_knowledge},
+       .handler = handler_of<list_knowledge, entries_text>},
       {.name = "knowledge.search",
        .summary = "Show the entries that hold every word, the best first",
-       .params = {positional("words", "Plain text, in any case", ParamType::list), suspect},
-       .handler = list_knowledge},
+       .handler = handler_of<search_knowledge, entries_text>},
       {.name = "knowledge.show",
        .summary = "Show an entry with the recorded lines of its evidence",
-       .params = {id},
-       .handler = show_knowledge},
+       .handler = handler_of<show_knowledge, full_entry_text>},
       {.name = "knowledge.update",
        .effect = Effect::records,
        .summary = "Change an entry's text or replace its evidence; new text alone leaves it suspect",
-       .params =
-           {id, {"text", "The fact"}, evidence, {"no_evidence", "Drop all the evidence that it has", ParamType::flag}},
-       .handler = update_knowledge},
+       .handler = handler_of<update_knowledge, full_entry_text>},
       {.name = "knowledge.confirm",
        .effect = Effect::records,
        .summary = "Record an entry's evidence anew, so that it is no longer suspect",
-       .params = {id, evidence, {"text", "Correct its text too"}},
-       .handler = confirm_knowledge},
+       .handler = handler_of<confirm_knowledge, full_entry_text>},
       {.name = "knowledge.forget",
        .effect = Effect::records,
        .summary = "Delete an entry",
-       .params = {id},
-       .handler = forget_named_entry},
+       .handler = handler_of<forget_entry<NamedEntry>, forgotten_text>},
   };
 }
 

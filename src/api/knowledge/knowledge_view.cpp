@@ -11,30 +11,47 @@
 namespace banyan {
 namespace {
 
-std::string evidence_text(const EvidenceStanding& standing, bool in_full) {
-  if (standing.state == EvidenceState::out_of_scope) return "  [evidence in a project outside this scope]\n";
-  std::string text = fmt::format("  [evidence {}{}]\n", standing.present.label(standing.root),
-                                 standing.is_suspect() ? fmt::format(", {} since", name_of(standing.state)) : "");
+std::string evidence_text(const ShownEvidence& evidence, bool in_full) {
+  if (!evidence.lines) return "  [evidence in a project outside this scope]\n";
+  std::string text = fmt::format("  [evidence {}{}]\n", evidence.lines->label,
+                                 evidence.suspect ? fmt::format(", {} since", name_of(evidence.state)) : "");
   if (!in_full) return text;
-  for (const auto line : split(standing.present.content, '\n')) text += fmt::format("  | {}\n", line);
+  for (const auto line : split(evidence.lines->content, '\n')) text += fmt::format("  | {}\n", line);
   return text;
 }
 
-json::object evidence_json(const EvidenceStanding& standing) {
-  if (standing.state == EvidenceState::out_of_scope) return {{"state", name_of(standing.state)}, {"suspect", false}};
+std::string text_of_entry(const ShownEntry& entry, bool in_full) {
+  std::string text = fmt::format("{} {}, {}{}\n", entry.id, entry.owner, iso_time(entry.created_at.time).substr(0, 10),
+                                 entry.suspect ? ", SUSPECT" : "");
+  for (const auto line : split(entry.text, '\n')) text += fmt::format("  {}\n", line);
+  for (const ShownEvidence& each : entry.evidence) text += evidence_text(each, in_full);
+  return text;
+}
+
+ShownEvidence shown_evidence(const EvidenceStanding& standing) {
+  ShownEvidence shown{standing.state, standing.is_suspect()};
+  if (standing.state == EvidenceState::out_of_scope) return shown;
   const Evidence& evidence = standing.present;
-  return {{"state", name_of(standing.state)},
-          {"suspect", standing.is_suspect()},
-          {"label", evidence.label(standing.root)},
-          {"project", standing.root},
-          {"project_id", evidence.project_id},
-          {"path", evidence.path},
-          {"first_line", evidence.first_line},
-          {"last_line", evidence.first_line + evidence.line_count() - 1},
-          {"content", evidence.content}};
+  shown.lines = EvidenceLines{evidence.label(standing.root),
+                              standing.root,
+                              evidence.project_id,
+                              evidence.path,
+                              evidence.first_line,
+                              evidence.first_line + evidence.line_count() - 1,
+                              evidence.content};
+  return shown;
 }
 
 }  // namespace
+
+std::string entry_text(const ShownEntry& entry) { return text_of_entry(entry, false); }
+std::string full_entry_text(const ShownEntry& entry) { return text_of_entry(entry, true); }
+
+std::string entries_text(const std::vector<ShownEntry>& entries) {
+  std::string text;
+  for (const ShownEntry& entry : entries) text += entry_text(entry);
+  return text;
+}
 
 KnowledgeView::KnowledgeView(Request& request)
     : request_(request),
@@ -42,8 +59,7 @@ KnowledgeView::KnowledgeView(Request& request)
       reader_(evidence_reader(*request.session())),
       owners_(owners_in(request.session()->record().workspace_id, request.scope())) {}
 
-KnowledgeEntry KnowledgeView::named() const {
-  const std::string id = request_.text("id");
+KnowledgeEntry KnowledgeView::named(const std::string& id) const {
   if (auto entry = knowledge_.with_id(id); entry && owners_.own(*entry)) return std::move(*entry);
   throw Error(ErrorKind::not_found, fmt::format("there is no memory or knowledge {}", utf8_prefix(id, 100)),
               "`banyan knowledge list`, or the tool recall, shows the ids.");
@@ -84,54 +100,23 @@ KnowledgeEntry KnowledgeView::confirm(KnowledgeEntry entry, const std::vector<st
   return knowledge_.revise(std::move(entry));
 }
 
-bool KnowledgeView::is_suspect(const KnowledgeEntry& entry) {
-  return std::ranges::any_of(entry.evidence, [&](const Evidence& each) { return reader_.check(each).is_suspect(); });
-}
-
 std::string KnowledgeView::owner_name(const KnowledgeEntry& entry) const {
   if (!entry.workspace_id.empty()) return "workspace " + request_.session()->record().workspace_name;
   const Root* root = reader_.root_of(entry.project_id);
   return root != nullptr ? root->name : knowledge_.place_of(entry.project_id);
 }
 
-Reply KnowledgeView::show(const KnowledgeEntry& entry, bool in_full) {
-  std::string body;
-  for (const auto line : split(entry.text, '\n')) body += fmt::format("  {}\n", line);
-  bool suspect = false;
-  json::array evidence;
-  for (const Evidence& each : entry.evidence) {
-    const EvidenceStanding standing = reader_.check(each);
-    suspect = suspect || standing.is_suspect();
-    body += evidence_text(standing, in_full);
-    evidence.push_back(evidence_json(standing));
+ShownEntry KnowledgeView::show(const KnowledgeEntry& entry) {
+  ShownEntry shown{.id = entry.id, .owner = owner_name(entry), .text = entry.text, .created_at = {entry.created_at}};
+  if (entry.workspace_id.empty()) {
+    shown.project = shown.owner;
+    shown.project_id = entry.project_id;
   }
-  const bool is_memory = entry.workspace_id.empty();
-  return {fmt::format("{} {}, {}{}\n{}", entry.id, owner_name(entry), iso_time(entry.created_at).substr(0, 10),
-                      suspect ? ", SUSPECT" : "", body),
-          json::object{{"id", entry.id},
-                       {"owner", owner_name(entry)},
-                       {"project", is_memory ? json::value(owner_name(entry)) : json::value()},
-                       {"project_id", is_memory ? json::value(entry.project_id) : json::value()},
-                       {"text", entry.text},
-                       {"created_at", iso_time(entry.created_at)},
-                       {"suspect", suspect},
-                       {"evidence", std::move(evidence)}}};
+  for (const Evidence& each : entry.evidence) shown.evidence.push_back(shown_evidence(reader_.check(each)));
+  shown.suspect = std::ranges::any_of(shown.evidence, &ShownEvidence::suspect);
+  return shown;
 }
 
-void KnowledgeView::list(Reply& reply, const KnowledgeEntry& entry, bool in_full) {
-  Reply one = show(entry, in_full);
-  reply.text += one.text;
-  reply.data.as_array().push_back(std::move(one.data));
-}
-
-Reply forget_entry(Knowledge& knowledge, const KnowledgeEntry& entry) {
-  knowledge.forget(entry.id);
-  return {fmt::format("Forgot {}: {}\n", entry.id, entry.text), json::object{{"id", entry.id}, {"text", entry.text}}};
-}
-
-Reply forget_named_entry(Request& request) {
-  KnowledgeView view(request);
-  return forget_entry(view.store(), view.named());
-}
+std::string forgotten_text(const KnowledgeEntry& entry) { return fmt::format("Forgot {}: {}\n", entry.id, entry.text); }
 
 }  // namespace banyan

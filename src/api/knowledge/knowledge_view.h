@@ -5,6 +5,43 @@
 
 namespace banyan {
 
+BOOST_DESCRIBE_ENUM(EvidenceState, holds, changed, gone, out_of_scope);
+
+struct EvidenceLines {
+  std::string label;
+  std::string project;
+  std::string project_id;
+  std::string path;
+  std::int64_t first_line = 0;
+  std::int64_t last_line = 0;
+  std::string content;
+};
+BOOST_DESCRIBE_STRUCT(EvidenceLines, (), (label, project, project_id, path, first_line, last_line, content));
+
+struct ShownEvidence {
+  EvidenceState state{};
+  bool suspect = false;
+  Spread<EvidenceLines> lines;  // none in a project outside the scope
+};
+BOOST_DESCRIBE_STRUCT(ShownEvidence, (), (state, suspect, lines));
+
+struct ShownEntry {
+  std::string id;
+  std::string owner;
+  std::optional<std::string> project;  // of a memory
+  std::optional<std::string> project_id;
+  std::string text;
+  IsoTime created_at;
+  bool suspect = false;
+  std::vector<ShownEvidence> evidence;
+};
+BOOST_DESCRIBE_STRUCT(ShownEntry, (), (id, owner, project, project_id, text, created_at, suspect, evidence));
+
+std::string entry_text(const ShownEntry& entry);
+/// With the recorded lines.
+std::string full_entry_text(const ShownEntry& entry);
+std::string entries_text(const std::vector<ShownEntry>& entries);
+
 /// The knowledge that is open to a request's session, checked against that session's files.
 class KnowledgeView {
  public:
@@ -14,23 +51,18 @@ class KnowledgeView {
   EvidenceReader& reader() { return reader_; }
   const KnowledgeOwners& owners() const { return owners_; }
 
-  /// The one that the argument `id` names. One that is not open to the session is answered like one that does not
-  /// exist.
-  KnowledgeEntry named() const;
+  /// One that is not open to the session is answered like one that does not exist.
+  KnowledgeEntry named(const std::string& id) const;
   /// A new entry of the named root; without one, of the workspace, or of the active project if there is none.
   KnowledgeEntry draft(const Root* root) const;
   std::vector<Evidence> record(const std::vector<std::string>& references);
   /// Stores the entry with the given evidence, or else with what now stands in the place of its own.
   KnowledgeEntry confirm(KnowledgeEntry entry, const std::vector<std::string>& references);
 
-  bool is_suspect(const KnowledgeEntry& entry);
   /// The name of its project, or of the workspace.
   std::string owner_name(const KnowledgeEntry& entry) const;
 
-  /// `in_full` adds the recorded lines to the text. Evidence in a project outside the scope is only said to exist.
-  Reply show(const KnowledgeEntry& entry, bool in_full);
-  /// Adds to a reply whose data is a list.
-  void list(Reply& reply, const KnowledgeEntry& entry, bool in_full = false);
+  ShownEntry show(const KnowledgeEntry& entry);
 
  private:
   Request& request_;
@@ -39,10 +71,17 @@ class KnowledgeView {
   KnowledgeOwners owners_;
 };
 
-/// Shows the text a last time, so that a mistake can be put right.
-Reply forget_entry(Knowledge& knowledge, const KnowledgeEntry& entry);
+BOOST_DESCRIBE_STRUCT(KnowledgeEntry, (), (id, text));
 
-/// The handler that deletes the entry of the argument `id`.
-Reply forget_named_entry(Request& request);
+/// Shows the text a last time, so that a mistake can be put right.
+std::string forgotten_text(const KnowledgeEntry& entry);
+
+template <class Arguments>
+KnowledgeEntry forget_entry(Request& request, const Arguments& given) {
+  KnowledgeView view(request);
+  KnowledgeEntry entry = view.named(given.id);
+  view.store().forget(entry.id);
+  return entry;
+}
 
 }  // namespace banyan

@@ -5,16 +5,15 @@
 #include <set>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/knowledge/lineage_view.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "direction/directions.h"
 #include "governance/evidence.h"
 #include "governance/proposals.h"
 #include "governance/workspace_tasks.h"
 #include "session/sessions.h"
-#include "store/database.h"
 #include "turn/turn_lineage.h"
 
 namespace banyan {
@@ -23,64 +22,131 @@ namespace {
 constexpr std::size_t turns_shown_by_why = 20;
 constexpr std::size_t files_traced_for_lineage = 200;
 
-/// What git knows of one line.
-Reply blame_reply(const FileOrigins& origins, const Location& file, std::size_t line) {
-  const BlamedLine blamed = line <= origins.blame.size() ? origins.blame[line - 1] : BlamedLine();
-  if (blamed.commit.empty()) return {fmt::format("{}:{} is not committed.\n", file.label(), line)};
-  return {fmt::format("{}:{} is from commit {} ({}, {}).\n", file.label(), line,
-                      describe_commit({blamed.commit, blamed.subject}), blamed.author, blamed.date),
-          json::object{
-              {"id", blamed.commit}, {"subject", blamed.subject}, {"author", blamed.author}, {"date", blamed.date}}};
+struct BlamedCommit : TracedCommit {
+  std::string author;
+  std::string date;
+};
+BOOST_DESCRIBE_STRUCT(BlamedCommit, (TracedCommit), (author, date));
+
+struct CodeOrigins {
+  std::optional<std::size_t> line;
+  std::optional<BlamedCommit> commit;  // of a single line
+  std::string path;
+  std::vector<ShownTrace> turns;
+  bool one_line = false;
+  std::size_t other_turns = 0;  // that changed only other lines
+};
+BOOST_DESCRIBE_STRUCT(CodeOrigins, (), (line, commit, path, turns));
+
+std::string origins_text(const CodeOrigins& origins) {
+  std::string text;
+  if (origins.one_line) {
+    const auto& commit = origins.commit;
+    text = fmt::format(
+        "{}:{} is {}.\n", origins.path, origins.line.value_or(0),
+        commit ? fmt::format("from commit {} ({}, {})", describe_commit(*commit), commit->author, commit->date)
+               : "not committed");
+  }
+  for (const ShownTrace& trace : origins.turns) text += (text.empty() ? "" : "\n") + trace_text(trace);
+  if (!origins.turns.empty()) return text;
+  if (!origins.line) return fmt::format("Banyan knows of no session that changed {}.\n", origins.path);
+  text += fmt::format("Banyan knows of no session that wrote {}.\n", origins.one_line ? "this line" : "these lines");
+  if (origins.other_turns == 0) return text;
+  return text + fmt::format("{} changed the file; leave out the line to see.\n", counted(origins.other_turns, "turn"));
 }
 
 /// Leaves only the turns that wrote one of the lines.
-Reply narrow_to_lines(FileOrigins& origins, const Location& file, std::size_t first, std::size_t last) {
+CodeOrigins narrow_to_lines(FileOrigins& origins, const Location& file, std::size_t first, std::size_t last) {
   file.existing();
   if (last > origins.line_count) {
     throw Error(ErrorKind::not_found,
                 fmt::format("{} has {} of text", file.label(), counted(origins.line_count, "line")));
   }
-  const std::size_t others = std::erase_if(origins.changes, [&](const TracedChange& traced) {
+  CodeOrigins reply{.line = first, .one_line = first == last};
+  reply.other_turns = std::erase_if(origins.changes, [&](const TracedChange& traced) {
     const auto line = std::ranges::lower_bound(traced.lines, first);
     return line == traced.lines.end() || *line > last;
   });
   // Of turns that ran together, the one that ended first is the likelier: the other may only have waited for it.
   if (first == last) std::ranges::reverse(origins.changes);
-  Reply blame = first == last ? blame_reply(origins, file, first) : Reply();
-  std::string& text = blame.text;
-  if (origins.changes.empty()) {
-    text += fmt::format("Banyan knows of no session that wrote {}.\n", first == last ? "this line" : "these lines");
-    if (others > 0) text += fmt::format("{} changed the file; leave out the line to see.\n", counted(others, "turn"));
+  if (first == last && first <= origins.blame.size() && !origins.blame[first - 1].commit.empty()) {
+    const BlamedLine& blamed = origins.blame[first - 1];
+    reply.commit = BlamedCommit{TracedCommit{blamed.commit, blamed.subject}, blamed.author, blamed.date};
   }
-  return {text, json::object{{"line", first}, {"commit", std::move(blame.data)}}};
+  return reply;
 }
 
-Reply explain_code(Request& request, const std::string& typed, bool discreet) {
+CodeOrigins explain_code(Request& request, const std::string& typed, bool discreet) {
   const LineReference reference = parse_line_reference(typed);
   const Location file = locate_for(request, reference.path, Intent::read);
   FileOrigins origins = origins_at(request, file);
-  Reply reply{.data = json::object{{"line", nullptr}, {"commit", nullptr}}};
+  CodeOrigins reply;
   if (reference.first > 0) {
     reply = narrow_to_lines(origins, file, static_cast<std::size_t>(reference.first),
                             static_cast<std::size_t>(reference.last));
   } else if (origins.changes.empty()) {
     file.existing();
-    reply.text = fmt::format("Banyan knows of no session that changed {}.\n", file.label());
   }
   if (origins.changes.size() > turns_shown_by_why) {
     request.notice(fmt::format("Showing the latest {} of {} turns. Name a line to reach an older one.",
                                turns_shown_by_why, origins.changes.size()));
     origins.changes.resize(turns_shown_by_why);
   }
-  json::array turns;
-  for (const TracedChange& traced : origins.changes) {
-    Reply one = traced_change_reply(request, traced, discreet);
-    reply.text += (reply.text.empty() ? "" : "\n") + one.text;
-    turns.push_back(std::move(one.data));
-  }
-  reply.data.as_object()["path"] = file.label();
-  reply.data.as_object()["turns"] = std::move(turns);
+  reply.path = file.label();
+  for (const TracedChange& traced : origins.changes) reply.turns.push_back(shown_trace(request, traced, discreet));
   return reply;
+}
+
+struct WhyArguments {
+  BANYAN_POSITIONAL(std::string, file, "As root:path, root:path:LINE or root:path:FIRST-LAST");
+};
+BOOST_DESCRIBE_STRUCT(WhyArguments, (), (file));
+
+CodeOrigins why_command(Request& request, const WhyArguments& given) {
+  return explain_code(request, from_launch_directory(request, given.file), false);
+}
+
+struct WhyToolArguments {
+  BANYAN_REQUIRED(std::string, path, "");
+};
+BOOST_DESCRIBE_STRUCT(WhyToolArguments, (), (path));
+
+CodeOrigins why_tool(Request& request, const WhyToolArguments& given) {
+  return explain_code(request, given.path, true);
+}
+
+struct LineageCommit {
+  std::string project;
+  std::string id;
+  std::string subject;
+};
+BOOST_DESCRIBE_STRUCT(LineageCommit, (), (project, id, subject));
+
+struct LineageFile {
+  std::string path;
+  std::string state;
+};
+BOOST_DESCRIBE_STRUCT(LineageFile, (), (path, state));
+
+struct ShownLineage {
+  std::vector<ShownLink> links;
+  std::set<std::string> directions;
+  std::set<std::string> sessions;
+  std::vector<LineageCommit> commits;
+  std::vector<LineageFile> files;
+  bool partial = false;
+};
+BOOST_DESCRIBE_STRUCT(ShownLineage, (), (links, directions, sessions, commits, files, partial));
+
+std::string lineage_text(const ShownLineage& lineage) {
+  std::string text;
+  for (const ShownLink& link : lineage.links) text += describe_link(link) + '\n';
+  for (const std::string& direction : lineage.directions) text += fmt::format("direction {}\n", direction);
+  for (const std::string& session : lineage.sessions) text += fmt::format("session {}\n", session);
+  for (const auto& [project, id, subject] : lineage.commits)
+    text += fmt::format("commit {} {}\n", project, describe_commit({id, subject}));
+  for (const auto& [path, state] : lineage.files) text += fmt::format("file {} ({})\n", path, state);
+  return lineage.files.empty() && !lineage.partial ? text + "No changes to files are recorded.\n" : text;
 }
 
 /// What a task, a decision, a session or a direction has led to, in this scope's copy of the projects.
@@ -93,27 +159,27 @@ class LineageReport {
   /// With `project_id`, only its changes to that project count, and none that ended before `since`.
   void add(const std::string& subject, const std::string& project_id = {}, Timestamp since = 0) {
     const auto changes = ChangeLog(database_).under(subject);
-    const auto stored = database_.query("SELECT workspace FROM sessions WHERE id = ?", {subject});
-    if (!stored.empty() && is_withheld(stored.front().text(0))) return;
+    const auto stored = request_.services().sessions.workspace_of(subject);
+    if (stored && is_withheld(*stored)) return;
     if (!changes.empty() && is_withheld(changes.front().turn.workspace_id)) return;
-    if (const auto direction = Directions(database_).with_id(subject)) directions_.insert(direction->name);
-    if (!stored.empty()) sessions_.insert(subject);
+    if (const auto direction = Directions(database_).with_id(subject)) shown_.directions.insert(direction->name);
+    if (stored) shown_.sessions.insert(subject);
     add_links(lineage_subjects(database_, subject));
     for (const LoggedChange& change : changes) {
       if ((!project_id.empty() && change.file.project_id != project_id) || change.turn.ended_at < since) continue;
-      if (!change.turn.direction_name.empty()) directions_.insert(change.turn.direction_name);
-      if (sessions_.insert(change.turn.session()).second) add_links(change.turn.subjects);
+      if (!change.turn.direction_name.empty()) shown_.directions.insert(change.turn.direction_name);
+      if (shown_.sessions.insert(change.turn.session()).second) add_links(change.turn.subjects);
       files_.emplace(change.file.project_id, change.file.path);
       turns_.insert(change.turn.id);
     }
   }
 
-  Reply finish() {
+  ShownLineage finish() {
     const auto& roots = request_.scope().roots;
     std::size_t untraced = 0;
     for (const auto& [project_id, path] : files_) {
       const auto root = std::ranges::find(roots, project_id, &Root::project_id);
-      if (root == roots.end() || file_data_.size() == files_traced_for_lineage || !trace(*root, path)) {
+      if (root == roots.end() || shown_.files.size() == files_traced_for_lineage || !trace(*root, path)) {
         ++untraced;
       }
     }
@@ -121,17 +187,8 @@ class LineageReport {
       request_.notice(fmt::format("Left out: {} outside this scope, unreadable, or past the first {}.",
                                   counted(untraced, "file"), files_traced_for_lineage));
     }
-    std::string text;
-    for (const std::string& direction : directions_) text += fmt::format("direction {}\n", direction);
-    for (const std::string& session : sessions_) text += fmt::format("session {}\n", session);
-    text = link_text_ + text + commit_text_ + file_text_;
-    if (files_.empty()) text += "No changes to files are recorded.\n";
-    return {text, json::object{{"links", std::move(link_data_)},
-                               {"directions", json::array(directions_.begin(), directions_.end())},
-                               {"sessions", json::array(sessions_.begin(), sessions_.end())},
-                               {"commits", std::move(commit_data_)},
-                               {"files", std::move(file_data_)},
-                               {"partial", untraced > 0}}};
+    shown_.partial = untraced > 0;
+    return shown_;
   }
 
  private:
@@ -142,8 +199,7 @@ class LineageReport {
   void add_links(const std::vector<std::string>& subjects) {
     for (const LineageLink& link : links_of(database_, subjects)) {
       if (!seen_.insert(link.project_id + '/' + link.reference).second) continue;
-      link_text_ += describe_link(request_, link) + '\n';
-      link_data_.push_back(lineage_link_json(request_, link));
+      shown_.links.push_back(shown_link(request_, link));
     }
   }
 
@@ -157,14 +213,11 @@ class LineageReport {
       committed = committed || !traced.commits.empty();
       for (const TracedCommit& commit : traced.commits) {
         if (!seen_.insert(root.name + ':' + commit.id).second) continue;
-        commit_text_ += fmt::format("commit {} {}\n", root.name, describe_commit(commit));
-        commit_data_.push_back(json::object{{"project", root.name}, {"id", commit.id}, {"subject", commit.subject}});
+        shown_.commits.push_back({root.name, commit.id, commit.subject});
       }
     }
-    std::string_view state = committed ? "committed" : "no trace in this copy";
-    if (uncommitted) state = "not committed";
-    file_text_ += fmt::format("file {} ({})\n", label, state);
-    file_data_.push_back(json::object{{"path", label}, {"state", state}});
+    const char* state = committed ? "committed" : "no trace in this copy";
+    shown_.files.push_back({label, uncommitted ? "not committed" : state});
     return true;
   } catch (const Error& cause) {
     if (cause.kind() == ErrorKind::cancelled) throw;
@@ -174,22 +227,14 @@ class LineageReport {
   Request& request_;
   Database& database_;
   bool discreet_;
-  std::set<std::string> directions_;
-  std::set<std::string> sessions_;
+  ShownLineage shown_;
   std::set<std::pair<std::string, std::string>> files_;  // project and path
   std::set<std::int64_t> turns_;
   std::set<std::string> seen_;
-  std::string link_text_;
-  std::string commit_text_;
-  std::string file_text_;
-  json::array link_data_;
-  json::array commit_data_;
-  json::array file_data_;
 };
 
-Reply show_lineage(Request& request, bool discreet) {
+ShownLineage lineage_of(Request& request, const std::string& id, bool discreet) {
   Database& database = request.services().database;
-  const std::string id = request.text("id");
   const auto session = request.session();
   LineageReport report(request, discreet);
   const auto directions = Directions(database).of_workspace(session->record().workspace_id);
@@ -217,31 +262,42 @@ Reply show_lineage(Request& request, bool discreet) {
   return report.finish();
 }
 
+struct LineageArguments {
+  BANYAN_POSITIONAL(std::string, id, "A task, a session, a plan, a direction, or a proposal as PROJECT/ID");
+};
+BOOST_DESCRIBE_STRUCT(LineageArguments, (), (id));
+
+ShownLineage lineage_command(Request& request, const LineageArguments& given) {
+  return lineage_of(request, given.id, false);
+}
+
+struct LineageToolArguments {
+  BANYAN_REQUIRED(std::string, id, "");
+};
+BOOST_DESCRIBE_STRUCT(LineageToolArguments, (), (id));
+
+ShownLineage lineage_tool(Request& request, const LineageToolArguments& given) {
+  return lineage_of(request, given.id, true);
+}
+
 }  // namespace
 
 Operations lineage_operations() {
   return {
       {.name = "why",
        .summary = "Go from code back to the conversation, the task and the decision behind it",
-       .params = {positional("file", "As root:path, root:path:LINE or root:path:FIRST-LAST")},
-       .handler =
-           [](Request& request) {
-             return explain_code(request, from_launch_directory(request, request.text("file")), false);
-           }},
+       .handler = handler_of<why_command, origins_text>},
       {.name = "why",
        .door = Door::tool,
        .summary = "The prompt, task, decision and commits behind root:path or root:path:line.",
-       .params = {{.name = "path", .required = true}},
-       .handler = [](Request& request) { return explain_code(request, request.text("path"), true); }},
+       .handler = handler_of<why_tool, origins_text>},
       {.name = "lineage",
        .summary = "Show the sessions, decisions, commits and files that came of some work",
-       .params = {positional("id", "A task, a session, a plan, a direction, or a proposal as PROJECT/ID")},
-       .handler = [](Request& request) { return show_lineage(request, false); }},
+       .handler = handler_of<lineage_command, lineage_text>},
       {.name = "lineage",
        .door = Door::tool,
        .summary = "The commits and files of a task, session, plan, direction or PROJECT/proposal.",
-       .params = {{.name = "id", .required = true}},
-       .handler = [](Request& request) { return show_lineage(request, true); }},
+       .handler = handler_of<lineage_tool, lineage_text>},
   };
 }
 

@@ -100,82 +100,77 @@ FileOrigins origins_at(Request& request, const Location& file) {
   return trace_file(ChangeLog(request.services().database), traced, request.stop());
 }
 
-std::string describe_link(Request& request, const LineageLink& link) {
-  const std::string owner = link.kind == LinkKind::proposal ? owner_of_link(request, link) + '/' : "";
-  return fmt::format("{} {}{}{}{}", name_of(link.kind), owner, link.reference, link.title.empty() ? "" : ": ",
-                     first_words(link.title, 200));
+ShownLink shown_link(Request& request, const LineageLink& link) {
+  ShownLink shown{link.kind, link.reference, link.title};
+  if (link.kind == LinkKind::proposal) shown.project = owner_of_link(request, link);
+  return shown;
 }
 
-json::object lineage_link_json(Request& request, const LineageLink& link) {
-  json::object data{{"kind", name_of(link.kind)}, {"id", link.reference}, {"title", link.title}};
-  if (link.kind == LinkKind::proposal) data["project"] = owner_of_link(request, link);
-  return data;
+std::string describe_link(const ShownLink& link) {
+  return fmt::format("{} {}{}{}{}", name_of(link.kind), link.project ? *link.project + '/' : "", link.id,
+                     link.title.empty() ? "" : ": ", first_words(link.title, 200));
 }
 
 std::string describe_commit(const TracedCommit& commit) { return commit.id.substr(0, 10) + ' ' + commit.subject; }
 
-Reply traced_change_reply(Request& request, const TracedChange& traced, bool discreet) {
+ShownTrace shown_trace(Request& request, const TracedChange& traced, bool discreet) {
   Database& database = request.services().database;
   const LoggedTurn& turn = traced.change.turn;
   const LoggedFile& file = traced.change.file;
-  std::string text = fmt::format("Session {}{}, {} turn {}, {}\n", turn.session(),
-                                 turn.direction_name.empty() ? "" : " in direction " + turn.direction_name, turn.kind,
-                                 turn.id, iso_time(turn.started_at));
-  json::object data{{"session", turn.session()},
-                    {"direction", turn.direction_name},
-                    {"turn", turn.id},
-                    {"kind", turn.kind},
-                    {"time", iso_time(turn.started_at)},
-                    {"prompt", nullptr},
-                    {"answer", nullptr},
-                    {"task", nullptr},
-                    {"decision", nullptr}};
-  if (discreet && turn.workspace_id != request.session()->record().workspace_id) {
-    text += labelled_words("prompt", "[withheld: that session is of another workspace]");
+  ShownTrace trace{.session = turn.session(),
+                   .direction = turn.direction_name,
+                   .turn = turn.id,
+                   .kind = turn.kind,
+                   .time = {turn.started_at},
+                   .moved_from = unless_empty(file.moved_from),
+                   .concurrent_sessions = Strings(traced.rivals.begin(), traced.rivals.end()),
+                   .commits = traced.commits,
+                   .uncommitted = traced.uncommitted,
+                   .lines = traced.lines,
+                   .lines_recorded = file.has_lines,
+                   .lines_summary = traced.lines.empty() ? "none of this copy's" : line_ranges(traced.lines)};
+  if (!file.has_lines) trace.lines_summary = "not recorded: the change was too large or could not be read";
+  if (file.has_lines && file.content.empty()) trace.lines_summary = "it deleted the file";
+  if (discreet && turn.workspace_id != request.session()->record().workspace_id) return trace;
+
+  const TurnWords words = words_of_turn(database, turn);
+  trace.prompt = words.prompt.empty() ? turn.title : words.prompt;
+  trace.transcript_deleted = turn.prompt_seq > 0 && words.prompt.empty();
+  trace.answer = utf8_prefix(trim(words.answer), quoted_words_bytes);
+  trace.longer_answer = words.answer;
+  const auto links = links_of(database, turn.subjects);
+  if (const auto task = std::ranges::find(links, LinkKind::task, &LineageLink::kind); task != links.end()) {
+    trace.task = shown_link(request, *task);
+    if (const auto today = WorkspaceTasks(database, turn.workspace_id).find(task->reference))
+      trace.task->title = today->title;
+  }
+  trace.decision = NoDecision();
+  if (const auto decision = decision_among(links, traced.change)) trace.decision = shown_link(request, *decision);
+  return trace;
+}
+
+std::string trace_text(const ShownTrace& trace) {
+  std::string text = fmt::format("Session {}{}, {} turn {}, {}\n", trace.session,
+                                 trace.direction.empty() ? "" : " in direction " + trace.direction, trace.kind,
+                                 trace.turn, iso_time(trace.time.time));
+  if (trace.prompt && trace.decision) {
+    text += labelled_words(trace.kind == "chat" || trace.kind == "prompt" ? "prompt" : "command", *trace.prompt);
+    if (trace.transcript_deleted) text += labelled_words("", "[its transcript has been deleted]");
+    text += labelled_words("answer", trace.longer_answer);
+    if (trace.task) text += labelled_words("task", trace.task->id + ": " + trace.task->title);
+    const auto* decision = std::get_if<ShownLink>(&*trace.decision);
+    text += labelled_words("decision", decision != nullptr ? describe_link(*decision) : "Direct: no plan or proposal");
   } else {
-    const TurnWords words = words_of_turn(database, turn);
-    data["prompt"] = words.prompt.empty() ? turn.title : words.prompt;
-    data["answer"] = utf8_prefix(trim(words.answer), quoted_words_bytes);
-    text +=
-        labelled_words(turn.kind == "chat" || turn.kind == "prompt" ? "prompt" : "command", string_at(data, "prompt"));
-    if (turn.prompt_seq > 0 && words.prompt.empty()) text += labelled_words("", "[its transcript has been deleted]");
-    text += labelled_words("answer", words.answer);
-
-    auto links = links_of(database, turn.subjects);
-    if (const auto task = std::ranges::find(links, LinkKind::task, &LineageLink::kind); task != links.end()) {
-      if (const auto today = WorkspaceTasks(database, turn.workspace_id).find(task->reference)) {
-        task->title = today->title;
-      }
-      text += labelled_words("task", task->reference + ": " + task->title);
-      data["task"] = lineage_link_json(request, *task);
-    }
-    const auto decision = decision_among(links, traced.change);
-    text += labelled_words("decision", decision ? describe_link(request, *decision) : "Direct: no plan or proposal");
-    data["decision"] = decision ? lineage_link_json(request, *decision) : json::object{{"kind", "direct"}};
+    text += labelled_words("prompt", "[withheld: that session is of another workspace]");
   }
-
-  json::array commits;
-  for (const TracedCommit& commit : traced.commits) {
-    text += labelled_words("commit", describe_commit(commit));
-    commits.push_back(json::object{{"id", commit.id}, {"subject", commit.subject}});
+  for (const TracedCommit& commit : trace.commits) text += labelled_words("commit", describe_commit(commit));
+  if (trace.uncommitted) text += labelled_words("commit", "not committed");
+  if (trace.moved_from) text += labelled_words("moved", "from " + *trace.moved_from);
+  if (!trace.concurrent_sessions.empty()) {
+    text += labelled_words(
+        "unsure", join(trace.concurrent_sessions, ", ") + " ran at the same time, and may have written these lines");
   }
-  if (traced.uncommitted) text += labelled_words("commit", "not committed");
-  std::string lines = traced.lines.empty() ? "none of this copy's" : line_ranges(traced.lines);
-  if (!file.has_lines) lines = "not recorded: the change was too large or could not be read";
-  if (file.has_lines && file.content.empty()) lines = "it deleted the file";
-  if (!file.moved_from.empty()) text += labelled_words("moved", "from " + file.moved_from);
-  const std::vector rivals(traced.rivals.begin(), traced.rivals.end());
-  if (!rivals.empty()) {
-    text += labelled_words("unsure", join(rivals, ", ") + " ran at the same time, and may have written these lines");
-  }
-  data["moved_from"] = text_or_null(file.moved_from);
-  data["concurrent_sessions"] = to_array(rivals);
-  data["commits"] = std::move(commits);
-  data["uncommitted"] = traced.uncommitted;
-  data["lines"] = json::array(traced.lines.begin(), traced.lines.end());
-  data["lines_recorded"] = file.has_lines;
-  data["lines_summary"] = lines;
-  return {text + labelled_words("lines", lines), std::move(data)};
+  return text + labelled_words("lines", trace.lines_summary);
 }
 
 }  // namespace banyan

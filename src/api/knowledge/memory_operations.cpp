@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/knowledge/knowledge_view.h"
 #include "api/tools/tool_paths.h"
+#include "api/typed.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -17,40 +17,67 @@ KnowledgeOwners memory_of_root(const Root& root) {
   return root.project_id.empty() ? KnowledgeOwners() : KnowledgeOwners{"", {root.project_id}};
 }
 
-Reply remember_tool(Request& request) {
+struct RememberArguments {
+  BANYAN_OPTION(std::optional<std::string>, text, "");
+  BANYAN_OPTION(std::string, root, "");
+  BANYAN_OPTION(Strings, evidence, "As root:path:3-5");
+  BANYAN_OPTION(bool, shared, "");
+  BANYAN_OPTION(std::optional<std::string>, id, "");
+};
+BOOST_DESCRIBE_STRUCT(RememberArguments, (), (text, root, evidence, shared, id));
+
+ShownEntry remember_tool(Request& request, const RememberArguments& given) {
   KnowledgeView view(request);
-  const auto references = request.list("evidence");
-  if (request.has("id")) {
-    KnowledgeEntry entry = view.named();
-    if (request.has("text")) entry.text = request.text("text");
-    return view.show(view.confirm(std::move(entry), references), true);
+  if (given.id) {
+    KnowledgeEntry entry = view.named(*given.id);
+    if (given.text) entry.text = *given.text;
+    return view.show(view.confirm(std::move(entry), given.evidence));
   }
   const Root* root = root_argument_of(request);
-  if (root != nullptr && request.flag("shared")) throw Error(ErrorKind::usage, "give root or shared, not both");
-  if (root == nullptr && !request.flag("shared") && references.empty()) root = &request.scope().active();
+  if (root != nullptr && given.shared) throw Error(ErrorKind::usage, "give root or shared, not both");
+  if (root == nullptr && !given.shared && given.evidence.empty()) root = &request.scope().active();
   KnowledgeEntry entry = view.draft(root);
-  entry.text = request.text("text");
-  entry.evidence = view.record(references);
-  entry = view.store().add(std::move(entry));
-  return {fmt::format("Remembered for {} as {}.\n", view.owner_name(entry), entry.id), view.show(entry, false).data};
+  entry.text = given.text.value_or("");
+  entry.evidence = view.record(given.evidence);
+  return view.show(view.store().add(std::move(entry)));
 }
 
-Reply recall_tool(Request& request) {
+std::string remembered_text(const ShownEntry& entry, const RememberArguments& given) {
+  return given.id ? full_entry_text(entry) : fmt::format("Remembered for {} as {}.\n", entry.owner, entry.id);
+}
+
+struct RecallArguments {
+  BANYAN_OPTION(std::string, query, "");
+  BANYAN_OPTION(std::optional<std::string>, id, "");
+  BANYAN_OPTION(std::string, root, "");
+  BANYAN_OPTION(std::int64_t, offset, "");
+};
+BOOST_DESCRIBE_STRUCT(RecallArguments, (), (query, id, root, offset));
+
+struct Recalled {
+  std::vector<ShownEntry> entries;
+  std::string text;  // whose length ends a page
+};
+const std::vector<ShownEntry>& json_view(const Recalled& recalled) { return recalled.entries; }
+
+Recalled recall_tool(Request& request, const RecallArguments& given) {
   KnowledgeView view(request);
-  Reply reply{.data = json::array()};
-  if (request.has("id")) {
-    view.list(reply, view.named(), true);
+  Recalled reply;
+  if (given.id) {
+    reply.text = full_entry_text(reply.entries.emplace_back(view.show(view.named(*given.id))));
     return reply;
   }
   const Root* named = root_argument_of(request);
   const Root& root = named != nullptr ? *named : request.scope().active();
-  const std::string query = request.text("query");
+  const std::string& query = given.query;
   KnowledgeOwners owners = memory_of_root(root);
   owners.workspace_id = view.owners().workspace_id;
   const auto found = view.store().of(owners, query);
-  const auto offset = static_cast<std::size_t>(request.number("offset", 0));
+  const auto offset = static_cast<std::size_t>(given.offset);
   std::size_t next = offset;
-  while (next < found.size() && reply.text.size() < recall_page_bytes) view.list(reply, found[next++]);
+  while (next < found.size() && reply.text.size() < recall_page_bytes) {
+    reply.text += entry_text(reply.entries.emplace_back(view.show(found[next++])));
+  }
   if (found.empty()) {
     reply.text = fmt::format("No memories{} in {}.\n", query.empty() ? "" : " match", root.name);
   } else if (next == offset) {
@@ -66,70 +93,76 @@ Reply recall_tool(Request& request) {
   return reply;
 }
 
-Reply list_memories(Request& request) {
+struct MemoryListArguments {
+  BANYAN_OPTIONAL_POSITIONAL(std::string, root, "Only this root");
+  BANYAN_OPTION(bool, all, "Of every project, in scope or not");
+};
+BOOST_DESCRIBE_STRUCT(MemoryListArguments, (), (root, all));
+
+std::vector<ShownEntry> list_memories(Request& request, const MemoryListArguments& given) {
   KnowledgeView view(request);
-  Reply reply{.data = json::array()};
+  std::vector<ShownEntry> memories;
   const Root* named = root_argument_of(request);
-  if (request.flag("all")) {
+  if (given.all) {
     if (named != nullptr) throw Error(ErrorKind::usage, "--all cannot go with a root");
-    for (const KnowledgeEntry& memory : view.store().all_memories()) view.list(reply, memory);
+    for (const KnowledgeEntry& memory : view.store().all_memories()) memories.push_back(view.show(memory));
   } else {
     for (const Root* root : named != nullptr ? std::vector{named} : request.scope().search_order()) {
-      for (const KnowledgeEntry& memory : view.store().of(memory_of_root(*root))) view.list(reply, memory);
+      for (const KnowledgeEntry& memory : view.store().of(memory_of_root(*root))) memories.push_back(view.show(memory));
     }
   }
-  if (reply.text.empty()) request.notice("No memories.");
-  return reply;
+  if (memories.empty()) request.notice("No memories.");
+  return memories;
 }
 
-Reply forget_memory(Request& request) {
+struct ForgetToolArguments {
+  BANYAN_REQUIRED(std::string, id, "");
+};
+BOOST_DESCRIBE_STRUCT(ForgetToolArguments, (), (id));
+
+struct NamedMemory {
+  BANYAN_POSITIONAL(std::string, id, "As `memory list` shows it");
+};
+BOOST_DESCRIBE_STRUCT(NamedMemory, (), (id));
+
+KnowledgeEntry forget_memory(Request& request, const NamedMemory& given) {
   Knowledge knowledge(request.services().database);
-  const auto memory = knowledge.with_id(request.text("id"));
+  const auto memory = knowledge.with_id(given.id);
   if (!memory || !memory->workspace_id.empty()) {
-    throw Error(ErrorKind::not_found, fmt::format("there is no memory {}", utf8_prefix(request.text("id"), 100)),
+    throw Error(ErrorKind::not_found, fmt::format("there is no memory {}", utf8_prefix(given.id, 100)),
                 "`banyan memory list --all` shows them.");
   }
-  return forget_entry(knowledge, *memory);
+  knowledge.forget(memory->id);
+  return *memory;
 }
 
 }  // namespace
 
 Operations memory_operations() {
-  const Param root{.name = "root"};
   return {
       {.name = "remember",
        .door = Door::tool,
        .effect = Effect::records,
        .summary = "Save a lasting fact for later sessions: a project's, or with shared or evidence the workspace's. "
                   "It turns suspect when its evidence changes; id confirms or corrects it.",
-       .params = {{.name = "text"},
-                  root,
-                  {"evidence", "As root:path:3-5", ParamType::list},
-                  {"shared", "", ParamType::flag},
-                  {.name = "id"}},
-       .handler = remember_tool},
+       .handler = handler_of<remember_tool, remembered_text>},
       {.name = "recall",
        .door = Door::tool,
        .summary = "Read the workspace's knowledge and a project's memories: all, those with every word of query, or "
                   "one by id.",
-       .params = {{.name = "query"}, {.name = "id"}, root, {"offset", "", ParamType::number}},
-       .handler = recall_tool},
+       .handler = handler_of<recall_tool, &Recalled::text>},
       {.name = "forget",
        .door = Door::tool,
        .effect = Effect::discards,
        .summary = "Delete a memory.",
-       .params = {{.name = "id", .required = true}},
-       .handler = forget_named_entry},
+       .handler = handler_of<forget_entry<ForgetToolArguments>, forgotten_text>},
       {.name = "memory.list",
        .summary = "Show what agents remember about the projects in scope",
-       .params = {optional_positional("root", "Only this root"),
-                  {"all", "Of every project, in scope or not", ParamType::flag}},
-       .handler = list_memories},
+       .handler = handler_of<list_memories, entries_text>},
       {.name = "memory.forget",
        .effect = Effect::records,
        .summary = "Delete a memory",
-       .params = {positional("id", "As `memory list` shows it")},
-       .handler = forget_memory},
+       .handler = handler_of<forget_memory, forgotten_text>},
   };
 }
 

@@ -10,7 +10,7 @@
 #include "direction/directions.h"
 #include "governance/lineage.h"
 #include "governance/workspace_tasks.h"
-#include "session/session.h"
+#include "session/sessions.h"
 #include "store/database.h"
 #include "workspace/workspaces.h"
 
@@ -161,11 +161,11 @@ struct LinkedTask : Task {
 };
 BOOST_DESCRIBE_STRUCT(LinkedTask, (Task), (sessions, directions));
 
-LinkedTask linked_task(Database& database, const Workspace& workspace, const std::string& id) {
+LinkedTask linked_task(const Services& services, const Workspace& workspace, const std::string& id) {
+  Database& database = services.database;
   LinkedTask task{shown_task(workspace, WorkspaceTasks(database, workspace.id).get(id))};
   for (const LineageLink& link : links_to(database, LinkKind::task, task.id)) {
-    if (!database.query("SELECT 1 FROM sessions WHERE id = ?", {link.subject}).empty())
-      task.sessions.push_back(link.subject);
+    if (services.sessions.workspace_of(link.subject)) task.sessions.push_back(link.subject);
     if (const auto direction = Directions(database).with_id(link.subject)) task.directions.push_back(direction->name);
   }
   return task;
@@ -181,7 +181,7 @@ std::string linked_task_text(const LinkedTask& task) {
 }
 
 LinkedTask show_workspace_task(Request& request, const NamedTask& given) {
-  return linked_task(request.services().database, request.workspace(), given.id);
+  return linked_task(request.services(), request.workspace(), given.id);
 }
 
 Task delete_workspace_task(Request& request, const NamedTask& given) {
@@ -206,7 +206,7 @@ BOOST_DESCRIBE_STRUCT(TaskListToolArguments, (), (id, all));
 
 std::variant<TaskList, LinkedTask> task_list_tool(Request& request, const TaskListToolArguments& given) {
   const Workspace workspace = workspace_of_tool(request);
-  if (given.id) return linked_task(request.services().database, workspace, *given.id);
+  if (given.id) return linked_task(request.services(), workspace, *given.id);
   return tasks_of(request, workspace, given.all, tasks_in_tool_listing);
 }
 

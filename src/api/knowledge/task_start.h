@@ -7,8 +7,6 @@
 // The argument `task` of the commands that start a session or a direction.
 namespace banyan {
 
-inline Param task_param() { return params_of<TaskArgument>()[0]; }  // UNTYPED
-
 /// Nothing without the argument. Throws unless work can start from it.
 std::optional<WorkspaceTask> task_to_start(Request& request, const std::string& workspace_id);
 

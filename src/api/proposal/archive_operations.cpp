@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/proposal/proposal_steps.h"
 #include "api/proposal/proposal_view.h"
 #include "api/turn_guard.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "files/text_file.h"
 #include "governance/archive_journal.h"
@@ -19,46 +19,82 @@ ArchiveJournal archive_journal(Request& request) {
   return {request.services().database, request.services().directories, request.caller()};
 }
 
-Reply archive_reply(const ArchivePlan& plan, bool done) {
-  std::string text = fmt::format("{} {}/{} to {}:{}\n", done ? "Archived" : "Would archive", plan.owner.name, plan.id,
-                                 plan.owner.name, plan.destination);
-  json::array specs;
-  for (const SpecUpdate& spec : plan.specs) {
-    const char* kept = spec.after.empty() ? "deleted" : "updated";
-    const char* action = spec.is_new ? "created" : kept;
-    text += fmt::format("  {}:{} ({})\n", plan.owner.name, spec.path, action);
-    json::array requirements;
-    const auto list = [&](const char* operation, const std::string& name) {
-      text += fmt::format("    {:8}  {}\n", operation, name);
-      requirements.push_back(json::object{{"operation", operation}, {"name", name}});
-    };
-    for (const auto& [from, to] : spec.delta.renamed) list("renamed", fmt::format("{} -> {}", from, to));
-    for (const std::string& name : spec.delta.removed) list("removed", name);
-    for (const Requirement& each : spec.delta.modified) list("modified", each.name);
-    for (const Requirement& each : spec.delta.added) list("added", each.name);
-    specs.push_back(json::object{{"path", spec.path},
-                                 {"action", action},
-                                 {"requirements", std::move(requirements)},
-                                 {"before", TextFile(spec.before).text()},
-                                 {"after", TextFile(spec.after).text()}});
-  }
-  if (plan.specs.empty()) text += "  No spec changes.\n";
-  for (const std::string& warning : plan.warnings) text += fmt::format("warning: {}\n", warning);
-  return {printable(text), json::object{{"proposal", plan.owner.name + '/' + plan.id},
-                                        {"project", plan.owner.name},
-                                        {"id", plan.id},
-                                        {"archived", done},
-                                        {"can_archive", !done && plan.obstacles.empty()},
-                                        {"destination", plan.destination},
-                                        {"specs", std::move(specs)},
-                                        {"obstacles", to_array(plan.obstacles)},
-                                        {"warnings", to_array(plan.warnings)}}};
+BOOST_DEFINE_ENUM_CLASS(RequirementOperation, renamed, removed, modified, added);
+BOOST_DEFINE_ENUM_CLASS(SpecAction, created, updated, deleted);
+
+struct ArchivedRequirement {
+  RequirementOperation operation{};
+  std::string name;
+};
+BOOST_DESCRIBE_STRUCT(ArchivedRequirement, (), (operation, name));
+
+struct ArchivedSpec {
+  std::string path;
+  SpecAction action{};
+  std::vector<ArchivedRequirement> requirements;
+  std::string before;
+  std::string after;
+};
+BOOST_DESCRIBE_STRUCT(ArchivedSpec, (), (path, action, requirements, before, after));
+
+struct ShownArchive {
+  std::string proposal;
+  std::string project;
+  std::string id;
+  bool archived = false;
+  bool can_archive = false;
+  std::string destination;
+  std::vector<ArchivedSpec> specs;
+  Strings obstacles;
+  Strings warnings;
+};
+BOOST_DESCRIBE_STRUCT(ShownArchive, (),
+                      (proposal, project, id, archived, can_archive, destination, specs, obstacles, warnings));
+
+ArchivedSpec archived_spec(const SpecUpdate& spec) {
+  using enum RequirementOperation;
+  std::vector<ArchivedRequirement> requirements;
+  for (const auto& [from, to] : spec.delta.renamed)
+    requirements.push_back({renamed, fmt::format("{} -> {}", from, to)});
+  for (const std::string& name : spec.delta.removed) requirements.push_back({removed, name});
+  for (const Requirement& each : spec.delta.modified) requirements.push_back({modified, each.name});
+  for (const Requirement& each : spec.delta.added) requirements.push_back({added, each.name});
+  const SpecAction kept = spec.after.empty() ? SpecAction::deleted : SpecAction::updated;
+  return {spec.path, spec.is_new ? SpecAction::created : kept, std::move(requirements), TextFile(spec.before).text(),
+          TextFile(spec.after).text()};
 }
 
-Reply archive_preview(const ArchivePlan& plan) {
-  Reply reply = archive_reply(plan, false);
-  for (const std::string& obstacle : plan.obstacles) reply.text += printable(fmt::format("Blocked: {}.\n", obstacle));
-  return reply;
+ShownArchive shown_archive(const ArchivePlan& plan, bool done) {
+  ShownArchive shown{.proposal = plan.owner.name + '/' + plan.id,
+                     .project = plan.owner.name,
+                     .id = plan.id,
+                     .archived = done,
+                     .can_archive = !done && plan.obstacles.empty(),
+                     .destination = plan.destination,
+                     .obstacles = plan.obstacles,
+                     .warnings = plan.warnings};
+  std::ranges::transform(plan.specs, std::back_inserter(shown.specs), archived_spec);
+  return shown;
+}
+
+std::string archive_changes_text(const ShownArchive& archive) {
+  std::string text = fmt::format("{} {} to {}:{}\n", archive.archived ? "Archived" : "Would archive", archive.proposal,
+                                 archive.project, archive.destination);
+  for (const ArchivedSpec& spec : archive.specs) {
+    text += fmt::format("  {}:{} ({})\n", archive.project, spec.path, word_of(spec.action));
+    for (const auto& [operation, name] : spec.requirements)
+      text += fmt::format("    {:8}  {}\n", word_of(operation), name);
+  }
+  if (archive.specs.empty()) text += "  No spec changes.\n";
+  for (const std::string& warning : archive.warnings) text += fmt::format("warning: {}\n", warning);
+  return printable(text);
+}
+
+std::string archive_text(const ShownArchive& archive) {
+  std::string text = archive_changes_text(archive);
+  if (archive.archived) return text;
+  for (const std::string& obstacle : archive.obstacles) text += printable(fmt::format("Blocked: {}.\n", obstacle));
+  return text;
 }
 
 ArchivePlan plan_requested_archive(Request& request, const ScopedProposals& here, const Proposal& proposal) {
@@ -68,50 +104,64 @@ ArchivePlan plan_requested_archive(Request& request, const ScopedProposals& here
   return plan;
 }
 
-Reply carry_out_archive(Request& request, ScopedProposals& here, const Proposal& proposal, const ArchivePlan& plan) {
+ShownArchive carry_out_archive(Request& request, ScopedProposals& here, const Proposal& proposal,
+                               const ArchivePlan& plan) {
   const std::int64_t generation = here.all.generation(proposal.owner, proposal.id);
   const std::string content = here.all.content_id(proposal);
   archive_journal(request).carry_out(plan);
   here.all.note_archived(proposal, generation, content);
-  return archive_reply(plan, true);
+  return shown_archive(plan, true);
 }
 
-Reply archive_command(Request& request) {
+struct ArchiveArguments : NamedProposal {
+  BANYAN_OPTION(bool, preview, "Only show what would change");
+  BANYAN_OPTION(bool, force, "Despite unfinished tasks, or entries of a delta that have no effect");
+  BANYAN_OPTION(bool, no_checkpoints, "Take no checkpoint, so that `banyan undo` cannot take it back");
+};
+BOOST_DESCRIBE_STRUCT(ArchiveArguments, (NamedProposal), (preview, force, no_checkpoints));
+
+ShownArchive archive_command(Request& request, const ArchiveArguments& given) {
   ScopedProposals here(request);
-  const Proposal shown = here.all.named(request.text("proposal"));
+  const Proposal shown = here.all.named(given.proposal);
   const ArchivePlan agreed = plan_requested_archive(request, here, shown);
-  if (request.flag("preview")) return archive_preview(agreed);
-  refuse_unless_forced(request, shown.label() + " cannot be archived", agreed.obstacles);
-  request.confirm(archive_reply(agreed, false).text + "Archive it?");
+  if (given.preview) return shown_archive(agreed, false);
+  refuse_unless_forced(request, given.force, shown.label() + " cannot be archived", agreed.obstacles);
+  request.confirm(archive_changes_text(shown_archive(agreed, false)) + "Archive it?");
 
   // A turn of its own, so that `banyan undo` takes it back.
   const auto session = request.session();
   const DirectionWork work = begin_work(*session);
   std::optional<Turn> turn;
-  if (!request.flag("no_checkpoints")) {
+  if (!given.no_checkpoints) {
     const TurnStart start{turn_kind::tool, "archive " + shown.label()};
     begin_with_checkpoint(request, *session, [&] { turn.emplace(*session, start); });
     std::ranges::for_each(turn->notices(), request.notifier());
   }
   // The question may have been open for long.
-  const Proposal proposal = here.all.named(request.text("proposal"));
+  const Proposal proposal = here.all.named(given.proposal);
   const ArchivePlan plan = plan_requested_archive(request, here, proposal);
-  if (archive_reply(plan, false).data != archive_reply(agreed, false).data) {
+  if (json_of(shown_archive(plan, false)) != json_of(shown_archive(agreed, false))) {
     throw Error(ErrorKind::refused, proposal.label() + " or one of its specs has changed since the preview",
                 "Nothing was changed. Archive it again.");
   }
-  Reply reply = carry_out_archive(request, here, proposal, plan);
+  ShownArchive reply = carry_out_archive(request, here, proposal, plan);
   if (turn) std::ranges::for_each(turn->finish().notices, request.notifier());
   return reply;
 }
 
-Reply archive_tool(Request& request) {
+struct ArchiveToolArguments {
+  BANYAN_REQUIRED(std::string, proposal, "PROJECT/ID");
+  BANYAN_OPTION(bool, preview, "");
+};
+BOOST_DESCRIBE_STRUCT(ArchiveToolArguments, (), (proposal, preview));
+
+ShownArchive archive_tool(Request& request, const ArchiveToolArguments& given) {
   ScopedProposals here(request);
-  const Proposal proposal = here.all.named(request.text("proposal"));
+  const Proposal proposal = here.all.named(given.proposal);
   const ArchivePlan plan = plan_requested_archive(request, here, proposal);
-  if (request.flag("preview")) return archive_preview(plan);
+  if (given.preview) return shown_archive(plan, false);
   require_confirmed(proposal);
-  refuse_unless_forced(request, proposal.label() + " cannot be archived", plan.obstacles);
+  refuse_unless_forced(request, false, proposal.label() + " cannot be archived", plan.obstacles);
   return carry_out_archive(request, here, proposal, plan);
 }
 
@@ -126,17 +176,12 @@ Operations archive_operations() {
       {.name = "proposal.archive",
        .effect = Effect::writes,
        .summary = "Merge a proposal's deltas into its project's specs, and move it into the archive",
-       .params = {positional("proposal", "PROJECT/ID"),
-                  {"preview", "Only show what would change", ParamType::flag},
-                  {"force", "Despite unfinished tasks, or entries of a delta that have no effect", ParamType::flag},
-                  {"no_checkpoints", "Take no checkpoint, so that `banyan undo` cannot take it back", ParamType::flag}},
-       .handler = archive_command},
+       .handler = handler_of<archive_command, archive_text>},
       {.name = "archive_proposal",
        .door = Door::tool,
        .effect = Effect::writes,
        .summary = "When the user asks: merge a finished proposal's deltas into its specs and archive it.",
-       .params = {{.name = "proposal", .help = "PROJECT/ID", .required = true}, {"preview", "", ParamType::flag}},
-       .handler = archive_tool},
+       .handler = handler_of<archive_tool, archive_text>},
   };
 }
 

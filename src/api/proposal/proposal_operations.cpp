@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "api/areas.h"
-#include "api/common_params.h"
 #include "api/proposal/proposal_view.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "files/move.h"
 #include "governance/lineage.h"
@@ -49,18 +49,29 @@ std::string write_new_proposals(Request& request, const Boundary& boundary, cons
   return written;
 }
 
-Reply create_proposals(Request& request) {
+struct ProposalCreateArguments {
+  BANYAN_POSITIONAL(Strings, proposals, "PROJECT/ID, or \"PROJECT/ID: the change\"");
+  BANYAN_OPTION(Strings, needs, "A prerequisite: web=api within these, or web=api/ID");
+};
+BOOST_DESCRIBE_STRUCT(ProposalCreateArguments, (), (proposals, needs));
+
+struct ChangedProposals {
+  std::vector<LiveProposal> proposals;
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(ChangedProposals, (), (proposals));
+
+ChangedProposals create_proposals(Request& request, const ProposalCreateArguments& given) {
   ScopedProposals here(request);
   const DirectionWork work = begin_work(*request.session());
   const Scope& scope = request.scope();
-  const auto set = parse_proposal_set(here.all, scope, request.list("proposals"), request.list("needs"));
+  const auto set = parse_proposal_set(here.all, scope, given.proposals, given.needs);
   for (const IntendedProposal& each : set) {
     const Root& owner = scope.root(each.project);
     refuse_taken_id(here.all, owner, each.id);
     OpenSpecFiles(here.boundary, owner).locate(fmt::format("{}/{}", changes_directory, each.id), Intent::write);
   }
-  const std::string text = write_new_proposals(request, here.boundary, set);
-  json::array created;
+  ChangedProposals created{.text = write_new_proposals(request, here.boundary, set)};
   for (const IntendedProposal& each : set) {
     here.all.confirm(scope.root(each.project), each.id, each.prerequisites);
     // Without -s the session is never stored, and the link only keeps the contract change as the title.
@@ -68,17 +79,28 @@ Reply create_proposals(Request& request) {
                    {request.session()->id(), LinkKind::proposal, each.id, each.change, each.project_id});
   }
   for (const IntendedProposal& each : set)
-    created.push_back(live_proposal_json(request, here.all, here.all.named(each.label())));
-  return {text, json::object{{"proposals", std::move(created)}}};
+    created.proposals.push_back(live_proposal(request, here.all, here.all.named(each.label())));
+  return created;
 }
 
-Reply create_confirmed_proposal(Request& request) {
+struct CreateProposalToolArguments {
+  BANYAN_REQUIRED(std::string, project_id, "The owner");
+  BANYAN_OPTION(std::optional<std::string>, id, "As confirmed; optional");
+};
+BOOST_DESCRIBE_STRUCT(CreateProposalToolArguments, (), (project_id, id));
+
+struct DraftedProposal : ShownProposal {
+  std::string instruction;
+};
+BOOST_DESCRIBE_STRUCT(DraftedProposal, (ShownProposal), ());
+
+DraftedProposal create_confirmed_proposal(Request& request, const CreateProposalToolArguments& given) {
   Database& database = request.services().database;
   const auto session = request.session();
   ScopedProposals here(request);
-  const Root& owner = project_in(session->scope(), request.text("project_id"));
+  const Root& owner = project_in(session->scope(), given.project_id);
   const IntendedProposal entry = Submissions(database).confirmed_entry(session->id(), owner);
-  if (request.has("id") && request.text("id") != entry.id) {
+  if (given.id && *given.id != entry.id) {
     throw Error(ErrorKind::refused,
                 fmt::format("the user confirmed {}, and no other for {}", entry.label(), owner.name),
                 "Leave out id, or submit the set again.");
@@ -92,56 +114,80 @@ Reply create_confirmed_proposal(Request& request) {
   here.all.confirm(owner, entry.id, entry.prerequisites, entry.submitted_at);
   const std::string directory = write_proposal_files(here.boundary, request.services().directories, entry);
   record_lineage(database, {session->id(), LinkKind::proposal, entry.id, entry.change, entry.project_id});
-  return {drafting_instruction(directory), proposal_json(here.all, here.all.find(owner, entry.id).value())};
+  return {shown_proposal(here.all, here.all.find(owner, entry.id).value()), drafting_instruction(directory)};
 }
 
-/// A proposal's stage is one more than the highest of its listed prerequisites. In a cycle, or behind one, it is null.
-void add_stages(json::array& list) {
-  std::map<std::string, const json::value*> listed;  // an open one comes before its archived namesakes
-  for (const json::value& each : list) listed.emplace(string_at(each, "proposal"), &each);
-  for (json::value& each : list) each.as_object()["stage"] = nullptr;
-  const auto comes_before = [&](const json::value& prerequisite, std::int64_t stage) {
-    const auto found = listed.find(string_at(prerequisite, "proposal"));
-    if (found == listed.end()) return true;
-    return !member(*found->second, "stage").is_null() && integer_at(*found->second, "stage") < stage;
-  };
+struct ListedProposal : LiveProposal {
+  std::optional<std::int64_t>
+      stage;  // one more than the highest of its listed prerequisites; none in or behind a cycle
+};
+BOOST_DESCRIBE_STRUCT(ListedProposal, (LiveProposal), (stage));
+
+void add_stages(std::vector<ListedProposal>& list) {
+  std::map<std::string, const ListedProposal*> listed;  // an open one comes before its archived namesakes
+  for (const ListedProposal& each : list) listed.emplace(each.proposal, &each);
   bool placed = true;
   for (std::int64_t stage = 0; std::exchange(placed, false); ++stage) {
-    for (json::value& each : list) {
-      const auto done = [&](const json::value& prerequisite) { return comes_before(prerequisite, stage); };
-      if (!member(each, "stage").is_null() || !std::ranges::all_of(array_at(each, "prerequisites"), done)) continue;
-      each.as_object()["stage"] = stage;
+    const auto comes_before = [&](const ShownPrerequisite& prerequisite) {
+      const auto found = listed.find(prerequisite.proposal);
+      return found == listed.end() || found->second->stage.value_or(stage) < stage;
+    };
+    for (ListedProposal& each : list) {
+      if (each.stage || !std::ranges::all_of(each.prerequisites, comes_before)) continue;
+      each.stage = stage;
       placed = true;
     }
   }
 }
 
-Reply proposals_reply(Request& request) {
+struct UnreadableProject {
+  std::string project;
+  std::string cause;
+};
+BOOST_DESCRIBE_STRUCT(UnreadableProject, (), (project, cause));
+
+struct ProposalListing {
+  std::vector<ListedProposal> proposals;
+  std::vector<UnreadableProject> unreadable;
+};
+BOOST_DESCRIBE_STRUCT(ProposalListing, (), (proposals, unreadable));
+
+ProposalListing proposals_in_scope(Request& request, bool with_archived) {
   const ScopedProposals here(request);
-  std::vector<std::vector<std::string>> rows;
-  json::array list;
-  json::array unreadable;
+  ProposalListing listing;
   for (const Root& root : request.scope().roots) {
     if (root.kind != RootKind::project) continue;
     try {
-      for (const Proposal& each : here.all.of(root, request.flag("all"))) {
-        list.push_back(live_proposal_json(request, here.all, each));
-        rows.push_back({each.label(), std::string(name_of(each.state())), each.progress(),
-                        join(strings_at(list.back(), "obstacles"), "; ")});
-      }
+      for (const Proposal& each : here.all.of(root, with_archived))
+        listing.proposals.push_back({live_proposal(request, here.all, each)});
     } catch (const Error& error) {
       request.notice(fmt::format("warning: the proposals of {} are left out: {}", root.name, error.what()));
-      unreadable.push_back(json::object{{"project", root.name}, {"cause", error.what()}});
+      listing.unreadable.push_back({root.name, error.what()});
     }
   }
-  add_stages(list);
-  return {printable(table(rows)), json::object{{"proposals", std::move(list)}, {"unreadable", std::move(unreadable)}}};
+  add_stages(listing.proposals);
+  return listing;
 }
 
-Reply list_proposals(Request& request) {
-  Reply reply = proposals_reply(request);
-  if (reply.text.empty()) request.notice("There are no proposals. `banyan proposal create PROJECT/ID` begins one.");
-  return reply;
+std::string proposal_listing_text(const ProposalListing& listing) {
+  std::vector<Strings> rows;
+  rows.reserve(listing.proposals.size());
+  for (const ListedProposal& each : listing.proposals) {
+    rows.push_back({each.proposal, std::string(name_of(each.state)), each.progress, join(each.obstacles, "; ")});
+  }
+  return printable(table(rows));
+}
+
+struct ProposalListArguments {
+  BANYAN_OPTION(bool, all, "The archived ones too");
+};
+BOOST_DESCRIBE_STRUCT(ProposalListArguments, (), (all));
+
+ProposalListing list_proposals(Request& request, const ProposalListArguments& given) {
+  ProposalListing listing = proposals_in_scope(request, given.all);
+  if (listing.proposals.empty())
+    request.notice("There are no proposals. `banyan proposal create PROJECT/ID` begins one.");
+  return listing;
 }
 
 /// In the order of reading.
@@ -153,57 +199,94 @@ std::vector<std::string> document_names(const OpenSpecFiles& files, const Propos
   return names;
 }
 
+struct ProposalDocument {
+  std::string path;
+  std::string text;
+  std::optional<std::string> unreadable;
+};
+BOOST_DESCRIBE_STRUCT(ProposalDocument, (), (path, text, unreadable));
+
+struct WholeProposal : LiveProposal {
+  std::vector<ProposalDocument> documents;
+};
+BOOST_DESCRIBE_STRUCT(WholeProposal, (LiveProposal), (documents));
+
 /// Whole, since a person confirms what this shows.
-Reply show_proposal(Request& request) {
+WholeProposal show_proposal(Request& request, const NamedProposal& given) {
   const ScopedProposals here(request);
-  const Proposal proposal = here.all.named(request.text("proposal"));
+  const Proposal proposal = here.all.named(given.proposal);
   const OpenSpecFiles files(here.boundary, proposal.owner);
-  std::string text = proposal_text(here.all, proposal, false);
-  json::array documents;
+  WholeProposal whole{live_proposal(request, here.all, proposal)};
   for (const std::string& name : document_names(files, proposal)) {
-    json::object document{{"path", valid_utf8(name)}, {"text", ""}, {"unreadable", nullptr}};
+    ProposalDocument& document = whole.documents.emplace_back(ProposalDocument{valid_utf8(name)});
     try {
-      document["text"] = files.text(proposal.directory + '/' + name).value_or("");
+      document.text = files.text(proposal.directory + '/' + name).value_or("");
     } catch (const Error& error) {
-      document["unreadable"] = error.what();
+      document.unreadable = error.what();
     }
-    const json::value& shown = documents.emplace_back(std::move(document));
-    text += printable(fmt::format("\n--- {}:{}/{}\n{}{}\n", proposal.owner.name, proposal.directory, name,
-                                  trim(string_at(shown, "text")), string_at(shown, "unreadable")));
   }
-  json::object data = live_proposal_json(request, here.all, proposal);
-  data["documents"] = std::move(documents);
-  return {std::move(text), std::move(data)};
+  return whole;
 }
+
+std::string whole_proposal_text(const WholeProposal& proposal) {
+  std::string text = proposal_text(proposal, false);
+  for (const auto& [path, content, unreadable] : proposal.documents) {
+    text += printable(fmt::format("\n--- {}/{}\n{}{}\n", proposal.place, path, trim(content), unreadable.value_or("")));
+  }
+  return text;
+}
+
+struct ProposalsToolArguments {
+  BANYAN_OPTION(std::optional<std::string>, proposal, "PROJECT/ID");
+};
+BOOST_DESCRIBE_STRUCT(ProposalsToolArguments, (), (proposal));
 
 /// The documents are left to `read`, which pages them.
-Reply outline_proposal(Request& request) {
-  const ScopedProposals here(request);
-  const Proposal proposal = here.all.named(request.text("proposal"));
-  const auto names = document_names(OpenSpecFiles(here.boundary, proposal.owner), proposal);
-  return {proposal_text(here.all, proposal) +
-              printable(fmt::format("In {}:{}: {}\n", proposal.owner.name, proposal.directory, join(names, ", "))),
-          live_proposal_json(request, here.all, proposal)};
-}
+struct OutlinedProposal : LiveProposal {
+  Strings documents;
+};
+BOOST_DESCRIBE_STRUCT(OutlinedProposal, (LiveProposal), ());
 
-Reply proposals_tool(Request& request) {
-  if (request.has("proposal")) return outline_proposal(request);
-  Reply reply = proposals_reply(request);
-  if (reply.text.empty()) reply.text = "There are no proposals.\n";
-  json::array submitted;
-  for (const Submission& each : Submissions(request.services().database).current(request.session()->id())) {
-    const bool waits = each.state == submission_state::waiting;
-    reply.text += (waits ? fmt::format("\"{}\" waits for the user.", each.title) : answer_note(each)) + '\n';
-    submitted.push_back(submission_json(each));
+struct ProposalsAndAnswers : ProposalListing {
+  std::vector<Submission> submitted;
+};
+BOOST_DESCRIBE_STRUCT(ProposalsAndAnswers, (ProposalListing), (submitted));
+
+using ProposalsToolReply = std::variant<OutlinedProposal, ProposalsAndAnswers>;
+
+ProposalsToolReply proposals_tool(Request& request, const ProposalsToolArguments& given) {
+  if (!given.proposal) {
+    return ProposalsAndAnswers{proposals_in_scope(request, false),
+                               Submissions(request.services().database).current(request.session()->id())};
   }
-  reply.data.as_object()["submitted"] = std::move(submitted);
-  return reply;
+  const ScopedProposals here(request);
+  const Proposal proposal = here.all.named(*given.proposal);
+  return OutlinedProposal{live_proposal(request, here.all, proposal),
+                          document_names(OpenSpecFiles(here.boundary, proposal.owner), proposal)};
 }
 
-Reply confirm_proposals(Request& request) {
+std::string proposals_tool_text(const ProposalsToolReply& reply) {
+  if (const auto* one = std::get_if<OutlinedProposal>(&reply)) {
+    return proposal_text(*one) + printable(fmt::format("In {}: {}\n", one->place, join(one->documents, ", ")));
+  }
+  const auto& all = std::get<ProposalsAndAnswers>(reply);
+  std::string text = all.proposals.empty() ? "There are no proposals.\n" : proposal_listing_text(all);
+  for (const Submission& each : all.submitted) {
+    const bool waits = each.state == SubmissionState::waiting;
+    text += (waits ? fmt::format("\"{}\" waits for the user.", each.title) : answer_note(each)) + '\n';
+  }
+  return text;
+}
+
+struct ProposalConfirmArguments {
+  BANYAN_POSITIONAL(Strings, proposals, "PROJECT/ID");
+};
+BOOST_DESCRIBE_STRUCT(ProposalConfirmArguments, (), (proposals));
+
+ChangedProposals confirm_proposals(Request& request, const ProposalConfirmArguments& given) {
   ScopedProposals here(request);
   std::vector<Proposal> chosen;
-  for (const std::string& label : request.list("proposals")) {
+  for (const std::string& label : given.proposals) {
     chosen.push_back(here.all.named(label));
     if (chosen.back().archived) throw Error(ErrorKind::refused, chosen.back().label() + " is archived already");
     if (!chosen.back().fault.empty()) {
@@ -212,16 +295,14 @@ Reply confirm_proposals(Request& request) {
                   "Correct that first.");
     }
   }
-  std::string text;
-  json::array list;
+  ChangedProposals confirmed;
   for (Proposal& each : chosen) {
     std::erase_if(each.prerequisites, [](const Prerequisite& needed) { return needed.unlisted; });
     here.all.confirm(each.owner, each.id, each.prerequisites);
     each.confirmed = true;
-    text += proposal_text(here.all, each);
-    list.push_back(live_proposal_json(request, here.all, each));
+    confirmed.text += proposal_text(confirmed.proposals.emplace_back(live_proposal(request, here.all, each)));
   }
-  return {std::move(text), json::object{{"proposals", std::move(list)}}};
+  return confirmed;
 }
 
 }  // namespace
@@ -231,33 +312,26 @@ Operations proposal_operations() {
       {.name = "proposal.create",
        .effect = Effect::records,
        .summary = "Begin proposals, each in the project whose contract changes",
-       .params = {positional("proposals", "PROJECT/ID, or \"PROJECT/ID: the change\"", ParamType::list),
-                  {"needs", "A prerequisite: web=api within these, or web=api/ID", ParamType::list}},
-       .handler = create_proposals},
+       .handler = handler_of<create_proposals, &ChangedProposals::text>},
       {.name = "proposal.list",
        .summary = "List the projects' proposals, with state and progress",
-       .params = {{"all", "The archived ones too", ParamType::flag}},
-       .handler = list_proposals},
+       .handler = handler_of<list_proposals, proposal_listing_text>},
       {.name = "proposal.show",
        .summary = "Print a proposal with its prerequisites, tasks and deltas",
-       .params = {positional("proposal", "PROJECT/ID")},
-       .handler = show_proposal},
+       .handler = handler_of<show_proposal, whole_proposal_text>},
       {.name = "proposal.confirm",
        .effect = Effect::records,
        .summary = "Agree to proposals that Banyan did not create, so that they can be applied",
-       .params = {positional("proposals", "PROJECT/ID", ParamType::list)},
-       .handler = confirm_proposals},
+       .handler = handler_of<confirm_proposals, &ChangedProposals::text>},
       {.name = "create_proposal",
        .door = Door::tool,
        .effect = Effect::writes,
        .summary = "Create a project's OpenSpec proposal from the set that the user confirmed. Then fill it in.",
-       .params = {{.name = "project_id", .help = "The owner", .required = true}, {"id", "As confirmed; optional"}},
-       .handler = create_confirmed_proposal},
+       .handler = handler_of<create_confirmed_proposal, &DraftedProposal::instruction>},
       {.name = "proposals",
        .door = Door::tool,
        .summary = "List proposals with their progress, and the user's answers to your plans and set. Or show one.",
-       .params = {{"proposal", "PROJECT/ID"}},
-       .handler = proposals_tool},
+       .handler = handler_of<proposals_tool, proposals_tool_text>},
   };
 }
 

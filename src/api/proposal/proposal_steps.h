@@ -13,14 +13,11 @@ struct PreparedApply {
   std::string prompt;
 };
 
-/// Acts on the arguments `proposal` and `force`. Throws unless the proposal may be applied now.
-PreparedApply prepare_apply(Request& request);
+/// Takes `PROJECT/ID`. Throws unless the proposal may be applied now.
+PreparedApply prepare_apply(Request& request, const std::string& label, bool force = false);
 
 /// Ties the session, once it is stored, to its proposal.
 void note_apply(Request& request, const PreparedApply& apply);
-
-/// The proposal that the named session applies, as it is now. Empty for any other session.
-Reply apply_progress(Request& request);
 
 /// Finishes or takes back each archive that a crash has left.
 void recover_archives(Request& request);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 #include "chat/chat.h"
@@ -10,45 +11,40 @@
 
 namespace banyan {
 
-json::object proposal_json(const Proposals& proposals, const Proposal& proposal) {
-  json::array tasks;
-  for (const ProposalTask& task : proposal.tasks) {
-    tasks.push_back(json::object{{"text", task.text}, {"done", task.done}});
-  }
-  json::array prerequisites;
+ShownProposal shown_proposal(const Proposals& proposals, const Proposal& proposal) {
+  const auto obstacles = proposals.obstacles(proposal);
+  ShownProposal shown{
+      .proposal = proposal.label(),
+      .project = proposal.owner.name,
+      .project_id = proposal.owner.project_id,
+      .id = proposal.id,
+      .path = proposal.owner.path / proposal.directory,
+      .summary = proposals.summary(proposal),
+      .state = proposal.state(),
+      .tasks_done = proposal.tasks_done(),
+      .tasks_total = proposal.tasks.size(),
+      .tasks = proposal.tasks,
+      .obstacles = obstacles,
+      .can_apply = proposal.confirmed && proposal.owner.writable && !proposal.is_applied() && obstacles.empty(),
+      .apply_sessions = proposals.apply_sessions(proposal),
+      .progress = proposal.progress(),
+      .place = proposal.owner.name + ':' + proposal.directory};
   for (const Prerequisite& each : proposal.prerequisites) {
     const PrerequisiteStanding standing = proposals.standing_of(each);
-    prerequisites.push_back(json::object{{"proposal", standing.proposal.label()},
-                                         {"applied", standing.applied},
-                                         {"state", standing.state},
-                                         {"standing", standing.text}});
+    shown.prerequisites.push_back(
+        {standing.proposal.label(), standing.applied, std::string(standing.state), standing.text});
   }
-  const auto obstacles = proposals.obstacles(proposal);
-  return {{"proposal", proposal.label()},
-          {"project", proposal.owner.name},
-          {"project_id", proposal.owner.project_id},
-          {"id", proposal.id},
-          {"path", (proposal.owner.path / proposal.directory).string()},
-          {"summary", proposals.summary(proposal)},
-          {"state", name_of(proposal.state())},
-          {"tasks_done", proposal.tasks_done()},
-          {"tasks_total", proposal.tasks.size()},
-          {"tasks", std::move(tasks)},
-          {"prerequisites", std::move(prerequisites)},
-          {"obstacles", to_array(obstacles)},
-          {"can_apply", proposal.confirmed && proposal.owner.writable && !proposal.is_applied() && obstacles.empty()},
-          {"apply_sessions", to_array(proposals.apply_sessions(proposal))}};
+  return shown;
 }
 
-json::object live_proposal_json(Request& request, const Proposals& proposals, const Proposal& proposal) {
-  json::object data = proposal_json(proposals, proposal);
-  data["running_session"] = nullptr;
-  if (const std::string busy = session_applying(request, proposals, proposal); !busy.empty()) {
-    data["running_session"] = busy;
-    data["can_apply"] = false;
-    data["obstacles"].as_array().emplace_back(applying_obstacle(busy));
+LiveProposal live_proposal(Request& request, const Proposals& proposals, const Proposal& proposal) {
+  LiveProposal live{shown_proposal(proposals, proposal)};
+  live.running_session = unless_empty(session_applying(request, proposals, proposal));
+  if (live.running_session) {
+    live.can_apply = false;
+    live.obstacles.push_back(applying_obstacle(*live.running_session));
   }
-  return data;
+  return live;
 }
 
 std::string session_applying(Request& request, const Proposals& proposals, const Proposal& proposal) {
@@ -67,31 +63,25 @@ std::string applying_obstacle(const std::string& session) {
 
 SubmittedProposal json_view(const IntendedProposal& intended) {
   SubmittedProposal shown{intended.label(), intended.project, intended.project_id, intended.id, intended.change};
-  for (const Prerequisite& prerequisite : intended.prerequisites) shown.prerequisites.push_back(prerequisite.label());
+  for (const Prerequisite& needed : intended.prerequisites) shown.prerequisites.push_back(needed.label());
   return shown;
 }
 
-json::object submission_json(const Submission& submission) {
-  return {{"id", submission.id},
-          {"session", submission.session},
-          {"kind", submission.kind},
-          {"title", submission.title},
-          {"text", submission.text},
-          {"state", submission.state},
-          {"submitted_at", iso_time(submission.submitted_at)},
-          {"proposals", json_of(submission.proposals)}};
+ShownSubmission json_view(const Submission& submission) {
+  const auto& [id, session, kind, title, text, state, submitted_at, proposals] = submission;
+  return {id, session, kind, title, text, state, {submitted_at}, proposals};
 }
 
-std::string proposal_text(const Proposals& proposals, const Proposal& proposal, bool with_tasks) {
-  std::string text = fmt::format("{}: {}, {}\n", proposal.label(), name_of(proposal.state()), proposal.progress());
-  for (const Prerequisite& each : proposal.prerequisites) {
-    const PrerequisiteStanding standing = proposals.standing_of(each);
-    text += fmt::format("  after {} ({})\n", standing.proposal.label(), standing.text);
-  }
+std::string proposal_text(const LiveProposal& proposal, bool with_tasks) {
+  std::string text = fmt::format("{}: {}, {}\n", proposal.proposal, name_of(proposal.state), proposal.progress);
+  for (const auto& each : proposal.prerequisites)
+    text += fmt::format("  after {} ({})\n", each.proposal, each.standing);
   for (const ProposalTask& task : proposal.tasks) {
     if (with_tasks) text += fmt::format("  [{}] {}\n", task.done ? 'x' : ' ', task.text);
   }
-  for (const std::string& obstacle : proposals.obstacles(proposal)) text += fmt::format("Blocked: {}.\n", obstacle);
+  const std::size_t lasting = proposal.obstacles.size() - (proposal.running_session ? 1 : 0);
+  for (const std::string& obstacle : std::span(proposal.obstacles).first(lasting))
+    text += fmt::format("Blocked: {}.\n", obstacle);
   return printable(text);
 }
 
@@ -103,10 +93,10 @@ void require_confirmed(const Proposal& proposal) {
                           proposal.label()));
 }
 
-void refuse_unless_forced(Request& request, const std::string& what, const std::vector<std::string>& obstacles) {
+void refuse_unless_forced(Request& request, bool force, const std::string& what, const Strings& obstacles) {
   if (obstacles.empty()) return;
   const std::string causes = printable(join(obstacles, "; "));
-  if (!request.flag("force")) {
+  if (!force) {
     throw Error(ErrorKind::refused, fmt::format("{}: {}", what, causes),
                 "Settle that first. To go on regardless, run the `banyan proposal` command with --force.");
   }

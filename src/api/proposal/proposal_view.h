@@ -17,9 +17,51 @@ struct ScopedProposals {
   Proposals all;
 };
 
-json::object proposal_json(const Proposals& proposals, const Proposal& proposal);
+BOOST_DESCRIBE_ENUM(ProposalState, unconfirmed, confirmed, applying, applied, archived);
+BOOST_DESCRIBE_STRUCT(ProposalTask, (), (text, done));
+
+struct ShownPrerequisite {
+  std::string proposal;
+  bool applied = false;
+  std::string state;
+  std::string standing;
+};
+BOOST_DESCRIBE_STRUCT(ShownPrerequisite, (), (proposal, applied, state, standing));
+
+struct ShownProposal {
+  std::string proposal;
+  std::string project;
+  std::string project_id;
+  std::string id;
+  fs::path path;
+  std::string summary;
+  ProposalState state{};
+  std::size_t tasks_done = 0;
+  std::size_t tasks_total = 0;
+  std::vector<ProposalTask> tasks;
+  std::vector<ShownPrerequisite> prerequisites;
+  Strings obstacles;
+  bool can_apply = false;
+  Strings apply_sessions;
+  std::string progress;
+  std::string place;  // as `root:path`
+};
+BOOST_DESCRIBE_STRUCT(ShownProposal, (),
+                      (proposal, project, project_id, id, path, summary, state, tasks_done, tasks_total, tasks,
+                       prerequisites, obstacles, can_apply, apply_sessions));
+
 /// With what the daemon is doing about it now.
-json::object live_proposal_json(Request& request, const Proposals& proposals, const Proposal& proposal);
+struct LiveProposal : ShownProposal {
+  std::optional<std::string> running_session;  // which is then the last of the obstacles
+};
+BOOST_DESCRIBE_STRUCT(LiveProposal, (ShownProposal), (running_session));
+
+ShownProposal shown_proposal(const Proposals& proposals, const Proposal& proposal);
+LiveProposal live_proposal(Request& request, const Proposals& proposals, const Proposal& proposal);
+
+/// Its state, prerequisites, obstacles and tasks.
+std::string proposal_text(const LiveProposal& proposal, bool with_tasks = true);
+
 struct SubmittedProposal {
   std::string proposal;
   std::string project;
@@ -31,10 +73,18 @@ struct SubmittedProposal {
 BOOST_DESCRIBE_STRUCT(SubmittedProposal, (), (proposal, project, project_id, id, change, prerequisites));
 SubmittedProposal json_view(const IntendedProposal& intended);
 
-json::object submission_json(const Submission& submission);
-
-/// Its state, prerequisites, obstacles and tasks.
-std::string proposal_text(const Proposals& proposals, const Proposal& proposal, bool with_tasks = true);
+struct ShownSubmission {
+  std::string id;
+  std::string session;
+  SubmissionKind kind{};
+  std::string title;
+  std::string text;
+  SubmissionState state{};
+  IsoTime submitted_at;
+  std::vector<IntendedProposal> proposals;
+};
+BOOST_DESCRIBE_STRUCT(ShownSubmission, (), (id, session, kind, title, text, state, submitted_at, proposals));
+ShownSubmission json_view(const Submission& submission);
 
 /// The Apply session that is in a turn on it; empty if none is.
 std::string session_applying(Request& request, const Proposals& proposals, const Proposal& proposal);
@@ -43,7 +93,12 @@ std::string applying_obstacle(const std::string& session);
 /// Throws, and says how a person confirms it, unless one has.
 void require_confirmed(const Proposal& proposal);
 
-/// Throws with the obstacles, unless there are none or the argument `force` is given. Then they are only mentioned.
-void refuse_unless_forced(Request& request, const std::string& what, const std::vector<std::string>& obstacles);
+/// Throws with the obstacles, unless there are none. With `force` they are only mentioned.
+void refuse_unless_forced(Request& request, bool force, const std::string& what, const Strings& obstacles);
+
+struct NamedProposal {
+  BANYAN_POSITIONAL(std::string, proposal, "PROJECT/ID");
+};
+BOOST_DESCRIBE_STRUCT(NamedProposal, (), (proposal));
 
 }  // namespace banyan

@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/common_params.h"
-#include "api/proposal/proposal_steps.h"
 #include "api/proposal/proposal_view.h"
 #include "api/session/inbox.h"
+#include "api/typed.h"
 #include "base/text.h"
 #include "governance/lineage.h"
 #include "governance/proposal_briefing.h"
@@ -20,31 +19,41 @@ namespace {
 
 Submissions submissions_of(Request& request) { return Submissions(request.services().database); }
 
-Reply submitted_reply(const Submission& submission) {
-  return {fmt::format("Submitted as {0}. Only the user can answer, in the chat or with `banyan inbox approve {0}`. Say "
-                      "so and end your turn, or do other work. The tool `proposals` shows the answer.\n",
-                      submission.id),
-          submission_json(submission)};
+std::string submitted_text(const Submission& submission) {
+  return fmt::format(
+      "Submitted as {0}. Only the user can answer, in the chat or with `banyan inbox approve {0}`. Say "
+      "so and end your turn, or do other work. The tool `proposals` shows the answer.\n",
+      submission.id);
 }
 
-Reply submit_plan(Request& request) {
-  const auto session = request.saved_session();
-  return submitted_reply(
-      submissions_of(request).submit_plan(session->id(), request.text("title"), request.text("text")));
+struct SubmitPlanArguments {
+  BANYAN_REQUIRED(std::string, title, "");
+  BANYAN_REQUIRED(std::string, text, "Markdown");
+};
+BOOST_DESCRIBE_STRUCT(SubmitPlanArguments, (), (title, text));
+
+Submission submit_plan(Request& request, const SubmitPlanArguments& given) {
+  return submissions_of(request).submit_plan(request.saved_session()->id(), given.title, given.text);
 }
 
-Reply submit_proposals(Request& request) {
+struct SubmitProposalsArguments {
+  BANYAN_REQUIRED(Strings, proposals, "Each as \"PROJECT/kebab-id: the contract change\"");
+  BANYAN_OPTION(Strings, needs, "\"web=api\": web's comes after api's");
+};
+BOOST_DESCRIBE_STRUCT(SubmitProposalsArguments, (), (proposals, needs));
+
+Submission submit_proposals(Request& request, const SubmitProposalsArguments& given) {
   const ScopedProposals here(request);
-  auto set = parse_proposal_set(here.all, request.scope(), request.list("proposals"), request.list("needs"));
+  auto set = parse_proposal_set(here.all, request.scope(), given.proposals, given.needs);
   for (const IntendedProposal& each : set)
     refuse_unconfirmed_namesake(here.all, request.scope().root(each.project), each.id);
-  return submitted_reply(submissions_of(request).submit_set(request.saved_session()->id(), std::move(set)));
+  return submissions_of(request).submit_set(request.saved_session()->id(), std::move(set));
 }
 
 InboxItem submission_item(Request& request, const Submission& submission) {
   Services& services = request.services();
   const SessionRecord asker = services.sessions.open(submission.session, request.caller())->record();
-  const bool plan = submission.kind == submission_kind::plan;
+  const bool plan = submission.kind == SubmissionKind::plan;
   InboxItem item = item_asked_by(services.teams.store(), asker);
   item.id = submission.id;
   item.kind = plan ? InboxKind::plan : InboxKind::proposals;
@@ -67,7 +76,7 @@ bool settle_submission(Request& request, const std::string& id, bool approved, b
   Submissions submissions = submissions_of(request);
   if (!submissions.answer(id, approved)) return false;
   const Submission answered = submissions.find(id).value();
-  if (approved && answered.kind == submission_kind::plan) {
+  if (approved && answered.kind == SubmissionKind::plan) {
     record_lineage(services.database, {answered.session, LinkKind::plan, answered.id, answered.title});
   }
   const auto session = services.sessions.open(answered.session, request.caller());
@@ -95,44 +104,91 @@ bool answer_submission(Request& request, const std::string& id, Decision decisio
   return settle_submission(request, id, decision != Decision::reject, true);
 }
 
-Reply answer_in_chat(Request& request) {
-  const bool answered = settle_submission(request, request.text("id"), request.flag("approve"), false);
-  return {.data = {{"answered", answered}, {"prompt", answered && request.flag("approve") ? go_on_prompt : ""}}};
+struct ChatAnswerArguments {
+  BANYAN_REQUIRED(std::string, id, "The submission");
+  BANYAN_OPTION(bool, approve, "Otherwise it is rejected");
+};
+BOOST_DESCRIBE_STRUCT(ChatAnswerArguments, (), (id, approve));
+
+struct AnsweredSubmission {
+  bool answered = false;
+  std::string prompt;
+};
+BOOST_DESCRIBE_STRUCT(AnsweredSubmission, (), (answered, prompt));
+
+AnsweredSubmission answer_in_chat(Request& request, const ChatAnswerArguments& given) {
+  const bool answered = settle_submission(request, given.id, given.approve, false);
+  return {answered, std::string(answered && given.approve ? go_on_prompt : "")};
 }
 
-Reply chat_standing(Request& request) {
+struct ChatStanding {
+  std::vector<Submission> waiting;
+  std::string progress;
+  std::optional<LiveProposal> proposal;  // the one that the session applies
+};
+BOOST_DESCRIBE_STRUCT(ChatStanding, (), (waiting, progress, proposal));
+
+ChatStanding chat_standing(Request& request) {
   const auto session = request.required_session();
-  json::array waiting;
-  for (const Submission& each : submissions_of(request).current(session->id())) {
-    if (each.state == submission_state::waiting) waiting.push_back(submission_json(each));
+  ChatStanding standing{submissions_of(request).current(session->id())};
+  std::erase_if(standing.waiting, [](const Submission& each) { return each.state != SubmissionState::waiting; });
+  const std::string id = Proposals::applied_by(request.services().database, session->id());
+  if (id.empty()) return standing;
+  try {
+    const ScopedProposals here(request);
+    const LiveProposal& proposal = standing.proposal.emplace(
+        live_proposal(request, here.all, here.all.named(request.scope().primary().name + '/' + id)));
+    standing.progress = proposal_text(proposal);
+    if (proposal.state == ProposalState::applied) {
+      standing.progress +=
+          fmt::format("`banyan proposal archive {}` merges its deltas into the specs.\n", proposal.proposal);
+    }
+  } catch (const Error& error) {
+    standing.progress = fmt::format("The progress cannot be read: {}\n", error.what());
   }
-  const Reply progress = apply_progress(request);
-  return {.data = {{"waiting", std::move(waiting)}, {"progress", progress.text}, {"proposal", progress.data}}};
+  return standing;
 }
 
-Reply list_plans(Request& request) {
+struct PlanListing {
+  std::vector<Submission> plans;
+};
+BOOST_DESCRIBE_STRUCT(PlanListing, (), (plans));
+
+PlanListing list_plans(Request& request) {
   const auto named = request.named_session();
   const std::string workspace = named || request.options().workspace.empty() ? "" : request.workspace().id;
-  std::vector<std::vector<std::string>> rows;
-  json::array list;
-  for (const Submission& plan : submissions_of(request).plans()) {
-    if (named && plan.session != named->id()) continue;
-    if (!workspace.empty() && submission_item(request, plan).workspace_id != workspace) continue;
-    rows.push_back({plan.id, plan.state, plan.session, time_ago(plan.submitted_at), plan.title});
-    list.push_back(submission_json(plan));
-  }
-  if (rows.empty()) request.notice("There are no plans.");
-  return {printable(table(rows)), json::object{{"plans", std::move(list)}}};
+  auto plans = submissions_of(request).plans();
+  std::erase_if(plans, [&](const Submission& plan) {
+    if (named) return plan.session != named->id();
+    return !workspace.empty() && submission_item(request, plan).workspace_id != workspace;
+  });
+  if (plans.empty()) request.notice("There are no plans.");
+  return {std::move(plans)};
 }
 
-Reply show_plan(Request& request) {
-  const auto plan = submissions_of(request).find(request.text("id"));
-  if (!plan || plan->kind != submission_kind::plan) {
-    throw Error(ErrorKind::not_found, "there is no plan " + printable(request.text("id")),
-                "`banyan plan list` shows them.");
+std::string plan_listing_text(const PlanListing& listing) {
+  std::vector<Strings> rows;
+  rows.reserve(listing.plans.size());
+  for (const Submission& plan : listing.plans) {
+    rows.push_back({plan.id, std::string(word_of(plan.state)), plan.session, time_ago(plan.submitted_at), plan.title});
   }
-  return {printable(fmt::format("{} ({}, session {})\n\n{}\n", plan->title, plan->state, plan->session, plan->text)),
-          submission_json(*plan)};
+  return printable(table(rows));
+}
+
+struct NamedPlan {
+  BANYAN_POSITIONAL(std::string, id, "As `banyan plan list` shows it");
+};
+BOOST_DESCRIBE_STRUCT(NamedPlan, (), (id));
+
+Submission show_plan(Request& request, const NamedPlan& given) {
+  const auto plan = submissions_of(request).find(given.id);
+  if (plan && plan->kind == SubmissionKind::plan) return *plan;
+  throw Error(ErrorKind::not_found, "there is no plan " + printable(given.id), "`banyan plan list` shows them.");
+}
+
+std::string submitted_plan_text(const Submission& plan) {
+  return printable(
+      fmt::format("{} ({}, session {})\n\n{}\n", plan.title, word_of(plan.state), plan.session, plan.text));
 }
 
 }  // namespace
@@ -141,36 +197,30 @@ InboxSource submission_inbox() { return {submission_items, answer_submission}; }
 
 Operations submission_operations() {
   return {
-      {.name = "plan.list", .summary = "List agents' plans: everywhere, or under -w or -s", .handler = list_plans},
-      {.name = "plan.show",
-       .summary = "Print a plan",
-       .params = {positional("id", "As `banyan plan list` shows it")},
-       .handler = show_plan},
+      {.name = "plan.list",
+       .summary = "List agents' plans: everywhere, or under -w or -s",
+       .handler = handler_of<list_plans, plan_listing_text>},
+      {.name = "plan.show", .summary = "Print a plan", .handler = handler_of<show_plan, submitted_plan_text>},
       {.name = "submit_plan",
        .door = Door::tool,
        .effect = Effect::records,
        .summary = "Put a plan to the user for approval. The same title replaces an earlier one.",
-       .params = {{.name = "title", .required = true}, {.name = "text", .help = "Markdown", .required = true}},
-       .handler = submit_plan},
+       .handler = handler_of<submit_plan, submitted_text>},
       {.name = "submit_proposals",
        .door = Door::tool,
        .effect = Effect::records,
        .summary = "Put the whole set of proposals to the user, one for each project whose contract changes. Voids any "
                   "earlier set.",
-       .params = {{"proposals", "Each as \"PROJECT/kebab-id: the contract change\"", ParamType::list, true},
-                  {"needs", "\"web=api\": web's comes after api's", ParamType::list}},
-       .handler = submit_proposals},
+       .handler = handler_of<submit_proposals, submitted_text>},
       {.name = "chat.standing",
        .door = Door::internal,
        .summary = "What a session has submitted and waits for, and the progress of the proposal that it applies",
-       .handler = chat_standing},
+       .handler = handler_of<chat_standing>},
       {.name = "chat.answer",
        .door = Door::internal,
        .effect = Effect::records,
        .summary = "Answer a plan or a set of proposals, for the agent to read with the next prompt",
-       .params = {{.name = "id", .help = "The submission", .required = true},
-                  {"approve", "Otherwise it is rejected", ParamType::flag}},
-       .handler = answer_in_chat},
+       .handler = handler_of<answer_in_chat>},
   };
 }
 

@@ -1,11 +1,10 @@
 // The steps of a chat, for Banyan's own clients. A client opens one and sends prompts.
 #include <fmt/format.h>
 
-#include "agent/install.h"
 #include "api/areas.h"
 #include "api/direction/direction_target.h"
-#include "api/knowledge/task_start.h"
 #include "api/session/chat_choices.h"
+#include "api/session/chat_opening.h"
 #include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
@@ -14,7 +13,6 @@
 #include "chat/chat.h"
 #include "chat/chat_record.h"
 #include "direction/directions.h"
-#include "session/briefing.h"
 #include "session/sessions.h"
 #include "team/orchestrating.h"
 #include "team/orchestrator_brief.h"
@@ -28,8 +26,6 @@ BOOST_DESCRIBE_STRUCT(Selector, (), (current, choices));
 BOOST_DESCRIBE_STRUCT(AgentControls, (), (commands, mode, model));
 
 namespace {
-
-constexpr int recalled_turns = 3;
 
 struct ChatApproval {
   BANYAN_OPTION(std::optional<Approval>, approve, "What the agent may do without asking");
@@ -85,68 +81,9 @@ std::shared_ptr<Session> session_to_open(Request& request, const ChatOpenArgumen
   return session;
 }
 
-AgentProfile offer_install(Request& request) {
-  const Services& services = request.services();
-  std::vector<std::string> names;
-  for (const BuiltinProfile& agent : builtin_profiles()) names.push_back(agent.name);
-  const std::string question = fmt::format(
-      "No agent is installed. Banyan can fetch one with npm: {}.\nInstall which? (Enter for none) ", join(names, ", "));
-  const BuiltinProfile* agent = find_builtin_profile(request.ask(question));
-  if (agent == nullptr) {
-    throw Error(ErrorKind::not_found, "no agent is installed",
-                fmt::format("Run `banyan agent install NAME` with one of {}, or `banyan agent add NAME -- COMMAND...`.",
-                            join(names, ", ")));
-  }
-  request.notice(fmt::format("Installing {}. This can take a few minutes.", agent->name));
-  install_agent(*agent, services.directories, request.caller(), request.stop());
-  return agent_profile(agent->name, services.database, services.directories, request.caller());
-}
-
-struct OpenedChat {
-  std::string session;
-  std::string agent;
-  Approval approve = Approval::ask;
-  std::string orchestrates;  // a direction
-  bool running = false;
-  Strings warnings;
-  std::int64_t last_seq = 0;
-  std::int64_t recent_seq = 0;  // after which the turns begin that a terminal recalls
-};
-BOOST_DESCRIBE_STRUCT(OpenedChat, (), (session, agent, approve, orchestrates, running, warnings, last_seq, recent_seq));
-
 OpenedChat open_chat(Request& request, const ChatOpenArguments& given) {
-  const auto session = session_to_open(request, given);
-  const auto task = task_for_session(request, *session);
-  const Approval approval = chosen_approval(*session, given.approve, given.orchestrator.has_value());
-  const auto installed = choose_agent(request, *session);
-  const AgentProfile agent = installed ? *installed : offer_install(request);
-  const auto warnings = launch_warnings(agent, *session, approval);
-
-  const bool orchestrates = given.orchestrator || request.services().teams.store().is_orchestrator(session->record());
-  if (orchestrates) request.services().teams.appoint(session, approval);
-  request.services().sessions.save(session);
-  start_task(request, task, session->id());
-  apply_no_checkpoints(request, *session);
-  request.client().hold(session);
-  const auto chat = session->part<Chat>();
-  // An orchestrator can be in a turn at any time. The client joins that, and leaves the agent alone.
-  const bool joins = orchestrates && load_chat_record(request.services().database, session->id()).agent == agent.name;
-  try {
-    chat->use_agent(agent.name);
-  } catch (const Error&) {
-    if (!joins || !chat->turn_running()) throw;
-  }
-  if (!given.scope_shown) request.notice(scope_summary(session->record()));
-  for (const auto& warning : warnings) request.notice("warning: " + warning);
-  const Transcript& transcript = chat->transcript();
-  return {.session = session->id(),
-          .agent = agent.name,
-          .approve = approval,
-          .orchestrates = orchestrates ? direction_name_of(session->record()) : "",
-          .running = chat->turn_running(),
-          .warnings = warnings,
-          .last_seq = transcript.last_seq(),
-          .recent_seq = transcript.prompt_seq(recalled_turns + 1) > 0 ? transcript.prompt_seq(recalled_turns) - 1 : 0};
+  return open_chat_in(request, session_to_open(request, given),
+                      {given.approve, given.orchestrator.has_value(), given.scope_shown});
 }
 
 AgentControls chat_controls(Request& request, const ChatApproval& given) {

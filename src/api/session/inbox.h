@@ -14,7 +14,7 @@ BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery);
 
 struct SubmittedContent {
   std::string text;
-  std::string state;
+  SubmissionState state{};
   IsoTime submitted_at;
   std::vector<IntendedProposal> proposals;
 };

@@ -127,7 +127,7 @@ StartedMember start_member(Request& request, const MemberStartArguments& given) 
   if (given.proposal && (given.project || given.read_only)) {
     throw Error(ErrorKind::usage, "a proposal's member writes its owner, so it takes no project or read_only");
   }
-  const auto apply = given.proposal ? std::optional(prepare_apply(request)) : std::nullopt;
+  const auto apply = given.proposal ? std::optional(prepare_apply(request, *given.proposal)) : std::nullopt;
   if (apply) started.task += "\n\n" + apply->prompt;
   const auto session = services.sessions.draft(apply ? apply->record : member_record(given, *parent), request.caller());
   started.agent = member_agent(request, *parent, *session, started.approval).name;

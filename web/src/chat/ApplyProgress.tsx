@@ -7,15 +7,10 @@ import { Callout, Message } from "../ui/Status";
 import { Checklist } from "./Checklist";
 import { useSession } from "./session";
 
-interface Standing {
-  progress: string;
-  proposal: { proposal: string; state: string; tasks: { text: string; done: boolean }[] } | null;
-}
-
 /** Nothing unless the session applies a proposal. */
 export function ApplyProgress(): ReactNode {
   const { id, direction, stale } = useSession();
-  const { proposal, progress } = useData<Standing>("chat.standing", {}, { session: id }).data ?? {};
+  const { proposal, progress } = useData("chat.standing", {}, { session: id }).data ?? {};
   if (!proposal)
     return (
       progress &&

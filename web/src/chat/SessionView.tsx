@@ -85,7 +85,7 @@ function SessionScreen({ state, transcript, readEarlier }: ScreenProps): ReactNo
 
   /** An agent between turns would not learn of the answer until the user wrote to it. */
   async function answerAndGoOn(item: InboxItem, approve: boolean): Promise<void> {
-    const answer = await chat.action.run<{ prompt: string }>("chat.answer", { id: item.id, approve }, { session: id });
+    const answer = await chat.action.run("chat.answer", { id: item.id, approve }, { session: id });
     if (answer?.data.prompt) await chat.prompt(answer.data.prompt);
   }
   const answersHere = (item: InboxItem): boolean =>

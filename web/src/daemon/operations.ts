@@ -1,14 +1,45 @@
 // Generated from the operations' structs. To renew it: banyan --page-types > THIS_FILE
 
+export type AbandonOutcome = "abandoned";
+
+export type AbandonedMerge = { direction: string; outcome: AbandonOutcome };
+
 export type AgentControls = { commands: Choice[]; mode: Selector; model: Selector };
 
 export type AgentList = { agents: ShownAgent[] };
 
+export type AnsweredSubmission = { answered: boolean; prompt: string };
+
+export type ApplyChat = {
+  session: string;
+  agent: string;
+  approve: Approval;
+  orchestrates: string;
+  running: boolean;
+  warnings: string[];
+  last_seq: number;
+  recent_seq: number;
+  proposal: string;
+  first_prompt?: string;
+};
+
 export type Approval = "ask" | "edits" | "all";
+
+export type ArchivedRequirement = { operation: RequirementOperation; name: string };
+
+export type ArchivedSpec = {
+  path: string;
+  action: SpecAction;
+  requirements: ArchivedRequirement[];
+  before: string;
+  after: string;
+};
 
 export type BackgroundCommand = { id: number; state: Ending; command: string };
 
 export type BegunRun = { session: string; turn: number; sandboxed: boolean; command: SentCommand };
+
+export type BlamedCommit = { id: string; subject: string; author: string; date: string };
 
 export type BranchStanding = {
   branch: string | null;
@@ -25,6 +56,10 @@ export type CauseAndRemedy = { cause: string; remedy: string };
 export type ChangeCount = { count: number };
 
 export type ChangeStatus = "added" | "deleted" | "modified" | "renamed" | "mode";
+
+export type ChangedProposals = { proposals: LiveProposal[] };
+
+export type ChatStanding = { waiting: ShownSubmission[]; progress: string; proposal: LiveProposal | null };
 
 export type ChatState = {
   agent: string;
@@ -60,6 +95,13 @@ export type CheckpointSwitch = { session: string; enabled: boolean };
 export type Checkup = { ok: boolean; checks: Examined[] };
 
 export type Choice = { id: string; description: string };
+
+export type CodeOrigins = {
+  line: number | null;
+  commit: BlamedCommit | null;
+  path: string;
+  turns: ShownTrace[];
+};
 
 export type CommandReport = {
   state: Ending;
@@ -98,6 +140,31 @@ export type DiffedFile = {
   hunks?: NumberedHunk[];
 };
 
+export type DirectionListing = { mainline: ShownMainline; directions: ShownCard[] };
+
+export type DirectionPath = { path: string };
+
+export type DirectionState = "isolating" | "ready" | "removing";
+
+export type DocumentListing = { documents: ListedDocument[] };
+
+export type DraftedProposal = {
+  proposal: string;
+  project: string;
+  project_id: string;
+  id: string;
+  path: string;
+  summary: string;
+  state: ProposalState;
+  tasks_done: number;
+  tasks_total: number;
+  tasks: ProposalTask[];
+  prerequisites: ShownPrerequisite[];
+  obstacles: string[];
+  can_apply: boolean;
+  apply_sessions: string[];
+};
+
 export type EditedFile = {
   path: string;
   created: boolean;
@@ -122,7 +189,21 @@ export type EventPage = { session: string; events: StoredEvent[]; running: boole
 
 export type EventType = "prompt" | "text" | "thought" | "tool_call" | "plan" | "permission_request" | "permission_answer" | "notice" | "turn_end";
 
+export type EvidenceLines = {
+  label: string;
+  project: string;
+  project_id: string;
+  path: string;
+  first_line: number;
+  last_line: number;
+  content: string;
+};
+
+export type EvidenceState = "holds" | "changed" | "gone" | "out of scope";
+
 export type Examined = { name: string; state: Health; detail: string; hint: string };
+
+export type ExportedKnowledge = { markdown: string; entries: number };
 
 export type FileType = "file" | "directory" | "link" | "special";
 
@@ -160,6 +241,8 @@ export type Health = "ok" | "warning" | "absent" | "broken";
 
 export type HookAnswer = { notes?: string[]; opened?: number; notices?: string[] };
 
+export type ImportedKnowledge = { added: number; updated: number; unchanged: number };
+
 export type InboxAnswer = { id: string; outcome: string };
 
 export type InboxItem = {
@@ -191,7 +274,17 @@ export type InstalledAgent = {
   command: string[];
 };
 
+export type KnowledgeEntry = { id: string; text: string };
+
+export type LatestMerge = { latest: MergeRun | null; interrupted: boolean };
+
 export type LedgerEntry = { id: string; text: string };
+
+export type LineageCommit = { project: string; id: string; subject: string };
+
+export type LineageFile = { path: string; state: string };
+
+export type LinkKind = "task" | "plan" | "proposal";
 
 export type LinkedTask = {
   id: string;
@@ -216,7 +309,34 @@ export type ListedCheckpoint = {
   turn: ShownTurn | null;
 };
 
+export type ListedDocument = {
+  kind: string;
+  project: string;
+  project_id: string;
+  path: string;
+  summary: string;
+};
+
 export type ListedEntry = { name: string; path: string; type: FileType; size?: number; target?: string };
+
+export type ListedProposal = {
+  proposal: string;
+  project: string;
+  project_id: string;
+  id: string;
+  path: string;
+  summary: string;
+  state: ProposalState;
+  tasks_done: number;
+  tasks_total: number;
+  tasks: ProposalTask[];
+  prerequisites: ShownPrerequisite[];
+  obstacles: string[];
+  can_apply: boolean;
+  apply_sessions: string[];
+  running_session: string | null;
+  stage: number | null;
+};
 
 export type ListedSession = {
   id: string;
@@ -232,6 +352,24 @@ export type ListedSession = {
   agent: string | null;
   role: string | null;
   state: SessionActivity;
+};
+
+export type LiveProposal = {
+  proposal: string;
+  project: string;
+  project_id: string;
+  id: string;
+  path: string;
+  summary: string;
+  state: ProposalState;
+  tasks_done: number;
+  tasks_total: number;
+  tasks: ProposalTask[];
+  prerequisites: ShownPrerequisite[];
+  obstacles: string[];
+  can_apply: boolean;
+  apply_sessions: string[];
+  running_session: string | null;
 };
 
 export type LoggedCommit = { id: string; date: string; author: string; subject: string };
@@ -253,11 +391,58 @@ export type MemberOutcomes = { members: MemberOutcome[] };
 
 export type MemberState = "working" | "done" | "failed" | "cancelled" | "interrupted";
 
+export type MergeFault = { message: string; hint: string };
+
+export type MergeKind = "merge" | "sync";
+
+export type MergeOutcome = "refused" | "conflicts" | "clean" | "merged" | "synced" | "unchanged";
+
+export type MergeReport = {
+  direction: string;
+  dry_run: boolean;
+  outcome: MergeOutcome;
+  summary: string;
+  repositories: MergedRepository[];
+  verified: string[];
+  mediator_session: string | null;
+};
+
+export type MergeRun = {
+  kind: MergeKind;
+  state: MergeRunState;
+  started_at: string;
+  steps: MergeStepEvent[];
+  notices: string[];
+  result?: MergeReport;
+  error?: MergeFault;
+};
+
+export type MergeRunState = "running" | "done" | "cancelled" | "failed";
+
+export type MergeStepEvent = { type: string; step: string; text: string; session?: string };
+
+export type MergedRepository = {
+  name: string;
+  outcome: MergeOutcome;
+  mainline_branch: string;
+  mainline_commit: string;
+  commit: string | null;
+  files: string[];
+  uncommitted: string[];
+  conflicts: string[];
+  mediator_changes: string[];
+  obstacles: MergeFault[];
+};
+
 export type MovedPath = { from: string; to: string };
 
 export type NamedAgent = { name: string };
 
 export type NewCommit = { id: string; subject: string };
+
+export type NoDecision = { kind: NoDecisionKind };
+
+export type NoDecisionKind = "direct";
 
 export type NotedLedgers = {
   goal: string;
@@ -290,13 +475,92 @@ export type OpenedChat = {
   recent_seq: number;
 };
 
+export type OpenedDirection = {
+  id: string;
+  name: string;
+  goal: string;
+  state: DirectionState;
+  progress: string;
+  activity: string;
+  merged: boolean;
+  running: string[];
+  port: number;
+  directory: string;
+  created_at: string;
+  projects: ProjectStanding[];
+  orchestrator: StartedOrchestrator | null;
+  not_started?: CauseAndRemedy;
+};
+
 export type OpenedToolSession = { session: string };
 
 export type OrchestratorInstructions = { text: string; file: string; overridden: boolean };
 
+export type OrchestratorState = "working" | "waiting" | "stopped" | "idle";
+
+export type OutlinedProposal = {
+  proposal: string;
+  project: string;
+  project_id: string;
+  id: string;
+  path: string;
+  summary: string;
+  state: ProposalState;
+  tasks_done: number;
+  tasks_total: number;
+  tasks: ProposalTask[];
+  prerequisites: ShownPrerequisite[];
+  obstacles: string[];
+  can_apply: boolean;
+  apply_sessions: string[];
+  running_session: string | null;
+};
+
+export type OverviewDirection = { name: string; goal: string; summary: string } & Partial<OverviewStanding>;
+
+export type OverviewProject = {
+  name: string;
+  id: string;
+  path: string;
+  primary: boolean;
+  missing: boolean;
+  repositories: OverviewRepository[];
+  directions: OverviewDirection[];
+  proposals: ShownProposal[];
+  tasks: OverviewTask[];
+  suspect: SuspectEntry[];
+};
+
+export type OverviewRepository = {
+  name: string;
+  root: string;
+  path: string;
+  git: boolean;
+  note: string | null;
+  error: string | null;
+  changed_files: number;
+  summary: string;
+} & Partial<BranchStanding>;
+
+export type OverviewStanding = { ahead: number; behind: number; uncommitted: number; conflicts: boolean };
+
+export type OverviewTask = { id: string; state: TaskState; title: string };
+
+export type OverviewTotals = {
+  changed_files: number;
+  directions: number;
+  proposals: number;
+  tasks: number;
+  suspect: number;
+};
+
 export type PermissionOption = { id: string; name: string; kind: string };
 
+export type PlacementKind = "copied" | "shared" | "read-only";
+
 export type PlanEntry = { text: string; status: string };
+
+export type PlanListing = { plans: ShownSubmission[] };
 
 export type Preview = {
   path: string;
@@ -309,11 +573,49 @@ export type Preview = {
   more: boolean;
 };
 
+export type ProjectConflict = { with: string; files: string[] };
+
+export type ProjectStanding = {
+  name: string;
+  kind?: PlacementKind;
+  path: string;
+  worktree?: string;
+  branch?: string;
+  own_branch?: boolean;
+  base_branch?: string;
+  base_commit?: string;
+  problem?: string;
+  uncommitted?: string[];
+  ahead?: number;
+  behind?: number;
+  merged?: boolean;
+  conflicts?: ProjectConflict[];
+  warning?: string;
+};
+
+export type ProposalDocument = { path: string; text: string; unreadable: string | null };
+
+export type ProposalListing = { proposals: ListedProposal[]; unreadable: UnreadableProject[] };
+
+export type ProposalState = "unconfirmed" | "confirmed" | "applying" | "applied" | "archived";
+
+export type ProposalTask = { text: string; done: boolean };
+
+export type ProposalsAndAnswers = {
+  proposals: ListedProposal[];
+  unreadable: UnreadableProject[];
+  submitted: ShownSubmission[];
+};
+
 export type Protection = { paths: string[] };
 
 export type PruneOutcome = { dropped: number; freed_bytes: number; usage: StoreUsage };
 
 export type Pruning = { checkpoints: ShownCheckpoint[]; applied: boolean } & Partial<PruneOutcome>;
+
+export type PushOutcome = "unchanged" | "ready" | "up to date" | "pushed" | "forced" | "rejected" | "failed";
+
+export type PushReport = { direction: string; repositories: ShownPush[] };
 
 export type PutBackOutcome = { previous: string | null; recorded_as: number | null };
 
@@ -328,9 +630,21 @@ export type ReadFile = {
   next_offset: number | null;
 };
 
+export type RemovalReport = {
+  name: string;
+  removed: boolean;
+  obstacles: string[];
+  not_kept: string[];
+  worktrees: RemovedWorktree[];
+};
+
 export type RemovedPath = { path: string; files: number; copy: string };
 
+export type RemovedWorktree = { name: string; recovery_refs: string[]; kept_files: string[]; kept_in: string };
+
 export type RepositoryList = { repositories: UncommittedWork[] };
+
+export type RequirementOperation = "renamed" | "removed" | "modified" | "added";
 
 export type RestoreReply = {
   applied: boolean;
@@ -407,6 +721,33 @@ export type ShownAgent = {
   command: string[];
 };
 
+export type ShownArchive = {
+  proposal: string;
+  project: string;
+  id: string;
+  archived: boolean;
+  can_archive: boolean;
+  destination: string;
+  specs: ArchivedSpec[];
+  obstacles: string[];
+  warnings: string[];
+};
+
+export type ShownCard = {
+  id: string;
+  name: string;
+  goal: string;
+  state: DirectionState;
+  progress: string;
+  activity: string;
+  merged: boolean;
+  running: string[];
+  port: number;
+  directory: string;
+  created_at: string;
+  projects: ProjectStanding[];
+};
+
 export type ShownChange = {
   root: string;
   path: string;
@@ -447,7 +788,30 @@ export type ShownDefinition = {
   text: string;
 };
 
+export type ShownDirection = {
+  name: string;
+  projects: ProjectStanding[];
+  goal: string;
+  ledgers: ShownLedgers;
+  orchestrator: ShownOrchestrator | null;
+  members: ShownMember[];
+  waiting: InboxItem[];
+} & Partial<ShownCard>;
+
 export type ShownEdit = { path: string; old_text: string; new_text: string; too_large?: boolean };
+
+export type ShownEntry = {
+  id: string;
+  owner: string;
+  project: string | null;
+  project_id: string | null;
+  text: string;
+  created_at: string;
+  suspect: boolean;
+  evidence: ShownEvidence[];
+};
+
+export type ShownEvidence = { state: EvidenceState; suspect: boolean } & Partial<EvidenceLines>;
 
 export type ShownFailure = {
   path: string;
@@ -476,6 +840,19 @@ export type ShownLedgers = {
   steps: ShownStep[];
 };
 
+export type ShownLineage = {
+  links: ShownLink[];
+  directions: string[];
+  sessions: string[];
+  commits: LineageCommit[];
+  files: LineageFile[];
+  partial: boolean;
+};
+
+export type ShownLink = { kind: LinkKind; id: string; title: string; project?: string };
+
+export type ShownMainline = { name: string; projects: ProjectStanding[] };
+
 export type ShownMap = {
   root: string;
   map: string;
@@ -489,6 +866,33 @@ export type ShownMap = {
   unmatched_focus: string[];
 };
 
+export type ShownMember = {
+  session: string;
+  role: string;
+  parent: string;
+  depth: number;
+  agent: string;
+  approve: Approval;
+  writes: string;
+  task: string;
+  state: MemberState;
+  waits_for_user: boolean;
+  result: string;
+  started_at: string;
+  ended_at: string | null;
+};
+
+export type ShownOrchestrator = {
+  session: string;
+  agent: string;
+  approve: Approval;
+  state: OrchestratorState;
+  needs_user: string;
+  last_words: string;
+};
+
+export type ShownPrerequisite = { proposal: string; applied: boolean; state: string; standing: string };
+
 export type ShownProject = {
   id: string;
   name: string;
@@ -497,6 +901,33 @@ export type ShownProject = {
   missing: boolean;
   display_name: string;
   primary: boolean;
+};
+
+export type ShownProposal = {
+  proposal: string;
+  project: string;
+  project_id: string;
+  id: string;
+  path: string;
+  summary: string;
+  state: ProposalState;
+  tasks_done: number;
+  tasks_total: number;
+  tasks: ProposalTask[];
+  prerequisites: ShownPrerequisite[];
+  obstacles: string[];
+  can_apply: boolean;
+  apply_sessions: string[];
+};
+
+export type ShownPush = {
+  name: string;
+  branch: string;
+  commit: string;
+  remote: string;
+  urls: string[];
+  outcome: PushOutcome;
+  detail: string;
 };
 
 export type ShownRef = { name: string; before: string | null; after: string | null };
@@ -557,6 +988,36 @@ export type ShownStep = {
   result: string;
 };
 
+export type ShownSubmission = {
+  id: string;
+  session: string;
+  kind: SubmissionKind;
+  title: string;
+  text: string;
+  state: SubmissionState;
+  submitted_at: string;
+  proposals: SubmittedProposal[];
+};
+
+export type ShownTrace = {
+  session: string;
+  direction: string;
+  turn: number;
+  kind: string;
+  time: string;
+  prompt: string | null;
+  answer: string | null;
+  task: ShownLink | null;
+  decision: NoDecision | ShownLink | null;
+  moved_from: string | null;
+  concurrent_sessions: string[];
+  commits: TracedCommit[];
+  uncommitted: boolean;
+  lines: number[];
+  lines_recorded: boolean;
+  lines_summary: string;
+};
+
 export type ShownTurn = {
   id: number;
   series: number;
@@ -588,7 +1049,11 @@ export type ShownWorkspace = {
 
 export type SkippedPath = { label: string; cause: string };
 
+export type SpecAction = "created" | "updated" | "deleted";
+
 export type StartedMember = { session: string; role: string };
+
+export type StartedOrchestrator = { session: string; agent: string; approve: Approval };
 
 export type StepMember = { role: string; session: string | null; state: string };
 
@@ -612,9 +1077,13 @@ export type StoredEvent = {
   plan?: PlanEntry[];
 };
 
+export type SubmissionKind = "plan" | "proposals";
+
+export type SubmissionState = "waiting" | "approved" | "rejected" | "superseded";
+
 export type SubmittedContent = {
   text: string;
-  state: string;
+  state: SubmissionState;
   submitted_at: string;
   proposals: SubmittedProposal[];
 };
@@ -636,6 +1105,8 @@ export type SuggestingWorkspace = {
   context_roots: ShownContextRoot[];
   suggestions: ContextSuggestion[];
 };
+
+export type SuspectEntry = { id: string; text: string };
 
 export type Task = {
   id: string;
@@ -662,6 +1133,8 @@ export type ToolCall = {
   output: string;
   diffs: ShownEdit[];
 };
+
+export type TracedCommit = { id: string; subject: string };
 
 export type TurnOverlap = { turn: ShownTurn; files: ShownChange[] };
 
@@ -692,6 +1165,8 @@ export type UndoReply = {
 
 export type UnlistedTools = { unlisted: string[] };
 
+export type UnreadableProject = { project: string; cause: string };
+
 export type UnusableGuide = { path: string; cause: string };
 
 export type VersionedRoot = {
@@ -707,7 +1182,48 @@ export type VersionedRoot = {
   commit: string | null;
 };
 
+export type WholeDocument = {
+  kind: string;
+  project: string;
+  project_id: string;
+  path: string;
+  summary: string;
+  text: string;
+};
+
+export type WholeProposal = {
+  proposal: string;
+  project: string;
+  project_id: string;
+  id: string;
+  path: string;
+  summary: string;
+  state: ProposalState;
+  tasks_done: number;
+  tasks_total: number;
+  tasks: ProposalTask[];
+  prerequisites: ShownPrerequisite[];
+  obstacles: string[];
+  can_apply: boolean;
+  apply_sessions: string[];
+  running_session: string | null;
+  documents: ProposalDocument[];
+};
+
 export type WorkspaceList = { workspaces: ShownWorkspace[] };
+
+export type WorkspaceOverview = {
+  workspace: string;
+  direction: string;
+  projects: OverviewProject[];
+  tasks_without_project: OverviewTask[];
+  suspect_without_project: SuspectEntry[];
+  waiting: ShownSubmission[];
+  plans: ShownSubmission[];
+  partial: boolean;
+  gaps: string[];
+  totals: OverviewTotals;
+};
 
 export type WrittenFile = {
   path: string;
@@ -738,9 +1254,21 @@ export interface Operations {
     arguments: { name: string };
     reply: NamedAgent;
   };
+  "apply.open": {
+    arguments: { proposal: string; agent?: string; prompt?: string; approve?: "ask" | "edits" | "all"; force?: boolean; task?: string; no_checkpoints?: boolean };
+    reply: ApplyChat;
+  };
+  "apply.start": {
+    arguments: { proposal: string; agent?: string; prompt?: string; approve?: "ask" | "edits" | "all"; force?: boolean; task?: string; no_checkpoints?: boolean };
+    reply: ApplyChat;
+  };
   "changes.await": {
     arguments: { seen?: number };
     reply: ChangeCount;
+  };
+  "chat.answer": {
+    arguments: { id: string; approve?: boolean };
+    reply: AnsweredSubmission;
   };
   "chat.await": {
     arguments: { after?: number };
@@ -777,6 +1305,10 @@ export interface Operations {
   "chat.select": {
     arguments: { approve?: "ask" | "edits" | "all"; kind: "mode" | "model"; id: string };
     reply: null;
+  };
+  "chat.standing": {
+    arguments: Record<string, never>;
+    reply: ChatStanding;
   };
   "chat.state": {
     arguments: Record<string, never>;
@@ -838,13 +1370,45 @@ export interface Operations {
     arguments: Record<string, never>;
     reply: OrchestratorInstructions;
   };
+  "direction.list": {
+    arguments: { no_sandbox?: boolean };
+    reply: DirectionListing;
+  };
+  "direction.merge": {
+    arguments: { name: string; dry_run?: boolean; squash?: boolean; message?: string; no_mediator?: boolean; agent?: string; no_verify?: boolean; abandon?: boolean; no_sandbox?: boolean };
+    reply: MergeReport | AbandonedMerge;
+  };
+  "direction.new": {
+    arguments: { name: string; branch?: string; only?: readonly string[]; goal?: string; task?: string; agent?: string; approve?: "ask" | "edits" | "all"; no_start?: boolean; no_setup?: boolean; no_sandbox?: boolean };
+    reply: OpenedDirection;
+  };
+  "direction.path": {
+    arguments: { name: string; project?: string };
+    reply: DirectionPath;
+  };
+  "direction.push": {
+    arguments: { name: string; remote?: string; force?: boolean; dry_run?: boolean; no_sandbox?: boolean };
+    reply: PushReport;
+  };
+  "direction.remove": {
+    arguments: { name: string; force?: boolean; dry_run?: boolean; no_sandbox?: boolean };
+    reply: RemovalReport;
+  };
   "direction.resume": {
     arguments: { name: string };
     reply: ResumedTeam;
   };
+  "direction.show": {
+    arguments: { name: string; no_sandbox?: boolean };
+    reply: ShownDirection;
+  };
   "direction.stop": {
     arguments: { name: string };
     reply: StoppedTeam;
+  };
+  "direction.sync": {
+    arguments: { name: string; dry_run?: boolean; no_mediator?: boolean; agent?: string; no_sandbox?: boolean };
+    reply: MergeReport;
   };
   "doctor": {
     arguments: Record<string, never>;
@@ -886,6 +1450,46 @@ export interface Operations {
     arguments: Record<string, never>;
     reply: IndexReport;
   };
+  "knowledge.add": {
+    arguments: { text: string; evidence?: readonly string[]; root?: string };
+    reply: ShownEntry;
+  };
+  "knowledge.confirm": {
+    arguments: { id: string; evidence?: readonly string[]; text?: string };
+    reply: ShownEntry;
+  };
+  "knowledge.export": {
+    arguments: { output?: string };
+    reply: ExportedKnowledge;
+  };
+  "knowledge.forget": {
+    arguments: { id: string };
+    reply: KnowledgeEntry;
+  };
+  "knowledge.import": {
+    arguments: { file?: string; markdown?: string };
+    reply: ImportedKnowledge;
+  };
+  "knowledge.list": {
+    arguments: { suspect?: boolean };
+    reply: ShownEntry[];
+  };
+  "knowledge.search": {
+    arguments: { words: readonly string[]; suspect?: boolean };
+    reply: ShownEntry[];
+  };
+  "knowledge.show": {
+    arguments: { id: string };
+    reply: ShownEntry;
+  };
+  "knowledge.update": {
+    arguments: { id: string; text?: string; evidence?: readonly string[]; no_evidence?: boolean };
+    reply: ShownEntry;
+  };
+  "lineage": {
+    arguments: { id: string };
+    reply: ShownLineage;
+  };
   "map": {
     arguments: { root?: string; focus?: readonly string[]; budget?: number; wait?: boolean };
     reply: ShownMap;
@@ -898,9 +1502,41 @@ export interface Operations {
     arguments: { add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean; owns_session?: boolean };
     reply: OpenedToolSession;
   };
+  "memory.forget": {
+    arguments: { id: string };
+    reply: KnowledgeEntry;
+  };
+  "memory.list": {
+    arguments: { root?: string; all?: boolean };
+    reply: ShownEntry[];
+  };
   "mention.complete": {
     arguments: { text: string };
     reply: Completion | null;
+  };
+  "merge.cancel": {
+    arguments: { name: string };
+    reply: null;
+  };
+  "merge.preview": {
+    arguments: { name: string };
+    reply: MergeReport;
+  };
+  "merge.progress": {
+    arguments: { name: string };
+    reply: LatestMerge;
+  };
+  "overview": {
+    arguments: { no_sandbox?: boolean };
+    reply: WorkspaceOverview;
+  };
+  "plan.list": {
+    arguments: Record<string, never>;
+    reply: PlanListing;
+  };
+  "plan.show": {
+    arguments: { id: string };
+    reply: ShownSubmission;
   };
   "project.add": {
     arguments: { dir: string; name?: string; read_only?: boolean };
@@ -925,6 +1561,26 @@ export interface Operations {
   "project.reorder": {
     arguments: { names: readonly string[] };
     reply: ShownWorkspace;
+  };
+  "proposal.archive": {
+    arguments: { proposal: string; preview?: boolean; force?: boolean; no_checkpoints?: boolean };
+    reply: ShownArchive;
+  };
+  "proposal.confirm": {
+    arguments: { proposals: readonly string[] };
+    reply: ChangedProposals;
+  };
+  "proposal.create": {
+    arguments: { proposals: readonly string[]; needs?: readonly string[] };
+    reply: ChangedProposals;
+  };
+  "proposal.list": {
+    arguments: { all?: boolean };
+    reply: ProposalListing;
+  };
+  "proposal.show": {
+    arguments: { proposal: string };
+    reply: WholeProposal;
   };
   "review.checkpoints": {
     arguments: { from: string; to?: string; turn?: number };
@@ -994,6 +1650,14 @@ export interface Operations {
     arguments: { id?: string };
     reply: EndedSession;
   };
+  "spec.list": {
+    arguments: { root?: string };
+    reply: DocumentListing;
+  };
+  "spec.show": {
+    arguments: { path: string };
+    reply: WholeDocument;
+  };
   "status": {
     arguments: Record<string, never>;
     reply: RepositoryList;
@@ -1030,6 +1694,10 @@ export interface Operations {
     arguments: { except?: readonly string[]; except_changed?: boolean; whole?: boolean; turn?: number; files_only?: boolean; dry_run?: boolean };
     reply: UndoReply;
   };
+  "why": {
+    arguments: { file: string };
+    reply: CodeOrigins;
+  };
   "workspace.create": {
     arguments: { name: string; dirs?: readonly string[]; from?: string; dependency?: readonly string[]; tooling?: readonly string[] };
     reply: SuggestingWorkspace;
@@ -1057,9 +1725,17 @@ export interface Operations {
 }
 
 export interface Tools {
+  "archive_proposal": {
+    arguments: { proposal: string; preview?: boolean };
+    reply: ShownArchive;
+  };
   "background_command": {
     arguments: { id?: number; stop?: boolean };
     reply: BackgroundCommand[] | CommandReport;
+  };
+  "create_proposal": {
+    arguments: { project_id: string; id?: string };
+    reply: DraftedProposal;
   };
   "diagnostics": {
     arguments: { root?: string; timeout?: number };
@@ -1076,6 +1752,10 @@ export interface Tools {
   "find_files": {
     arguments: { query: string; limit?: number; offset?: number };
     reply: FoundFiles;
+  };
+  "forget": {
+    arguments: { id: string };
+    reply: KnowledgeEntry;
   };
   "git_blame": {
     arguments: { root?: string; path: string; revision?: string; limit?: number; offset?: number };
@@ -1109,6 +1789,14 @@ export interface Tools {
     arguments: { pattern: string; path?: string; glob?: string; ignore_case?: boolean; fixed?: boolean; context?: number; limit?: number; offset?: number };
     reply: GrepPage;
   };
+  "knowledge_export": {
+    arguments: Record<string, never>;
+    reply: ExportedKnowledge;
+  };
+  "knowledge_import": {
+    arguments: { path: string };
+    reply: ImportedKnowledge;
+  };
   "ledger_note": {
     arguments: { goal?: string; facts?: readonly string[]; assumptions?: readonly string[]; criteria?: readonly string[]; remove?: readonly string[] };
     reply: NotedLedgers;
@@ -1120,6 +1808,10 @@ export interface Tools {
   "ledger_step": {
     arguments: { id: string; title?: string; after?: readonly string[]; state?: "pending" | "started" | "blocked" | "done" | "failed"; member?: string; blockers?: readonly string[]; result?: string };
     reply: ShownLedgers;
+  };
+  "lineage": {
+    arguments: { id: string };
+    reply: ShownLineage;
   };
   "list_dir": {
     arguments: { path?: string; limit?: number; offset?: number };
@@ -1149,9 +1841,25 @@ export interface Tools {
     arguments: { from: string; to: string };
     reply: MovedPath;
   };
+  "overview": {
+    arguments: Record<string, never>;
+    reply: WorkspaceOverview;
+  };
+  "proposals": {
+    arguments: { proposal?: string };
+    reply: OutlinedProposal | ProposalsAndAnswers;
+  };
   "read": {
     arguments: { path: string; offset?: number; limit?: number; column?: number };
     reply: ReadFile;
+  };
+  "recall": {
+    arguments: { query?: string; id?: string; root?: string; offset?: number };
+    reply: ShownEntry[];
+  };
+  "remember": {
+    arguments: { text?: string; root?: string; evidence?: readonly string[]; shared?: boolean; id?: string };
+    reply: ShownEntry;
   };
   "remove": {
     arguments: { path: string };
@@ -1177,6 +1885,18 @@ export interface Tools {
     arguments: { name: string };
     reply: GuideText;
   };
+  "specs": {
+    arguments: { root?: string };
+    reply: DocumentListing;
+  };
+  "submit_plan": {
+    arguments: { title: string; text: string };
+    reply: ShownSubmission;
+  };
+  "submit_proposals": {
+    arguments: { proposals: readonly string[]; needs?: readonly string[] };
+    reply: ShownSubmission;
+  };
   "task_list": {
     arguments: { id?: string; all?: boolean };
     reply: TaskList | LinkedTask;
@@ -1189,49 +1909,12 @@ export interface Tools {
     arguments: { root?: string; args?: readonly string[]; timeout?: number };
     reply: CheckReport;
   };
+  "why": {
+    arguments: { path: string };
+    reply: CodeOrigins;
+  };
   "write": {
     arguments: { path: string; content: string };
     reply: WrittenFile;
   };
 }
-
-export type UntypedName =
-  | "apply.open"
-  | "apply.start"
-  | "chat.answer"
-  | "chat.standing"
-  | "direction.list"
-  | "direction.merge"
-  | "direction.new"
-  | "direction.path"
-  | "direction.push"
-  | "direction.remove"
-  | "direction.show"
-  | "direction.sync"
-  | "knowledge.add"
-  | "knowledge.confirm"
-  | "knowledge.export"
-  | "knowledge.forget"
-  | "knowledge.import"
-  | "knowledge.list"
-  | "knowledge.search"
-  | "knowledge.show"
-  | "knowledge.update"
-  | "lineage"
-  | "memory.forget"
-  | "memory.list"
-  | "merge.cancel"
-  | "merge.preview"
-  | "merge.progress"
-  | "overview"
-  | "plan.list"
-  | "plan.show"
-  | "proposal.archive"
-  | "proposal.confirm"
-  | "proposal.create"
-  | "proposal.list"
-  | "proposal.show"
-  | "spec.list"
-  | "spec.show"
-  | "why"
-  | never;

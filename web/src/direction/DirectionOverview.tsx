@@ -1,7 +1,8 @@
 import { GitBranch, Plus, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { MAINLINE, type ProjectStanding, sessionTitle, useSessions } from "../daemon/listings";
+import { MAINLINE, sessionTitle, useSessions } from "../daemon/listings";
+import type { ProjectStanding, ShownDirection } from "../daemon/operations";
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
@@ -11,7 +12,7 @@ import { Section, Time } from "../ui/View";
 import { DirectionView } from "./DirectionView";
 import { MergeRun, useMergeRun } from "./MergeRun";
 import { PathList } from "./PathList";
-import { type ShownDirection, STATE_TONES, useShownDirection } from "./shown";
+import { STATE_TONES, useShownDirection } from "./shown";
 
 function ProjectState({ project, direction }: { project: ProjectStanding; direction: string }): ReactNode {
   const { name, path, kind, branch, uncommitted, ahead, behind, merged, conflicts = [], warning, problem } = project;

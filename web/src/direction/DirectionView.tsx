@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
 import { MAINLINE } from "../daemon/listings";
+import type { ShownDirection } from "../daemon/operations";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
 import { Menu } from "../ui/Menu";
@@ -13,7 +14,7 @@ import { Badge } from "../ui/Status";
 import { Tabs, View } from "../ui/View";
 import { PushDialog } from "./PushDialog";
 import { RemoveDialog } from "./RemoveDialog";
-import { type ShownDirection, useDirectionName, useShownDirection } from "./shown";
+import { useDirectionName, useShownDirection } from "./shown";
 
 export function OrchestratorButton({ direction }: { direction: ShownDirection }): ReactNode {
   const { run, pending } = useAction();

@@ -1,8 +1,8 @@
 import { GitMerge, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAction } from "../daemon/actions";
-import type { Arguments } from "../daemon/connection";
 import { useAgents } from "../daemon/listings";
+import type { MergeReport } from "../daemon/operations";
 import { useReply } from "../daemon/queries";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
@@ -10,9 +10,9 @@ import { Checkbox, Field, textOf } from "../ui/Dialog";
 import { Callout, Failure, Loaded, Loading, Warning } from "../ui/Status";
 import { Section } from "../ui/View";
 import { DirectionView } from "./DirectionView";
-import { MergeRun, useMergeRun } from "./MergeRun";
+import { type MergeChoices, MergeRun, useMergeRun } from "./MergeRun";
 import { RemoveDialog } from "./RemoveDialog";
-import { type MergeReport, Repositories } from "./Repositories";
+import { Repositories } from "./Repositories";
 import { useDirectionName } from "./shown";
 
 function MediatorField(): ReactNode {
@@ -30,7 +30,7 @@ function MediatorField(): ReactNode {
   );
 }
 
-function MergeForm({ report, merge }: { report: MergeReport; merge: (args: Arguments) => void }): ReactNode {
+function MergeForm({ report, merge }: { report: MergeReport; merge: (args: MergeChoices) => void }): ReactNode {
   return (
     <form
       className="merge-form stack"
@@ -67,10 +67,10 @@ function Preview({
   cleanUp,
 }: {
   name: string;
-  merge: (args: Arguments) => void;
+  merge: (args: MergeChoices) => void;
   cleanUp: () => void;
 }): ReactNode {
-  const preview = useReply<MergeReport>("merge.preview", { name });
+  const preview = useReply("merge.preview", { name });
   // What was true before a merge must not show after it.
   if (!preview.isFetchedAfterMount) return <Loading />;
   return (

@@ -3,23 +3,16 @@ import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useAction } from "../daemon/actions";
-import { type Arguments, DaemonError } from "../daemon/connection";
+import { type ArgumentsOf, DaemonError } from "../daemon/connection";
+import type { MergeRun as Run } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { paths } from "../paths";
 import { Button, Spinner } from "../ui/Button";
 import { Callout, Failure, Message } from "../ui/Status";
 import { Section, Time } from "../ui/View";
-import { type MergeReport, Repositories } from "./Repositories";
+import { Repositories } from "./Repositories";
 
-interface Run {
-  kind: "merge" | "sync";
-  state: "running" | "done" | "failed" | "cancelled";
-  started_at: string;
-  steps: { step: string; text: string; session?: string }[];
-  notices: string[];
-  result?: MergeReport;
-  error?: { message: string; hint: string };
-}
+export type MergeChoices = Partial<ArgumentsOf<"direction.merge">>;
 
 interface MergeRunState {
   latest?: Run | null;
@@ -27,12 +20,12 @@ interface MergeRunState {
   interrupted?: boolean;
   /** A refusal that came before the run began. */
   error?: Error;
-  begin: (operation: "direction.merge" | "direction.sync", args?: Arguments) => Promise<unknown>;
+  begin: (operation: "direction.merge" | "direction.sync", args?: MergeChoices) => Promise<unknown>;
 }
 
 export function useMergeRun(name: string): MergeRunState {
   const { run, pending, error } = useAction();
-  const progress = useData<{ latest: Run | null; interrupted: boolean }>("merge.progress", { name }).data;
+  const progress = useData("merge.progress", { name }).data;
   // The run goes on without the connection.
   const lost = error instanceof DaemonError && error.kind === "disconnected";
   return {

@@ -6,15 +6,6 @@ import { confirm } from "../ui/Questions";
 import { Badge, Loading, Message, type Tone, Warning } from "../ui/Status";
 import { useTrial } from "./useTrial";
 
-interface Push {
-  name: string;
-  branch: string;
-  remote: string;
-  urls: string[];
-  outcome: string;
-  detail: string;
-}
-
 const TONES: Record<string, Tone> = {
   ready: "info",
   pushed: "accent",
@@ -25,7 +16,7 @@ const TONES: Record<string, Tone> = {
 
 export function PushDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const action = useAction();
-  const [trial, push] = useTrial<{ repositories: Push[] }>(action, "direction.push", { name });
+  const [trial, push] = useTrial(action, "direction.push", { name });
   const some = (wanted: string): boolean => trial?.data.repositories.some(({ outcome }) => outcome === wanted) ?? false;
 
   async function force(): Promise<void> {

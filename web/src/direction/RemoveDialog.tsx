@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
 import { MAINLINE } from "../daemon/listings";
+import type { RemovalReport } from "../daemon/operations";
 import { paths } from "../paths";
 import { Checkbox, Dialog } from "../ui/Dialog";
 import { Callout, Loading } from "../ui/Status";
@@ -9,13 +10,7 @@ import { toast } from "../ui/Toasts";
 import { counted } from "../ui/words";
 import { useTrial } from "./useTrial";
 
-interface Removal {
-  obstacles: string[];
-  not_kept: string[];
-  worktrees: { name: string; recovery_refs: string[]; kept_files: string[]; kept_in: string }[];
-}
-
-const keptOf = ({ worktrees }: Removal): string[] =>
+const keptOf = ({ worktrees }: RemovalReport): string[] =>
   worktrees.flatMap(({ name, recovery_refs, kept_files, kept_in }) => [
     ...recovery_refs.map((ref) => `Work of ${name}, as ${ref}`),
     ...(kept_in
@@ -28,13 +23,13 @@ const keptOf = ({ worktrees }: Removal): string[] =>
 export function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const action = useAction();
   const [, navigate] = useLocation();
-  const [trial] = useTrial<Removal>(action, "direction.remove", { name });
+  const [trial] = useTrial(action, "direction.remove", { name });
   const [force, setForce] = useState(false);
   const removal = trial?.data;
   const kept = removal ? keptOf(removal) : [];
 
   async function remove(): Promise<void> {
-    const reply = await action.run<Removal>("direction.remove", { name, force }, { inline: true });
+    const reply = await action.run("direction.remove", { name, force }, { inline: true });
     if (!reply) return;
     // Where work was kept stays on the screen until it is dismissed.
     toast(reply.text, keptOf(reply.data).length > 0 ? "warning" : "neutral");

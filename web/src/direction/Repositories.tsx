@@ -1,29 +1,11 @@
 import type { ReactNode } from "react";
 import { DaemonError } from "../daemon/connection";
+import type { MergeOutcome, MergeReport } from "../daemon/operations";
 import { Badge, Failure, type Tone } from "../ui/Status";
 import { counted } from "../ui/words";
 import { PathList } from "./PathList";
 
-type Outcome = "unchanged" | "clean" | "conflicts" | "refused" | "merged" | "synced";
-
-export interface MergeReport {
-  dry_run: boolean;
-  outcome: Outcome;
-  verified: string[];
-  repositories: {
-    name: string;
-    outcome: Outcome;
-    mainline_branch: string;
-    commit: string | null;
-    files: string[];
-    uncommitted: string[];
-    conflicts: string[];
-    mediator_changes: string[];
-    obstacles: { message: string; hint: string }[];
-  }[];
-}
-
-const TONES: Record<Outcome, Tone> = {
+const TONES: Record<MergeOutcome, Tone> = {
   unchanged: "neutral",
   clean: "accent",
   conflicts: "warning",

@@ -2,21 +2,14 @@
 import { Circle, CircleCheck, CircleDashed, CirclePause, CircleX, type LucideIcon, Users } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { LedgerEntry, ShownDirection, ShownMember, ShownOrchestrator, ShownStep } from "../daemon/operations";
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { Markdown } from "../ui/Markdown";
 import { Badge, Empty, Loaded, Message, Warning } from "../ui/Status";
 import { Section, Time } from "../ui/View";
 import { DirectionView, OrchestratorButton } from "./DirectionView";
-import {
-  type LedgerEntry,
-  type Member,
-  type Orchestrator,
-  type ShownDirection,
-  STATE_TONES,
-  type Step,
-  useShownDirection,
-} from "./shown";
+import { STATE_TONES, useShownDirection } from "./shown";
 
 const STEP_ICONS: Record<string, LucideIcon> = {
   started: CircleDashed,
@@ -42,7 +35,7 @@ function Words({ label, text }: { label: string; text: string }): ReactNode {
   );
 }
 
-function OrchestratorRow({ orchestrator }: { orchestrator: Orchestrator }): ReactNode {
+function OrchestratorRow({ orchestrator }: { orchestrator: ShownOrchestrator }): ReactNode {
   const { session, agent, approve, state, needs_user, last_words } = orchestrator;
   return (
     <li aria-label="orchestrator">
@@ -59,7 +52,7 @@ function OrchestratorRow({ orchestrator }: { orchestrator: Orchestrator }): Reac
   );
 }
 
-function MemberRow({ member }: { member: Member }): ReactNode {
+function MemberRow({ member }: { member: ShownMember }): ReactNode {
   const { session, role, depth, agent, writes, task, state, waits_for_user, result, started_at } = member;
   return (
     <li aria-label={role} style={{ paddingLeft: 12 + 18 * depth }}>
@@ -77,7 +70,7 @@ function MemberRow({ member }: { member: Member }): ReactNode {
   );
 }
 
-function StepRow({ step }: { step: Step }): ReactNode {
+function StepRow({ step }: { step: ShownStep }): ReactNode {
   const { id, title, state, member, after, awaits, blockers, result } = step;
   const Icon = STEP_ICONS[state] ?? Circle;
   return (

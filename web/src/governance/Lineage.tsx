@@ -11,19 +11,11 @@ import {
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { inDirection, sessionTitle, useDirections, useSessions } from "../daemon/listings";
+import type { ShownLink } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { paths } from "../paths";
 import { Callout, Failure } from "../ui/Status";
 import { Section } from "../ui/View";
-
-interface Trace {
-  links: { kind: "task" | "plan" | "proposal"; id: string; title: string; project?: string }[];
-  directions: string[];
-  sessions: string[];
-  commits: { project: string; id: string; subject: string }[];
-  files: { path: string; state: string }[];
-  partial: boolean;
-}
 
 interface Step {
   icon: LucideIcon;
@@ -33,7 +25,7 @@ interface Step {
   href?: string;
 }
 
-function stepOf({ kind, id, title, project }: Trace["links"][number], direction?: string): Step & { id: string } {
+function stepOf({ kind, id, title, project }: ShownLink, direction?: string): Step & { id: string } {
   if (kind === "task") return { id, icon: ListTodo, kind: "Task", text: title, href: paths.task(id) };
   if (kind === "plan") return { id, icon: ListChecks, kind: "Plan", text: title };
   const label = `${project}/${id}`;
@@ -63,7 +55,7 @@ function StepRow({ icon: Icon, kind, text, note, href }: Step): ReactNode {
 /** What came of a task or a proposal. Files and commits are those of one copy of the projects, at first `within`'s. */
 export function Lineage({ id, within = "" }: { id: string; within?: string }): ReactNode {
   const [direction, setDirection] = useState(within);
-  const { data: trace, error } = useData<Trace>(
+  const { data: trace, error } = useData(
     "lineage",
     { id },
     { ...inDirection(direction), costly: true, keepPrevious: true },

@@ -1,7 +1,7 @@
 import { Folder, FolderGit2, FolderX, GitBranch, ListChecks, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { TaskState } from "../daemon/operations";
+import type { OverviewProject, WorkspaceOverview } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { paths, withQuery } from "../paths";
 import { LinkButton } from "../ui/Button";
@@ -10,35 +10,10 @@ import { Time, View } from "../ui/View";
 import { counted } from "../ui/words";
 import { useAddress } from "./address";
 import { DirectionChoice } from "./Controls";
-import type { Proposal } from "./proposals/proposal";
 import { proposalRow } from "./proposals/Proposals";
 import { StateBadge, StateIcon } from "./states";
 
-interface Belongings {
-  repositories?: { name: string; git: boolean; summary: string; error: string | null }[];
-  directions?: { name: string; summary: string; conflicts?: boolean }[];
-  proposals?: Proposal[];
-  tasks: { id: string; title: string; state: TaskState }[];
-  suspect: { id: string; text: string }[];
-}
-
-interface Submission {
-  id: string;
-  session: string;
-  title: string;
-  submitted_at: string;
-}
-
-interface Summary {
-  projects: (Belongings & { id: string; name: string; path: string; primary: boolean; missing: boolean })[];
-  tasks_without_project: Belongings["tasks"];
-  suspect_without_project: Belongings["suspect"];
-  waiting: Submission[];
-  plans: Submission[];
-  partial: boolean;
-  gaps: string[];
-  totals: Record<"changed_files" | "directions" | "proposals" | "tasks" | "suspect", number>;
-}
+type Belongings = Partial<OverviewProject>;
 
 const ROWS_OF_A_KIND = 8;
 
@@ -156,7 +131,7 @@ function BelongingRows({ of }: { of: Belongings }): ReactNode {
   );
 }
 
-function Totals({ summary: { totals, partial, gaps } }: { summary: Summary }): ReactNode {
+function Totals({ summary: { totals, partial, gaps } }: { summary: WorkspaceOverview }): ReactNode {
   const { direction, target } = useAddress();
   const tiles = [
     { label: "Changed files", count: totals.changed_files, href: paths.direction(target.direction, "changes") },
@@ -189,7 +164,7 @@ function Totals({ summary: { totals, partial, gaps } }: { summary: Summary }): R
   );
 }
 
-function Summed({ summary }: { summary: Summary }): ReactNode {
+function Summed({ summary }: { summary: WorkspaceOverview }): ReactNode {
   const { projects, waiting, plans, tasks_without_project: tasks, suspect_without_project: suspect } = summary;
   return (
     <>
@@ -246,7 +221,7 @@ function Summed({ summary }: { summary: Summary }): ReactNode {
 export function Overview(): ReactNode {
   return (
     <View title="Overview" actions={<DirectionChoice />}>
-      <Loaded query={useData<Summary>("overview", {}, useAddress().target)}>
+      <Loaded query={useData("overview", {}, useAddress().target)}>
         {(summary) => <Summed summary={summary} />}
       </Loaded>
     </View>

@@ -1,6 +1,7 @@
 import { BookText, FileCheck2, FileCode2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { ListedDocument } from "../daemon/operations";
 import { useData, useReply } from "../daemon/queries";
 import { paths } from "../paths";
 import { Markdown } from "../ui/Markdown";
@@ -10,19 +11,11 @@ import { useAddress } from "./address";
 import { Catalog, grouped } from "./Catalog";
 import { DirectionChoice } from "./Controls";
 
-interface ProjectDocument {
-  kind: "spec" | "guideline";
-  project: string;
-  /** `root:path` */
-  path: string;
-  summary: string;
-}
-
 /** Every spec's file has the same name, so it goes by its folder. */
-const nameOf = ({ path, project }: ProjectDocument): string =>
+const nameOf = ({ path, project }: ListedDocument): string =>
   path.slice(project.length + 1).replace(/^(openspec\/specs|guidelines)\/|(\/spec)?\.md$/g, "");
 
-const documentRow = (document: ProjectDocument): ReactNode => (
+const documentRow = (document: ListedDocument): ReactNode => (
   <>
     {document.kind === "spec" ? <FileCheck2 className="catalog-icon" /> : <BookText className="catalog-icon" />}
     <span className="grow clip">
@@ -35,7 +28,7 @@ const documentRow = (document: ProjectDocument): ReactNode => (
 function Reading({ path }: { path: string }): ReactNode {
   const { direction, target } = useAddress();
   return (
-    <Loaded query={useData<ProjectDocument & { text: string }>("spec.show", { path }, target)}>
+    <Loaded query={useData("spec.show", { path }, target)}>
       {(document) => (
         <>
           <header className="catalog-header row">
@@ -53,7 +46,7 @@ function Reading({ path }: { path: string }): ReactNode {
 }
 
 export function Specs(): ReactNode {
-  const listing = useReply<{ documents: ProjectDocument[] }>("spec.list", {}, useAddress().target);
+  const listing = useReply("spec.list", {}, useAddress().target);
   return (
     <View title="Specs and guidelines" fill actions={<DirectionChoice />}>
       <Loaded query={listing}>

@@ -10,12 +10,11 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { TaskState } from "../daemon/operations";
+import type { ProposalState, TaskState } from "../daemon/operations";
 import { Badge, type Tone } from "../ui/Status";
 
 /** In the order in which they are listed. */
 export const TASK_STATES = ["active", "blocked", "open", "done", "cancelled"] as const;
-export type ProposalState = "unconfirmed" | "confirmed" | "applying" | "applied" | "archived";
 type State = TaskState | ProposalState;
 
 export const STATES: Record<State, { label: string; icon: LucideIcon; tone: Tone }> = {

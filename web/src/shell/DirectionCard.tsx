@@ -1,13 +1,8 @@
 import { GitBranch, GitCommitHorizontal, MessageSquare, Plus, Plug, Terminal, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import {
-  type Direction,
-  type Mainline,
-  type ProjectStanding,
-  sessionTitle,
-} from "../daemon/listings";
-import type { ListedSession } from "../daemon/operations";
+import { sessionTitle } from "../daemon/listings";
+import type { ListedSession, ProjectStanding, ShownCard, ShownMainline } from "../daemon/operations";
 import { paths } from "../paths";
 import { Spinner } from "../ui/Button";
 import { Badge } from "../ui/Status";
@@ -68,7 +63,7 @@ function SessionLink({ session }: { session: ListedSession }): ReactNode {
   );
 }
 
-function DirectionState({ direction: { state, activity, merged } }: { direction: Direction }): ReactNode {
+function DirectionState({ direction: { state, activity, merged } }: { direction: ShownCard }): ReactNode {
   const doing = state === "ready" ? activity && `being ${activity}` : state;
   if (!doing) return merged && <Badge tone="accent">merged</Badge>;
   return (
@@ -83,7 +78,7 @@ export function DirectionCard({
   place,
   sessions,
 }: {
-  place: Mainline | Direction;
+  place: ShownMainline | ShownCard;
   sessions: ListedSession[];
 }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
-import type { Direction } from "../daemon/listings";
 import { useWorkspace } from "../daemon/workspace";
 import { paths } from "../paths";
 import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
@@ -20,7 +19,7 @@ export function NewDirection({ task, onClose }: { task?: string; onClose: () => 
     const texts = ["name", "goal", "branch", "agent", "approve"].map((field) => [field, textOf(form, field)]);
     const only = leftOut.length > 0 ? copied : undefined;
     const args = { ...Object.fromEntries(texts), task, only, no_start: form.has("no_start") };
-    const reply = await action.run<Direction>("direction.new", args, { inline: true });
+    const reply = await action.run("direction.new", args, { inline: true });
     if (!reply) return;
     onClose();
     navigate(paths.direction(reply.data.name));

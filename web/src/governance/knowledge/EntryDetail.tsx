@@ -2,6 +2,7 @@ import { FileCode2, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useAction } from "../../daemon/actions";
+import type { ShownEntry, ShownEvidence } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { paths } from "../../paths";
 import { Button, IconButton } from "../../ui/Button";
@@ -13,13 +14,13 @@ import { Badge, Callout, Failure, Loaded } from "../../ui/Status";
 import { Section, Time } from "../../ui/View";
 import { useAddress } from "../address";
 import { useKeys } from "../../ui/keys";
-import { type Entry, type Evidence, ownerOf } from "./entry";
+import { ownerOf } from "./entry";
 import { EntryDialog } from "./EntryDialog";
 
-function RecordedLines({ evidence }: { evidence: Evidence }): ReactNode {
+function RecordedLines({ evidence }: { evidence: ShownEvidence }): ReactNode {
   const { direction } = useAddress();
   if (evidence.label === undefined) return <Callout>There is evidence in a project outside this workspace.</Callout>;
-  const { label, project, path, first_line: line, content, state, suspect } = evidence;
+  const { label, project, path = "", first_line: line, content = "", state, suspect } = evidence;
   return (
     <div className="catalog-document panel">
       <Link className="row muted" href={paths.file({ path: `${project}:${path}`, line, direction })}>
@@ -32,7 +33,7 @@ function RecordedLines({ evidence }: { evidence: Evidence }): ReactNode {
   );
 }
 
-function Reading({ entry }: { entry: Entry }): ReactNode {
+function Reading({ entry }: { entry: ShownEntry }): ReactNode {
   const { direction, target, change } = useAddress();
   const { run, pending, error } = useAction();
   const { id, text, evidence } = entry;
@@ -79,6 +80,6 @@ function Reading({ entry }: { entry: Entry }): ReactNode {
 }
 
 export function EntryDetail({ id }: { id: string }): ReactNode {
-  const shown = useData<Entry>("knowledge.show", { id }, useAddress().target);
+  const shown = useData("knowledge.show", { id }, useAddress().target);
   return <Loaded query={shown}>{(entry) => <Reading entry={entry} />}</Loaded>;
 }

@@ -2,11 +2,11 @@ import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../../daemon/actions";
 import { inDirection } from "../../daemon/listings";
+import type { ShownEntry } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { useWorkspace } from "../../daemon/workspace";
 import { paths } from "../../paths";
 import { ChangedMeanwhile, Dialog, Field, textOf } from "../../ui/Dialog";
-import type { Entry } from "./entry";
 
 /** Edits `entry`, or adds one. Evidence that was not touched stays as recorded, and so does a suspect mark. */
 export function EntryDialog({
@@ -14,26 +14,23 @@ export function EntryDialog({
   direction,
   onClose,
 }: {
-  entry?: Entry;
+  entry?: ShownEntry;
   direction?: string;
   onClose: () => void;
 }): ReactNode {
   const { projects } = useWorkspace();
   const [, navigate] = useLocation();
   const action = useAction();
-  const stored = useData<Entry>("knowledge.show", { id: entry?.id }, { enabled: Boolean(entry) }).data ?? entry;
+  const stored = useData("knowledge.show", { id: entry?.id ?? "" }, { enabled: Boolean(entry) }).data ?? entry;
   const [text, setText] = useState<string>();
   const [references, setReferences] = useState<string>();
 
   async function run(form: FormData): Promise<void> {
     const evidence = references?.split("\n").flatMap((line) => line.trim() || []);
-    const more = entry ? { id: entry.id, no_evidence: evidence?.length === 0 } : { root: textOf(form, "root") };
     const options = { ...inDirection(direction), inline: true };
-    const reply = await action.run<Entry>(
-      entry ? "knowledge.update" : "knowledge.add",
-      { text, evidence, ...more },
-      options,
-    );
+    const reply = await (entry
+      ? action.run("knowledge.update", { id: entry.id, text, evidence, no_evidence: evidence?.length === 0 }, options)
+      : action.run("knowledge.add", { text: text ?? "", evidence, root: textOf(form, "root") }, options));
     if (!reply) return;
     onClose();
     if (!entry) navigate(paths.knowledgeEntry(reply.data.id, direction));

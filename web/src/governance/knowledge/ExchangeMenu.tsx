@@ -27,7 +27,7 @@ export function ExchangeMenu(): ReactNode {
   const { run } = useAction();
 
   async function download(): Promise<void> {
-    const reply = await run<{ markdown: string }>("knowledge.export", {}, target);
+    const reply = await run("knowledge.export", {}, target);
     if (!reply) return;
     const href = URL.createObjectURL(new Blob([reply.data.markdown], { type: "text/markdown" }));
     Object.assign(document.createElement("a"), { href, download: `${name}-knowledge.md` }).click();

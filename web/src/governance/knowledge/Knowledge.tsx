@@ -1,5 +1,6 @@
 import { BookOpen, CircleCheck, Lightbulb, SearchX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ShownEntry } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { Button } from "../../ui/Button";
 import { openDialog } from "../../ui/Dialogs";
@@ -8,12 +9,12 @@ import { Time, View } from "../../ui/View";
 import { useAddress } from "../address";
 import { Catalog, grouped } from "../Catalog";
 import { CreateButton, DirectionChoice, SearchBox, Toggle } from "../Controls";
-import { type Entry, ownerOf } from "./entry";
+import { ownerOf } from "./entry";
 import { EntryDetail } from "./EntryDetail";
 import { EntryDialog } from "./EntryDialog";
 import { ExchangeMenu } from "./ExchangeMenu";
 
-const entryRow = ({ text, suspect, evidence, created_at }: Entry): ReactNode => (
+const entryRow = ({ text, suspect, evidence, created_at }: ShownEntry): ReactNode => (
   <>
     {suspect ? <TriangleAlert className="catalog-icon" data-tone="warning" /> : <Lightbulb className="catalog-icon" />}
     <span className="grow clip">
@@ -31,7 +32,7 @@ export function Knowledge(): ReactNode {
   const { q = "", suspect, direction, target } = useAddress();
   const searching = q.trim() !== "";
   const args = { words: searching ? [q] : undefined, suspect: Boolean(suspect) };
-  const listing = useData<Entry[]>(searching ? "knowledge.search" : "knowledge.list", args, {
+  const listing = useData(searching ? "knowledge.search" : "knowledge.list", args, {
     ...target,
     keepPrevious: true,
   });

@@ -18,7 +18,7 @@ export function ApplyDialog({
   target: Target;
   onClose: () => void;
 }): ReactNode {
-  const proposal = useData<Proposal>("proposal.show", { proposal: opened.proposal }, target).data ?? opened;
+  const proposal = useData("proposal.show", { proposal: opened.proposal }, target).data ?? opened;
   const [force, setForce] = useState(false);
   const [, navigate] = useLocation();
   const action = useAction();
@@ -26,7 +26,7 @@ export function ApplyDialog({
   async function run(form: FormData): Promise<void> {
     const texts = Object.fromEntries(["agent", "approve", "prompt"].map((name) => [name, textOf(form, name)]));
     const args = { ...texts, proposal: proposal.proposal, force };
-    const reply = await action.run<{ session: string }>("apply.start", args, { ...target, inline: true });
+    const reply = await action.run("apply.start", args, { ...target, inline: true });
     if (!reply) return;
     onClose();
     navigate(paths.session(reply.data.session));

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { useAction } from "../../daemon/actions";
 import { call, type Target } from "../../daemon/connection";
+import type { ShownArchive } from "../../daemon/operations";
 import { useTarget } from "../../daemon/workspace";
 import { TextDiff } from "../../diff/TextDiff";
 import { Checkbox, Dialog } from "../../ui/Dialog";
@@ -9,24 +10,9 @@ import { Badge, Callout, Failure, Loading, type Tone, Warning } from "../../ui/S
 import { toast } from "../../ui/Toasts";
 import { Obstacles } from "./proposal";
 
-interface ArchivePlan {
-  project: string;
-  destination: string;
-  can_archive: boolean;
-  obstacles: string[];
-  warnings: string[];
-  specs: {
-    path: string;
-    action: string;
-    before: string;
-    after: string;
-    requirements: { operation: string; name: string }[];
-  }[];
-}
-
 const OPERATION_TONES: Record<string, Tone> = { added: "accent", modified: "info", removed: "danger" };
 
-function Preview({ plan: { project, destination, specs, warnings } }: { plan: ArchivePlan }): ReactNode {
+function Preview({ plan: { project, destination, specs, warnings } }: { plan: ShownArchive }): ReactNode {
   return (
     <div className="proposal-preview stack" tabIndex={0} role="group" aria-label="Preview">
       <p className="muted lines">
@@ -65,14 +51,14 @@ export function ArchiveDialog({
 }): ReactNode {
   const options = useTarget(target);
   const action = useAction();
-  const [plan, setPlan] = useState<ArchivePlan>();
+  const [plan, setPlan] = useState<ShownArchive>();
   const [refusal, setRefusal] = useState<Error>();
   const [outdated, setOutdated] = useState(false);
   const [force, setForce] = useState(false);
 
   // Not a live query: the operation counts as a change, and what is agreed to must hold still.
-  const preview = async (): Promise<ArchivePlan> =>
-    (await call<ArchivePlan>("proposal.archive", { proposal, preview: true }, options)).data;
+  const preview = async (): Promise<ShownArchive> =>
+    (await call("proposal.archive", { proposal, preview: true }, options)).data;
   const load = useEffectEvent(() => void preview().then(setPlan, setRefusal));
   useEffect(() => load(), []);
 

@@ -2,6 +2,7 @@ import { Archive, Check, CircleCheck, Clock, FileCode2, MessageSquare, Play } fr
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useAction } from "../../daemon/actions";
+import type { WholeProposal } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { paths } from "../../paths";
 import { Button, LinkButton } from "../../ui/Button";
@@ -17,10 +18,6 @@ import { StateBadge } from "../states";
 import { ApplyDialog } from "./ApplyDialog";
 import { ArchiveDialog } from "./ArchiveDialog";
 import { Obstacles, Progress, type Proposal } from "./proposal";
-
-interface WithDocuments extends Proposal {
-  documents: { path: string; text: string; unreadable: string | null }[];
-}
 
 function NextSteps({ proposal }: { proposal: Proposal }): ReactNode {
   const { target } = useAddress();
@@ -56,7 +53,7 @@ function NextSteps({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
-function Reading({ proposal }: { proposal: WithDocuments }): ReactNode {
+function Reading({ proposal }: { proposal: WholeProposal }): ReactNode {
   const { direction, hrefWith } = useAddress();
   const { state, prerequisites, documents } = proposal;
   const facts = (
@@ -117,6 +114,6 @@ function Reading({ proposal }: { proposal: WithDocuments }): ReactNode {
 }
 
 export function ProposalDetail({ id }: { id: string }): ReactNode {
-  const shown = useData<WithDocuments>("proposal.show", { proposal: id }, useAddress().target);
+  const shown = useData("proposal.show", { proposal: id }, useAddress().target);
   return <Loaded query={shown}>{(proposal) => <Reading proposal={proposal} />}</Loaded>;
 }

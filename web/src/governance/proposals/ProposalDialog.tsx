@@ -6,7 +6,6 @@ import { useData } from "../../daemon/queries";
 import { useWorkspace } from "../../daemon/workspace";
 import { paths } from "../../paths";
 import { Checkbox, Dialog, Field, textOf } from "../../ui/Dialog";
-import type { ProposalListing } from "./proposal";
 
 /** `earlier` is what it may wait for: other projects of the set, and existing proposals. */
 function OwnerFields({
@@ -52,7 +51,7 @@ export function ProposalDialog({ direction, onClose }: { direction?: string; onC
   const target = inDirection(direction);
   const projects = useWorkspace().projects.filter(({ access, missing }) => access === "read-write" && !missing);
   const names = projects.map(({ name }) => name);
-  const existing = useData<ProposalListing>("proposal.list", { all: false }, target).data?.proposals ?? [];
+  const existing = useData("proposal.list", { all: false }, target).data?.proposals ?? [];
   const [owners, setOwners] = useState(names.length === 1 ? names : []);
   const [, navigate] = useLocation();
   const action = useAction();
@@ -61,9 +60,9 @@ export function ProposalDialog({ direction, onClose }: { direction?: string; onC
     const proposals = owners.map(
       (name) => `${name}/${textOf(form, `id:${name}`)}: ${textOf(form, `change:${name}`) ?? ""}`,
     );
-    const reply = await action.run<ProposalListing>(
+    const reply = await action.run(
       "proposal.create",
-      { proposals, needs: form.getAll("needs") },
+      { proposals, needs: form.getAll("needs") as string[] },
       { ...target, inline: true },
     );
     if (!reply) return;

@@ -1,5 +1,6 @@
 import { Archive, GitPullRequestArrow } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ProposalListing } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { InboxCard } from "../../inbox/InboxCard";
 import { paths, withQuery } from "../../paths";
@@ -10,7 +11,6 @@ import { Callout, Empty, Loaded } from "../../ui/Status";
 import { Tabs, View } from "../../ui/View";
 import { useAddress } from "../address";
 import { CreateButton, DirectionChoice, Toggle } from "../Controls";
-import type { ProposalListing } from "./proposal";
 import { ProposalDialog } from "./ProposalDialog";
 
 function WaitingSets(): ReactNode {
@@ -48,7 +48,7 @@ export function ProposalsFrame({
   children: (proposals: ProposalListing["proposals"]) => ReactNode;
 }): ReactNode {
   const { id, direction, archived, target } = useAddress();
-  const listing = useData<ProposalListing>("proposal.list", { all: Boolean(archived) }, target);
+  const listing = useData("proposal.list", { all: Boolean(archived) }, target);
   const tabs = [
     { title: "List", href: withQuery(paths.proposals, { direction, archived }) },
     { title: "Order", href: withQuery(paths.proposalOrder, { direction, archived }) },

@@ -1,29 +1,11 @@
 import type { ReactNode } from "react";
+import type { LiveProposal, ShownProposal } from "../../daemon/operations";
 import { Spinner } from "../../ui/Button";
 import { Warning } from "../../ui/Status";
-import { type ProposalState, StateIcon } from "../states";
+import { StateIcon } from "../states";
 
-export interface Proposal {
-  /** `PROJECT/ID` */
-  proposal: string;
-  project: string;
-  id: string;
-  path: string;
-  summary: string;
-  state: ProposalState;
-  tasks_done: number;
-  tasks_total: number;
-  prerequisites: { proposal: string; applied: boolean; standing: string }[];
-  obstacles: string[];
-  can_apply: boolean;
-  running_session?: string | null;
-}
-
-export interface ProposalListing {
-  /** `stage` is null in a cycle, or behind one. */
-  proposals: (Proposal & { stage: number | null })[];
-  unreadable: { project: string; cause: string }[];
-}
+/** The overview does not say whether a session is applying it. */
+export type Proposal = ShownProposal & Partial<LiveProposal>;
 
 export function ProposalIcon({ proposal }: { proposal: Proposal }): ReactNode {
   return proposal.running_session ? <Spinner /> : <StateIcon state={proposal.state} />;

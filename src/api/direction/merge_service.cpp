@@ -1,19 +1,22 @@
-#include "api/direction/merge_runs.h"
+#include "api/direction/merge_service.h"
 
 #include <fmt/format.h>
 
 #include "api/direction/merge_sessions.h"
 #include "api/session/chat_choices.h"
-#include "api/turn_guard.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "chat/chat.h"
 #include "chat/chat_record.h"
 #include "checks/check_command.h"
 #include "commands/commands.h"
+#include "direction/direction_lock.h"
 #include "direction/merge/merge.h"
+#include "direction/merge/merge_journal.h"
 #include "sandbox/advice.h"
+#include "session/in_direction.h"
 #include "session/sessions.h"
+#include "team/ledger_text.h"
 
 namespace banyan {
 namespace {
@@ -80,21 +83,12 @@ void run_verify_command(MergeProgress& progress, Session& session, const Root& p
               fmt::format("{} failed with exit status {} on the merged result", subject, report.status), hint);
 }
 
-}  // namespace
-
-AgentProfile choose_mediator(Request& request, const DirectionTarget& target) {
-  if (request.flag("no_mediator")) throw Error(ErrorKind::refused, "--no-mediator was given");
-  const auto agent = choose_agent(request, *target.inside);
-  if (agent && !agent->command.empty()) return *agent;
-  throw Error(ErrorKind::not_found, agent ? agent->name + " is not installed" : "no agent is installed to mediate",
-              "`banyan agent install NAME` gets one.");
-}
-
-std::string run_mediator(Request& request, const DirectionTarget& target, const AgentProfile& agent,
-                         const std::string& brief, MergeProgress& progress) {
-  const auto session = confined_session(request, target, mediator_kind);
+/// One turn of a stored chat in the direction, whose id is returned. Throws unless the turn completes in time.
+std::string run_mediator(Sessions& sessions, const DirectionTarget& target, const MergeOrder& order,
+                         const AgentProfile& agent, const std::string& brief, MergeProgress& progress) {
+  const auto session = confined_session(sessions, target, mediator_kind);
   const std::chrono::seconds limit = merge_time_limit(*session, "merge.mediator_timeout");
-  request.services().sessions.save(session);
+  sessions.save(session);
   const ScopeExit stop([&] { session->stop(); });
   progress.step("mediating",
                 fmt::format("{0} is resolving the conflicts in session {1}. Follow it with `banyan session attach "
@@ -106,12 +100,14 @@ std::string run_mediator(Request& request, const DirectionTarget& target, const 
   // Nobody is there to ask. Without a sandbox to bound its commands, it may only edit.
   const PermissionPolicy policy =
       permission_policy(session->record().sandboxed ? Approval::all : Approval::edits, false);
-  begin_with_checkpoint(request, *session, [&] { chat->begin_turn(brief, policy); });
+  order.begin_turn(*session, [&] { chat->begin_turn(brief, policy); });
   await_mediator(progress, *session, *chat, limit);
   return session->id();
 }
 
-std::function<void()> verify_commands(Request& request, const DirectionTarget& target, MergeProgress& progress,
+/// Empty if no project has a verify command. Else it runs each in the direction, adds the project to `verified`, and
+/// throws at the first that fails.
+std::function<void()> verify_commands(Sessions& sessions, const DirectionTarget& target, MergeProgress& progress,
                                       std::vector<std::string>& verified) {
   std::vector<std::pair<Root, std::string>> commands;
   for (const Root& root : target.inside->scope().roots) {
@@ -120,13 +116,64 @@ std::function<void()> verify_commands(Request& request, const DirectionTarget& t
   }
   if (commands.empty()) return {};
   return [&, commands] {
-    const auto session = confined_session(request, target, "tool");
+    const auto session = confined_session(sessions, target, "tool");
     const ScopeExit stop([&] { session->stop(); });
     for (const auto& [root, command] : commands) {
       run_verify_command(progress, *session, root, command);
       verified.push_back(root.name);
     }
   };
+}
+
+/// Its edits could not be told from the mediator's, and would be left out of the merge or taken back with it.
+void require_nobody_working(const Sessions& sessions, const Direction& direction) {
+  for (const auto& session : sessions.in_memory()) {
+    if (session->record().direction_id != direction.id || !session->busy()) continue;
+    throw Error(ErrorKind::refused, fmt::format("session {} is running in {}", session->id(), direction.name),
+                fmt::format("Let it finish, or end it with `banyan session stop {}`.", session->id()));
+  }
+}
+
+MergeHost ready_merge_host(Sessions& sessions, const DirectionTarget& target,
+                           std::function<void(const std::string&)> notice) {
+  require_ready(target.direction);
+  MergeJournal(sessions.host().database).require_settled(target.direction);
+  target.inside->require_fresh();
+  target.mainline->require_fresh();
+  return merge_host(sessions, target, target.inside->record().sandboxed, std::move(notice));
+}
+
+}  // namespace
+
+MergeReport preview_merge(Sessions& sessions, const DirectionTarget& target, MergeKind kind,
+                          std::function<void(const std::string&)> notice) {
+  return merge_report(plan_merge(ready_merge_host(sessions, target, std::move(notice)), kind), target.direction.name,
+                      true);
+}
+
+MergeReport carry_out_merge(Sessions& sessions, const DirectionTarget& target, const DirectionLock& lock,
+                            const MergeOrder& order, MergeProgress& progress) {
+  const Direction& direction = target.direction;
+  const MergeHost host = ready_merge_host(sessions, target, std::bind_front(&MergeProgress::notice, &progress));
+  lock.keep_work_out([&] { require_nobody_working(sessions, direction); });
+  AgentProfile agent;
+  std::string mediator;
+  Strings verified;
+  const MergeRequest steps{
+      .kind = order.kind,
+      .commits = order.commits,
+      .require_mediator = [&] { agent = order.choose_mediator(); },
+      .ledgers = [&] { return ledgers_brief(LedgerStore(host.database, direction.workspace_id, direction.id).read()); },
+      .mediate =
+          [&](const std::string& brief) { mediator = run_mediator(sessions, target, order, agent, brief, progress); },
+      .verify_commands =
+          [&] { return order.verifies ? verify_commands(sessions, target, progress, verified) : nullptr; },
+      .progress = [&](std::string_view step, const std::string& text) { progress.step(step, text); },
+      .stop = progress.stop()};
+  MergeReport report = merge_report(merge_direction(host, steps), direction.name, false);
+  report.verified = std::move(verified);
+  report.mediator_session = unless_empty(mediator);
+  return report;
 }
 
 }  // namespace banyan
