@@ -52,10 +52,7 @@ const Operations& all_operations() {
     add(search_operations());
     add(page_operations());
     add(review_operations());
-    for (Operation& operation : operations) {
-      if (operation.handler.params == nullptr) continue;  // UNTYPED
-      operation.params = operation.handler.params();
-    }
+    for (Operation& operation : operations) operation.params = operation.handler.params();
     return operations;
   }();
   return all;

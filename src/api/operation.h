@@ -56,11 +56,6 @@ struct Handler {
   Reply (*run)(Request&) = nullptr;
   std::vector<Param> (*params)() = nullptr;
   std::string (*reply_type)(PageTypes&) = nullptr;
-
-  // UNTYPED: without these three it is an aggregate.
-  constexpr Handler() = default;
-  constexpr Handler(decltype(run) a, decltype(params) b, decltype(reply_type) c) : run(a), params(b), reply_type(c) {}
-  Handler(std::convertible_to<decltype(run)> auto untyped) : run(untyped) {}
 };
 
 /// Declared once; the command line and MCP are doors onto these declarations.

@@ -37,24 +37,12 @@ std::string page_arguments_of(const Operation& operation) {
 std::string page_operations_of(PageTypes& types, bool tools) {
   std::vector<std::string> entries;
   for (const Operation& operation : all_operations()) {
-    if (operation.handler.reply_type == nullptr) continue;  // UNTYPED
     if ((operation.door == Door::tool) != tools) continue;
     entries.push_back(fmt::format("  \"{}\": {{\n    arguments: {};\n    reply: {};\n  }};\n", operation.name,
                                   page_arguments_of(operation), operation.handler.reply_type(types)));
   }
   std::ranges::sort(entries);
   return join(entries, "");
-}
-
-// UNTYPED
-std::string untyped_names() {
-  std::vector<std::string> names;
-  for (const Operation& operation : all_operations()) {
-    if (operation.handler.reply_type != nullptr || operation.door == Door::tool) continue;
-    names.push_back(fmt::format("\n  | \"{}\"", operation.name));
-  }
-  std::ranges::sort(names);
-  return "\nexport type UntypedName =" + join(names, "") + "\n  | never;\n";
 }
 
 }  // namespace
@@ -97,7 +85,6 @@ std::string page_types() {
   std::string text = "// Generated from the operations' structs. To renew it: banyan --page-types > THIS_FILE\n\n";
   text += types.declarations();
   text += fmt::format("export interface Operations {{\n{}}}\n\nexport interface Tools {{\n{}}}\n", operations, tools);
-  text += untyped_names();  // UNTYPED
   return text;
 }
 

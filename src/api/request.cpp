@@ -58,15 +58,6 @@ Reply Request::call_writing_tool(const Operation& tool) try {
   throw Error(failure.kind(), failure.what(), std::string(trim(hint)));
 }
 
-bool Request::has(std::string_view name) const { return !member(call_.arguments, name).is_null(); }
-std::string Request::text(std::string_view name) const { return string_at(call_.arguments, name); }
-bool Request::flag(std::string_view name) const { return bool_at(call_.arguments, name); }
-std::vector<std::string> Request::list(std::string_view name) const { return strings_at(call_.arguments, name); }
-
-std::int64_t Request::number(std::string_view name, std::int64_t otherwise) const {
-  return has(name) ? integer_at(call_.arguments, name) : otherwise;
-}
-
 void Request::notice(const std::string& text) {
   if (call_.tool && !options().json) {
     tool_notices_ += fmt::format("note: {}\n", trim(text));

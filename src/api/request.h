@@ -48,13 +48,6 @@ class Request {
     return arguments_from<Arguments>(call_.arguments);
   }
 
-  // UNTYPED: arguments by name. An absent one reads as empty.
-  bool has(std::string_view name) const;
-  std::string text(std::string_view name) const;
-  std::int64_t number(std::string_view name, std::int64_t otherwise) const;
-  bool flag(std::string_view name) const;
-  std::vector<std::string> list(std::string_view name) const;
-
   Services& services() const { return services_; }
   Client& client() const { return client_; }
   const Caller& caller() const { return call_.caller; }

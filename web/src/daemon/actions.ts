@@ -3,7 +3,6 @@ import { useState } from "react";
 import { askPerson } from "../ui/Questions";
 import { toast, toastFailure } from "../ui/Toasts";
 import {
-  type Arguments,
   type ArgumentsOf,
   call,
   type CallOptions,
@@ -12,7 +11,6 @@ import {
   type OperationName,
   type Reply,
 } from "./connection";
-import type { UntypedName } from "./operations";
 import { refresh } from "./queries";
 import { useTarget } from "./workspace";
 
@@ -30,8 +28,6 @@ export interface Action {
     args?: ArgumentsOf<Name>,
     options?: ActionOptions,
   ): Promise<Reply<DataOf<Name>> | undefined>;
-  // UNTYPED
-  run<Data>(operation: UntypedName, args?: Arguments, options?: ActionOptions): Promise<Reply<Data> | undefined>;
   pending: boolean;
   /** The latest notice of the running call. */
   progress: string;
@@ -44,17 +40,17 @@ export function useAction(): Action {
   const [progress, setProgress] = useState("");
   const [error, setError] = useState<Error>();
 
-  async function run<Data>(
-    operation: string,
-    args: Arguments = {},
+  async function run<Name extends OperationName>(
+    operation: Name,
+    args?: ArgumentsOf<Name>,
     { inline, announce, ...options }: ActionOptions = {},
-  ): Promise<Reply<Data> | undefined> {
+  ): Promise<Reply<DataOf<Name>> | undefined> {
     // What a terminal would have printed above a question belongs to it.
     const unseen: string[] = [];
     setRunning((count) => count + 1);
     setError(undefined);
     try {
-      const reply = await call<Data>(operation as UntypedName, args, {
+      const reply = await call(operation, args, {
         ...(options.session ? {} : inWorkspace),
         onNotice: (text) => {
           unseen.push(text);

@@ -1,6 +1,6 @@
 // The WebSocket to the daemon, which carries the same calls as the command line's socket.
 import { acceptedKey } from "./key";
-import type { Operations, UntypedName } from "./operations";
+import type { Operations } from "./operations";
 
 export type ConnectionState = "connecting" | "open" | "lost" | "locked";
 
@@ -22,8 +22,6 @@ export interface CallOptions extends Target {
 export type OperationName = keyof Operations;
 export type ArgumentsOf<Name extends OperationName> = Operations[Name]["arguments"];
 export type DataOf<Name extends OperationName> = Operations[Name]["reply"];
-
-export type Arguments = Record<string, unknown>; // UNTYPED
 
 export interface Reply<Data> {
   text: string;
@@ -110,11 +108,8 @@ export function connect(): void {
 export function call<Name extends OperationName>(
   operation: Name,
   args?: ArgumentsOf<Name>,
-  options?: CallOptions,
-): Promise<Reply<DataOf<Name>>>;
-// UNTYPED: this signature and the next, so that the first takes the body.
-export function call<Data>(operation: UntypedName, args?: Arguments, options?: CallOptions): Promise<Reply<Data>>;
-export function call<Data>(operation: string, args: Arguments = {}, options: CallOptions = {}): Promise<Reply<Data>> {
+  options: CallOptions = {},
+): Promise<Reply<DataOf<Name>>> {
   const { workspace, direction, session, yes, signal } = options;
   if (state !== "open") return Promise.reject(disconnected());
   if (signal?.aborted) return Promise.reject(new DaemonError("cancelled", "cancelled"));
@@ -123,10 +118,10 @@ export function call<Data>(operation: string, args: Arguments = {}, options: Cal
   signal?.addEventListener("abort", cancel);
   return new Promise<Reply<unknown>>((resolve, reject) => {
     pending.set(id, { ...options, resolve, reject });
-    const params = { operation, arguments: args, workspace, direction, session, yes, tag: id };
+    const params = { operation, arguments: args ?? {}, workspace, direction, session, yes, tag: id };
     send({ id, method: "call", params });
   }).finally(() => {
     pending.delete(id);
     signal?.removeEventListener("abort", cancel);
-  }) as Promise<Reply<Data>>;
+  }) as Promise<Reply<DataOf<Name>>>;
 }

@@ -2,7 +2,6 @@
 import { keepPreviousData, onlineManager, QueryClient, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useSyncExternalStore } from "react";
 import {
-  type Arguments,
   type ArgumentsOf,
   call,
   connectionState,
@@ -13,7 +12,6 @@ import {
   type Target,
   watchConnection,
 } from "./connection";
-import type { UntypedName } from "./operations";
 import { useTarget } from "./workspace";
 
 // An editor tells the daemon nothing, so answers are also asked for again this often.
@@ -37,19 +35,19 @@ export interface Answer<Data> extends Reply<Data> {
   notices: string[];
 }
 
-function useAnswer<Data, Selected>(
-  operation: UntypedName,
-  args: Arguments,
+function useAnswer<Name extends OperationName, Selected>(
+  operation: Name,
+  args: ArgumentsOf<Name> | undefined,
   { enabled, fixed, costly, keepPrevious, ...given }: ReadOptions,
-  select: (answer: Answer<Data>) => Selected,
+  select: (answer: Answer<DataOf<Name>>) => Selected,
 ): UseQueryResult<Selected> {
   const target = useTarget(given);
   return useQuery({
-    queryKey: [operation, args, target],
-    queryFn: async ({ signal }): Promise<Answer<Data>> => {
+    queryKey: [operation, args ?? {}, target],
+    queryFn: async ({ signal }): Promise<Answer<DataOf<Name>>> => {
       const notices: string[] = [];
       const onNotice = (text: string): number => notices.push(text);
-      return { ...(await call<Data>(operation, args, { ...target, signal, onNotice })), notices };
+      return { ...(await call(operation, args, { ...target, signal, onNotice })), notices };
     },
     select,
     enabled,
@@ -62,32 +60,18 @@ function useAnswer<Data, Selected>(
 export function useData<Name extends OperationName>(
   operation: Name,
   args?: ArgumentsOf<Name>,
-  options?: ReadOptions,
-): UseQueryResult<DataOf<Name>>;
-// UNTYPED: this signature and the next, so that the first takes the body.
-export function useData<Data>(operation: UntypedName, args?: Arguments, options?: ReadOptions): UseQueryResult<Data>;
-export function useData<Data>(
-  operation: UntypedName,
-  args: Arguments = {},
   options: ReadOptions = {},
-): UseQueryResult<Data> {
-  return useAnswer(operation, args, options, (answer: Answer<Data>) => answer.data);
+): UseQueryResult<DataOf<Name>> {
+  return useAnswer(operation, args, options, (answer) => answer.data);
 }
 
 /** Like `useData`, with the text and the notices. */
 export function useReply<Name extends OperationName>(
   operation: Name,
   args?: ArgumentsOf<Name>,
-  options?: ReadOptions,
-): UseQueryResult<Answer<DataOf<Name>>>;
-// UNTYPED: this signature and the next, so that the first takes the body.
-export function useReply<Data>(operation: UntypedName, args?: Arguments, options?: ReadOptions): UseQueryResult<Answer<Data>>;
-export function useReply<Data>(
-  operation: UntypedName,
-  args: Arguments = {},
   options: ReadOptions = {},
-): UseQueryResult<Answer<Data>> {
-  return useAnswer(operation, args, options, (answer: Answer<Data>) => answer);
+): UseQueryResult<Answer<DataOf<Name>>> {
+  return useAnswer(operation, args, options, (answer) => answer);
 }
 
 export const useConnectionState = (): ConnectionState => useSyncExternalStore(watchConnection, connectionState);
