@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "checkpoint/stored_tree.h"
-#include "os/sharing.h"
 
 namespace banyan {
 namespace {

@@ -80,7 +80,7 @@ std::optional<Written> try_rewrite(const Location& file, const Transform& transf
 
   const auto current = try_status(parent, file.name());
   if (!current || !is_unchanged(before, *current)) return std::nullopt;
-  if (!try_replace(parent, draft.name, file.name())) throw system_error("write " + file.label());
+  if (!try_replace(parent, draft.name, parent, file.name())) throw system_error("write " + file.label());
   return written;
 }
 

@@ -129,8 +129,8 @@ bool try_remove(const Fd& directory, const std::string& name, FileType type) {
   return unlinkat(directory.get(), name.c_str(), type == FileType::directory ? AT_REMOVEDIR : 0) == 0;
 }
 
-bool try_replace(const Fd& directory, const std::string& from, const std::string& to) {
-  return renameat(directory.get(), from.c_str(), directory.get(), to.c_str()) == 0;
+bool try_replace(const Fd& from_directory, const std::string& from, const Fd& to_directory, const std::string& to) {
+  return renameat(from_directory.get(), from.c_str(), to_directory.get(), to.c_str()) == 0;
 }
 
 bool try_rename(const Fd& from_directory, const std::string& from, const Fd& to_directory, const std::string& to) {
@@ -144,8 +144,8 @@ bool try_rename(const Fd& from_directory, const std::string& from, const Fd& to_
   return false;
 }
 
-bool try_exchange(const Fd& directory, const std::string& one, const std::string& other) {
-  return renameat2(directory.get(), one.c_str(), directory.get(), other.c_str(), RENAME_EXCHANGE) == 0;
+bool try_exchange(const Fd& directory, const std::string& name, const Fd& other_directory, const std::string& other) {
+  return renameat2(directory.get(), name.c_str(), other_directory.get(), other.c_str(), RENAME_EXCHANGE) == 0;
 }
 
 bool try_hard_link(const Fd& file, const Fd& directory, const std::string& name) {

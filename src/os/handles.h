@@ -56,11 +56,11 @@ bool try_create_link(const Fd& directory, const std::string& name, const std::st
 std::optional<std::string> try_read_link(const Fd& directory, const std::string& name);
 /// A directory must be empty.
 bool try_remove(const Fd& directory, const std::string& name, FileType type);
-bool try_replace(const Fd& directory, const std::string& from, const std::string& to);
+bool try_replace(const Fd& from_directory, const std::string& from, const Fd& to_directory, const std::string& to);
 /// Fails with EEXIST rather than replace anything.
 bool try_rename(const Fd& from_directory, const std::string& from, const Fd& to_directory, const std::string& to);
-/// Gives each of two entries of a directory the other's name, in one step. Fails with EINVAL where that is unsupported.
-bool try_exchange(const Fd& directory, const std::string& one, const std::string& other);
+/// Gives each of two entries the other's place, in one step. Fails with EINVAL where that is unsupported.
+bool try_exchange(const Fd& directory, const std::string& name, const Fd& other_directory, const std::string& other);
 /// Gives the very file that is open another name, whatever has become of its path.
 bool try_hard_link(const Fd& file, const Fd& directory, const std::string& name);
 bool may_write(const Fd& directory, const std::string& name);

@@ -6,21 +6,12 @@
 
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 
 #include "os/watch.h"
 
 namespace banyan {
 
 bool try_clone_content(const Fd& from, const Fd& to) { return ioctl(to.get(), FICLONE, from.get()) == 0; }
-
-bool try_exchange(const Fd& directory, const std::string& name, const Fd& other_directory, const std::string& other) {
-  return renameat2(directory.get(), name.c_str(), other_directory.get(), other.c_str(), RENAME_EXCHANGE) == 0;
-}
-
-bool try_replace(const Fd& from_directory, const std::string& from, const Fd& to_directory, const std::string& to) {
-  return renameat(from_directory.get(), from.c_str(), to_directory.get(), to.c_str()) == 0;
-}
 
 bool is_open_for_writing(const Fd& file) {
   // A network file system refuses a lease for reasons of its own.

@@ -69,7 +69,7 @@ void IndexHold::begin_with(const Fd& index) const {
 }
 
 void IndexHold::publish() const {
-  if (!try_replace(directory_, held_index, "index") && errno != ENOENT) {
+  if (!try_replace(directory_, held_index, directory_, "index") && errno != ENOENT) {
     throw system_error("replace the index in " + git_dir_.string());
   }
 }

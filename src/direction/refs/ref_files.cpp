@@ -77,7 +77,8 @@ void LockedGitFile::commit(std::string_view content) {
     return;
   }
   write_all(lock_.get(), content);
-  if (!try_sync(lock_) || !try_replace(directory_, lock_name(), name_)) throw system_error("write " + name_);
+  if (!try_sync(lock_) || !try_replace(directory_, lock_name(), directory_, name_))
+    throw system_error("write " + name_);
   lock_.close();
 }
 
