@@ -19,7 +19,6 @@ const json::object& object_at(const json::value& parent, std::string_view key);
 std::vector<std::string> strings_at(const json::value& parent, std::string_view key);
 
 json::array to_array(const std::vector<std::string>& strings);
-inline json::value text_or_null(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
 
 inline constexpr std::size_t deepest_json = 128;
 

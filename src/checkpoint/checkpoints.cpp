@@ -256,6 +256,7 @@ RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origi
   std::ranges::stable_sort(steps, {}, &FileChange::path);
 
   std::vector<fs::path> roots;
+  roots.reserve(plan.present.roots.size());
   for (const CapturedRoot& root : plan.present.roots) roots.push_back(root.path);
   const auto lock = state_->restoring.lock(std::move(roots), RootLocks::Use::alone);
   ObjectBatch keeps_collection_waiting(objects());

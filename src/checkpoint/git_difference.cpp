@@ -212,12 +212,16 @@ std::vector<NewCommit> commits_between(const CaptureSource& source, const Compar
   const std::string listing =
       list_revisions(source, repository, {"--max-count=1000", "--format=%H %s"}, revisions).value_or("");
   StoredObjects old_objects(before.files, repository.common_dir / "objects", before.id_size, before.files);
+  // Git cannot tell that one is old if what came after it has been pruned. A new loose file spares reading the packs.
+  const auto is_old = [&](std::string_view id) {
+    const fs::path loose = repository.common_dir / "objects" / id.substr(0, 2) / id.substr(2);
+    if (after.files.entry(loose).kind == EntryKind::file) return before.files.entry(loose).kind == EntryKind::file;
+    return old_objects.has(id);
+  };
   std::vector<NewCommit> commits;
   for (const std::string_view line : split(listing, '\n')) {
     const std::string_view id = line.substr(0, line.find(' '));
-    // Git cannot tell that one is old if what came after it has been pruned.
-    if (is_object_id(id) && !old_objects.has(id))
-      commits.push_back({std::string(id), valid_utf8(trim(line.substr(id.size())))});
+    if (is_object_id(id) && !is_old(id)) commits.push_back({std::string(id), valid_utf8(trim(line.substr(id.size())))});
   }
   return commits;
 }

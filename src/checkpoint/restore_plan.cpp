@@ -72,6 +72,7 @@ class RootPlanner {
 
   void note(fmt::format_string<std::string> sentence, const std::set<std::string>& paths) {
     std::vector<std::string> labels;
+    labels.reserve(paths.size());
     for (const std::string& path : paths) labels.push_back(printable(root_.name + ':' + path));
     if (!labels.empty()) plan_.notices.push_back(fmt::format(sentence, join_some(labels, most_named_in_a_notice)));
   }
@@ -140,7 +141,7 @@ class RootPlanner {
 
   /// What a turn made too large is copied after all, so that it can be replaced. Returns it once that is done.
   std::optional<StoredEntry> adopt_oversized(const std::string& path, const StoredEntry& from, const StoredEntry& to) {
-    const StoredEntry present = trees_.find(present_, path);
+    StoredEntry present = trees_.find(present_, path);
     const bool is_held = request_.source.insisted.contains(root_.path / path) && is_covered(present.kind);
     const bool is_unchanged = is_held || present.id == from.id || unheld_targets_.erase(path) > 0;
     if (!is_covered(to.kind)) {

@@ -14,7 +14,7 @@ bool holds_object(const ComparedRepository& repository, const GitState& state, c
 
 bool was_pruned(const ComparedRepository& repository, const std::string& id, const GitState& present,
                 const GitState& target) {
-  return holds_object(repository, target, id) && !holds_object(repository, present, id);
+  return !holds_object(repository, present, id) && holds_object(repository, target, id);
 }
 
 }  // namespace

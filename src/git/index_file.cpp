@@ -86,7 +86,7 @@ IndexEntries joined_index(IndexEntries own, IndexEntries shared, BinaryReader& l
   }
   std::ranges::move(shared, std::back_inserter(own));
   std::erase_if(own, [](const IndexEntry& entry) { return entry.path.empty(); });
-  std::ranges::stable_sort(own, {}, index_order);
+  std::ranges::sort(own, {}, index_order);
   own.erase(std::ranges::unique(own, {}, index_order).begin(), own.end());
   return own;
 }

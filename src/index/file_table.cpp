@@ -37,7 +37,8 @@ void refuse_fifos_for_git(const FileTree& tree, const fs::path& directory) {
 }
 
 FileTree FileTable::current(const Boundary& boundary) {
-  constexpr Timestamp refusal_lifetime_ms = 60'000;
+  // A root that is refused stops all work, so the user mends it soon. An ignored folder is only left out.
+  const Timestamp refusal_lifetime_ms = unlisted_ != nullptr ? 30 * 60'000 : 60'000;
   const std::lock_guard lock(mutex_);
   if (refusal_ && now() - refused_at_ < refusal_lifetime_ms) throw Error(*refusal_);
 

@@ -62,7 +62,8 @@ std::string rules_for_exactly(std::string_view paths) {
 }  // namespace
 
 ProcessRunner git_runner(SandboxPolicy policy) {
-  return [run = confined_runner(policy), policy = std::move(policy)](Command command, const RunOptions& options) {
+  ProcessRunner confined = confined_runner(policy);
+  return [run = std::move(confined), policy = std::move(policy)](Command command, const RunOptions& options) {
     const bool needs_rules = looks_for_untracked_files(command.argv);
     // Landlock leaves the file in sight but unreadable, which ends a checkout too.
     const bool minds_file = needs_rules || (policy.enabled && sandbox_backend(policy).is_landlock());

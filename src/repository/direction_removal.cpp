@@ -153,6 +153,7 @@ class RemovalPlanner {
     if (const std::string stash = autostash_of(tree_); !stash.empty() && !commit_at(git, stash).empty())
       keep("autostash", stash);
     std::vector<std::string> kept;
+    kept.reserve(plan_.recovery_refs.size());
     for (const auto& [ref, commit] : plan_.recovery_refs) kept.push_back(commit);
     const std::string strays = gather_stray_commits(git, direction_, tree_, policy_.directories, kept);
     if (!strays.empty()) keep("reflog", strays);

@@ -53,8 +53,6 @@ TEST_F(GitHistory, EachKindOfChangeIsTakenBack) {
            "git reset -q --hard; git rebase side || true",
            "git update-index --no-assume-unchanged d/b",
            "echo a >> .git/info/exclude",
-           "git reset -q --hard HEAD~; git branch -qD side; git stash clear; git reflog expire --expire=now --all; git "
-           "gc -q --prune=now",
            "rm -rf .git/objects/*",
            "git commit -q --allow-empty -m lost; rm -rf .git/objects/*",
            "echo junk > .git/index",
@@ -64,6 +62,8 @@ TEST_F(GitHistory, EachKindOfChangeIsTakenBack) {
        }) {
     expect_taken_back(script);
   }
+  expect_taken_back(R"(git reset -q --hard HEAD~; git branch -qD side; git stash clear
+    git reflog expire --expire=now --all; git gc -q --prune=now)");
 }
 
 TEST_F(GitHistory, EveryFormatOfTheIndexIsRead) {

@@ -32,6 +32,7 @@ struct ArchivedSpec {
   std::string path;
   SpecAction action{};
   std::vector<ArchivedRequirement> requirements;
+  requirements.reserve(spec.delta.renamed.size());
   std::string before;
   std::string after;
 };

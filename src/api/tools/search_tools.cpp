@@ -135,6 +135,7 @@ BOOST_DESCRIBE_STRUCT(MatchingLine, (), (path, line, text, before, after, pieces
 
 struct GrepPage : ResultPage {
   std::vector<MatchingLine> matches;
+  matches.reserve(page.matches.size());
   std::size_t file_count;
 };
 BOOST_DESCRIBE_STRUCT(GrepPage, (ResultPage), (matches, file_count));
