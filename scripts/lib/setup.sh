@@ -4,9 +4,17 @@
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 dev_cache=${XDG_CACHE_HOME:-$HOME/.cache}/banyan-dev
 
+# Until the calling subshell ends, since two scripts may run side by side.
+lock_installing() {
+  mkdir -p "$checkout/build"
+  exec 8>"$checkout/build/installing"
+  flock 8
+}
+
 # need_packages NAME...: installs those Debian packages that are not there yet.
-need_packages() {
+need_packages() (
   local name installed missing=() as_root=()
+  lock_installing
   installed=$(dpkg-query --show --showformat='<${Package} ${db:Status-Status}>' "$@" 2>/dev/null || true)
   for name; do
     [[ $installed == *"<$name installed>"* ]] || missing+=("$name")
@@ -26,7 +34,7 @@ need_packages() {
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" \
     >/dev/null </dev/null
-}
+)
 
 # shellcheck disable=SC2120  # Its arguments, further packages, are optional.
 need_build_packages() {
@@ -61,9 +69,11 @@ need_node() {
 need_node_modules() {
   need_node
   local installed=$checkout/node_modules/.installed-lock.json
-  cmp -s "$checkout/package-lock.json" "$installed" && return
-  (cd "$checkout" && npm ci --no-audit --no-fund --loglevel=error >&2)
-  cp "$checkout/package-lock.json" "$installed"
+  (
+    lock_installing
+    cmp -s "$checkout/package-lock.json" "$installed" && exit
+    cd "$checkout" && npm ci --no-audit --no-fund --loglevel=error >&2 && cp package-lock.json "$installed"
+  )
 }
 
 # build PRESET TARGET...: silent when there is nothing to do.

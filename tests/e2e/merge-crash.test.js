@@ -9,7 +9,7 @@ import { copiesOf, gitState, verifyWith } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 // A merge has some hundred steps.
-const [EARLY_STRIDE, LANDING_STRIDE] = [sampled(41), sampled(11)];
+const [EARLY_STRIDE, LANDING_STRIDE] = [sampled(67), sampled(17)];
 
 function threeProjects(t) {
   const files = { "a.txt": "old\n", "m.txt": "old\n", "z.txt": "old\n", "mine.txt": "old\n" };

@@ -189,7 +189,12 @@ test("a prompt ends when the user refuses one of Claude's tools", needs("claude"
   const { world, api, terminal, ask, finished, undo } = await openAgent(t, "claude");
   await ask("Write two files", [{ shell: "touch a.txt" }, { write: `${api}/b.txt`, content: "b" }, { say: ANSWER }]);
   await terminal.waitFor(/Do you want to create b\.txt/);
-  terminal.press("Escape");
+  // Claude takes no key in the first moments of a question.
+  await eventually(async () => {
+    terminal.press("Escape");
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return !/Do you want to create/.test(terminal.screen());
+  });
   await finished("Write two files");
   await undo("--yes");
   assert.ok(!world.exists("api/a.txt"));
