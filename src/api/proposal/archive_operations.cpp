@@ -32,7 +32,6 @@ struct ArchivedSpec {
   std::string path;
   SpecAction action{};
   std::vector<ArchivedRequirement> requirements;
-  requirements.reserve(spec.delta.renamed.size());
   std::string before;
   std::string after;
 };
@@ -55,6 +54,7 @@ BOOST_DESCRIBE_STRUCT(ShownArchive, (),
 ArchivedSpec archived_spec(const SpecUpdate& spec) {
   using enum RequirementOperation;
   std::vector<ArchivedRequirement> requirements;
+  requirements.reserve(spec.delta.renamed.size());
   for (const auto& [from, to] : spec.delta.renamed)
     requirements.push_back({renamed, fmt::format("{} -> {}", from, to)});
   for (const std::string& name : spec.delta.removed) requirements.push_back({removed, name});

@@ -135,7 +135,6 @@ BOOST_DESCRIBE_STRUCT(MatchingLine, (), (path, line, text, before, after, pieces
 
 struct GrepPage : ResultPage {
   std::vector<MatchingLine> matches;
-  matches.reserve(page.matches.size());
   std::size_t file_count;
 };
 BOOST_DESCRIBE_STRUCT(GrepPage, (ResultPage), (matches, file_count));
@@ -169,6 +168,7 @@ GrepPage grep_tool(Request& request, const GrepToolArguments& given) {
     omissions.add(query.within->label() + " (a binary file)");
   }
   std::vector<MatchingLine> matches;
+  matches.reserve(page.matches.size());
   for (const auto& [label, line, text, before, after] : page.matches) {
     matches.push_back(context > 0 ? MatchingLine{label, line, text, before, after} : MatchingLine{label, line, text});
   }
