@@ -11,7 +11,7 @@ namespace {
 // Up to here copying is quicker than opening packs, and spares a small repository's checkpoints from depending on it.
 constexpr std::uint64_t bytes_always_copied = 1 << 20;
 // A copy is safe from a write to the pack, which not every sandbox can prevent.
-constexpr std::uint64_t largest_copied_pack = 16 << 20;
+constexpr std::uint64_t largest_copied_pack = 8 << 20;
 constexpr std::uint64_t smallest_clone = 4 << 20;  // each costs a sync
 constexpr std::size_t most_pending_bytes = 8 << 20;
 
