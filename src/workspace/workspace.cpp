@@ -90,7 +90,8 @@ ContextRoot& Workspace::mount(const fs::path& spelling, const std::string& role)
   const fs::path path = root_directory(spelling);
   auto root = std::ranges::find(context_roots, path, &ContextRoot::path);
   if (root == context_roots.end()) {
-    root = context_roots.insert(root, {{"", unique_names({spelling}, root_names()).front(), path, spelling, false}});
+    const SavedRoot saved{"", unique_names({spelling}, root_names()).front(), path, spelling, false};
+    root = context_roots.insert(root, {saved});
   }
   root->role = role;
   return *root;
