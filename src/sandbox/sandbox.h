@@ -37,6 +37,8 @@ struct SandboxPolicy {
   /// What this session or another of its workspace can write, canonical. No program in there is run, and no link
   /// leads out of it, however far `scope` is cut down for one command.
   std::vector<fs::path> untrusted;
+  /// Variables that it gets although they hold credentials, such as an agent's own key. `*` stands for any text.
+  std::vector<std::string> own_variables;
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

@@ -87,6 +87,7 @@ Settings Settings::of_user(const Directories& directories, const std::string& wo
     general.erase("workspaces");
   }
   Settings settings;
+  settings.workspace_ = workspace_name;
   file.collect(general, "", settings.values_);
   for (const auto& [name, table] : by_workspace) {
     SettingValues of_another;

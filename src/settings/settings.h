@@ -29,11 +29,15 @@ class Settings {
   std::optional<std::string> text(const std::string& key) const;
   std::vector<std::string> list(const std::string& key) const;
 
+  /// The saved workspace whose table was laid over them; empty if there is none.
+  const std::string& workspace() const { return workspace_; }
+
  private:
   template <class T>
   std::optional<T> get(const std::string& key) const;
 
   std::map<std::string, Value> values_;
+  std::string workspace_;
 };
 
 /// The names in the `[workspaces.NAME]` tables of the user's config.toml; none if it is not TOML.

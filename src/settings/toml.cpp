@@ -10,24 +10,6 @@ namespace {
 
 constexpr std::size_t deepest_toml = 128;
 
-/// The position of the last quote of the string that begins at `start`.
-std::size_t end_of_toml_string(std::string_view text, std::size_t start) {
-  const char quote = text[start];
-  const std::string triple(3, quote);
-  const bool multiline = text.substr(start).starts_with(triple);
-  for (std::size_t at = start + (multiline ? 3 : 1); at < text.size(); ++at) {
-    if (text[at] == '\\' && quote == '"') {
-      ++at;
-    } else if (!multiline && text[at] == quote) {
-      return at;
-    } else if (multiline && text.substr(at).starts_with(triple)) {
-      // Its content may end in quotes.
-      return std::min(text.find_first_not_of(quote, at), text.size()) - 1;
-    }
-  }
-  return text.size();
-}
-
 /// Where the dots of keys and the brackets around them first add up to too many. This needs to be right only as far
 /// as the text is TOML, since the parser stops there.
 std::size_t find_excess_nesting(std::string_view text) {
@@ -47,6 +29,23 @@ std::size_t find_excess_nesting(std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t end_of_toml_string(std::string_view text, std::size_t start) {
+  const char quote = text[start];
+  const std::string triple(3, quote);
+  const bool multiline = text.substr(start).starts_with(triple);
+  for (std::size_t at = start + (multiline ? 3 : 1); at < text.size(); ++at) {
+    if (text[at] == '\\' && quote == '"') {
+      ++at;
+    } else if (!multiline && text[at] == quote) {
+      return at;
+    } else if (multiline && text.substr(at).starts_with(triple)) {
+      // Its content may end in quotes.
+      return std::min(text.find_first_not_of(quote, at), text.size()) - 1;
+    }
+  }
+  return text.size();
+}
 
 toml::table parse_toml(std::string_view text) {
   if (const std::size_t at = find_excess_nesting(text); at != std::string_view::npos) {
