@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "git/hooks.h"
 #include "index/git_runner.h"
 
 namespace banyan {
@@ -13,11 +14,7 @@ Git plumbing_git(SandboxPolicy policy, const Worktree& tree, bool mainline_writa
   Caller caller = policy.caller;
   caller.env["GIT_ALLOW_PROTOCOL"] = "file";
   caller.env["GIT_LFS_SKIP_SMUDGE"] = "1";
-  return {directory, caller, [run = git_runner(std::move(policy))](Command command, const RunOptions& options) {
-            command.argv.insert(command.argv.begin() + 1,
-                                {"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"});
-            return run(std::move(command), options);
-          }};
+  return without_hooks({directory, caller, git_runner(std::move(policy))});
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "git/hooks.h"
 #include "os/handles.h"
 
 namespace banyan {
@@ -127,12 +128,12 @@ void copy_index(const Fd& index, const Fd& copy) {
 }
 
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree)
-    : file_(new_scratch_index(git_dir)), git_(git.with({{"GIT_INDEX_FILE", file_}})) {
-  git_.run({"-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null", "read-tree", tree});
+    : file_(new_scratch_index(git_dir)), git_(without_hooks(git).with({{"GIT_INDEX_FILE", file_}})) {
+  git_.run({"-c", "core.splitIndex=false", "read-tree", tree});
 }
 
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir)
-    : file_(new_scratch_index(git_dir)), git_(git.with({{"GIT_INDEX_FILE", file_}})) {
+    : file_(new_scratch_index(git_dir)), git_(without_hooks(git).with({{"GIT_INDEX_FILE", file_}})) {
   const Fd directory = open_canonical(git_dir);
   if (const Fd index = try_open_beneath(directory, "index", OpenAs::input)) {
     copy_index(index, try_create_file(directory, file_.filename()));

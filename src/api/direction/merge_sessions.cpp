@@ -3,6 +3,7 @@
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "direction/direction_lock.h"
+#include "git/hooks.h"
 #include "sandbox/backend.h"
 #include "session/sessions.h"
 #include "turn/captured_scope.h"
@@ -39,10 +40,7 @@ void forget_cut_off_merge_turn(const Session& session, const std::string& title)
 
 /// `title` is that of its turns.
 MergeSide merge_side(const std::shared_ptr<Session>& session, const std::string& title) {
-  const auto git = [session](const fs::path& directory) {
-    return session->git(directory).with(
-        {{"GIT_CONFIG_PARAMETERS", "'core.hooksPath=/dev/null' 'core.fsmonitor=false' 'gc.auto=0'"}});
-  };
+  const auto git = [session](const fs::path& directory) { return without_hooks(session->git(directory)); };
   return {git, session->boundary(), [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
           [session] { close_abandoned_turns(*session); },
           [session, title] { forget_cut_off_merge_turn(*session, title); }};

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "direction/refs/ref_files.h"
 #include "git/config.h"
+#include "git/hooks.h"
 #include "sandbox/directory_key.h"
 #include "sandbox/plan.h"
 
@@ -84,12 +85,12 @@ Git carrying_git(const Worktree& tree, const SandboxPolicy& policy) {
       .enabled = policy.enabled,
       .grants = {{Grant::Kind::write, tree.common_dir}},
       .untrusted = std::move(untrusted)};
-  return {tree.common_dir, policy.caller,
-          [run = confined_runner(std::move(narrow))](Command command, const RunOptions& options) {
-            command.argv.insert(command.argv.begin() + 1, {"--git-dir=.", "-c", "core.hooksPath=/dev/null"});
-            command.env["GIT_ALLOW_PROTOCOL"] = "none";
-            return run(std::move(command), options);
-          }};
+  return without_hooks({tree.common_dir, policy.caller,
+                        [run = confined_runner(std::move(narrow))](Command command, const RunOptions& options) {
+                          command.argv.insert(command.argv.begin() + 1, "--git-dir=.");
+                          command.env["GIT_ALLOW_PROTOCOL"] = "none";
+                          return run(std::move(command), options);
+                        }});
 }
 
 }  // namespace banyan

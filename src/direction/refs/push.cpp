@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/refs/private_git.h"
+#include "git/hooks.h"
 #include "sandbox/plan.h"
 #include "sandbox/toolchains.h"
 
@@ -85,8 +86,7 @@ Git unconfined_git(const Push& push, const fs::path& scratch, const SandboxPolic
   replace_file(scratch / "config", fmt::format("[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = {}\n",
                                                push.commit.size() == 64 ? "sha256" : "sha1"));
   if (const auto shallow = read_file(repository / "shallow")) replace_file(scratch / "shallow", *shallow);
-  std::vector<std::string> settings{"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
-                                    "-c", "protocol.ext.allow=never"};
+  std::vector<std::string> settings{"-c", "protocol.ext.allow=never"};
   for (const std::string& url : push.urls) {
     settings.insert(settings.end(), {"-c", fmt::format("remote.{}.url={}", scratch_remote, url)});
   }
@@ -166,7 +166,7 @@ void carry_out(Push& push, bool force, const SandboxPolicy& policy, const std::s
     std::error_code left_behind;
     fs::remove_all(scratch, left_behind);
   });
-  const Git git = unconfined_git(push, scratch, policy);
+  const Git git = without_hooks(unconfined_git(push, scratch, policy));
   const RunOptions options{.timeout = std::chrono::hours(1), .stop = stop};
 
   // This is what the pre-push hook of Git LFS would do.

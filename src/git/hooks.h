@@ -1,0 +1,11 @@
+#pragma once
+
+#include "git/git.h"
+
+namespace banyan {
+
+/// The same git for Banyan's own bookkeeping. It runs no hook, whether that is a file or is set by `hook.NAME.command`,
+/// no file system monitor and no maintenance. Nor do the gits that it starts, as in submodules.
+Git without_hooks(const Git& git);
+
+}  // namespace banyan
