@@ -55,6 +55,10 @@ banyan_layer(daemon)
 banyan_layer(mcp)
 banyan_layer(cli ${EDIT_LIBRARIES})
 target_include_directories(banyan_cli SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # Clang rejects a member of dtl 1.20 that nothing calls, unless it parses templates only where they are used.
+  target_compile_options(banyan_cli PRIVATE -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20)
+endif()
 set_property(SOURCE src/base/version.cpp PROPERTY COMPILE_DEFINITIONS BANYAN_VERSION="${PROJECT_VERSION}")
 
 add_executable(banyan src/main.cpp)
