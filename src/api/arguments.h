@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/operation.h"
-#include "base/json_of.h"
+#include "base/from_json.h"
 
 // Each macro declares one member of an argument struct: its type, its name, its help, and then any of `Param`'s
 // `.letter`, `.choices`, `.minimum` and `.names`. The type is bool, std::int64_t, std::string, a described enum, a
@@ -88,36 +88,19 @@ std::vector<Param> params_of() {
   return params;
 }
 
-template <class Arguments>
-Arguments arguments_from(const json::value& checked);
-
-template <class T>
-void read_argument(const json::value& checked, std::string_view name, T& value) {
-  if constexpr (DescribedStruct<T>) {
-    value = arguments_from<T>(checked);
-  } else if (member(checked, name).is_null()) {
-    return;
-  } else if constexpr (is_a<T, std::optional>) {
-    read_argument(checked, name, value.emplace());
-  } else if constexpr (std::is_enum_v<T>) {
-    value = enum_named<T>(string_at(checked, name)).value();
-  } else if constexpr (std::same_as<T, bool>) {
-    value = bool_at(checked, name);
-  } else if constexpr (std::same_as<T, std::int64_t>) {
-    value = integer_at(checked, name);
-  } else if constexpr (std::same_as<T, Strings>) {
-    value = strings_at(checked, name);
-  } else {
-    value = string_at(checked, name);
-  }
-}
-
 /// From the result of `checked_arguments`.
 template <class Arguments>
 Arguments arguments_from(const json::value& checked) {
   Arguments arguments{};
-  for_each_member<Arguments>(
-      [&](auto described) { read_argument(checked, public_name(described.name), arguments.*described.pointer); });
+  for_each_member<Arguments>([&](auto described) {
+    auto& value = arguments.*described.pointer;
+    using Value = std::remove_reference_t<decltype(value)>;
+    if constexpr (DescribedStruct<Value>) {
+      value = arguments_from<Value>(checked);
+    } else {
+      read_json(member(checked, public_name(described.name)), value);
+    }
+  });
   return arguments;
 }
 

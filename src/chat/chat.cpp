@@ -175,7 +175,7 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
   const ChangeSummary summary = turn.finish();
   // Without checkpoints there is no summary to carry them.
   if (turn.id() == 0) return end_turn(std::move(end), summary.notices);
-  end.changes = to_json(summary);
+  end.changes = json_view(summary);
   end_turn(std::move(end), {});
 }
 

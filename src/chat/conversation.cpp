@@ -161,9 +161,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
 
   Introduction introduction{.roots = lacks_roots_, .ledgers = lacks_ledgers_, .framing = framing};
   if (lacks_history_) {
-    Replay replay;
-    transcript_.for_each_before(transcript_.prompt_seq(), [&](const Event& event) { replay.add(event); });
-    introduction.history = replay.finish();
+    introduction.history = replay_of(transcript_);
     restart_given_rules(session_, {});
   } else if (lacks_roots_ && stored_.agent_session.empty()) {
     restart_given_rules(session_, session_.record().forked_from);

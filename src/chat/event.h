@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "agent/acp_types.h"
-#include "base/json_of.h"
+#include "base/from_json.h"
+#include "turn/change_summary.h"
 
 namespace banyan {
 
@@ -32,7 +33,7 @@ struct Event {
   ToolCall tool;
   std::vector<PermissionOption> options;
   std::vector<PlanEntry> plan;
-  json::value changes;   // of a turn that ends: its `ChangeSummary`
+  std::optional<TurnChanges> changes;
   std::int64_t seq = 0;  // from 1, given by the transcript
   Timestamp time = 0;
 };
@@ -42,6 +43,7 @@ struct ShownEdit : FileDiff {
 };
 BOOST_DESCRIBE_STRUCT(ShownEdit, (), (path, old_text, new_text, too_large));
 inline ShownEdit json_view(const FileDiff& diff) { return {diff}; }
+void read_json(const json::value& given, FileDiff& diff);
 
 BOOST_DESCRIBE_STRUCT(ToolCall, (), (id, title, kind, status, input, output, diffs));
 BOOST_DESCRIBE_STRUCT(PermissionOption, (), (id, name, kind));
@@ -53,7 +55,7 @@ struct StoredEvent {
   std::int64_t seq = 0;
   Timestamp time = 0;
   Omittable<std::string> text, hint, outcome, request;
-  Omittable<json::value> changes;
+  Omittable<TurnChanges> changes;
   Omittable<ToolCall> tool;
   Omittable<std::vector<PermissionOption>> options;
   Omittable<std::vector<PlanEntry>> plan;
@@ -61,7 +63,6 @@ struct StoredEvent {
 BOOST_DESCRIBE_STRUCT(StoredEvent, (), (type, seq, time, text, hint, outcome, request, changes, tool, options, plan));
 StoredEvent json_view(const Event& event);
 
-json::object to_json(const Event& event);
-Event event_from_json(const json::value& stored);
+void read_json(const json::value& given, Event& event);
 
 }  // namespace banyan

@@ -13,15 +13,6 @@ std::string agent_of_chat(const Session& session) {
   return load_chat_record(session.host().database, session.id()).agent;
 }
 
-void add_named_paths(const ToolCall& call, std::set<std::string>& paths) {
-  for (const FileDiff& diff : call.diffs) paths.insert(diff.path);
-  json::error_code is_a_command;
-  const json::value arguments = json::parse(call.input, is_a_command);
-  for (const char* key : {"file_path", "filePath", "path"}) {
-    if (std::string path = string_at(arguments, key); !path.empty()) paths.insert(std::move(path));
-  }
-}
-
 }  // namespace
 
 Rulebook session_rulebook(const Session& session, const std::stop_token& stop, const std::vector<fs::path>& files) {
@@ -66,12 +57,7 @@ std::string give_rules_for(const Session& session, const fs::path& file, const s
 }
 
 std::vector<fs::path> files_touched_last_turn(const Session& session, const Transcript& transcript) {
-  std::set<std::string> named;
-  for (auto page = transcript.page_after(transcript.prompt_seq(2)); !page.empty();
-       page = transcript.page_after(page.back().seq)) {
-    for (const Event& event : page) add_named_paths(event.tool, named);
-  }
-  return files_in_roots(session, named);
+  return files_in_roots(session, transcript.turn_after(transcript.prompt_seq(2) - 1).named_paths);
 }
 
 std::vector<fs::path> files_in_roots(const Session& session, const std::set<std::string>& paths) {

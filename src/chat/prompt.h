@@ -19,7 +19,7 @@ void require_valid_prompt(std::string_view text);
 struct Introduction {
   bool roots = false;
   bool ledgers = false;
-  std::string history;             // as `Replay` tells it, where the agent could not bring it back itself
+  std::string history;             // as `replay_of` tells it, where the agent could not bring it back itself
   std::vector<fs::path> touched;   // files whose rules it may lack
   std::vector<std::string> notes;  // what was undone or restored since its last turn
   PromptFraming framing;

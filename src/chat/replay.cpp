@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "base/text.h"
 
 namespace banyan {
@@ -15,36 +13,29 @@ std::string replayed_tool_call(const ToolCall& call) {
   return line + "]\n";
 }
 
+std::string replayed_turn(const FoldedTurn& turn) {
+  std::string text = turn.prompt ? fmt::format("\n\nUser: {}\n\nAgent: ", *turn.prompt) : "";
+  for (const auto& [words, call] : turn.parts) text += call ? replayed_tool_call(*call) : words;
+  if (turn.end && turn.end->outcome != outcome::completed) text += fmt::format("\n[{}]", turn.end->text);
+  return text;
+}
+
 }  // namespace
 
-void Replay::add(const Event& event) {
-  if (event.type == EventType::prompt) {
-    end_turn();
-    pieces_.push_back(fmt::format("\n\nUser: {}\n\nAgent: ", event.text));
-  } else if (event.type == EventType::text) {
-    pieces_.push_back(event.text);
-  } else if (event.type == EventType::tool_call) {
-    const auto [entry, is_new] = piece_of_call_.try_emplace(event.tool.id, pieces_.size());
-    if (is_new) pieces_.emplace_back();
-    pieces_[entry->second] = replayed_tool_call(event.tool);
-  } else if (event.type == EventType::turn_end && event.outcome != outcome::completed) {
-    pieces_.push_back(fmt::format("\n[{}]", event.text));
+std::string replay_of(const Transcript& transcript, std::size_t limit) {
+  std::string text;
+  std::size_t left_out = 0;
+  const std::int64_t last_prompt = transcript.prompt_seq();
+  for (FoldedTurn turn = transcript.turn_after(0); turn.last_seq > 0 && turn.last_seq < last_prompt;
+       turn = transcript.turn_after(turn.last_seq)) {
+    text += replayed_turn(turn);
+    // Turn by turn, so that a long conversation takes no more memory than a short one.
+    const std::size_t excess = utf8_prefix(text, text.size() - std::min(text.size(), limit)).size();
+    text.erase(0, excess);
+    left_out += excess;
   }
-}
-
-void Replay::end_turn() {
-  earlier_turns_ += join(std::exchange(pieces_, {}), "");
-  piece_of_call_.clear();
-  if (earlier_turns_.size() <= limit_) return;
-  const std::size_t excess = utf8_prefix(earlier_turns_, earlier_turns_.size() - limit_).size();
-  earlier_turns_.erase(0, excess);
-  left_out_ += excess;
-}
-
-std::string Replay::finish() {
-  end_turn();
-  if (left_out_ == 0) return std::string(trim(earlier_turns_));
-  return fmt::format("[The first {} are left out.]\n{}", human_size(left_out_), earlier_turns_);
+  if (left_out == 0) return std::string(trim(text));
+  return fmt::format("[The first {} are left out.]\n{}", human_size(left_out), text);
 }
 
 }  // namespace banyan

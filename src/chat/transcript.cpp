@@ -16,7 +16,7 @@ void Transcript::append(Event event) {
   const auto insert = [&] {
     event.seq = last_seq() + 1;
     database_.execute("INSERT INTO events (session, seq, type, time, body) VALUES (?, ?, ?, ?, ?)",
-                      {session_, event.seq, word_of(event.type), event.time, json::serialize(to_json(event))});
+                      {session_, event.seq, word_of(event.type), event.time, json::serialize(json_of(event))});
   };
   // Waiting for the disk at every word would hold the store against all other sessions.
   if (is_streamed(event.type)) {
@@ -51,7 +51,7 @@ std::vector<Event> Transcript::page_after(std::int64_t seq, int most_rows) const
     const std::string body = row.text(0);
     bytes += body.size();
     if (bytes > page_bytes && !events.empty()) break;
-    Event event = event_from_json(parse_json(body));
+    auto event = from_json<Event>(parse_json(body));
     if (!events.empty() && events.back().type == event.type && is_streamed(event.type)) {
       events.back().text += event.text;
       events.back().seq = event.seq;
@@ -62,14 +62,16 @@ std::vector<Event> Transcript::page_after(std::int64_t seq, int most_rows) const
   return events;
 }
 
-void Transcript::for_each_before(std::int64_t seq, const std::function<void(const Event&)>& visit) const {
-  constexpr int rows = 16;
-  for (auto page = page_after(0, rows); !page.empty(); page = page_after(page.back().seq, rows)) {
+FoldedTurn Transcript::turn_after(std::int64_t seq) const {
+  constexpr int rows = 16;  // one may hold whole files
+  FoldedTurn turn;
+  for (auto page = page_after(seq, rows); !page.empty(); page = page_after(turn.last_seq, rows)) {
     for (const Event& event : page) {
-      if (event.seq >= seq) return;
-      visit(event);
+      if (event.type == EventType::prompt && turn.last_seq > 0) return turn;
+      turn.add(event);
     }
   }
+  return turn;
 }
 
 Event Transcript::last_event() const {
@@ -80,7 +82,7 @@ Event Transcript::last_event() const {
 std::string Transcript::first_prompt() const {
   const auto rows =
       database_.query("SELECT body FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq LIMIT 1", {session_});
-  return rows.empty() ? "" : string_at(parse_json(rows.front().text(0)), "text");
+  return rows.empty() ? "" : from_json<Event>(parse_json(rows.front().text(0))).text;
 }
 
 void Transcript::wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const {

@@ -2,11 +2,10 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <functional>
 #include <mutex>
 #include <stop_token>
 
-#include "chat/event.h"
+#include "chat/folded_turn.h"
 
 namespace banyan {
 
@@ -26,8 +25,8 @@ class Transcript {
 
   /// The next events after `seq`, a bounded number of them. Runs of text, and of thought, come joined.
   std::vector<Event> page_after(std::int64_t seq, int most_rows = 500) const;
-  /// In order, holding only a few at a time.
-  void for_each_before(std::int64_t seq, const std::function<void(const Event&)>& visit) const;
+  /// The events after `seq`, up to the prompt of the next turn.
+  FoldedTurn turn_after(std::int64_t seq) const;
   /// An empty one if there is none.
   Event last_event() const;
   /// Empty if there is none.

@@ -39,6 +39,8 @@ struct CaptureSource {
   bool guards_git = false;                              // its sandbox keeps config and hooks read-only
   std::function<void()> prepare;                        // called before each capture, if there is one
   std::function<std::optional<fs::path>()> git_program;  // for merging lines
+  /// What git has listed, by the repository and the revisions, since the end of a turn asks the same twice.
+  mutable std::map<std::pair<fs::path, std::set<std::string>>, std::string> listed_commits;
 };
 
 /// The changes that lead from one checkpoint to another.

@@ -209,8 +209,9 @@ std::vector<NewCommit> commits_between(const CaptureSource& source, const Compar
   exclude_tips(revisions, before.refs);
   exclude_tips(revisions, after.refs,
                [&](const std::string& name) { return came_by_fetch(name, repository, before, after); });
-  const std::string listing =
-      list_revisions(source, repository, {"--max-count=1000", "--format=%H %s"}, revisions).value_or("");
+  std::string& listing = source.listed_commits[{repository.place, revisions}];
+  if (listing.empty())
+    listing = list_revisions(source, repository, {"--max-count=1000", "--format=%H %s"}, revisions).value_or("");
   StoredObjects old_objects(before.files, repository.common_dir / "objects", before.id_size, before.files);
   // Git cannot tell that one is old if what came after it has been pruned. A new loose file spares reading the packs.
   const auto is_old = [&](std::string_view id) {

@@ -10,6 +10,8 @@
 #include <map>
 
 #include "agent/prompt_hooks.h"
+#include "api/arguments.h"
+#include "api/session/run_replies.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "chat/event.h"
@@ -103,9 +105,9 @@ int report_event(DaemonConnection& daemon, const std::string& run, bool follows)
   const std::string event = meaning_of_hook(input);
   if (event.empty()) return 0;
   const std::string text = string_at(input, event == "prompt" ? "prompt" : "last_assistant_message");
-  json::value answer;
+  HookAnswer answer;
   try {
-    answer = daemon.call("run.hook", {{"run", run}, {"event", event}, {"text", text}}).data;
+    answer = daemon.result_of<HookAnswer>("run.hook", {{"run", run}, {"event", event}, {"text", text}});
   } catch (const Error& error) {
     if (dynamic_cast<const RpcError*>(&error) != nullptr) {
       write_all(STDERR_FILENO, describe(error));
@@ -115,10 +117,10 @@ int report_event(DaemonConnection& daemon, const std::string& run, bool follows)
     if (event == "prompt") print_hook_answer({"its daemon has ended, so the rest of this run is one turn."}, {});
     return 0;
   }
-  if (const std::int64_t turn = integer_at(answer, "opened"); follows && turn != 0) {
+  if (const std::int64_t turn = answer.opened.value_or(0); follows && turn != 0) {
     start_follower(run, string_at(input, "transcript_path"), turn, started);
   }
-  print_hook_answer(strings_at(answer, "notices"), strings_at(answer, "notes"));
+  print_hook_answer(answer.notices.value_or(Strings()), answer.notes.value_or(Strings()));
   return 0;
 }
 

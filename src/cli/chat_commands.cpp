@@ -80,20 +80,19 @@ void print_session_line(const GlobalOptions& options, json::object facts) {
   if (options.json) write_all(STDOUT_FILENO, public_json(facts) + '\n');
 }
 
-int run_headless_turn(DaemonConnection& daemon, const Invocation& invocation, const json::value& opened,
+int run_headless_turn(DaemonConnection& daemon, const Invocation& invocation, const OpenedChat& opened,
                       const std::string& prompt) {
-  print_session_line(invocation.options, {{"session", member(opened, "session")},
-                                          {"agent", member(opened, "agent")},
-                                          {"warnings", member(opened, "warnings")}});
+  print_session_line(invocation.options,
+                     {{"session", opened.session}, {"agent", opened.agent}, {"warnings", json_of(opened.warnings)}});
   const bool can_ask = person_at_console() && !invocation.options.json;
   ChatView view(invocation.options.json, invocation.caller.env);
   ChatFollower follower(daemon, view, can_ask);
-  follower.start_after(integer_at(opened, "last_seq"));
-  const bool orchestrator = !string_at(opened, "orchestrates").empty();
-  if (bool_at(opened, "running")) view.say("The orchestrator is in a turn. Your prompt follows it.");
+  follower.start_after(opened.last_seq);
+  const bool orchestrator = !opened.orchestrates.empty();
+  if (opened.running) view.say("The orchestrator is in a turn. Your prompt follows it.");
   const Interrupts interrupts;
   const json::object arguments{{"text", prompt},
-                               {"approve", member(opened, "approve")},
+                               {"approve", json_of(opened.approve)},
                                {"attended", can_ask || arguments_from<ChatArguments>(invocation.arguments).inbox}};
   for (bool begun = false; !begun;) {
     if (orchestrator && !follower.watch(interrupts)) throw Error(ErrorKind::cancelled, "the prompt was not sent");
@@ -124,8 +123,8 @@ int run_chat(const Invocation& invocation) {
     arguments["orchestrator"] = *name;
     arguments.erase("name");
   }
-  const json::value opened = daemon.call("chat.open", arguments).data;
-  daemon.use_session(string_at(opened, "session"));
+  const auto opened = daemon.result_of<OpenedChat>("chat.open", arguments);
+  daemon.use_session(opened.session);
   if (prompt) return run_headless_turn(daemon, invocation, opened, *prompt);
   ChatRepl(daemon, invocation, opened).run();
   return 0;
@@ -144,15 +143,15 @@ int run_apply(const Invocation& invocation) {
     write_all(STDOUT_FILENO, invocation.options.json ? public_json(started.data) + '\n' : started.text);
     return 0;
   }
-  const json::value opened = daemon.call("apply.open", arguments).data;
-  daemon.use_session(string_at(opened, "session"));
+  const auto opened = daemon.result_of<ApplyChat>("apply.open", arguments);
+  daemon.use_session(opened.session);
   ChatView view(invocation.options.json, invocation.caller.env);
   settle_standing(daemon, view, nullptr);
 
   if (one_turn || !person_at_console() || invocation.options.json) {
-    return run_headless_turn(daemon, invocation, opened, string_at(opened, "first_prompt"));
+    return run_headless_turn(daemon, invocation, opened, opened.first_prompt.value());
   }
-  ChatRepl(daemon, invocation, opened).run();
+  ChatRepl(daemon, invocation, opened).run(opened.first_prompt.value());
   return 0;
 }
 
@@ -163,11 +162,11 @@ int run_attach(const Invocation& invocation) {
     throw Error(ErrorKind::usage, "name the session to attach to", "`banyan session list` shows the ids.");
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
   daemon.use_session(id);
-  const json::value start = daemon.call("chat.events").data;
-  print_session_line(invocation.options, {{"session", member(start, "session")}});
+  const auto start = daemon.result_of<EventPage>("chat.events");
+  print_session_line(invocation.options, {{"session", start.session}});
 
   ChatView view(invocation.options.json, invocation.caller.env);
-  if (array_at(start, "events").empty()) view.say("This session has had no chat.");
+  if (start.events.empty()) view.say("This session has had no chat.");
   view.show_prompts(true);
   return ChatFollower(daemon, view, person_at_console() && !invocation.options.json).follow() ? 0 : 1;
 }

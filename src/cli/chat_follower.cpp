@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "api/session/chat_replies.h"
 #include "base/error.h"
 #include "cli/output.h"
 
@@ -22,16 +23,16 @@ std::string permission_question(const Event& request) {
 }  // namespace
 
 bool ChatFollower::follow(const Interrupts* interrupts) {
-  outcome_ = outcome::completed;
+  turn_ = {};
   for (bool running = true; running; running = advance(interrupts)) {
     if (interrupts != nullptr && interrupts->take()) daemon_.call("chat.cancel");
   }
   view_.end_line();
-  if (outcome_.empty()) {
+  if (turn_.prompt && !turn_.end) {
     throw Error(ErrorKind::failed, "the turn stopped, and its end could not be stored",
                 "Check that the disk has room.");
   }
-  return outcome_ == outcome::completed;
+  return !turn_.end || turn_.end->outcome == outcome::completed;
 }
 
 bool ChatFollower::watch(const Interrupts& interrupts) {
@@ -42,33 +43,24 @@ bool ChatFollower::watch(const Interrupts& interrupts) {
 }
 
 bool ChatFollower::turn_running() {
-  return bool_at(daemon_.call("chat.events", json::object{{"after", seq_}}).data, "running");
+  return daemon_.result_of<EventPage>("chat.events", json::object{{"after", seq_}}).running;
 }
 
 bool ChatFollower::advance(const Interrupts* interrupts) {
-  const bool asking = can_ask_ && !waiting_.empty();
-  const json::value page =
-      daemon_.call("chat.events", {{"after", seq_}, {"wait_ms", asking ? 0 : follow_poll_ms}}).data;
-  for (const auto& event : array_at(page, "events")) take(event_from_json(event));
-  if (bool_at(page, "more")) return true;
-  if (!bool_at(page, "running")) return false;
-  if (waiting_.empty()) return true;
-  if (posed_ != waiting_.front().request) pose(waiting_.front());
+  const bool asking = can_ask_ && !turn_.waiting.empty();
+  const auto page =
+      daemon_.result_of<EventPage>("chat.events", {{"after", seq_}, {"wait_ms", asking ? 0 : follow_poll_ms}});
+  for (const Event& event : page.events) {
+    seq_ = event.seq;
+    view_.show(event);
+    turn_.add(event);
+  }
+  if (page.more) return true;
+  if (!page.running) return false;
+  if (turn_.waiting.empty()) return true;
+  if (posed_ != turn_.waiting.front().request) pose(turn_.waiting.front());
   if (can_ask_) read_answer(interrupts);
   return true;
-}
-
-void ChatFollower::take(const Event& event) {
-  seq_ = event.seq;
-  view_.show(event);
-  if (event.type == EventType::prompt || event.type == EventType::turn_end) {
-    outcome_ = event.outcome;
-    waiting_.clear();
-  } else if (event.type == EventType::permission_request) {
-    waiting_.push_back(event);
-  } else if (event.type == EventType::permission_answer) {
-    std::erase_if(waiting_, [&](const Event& request) { return request.request == event.request; });
-  }
 }
 
 void ChatFollower::pose(const Event& request) {
@@ -79,7 +71,7 @@ void ChatFollower::pose(const Event& request) {
 }
 
 void ChatFollower::read_answer(const Interrupts* interrupts) {
-  const Event& request = waiting_.front();
+  const Event& request = turn_.waiting.front();
   view_.ask(permission_question(request));
   if (wait_readable({STDIN_FILENO, interrupts != nullptr ? interrupts->fd() : -1}, follow_poll_ms) != 0) return;
 
@@ -102,7 +94,7 @@ void ChatFollower::read_answer(const Interrupts* interrupts) {
     if (error.kind() != ErrorKind::not_found) throw;
     view_.say("That request was already answered or withdrawn.", ChatView::Style::yellow);
   }
-  waiting_.pop_front();
+  turn_.waiting.pop_front();
 }
 
 }  // namespace banyan

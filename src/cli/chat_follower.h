@@ -1,7 +1,6 @@
 #pragma once
 
-#include <deque>
-
+#include "chat/folded_turn.h"
 #include "cli/chat_view.h"
 #include "daemon/connection.h"
 #include "os/console.h"
@@ -30,7 +29,6 @@ class ChatFollower {
  private:
   /// Waits a moment for events, and shows them. False once no turn runs and all is shown.
   bool advance(const Interrupts* interrupts);
-  void take(const Event& event);
   void pose(const Event& request);
   void read_answer(const Interrupts* interrupts);
 
@@ -38,9 +36,8 @@ class ChatFollower {
   ChatView& view_;
   bool can_ask_;
   std::int64_t seq_ = 0;
-  std::string outcome_;        // of the last turn shown; empty while it is open
-  std::deque<Event> waiting_;  // requests without an answer
-  std::string posed_;          // the id of the request that the user was last shown
+  FoldedTurn turn_;    // the last one shown
+  std::string posed_;  // the id of the request that the user was last shown
 };
 
 }  // namespace banyan

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "api/session/session_view.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/thread.h"
@@ -23,33 +24,34 @@ std::string without_quotes(const std::string& text) {
   return quoted ? text.substr(1, text.size() - 2) : text;
 }
 
-std::string short_description(const json::value& choice) { return headline(string_at(choice, "description"), 80); }
+std::string short_description(const Choice& choice) { return headline(choice.description, 80); }
 
 }  // namespace
 
-ChatRepl::ChatRepl(DaemonConnection& daemon, const Invocation& invocation, json::value opened)
+ChatRepl::ChatRepl(DaemonConnection& daemon, const Invocation& invocation, OpenedChat opened)
     : daemon_(daemon),
       invocation_(invocation),
       opened_(std::move(opened)),
       view_(false, invocation.caller.env),
       follower_(daemon, view_, true) {}
 
-void ChatRepl::run() {
-  if (recall_conversation()) converse();
-  view_.say(orchestrated().empty() ? "To resume: banyan chat -s " + string_at(opened_, "session")
-                                   : fmt::format("Its work goes on without you. To resume: banyan direction chat {0}\n"
-                                                 "To stop it: banyan direction stop {0}",
-                                                 orchestrated()),
+void ChatRepl::run(const std::string& first_prompt) {
+  if (recall_conversation()) converse(first_prompt);
+  view_.say(opened_.orchestrates.empty()
+                ? "To resume: banyan chat -s " + opened_.session
+                : fmt::format("Its work goes on without you. To resume: banyan direction chat {0}\n"
+                              "To stop it: banyan direction stop {0}",
+                              opened_.orchestrates),
             ChatView::Style::dim);
 }
 
-void ChatRepl::converse() {
+void ChatRepl::converse(std::string first_prompt) {
   start_agent();
   const Interrupts interrupts;
   LineEditor editor(private_directory(Directories::of(invocation_.caller).data) / "prompt-history", interrupts,
                     std::bind_front(&ChatRepl::mention_choices, this));
-  for (std::string first = string_at(opened_, "first_prompt");; first.clear()) {
-    const auto line = first.empty() ? next_line(editor, interrupts) : first;
+  for (;; first_prompt.clear()) {
+    const auto line = first_prompt.empty() ? next_line(editor, interrupts) : first_prompt;
     if (!line || line == "/exit" || line == "/quit") break;
     try {
       if (!line->empty()) handle(*line, interrupts);
@@ -73,7 +75,7 @@ std::optional<std::string> ChatRepl::next_line(LineEditor& editor, const Interru
 
 /// An orchestrator begins turns by itself, which are shown as they come. What was typed comes back after them.
 std::optional<std::string> ChatRepl::read_line(LineEditor& editor, const Interrupts& interrupts) {
-  if (orchestrated().empty()) return editor.read(std::exchange(refused_, {}));
+  if (opened_.orchestrates.empty()) return editor.read(std::exchange(refused_, {}));
   const Wakeup news;
   std::jthread listener = start_thread([&, after = follower_.last_shown()](const std::stop_token& stop) {
     try {
@@ -99,26 +101,26 @@ bool ChatRepl::watch_turns(const Interrupts& interrupts) {
 }
 
 bool ChatRepl::recall_conversation() {
-  const std::int64_t recent = integer_at(opened_, "recent_seq");
+  const std::int64_t recent = opened_.recent_seq;
   if (recent > 0) {
-    view_.say("Earlier turns: banyan session attach " + string_at(opened_, "session"), ChatView::Style::dim);
+    view_.say("Earlier turns: banyan session attach " + opened_.session, ChatView::Style::dim);
   }
   follower_.start_after(recent);
   return watch_turns(Interrupts());
 }
 
 void ChatRepl::start_agent() {
-  json::value controls;
+  std::optional<AgentControls> controls;
   try {
-    controls = call("chat.controls");
+    controls = call<AgentControls>("chat.controls");
   } catch (const Error&) {
     // A member may just have woken the orchestrator, whose agent is then starting anyway.
-    if (orchestrated().empty() || !follower_.turn_running()) throw;
+    if (opened_.orchestrates.empty() || !follower_.turn_running()) throw;
   }
-  if (!controls.is_null()) follower_.follow();  // Starting may have left notices.
-  std::vector<std::string> facts{"Agent " + string_at(opened_, "agent"), "approve " + string_at(opened_, "approve")};
+  if (controls) follower_.follow();  // Starting may have left notices.
+  std::vector<std::string> facts{"Agent " + opened_.agent, fmt::format("approve {}", word_of(opened_.approve))};
   for (const SelectorKind kind : selector_kinds) {
-    const std::string current = string_at(member(controls, word_of(kind)), "current");
+    const std::string current = controls ? controls->selector(kind).current : "";
     if (!current.empty()) facts.push_back(fmt::format("{} {}", word_of(kind), current));
   }
   view_.say(join(facts, ", ") + ". /help lists the commands.", ChatView::Style::dim);
@@ -132,7 +134,7 @@ void ChatRepl::handle(const std::string& line, const Interrupts& interrupts) {
   if (word == "/help") {
     show_help();
   } else if (word == "/mode" || word == "/model") {
-    show_or_select(word.substr(1), argument);
+    show_or_select(word == "/mode" ? SelectorKind::mode : SelectorKind::model, argument);
   } else if (word == "/add-dir") {
     add_directory(without_quotes(argument));
   } else if (word == "/undo") {
@@ -152,10 +154,9 @@ void ChatRepl::send_prompt(const std::string& text, const Interrupts& interrupts
 }
 
 std::optional<TabChoices> ChatRepl::mention_choices(const std::string& before_cursor) try {
-  const json::value found = daemon_.call("mention.complete", json::object{{"text", before_cursor}}).data;
-  if (found.is_null()) return std::nullopt;
-  return TabChoices{static_cast<std::size_t>(integer_at(found, "start")), strings_at(found, "candidates"),
-                    static_cast<std::size_t>(integer_at(found, "left_out"))};
+  auto found = daemon_.result_of<std::optional<Completion>>("mention.complete", json::object{{"text", before_cursor}});
+  if (!found) return std::nullopt;
+  return TabChoices{found->start, std::move(found->candidates), found->left_out};
 } catch (const Error&) {
   return TabChoices();  // Sending the prompt reports the cause, a stale session for instance.
 }
@@ -169,51 +170,50 @@ void ChatRepl::show_help() {
                    {"@ and Tab", "Mention a file, a folder or git-changes"},
                    {"Ctrl-C", "Cancel your turn, or clear the line; in a turn that began by itself, leave"},
                    {"Alt-Enter", "Start another line"}}));
-  const json::value controls = call("chat.controls");
+  const auto controls = call<AgentControls>("chat.controls");
   std::vector<std::vector<std::string>> rows;
-  for (const auto& command : array_at(controls, "commands")) {
-    rows.push_back({'/' + string_at(command, "id"), short_description(command)});
+  for (const auto& command : controls.commands) {
+    rows.push_back({'/' + command.id, short_description(command)});
   }
-  if (!rows.empty()) view_.say(fmt::format("\nPassed on to {}:\n{}", string_at(opened_, "agent"), table(rows)));
+  if (!rows.empty()) view_.say(fmt::format("\nPassed on to {}:\n{}", opened_.agent, table(rows)));
 }
 
-void ChatRepl::show_or_select(const std::string& kind, const std::string& id) {
+void ChatRepl::show_or_select(SelectorKind kind, const std::string& id) {
   if (!id.empty()) {
-    call("chat.select", {{"kind", kind}, {"id", id}});
-    view_.say(fmt::format("The {} is now {}.", kind, id));
+    call("chat.select", {{"kind", word_of(kind)}, {"id", id}});
+    view_.say(fmt::format("The {} is now {}.", word_of(kind), id));
     return;
   }
-  const json::value selector = member(call("chat.controls"), kind);
+  const Selector selector = call<AgentControls>("chat.controls").selector(kind);
   std::vector<std::vector<std::string>> rows;
-  for (const auto& choice : array_at(selector, "choices")) {
-    const std::string name = string_at(choice, "id");
-    rows.push_back({(name == string_at(selector, "current") ? "* " : "  ") + name, short_description(choice)});
+  for (const auto& choice : selector.choices) {
+    rows.push_back({(choice.id == selector.current ? "* " : "  ") + choice.id, short_description(choice)});
   }
-  view_.say(rows.empty() ? fmt::format("{} offers no choice of {}.", string_at(opened_, "agent"), kind) : table(rows));
+  view_.say(rows.empty() ? fmt::format("{} offers no choice of {}.", opened_.agent, word_of(kind)) : table(rows));
 }
 
 void ChatRepl::add_directory(const std::string& directory) {
   if (directory.empty()) throw Error(ErrorKind::usage, "/add-dir needs a directory");
-  opened_ = orchestrated().empty() ? open_fork(directory) : open_orchestrator_fork(directory);
-  follower_.start_after(integer_at(opened_, "last_seq"));
+  opened_ = opened_.orchestrates.empty() ? open_fork(directory) : open_orchestrator_fork(directory);
+  follower_.start_after(opened_.last_seq);
   start_agent();
 }
 
-json::value ChatRepl::open_orchestrator_fork(const std::string& directory) {
-  json::value opened =
-      call("chat.open", {{"orchestrator", orchestrated()}, {"fork", true}, {"add_dir", to_array({directory})}});
-  daemon_.use_session(string_at(opened, "session"));
+OpenedChat ChatRepl::open_orchestrator_fork(const std::string& directory) {
+  auto opened = call<OpenedChat>(
+      "chat.open", {{"orchestrator", opened_.orchestrates}, {"fork", true}, {"add_dir", to_array({directory})}});
+  daemon_.use_session(opened.session);
   return opened;
 }
 
-json::value ChatRepl::open_fork(const std::string& directory) {
-  const std::string parent = string_at(opened_, "session");
+OpenedChat ChatRepl::open_fork(const std::string& directory) {
+  const std::string parent = opened_.session;
   const std::string fork =
-      string_at(daemon_.call("session.fork", json::object{{"add_dir", to_array({directory})}}).data, "id");
+      daemon_.result_of<SessionSnapshot>("session.fork", json::object{{"add_dir", to_array({directory})}}).id;
   daemon_.call("chat.release");
   daemon_.use_session(fork);
   try {
-    return call("chat.open", {{"scope_shown", true}});
+    return call<OpenedChat>("chat.open", {{"scope_shown", true}});
   } catch (const Error&) {
     daemon_.use_session(parent);
     throw;
@@ -227,20 +227,13 @@ void ChatRepl::undo(const std::string& options) {
   }
   ParsedArguments parsed = parse_arguments(find_operation("undo", false), std::move(words));
   if (parsed.help) return view_.say(command_help(find_operation("undo", false)));
-  DaemonConnection own(invocation_.caller, {.session = string_at(opened_, "session"), .yes = parsed.options.yes},
+  DaemonConnection own(invocation_.caller, {.session = opened_.session, .yes = parsed.options.yes},
                        terminal_listeners());
   if (const Reply reply = own.call("undo", std::move(parsed.values)); !reply.text.empty()) view_.say(reply.text);
 }
 
 bool ChatRepl::agent_has_command(const std::string& name) {
-  const json::value controls = call("chat.controls");
-  return std::ranges::any_of(array_at(controls, "commands"),
-                             [&](const json::value& command) { return string_at(command, "id") == name; });
-}
-
-json::value ChatRepl::call(std::string_view operation, json::object arguments) {
-  arguments["approve"] = member(opened_, "approve");
-  return daemon_.call(operation, std::move(arguments)).data;
+  return std::ranges::count(call<AgentControls>("chat.controls").commands, name, &Choice::id) > 0;
 }
 
 }  // namespace banyan

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "api/session/chat_replies.h"
 #include "base/text.h"
 #include "cli/output.h"
 
@@ -25,21 +26,20 @@ std::optional<bool> ask_agreement(ChatView& view, std::string_view question, con
 }  // namespace
 
 bool settle_standing(DaemonConnection& daemon, ChatView& view, const Interrupts* interrupts) {
-  const json::value standing = daemon.call("chat.standing").data;
-  if (const std::string progress = string_at(standing, "progress"); !progress.empty()) view.say(trim(progress));
+  const auto standing = daemon.result_of<ChatStanding>("chat.standing");
+  if (!standing.progress.empty()) view.say(trim(standing.progress));
   bool agreed = false;
   bool rejected = false;
-  for (const json::value& each : array_at(standing, "waiting")) {
-    const std::string id = string_at(each, "id");
-    const bool plan = string_at(each, "kind") == "plan";
-    view.say((plan ? "\nPlan: " : "\n") + string_at(each, "title"), ChatView::Style::bold);
-    view.say(string_at(each, "text"));
+  for (const ShownSubmission& each : standing.waiting) {
+    const bool plan = each.kind == SubmissionKind::plan;
+    view.say((plan ? "\nPlan: " : "\n") + each.title, ChatView::Style::bold);
+    view.say(each.text);
     const auto answer = interrupts == nullptr
                             ? std::nullopt
                             : ask_agreement(view, plan ? "Approve this plan?" : "Confirm this set?", *interrupts);
     if (!answer) {
-      view.say(fmt::format("It waits for `banyan inbox approve {0}` or `banyan inbox reject {0}`.", id));
-    } else if (!bool_at(daemon.call("chat.answer", {{"id", id}, {"approve", *answer}}).data, "answered")) {
+      view.say(fmt::format("It waits for `banyan inbox approve {0}` or `banyan inbox reject {0}`.", each.id));
+    } else if (!daemon.result_of<AnsweredSubmission>("chat.answer", {{"id", each.id}, {"approve", *answer}}).answered) {
       view.say("That was already answered or replaced.", ChatView::Style::yellow);
     } else {
       (*answer ? agreed : rejected) = true;

@@ -45,7 +45,7 @@ ChatView::ChatView(bool json, const Environment& env)
       coloured_(on_terminal_ && variable(env, "NO_COLOR").empty() && variable(env, "TERM") != "dumb") {}
 
 void ChatView::show(const Event& event) {
-  if (json_) return write(STDOUT_FILENO, public_json(to_json(event)) + '\n', Style::plain);
+  if (json_) return write(STDOUT_FILENO, public_json(json_of(event)) + '\n', Style::plain);
   switch (event.type) {
     case EventType::prompt:
       calls_.clear();
@@ -76,7 +76,7 @@ void ChatView::show(const Event& event) {
 
 void ChatView::show_remark(const Event& event) {
   if (event.type == EventType::turn_end) end_line();
-  if (const std::string changes = string_at(event.changes, "text"); !changes.empty()) say(changes, Style::dim);
+  if (event.changes && !event.changes->text.empty()) say(event.changes->text, Style::dim);
   if (event.text.empty()) return;
   const bool failed = event.outcome == outcome::failed;
   say(failed ? "error: " + event.text : event.text, failed ? Style::red : Style::yellow);

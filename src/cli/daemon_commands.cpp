@@ -10,19 +10,19 @@ namespace banyan {
 namespace {
 
 int show_daemon_status(const Invocation& invocation) {
-  auto status = DaemonConnection(invocation.caller, {}, {}).daemon_status();
+  const auto status = DaemonConnection(invocation.caller, {}, {}).daemon_status();
   if (!status)
     return print_reply({"The daemon is not running.\n", json::object{{"running", false}}}, invocation.options);
-  status->as_object()["running"] = true;
+  json::value data = json_of(*status);
+  data.as_object()["running"] = true;
   const std::string text =
-      fmt::format("The daemon is running: version {}, process {}, since {}, {}.\n", string_at(*status, "version"),
-                  integer_at(*status, "pid"), string_at(*status, "started_at"),
-                  counted(integer_at(*status, "busy_sessions"), "busy session"));
-  return print_reply({text, *status}, invocation.options);
+      fmt::format("The daemon is running: version {}, process {}, since {}, {}.\n", status->version, status->pid,
+                  status->started_at, counted(status->busy_sessions, "busy session"));
+  return print_reply({text, data}, invocation.options);
 }
 
 int stop_the_daemon(const Invocation& invocation) {
-  const bool stopped = DaemonConnection(invocation.caller, {}, {}).stop_daemon().has_value();
+  const bool stopped = DaemonConnection(invocation.caller, {}, {}).stop_daemon();
   return print_reply(
       {stopped ? "Stopped the daemon.\n" : "The daemon is not running.\n", json::object{{"stopped", stopped}}},
       invocation.options);
@@ -34,8 +34,7 @@ int serve_as_daemon(const Invocation& invocation) {
     return 0;
   } catch (const std::exception& error) {
     // For the client that started it, which reads stdout.
-    const auto* known = dynamic_cast<const Error*>(&error);
-    print_result(public_json(json::object{{"message", error.what()}, {"hint", known != nullptr ? known->hint() : ""}}));
+    print_result(public_json(json::object{{"message", error.what()}, {"hint", hint_of(error)}}));
     throw;
   }
 }

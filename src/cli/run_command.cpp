@@ -1,7 +1,7 @@
 // `banyan run`. The client starts the command itself, from the daemon's plan, since only it has the terminal.
 #include <thread>
 
-#include "api/session/command_json.h"
+#include "api/session/run_replies.h"
 #include "api/shared_arguments.h"
 #include "base/error.h"
 #include "base/thread.h"
@@ -34,14 +34,14 @@ int run_confined(const Invocation& invocation) {
   const bool terminal = owns_terminal();
   json::object arguments = invocation.arguments.as_object();
   arguments["terminal"] = terminal;
-  const json::value plan = daemon.call("run.begin", std::move(arguments)).data;
-  daemon.use_session(string_at(plan, "session"));
+  const auto plan = daemon.result_of<BegunRun>("run.begin", std::move(arguments));
+  daemon.use_session(plan.session);
 
   std::stop_source session_stopped;
   std::string daemon_failure;
   std::jthread watcher = start_thread([&](const std::stop_token& finished) {
     try {
-      if (daemon.call("run.wait", json::object(), finished).data == true) session_stopped.request_stop();
+      if (daemon.result_of<bool>("run.wait", json::object(), finished)) session_stopped.request_stop();
     } catch (const Error& error) {
       // The command goes on without its daemon: ending it could lose work.
       if (!finished.stop_requested()) daemon_failure = error.what();
@@ -50,10 +50,10 @@ int run_confined(const Invocation& invocation) {
   ForegroundResult result;
   try {
     auto next_command = [&, first = true]() mutable {
-      return command_from_json(std::exchange(first, false) ? member(plan, "command") : daemon.call("run.replan").data);
+      return (std::exchange(first, false) ? plan.command : daemon.result_of<SentCommand>("run.replan")).received();
     };
     start_confined(next_command, [&](const Command& command) {
-      result = run_in_foreground(command, {terminal, bool_at(plan, "sandboxed"), session_stopped.get_token()});
+      result = run_in_foreground(command, {terminal, plan.sandboxed, session_stopped.get_token()});
       return result.status;
     });
   } catch (const Error& error) {
@@ -64,7 +64,7 @@ int run_confined(const Invocation& invocation) {
   watcher.request_stop();
   watcher.join();
   const bool interrupted = result.interrupted || session_stopped.stop_requested();
-  call_or_warn(daemon, "run.end", {{"turn", member(plan, "turn")}, {"interrupted", interrupted}});
+  call_or_warn(daemon, "run.end", {{"turn", plan.turn}, {"interrupted", interrupted}});
 
   if (session_stopped.stop_requested()) {
     print_notice("The session was stopped.");

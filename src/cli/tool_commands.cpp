@@ -1,7 +1,7 @@
 // The two doors onto the tools.
 #include <unistd.h>
 
-#include "api/tools/tool_session_arguments.h"
+#include "api/tools/tool_session.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -17,7 +17,7 @@ int run_mcp(const Invocation& invocation) {
   json::value arguments = invocation.arguments;
   arguments.as_object()["owns_session"] = options.session.empty() && !daemon.bound_to_session();
   const Reply opened = daemon.call("mcp.open", std::move(arguments));
-  daemon.use_session(string_at(opened.data, "session"));
+  daemon.use_session(from_json<OpenedToolSession>(opened.data).session);
   serve_mcp(STDIN_FILENO, STDOUT_FILENO, daemon, opened.text);
   return 0;
 }
@@ -49,7 +49,7 @@ int run_tool(const Invocation& invocation) {
 
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
   if (!session.add_dir.empty() || session.no_sandbox || session.no_checkpoints) {
-    daemon.use_session(string_at(daemon.call("tool.open", json_of(session)).data, "session"));
+    daemon.use_session(daemon.result_of<OpenedToolSession>("tool.open", json_of(session)).session);
   }
   return print_reply(daemon.call_tool(name, std::move(arguments)), invocation.options);
 }

@@ -1,4 +1,4 @@
-#include "api/arguments.h"
+#include "api/workspace/workspace_view.h"
 #include "base/error.h"
 #include "cli/commands.h"
 #include "os/process.h"
@@ -30,13 +30,13 @@ int open_the_page(const Invocation& invocation) {
   DaemonConnection daemon(invocation.caller, invocation.options, listeners);
   // The page starts on that workspace; an unknown name fails here.
   const std::string view =
-      invocation.options.workspace.empty() ? "" : "&workspace=" + string_at(daemon.call("workspace.show").data, "id");
-  const json::value page = daemon.open_page(static_cast<int>(port));
-  const std::string url = string_at(page, "url") + view;
-  if (!no_open && !open_in_browser(string_at(page, "once_url") + view, invocation.caller)) {
+      invocation.options.workspace.empty() ? "" : "&workspace=" + daemon.result_of<ShownWorkspace>("workspace.show").id;
+  const PageAddress page = daemon.open_page(static_cast<int>(port));
+  const std::string url = page.url + view;
+  if (!no_open && !open_in_browser(page.once_url + view, invocation.caller)) {
     listeners.notice("There is no xdg-open or $BROWSER to open it with. Open this address yourself.");
   }
-  return print_reply({url + '\n', json::object{{"url", url}, {"port", integer_at(page, "port")}}}, invocation.options);
+  return print_reply({url + '\n', json::object{{"url", url}, {"port", page.port}}}, invocation.options);
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <atomic>
 
 #include "base/text.h"
-#include "daemon/protocol.h"
 #include "os/background.h"
 #include "os/process.h"
 #include "os/socket.h"
@@ -179,23 +178,24 @@ Reply DaemonConnection::call_tool(std::string_view name, json::value arguments, 
   return state_->call(name, true, std::move(arguments), stop);
 }
 
-json::value DaemonConnection::open_page(int port) {
+PageAddress DaemonConnection::open_page(int port) {
   json::value params = to_json(Call{.caller = state_->caller});
   params.as_object()["port"] = port;
   const std::lock_guard lock(state_->mutex);
-  return state_->connected()->peer.call("page", std::move(params));
+  return from_json<PageAddress>(state_->connected()->peer.call("page", std::move(params)));
 }
 
-std::optional<json::value> DaemonConnection::daemon_status() {
+std::optional<DaemonStatus> DaemonConnection::daemon_status() {
   const auto wire = state_->try_connect();
-  return wire ? wire->control("status") : std::nullopt;
+  const auto status = wire ? wire->control("status") : std::nullopt;
+  return from_json<std::optional<DaemonStatus>>(status.value_or(nullptr));
 }
 
-std::optional<json::value> DaemonConnection::stop_daemon() {
+bool DaemonConnection::stop_daemon() {
   const auto wire = state_->try_connect();
   auto status = wire ? wire->control("hello") : std::nullopt;
   if (status) wire->stop_daemon(*status);
-  return status;
+  return status.has_value();
 }
 
 }  // namespace banyan

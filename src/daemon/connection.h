@@ -7,6 +7,7 @@
 
 #include "api/call.h"
 #include "api/operation.h"
+#include "daemon/protocol.h"
 
 namespace banyan {
 
@@ -31,14 +32,20 @@ class DaemonConnection {
   void use_session(const std::string& id);
 
   Reply call(std::string_view operation, json::value arguments = json::object(), const std::stop_token& stop = {});
+  /// `call`, read as the operation's reply struct.
+  template <class Result>
+  Result result_of(std::string_view operation, json::value arguments = json::object(),
+                   const std::stop_token& stop = {}) {
+    return from_json<Result>(call(operation, std::move(arguments), stop).data);
+  }
   Reply call_tool(std::string_view name, json::value arguments, const std::stop_token& stop = {});
 
   /// Has the daemon serve the page for this caller, as `PageServer::open` says.
-  json::value open_page(int port);
+  PageAddress open_page(int port);
 
-  /// Both return nothing if no daemon runs, and start none. `stop_daemon` returns once it has ended.
-  std::optional<json::value> daemon_status();
-  std::optional<json::value> stop_daemon();
+  /// Neither starts a daemon. `stop_daemon` returns once it has ended, with whether one ran.
+  std::optional<DaemonStatus> daemon_status();
+  bool stop_daemon();
 
  private:
   struct State;

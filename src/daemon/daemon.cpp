@@ -82,10 +82,9 @@ class Daemon {
       answer["same_build"] = same_build;
       answer["retiring"] = !same_build && client_count() == 1 && busy_sessions() == 0;
     } else if (method == "status") {
-      answer["started_at"] = iso_time(started_at_);
-      answer["busy_sessions"] = busy_sessions();
+      return json_of(DaemonStatus{getpid(), std::string(version()), iso_time(started_at_), busy_sessions()});
     } else if (method == "page") {
-      return page_.open(static_cast<int>(integer_at(params, "port")), call_from_json(params).caller);
+      return json_of(page_.open(static_cast<int>(integer_at(params, "port")), call_from_json(params).caller));
     } else if (method == "stop") {
       stopping_.raise();
     } else {

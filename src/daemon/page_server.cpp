@@ -22,7 +22,7 @@ Fd listen_at_usual_port(const fs::path& note) {
 
 }  // namespace
 
-json::object PageServer::open(int port, Caller caller) {
+PageAddress PageServer::open(int port, Caller caller) {
   const std::lock_guard lock(mutex_);
   if (ending_.stop_requested()) throw Error(ErrorKind::failed, "the daemon is ending", "Try again.");
   if (port == 0 && !listeners_.empty()) port = listeners_.begin()->first;
@@ -37,7 +37,7 @@ json::object PageServer::open(int port, Caller caller) {
   const PageGrant grant = keys_.issue(std::move(caller));
   // A browser sends no fragment to any server.
   const std::string address = fmt::format("http://127.0.0.1:{}/#key=", port);
-  return {{"url", address + grant.key}, {"once_url", address + grant.ticket}, {"port", port}};
+  return {address + grant.key, address + grant.ticket, port};
 }
 
 std::size_t PageServer::client_count() const {

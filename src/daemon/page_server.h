@@ -3,8 +3,8 @@
 #include <map>
 
 #include "api/services.h"
-#include "base/json.h"
 #include "daemon/listener.h"
+#include "daemon/protocol.h"
 #include "http/page_keys.h"
 
 namespace banyan {
@@ -15,8 +15,8 @@ class PageServer {
   explicit PageServer(Services& services) : services_(services) {}
   ~PageServer() { stop(); }
 
-  /// Listens at `port`, or at any if that is 0. Returns {url, once_url, port}; both addresses hold a secret.
-  json::object open(int port, Caller caller);
+  /// Listens at `port`, or at any if that is 0.
+  PageAddress open(int port, Caller caller);
 
   std::size_t client_count() const;
   void stop();

@@ -1,5 +1,7 @@
 #include "git/patch.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <utility>
@@ -35,6 +37,16 @@ void read_file_header(std::string_view line, FilePatch& file) {
 
 }  // namespace
 
+std::string quoted_path(std::string_view path) {
+  std::string escaped;
+  for (const char byte : path) {
+    if (byte == '"' || byte == '\\') escaped += '\\';
+    const auto code = static_cast<unsigned char>(byte);
+    escaped += code < ' ' ? fmt::format("\\{:03o}", code) : std::string(1, byte);
+  }
+  return escaped == path ? escaped : '"' + escaped + '"';
+}
+
 std::string unquoted_name(std::string_view name) {
   if (name.size() < 2 || name.front() != '"') return std::string(name);
   name = name.substr(1, name.size() - 2);
@@ -55,11 +67,6 @@ std::string unquoted_name(std::string_view name) {
     }
   }
   return plain;
-}
-
-std::string_view PatchHunk::heading() const {
-  const std::size_t end = header.find("@@", 2);
-  return end == std::string_view::npos ? std::string_view() : trim(header.substr(end + 2));
 }
 
 Patch parse_patch(std::string_view text, std::string_view prefix) {

@@ -12,8 +12,6 @@ struct PatchHunk {
   std::int64_t old_start = 0;
   std::int64_t new_start = 0;
   std::vector<std::string_view> lines;  // each with its sign, or with a backslash if the one before has no line end
-
-  std::string_view heading() const;
 };
 
 struct FilePatch {
@@ -29,6 +27,9 @@ struct Patch {
   std::vector<FilePatch> files;
   std::vector<std::string_view> remarks;  // the lines in square brackets, without them
 };
+
+/// A path on one line, in quotes and with escapes where it needs them, as git writes it.
+std::string quoted_path(std::string_view path);
 
 /// A name as git prints it, which is in C's quotes if it holds a quote, a backslash or a control character.
 std::string unquoted_name(std::string_view name);

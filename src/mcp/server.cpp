@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "api/tools/tool_session.h"
 #include "base/version.h"
 #include "rpc/peer.h"
 
@@ -108,7 +109,7 @@ class McpServer {
     if (const json::value& cursor = member(params, "cursor"); !cursor.is_null() && cursor != "") {
       throw RpcError(RpcError::invalid_params, "unknown cursor: the tools come in one page");
     }
-    const auto unlisted = strings_at(daemon_.call("mcp.listed").data, "unlisted");
+    const auto unlisted = daemon_.result_of<UnlistedTools>("mcp.listed").unlisted;
     json::array tools;
     for (const Operation& operation : all_operations()) {
       if (operation.door != Door::tool || std::ranges::count(unlisted, operation.name) > 0) continue;

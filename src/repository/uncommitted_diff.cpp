@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "git/patch.h"
 #include "session/session.h"
-#include "turn/change_summary.h"
 
 namespace banyan {
 namespace {

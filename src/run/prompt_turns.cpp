@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "session/direction_work.h"
+#include "turn/captured_scope.h"
 #include "turn/settle_watch.h"
 #include "turn/turn_stretches.h"
 
@@ -63,7 +64,7 @@ void PromptTurns::close_prompt(const std::string& outcome, const std::string& an
   note(summary.notices);
   if (!transcript_) return;
   if (!answer.empty()) transcript_->append({.type = EventType::text, .text = answer});
-  transcript_->end_turn({.outcome = outcome, .changes = to_json(summary)});
+  transcript_->end_turn({.outcome = outcome, .changes = json_view(summary)});
 }
 
 void PromptTurns::close_between() {
@@ -106,7 +107,7 @@ ChangeSummary PromptTurns::finish() {
     note_changes_outside();
     const TurnLog& log = session_.host().turns;
     if (const auto last = log.find(last_prompt_); last && !last->after.empty()) {
-      summary = summarize_turns(session_, log.of_series(last->series));
+      summary = summarize_turns(session_, CapturedScope(session_), log.of_series(last->series));
     }
   } catch (const std::exception& cause) {
     note({fmt::format("warning: the run's changes could not be summed up: {}", cause.what())});

@@ -38,28 +38,13 @@ std::string joined_results(const std::string& earlier, const std::string& later)
 }
 
 TurnResult last_turn_result(const Transcript& transcript) {
-  std::string words;
-  std::size_t left_out = 0;
-  bool superseded = false;
-  Event end;
-  for (auto page = transcript.page_after(transcript.prompt_seq()); !page.empty();
-       page = transcript.page_after(page.back().seq)) {
-    for (const Event& event : page) {
-      if (event.type == EventType::turn_end) end = event;
-      if (event.type == EventType::tool_call) superseded = true;
-      if (event.type != EventType::text) continue;
-      if (std::exchange(superseded, false)) {
-        words.clear();
-        left_out = 0;
-      }
-      words += event.text;
-      if (words.size() <= member_result_limit) continue;
-      const std::size_t excess = utf8_prefix(words, words.size() - member_result_limit).size();
-      words.erase(0, excess);
-      left_out += excess;
-    }
+  const FoldedTurn turn = transcript.turn_after(transcript.prompt_seq() - 1);
+  const Event end = turn.end.value_or(Event());
+  std::string words = turn.answer;
+  if (words.size() > member_result_limit) {
+    const std::size_t left_out = utf8_prefix(words, words.size() - member_result_limit).size();
+    words = fmt::format("[The first {} are left out.]\n{}", human_size(left_out), words.substr(left_out));
   }
-  if (left_out > 0) words = fmt::format("[The first {} are left out.]\n{}", human_size(left_out), words);
   std::erase(words, '\0');
   const std::string text = fmt::format("{}\n{}", trim(words), trim(fmt::format("{}\n{}", end.text, end.hint)));
   return {state_after(end.outcome), valid_utf8(trim(text))};

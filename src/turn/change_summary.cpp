@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "git/patch.h"
 
 namespace banyan {
 namespace {
@@ -56,6 +57,11 @@ std::string describe_ignored(const std::vector<FileChange>& files) {
   return text;
 }
 
+std::optional<ShownVersion> shown_version(const FileVersion& version) {
+  if (!version.exists()) return std::nullopt;
+  return ShownVersion{std::string(name_of(version.kind)), fmt::format("{:o}", version.mode), version.size};
+}
+
 }  // namespace
 
 ChangeStatus status_of(const FileChange& change) {
@@ -63,16 +69,6 @@ ChangeStatus status_of(const FileChange& change) {
   if (!change.after.exists()) return ChangeStatus::deleted;
   const bool same_content = change.before.kind == change.after.kind && change.before.content == change.after.content;
   return change.is_covered() && same_content ? ChangeStatus::mode : ChangeStatus::modified;
-}
-
-std::string quoted_path(std::string_view path) {
-  std::string escaped;
-  for (const char byte : path) {
-    if (byte == '"' || byte == '\\') escaped += '\\';
-    const auto code = static_cast<unsigned char>(byte);
-    escaped += code < ' ' ? fmt::format("\\{:03o}", code) : std::string(1, byte);
-  }
-  return escaped == path ? escaped : '"' + escaped + '"';
 }
 
 std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit, bool numbered) {
@@ -119,24 +115,30 @@ std::string describe(const ChangeSummary& summary) {
   return text;
 }
 
-std::optional<ShownVersion> json_view(const FileVersion& version) {
-  if (!version.exists()) return std::nullopt;
-  return ShownVersion{name_of(version.kind), fmt::format("{:o}", version.mode), version.size};
+ShownChange json_view(const FileChange& change) {
+  return {change.root,
+          change.path,
+          change.label(),
+          status_of(change),
+          change.is_covered(),
+          change.ignored,
+          shown_version(change.before),
+          shown_version(change.after)};
 }
 
-std::vector<ChangedRoot> ShownSummary::roots() const {
-  std::vector<ChangedRoot> changed;
-  for (const auto run : runs_of_one_root(files)) {
-    auto& stored = changed.emplace_back(ChangedRoot{run.front().root, run.size()}).files;
+TurnChanges json_view(const ChangeSummary& summary) {
+  TurnChanges shown{summary.turn, summary.before,  summary.after,    summary.files.size(),
+                    {},           summary.notices, describe(summary)};
+  for (const auto run : runs_of_one_root(summary.files)) {
+    auto& stored = shown.roots.emplace_back(ChangedRoot{run.front().root, run.size()}).files;
     for (const bool ignored : {false, true}) {
       for (const FileChange& file : run) {
-        if (file.ignored == ignored && stored.size() < summary_files_stored) stored.push_back(file);
+        if (file.ignored == ignored && stored.size() < summary_files_stored) stored.push_back(json_view(file));
       }
     }
   }
-  return changed;
+  for (const GitChange& change : summary.git) shown.git.push_back(json_view(change));
+  return shown;
 }
-
-json::object to_json(const ChangeSummary& summary) { return json_of(ShownSummary{summary}).as_object(); }
 
 }  // namespace banyan

@@ -21,9 +21,6 @@ BOOST_DEFINE_ENUM_CLASS(ChangeStatus, added, deleted, modified, renamed, mode);
 /// Never `renamed`, which takes two changes.
 ChangeStatus status_of(const FileChange& change);
 
-/// A path on one line, in quotes and with escapes where it needs them, as git writes it.
-std::string quoted_path(std::string_view path);
-
 /// The files under the names of their roots, at most `limit` for each. Numbers, if wanted, count from 1.
 std::string list_by_root(const std::vector<FileChange>& files, std::size_t limit, bool numbered = false);
 
@@ -35,34 +32,44 @@ std::string name_some(const std::vector<std::string>& labels, std::size_t limit 
 std::string describe(const ChangeSummary& summary);
 
 struct ShownVersion {
-  std::string_view kind;
+  std::string kind;
   std::string mode;
   std::uint64_t size = 0;
 };
 BOOST_DESCRIBE_STRUCT(ShownVersion, (), (kind, mode, size));
-std::optional<ShownVersion> json_view(const FileVersion& version);
 
-struct ShownChange : FileChange {
-  ChangeStatus status() const { return status_of(*this); }
-  bool covered() const { return is_covered(); }
+struct ShownChange {
+  std::string root;
+  std::string path;
+  std::string label;
+  ChangeStatus status = ChangeStatus::modified;
+  bool covered = true;
+  bool ignored = false;
+  std::optional<ShownVersion> before;
+  std::optional<ShownVersion> after;
 };
 BOOST_DESCRIBE_STRUCT(ShownChange, (), (root, path, label, status, covered, ignored, before, after));
-inline ShownChange json_view(const FileChange& change) { return {change}; }
+ShownChange json_view(const FileChange& change);
 
 struct ChangedRoot {
   std::string root;
   std::size_t count = 0;
-  std::vector<FileChange> files;  // at most 1,000, the ignored ones last
+  std::vector<ShownChange> files;  // at most 1,000, the ignored ones last
 };
 BOOST_DESCRIBE_STRUCT(ChangedRoot, (), (root, count, files));
 
 /// It is part of a transcript's event, so this shape is a stored format.
-struct ShownSummary : ChangeSummary {
-  std::size_t count() const { return files.size(); }
-  std::vector<ChangedRoot> roots() const;
-  std::string text() const { return describe(*this); }
+struct TurnChanges {
+  std::int64_t turn = 0;
+  std::string before;
+  std::string after;
+  std::size_t count = 0;
+  std::vector<ChangedRoot> roots;
+  std::vector<std::string> notices;
+  std::string text;
+  std::vector<ShownGitChange> git;
 };
-BOOST_DESCRIBE_STRUCT(ShownSummary, (), (turn, before, after, count, roots, notices, text, git));
-json::object to_json(const ChangeSummary& summary);
+BOOST_DESCRIBE_STRUCT(TurnChanges, (), (turn, before, after, count, roots, notices, text, git));
+TurnChanges json_view(const ChangeSummary& summary);
 
 }  // namespace banyan

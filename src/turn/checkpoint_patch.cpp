@@ -7,7 +7,7 @@
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "checkpoint/checkpoints.h"
-#include "turn/change_summary.h"
+#include "git/patch.h"
 
 namespace banyan {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/mapped.h"
 #include "base/text.h"
 #include "git/refs.h"
 
@@ -66,6 +67,12 @@ std::string list_git_changes(const std::vector<GitChange>& changes) {
   return printable(listed);
 }
 
-std::vector<GitLine> ShownGitChange::lines() const { return lines_for(*this); }
+ShownGitChange json_view(const GitChange& change) {
+  std::vector<ShownRef> refs = mapped(change.refs, [](const RefChange& ref) {
+    return ShownRef{ref.name, unless_empty(ref.before), unless_empty(ref.after)};
+  });
+  return {change.repository,      change.commits,      std::move(refs),  change.stashes_added,
+          change.stashes_dropped, change.staged_paths, lines_for(change)};
+}
 
 }  // namespace banyan

@@ -21,17 +21,20 @@ struct ShownRef {
   std::optional<std::string> after;
 };
 BOOST_DESCRIBE_STRUCT(ShownRef, (), (name, before, after));
-inline ShownRef json_view(const RefChange& ref) {
-  return {ref.name, unless_empty(ref.before), unless_empty(ref.after)};
-}
 
 BOOST_DESCRIBE_STRUCT(NewCommit, (), (id, subject));
 
-struct ShownGitChange : GitChange {
-  std::vector<GitLine> lines() const;
+struct ShownGitChange {
+  std::string repository;
+  std::vector<NewCommit> commits;
+  std::vector<ShownRef> refs;
+  std::vector<std::string> stashes_added;
+  std::vector<std::string> stashes_dropped;
+  std::size_t staged_paths = 0;
+  std::vector<GitLine> lines;
 };
 BOOST_DESCRIBE_STRUCT(ShownGitChange, (),
                       (repository, commits, refs, stashes_added, stashes_dropped, staged_paths, lines));
-inline ShownGitChange json_view(const GitChange& change) { return {change}; }
+ShownGitChange json_view(const GitChange& change);
 
 }  // namespace banyan

@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t most_traced_ignored_files = 20;
 
 /// For the checkpoint that is about to end a turn.
-void mark_others_work(const Session& session, const TurnRecord& turn, Checkpoint& end) {
+void mark_others_work(const Session& session, const CapturedScope& files, const TurnRecord& turn, Checkpoint& end) {
   // A file's time is that of the kernel's last tick.
   constexpr Timestamp tick_ms = 12;
   Checkpoints& checkpoints = session.host().checkpoints;
@@ -35,7 +35,6 @@ void mark_others_work(const Session& session, const TurnRecord& turn, Checkpoint
     return std::ranges::any_of(*runs,
                                [&](const GitRun& run) { return run.started - tick_ms <= time && time <= run.ended; });
   };
-  const CapturedScope files(session);
   for (const Transition& stretch : stretches_until(checkpoints, turn, end)) {
     find_others_work(checkpoints.objects(), files.source(), stretch, is_own_time, end.others);
   }
@@ -134,8 +133,9 @@ void Turn::split() {
   const std::shared_lock lock(log_.gate());
   open_->update([&](TurnRecord& turn, Checkpoint present) {
     if (stretches_until(checkpoints, turn, present).empty()) return;
-    mark_others_work(session_, turn, present);
-    present = checkpoints.save(std::move(present), CapturedScope(session_).origin("settled", turn.title));
+    const CapturedScope files(session_);
+    mark_others_work(session_, files, turn, present);
+    present = checkpoints.save(std::move(present), files.origin("settled", turn.title));
     turn.unsure = was_split_ = true;
     TurnRecord next = turn;
     next.id = 0;
@@ -210,30 +210,29 @@ ChangeSummary Turn::end() {
       if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
       return;
     }
-    mark_others_work(session_, turn, after);
+    mark_others_work(session_, files, turn, after);
     after = checkpoints.save(std::move(after), files.origin("after " + turn.kind, turn.title));
     close_turn(session_.host(), turn, after);
     if (!superseded_.empty()) checkpoints.remove({superseded_});
-    summary = summary_of(turn);
+    summary = summary_of(turn, files);
     std::ranges::move(unseen(files.gaps(after)), std::back_inserter(summary.notices));
   });
   return summary;
 }
 
 /// A long run is summed up whole, as far as its bursts still stand.
-ChangeSummary Turn::summary_of(const TurnRecord& turn) const {
+ChangeSummary Turn::summary_of(const TurnRecord& turn, const CapturedScope& files) const {
   if (turn.kind == turn_kind::between) return {};
-  return summarize_turns(session_, was_split_ ? log_.of_series(turn.series) : std::vector{turn});
+  return summarize_turns(session_, files, was_split_ ? log_.of_series(turn.series) : std::vector{turn});
 }
 
-ChangeSummary summarize_turns(const Session& session, std::vector<TurnRecord> bursts) {
+ChangeSummary summarize_turns(const Session& session, const CapturedScope& files, std::vector<TurnRecord> bursts) {
   const Checkpoints& checkpoints = session.host().checkpoints;
   const TurnRecord turn = bursts.at(0);
   ChangeSummary summary{.turn = turn.id, .before = bursts.back().before, .after = turn.after};
   std::erase_if(bursts, [](const TurnRecord& burst) { return burst.undo.undone; });
   const auto stretches = stretches_of(checkpoints, bursts);
   summary.files = changes_in(checkpoints, stretches);
-  const CapturedScope files(session);
   // Nobody reads the commits of an operation or a tool call from here, and listing them takes a git.
   const bool lists_commits = !is_operation(turn.kind) && turn.kind != turn_kind::tool;
   summary.git = git_changes_in(checkpoints, stretches, lists_commits ? &files.source() : nullptr);

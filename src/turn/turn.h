@@ -8,6 +8,8 @@
 
 namespace banyan {
 
+class CapturedScope;
+
 /// No checkpoint could be taken, so the turn did not start.
 class CheckpointFailure : public Error {
  public:
@@ -59,7 +61,7 @@ class Turn {
   std::vector<std::string> git_warnings() const;
   ChangeSummary try_to_end();
   ChangeSummary end();
-  ChangeSummary summary_of(const TurnRecord& turn) const;
+  ChangeSummary summary_of(const TurnRecord& turn, const CapturedScope& files) const;
   std::vector<std::string> unseen(std::vector<std::string> notices);
 
   Session& session_;
@@ -76,7 +78,7 @@ class Turn {
 };
 
 /// What finished turns of one series, the latest first, changed together, without those that are undone.
-ChangeSummary summarize_turns(const Session& session, std::vector<TurnRecord> bursts);
+ChangeSummary summarize_turns(const Session& session, const CapturedScope& files, std::vector<TurnRecord> bursts);
 
 /// Gives the turns in this session's directories that a dead daemon left open their last checkpoint.
 /// Returns a sentence for each that it could not give one.

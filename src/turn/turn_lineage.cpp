@@ -7,6 +7,7 @@
 #include "governance/change_log.h"
 #include "governance/lineage.h"
 #include "store/database.h"
+#include "turn/move_sources.h"
 
 namespace banyan {
 namespace {
@@ -44,39 +45,6 @@ LoggedTurn logged_turn(Database& database, const TurnRecord& turn) {
   }
   return logged;
 }
-
-/// The files that a turn deleted, as the places that its new files may have come from.
-class MoveSources {
- public:
-  explicit MoveSources(const std::vector<FileChange>& changes) {
-    for (const FileChange& change : changes) {
-      if (change.after.exists() || !change.before.has_content() || change.before.size == 0) continue;
-      by_content_.emplace(Key(change.root_path, change.before.content), &change);
-      by_name_.emplace(name_key(change), &change);
-    }
-  }
-
-  /// The only one with the same content, else the only one with the same name. Null if there is none.
-  const FileChange* of(const FileChange& change) const {
-    if (change.before.exists()) return nullptr;
-    const FileChange* same = only(by_content_, {change.root_path, change.after.content});
-    return same != nullptr ? same : only(by_name_, name_key(change));
-  }
-
- private:
-  using Key = std::pair<fs::path, std::string>;
-  using Index = std::multimap<Key, const FileChange*>;
-
-  static Key name_key(const FileChange& change) { return {change.root_path, fs::path(change.path).filename()}; }
-
-  static const FileChange* only(const Index& index, const Key& key) {
-    const auto [first, end] = index.equal_range(key);
-    return first != end && std::next(first) == end ? first->second : nullptr;
-  }
-
-  Index by_content_;
-  Index by_name_;
-};
 
 void trace_lines(const Checkpoints& checkpoints, const FileVersion& before, const FileVersion& after,
                  LoggedFile& file) try {
@@ -133,7 +101,7 @@ std::function<void()> prepare_turn_lineage(SessionHost& host, const TurnRecord& 
     if (is_new) project->second = project_of_root(host.database, turn.session.id, change.root_path);
     if (project->second.empty()) continue;
     LoggedFile& file = files.emplace_back(LoggedFile{project->second, change.path, change.after.content});
-    const FileChange* source = sources.of(change);
+    const FileChange* source = sources.likeliest(change);
     if (source != nullptr) file.moved_from = source->path;
     const FileVersion& before = source != nullptr ? source->before : change.before;
     const std::uint64_t size = std::max(before.size, change.after.size);

@@ -5,9 +5,11 @@
 #include <random>
 
 #include "agent/acp_messages.h"
+#include "base/ids.h"
 #include "base/text.h"
 #include "chat/replay.h"
 #include "cli/line_diff.h"
+#include "store/database.h"
 
 namespace banyan {
 namespace {
@@ -66,25 +68,76 @@ TEST(LineDiff, HoldsBothTexts) {
   }
 }
 
-TEST(Replay, NamesEachToolCallOnceWithItsLastState) {
-  const std::vector<Event> history{{.type = EventType::prompt, .text = "Fix it"},
-                                   {.type = EventType::thought, .text = "private"},
-                                   {.type = EventType::tool_call, .tool = {.id = "1", .title = "Edit"}},
-                                   {.type = EventType::text, .text = "Done"},
-                                   {.type = EventType::tool_call, .tool = {"1", "Edit a.ts", "edit", "failed"}}};
-  Replay replay;
-  for (const Event& event : history) replay.add(event);
-  EXPECT_EQ(replay.finish(), "User: Fix it\n\nAgent: \n[Tool call, failed: Edit a.ts]\nDone");
+class StoredChat : public testing::Test {
+ protected:
+  StoredChat() { database_.execute("PRAGMA foreign_keys = OFF"); }
+  ~StoredChat() override { fs::remove_all(directory_); }
+
+  void append(const std::vector<Event>& events) {
+    for (const Event& event : events) transcript_.append(event);
+  }
+
+  const fs::path directory_ = private_directory(fs::temp_directory_path() / new_id('t'));
+  Database database_{directory_ / "store.db"};
+  Transcript transcript_{database_, "s"};
+};
+
+TEST_F(StoredChat, AReplayNamesEachToolCallOnceWithItsLastState) {
+  append({{.type = EventType::prompt, .text = "Fix it"},
+          {.type = EventType::thought, .text = "private"},
+          {.type = EventType::tool_call, .tool = {.id = "1", .title = "Edit"}},
+          {.type = EventType::text, .text = "Done"},
+          {.type = EventType::tool_call, .tool = {"1", "Edit a.ts", "edit", "failed"}},
+          {.type = EventType::prompt, .text = "The present one"}});
+  EXPECT_EQ(replay_of(transcript_), "User: Fix it\n\nAgent: \n[Tool call, failed: Edit a.ts]\nDone");
 }
 
-TEST(Replay, KeepsTheEndOfALongConversationAndSaysSo) {
-  Replay replay(11);
-  for (int turn = 0; turn < 10; ++turn) replay.add({.type = EventType::prompt, .text = "Go"});  // 19 bytes each
-  replay.add({.type = EventType::text, .text = "ééééé the end"});
-  const std::string text = replay.finish();
+TEST_F(StoredChat, AReplayKeepsTheEndOfALongConversationAndSaysSo) {
+  append(std::vector<Event>(10, {.type = EventType::prompt, .text = "Go"}));  // 19 bytes each
+  append({{.type = EventType::text, .text = "ééééé the end"}, {.type = EventType::prompt, .text = "The present one"}});
+  const std::string text = replay_of(transcript_, 11);
   EXPECT_THAT(text, HasSubstr("The first " + human_size(196) + " are left out"));
   EXPECT_THAT(text, EndsWith("\néé the end"));
   EXPECT_EQ(valid_utf8(text), text);
+}
+
+TEST_F(StoredChat, ATurnFoldsToItsAnswerItsPathsAndWhatWaits) {
+  append({{.type = EventType::prompt, .text = "Fix it"},
+          {.type = EventType::text, .text = "Looking"},
+          {.type = EventType::tool_call, .tool = {.id = "1", .input = R"({"file_path": "a.ts"})"}}});
+  append(std::vector<Event>(40, {.type = EventType::text, .text = "."}));
+  append({{.type = EventType::permission_request, .request = "r-1", .tool = {.id = "2", .diffs = {{"b.ts"}}}},
+          {.type = EventType::permission_request, .request = "r-2"},
+          {.type = EventType::permission_answer, .request = "r-1"}});
+  const FoldedTurn open = transcript_.turn_after(0);
+  EXPECT_EQ(open.answer, std::string(40, '.'));
+  EXPECT_THAT(open.named_paths, testing::ElementsAre("a.ts", "b.ts"));
+  EXPECT_THAT(open.waiting, testing::ElementsAre(testing::Field(&Event::request, "r-2")));
+  EXPECT_FALSE(open.end);
+
+  transcript_.end_turn({.outcome = outcome::cancelled});
+  append({{.type = EventType::prompt, .text = "Next"}, {.type = EventType::text, .text = "Later"}});
+  const FoldedTurn ended = transcript_.turn_after(0);
+  EXPECT_EQ(ended.answer, open.answer);
+  EXPECT_TRUE(ended.waiting.empty());
+  EXPECT_EQ(ended.end.value().outcome, outcome::cancelled);
+  EXPECT_EQ(transcript_.turn_after(ended.last_seq).prompt, "Next");
+}
+
+TEST(StoredEvents, AreReadBackWhole) {
+  for (const char* stored :
+       {R"({"type":"permission_request","seq":2,"time":3,"request":"r","options":[{"id":"a","name":"A","kind":"k"}],
+            "tool":{"id":"1","title":"T","kind":"edit","status":"pending","input":"i","output":"o","diffs":[
+              {"path":"a","old_text":"x","new_text":"y"},{"path":"b","old_text":"","new_text":"","too_large":true}]}})",
+        R"({"type":"turn_end","seq":4,"time":5,"text":"t","hint":"h","outcome":"failed","changes":{
+            "turn":7,"before":"c-1","after":"c-2","count":1,"notices":["n"],"text":"Changed",
+            "roots":[{"root":"api","count":1,"files":[{"root":"api","path":"a","label":"api:a","status":"added",
+              "covered":false,"ignored":true,"before":null,"after":{"kind":"too large","mode":"644","size":9}}]}],
+            "git":[{"repository":"api","commits":[{"id":"1","subject":"S"}],"staged_paths":2,"stashes_added":["s"],
+              "refs":[{"name":"HEAD","before":null,"after":"1"}],"stashes_dropped":[],
+              "lines":[{"status":"commit","text":"1 S"}]}]}})"}) {
+    EXPECT_EQ(json_of(from_json<Event>(parse_json(stored))), parse_json(stored));
+  }
 }
 
 TEST(AcpMessages, ReadsModelsInEitherForm) {

@@ -66,6 +66,22 @@ TEST_F(GitHistory, EachKindOfChangeIsTakenBack) {
     git reflog expire --expire=now --all; git gc -q --prune=now)");
 }
 
+TEST_F(GitHistory, GitIsAskedOnceForTheSameCommits) {
+  const Checkpoint before = create();
+  shell("git commit -q --allow-empty -m three");
+  const Checkpoint after = create();
+  int calls = 0;
+  CaptureSource counting = source_;
+  counting.git = [&](const fs::path& directory) {
+    ++calls;
+    return source_.git(directory);
+  };
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(engine_->git_changes(counting, before, after).at(0).commits.at(0).subject, "three");
+  }
+  EXPECT_EQ(calls, 1);
+}
+
 TEST_F(GitHistory, EveryFormatOfTheIndexIsRead) {
   for (const char* format : {"update-index --index-version 4", "update-index --split-index",
                              "update-index --no-split-index; git sparse-checkout set --sparse-index other"}) {

@@ -2,32 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "git/patch.h"
 #include "session/sessions.h"
 #include "turn/captured_scope.h"
 #include "turn/checkpoint_patch.h"
 
 namespace banyan {
 namespace {
-
-NumberedHunk numbered_hunk(const PatchHunk& hunk) {
-  NumberedHunk numbered{std::string(hunk.header)};
-  std::int64_t old_line = hunk.old_start;
-  std::int64_t new_line = hunk.new_start;
-  for (const std::string_view line : hunk.lines) {
-    if (line.starts_with('\\')) {
-      numbered.lines.back().no_newline = true;
-      continue;
-    }
-    NumberedLine& shown = numbered.lines.emplace_back();
-    shown.text = line.substr(1);
-    if (line.starts_with('+')) shown.kind = NumberedLineKind::added;
-    if (line.starts_with('-')) shown.kind = NumberedLineKind::removed;
-    if (!line.starts_with('+')) shown.old_line = old_line++;
-    if (!line.starts_with('-')) shown.new_line = new_line++;
-  }
-  return numbered;
-}
 
 void add_hunks(DiffedFile& file, std::string_view patch) {
   Patch parsed = parse_patch(patch);
@@ -36,12 +16,12 @@ void add_hunks(DiffedFile& file, std::string_view patch) {
   std::ranges::transform(parsed.files.front().hunks, std::back_inserter(file.hunks.emplace()), numbered_hunk);
 }
 
-void give_patches(Request& request, std::vector<DiffedFile>& files, const Strings& patches) {
+void give_patches(Request& request, CheckpointDiff& diff, const Strings& patches) {
   std::vector<FileChange> left_out;
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    if (patches[i].empty()) left_out.push_back(files[i]);
+  for (std::size_t i = 0; i < diff.files.size(); ++i) {
+    if (patches[i].empty()) left_out.push_back(diff.changes[i]);
     if (request.options().json) {
-      add_hunks(files[i], patches[i]);
+      add_hunks(diff.files[i], patches[i]);
     } else if (!patches[i].empty()) {
       request.client().output(patches[i]);
     }
@@ -82,16 +62,16 @@ CheckpointDiff diff_checkpoints(Request& request, const CheckpointDiffArguments&
   std::erase_if(git, [&](const GitChange& change) { return !selection.holds(change.place); });
   if (!git.empty()) request.notice("Changed in git:\n" + list_git_changes(git));
 
-  CheckpointDiff diff{.git = std::move(git), .from = from.id, .to = unless_empty(to.id)};
+  CheckpointDiff diff{.git = std::move(git), .from = from.id, .to = unless_empty(to.id), .changes = changes};
   for (const FileChange& change : changes) diff.files.push_back({json_view(change)});
   if (given.patch) {
-    give_patches(request, diff.files, patches_for(*session, changes, compared > 1 && !given.root, request.stop()));
+    give_patches(request, diff, patches_for(*session, changes, compared > 1 && !given.root, request.stop()));
   }
   return diff;
 }
 
 std::string checkpoint_diff_text(const CheckpointDiff& diff, const CheckpointDiffArguments& given) {
-  return given.patch ? "" : list_by_root({diff.files.begin(), diff.files.end()}, diff.files.size());
+  return given.patch ? "" : list_by_root(diff.changes, diff.changes.size());
 }
 
 }  // namespace banyan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/history/checkpoint_view.h"
+#include "api/history/review_view.h"
 
 // What changed from a checkpoint to another.
 namespace banyan {
@@ -14,23 +15,6 @@ struct CheckpointDiffArguments {
 };
 BOOST_DESCRIBE_STRUCT(CheckpointDiffArguments, (), (from, to, patch, root, path));
 
-BOOST_DEFINE_ENUM_CLASS(NumberedLineKind, same, added, removed);
-
-struct NumberedLine {
-  NumberedLineKind kind = NumberedLineKind::same;
-  std::string text;
-  Omittable<std::int64_t> old_line;
-  Omittable<std::int64_t> new_line;
-  Omittable<bool> no_newline;
-};
-BOOST_DESCRIBE_STRUCT(NumberedLine, (), (kind, text, old_line, new_line, no_newline));
-
-struct NumberedHunk {
-  std::string header;
-  std::vector<NumberedLine> lines;
-};
-BOOST_DESCRIBE_STRUCT(NumberedHunk, (), (header, lines));
-
 struct DiffedFile : ShownChange {
   Omittable<bool> binary;
   Omittable<std::vector<NumberedHunk>> hunks;
@@ -42,6 +26,7 @@ struct CheckpointDiff {
   std::vector<GitChange> git;
   std::string from;
   std::optional<std::string> to;
+  std::vector<FileChange> changes;  // one for each of `files`
 };
 BOOST_DESCRIBE_STRUCT(CheckpointDiff, (), (files, git, from, to));
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "git/patch.h"
 
 namespace banyan {
 namespace {

@@ -17,6 +17,7 @@
 #include "turn/captured_scope.h"
 #include "turn/change_summary.h"
 #include "turn/checkpoint_patch.h"
+#include "turn/move_sources.h"
 #include "turn/turn_stretches.h"
 
 namespace banyan {
@@ -24,26 +25,6 @@ namespace {
 
 constexpr std::uint64_t largest_reviewed_file = 4'000'000;
 constexpr std::uint64_t most_compared_bytes = 100'000'000;
-
-/// For each added file that has the content of a deleted one in its root, that one.
-std::map<const FileChange*, const FileChange*> moved_files(const std::vector<FileChange>& changes) {
-  const auto is_text_or_data = [](const FileVersion& version) { return version.has_content() && version.size > 0; };
-  std::multimap<std::string, const FileChange*> deleted;
-  for (const FileChange& change : changes) {
-    if (!change.after.exists() && is_text_or_data(change.before))
-      deleted.emplace(change.root + ':' + change.before.content, &change);
-  }
-  std::map<const FileChange*, const FileChange*> origins;
-  for (const FileChange& change : changes) {
-    if (change.before.exists() || !is_text_or_data(change.after)) continue;
-    const std::string key = change.root + ':' + change.after.content;
-    const auto found = deleted.lower_bound(key);
-    if (found == deleted.end() || found->first != key) continue;
-    origins[&change] = found->second;
-    deleted.erase(found);
-  }
-  return origins;
-}
 
 ReviewedFile reviewed_change(const FileChange& change, const FileChange* origin) {
   ReviewedFile file{.root = change.root, .path = change.path, .status = status_of(change)};
@@ -90,18 +71,17 @@ Review review_checkpoints(Request& request, const ReviewCheckpointsArguments& gi
     request.notice(others);
   const auto stretches = turn ? stretches_until(checkpoints, *turn, to) : std::vector<Transition>{{from, to}};
   const auto changes = changes_in(checkpoints, stretches);
-  const auto origins = moved_files(changes);
+  MoveSources sources(changes);
+  std::map<const FileChange*, const FileChange*> origins;
   std::set<const FileChange*> moved_away;
-  for (const auto& [added, deleted] : origins) moved_away.insert(deleted);
+  for (const FileChange& change : changes) moved_away.insert(origins[&change] = sources.take_identical(change));
 
   std::vector<ReviewedFile> files;
   std::vector<FileChange> compared;  // one for each of `files`, and empty if it has no lines to show
   std::uint64_t bytes = 0;
   for (const FileChange& change : changes) {
     if (moved_away.contains(&change)) continue;
-    const auto origin = origins.find(&change);
-    ReviewedFile& file =
-        files.emplace_back(reviewed_change(change, origin == origins.end() ? nullptr : origin->second));
+    ReviewedFile& file = files.emplace_back(reviewed_change(change, origins.at(&change)));
     compared.emplace_back();
     if (file.omitted || file.status == ChangeStatus::renamed || file.status == ChangeStatus::mode) continue;
     const std::uint64_t size = change.before.size + change.after.size;

@@ -12,13 +12,31 @@ constexpr std::size_t reviewed_lines_of_a_file = 5000;
 constexpr std::size_t reviewed_lines_in_all = 200'000;
 constexpr std::size_t reviewed_bytes_in_all = 12'000'000;
 
-std::string reviewed_line(std::string_view line) {
-  if (line.size() <= reviewed_line_bytes) return std::string(line);
+void cut_long_line(std::string& line) {
   const std::string_view start = utf8_prefix(line, reviewed_line_bytes);
-  return fmt::format("{} [… {} more]", start, human_size(line.size() - start.size()));
+  if (start.size() < line.size()) line = fmt::format("{} [… {} more]", start, human_size(line.size() - start.size()));
 }
 
 }  // namespace
+
+NumberedHunk numbered_hunk(const PatchHunk& hunk) {
+  NumberedHunk numbered{std::string(hunk.header)};
+  std::int64_t old_line = hunk.old_start;
+  std::int64_t new_line = hunk.new_start;
+  for (const std::string_view line : hunk.lines) {
+    if (line.starts_with('\\')) {
+      numbered.lines.back().no_newline = true;
+      continue;
+    }
+    NumberedLine& shown = numbered.lines.emplace_back();
+    shown.text = line.substr(1);
+    if (line.starts_with('+')) shown.kind = NumberedLineKind::added;
+    if (line.starts_with('-')) shown.kind = NumberedLineKind::removed;
+    if (!line.starts_with('+')) shown.old_line = old_line++;
+    if (!line.starts_with('-')) shown.new_line = new_line++;
+  }
+  return numbered;
+}
 
 Omittable<std::vector<std::string>> ReviewedFile::modes() const {
   if (old_mode == new_mode) return std::nullopt;
@@ -29,20 +47,21 @@ void Review::add(ReviewedFile file, const std::vector<PatchHunk>& hunks) {
   std::size_t shown = 0;
   std::size_t left_out = 0;
   for (const PatchHunk& hunk : hunks) {
-    std::vector<std::string> lines;
-    for (const std::string_view line : hunk.lines) {
-      if (line.starts_with('+')) ++file.added;
-      if (line.starts_with('-')) ++file.removed;
+    NumberedHunk whole = numbered_hunk(hunk);
+    std::vector<NumberedLine> lines;
+    for (NumberedLine& line : whole.lines) {
+      if (line.kind == NumberedLineKind::added) ++file.added;
+      if (line.kind == NumberedLineKind::removed) ++file.removed;
       if (shown == reviewed_lines_of_a_file || lines_ == reviewed_lines_in_all || bytes_ > reviewed_bytes_in_all) {
         ++left_out;
         continue;
       }
-      bytes_ += lines.emplace_back(reviewed_line(line)).size();
+      cut_long_line(line.text);
+      bytes_ += lines.emplace_back(std::move(line)).text.size();
       ++shown;
       ++lines_;
     }
-    if (lines.empty()) continue;
-    file.hunks.push_back({hunk.old_start, hunk.new_start, std::string(hunk.heading()), std::move(lines)});
+    if (!lines.empty()) file.hunks.push_back({std::move(whole.header), std::move(lines)});
   }
   file.lines_left_out = unless_empty(left_out);
   files_.push_back(std::move(file));

@@ -5,13 +5,24 @@
 
 namespace banyan {
 
-struct ReviewedHunk {
-  std::int64_t old_start = 0;
-  std::int64_t new_start = 0;
-  std::string heading;
-  std::vector<std::string> lines;
+BOOST_DEFINE_ENUM_CLASS(NumberedLineKind, same, added, removed);
+
+struct NumberedLine {
+  NumberedLineKind kind = NumberedLineKind::same;
+  std::string text;
+  Omittable<std::int64_t> old_line;
+  Omittable<std::int64_t> new_line;
+  Omittable<bool> no_newline;
 };
-BOOST_DESCRIBE_STRUCT(ReviewedHunk, (), (old_start, new_start, heading, lines));
+BOOST_DESCRIBE_STRUCT(NumberedLine, (), (kind, text, old_line, new_line, no_newline));
+
+struct NumberedHunk {
+  std::string header;
+  std::vector<NumberedLine> lines;
+};
+BOOST_DESCRIBE_STRUCT(NumberedHunk, (), (header, lines));
+
+NumberedHunk numbered_hunk(const PatchHunk& hunk);
 
 struct ReviewedFile {
   std::string root;
@@ -25,7 +36,7 @@ struct ReviewedFile {
   std::size_t added = 0;
   std::size_t removed = 0;
   Omittable<std::size_t> lines_left_out;
-  std::vector<ReviewedHunk> hunks;
+  std::vector<NumberedHunk> hunks;
 
   std::string label() const { return root + ':' + path; }
   /// Only if they differ.

@@ -8,6 +8,7 @@
 #include "api/typed.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "git/patch.h"
 #include "session/direction_work.h"
 #include "turn/turn_stretches.h"
 #include "turn/undo.h"

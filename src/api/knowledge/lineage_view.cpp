@@ -17,31 +17,6 @@ namespace {
 
 constexpr std::size_t quoted_words_bytes = 600;
 
-struct TurnWords {
-  std::string prompt;  // empty if the transcript is gone
-  std::string answer;  // what the agent said after its last tool call
-};
-
-TurnWords words_of_turn(Database& database, const LoggedTurn& turn) {
-  TurnWords words;
-  if (turn.prompt_seq == 0) return words;
-  const Transcript transcript(database, turn.session());
-  bool answer_over = false;
-  for (std::int64_t seen = turn.prompt_seq - 1;;) {
-    const auto page = transcript.page_after(seen);
-    if (page.empty()) return words;
-    for (const Event& event : page) {
-      if (event.type == EventType::turn_end) return words;
-      if (event.type == EventType::prompt) words.prompt = event.text;
-      if (event.type == EventType::tool_call) answer_over = true;
-      if (event.type != EventType::text) continue;
-      if (std::exchange(answer_over, false)) words.answer.clear();
-      if (words.answer.size() <= quoted_words_bytes) words.answer += event.text;
-    }
-    seen = page.back().seq;
-  }
-}
-
 std::string labelled_words(std::string_view label, std::string_view words) {
   words = trim(words);
   const std::string_view start = utf8_prefix(words, quoted_words_bytes);
@@ -133,9 +108,10 @@ ShownTrace shown_trace(Request& request, const TracedChange& traced, bool discre
   if (file.has_lines && file.content.empty()) trace.lines_summary = "it deleted the file";
   if (discreet && turn.workspace_id != request.session()->record().workspace_id) return trace;
 
-  const TurnWords words = words_of_turn(database, turn);
-  trace.prompt = words.prompt.empty() ? turn.title : words.prompt;
-  trace.transcript_deleted = turn.prompt_seq > 0 && words.prompt.empty();
+  const FoldedTurn words =
+      turn.prompt_seq > 0 ? Transcript(database, turn.session()).turn_after(turn.prompt_seq - 1) : FoldedTurn();
+  trace.prompt = unless_empty(words.prompt.value_or("")).value_or(turn.title);
+  trace.transcript_deleted = turn.prompt_seq > 0 && !words.prompt;
   trace.answer = utf8_prefix(trim(words.answer), quoted_words_bytes);
   trace.longer_answer = words.answer;
   const auto links = links_of(database, turn.subjects);

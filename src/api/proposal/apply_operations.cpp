@@ -4,9 +4,8 @@
 #include "api/areas.h"
 #include "api/knowledge/task_start.h"
 #include "api/proposal/proposal_steps.h"
-#include "api/proposal/proposal_view.h"
 #include "api/session/chat_choices.h"
-#include "api/session/chat_opening.h"
+#include "api/session/chat_replies.h"
 #include "api/typed.h"
 #include "governance/proposal_briefing.h"
 #include "session/narrowing.h"
@@ -26,12 +25,6 @@ struct ApplyArguments {
   NoCheckpointsArgument checkpoints;
 };
 BOOST_DESCRIBE_STRUCT(ApplyArguments, (), (proposal, agent, prompt, approve, force, task, checkpoints));
-
-struct ApplyChat : OpenedChat {
-  std::string proposal;
-  Omittable<std::string> first_prompt;  // unless it has been sent
-};
-BOOST_DESCRIBE_STRUCT(ApplyChat, (OpenedChat), (proposal, first_prompt));
 
 ApplyChat open_apply(Request& request, const ApplyArguments& given) {
   Sessions& sessions = request.services().sessions;

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/areas.h"
-#include "api/proposal/proposal_view.h"
+#include "api/session/chat_replies.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -110,28 +110,17 @@ struct ChatAnswerArguments {
 };
 BOOST_DESCRIBE_STRUCT(ChatAnswerArguments, (), (id, approve));
 
-struct AnsweredSubmission {
-  bool answered = false;
-  std::string prompt;
-};
-BOOST_DESCRIBE_STRUCT(AnsweredSubmission, (), (answered, prompt));
-
 AnsweredSubmission answer_in_chat(Request& request, const ChatAnswerArguments& given) {
   const bool answered = settle_submission(request, given.id, given.approve, false);
   return {answered, std::string(answered && given.approve ? go_on_prompt : "")};
 }
 
-struct ChatStanding {
-  std::vector<Submission> waiting;
-  std::string progress;
-  std::optional<LiveProposal> proposal;  // the one that the session applies
-};
-BOOST_DESCRIBE_STRUCT(ChatStanding, (), (waiting, progress, proposal));
-
 ChatStanding chat_standing(Request& request) {
   const auto session = request.required_session();
-  ChatStanding standing{submissions_of(request).current(session->id())};
-  std::erase_if(standing.waiting, [](const Submission& each) { return each.state != SubmissionState::waiting; });
+  ChatStanding standing;
+  for (const Submission& each : submissions_of(request).current(session->id())) {
+    if (each.state == SubmissionState::waiting) standing.waiting.push_back(json_view(each));
+  }
   const std::string id = Proposals::applied_by(request.services().database, session->id());
   if (id.empty()) return standing;
   try {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/areas.h"
+#include "api/session/chat_replies.h"
 #include "api/typed.h"
 #include "chat/chat.h"
 
@@ -19,14 +20,6 @@ struct ChatEventsArguments : SeenEvents {
   BANYAN_OPTION(std::int64_t, wait_ms, "How long to wait for a running turn's next event");
 };
 BOOST_DESCRIBE_STRUCT(ChatEventsArguments, (SeenEvents), (wait_ms));
-
-struct EventPage {
-  std::string session;
-  std::vector<Event> events;
-  bool running = false;
-  bool more = false;
-};
-BOOST_DESCRIBE_STRUCT(EventPage, (), (session, events, running, more));
 
 EventPage chat_events(Request& request, const ChatEventsArguments& given) {
   const auto session = request.required_session();

@@ -4,7 +4,7 @@
 #include "api/areas.h"
 #include "api/direction/direction_target.h"
 #include "api/session/chat_choices.h"
-#include "api/session/chat_opening.h"
+#include "api/session/chat_replies.h"
 #include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
@@ -20,11 +20,6 @@
 #include "turn/turn_log.h"
 
 namespace banyan {
-
-BOOST_DESCRIBE_STRUCT(Choice, (), (id, description));
-BOOST_DESCRIBE_STRUCT(Selector, (), (current, choices));
-BOOST_DESCRIBE_STRUCT(AgentControls, (), (commands, mode, model));
-
 namespace {
 
 struct ChatApproval {

@@ -1,17 +1,14 @@
 // Rules and skills on demand, and completion of mentions.
 #include "api/areas.h"
+#include "api/session/chat_replies.h"
 #include "api/session/rules_view.h"
 #include "api/typed.h"
 #include "chat/given_rules.h"
 #include "chat/mentions.h"
-#include "prompt/completion.h"
 #include "repository/changed_files.h"
 #include "session/session.h"
 
 namespace banyan {
-
-BOOST_DESCRIBE_STRUCT(Completion, (), (start, candidates, left_out));
-
 namespace {
 
 struct GuideText {

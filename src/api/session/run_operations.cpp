@@ -1,6 +1,6 @@
 // The daemon's side of `banyan run`.
 #include "api/areas.h"
-#include "api/session/command_json.h"
+#include "api/session/run_replies.h"
 #include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
@@ -26,14 +26,6 @@ struct RunBeginArguments {
 };
 BOOST_DESCRIBE_STRUCT(RunBeginArguments, (), (command, scope, checkpoints, terminal));
 
-struct BegunRun {
-  std::string session;
-  std::int64_t turn = 0;
-  bool sandboxed = true;
-  SentCommand command;
-};
-BOOST_DESCRIBE_STRUCT(BegunRun, (), (session, turn, sandboxed, command));
-
 BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   const auto session = request.session("run");
   const auto run = std::make_shared<Run>(session);
@@ -58,14 +50,14 @@ BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice("warning: " + warning);
   for (const auto& warning : run->warnings()) request.notice("warning: " + warning);
   for (const auto& gap : gaps) request.notice(gap);
-  return {session->id(), turn_id, session->record().sandboxed, SentCommand{std::move(command)}};
+  return {session->id(), turn_id, session->record().sandboxed, SentCommand::of(command)};
 }
 
 SentCommand plan_run_again(Request& request) {
   const auto runs = request.session()->existing_part<Runs>();
   const auto run = runs ? runs->of(&request.client()) : nullptr;
   if (!run) throw Error(ErrorKind::failed, "the daemon ended as the run began", "Try again.");
-  return {run->plan_again()};
+  return SentCommand::of(run->plan_again());
 }
 
 bool wait_for_run_stop(Request& request) {
@@ -98,7 +90,7 @@ TextOnly end_run(Request& request, const RunEndArguments& given) {
   }
   const ChangeSummary summary = run->finish(given.interrupted);
   const std::string text =
-      request.options().json ? public_json(json::object{{"changes", to_json(summary)}}) : describe(summary);
+      request.options().json ? public_json(json::object{{"changes", json_of(summary)}}) : describe(summary);
   if (!text.empty()) request.notice(text);
   return {};
 }
@@ -132,13 +124,6 @@ struct RunHookArguments : NamedRun {
   BANYAN_OPTION(std::optional<std::int64_t>, turn, "");
 };
 BOOST_DESCRIBE_STRUCT(RunHookArguments, (NamedRun), (event, text, turn));
-
-struct HookAnswer {
-  Omittable<Strings> notes;
-  Omittable<std::int64_t> opened;
-  Omittable<Strings> notices;
-};
-BOOST_DESCRIBE_STRUCT(HookAnswer, (), (notes, opened, notices));
 
 HookAnswer hear_hook(Request& request, const RunHookArguments& given) {
   const auto run = run_of_hook(request, given);

@@ -4,7 +4,7 @@
 #include "api/session/session_view.h"
 #include "api/team/member_tools.h"
 #include "api/tools/tool_paths.h"
-#include "api/tools/tool_session_arguments.h"
+#include "api/tools/tool_session.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
 #include "base/scope_exit.h"
@@ -49,12 +49,6 @@ struct McpOpenArguments : ToolSessionArguments {
 };
 BOOST_DESCRIBE_STRUCT(McpOpenArguments, (ToolSessionArguments), (owns_session));
 
-struct OpenedToolSession {
-  std::string session;
-  std::string instructions;
-};
-BOOST_DESCRIBE_STRUCT(OpenedToolSession, (), (session));
-
 OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& given) {
   const auto session = request.saved_session("mcp");
   apply_no_checkpoints(request, *session);
@@ -83,11 +77,6 @@ OpenedToolSession open_tool_session(Request& request, const ToolSessionArguments
   apply_no_checkpoints(request, *session);
   return {session->id()};
 }
-
-struct UnlistedTools {
-  Strings unlisted;
-};
-BOOST_DESCRIBE_STRUCT(UnlistedTools, (), (unlisted));
 
 std::optional<UnlistedTools> note_tools_listed(Request& request) {
   const auto session = request.named_session();

@@ -99,11 +99,6 @@ NamedAgent agent_remove(Request& request, const NamedAgent& given) {
 
 std::string removed_agent_text(const NamedAgent& agent) { return fmt::format("Removed {}.\n", agent.name); }
 
-struct LoginPlan {
-  Strings command;
-};
-BOOST_DESCRIBE_STRUCT(LoginPlan, (), (command));
-
 LoginPlan agent_login_plan(Request& request, const NamedAgent& given) {
   return {login_command(named_agent(request, given.name))};
 }

@@ -9,4 +9,9 @@ struct NamedAgent {
 };
 BOOST_DESCRIBE_STRUCT(NamedAgent, (), (name));
 
+struct LoginPlan {
+  Strings command;
+};
+BOOST_DESCRIBE_STRUCT(LoginPlan, (), (command));
+
 }  // namespace banyan

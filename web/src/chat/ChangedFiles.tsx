@@ -2,7 +2,7 @@ import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { inDirection } from "../daemon/listings";
-import type { ShownChange, ShownTurn } from "../daemon/operations";
+import type { ShownChange, ShownTurn, TurnChanges } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { GitChanges } from "../diff/GitChanges";
 import { TurnBadges } from "../direction/TurnBadges";
@@ -11,7 +11,6 @@ import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
 import { Badge } from "../ui/Status";
 import { counted } from "../ui/words";
-import type { TurnChanges } from "./events";
 import { useSession } from "./session";
 
 const FILES_A_ROOT = 8;
@@ -71,11 +70,11 @@ function ChangeCard({ changes }: { changes: TurnChanges }): ReactNode {
           </ul>
         </div>
       ))}
-      <GitChanges changes={changes.git ?? []} />
+      <GitChanges changes={changes.git} />
     </section>
   );
 }
 
 export function ChangedFiles({ changes }: { changes: TurnChanges }): ReactNode {
-  return changes.count + (changes.git?.length ?? 0) > 0 && <ChangeCard changes={changes} />;
+  return changes.count + changes.git.length > 0 && <ChangeCard changes={changes} />;
 }

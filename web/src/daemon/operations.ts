@@ -59,6 +59,8 @@ export type ChangeStatus = "added" | "deleted" | "modified" | "renamed" | "mode"
 
 export type ChangedProposals = { proposals: LiveProposal[] };
 
+export type ChangedRoot = { root: string; count: number; files: ShownChange[] };
+
 export type ChatStanding = { waiting: ShownSubmission[]; progress: string; proposal: LiveProposal | null };
 
 export type ChatState = {
@@ -671,10 +673,8 @@ export type ReviewedFile = {
   omitted?: string;
   modes?: string[];
   lines_left_out?: number;
-  hunks: ReviewedHunk[];
+  hunks: NumberedHunk[];
 };
-
-export type ReviewedHunk = { old_start: number; new_start: number; heading: string; lines: string[] };
 
 export type RootList = { roots: VersionedRoot[]; boundary: string | null };
 
@@ -1071,7 +1071,7 @@ export type StoredEvent = {
   hint?: string;
   outcome?: string;
   request?: string;
-  changes?: unknown;
+  changes?: TurnChanges;
   tool?: ToolCall;
   options?: PermissionOption[];
   plan?: PlanEntry[];
@@ -1135,6 +1135,17 @@ export type ToolCall = {
 };
 
 export type TracedCommit = { id: string; subject: string };
+
+export type TurnChanges = {
+  turn: number;
+  before: string;
+  after: string;
+  count: number;
+  roots: ChangedRoot[];
+  notices: string[];
+  text: string;
+  git: ShownGitChange[];
+};
 
 export type TurnOverlap = { turn: ShownTurn; files: ShownChange[] };
 

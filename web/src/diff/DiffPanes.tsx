@@ -120,7 +120,7 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
   function content(row: Row): ReactNode {
     if (row.type === "header") return header(row.file);
     if (row.type === "lines")
-      return <HunkLines hunk={row.hunk} language={languageOf(files[row.file]?.path ?? "")} numbered />;
+      return <HunkLines lines={row.lines} language={languageOf(files[row.file]?.path ?? "")} numbered />;
     return <p className={row.type === "gap" ? "diff-gap mono muted clip" : "diff-remark muted"}>{row.text}</p>;
   }
 

@@ -1,12 +1,11 @@
 import "./lines.css";
-import { Children, isValidElement, memo, type ReactNode } from "react";
+import { Children, Fragment, isValidElement, memo, type ReactNode } from "react";
+import type { NumberedLine } from "../daemon/operations";
 import { highlight } from "../ui/highlight";
-import { type Hunk, onNewSide, onOldSide, withVisibleLineEnds } from "./lines";
-
-const KINDS: Record<string, string> = { "+": "added", "-": "removed", "\\": "remark" };
+import { onNewSide, onOldSide, withVisibleLineEnds } from "./lines";
 
 /** Lines are highlighted together, since a comment or a string may span several. */
-function highlightEach(lines: string[], language: string): ReactNode[][] {
+function highlightEach(lines: NumberedLine[], language: string): ReactNode[][] {
   const shown: ReactNode[][] = [[]];
   const add = (node: ReactNode, className?: string): void => {
     if (isValidElement<{ className?: string; children: ReactNode }>(node)) {
@@ -27,35 +26,41 @@ function highlightEach(lines: string[], language: string): ReactNode[][] {
       );
     }
   };
-  add(highlight(lines.map((line) => line.slice(1)).join("\n"), language));
+  add(highlight(lines.map((line) => line.text).join("\n"), language));
   return shown;
 }
 
 export const HunkLines = memo(function HunkLines({
-  hunk,
+  lines: given,
   language,
   numbered,
 }: {
-  hunk: Hunk;
+  lines: NumberedLine[];
   language: string;
   numbered?: boolean;
 }): ReactNode {
-  const lines = withVisibleLineEnds(hunk.lines);
-  const oldSide = lines.some((line) => line[0] === "-") ? highlightEach(lines.filter(onOldSide), language) : [];
+  const lines = withVisibleLineEnds(given);
+  const oldSide = lines.some((line) => line.kind === "removed") ? highlightEach(lines.filter(onOldSide), language) : [];
   const newSide = highlightEach(lines.filter(onNewSide), language);
   let oldAt = 0;
   let newAt = 0;
   return lines.map((line, index) => {
-    const oldIndex = onOldSide(line) ? oldAt++ : undefined;
-    const newIndex = onNewSide(line) ? newAt++ : undefined;
-    const text =
-      newIndex !== undefined ? newSide[newIndex] : oldIndex !== undefined ? oldSide[oldIndex] : line.slice(2);
+    const oldText = onOldSide(line) ? oldSide[oldAt++] : undefined;
     return (
-      <div key={index} className="diff-line" data-kind={KINDS[line.charAt(0)]}>
-        {numbered && <span data-number={oldIndex === undefined ? "" : hunk.old_start + oldIndex} />}
-        {numbered && <span data-number={newIndex === undefined ? "" : hunk.new_start + newIndex} />}
-        <code>{text}</code>
-      </div>
+      <Fragment key={index}>
+        <div className="diff-line" data-kind={line.kind}>
+          {numbered && <span data-number={line.old_line ?? ""} />}
+          {numbered && <span data-number={line.new_line ?? ""} />}
+          <code>{onNewSide(line) ? newSide[newAt++] : oldText}</code>
+        </div>
+        {line.no_newline && (
+          <div className="diff-line" data-kind="remark">
+            {numbered && <span data-number="" />}
+            {numbered && <span data-number="" />}
+            <code>No newline at end of file</code>
+          </div>
+        )}
+      </Fragment>
     );
   });
 });

@@ -1,12 +1,12 @@
 import { structuredPatch } from "diff";
 import { type ReactNode, useMemo, useState } from "react";
-import type { ShownEdit } from "../daemon/operations";
+import type { NumberedLine, NumberedLineKind, ShownEdit } from "../daemon/operations";
 import { languageOf } from "../ui/highlight";
 import { Callout } from "../ui/Status";
 import { counted } from "../ui/words";
 import { HunkLines, LineCounts } from "./HunkLines";
-import type { Hunk } from "./lines";
 
+const KINDS: Record<string, NumberedLineKind> = { "+": "added", "-": "removed" };
 const FIRST_LINES = 24;
 // Comparing takes the square of this. Texts that differ more are shown as one replacing the other.
 const MOST_EDITS = 1000;
@@ -14,25 +14,24 @@ const MOST_EDITS = 1000;
 // A tool call quotes part of a file, so a missing line end means nothing.
 const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
 
-function compare(oldText: string, newText: string): Hunk[] {
+/** The lines of each hunk. */
+function compare(oldText: string, newText: string): NumberedLine[][] {
   const signed = (sign: string, text: string): string[] =>
     text
       .split("\n")
       .slice(0, -1)
       .map((line) => sign + line);
   const patch = structuredPatch("", "", oldText, newText, "", "", { context: 2, maxEditLength: MOST_EDITS });
-  const hunks = patch?.hunks ?? [
-    { oldStart: 1, newStart: 1, lines: [...signed("-", oldText), ...signed("+", newText)] },
-  ];
-  return hunks.map(({ oldStart, newStart, lines }) => ({ old_start: oldStart, new_start: newStart, lines }));
+  const hunks = patch?.hunks ?? [{ lines: [...signed("-", oldText), ...signed("+", newText)] }];
+  return hunks.map(({ lines }) => lines.map((line) => ({ kind: KINDS[line.charAt(0)] ?? "same", text: line.slice(1) })));
 }
 
-function firstLines(hunks: Hunk[]): Hunk[] {
+function firstLines(hunks: NumberedLine[][]): NumberedLine[][] {
   let room = FIRST_LINES;
   return hunks.flatMap((hunk) => {
-    const lines = hunk.lines.slice(0, room);
+    const lines = hunk.slice(0, room);
     room -= lines.length;
-    return lines.length > 0 ? [{ ...hunk, lines }] : [];
+    return lines.length > 0 ? [lines] : [];
   });
 }
 
@@ -41,19 +40,19 @@ export function TextDiff({ path, oldText, newText }: { path: string; oldText: st
   const [whole, setWhole] = useState(false);
   const hunks = useMemo(() => compare(ended(oldText), ended(newText)), [oldText, newText]);
   const shown = useMemo(() => (whole ? hunks : firstLines(hunks)), [hunks, whole]);
-  const lines = hunks.flatMap((hunk) => hunk.lines);
-  const count = (sign: string): number => lines.filter((line) => line[0] === sign).length;
+  const lines = hunks.flat();
+  const count = (kind: NumberedLineKind): number => lines.filter((line) => line.kind === kind).length;
   return (
     <div className="text-diff" role="group" aria-label={`Changes to ${path}`}>
       <div className="row">
         <span className="clip mono" title={path}>
           {path}
         </span>
-        <LineCounts added={count("+")} removed={count("-")} />
+        <LineCounts added={count("added")} removed={count("removed")} />
       </div>
       {shown.map((hunk, index) => (
         <div key={index} className="text-diff-hunk">
-          <HunkLines hunk={hunk} language={languageOf(path)} />
+          <HunkLines lines={hunk} language={languageOf(path)} />
         </div>
       ))}
       {lines.length > FIRST_LINES && (

@@ -1,12 +1,13 @@
 // A diff of many files as the rows of one list.
-import type { ReviewedFile } from "../daemon/operations";
+import type { NumberedLine, ReviewedFile } from "../daemon/operations";
 import { counted } from "../ui/words";
-import { type Hunk, piecesOf } from "./lines";
+import { headingOf } from "./lines";
 
 export type Row = { file: number; key: string } & (
-  { type: "header" } | { type: "gap" | "remark"; text: string } | { type: "lines"; hunk: Hunk }
+  { type: "header" } | { type: "gap" | "remark"; text: string } | { type: "lines"; lines: NumberedLine[] }
 );
 
+// So that no row takes long to draw.
 const LINES_IN_A_ROW = 30;
 
 const OMISSIONS: Record<string, string> = {
@@ -31,9 +32,11 @@ export function rowsOf(files: ReviewedFile[], folded: ReadonlySet<string>): { ro
     rows.push({ ...place(), type: "header" });
     if (folded.has(shown.label)) return start;
     for (const hunk of shown.hunks) {
-      if (Math.max(hunk.old_start, hunk.new_start) > 1)
-        rows.push({ ...place(), type: "gap", text: hunk.heading ?? "" });
-      for (const piece of piecesOf(hunk, LINES_IN_A_ROW)) rows.push({ ...place(), type: "lines", hunk: piece });
+      const [first] = hunk.lines;
+      if (Math.max(first?.old_line ?? 0, first?.new_line ?? 0) > 1)
+        rows.push({ ...place(), type: "gap", text: headingOf(hunk) });
+      for (let at = 0; at < hunk.lines.length; at += LINES_IN_A_ROW)
+        rows.push({ ...place(), type: "lines", lines: hunk.lines.slice(at, at + LINES_IN_A_ROW) });
     }
     const text = remarkOn(shown);
     if (text) rows.push({ ...place(), type: "remark", text });

@@ -8,4 +8,15 @@ namespace banyan {
 struct ToolSessionArguments : ScopeArguments, NoCheckpointsArgument {};
 BOOST_DESCRIBE_STRUCT(ToolSessionArguments, (ScopeArguments, NoCheckpointsArgument), ());
 
+struct OpenedToolSession {
+  std::string session;
+  std::string instructions;
+};
+BOOST_DESCRIBE_STRUCT(OpenedToolSession, (), (session));
+
+struct UnlistedTools {
+  Strings unlisted;
+};
+BOOST_DESCRIBE_STRUCT(UnlistedTools, (), (unlisted));
+
 }  // namespace banyan
