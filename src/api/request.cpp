@@ -105,7 +105,7 @@ std::shared_ptr<Session> Request::required_session() {
   throw Error(ErrorKind::usage, "name the session with -s", "`banyan session list` shows the ids.");
 }
 
-std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
+std::shared_ptr<Session> Request::session(SessionKind kind_if_new) {
   if (session_) return session_;
   auto named = named_session();
   const auto given = arguments<ScopeArguments>();
@@ -132,7 +132,7 @@ std::shared_ptr<Session> Request::session(std::string_view kind_if_new) {
 
 const Scope& Request::scope() { return session()->scope(); }
 
-std::shared_ptr<Session> Request::saved_session(std::string_view kind_if_new) {
+std::shared_ptr<Session> Request::saved_session(SessionKind kind_if_new) {
   auto current = session(kind_if_new);
   services_.sessions.save(current);
   return current;

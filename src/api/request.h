@@ -7,10 +7,12 @@
 #include "api/arguments.h"
 #include "api/call.h"
 #include "api/services.h"
+#include "session/record.h"
 
 namespace banyan {
 
 class Session;
+class SessionScope;
 struct Scope;
 struct Workspace;
 
@@ -73,11 +75,11 @@ class Request {
 
   /// The session that the socket or `-s` names, else an unsaved one under `-w` and the `ScopeArguments`.
   /// Throws if it is stale.
-  std::shared_ptr<Session> session(std::string_view kind_if_new = "tool");
+  std::shared_ptr<Session> session(SessionKind kind_if_new = SessionKind::tool);
   const Scope& scope();
 
   /// `session`, stored.
-  std::shared_ptr<Session> saved_session(std::string_view kind_if_new = "tool");
+  std::shared_ptr<Session> saved_session(SessionKind kind_if_new = SessionKind::tool);
 
   /// The session that the socket or `-s` names, stale or not, if any.
   std::shared_ptr<Session> named_session();

@@ -4,9 +4,14 @@
 
 namespace banyan {
 
+class ArchiveJournal;
 class ChangeSignal;
 class Database;
+class DirectionLocks;
 class FileTables;
+class FileWriter;
+class ManagedNotes;
+class MergeRuns;
 class Sessions;
 class SymbolIndex;
 class Teams;
@@ -24,6 +29,11 @@ struct Services {
   TextIndex& text_index;
   Teams& teams;
   ChangeSignal& changes;
+  FileWriter& writer;
+  DirectionLocks& direction_locks;
+  ManagedNotes& notes;
+  ArchiveJournal& archives;
+  MergeRuns& merges;
 };
 
 }  // namespace banyan

@@ -9,14 +9,14 @@
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "chat/chat_record.h"
-#include "session/direction_work.h"
+#include "session/session.h"
 #include "turn/open_turn.h"
 #include "turn/tool_turns.h"
 
 namespace banyan {
 namespace {
 
-Error with_ways_out(Request& request, const Session& session, const Error& failure) {
+Error with_ways_out(Request& request, const SessionScope& session, const Error& failure) {
   const bool known_to_user = request.named_session() != nullptr;
   const std::string way = known_to_user ? fmt::format("run `banyan checkpoint disable -s {}`", session.id())
                                         : std::string("pass --no-checkpoints");
@@ -43,7 +43,7 @@ std::string title_of_call(const Request& request, const Operation& tool) {
 
 }  // namespace
 
-void apply_no_checkpoints(Request& request, const Session& session) {
+void apply_no_checkpoints(Request& request, const SessionScope& session) {
   if (!request.arguments<NoCheckpointsArgument>().no_checkpoints) return;
   if (request.bound()) {
     throw Error(ErrorKind::refused, "checkpoints cannot be disabled from inside a session",
@@ -52,7 +52,7 @@ void apply_no_checkpoints(Request& request, const Session& session) {
   session.host().turns.enable_checkpoints(session.id(), false);
 }
 
-void begin_with_checkpoint(Request& request, const Session& session, const std::function<void()>& begin) {
+void begin_with_checkpoint(Request& request, const SessionScope& session, const std::function<void()>& begin) {
   for (;;) {
     try {
       return begin();
@@ -71,7 +71,7 @@ void begin_with_checkpoint(Request& request, const Session& session, const std::
 
 Reply call_within_turn(Request& request, const Operation& tool) {
   const auto session = request.session();
-  const DirectionWork work = begin_work(*session);
+  const auto work = session->begin_work();
   TurnLog& log = session->host().turns;
   const auto tell = [&](const std::vector<std::string>& notices) {
     std::ranges::for_each(notices, request.notifier());

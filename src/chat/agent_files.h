@@ -9,10 +9,11 @@
 namespace banyan {
 
 /// From line `first`, counted from 1; all that follows if there is no `count`.
-std::string read_for_agent(Session& session, const std::string& path, std::size_t first,
+std::string read_for_agent(const SessionScope& session, const std::string& path, std::size_t first,
                            std::optional<std::uint64_t> count);
 
 /// Returns what the user should know of the write; mostly nothing.
-std::vector<std::string> write_for_agent(Session& session, const std::string& path, const std::string& content);
+std::vector<std::string> write_for_agent(const SessionScope& session, const std::string& path,
+                                         const std::string& content);
 
 }  // namespace banyan

@@ -18,12 +18,7 @@ Scope primary_scope(const Scope& scope) {
 
 Session& AgentReach::primary_alone() {
   const std::lock_guard lock(mutex_);
-  if (!narrowed_) {
-    SessionRecord record = session_.record();
-    record.scope = primary_scope(record.scope);
-    narrowed_ = std::make_shared<Session>(session_.host(), std::move(record), session_.caller());
-  }
-  narrowed_->set_caller(session_.caller());
+  if (!narrowed_) narrowed_ = std::make_shared<Session>(session_.within(primary_scope(session_.scope())));
   return *narrowed_;
 }
 
@@ -45,7 +40,7 @@ void AgentReach::stop() {
   if (const auto session = narrowed()) session->stop();
 }
 
-AgentLaunch plan_chat_launch(const AgentProfile& profile, const Session& session, Approval approval) {
+AgentLaunch plan_chat_launch(const AgentProfile& profile, const SessionScope& session, Approval approval) {
   SandboxPolicy policy = session.sandbox_policy();
   policy.scope.active_index = policy.scope.primary_index;
   return plan_launch(profile, policy, approval);

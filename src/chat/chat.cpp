@@ -8,8 +8,8 @@
 #include "chat/conversation.h"
 #include "chat/mentions.h"
 #include "chat/prompt.h"
-#include "session/direction_work.h"
 #include "session/pause.h"
+#include "session/session.h"
 #include "store/database.h"
 #include "turn/turn.h"
 
@@ -136,8 +136,8 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
   require_valid_prompt(text);
   if (!framing.literal) framing.mentions = resolve_mentions(session_, text);
   require_idle();
-  const DirectionWork work = begin_work(session_);
-  auto turn = std::make_unique<Turn>(session_, TurnStart{turn_kind::chat, text});  // can take seconds, so unlocked
+  const auto work = session_.begin_work();
+  auto turn = std::make_unique<Turn>(session_, TurnStart{TurnKind::chat, text});  // can take seconds, so unlocked
   const std::lock_guard lock(turn_mutex_);
   require_idle();
   permissions_.set_policy(policy);

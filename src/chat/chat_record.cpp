@@ -26,7 +26,8 @@ std::optional<std::string> latest_chat(Database& database, const SessionRecord& 
           AND s.direction = ?4 AND s.kind != ?5 AND (s.kind != 'run' OR s.id IN (SELECT session FROM chats))
         ORDER BY max(e.time, s.created_at) DESC LIMIT 1
       )sql",
-      {like.workspace_id, like.workspace_file, like.scope.primary().path, like.direction_id, mediator_kind});
+      {like.workspace_id, like.workspace_file, like.scope.primary().path, like.direction_id,
+       word_of(SessionKind::mediator)});
   return rows.empty() ? std::nullopt : std::optional(rows[0].text(0));
 }
 

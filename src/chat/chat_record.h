@@ -21,10 +21,10 @@ struct ChatRecord {
 ChatRecord load_chat_record(Database& database, const std::string& session);
 void save_chat_record(Database& database, const std::string& session, const ChatRecord& record);
 
-inline constexpr std::string_view mediator_kind = "mediator";
-
 /// Whether Banyan writes its agent's prompts, which then bring what a tool result would otherwise have to.
-inline bool is_chat(const SessionRecord& record) { return record.kind == "chat" || record.kind == mediator_kind; }
+inline bool is_chat(const SessionRecord& record) {
+  return record.kind == SessionKind::chat || record.kind == SessionKind::mediator;
+}
 
 /// The session that was prompted last among those of `like`'s workspace and direction or, without a workspace, of its
 /// primary project. Never a member or a mediator.

@@ -9,17 +9,18 @@
 namespace banyan {
 namespace {
 
-std::string agent_of_chat(const Session& session) {
+std::string agent_of_chat(const SessionScope& session) {
   return load_chat_record(session.host().database, session.id()).agent;
 }
 
 }  // namespace
 
-Rulebook session_rulebook(const Session& session, const std::stop_token& stop, const std::vector<fs::path>& files) {
+Rulebook session_rulebook(const SessionScope& session, const std::stop_token& stop,
+                          const std::vector<fs::path>& files) {
   return read_rulebook(prompt_sources(session, stop), agent_of_chat(session), files);
 }
 
-GivenRules given_rules(const Session& session) {
+GivenRules given_rules(const SessionScope& session) {
   GivenRules given;
   for (const Row& row :
        session.host().database.query("SELECT name, text FROM given_rules WHERE session = ?", {session.id()})) {
@@ -28,7 +29,7 @@ GivenRules given_rules(const Session& session) {
   return given;
 }
 
-void note_given_rules(const Session& session, const GivenRules& given) {
+void note_given_rules(const SessionScope& session, const GivenRules& given) {
   if (given.empty()) return;
   Database& database = session.host().database;
   database.transaction([&] {
@@ -39,7 +40,7 @@ void note_given_rules(const Session& session, const GivenRules& given) {
   });
 }
 
-void restart_given_rules(const Session& session, const std::string& forked_from) {
+void restart_given_rules(const SessionScope& session, const std::string& forked_from) {
   Database& database = session.host().database;
   database.transaction([&] {
     database.execute("DELETE FROM given_rules WHERE session = ?", {session.id()});
@@ -48,7 +49,7 @@ void restart_given_rules(const Session& session, const std::string& forked_from)
   });
 }
 
-std::string give_rules_for(const Session& session, const fs::path& file, const std::stop_token& stop) {
+std::string give_rules_for(const SessionScope& session, const fs::path& file, const std::stop_token& stop) {
   const Rulebook book = read_rules_over(prompt_sources(session, stop), agent_of_chat(session), file);
   if (book.rules.empty()) return {};
   const RuleDelivery delivery = deliver_rules_for(session.scope(), book, file, given_rules(session));
@@ -56,11 +57,11 @@ std::string give_rules_for(const Session& session, const fs::path& file, const s
   return delivery.text;
 }
 
-std::vector<fs::path> files_touched_last_turn(const Session& session, const Transcript& transcript) {
+std::vector<fs::path> files_touched_last_turn(const SessionScope& session, const Transcript& transcript) {
   return files_in_roots(session, transcript.turn_after(transcript.prompt_seq(2) - 1).named_paths);
 }
 
-std::vector<fs::path> files_in_roots(const Session& session, const std::set<std::string>& paths) {
+std::vector<fs::path> files_in_roots(const SessionScope& session, const std::set<std::string>& paths) {
   const PromptSources sources = prompt_sources(session, {});
   std::vector<fs::path> files;
   for (const std::string& path : paths) {

@@ -12,7 +12,7 @@ namespace {
 /// Attaches what git says of the repositories that one mention covers.
 class GitMention {
  public:
-  GitMention(const Session& session, const PromptSources& sources, const Mention& mention, Attachments& attached)
+  GitMention(const SessionScope& session, const PromptSources& sources, const Mention& mention, Attachments& attached)
       : session_(session), sources_(sources), mention_(mention), attached_(attached) {}
 
   void attach() {
@@ -82,7 +82,7 @@ class GitMention {
                                 human_size(text.size()), human_size(kept.size())));
   }
 
-  const Session& session_;
+  const SessionScope& session_;
   const PromptSources& sources_;
   const Mention& mention_;
   Attachments& attached_;
@@ -90,11 +90,11 @@ class GitMention {
 
 }  // namespace
 
-PromptSources prompt_sources(const Session& session, const std::stop_token& stop) {
+PromptSources prompt_sources(const SessionScope& session, const std::stop_token& stop) {
   return {session.scope(), session.host().directories, session.caller(), stop};
 }
 
-Attachments resolve_mentions(const Session& session, std::string_view prompt, const std::stop_token& stop) {
+Attachments resolve_mentions(const SessionScope& session, std::string_view prompt, const std::stop_token& stop) {
   const PromptSources sources = prompt_sources(session, stop);
   return attach_mentions(sources, prompt, [&](const Mention& mention, Attachments& attached) {
     GitMention(session, sources, mention, attached).attach();

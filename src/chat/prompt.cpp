@@ -31,7 +31,7 @@ void require_valid_prompt(std::string_view text) {
   }
 }
 
-AssembledPrompt assemble_prompt(const Session& session, const Introduction& introduction, const std::string& text,
+AssembledPrompt assemble_prompt(const SessionScope& session, const Introduction& introduction, const std::string& text,
                                 const std::stop_token& stop) {
   std::vector<ContentBlock> blocks;
   if (!introduction.history.empty()) {
@@ -49,7 +49,7 @@ AssembledPrompt assemble_prompt(const Session& session, const Introduction& intr
   const PromptFraming& framing = introduction.framing;
   if (const std::string role = introduction.roots && framing.role ? framing.role(session) : ""; !role.empty()) {
     blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", role)});
-  } else if (introduction.roots && !session.record().narrowed && session.record().kind != mediator_kind) {
+  } else if (introduction.roots && !session.record().narrowed && session.record().kind != SessionKind::mediator) {
     const std::string method = splitting_instruction(session.boundary());
     if (!method.empty()) blocks.push_back({fmt::format("<changes>\n{}</changes>\n\n", method)});
   }

@@ -32,7 +32,7 @@ struct AssembledPrompt {
 };
 
 /// Everything that an agent is sent for one prompt, with the user's own text last. `session` is what the agent sees.
-AssembledPrompt assemble_prompt(const Session& session, const Introduction& introduction, const std::string& text,
+AssembledPrompt assemble_prompt(const SessionScope& session, const Introduction& introduction, const std::string& text,
                                 const std::stop_token& stop);
 
 }  // namespace banyan

@@ -7,7 +7,7 @@
 
 namespace banyan {
 
-class Session;
+class SessionScope;
 
 /// What a prompt comes with.
 struct PromptFraming {
@@ -17,8 +17,8 @@ struct PromptFraming {
   /// Called as the agent is sent all this. Not if it fails to start, or if the prompt is one of its commands.
   std::function<void()> on_sent;
   /// For an agent that has just started: its place in a team, and an orchestrator's brief. Empty if it has none.
-  std::function<std::string(const Session&)> role;
-  std::function<std::string(const Session&, bool with_instructions)> brief;
+  std::function<std::string(const SessionScope&)> role;
+  std::function<std::string(const SessionScope&, bool with_instructions)> brief;
 };
 
 }  // namespace banyan

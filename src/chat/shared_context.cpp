@@ -35,7 +35,7 @@ std::string bounded_index(const std::vector<std::vector<Item>>& by_owner, std::s
   return left == 0 ? text : text + fmt::format("[{} more; find them with `{}`.]\n", left, tool);
 }
 
-std::string task_briefing(const Session& session, const EvidenceReader& reader) {
+std::string task_briefing(const SessionScope& session, const EvidenceReader& reader) {
   Database& database = session.host().database;
   const auto links = links_of(database, lineage_subjects(database, session.id()));
   const auto link = std::ranges::find(links, LinkKind::task, &LineageLink::kind);
@@ -53,7 +53,7 @@ std::string task_briefing(const Session& session, const EvidenceReader& reader) 
       task->id, targets.empty() ? "" : "Target projects: " + join(targets, ", ") + ".\n", task->goal());
 }
 
-std::string knowledge_index(const Session& session, EvidenceReader& reader) {
+std::string knowledge_index(const SessionScope& session, EvidenceReader& reader) {
   const Knowledge knowledge(session.host().database);
   std::vector<std::vector<KnowledgeEntry>> by_owner{knowledge.of({session.record().workspace_id})};
   for (const Root* root : session.scope().search_order()) {
@@ -74,7 +74,7 @@ std::string knowledge_index(const Session& session, EvidenceReader& reader) {
       index);
 }
 
-std::string document_index(const Session& session) {
+std::string document_index(const SessionScope& session) {
   const Boundary boundary = session.boundary();
   std::vector<std::vector<ProjectDocument>> by_owner;
   for (const Root* root : boundary.scope().search_order()) by_owner.push_back(documents_in(boundary, *root).found);
@@ -89,11 +89,11 @@ std::string document_index(const Session& session) {
 
 }  // namespace
 
-EvidenceReader evidence_reader(const Session& session) {
+EvidenceReader evidence_reader(const SessionScope& session) {
   return {session.scope(), session.host().directories, session.caller(), session.host().tables};
 }
 
-std::string shared_context(const Session& session) {
+std::string shared_context(const SessionScope& session) {
   EvidenceReader reader = evidence_reader(session);
   return task_briefing(session, reader) + knowledge_index(session, reader) + document_index(session);
 }

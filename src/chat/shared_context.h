@@ -5,13 +5,13 @@
 namespace banyan {
 
 class EvidenceReader;
-class Session;
+class SessionScope;
 
 /// Against the session's own copy of each project.
-EvidenceReader evidence_reader(const Session& session);
+EvidenceReader evidence_reader(const SessionScope& session);
 
 /// What a session is told as it starts: its task, and bounded indexes of the knowledge, specs and guidelines in its
 /// scope, each in a tag of its own. Empty if there is nothing.
-std::string shared_context(const Session& session);
+std::string shared_context(const SessionScope& session);
 
 }  // namespace banyan

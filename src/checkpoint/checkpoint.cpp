@@ -10,13 +10,7 @@ const CapturedRoot* Checkpoint::root_at(const fs::path& path) const {
   return found != roots.end() ? &*found : nullptr;
 }
 
-const CapturedRoot* Checkpoint::root_around(const fs::path& path) const {
-  const CapturedRoot* owner = nullptr;
-  for (const CapturedRoot& root : roots) {
-    if (is_within(path, root.path) && (owner == nullptr || is_within(root.path, owner->path))) owner = &root;
-  }
-  return owner;
-}
+const CapturedRoot* Checkpoint::root_around(const fs::path& path) const { return innermost_around(roots, path); }
 
 bool same_files(const Checkpoint& a, const Checkpoint& b) {
   return a.roots.size() == b.roots.size() && std::ranges::all_of(a.roots, [&](const CapturedRoot& root) {

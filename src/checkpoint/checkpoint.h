@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/time.h"
+#include "checkpoint/reason.h"
 #include "os/files.h"
 
 namespace banyan {
@@ -40,7 +41,7 @@ struct OthersWork {
 struct CheckpointOrigin {
   std::string workspace;  // whatever the caller lists checkpoints by
   std::string session;    // may be empty
-  std::string reason;     // one word, such as "manual" or "restore"
+  CheckpointReason reason;
   std::string label;
 };
 

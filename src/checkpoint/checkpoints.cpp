@@ -12,8 +12,8 @@
 #include "checkpoint/records.h"
 #include "checkpoint/restore_journal.h"
 #include "checkpoint/restore_plan.h"
-#include "checkpoint/root_locks.h"
 #include "checkpoint/stored_tree.h"
+#include "os/root_locks.h"
 #include "scope/location.h"
 
 namespace banyan {
@@ -22,9 +22,8 @@ namespace {
 /// Whether a root lies in the repository, or around it.
 template <class HasRoots>
 bool holds_a_part_of(const HasRoots& holder, const CapturedRepository& repository) {
-  return std::ranges::any_of(holder.roots, [&](const auto& root) {
-    return is_within(root.path, repository.place) || is_within(repository.place, root.path);
-  });
+  return std::ranges::any_of(holder.roots,
+                             [&](const auto& root) { return paths_overlap(root.path, repository.place); });
 }
 
 /// Reads the copies of all that is about to be replaced, since only that proves that they are intact.
@@ -113,7 +112,7 @@ ObjectStore& Checkpoints::objects() { return state_->objects(); }
 
 Checkpoint Checkpoints::capture(const CaptureSource& source) {
   if (source.prepare) source.prepare();
-  const auto lock = state_->restoring.lock(writable_root_paths(source.boundary.scope()), RootLocks::Use::shared);
+  const auto lock = state_->restoring.lock(source.boundary.scope().writable_paths(), RootLocks::Use::shared);
   return state_->capturer.capture(source, objects());
 }
 
@@ -268,7 +267,7 @@ RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origi
   std::set<std::string> skipped;
   for (auto& [index, cause] : state_->journal.carry_out(objects(), steps, report.previous.id, on_journalled)) {
     skipped.insert(steps[index].label());
-    report.skipped.push_back({steps[index].label(), std::move(cause)});
+    report.skipped.push_back({steps[index].label(), SkipCause::obstructed, std::move(cause)});
   }
   std::ranges::copy_if(plan.steps, std::back_inserter(report.restored),
                        [&](const FileChange& step) { return !skipped.contains(step.label()); });

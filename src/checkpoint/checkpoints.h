@@ -29,7 +29,7 @@ struct CaptureLimits {
 /// A session's view of its files. Checkpoints hold the scope's writable roots; the innermost root owns a file.
 struct CaptureSource {
   const Boundary& boundary;
-  std::function<Git(const fs::path& directory)> git;  // sandboxed, as `Session::git`
+  std::function<Git(const fs::path& directory)> git;  // sandboxed, as `SessionScope::git`
   CaptureLimits limits;
   std::vector<CapturedRoot> vanished;            // further roots, whose directories have gone: they are held as empty
   std::vector<std::string> rebuildable;          // the setting
@@ -56,9 +56,17 @@ struct CheckpointFilter {
   std::size_t limit = 0;
 };
 
+enum class SkipCause {
+  not_held,       // one side of it is in no checkpoint
+  changed_since,  // the turn that is undone, and the later content could not be kept
+  in_use,         // by a process, or as part of a file that stays
+  obstructed,     // by something else at its place, or in git's history
+};
+
 struct SkippedPath {
   std::string label;  // `root:path`
-  std::string cause;  // "it is ignored now"
+  SkipCause kind{};
+  std::string cause;  // the same for people, as "it is too large to keep a copy of"
 };
 
 /// What a restore would do. Making one changes nothing.

@@ -71,7 +71,7 @@ void DatabasePlanner::spare_files_in_use() {
       }
     }
     for (const std::string& file : files) {
-      if (!cause.empty() && draft_.steps.contains(file)) draft_.skip(file, cause);
+      if (!cause.empty() && draft_.steps.contains(file)) draft_.skip(file, SkipCause::in_use, cause);
     }
   }
 }

@@ -291,7 +291,8 @@ void plan_git_changes(TreeReader& trees, const PlanRequest& request, RestorePlan
     planner.write(edits, plan);
     std::string left = request.reverting && !obstacles.empty() ? planner.describe_moves() : "";
     if (!left.empty())
-      plan.skipped.push_back({request.source.boundary.scope().label(planner.place() / ".git"), std::move(left)});
+      plan.skipped.push_back(
+          {request.source.boundary.scope().label(planner.place() / ".git"), SkipCause::obstructed, std::move(left)});
   }
   if (!obstacles.empty()) {
     plan.notices.push_back(fmt::format("Only files are restored, since {}. Commits, branches and the index stay{}.",

@@ -20,9 +20,10 @@ std::optional<StoredEntry> OversizedPlanner::adopt(const std::string& path, cons
              (to.kind != EntryKind::absent ||
               (draft_.request.reverting && from.size <= draft_.request.source.limits.one_deletion))) {
     (to.kind == EntryKind::absent ? oversized_.deleted : oversized_.replaced).insert(draft_.root.path / path);
-    draft_.skip(path, "Banyan has no copy of it as it is now, since it is too large");
+    draft_.skip(path, SkipCause::not_held, "Banyan has no copy of it as it is now, since it is too large");
   } else if (present.version() != to.version()) {
-    draft_.skip(path, is_unchanged ? "it is too large to keep a copy of" : "it has changed since");
+    draft_.skip(path, is_unchanged ? SkipCause::not_held : SkipCause::changed_since,
+                is_unchanged ? "it is too large to keep a copy of" : "it has changed since");
   }
   return std::nullopt;
 }

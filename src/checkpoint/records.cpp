@@ -90,7 +90,8 @@ std::string pack_checkpoint_body(const Checkpoint& checkpoint) {
 }
 
 Checkpoint checkpoint_in(const Row& row) {
-  Checkpoint checkpoint{row.text(0), row.integer(1), {row.text(2), row.text(3), row.text(4), row.text(5)}};
+  Checkpoint checkpoint{row.text(0), row.integer(1),
+                        CheckpointOrigin{row.text(2), row.text(3), CheckpointReason::named(row.text(4)), row.text(5)}};
   const std::string body = row.text(6);
   Unpacker input(body, checkpoint_format);
   checkpoint.holds_all = input.version() > 1;
@@ -115,7 +116,7 @@ void insert_checkpoint(Database& database, const Checkpoint& checkpoint) {
   const CheckpointOrigin& origin = checkpoint.origin;
   database.execute(
       "INSERT INTO checkpoints (id, created_at, workspace, session, reason, label, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      {checkpoint.id, checkpoint.created_at, origin.workspace, origin.session, origin.reason, origin.label,
+      {checkpoint.id, checkpoint.created_at, origin.workspace, origin.session, origin.reason.words(), origin.label,
        pack_checkpoint_body(checkpoint)});
 }
 

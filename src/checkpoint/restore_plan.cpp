@@ -125,13 +125,14 @@ class RootPlanner {
     if (from.kind == EntryKind::ignored && (!present.exists() || present.is_directory())) from = present;
     if (from == to || present == to) return true;
     if (!present.is_covered() && (present.kind != EntryKind::too_large || !from.is_covered())) {
-      draft_.skip(path, fmt::format("Banyan has no copy of it as it is now, since it is {}", name_of(present.kind)));
+      draft_.skip(path, SkipCause::not_held,
+                  fmt::format("Banyan has no copy of it as it is now, since it is {}", name_of(present.kind)));
       return false;
     }
     if (present.is_directory() && to.is_directory() && !from.is_directory()) return true;
     const bool unchanged = present == from || (present.is_directory() && from.is_directory() && !to.is_directory());
     if (!unchanged && ignored) {
-      draft_.skip(path, "it is ignored, and has changed since");
+      draft_.skip(path, SkipCause::changed_since, "it is ignored, and has changed since");
       return false;
     }
     if (!unchanged && !merge_later_edits(path, present, from, to)) {
@@ -173,7 +174,7 @@ class RootPlanner {
     for (auto step = draft_.steps.begin(); step != draft_.steps.end();) {
       const bool possible = !step->second.after.exists() || provide_parent(step->first);
       const std::string path = (step++)->first;
-      if (!possible) draft_.skip(path, "something else is in the place of its directory");
+      if (!possible) draft_.skip(path, SkipCause::obstructed, "something else is in the place of its directory");
     }
   }
 
@@ -217,7 +218,7 @@ class RootPlanner {
       if (step.after.exists() && is_covered(staying->kind) && came_since) {
         refuse(path, step.before, step.after);
       } else if (step.after.exists() || !is_covered(staying->kind)) {
-        draft_.skip(path, "it holds " + staying->name + ", which stays");
+        draft_.skip(path, SkipCause::obstructed, "it holds " + staying->name + ", which stays");
       }
       draft_.steps.erase(path);
     }
@@ -254,9 +255,7 @@ void note_moved_heads(const CapturedRoot& present, const CapturedRoot& target, s
 }  // namespace
 
 bool PlanRequest::selects(const CapturedRepository& repository) const {
-  const auto concerns = [&](const auto& root) {
-    return is_within(repository.place, root.path) || is_within(root.path, repository.place);
-  };
+  const auto concerns = [&](const auto& root) { return paths_overlap(repository.place, root.path); };
   // A project that is a subfolder stands for its repository.
   const auto is_selected = [&](const CapturedRoot& root) {
     return concerns(root) && (selection.holds(repository.place / ".git") ||

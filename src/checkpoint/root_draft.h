@@ -24,13 +24,13 @@ struct RootDraft {
     return {root.name, root.path, path, before, after, ignored};
   }
 
-  void skip(const std::string& path, std::string cause) {
-    if (given_up.insert(path).second) plan.skipped.push_back({root.name + ':' + path, std::move(cause)});
+  void skip(const std::string& path, SkipCause kind, std::string cause) {
+    if (given_up.insert(path).second) plan.skipped.push_back({root.name + ':' + path, kind, std::move(cause)});
     steps.erase(path);
   }
 
   void skip_unheld(const std::string& path, EntryKind kind) {
-    skip(path, fmt::format("the checkpoint does not hold it, since it was {}", name_of(kind)));
+    skip(path, SkipCause::not_held, fmt::format("the checkpoint does not hold it, since it was {}", name_of(kind)));
   }
 
   std::string content_of(const FileVersion& version) const {

@@ -1,4 +1,5 @@
 #include "daemon/client_link.h"
+#include "session/session.h"
 
 namespace banyan {
 
@@ -18,6 +19,7 @@ json::value ClientLink::answer(const std::string& method, const json::value& par
     return control_(method, params);
   }
   auto bound = session_.lock();
+  if (bound) bound = bound->lease();
   if (!control_ && !bound) throw Error(ErrorKind::refused, "the session has ended");
   return to_json(Request(services_, *this, call_from_json(params), std::move(bound), std::move(stop)).dispatch());
 }

@@ -17,6 +17,7 @@
 #include "os/process_tree.h"
 #include "os/socket.h"
 #include "session/in_direction.h"
+#include "session/sessions.h"
 #include "turn/retention.h"
 
 namespace banyan {
@@ -68,7 +69,7 @@ class Daemon {
   }
 
   std::size_t client_count() const { return listener_.client_count() + page_.client_count(); }
-  std::size_t busy_sessions() const { return std::ranges::count_if(services_.sessions.in_memory(), &Session::busy); }
+  std::size_t busy_sessions() const { return services_.sessions.at_work().size(); }
 
   json::value control(const std::string& method, const json::value& params) {
     json::object answer{{"pid", getpid()}, {"version", version()}};

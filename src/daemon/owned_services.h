@@ -1,10 +1,15 @@
 #pragma once
 
 #include "api/change_signal.h"
+#include "api/direction/merge_progress.h"
 #include "api/services.h"
 #include "checkpoint/checkpoints.h"
+#include "direction/direction_lock.h"
+#include "files/writer.h"
+#include "governance/archive_journal.h"
 #include "index/status_cache.h"
 #include "index/text_index.h"
+#include "roots/managed_note.h"
 #include "session/sessions.h"
 #include "store/database.h"
 #include "symbols/symbol_index.h"
@@ -34,11 +39,17 @@ class OwnedServices {
   TextIndex text_index_{directories_};
   Checkpoints checkpoints_{directories_, database_, tables_};
   TurnLog turns_{database_};
+  FileWriter writer_{directories_};
+  DirectionLocks direction_locks_{database_};
   SessionHost host_;
   Sessions sessions_{host_};
   Teams teams_;
   ChangeSignal changes_;
-  Services services_{directories_, database_, workspaces_, sessions_, tables_, symbols_, text_index_, teams_, changes_};
+  ManagedNotes notes_{database_, directories_, writer_};
+  ArchiveJournal archives_{database_, directories_, writer_};
+  MergeRuns merges_{changes_};
+  Services services_{directories_, database_, workspaces_, sessions_,        tables_, symbols_,  text_index_,
+                     teams_,       changes_,  writer_,     direction_locks_, notes_,  archives_, merges_};
 };
 
 }  // namespace banyan

@@ -111,10 +111,10 @@ void require_free_name(const Directions& directions, const Workspace& workspace,
               "Choose another name.");
 }
 
-Direction open_direction(Database& database, const Workspace& workspace, Direction direction,
+Direction open_direction(Database& database, DirectionLocks& locks, const Workspace& workspace, Direction direction,
                          const SandboxPolicy& policy, const Notify& notify, const std::stop_token& stop,
                          const std::function<void(const Direction&, const Notify& progress)>& prepare) {
-  const DirectionLock lock(direction, "opened");
+  const DirectionLock lock(locks, direction, "opened");
   Directions directions(database);
   const Notify progress = [&](const std::string& text) {
     direction.progress = text;
@@ -140,17 +140,17 @@ Direction open_direction(Database& database, const Workspace& workspace, Directi
   return direction;
 }
 
-void clear_interrupted_directions(Database& database, const Workspace& workspace,
+void clear_interrupted_directions(Database& database, DirectionLocks& locks, const Workspace& workspace,
                                   const std::function<SandboxPolicy()>& policy, const Notify& notify) {
-  static std::mutex one_at_a_time;
-  const std::lock_guard clearing(one_at_a_time);
   const Directions directions(database);
   for (const Direction& seen : directions.of_workspace(workspace.id)) {
-    if (seen.state == DirectionState::ready || !DirectionLock::activity_of(seen).empty()) continue;
+    if (seen.state == DirectionState::ready) continue;
+    const auto clearing = locks.recovering().lock({seen.directory});
+    if (!locks.activity_of(seen).empty()) continue;
     // Its holder may have finished since it was read.
     const auto direction = directions.with_id(seen.id);
     if (!direction || direction->state == DirectionState::ready) continue;
-    const DirectionLock lock(*direction, "removed");
+    const DirectionLock lock(locks, *direction, "removed");
     notify(fmt::format("{} {} was interrupted, so what is left of it is deleted.",
                        direction->state == DirectionState::isolating ? "Opening" : "Removing", direction->name));
     try_to_discard(database, *direction, policy(), notify);

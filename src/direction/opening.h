@@ -3,6 +3,7 @@
 #include <functional>
 #include <stop_token>
 
+#include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "sandbox/sandbox.h"
 
@@ -14,12 +15,12 @@ void require_free_name(const Directions& directions, const Workspace& workspace,
 
 /// Stores a planned direction as `isolating`, makes it, and returns it `ready`. If anything fails, all of it goes.
 /// `prepare` runs once the files are there, and is given a way to report progress.
-Direction open_direction(Database& database, const Workspace& workspace, Direction direction,
+Direction open_direction(Database& database, DirectionLocks& locks, const Workspace& workspace, Direction direction,
                          const SandboxPolicy& policy, const Notify& notify, const std::stop_token& stop,
                          const std::function<void(const Direction&, const Notify& progress)>& prepare);
 
 /// Deletes what a crash left of the workspace's directions that were being opened or removed.
-void clear_interrupted_directions(Database& database, const Workspace& workspace,
+void clear_interrupted_directions(Database& database, DirectionLocks& locks, const Workspace& workspace,
                                   const std::function<SandboxPolicy()>& policy, const Notify& notify);
 
 }  // namespace banyan

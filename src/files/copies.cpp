@@ -46,7 +46,7 @@ void Copies::make_room(const Fd& store, std::uint64_t needed) const {
   }
 }
 
-std::string Copies::keep(const Tree& tree) const try {
+std::string Copies::keep(const Tree& tree) try {
   const std::uint64_t size = tree.disk_size();
   if (size > largest_copy) {
     throw Error(ErrorKind::refused,
@@ -57,8 +57,7 @@ std::string Copies::keep(const Tree& tree) const try {
   const std::string name = fmt::format("{}_{}_{}", copy_stamp(now()), new_id('k'), size);
   const fs::path copy = directory_ / name / tree.location().path().relative_path();
   {
-    static std::mutex accounting;
-    const std::lock_guard lock(accounting);
+    const std::lock_guard lock(accounting_);
     make_room(store, size);
     private_directory(directory_ / name);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 
 #include "files/tree.h"
 
@@ -16,12 +17,13 @@ class Copies {
   explicit Copies(const Directories& directories) : directory_(directories.data / "copies" / "v1") {}
 
   /// Returns where the user finds it again. Throws if it cannot be kept, and then nothing may be destroyed.
-  std::string keep(const Tree& tree) const;
+  std::string keep(const Tree& tree);
 
  private:
   void make_room(const Fd& store, std::uint64_t needed) const;
 
   fs::path directory_;
+  std::mutex accounting_;
 };
 
 }  // namespace banyan

@@ -1,11 +1,10 @@
-#include "files/move.h"
+#include "files/writer.h"
 
 #include <fmt/format.h>
 
 #include <cerrno>
 
 #include "base/scope_exit.h"
-#include "files/path_lock.h"
 
 namespace banyan {
 namespace {
@@ -26,8 +25,8 @@ void remove_copied(const Tree& tree, const std::string& copy) {
 
 }  // namespace
 
-void move_path(const Location& from, const Location& to, mode_t umask) {
-  const PathLock lock({from.path(), to.path()});
+void FileWriter::move(const Location& from, const Location& to, mode_t umask) {
+  const auto lock = paths_.lock({from.path(), to.path()});
   const Tree tree(from);
   if (to.status()) throw already_exists(to);
   if (is_within(to.path(), from.path())) {
@@ -49,11 +48,11 @@ void move_path(const Location& from, const Location& to, mode_t umask) {
   remove_copied(tree, to.label());
 }
 
-Removed remove_path(const Location& location, const Copies& copies) {
-  const PathLock lock({location.path()});
+Removed FileWriter::remove(const Location& location) {
+  const auto lock = paths_.lock({location.path()});
   const Tree tree(location);
   tree.require_removable();
-  Removed removed{tree.type(), tree.file_count(), copies.keep(tree)};
+  Removed removed{tree.type(), tree.file_count(), copies_.keep(tree)};
   remove_copied(tree, removed.copy);
   return removed;
 }

@@ -1,4 +1,4 @@
-#include "files/write.h"
+#include "files/writer.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,6 @@
 
 #include "base/scope_exit.h"
 #include "base/text.h"
-#include "files/path_lock.h"
 #include "files/text_file.h"
 
 namespace banyan {
@@ -50,7 +49,7 @@ bool create_new(const Location& file, std::string_view content, mode_t umask) {
 using Transform = std::function<EditedBytes(std::string_view)>;
 
 /// Nothing if another program changed the file meanwhile.
-std::optional<Written> try_rewrite(const Location& file, const Transform& transform, const Copies& copies) {
+std::optional<Written> try_rewrite(const Location& file, const Transform& transform, Copies& copies) {
   const Fd original = file.open_file();
   const FileStatus before = status_of(original);
   if (before.size > largest_rewritten_file) {
@@ -84,7 +83,7 @@ std::optional<Written> try_rewrite(const Location& file, const Transform& transf
   return written;
 }
 
-Written rewrite(const Location& file, const Transform& transform, const Copies& copies) {
+Written rewrite(const Location& file, const Transform& transform, Copies& copies) {
   for (int attempt = 0; attempt < rewrite_attempts; ++attempt) {
     if (auto written = try_rewrite(file, transform, copies)) return std::move(*written);
   }
@@ -94,21 +93,21 @@ Written rewrite(const Location& file, const Transform& transform, const Copies& 
 
 }  // namespace
 
-Written write_file(const Location& file, std::string_view content, mode_t umask, const Copies& copies) {
-  const PathLock lock({file.path()});
+Written FileWriter::write(const Location& file, std::string_view content, mode_t umask) {
+  const auto lock = paths_.lock({file.path()});
   if (!file.status() && create_new(file, content, umask)) return {.created = true, .size = content.size()};
-  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{TextFile(bytes).rewritten(content)}; }, copies);
+  return rewrite(
+      file, [&](std::string_view bytes) { return EditedBytes{TextFile(bytes).rewritten(content)}; }, copies_);
 }
 
-Written edit_file(const Location& file, const Edit& edit, const Copies& copies) {
-  const PathLock lock({file.path()});
-  return rewrite(file, [&](std::string_view bytes) { return apply_edit(bytes, edit, file.label()); }, copies);
+Written FileWriter::edit(const Location& file, const Edit& edit) {
+  const auto lock = paths_.lock({file.path()});
+  return rewrite(file, [&](std::string_view bytes) { return apply_edit(bytes, edit, file.label()); }, copies_);
 }
 
-Written transform_file(const Location& file, const std::function<std::string(std::string_view)>& change,
-                       const Copies& copies) {
-  const PathLock lock({file.path()});
-  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{change(bytes)}; }, copies);
+Written FileWriter::transform(const Location& file, const std::function<std::string(std::string_view)>& change) {
+  const auto lock = paths_.lock({file.path()});
+  return rewrite(file, [&](std::string_view bytes) { return EditedBytes{change(bytes)}; }, copies_);
 }
 
 }  // namespace banyan

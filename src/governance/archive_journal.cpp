@@ -4,16 +4,12 @@
 
 #include <mutex>
 
-#include "files/move.h"
-#include "files/write.h"
+#include "files/writer.h"
 #include "governance/openspec_files.h"
 #include "store/database.h"
 
 namespace banyan {
 namespace {
-
-/// Held while an archive is in the store, so that a running one is never taken for an interrupted one.
-std::mutex archiving;
 
 /// A spec's bytes; nothing where there is no file.
 using SpecBytes = std::optional<std::string>;
@@ -23,8 +19,8 @@ SpecBytes bytes_after(const SpecUpdate& spec) { return spec.after.empty() ? Spec
 
 class SpecWriter {
  public:
-  SpecWriter(const OpenSpecFiles& files, const Directories& directories, mode_t umask)
-      : files_(files), copies_(directories), umask_(umask) {}
+  SpecWriter(const OpenSpecFiles& files, FileWriter& writer, mode_t umask)
+      : files_(files), writer_(writer), umask_(umask) {}
 
   /// False if the file is in neither state, and so is somebody's work.
   bool change(const std::string& path, const SpecBytes& from, const SpecBytes& to) {
@@ -34,18 +30,18 @@ class SpecWriter {
     if (present != from && present != to) return false;
     bool fits = true;
     if (!to) {
-      if (present) remove_path(files_.locate(path, Intent::rename), copies_);
+      if (present) writer_.remove(files_.locate(path, Intent::rename));
       drop_empty_folders(fs::path(path).parent_path());
       return true;
     }
     if (!present) {
-      write_file(file, *to, umask_, copies_);
+      writer_.write(file, *to, umask_);
     } else {
       const auto replace = [&](std::string_view bytes) {
         fits = bytes == *present;
         return fits ? *to : std::string(bytes);
       };
-      transform_file(file, replace, copies_);
+      writer_.transform(file, replace);
     }
     // Before the folder moves, or a power cut could keep the move and lose the spec.
     try_sync(files_.locate(fs::path(path).parent_path(), Intent::read).open_directory());
@@ -73,14 +69,14 @@ class SpecWriter {
   }
 
   const OpenSpecFiles& files_;
-  Copies copies_;
+  FileWriter& writer_;
   mode_t umask_;
 };
 
 }  // namespace
 
-void ArchiveJournal::carry_out(const ArchivePlan& plan) {
-  const std::lock_guard lock(archiving);
+void ArchiveJournal::carry_out(const ArchivePlan& plan, const Caller& caller) {
+  const auto lock = archiving_.lock({plan.owner.path});
   database_.transaction([&] {
     forget(plan);
     database_.execute("INSERT INTO archives VALUES (?, ?, ?, ?, ?)",
@@ -90,21 +86,21 @@ void ArchiveJournal::carry_out(const ArchivePlan& plan) {
                         {plan.owner.path, spec.path, spec.before, spec.after, spec.is_new});
     }
   });
-  finish(plan);
+  finish(plan, caller);
 }
 
-void ArchiveJournal::finish(const ArchivePlan& plan) {
-  const Boundary boundary(Scope{{plan.owner}}, directories_, caller_);
+void ArchiveJournal::finish(const ArchivePlan& plan, const Caller& caller) {
+  const Boundary boundary(Scope{{plan.owner}}, directories_, caller);
   const OpenSpecFiles files(boundary, plan.owner);
   const std::string source = fmt::format("{}/{}", changes_directory, plan.id);
-  SpecWriter writer(files, directories_, caller_.umask);
+  SpecWriter writer(files, writer_, caller.umask);
   try {
     if (!files.exists(plan.destination) || files.exists(source)) {
       for (const SpecUpdate& spec : plan.specs) {
         if (writer.change(spec.path, bytes_before(spec), bytes_after(spec))) continue;
         throw Error(ErrorKind::refused, fmt::format("{}:{} has changed meanwhile", plan.owner.name, spec.path));
       }
-      move_path(files.locate(source, Intent::rename), files.locate(plan.destination, Intent::rename), caller_.umask);
+      writer_.move(files.locate(source, Intent::rename), files.locate(plan.destination, Intent::rename), caller.umask);
     }
   } catch (const std::exception& failure) {
     std::string stuck;
@@ -130,10 +126,12 @@ void ArchiveJournal::forget(const ArchivePlan& plan) {
   database_.execute("DELETE FROM archives WHERE root = ?", {plan.owner.path});
 }
 
-std::vector<std::string> ArchiveJournal::recover() {
-  const std::lock_guard lock(archiving);
+std::vector<std::string> ArchiveJournal::recover(const Caller& caller) {
   std::vector<std::string> outcomes;
   for (const Row& row : database_.query("SELECT root, name, project, id, destination FROM archives")) {
+    const auto lock = archiving_.lock({row.text(0)});
+    if (database_.query("SELECT 1 FROM archives WHERE root = ? AND id = ?", {row.text(0), row.text(3)}).empty())
+      continue;
     ArchivePlan plan{Root{.name = row.text(1), .path = row.text(0), .spelling = row.text(0), .project_id = row.text(2)},
                      row.text(3), row.text(4)};
     for (const Row& spec : database_.query(
@@ -141,7 +139,7 @@ std::vector<std::string> ArchiveJournal::recover() {
       plan.specs.push_back({spec.text(0), spec.text(1), spec.text(2), spec.integer(3) != 0});
     }
     try {
-      finish(plan);
+      finish(plan, caller);
       outcomes.push_back(fmt::format("Archiving {}/{} was interrupted, and is now complete.", row.text(1), plan.id));
     } catch (const Error& error) {
       outcomes.push_back(fmt::format("After an interruption, {}. {}", error.what(), error.hint()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "files/writer.h"
 #include "governance/archive_plan.h"
 
 namespace banyan {
@@ -11,22 +12,24 @@ namespace banyan {
 /// checkpoints' restore would not do: it holds no ignored file, and goes on past a spec that has changed meanwhile.
 class ArchiveJournal {
  public:
-  ArchiveJournal(Database& database, const Directories& directories, const Caller& caller)
-      : database_(database), directories_(directories), caller_(caller) {}
+  ArchiveJournal(Database& database, const Directories& directories, FileWriter& writer)
+      : database_(database), directories_(directories), writer_(writer) {}
 
   /// After a failure, or if a spec has changed since the plan, the specs are as they were.
-  void carry_out(const ArchivePlan& plan);
+  void carry_out(const ArchivePlan& plan, const Caller& caller);
 
   /// Finishes or takes back what a crash interrupted, and returns a sentence for each.
-  std::vector<std::string> recover();
+  std::vector<std::string> recover(const Caller& caller);
 
  private:
-  void finish(const ArchivePlan& plan);
+  void finish(const ArchivePlan& plan, const Caller& caller);
   void forget(const ArchivePlan& plan);
 
   Database& database_;
   const Directories& directories_;
-  const Caller& caller_;
+  FileWriter& writer_;
+  RootLocks
+      archiving_;  // held while an archive is in the store, so that a running one is not taken for an interrupted one
 };
 
 }  // namespace banyan

@@ -21,8 +21,9 @@ std::vector<LoggedChange> select_changes(Database& database, std::string_view li
     const std::string subjects = row.text(6);
     const auto ids = split(subjects, ' ');
     changes.push_back(
-        {LoggedTurn{row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5),
-                    std::vector<std::string>(ids.begin(), ids.end()), row.integer(7), row.integer(8), row.integer(9)},
+        {LoggedTurn{row.integer(0), enum_named<TurnKind>(row.text(1)).value(), row.text(2), row.text(3), row.text(4),
+                    row.text(5), std::vector<std::string>(ids.begin(), ids.end()), row.integer(7), row.integer(8),
+                    row.integer(9)},
          {row.text(10), row.text(11), row.text(12), row.integer(13) != 0, unpack_marks(row.text(14)), row.text(15)}});
   }
   return changes;
@@ -35,8 +36,8 @@ void ChangeLog::record(const LoggedTurn& turn, const std::vector<LoggedFile>& fi
     database_.execute("DELETE FROM lineage_turns WHERE id = ?", {turn.id});
     if (files.empty()) return;
     database_.execute("INSERT INTO lineage_turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-                      {turn.id, turn.kind, turn.title, turn.workspace_id, turn.direction_id, turn.direction_name,
-                       join(turn.subjects, " "), turn.prompt_seq, turn.started_at, turn.ended_at});
+                      {turn.id, word_of(turn.kind), turn.title, turn.workspace_id, turn.direction_id,
+                       turn.direction_name, join(turn.subjects, " "), turn.prompt_seq, turn.started_at, turn.ended_at});
     for (const LoggedFile& file : files) {
       database_.execute("REPLACE INTO lineage_files VALUES (?, ?, ?, ?, ?, ?, ?)",
                         {turn.id, file.project_id, file.path, file.content, file.has_lines, pack_marks(file.written),

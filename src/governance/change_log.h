@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/time.h"
+#include "checkpoint/reason.h"
 #include "governance/written_lines.h"
 
 namespace banyan {
@@ -13,7 +14,7 @@ class Database;
 /// What lineage keeps of a turn, after its checkpoints and its session have gone.
 struct LoggedTurn {
   std::int64_t id = 0;
-  std::string kind;
+  TurnKind kind{};
   std::string title;
   std::string workspace_id;
   std::string direction_id;

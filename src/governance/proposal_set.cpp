@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "files/write.h"
+#include "files/writer.h"
 #include "governance/openspec_files.h"
 
 namespace banyan {
@@ -108,21 +108,19 @@ void refuse_unconfirmed_namesake(const Proposals& proposals, const Root& owner, 
                           found->label()));
 }
 
-std::string write_proposal_files(const Boundary& boundary, const Directories& directories,
-                                 const IntendedProposal& proposal) {
+std::string write_proposal_files(const Boundary& boundary, FileWriter& writer, const IntendedProposal& proposal) {
   const Root& owner = project_in(boundary.scope(), proposal.project_id);
   const OpenSpecFiles files(boundary, owner);
   const std::string directory = fmt::format("{}/{}", changes_directory, proposal.id);
-  Copies copies(directories);
   const auto write = [&](const char* name, const std::string& content) {
     const Location file = files.locate(fmt::format("{}/{}", directory, name), Intent::write);
-    if (!file.status()) write_file(file, content, boundary.caller().umask, copies);
+    if (!file.status()) writer.write(file, content, boundary.caller().umask);
   };
   // Not in proposal.md, which an agent is likely to write anew.
   const std::string list = directory + "/prerequisites.md";
   const std::string listed = files.text(list).value_or("");
   if (const std::string all = with_prerequisites(listed, proposal.prerequisites); all != listed) {
-    write_file(files.locate(list, Intent::write), all, boundary.caller().umask, copies);
+    writer.write(files.locate(list, Intent::write), all, boundary.caller().umask);
   }
   write(".openspec.yaml", fmt::format("schema: spec-driven\ncreated: {}\n", local_date()));
   write("proposal.md",

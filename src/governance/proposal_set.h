@@ -1,5 +1,6 @@
 #pragma once
 
+#include "files/writer.h"
 #include "governance/proposals.h"
 
 namespace banyan {
@@ -27,7 +28,6 @@ std::vector<IntendedProposal> parse_proposal_set(const Proposals& proposals, con
 void refuse_unconfirmed_namesake(const Proposals& proposals, const Root& owner, const std::string& id);
 
 /// Adds the files and prerequisites that are missing, and overwrites nothing. Returns the directory as `root:path`.
-std::string write_proposal_files(const Boundary& boundary, const Directories& directories,
-                                 const IntendedProposal& proposal);
+std::string write_proposal_files(const Boundary& boundary, FileWriter& writer, const IntendedProposal& proposal);
 
 }  // namespace banyan

@@ -32,6 +32,20 @@ fs::path private_directory(const fs::path& path);
 /// Whether `path` is `directory` or lies beneath it, by whole components. Both are normal and absolute.
 bool is_within(const fs::path& path, const fs::path& directory);
 
+/// Whether either lies within the other.
+inline bool paths_overlap(const fs::path& a, const fs::path& b) { return is_within(a, b) || is_within(b, a); }
+
+/// Of things that have a `path`, the innermost that holds this one; null if none does.
+template <class Place>
+const Place* innermost_around(const std::vector<Place>& places, const fs::path& path) {
+  const Place* innermost = nullptr;
+  for (const Place& each : places) {
+    if (is_within(path, each.path) && (innermost == nullptr || is_within(each.path, innermost->path)))
+      innermost = &each;
+  }
+  return innermost;
+}
+
 /// Lexically normal, without a final slash.
 fs::path normal_path(const fs::path& path);
 

@@ -5,7 +5,7 @@
 
 namespace banyan {
 
-std::set<std::string, std::less<>> changed_files(const Session& session, const Boundary& boundary,
+std::set<std::string, std::less<>> changed_files(const SessionScope& session, const Boundary& boundary,
                                                  const std::function<void(const std::string&)>& notice,
                                                  const std::stop_token& stop) {
   std::set<std::string, std::less<>> labels;

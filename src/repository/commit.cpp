@@ -78,7 +78,7 @@ ProcessResult run_commit(const Git& git, const std::string& message, const std::
 
 }  // namespace
 
-Committed commit_changes(const Session& session, const ScopedRepository& repository, const std::string& message,
+Committed commit_changes(const SessionScope& session, const ScopedRepository& repository, const std::string& message,
                          const std::vector<std::string>& paths) {
   const Scope& scope = session.scope();
   require_writable_root(scope, repository.directory,

@@ -15,7 +15,7 @@ struct Committed {
 /// that the session cannot write. The user's hooks run, in the sandbox.
 ///
 /// It cannot be cancelled: a git that is killed in a hook leaves the index locked.
-Committed commit_changes(const Session& session, const ScopedRepository& repository, const std::string& message,
+Committed commit_changes(const SessionScope& session, const ScopedRepository& repository, const std::string& message,
                          const std::vector<std::string>& paths);
 
 }  // namespace banyan

@@ -29,7 +29,8 @@ class RemovalPlanner {
   RemovalPlanner(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy)
       : direction_(direction), tree_(tree), policy_(policy), plan_{tree} {}
 
-  WorktreeRemoval plan(const WorktreeStanding& standing, const Session* inside, const std::stop_token& stop) && {
+  WorktreeRemoval plan(const WorktreeStanding& standing, const std::optional<SessionScope>& inside,
+                       const std::stop_token& stop) && {
     if (!tree_.own_branch) plan_.obstacles.push_back("is on your own branch " + tree_.branch);
     if (standing.problem.empty()) {
       add_work(standing, inside->git(tree_.path));
@@ -40,7 +41,7 @@ class RemovalPlanner {
     } else if (directory_stands(tree_.path)) {
       keep_whole("cannot be checked for work: " + standing.problem);
     } else {
-      add_unlisted_submodules(nullptr);
+      add_unlisted_submodules(std::nullopt);
     }
     if (const std::string operation = unfinished_git_operation(tree_.git_dir); !operation.empty()) {
       plan_.obstacles.push_back("is in the middle of " + operation);
@@ -100,7 +101,7 @@ class RemovalPlanner {
   }
 
   /// Goes through one work tree and the repositories in it, whatever their settings hide from `git status`.
-  void look_through(const Session& inside, const fs::path& outer, const std::stop_token& stop) {
+  void look_through(const SessionScope& inside, const fs::path& outer, const std::stop_token& stop) {
     const fs::path directory = normal_path(tree_.path / outer);
     const Git git = inside.git(directory);
     for (const std::string& entry : overlooked_entries(git, directory, stop)) overlooked_.push_back(outer / entry);
@@ -134,10 +135,10 @@ class RemovalPlanner {
   }
 
   /// Those that were removed or emptied, whose git directories stay. Without a session they cannot be looked into.
-  void add_unlisted_submodules(const Session* inside) {
+  void add_unlisted_submodules(const std::optional<SessionScope>& inside) {
     for (const fs::path& git_dir : submodule_git_dirs(tree_)) {
       if (seen_git_dirs_.contains(git_dir)) continue;
-      if (inside != nullptr) {
+      if (inside) {
         const ProcessResult own = inside->git(tree_.path)
                                       .try_run({"--git-dir", git_dir, "--work-tree", tree_.path, "rev-list", "-1",
                                                 "--all", "--reflog", "--not", "--remotes"});
@@ -220,8 +221,9 @@ void save_kept(const Direction& direction, const WorktreeRemoval& plan, const Sa
 
 }  // namespace
 
-WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding& standing, const Session* inside,
-                             const SandboxPolicy& policy, const std::stop_token& stop) {
+WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding& standing,
+                             const std::optional<SessionScope>& inside, const SandboxPolicy& policy,
+                             const std::stop_token& stop) {
   return RemovalPlanner(direction, standing.tree, policy).plan(standing, inside, stop);
 }
 

@@ -3,6 +3,7 @@
 #include "direction/leftovers.h"
 #include "repository/direction_standing.h"
 #include "sandbox/sandbox.h"
+#include "session/session_scope.h"
 
 namespace banyan {
 
@@ -18,8 +19,9 @@ struct WorktreeRemoval {
 };
 
 /// `inside` may be null if the standing has a problem. `policy` is the mainline's.
-WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding& standing, const Session* inside,
-                             const SandboxPolicy& policy, const std::stop_token& stop);
+WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding& standing,
+                             const std::optional<SessionScope>& inside, const SandboxPolicy& policy,
+                             const std::stop_token& stop);
 
 /// Where the files that are kept of this worktree go.
 fs::path kept_directory(const Directories& directories, const Direction& direction, const Worktree& tree);

@@ -41,7 +41,7 @@ class LastAnswers {
   std::map<std::string, std::pair<std::string, Answer>> answers_;
 };
 
-WorkSnapshot current_work(const Session& inside, const Worktree& tree, const std::stop_token& stop) {
+WorkSnapshot current_work(const SessionScope& inside, const Worktree& tree, const std::stop_token& stop) {
   static LastAnswers<WorkSnapshot> snapshots;
   const Timestamp asked_at = now();
   const RepositoryStatus status = work_tree_status(inside, tree.path, stop);
@@ -67,7 +67,8 @@ WorkSnapshot current_work(const Session& inside, const Worktree& tree, const std
 }
 
 /// Where else the work may have been merged: on the forge, or in a base branch that the mainline has since left.
-std::vector<std::string> other_targets(const Session& mainline, const Worktree& tree, const RepositoryStatus& status) {
+std::vector<std::string> other_targets(const SessionScope& mainline, const Worktree& tree,
+                                       const RepositoryStatus& status) {
   std::vector<std::string> refs;
   if (!status.upstream.empty() && !status.upstream_gone && status.behind > 0) refs.emplace_back("@{upstream}");
   if (!tree.base_branch.empty() && tree.base_branch != status.branch) refs.push_back("refs/heads/" + tree.base_branch);
@@ -99,11 +100,11 @@ WorktreeStanding compared(WorktreeStanding standing, const Git& git, const std::
 
 }  // namespace
 
-RepositoryStatus work_tree_status(const Session& session, const fs::path& work_tree, const std::stop_token& stop) {
+RepositoryStatus work_tree_status(const SessionScope& session, const fs::path& work_tree, const std::stop_token& stop) {
   return status_of(session, repository_holding(session.scope(), work_tree), stop);
 }
 
-WorktreeStanding standing_of(const Session& mainline, const Session& inside, const Worktree& tree,
+WorktreeStanding standing_of(const SessionScope& mainline, const SessionScope& inside, const Worktree& tree,
                              const std::stop_token& stop) {
   static LastAnswers<WorktreeStanding> standings;
   if (!directory_stands(tree.path)) return {tree, "its worktree is missing at " + tree.path.string()};
@@ -130,7 +131,8 @@ WorktreeStanding standing_of(const Session& mainline, const Session& inside, con
   }
 }
 
-std::optional<std::vector<std::string>> conflicts_between(const Session& inside_first, const WorktreeStanding& first,
+std::optional<std::vector<std::string>> conflicts_between(const SessionScope& inside_first,
+                                                          const WorktreeStanding& first,
                                                           const WorktreeStanding& second) {
   static LastAnswers<TrialMerge> trials;
   if (first.tree.common_dir != second.tree.common_dir || first.merged || second.merged) return std::nullopt;

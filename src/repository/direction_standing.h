@@ -10,7 +10,7 @@
 // tables, and all else is remembered only by the commits and file statuses that it follows from. Nothing is fetched.
 namespace banyan {
 
-class Session;
+class SessionScope;
 
 struct WorktreeStanding {
   Worktree tree;
@@ -29,14 +29,15 @@ struct WorktreeStanding {
 };
 
 /// Of the whole repository at this top directory, which lies in the session's scope.
-RepositoryStatus work_tree_status(const Session& session, const fs::path& work_tree, const std::stop_token& stop);
+RepositoryStatus work_tree_status(const SessionScope& session, const fs::path& work_tree, const std::stop_token& stop);
 
 /// What goes wrong becomes its `problem`.
-WorktreeStanding standing_of(const Session& mainline, const Session& inside, const Worktree& tree,
+WorktreeStanding standing_of(const SessionScope& mainline, const SessionScope& inside, const Worktree& tree,
                              const std::stop_token& stop);
 
 /// The paths at which the work of two directions in one repository would conflict; none if it would not.
-std::optional<std::vector<std::string>> conflicts_between(const Session& inside_first, const WorktreeStanding& first,
+std::optional<std::vector<std::string>> conflicts_between(const SessionScope& inside_first,
+                                                          const WorktreeStanding& first,
                                                           const WorktreeStanding& second);
 
 }  // namespace banyan

@@ -41,7 +41,7 @@ std::vector<ScopedRepository> nested_repositories(FileTables& tables, const Boun
 }
 
 /// Leaves out the other repositories of a plain folder, since each makes a sandbox slower to start.
-Git git_for_reading(const Session& session, const ScopedRepository& repository, const fs::path& directory) {
+Git git_for_reading(const SessionScope& session, const ScopedRepository& repository, const fs::path& directory) {
   SandboxPolicy policy = session.sandbox_policy();
   const bool self_contained = fs::is_directory(fs::symlink_status(repository.work_tree / ".git"));
   for (Root& root : policy.scope.roots) {
@@ -99,7 +99,8 @@ std::vector<ScopedRepository> repositories_in(FileTables& tables, const Boundary
   return all;
 }
 
-RepositoryStatus status_of(const Session& session, const ScopedRepository& repository, const std::stop_token& stop) {
+RepositoryStatus status_of(const SessionScope& session, const ScopedRepository& repository,
+                           const std::stop_token& stop) {
   const Boundary boundary = session.boundary();
   const Root& root = session.scope().root(repository.root);
   // The cache watches the repository's own refs.

@@ -6,7 +6,7 @@
 namespace banyan {
 
 class FileTables;
-class Session;
+class SessionScope;
 
 /// The part of a repository that lies in a root, or a root that is a plain folder.
 struct ScopedRepository {
@@ -32,7 +32,7 @@ std::vector<ScopedRepository> repositories_in(FileTables& tables, const Boundary
 ScopedRepository repository_holding(const Scope& scope, const fs::path& path);
 
 /// Of what lies in its `directory`.
-RepositoryStatus status_of(const Session& session, const ScopedRepository& repository,
+RepositoryStatus status_of(const SessionScope& session, const ScopedRepository& repository,
                            const std::stop_token& stop = {});
 
 }  // namespace banyan

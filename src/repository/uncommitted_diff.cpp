@@ -43,8 +43,9 @@ std::string git_text(const Git& git, const std::vector<std::string>& arguments, 
   return std::move(result.out);
 }
 
-std::string uncommitted_diff(const Session& session, const ScopedRepository& repository, const RepositoryStatus& status,
-                             const std::stop_token& stop, const std::string& base, const std::string& path) {
+std::string uncommitted_diff(const SessionScope& session, const ScopedRepository& repository,
+                             const RepositoryStatus& status, const std::stop_token& stop, const std::string& base,
+                             const std::string& path) {
   if (status.entries.empty() && base.empty()) return {};
   const Git git = session.git(repository.directory);
   std::string from = base.empty() ? status.head : base;

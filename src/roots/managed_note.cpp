@@ -7,8 +7,7 @@
 
 #include "direction/directions.h"
 #include "files/encoding.h"
-#include "files/move.h"
-#include "files/write.h"
+#include "files/writer.h"
 #include "store/database.h"
 #include "workspace/note.h"
 
@@ -91,11 +90,10 @@ class NoteUpdate {
     }
   }
 
-  void apply() const {
-    Copies copies(directories_);
+  void apply(FileWriter& writer) const {
     for (const NoteFile& file : files_) {
       try {
-        apply(file, copies);
+        apply(file, writer);
       } catch (const Error& cause) {
         warn_(fmt::format("The note on context roots is out of date: {}. `banyan context add` writes it again.",
                           cause.what()));
@@ -104,15 +102,14 @@ class NoteUpdate {
   }
 
  private:
-  void apply(const NoteFile& file, const Copies& copies) const {
+  void apply(const NoteFile& file, FileWriter& writer) const {
     if (!file.wanted) {
-      remove_path(file.location, copies);
+      writer.remove(file.location);
     } else if (!file.location.status()) {
-      write_file(file.location, *file.wanted, caller_.umask, copies);
+      writer.write(file.location, *file.wanted, caller_.umask);
     } else {
-      transform_file(
-          file.location, [&](std::string_view bytes) { return bytes_with_note(std::string(bytes), file).value_or(""); },
-          copies);
+      writer.transform(file.location,
+                       [&](std::string_view bytes) { return bytes_with_note(std::string(bytes), file).value_or(""); });
     }
     if (file.is_copy) return;
     warn_(fmt::format("{} the note on context roots {} {}.", file.body.empty() ? "Removed" : "Wrote",
@@ -128,28 +125,25 @@ class NoteUpdate {
 
 }  // namespace
 
-void write_direction_note(Database& database, const Direction& direction, const Directories& directories,
-                          const Caller& caller, const std::function<void(const std::string&)>& warn) {
-  NoteUpdate update(directories, caller, warn);
-  for (const auto& [path, note] : notes_called_for(Workspaces(database).list())) {
+void ManagedNotes::give_to(const Direction& direction, const Caller& caller, const Warn& warn) {
+  NoteUpdate update(directories_, caller, warn);
+  for (const auto& [path, note] : notes_called_for(Workspaces(database_).list())) {
     update.plan_copy(direction, note.project, note.body);
   }
-  update.apply();
+  update.apply(writer_);
 }
 
-void change_with_notes(Database& database, const Directories& directories, const Caller& caller,
-                       const std::function<void(const std::string&)>& warn, const std::function<void()>& change,
-                       const std::string& refresh_workspace_id) {
-  static std::mutex one_at_a_time;
-  const std::lock_guard lock(one_at_a_time);
-  const Workspaces workspaces(database);
-  NoteUpdate update(directories, caller, warn);
-  database.transaction([&] {
+void ManagedNotes::change(const std::function<void()>& change, const Caller& caller, const Warn& warn,
+                          const std::string& refresh_workspace_id) {
+  const std::lock_guard lock(mutex_);
+  const Workspaces workspaces(database_);
+  NoteUpdate update(directories_, caller, warn);
+  database_.transaction([&] {
     const auto before = notes_called_for(workspaces.list());
     change();
     const auto after = notes_called_for(workspaces.list());
     const auto refreshed = workspaces.with_id(refresh_workspace_id);
-    const auto directions = Directions(database).all();
+    const auto directions = Directions(database_).all();
     const auto plan = [&](const Project& project, const std::string& body) {
       update.plan(project, body);
       for (const Direction& direction : directions) {
@@ -165,7 +159,7 @@ void change_with_notes(Database& database, const Directories& directories, const
       if (!after.contains(path)) plan(note.project, "");
     }
   });
-  update.apply();
+  update.apply(writer_);
 }
 
 }  // namespace banyan

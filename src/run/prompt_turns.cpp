@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "session/direction_work.h"
+#include "session/session.h"
 #include "turn/captured_scope.h"
 #include "turn/settle_watch.h"
 #include "turn/turn_stretches.h"
@@ -16,7 +16,7 @@ PromptTurns::PromptTurns(Session& session, Turn& run, const std::string& prompt)
       run_(session.host().turns.find(run.id()).value().series),
       run_title_(session.host().turns.find(run.id()).value().title) {
   // A chat's transcript is the chat's to write.
-  if (session.record().kind == turn_kind::run) transcript_.emplace(session.host().database, session.id());
+  if (session.record().kind == SessionKind::run) transcript_.emplace(session.host().database, session.id());
   begin(prompt);
   run.mark_unsure();
   note(run.finish().notices);
@@ -35,8 +35,8 @@ void PromptTurns::before_tool() {
 }
 
 void PromptTurns::open(bool goes_on) {
-  const DirectionWork work = begin_work(session_);
-  prompt_ = std::make_unique<Turn>(session_, TurnStart{turn_kind::prompt, text_, last_prompt_, goes_on});
+  const auto work = session_.begin_work();
+  prompt_ = std::make_unique<Turn>(session_, TurnStart{TurnKind::prompt, text_, last_prompt_, goes_on});
   note(prompt_->notices());
   close_between();
   if (prompt_->id() == 0 || std::exchange(last_prompt_, prompt_->id()) == prompt_->id()) return;
@@ -46,7 +46,7 @@ void PromptTurns::open(bool goes_on) {
 void PromptTurns::end(const std::string& outcome, const std::string& answer) {
   if (prompt_) {
     // First, so that no moment lies outside all turns.
-    between_ = std::make_unique<Turn>(session_, TurnStart{turn_kind::between, run_title_, run_});
+    between_ = std::make_unique<Turn>(session_, TurnStart{TurnKind::between, run_title_, run_});
     note(between_->notices());
     close_prompt(outcome, answer);
   } else if (outcome == outcome::completed) {

@@ -3,7 +3,7 @@
 #include "agent/prompt_hooks.h"
 #include "base/error.h"
 #include "scope/mainlines.h"
-#include "session/direction_work.h"
+#include "session/session.h"
 #include "turn/captured_scope.h"
 #include "turn/unheld.h"
 
@@ -85,9 +85,9 @@ Run::~Run() {
 }
 
 const Turn& Run::begin_turn(const std::string& title) {
-  const DirectionWork work = begin_work(*session_);
+  const auto work = session_->begin_work();
   const Timestamp long_from = now() + (1000 * checkpoint_setting(session_->settings(), "long_run"));
-  Turn& turn = turn_.emplace(*session_, TurnStart{turn_kind::run, title});
+  Turn& turn = turn_.emplace(*session_, TurnStart{TurnKind::run, title});
   if (turn.id() == 0) return turn;
   watch_.emplace(*session_, [this, &turn, long_from, label = turn_title(title), unsplit = false](bool changed) mutable {
     const std::lock_guard lock(turns_mutex_);

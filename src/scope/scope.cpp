@@ -36,15 +36,7 @@ const Root& Scope::root(std::string_view name) const {
               fmt::format("The roots are: {}.", names()));
 }
 
-const Root* Scope::owner(const fs::path& path) const {
-  const Root* innermost = nullptr;
-  for (const Root& candidate : roots) {
-    if (is_within(path, candidate.path) && (innermost == nullptr || is_within(candidate.path, innermost->path))) {
-      innermost = &candidate;
-    }
-  }
-  return innermost;
-}
+const Root* Scope::owner(const fs::path& path) const { return innermost_around(roots, path); }
 
 std::vector<const Root*> Scope::search_order() const {
   std::vector<const Root*> order{&active()};
@@ -58,6 +50,23 @@ std::vector<const Root*> Scope::file_owners() const {
   std::vector<const Root*> owners = search_order();
   std::erase_if(owners, [&](const Root* each) { return owner(each->path) != each; });
   return owners;
+}
+
+std::vector<fs::path> Scope::writable_paths() const {
+  std::vector<fs::path> paths;
+  for (const Root& each : roots) {
+    if (each.writable) paths.push_back(each.path);
+  }
+  return paths;
+}
+
+bool Scope::writes_in_or_around(const fs::path& path) const {
+  return std::ranges::any_of(roots, [&](const Root& each) { return each.writable && paths_overlap(each.path, path); });
+}
+
+bool Scope::shares_files_with(const Scope& other) const {
+  return std::ranges::any_of(roots,
+                             [&](const Root& each) { return each.writable && other.writes_in_or_around(each.path); });
 }
 
 std::string Scope::names() const {

@@ -54,6 +54,12 @@ struct Scope {
   std::vector<const Root*> search_order() const;
   /// With the boundary at the roots, however far it was widened.
   Scope without_widening() const { return {roots, primary_index, active_index}; }
+  std::vector<fs::path> writable_paths() const;
+  /// Whether it can write this path, or something beneath it.
+  bool writes_in_or_around(const fs::path& path) const;
+  /// Whether it can write a directory that the other can.
+  bool shares_files_with(const Scope& other) const;
+
   /// Separated by commas.
   std::string names() const;
   /// `root:path` for a canonical path, or the path itself if no root holds it.

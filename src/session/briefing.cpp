@@ -40,7 +40,7 @@ std::string boundary_sentence(const Scope& scope) {
 
 }  // namespace
 
-std::vector<RootState> root_states(const Session& session) {
+std::vector<RootState> root_states(const SessionScope& session) {
   const Caller caller = session.caller();
   // A read-only root has no hooks or config to protect. With those, the time would grow with the square of the roots.
   SandboxPolicy policy = session.sandbox_policy();

@@ -13,7 +13,7 @@ struct RootState {
   std::string commit;           // of a git root that has one
 };
 
-std::vector<RootState> root_states(const Session& session);
+std::vector<RootState> root_states(const SessionScope& session);
 
 /// What a model is told of the scope: each root's name, path, access, version control and commit.
 std::string describe_roots(const Scope& scope, const std::vector<RootState>& states);

@@ -10,9 +10,9 @@
 namespace banyan {
 
 /// Nothing if that is not known, as without a sandbox.
-std::optional<std::vector<GitRun>> git_runs_of(const Session& session);
+std::optional<std::vector<GitRun>> git_runs_of(const SessionScope& session);
 
 /// For a git that Banyan has run for the session until just now.
-void note_git_run(const Session& session, Timestamp started);
+void note_git_run(const SessionScope& session, Timestamp started);
 
 }  // namespace banyan

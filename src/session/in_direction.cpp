@@ -11,7 +11,7 @@
 namespace banyan {
 namespace {
 
-std::optional<Direction> direction_around(const Session& session) {
+std::optional<Direction> direction_around(const SessionScope& session) {
   const std::string& id = session.record().direction_id;
   return id.empty() ? std::nullopt : Directions(session.host().database).with_id(id);
 }
@@ -31,7 +31,7 @@ void require_ready(const Direction& direction) {
   }
 }
 
-std::vector<std::string> direction_notices(const Session& session) try {
+std::vector<std::string> direction_notices(const SessionScope& session) try {
   const auto direction = direction_around(session);
   if (!direction || direction->state != DirectionState::ready) return {};
   session.sandbox_policy().direction.exchange_refs();
@@ -47,7 +47,7 @@ std::vector<std::string> direction_notices(const Session& session) try {
   return {fmt::format("warning: the direction's refs could not be exchanged: {}", cause.what())};
 }
 
-std::string describe_direction(const Session& session) {
+std::string describe_direction(const SessionScope& session) {
   const auto direction = direction_around(session);
   if (!direction) return {};
   std::string text = fmt::format(

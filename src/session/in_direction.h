@@ -6,7 +6,7 @@
 // What a session needs because it is in a direction. On the mainline these do nothing.
 namespace banyan {
 
-class Session;
+class SessionScope;
 class Sessions;
 struct Direction;
 
@@ -15,10 +15,10 @@ void require_ready(const Direction& direction);
 
 /// Exchanges refs, and returns what the user must know: a branch that moved on both sides or could not be carried, and
 /// a worktree that is off its branch.
-std::vector<std::string> direction_notices(const Session& session);
+std::vector<std::string> direction_notices(const SessionScope& session);
 
 /// What a model is told of the direction: its goal, branches and ports, and the roots that it shares.
-std::string describe_direction(const Session& session);
+std::string describe_direction(const SessionScope& session);
 
 /// Exchanges the refs of the sessions in memory, and stops those that run although their worktree has gone.
 /// Called every second, it keeps both sides current during a long command.

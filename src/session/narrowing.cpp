@@ -12,7 +12,7 @@ namespace banyan {
 SessionRecord same_scope_record(const SessionRecord& wider) {
   SessionRecord record = wider;
   record.id = new_id('s');
-  record.kind = "chat";
+  record.kind = SessionKind::chat;
   record.forked_from.clear();
   record.created_at = now();
   return record;

@@ -2,16 +2,20 @@
 
 #include <string>
 
+#include "base/enums.h"
 #include "base/time.h"
 #include "direction/direction.h"
 #include "scope/scope.h"
 
 namespace banyan {
 
+/// A `new_` one is made to be used later.
+BOOST_DEFINE_ENUM_CLASS(SessionKind, tool, chat, mediator, run, mcp, new_);
+
 /// What is stored of a session when it is created. None of it ever changes.
 struct SessionRecord {
   std::string id;
-  std::string kind;            // "chat", "mediator", "run", "mcp", "tool", or "new" for one to be used later
+  SessionKind kind{};
   std::string workspace_id;    // empty without a saved workspace
   std::string workspace_name;  // as it was then
   fs::path workspace_file;     // the .code-workspace file that the scope came from, if any

@@ -27,11 +27,7 @@ fs::path launch_spelling(const Caller& caller) {
 
 /// The id of the innermost root that a direction has at this path; empty if it has none.
 std::string project_at(const Direction& direction, const fs::path& path) {
-  const Placement* innermost = nullptr;
-  for (const Placement& place : direction.placements) {
-    if (is_within(path, place.path) && (innermost == nullptr || is_within(place.path, innermost->path)))
-      innermost = &place;
-  }
+  const Placement* innermost = innermost_around(direction.placements, path);
   return innermost != nullptr ? innermost->root_id : "";
 }
 
@@ -175,8 +171,9 @@ void ScopeBuilder::use_context_roots(const Workspace& workspace) {
       continue;
     }
     const SavedRoot* parent = workspace.root_with_id(root.parent_id);
-    record_.scope.roots.push_back({root_kind_named(root.role), root.name, root.path, root.spelling, root.writable,
-                                   root.id, parent != nullptr ? parent->name : ""});
+    record_.scope.roots.push_back({root.role == ContextRole::tooling ? RootKind::tooling : RootKind::dependency,
+                                   root.name, root.path, root.spelling, root.writable, root.id,
+                                   parent != nullptr ? parent->name : ""});
   }
 }
 
@@ -247,8 +244,8 @@ void ScopeBuilder::warn_of_wide_directory() const {
                     beneath.empty() ? "Start in a project, or name one with -w." : beneath));
 }
 
-SessionRecord ScopeBuilder::finish(std::string_view kind, bool sandboxed) {
-  if (fell_back_on_directory_ && kind != "tool") warn_of_wide_directory();
+SessionRecord ScopeBuilder::finish(SessionKind kind, bool sandboxed) {
+  if (fell_back_on_directory_ && kind != SessionKind::tool) warn_of_wide_directory();
   for (const Root& root : record_.scope.roots) refuse_other_direction(root.path);
   add_worktree_roots();
   add_enclosing_repositories();

@@ -36,7 +36,7 @@ class ScopeBuilder {
 
   void add_directory(const fs::path& typed);
 
-  SessionRecord finish(std::string_view kind, bool sandboxed);
+  SessionRecord finish(SessionKind kind, bool sandboxed);
 
  private:
   void select_workspace(const std::string& workspace_option);

@@ -1,14 +1,8 @@
 #include "session/session.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "base/ids.h"
-#include "direction/directions.h"
-#include "direction/refs/ref_exchange.h"
-#include "index/file_table.h"
-#include "index/git_runner.h"
-#include "session/drift.h"
 
 namespace banyan {
 namespace {
@@ -32,78 +26,11 @@ class ToolSocket : public SessionPart {
   std::shared_ptr<SessionPart> server_;
 };
 
-Settings settings_in(const std::optional<Workspace>& workspace, const Directories& directories) {
-  return Settings::of_user(directories, workspace ? workspace->name : "");
-}
-
-std::vector<fs::path> untrusted_for(const SessionRecord& record, const Workspace* workspace, Database& database) {
-  std::vector<fs::path> paths = Directions(database).written_by_sessions(workspace);
-  for (const Root& root : record.scope.roots) {
-    const bool is_saved = workspace != nullptr && workspace->root_with_id(root.project_id) != nullptr;
-    // Narrowing forgets what the wider session can write.
-    if (root.writable || (record.narrowed && !is_saved)) paths.push_back(root.path);
-  }
-  return paths;
-}
-
 }  // namespace
 
-Session::Session(SessionHost& host, SessionRecord record, Caller caller)
-    : host_(host), record_(std::move(record)), caller_(std::move(caller)) {}
-
-Caller Session::caller() const {
-  const std::lock_guard lock(mutex_);
-  return caller_;
-}
-
-void Session::set_caller(Caller caller) {
-  const std::lock_guard lock(mutex_);
-  caller_ = std::move(caller);
-}
-
-void Session::require_fresh() const {
-  if (const auto cause = staleness(record_, host_.database)) throw Error(*cause);
-}
-
-Settings Session::settings() const {
-  return settings_in(Workspaces(host_.database).with_id(record_.workspace_id), host_.directories);
-}
-
-SandboxPolicy Session::sandbox_policy() const {
-  const auto workspace = Workspaces(host_.database).with_id(record_.workspace_id);
-  SandboxPolicy policy{.scope = scope(),
-                       .caller = caller(),
-                       .directories = host_.directories,
-                       .settings = settings_in(workspace, host_.directories),
-                       .enabled = record_.sandboxed,
-                       .narrowed = record_.narrowed};
-  policy.untrusted = untrusted_for(record_, workspace ? &*workspace : nullptr, host_.database);
-  if (record_.direction_id.empty()) return policy;
-  const auto direction = Directions(host_.database).with_id(record_.direction_id);
-  if (!direction) throw Error(staleness(record_, host_.database).value());
-  policy.direction = layout_of(*direction, policy);
-  for (GitView& view : policy.direction.views) {
-    view.writable = !record_.narrowed || std::ranges::any_of(scope().roots, [&](const Root& root) {
-      return root.writable && is_within(root.path, view.work_tree);
-    });
-  }
-  return policy;
-}
-
-std::optional<FileTree> Session::tree_for_git(const fs::path& directory) const {
-  std::optional<FileTree> tree;
-  try {
-    if (const Root* root = scope().owner(directory)) tree = host_.tables.current(boundary(), *root);
-  } catch (const Error&) {
-    return std::nullopt;  // Git manages without, or says what is wrong.
-  }
-  if (tree) refuse_fifos_for_git(*tree, directory);
-  return tree;
-}
-
-Git Session::git(const fs::path& directory) const {
-  tree_for_git(directory);
-  return {directory, caller(), git_runner(sandbox_policy())};
+std::shared_ptr<Session> Session::lease() {
+  ++leases_;
+  return {this, [kept = shared_from_this()](Session*) { --kept->leases_; }};
 }
 
 fs::path Session::tool_socket() { return part<ToolSocket>()->path; }
@@ -124,9 +51,8 @@ Session::Parts Session::parts() const {
   return parts_;
 }
 
-bool Session::first_mention(const std::string& notice) {
-  const std::lock_guard lock(mutex_);
-  return mentioned_.insert(notice).second;
+bool Session::connected() const {
+  return std::ranges::any_of(parts(), [](const auto& entry) { return entry.second->connected(); });
 }
 
 bool Session::busy() const {

@@ -22,8 +22,9 @@ std::vector<SessionRecord> load_records(Database& database, const std::string& i
                              root.integer(4) != 0, root.text(5), root.text(6), root.text(7)});
     }
     if (scope.roots.empty()) continue;  // deleted meanwhile
-    records.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), std::move(scope),
-                       row.integer(9) != 0, row.integer(10), row.text(11), row.text(12), row.integer(13) != 0});
+    records.push_back({row.text(0), enum_named<SessionKind>(row.text(1)).value(), row.text(2), row.text(3), row.text(4),
+                       row.text(5), std::move(scope), row.integer(9) != 0, row.integer(10), row.text(11), row.text(12),
+                       row.integer(13) != 0});
   }
   return records;
 }
@@ -31,9 +32,10 @@ std::vector<SessionRecord> load_records(Database& database, const std::string& i
 }  // namespace
 
 std::shared_ptr<Session> Sessions::draft(SessionRecord record, const Caller& caller) {
-  auto session = std::make_shared<Session>(host_, std::move(record), caller);
+  auto session = std::make_shared<Session>(SessionScope(host_, std::move(record), caller));
   const std::lock_guard lock(mutex_);
-  return live_[session->id()] = session;
+  live_[session->id()] = session;
+  return session->lease();
 }
 
 void Sessions::save(const std::shared_ptr<Session>& session) {
@@ -41,11 +43,11 @@ void Sessions::save(const std::shared_ptr<Session>& session) {
   const Scope& scope = record.scope;
   Database& database = host_.database;
   database.transaction([&] {
-    const int inserted =
-        database.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                         {record.id, record.kind, record.workspace_id, record.workspace_name, record.workspace_file,
-                          record.forked_from, scope.primary_index, scope.active_index, scope.boundary, record.sandboxed,
-                          record.created_at, record.direction_id, record.direction_name, record.narrowed});
+    const int inserted = database.execute(
+        "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        {record.id, word_of(record.kind), record.workspace_id, record.workspace_name, record.workspace_file,
+         record.forked_from, scope.primary_index, scope.active_index, scope.boundary, record.sandboxed,
+         record.created_at, record.direction_id, record.direction_name, record.narrowed});
     if (inserted == 0) return;
     int position = 0;
     for (const Root& root : scope.roots) {
@@ -65,8 +67,8 @@ std::shared_ptr<Session> Sessions::open(const std::string& id, const Caller& cal
   }
   const std::lock_guard lock(mutex_);
   auto& session = live_[records.front().id];
-  if (!session) session = std::make_shared<Session>(host_, std::move(records.front()), caller);
-  return session;
+  if (!session) session = std::make_shared<Session>(SessionScope(host_, std::move(records.front()), caller));
+  return session->lease();
 }
 
 std::optional<std::string> Sessions::workspace_of(const std::string& id) const {
@@ -80,8 +82,19 @@ std::vector<std::shared_ptr<Session>> Sessions::in_memory() const {
   const std::lock_guard lock(mutex_);
   std::vector<std::shared_ptr<Session>> sessions;
   sessions.reserve(live_.size());
-  for (const auto& [id, session] : live_) sessions.push_back(session);
+  for (const auto& [id, session] : live_) sessions.push_back(session->lease());
   return sessions;
+}
+
+std::vector<std::string> Sessions::at_work(const std::optional<std::string>& direction_id, Counting counting) const {
+  std::vector<std::string> ids;
+  for (const auto& session : in_memory()) {
+    const SessionRecord& record = session->record();
+    if (direction_id && record.direction_id != *direction_id) continue;
+    const bool waits = counting == Counting::connected_too && record.kind == SessionKind::mcp && session->connected();
+    if (waits || session->busy()) ids.push_back(record.id);
+  }
+  return ids;
 }
 
 void Sessions::remove(Session& session) {
@@ -90,15 +103,23 @@ void Sessions::remove(Session& session) {
 }
 
 void Sessions::release_idle() {
-  for (const auto& session : in_memory()) {
+  std::unique_lock listing(mutex_);
+  const auto live = live_;
+  listing.unlock();
+  for (const auto& [id, session] : live) {
     if (session->busy()) continue;
     {
       const std::lock_guard lock(mutex_);
-      constexpr long held_here_and_in_the_map = 2;
-      if (session.use_count() > held_here_and_in_the_map || session->busy()) continue;
+      if (session->leased() || session->busy()) continue;
       live_.erase(session->id());
     }
     session->stop();
+  }
+}
+
+void Sessions::stop_in(const std::string& direction_id) const {
+  for (const auto& session : in_memory()) {
+    if (session->record().direction_id == direction_id) session->stop();
   }
 }
 

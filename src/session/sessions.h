@@ -9,7 +9,7 @@
 
 namespace banyan {
 
-/// The stored sessions, and those of them that are in memory.
+/// The stored sessions, and those of them that are in memory. Each that it hands out is a lease.
 class Sessions {
  public:
   explicit Sessions(SessionHost& host) : host_(host) {}
@@ -32,11 +32,17 @@ class Sessions {
   std::vector<SessionRecord> list() const;
   std::vector<std::shared_ptr<Session>> in_memory() const;
 
+  /// The ids of those in which something runs: everywhere, or in one direction.
+  enum class Counting { busy, connected_too };
+  std::vector<std::string> at_work(const std::optional<std::string>& direction_id = {},
+                                   Counting counting = Counting::busy) const;
+
   /// Stops it and deletes all that is stored of it.
   void remove(Session& session);
 
-  /// Stops and forgets those that are neither held nor busy.
+  /// Stops and forgets those that are neither leased nor busy.
   void release_idle();
+  void stop_in(const std::string& direction_id) const;
   void stop_all();
 
  private:

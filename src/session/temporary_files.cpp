@@ -17,7 +17,7 @@ void discard_directory(const fs::path& directory) {
   fs::remove(git_trace_beside(directory), ignored);
 }
 
-fs::path all_temporary_files(const Session& session) { return private_files(session.host().directories) / "tmp"; }
+fs::path all_temporary_files(const SessionScope& session) { return private_files(session.host().directories) / "tmp"; }
 
 }  // namespace
 
@@ -35,7 +35,7 @@ TemporaryFiles::TemporaryFiles(Session& session) {
 
 TemporaryFiles::~TemporaryFiles() { discard_directory(directory_); }
 
-std::vector<fs::path> temporary_directories_of(const Session& session) {
+std::vector<fs::path> temporary_directories_of(const SessionScope& session) {
   std::vector<fs::path> own = entries_of_type(all_temporary_files(session), fs::file_type::directory);
   std::erase_if(own, [&](const fs::path& each) { return !each.filename().native().starts_with(session.id() + '-'); });
   return own;

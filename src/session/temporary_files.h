@@ -17,6 +17,6 @@ class TemporaryFiles : public SessionPart {
 };
 
 /// Of all who have the session's id, as its twin for a narrower agent does.
-std::vector<fs::path> temporary_directories_of(const Session& session);
+std::vector<fs::path> temporary_directories_of(const SessionScope& session);
 
 }  // namespace banyan

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "chat/chat.h"
 #include "session/drift.h"
+#include "session/sessions.h"
 #include "store/database.h"
 #include "team/team.h"
 
@@ -67,7 +68,7 @@ std::shared_ptr<Session> OrchestratorOpening::draft() const {
   ScopeBuilder builder(sessions.host().database, caller, notify);
   builder.select(choice.workspace, choice.direction);
   for (const auto& directory : choice.add_dir) builder.add_directory(caller.absolute(directory));
-  return sessions.draft(builder.finish("chat", !choice.no_sandbox), caller);
+  return sessions.draft(builder.finish(SessionKind::chat, !choice.no_sandbox), caller);
 }
 
 std::shared_ptr<Session> OrchestratorOpening::reopen(const Orchestrator& known, bool fork,

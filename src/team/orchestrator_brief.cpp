@@ -46,7 +46,7 @@ OrchestratorInstructions orchestrator_instructions(const Directories& directorie
   return {std::string(own.empty() ? trim(built_in_instructions) : own), file, !own.empty()};
 }
 
-std::string orchestrator_brief(const Session& session, bool with_instructions) {
+std::string orchestrator_brief(const SessionScope& session, bool with_instructions) {
   const SessionRecord& record = session.record();
   const TeamStore teams(session.host().database);
   if (!teams.is_orchestrator(record)) return {};
@@ -63,7 +63,7 @@ std::string orchestrator_brief(const Session& session, bool with_instructions) {
 
 PromptFraming team_framing() {
   PromptFraming framing;
-  framing.role = [](const Session& session) {
+  framing.role = [](const SessionScope& session) {
     const auto member = TeamStore(session.host().database).member(session.id());
     return member ? member_briefing(*member) : "";
   };

@@ -16,7 +16,7 @@ struct OrchestratorInstructions {
 OrchestratorInstructions orchestrator_instructions(const Directories& directories);
 
 /// What a newly started agent is told if its session is an orchestrator; else empty.
-std::string orchestrator_brief(const Session& session, bool with_instructions);
+std::string orchestrator_brief(const SessionScope& session, bool with_instructions);
 
 /// For any prompt of a session that may be in a team.
 PromptFraming team_framing();

@@ -131,7 +131,7 @@ Approval Teams::approval_of(const SessionRecord& record) const {
   return approval;
 }
 
-void Teams::admit(const Session& session, const std::string& role) const {
+void Teams::admit(const SessionScope& session, const std::string& role) const {
   const TeamLimits limits(session.settings());
   const Orchestrator orchestrator = store_.orchestrator(team_of(session.record())).value();
   if (orchestrator.stopped || shut_down_) {
@@ -250,7 +250,7 @@ std::vector<Member> Teams::stop(const TeamKey& team) {
   return ended;
 }
 
-void Teams::stop_session(const Session& session) {
+void Teams::stop_session(const SessionScope& session) {
   if (store_.is_orchestrator(session.record())) {
     stop(team_of(session.record()));
     return;

@@ -46,7 +46,7 @@ class Teams {
   std::vector<Member> stop(const TeamKey& team);
 
   /// For a session that the user stops: an orchestrator takes its team along, and a member's parent is told.
-  void stop_session(const Session& session);
+  void stop_session(const SessionScope& session);
 
   /// Begins a turn that the user typed. The orchestrator gets what waited for it, and may be woken again afterwards.
   void begin_user_turn(const std::shared_ptr<Session>& session, const std::string& text,
@@ -84,7 +84,7 @@ class Teams {
   };
 
   // team.cpp. These need the lock.
-  void admit(const Session& session, const std::string& role) const;
+  void admit(const SessionScope& session, const std::string& role) const;
   void end_member(Member member, MemberState state, const std::string& result);
   void cancel_with_members(Member member, const std::string& why, std::vector<Member>& ended);
   std::vector<TeamMessage> collect_messages(const std::string& session);
@@ -99,7 +99,7 @@ class Teams {
   void drive(const std::shared_ptr<Session>& session, bool automatic, const std::stop_token& stop);
   void take_turns(Session& session, bool automatic, const std::stop_token& stop);
   void keep_interim_result(const std::string& session, const std::string& result);  // needs the lock
-  std::vector<TeamMessage> next_messages(const Session& session);                   // needs the lock
+  std::vector<TeamMessage> next_messages(const SessionScope& session);              // needs the lock
   std::string await_turn(Session& session, Chat& chat, bool automatic, const std::stop_token& stop) const;
   /// Needs the lock. Returns a member's own members, which end with it, for `stop_processes`.
   std::vector<Member> conclude(Session& session, MemberState state, const std::string& result);

@@ -121,7 +121,7 @@ void Teams::keep_interim_result(const std::string& session, const std::string& r
   store_.save(*member);
 }
 
-std::vector<TeamMessage> Teams::next_messages(const Session& session) {
+std::vector<TeamMessage> Teams::next_messages(const SessionScope& session) {
   if (const auto member = store_.member(session.id())) {
     return member->state == MemberState::working ? collect_messages(session.id()) : std::vector<TeamMessage>();
   }

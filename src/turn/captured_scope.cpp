@@ -45,7 +45,7 @@ CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) 
 
 }  // namespace
 
-CapturedScope::CapturedScope(const Session& session, std::vector<CapturedRoot> vanished)
+CapturedScope::CapturedScope(const SessionScope& session, std::vector<CapturedRoot> vanished)
     : checkpoints_(session.host().checkpoints),
       boundary_(session.boundary()),
       source_(source_for(boundary_, session.sandbox_policy())),
@@ -53,12 +53,12 @@ CapturedScope::CapturedScope(const Session& session, std::vector<CapturedRoot> v
   source_.vanished = std::move(vanished);
 }
 
-CheckpointOrigin CapturedScope::origin(std::string reason, std::string label) const {
-  return {origin_.workspace, origin_.session, std::move(reason), std::move(label)};
+CheckpointOrigin CapturedScope::origin(CheckpointReason reason, std::string label) const {
+  return {origin_.workspace, origin_.session, reason, std::move(label)};
 }
 
-Checkpoint CapturedScope::create(std::string reason, std::string label) const {
-  return checkpoints_.create(source_, origin(std::move(reason), std::move(label)));
+Checkpoint CapturedScope::create(CheckpointReason reason, std::string label) const {
+  return checkpoints_.create(source_, origin(reason, std::move(label)));
 }
 
 std::vector<std::string> CapturedScope::gaps(const Checkpoint& checkpoint) const {

@@ -9,16 +9,16 @@ namespace banyan {
 /// A session's files as checkpoints see them, under the settings of the moment. It does not need the session to live.
 class CapturedScope {
  public:
-  explicit CapturedScope(const Session& session, std::vector<CapturedRoot> vanished = {});
+  explicit CapturedScope(const SessionScope& session, std::vector<CapturedRoot> vanished = {});
   CapturedScope(const CapturedScope&) = delete;
   CapturedScope& operator=(const CapturedScope&) = delete;
 
   const Boundary& boundary() const { return boundary_; }
   const CaptureSource& source() const { return source_; }
-  CheckpointOrigin origin(std::string reason, std::string label) const;
+  CheckpointOrigin origin(CheckpointReason reason, std::string label) const;
 
   Checkpoint capture() const { return checkpoints_.capture(source_); }
-  Checkpoint create(std::string reason, std::string label) const;
+  Checkpoint create(CheckpointReason reason, std::string label) const;
 
   /// What the checkpoint does not cover beyond rebuildable folders, as sentences for the user.
   std::vector<std::string> gaps(const Checkpoint& checkpoint) const;

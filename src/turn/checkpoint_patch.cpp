@@ -45,7 +45,7 @@ void append_import(std::string& stream, std::string_view branch, const ChangesBy
   stream += '\n';
 }
 
-std::string diff_of_import(const Session& session, std::string stream, const std::stop_token& stop) {
+std::string diff_of_import(const SessionScope& session, std::string stream, const std::stop_token& stop) {
   const auto program = find_trusted_program("git", session.caller().env, session.sandbox_policy());
   if (!program) throw Error(ErrorKind::not_found, "git is not on PATH, and a patch needs it", "Install git.");
   // The next daemon empties this directory, should this one die.
@@ -78,8 +78,8 @@ std::vector<std::string> patch_sections(std::string_view patch) {
 
 }  // namespace
 
-std::vector<std::string> patches_for(const Session& session, const std::vector<FileChange>& changes, bool name_roots,
-                                     const std::stop_token& stop) {
+std::vector<std::string> patches_for(const SessionScope& session, const std::vector<FileChange>& changes,
+                                     bool name_roots, const std::stop_token& stop) {
   ChangesByPath by_path;  // in git's order
   std::uint64_t bytes = 0;
   for (const FileChange& change : changes) {

@@ -12,7 +12,7 @@ namespace banyan {
 ///
 /// Git writes it, in a scratch repository that has no settings and no attributes. So `git apply` is sure to take it,
 /// and nothing that a project configures has a say.
-std::vector<std::string> patches_for(const Session& session, const std::vector<FileChange>& changes, bool name_roots,
-                                     const std::stop_token& stop);
+std::vector<std::string> patches_for(const SessionScope& session, const std::vector<FileChange>& changes,
+                                     bool name_roots, const std::stop_token& stop);
 
 }  // namespace banyan

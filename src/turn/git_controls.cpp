@@ -25,7 +25,7 @@ std::vector<std::string> nested_work_trees(FileTables& tables, const Boundary& b
 
 }  // namespace
 
-GitControls::GitControls(const Session& session, bool with_nested) {
+GitControls::GitControls(const SessionScope& session, bool with_nested) {
   const Boundary boundary = session.boundary();
   for (const Root& root : session.scope().roots) {
     if (!root.writable) continue;

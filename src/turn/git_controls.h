@@ -8,14 +8,14 @@
 
 namespace banyan {
 
-class Session;
+class SessionScope;
 
 /// The files by which a repository tells the user's own git to run programs, as they are at one moment.
 /// The sandbox protects most of them, but not a new one, nor one that was replaced from outside meanwhile.
 class GitControls {
  public:
   /// Finding nested repositories needs the file tables, which a session without checkpoints may be too large for.
-  GitControls(const Session& session, bool with_nested);
+  GitControls(const SessionScope& session, bool with_nested);
 
   /// A warning that names what differs in `later`, or nothing.
   std::vector<std::string> warnings_about(const GitControls& later) const;

@@ -9,12 +9,6 @@
 namespace banyan {
 namespace {
 
-bool writes_in_or_around(const Scope& scope, const Root& root) {
-  return root.writable && std::ranges::any_of(scope.roots, [&](const Root& other) {
-           return other.writable && (is_within(root.path, other.path) || is_within(other.path, root.path));
-         });
-}
-
 /// `later` in these roots and their repositories, and `earlier` in the others, for which the turn never paused.
 Checkpoint with_roots_of(const Checkpoint& earlier, Checkpoint later, const std::set<fs::path>& roots) {
   if (roots.size() == later.roots.size()) return later;
@@ -23,9 +17,7 @@ Checkpoint with_roots_of(const Checkpoint& earlier, Checkpoint later, const std:
     if (was != nullptr && !roots.contains(root.path)) root = *was;
   }
   const auto is_apart = [&](const CapturedRepository& repository) {
-    return std::ranges::none_of(roots, [&](const fs::path& root) {
-      return is_within(repository.place, root) || is_within(root, repository.place);
-    });
+    return std::ranges::none_of(roots, [&](const fs::path& root) { return paths_overlap(repository.place, root); });
   };
   std::erase_if(later.repositories, is_apart);
   const auto is_unused = [&](const auto& tree) {
@@ -59,14 +51,10 @@ std::optional<std::uint64_t> RunningTools::rest() const {
   return running_.empty() ? std::optional(starts_) : std::nullopt;
 }
 
-OpenTurn::OpenTurn(const Session& session, std::string kind)
-    : session_(session),
-      host_(session.host()),
-      kind_(std::move(kind)),
-      session_id_(session.id()),
-      scope_(session.scope()) {}
+OpenTurn::OpenTurn(const SessionScope& session, TurnKind kind)
+    : session_(session), host_(session.host()), kind_(kind) {}
 
-std::shared_ptr<OpenTurn> OpenTurn::begin(const Session& session, const std::string& kind,
+std::shared_ptr<OpenTurn> OpenTurn::begin(const SessionScope& session, TurnKind kind,
                                           const std::function<TurnRecord()>& start) {
   auto turn = std::make_shared<OpenTurn>(session, kind);
   ScopeExit give_up([&] { turn->end(); });
@@ -76,7 +64,7 @@ std::shared_ptr<OpenTurn> OpenTurn::begin(const Session& session, const std::str
   session.host().turns.enter(turn, [&](const std::shared_ptr<OpenTurn>& earlier) {
     if (earlier->gives_way_to(*turn)) giving_way.push_back(earlier);
     const bool answers_elsewhere =
-        kind == turn_kind::between && earlier->kind_ != turn_kind::run && earlier->session_id_ != session.id();
+        kind == TurnKind::between && earlier->kind_ != TurnKind::run && earlier->session_.id() != session.id();
     if ((is_operation(earlier->kind_) || answers_elsewhere) && turn->gives_way_to(*earlier))
       turn->note_pause_by(*earlier);
   });
@@ -91,22 +79,21 @@ std::shared_ptr<OpenTurn> OpenTurn::begin(const Session& session, const std::str
   return turn;
 }
 
-bool OpenTurn::spans_tools_of(const Session& session) const {
-  return session_id_ == session.id() && kind_ != turn_kind::tool && !is_operation(kind_);
+bool OpenTurn::spans_tools_of(const SessionScope& session) const {
+  return session_.id() == session.id() && kind_ != TurnKind::tool && !is_operation(kind_);
 }
 
 bool OpenTurn::gives_way_to(const OpenTurn& later) const {
-  const bool waits = kind_ == turn_kind::between || (kind_ == turn_kind::run && later.kind_ != turn_kind::run);
-  const bool outranked = is_operation(later.kind_) ? !is_operation(kind_) : waits && later.kind_ != turn_kind::between;
-  return outranked &&
-         std::ranges::any_of(scope_.roots, [&](const Root& root) { return writes_in_or_around(later.scope_, root); });
+  const bool waits = kind_ == TurnKind::between || (kind_ == TurnKind::run && later.kind_ != TurnKind::run);
+  const bool outranked = is_operation(later.kind_) ? !is_operation(kind_) : waits && later.kind_ != TurnKind::between;
+  return outranked && session_.scope().shares_files_with(later.session_.scope());
 }
 
 void OpenTurn::note_pause_by(const OpenTurn& other) {
   paused_for_.insert(&other);
   paused_by_session_ = paused_by_session_ || !is_operation(other.kind_);
-  for (const Root& root : scope_.roots) {
-    if (writes_in_or_around(other.scope_, root)) paused_roots_.insert(root.path);
+  for (const fs::path& root : session_.scope().writable_paths()) {
+    if (other.session_.scope().writes_in_or_around(root)) paused_roots_.insert(root);
   }
 }
 
@@ -144,7 +131,8 @@ void OpenTurn::record_pause_until(const Checkpoint& present) {
 
 void OpenTurn::add_gap(const Checkpoint& from, const Checkpoint& to) {
   Checkpoints& checkpoints = host_.checkpoints;
-  const CheckpointOrigin origin{turn_.session.workspace_id, session_id_, gap_reason, turn_.title};
+  const CheckpointOrigin origin{turn_.session.workspace_id, session_.id(), CheckpointReason{Occasion::meanwhile},
+                                turn_.title};
   TurnRecord turn = turn_;
   const std::string last = turn.gaps.empty() ? turn.before : turn.gaps.back().to;
   const bool nothing_since = checkpoints.same_state(checkpoints.get(last), from);
@@ -182,7 +170,7 @@ void OpenTurn::end() noexcept {
   for (const auto& other : host_.turns.at_work()) other->resume_after(*this);
 }
 
-std::shared_ptr<OpenTurn> turn_around_tools(const Session& session) {
+std::shared_ptr<OpenTurn> turn_around_tools(const SessionScope& session) {
   const auto turns = session.host().turns.at_work();
   const auto latest_first = std::views::reverse(turns);
   const auto found =

@@ -30,14 +30,13 @@ class RunningTools {
 class OpenTurn {
  public:
   /// Pauses the turns that give way to it, then calls `start` to take the first checkpoint and store the record.
-  /// The session must live until `end`.
-  static std::shared_ptr<OpenTurn> begin(const Session& session, const std::string& kind,
+  static std::shared_ptr<OpenTurn> begin(const SessionScope& session, TurnKind kind,
                                          const std::function<TurnRecord()>& start);
-  OpenTurn(const Session& session, std::string kind);
+  OpenTurn(const SessionScope& session, TurnKind kind);
 
   RunningTools& tools() { return tools_; }
   /// Whether it is a prompt or a run of this session, within which that session's tools are called.
-  bool spans_tools_of(const Session& session) const;
+  bool spans_tools_of(const SessionScope& session) const;
 
   /// Makes a gap between two captures, unless the turn was paused at any time since the first.
   void disown(const Checkpoint& from, const Checkpoint& to);
@@ -56,11 +55,9 @@ class OpenTurn {
   void add_gap(const Checkpoint& from, const Checkpoint& to);
   bool is_open() const { return turn_.id != 0 && turn_.after.empty(); }
 
-  const Session& session_;
+  const SessionScope session_;
   SessionHost& host_;
-  const std::string kind_;
-  const std::string session_id_;
-  const Scope scope_;
+  const TurnKind kind_;
   RunningTools tools_;
 
   std::mutex mutex_;
@@ -73,6 +70,6 @@ class OpenTurn {
 };
 
 /// The prompt or the run that the session is in the middle of; null if there is none, or it records nothing.
-std::shared_ptr<OpenTurn> turn_around_tools(const Session& session);
+std::shared_ptr<OpenTurn> turn_around_tools(const SessionScope& session);
 
 }  // namespace banyan

@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds announcement_delay{500};
 
 }  // namespace
 
-RestWatch::RestWatch(const Session& session, std::shared_ptr<OpenTurn> turn, Processes processes)
+RestWatch::RestWatch(const SessionScope& session, std::shared_ptr<OpenTurn> turn, Processes processes)
     : session_(session), turn_(std::move(turn)), processes_(std::move(processes)) {
   thread_ = start_thread([this](const std::stop_token& stop) { watch(stop); });
 }

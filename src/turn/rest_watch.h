@@ -16,7 +16,7 @@ class RestWatch {
   /// have in between; nothing means that it cannot be told.
   using Processes = std::function<std::optional<std::string>()>;
 
-  RestWatch(const Session& session, std::shared_ptr<OpenTurn> turn, Processes processes);
+  RestWatch(const SessionScope& session, std::shared_ptr<OpenTurn> turn, Processes processes);
   /// Call it once the agent has answered, when no announcement can be under way: it takes a last look.
   ~RestWatch();
 
@@ -31,7 +31,7 @@ class RestWatch {
   void look();
   void confirm();
 
-  const Session& session_;
+  const SessionScope& session_;
   std::shared_ptr<OpenTurn> turn_;
   Processes processes_;
   std::optional<Rest> rest_;

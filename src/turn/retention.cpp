@@ -22,11 +22,15 @@ class Beginnings {
   /// The newest first.
   void see(const Checkpoint& checkpoint, bool kept) {
     const CheckpointOrigin& origin = checkpoint.origin;
-    if (origin.session.empty() || origin.reason == "manual" || (!kept && !sessions_.contains(origin.session))) return;
+    if (origin.session.empty() || origin.reason.occasion == Occasion::manual ||
+        (!kept && !sessions_.contains(origin.session)))
+      return;
     OfSession& session = sessions_[origin.session];
     session.oldest = checkpoint.id;
-    if (kept && (origin.reason == "settled" || origin.reason == "after run")) session.within_run = true;
-    if (origin.reason == "before run" && std::exchange(session.within_run, false)) session.of_run = checkpoint.id;
+    if (kept && (origin.reason.occasion == Occasion::settled || origin.reason.is(Occasion::after, TurnKind::run)))
+      session.within_run = true;
+    if (origin.reason.is(Occasion::before, TurnKind::run) && std::exchange(session.within_run, false))
+      session.of_run = checkpoint.id;
   }
 
   bool holds(const Checkpoint& checkpoint) const {
@@ -62,10 +66,11 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
     roots.reserve(checkpoint.roots.size());
     for (const CapturedRoot& root : checkpoint.roots) roots.push_back(root.path);
     // A busy agent must not push out what the user saved on purpose.
-    const bool counts = checkpoint.origin.reason != "manual" && checkpoint.origin.reason != gap_reason;
+    const bool counts = checkpoint.origin.reason.occasion != Occasion::manual &&
+                        checkpoint.origin.reason.occasion != Occasion::meanwhile;
     const bool too_many = counts && ++newer[roots] > limit("keep_count");
     const bool too_old = now() - checkpoint.created_at > limit("keep_days") * milliseconds_a_day;
-    if (!too_old && checkpoint.origin.reason != gap_reason) beginnings.see(checkpoint, !too_many);
+    if (!too_old && checkpoint.origin.reason.occasion != Occasion::meanwhile) beginnings.see(checkpoint, !too_many);
     if (too_many || too_old) expired.push_back(std::move(checkpoint));
   });
   std::erase_if(expired, [&](const Checkpoint& checkpoint) { return beginnings.holds(checkpoint); });
@@ -85,15 +90,19 @@ void spare_open_turns(SessionHost& host, std::vector<Checkpoint>& checkpoints) {
 }
 
 std::size_t drop_checkpoints(SessionHost& host, std::vector<Checkpoint> checkpoints) {
-  std::unique_lock lock(host.turns.gate());
-  spare_open_turns(host, checkpoints);
+  std::set<fs::path> roots;
+  for (const Checkpoint& checkpoint : checkpoints) {
+    for (const CapturedRoot& root : checkpoint.roots) roots.insert(root.path);
+  }
   std::vector<std::string> ids;
-  ids.reserve(checkpoints.size());
-  for (const Checkpoint& checkpoint : checkpoints) ids.push_back(checkpoint.id);
-  host.checkpoints.remove(host.turns.remove_using(ids));
-  host.checkpoints.remove(ids);
-  // That waits for any restore, and turns elsewhere must not wait with it.
-  lock.unlock();
+  {
+    const auto lock = host.turns.gate().lock({roots.begin(), roots.end()});
+    spare_open_turns(host, checkpoints);
+    std::ranges::transform(checkpoints, std::back_inserter(ids), &Checkpoint::id);
+    host.checkpoints.remove(host.turns.remove_using(ids));
+    host.checkpoints.remove(ids);
+  }
+  // That waits for any restore, and turns must not wait with it.
   host.checkpoints.collect_garbage();
   return ids.size();
 }

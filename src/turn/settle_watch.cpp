@@ -21,7 +21,8 @@ bool is_own_change(const NodePtr& before, const NodePtr& after) {
 
 }  // namespace
 
-SettleWatch::SettleWatch(const Session& session, AtRest at_rest) : session_(session), at_rest_(std::move(at_rest)) {
+SettleWatch::SettleWatch(const SessionScope& session, AtRest at_rest)
+    : session_(session), at_rest_(std::move(at_rest)) {
   take_changes();
   thread_ = start_thread([this](const std::stop_token& stop) { watch(stop); });
 }
@@ -71,15 +72,15 @@ void SettleWatch::watch(const std::stop_token& stop) {
   }
 }
 
-void save_settled_files(const Session& session, const std::string& label) {
+void save_settled_files(const SessionScope& session, const std::string& label) {
   SessionHost& host = session.host();
   if (!host.turns.checkpoints_enabled(session.id())) return;
-  const std::shared_lock lock(host.turns.gate());
+  const auto lock = host.turns.pass_gate(session.scope());
   const CapturedScope files(session);
   Checkpoint present = files.capture();
   const auto latest = host.checkpoints.list({.session = session.id(), .limit = 1});
   if (!latest.empty() && host.checkpoints.same_state(latest.front(), present)) return;
-  host.checkpoints.save(std::move(present), files.origin("settled", label));
+  host.checkpoints.save(std::move(present), files.origin({Occasion::settled}, label));
 }
 
 }  // namespace banyan

@@ -16,7 +16,7 @@ class SettleWatch {
   /// Is called again and again while they rest. `changed` stays true until a call has returned without throwing.
   using AtRest = std::function<void(bool changed)>;
 
-  SettleWatch(const Session& session, AtRest at_rest);
+  SettleWatch(const SessionScope& session, AtRest at_rest);
 
  private:
   void watch(const std::stop_token& stop);
@@ -24,13 +24,13 @@ class SettleWatch {
 
   Change take_changes();
 
-  const Session& session_;
+  const SessionScope& session_;
   AtRest at_rest_;
   std::map<fs::path, NodePtr> trees_;
   std::jthread thread_;
 };
 
 /// Saves a checkpoint that belongs to no turn, unless the session's latest has the same files.
-void save_settled_files(const Session& session, const std::string& label);
+void save_settled_files(const SessionScope& session, const std::string& label);
 
 }  // namespace banyan

@@ -21,7 +21,7 @@ std::vector<std::string> ToolTurns::begin_call(const std::string& title) {
     return {};
   }
   const bool same_burst = std::chrono::steady_clock::now() - last_end_ < settle_time;
-  turn_ = std::make_unique<Turn>(session_, TurnStart{turn_kind::tool, title, last_turn_, same_burst});
+  turn_ = std::make_unique<Turn>(session_, TurnStart{TurnKind::tool, title, last_turn_, same_burst});
   if (connections_ > 0 && !watch_ && turn_->id() != 0) {
     watch_ = std::make_unique<SettleWatch>(session_, [this](bool changed) {
       if (changed) save_settled_files(session_, "MCP connection");

@@ -15,6 +15,7 @@ class ToolTurns : public SessionPart {
 
   void connect();
   void disconnect();
+  bool connected() const override { return connections_ > 0; }
 
   /// Both return notices. `begin_call` throws `CheckpointFailure`, and then the call must not be made.
   std::vector<std::string> begin_call(const std::string& title);
@@ -25,7 +26,7 @@ class ToolTurns : public SessionPart {
  private:
   Session& session_;
   std::mutex mutex_;
-  int connections_ = 0;
+  std::atomic<int> connections_ = 0;
   int calls_ = 0;
   std::unique_ptr<Turn> turn_;
   std::int64_t last_turn_ = 0;

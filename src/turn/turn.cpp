@@ -22,12 +22,12 @@ namespace {
 constexpr std::size_t most_traced_ignored_files = 20;
 
 /// For the checkpoint that is about to end a turn.
-void mark_others_work(const Session& session, const CapturedScope& files, const TurnRecord& turn, Checkpoint& end) {
+void mark_others_work(const SessionScope& session, const CapturedScope& files, const TurnRecord& turn,
+                      Checkpoint& end) {
   // A file's time is that of the kernel's last tick.
   constexpr Timestamp tick_ms = 12;
   Checkpoints& checkpoints = session.host().checkpoints;
-  if (is_operation(turn.kind) || turn.kind == turn_kind::tool ||
-      checkpoints.get(turn.before).git_trees == end.git_trees)
+  if (is_operation(turn.kind) || turn.kind == TurnKind::tool || checkpoints.get(turn.before).git_trees == end.git_trees)
     return;
   const auto runs = git_runs_of(session);
   if (!runs) return;
@@ -74,10 +74,10 @@ CheckpointFailure::CheckpointFailure(const std::exception& cause)
     : Error(ErrorKind::failed, fmt::format("no checkpoint could be taken, so nothing was started: {}", cause.what()),
             hint_of(cause)) {}
 
-Turn::Turn(Session& session, const TurnStart& start)
+Turn::Turn(const SessionScope& session, const TurnStart& start)
     : session_(session), log_(session.host().turns), is_operation_(is_operation(start.kind)) {
   // Files are never put back without a copy of what they replace.
-  const bool puts_back = start.kind == turn_kind::undo || start.kind == turn_kind::restore;
+  const bool puts_back = start.kind == TurnKind::undo || start.kind == TurnKind::restore;
   if (!puts_back && !log_.checkpoints_enabled(session.id())) {
     notices_ =
         unseen({fmt::format("Checkpoints are disabled in this session, so its changes cannot be undone. "
@@ -89,7 +89,7 @@ Turn::Turn(Session& session, const TurnStart& start)
   try {
     if (!is_operation_) git_controls_.emplace(session_, true);
     for (const std::string& failure : close_abandoned_turns(session_)) notices_.push_back("warning: " + failure);
-    const std::shared_lock lock(log_.gate());
+    const auto lock = log_.pass_gate(session_.scope());
     open_ = OpenTurn::begin(session_, start.kind, [&] { return begin(start); });
   } catch (const std::exception& cause) {
     throw CheckpointFailure(cause);
@@ -106,7 +106,7 @@ TurnRecord Turn::begin(const TurnStart& start) {
   TurnRecord turn{.kind = start.kind, .title = turn_title(start.title)};
   turn.session = session_.record();
   turn.direction = turn.session.direction_id;
-  turn.unsure = start.kind == turn_kind::between;
+  turn.unsure = start.kind == TurnKind::between;
   const auto earlier = log_.find(start.follows);
   const bool adjoins = earlier && !earlier->after.empty() && earlier->undo == UndoState() &&
                        checkpoints.same_state(checkpoints.get(earlier->after), present);
@@ -115,8 +115,9 @@ TurnRecord Turn::begin(const TurnStart& start) {
     superseded_ = std::exchange(turn.after, {});
   } else {
     turn.series = earlier ? earlier->series : 0;
-    turn.before = adjoins ? earlier->after
-                          : checkpoints.save(std::move(present), files.origin("before " + turn.kind, turn.title)).id;
+    turn.before =
+        adjoins ? earlier->after
+                : checkpoints.save(std::move(present), files.origin({Occasion::before, turn.kind}, turn.title)).id;
     turn.started_at = now();
   }
   notices_ = unseen(std::move(notices_));
@@ -130,12 +131,12 @@ TurnRecord Turn::begin(const TurnStart& start) {
 void Turn::split() {
   if (id_ == 0 || finished_) return;
   Checkpoints& checkpoints = session_.host().checkpoints;
-  const std::shared_lock lock(log_.gate());
+  const auto lock = log_.pass_gate(session_.scope());
   open_->update([&](TurnRecord& turn, Checkpoint present) {
     if (stretches_until(checkpoints, turn, present).empty()) return;
     const CapturedScope files(session_);
     mark_others_work(session_, files, turn, present);
-    present = checkpoints.save(std::move(present), files.origin("settled", turn.title));
+    present = checkpoints.save(std::move(present), files.origin({Occasion::settled}, turn.title));
     turn.unsure = was_split_ = true;
     TurnRecord next = turn;
     next.id = 0;
@@ -197,21 +198,21 @@ ChangeSummary Turn::try_to_end() {
 
 ChangeSummary Turn::end() {
   Checkpoints& checkpoints = session_.host().checkpoints;
-  const std::shared_lock lock(log_.gate());
+  const auto lock = log_.pass_gate(session_.scope());
   const CapturedScope files(session_);
   ChangeSummary summary;
   open_->update([&](TurnRecord& turn, Checkpoint after) {
     const Checkpoint before = checkpoints.get(turn.before);
     // Most commands of an agent only read, and would crowd out the checkpoints that matter.
     const bool needs_changes =
-        is_operation_ || turn.kind == turn_kind::between || (turn.kind == turn_kind::tool && superseded_.empty());
+        is_operation_ || turn.kind == TurnKind::between || (turn.kind == TurnKind::tool && superseded_.empty());
     if (needs_changes && turn.gaps.empty() && checkpoints.same_state(before, after)) {
       log_.remove(std::exchange(turn.id, 0));
-      if (before.origin.reason == "before " + turn.kind) checkpoints.remove({before.id});
+      if (before.origin.reason.is(Occasion::before, turn.kind)) checkpoints.remove({before.id});
       return;
     }
     mark_others_work(session_, files, turn, after);
-    after = checkpoints.save(std::move(after), files.origin("after " + turn.kind, turn.title));
+    after = checkpoints.save(std::move(after), files.origin({Occasion::after, turn.kind}, turn.title));
     close_turn(session_.host(), turn, after);
     if (!superseded_.empty()) checkpoints.remove({superseded_});
     summary = summary_of(turn, files);
@@ -222,11 +223,11 @@ ChangeSummary Turn::end() {
 
 /// A long run is summed up whole, as far as its bursts still stand.
 ChangeSummary Turn::summary_of(const TurnRecord& turn, const CapturedScope& files) const {
-  if (turn.kind == turn_kind::between) return {};
+  if (turn.kind == TurnKind::between) return {};
   return summarize_turns(session_, files, was_split_ ? log_.of_series(turn.series) : std::vector{turn});
 }
 
-ChangeSummary summarize_turns(const Session& session, const CapturedScope& files, std::vector<TurnRecord> bursts) {
+ChangeSummary summarize_turns(const SessionScope& session, const CapturedScope& files, std::vector<TurnRecord> bursts) {
   const Checkpoints& checkpoints = session.host().checkpoints;
   const TurnRecord turn = bursts.at(0);
   ChangeSummary summary{.turn = turn.id, .before = bursts.back().before, .after = turn.after};
@@ -234,7 +235,7 @@ ChangeSummary summarize_turns(const Session& session, const CapturedScope& files
   const auto stretches = stretches_of(checkpoints, bursts);
   summary.files = changes_in(checkpoints, stretches);
   // Nobody reads the commits of an operation or a tool call from here, and listing them takes a git.
-  const bool lists_commits = !is_operation(turn.kind) && turn.kind != turn_kind::tool;
+  const bool lists_commits = !is_operation(turn.kind) && turn.kind != TurnKind::tool;
   summary.git = git_changes_in(checkpoints, stretches, lists_commits ? &files.source() : nullptr);
   if (std::string others = describe_gaps(checkpoints, bursts); !others.empty()) {
     summary.notices.push_back(std::move(others));
@@ -257,22 +258,30 @@ std::vector<std::string> Turn::unseen(std::vector<std::string> notices) {
   return notices;
 }
 
-std::vector<std::string> close_abandoned_turns(const Session& session) {
+std::vector<std::string> close_abandoned_turns(const SessionScope& session) {
   SessionHost& host = session.host();
-  const auto concerns_session = [&](const TurnRecord& turn) { return turn.shares_files_with(session.scope()); };
-  if (std::ranges::none_of(host.turns.abandoned(), concerns_session)) return {};
+  std::set<std::int64_t> concerned;
+  std::vector<fs::path> roots;
+  for (const TurnRecord& turn : host.turns.abandoned()) {
+    if (!turn.shares_files_with(session.scope())) continue;
+    concerned.insert(turn.id);
+    std::ranges::move(turn.session.scope.writable_paths(), std::back_inserter(roots));
+  }
+  if (concerned.empty()) return {};
+
   std::vector<std::string> failures;
-  const std::unique_lock lock(host.turns.gate());
+  const auto lock = host.turns.gate().lock(std::move(roots));
   for (TurnRecord& turn : host.turns.abandoned()) {
-    if (!concerns_session(turn)) continue;
+    if (!concerned.contains(turn.id)) continue;
     SessionRecord standing = turn.session;
     auto vanished = take_vanished_roots(standing.scope);
     if (standing.scope.roots.empty()) continue;
     turn.cut_off = true;
-    const Session owner(host, std::move(standing), session.caller());
+    const SessionScope owner(host, std::move(standing), session.caller());
     try {
-      close_turn(host, turn, CapturedScope(owner, std::move(vanished)).create("after " + turn.kind, turn.title));
-      if (turn.kind == turn_kind::undo && !turn.has_changes()) host.turns.take_back_effects(turn.id);
+      close_turn(host, turn,
+                 CapturedScope(owner, std::move(vanished)).create({Occasion::after, turn.kind}, turn.title));
+      if (turn.kind == TurnKind::undo && !turn.has_changes()) host.turns.take_back_effects(turn.id);
     } catch (const Error& cause) {
       failures.push_back(fmt::format("turn {}, which began at the checkpoint {}, still lacks its last one: {}", turn.id,
                                      turn.before, cause.what()));
@@ -281,9 +290,9 @@ std::vector<std::string> close_abandoned_turns(const Session& session) {
   return failures;
 }
 
-void resume_cut_off_run(const Session& session, std::int64_t first_turn) {
+void resume_cut_off_run(const SessionScope& session, std::int64_t first_turn) {
   TurnLog& log = session.host().turns;
-  const std::unique_lock lock(log.gate());
+  const auto lock = log.gate().lock(session.scope().writable_paths());
   const auto of_run = [&](const TurnRecord& turn) {
     return turn.series == first_turn && turn.session.id == session.id();
   };

@@ -17,7 +17,7 @@ class CheckpointFailure : public Error {
 };
 
 struct TurnStart {
-  std::string kind;
+  TurnKind kind{};
   std::string title;
   std::int64_t follows = 0;  // the last turn of the same connection
   bool joins = false;        // become part of that turn, if nothing else has happened to the files since
@@ -29,8 +29,8 @@ struct TurnStart {
 /// that changes in its roots belongs to another turn. If it changes nothing, it leaves no record.
 class Turn {
  public:
-  /// Takes the first checkpoint, or throws `CheckpointFailure`. The session must outlive it.
-  Turn(Session& session, const TurnStart& start);
+  /// Takes the first checkpoint, or throws `CheckpointFailure`.
+  Turn(const SessionScope& session, const TurnStart& start);
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
   ~Turn() { finish(); }
@@ -64,7 +64,7 @@ class Turn {
   ChangeSummary summary_of(const TurnRecord& turn, const CapturedScope& files) const;
   std::vector<std::string> unseen(std::vector<std::string> notices);
 
-  Session& session_;
+  const SessionScope session_;
   TurnLog& log_;
   const bool is_operation_;
   std::shared_ptr<OpenTurn> open_;
@@ -78,14 +78,14 @@ class Turn {
 };
 
 /// What finished turns of one series, the latest first, changed together, without those that are undone.
-ChangeSummary summarize_turns(const Session& session, const CapturedScope& files, std::vector<TurnRecord> bursts);
+ChangeSummary summarize_turns(const SessionScope& session, const CapturedScope& files, std::vector<TurnRecord> bursts);
 
 /// Gives the turns in this session's directories that a dead daemon left open their last checkpoint.
 /// Returns a sentence for each that it could not give one.
-std::vector<std::string> close_abandoned_turns(const Session& session);
+std::vector<std::string> close_abandoned_turns(const SessionScope& session);
 
 /// A run outlives its daemon, so its last turn may have been closed while it was still at work. This opens that again.
-void resume_cut_off_run(const Session& session, std::int64_t first_turn);
+void resume_cut_off_run(const SessionScope& session, std::int64_t first_turn);
 
 /// The start of a prompt or a command, on one line.
 std::string turn_title(std::string_view text);

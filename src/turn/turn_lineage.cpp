@@ -38,7 +38,7 @@ LoggedTurn logged_turn(Database& database, const TurnRecord& turn) {
     logged.direction_id = row.text(0);
     logged.direction_name = row.text(1);
   }
-  if (turn.kind == turn_kind::chat || turn.kind == turn_kind::prompt) {
+  if (turn.kind == TurnKind::chat || turn.kind == TurnKind::prompt) {
     const auto rows = database.query("SELECT min(seq) FROM events WHERE session = ? AND type = 'prompt' AND time >= ?",
                                      {turn.session.id, turn.started_at});
     logged.prompt_seq = rows.at(0).integer(0);

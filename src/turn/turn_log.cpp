@@ -23,24 +23,12 @@ std::optional<TurnRecord> first_turn_of(std::vector<TurnRecord> turns) {
 
 }  // namespace
 
-bool is_operation(std::string_view kind) {
-  return kind == turn_kind::merge || kind == turn_kind::sync || kind == turn_kind::restore || kind == turn_kind::undo;
-}
-
-bool TurnRecord::shares_files_with(const Scope& scope) const {
-  return std::ranges::any_of(session.scope.roots, [&](const Root& own) {
-    return own.writable && std::ranges::any_of(scope.roots, [&](const Root& other) {
-             return other.writable && (is_within(own.path, other.path) || is_within(other.path, own.path));
-           });
-  });
-}
-
 void TurnLog::save(TurnRecord& turn) {
   database_.transaction([&] {
     const SessionRecord& session = turn.session;
     database_.execute(
         "REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {turn.id > 0 ? SqlValue(turn.id) : SqlValue(nullptr), turn.series, turn.kind, turn.title, session.id,
+        {turn.id > 0 ? SqlValue(turn.id) : SqlValue(nullptr), turn.series, word_of(turn.kind), turn.title, session.id,
          session.workspace_id, session.sandboxed, turn.before, turn.after, turn.started_at, turn.ended_at, turn.cut_off,
          turn.undo.undone, pack_labels(turn.undo.remainder), turn.direction, turn.unsure});
     turn.id = database_.query("SELECT last_insert_rowid()").at(0).integer(0);
@@ -112,7 +100,7 @@ std::vector<TurnRecord> TurnLog::select(const std::string& condition, const std:
       TurnRecord& turn = turns.emplace_back();
       turn.id = row.integer(0);
       turn.series = row.integer(1) > 0 ? row.integer(1) : turn.id;
-      turn.kind = row.text(2);
+      turn.kind = enum_named<TurnKind>(row.text(2)).value();
       turn.title = row.text(3);
       turn.session.id = row.text(4);
       turn.session.workspace_id = row.text(5);

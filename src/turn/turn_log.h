@@ -5,10 +5,10 @@
 #include <mutex>
 #include <optional>
 #include <set>
-#include <shared_mutex>
 
 #include "checkpoint/checkpoint.h"
-#include "checkpoint/root_locks.h"
+#include "checkpoint/reason.h"
+#include "os/root_locks.h"
 #include "session/record.h"
 
 namespace banyan {
@@ -17,29 +17,11 @@ class Database;
 class OpenTurn;
 struct SqlValue;
 
-namespace turn_kind {
-inline constexpr const char* chat = "chat";
-inline constexpr const char* run = "run";
-inline constexpr const char* tool = "tool";
-inline constexpr const char* prompt = "prompt";    // in an agent's own interface, under a run
-inline constexpr const char* between = "between";  // two such prompts; always unsure
-// Banyan's own operations. What one changes is kept out of every turn that runs meanwhile.
-inline constexpr const char* merge = "merge";
-inline constexpr const char* sync = "sync";
-inline constexpr const char* restore = "restore";
-inline constexpr const char* undo = "undo";  // undone only by its number, or repeating undo could not walk back
-}  // namespace turn_kind
-
-bool is_operation(std::string_view kind);
-
 /// Two checkpoints within a turn, between which the changes were someone else's.
 struct TurnGap {
   std::string from;
   std::string to;
 };
-
-/// The reason of those checkpoints. They last as long as their turn.
-inline constexpr const char* gap_reason = "meanwhile";
 
 struct UndoState {
   bool undone = false;
@@ -59,7 +41,7 @@ struct UndoEffect {
 struct TurnRecord {
   std::int64_t id = 0;
   std::int64_t series = 0;  // the first turn of the same long run or MCP connection, else its own id
-  std::string kind;
+  TurnKind kind{};
   std::string title;
   SessionRecord session;  // enough to reach its files, since a turn outlives its session
   std::string direction;  // the id, which stays when the direction is removed; empty on the mainline
@@ -76,8 +58,7 @@ struct TurnRecord {
   std::set<fs::path> changed_git;            // the roots in which git's state changed
 
   bool has_changes() const { return !changed.empty() || !changed_git.empty(); }
-  /// Whether it could write a directory that this scope can.
-  bool shares_files_with(const Scope& scope) const;
+  bool shares_files_with(const Scope& scope) const { return session.scope.shares_files_with(scope); }
 };
 
 /// The stored turns of all sessions. One that is open but not running was cut off, and is still owed its last
@@ -119,8 +100,12 @@ class TurnLog {
   /// The oldest first.
   std::vector<std::shared_ptr<OpenTurn>> at_work() const;
 
-  /// Shared by whoever begins or ends a turn, and held alone by whoever drops checkpoints or closes a cut-off turn.
-  std::shared_mutex& gate() { return gate_; }
+  /// Shared by whoever begins or ends a turn in these roots, and held alone by whoever drops their checkpoints or
+  /// closes a cut-off turn.
+  RootLocks& gate() { return gate_; }
+  [[nodiscard]] ScopeExit pass_gate(const Scope& scope) {
+    return gate_.lock(scope.writable_paths(), RootLocks::Use::shared);
+  }
   /// Held from an undo's last look at its turn until that is marked.
   RootLocks& undoing() { return undoing_; }
 
@@ -138,7 +123,7 @@ class TurnLog {
   std::vector<TurnGap> gaps_of(std::int64_t turn) const;
 
   Database& database_;
-  std::shared_mutex gate_;
+  RootLocks gate_;
   RootLocks undoing_;
   mutable std::mutex mutex_;
   std::set<std::int64_t> running_;

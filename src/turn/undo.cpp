@@ -19,17 +19,17 @@ bool has_steps_in(const RestorePlan& plan, const CapturedRoot& root) {
 }
 
 /// A long run that has changed nothing since its last burst, or whose agent waits for a prompt.
-bool rests_between_bursts(const Session& asking, const TurnRecord& running) {
-  if (running.kind == turn_kind::between) return true;
-  if (running.kind != turn_kind::run || running.series == running.id) return false;
-  const Session owner(asking.host(), running.session, asking.caller());
+bool rests_between_bursts(const SessionScope& asking, const TurnRecord& running) {
+  if (running.kind == TurnKind::between) return true;
+  if (running.kind != TurnKind::run || running.series == running.id) return false;
+  const SessionScope owner(asking.host(), running.session, asking.caller());
   return stretches_until(asking.host().checkpoints, running, CapturedScope(owner).capture()).empty();
 }
 
 /// Says what carrying out a plan does to the records of turns, given the paths that it had to skip.
 using Effects = std::function<std::vector<UndoEffect>(const std::vector<SkippedPath>& skipped)>;
 
-PutBack apply_as_turn(Session& session, const RestorePlan& plan, const char* kind, const std::string& title,
+PutBack apply_as_turn(const SessionScope& session, const RestorePlan& plan, TurnKind kind, const std::string& title,
                       const Effects& effects = {}) {
   Checkpoints& checkpoints = session.host().checkpoints;
   TurnLog& log = session.host().turns;
@@ -38,7 +38,7 @@ PutBack apply_as_turn(Session& session, const RestorePlan& plan, const char* kin
   PutBack done;
   try {
     // With the journal, so that an undo which the next daemon completes counts as one.
-    done.report = checkpoints.apply(plan, CapturedScope(session).origin(std::string("before ") + kind, title),
+    done.report = checkpoints.apply(plan, CapturedScope(session).origin({Occasion::before, kind}, title),
                                     [&] { log.record_undo(turn.id(), expected); });
   } catch (const std::exception&) {
     log.take_back_effects(turn.id());
@@ -82,7 +82,7 @@ std::set<fs::path> paths_over(const Checkpoints& checkpoints, const TurnRecord& 
 
 }  // namespace
 
-void require_no_turn_in(const std::string& session, const Session& asking) {
+void require_no_turn_in(const std::string& session, const SessionScope& asking) {
   for (const TurnRecord& running : asking.host().turns.running()) {
     if (running.session.id != session || rests_between_bursts(asking, running)) continue;
     throw Error(ErrorKind::refused, fmt::format("session {} is in the middle of a turn", session),
@@ -90,7 +90,7 @@ void require_no_turn_in(const std::string& session, const Session& asking) {
   }
 }
 
-Undo::Undo(const Session& asking, std::vector<TurnRecord> bursts)
+Undo::Undo(const SessionScope& asking, std::vector<TurnRecord> bursts)
     : host_(asking.host()),
       turns_(std::move(bursts)),
       stretches_(stretches_of(host_.checkpoints, turns_)),
@@ -121,7 +121,7 @@ std::optional<std::string> Undo::start_of_dropped_bursts() const {
   const auto kept = host_.turns.of_series(turn().series);
   const Timestamp oldest_kept = host_.checkpoints.get(kept.empty() ? start() : kept.back().before).created_at;
   for (const Checkpoint& checkpoint : host_.checkpoints.list({.session = owner_.id()})) {
-    if (checkpoint.created_at < oldest_kept && checkpoint.origin.reason == "before " + turn().kind)
+    if (checkpoint.created_at < oldest_kept && checkpoint.origin.reason.is(Occasion::before, turn().kind))
       return checkpoint.id;
   }
   return "";
@@ -151,7 +151,7 @@ std::vector<TurnOverlap> Undo::overlaps() const {
     auto files = changes_in(checkpoints, stretches_of(checkpoints, at_same_time));
     std::erase_if(files, [&](const FileChange& change) { return !theirs.contains(change.absolute()); });
     // A run that paused for this turn may still have written during it.
-    const bool paused = other.kind == turn_kind::run && !other.gaps.empty();
+    const bool paused = other.kind == TurnKind::run && !other.gaps.empty();
     if (!files.empty() || paused) overlaps.push_back({std::move(other), std::move(files)});
   }
   return overlaps;
@@ -166,8 +166,7 @@ RestorePlan Undo::plan(PathSelection selection) const {
     plan.notices.push_back(fmt::format("{} is missing, and is made anew at {}.", root.name, root.path.string()));
   }
   note_what_is_ignored(plan, selection);
-  const auto changed =
-      std::ranges::find_if(plan.skipped, [](const SkippedPath& path) { return path.cause.ends_with("changed since"); });
+  const auto changed = std::ranges::find(plan.skipped, SkipCause::changed_since, &SkippedPath::kind);
   if (changed != plan.skipped.end()) {
     plan.notices.push_back(fmt::format("To discard a later change too, run `banyan checkpoint restore {} {}`.", start(),
                                        shell_word(changed->label)));
@@ -238,7 +237,7 @@ void Undo::tell_agents(const RestoreReport& report, const std::vector<TurnOverla
   for (const TurnOverlap& overlap : overlapping) {
     if (!overlap.files.empty()) sessions.insert(overlap.turn.session.id);
   }
-  const std::string event = turn().kind == turn_kind::undo ? "took back an undo" : "undid the changes";
+  const std::string event = turn().kind == TurnKind::undo ? "took back an undo" : "undid the changes";
   for (const std::string& session : sessions) {
     host_.turns.add_note(session,
                          fmt::format("The user {} of \"{}\". These are again as they were before it: {}. "
@@ -248,7 +247,7 @@ void Undo::tell_agents(const RestoreReport& report, const std::vector<TurnOverla
 }
 
 PutBack Undo::apply(const RestorePlan& plan, const PathSelection& selection) {
-  const auto lock = host_.turns.undoing().lock(writable_root_paths(turn().session.scope), RootLocks::Use::alone);
+  const auto lock = host_.turns.undoing().lock(turn().session.scope.writable_paths(), RootLocks::Use::alone);
   require_idle();
   const auto stored = host_.turns.find(turn().id);
   if (!stored || stored->undo != turn().undo || stored->after != turn().after) {
@@ -274,7 +273,7 @@ PutBack Undo::apply(const RestorePlan& plan, const PathSelection& selection) {
     host_.turns.record_undo(0, effects({}));
     return {};
   }
-  PutBack done = apply_as_turn(owner_, plan, turn_kind::undo, turn().title, effects);
+  PutBack done = apply_as_turn(owner_, plan, TurnKind::undo, turn().title, effects);
   try {
     if (done.turn != 0) tell_agents(done.report, overlapping);
   } catch (const Error& cause) {
@@ -284,14 +283,14 @@ PutBack Undo::apply(const RestorePlan& plan, const PathSelection& selection) {
   return done;
 }
 
-PutBack restore_checkpoint(Session& session, const Checkpoint& target, const RestorePlan& plan) {
+PutBack restore_checkpoint(const SessionScope& session, const Checkpoint& target, const RestorePlan& plan) {
   TurnLog& log = session.host().turns;
   require_no_turn_in(session.id(), session);
-  PutBack done = apply_as_turn(session, plan, turn_kind::restore, "to " + target.id);
+  PutBack done = apply_as_turn(session, plan, TurnKind::restore, "to " + target.id);
   std::set<std::string> affected;
   for (const std::int64_t id : log.ids_in(session.scope(), target.created_at)) {
     const auto turn = log.find(id);
-    if (turn && turn->kind != turn_kind::run && !is_operation(turn->kind)) affected.insert(turn->session.id);
+    if (turn && turn->kind != TurnKind::run && !is_operation(turn->kind)) affected.insert(turn->session.id);
   }
   for (const std::string& id : affected) {
     log.add_note(id, fmt::format("The user restored an earlier state of these: {}. Read them anew before you "
@@ -302,7 +301,7 @@ PutBack restore_checkpoint(Session& session, const Checkpoint& target, const Res
 }
 
 std::string describe(const TurnRecord& turn) {
-  return fmt::format("turn {} ({} \"{}\"{}, {})", turn.id, turn.kind, turn.title,
+  return fmt::format("turn {} ({} \"{}\"{}, {})", turn.id, word_of(turn.kind), turn.title,
                      is_operation(turn.kind) ? "" : ", session " + turn.session.id,
                      turn.after.empty() ? "still running" : time_ago(turn.ended_at));
 }

@@ -23,7 +23,7 @@ struct PutBack {
 class Undo {
  public:
   /// `bursts` are of one series, the latest first.
-  Undo(const Session& asking, std::vector<TurnRecord> bursts);
+  Undo(const SessionScope& asking, std::vector<TurnRecord> bursts);
 
   const TurnRecord& turn() const { return turns_.front(); }
   const std::vector<TurnRecord>& bursts() const { return turns_; }
@@ -32,7 +32,7 @@ class Undo {
   /// If retention has dropped the first bursts: the checkpoint from before them, or "" if that has gone too.
   std::optional<std::string> start_of_dropped_bursts() const;
   std::vector<TurnOverlap> overlaps() const;
-  const Session& session() const { return owner_; }
+  const SessionScope& session() const { return owner_; }
 
   /// Throws if the turn's session is in the middle of another.
   void require_idle() const;
@@ -53,14 +53,14 @@ class Undo {
   std::vector<TurnRecord> turns_;
   std::vector<Transition> stretches_;
   std::vector<CapturedRoot> vanished_;
-  Session owner_;  // with the roots that still stand
+  SessionScope owner_;  // with the roots that still stand
 };
 
 /// Carries out a plan for `target` as a turn of its own, so that `banyan undo` takes it back.
-PutBack restore_checkpoint(Session& session, const Checkpoint& target, const RestorePlan& plan);
+PutBack restore_checkpoint(const SessionScope& session, const Checkpoint& target, const RestorePlan& plan);
 
 /// Throws if the session is in the middle of a turn. A long run that rests between bursts is not.
-void require_no_turn_in(const std::string& session, const Session& asking);
+void require_no_turn_in(const std::string& session, const SessionScope& asking);
 
 /// As in `turn 3 (chat "Rename it", session s-1, 5 minutes ago)`.
 std::string describe(const TurnRecord& turn);

@@ -26,7 +26,7 @@ bool changed_a_root_of(const TurnRecord& turn, const Scope& scope) {
   return std::ranges::any_of(changed_roots(turn), [&](const fs::path& root) {
     // A merge is of whole repositories, and so counts for a project that is only a subfolder.
     const auto lies_in_it = [&](const Root& own) { return own.writable && is_within(own.path, root); };
-    const bool merges = turn.kind == turn_kind::merge || turn.kind == turn_kind::sync;
+    const bool merges = turn.kind == TurnKind::merge || turn.kind == TurnKind::sync;
     if (merges && std::ranges::any_of(scope.roots, lies_in_it)) return true;
     // A root that the turn deleted is in nobody's scope any more.
     return writes_root_at(scope, root) || (turn.cut_off && !directory_stands(root) && turn.shares_files_with(scope));
@@ -34,7 +34,7 @@ bool changed_a_root_of(const TurnRecord& turn, const Scope& scope) {
 }
 
 /// For a turn whose own roots lie around or inside the session's.
-bool changed_files_in(const TurnRecord& turn, const Session& session) {
+bool changed_files_in(const TurnRecord& turn, const SessionScope& session) {
   PathSelection inside_its_roots;
   for (const Root& root : session.scope().roots) {
     for (const fs::path& path : changed_roots(turn)) {
@@ -65,11 +65,11 @@ Error may_be_the_users(const TurnRecord& burst, const std::optional<TurnRecord>&
 }
 
 /// What has changed since an agent's last prompt gets a number only once it has settled.
-void name_unsettled_changes(const Session& asking, std::vector<std::string>& notices) {
+void name_unsettled_changes(const SessionScope& asking, std::vector<std::string>& notices) {
   SessionHost& host = asking.host();
   for (const TurnRecord& open : host.turns.running()) {
-    if (open.kind != turn_kind::between || !open.shares_files_with(asking.scope())) continue;
-    const Session owner(host, open.session, asking.caller());
+    if (open.kind != TurnKind::between || !open.shares_files_with(asking.scope())) continue;
+    const SessionScope owner(host, open.session, asking.caller());
     const auto files =
         changes_in(host.checkpoints, stretches_until(host.checkpoints, open, CapturedScope(owner).capture()));
     if (files.empty()) continue;
@@ -81,7 +81,7 @@ void name_unsettled_changes(const Session& asking, std::vector<std::string>& not
 /// Walks back through the turns that a request can mean, reading each from the store as it comes to it.
 class UndoChooser {
  public:
-  UndoChooser(const Session& asking, const UndoRequest& request)
+  UndoChooser(const SessionScope& asking, const UndoRequest& request)
       : asking_(asking), request_(request), log_(asking.host().turns) {}
 
   TurnRecord numbered() const {
@@ -103,7 +103,7 @@ class UndoChooser {
     std::map<std::int64_t, TurnRecord> unsure;  // the latest burst of each run that was passed
     auto turn = next();
     for (; turn; turn = next()) {
-      if (turn->unsure && (!means_a_run || turn->kind == turn_kind::between)) {
+      if (turn->unsure && (!means_a_run || turn->kind == TurnKind::between)) {
         unsure.try_emplace(turn->series, *turn);
       } else if (!turn->undo.remainder.empty() && Undo(asking_, {*turn}).plan({}).empty()) {
         notices.push_back(fmt::format("Passed over {}: what is left of it cannot be undone now.", describe(*turn)));
@@ -143,7 +143,7 @@ class UndoChooser {
   std::optional<TurnRecord> next() {
     while (position_ < ids_.size()) {
       auto turn = log_.find(ids_[position_++]);
-      if (turn && turn->kind != turn_kind::undo && is_candidate(*turn)) return turn;
+      if (turn && turn->kind != TurnKind::undo && is_candidate(*turn)) return turn;
     }
     return std::nullopt;
   }
@@ -153,7 +153,7 @@ class UndoChooser {
     return log_.find(burst.series).value_or(burst).started_at <= turn.ended_at;
   }
 
-  const Session& asking_;
+  const SessionScope& asking_;
   const UndoRequest& request_;
   TurnLog& log_;
   std::vector<std::int64_t> ids_;
@@ -162,7 +162,7 @@ class UndoChooser {
 
 }  // namespace
 
-UndoChoice choose_undo(const Session& asking, const UndoRequest& request) {
+UndoChoice choose_undo(const SessionScope& asking, const UndoRequest& request) {
   if (const auto failures = close_abandoned_turns(asking); !failures.empty() && request.turn == 0) {
     throw Error(ErrorKind::failed, failures.front(),
                 "Remove the cause and try again, or name another turn with --turn; see `banyan checkpoint list`.");

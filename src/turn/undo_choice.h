@@ -18,6 +18,6 @@ struct UndoChoice {
 };
 
 /// Which turn an undo means. Throws if there is none, or if the latest may not be the one that is meant.
-UndoChoice choose_undo(const Session& asking, const UndoRequest& request);
+UndoChoice choose_undo(const SessionScope& asking, const UndoRequest& request);
 
 }  // namespace banyan

@@ -19,7 +19,7 @@ constexpr std::size_t most_protected_paths = 500;
 
 }  // namespace
 
-std::vector<fs::path> protected_paths(const Session& session) {
+std::vector<fs::path> protected_paths(const SessionScope& session) {
   SessionHost& host = session.host();
   std::vector<fs::path> paths;
   for (const Root& root : session.scope().roots) {
@@ -32,7 +32,7 @@ std::vector<fs::path> protected_paths(const Session& session) {
   return paths;
 }
 
-void protect_unheld(SandboxPolicy& policy, const Session& session) {
+void protect_unheld(SandboxPolicy& policy, const SessionScope& session) {
   std::vector<fs::path> paths = protected_paths(session);
   if (paths.size() > most_protected_paths) {
     throw Error(ErrorKind::refused,
@@ -43,7 +43,7 @@ void protect_unheld(SandboxPolicy& policy, const Session& session) {
   for (fs::path& path : paths) policy.grants.push_back({Grant::Kind::read, std::move(path)});
 }
 
-std::string protection_notice(const Session& session) {
+std::string protection_notice(const SessionScope& session) {
   const std::vector<fs::path> paths = protected_paths(session);
   if (paths.empty()) return {};
   if (sandbox_backend(session.sandbox_policy()).is_landlock()) {

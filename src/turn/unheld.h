@@ -6,13 +6,13 @@
 namespace banyan {
 
 /// As of the latest checkpoint. None while the session has no sandbox or takes no checkpoints.
-std::vector<fs::path> protected_paths(const Session& session);
+std::vector<fs::path> protected_paths(const SessionScope& session);
 
 /// For a process of an agent or a user. Banyan's own git replaces only what a commit holds.
-void protect_unheld(SandboxPolicy& policy, const Session& session);
+void protect_unheld(SandboxPolicy& policy, const SessionScope& session);
 
 /// What becomes of those paths, with the command that lifts it. Empty if there are none.
-std::string protection_notice(const Session& session);
+std::string protection_notice(const SessionScope& session);
 
 /// With all beneath it, for every session from now on.
 void set_protected(Database& database, const fs::path& path, bool is_protected);

@@ -113,9 +113,12 @@ class WorkspaceFile {
     if (entries.size() > context_root_limit)
       throw problem("it has over " + counted(context_root_limit, "context root"));
     for (const json::value& entry : entries) {
-      ContextRoot root{read_folder(entry, fmt::format("context root {}", &entry - entries.data() + 1)),
-                       string_at(entry, "role")};
+      ContextRoot root{read_folder(entry, fmt::format("context root {}", &entry - entries.data() + 1))};
       if (root.name.empty()) root.name = unique_names({root.spelling}, workspace_.root_names()).front();
+      const auto role = enum_named<ContextRole>(string_at(entry, "role"));
+      if (!role)
+        throw Error(ErrorKind::refused, fmt::format("the role of {} must be dependency or tooling", root.name));
+      root.role = *role;
       root.writable = bool_at(entry, "writable");
       workspace_.context_roots.push_back(std::move(root));
     }
@@ -159,7 +162,7 @@ std::string to_code_workspace(const Workspace& workspace, const fs::path& direct
   json::array context;
   for (const ContextRoot& root : workspace.context_roots) {
     json::object entry = folder(root, root.name);
-    entry["role"] = root.role;
+    entry["role"] = word_of(root.role);
     if (root.writable) entry["writable"] = true;
     if (const SavedRoot* parent = workspace.root_with_id(root.parent_id)) entry["parent"] = parent->name;
     context.push_back(std::move(entry));

@@ -7,7 +7,7 @@ void add_children(const Workspace& workspace, const std::string& parent_id, std:
                   std::vector<TreeLine>& lines) {
   for (const ContextRoot& root : workspace.context_roots) {
     if (root.parent_id != parent_id) continue;
-    lines.push_back({depth, &root, root.role});
+    lines.push_back({depth, &root, word_of(root.role)});
     add_children(workspace, root.id, depth + 1, lines);
   }
 }

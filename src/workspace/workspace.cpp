@@ -13,9 +13,6 @@ namespace banyan {
 namespace {
 
 void check_context_root(const ContextRoot& root, const std::vector<ContextRoot>& all) {
-  if (root.role != "dependency" && root.role != "tooling") {
-    throw Error(ErrorKind::refused, fmt::format("the role of {} must be dependency or tooling", root.name));
-  }
   const ContextRoot* above = &root;
   for (std::size_t steps = 0; !above->parent_id.empty(); ++steps) {
     const auto parent = std::ranges::find(all, above->parent_id, &ContextRoot::id);
@@ -48,14 +45,7 @@ const Project* Workspace::project_with_id(std::string_view project_id) const {
   return found != projects.end() ? &*found : nullptr;
 }
 
-const Project* Workspace::project_holding(const fs::path& path) const {
-  const Project* innermost = nullptr;
-  for (const Project& each : projects) {
-    if (is_within(path, each.path) && (innermost == nullptr || is_within(each.path, innermost->path)))
-      innermost = &each;
-  }
-  return innermost;
-}
+const Project* Workspace::project_holding(const fs::path& path) const { return innermost_around(projects, path); }
 
 std::vector<const SavedRoot*> Workspace::roots() const {
   std::vector<const SavedRoot*> all;
@@ -86,7 +76,7 @@ std::set<std::string> Workspace::root_names() const {
   return names;
 }
 
-ContextRoot& Workspace::mount(const fs::path& spelling, const std::string& role) {
+ContextRoot& Workspace::mount(const fs::path& spelling, ContextRole role) {
   const fs::path path = root_directory(spelling);
   auto root = std::ranges::find(context_roots, path, &ContextRoot::path);
   if (root == context_roots.end()) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/enums.h"
 #include "base/time.h"
 #include "os/files.h"
 
@@ -25,8 +26,10 @@ struct Project : SavedRoot {
   std::string display_name;  // what a .code-workspace file calls it, if that cannot be its name
 };
 
+BOOST_DEFINE_ENUM_CLASS(ContextRole, dependency, tooling);
+
 struct ContextRoot : SavedRoot {
-  std::string role;       // "dependency" or "tooling"
+  ContextRole role{};
   std::string parent_id;  // of a project or another context root; may be empty
 };
 
@@ -53,7 +56,7 @@ struct Workspace {
   std::set<std::string> root_names() const;
 
   /// The context root at this directory, with this role. A new one is read-only and has no id yet.
-  ContextRoot& mount(const fs::path& spelling, const std::string& role);
+  ContextRoot& mount(const fs::path& spelling, ContextRole role);
   /// Its children pass to its parent.
   void remove(std::string_view root_id);
 

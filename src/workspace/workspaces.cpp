@@ -43,7 +43,8 @@ std::vector<Workspace> Workspaces::load(const std::string& condition, const std:
       }
       for (const Row& root : database_.query(
                "SELECT id, name, path, spelling, writable, role, parent FROM context_roots" + from, {workspace.id})) {
-        workspace.context_roots.push_back({saved_root_in(root), root.text(5), root.text(6)});
+        workspace.context_roots.push_back(
+            {saved_root_in(root), enum_named<ContextRole>(root.text(5)).value(), root.text(6)});
       }
     }
   });
@@ -183,8 +184,8 @@ void Workspaces::save(Workspace& workspace) {
   }
   for (const ContextRoot& root : workspace.context_roots) {
     database_.execute("INSERT INTO context_roots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                      {workspace.id, position++, root.id, root.name, root.path, root.spelling, root.writable, root.role,
-                       root.parent_id});
+                      {workspace.id, position++, root.id, root.name, root.path, root.spelling, root.writable,
+                       word_of(root.role), root.parent_id});
   }
 }
 

@@ -51,7 +51,7 @@ TEST_F(StoredTurns, AreFoundByTheRootsAroundAndInsideAScope) {
   Database database(file_);
   TurnLog log(database);
   for (const char* root : {"/work", "/work/api", "/work/api/src", "/work/api0", "/work/api-v2", "/work/web"}) {
-    TurnRecord turn{.kind = turn_kind::chat, .before = "c-1", .after = "c-2"};
+    TurnRecord turn{.kind = TurnKind::chat, .before = "c-1", .after = "c-2"};
     turn.session.scope = scope_writing(root);
     log.save(turn);
   }

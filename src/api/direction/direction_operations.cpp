@@ -28,10 +28,10 @@ namespace {
 /// The files are read in the background: a search meanwhile is slower, and as right.
 void index_worktrees(Request& request, const DirectionTarget& target) {
   Services& services = request.services();
-  for (const auto& session : {target.mainline, target.inside}) {
+  for (const SessionScope* session : {&target.mainline, &target.inside}) {
     std::vector<const Root*> roots;
     for (const Placement& place : target.direction.placements) {
-      const Root* root = session->scope().owner(session == target.inside ? place.path : place.mainline);
+      const Root* root = session->scope().owner(session == &target.inside ? place.path : place.mainline);
       if (!place.is_shared() && root != nullptr) roots.push_back(root);
     }
     const Boundary boundary = session->boundary();
@@ -44,7 +44,7 @@ void index_worktrees(Request& request, const DirectionTarget& target) {
 }
 
 /// In the repositories that will be copied, of which a project may be only a part.
-void require_git_can_work(const Session& mainline, const std::vector<std::string>& only) {
+void require_git_can_work(const SessionScope& mainline, const std::vector<std::string>& only) {
   const Scope& scope = mainline.scope();
   for (const Root& root : scope.roots) {
     if (root.kind != RootKind::project && root.kind != RootKind::repository) continue;
@@ -88,23 +88,25 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
   const auto task = task_to_start(request, workspace.id);
   std::string goal = task ? checked_goal(task->goal()) : "";
   if (given.goal) goal = checked_goal(*given.goal);
-  require_git_can_work(*mainline_session(request, workspace), given.only);
+  require_git_can_work(mainline_session(request, workspace), given.only);
   OpeningPlan plan = plan_opening(workspace, {given.name, goal, given.branch, given.only}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
   const auto prepare = [&](const Direction& direction, const Notify& progress) {
-    write_direction_note(services.database, direction, services.directories, request.caller(), request.notifier());
+    services.notes.give_to(direction, request.caller(), request.notifier());
     const DirectionTarget target = target_of(request, workspace, direction);
-    const ScopeExit stopping([&] { target.inside->stop(); });
+    const auto setup = services.sessions.draft(target.inside.record(), request.caller());
+    const ScopeExit stopping([&] { setup->stop(); });
     const auto announce = [&](const std::string& step) {
       progress(step);
       request.notice(step);
     };
-    if (!given.no_setup) run_setup_commands(*target.inside, announce, request.stop());
+    if (!given.no_setup) run_setup_commands(*setup, announce, request.stop());
     progress("indexing");
     index_worktrees(request, target);
   };
-  const Direction direction = open_direction(services.database, workspace, std::move(plan.direction), policy,
-                                             request.notifier(), request.stop(), prepare);
+  const Direction direction =
+      open_direction(services.database, services.direction_locks, workspace, std::move(plan.direction), policy,
+                     request.notifier(), request.stop(), prepare);
   start_task(request, task, direction.id);
   return {opened_card(workspace, direction), start_on_goal(request, workspace, direction)};
 }

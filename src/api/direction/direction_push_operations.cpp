@@ -64,9 +64,9 @@ std::string push_text(const PushReport& report) {
 }
 
 void warn_of_uncommitted_work(Request& request, const DirectionTarget& target, const Worktree& tree) {
-  if (!directory_stands(tree.path) || target.inside->scope().owner(tree.path) == nullptr) return;
+  if (!directory_stands(tree.path) || target.inside.scope().owner(tree.path) == nullptr) return;
   const ProcessResult status =
-      target.inside->git(tree.path).try_run({"status", "--porcelain"}, {.stop = request.stop()});
+      target.inside.git(tree.path).try_run({"status", "--porcelain"}, {.stop = request.stop()});
   if (status.status == 0 && status.out.empty()) return;
   request.notice(fmt::format("warning: {} has uncommitted changes, which are not pushed.", tree.name));
 }
@@ -83,9 +83,9 @@ PushReport push_direction(Request& request, const PushArguments& given) {
   const DirectionTarget target = named_target(request, given.name);
   const Direction& direction = target.direction;
   require_ready(direction);
-  const SandboxPolicy policy = target.mainline->sandbox_policy();
+  const SandboxPolicy policy = target.mainline.sandbox_policy();
   exchange_refs(direction, policy);
-  for (const auto& notice : direction_notices(*target.inside)) request.notice(notice);
+  for (const auto& notice : direction_notices(target.inside)) request.notice(notice);
   std::vector<Push> pushes;
   for (const Worktree& tree : direction.worktrees) {
     warn_of_uncommitted_work(request, target, tree);

@@ -24,7 +24,7 @@ struct RemovalSurvey {
 };
 
 void require_nothing_running(Request& request, const Direction& direction) {
-  const auto running = sessions_running_in(request, direction);
+  const auto running = request.services().sessions.at_work(direction.id, Sessions::Counting::connected_too);
   if (running.empty()) return;
   throw Error(
       ErrorKind::refused,
@@ -38,7 +38,7 @@ RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const
   RemovalSurvey survey;
   for (const WorktreeStanding& standing : card.standings) {
     const WorktreeRemoval& plan = survey.plans.emplace_back(
-        plan_removal(direction, standing, card.inside.get(), mainline_policy(request, workspace), request.stop()));
+        plan_removal(direction, standing, card.inside, mainline_policy(request, workspace), request.stop()));
     for (const auto& obstacle : plan.obstacles) survey.obstacles.push_back(plan.tree.name + ' ' + printable(obstacle));
     for (const auto& path : plan.leftovers.rebuildable)
       survey.rebuildable.push_back(plan.tree.name + ':' + printable(path));
@@ -113,7 +113,7 @@ RemovalReport remove_named_direction(Request& request, const DirectionRemoveArgu
     throw Error(ErrorKind::refused, "the mainline is the projects themselves, and cannot be removed");
   }
   const Direction direction = Directions(services.database).named(workspace, given.name);
-  const DirectionLock lock(direction, "removed");
+  const DirectionLock lock(request.services().direction_locks, direction, "removed");
   MergeJournal(services.database).require_settled(direction);
   if (!given.dry_run) lock.keep_work_out([&] { require_nothing_running(request, direction); });
   const RemovalSurvey survey = survey_removal(request, workspace, direction);
@@ -125,13 +125,11 @@ RemovalReport remove_named_direction(Request& request, const DirectionRemoveArgu
                             shell_word(direction.name)));
   }
   require_nothing_running(request, direction);
-  for (const auto& session : services.sessions.in_memory()) {
-    if (session->record().direction_id == direction.id) session->stop();
-  }
+  services.sessions.stop_in(direction.id);
   std::ranges::for_each(
       remove_direction(services.database, direction, survey.plans, mainline_policy(request, workspace)),
       request.notifier());
-  MergeProgress::forget(direction.id);
+  request.services().merges.forget(direction.id);
   return removal_report(request, direction, survey, true);
 }
 

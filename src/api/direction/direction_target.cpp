@@ -8,12 +8,12 @@
 namespace banyan {
 namespace {
 
-std::shared_ptr<Session> side_session(Request& request, const Workspace& workspace, const Direction* direction) {
+SessionScope side_session(Request& request, const Workspace& workspace, const Direction* direction) {
   ScopeBuilder builder(request.services().database, request.caller(), [](const std::string&) {});
   builder.use_workspace(workspace, workspace.primary_id);
   if (direction != nullptr) builder.enter(*direction);
-  return request.services().sessions.draft(builder.finish("tool", !request.arguments<NoSandboxArgument>().no_sandbox),
-                                           request.caller());
+  const bool sandboxed = !request.arguments<NoSandboxArgument>().no_sandbox;
+  return {request.services().sessions.host(), builder.finish(SessionKind::tool, sandboxed), request.caller()};
 }
 
 }  // namespace
@@ -23,7 +23,7 @@ DirectionTarget target_of(Request& request, const Workspace& workspace, Directio
   return {workspace, std::move(direction), side_session(request, workspace, nullptr), std::move(inside)};
 }
 
-std::shared_ptr<Session> mainline_session(Request& request, const Workspace& workspace) {
+SessionScope mainline_session(Request& request, const Workspace& workspace) {
   return side_session(request, workspace, nullptr);
 }
 
@@ -40,7 +40,8 @@ SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
 
 void settle_directions(Request& request, const Workspace& workspace) {
   clear_interrupted_directions(
-      request.services().database, workspace, [&] { return mainline_policy(request, workspace); }, request.notifier());
+      request.services().database, request.services().direction_locks, workspace,
+      [&] { return mainline_policy(request, workspace); }, request.notifier());
 }
 
 Workspace settled_workspace(Request& request) {

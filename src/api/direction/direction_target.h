@@ -4,13 +4,12 @@
 
 #include "api/arguments.h"
 #include "direction/direction.h"
+#include "session/session.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 
 class Request;
-class Session;
-struct SandboxPolicy;
 
 /// The functions below act on it.
 struct NoSandboxArgument {
@@ -28,19 +27,19 @@ struct DirectionAndSandbox : NamedDirection {
 };
 BOOST_DESCRIBE_STRUCT(DirectionAndSandbox, (NamedDirection), (sandbox));
 
-/// A direction that a command acts on, with an unsaved session on each side of it. Code that an agent wrote in the
+/// A direction that a command acts on, with the scope of each side. Code that an agent wrote in the
 /// direction may run under `inside`, never under `mainline`.
 struct DirectionTarget {
   Workspace workspace;
   Direction direction;
-  std::shared_ptr<Session> mainline;
-  std::shared_ptr<Session> inside;
+  SessionScope mainline;
+  SessionScope inside;
 };
 
 /// Whatever its state, and even if a worktree has gone.
 DirectionTarget target_of(Request& request, const Workspace& workspace, Direction direction);
 
-std::shared_ptr<Session> mainline_session(Request& request, const Workspace& workspace);
+SessionScope mainline_session(Request& request, const Workspace& workspace);
 
 /// What a mainline session has besides its roots, so that it can be had even when a project is missing.
 SandboxPolicy mainline_policy(Request& request, const Workspace& workspace);

@@ -7,7 +7,6 @@
 #include "api/request.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "direction/note_files.h"
 #include "repository/repositories.h"
@@ -87,7 +86,7 @@ ShownCard show_card(const Workspace& workspace, const DirectionCard& card) {
                   .port = direction.port,
                   .directory = direction.directory,
                   .created_at = {direction.created_at}};
-  if (direction.state == DirectionState::ready) shown.activity = DirectionLock::activity_of(direction);
+  shown.activity = card.activity;
   shown.merged = std::ranges::any_of(card.standings, &WorktreeStanding::has_work) &&
                  std::ranges::all_of(card.standings, [](const auto& s) { return s.problem.empty() && s.merged; });
   for (const SavedRoot* root : workspace.roots()) {
@@ -109,9 +108,9 @@ ProjectStanding mainline_standing(Request& request, const Workspace& workspace, 
   ProjectStanding standing{.name = project.name, .path = project.path};
   try {
     const auto session = mainline_session(request, workspace);
-    const ScopedRepository repository = repository_holding(session->scope(), project.path);
+    const ScopedRepository repository = repository_holding(session.scope(), project.path);
     if (repository.is_plain()) return standing;
-    const RepositoryStatus status = status_of(*session, repository, request.stop());
+    const RepositoryStatus status = status_of(session, repository, request.stop());
     Strings uncommitted;
     for (const StatusEntry& entry : status.entries) {
       const FileContent noted = read_noted_file(repository.work_tree, entry.path);

@@ -8,7 +8,8 @@ namespace banyan {
 /// A direction with the standing of each of its worktrees; with none while it is not ready.
 struct DirectionCard {
   Direction direction;
-  std::shared_ptr<Session> inside;  // without the worktrees that have gone; null if there can be none
+  std::string activity;                // of whoever has its lock
+  std::optional<SessionScope> inside;  // without the worktrees that have gone; if there can be one
   std::vector<WorktreeStanding> standings;
   std::vector<std::string> running;  // the ids of sessions
 };
@@ -88,6 +89,5 @@ ShownCard opened_card(const Workspace& workspace, const Direction& direction);
 std::string opened_card_text(const ShownCard& card);
 
 /// The ids of the sessions that are running in it.
-std::vector<std::string> sessions_running_in(Request& request, const Direction& direction);
 
 }  // namespace banyan

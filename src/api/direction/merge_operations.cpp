@@ -30,7 +30,7 @@ BOOST_DESCRIBE_STRUCT(MediatorArguments, (), (no_mediator, agent));
 /// The agent that a chat would get.
 AgentProfile choose_mediator(Request& request, const DirectionTarget& target, const MediatorArguments& given) {
   if (given.no_mediator) throw Error(ErrorKind::refused, "--no-mediator was given");
-  const auto agent = choose_agent(request, *target.inside);
+  const auto agent = choose_agent(request, target.inside);
   if (agent && !agent->command.empty()) return *agent;
   throw Error(ErrorKind::not_found, agent ? agent->name + " is not installed" : "no agent is installed to mediate",
               "`banyan agent install NAME` gets one.");
@@ -44,12 +44,13 @@ BOOST_DESCRIBE_STRUCT(SyncArguments, (NamedDirection, DryRunArgument, MediatorAr
 MergeReport merge_or_sync(Request& request, const SyncArguments& given, MergeOrder order) {
   Services& services = request.services();
   const DirectionTarget target = named_target(request, given.name);
-  const DirectionLock lock(target.direction, order.kind == MergeKind::merge ? "merged" : "synced");
-  if (given.dry_run) return preview_merge(services.sessions, target, order.kind, request.notifier());
+  const DirectionLock lock(request.services().direction_locks, target.direction,
+                           order.kind == MergeKind::merge ? "merged" : "synced");
+  if (given.dry_run) return preview_merge(target, order.kind, request.notifier());
   order.choose_mediator = [&] { return choose_mediator(request, target, given); };
   order.begin_turn = std::bind_front(begin_with_checkpoint, std::ref(request));
   const auto show_step = [&](const MergeStepEvent& step) { request.client().event(json_of(step)); };
-  MergeProgress progress(services.changes, {request.notifier(), show_step, request.stop()}, target.direction.id,
+  MergeProgress progress(services.merges, {request.notifier(), show_step, request.stop()}, target.direction.id,
                          order.kind);
   return progress.record([&] { return carry_out_merge(services.sessions, target, lock, order, progress); });
 }
@@ -68,7 +69,7 @@ struct AbandonedMerge {
 BOOST_DESCRIBE_STRUCT(AbandonedMerge, (), (direction, outcome));
 
 AbandonedMerge abandon_merge(Request& request, const DirectionTarget& target) {
-  const DirectionLock lock(target.direction, "merged");
+  const DirectionLock lock(request.services().direction_locks, target.direction, "merged");
   const Direction& direction = target.direction;
   const auto entry = MergeJournal(request.services().database).entry_of(direction);
   if (!entry) throw Error(ErrorKind::not_found, direction.name + " has no unfinished merge");
@@ -83,7 +84,7 @@ AbandonedMerge abandon_merge(Request& request, const DirectionTarget& target) {
   }
   if (!entry->before.empty()) state += fmt::format("The checkpoint {} has the direction as it was.\n", entry->before);
   request.confirm(state + "Leave these repositories as they are now, merged or not?");
-  abandon_entry(merge_host(request.services().sessions, target, entry->sandboxed, request.notifier()), *entry);
+  abandon_entry(merge_host(target, entry->sandboxed, request.notifier()), *entry);
   MergeNotices(request.services().database).forget_failure(direction.id);
   return {direction.name, AbandonOutcome::abandoned, state};
 }
@@ -113,8 +114,7 @@ std::string merge_command_text(const std::variant<MergeReport, AbandonedMerge>& 
 }
 
 MergeReport show_merge_preview(Request& request, const NamedDirection& given) {
-  return preview_merge(request.services().sessions, named_target(request, given.name), MergeKind::merge,
-                       request.notifier());
+  return preview_merge(named_target(request, given.name), MergeKind::merge, request.notifier());
 }
 
 Direction direction_to_merge(Request& request, const NamedDirection& given) {
@@ -130,11 +130,12 @@ BOOST_DESCRIBE_STRUCT(LatestMerge, (), (latest, interrupted));
 LatestMerge show_merge_progress(Request& request, const NamedDirection& given) {
   const Direction direction = direction_to_merge(request, given);
   const bool unfinished = MergeJournal(request.services().database).entry_of(direction).has_value();
-  return {MergeProgress::latest(direction.id), unfinished && DirectionLock::activity_of(direction).empty()};
+  return {request.services().merges.latest(direction.id),
+          unfinished && request.services().direction_locks.activity_of(direction).empty()};
 }
 
 TextOnly cancel_merge(Request& request, const NamedDirection& given) {
-  MergeProgress::cancel(direction_to_merge(request, given).id);
+  request.services().merges.cancel(direction_to_merge(request, given).id);
   return {};
 }
 

@@ -8,44 +8,24 @@
 #include "base/time.h"
 
 namespace banyan {
-namespace {
 
-struct KeptMerge {
-  MergeRun report;
-  std::stop_source stop;
-};
-
-struct KeptMerges {
-  std::mutex mutex;
-  std::map<std::string, KeptMerge> by_direction;
-};
-
-KeptMerges& kept_merges() {
-  static KeptMerges kept;
-  return kept;
-}
-
-}  // namespace
-
-MergeProgress::MergeProgress(ChangeSignal& changes, MergeWatcher watcher, std::string direction_id, MergeKind kind)
-    : changes_(changes), watcher_(std::move(watcher)), direction_id_(std::move(direction_id)) {
-  change([&](MergeRun& report) {
-    report = {.kind = kind, .started_at = {now()}};
-    kept_merges().by_direction[direction_id_].stop = stop_;
-  });
-}
+MergeProgress::MergeProgress(MergeRuns& runs, MergeWatcher watcher, std::string direction_id, MergeKind kind)
+    : runs_(runs),
+      watcher_(std::move(watcher)),
+      direction_id_(std::move(direction_id)),
+      stop_(runs.begin(direction_id_, kind)) {}
 
 MergeReport MergeProgress::record(const std::function<MergeReport()>& merge) {
   const std::stop_callback with_caller(watcher_.stop, [&] { stop_.request_stop(); });
   try {
     MergeReport reply = merge();
-    change([&](MergeRun& report) {
+    runs_.change(direction_id_, [&](MergeRun& report) {
       report.state = MergeRunState::done;
       report.result = reply;
     });
     return reply;
   } catch (const std::exception& failure) {
-    change([&](MergeRun& report) {
+    runs_.change(direction_id_, [&](MergeRun& report) {
       report.state = stop_.stop_requested() ? MergeRunState::cancelled : MergeRunState::failed;
       report.error = MergeFault{failure.what(), hint_of(failure)};
     });
@@ -55,39 +35,59 @@ MergeReport MergeProgress::record(const std::function<MergeReport()>& merge) {
 
 void MergeProgress::step(std::string_view name, const std::string& text, const std::string& session) {
   const MergeStepEvent event{.step = std::string(name), .text = text, .session = unless_empty(session)};
-  change([&](MergeRun& report) { report.steps.push_back(event); });
+  runs_.change(direction_id_, [&](MergeRun& report) { report.steps.push_back(event); });
   watcher_.notice(text);
   watcher_.step(event);
 }
 
 void MergeProgress::notice(const std::string& text) {
-  change([&](MergeRun& report) { report.notices.push_back(text); });
+  runs_.change(direction_id_, [&](MergeRun& report) { report.notices.push_back(text); });
   watcher_.notice(text);
 }
 
-std::optional<MergeRun> MergeProgress::latest(const std::string& direction_id) {
-  const std::lock_guard lock(kept_merges().mutex);
-  const auto found = kept_merges().by_direction.find(direction_id);
-  return found == kept_merges().by_direction.end() ? std::nullopt : std::optional(found->second.report);
+std::optional<MergeRun> MergeRuns::latest(const std::string& direction_id) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = by_direction_.find(direction_id);
+  return found == by_direction_.end() ? std::nullopt : std::optional(found->second.report);
 }
 
-void MergeProgress::cancel(const std::string& direction_id) {
-  std::unique_lock lock(kept_merges().mutex);
-  const auto found = kept_merges().by_direction.find(direction_id);
-  if (found == kept_merges().by_direction.end()) return;
+void MergeRuns::cancel(const std::string& direction_id) {
+  std::unique_lock lock(mutex_);
+  const auto found = by_direction_.find(direction_id);
+  if (found == by_direction_.end()) return;
   std::stop_source stop = found->second.stop;
   lock.unlock();
   stop.request_stop();
 }
 
-void MergeProgress::forget(const std::string& direction_id) {
-  const std::lock_guard lock(kept_merges().mutex);
-  kept_merges().by_direction.erase(direction_id);
+void MergeRuns::forget(const std::string& direction_id) {
+  const std::lock_guard lock(mutex_);
+  by_direction_.erase(direction_id);
 }
 
-void MergeProgress::change(const std::function<void(MergeRun&)>& edit) {
-  const std::lock_guard lock(kept_merges().mutex);
-  edit(kept_merges().by_direction[direction_id_].report);
+std::stop_source MergeRuns::begin(const std::string& direction_id, MergeKind kind) {
+  const std::lock_guard lock(mutex_);
+  stuck_.erase(direction_id);
+  const Kept& kept = by_direction_[direction_id] = Kept{MergeRun{.kind = kind, .started_at = {now()}}};
+  changes_.raise();
+  return kept.stop;
+}
+
+void MergeRuns::change(const std::string& direction_id, const std::function<void(MergeRun&)>& edit) {
+  const std::lock_guard lock(mutex_);
+  edit(by_direction_[direction_id].report);
+  changes_.raise();
+}
+
+bool MergeRuns::is_stuck(const std::string& direction_id) const {
+  const std::lock_guard lock(mutex_);
+  return stuck_.contains(direction_id);
+}
+
+void MergeRuns::set_stuck(const std::string& direction_id, bool stuck) {
+  const std::lock_guard lock(mutex_);
+  stuck_.erase(direction_id);
+  if (stuck) stuck_.insert(direction_id);
   changes_.raise();
 }
 

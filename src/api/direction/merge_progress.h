@@ -1,6 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <mutex>
+#include <set>
 #include <stop_token>
 
 #include "api/direction/merge_report.h"
@@ -38,11 +41,40 @@ struct MergeWatcher {
   std::stop_token stop;
 };
 
-/// Reports a merge or a sync to its caller, and keeps the report for any other client, such as a page that was
-/// reloaded. A direction's latest one is kept in memory until the direction is removed. Made while its lock is held.
+/// The latest merge or sync of each direction, for any client, such as a page that was reloaded. The daemon has one.
+class MergeRuns {
+ public:
+  explicit MergeRuns(ChangeSignal& changes) : changes_(changes) {}
+
+  /// Nothing if there has been none.
+  std::optional<MergeRun> latest(const std::string& direction_id) const;
+  void cancel(const std::string& direction_id);
+  void forget(const std::string& direction_id);
+
+  /// The result is stopped by `cancel`.
+  std::stop_source begin(const std::string& direction_id, MergeKind kind);
+  void change(const std::string& direction_id, const std::function<void(MergeRun&)>& edit);
+
+  /// Whether this daemon has tried to recover its interrupted merge, and failed.
+  bool is_stuck(const std::string& direction_id) const;
+  void set_stuck(const std::string& direction_id, bool stuck);
+
+ private:
+  struct Kept {
+    MergeRun report;
+    std::stop_source stop;
+  };
+
+  ChangeSignal& changes_;
+  mutable std::mutex mutex_;
+  std::map<std::string, Kept> by_direction_;
+  std::set<std::string> stuck_;
+};
+
+/// Reports a merge or a sync to its caller, and to `MergeRuns`. Made while its lock is held.
 class MergeProgress {
  public:
-  MergeProgress(ChangeSignal& changes, MergeWatcher watcher, std::string direction_id, MergeKind kind);
+  MergeProgress(MergeRuns& runs, MergeWatcher watcher, std::string direction_id, MergeKind kind);
 
   /// Runs the merge, and records how it ends.
   MergeReport record(const std::function<MergeReport()>& merge);
@@ -54,15 +86,8 @@ class MergeProgress {
   /// Stopped by the caller or by `cancel`.
   std::stop_token stop() const { return stop_.get_token(); }
 
-  /// Nothing if there has been none.
-  static std::optional<MergeRun> latest(const std::string& direction_id);
-  static void cancel(const std::string& direction_id);
-  static void forget(const std::string& direction_id);
-
  private:
-  void change(const std::function<void(MergeRun&)>& edit);
-
-  ChangeSignal& changes_;
+  MergeRuns& runs_;
   MergeWatcher watcher_;
   std::string direction_id_;
   std::stop_source stop_;

@@ -1,8 +1,10 @@
 #include "api/direction/merge_recovery.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "api/change_signal.h"
+#include "api/direction/merge_progress.h"
 #include "api/direction/merge_sessions.h"
 #include "api/request.h"
 #include "base/text.h"
@@ -18,17 +20,16 @@ namespace {
 
 /// False if the merge stays unfinished.
 bool recover_merge_of(Request& request, const Direction& direction) {
-  if (!DirectionLock::activity_of(direction).empty()) return true;
+  if (!request.services().direction_locks.activity_of(direction).empty()) return true;
   Database& database = request.services().database;
   std::vector<std::string> told;
   try {
-    const DirectionLock lock(direction, "recovered");
+    const DirectionLock lock(request.services().direction_locks, direction, "recovered");
     auto entry = MergeJournal(database).entry_of(direction);
     if (!entry) return true;
     const Workspace workspace = request.services().workspaces.with_id(direction.workspace_id).value();
     const auto tell = [&](const std::string& text) { request.client().notice(told.emplace_back(text)); };
-    const MergeHost host =
-        merge_host(request.services().sessions, target_of(request, workspace, direction), entry->sandboxed, tell);
+    const MergeHost host = merge_host(target_of(request, workspace, direction), entry->sandboxed, tell);
     recover_merge(host, std::move(*entry));
   } catch (const std::exception& failure) {
     const std::string text = fmt::format(
@@ -43,7 +44,7 @@ bool recover_merge_of(Request& request, const Direction& direction) {
     return false;
   }
   MergeNotices(database).add_outcome(direction.id, join(told, "\n"));
-  request.services().changes.raise();
+  request.services().merges.set_stuck(direction.id, false);
   return true;
 }
 
@@ -55,51 +56,40 @@ bool is_in_workspace_of(Request& request, const Direction& direction) {
   }
 }
 
-/// The first request to meet an entry recovers it while all others wait, or they would see a mainline that is half
-/// moved. Once that has failed, it is the business of its own workspace alone.
-class MergeRecovery {
- public:
-  void recover(Request& request, const Direction& direction) {
-    std::unique_lock first_tries(mutex_);
-    const auto failed = retries_.find(direction.id);
-    if (failed == retries_.end()) {
-      if (recover_merge_of(request, direction)) return;
-      retries_[direction.id] = std::make_shared<std::mutex>();
-      request.services().changes.raise();
-      first_tries.unlock();
-      if (!is_in_workspace_of(request, direction)) return;
-    } else {
-      const auto retry = failed->second;
-      first_tries.unlock();
-      if (!is_in_workspace_of(request, direction)) return;
-      const std::lock_guard one_retry(*retry);
-      recover_merge_of(request, direction);
-    }
-    const std::string failure = MergeNotices(request.services().database).take_untold_failure(direction.id);
-    if (!failure.empty()) request.client().notice("warning: " + failure);
-  }
+/// False only if it plainly works elsewhere: in another workspace, which has no part of the direction's repositories.
+bool may_see(Request& request, const Direction& direction) try {
+  const Workspace workspace = request.workspace();
+  return workspace.id == direction.workspace_id || std::ranges::any_of(workspace.roots(), [&](const SavedRoot* root) {
+           return std::ranges::any_of(direction.worktrees,
+                                      [&](const Worktree& tree) { return paths_overlap(root->path, tree.mainline); });
+         });
+} catch (const Error&) {
+  return true;
+}
 
-  std::vector<std::string> entries(Database& database) {
-    const std::lock_guard lock(mutex_);
-    std::vector<std::string> ids = MergeJournal(database).direction_ids();
-    std::erase_if(retries_, [&](const auto& retry) { return std::ranges::count(ids, retry.first) == 0; });
-    return ids;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<std::mutex>> retries_;  // by the directions whose recovery has failed
-};
+/// The first request to meet an entry recovers it, and those that could see a mainline that is half moved wait for
+/// that. Once it has failed, it is the business of its own workspace alone.
+void look_after_merge(Request& request, const Direction& direction) {
+  Services& services = request.services();
+  const bool is_own = is_in_workspace_of(request, direction);
+  const auto is_others_business = [&] { return !is_own && services.merges.is_stuck(direction.id); };
+  if (is_others_business()) return;
+  if (!services.direction_locks.activity_of(direction).empty() && !may_see(request, direction)) return;
+  const auto lock = services.direction_locks.recovering().lock({direction.directory});
+  if (is_others_business() || recover_merge_of(request, direction)) return;
+  if (!services.merges.is_stuck(direction.id)) services.merges.set_stuck(direction.id, true);
+  const std::string failure = is_own ? MergeNotices(services.database).take_untold_failure(direction.id) : "";
+  if (!failure.empty()) request.client().notice("warning: " + failure);
+}
 
 }  // namespace
 
 void recover_merges(Request& request) {
-  static MergeRecovery recovery;
   Database& database = request.services().database;
   try {
     clear_left_ref_locks(request.services().directories);
-    for (const std::string& id : recovery.entries(database)) {
-      if (const auto direction = Directions(database).with_id(id)) recovery.recover(request, *direction);
+    for (const std::string& id : MergeJournal(database).direction_ids()) {
+      if (const auto direction = Directions(database).with_id(id)) look_after_merge(request, *direction);
     }
   } catch (const std::exception& failure) {
     request.client().notice(fmt::format("warning: interrupted merges could not be looked after: {}", failure.what()));

@@ -24,11 +24,11 @@ namespace {
 constexpr std::int64_t default_merge_seconds = 900;
 constexpr std::int64_t longest_merge_seconds = 86'400;
 
-std::chrono::seconds merge_time_limit(const Session& session, const std::string& key) {
+std::chrono::seconds merge_time_limit(const SessionScope& session, const std::string& key) {
   return std::chrono::seconds(session.settings().positive(key, default_merge_seconds, longest_merge_seconds));
 }
 
-void await_mediator(const MergeProgress& progress, const Session& session, const Chat& chat,
+void await_mediator(const MergeProgress& progress, const SessionScope& session, const Chat& chat,
                     std::chrono::seconds limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   const std::string reading = fmt::format("`banyan session attach {}` shows what it did.", session.id());
@@ -45,14 +45,14 @@ void await_mediator(const MergeProgress& progress, const Session& session, const
   throw Error(ErrorKind::failed, "the mediator failed: " + end.text, reading);
 }
 
-std::string verify_command_in(const Session& session, const fs::path& directory) {
+std::string verify_command_in(const SessionScope& session, const fs::path& directory) {
   return std::string(trim(project_settings(session.boundary(), directory).text("commands.verify").value_or("")));
 }
 
 /// That of the merged files. The mainline's stands in, so that work cannot pass by dropping its own check.
 std::string verify_command(const DirectionTarget& target, const Root& project, MergeProgress& progress) {
-  const std::string merged = verify_command_in(*target.inside, project.path);
-  const std::string mainline = verify_command_in(*target.mainline, project.mainline_path);
+  const std::string merged = verify_command_in(target.inside, project.path);
+  const std::string mainline = verify_command_in(target.mainline, project.mainline_path);
   if (!merged.empty() && !mainline.empty() && merged != mainline) {
     progress.notice(
         fmt::format("warning: the direction changes the verify command of {}, which was: {}", project.name, mainline));
@@ -86,7 +86,7 @@ void run_verify_command(MergeProgress& progress, Session& session, const Root& p
 /// One turn of a stored chat in the direction, whose id is returned. Throws unless the turn completes in time.
 std::string run_mediator(Sessions& sessions, const DirectionTarget& target, const MergeOrder& order,
                          const AgentProfile& agent, const std::string& brief, MergeProgress& progress) {
-  const auto session = confined_session(sessions, target, mediator_kind);
+  const auto session = confined_session(sessions, target, SessionKind::mediator);
   const std::chrono::seconds limit = merge_time_limit(*session, "merge.mediator_timeout");
   sessions.save(session);
   const ScopeExit stop([&] { session->stop(); });
@@ -110,13 +110,13 @@ std::string run_mediator(Sessions& sessions, const DirectionTarget& target, cons
 std::function<void()> verify_commands(Sessions& sessions, const DirectionTarget& target, MergeProgress& progress,
                                       std::vector<std::string>& verified) {
   std::vector<std::pair<Root, std::string>> commands;
-  for (const Root& root : target.inside->scope().roots) {
+  for (const Root& root : target.inside.scope().roots) {
     if (root.kind != RootKind::project || root.mainline_path.empty()) continue;
     if (auto command = verify_command(target, root, progress); !command.empty()) commands.emplace_back(root, command);
   }
   if (commands.empty()) return {};
   return [&, commands] {
-    const auto session = confined_session(sessions, target, "tool");
+    const auto session = confined_session(sessions, target, SessionKind::tool);
     const ScopeExit stop([&] { session->stop(); });
     for (const auto& [root, command] : commands) {
       run_verify_command(progress, *session, root, command);
@@ -127,34 +127,31 @@ std::function<void()> verify_commands(Sessions& sessions, const DirectionTarget&
 
 /// Its edits could not be told from the mediator's, and would be left out of the merge or taken back with it.
 void require_nobody_working(const Sessions& sessions, const Direction& direction) {
-  for (const auto& session : sessions.in_memory()) {
-    if (session->record().direction_id != direction.id || !session->busy()) continue;
-    throw Error(ErrorKind::refused, fmt::format("session {} is running in {}", session->id(), direction.name),
-                fmt::format("Let it finish, or end it with `banyan session stop {}`.", session->id()));
-  }
+  const auto running = sessions.at_work(direction.id);
+  if (running.empty()) return;
+  throw Error(ErrorKind::refused, fmt::format("session {} is running in {}", running.front(), direction.name),
+              fmt::format("Let it finish, or end it with `banyan session stop {}`.", running.front()));
 }
 
-MergeHost ready_merge_host(Sessions& sessions, const DirectionTarget& target,
-                           std::function<void(const std::string&)> notice) {
+MergeHost ready_merge_host(const DirectionTarget& target, std::function<void(const std::string&)> notice) {
   require_ready(target.direction);
-  MergeJournal(sessions.host().database).require_settled(target.direction);
-  target.inside->require_fresh();
-  target.mainline->require_fresh();
-  return merge_host(sessions, target, target.inside->record().sandboxed, std::move(notice));
+  MergeJournal(target.inside.host().database).require_settled(target.direction);
+  target.inside.require_fresh();
+  target.mainline.require_fresh();
+  return merge_host(target, target.inside.record().sandboxed, std::move(notice));
 }
 
 }  // namespace
 
-MergeReport preview_merge(Sessions& sessions, const DirectionTarget& target, MergeKind kind,
+MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
                           std::function<void(const std::string&)> notice) {
-  return merge_report(plan_merge(ready_merge_host(sessions, target, std::move(notice)), kind), target.direction.name,
-                      true);
+  return merge_report(plan_merge(ready_merge_host(target, std::move(notice)), kind), target.direction.name, true);
 }
 
 MergeReport carry_out_merge(Sessions& sessions, const DirectionTarget& target, const DirectionLock& lock,
                             const MergeOrder& order, MergeProgress& progress) {
   const Direction& direction = target.direction;
-  const MergeHost host = ready_merge_host(sessions, target, std::bind_front(&MergeProgress::notice, &progress));
+  const MergeHost host = ready_merge_host(target, std::bind_front(&MergeProgress::notice, &progress));
   lock.keep_work_out([&] { require_nobody_working(sessions, direction); });
   AgentProfile agent;
   std::string mediator;

@@ -18,11 +18,11 @@ struct MergeOrder {
   /// Asked at a conflict, before anything changes. Throws if there is to be none.
   std::function<AgentProfile()> choose_mediator;
   /// Calls what begins the mediator's turn, and decides what happens if its checkpoint fails.
-  std::function<void(const Session&, const std::function<void()>& begin)> begin_turn;
+  std::function<void(const SessionScope&, const std::function<void()>& begin)> begin_turn;
 };
 
 /// Changes nothing.
-MergeReport preview_merge(Sessions& sessions, const DirectionTarget& target, MergeKind kind,
+MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
                           std::function<void(const std::string&)> notice);
 
 /// If it throws, both sides are as they were. Either way the mediator has no process left.

@@ -13,25 +13,23 @@ namespace banyan {
 namespace {
 
 /// A merge is undone from the mainline, and so leaves no turn in the direction.
-std::shared_ptr<void> begin_merge_turn(const std::shared_ptr<Session>& session, MergeKind kind,
-                                       const std::string& title) {
-  const bool recorded = kind == MergeKind::sync || session->record().direction_id.empty();
-  const auto turn =
-      std::make_shared<Turn>(*session, TurnStart{kind == MergeKind::sync ? turn_kind::sync : turn_kind::merge, title});
+std::shared_ptr<void> begin_merge_turn(const SessionScope& session, MergeKind kind, const std::string& title) {
+  const bool recorded = kind == MergeKind::sync || session.record().direction_id.empty();
+  const auto turn = std::make_shared<Turn>(session, TurnStart{turn_kind_of(kind), title});
   return std::make_shared<ScopeExit>([session, turn, recorded] {
     const std::int64_t id = turn->finish().turn;
     try {
-      if (!recorded && id != 0) session->host().turns.remove(id);
+      if (!recorded && id != 0) session.host().turns.remove(id);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // One turn more can be undone.
     }
   });
 }
 
-void forget_cut_off_merge_turn(const Session& session, const std::string& title) {
+void forget_cut_off_merge_turn(const SessionScope& session, const std::string& title) {
   TurnLog& log = session.host().turns;
   for (const TurnRecord& turn : log.abandoned()) {
-    if ((turn.kind == turn_kind::merge || turn.kind == turn_kind::sync) && turn.title == turn_title(title) &&
+    if ((turn.kind == TurnKind::merge || turn.kind == TurnKind::sync) && turn.title == turn_title(title) &&
         turn.direction == session.record().direction_id && turn.shares_files_with(session.scope())) {
       log.remove(turn.id);
     }
@@ -39,20 +37,19 @@ void forget_cut_off_merge_turn(const Session& session, const std::string& title)
 }
 
 /// `title` is that of its turns.
-MergeSide merge_side(const std::shared_ptr<Session>& session, const std::string& title) {
-  const auto git = [session](const fs::path& directory) { return without_hooks(session->git(directory)); };
-  return {git, session->boundary(), [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
-          [session] { close_abandoned_turns(*session); },
-          [session, title] { forget_cut_off_merge_turn(*session, title); }};
+MergeSide merge_side(const SessionScope& session, const std::string& title) {
+  const auto git = [session](const fs::path& directory) { return without_hooks(session.git(directory)); };
+  return {git, session.boundary(), [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
+          [session] { close_abandoned_turns(session); },
+          [session, title] { forget_cut_off_merge_turn(session, title); }};
 }
 
 }  // namespace
 
-MergeHost merge_host(Sessions& sessions, const DirectionTarget& target, bool sandboxed,
-                     std::function<void(const std::string&)> notice) {
+MergeHost merge_host(const DirectionTarget& target, bool sandboxed, std::function<void(const std::string&)> notice) {
   // A merge is of whole repositories, also where a project is only a subfolder.
-  SessionRecord mainline = target.mainline->record();
-  SessionRecord inside = target.inside->record();
+  SessionRecord mainline = target.mainline.record();
+  SessionRecord inside = target.inside.record();
   for (Root& root : mainline.scope.roots) {
     root.writable =
         std::ranges::any_of(target.direction.worktrees,
@@ -61,33 +58,36 @@ MergeHost merge_host(Sessions& sessions, const DirectionTarget& target, bool san
   }
   for (Root& root : inside.scope.roots) root.writable = is_within(root.path, target.direction.directory);
   mainline.sandboxed = inside.sandboxed = sandboxed;
-  const Caller caller = target.inside->caller();
-  const auto session = sessions.draft(std::move(inside), caller);
-  const auto captured = std::make_shared<const CapturedScope>(*session);
-  MergeSide mainline_side = merge_side(sessions.draft(std::move(mainline), caller), target.direction.name);
+  SessionHost& host = target.inside.host();
+  const Caller caller = target.inside.caller();
+  const SessionScope session(host, std::move(inside), caller);
+  const auto captured = std::make_shared<const CapturedScope>(session);
+  MergeSide mainline_side = merge_side({host, std::move(mainline), caller}, target.direction.name);
   MergeSide inside_side = merge_side(session, target.direction.name);
-  const bool has_private_refs = sandboxed && !sandbox_backend(session->sandbox_policy()).is_landlock();
-  return {sessions.host().database,
-          sessions.host().directories,
+  const bool has_private_refs = sandboxed && !sandbox_backend(session.sandbox_policy()).is_landlock();
+  return {host.database,
+          host.directories,
+          host.writer,
+          host.direction_locks.merging(),
           target.direction,
           std::move(mainline_side),
           std::move(inside_side),
-          session->host().checkpoints,
+          host.checkpoints,
           std::shared_ptr<const CaptureSource>(captured, &captured->source()),
           sandboxed,
           has_private_refs,
           std::move(notice)};
 }
 
-std::shared_ptr<Session> confined_session(Sessions& sessions, const DirectionTarget& target, std::string_view kind) {
-  SessionRecord record = target.inside->record();
+std::shared_ptr<Session> confined_session(Sessions& sessions, const DirectionTarget& target, SessionKind kind) {
+  SessionRecord record = target.inside.record();
   record.id = new_id('s');
   record.kind = kind;
-  DirectionLock::admit(target.direction, record.id);
+  sessions.host().direction_locks.admit(target.direction, record.id);
   for (Root& root : record.scope.roots) {
     if (!is_within(root.path, target.direction.directory)) root.writable = false;
   }
-  return sessions.draft(std::move(record), target.inside->caller());
+  return sessions.draft(std::move(record), target.inside.caller());
 }
 
 }  // namespace banyan

@@ -9,10 +9,9 @@ namespace banyan {
 class Sessions;
 
 /// `sandboxed` is the user's choice, or that of the merge which is being recovered.
-MergeHost merge_host(Sessions& sessions, const DirectionTarget& target, bool sandboxed,
-                     std::function<void(const std::string&)> notice);
+MergeHost merge_host(const DirectionTarget& target, bool sandboxed, std::function<void(const std::string&)> notice);
 
 /// A new session that can write only the direction's worktrees: the projects without git are the mainline's too.
-std::shared_ptr<Session> confined_session(Sessions& sessions, const DirectionTarget& target, std::string_view kind);
+std::shared_ptr<Session> confined_session(Sessions& sessions, const DirectionTarget& target, SessionKind kind);
 
 }  // namespace banyan

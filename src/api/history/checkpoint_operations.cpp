@@ -27,7 +27,7 @@ fs::path direction_folder(const fs::path& all_directions, const auto& roots) {
 }
 
 /// The newest first: the named session's, else those of its direction that hold a root of the scope.
-std::vector<Checkpoint> checkpoints_of(Request& request, const Session& session) {
+std::vector<Checkpoint> checkpoints_of(Request& request, const SessionScope& session) {
   const bool named = request.named_session() != nullptr;
   const fs::path all_directions = fs::weakly_canonical(session.host().directories.data / "directions");
   const fs::path here = direction_folder(all_directions, session.scope().roots);
@@ -64,9 +64,9 @@ Checkpoint create_checkpoint(Request& request, const CheckpointCreateArguments& 
   const auto session = request.session();
   report_recoveries(request, *session);
   close_abandoned_turns(*session);
-  const std::shared_lock lock(session->host().turns.gate());
+  const auto lock = session->host().turns.pass_gate(session->scope());
   const CapturedScope files(*session);
-  CheckpointOrigin origin = files.origin("manual", given.message);
+  CheckpointOrigin origin = files.origin({Occasion::manual}, given.message);
   if (!request.named_session()) origin.session.clear();
   Checkpoint checkpoint = session->host().checkpoints.create(files.source(), std::move(origin));
   checkpoint.notices = files.gaps(checkpoint);
@@ -157,7 +157,8 @@ struct Pruning {
 };
 BOOST_DESCRIBE_STRUCT(Pruning, (), (checkpoints, applied, outcome));
 
-std::vector<Checkpoint> checkpoints_to_prune(Request& request, const Session& session, const PruneArguments& given) {
+std::vector<Checkpoint> checkpoints_to_prune(Request& request, const SessionScope& session,
+                                             const PruneArguments& given) {
   std::vector<Checkpoint> chosen;
   std::int64_t newer = 0;
   const std::int64_t days = std::min<std::int64_t>(given.older_than.value_or(0), 1'000'000);

@@ -14,7 +14,7 @@ namespace banyan {
 
 ShownCheckpoint json_view(const Checkpoint& checkpoint) {
   const CheckpointOrigin& origin = checkpoint.origin;
-  return {checkpoint.id, {checkpoint.created_at}, origin.session,    origin.reason,
+  return {checkpoint.id, {checkpoint.created_at}, origin.session,    origin.reason.words(),
           origin.label,  checkpoint.roots,        checkpoint.notices};
 }
 
@@ -40,7 +40,7 @@ ShownTurn json_view(const TurnRecord& turn) {
   return shown;
 }
 
-std::vector<fs::path> selected_paths(const Session& session, const std::vector<std::string>& typed) {
+std::vector<fs::path> selected_paths(const SessionScope& session, const std::vector<std::string>& typed) {
   const Scope& scope = session.scope();
   const Boundary boundary = session.boundary();
   std::vector<fs::path> paths;
@@ -86,7 +86,7 @@ void relocate_history(Request& request, const fs::path& from, const fs::path& to
   // A directory that still stands keeps its own.
   if (directory_stands(from)) return;
   SessionHost& host = request.services().sessions.host();
-  const std::unique_lock lock(host.turns.gate());
+  const auto lock = host.turns.gate().lock({from, to});
   host.checkpoints.relocate(from, to);
   host.turns.relocate(from, to);
 }
@@ -98,7 +98,7 @@ std::shared_ptr<Session> history_session(Request& request) {
   return session;
 }
 
-void report_recoveries(Request& request, const Session& session) {
+void report_recoveries(Request& request, const SessionScope& session) {
   for (const std::string& notice : session.host().checkpoints.take_recovery_notices()) request.notice(notice);
 }
 

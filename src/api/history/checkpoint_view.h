@@ -26,7 +26,7 @@ ShownCheckpoint json_view(const Checkpoint& checkpoint);
 struct ShownTurn {
   std::int64_t id = 0;
   std::int64_t series = 0;
-  std::string kind;
+  TurnKind kind{};
   std::string title;
   std::string before;
   std::string session;
@@ -47,7 +47,7 @@ BOOST_DESCRIBE_STRUCT(ShownTurn, (),
 ShownTurn json_view(const TurnRecord& turn);
 
 /// The canonical paths that a person typed. They need not exist, and a final link is the thing itself.
-std::vector<fs::path> selected_paths(const Session& session, const std::vector<std::string>& typed);
+std::vector<fs::path> selected_paths(const SessionScope& session, const std::vector<std::string>& typed);
 
 /// Throws for a path that neither side holds, since "no file differs" would hide a typing mistake or an ignored file.
 void require_known_paths(const Checkpoints& checkpoints, const std::vector<fs::path>& paths, const Checkpoint& one,
@@ -60,6 +60,6 @@ void relocate_history(Request& request, const fs::path& from, const fs::path& to
 std::shared_ptr<Session> history_session(Request& request);
 
 /// Passes on what became of restores that a crash interrupted.
-void report_recoveries(Request& request, const Session& session);
+void report_recoveries(Request& request, const SessionScope& session);
 
 }  // namespace banyan

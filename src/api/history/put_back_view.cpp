@@ -108,7 +108,7 @@ std::string undo_command(const Request& request, const TurnRecord& turn) {
   return fmt::format("`{} undo --turn {}`", command, turn.id);
 }
 
-void add_outcome(Request& request, const Session& session, const PutBack& done, PutBackReply& reply) {
+void add_outcome(Request& request, const SessionScope& session, const PutBack& done, PutBackReply& reply) {
   const RestoreReport& report = done.report;
   reply.files = report.restored;
   reply.git = report.git;

@@ -57,6 +57,6 @@ RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan
 std::string undo_command(const Request& request, const TurnRecord& turn);
 
 /// The exit status is 1 if nothing was changed.
-void add_outcome(Request& request, const Session& session, const PutBack& done, PutBackReply& reply);
+void add_outcome(Request& request, const SessionScope& session, const PutBack& done, PutBackReply& reply);
 
 }  // namespace banyan

@@ -124,7 +124,7 @@ void add_patch(Request& request, Review& review, const Scope& scope, const fs::p
   }
 }
 
-void review_mainline(Request& request, Review& review, const Session& session) {
+void review_mainline(Request& request, Review& review, const SessionScope& session) {
   const auto repositories = repositories_in(request.services().tables, session.boundary());
   for (const RepositoryReport& report : report_on(session, repositories, Detail::diff, request.stop())) {
     const ScopedRepository& repository = report.repository;
@@ -143,7 +143,7 @@ void review_mainline(Request& request, Review& review, const Session& session) {
 }
 
 /// All its work, committed or not, since it left the mainline or last took that in.
-void review_worktree(Request& request, Review& review, const Session& mainline, const Session& inside,
+void review_worktree(Request& request, Review& review, const SessionScope& mainline, const SessionScope& inside,
                      const WorktreeStanding& standing) {
   const Worktree& tree = standing.tree;
   for (const std::string& folder : standing.work.left_out) {
@@ -169,14 +169,14 @@ Review review_direction(Request& request, const ReviewDirectionArguments& given)
   const auto mainline = mainline_session(request, workspace);
   Review review;
   if (given.name == mainline_name) {
-    review_mainline(request, review, *mainline);
+    review_mainline(request, review, mainline);
     return review;
   }
   const Direction direction = Directions(request.services().database).named(workspace, given.name);
   const DirectionCard card = card_of(request, workspace, direction);
   for (const WorktreeStanding& standing : card.standings) {
     if (standing.problem.empty()) {
-      review_worktree(request, review, *mainline, *card.inside, standing);
+      review_worktree(request, review, mainline, *card.inside, standing);
     } else {
       request.notice(fmt::format("{} is not shown: {}", standing.tree.name, standing.problem));
     }

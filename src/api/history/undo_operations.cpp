@@ -9,7 +9,7 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "git/patch.h"
-#include "session/direction_work.h"
+#include "session/session.h"
 #include "turn/turn_stretches.h"
 #include "turn/undo.h"
 #include "turn/undo_choice.h"
@@ -49,7 +49,7 @@ std::vector<TurnOverlap> report_doubts(Request& request, const UndoChoice& choic
   }
   if (choice.earlier_bursts > 0) {
     request.notice(fmt::format("This is one {}, after {}. --whole takes back all of them.",
-                               undo.turn().kind == turn_kind::prompt ? "prompt of its run" : "burst of changes",
+                               undo.turn().kind == TurnKind::prompt ? "prompt of its run" : "burst of changes",
                                counted(choice.earlier_bursts, "earlier one")));
   }
   if (const auto start = undo.start_of_dropped_bursts(); start && choice.earlier_bursts == 0) {
@@ -83,7 +83,7 @@ UndoReply undo_turn(Request& request, const UndoArguments& given) {
   const bool own_turns = asking != nullptr;
   if (!asking) asking = request.session();
   asking->set_caller(request.caller());
-  const DirectionWork work = begin_work(*asking);
+  const auto work = asking->begin_work();
   report_recoveries(request, *asking);
   const UndoChoice choice = choose_undo(*asking, {own_turns, given.turn, given.whole});
   Undo undo(*asking, choice.bursts);
@@ -91,11 +91,10 @@ UndoReply undo_turn(Request& request, const UndoArguments& given) {
   const Planner planner = [&](const PathSelection& selected) { return undo.plan(selected); };
 
   // Relative paths mean the active project of whoever asks, but the turn may have had more roots.
-  SessionRecord naming = undo.session().record();
-  const auto active = std::ranges::find(naming.scope.roots, asking->scope().active().path, &Root::path);
-  if (active != naming.scope.roots.end()) naming.scope.active_index = active - naming.scope.roots.begin();
-  PathSelection selection{
-      .except = selected_paths(Session(asking->host(), std::move(naming), request.caller()), given.except)};
+  Scope naming = undo.session().scope();
+  const auto active = std::ranges::find(naming.roots, asking->scope().active().path, &Root::path);
+  if (active != naming.roots.end()) naming.active_index = active - naming.roots.begin();
+  PathSelection selection{.except = selected_paths(undo.session().within(std::move(naming)), given.except)};
   selection.git = !given.how.files_only;
   require_effect_of_exceptions(given.except, selection, planner);
   RestorePlan plan = planner(selection);
@@ -153,7 +152,7 @@ struct RestoreReply : PutBackReply {
 };
 BOOST_DESCRIBE_STRUCT(RestoreReply, (PutBackReply), (checkpoint, outcome));
 
-PathSelection restore_selection(const RestoreArguments& given, const Session& session) {
+PathSelection restore_selection(const RestoreArguments& given, const SessionScope& session) {
   PathSelection selection{selected_paths(session, given.paths), selected_paths(session, given.except)};
   selection.git = !given.how.files_only;
   if (given.root) {
@@ -165,7 +164,7 @@ PathSelection restore_selection(const RestoreArguments& given, const Session& se
 
 RestoreReply restore_files(Request& request, const RestoreArguments& given) {
   const auto session = request.session();
-  const DirectionWork work = begin_work(*session);
+  const auto work = session->begin_work();
   report_recoveries(request, *session);
   Checkpoints& checkpoints = session->host().checkpoints;
   const Checkpoint target = checkpoints.get(given.id);

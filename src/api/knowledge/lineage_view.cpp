@@ -127,10 +127,11 @@ ShownTrace shown_trace(Request& request, const TracedChange& traced, bool discre
 
 std::string trace_text(const ShownTrace& trace) {
   std::string text = fmt::format("Session {}{}, {} turn {}, {}\n", trace.session,
-                                 trace.direction.empty() ? "" : " in direction " + trace.direction, trace.kind,
+                                 trace.direction.empty() ? "" : " in direction " + trace.direction, word_of(trace.kind),
                                  trace.turn, iso_time(trace.time.time));
   if (trace.prompt && trace.decision) {
-    text += labelled_words(trace.kind == "chat" || trace.kind == "prompt" ? "prompt" : "command", *trace.prompt);
+    text += labelled_words(trace.kind == TurnKind::chat || trace.kind == TurnKind::prompt ? "prompt" : "command",
+                           *trace.prompt);
     if (trace.transcript_deleted) text += labelled_words("", "[its transcript has been deleted]");
     text += labelled_words("answer", trace.longer_answer);
     if (trace.task) text += labelled_words("task", trace.task->id + ": " + trace.task->title);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/request.h"
+#include "checkpoint/reason.h"
 #include "governance/file_origins.h"
 #include "governance/lineage.h"
 #include "scope/location.h"
@@ -37,7 +38,7 @@ struct ShownTrace {
   std::string session;
   std::string direction;
   std::int64_t turn = 0;
-  std::string kind;
+  TurnKind kind{};
   IsoTime time;
   std::optional<std::string> prompt;  // none if it is withheld, and then nor are the next three
   std::optional<std::string> answer;

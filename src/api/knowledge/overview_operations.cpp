@@ -20,7 +20,7 @@ namespace {
 class Overview {
  public:
   /// `session` is null if every project is missing. Without `with_standings` no direction's worktree is looked at.
-  Overview(Request& request, Workspace workspace, std::shared_ptr<Session> session, bool with_standings)
+  Overview(Request& request, Workspace workspace, std::optional<SessionScope> session, bool with_standings)
       : request_(request), workspace_(std::move(workspace)), session_(std::move(session)) {
     Services& services = request.services();
     tasks_ = WorkspaceTasks(services.database, workspace_.id).all();
@@ -153,7 +153,7 @@ class Overview {
 
   Request& request_;
   Workspace workspace_;
-  std::shared_ptr<Session> session_;
+  std::optional<SessionScope> session_;
   std::optional<Boundary> boundary_;
   std::vector<WorkspaceTask> tasks_;
   std::vector<DirectionCard> cards_;
@@ -163,7 +163,7 @@ class Overview {
 };
 
 /// Of the projects that are there. No other session can be had once the primary project is missing.
-std::shared_ptr<Session> session_of_standing_projects(Request& request, Workspace workspace, bool sandboxed) {
+std::optional<SessionScope> session_of_standing_projects(Request& request, Workspace workspace, bool sandboxed) {
   Services& services = request.services();
   const Directions directions(services.database);
   const std::string& name = request.options().direction;
@@ -175,24 +175,26 @@ std::shared_ptr<Session> session_of_standing_projects(Request& request, Workspac
     const Placement* place = direction ? direction->placement_of(project.id) : nullptr;
     return place != nullptr && !directory_stands(place->path);
   });
-  if (workspace.projects.empty()) return nullptr;
+  if (workspace.projects.empty()) return std::nullopt;
   if (workspace.project_with_id(workspace.primary_id) == nullptr) workspace.primary_id = workspace.projects.front().id;
   ScopeBuilder builder(services.database, request.caller(), request.notifier());
   builder.use_workspace(workspace, workspace.primary_id);
   if (direction) builder.enter(*direction);
-  return services.sessions.draft(builder.finish("tool", sandboxed), request.caller());
+  return SessionScope(services.sessions.host(), builder.finish(SessionKind::tool, sandboxed), request.caller());
 }
 
 WorkspaceOverview overview_command(Request& request, const NoSandboxArgument& given) {
   const Workspace workspace = request.workspace();
   const bool named = !request.options().session.empty();
   return Overview(request, workspace,
-                  named ? request.session() : session_of_standing_projects(request, workspace, !given.no_sandbox), true)
+                  named ? std::optional<SessionScope>(*request.session())
+                        : session_of_standing_projects(request, workspace, !given.no_sandbox),
+                  true)
       .sum_up();
 }
 
 WorkspaceOverview overview_tool(Request& request) {
-  const auto session = request.session();
+  const auto session = std::optional<SessionScope>(*request.session());
   auto workspace = request.services().workspaces.with_id(session->record().workspace_id);
   if (!workspace) throw Error(ErrorKind::not_found, "this session has no saved workspace", "Use git_status.");
   return Overview(request, std::move(*workspace), session, false).sum_up();

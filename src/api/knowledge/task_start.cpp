@@ -18,7 +18,7 @@ std::optional<WorkspaceTask> task_to_start(Request& request, const std::string& 
   return WorkspaceTasks(request.services().database, workspace_id).startable(*id);
 }
 
-std::optional<WorkspaceTask> task_for_session(Request& request, const Session& session) {
+std::optional<WorkspaceTask> task_for_session(Request& request, const SessionScope& session) {
   auto task = task_to_start(request, session.record().workspace_id);
   if (!task) return task;
   if (Transcript(request.services().database, session.id()).last_seq() > 0) {

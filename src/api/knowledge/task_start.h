@@ -11,7 +11,7 @@ namespace banyan {
 std::optional<WorkspaceTask> task_to_start(Request& request, const std::string& workspace_id);
 
 /// `task_to_start`, refusing a session that is past its first prompt, where an agent is told its task.
-std::optional<WorkspaceTask> task_for_session(Request& request, const Session& session);
+std::optional<WorkspaceTask> task_for_session(Request& request, const SessionScope& session);
 
 void start_task(Request& request, const std::optional<WorkspaceTask>& task, const std::string& subject);
 

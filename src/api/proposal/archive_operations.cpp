@@ -9,15 +9,11 @@
 #include "base/text.h"
 #include "files/text_file.h"
 #include "governance/archive_journal.h"
-#include "session/direction_work.h"
+#include "session/session.h"
 #include "turn/turn.h"
 
 namespace banyan {
 namespace {
-
-ArchiveJournal archive_journal(Request& request) {
-  return {request.services().database, request.services().directories, request.caller()};
-}
 
 BOOST_DEFINE_ENUM_CLASS(RequirementOperation, renamed, removed, modified, added);
 BOOST_DEFINE_ENUM_CLASS(SpecAction, created, updated, deleted);
@@ -109,7 +105,7 @@ ShownArchive carry_out_archive(Request& request, ScopedProposals& here, const Pr
                                const ArchivePlan& plan) {
   const std::int64_t generation = here.all.generation(proposal.owner, proposal.id);
   const std::string content = here.all.content_id(proposal);
-  archive_journal(request).carry_out(plan);
+  request.services().archives.carry_out(plan, request.caller());
   here.all.note_archived(proposal, generation, content);
   return shown_archive(plan, true);
 }
@@ -131,10 +127,10 @@ ShownArchive archive_command(Request& request, const ArchiveArguments& given) {
 
   // A turn of its own, so that `banyan undo` takes it back.
   const auto session = request.session();
-  const DirectionWork work = begin_work(*session);
+  const auto work = session->begin_work();
   std::optional<Turn> turn;
   if (!given.no_checkpoints) {
-    const TurnStart start{turn_kind::tool, "archive " + shown.label()};
+    const TurnStart start{TurnKind::tool, "archive " + shown.label()};
     begin_with_checkpoint(request, *session, [&] { turn.emplace(*session, start); });
     std::ranges::for_each(turn->notices(), request.notifier());
   }
@@ -169,7 +165,7 @@ ShownArchive archive_tool(Request& request, const ArchiveToolArguments& given) {
 }  // namespace
 
 void recover_archives(Request& request) {
-  std::ranges::for_each(archive_journal(request).recover(), request.notifier());
+  std::ranges::for_each(request.services().archives.recover(request.caller()), request.notifier());
 }
 
 Operations archive_operations() {

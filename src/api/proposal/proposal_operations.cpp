@@ -9,11 +9,11 @@
 #include "api/proposal/proposal_view.h"
 #include "api/typed.h"
 #include "base/text.h"
-#include "files/move.h"
+#include "files/writer.h"
 #include "governance/lineage.h"
 #include "governance/openspec_files.h"
 #include "governance/proposal_briefing.h"
-#include "session/direction_work.h"
+#include "session/session.h"
 
 namespace banyan {
 namespace {
@@ -28,7 +28,7 @@ void refuse_taken_id(const Proposals& proposals, const Root& owner, const std::s
 
 /// All of them or, after a failure, none.
 std::string write_new_proposals(Request& request, const Boundary& boundary, const std::vector<IntendedProposal>& set) {
-  const Directories& directories = request.services().directories;
+  FileWriter& writer = request.services().writer;
   std::vector<Location> begun;
   std::string written;
   try {
@@ -37,12 +37,11 @@ std::string write_new_proposals(Request& request, const Boundary& boundary, cons
                                   .locate(fmt::format("{}/{}", changes_directory, each.id), Intent::rename);
       if (folder.status()) throw Error(ErrorKind::refused, folder.label() + " is in the way", "Choose another id.");
       begun.push_back(folder);
-      written += write_proposal_files(boundary, directories, each) + '\n';
+      written += write_proposal_files(boundary, writer, each) + '\n';
     }
   } catch (const Error&) {
-    Copies copies(directories);
     for (const Location& folder : begun) {
-      if (folder.status()) remove_path(folder, copies);
+      if (folder.status()) writer.remove(folder);
     }
     throw;
   }
@@ -63,7 +62,7 @@ BOOST_DESCRIBE_STRUCT(ChangedProposals, (), (proposals));
 
 ChangedProposals create_proposals(Request& request, const ProposalCreateArguments& given) {
   ScopedProposals here(request);
-  const DirectionWork work = begin_work(*request.session());
+  const auto work = request.session()->begin_work();
   const Scope& scope = request.scope();
   const auto set = parse_proposal_set(here.all, scope, given.proposals, given.needs);
   for (const IntendedProposal& each : set) {
@@ -112,7 +111,7 @@ DraftedProposal create_confirmed_proposal(Request& request, const CreateProposal
   refuse_unconfirmed_namesake(here.all, owner, entry.id);
   // First, so that what a crash leaves of the files can be completed.
   here.all.confirm(owner, entry.id, entry.prerequisites, entry.submitted_at);
-  const std::string directory = write_proposal_files(here.boundary, request.services().directories, entry);
+  const std::string directory = write_proposal_files(here.boundary, request.services().writer, entry);
   record_lineage(database, {session->id(), LinkKind::proposal, entry.id, entry.change, entry.project_id});
   return {shown_proposal(here.all, here.all.find(owner, entry.id).value()), drafting_instruction(directory)};
 }

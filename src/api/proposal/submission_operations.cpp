@@ -94,7 +94,7 @@ bool settle_submission(Request& request, const std::string& id, bool approved, b
     }
   }
   session->host().turns.add_note(session->id(), answer_note(answered));
-  if (wake && session->record().kind == "chat") {
+  if (wake && session->record().kind == SessionKind::chat) {
     request.notice(fmt::format("The agent learns this with its next prompt: banyan chat -s {}", session->id()));
   }
   return true;

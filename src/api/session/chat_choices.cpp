@@ -21,7 +21,7 @@ BOOST_DESCRIBE_STRUCT(AskedAgent, (), (agent));
 
 }  // namespace
 
-std::optional<AgentProfile> choose_agent(Request& request, const Session& session) {
+std::optional<AgentProfile> choose_agent(Request& request, const SessionScope& session) {
   const Services& services = request.services();
   for (const std::string& name :
        {request.arguments<AskedAgent>().agent, load_chat_record(services.database, session.id()).agent,
@@ -38,7 +38,7 @@ std::optional<AgentProfile> choose_agent(Request& request, const Session& sessio
   return chosen != profiles.end() ? *chosen : profiles.front();
 }
 
-Approval chosen_approval(const Session& session, std::optional<Approval> asked, bool to_orchestrate) {
+Approval chosen_approval(const SessionScope& session, std::optional<Approval> asked, bool to_orchestrate) {
   if (asked) return *asked;
   const SessionRecord& record = session.record();
   const auto orchestrator = TeamStore(session.host().database).orchestrator(team_of(record));
@@ -50,7 +50,7 @@ Approval chosen_approval(const Session& session, std::optional<Approval> asked, 
   throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
 }
 
-std::vector<std::string> launch_warnings(const AgentProfile& agent, const Session& session, Approval approval) {
+std::vector<std::string> launch_warnings(const AgentProfile& agent, const SessionScope& session, Approval approval) {
   auto warnings = plan_chat_launch(agent, session, approval).warnings;
   std::ranges::move(sandbox_warnings(session.sandbox_policy()), std::back_inserter(warnings));
   return warnings;

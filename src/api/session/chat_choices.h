@@ -7,14 +7,14 @@ namespace banyan {
 
 /// The one in the argument `agent`, the session's own, the one in the settings, the one used last, or the first that is
 /// installed.
-std::optional<AgentProfile> choose_agent(Request& request, const Session& session);
+std::optional<AgentProfile> choose_agent(Request& request, const SessionScope& session);
 
 /// The one asked for, that of an orchestrator's last prompt, or the one in the settings.
 /// A fork that is `to_orchestrate` in its original's place counts as that one.
-Approval chosen_approval(const Session& session, std::optional<Approval> asked = {}, bool to_orchestrate = false);
+Approval chosen_approval(const SessionScope& session, std::optional<Approval> asked = {}, bool to_orchestrate = false);
 
 /// For the user, before the agent starts.
-std::vector<std::string> launch_warnings(const AgentProfile& agent, const Session& session, Approval approval);
+std::vector<std::string> launch_warnings(const AgentProfile& agent, const SessionScope& session, Approval approval);
 
 PermissionPolicy permission_policy(Approval approval, bool attended);
 

@@ -61,14 +61,14 @@ std::shared_ptr<Session> orchestrator_to_open(Request& request, const std::strin
 
 std::shared_ptr<Session> session_to_open(Request& request, const ChatOpenArguments& given) {
   if (given.orchestrator) return orchestrator_to_open(request, *given.orchestrator, given);
-  if (!given.continue_) return request.session("chat");
+  if (!given.continue_) return request.session(SessionKind::chat);
   if (!request.options().session.empty()) throw Error(ErrorKind::usage, "give --continue or --session, not both");
   if (!given.scope.add_dir.empty() || given.scope.no_sandbox) {
     throw Error(ErrorKind::usage,
                 "--continue keeps a session's scope and sandbox, so it takes no --add-dir or --no-sandbox",
                 "For one more root, use /add-dir in the chat, or `banyan session fork --add-dir DIR`.");
   }
-  const auto id = latest_chat(request.services().database, request.session("chat")->record());
+  const auto id = latest_chat(request.services().database, request.session(SessionKind::chat)->record());
   if (!id) throw Error(ErrorKind::not_found, "there is no chat to continue here", "Leave out --continue to start one.");
   auto session = request.services().sessions.open(*id, request.caller());
   session->require_fresh();
@@ -87,7 +87,7 @@ AgentControls chat_controls(Request& request, const ChatApproval& given) {
 }
 
 /// Empty if there is none. Opening the chat says what is wrong with a name in the settings.
-std::string default_agent_name(Request& request, const Session& session) try {
+std::string default_agent_name(Request& request, const SessionScope& session) try {
   const auto agent = choose_agent(request, session);
   return agent ? agent->name : "";
 } catch (const Error&) {
@@ -111,7 +111,7 @@ BOOST_DESCRIBE_STRUCT(ChatState, (), (agent, approve, controls, member, directio
 
 ChatState chat_state(Request& request) {
   const auto named = request.named_session();
-  const auto session = named ? named : request.session("chat");
+  const auto session = named ? named : request.session(SessionKind::chat);
   const std::string& direction = session->record().direction_id;
   const auto chat = session->existing_part<Chat>();
   const auto agent = chat ? chat->running_agent() : std::nullopt;

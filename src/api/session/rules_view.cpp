@@ -27,9 +27,9 @@ const char* applies_name(Applies applies) {
 
 }  // namespace
 
-bool is_from_model(Request& request) { return request.bound() || request.session()->record().kind == "mcp"; }
+bool is_from_model(Request& request) { return request.bound() || request.session()->record().kind == SessionKind::mcp; }
 
-SessionRules session_rules(const Session& session, const std::stop_token& stop) {
+SessionRules session_rules(const SessionScope& session, const std::stop_token& stop) {
   const GivenRules given = given_rules(session);
   std::set<std::string> labels;
   for (const auto& [label, rule_text] : given) labels.insert(label);
@@ -64,7 +64,7 @@ std::string session_rules_text(const SessionRules& shown) {
   return text;
 }
 
-std::string rules_instruction(const Session& session, const std::stop_token& stop) {
+std::string rules_instruction(const SessionScope& session, const std::stop_token& stop) {
   if (is_chat(session.record())) return {};
   const Rulebook book = session_rulebook(session, stop);
   if (book.rules.empty() && book.skills.empty()) return {};

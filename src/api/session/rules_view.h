@@ -39,11 +39,11 @@ struct SessionRules {
 };
 BOOST_DESCRIBE_STRUCT(SessionRules, (), (rules, skills, rule_problems));
 
-SessionRules session_rules(const Session& session, const std::stop_token& stop);
+SessionRules session_rules(const SessionScope& session, const std::stop_token& stop);
 std::string session_rules_text(const SessionRules& shown);
 
 /// What an MCP client is told of the rules. Empty if there are none, or if a chat's prompts bring them.
-std::string rules_instruction(const Session& session, const std::stop_token& stop);
+std::string rules_instruction(const SessionScope& session, const std::stop_token& stop);
 
 /// Ends an agent's tool result with the conditional rules for the file that it touched, the first time that they apply.
 void offer_rules_for(Request& request, const std::filesystem::path& file);

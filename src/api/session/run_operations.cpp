@@ -27,7 +27,7 @@ struct RunBeginArguments {
 BOOST_DESCRIBE_STRUCT(RunBeginArguments, (), (command, scope, checkpoints, terminal));
 
 BegunRun begin_run(Request& request, const RunBeginArguments& given) {
-  const auto session = request.session("run");
+  const auto session = request.session(SessionKind::run);
   const auto run = std::make_shared<Run>(session);
   const auto plan = [&] { return run->plan(given.command, request.caller(), given.terminal); };
   apply_no_checkpoints(request, *session);
@@ -108,7 +108,7 @@ std::shared_ptr<Run> run_of_hook(Request& request, const NamedRun& given) {
 }
 
 /// What the agent has yet to be told, such as that its last prompt was undone.
-std::vector<std::string> take_notes(const Session& session) {
+std::vector<std::string> take_notes(const SessionScope& session) {
   if (is_chat(session.record())) return {};
   auto notes = session.host().turns.notes(session.id());
   session.host().turns.drop_notes(session.id(), notes.size());

@@ -35,7 +35,7 @@ std::shared_ptr<Session> chosen_session(Request& request, const NamedSession& gi
   return request.services().sessions.open(id, request.caller());
 }
 
-SessionSnapshot announce_session(Request& request, const Session& session) {
+SessionSnapshot announce_session(Request& request, const SessionScope& session) {
   request.notice(scope_summary(session.record()));
   return {session.record()};
 }
@@ -49,8 +49,8 @@ SessionSnapshot new_session(Request& request, const SessionNewArguments&) {
   if (!request.options().session.empty()) {
     throw Error(ErrorKind::usage, "a new session takes no -s", "To start from another, use `banyan session fork`.");
   }
-  const auto task = task_for_session(request, *request.session("new"));
-  const auto session = request.saved_session("new");
+  const auto task = task_for_session(request, *request.session(SessionKind::new_));
+  const auto session = request.saved_session(SessionKind::new_);
   start_task(request, task, session->id());
   return announce_session(request, *session);
 }
@@ -69,15 +69,12 @@ BOOST_DESCRIBE_STRUCT(SessionList, (), (sessions));
 
 SessionList list_sessions(Request& request) {
   const std::string only = request.options().workspace.empty() ? "" : request.workspace().id;
-  std::set<std::string> running;
-  for (const auto& session : request.services().sessions.in_memory()) {
-    if (session->busy()) running.insert(session->id());
-  }
+  const auto running = request.services().sessions.at_work();
   SessionList list;
   for (const SessionRecord& record : request.services().sessions.list()) {
     if (!only.empty() && record.workspace_id != only) continue;
     if (!request.options().direction.empty() && request.options().direction != direction_name_of(record)) continue;
-    auto state = running.contains(record.id) ? SessionActivity::running : SessionActivity::idle;
+    auto state = std::ranges::count(running, record.id) > 0 ? SessionActivity::running : SessionActivity::idle;
     if (staleness(record, request.services().database)) state = SessionActivity::stale;
     list.sessions.push_back({SessionSnapshot{record}, chat_summary(request.services(), record), state});
   }
@@ -89,8 +86,8 @@ std::string session_list_text(const SessionList& list) {
   std::vector<Strings> rows;
   for (const ListedSession& listed : list.sessions) {
     const SessionRecord& record = listed;
-    rows.push_back({record.id, record.kind, std::string(word_of(listed.state)), time_ago(record.created_at),
-                    listed.workspace().value_or(record.scope.active().path.string())});
+    rows.push_back({record.id, std::string(word_of(record.kind)), std::string(word_of(listed.state)),
+                    time_ago(record.created_at), listed.workspace().value_or(record.scope.active().path.string())});
     if (!record.direction_id.empty()) rows.back().back() += ", direction " + record.direction_name;
   }
   return table(rows);

@@ -26,13 +26,13 @@ constexpr std::int64_t longest_member_wait = 50;
 constexpr std::size_t role_limit = 40;
 
 /// 0 for an orchestrator; nothing for a session that is in no team.
-std::optional<int> depth_in_team(const TeamStore& store, const Session& session) {
+std::optional<int> depth_in_team(const TeamStore& store, const SessionScope& session) {
   if (store.is_orchestrator(session.record())) return 0;
   const auto found = store.member(session.id());
   return found ? std::optional(found->depth) : std::nullopt;
 }
 
-int depth_of_new_member(const TeamStore& store, const Session& parent) {
+int depth_of_new_member(const TeamStore& store, const SessionScope& parent) {
   const auto depth = depth_in_team(store, parent);
   if (!depth) {
     throw Error(ErrorKind::refused, "this session is no orchestrator, so it cannot start members",
@@ -65,7 +65,7 @@ std::string checked_role(std::string_view typed) {
   return role;
 }
 
-SessionRecord member_record(const MemberStartArguments& given, const Session& parent) {
+SessionRecord member_record(const MemberStartArguments& given, const SessionScope& parent) {
   if (given.read_only && given.project) {
     throw Error(ErrorKind::usage, "give project or read_only, not both");
   }
@@ -74,7 +74,7 @@ SessionRecord member_record(const MemberStartArguments& given, const Session& pa
   return narrowed_record(parent.record(), parent.scope().root(*given.project).name);
 }
 
-Approval member_approval(Request& request, const Session& parent, std::optional<Approval> asked) {
+Approval member_approval(Request& request, const SessionScope& parent, std::optional<Approval> asked) {
   Services& services = request.services();
   Approval loosest = services.teams.approval_of(parent.record());
   std::string bound = fmt::format("your own approval policy is {}", name_of(loosest));
@@ -88,9 +88,9 @@ Approval member_approval(Request& request, const Session& parent, std::optional<
               "Leave out approve.");
 }
 
-AgentLaunch checked_member_launch(Request& request, const AgentProfile& agent, const Session& session,
+AgentLaunch checked_member_launch(Request& request, const AgentProfile& agent, const SessionScope& session,
                                   Approval approval) {
-  const Session& parent = *request.session();
+  const SessionScope& parent = *request.session();
   AgentLaunch launch = plan_chat_launch(agent, session, approval);
   const bool as_parent = agent.name == load_chat_record(request.services().database, parent.id()).agent &&
                          session.record().sandboxed && parent.record().sandboxed;
@@ -103,7 +103,8 @@ AgentLaunch checked_member_launch(Request& request, const AgentProfile& agent, c
   return launch;
 }
 
-AgentProfile member_agent(Request& request, const Session& parent, const Session& session, Approval approval) {
+AgentProfile member_agent(Request& request, const SessionScope& parent, const SessionScope& session,
+                          Approval approval) {
   const auto agent = choose_agent(request, parent);
   if (!agent) throw Error(ErrorKind::not_found, "no agent is installed", "The user runs `banyan agent install NAME`.");
   const AgentLaunch launch = checked_member_launch(request, *agent, session, approval);
@@ -247,7 +248,7 @@ MemberOutcomes cancel_member(Request& request, const NamedMember& given) {
 
 }  // namespace
 
-std::vector<std::string> unlisted_tools(Request& request, const Session& session) {
+std::vector<std::string> unlisted_tools(Request& request, const SessionScope& session) {
   const auto depth = depth_in_team(request.services().teams.store(), session);
   std::vector<std::string> names;
   if (depth && (*depth == 0 || *depth < TeamLimits(session.settings()).depth)) return names;

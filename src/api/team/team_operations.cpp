@@ -36,10 +36,9 @@ StoppedTeam stop_direction(Request& request, const NamedTeam& given) {
   StoppedTeam stopped{given.name};
   for (const Member& one : request.services().teams.stop(team)) stopped.members.push_back(one.session);
   // On the mainline, the other sessions are the user's everyday ones.
-  for (const auto& session : request.services().sessions.in_memory()) {
-    if (team.direction_id.empty() || session->record().direction_id != team.direction_id) continue;
-    if (session->busy()) stopped.sessions.push_back(session->id());
-    session->stop();
+  if (!team.direction_id.empty()) {
+    stopped.sessions = request.services().sessions.at_work(team.direction_id);
+    request.services().sessions.stop_in(team.direction_id);
   }
   if (request.services().teams.store().orchestrator(team)) {
     request.notice(fmt::format("To go on, run `banyan direction resume {}`.", shell_word(given.name)));

@@ -25,7 +25,7 @@ struct ShellArguments {
 };
 BOOST_DESCRIBE_STRUCT(ShellArguments, (), (command, cwd, timeout, background));
 
-fs::path command_directory(Request& request, const Session& session, const std::string& typed) {
+fs::path command_directory(Request& request, const SessionScope& session, const std::string& typed) {
   const Scope& scope = session.scope();
   if (typed.empty()) return scope.active().path;
   const Location location = boundary_of(request).locate(typed, Intent::read);
@@ -43,7 +43,7 @@ fs::path command_directory(Request& request, const Session& session, const std::
   return location.path();
 }
 
-ShellRequest shell_request(Request& request, const Session& session, const ShellArguments& given) {
+ShellRequest shell_request(Request& request, const SessionScope& session, const ShellArguments& given) {
   ShellRequest shell{given.command, command_directory(request, session, given.cwd)};
   if (trim(shell.command).empty()) throw Error(ErrorKind::usage, "command is empty");
   if (shell.command.size() > shell_command_limit) {
@@ -70,7 +70,7 @@ BOOST_DESCRIBE_STRUCT(CommandReport, (), (state, output, session, exit_status, i
 /// `id` is 0 for a command in the foreground.
 CommandReport report_command(Request& request, const ShellRequest& shell, const ShellCommand::Report& report,
                              std::int64_t id) {
-  const Session& session = *request.session();
+  const SessionScope& session = *request.session();
   const bool exited = report.ending == Ending::exited;
   std::string outcome = exited ? fmt::format("exit status {}", report.status) : std::string(name_of(report.ending));
   if (report.ending == Ending::timed_out) {

@@ -6,9 +6,8 @@
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
-#include "files/move.h"
 #include "files/read.h"
-#include "files/write.h"
+#include "files/writer.h"
 
 namespace banyan {
 namespace {
@@ -113,8 +112,7 @@ BOOST_DESCRIBE_STRUCT(WriteArguments, (FileArgument), (content));
 
 WrittenFile write_tool(Request& request, const WriteArguments& given) {
   const Location file = path_argument(request, "path", given.path, Intent::write);
-  Copies copies(request.services().directories);
-  return report_written(request, file, write_file(file, given.content, request.caller().umask, copies));
+  return report_written(request, file, request.services().writer.write(file, given.content, request.caller().umask));
 }
 
 std::string written_file_text(const WrittenFile& file) {
@@ -139,8 +137,7 @@ BOOST_DESCRIBE_STRUCT(EditedFile, (WrittenFile), (replacements));
 
 EditedFile edit_tool(Request& request, const EditArguments& given) {
   const Location file = path_argument(request, "path", given.path, Intent::write);
-  Copies copies(request.services().directories);
-  const Written written = edit_file(file, {given.old_text, given.new_text, given.replace_all}, copies);
+  const Written written = request.services().writer.edit(file, {given.old_text, given.new_text, given.replace_all});
   return {report_written(request, file, written), written.lines};
 }
 
@@ -162,7 +159,7 @@ MovedPath move_tool(Request& request, const MovedPath& given) {
     throw Error(ErrorKind::refused, given.to + " names a directory",
                 fmt::format("Give the full new path, as in {}/{}", to.label(), from.name()));
   }
-  move_path(from, to, request.caller().umask);
+  request.services().writer.move(from, to, request.caller().umask);
   return {from.label(), to.label()};
 }
 
@@ -178,8 +175,7 @@ BOOST_DESCRIBE_STRUCT(RemovedPath, (), (path, files, copy));
 
 RemovedPath remove_tool(Request& request, const FileArgument& given) {
   const Location location = path_argument(request, "path", given.path, Intent::rename);
-  Copies copies(request.services().directories);
-  const Removed removed = remove_path(location, copies);
+  const Removed removed = request.services().writer.remove(location);
   return {location.label(), removed.file_count, removed.copy, removed.type};
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "index/fuzzy_files.h"
 #include "repository/changed_files.h"
+#include "session/session.h"
 
 namespace banyan {
 namespace {

@@ -37,7 +37,7 @@ std::string on_one_line(const std::string& label) {
 
 }  // namespace
 
-std::vector<RepositoryReport> report_on(const Session& session, const std::vector<ScopedRepository>& repositories,
+std::vector<RepositoryReport> report_on(const SessionScope& session, const std::vector<ScopedRepository>& repositories,
                                         Detail detail, const std::stop_token& stop) {
   std::vector<RepositoryReport> reports(repositories.size());
   std::atomic<std::size_t> next = 0;

@@ -16,7 +16,7 @@ struct RepositoryReport {
 enum class Detail { status, diff };
 
 /// Asks the repositories in parallel. One that fails gets an `error`, and the others are unaffected.
-std::vector<RepositoryReport> report_on(const Session& session, const std::vector<ScopedRepository>& repositories,
+std::vector<RepositoryReport> report_on(const SessionScope& session, const std::vector<ScopedRepository>& repositories,
                                         Detail detail, const std::stop_token& stop);
 
 /// One line: the name, then the branch and how many files changed, or why there is no status.

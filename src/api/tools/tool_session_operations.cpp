@@ -50,7 +50,7 @@ struct McpOpenArguments : ToolSessionArguments {
 BOOST_DESCRIBE_STRUCT(McpOpenArguments, (ToolSessionArguments), (owns_session));
 
 OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& given) {
-  const auto session = request.saved_session("mcp");
+  const auto session = request.saved_session(SessionKind::mcp);
   apply_no_checkpoints(request, *session);
   if (!request.bound()) {
     const auto turns = session->part<ToolTurns>();

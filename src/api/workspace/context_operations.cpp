@@ -9,7 +9,7 @@ namespace {
 
 struct ContextAddArguments {
   BANYAN_POSITIONAL(std::string, dir, "The directory");
-  BANYAN_REQUIRED(std::string, role, "What it is", .choices = {"dependency", "tooling"});
+  BANYAN_REQUIRED(ContextRole, role, "What it is");
   BANYAN_OPTION(std::optional<std::string>, parent, "The root that it belongs beneath");
   BANYAN_OPTION(std::optional<std::string>, name, "Its name, if not the directory's");
   BANYAN_OPTION(bool, writable, "Sessions may write it");

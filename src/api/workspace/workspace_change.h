@@ -14,9 +14,8 @@ namespace banyan {
 inline void change_workspaces(Request& request, const std::function<void(Workspaces&)>& change,
                               const std::string& refresh_workspace_id = {}) {
   Services& services = request.services();
-  change_with_notes(
-      services.database, services.directories, request.caller(), request.notifier(),
-      [&] { change(services.workspaces); }, refresh_workspace_id);
+  services.notes.change([&] { change(services.workspaces); }, request.caller(), request.notifier(),
+                        refresh_workspace_id);
 }
 
 /// Changes the request's workspace and returns it.

@@ -71,8 +71,10 @@ SuggestingWorkspace create_workspace(Request& request, const WorkspaceCreateArgu
   Workspace workspace =
       given.from ? workspace_of_file(request, *given.from) : workspace_of_directories(request, given.dirs.value());
   workspace.name = given.name;
-  for (const auto& directory : given.dependency) workspace.mount(request.caller().absolute(directory), "dependency");
-  for (const auto& directory : given.tooling) workspace.mount(request.caller().absolute(directory), "tooling");
+  for (const auto& directory : given.dependency)
+    workspace.mount(request.caller().absolute(directory), ContextRole::dependency);
+  for (const auto& directory : given.tooling)
+    workspace.mount(request.caller().absolute(directory), ContextRole::tooling);
   change_workspaces(request, [&](Workspaces& workspaces) { workspace = workspaces.create(workspace); });
   return with_suggestions(request, workspace);
 }

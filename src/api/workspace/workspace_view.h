@@ -18,7 +18,7 @@ struct ShownProject : ShownSavedRoot {
 BOOST_DESCRIBE_STRUCT(ShownProject, (ShownSavedRoot), (display_name, primary));
 
 struct ShownContextRoot : ShownSavedRoot {
-  std::string role;
+  ContextRole role{};
   std::optional<std::string> parent;
 };
 BOOST_DESCRIBE_STRUCT(ShownContextRoot, (ShownSavedRoot), (role, parent));

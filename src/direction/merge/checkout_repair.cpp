@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "direction/merge/checkout.h"
 #include "direction/note_files.h"
-#include "files/write.h"
+#include "files/writer.h"
 
 namespace banyan {
 namespace {
@@ -80,7 +80,7 @@ Checkout::Found Checkout::examine_closely(const TreeChange& change) const {
 
 void Checkout::keep_copy(const std::string& path) const {
   const fs::path file = directory_ / path;
-  const std::string copy = Copies(host_.directories).keep(Tree(side_.boundary.locate(file.native(), Intent::rename)));
+  const std::string copy = host_.writer.copies().keep(Tree(side_.boundary.locate(file.native(), Intent::rename)));
   host_.notice(fmt::format("{} had changes of its own, which are kept in {}.", file.string(), copy));
 }
 
@@ -94,10 +94,9 @@ void Checkout::remove_file(const std::string& path) const {
 void Checkout::rewrite_around_note(const TreeChange& change) const {
   const FileContent wanted =
       change.after.exists() ? FileContent(checked_out_content(change.after, change.path)) : std::nullopt;
-  Copies copies(host_.directories);
-  transform_file(
+  host_.writer.transform(
       side_.boundary.locate((directory_ / change.path).native(), Intent::write),
-      [&](std::string_view bytes) { return renoted(wanted, note_in(std::string(bytes))).value_or(""); }, copies);
+      [&](std::string_view bytes) { return renoted(wanted, note_in(std::string(bytes))).value_or(""); });
 }
 
 std::vector<std::string> Checkout::force(const std::vector<TreeChange>& changes, ForeignFiles foreign) const {

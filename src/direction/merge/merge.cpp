@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <set>
 
 #include "base/shell.h"
@@ -18,38 +17,6 @@
 
 namespace banyan {
 namespace {
-
-/// Lets one merge at a time into a repository, whichever workspaces they come from.
-class MergeTurn {
- public:
-  MergeTurn(const Direction& direction, const MergeRequest& request) {
-    for (const Worktree& worktree : direction.worktrees) mine_.push_back(worktree.common_dir);
-    const auto is_free = [&] {
-      return std::ranges::none_of(mine_, [](const fs::path& dir) { return taken.contains(dir); });
-    };
-    std::unique_lock lock(mutex);
-    if (!is_free()) {
-      lock.unlock();
-      request.progress("waiting", "Waiting for another merge into the same repositories.");
-      lock.lock();
-    }
-    if (!released.wait(lock, request.stop, is_free)) throw Error(ErrorKind::cancelled, "nothing was changed");
-    taken.insert(mine_.begin(), mine_.end());
-  }
-  MergeTurn(const MergeTurn&) = delete;
-  MergeTurn& operator=(const MergeTurn&) = delete;
-  ~MergeTurn() {
-    const std::lock_guard lock(mutex);
-    for (const fs::path& dir : mine_) taken.erase(dir);
-    released.notify_all();
-  }
-
- private:
-  static inline std::mutex mutex;
-  static inline std::condition_variable_any released;
-  static inline std::set<fs::path> taken;
-  std::vector<fs::path> mine_;
-};
 
 /// A half-moved mainline must not become the start of another merge.
 void require_repositories_settled(const MergeHost& host) {
@@ -249,7 +216,11 @@ class Merger {
 }  // namespace
 
 MergePlan merge_direction(const MergeHost& host, const MergeRequest& request) {
-  const MergeTurn turn(host.direction, request);
+  std::vector<fs::path> repositories;
+  std::ranges::transform(host.direction.worktrees, std::back_inserter(repositories), &Worktree::common_dir);
+  const auto lock = host.merging.lock(std::move(repositories), RootLocks::Use::alone, request.stop, [&] {
+    request.progress("waiting", "Waiting for another merge into the same repositories.");
+  });
   require_repositories_settled(host);
   request.progress("trying",
                    fmt::format("Trying the merge in {}.", counted(host.direction.worktrees.size(), "worktree")));

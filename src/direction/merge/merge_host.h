@@ -4,6 +4,7 @@
 
 #include "checkpoint/checkpoints.h"
 #include "direction/direction.h"
+#include "files/writer.h"
 #include "git/git.h"
 #include "scope/location.h"
 
@@ -14,6 +15,7 @@ class Database;
 enum class MergeKind { merge, sync };
 
 inline std::string_view name_of(MergeKind kind) { return kind == MergeKind::merge ? "merge" : "sync"; }
+inline TurnKind turn_kind_of(MergeKind kind) { return kind == MergeKind::merge ? TurnKind::merge : TurnKind::sync; }
 
 /// The mainline or the direction, as a merge reaches it.
 struct MergeSide {
@@ -30,6 +32,8 @@ struct MergeSide {
 struct MergeHost {
   Database& database;
   Directories directories;
+  FileWriter& writer;
+  RootLocks& merging;
   Direction direction;
   MergeSide mainline;
   MergeSide inside;
@@ -40,11 +44,10 @@ struct MergeHost {
   std::function<void(const std::string&)> notice;
 
   Checkpoint capture() const { return checkpoints.capture(*files); }
-  /// `when` is "before" or "during".
-  CheckpointOrigin origin(const std::string& when, MergeKind kind) const {
-    return {direction.workspace_id, "", when + ' ' + std::string(name_of(kind)), direction.name};
+  CheckpointOrigin origin(Occasion when, MergeKind kind) const {
+    return {direction.workspace_id, "", CheckpointReason{when, turn_kind_of(kind)}, direction.name};
   }
-  Checkpoint save(const Checkpoint& captured, const std::string& when, MergeKind kind) const {
+  Checkpoint save(const Checkpoint& captured, Occasion when, MergeKind kind) const {
     return checkpoints.save(captured, origin(when, kind));
   }
 };

@@ -53,7 +53,7 @@ void mark_as_own(const MergeHost& host, MergeEntry& entry, const Checkpoint& fil
   MergeEntry marked = entry;
   // In one transaction, so that retention never sees a checkpoint that the journal does not name yet.
   host.database.transaction([&] {
-    marked.own = host.save(files, "during", entry.kind).id;
+    marked.own = host.save(files, Occasion::during, entry.kind).id;
     MergeJournal(host.database).record(marked, marked.phase);
   });
   entry.own = marked.own;

@@ -52,7 +52,7 @@ void warn_of_skipped(const MergeHost& host, const SkippedPath& path) {
 /// Returns the checkpoint of what it replaced.
 std::string write_files(const MergeHost& host, const MergeEntry& entry, const RestorePlan& plan) {
   if (plan.empty()) return {};
-  const RestoreReport report = host.checkpoints.apply(plan, host.origin("during", entry.kind));
+  const RestoreReport report = host.checkpoints.apply(plan, host.origin(Occasion::during, entry.kind));
   for (const SkippedPath& path : report.skipped) warn_of_skipped(host, path);
   return report.previous.id;
 }
@@ -200,7 +200,7 @@ void save_direction(const MergeHost& host, MergeEntry& entry) {
   }
   const Checkpoint files = host.capture();
   host.database.transaction([&] {
-    entry.before = host.save(files, "before", entry.kind).id;
+    entry.before = host.save(files, Occasion::before, entry.kind).id;
     MergeJournal(host.database).record(entry, MergePhase::staging);
   });
 }

@@ -115,6 +115,8 @@ export type CommandReport = {
 
 export type Completion = { start: number; candidates: string[]; left_out: number };
 
+export type ContextRole = "dependency" | "tooling";
+
 export type ContextSuggestion = { path: string; parent: string; manifest: string };
 
 export type CutLine = { line: number; next_column: number };
@@ -342,7 +344,7 @@ export type ListedProposal = {
 
 export type ListedSession = {
   id: string;
-  kind: string;
+  kind: SessionKind;
   workspace: string | null;
   direction: string | null;
   forked_from: string | null;
@@ -697,13 +699,15 @@ export type SentFile = { number: number; content: string };
 
 export type SessionActivity = "running" | "idle" | "stale";
 
+export type SessionKind = "tool" | "chat" | "mediator" | "run" | "mcp" | "new";
+
 export type SessionList = { sessions: ListedSession[] };
 
 export type SessionRules = { rules: ShownRule[]; skills: ShownSkill[]; rule_problems: UnusableGuide[] };
 
 export type SessionSnapshot = {
   id: string;
-  kind: string;
+  kind: SessionKind;
   workspace: string | null;
   direction: string | null;
   forked_from: string | null;
@@ -775,7 +779,7 @@ export type ShownContextRoot = {
   path: string;
   access: string;
   missing: boolean;
-  role: string;
+  role: ContextRole;
   parent: string | null;
 };
 
@@ -954,7 +958,7 @@ export type ShownRule = {
 
 export type ShownSession = {
   id: string;
-  kind: string;
+  kind: SessionKind;
   workspace: string | null;
   direction: string | null;
   forked_from: string | null;
@@ -1003,7 +1007,7 @@ export type ShownTrace = {
   session: string;
   direction: string;
   turn: number;
-  kind: string;
+  kind: TurnKind;
   time: string;
   prompt: string | null;
   answer: string | null;
@@ -1021,7 +1025,7 @@ export type ShownTrace = {
 export type ShownTurn = {
   id: number;
   series: number;
-  kind: string;
+  kind: TurnKind;
   title: string;
   before: string;
   session: string;
@@ -1146,6 +1150,8 @@ export type TurnChanges = {
   text: string;
   git: ShownGitChange[];
 };
+
+export type TurnKind = "chat" | "run" | "tool" | "prompt" | "between" | "merge" | "sync" | "restore" | "undo";
 
 export type TurnOverlap = { turn: ShownTurn; files: ShownChange[] };
 

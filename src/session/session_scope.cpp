@@ -1,0 +1,112 @@
+#include "session/session_scope.h"
+
+#include <algorithm>
+
+#include "direction/direction_lock.h"
+#include "direction/directions.h"
+#include "direction/refs/ref_exchange.h"
+#include "index/file_table.h"
+#include "index/git_runner.h"
+#include "session/drift.h"
+
+namespace banyan {
+namespace {
+
+Settings settings_in(const std::optional<Workspace>& workspace, const Directories& directories) {
+  return Settings::of_user(directories, workspace ? workspace->name : "");
+}
+
+std::vector<fs::path> untrusted_for(const SessionRecord& record, const Workspace* workspace, Database& database) {
+  std::vector<fs::path> paths = Directions(database).written_by_sessions(workspace);
+  for (const Root& root : record.scope.roots) {
+    const bool is_saved = workspace != nullptr && workspace->root_with_id(root.project_id) != nullptr;
+    // Narrowing forgets what the wider session can write.
+    if (root.writable || (record.narrowed && !is_saved)) paths.push_back(root.path);
+  }
+  return paths;
+}
+
+}  // namespace
+
+struct SessionScope::User {
+  std::mutex mutex;
+  Caller caller;
+  std::set<std::string> told;
+};
+
+SessionScope::SessionScope(SessionHost& host, SessionRecord record, Caller caller)
+    : host_(&host), record_(std::make_shared<const SessionRecord>(std::move(record))), user_(std::make_shared<User>()) {
+  user_->caller = std::move(caller);
+}
+
+SessionScope SessionScope::within(Scope scope) const {
+  SessionRecord record = *record_;
+  record.scope = std::move(scope);
+  SessionScope other = *this;
+  other.record_ = std::make_shared<const SessionRecord>(std::move(record));
+  return other;
+}
+
+Caller SessionScope::caller() const {
+  const std::lock_guard lock(user_->mutex);
+  return user_->caller;
+}
+
+void SessionScope::set_caller(Caller caller) const {
+  const std::lock_guard lock(user_->mutex);
+  user_->caller = std::move(caller);
+}
+
+bool SessionScope::first_mention(const std::string& notice) const {
+  const std::lock_guard lock(user_->mutex);
+  return user_->told.insert(notice).second;
+}
+
+ScopeExit SessionScope::begin_work() const { return host_->direction_locks.begin_work(record_->direction_id, id()); }
+
+void SessionScope::require_fresh() const {
+  if (const auto cause = staleness(*record_, host_->database)) throw Error(*cause);
+}
+
+Settings SessionScope::settings() const {
+  return settings_in(Workspaces(host_->database).with_id(record_->workspace_id), host_->directories);
+}
+
+SandboxPolicy SessionScope::sandbox_policy() const {
+  const auto workspace = Workspaces(host_->database).with_id(record_->workspace_id);
+  SandboxPolicy policy{.scope = scope(),
+                       .caller = caller(),
+                       .directories = host_->directories,
+                       .settings = settings_in(workspace, host_->directories),
+                       .enabled = record_->sandboxed,
+                       .narrowed = record_->narrowed};
+  policy.untrusted = untrusted_for(*record_, workspace ? &*workspace : nullptr, host_->database);
+  if (record_->direction_id.empty()) return policy;
+  const auto direction = Directions(host_->database).with_id(record_->direction_id);
+  if (!direction) throw Error(staleness(*record_, host_->database).value());
+  policy.direction = layout_of(*direction, policy);
+  for (GitView& view : policy.direction.views) {
+    view.writable = !record_->narrowed || std::ranges::any_of(scope().roots, [&](const Root& root) {
+      return root.writable && is_within(root.path, view.work_tree);
+    });
+  }
+  return policy;
+}
+
+std::optional<FileTree> SessionScope::tree_for_git(const fs::path& directory) const {
+  std::optional<FileTree> tree;
+  try {
+    if (const Root* root = scope().owner(directory)) tree = host_->tables.current(boundary(), *root);
+  } catch (const Error&) {
+    return std::nullopt;  // Git manages without, or says what is wrong.
+  }
+  if (tree) refuse_fifos_for_git(*tree, directory);
+  return tree;
+}
+
+Git SessionScope::git(const fs::path& directory) const {
+  tree_for_git(directory);
+  return {directory, caller(), git_runner(sandbox_policy())};
+}
+
+}  // namespace banyan
