@@ -49,7 +49,7 @@ bool has_any_of(const fs::path& folder, std::string_view names) {
 
 bool looks_rebuildable(const fs::path& folder) {
   const std::string name = folder.filename();
-  if (name == "__pycache__") return true;
+  if (name == "__pycache__" || name.ends_with(".egg-info")) return true;
   for (const auto& [names, manifests] : known_folders) {
     if (names.find(name) == std::string_view::npos) continue;
     if (std::ranges::count(split(names, ' '), name) > 0 && has_any_of(folder.parent_path(), manifests)) return true;

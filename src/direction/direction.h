@@ -32,8 +32,8 @@ struct Worktree {
 /// Where a direction finds a root that it may write.
 struct Placement {
   std::string root_id;
-  fs::path mainline;
-  fs::path path;  // in a worktree, or `mainline` for a root without git, which all directions share
+  fs::path mainline;  // the root, or for the folder of a bare repository one of the worktrees in it
+  fs::path path;      // in a worktree, or `mainline` for a root without git, which all directions share
 
   bool is_shared() const { return path == mainline; }
 };

@@ -7,34 +7,72 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "direction/branches.h"
+#include "direction/carry/filter_state.h"
+#include "direction/carry/large_files.h"
+#include "direction/carry/local_files.h"
+#include "direction/carry/record.h"
 #include "direction/ignored_files.h"
 #include "direction/refs/left_locks.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
+#include "index/ignore_settings.h"
 
 namespace banyan {
 namespace {
 
 class Filling {
  public:
-  Filling(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy, const std::stop_token& stop)
-      : direction_(direction), tree_(tree), policy_(policy), options_{.timeout = std::chrono::hours(2), .stop = stop} {}
+  Filling(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy, const FillingOrder& order)
+      : direction_(direction),
+        tree_(tree),
+        policy_(policy),
+        order_(order),
+        options_{.timeout = std::chrono::hours(2), .stop = order.stop} {}
 
-  std::vector<std::string> fill(std::size_t cores) && {
-    // Unlike `reset` and `checkout`, this writes no ref.
-    git_in(tree_.path)
-        .run({"-c", fmt::format("checkout.workers={}", cores), "read-tree", "--reset", "-u", "--no-recurse-submodules",
-              "HEAD"},
-             options_);
+  Filled fill() && {
+    const IgnoreSettings config = IgnoreSettings::read(policy_.caller, repository_at(tree_.mainline));
+    for (const std::string& name : carry_filter_state(tree_, config.entries)) {
+      add_gap(fmt::format("{} in the git directory of {} is too large to copy, so a filter may miss it.", name,
+                          tree_.name));
+    }
+    carry_around(tree_.mainline, config.hooks_path, [&] { check_out(); });
     fill_submodules(tree_.path, tree_.mainline);
-    fill_large_files();
-    copy_ignored();
-    return std::move(gaps_);
+    add_gap(fill_large_files(tree_, git_in(tree_.path), config.entries, policy_.caller, options_));
+    return std::move(filled_);
   }
 
  private:
   Git git_in(const fs::path& directory) const { return filling_git(policy_, tree_, directory); }
+
+  void add_gap(std::string gap) {
+    if (!gap.empty()) filled_.gaps.push_back(std::move(gap));
+  }
+
+  void check_out() const {
+    // Unlike `reset` and `checkout`, this writes no ref.
+    git_in(tree_.path)
+        .run({"-c", fmt::format("checkout.workers={}", order_.cores), "read-tree", "--reset", "-u",
+              "--no-recurse-submodules", "HEAD"},
+             options_);
+  }
+
+  /// Carries what git ignores in one of the mainline's work trees: the dependencies before the checkout, and the rest
+  /// after it.
+  void carry_around(const fs::path& original, const fs::path& hooks, const std::function<void()>& checkout) {
+    Copier copier(direction_, original, options_.stop);
+    const auto ignored = ignored_entries_to_copy(git_in(original), options_.stop);
+    Installations installations;
+    if (order_.with_dependencies) installations = carry_installations(copier, ignored, git_in(copier.copy()));
+    checkout();
+    std::ranges::move(check_dependencies(copier, installations), std::back_inserter(filled_.dependencies));
+    LocalFiles local = carry_local_files(copier, ignored, included_among(ignored, direction_, tree_, original), hooks);
+    throw_if_stopped(options_.stop);
+    const std::string prefix = original == tree_.mainline ? "" : original.lexically_relative(tree_.mainline) / "";
+    for (const std::string& gap : local.gaps) add_gap(fmt::format("{}:{}{}", tree_.name, prefix, gap));
+    std::ranges::move(installations.carried, std::back_inserter(local.carried));
+    record_carried_contents(tree_, local.carried);
+  }
 
   void fill_submodules(const fs::path& directory, const fs::path& original) {
     const Git git = git_in(directory);
@@ -43,7 +81,7 @@ class Filling {
       const std::string label = tree_.name + ':' + (directory / path).lexically_relative(tree_.path).string();
       const fs::path source = original / path;
       if (!repository_at(source)) {
-        gaps_.push_back(fmt::format("The submodule {} is empty, since the mainline has no copy of it.", label));
+        add_gap(fmt::format("The submodule {} is empty, since the mainline has no copy of it.", label));
         continue;
       }
       const std::string key = "submodule." + name;
@@ -52,65 +90,32 @@ class Filling {
                        "update", "--checkout", "--no-fetch", "--no-recommend-shallow", "--", path},
                       options_);
       if (result.status != 0) {
-        gaps_.push_back(
+        add_gap(
             fmt::format("The submodule {} could not be filled from the mainline's copy: {}", label, trim(result.err)));
         continue;
       }
       const std::string url(trim(git_in(source).try_run({"config", "remote.origin.url"}).out));
       if (!url.empty()) git_in(directory / path).run({"config", "--", "remote.origin.url", url});
+      carry_around(source, IgnoreSettings::read(policy_.caller, repository_at(source)).hooks_path, [] {});
       fill_submodules(directory / path, source);
-    }
-  }
-
-  void fill_large_files() {
-    std::error_code error;
-    const fs::path attributes = tree_.path / ".gitattributes";
-    const bool declared = fs::is_regular_file(fs::symlink_status(attributes, error)) &&
-                          read_file(attributes).value_or("").find("filter=lfs") != std::string::npos;
-    if (!declared && !fs::exists(tree_.common_dir / "lfs/objects", error)) return;
-    const Git git = git_in(tree_.path);
-    const ProcessResult checkout = git.try_run({"--no-literal-pathspecs", "lfs", "checkout"}, options_);
-    const ProcessResult listing = git.try_run({"--no-literal-pathspecs", "lfs", "ls-files"}, options_);
-    if (listing.status != 0) {
-      const auto cause = split(checkout.err.empty() ? listing.err : checkout.err, '\n');
-      gaps_.push_back(fmt::format("The LFS files of {} are only pointers: {}", tree_.name,
-                                  cause.empty() ? "git lfs failed." : cause.front()));
-      return;
-    }
-    const auto pointers = std::ranges::count_if(split(listing.out, '\n'), [](std::string_view line) {
-      return line.substr(line.find(' ') + 1).starts_with('-');
-    });
-    if (pointers == 0) return;
-    gaps_.push_back(
-        fmt::format("{} has only a pointer for {} that it has no local object of. Run `git lfs pull` in {}.",
-                    tree_.name, counted(pointers, "LFS file"), tree_.path.string()));
-  }
-
-  void copy_ignored() {
-    const auto ignored = ignored_entries_to_copy(git_in(tree_.mainline), options_.stop);
-    const auto included = included_among(ignored, direction_, tree_, tree_.mainline);
-    record_carried_files(tree_, included);
-    for (const std::string& path : included) {
-      throw_if_stopped(options_.stop);
-      if (const auto cause = copy_entry(tree_.mainline, path, tree_.path)) {
-        gaps_.push_back(fmt::format("{}:{} was not copied: {}.", tree_.name, path, *cause));
-      }
     }
   }
 
   const Direction& direction_;
   const Worktree& tree_;
   const SandboxPolicy& policy_;
+  const FillingOrder& order_;
   RunOptions options_;
-  std::vector<std::string> gaps_;
+  Filled filled_;
 };
 
 }  // namespace
 
 void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolicy& policy) {
   fs::create_directories(tree.path);
-  std::vector<std::string> arguments{
-      "worktree", "add", "--quiet", "--no-checkout", "--lock", "--reason", worktree_lock_reason(direction)};
+  // Relative paths would change the repository's format, and break when only the project is moved.
+  std::vector<std::string> arguments{"-c", "worktree.useRelativePaths=false", "worktree", "add", "--quiet"};
+  arguments.insert(arguments.end(), {"--no-checkout", "--lock", "--reason", worktree_lock_reason(direction)});
   if (tree.own_branch) arguments.insert(arguments.end(), {"--no-track", "-b", tree.branch});
   arguments.insert(arguments.end(), {"--", tree.path, tree.own_branch ? tree.base_commit : tree.branch});
   // Not to be cancelled: a git that is killed here leaves lock files in the user's repository.
@@ -123,9 +128,9 @@ void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolic
   tree.git_dir = added->git_dir;
 }
 
-std::vector<std::string> fill_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
-                                       std::size_t cores, const std::stop_token& stop) {
-  return Filling(direction, tree, policy, stop).fill(cores);
+Filled fill_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
+                     const FillingOrder& order) {
+  return Filling(direction, tree, policy, order).fill();
 }
 
 }  // namespace banyan

@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "direction/carry/dependencies.h"
 #include "direction/direction.h"
 #include "sandbox/sandbox.h"
 
@@ -10,9 +11,20 @@ namespace banyan {
 /// Registers the worktree with its repository, locked and empty, makes its branch and sets `tree.git_dir`.
 void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolicy& policy);
 
-/// Checks out its files, its submodules from the mainline's copies and its LFS files from the local objects, and copies
-/// the included files. Never uses the network. Returns a sentence for each thing that the worktree lacks.
-std::vector<std::string> fill_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
-                                       std::size_t cores, const std::stop_token& stop);
+struct FillingOrder {
+  std::size_t cores = 1;
+  bool with_dependencies = true;
+  std::stop_token stop;
+};
+
+struct Filled {
+  std::vector<std::string> gaps;  // a sentence for each thing that is lacking, dependencies aside
+  std::vector<Dependencies> dependencies;
+};
+
+/// Checks out its files, its submodules from the mainline's copies and its LFS files from the local objects, and
+/// carries over what git ignores and the work needs.
+Filled fill_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
+                     const FillingOrder& order);
 
 }  // namespace banyan

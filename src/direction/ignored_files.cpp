@@ -28,6 +28,8 @@ void collect_included(const IncludedFiles& included, const fs::path& top, const 
   }
 }
 
+}  // namespace
+
 Fd made_directory(const fs::path& top, const fs::path& relative) {
   Fd directory = try_open_canonical(top);
   for (const fs::path& name : relative) {
@@ -39,8 +41,6 @@ Fd made_directory(const fs::path& top, const fs::path& relative) {
   }
   return directory;
 }
-
-}  // namespace
 
 std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& stop) {
   const std::string status = git.run({"status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all",
@@ -86,9 +86,8 @@ std::vector<std::string> included_among(const std::vector<std::string>& entries,
   IncludedFiles included;
   included.read(top);
   for (const Placement& place : direction.placements) {
-    if (place.path != tree.path && is_within(place.path, tree.path)) {
-      included.read(top / place.path.lexically_relative(tree.path));
-    }
+    const fs::path& side = is_within(top, tree.path) ? place.path : place.mainline;
+    if (!place.is_shared() && side != top && is_within(side, top)) included.read(side);
   }
   std::vector<std::string> found;
   for (const std::string& entry : entries) collect_included(included, top, entry, found);

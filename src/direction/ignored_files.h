@@ -22,7 +22,8 @@ std::vector<std::string> unwatched_files(const Git& git);
 /// The files of which git stores only what a filter lets through. LFS keeps all, and so is left out.
 std::vector<std::string> filtered_files(const Git& git);
 
-/// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`.
+/// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`,
+/// or of a submodule in it.
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,
                                         const Worktree& tree, const fs::path& top);
 
@@ -30,6 +31,9 @@ std::vector<std::string> included_among(const std::vector<std::string>& entries,
 /// did so is not committed, or is dropped later.
 void record_carried_files(const Worktree& tree, const std::vector<std::string>& paths);
 std::set<std::string> carried_files(const Worktree& tree);
+
+/// Opens a folder beneath `top`, and makes what is missing of it. None if a file or a link is in the way.
+Fd made_directory(const fs::path& top, const fs::path& relative);
 
 /// Copies a file or a link to the same path beneath `to`, unless something is there. Returns the cause if the source or
 /// the place is unfit, and throws if writing fails.

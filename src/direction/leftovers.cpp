@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <set>
 
+#include "base/text.h"
 #include "checkpoint/rebuildable.h"
+#include "direction/carry/record.h"
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"
+#include "direction/refs/ref_files.h"
 #include "os/handles.h"
 
 namespace banyan {
@@ -25,14 +29,26 @@ bool same_content(const Fd& first, const Fd& second) {
 class LeftoverSearch {
  public:
   LeftoverSearch(const Direction& direction, const Worktree& tree, const std::vector<std::string>& setting)
-      : direction_(direction), tree_(tree), top_(try_open_canonical(tree.path)) {
+      : direction_(direction), tree_(tree), top_(try_open_canonical(tree.path)), carried_(tree) {
     for (const Placement& place : direction.placements) {
       if (is_within(place.path, tree.path)) rules_.emplace(place.path, RebuildableFolders(place.path, setting));
     }
   }
 
   Leftovers find(const std::vector<std::string>& entries) && {
-    for (const std::string& entry : entries) collect(normal_path(entry), false);
+    std::set<fs::path> outermost;
+    for (const std::string& entry : entries) {
+      // Git lists the entries of a folder that ignores itself one by one.
+      const fs::path path = normal_path(entry);
+      const fs::path folder = path.parent_path();
+      const bool whole = path.filename() == ".gitignore" && !folder.empty() && ignores_itself(folder) &&
+                         is_rebuildable(tree_.path / folder);
+      outermost.insert(whole ? folder : path);
+    }
+    fs::path last;
+    for (const fs::path& path : outermost) {
+      if (!is_within(path, last)) collect(last = path, false);
+    }
     // What `.worktreeinclude` names belongs to the work, wherever it lies.
     for (std::string& path : included_among(found_.rebuildable, direction_, tree_, tree_.path)) {
       if (!is_held_elsewhere(path)) found_.kept.push_back(std::move(path));
@@ -68,6 +84,11 @@ class LeftoverSearch {
     for (const DirectoryEntry& inner : entries) collect(path / inner.name, in_git_dir);
   }
 
+  bool ignores_itself(const fs::path& folder) const {
+    const std::string rules = read_beneath(top_, folder / ".gitignore");
+    return std::ranges::any_of(split(rules, '\n'), [](std::string_view line) { return trim(line) == "*"; });
+  }
+
   bool is_rebuildable(const fs::path& folder) const {
     for (const auto& [root, rules] : std::views::reverse(rules_)) {
       if (is_within(folder, root)) return rules.includes(folder);
@@ -76,6 +97,7 @@ class LeftoverSearch {
   }
 
   bool is_held_elsewhere(const std::string& path) const {
+    if (carried_.is_as_carried(path)) return true;
     std::error_code error;
     if (fs::is_symlink(tree_.path / path, error)) {
       const fs::path target = fs::read_symlink(tree_.path / path, error);
@@ -91,6 +113,7 @@ class LeftoverSearch {
   const Direction& direction_;
   const Worktree& tree_;
   Fd top_;
+  CarriedContents carried_;
   std::map<fs::path, RebuildableFolders> rules_;  // by root
   Leftovers found_;
 };

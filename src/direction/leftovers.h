@@ -5,7 +5,8 @@
 
 namespace banyan {
 
-/// The overlooked files of a worktree that the mainline does not have as they are. Paths are relative to the worktree.
+/// The overlooked files of a worktree that are neither as the mainline has them nor as they were carried from it.
+/// Paths are relative to the worktree.
 struct Leftovers {
   std::vector<std::string> kept;         // files and links, and with a final slash a nested repository's empty folders
   std::vector<std::string> rebuildable;  // folders such as `node_modules/`, which are not kept

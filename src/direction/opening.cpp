@@ -42,7 +42,7 @@ struct FillJob {
   const Worktree* tree;
   std::uint64_t weight;
   std::size_t cores = 1;
-  std::vector<std::string> gaps;
+  Filled filled;
 };
 
 /// The largest first, each with its share of the cores. Git's workers cost a fifth more processor time, so they only
@@ -61,8 +61,8 @@ std::vector<FillJob> fill_jobs(const Direction& direction) {
 }
 
 /// Side by side. The first failure stops the others, and is the one that is thrown.
-std::vector<std::string> fill_all(const Direction& direction, const SandboxPolicy& policy, const Notify& progress,
-                                  const std::stop_token& stop) {
+Filled fill_all(const Direction& direction, const SandboxPolicy& policy, bool with_dependencies, const Notify& progress,
+                const std::stop_token& stop) {
   std::stop_source stopping;
   const std::stop_callback relay(stop, [&] { stopping.request_stop(); });
   std::mutex mutex;
@@ -75,7 +75,7 @@ std::vector<std::string> fill_all(const Direction& direction, const SandboxPolic
     try {
       while (const auto number = next()) {
         FillJob& job = jobs[*number];
-        job.gaps = fill_worktree(direction, *job.tree, policy, job.cores, stopping.get_token());
+        job.filled = fill_worktree(direction, *job.tree, policy, {job.cores, with_dependencies, stopping.get_token()});
         const std::lock_guard lock(mutex);
         ++done;
         report();
@@ -88,9 +88,12 @@ std::vector<std::string> fill_all(const Direction& direction, const SandboxPolic
   });
   if (failure) std::rethrow_exception(failure);
   std::ranges::sort(jobs, {}, &FillJob::tree);
-  std::vector<std::string> gaps;
-  for (FillJob& job : jobs) std::ranges::move(job.gaps, std::back_inserter(gaps));
-  return gaps;
+  Filled all;
+  for (FillJob& job : jobs) {
+    std::ranges::move(job.filled.gaps, std::back_inserter(all.gaps));
+    std::ranges::move(job.filled.dependencies, std::back_inserter(all.dependencies));
+  }
+  return all;
 }
 
 void try_to_discard(Database& database, const Direction& direction, const SandboxPolicy& policy, const Notify& notify) {
@@ -111,9 +114,10 @@ void require_free_name(const Directions& directions, const Workspace& workspace,
               "Choose another name.");
 }
 
-Direction open_direction(Database& database, DirectionLocks& locks, const Workspace& workspace, Direction direction,
+Direction open_direction(Database& database, DirectionLocks& locks, const Workspace& workspace, OpeningPlan plan,
                          const SandboxPolicy& policy, const Notify& notify, const std::stop_token& stop,
-                         const std::function<void(const Direction&, const Notify& progress)>& prepare) {
+                         const PrepareDirection& prepare) {
+  Direction& direction = plan.direction;
   const DirectionLock lock(locks, direction, "opened");
   Directions directions(database);
   const Notify progress = [&](const std::string& text) {
@@ -126,9 +130,10 @@ Direction open_direction(Database& database, DirectionLocks& locks, const Worksp
   try {
     private_directory(direction.directory);
     for (Worktree& tree : direction.worktrees) add_worktree(direction, tree, policy);
-    std::ranges::for_each(fill_all(direction, policy, progress, stop), notify);
+    const Filled filled = fill_all(direction, policy, plan.with_dependencies, progress, stop);
+    std::ranges::for_each(filled.gaps, notify);
     std::ranges::for_each(link_uncopied_roots(direction, workspace, policy), notify);
-    prepare(direction, progress);
+    prepare(direction, filled.dependencies, progress);
     throw_if_stopped(stop);
     direction.state = DirectionState::ready;
     direction.progress.clear();

@@ -11,6 +11,7 @@
 #include "direction/branches.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
+#include "git/work_tree.h"
 #include "workspace/names.h"
 
 namespace banyan {
@@ -43,7 +44,8 @@ std::vector<const SavedRoot*> roots_to_write(const Workspace& workspace, const s
 }
 
 std::uint64_t checkout_size(const Git& git, const std::string& commit) {
-  const std::string sizes = git.run({"ls-tree", "-r", "--format=%(objectsize)", commit});
+  // A partial clone cannot tell the size of what it lacks.
+  const std::string sizes = git.try_run({"ls-tree", "-r", "--format=%(objectsize)", commit}).out;
   std::uint64_t total = 0;
   for (const auto line : split(sizes, '\n')) total += (leading_number(line) / disk_block + 1) * disk_block;
   return total;
@@ -75,7 +77,7 @@ class OpeningPlanner {
     }
     check_nesting();
     check_space();
-    return {std::move(direction_), std::move(notices_)};
+    return {std::move(direction_), std::move(notices_), request_.with_dependencies};
   }
 
  private:
@@ -86,11 +88,12 @@ class OpeningPlanner {
       throw Error(ErrorKind::not_found, fmt::format("{} is missing at {}", root.name, root.path.string()),
                   fmt::format("Run `banyan project relocate {} DIR`, {}", shell_word(root.name), leave_out_hint));
     }
-    const auto repository = enclosing_repository(root.path);
-    if (!repository || is_within(home_, repository->work_tree)) return share(root);
+    const fs::path original = checkout_for(root);
+    const auto repository = enclosing_repository(original);
+    if (!repository || is_within(home_, repository->work_tree) || is_bare(*repository)) return share(root);
     Worktree tree{root.name, repository->work_tree, in_direction(repository->work_tree), repository->common_dir};
     const Git git = inspecting_git(policy_, tree);
-    const std::string inner = root.path == tree.mainline ? "" : root.path.lexically_relative(tree.mainline).string();
+    const std::string inner = original == tree.mainline ? "" : original.lexically_relative(tree.mainline).string();
     if (!inner.empty() && git.try_run({"--no-literal-pathspecs", "check-ignore", "-q", "./" + inner}).status == 0) {
       return share(root);
     }
@@ -106,7 +109,35 @@ class OpeningPlanner {
       throw Error(ErrorKind::refused, fmt::format("{} has no committed file, so its copy would be missing", root.name),
                   fmt::format("Commit it, {}", leave_out_hint));
     }
-    direction_.placements.push_back({root.id, root.path, in_direction(root.path)});
+    direction_.placements.push_back({root.id, original, in_direction(original)});
+  }
+
+  /// For the folder of a bare repository and its worktrees, one of those: the one that the user is in, else that of
+  /// the default branch, else the only one.
+  fs::path checkout_for(const SavedRoot& root) {
+    const auto bare = repository_at(root.path);
+    if (!bare || !is_bare(*bare)) return root.path;
+    const Git git = inspecting_git(policy_, {root.name, root.path, in_direction(root.path), bare->common_dir});
+    const std::string branch = current_branch(git);
+    const fs::path usual = branch.empty() ? "" : holder_of_branch(git, branch);
+    std::vector<fs::path> checkouts;
+    for (const fs::path& git_dir : entries_of_type(bare->common_dir / "worktrees", fs::file_type::directory)) {
+      if (fs::path path = work_tree_of(git_dir); is_within(path, root.path)) checkouts.push_back(std::move(path));
+    }
+    if (checkouts.empty()) return root.path;
+    auto chosen =
+        std::ranges::find_if(checkouts, [&](const fs::path& path) { return is_within(policy_.caller.cwd, path); });
+    if (chosen == checkouts.end()) chosen = std::ranges::find(checkouts, usual);
+    if (checkouts.size() == 1) chosen = checkouts.begin();
+    if (chosen == checkouts.end()) {
+      throw Error(ErrorKind::refused,
+                  fmt::format("{} holds {}, and none is on its default branch", root.name,
+                              counted(checkouts.size(), "worktree")),
+                  "Run the command in the one to start from.");
+    }
+    notices_.push_back(fmt::format("{} holds the worktrees of a bare repository, so {} stands for its mainline.",
+                                   root.name, chosen->lexically_relative(root.path).string()));
+    return *chosen;
   }
 
   void share(const SavedRoot& root) {

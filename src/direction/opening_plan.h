@@ -11,11 +11,13 @@ struct OpeningRequest {
   std::string goal;
   std::string branch;             // the user's, to work on directly; empty for a new one
   std::vector<std::string> only;  // names of roots; none stands for all that are writable
+  bool with_dependencies = true;
 };
 
 struct OpeningPlan {
   Direction direction;  // without its port and its worktrees' git directories. Outer worktrees come before nested ones
   std::vector<std::string> notices;
+  bool with_dependencies = true;
 };
 
 /// Changes nothing, and refuses whatever can be known to fail. `policy` is that of a mainline session.

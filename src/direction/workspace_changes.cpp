@@ -93,10 +93,13 @@ void follow_workspace_change(Directions& directions, const Workspace& before, co
       const SavedRoot* old = before.root_with_id(place.root_id);
       const SavedRoot* root = after.root_with_id(place.root_id);
       if (old == nullptr || (root != nullptr && root->path == old->path)) continue;
+      // The mainline is the root itself, or for a bare repository's folder a worktree in it.
+      const fs::path mainline =
+          root != nullptr ? normal_path(root->path / place.mainline.lexically_relative(old->path)) : fs::path();
       if (place.is_shared()) {
         if (root != nullptr) place.path = place.mainline = root->path;
-      } else if (const Worktree* tree = root != nullptr ? follow_repository(direction, place, root->path) : nullptr) {
-        place.mainline = root->path;
+      } else if (const Worktree* tree = root != nullptr ? follow_repository(direction, place, mainline) : nullptr) {
+        place.mainline = mainline;
         moved[std::ranges::find(old_trees, tree->path, &Worktree::path)->git_dir] = *tree;
       } else {
         throw Error(ErrorKind::refused,

@@ -71,7 +71,8 @@ class ScratchIndex {
 
   const fs::path& file() const { return file_; }
   const Git& git() const { return git_; }
-  std::string write_tree() const { return git_line(git_, {"write-tree"}); }
+  /// A partial clone would otherwise fetch every file that it lacks.
+  std::string write_tree() const { return git_line(git_, {"write-tree", "--missing-ok"}); }
 
  private:
   fs::path file_;

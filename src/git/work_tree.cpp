@@ -25,6 +25,17 @@ fs::path work_tree_of(const fs::path& git_dir) {
   return {};
 }
 
+bool is_bare(const Repository& repository) {
+  if (repository.git_dir != repository.common_dir) return false;
+  bool bare = false;
+  for (const char* file : {"config", "config.worktree"}) {
+    for (const auto& [key, value, subsection] : parse_git_config(read_git_file(repository.git_dir / file))) {
+      if (key == "core.bare") bare = value == "true";
+    }
+  }
+  return bare;
+}
+
 bool points_back(const Repository& repository) {
   if (repository.common_dir != repository.git_dir &&
       (repository.git_dir.parent_path() != repository.common_dir / "worktrees" ||

@@ -34,7 +34,9 @@ class ConfigReader {
     if (subsection.empty() ? key == "include.path" : key == "includeif.path" && holds(subsection, file)) {
       read(file.parent_path() / with_home(value));
     }
+    settings_.entries.push_back(entry);
     if (!subsection.empty()) return;
+    if (key == "core.hookspath") settings_.hooks_path = with_home(value);
     if (key == "core.excludesfile") settings_.excludes_file = with_home(value);
     if (key == "core.attributesfile") settings_.attributes_file = with_home(value);
     if (key == "core.ignorecase") settings_.ignore_case = is_true_in_git(value);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "git/repository.h"
+#include "git/work_tree.h"
 #include "index/git_runner.h"
 #include "index/status_cache.h"
 #include "session/session.h"
@@ -13,10 +14,12 @@ namespace banyan {
 namespace {
 
 /// A broken repository counts, so that git gets to say what is wrong with it. The empty `.git` that some sandboxes
-/// leave behind does not.
+/// leave behind does not, nor does a bare repository in the folder of its worktrees.
 bool has_git_entry(const fs::path& directory) {
   std::error_code error;
-  return fs::exists(directory / ".git", error) && !fs::is_empty(directory / ".git", error);
+  if (!fs::exists(directory / ".git", error) || fs::is_empty(directory / ".git", error)) return false;
+  const auto repository = repository_at(directory);
+  return !repository || !is_bare(*repository);
 }
 
 ScopedRepository scoped(const Root& root, const fs::path& directory, fs::path work_tree) {
@@ -71,7 +74,8 @@ ScopedRepository repository_holding(const Scope& scope, const fs::path& path) {
     if (has_git_entry(directory)) return scoped(*root, directory, directory);
     if (directory == root->path) break;
   }
-  const auto enclosing = enclosing_repository(root->path);
+  auto enclosing = enclosing_repository(root->path);
+  if (enclosing && is_bare(*enclosing)) enclosing.reset();
   const bool usable = enclosing && scope.owner(enclosing->work_tree) != nullptr;
   ScopedRepository repository = scoped(*root, root->path, usable ? enclosing->work_tree : fs::path());
   if (enclosing && !usable) repository.note = "the repository around it is outside the scope";

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "sandbox/backend.h"
 #include "sandbox/bubblewrap.h"
+#include "sandbox/direction_variables.h"
 #include "sandbox/landlock_command.h"
 #include "sandbox/plan.h"
 #include "sandbox/start.h"
@@ -22,6 +23,7 @@ bool shows_stand_ins(const SandboxPolicy& policy) { return policy.enabled && !sa
 
 Command confine(Command command, const SandboxPolicy& policy) {
   command.env.erase(session_socket_variable);
+  if (!policy.direction.directory.empty()) activate_copied_environments(policy.scope, command.env);
   if (policy.direction.port != 0) command.env["BANYAN_PORT"] = std::to_string(policy.direction.port);
   if (policy.direction.exchange_refs) policy.direction.exchange_refs();
   if (!policy.enabled) {

@@ -40,6 +40,7 @@ void ScopeBuilder::enter(const Direction& direction) {
       if (!copy.empty() && directory_stands(copy)) move_root(root, copy);
     } else if (!place->is_shared()) {
       move_root(root, place->path);
+      root.mainline_path = place->mainline;
     } else if (root.writable) {
       warn_(fmt::format("{} has no git, so all directions share it: edits there can collide.", root.name));
     }

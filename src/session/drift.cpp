@@ -7,12 +7,20 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "direction/directions.h"
+#include "git/work_tree.h"
 #include "roots/workspace_file.h"
 
 namespace banyan {
 namespace {
 
 const fs::path& saved_path(const Root& root) { return root.mainline_path.empty() ? root.path : root.mainline_path; }
+
+/// In a direction, the folder of a bare repository and its worktrees is a copy of one of those.
+bool is_where_it_was(const Root& root, const fs::path& today) {
+  if (today == saved_path(root)) return true;
+  const auto repository = is_within(root.mainline_path, today) ? repository_at(today) : std::nullopt;
+  return repository && is_bare(*repository);
+}
 
 Error stale(const SessionRecord& record, const std::string& cause, const std::string& undo) {
   return {ErrorKind::refused, fmt::format("session {} is stale: {}", record.id, cause),
@@ -26,7 +34,7 @@ std::optional<Error> project_staleness(const SessionRecord& record, const Root& 
                  fmt::format("Add it again with `banyan project add {} -w {}`", shell_word(saved_path(root).string()),
                              shell_word(workspace.name)));
   }
-  if (project->path != saved_path(root)) {
+  if (!is_where_it_was(root, project->path)) {
     return stale(record,
                  fmt::format("its project {} was relocated from {} to {}", root.name, saved_path(root).string(),
                              project->path.string()),
@@ -39,7 +47,7 @@ std::optional<Error> project_staleness(const SessionRecord& record, const Root& 
 void compare_root(const Root& root, const SavedRoot* today, bool writes_less, std::vector<std::string>& differences) {
   if (today == nullptr) return differences.push_back(root.name + " was removed");
   if (today->name != root.name) differences.push_back(fmt::format("{} was renamed to {}", root.name, today->name));
-  if (today->path != saved_path(root)) {
+  if (!is_where_it_was(root, today->path)) {
     differences.push_back(fmt::format("{} was relocated to {}", root.name, today->path.string()));
   }
   if (today->writable != root.writable && (root.writable || !writes_less)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "direction/carry/named_programs.h"
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "direction/refs/ref_exchange.h"
@@ -84,6 +85,9 @@ SandboxPolicy SessionScope::sandbox_policy() const {
   if (record_->direction_id.empty()) return policy;
   const auto direction = Directions(host_->database).with_id(record_->direction_id);
   if (!direction) throw Error(staleness(*record_, host_->database).value());
+  for (fs::path& program : programs_in_mainlines(*direction, policy.caller)) {
+    policy.grants.push_back({Grant::Kind::read, std::move(program)});
+  }
   policy.direction = layout_of(*direction, policy);
   for (GitView& view : policy.direction.views) {
     view.writable = !record_->narrowed || std::ranges::any_of(scope().roots, [&](const Root& root) {

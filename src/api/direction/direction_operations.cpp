@@ -67,10 +67,11 @@ struct DirectionNewArguments {
   BANYAN_OPTION(std::optional<Approval>, approve, "What the team may do without asking");
   BANYAN_OPTION(bool, no_start, "Only record the goal");
   BANYAN_OPTION(bool, no_setup, "Do not run the projects' setup commands");
+  BANYAN_OPTION(bool, no_dependencies, "Do not copy the dependencies that are installed in the mainline");
   NoSandboxArgument sandbox;
 };
 BOOST_DESCRIBE_STRUCT(DirectionNewArguments, (),
-                      (name, branch, only, goal, task, agent, approve, no_start, no_setup, sandbox));
+                      (name, branch, only, goal, task, agent, approve, no_start, no_setup, no_dependencies, sandbox));
 
 struct OpenedDirection : ShownCard, GoalStart {};
 BOOST_DESCRIBE_STRUCT(OpenedDirection, (ShownCard, GoalStart), ());
@@ -89,9 +90,11 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
   std::string goal = task ? checked_goal(task->goal()) : "";
   if (given.goal) goal = checked_goal(*given.goal);
   require_git_can_work(mainline_session(request, workspace), given.only);
-  OpeningPlan plan = plan_opening(workspace, {given.name, goal, given.branch, given.only}, policy);
+  OpeningPlan plan =
+      plan_opening(workspace, {given.name, goal, given.branch, given.only, !given.no_dependencies}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
-  const auto prepare = [&](const Direction& direction, const Notify& progress) {
+  const auto prepare = [&](const Direction& direction, const std::vector<Dependencies>& dependencies,
+                           const Notify& progress) {
     services.notes.give_to(direction, request.caller(), request.notifier());
     const DirectionTarget target = target_of(request, workspace, direction);
     const auto setup = services.sessions.draft(target.inside.record(), request.caller());
@@ -100,13 +103,14 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
       progress(step);
       request.notice(step);
     };
-    if (!given.no_setup) run_setup_commands(*setup, announce, request.stop());
+    const auto lacking =
+        given.no_setup ? dependencies : run_setup_commands(*setup, dependencies, announce, request.stop());
+    std::ranges::for_each(propose_installing(*setup, lacking), request.notifier());
     progress("indexing");
     index_worktrees(request, target);
   };
-  const Direction direction =
-      open_direction(services.database, services.direction_locks, workspace, std::move(plan.direction), policy,
-                     request.notifier(), request.stop(), prepare);
+  const Direction direction = open_direction(services.database, services.direction_locks, workspace, std::move(plan),
+                                             policy, request.notifier(), request.stop(), prepare);
   start_task(request, task, direction.id);
   return {opened_card(workspace, direction), start_on_goal(request, workspace, direction)};
 }

@@ -51,9 +51,11 @@ MergeHost merge_host(const DirectionTarget& target, bool sandboxed, std::functio
   SessionRecord mainline = target.mainline.record();
   SessionRecord inside = target.inside.record();
   for (Root& root : mainline.scope.roots) {
+    const Placement* place = target.direction.placement_of(root.project_id);
+    const fs::path& original = place != nullptr ? place->mainline : root.path;
     root.writable =
         std::ranges::any_of(target.direction.worktrees,
-                            [&](const Worktree& worktree) { return is_within(root.path, worktree.mainline); }) &&
+                            [&](const Worktree& worktree) { return is_within(original, worktree.mainline); }) &&
         (root.writable || root.kind == RootKind::repository);
   }
   for (Root& root : inside.scope.roots) root.writable = is_within(root.path, target.direction.directory);

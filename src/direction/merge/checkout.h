@@ -14,7 +14,8 @@ class Checkout {
   Checkout(const MergeHost& host, const MergeSide& side, Git git, fs::path directory, fs::path git_dir)
       : host_(host),
         side_(side),
-        git_(std::move(git)),
+        // An LFS file that the mainline has only a pointer for must not hold up the direction.
+        git_(&side == &host.inside ? git.with({{"GIT_LFS_SKIP_DOWNLOAD_ERRORS", "1"}}) : std::move(git)),
         directory_(std::move(directory)),
         git_dir_(std::move(git_dir)) {}
 

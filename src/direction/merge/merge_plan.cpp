@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "direction/branches.h"
+#include "direction/carry/record.h"
 #include "direction/merge/checkout.h"
 #include "direction/merge/landing.h"
 #include "direction/merge/submodule_commits.h"
@@ -94,7 +95,8 @@ RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree,
           "has edits that git is told to overlook, and that the mainline's would overwrite: " + some_paths(edits),
           "Clear their assume-unchanged or skip-worktree marks");
     }
-    const auto files = checkout.files_in_the_way(to_direction);
+    auto files = checkout.files_in_the_way(to_direction);
+    std::erase_if(files, std::bind_front(&CarriedContents::is_as_carried, CarriedContents(worktree)));
     if (!files.empty()) {
       throw worktree_refusal(host, worktree,
                              "has ignored files that the mainline's would overwrite: " + some_paths(files),

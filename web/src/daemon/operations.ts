@@ -1396,7 +1396,7 @@ export interface Operations {
     reply: MergeReport | AbandonedMerge;
   };
   "direction.new": {
-    arguments: { name: string; branch?: string; only?: readonly string[]; goal?: string; task?: string; agent?: string; approve?: "ask" | "edits" | "all"; no_start?: boolean; no_setup?: boolean; no_sandbox?: boolean };
+    arguments: { name: string; branch?: string; only?: readonly string[]; goal?: string; task?: string; agent?: string; approve?: "ask" | "edits" | "all"; no_start?: boolean; no_setup?: boolean; no_dependencies?: boolean; no_sandbox?: boolean };
     reply: OpenedDirection;
   };
   "direction.path": {
