@@ -6,6 +6,7 @@
 #include <future>
 
 #include "agent/acp_messages.h"
+#include "base/mapped.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "base/thread.h"
@@ -18,9 +19,7 @@ constexpr std::chrono::milliseconds turn_check_interval{50};
 constexpr int acp_resource_not_found = -32002;
 
 void require_choice(const std::string& agent, SelectorKind kind, const Selector& selector, const std::string& id) {
-  std::vector<std::string> ids;
-  ids.reserve(selector.choices.size());
-  for (const auto& choice : selector.choices) ids.push_back(choice.id);
+  std::vector<std::string> ids = mapped(selector.choices, [&](const auto& choice) { return choice.id; });
   if (std::ranges::find(ids, id) != ids.end()) return;
   throw Error(ErrorKind::not_found, fmt::format("{} has no {} {}", agent, word_of(kind), id),
               ids.empty() ? "It offers no choice." : fmt::format("It offers: {}.", join(ids, ", ")));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/mapped.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "sandbox/sandbox.h"
@@ -117,11 +118,8 @@ AgentCapabilities capabilities_in(const json::value& response) {
 }
 
 std::vector<PlanEntry> plan_in(const json::value& update) {
-  std::vector<PlanEntry> plan;
-  for (const auto& entry : array_at(update, "entries")) {
-    plan.push_back({string_at(entry, "content"), string_at(entry, "status")});
-  }
-  return plan;
+  return mapped(array_at(update, "entries"),
+                [&](const auto& entry) { return PlanEntry{string_at(entry, "content"), string_at(entry, "status")}; });
 }
 
 std::vector<Choice> commands_in(const json::value& update) {
@@ -129,11 +127,9 @@ std::vector<Choice> commands_in(const json::value& update) {
 }
 
 std::vector<PermissionOption> permission_options_in(const json::value& request) {
-  std::vector<PermissionOption> options;
-  for (const auto& option : array_at(request, "options")) {
-    options.push_back({string_at(option, "optionId"), string_at(option, "name"), string_at(option, "kind")});
-  }
-  return options;
+  return mapped(array_at(request, "options"), [&](const auto& option) {
+    return PermissionOption{string_at(option, "optionId"), string_at(option, "name"), string_at(option, "kind")};
+  });
 }
 
 std::string content_text(const json::value& block) {

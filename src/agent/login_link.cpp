@@ -7,7 +7,6 @@
 #include <mutex>
 
 #include "agent/login_merge.h"
-#include "base/error.h"
 #include "base/thread.h"
 
 namespace banyan {

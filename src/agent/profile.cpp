@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "agent/builtin_profiles.h"
 #include "agent/install.h"
 #include "base/error.h"
@@ -102,18 +100,6 @@ std::vector<std::string> login_command(const AgentProfile& profile) {
   }
   require_installed(profile);
   return command_of(profile.command.front(), agent->login_arguments);
-}
-
-std::string_view name_of(Approval approval) {
-  if (approval == Approval::all) return "all";
-  return approval == Approval::edits ? "edits" : "ask";
-}
-
-std::optional<Approval> approval_named(std::string_view name) {
-  for (const Approval approval : {Approval::ask, Approval::edits, Approval::all}) {
-    if (name_of(approval) == name) return approval;
-  }
-  return std::nullopt;
 }
 
 }  // namespace banyan

@@ -15,9 +15,6 @@ struct BuiltinProfile;
 /// What an agent may do without asking, the strictest first.
 BOOST_DEFINE_ENUM_CLASS(Approval, ask, edits, all);
 
-std::string_view name_of(Approval approval);
-std::optional<Approval> approval_named(std::string_view name);
-
 /// What Banyan knows about an agent.
 struct AgentProfile {
   std::string name;

@@ -7,6 +7,7 @@
 #include "api/arguments.h"
 #include "api/call.h"
 #include "api/services.h"
+#include "base/mapped.h"
 #include "session/record.h"
 
 namespace banyan {

@@ -24,4 +24,15 @@ struct TaskArgument {
 };
 BOOST_DESCRIBE_STRUCT(TaskArgument, (), (task));
 
+// The only argument of several tools, whose summaries explain it.
+struct PathArgument {
+  BANYAN_REQUIRED(std::string, path, "");
+};
+BOOST_DESCRIBE_STRUCT(PathArgument, (), (path));
+
+struct IdArgument {
+  BANYAN_REQUIRED(std::string, id, "");
+};
+BOOST_DESCRIBE_STRUCT(IdArgument, (), (id));
+
 }  // namespace banyan

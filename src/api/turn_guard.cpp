@@ -7,9 +7,7 @@
 #include "api/shared_arguments.h"
 #include "base/ids.h"
 #include "base/scope_exit.h"
-#include "base/text.h"
 #include "chat/chat_record.h"
-#include "session/session.h"
 #include "turn/open_turn.h"
 #include "turn/tool_turns.h"
 

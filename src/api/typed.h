@@ -1,7 +1,9 @@
 #pragma once
 
+#include "api/areas.h"
 #include "api/page_types.h"
 #include "api/request.h"
+#include "api/shared_arguments.h"
 
 namespace banyan {
 

@@ -7,12 +7,13 @@
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
-#include "chat/agent_files.h"
 #include "chat/given_rules.h"
 #include "chat/mentions.h"
 #include "chat/prompt.h"
 #include "chat/replay.h"
 #include "commands/commands.h"
+#include "files/read.h"
+#include "files/writer.h"
 #include "prompt/mention.h"
 #include "sandbox/start.h"
 #include "session/tool_listing.h"
@@ -28,6 +29,12 @@ constexpr std::chrono::seconds tool_listing_timeout{15};
 std::chrono::seconds seconds_setting(const Settings& settings, const std::string& key, std::int64_t otherwise) {
   constexpr std::int64_t day = 24 * 60 * 60;
   return std::chrono::seconds(settings.positive(key, otherwise, day));
+}
+
+/// ACP's `fs/*` requests run in the daemon, outside the sandbox, so the boundary is all that holds them.
+Location locate_for_agent(const SessionScope& session, const std::string& path, Intent intent) {
+  if (!path.starts_with('/')) throw Error(ErrorKind::usage, "ACP takes absolute paths, and this is not one: " + path);
+  return session.boundary().locate(path, intent);
 }
 
 }  // namespace
@@ -267,7 +274,7 @@ std::optional<std::string> Conversation::ask_permission(const ToolCall& call,
 std::string Conversation::read_text_file(const std::string& path, std::size_t first,
                                          std::optional<std::uint64_t> count) {
   session_.require_fresh();
-  return read_for_agent(*visible_, path, first, count);
+  return read_text(locate_for_agent(*visible_, path, Intent::read), first, count);
 }
 
 void Conversation::write_text_file(const std::string& path, const std::string& content) {
@@ -275,7 +282,9 @@ void Conversation::write_text_file(const std::string& path, const std::string& c
   const std::string call = new_id('t');
   note_tool(call, true);
   const ScopeExit written([&] { note_tool(call, false); });
-  for (const auto& notice : write_for_agent(*visible_, path, content)) on_notice(notice, {});
+  const Location file = locate_for_agent(*visible_, path, Intent::write);
+  for (const auto& notice : session_.host().writer.write(file, content, visible_->caller().umask).notices)
+    on_notice(notice, {});
 }
 
 }  // namespace banyan

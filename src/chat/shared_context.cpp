@@ -10,7 +10,6 @@
 #include "governance/project_documents.h"
 #include "governance/stored_text.h"
 #include "governance/workspace_tasks.h"
-#include "session/session.h"
 #include "turn/turn_lineage.h"
 
 namespace banyan {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/ids.h"
+#include "base/mapped.h"
 #include "checkpoint/capturer.h"
 #include "checkpoint/git_difference.h"
 #include "checkpoint/git_locks.h"
@@ -254,9 +254,7 @@ RestoreReport Checkpoints::apply(const RestorePlan& plan, CheckpointOrigin origi
                        [&](const FileChange& step) { return !planned.contains(step.absolute()); });
   std::ranges::stable_sort(steps, {}, &FileChange::path);
 
-  std::vector<fs::path> roots;
-  roots.reserve(plan.present.roots.size());
-  for (const CapturedRoot& root : plan.present.roots) roots.push_back(root.path);
+  std::vector<fs::path> roots = mapped(plan.present.roots, &CapturedRoot::path);
   const auto lock = state_->restoring.lock(std::move(roots), RootLocks::Use::alone);
   ObjectBatch keeps_collection_waiting(objects());
   for (const auto& [id, content] : plan.made) keeps_collection_waiting.add(content);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/mapped.h"
 #include "checkpoint/packing.h"
 #include "store/database.h"
 
@@ -132,10 +133,7 @@ std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFil
       std::string(select_checkpoints) +
           "WHERE ?1 IN ('', workspace) AND ?2 IN ('', session) ORDER BY seq DESC LIMIT ?3",
       {filter.workspace, filter.session, filter.limit > 0 ? static_cast<std::int64_t>(filter.limit) : -1});
-  std::vector<Checkpoint> checkpoints;
-  checkpoints.reserve(rows.size());
-  for (const Row& row : rows) checkpoints.push_back(checkpoint_in(row));
-  return checkpoints;
+  return mapped(rows, [&](const Row& row) { return checkpoint_in(row); });
 }
 
 void for_each_checkpoint(Database& database, const std::function<void(Checkpoint)>& visit) {

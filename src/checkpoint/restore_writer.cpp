@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cerrno>
-#include <set>
 
 #include "base/error.h"
 #include "base/parallel.h"

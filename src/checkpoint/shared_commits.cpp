@@ -1,7 +1,5 @@
 #include "checkpoint/shared_commits.h"
 
-#include <algorithm>
-
 #include "checkpoint/git_difference.h"
 #include "git/repository.h"
 

@@ -10,7 +10,6 @@
 #include <map>
 
 #include "agent/prompt_hooks.h"
-#include "api/arguments.h"
 #include "api/session/run_replies.h"
 #include "base/text.h"
 #include "base/time.h"

@@ -10,7 +10,6 @@
 #include "chat/prompt.h"
 #include "cli/chat_follower.h"
 #include "cli/chat_repl.h"
-#include "cli/chat_standing.h"
 #include "cli/commands.h"
 
 namespace banyan {

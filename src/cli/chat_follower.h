@@ -40,4 +40,9 @@ class ChatFollower {
   std::string posed_;  // the id of the request that the user was last shown
 };
 
+/// Between turns: shows an Apply session's progress, and the plans and sets of proposals that wait for the user.
+/// With `interrupts`, it asks about each of those. Returns whether the user agreed to some and rejected none, so that
+/// the agent can go on.
+bool settle_standing(DaemonConnection& daemon, ChatView& view, const Interrupts* interrupts);
+
 }  // namespace banyan

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "base/thread.h"
 #include "cli/arguments.h"
-#include "cli/chat_standing.h"
 #include "cli/help.h"
 #include "governance/proposal_briefing.h"
 #include "os/directories.h"

@@ -2,8 +2,8 @@
 
 #include "api/session/chat_replies.h"
 #include "cli/chat_follower.h"
+#include "cli/commands.h"
 #include "cli/line_editor.h"
-#include "cli/local_command.h"
 
 namespace banyan {
 

@@ -10,9 +10,9 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/arguments.h"
+#include "cli/commands.h"
 #include "cli/completion.h"
 #include "cli/help.h"
-#include "cli/local_command.h"
 #include "cli/output.h"
 
 namespace banyan {

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "cli/arguments.h"
-#include "cli/local_command.h"
+#include "cli/commands.h"
 
 namespace banyan {
 namespace {

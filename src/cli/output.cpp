@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/local_command.h"
+#include "cli/commands.h"
 
 namespace banyan {
 namespace {

@@ -5,7 +5,6 @@
 #include <cerrno>
 
 #include "base/error.h"
-#include "os/handles.h"
 
 namespace banyan {
 namespace {

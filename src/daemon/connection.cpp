@@ -5,7 +5,6 @@
 
 #include <atomic>
 
-#include "base/text.h"
 #include "os/background.h"
 #include "os/process.h"
 #include "os/socket.h"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 
 #include "base/thread.h"
 #include "base/version.h"
@@ -17,7 +16,6 @@
 #include "os/process_tree.h"
 #include "os/socket.h"
 #include "session/in_direction.h"
-#include "session/sessions.h"
 #include "turn/retention.h"
 
 namespace banyan {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/mapped.h"
 #include "base/text.h"
 
 namespace banyan {
@@ -93,9 +94,7 @@ TextFile::Line TextFile::take_line(std::string_view& rest) const {
 }
 
 void TextFile::append_restyled(std::string& body, const std::vector<Line>& old_lines, std::string_view text) const {
-  std::vector<std::string> before;
-  before.reserve(old_lines.size());
-  for (const Line& line : old_lines) before.push_back(decode_line(line.content));
+  std::vector<std::string> before = mapped(old_lines, [&](const Line& line) { return decode_line(line.content); });
   const std::vector<std::string_view> after = split(text, '\n');
   const std::vector<std::size_t> pairs = pair_lines(before, after);
 

@@ -4,7 +4,6 @@
 
 #include <mutex>
 
-#include "files/writer.h"
 #include "governance/openspec_files.h"
 #include "store/database.h"
 

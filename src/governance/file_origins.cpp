@@ -1,7 +1,6 @@
 #include "governance/file_origins.h"
 
 #include <algorithm>
-#include <set>
 
 namespace banyan {
 namespace {

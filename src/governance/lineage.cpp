@@ -1,33 +1,28 @@
 #include "governance/lineage.h"
 
 #include <algorithm>
-#include <array>
 
 #include "store/database.h"
 
 namespace banyan {
 namespace {
 
-constexpr std::array<std::string_view, 3> link_kind_names{"task", "plan", "proposal"};
-
 std::vector<LineageLink> select_links(Database& database, const std::string& rest,
                                       const std::vector<SqlValue>& values) {
   std::vector<LineageLink> links;
   for (const Row& row : database.query(
            "SELECT subject, kind, reference, title, project, created_at FROM lineage_links WHERE " + rest, values)) {
-    const auto kind = std::ranges::find(link_kind_names, row.text(1)) - link_kind_names.begin();
-    links.push_back({row.text(0), static_cast<LinkKind>(kind), row.text(2), row.text(3), row.text(4), row.integer(5)});
+    const LinkKind kind = enum_named<LinkKind>(row.text(1)).value();
+    links.push_back({row.text(0), kind, row.text(2), row.text(3), row.text(4), row.integer(5)});
   }
   return links;
 }
 
 }  // namespace
 
-std::string_view name_of(LinkKind kind) { return link_kind_names.at(static_cast<std::size_t>(kind)); }
-
 void record_lineage(Database& database, const LineageLink& link) {
   database.execute("INSERT OR IGNORE INTO lineage_links VALUES (?, ?, ?, ?, ?, ?)",
-                   {link.subject, name_of(link.kind), link.reference, link.project_id, link.title, now()});
+                   {link.subject, word_of(link.kind), link.reference, link.project_id, link.title, now()});
 }
 
 std::vector<LineageLink> links_of(Database& database, const std::vector<std::string>& subjects) {
@@ -41,7 +36,7 @@ std::vector<LineageLink> links_of(Database& database, const std::vector<std::str
 std::vector<LineageLink> links_to(Database& database, LinkKind kind, const std::string& reference,
                                   const std::string& project_id) {
   return select_links(database, "kind = ? AND reference = ? AND project = ? ORDER BY rowid",
-                      {name_of(kind), reference, project_id});
+                      {word_of(kind), reference, project_id});
 }
 
 }  // namespace banyan

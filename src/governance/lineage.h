@@ -5,15 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/enums.h"
 #include "base/time.h"
 
 namespace banyan {
 
 class Database;
 
-enum class LinkKind { task, plan, proposal };
-
-std::string_view name_of(LinkKind kind);
+BOOST_DEFINE_ENUM_CLASS(LinkKind, task, plan, proposal);
 
 /// Ties a session to what it works from. It outlives both.
 struct LineageLink {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/mapped.h"
 #include "base/text.h"
 #include "governance/openspec_files.h"
 
@@ -37,11 +38,9 @@ std::string answer_note(const Submission& answered) {
                                         plan ? fmt::format("the plan \"{}\"", answered.title) : "the set of proposals");
   if (answered.state != SubmissionState::approved) return start + "rejected. Do not act on it.";
   if (plan) return start + "approved. Carry it out.";
-  std::vector<std::string> owners;
-  owners.reserve(answered.proposals.size());
-  for (const IntendedProposal& each : answered.proposals) {
-    owners.push_back(fmt::format("{} ({})", each.project_id, each.label()));
-  }
+  std::vector<std::string> owners = mapped(answered.proposals, [&](const IntendedProposal& each) {
+    return fmt::format("{} ({})", each.project_id, each.label());
+  });
   return fmt::format("{}confirmed. Call create_proposal with each project id: {}.", start, join(owners, ", "));
 }
 

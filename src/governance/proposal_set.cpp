@@ -7,7 +7,6 @@
 #include <set>
 
 #include "base/text.h"
-#include "files/writer.h"
 #include "governance/openspec_files.h"
 
 namespace banyan {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/ids.h"
 #include "base/text.h"
@@ -36,12 +35,6 @@ Prerequisite as_named_now(const Scope& scope, Prerequisite prerequisite) {
 }
 
 }  // namespace
-
-std::string_view name_of(ProposalState state) {
-  constexpr auto names =
-      std::to_array<std::string_view>({"unconfirmed", "confirmed", "applying", "applied", "archived"});
-  return names.at(static_cast<std::size_t>(state));
-}
 
 std::size_t Proposal::tasks_done() const { return std::ranges::count(tasks, true, &ProposalTask::done); }
 
@@ -126,7 +119,7 @@ PrerequisiteStanding Proposals::standing_of(const Prerequisite& prerequisite) co
   try {
     const auto found = find(*project, prerequisite.id);
     if (!found) return {present, false, "missing", "missing"};
-    const std::string_view state = name_of(found->state());
+    const std::string_view state = word_of(found->state());
     if (found->is_applied()) return {present, true, state, "applied"};
     return {present, false, state, fmt::format("{}, {}", state, found->progress())};
   } catch (const Error& error) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/enums.h"
 #include "base/time.h"
 #include "governance/proposal_text.h"
 #include "scope/location.h"
@@ -12,9 +13,7 @@ namespace banyan {
 
 class Database;
 
-enum class ProposalState { unconfirmed, confirmed, applying, applied, archived };
-
-std::string_view name_of(ProposalState state);
+BOOST_DEFINE_ENUM_CLASS(ProposalState, unconfirmed, confirmed, applying, applied, archived);
 
 /// How far a prerequisite is.
 struct PrerequisiteStanding {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/parallel.h"
 #include "index/flat_tree.h"
 

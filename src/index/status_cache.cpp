@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <future>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "git/state_fingerprint.h"
 #include "index/ignore_settings.h"

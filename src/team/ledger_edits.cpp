@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/mapped.h"
 #include "base/text.h"
 #include "files/encoding.h"
 
@@ -47,9 +48,7 @@ std::string ledger_line(std::string_view what, std::string_view given) {
 std::string shown_step_id(std::string_view id) { return printable(utf8_prefix(id, 2 * step_id_bytes)); }
 
 std::string known_steps(const Ledgers& ledgers) {
-  std::vector<std::string> ids;
-  ids.reserve(ledgers.steps.size());
-  for (const LedgerStep& step : ledgers.steps) ids.push_back(step.id);
+  std::vector<std::string> ids = mapped(ledgers.steps, &LedgerStep::id);
   return ids.empty() ? "There are no steps yet." : fmt::format("The steps are: {}.", join(ids, ", "));
 }
 

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "chat/chat.h"
 #include "session/drift.h"
-#include "session/sessions.h"
 #include "store/database.h"
 #include "team/team.h"
 

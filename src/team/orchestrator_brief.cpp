@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "files/encoding.h"
+#include "team/ledger_text.h"
 #include "team/member_text.h"
-#include "team/step_members.h"
 
 namespace banyan {
 namespace {

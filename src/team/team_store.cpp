@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "store/database.h"
@@ -12,7 +9,7 @@
 namespace banyan {
 namespace {
 
-Approval stored_approval(std::string_view name) { return approval_named(name).value_or(Approval::ask); }
+Approval stored_approval(std::string_view name) { return enum_named<Approval>(name).value_or(Approval::ask); }
 
 }  // namespace
 
@@ -85,7 +82,7 @@ void TeamStore::save(const Orchestrator& orchestrator) {
       "INSERT INTO orchestrators VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (workspace, direction) DO UPDATE SET "
       "session = ?3, approval = ?4, stopped = ?5, automatic_turns = ?6, waits_because = ?7",
       {orchestrator.team.workspace_id, orchestrator.team.direction_id, orchestrator.session,
-       name_of(orchestrator.approval), orchestrator.stopped, orchestrator.automatic_turns, orchestrator.waits_because});
+       word_of(orchestrator.approval), orchestrator.stopped, orchestrator.automatic_turns, orchestrator.waits_because});
 }
 
 void TeamStore::save(const Member& member) {
@@ -93,7 +90,7 @@ void TeamStore::save(const Member& member) {
       "INSERT INTO members VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15) "
       "ON CONFLICT (session) DO UPDATE SET state = ?11, result = ?12, reported = ?13, ended_at = ?15",
       {member.session, member.team.workspace_id, member.team.direction_id, member.parent, member.role, member.task,
-       member.agent, name_of(member.approval), member.writes, member.depth, word_of(member.state), member.result,
+       member.agent, word_of(member.approval), member.writes, member.depth, word_of(member.state), member.result,
        member.reported, member.started_at, member.ended_at});
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/mapped.h"
 #include "base/text.h"
 #include "git/patch.h"
 
@@ -92,9 +93,7 @@ std::string name_some(const std::vector<std::string>& labels, std::size_t limit)
 }
 
 std::string name_files(const std::vector<FileChange>& files, std::size_t limit) {
-  std::vector<std::string> labels;
-  labels.reserve(files.size());
-  for (const FileChange& file : files) labels.push_back(file.label());
+  std::vector<std::string> labels = mapped(files, &FileChange::label);
   return name_some(labels, limit);
 }
 

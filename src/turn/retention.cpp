@@ -1,5 +1,6 @@
 #include "turn/retention.h"
 
+#include "base/mapped.h"
 #include "base/thread.h"
 #include "contents/objects.h"
 #include "direction/merge/merge_journal.h"
@@ -62,9 +63,7 @@ std::vector<Checkpoint> expired_checkpoints(SessionHost& host) {
       settings[workspace_id] = Settings::of_user(host.directories, workspace ? workspace->name : "");
     }
     const auto limit = [&](std::string_view name) { return checkpoint_setting(settings.at(workspace_id), name); };
-    std::vector<fs::path> roots;
-    roots.reserve(checkpoint.roots.size());
-    for (const CapturedRoot& root : checkpoint.roots) roots.push_back(root.path);
+    std::vector<fs::path> roots = mapped(checkpoint.roots, &CapturedRoot::path);
     // A busy agent must not push out what the user saved on purpose.
     const bool counts = checkpoint.origin.reason.occasion != Occasion::manual &&
                         checkpoint.origin.reason.occasion != Occasion::meanwhile;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/mapped.h"
 #include "turn/change_summary.h"
 
 namespace banyan {
@@ -119,9 +120,7 @@ std::vector<GitChange> git_changes_in(const Checkpoints& checkpoints, const std:
 std::string name_changes(std::vector<FileChange> files, const std::vector<GitChange>& git, std::size_t limit) {
   // Logs and outputs come last, where the limit cuts them off.
   std::ranges::stable_partition(files, [](const FileChange& file) { return !file.ignored; });
-  std::vector<std::string> repositories;
-  repositories.reserve(git.size());
-  for (const GitChange& change : git) repositories.push_back(change.repository);
+  std::vector<std::string> repositories = mapped(git, &GitChange::repository);
   std::string names = name_files(files, limit);
   if (!git.empty()) names += fmt::format("{}git's state in {}", files.empty() ? "" : ", and ", name_some(repositories));
   return names;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/shell.h"
-#include "base/text.h"
 #include "turn/turn.h"
 #include "turn/turn_stretches.h"
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/mapped.h"
 #include "base/text.h"
 #include "workspace/names.h"
 
@@ -48,9 +49,7 @@ const Project* Workspace::project_with_id(std::string_view project_id) const {
 const Project* Workspace::project_holding(const fs::path& path) const { return innermost_around(projects, path); }
 
 std::vector<const SavedRoot*> Workspace::roots() const {
-  std::vector<const SavedRoot*> all;
-  all.reserve(projects.size() + context_roots.size());
-  for (const SavedRoot& each : projects) all.push_back(&each);
+  std::vector<const SavedRoot*> all = mapped(projects, [&](const SavedRoot& each) { return &each; });
   for (const SavedRoot& each : context_roots) all.push_back(&each);
   return all;
 }

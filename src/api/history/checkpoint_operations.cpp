@@ -1,7 +1,6 @@
 // Taking, listing and dropping checkpoints.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/history/checkpoint_diff.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -115,8 +114,8 @@ std::string checkpoint_list_text(const CheckpointList& list) {
   std::vector<Strings> rows;
   rows.reserve(list.checkpoints.size());
   for (const ListedCheckpoint& listed : list.checkpoints) {
-    rows.push_back({listed.id, time_ago(listed.created_at.time), listed.session, listed.reason,
-                    listed.turn ? turn_outcome(*listed.turn) : "", turn_title(listed.label)});
+    rows.push_back({listed.id, time_ago(listed.created_at().time), listed.origin.session, listed.reason(),
+                    listed.turn ? turn_outcome(*listed.turn) : "", turn_title(listed.origin.label)});
   }
   return table(rows) + usage_sentence(list.usage);
 }

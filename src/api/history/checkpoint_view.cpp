@@ -7,32 +7,12 @@
 #include "scope/location.h"
 #include "session/session.h"
 #include "session/sessions.h"
-#include "turn/turn_log.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 
-ShownCheckpoint json_view(const Checkpoint& checkpoint) {
-  const CheckpointOrigin& origin = checkpoint.origin;
-  return {checkpoint.id, {checkpoint.created_at}, origin.session,    origin.reason.words(),
-          origin.label,  checkpoint.roots,        checkpoint.notices};
-}
-
 ShownTurn json_view(const TurnRecord& turn) {
-  ShownTurn shown{.id = turn.id,
-                  .series = turn.series,
-                  .kind = turn.kind,
-                  .title = turn.title,
-                  .before = turn.before,
-                  .session = turn.session.id,
-                  .cut_off = turn.cut_off,
-                  .started_at = {turn.started_at},
-                  .undone = turn.undo.undone,
-                  .remainder = turn.undo.remainder,
-                  .undone_by = unless_empty(turn.undone_by),
-                  .unsure = turn.unsure,
-                  .after = unless_empty(turn.after)};
-  if (shown.after) shown.ended_at = IsoTime{turn.ended_at};
+  ShownTurn shown{turn};
   for (const Root& root : turn.session.scope.roots) {
     if (turn.changed.contains(root.path)) shown.changed.emplace_back(root.name, turn.changed.at(root.path));
     if (turn.changed_git.contains(root.path)) shown.changed_git.push_back(root.name);

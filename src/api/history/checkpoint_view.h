@@ -3,43 +3,36 @@
 #include "api/request.h"
 #include "checkpoint/checkpoints.h"
 #include "turn/change_summary.h"
+#include "turn/turn_log.h"
 
 namespace banyan {
-
-struct TurnRecord;
 
 BOOST_DESCRIBE_STRUCT(CapturedRoot, (), (name, path));
 BOOST_DESCRIBE_STRUCT(SkippedPath, (), (label, cause));
 
-struct ShownCheckpoint {
-  std::string id;
-  IsoTime created_at;
-  std::string session;
-  std::string reason;
-  std::string label;
-  std::vector<CapturedRoot> roots;
-  Strings notices;
+struct ShownCheckpoint : Checkpoint {
+  IsoTime created_at() const { return {Checkpoint::created_at}; }
+  const std::string& session() const { return origin.session; }
+  std::string reason() const { return origin.reason.words(); }
+  const std::string& label() const { return origin.label; }
 };
 BOOST_DESCRIBE_STRUCT(ShownCheckpoint, (), (id, created_at, session, reason, label, roots, notices));
-ShownCheckpoint json_view(const Checkpoint& checkpoint);
+inline ShownCheckpoint json_view(const Checkpoint& checkpoint) { return {checkpoint}; }
 
-struct ShownTurn {
-  std::int64_t id = 0;
-  std::int64_t series = 0;
-  TurnKind kind{};
-  std::string title;
-  std::string before;
-  std::string session;
-  bool cut_off = false;
-  IsoTime started_at;
-  bool undone = false;
+struct ShownTurn : TurnRecord {
   Keyed<std::int64_t> changed;  // how many files, by the name of the root
-  Strings remainder;
-  std::optional<std::int64_t> undone_by;
-  bool unsure = false;
   Strings changed_git;
-  std::optional<std::string> after;  // none while it runs
-  std::optional<IsoTime> ended_at;
+
+  const std::string& session() const { return TurnRecord::session.id; }
+  IsoTime started_at() const { return {TurnRecord::started_at}; }
+  bool undone() const { return undo.undone; }
+  const Strings& remainder() const { return undo.remainder; }
+  std::optional<std::int64_t> undone_by() const { return unless_empty(TurnRecord::undone_by); }
+  /// None while it runs.
+  std::optional<std::string> after() const { return unless_empty(TurnRecord::after); }
+  std::optional<IsoTime> ended_at() const {
+    return after() ? std::optional(IsoTime{TurnRecord::ended_at}) : std::nullopt;
+  }
 };
 BOOST_DESCRIBE_STRUCT(ShownTurn, (),
                       (id, series, kind, title, before, session, cut_off, started_at, undone, changed, remainder,

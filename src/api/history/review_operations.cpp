@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <set>
 
-#include "api/areas.h"
 #include "api/direction/direction_view.h"
 #include "api/history/checkpoint_view.h"
 #include "api/history/review_view.h"

@@ -3,13 +3,11 @@
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/history/put_back_view.h"
 #include "api/typed.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "git/patch.h"
-#include "session/session.h"
 #include "turn/turn_stretches.h"
 #include "turn/undo.h"
 #include "turn/undo_choice.h"

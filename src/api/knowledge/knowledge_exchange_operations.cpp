@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/knowledge/knowledge_view.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
@@ -54,9 +53,7 @@ class ExchangedNames {
     const auto found = ids_.find(project_name);
     if (found != ids_.end()) return found->second;
     if (project_name.starts_with("p-") && reaches(project_name)) return project_name;
-    std::vector<std::string> known;
-    known.reserve(ids_.size());
-    for (const auto& each : ids_) known.push_back(each.first);
+    std::vector<std::string> known = mapped(ids_, [&](const auto& each) { return each.first; });
     throw Error(ErrorKind::not_found, fmt::format("no project here is named {}", utf8_prefix(project_name, 100)),
                 fmt::format("Correct the name in the file; the projects are: {}.", join(known, ", ")));
   }
@@ -246,12 +243,7 @@ ImportedKnowledge import_knowledge(Request& request, const KnowledgeImportArgume
   return import_markdown(request, file, *bytes, ExchangeReach::workspace);
 }
 
-struct ImportToolArguments {
-  BANYAN_REQUIRED(std::string, path, "");
-};
-BOOST_DESCRIBE_STRUCT(ImportToolArguments, (), (path));
-
-ImportedKnowledge import_tool(Request& request, const ImportToolArguments& given) {
+ImportedKnowledge import_tool(Request& request, const PathArgument& given) {
   const Location file = locate_for(request, given.path, Intent::read);
   return import_markdown(request, file.label(), read_text(file), ExchangeReach::scope);
 }

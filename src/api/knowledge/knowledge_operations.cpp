@@ -1,7 +1,6 @@
 // A person's commands for knowledge.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/knowledge/knowledge_view.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <set>
 
-#include "api/areas.h"
 #include "api/knowledge/lineage_view.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
@@ -106,19 +105,10 @@ CodeOrigins why_command(Request& request, const WhyArguments& given) {
   return explain_code(request, from_launch_directory(request, given.file), false);
 }
 
-struct WhyToolArguments {
-  BANYAN_REQUIRED(std::string, path, "");
-};
-BOOST_DESCRIBE_STRUCT(WhyToolArguments, (), (path));
+CodeOrigins why_tool(Request& request, const PathArgument& given) { return explain_code(request, given.path, true); }
 
-CodeOrigins why_tool(Request& request, const WhyToolArguments& given) {
-  return explain_code(request, given.path, true);
-}
-
-struct LineageCommit {
+struct LineageCommit : TracedCommit {
   std::string project;
-  std::string id;
-  std::string subject;
 };
 BOOST_DESCRIBE_STRUCT(LineageCommit, (), (project, id, subject));
 
@@ -143,8 +133,8 @@ std::string lineage_text(const ShownLineage& lineage) {
   for (const ShownLink& link : lineage.links) text += describe_link(link) + '\n';
   for (const std::string& direction : lineage.directions) text += fmt::format("direction {}\n", direction);
   for (const std::string& session : lineage.sessions) text += fmt::format("session {}\n", session);
-  for (const auto& [project, id, subject] : lineage.commits)
-    text += fmt::format("commit {} {}\n", project, describe_commit({id, subject}));
+  for (const LineageCommit& commit : lineage.commits)
+    text += fmt::format("commit {} {}\n", commit.project, describe_commit(commit));
   for (const auto& [path, state] : lineage.files) text += fmt::format("file {} ({})\n", path, state);
   return lineage.files.empty() && !lineage.partial ? text + "No changes to files are recorded.\n" : text;
 }
@@ -213,7 +203,7 @@ class LineageReport {
       committed = committed || !traced.commits.empty();
       for (const TracedCommit& commit : traced.commits) {
         if (!seen_.insert(root.name + ':' + commit.id).second) continue;
-        shown_.commits.push_back({root.name, commit.id, commit.subject});
+        shown_.commits.push_back({commit, root.name});
       }
     }
     const char* state = committed ? "committed" : "no trace in this copy";
@@ -271,14 +261,7 @@ ShownLineage lineage_command(Request& request, const LineageArguments& given) {
   return lineage_of(request, given.id, false);
 }
 
-struct LineageToolArguments {
-  BANYAN_REQUIRED(std::string, id, "");
-};
-BOOST_DESCRIBE_STRUCT(LineageToolArguments, (), (id));
-
-ShownLineage lineage_tool(Request& request, const LineageToolArguments& given) {
-  return lineage_of(request, given.id, true);
-}
+ShownLineage lineage_tool(Request& request, const IdArgument& given) { return lineage_of(request, given.id, true); }
 
 }  // namespace
 

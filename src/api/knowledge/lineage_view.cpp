@@ -82,7 +82,7 @@ ShownLink shown_link(Request& request, const LineageLink& link) {
 }
 
 std::string describe_link(const ShownLink& link) {
-  return fmt::format("{} {}{}{}{}", name_of(link.kind), link.project ? *link.project + '/' : "", link.id,
+  return fmt::format("{} {}{}{}{}", word_of(link.kind), link.project ? *link.project + '/' : "", link.id,
                      link.title.empty() ? "" : ": ", first_words(link.title, 200));
 }
 

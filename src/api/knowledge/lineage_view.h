@@ -11,7 +11,6 @@ namespace banyan {
 /// Traces a file of a root, which may be gone.
 FileOrigins origins_at(Request& request, const Location& file);
 
-BOOST_DESCRIBE_ENUM(LinkKind, task, plan, proposal);
 BOOST_DESCRIBE_STRUCT(TracedCommit, (), (id, subject));
 
 struct ShownLink {

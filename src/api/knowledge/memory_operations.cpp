@@ -1,7 +1,6 @@
 // The agent's tools for knowledge, and a person's commands for the part of it that is a project's memory.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/knowledge/knowledge_view.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
@@ -115,11 +114,6 @@ std::vector<ShownEntry> list_memories(Request& request, const MemoryListArgument
   return memories;
 }
 
-struct ForgetToolArguments {
-  BANYAN_REQUIRED(std::string, id, "");
-};
-BOOST_DESCRIBE_STRUCT(ForgetToolArguments, (), (id));
-
 struct NamedMemory {
   BANYAN_POSITIONAL(std::string, id, "As `memory list` shows it");
 };
@@ -155,7 +149,7 @@ Operations memory_operations() {
        .door = Door::tool,
        .effect = Effect::discards,
        .summary = "Delete a memory.",
-       .handler = handler_of<forget_entry<ForgetToolArguments>, forgotten_text>},
+       .handler = handler_of<forget_entry<IdArgument>, forgotten_text>},
       {.name = "memory.list",
        .summary = "Show what agents remember about the projects in scope",
        .handler = handler_of<list_memories, entries_text>},

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/direction/direction_view.h"
 #include "api/knowledge/overview_view.h"
 #include "api/typed.h"
@@ -12,7 +11,6 @@
 #include "governance/knowledge.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
-#include "workspace/workspaces.h"
 
 namespace banyan {
 namespace {
@@ -78,8 +76,7 @@ class Overview {
     }
     for (const DirectionCard& card : cards_) add_direction(section, card);
     for (const WorkspaceTask& task : tasks_) {
-      if (std::ranges::count(task.project_ids, project.id) > 0)
-        section.tasks.push_back({task.id, task.state, task.title});
+      if (std::ranges::count(task.project_ids, project.id) > 0) section.tasks.push_back({task});
     }
     for (const SuspectEntry& entry : suspect_) {
       if (std::ranges::count(entry.project_ids, project.id) > 0) section.suspect.push_back(entry);
@@ -127,8 +124,7 @@ class Overview {
   void add_unowned() {
     const auto is_project = [&](const std::string& id) { return workspace_.project_with_id(id) != nullptr; };
     for (const WorkspaceTask& task : tasks_) {
-      if (std::ranges::none_of(task.project_ids, is_project))
-        shown_.tasks_without_project.push_back({task.id, task.state, task.title});
+      if (std::ranges::none_of(task.project_ids, is_project)) shown_.tasks_without_project.push_back({task});
     }
     for (const SuspectEntry& entry : suspect_) {
       if (std::ranges::none_of(entry.project_ids, is_project)) shown_.suspect_without_project.push_back(entry);

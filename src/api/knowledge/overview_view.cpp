@@ -23,7 +23,7 @@ std::string overview_line(const OverviewTask& each) {
 }
 
 std::string overview_line(const ShownProposal& each) {
-  return fmt::format("{} {}, {}{}{}", each.id, name_of(each.state), each.progress, each.obstacles.empty() ? "" : "; ",
+  return fmt::format("{} {}, {}{}{}", each.id, word_of(each.state), each.progress, each.obstacles.empty() ? "" : "; ",
                      join(each.obstacles, "; "));
 }
 

@@ -28,11 +28,7 @@ struct OverviewDirection {
 };
 BOOST_DESCRIBE_STRUCT(OverviewDirection, (), (name, goal, standing, summary));
 
-struct OverviewTask {
-  std::string id;
-  TaskState state{};
-  std::string title;
-};
+struct OverviewTask : WorkspaceTask {};
 BOOST_DESCRIBE_STRUCT(OverviewTask, (), (id, state, title));
 
 struct SuspectEntry {

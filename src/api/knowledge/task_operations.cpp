@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/typed.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -19,14 +18,10 @@ namespace {
 
 constexpr std::size_t tasks_in_tool_listing = 100;
 
-struct Task {
-  std::string id;
-  std::string title;
-  std::string description;
-  TaskState state;
+struct Task : WorkspaceTask {
   Strings projects;  // the names of `project_ids`
-  Strings project_ids;
-  IsoTime created_at;
+
+  IsoTime created_at() const { return {WorkspaceTask::created_at}; }
 };
 BOOST_DESCRIBE_STRUCT(Task, (), (id, title, description, state, projects, project_ids, created_at));
 
@@ -36,7 +31,7 @@ Task shown_task(const Workspace& workspace, const WorkspaceTask& task) {
     const Project* project = workspace.project_with_id(id);
     names.push_back(project != nullptr ? project->name : id + " (removed)");
   }
-  return {task.id, task.title, task.description, task.state, std::move(names), task.project_ids, {task.created_at}};
+  return {task, std::move(names)};
 }
 
 /// A tool acts in its session's workspace, which may be none even where a command would find one.
@@ -138,12 +133,9 @@ TaskList tasks_of(Request& request, const Workspace& workspace, bool all, std::s
 }
 
 std::string task_list_text(const TaskList& list) {
-  std::vector<Strings> rows;
-  rows.reserve(list.tasks.size());
-  for (const Task& task : list.tasks) {
-    rows.push_back({task.id, std::string(word_of(task.state)), task.title, join(task.projects, ", ")});
-  }
-  return table(rows);
+  return table(mapped(list.tasks, [&](const Task& task) {
+    return Strings{task.id, std::string(word_of(task.state)), task.title, join(task.projects, ", ")};
+  }));
 }
 
 struct TaskListArguments {

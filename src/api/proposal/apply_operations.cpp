@@ -1,7 +1,6 @@
 // Apply: a session that can write only a proposal's owner.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/knowledge/task_start.h"
 #include "api/proposal/proposal_steps.h"
 #include "api/session/chat_choices.h"

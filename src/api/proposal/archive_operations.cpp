@@ -1,7 +1,6 @@
 // Archive: a proposal's deltas go into its owner's specs, and its folder into the archive.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/proposal/proposal_steps.h"
 #include "api/proposal/proposal_view.h"
 #include "api/turn_guard.h"
@@ -9,7 +8,6 @@
 #include "base/text.h"
 #include "files/text_file.h"
 #include "governance/archive_journal.h"
-#include "session/session.h"
 #include "turn/turn.h"
 
 namespace banyan {

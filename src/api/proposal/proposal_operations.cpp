@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "api/areas.h"
 #include "api/proposal/proposal_view.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -172,7 +171,7 @@ std::string proposal_listing_text(const ProposalListing& listing) {
   std::vector<Strings> rows;
   rows.reserve(listing.proposals.size());
   for (const ListedProposal& each : listing.proposals) {
-    rows.push_back({each.proposal, std::string(name_of(each.state)), each.progress, join(each.obstacles, "; ")});
+    rows.push_back({each.proposal, std::string(word_of(each.state)), each.progress, join(each.obstacles, "; ")});
   }
   return printable(table(rows));
 }

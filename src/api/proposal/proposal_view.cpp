@@ -61,19 +61,8 @@ std::string applying_obstacle(const std::string& session) {
   return fmt::format("session {} is applying it now", session);
 }
 
-SubmittedProposal json_view(const IntendedProposal& intended) {
-  SubmittedProposal shown{intended.label(), intended.project, intended.project_id, intended.id, intended.change};
-  for (const Prerequisite& needed : intended.prerequisites) shown.prerequisites.push_back(needed.label());
-  return shown;
-}
-
-ShownSubmission json_view(const Submission& submission) {
-  const auto& [id, session, kind, title, text, state, submitted_at, proposals] = submission;
-  return {id, session, kind, title, text, state, {submitted_at}, proposals};
-}
-
 std::string proposal_text(const LiveProposal& proposal, bool with_tasks) {
-  std::string text = fmt::format("{}: {}, {}\n", proposal.proposal, name_of(proposal.state), proposal.progress);
+  std::string text = fmt::format("{}: {}, {}\n", proposal.proposal, word_of(proposal.state), proposal.progress);
   for (const auto& each : proposal.prerequisites)
     text += fmt::format("  after {} ({})\n", each.proposal, each.standing);
   for (const ProposalTask& task : proposal.tasks) {

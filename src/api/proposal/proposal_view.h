@@ -17,7 +17,6 @@ struct ScopedProposals {
   Proposals all;
 };
 
-BOOST_DESCRIBE_ENUM(ProposalState, unconfirmed, confirmed, applying, applied, archived);
 BOOST_DESCRIBE_STRUCT(ProposalTask, (), (text, done));
 
 struct ShownPrerequisite {
@@ -62,29 +61,18 @@ LiveProposal live_proposal(Request& request, const Proposals& proposals, const P
 /// Its state, prerequisites, obstacles and tasks.
 std::string proposal_text(const LiveProposal& proposal, bool with_tasks = true);
 
-struct SubmittedProposal {
-  std::string proposal;
-  std::string project;
-  std::string project_id;
-  std::string id;
-  std::string change;
-  Strings prerequisites;
+struct SubmittedProposal : IntendedProposal {
+  std::string proposal() const { return label(); }
+  Strings prerequisites() const { return mapped(IntendedProposal::prerequisites, &Prerequisite::label); }
 };
 BOOST_DESCRIBE_STRUCT(SubmittedProposal, (), (proposal, project, project_id, id, change, prerequisites));
-SubmittedProposal json_view(const IntendedProposal& intended);
+inline SubmittedProposal json_view(const IntendedProposal& intended) { return {intended}; }
 
-struct ShownSubmission {
-  std::string id;
-  std::string session;
-  SubmissionKind kind{};
-  std::string title;
-  std::string text;
-  SubmissionState state{};
-  IsoTime submitted_at;
-  std::vector<IntendedProposal> proposals;
+struct ShownSubmission : Submission {
+  IsoTime submitted_at() const { return {Submission::submitted_at}; }
 };
 BOOST_DESCRIBE_STRUCT(ShownSubmission, (), (id, session, kind, title, text, state, submitted_at, proposals));
-ShownSubmission json_view(const Submission& submission);
+inline ShownSubmission json_view(const Submission& submission) { return {submission}; }
 
 /// The Apply session that is in a turn on it; empty if none is.
 std::string session_applying(Request& request, const Proposals& proposals, const Proposal& proposal);

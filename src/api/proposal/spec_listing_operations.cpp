@@ -1,7 +1,6 @@
 // Specs and guidelines, each with the project that owns it.
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -62,10 +61,8 @@ struct DocumentListing {
 BOOST_DESCRIBE_STRUCT(DocumentListing, (), (documents));
 
 std::string document_listing_text(const DocumentListing& listing) {
-  std::vector<Strings> rows;
-  rows.reserve(listing.documents.size());
-  for (const ListedDocument& each : listing.documents) rows.push_back({each.kind, each.path, each.summary});
-  return table(rows);
+  return table(mapped(listing.documents,
+                      [&](const ListedDocument& each) { return Strings{each.kind, each.path, each.summary}; }));
 }
 
 struct SpecListArguments {

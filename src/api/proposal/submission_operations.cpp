@@ -1,7 +1,6 @@
 // Plans and sets of proposals: an agent submits them with a tool, and only a person's doors answer them.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/session/chat_replies.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
@@ -59,7 +58,7 @@ InboxItem submission_item(Request& request, const Submission& submission) {
   item.kind = plan ? InboxKind::plan : InboxKind::proposals;
   item.title = plan ? "Plan: " + submission.title : submission.title;
   item.since.time = submission.submitted_at;
-  item.submitted = SubmittedContent{submission.text, submission.state, item.since, submission.proposals};
+  item.submitted = SubmittedContent{json_view(submission)};
   for (const auto line : split(submission.text, '\n')) item.details.emplace_back(line);
   return item;
 }
@@ -156,12 +155,9 @@ PlanListing list_plans(Request& request) {
 }
 
 std::string plan_listing_text(const PlanListing& listing) {
-  std::vector<Strings> rows;
-  rows.reserve(listing.plans.size());
-  for (const Submission& plan : listing.plans) {
-    rows.push_back({plan.id, std::string(word_of(plan.state)), plan.session, time_ago(plan.submitted_at), plan.title});
-  }
-  return printable(table(rows));
+  return printable(table(mapped(listing.plans, [&](const Submission& plan) {
+    return Strings{plan.id, std::string(word_of(plan.state)), plan.session, time_ago(plan.submitted_at), plan.title};
+  })));
 }
 
 struct NamedPlan {

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "chat/agent_reach.h"
 #include "chat/chat_record.h"
-#include "session/session.h"
 #include "team/team_store.h"
 
 namespace banyan {
@@ -46,7 +45,7 @@ Approval chosen_approval(const SessionScope& session, std::optional<Approval> as
                                       (orchestrator->session == record.forked_from && to_orchestrate));
   if (leads) return orchestrator->approval;
   const std::string name = session.settings().text("approve").value_or("ask");
-  if (const auto approval = approval_named(name)) return *approval;
+  if (const auto approval = enum_named<Approval>(name)) return *approval;
   throw Error(ErrorKind::failed, fmt::format("the setting approve is \"{}\"", name), "Use ask, edits or all.");
 }
 

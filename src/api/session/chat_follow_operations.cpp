@@ -1,7 +1,6 @@
 // Following a chat and bringing it to a halt. None of this requires a fresh scope.
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/session/chat_replies.h"
 #include "api/typed.h"
 #include "chat/chat.h"

@@ -1,19 +1,15 @@
 // The steps of a chat, for Banyan's own clients. A client opens one and sends prompts.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/direction/direction_target.h"
 #include "api/session/chat_choices.h"
 #include "api/session/chat_replies.h"
-#include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "chat/chat.h"
 #include "chat/chat_record.h"
 #include "direction/directions.h"
-#include "session/sessions.h"
 #include "team/orchestrating.h"
 #include "team/orchestrator_brief.h"
 #include "team/team.h"

@@ -12,12 +12,7 @@ struct SessionRecord;
 
 BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery);
 
-struct SubmittedContent {
-  std::string text;
-  SubmissionState state{};
-  IsoTime submitted_at;
-  std::vector<IntendedProposal> proposals;
-};
+struct SubmittedContent : ShownSubmission {};
 BOOST_DESCRIBE_STRUCT(SubmittedContent, (), (text, state, submitted_at, proposals));
 
 /// Something that waits for the user.

@@ -1,8 +1,6 @@
-#include "api/areas.h"
 #include "api/direction/direction_target.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
-#include "session/session.h"
 #include "workspace/workspace.h"
 
 namespace banyan {

@@ -1,5 +1,4 @@
 // Rules and skills on demand, and completion of mentions.
-#include "api/areas.h"
 #include "api/session/chat_replies.h"
 #include "api/session/rules_view.h"
 #include "api/typed.h"

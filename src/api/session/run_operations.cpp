@@ -1,7 +1,5 @@
 // The daemon's side of `banyan run`.
-#include "api/areas.h"
 #include "api/session/run_replies.h"
-#include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
 #include "base/text.h"

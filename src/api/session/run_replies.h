@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json_of.h"
+#include "api/arguments.h"
 #include "os/memory_file.h"
 #include "os/process.h"
 

@@ -1,21 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
-#include "api/areas.h"
 #include "api/knowledge/task_start.h"
 #include "api/session/rules_view.h"
 #include "api/session/session_view.h"
-#include "api/shared_arguments.h"
 #include "api/typed.h"
 #include "base/text.h"
 #include "chat/fork.h"
-#include "direction/direction.h"
 #include "session/briefing.h"
 #include "session/drift.h"
-#include "session/sessions.h"
-#include "store/database.h"
 #include "team/team.h"
 
 namespace banyan {

@@ -1,6 +1,7 @@
 #include "api/session/session_view.h"
 
 #include "api/services.h"
+#include "base/mapped.h"
 #include "base/text.h"
 #include "chat/chat_record.h"
 #include "team/team.h"
@@ -19,10 +20,7 @@ ShownRoot shown_root(const Scope& scope, const Root& root) {
 }
 
 std::vector<ShownRoot> SessionSnapshot::roots() const {
-  std::vector<ShownRoot> shown;
-  shown.reserve(scope.roots.size());
-  for (const Root& root : scope.roots) shown.push_back(shown_root(scope, root));
-  return shown;
+  return mapped(scope.roots, [&](const Root& root) { return shown_root(scope, root); });
 }
 
 ChatSummary chat_summary(const Services& services, const SessionRecord& record) {

@@ -1,7 +1,6 @@
 // The tools take no direction: they reach the ledgers of the calling session's, and so never another's.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/team/ledger_view.h"
 #include "api/typed.h"
 #include "base/error.h"

@@ -1,5 +1,6 @@
 #include "api/team/ledger_view.h"
 
+#include "base/mapped.h"
 #include "team/ledger_edits.h"
 
 namespace banyan {
@@ -21,12 +22,9 @@ std::vector<LedgerEntry> ShownLedgers::section(LedgerSection kind) const {
 }
 
 std::vector<ShownStep> ShownLedgers::steps() const {
-  std::vector<ShownStep> shown;
-  shown.reserve(Ledgers::steps.size());
-  for (const LedgerStep& step : Ledgers::steps) {
-    shown.push_back({step, awaited_steps(*this, step), shown_step_member(step, members)});
-  }
-  return shown;
+  return mapped(Ledgers::steps, [&](const LedgerStep& step) {
+    return ShownStep{step, awaited_steps(*this, step), shown_step_member(step, members)};
+  });
 }
 
 }  // namespace banyan

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json_of.h"
-#include "team/step_members.h"
+#include "team/ledger_text.h"
 
 namespace banyan {
 

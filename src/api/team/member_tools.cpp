@@ -1,13 +1,11 @@
 // The tools with which an orchestrator hands work to members.
-#include "api/team/member_tools.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/proposal/proposal_steps.h"
 #include "api/session/chat_choices.h"
+#include "api/tools/tool_session.h"
 #include "api/typed.h"
 #include "base/text.h"
 #include "chat/chat.h"
@@ -77,14 +75,14 @@ SessionRecord member_record(const MemberStartArguments& given, const SessionScop
 Approval member_approval(Request& request, const SessionScope& parent, std::optional<Approval> asked) {
   Services& services = request.services();
   Approval loosest = services.teams.approval_of(parent.record());
-  std::string bound = fmt::format("your own approval policy is {}", name_of(loosest));
+  std::string bound = fmt::format("your own approval policy is {}", word_of(loosest));
   if (const std::string mode = services.teams.mode_of(parent.id()); !mode.empty()) {
     loosest = Approval::ask;
     bound = fmt::format("the user has put you in the mode {}, so your members must ask", mode);
   }
   const Approval approval = asked.value_or(loosest);
   if (approval <= loosest) return approval;
-  throw Error(ErrorKind::refused, fmt::format("a member cannot have approve={}: {}", name_of(approval), bound),
+  throw Error(ErrorKind::refused, fmt::format("a member cannot have approve={}: {}", word_of(approval), bound),
               "Leave out approve.");
 }
 
@@ -97,7 +95,7 @@ AgentLaunch checked_member_launch(Request& request, const AgentProfile& agent, c
   if (!launch.honours_approval && !as_parent) {
     throw Error(
         ErrorKind::refused,
-        fmt::format("{} acts without asking, so it cannot be a member with approve={}", agent.name, name_of(approval)),
+        fmt::format("{} acts without asking, so it cannot be a member with approve={}", agent.name, word_of(approval)),
         "Choose another agent, or ask the user to go on with `--approve all`.");
   }
   return launch;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "api/session/chat_choices.h"
-#include "api/shared_arguments.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
 #include "chat/chat.h"

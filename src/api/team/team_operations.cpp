@@ -1,7 +1,6 @@
 // Stopping a direction's team, and letting it go on.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/direction/direction_target.h"
 #include "api/typed.h"
 #include "base/error.h"

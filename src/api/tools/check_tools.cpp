@@ -1,7 +1,6 @@
 // The tools that build and test a project.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/tools/git_target.h"
 #include "api/tools/shell_tools.h"
 #include "api/tools/tool_paths.h"

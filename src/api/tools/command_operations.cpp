@@ -1,7 +1,6 @@
 // The tools that run shell commands.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/tools/shell_tools.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"

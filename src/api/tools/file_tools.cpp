@@ -1,7 +1,6 @@
 // The tools that read and change one path.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/session/rules_view.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
@@ -11,11 +10,6 @@
 
 namespace banyan {
 namespace {
-
-struct FileArgument {
-  BANYAN_REQUIRED(std::string, path, "");
-};
-BOOST_DESCRIBE_STRUCT(FileArgument, (), (path));
 
 Location path_argument(Request& request, std::string_view name, const std::string& typed, Intent intent) {
   if (typed.empty()) throw Error(ErrorKind::usage, fmt::format("{} is empty", name), "Name a file, as in src/main.c.");
@@ -37,12 +31,12 @@ std::string read_footer(const Page& page, std::uint64_t first) {
                               page.total_lines ? std::to_string(*page.total_lines) : human_size(page.size), next);
 }
 
-struct ReadArguments : FileArgument {
+struct ReadArguments : PathArgument {
   BANYAN_OPTION(std::int64_t, offset, "First line, from 1");
   BANYAN_OPTION(std::int64_t, limit, "Lines; default 2000", .minimum = 1) = 2000;
   BANYAN_OPTION(std::int64_t, column, "To continue a cut line");
 };
-BOOST_DESCRIBE_STRUCT(ReadArguments, (FileArgument), (offset, limit, column));
+BOOST_DESCRIBE_STRUCT(ReadArguments, (PathArgument), (offset, limit, column));
 
 struct CutLine {
   std::uint64_t line;
@@ -105,10 +99,10 @@ WrittenFile report_written(Request& request, const Location& file, const Written
   return {file.label(), written.created, written.changed, written.size, unless_empty(written.copy)};
 }
 
-struct WriteArguments : FileArgument {
+struct WriteArguments : PathArgument {
   BANYAN_REQUIRED(std::string, content, "");
 };
-BOOST_DESCRIBE_STRUCT(WriteArguments, (FileArgument), (content));
+BOOST_DESCRIBE_STRUCT(WriteArguments, (PathArgument), (content));
 
 WrittenFile write_tool(Request& request, const WriteArguments& given) {
   const Location file = path_argument(request, "path", given.path, Intent::write);
@@ -122,12 +116,12 @@ std::string written_file_text(const WrittenFile& file) {
   return text;
 }
 
-struct EditArguments : FileArgument {
+struct EditArguments : PathArgument {
   BANYAN_REQUIRED(std::string, old_text, "");
   BANYAN_REQUIRED(std::string, new_text, "");
   BANYAN_OPTION(bool, replace_all, "");
 };
-BOOST_DESCRIBE_STRUCT(EditArguments, (FileArgument), (old_text, new_text, replace_all));
+BOOST_DESCRIBE_STRUCT(EditArguments, (PathArgument), (old_text, new_text, replace_all));
 
 struct EditedFile : WrittenFile {
   std::vector<std::size_t> lines;
@@ -173,7 +167,7 @@ struct RemovedPath {
 };
 BOOST_DESCRIBE_STRUCT(RemovedPath, (), (path, files, copy));
 
-RemovedPath remove_tool(Request& request, const FileArgument& given) {
+RemovedPath remove_tool(Request& request, const PathArgument& given) {
   const Location location = path_argument(request, "path", given.path, Intent::rename);
   const Removed removed = request.services().writer.remove(location);
   return {location.label(), removed.file_count, removed.copy, removed.type};

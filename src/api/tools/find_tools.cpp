@@ -1,5 +1,4 @@
 // `find_files` and `banyan find`: files by a few letters of their paths.
-#include "api/areas.h"
 #include "api/tools/paging.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"

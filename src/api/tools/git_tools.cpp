@@ -1,7 +1,6 @@
 // The tools that read and record one repository's history.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/tools/git_target.h"
 #include "api/tools/paging.h"
 #include "api/tools/status_view.h"

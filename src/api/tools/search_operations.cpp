@@ -1,8 +1,6 @@
 // Searching from the command line, where all results are printed.
 #include <fmt/format.h>
 
-#include "api/areas.h"
-#include "api/tools/file_query.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"

@@ -1,8 +1,6 @@
 // The tools that find files and text.
 #include <fmt/format.h>
 
-#include "api/areas.h"
-#include "api/tools/file_query.h"
 #include "api/tools/paging.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"

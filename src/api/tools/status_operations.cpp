@@ -1,7 +1,6 @@
 // The uncommitted work of every repository in the scope, for a person.
 #include <fmt/format.h>
 
-#include "api/areas.h"
 #include "api/tools/status_view.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"

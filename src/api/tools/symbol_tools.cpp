@@ -3,7 +3,6 @@
 
 #include <limits>
 
-#include "api/areas.h"
 #include "api/tools/git_target.h"
 #include "api/tools/paging.h"
 #include "api/tools/tool_paths.h"

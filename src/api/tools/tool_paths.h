@@ -1,6 +1,8 @@
 #pragma once
 
 #include "api/request.h"
+#include "index/text_pattern.h"
+#include "index/walk.h"
 #include "scope/location.h"
 
 namespace banyan {
@@ -15,5 +17,12 @@ const Root* root_argument_of(Request& request);
 
 /// A person means a relative path from where they stand, if there is such a file. Takes `path:LINES` too.
 std::string from_launch_directory(Request& request, const std::string& reference);
+
+/// Without a path, the glob may begin with one, as in `web:src/**`.
+FileQuery requested_files(Request& request, std::string path, std::string glob);
+
+/// These two throw if the pattern is empty.
+FileSet globbed_files(Request& request, const std::string& path, const std::string& pattern, Omissions& omissions);
+TextPattern checked_pattern(TextPattern pattern);
 
 }  // namespace banyan

@@ -4,6 +4,8 @@
 
 namespace banyan {
 
+class SessionScope;
+
 /// What `banyan mcp` and `banyan tool` pass on to the session that they open.
 struct ToolSessionArguments : ScopeArguments, NoCheckpointsArgument {};
 BOOST_DESCRIBE_STRUCT(ToolSessionArguments, (ScopeArguments, NoCheckpointsArgument), ());
@@ -14,9 +16,11 @@ struct OpenedToolSession {
 };
 BOOST_DESCRIBE_STRUCT(OpenedToolSession, (), (session));
 
+/// The tools that a session could not use, and so need not pay for in `tools/list`.
 struct UnlistedTools {
   Strings unlisted;
 };
 BOOST_DESCRIBE_STRUCT(UnlistedTools, (), (unlisted));
+Strings unlisted_tools(Request& request, const SessionScope& session);
 
 }  // namespace banyan

@@ -1,8 +1,6 @@
 // What an agent, or its MCP server, asks about its own session.
-#include "api/areas.h"
 #include "api/session/rules_view.h"
 #include "api/session/session_view.h"
-#include "api/team/member_tools.h"
 #include "api/tools/tool_paths.h"
 #include "api/tools/tool_session.h"
 #include "api/turn_guard.h"

@@ -2,7 +2,6 @@
 
 #include "agent/install.h"
 #include "agent/profile.h"
-#include "api/areas.h"
 #include "api/typed.h"
 #include "api/workspace/named_agent.h"
 #include "base/error.h"
@@ -41,12 +40,9 @@ AgentList agent_list(Request& request) {
 }
 
 std::string agent_list_text(const AgentList& list) {
-  std::vector<Strings> rows;
-  rows.reserve(list.agents.size());
-  for (const ShownAgent& agent : list.agents) {
-    rows.push_back({agent.name, agent.source(), printable(join(agent.command, " "))});
-  }
-  return table(rows);
+  return table(mapped(list.agents, [&](const ShownAgent& agent) {
+    return Strings{agent.name, agent.source(), printable(join(agent.command, " "))};
+  }));
 }
 
 struct InstalledAgent : ShownAgent {

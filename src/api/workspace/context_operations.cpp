@@ -1,4 +1,3 @@
-#include "api/areas.h"
 #include "api/typed.h"
 #include "api/workspace/workspace_change.h"
 #include "api/workspace/workspace_view.h"

@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include "agent/profile.h"
-#include "api/areas.h"
 #include "api/typed.h"
 #include "base/error.h"
 #include "base/text.h"

@@ -1,12 +1,12 @@
 // What a page needs and a terminal has by itself.
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/change_signal.h"
 #include "api/typed.h"
 #include "base/error.h"
 #include "chat/mentions.h"
 #include "files/read.h"
+#include "session/session.h"
 
 namespace banyan {
 namespace {

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/history/checkpoint_view.h"
 #include "api/typed.h"
 #include "api/workspace/workspace_change.h"
 #include "api/workspace/workspace_view.h"
 #include "base/error.h"
 #include "workspace/names.h"
-#include "workspace/workspaces.h"
 
 namespace banyan {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/direction/direction_target.h"
 #include "api/typed.h"
 #include "api/workspace/workspace_change.h"
