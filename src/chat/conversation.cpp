@@ -78,6 +78,8 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
     policy.temporary_directory = temporary_files_->directory();
   }
   policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
+  signer_ = std::make_unique<SigningService>(policy, visible_->host().baselines);
+  signer_->admit(policy, launch_.command.env);
   earlier_listings_ = visible_->part<ToolListing>()->count();
   // The built-in agents use the disk. Offered `fs/*`, some would ask for their own files too, which no root holds.
   const AcpClient::Options options{.name = profile.name,

@@ -10,6 +10,7 @@
 #include "chat/permissions.h"
 #include "chat/prompt_framing.h"
 #include "session/temporary_files.h"
+#include "signing/signing_service.h"
 
 namespace banyan {
 
@@ -67,6 +68,7 @@ class Conversation : private AgentListener {
   AgentLaunch launch_;
   std::vector<fs::path> protected_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
+  std::unique_ptr<SigningService> signer_;
   int earlier_listings_ = 0;
   std::set<pid_t> own_processes_;  // the agent itself and its servers, as opposed to the commands that it starts
   std::atomic<bool> announces_tools_ = false;

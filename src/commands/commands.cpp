@@ -31,6 +31,7 @@ ShellCommand::ShellCommand(Session& session, ShellRequest request) : request_(st
   const fs::path shell = find_trusted_program("bash", {}, policy).value_or("/bin/sh");
   Command command{{shell, "-c", "--", request_.command}, request_.cwd, policy.caller.env, policy.caller.umask};
   command.env["PWD"] = request_.cwd;
+  signer_.emplace(policy, session.host().baselines).admit(policy, command.env);
   const auto start = [&](const Command& confined) {
     output_ = make_pipe();
     const int out = output_.write_end.get();
@@ -49,6 +50,7 @@ void ShellCommand::watch() {
   int status = 1;
   const ScopeExit announce([&] {
     tree_.reset();
+    signer_.reset();
     const std::lock_guard lock(mutex_);
     ending_ = ending;
     status_ = status;

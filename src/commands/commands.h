@@ -8,6 +8,7 @@
 #include "os/process_tree.h"
 #include "session/session.h"
 #include "session/temporary_files.h"
+#include "signing/signing_service.h"
 
 namespace banyan {
 
@@ -63,6 +64,7 @@ class ShellCommand {
 
   ShellRequest request_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
+  std::optional<SigningService> signer_;
   Pipe output_;
   std::optional<ProcessTree> tree_;
   Wakeup stopping_;

@@ -11,6 +11,7 @@
 #include "index/text_index.h"
 #include "roots/managed_note.h"
 #include "session/sessions.h"
+#include "signing/baselines.h"
 #include "store/database.h"
 #include "symbols/symbol_index.h"
 #include "team/team.h"
@@ -41,6 +42,7 @@ class OwnedServices {
   TurnLog turns_{database_};
   FileWriter writer_{directories_};
   DirectionLocks direction_locks_{database_};
+  Baselines baselines_;
   SessionHost host_;
   Sessions sessions_{host_};
   Teams teams_;

@@ -6,8 +6,12 @@
 
 #include "base/text.h"
 #include "commands/output_log.h"
+#include "index/file_table.h"
+#include "index/git_runner.h"
 #include "session/git_runs.h"
 #include "session/session.h"
+#include "signing/signing_service.h"
+#include "turn/unheld.h"
 
 namespace banyan {
 namespace {
@@ -78,6 +82,18 @@ ProcessResult run_commit(const Git& git, const std::string& message, const std::
 
 }  // namespace
 
+Git users_git(const SessionScope& session, const fs::path& directory) {
+  session.tree_for_git(directory);
+  SandboxPolicy policy = session.sandbox_policy();
+  protect_unheld(policy, session);
+  Caller caller = policy.caller;
+  const auto signer = std::make_shared<const SigningService>(policy, session.host().baselines);
+  signer->admit(policy, caller.env);
+  return {directory, caller, [signer, run = git_runner(std::move(policy))](Command command, const RunOptions& options) {
+            return run(std::move(command), options);
+          }};
+}
+
 Committed commit_changes(const SessionScope& session, const ScopedRepository& repository, const std::string& message,
                          const std::vector<std::string>& paths) {
   const Scope& scope = session.scope();
@@ -98,7 +114,7 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   }
 
   const Timestamp started = now();
-  const ProcessResult result = run_commit(git, message, paths);
+  const ProcessResult result = run_commit(users_git(session, repository.directory), message, paths);
   note_git_run(session, started);
   if (result.status != 0) {
     if (!untracked.empty()) git.try_run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = untracked});

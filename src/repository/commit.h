@@ -4,6 +4,9 @@
 
 namespace banyan {
 
+/// The session's git for a commit of the user's kind: it can sign, and its hooks are confined as any command is.
+Git users_git(const SessionScope& session, const fs::path& directory);
+
 struct Committed {
   std::string id;
   std::vector<std::string> files;  // as `root:path`
@@ -12,7 +15,7 @@ struct Committed {
 
 /// Commits the present content of `paths`, new files too, and leaves whatever else is staged as it is. Without paths it
 /// commits what is staged. Paths are relative to the repository's `directory`. Refuses to record a change to a file
-/// that the session cannot write. The user's hooks run, in the sandbox.
+/// that the session cannot write. The user's hooks run, in the sandbox, and it is signed if theirs are.
 ///
 /// It cannot be cancelled: a git that is killed in a hook leaves the index locked.
 Committed commit_changes(const SessionScope& session, const ScopedRepository& repository, const std::string& message,

@@ -145,6 +145,8 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
     if (terminal) command.argv.insert(command.argv.begin() + 1, "--ctty");
   }
   command.env["PWD"] = command.cwd;
+  signer_ = std::make_unique<SigningService>(policy, session_->host().baselines);
+  signer_->admit(policy, command.env);
   confine_ = [command, policy] { return confine(command, policy); };
   return confine_();
 }

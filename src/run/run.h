@@ -8,6 +8,7 @@
 #include "run/prompt_turns.h"
 #include "session/session.h"
 #include "session/temporary_files.h"
+#include "signing/signing_service.h"
 #include "turn/settle_watch.h"
 #include "turn/turn.h"
 
@@ -81,6 +82,7 @@ class Run {
   std::shared_ptr<TemporaryFiles> temporary_files_;
   fs::path tool_socket_;
   std::shared_ptr<Runs> runs_;
+  std::unique_ptr<SigningService> signer_;
   AgentLaunch launch_;
   std::function<Command()> confine_;
   std::mutex turns_mutex_;

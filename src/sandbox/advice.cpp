@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "sandbox/backend.h"
 #include "sandbox/landlock_layout.h"
+#include "sandbox/private_keys.h"
 
 namespace banyan {
 namespace {
@@ -68,9 +69,6 @@ class Adviser {
     if (!is_shown(home / ".npmrc") && mentions(output, {"code E401", "code E403", "code E404", "ENEEDAUTH"})) {
       suggest("npm's registries and logins in ~/.npmrc are not in the sandbox", R"(read = ["~/.npmrc"])");
     }
-    if (!is_shown(home / ".gnupg") && mentions(output, {"gpg failed to sign"})) {
-      suggest("GnuPG's keys are not in the sandbox", R"(write = ["~/.gnupg"])");
-    }
     if (mentions(output, {"could not write config file"}) ||
         (mentions(output, {".git/hooks/"}) && mentions(output, {"Read-only file system", "EROFS"}))) {
       say("Git's config and hooks are read-only in the sandbox. Use `git -c KEY=VALUE`, or change them outside it.");
@@ -96,6 +94,7 @@ class Adviser {
     for (const fs::path& named : paths_in(line, cwd)) {
       const fs::path path = landlock_ ? path_before_landlock(named, policy_) : named;
       if (std::ranges::any_of(own, [&](const fs::path& directory) { return is_within(path, directory); })) continue;
+      if (holds_private_keys(path, policy_.caller)) continue;
       const std::string quoted = printable(path.native());
       const Root* root = policy_.scope.owner(path);
       if (root != nullptr) {

@@ -11,6 +11,7 @@
 
 namespace banyan {
 
+class Baselines;
 class Checkpoints;
 class Database;
 class DirectionLocks;
@@ -32,6 +33,7 @@ struct SessionHost {
   TurnLog& turns;
   FileWriter& writer;
   DirectionLocks& direction_locks;
+  Baselines& baselines;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };

@@ -19,8 +19,7 @@ test("a squash is one commit, and the direction can go on and merge again", (t) 
   assert.equal(directionJson("show", "fix").merged, true);
   commit(copy.api, { "a.txt": "3\n" }, "Once more");
   directionJson("merge", "fix", "--squash", "--no-mediator");
-  assert.equal(world.git(api, "log", "--format=%s"), "Work in direction fix\n--Fix $(it)\nInitial commit");
-  assert.match(world.git(api, "log", "-1", "--format=%b"), /\* Once more/);
+  assert.equal(world.git(api, "log", "--format=%s"), "Once more\n--Fix $(it)\nInitial commit");
   assert.equal(world.read("api/a.txt"), "3\n");
 });
 
@@ -99,6 +98,9 @@ test("a mainline that is detached, elsewhere, busy or locked is refused first", 
   refused(/web has a detached HEAD/);
   world.git(web, "switch", "--quiet", "--create", "other");
   refused(/web is on other, and the direction was opened on main/);
+  world.git(web, "worktree", "add", "--quiet", "../web-main", "main");
+  refused(/main is checked out in \S+\/web-main\. Run `git switch --detach` there and `git switch main` in/);
+  world.git("web-main", "switch", "--quiet", "--detach");
   world.git(web, "switch", "--quiet", "main");
   world.exec("git", ["rebase", "--exec", "false", "HEAD~"], { cwd: web });
   refused(/web is in the middle of a rebase/);
@@ -222,11 +224,11 @@ test("a filter that the direction wrote runs only in a sandbox, and cannot plant
   assert.doesNotMatch(world.read("api/.git/config"), /planted/);
 });
 
-test("no hook runs, and files, links and directories can change places", (t) => {
+test("no hook hears of Banyan's bookkeeping, and files, links and directories can change places", (t) => {
   const { world, api, open, commit, directionJson } = twoProjects(t);
   commit(api, { "folder/inner": "inner\n" });
   const copy = open("fix");
-  for (const hook of ["post-merge", "post-index-change", "reference-transaction"]) {
+  for (const hook of ["post-checkout", "post-index-change", "reference-transaction"]) {
     world.write(`api/.git/hooks/${hook}`, "#!/bin/sh\ntouch hooked\n", { mode: 0o755 });
   }
   for (const name of ["folder", "a.txt"]) fs.rmSync(`${copy.api}/${name}`, { recursive: true });

@@ -4,16 +4,20 @@
 
 #include "api/areas.h"
 #include "api/direction/direction_target.h"
+#include "api/direction/merge_service.h"
+#include "api/turn_guard.h"
 #include "api/typed.h"
 #include "base/text.h"
 #include "direction/refs/push.h"
 #include "direction/refs/ref_exchange.h"
+#include "repository/commit.h"
 #include "session/in_direction.h"
 #include "session/session.h"
+#include "turn/turn.h"
 
 namespace banyan {
 
-BOOST_DESCRIBE_ENUM(PushOutcome, unchanged, ready, up_to_date, pushed, forced, rejected, failed);
+BOOST_DESCRIBE_ENUM(PushOutcome, unchanged, ready, up_to_date, pushed, forced, rejected, failed, refused);
 
 namespace {
 
@@ -71,13 +75,42 @@ void warn_of_uncommitted_work(Request& request, const DirectionTarget& target, c
   request.notice(fmt::format("warning: {} has uncommitted changes, which are not pushed.", tree.name));
 }
 
+/// In the direction's sandbox, and as a turn, since a hook can write there. Stops at the first that refuses.
+void ask_pre_push_hooks(Request& request, const DirectionTarget& target, std::vector<Push>& pushes) {
+  const HookOptions options{hook_time_limit(target.inside), request.stop(), request.notifier()};
+  std::vector<std::pair<Push*, UserHooks>> asked;
+  for (Push& push : pushes) {
+    if (push.outcome != PushOutcome::ready) continue;
+    const Worktree& tree = *push.tree;
+    if (directory_stands(tree.path)) {
+      UserHooks hooks = hooks_for_push(push, users_git(target.inside, tree.path), tree.path, options);
+      if (hooks.has("pre-push")) asked.emplace_back(&push, std::move(hooks));
+    } else if (hooks_for_push(push, target.mainline.git(tree.mainline), tree.mainline, options).has("pre-push")) {
+      push.outcome = PushOutcome::refused;
+      push.detail = "its pre-push hook cannot run, since the worktree has gone";
+      return;
+    }
+  }
+  if (asked.empty()) return;
+  const auto work = target.inside.begin_work();
+  std::optional<Turn> turn;
+  begin_with_checkpoint(request, target.inside,
+                        [&] { turn.emplace(target.inside, TurnStart{TurnKind::tool, "pre-push hooks"}); });
+  for (auto& [push, hooks] : asked) {
+    ask_pre_push_hook(*push, hooks);
+    if (push->went_wrong()) break;
+  }
+  if (const std::string changes = describe(turn->finish()); !changes.empty()) request.notice(changes);
+}
+
 struct PushArguments : NamedDirection {
   BANYAN_OPTION(std::string, remote, "The remote, if not the one that git's settings name");
   BANYAN_OPTION(bool, force, "Replace the remote branch, unless it has moved since you last fetched or pushed it");
   BANYAN_OPTION(bool, dry_run, "Show what would be pushed where");
+  BANYAN_OPTION(bool, no_verify, "Skip the pre-push hooks");
   NoSandboxArgument sandbox;
 };
-BOOST_DESCRIBE_STRUCT(PushArguments, (NamedDirection), (remote, force, dry_run, sandbox));
+BOOST_DESCRIBE_STRUCT(PushArguments, (NamedDirection), (remote, force, dry_run, no_verify, sandbox));
 
 PushReport push_direction(Request& request, const PushArguments& given) {
   const DirectionTarget target = named_target(request, given.name);
@@ -92,6 +125,10 @@ PushReport push_direction(Request& request, const PushArguments& given) {
     pushes.push_back(plan_push(direction, tree, given.remote, policy));
   }
 
+  if (!given.dry_run && !given.no_verify && std::ranges::none_of(pushes, &Push::went_wrong)) {
+    ask_pre_push_hooks(request, target, pushes);
+  }
+
   // A push cannot be taken back, so what can be known to fail stops all of them.
   const bool blocked = std::ranges::any_of(pushes, &Push::went_wrong);
   PushReport reply{direction.name};
@@ -100,7 +137,10 @@ PushReport push_direction(Request& request, const PushArguments& given) {
     if (push.went_wrong()) reply.exit_code = 1;
     reply.repositories.push_back(shown_push(push));
   }
-  if (blocked) {
+  if (std::ranges::count(pushes, PushOutcome::refused, &Push::outcome) > 0) {
+    request.notice(
+        "Nothing was pushed.\nhint: Put that right in the direction, or go past the hooks with --no-verify.");
+  } else if (blocked) {
     request.notice("Nothing was pushed.");
   } else if (std::ranges::count(pushes, PushOutcome::rejected, &Push::outcome) > 0) {
     request.notice(
@@ -109,7 +149,7 @@ PushReport push_direction(Request& request, const PushArguments& given) {
   } else if (reply.exit_code != 0) {
     request.notice(
         "hint: A push uses your global git settings and ssh agent, cannot ask for a password, and ignores the "
-        "repository's own settings and hooks. Run it again once that is put right; what was pushed stays.");
+        "repository's own settings. Run it again once that is put right; what was pushed stays.");
   }
   return reply;
 }

@@ -37,9 +37,12 @@ AgentProfile choose_mediator(Request& request, const DirectionTarget& target, co
 }
 
 struct SyncArguments : NamedDirection, DryRunArgument, MediatorArguments {
+  BANYAN_OPTION(std::string, message, "The message of the commits that Banyan makes", .letter = 'm');
+  BANYAN_OPTION(bool, no_verify, "Skip the hooks that can refuse a commit");
   NoSandboxArgument sandbox;
 };
-BOOST_DESCRIBE_STRUCT(SyncArguments, (NamedDirection, DryRunArgument, MediatorArguments), (sandbox));
+BOOST_DESCRIBE_STRUCT(SyncArguments, (NamedDirection, DryRunArgument, MediatorArguments),
+                      (message, no_verify, sandbox));
 
 MergeReport merge_or_sync(Request& request, const SyncArguments& given, MergeOrder order) {
   Services& services = request.services();
@@ -56,7 +59,7 @@ MergeReport merge_or_sync(Request& request, const SyncArguments& given, MergeOrd
 }
 
 MergeReport sync_command(Request& request, const SyncArguments& given) {
-  return merge_or_sync(request, given, {.kind = MergeKind::sync});
+  return merge_or_sync(request, given, {MergeKind::sync, CommitChoice{false, given.message, given.no_verify}});
 }
 
 BOOST_DEFINE_ENUM_CLASS(AbandonOutcome, abandoned);
@@ -93,7 +96,7 @@ struct MergeArguments : NamedDirection, DryRunArgument {
   BANYAN_OPTION(bool, squash, "Make one commit in each repository");
   BANYAN_OPTION(std::string, message, "The message of the commits that Banyan makes", .letter = 'm');
   MediatorArguments mediator;
-  BANYAN_OPTION(bool, no_verify, "Do not run the projects' verify commands");
+  BANYAN_OPTION(bool, no_verify, "Skip the projects' verify commands, and the hooks that can refuse a commit");
   BANYAN_OPTION(bool, abandon, "Give up on an interrupted merge that cannot be recovered");
   NoSandboxArgument sandbox;
 };
@@ -103,8 +106,9 @@ BOOST_DESCRIBE_STRUCT(MergeArguments, (NamedDirection, DryRunArgument),
 std::variant<MergeReport, AbandonedMerge> merge_command(Request& request, const MergeArguments& given) {
   if (given.abandon) return abandon_merge(request, named_target(request, given.name));
   const SyncArguments shared{NamedDirection{given.name}, DryRunArgument{given.dry_run}, given.mediator};
-  return merge_or_sync(request, shared,
-                       {MergeKind::merge, CommitChoice{given.squash, given.message}, !given.no_verify});
+  return merge_or_sync(
+      request, shared,
+      {MergeKind::merge, CommitChoice{given.squash, given.message, given.no_verify}, !given.no_verify});
 }
 
 std::string merge_command_text(const std::variant<MergeReport, AbandonedMerge>& reply) {

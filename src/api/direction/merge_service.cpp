@@ -143,6 +143,10 @@ MergeHost ready_merge_host(const DirectionTarget& target, std::function<void(con
 
 }  // namespace
 
+std::chrono::seconds hook_time_limit(const SessionScope& session) {
+  return merge_time_limit(session, "merge.verify_timeout");
+}
+
 MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
                           std::function<void(const std::string&)> notice) {
   return merge_report(plan_merge(ready_merge_host(target, std::move(notice)), kind), target.direction.name, true);
@@ -159,6 +163,7 @@ MergeReport carry_out_merge(Sessions& sessions, const DirectionTarget& target, c
   const MergeRequest steps{
       .kind = order.kind,
       .commits = order.commits,
+      .hook_timeout = hook_time_limit(target.inside),
       .require_mediator = [&] { agent = order.choose_mediator(); },
       .ledgers = [&] { return ledgers_brief(LedgerStore(host.database, direction.workspace_id, direction.id).read()); },
       .mediate =

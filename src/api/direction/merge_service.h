@@ -21,6 +21,8 @@ struct MergeOrder {
   std::function<void(const SessionScope&, const std::function<void()>& begin)> begin_turn;
 };
 
+std::chrono::seconds hook_time_limit(const SessionScope& session);
+
 /// Changes nothing.
 MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
                           std::function<void(const std::string&)> notice);

@@ -4,6 +4,7 @@
 #include "base/scope_exit.h"
 #include "direction/direction_lock.h"
 #include "git/hooks.h"
+#include "repository/commit.h"
 #include "sandbox/backend.h"
 #include "session/sessions.h"
 #include "turn/captured_scope.h"
@@ -39,7 +40,10 @@ void forget_cut_off_merge_turn(const SessionScope& session, const std::string& t
 /// `title` is that of its turns.
 MergeSide merge_side(const SessionScope& session, const std::string& title) {
   const auto git = [session](const fs::path& directory) { return without_hooks(session.git(directory)); };
-  return {git, session.boundary(), [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
+  return {git,
+          [session](const fs::path& directory) { return users_git(session, directory); },
+          session.boundary(),
+          [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
           [session] { close_abandoned_turns(session); },
           [session, title] { forget_cut_off_merge_turn(session, title); }};
 }

@@ -14,6 +14,7 @@
 #include "sandbox/caches.h"
 #include "session/sessions.h"
 #include "settings/settings.h"
+#include "signing/trial_commit.h"
 #include "store/database.h"
 #include "symbols/ctags.h"
 #include "workspace/workspaces.h"
@@ -111,6 +112,16 @@ std::string examine_checkpoints(const Services& services, const std::stop_token&
   return human_size(objects.usage().used_bytes());
 }
 
+void examine_commit(Request& request, const SandboxPolicy& policy, Checkup& checkup) {
+  std::string warning;
+  checkup.check("commit", [&] {
+    TrialCommit trial = try_commit(policy, request.services().sessions.host().baselines, request.stop());
+    warning = std::move(trial.warning);
+    return trial.description;
+  });
+  if (!warning.empty()) checkup.checks.back() = {"commit", Health::warning, warning};
+}
+
 void examine_agents(Request& request, Checkup& checkup) {
   const Services& services = request.services();
   const bool has_npm = find_program("npm", request.caller().env).has_value();
@@ -154,7 +165,7 @@ Checkup run_checkup(Request& request) {
   checkup.check("checkpoints", [&] { return examine_checkpoints(request.services(), request.stop()); });
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.warn("sandbox", warning);
-  checkup.check("git", [&] { return examine_git(policy); });
+  if (checkup.check("git", [&] { return examine_git(policy); })) examine_commit(request, policy, checkup);
   checkup.check("ctags", [&] { return Ctags(policy).version(); });
   if (has_store) examine_agents(request, checkup);
   return checkup;
@@ -164,7 +175,7 @@ Checkup run_checkup(Request& request) {
 
 Operations doctor_operations() {
   return {{.name = "doctor",
-           .summary = "Check the settings, the store, the sandbox, git, Ctags and the agents",
+           .summary = "Check the settings, the store, the sandbox, git, a commit, Ctags and the agents",
            .handler = handler_of<run_checkup, checkup_text>}};
 }
 

@@ -59,10 +59,18 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
   const Git git = host.mainline.git(worktree.mainline);
   const std::string branch = current_branch(git);
   if (branch.empty() || branch != step.target_branch) {
-    throw refusal(
-        branch.empty() ? "has a detached HEAD"
-                       : fmt::format("is on {}, and the direction was opened on {}", branch, step.target_branch),
-        step.target_branch.empty() ? "Switch to a branch" : fmt::format("Run `git switch {}`", step.target_branch));
+    std::string remedy = "Switch to a branch";
+    if (!step.target_branch.empty()) {
+      remedy = fmt::format("Run `git switch {}`", step.target_branch);
+      if (const std::string holder = holder_of_branch(git, step.target_branch); !holder.empty()) {
+        remedy = fmt::format("{0} is checked out in {1}. Run `git switch --detach` there and `git switch {0}`",
+                             step.target_branch, holder);
+      }
+    }
+    throw refusal(branch.empty()
+                      ? "has a detached HEAD"
+                      : fmt::format("is on {}, and the direction was opened on {}", branch, step.target_branch),
+                  remedy);
   }
   if (git.head_commit() != step.mainline_from) throw refusal("has moved during the merge", "Finish what you are doing");
   IndexHold::require_free(git_dir);

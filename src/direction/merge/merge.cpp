@@ -11,6 +11,7 @@
 #include "direction/merge/landing.h"
 #include "direction/merge/mediation.h"
 #include "direction/merge/merge_ending.h"
+#include "direction/merge/merge_hooks.h"
 #include "direction/merge/merge_watch.h"
 #include "direction/merge/staging.h"
 #include "direction/merge/submodule_commits.h"
@@ -39,22 +40,25 @@ class Merger {
     if (const auto refusal = plan_.refusal()) throw Error(*refusal);
     if (!plan_.needed()) return std::move(plan_);
     if (plan_.has_conflicts()) require_mediator();
-    // For a merge it only keeps the mediator's edits from being a turn, whose undo would bring the conflicts back.
-    const auto turn =
-        plan_.kind == MergeKind::sync || plan_.has_conflicts() ? host_.inside.begin_turn(plan_.kind) : nullptr;
+    begin_direction_turn();
     begin();
     try {
+      pass_work_through_hooks();
       stage();
       if (plan_.has_conflicts()) mediate();
+      make_commits();
       verify();
       land();
     } catch (const std::exception& failure) {
       throw undone(failure);
     }
+    // A crash in a long hook must not make the next daemon land the merge again.
+    tell_mainline_hooks(host_, request_, plan_, [&] { record(MergePhase::closing); });
     // Before the direction's branches follow, so that they stay when the merge is undone.
     landing_turn_.reset();
     try {
       close_merge(host_, entry_);
+      tell_direction_hooks(host_, request_, plan_);
     } catch (const std::exception& failure) {
       host_.notice(fmt::format("warning: the direction's branches are behind, and will follow at the next command: {}",
                                failure.what()));
@@ -63,6 +67,12 @@ class Merger {
   }
 
  private:
+  /// For a merge it only keeps the mediator's edits from being a turn, whose undo would bring the conflicts back.
+  void begin_direction_turn() {
+    if (direction_turn_ || (plan_.kind == MergeKind::merge && !plan_.has_conflicts())) return;
+    direction_turn_ = host_.inside.begin_turn(plan_.kind);
+  }
+
   void begin() {
     entry_ = {host_.direction.id, MergePhase::staging, host_.sandboxed, plan_.kind};
     for (const RepositoryMerge& merge : plan_.repositories) entry_.steps.push_back(merge.step);
@@ -90,6 +100,61 @@ class Merger {
     } catch (const Error& cause) {
       const Error error = unresolved(cause);
       throw Error(error.kind(), error.what(), "Nothing was changed. " + error.hint());
+    }
+  }
+
+  DraftCommit run_hooks(const CommitHooks& hooks) {
+    mark_staged();
+    try {
+      return hooks.run(entry_, staged_.value());
+    } catch (const HookRefusal& refusal) {
+      cut_off_ = refusal.killed;
+      throw;
+    }
+  }
+
+  /// First, since a hook may reformat the work. A squash's hooks see it with the rest.
+  void pass_work_through_hooks() {
+    if (request_.commits.squash) return;
+    for (RepositoryMerge& merge : plan_.repositories) {
+      if (!merge.needed || merge.work.files.empty()) continue;
+      const Git git = host_.inside.git(merge.step.worktree.path);
+      const CommitHooks hooks(host_, request_, merge.step, draft_of_work(git, request_.commits, merge));
+      if (!hooks.any()) continue;
+      const DraftCommit passed = run_hooks(hooks);
+      merge.work_message = passed.message;
+      if (passed.tree != merge.work.tree) replace_work(host_, plan_.kind, merge, passed.tree);
+    }
+    if (!staged_) return;
+    staged_.reset();
+    forget_own(host_, entry_);
+    record(MergePhase::staging);
+    if (const auto refusal = plan_.refusal()) throw Error(*refusal);
+    if (plan_.has_conflicts()) require_mediator();
+    begin_direction_turn();
+  }
+
+  DraftCommit pass_merge_through_hooks(MergeStep& step, DraftCommit draft) {
+    const CommitHooks hooks(host_, request_, step, draft);
+    if (!hooks.any()) return draft;
+    DraftCommit passed = run_hooks(hooks);
+    if (passed.tree == step.merged_tree) return passed;
+    MergeStep further = step;
+    further.index_tree = further.work_tree = step.merged_tree;
+    further.merged_tree = step.merged_tree = passed.tree;
+    record(MergePhase::staging);
+    {
+      const MergeWatch watch(host_, entry_);
+      stage_merge(host_, further);
+    }
+    mark_staged();
+    return passed;
+  }
+
+  void make_commits() {
+    for (RepositoryMerge& merge : plan_.repositories) {
+      const auto pass_hooks = [&](DraftCommit draft) { return pass_merge_through_hooks(merge.step, std::move(draft)); };
+      make_merge_commits(host_, {plan_.kind, request_.commits, pass_hooks, request_.stop}, merge);
     }
   }
 
@@ -138,7 +203,7 @@ class Merger {
     }
     record(MergePhase::staging);
     for (const MergeStep& step : entry_.steps) restage_git_state(host_, step);
-    discard_verify_writes(host_, entry_, staged_.value());
+    discard_writes(host_, entry_, staged_.value());
   }
 
   void land() {
@@ -148,7 +213,6 @@ class Merger {
       const MergeStep& step = merge.step;
       const Git git = host_.inside.git(step.worktree.path);
       if (git.head_commit() != step.head) throw branch_moved_meanwhile(step);
-      make_merge_commits(host_, plan_.kind, request_.commits, merge);
       const bool merging = plan_.kind == MergeKind::merge;
       const auto changes = tree_changes(git, merging ? step.mainline_from : step.work_tree, step.merged_tree);
       merge.files = paths_of(changes);
@@ -208,7 +272,8 @@ class Merger {
   const MergeRequest& request_;
   MergePlan plan_;
   MergeEntry entry_;
-  std::optional<Checkpoint> staged_;    // the merged files, before the mediator or the verify commands ran on them
+  std::optional<Checkpoint> staged_;  // the files before a hook, the mediator or the verify commands ran on them
+  std::shared_ptr<void> direction_turn_;
   std::shared_ptr<void> landing_turn_;  // lasts through a reversal, which then leaves no record
   bool cut_off_ = false;                // one of those was killed
 };

@@ -14,6 +14,7 @@ class CommandCutOff : public Error {
 struct MergeRequest {
   MergeKind kind = MergeKind::merge;
   CommitChoice commits;
+  std::chrono::seconds hook_timeout{};
   /// Throws if there is no mediator to be had. Called before anything changes.
   std::function<void()> require_mediator;
   /// The direction's, for the mediator to read.

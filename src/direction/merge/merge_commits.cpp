@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "direction/merge/commit_messages.h"
 
 namespace banyan {
 namespace {
 
+bool signs_commits(const Git& git) { return git.try_run({"config", "--type=bool", "commit.gpgSign"}).out == "true\n"; }
+
 class MergeCommits {
  public:
-  MergeCommits(const MergeHost& host, const CommitChoice& choice, RepositoryMerge& merge)
-      : host_(host), choice_(choice), merge_(merge), step_(merge.step), git_(host.inside.git(step_.worktree.path)) {}
+  MergeCommits(const MergeHost& host, const CommitOrder& order, RepositoryMerge& merge)
+      : host_(host), order_(order), merge_(merge), step_(merge.step), git_(host.inside.git(step_.worktree.path)) {}
 
   void merge() {
     const std::string& mainline = step_.mainline_from;
@@ -19,87 +22,93 @@ class MergeCommits {
       if (only_behind && step_.worktree.own_branch) step_.result = mainline;
       return;
     }
-    prepare_identity();
+    if (order_.choice.squash) return squash();
     const std::string work = commit_work();
-    if (choice_.squash) {
-      step_.mainline_to =
-          make_commit(git_, step_.merged_tree, {mainline}, message_or(described_work() + squashed_subjects()));
-      // So that the direction can go on, and its next merge brings only what is new.
-      step_.result = make_commit(git_, step_.merged_tree, {work, step_.mainline_to}, sync_message());
-    } else if (step_.merged_tree == step_.work_tree && is_ancestor(git_, mainline, work)) {
-      step_.result = step_.mainline_to = work;
-    } else {
-      const std::string goal = host_.direction.goal.empty() ? "" : "\n\n" + host_.direction.goal;
-      step_.result = step_.mainline_to =
-          make_commit(git_, step_.merged_tree, {mainline, work},
-                      message_or(fmt::format("Merge direction {}{}", host_.direction.name, goal)));
-    }
+    const bool only_ahead = step_.merged_tree == merge_.work.tree && is_ancestor(git_, mainline, work);
+    step_.result = step_.mainline_to = only_ahead ? work : commit_merge(mainline, work);
   }
 
   void sync() {
     if (!merge_.needed && merge_.mediator_changes.empty()) return;
-    prepare_identity();
     const std::string work = commit_work();
     const bool only_behind = merge_.mediator_changes.empty() && is_ancestor(git_, work, step_.mainline_from);
-    step_.result = only_behind ? step_.mainline_from
-                               : make_commit(git_, step_.merged_tree, {work, step_.mainline_from}, sync_message());
+    step_.result = only_behind ? step_.mainline_from : commit_merge(work, step_.mainline_from);
   }
 
  private:
-  void prepare_identity() {
-    if (git_.try_run({"var", "GIT_COMMITTER_IDENT"}).status != 0) {
-      host_.notice(
-          fmt::format("Git has no user.name or user.email in {}, so the commits are by Banyan.", step_.worktree.name));
-      git_ = git_.with(banyan_identity());
-    }
-    if (git_.try_run({"config", "--type=bool", "commit.gpgSign"}).out == "true\n") {
-      host_.notice(fmt::format("warning: the commits that Banyan makes in {} are not signed: the sandbox has no keys.",
-                               step_.worktree.name));
-    }
+  void squash() {
+    const std::string message = message_or(squash_message(git_, merge_));
+    step_.mainline_to = commit(order_.pass_hooks({step_.merged_tree, {step_.mainline_from}, message}));
+    merge_.concluded_by_commit = true;
+    // So that the direction can go on, and its next merge brings only what is new. The hooks have seen these files.
+    const std::string work = commit_work();
+    step_.result = commit({step_.merged_tree, {work, step_.mainline_to}, merge_message(step_, MergeKind::sync)});
   }
 
-  std::string commit_work() const {
+  std::string commit_work() {
     if (merge_.work.files.empty()) return step_.head;
-    return make_commit(git_, step_.work_tree, {step_.head},
-                       choice_.message.empty() ? described_work() : choice_.message);
+    DraftCommit draft = draft_of_work(git_, order_.choice, merge_);
+    if (!merge_.work_message.empty()) draft.message = merge_.work_message;
+    return commit(draft);
   }
 
-  std::string described_work() const {
-    return host_.direction.goal.empty() ? "Work in direction " + host_.direction.name : host_.direction.goal;
+  std::string commit_merge(const std::string& receiver, const std::string& other) {
+    merge_.concluded_by_commit = !merge_.trial.clean || !merge_.mediator_changes.empty();
+    const std::string message = message_or(merge_message(step_, order_.kind));
+    return commit(order_.pass_hooks({step_.merged_tree, {receiver, other}, message, !merge_.concluded_by_commit}));
   }
-
-  std::string squashed_subjects() const {
-    return "\n\n" + git_line(git_, {"log", "--no-show-signature", "--no-merges", "--reverse", "--format=* %s",
-                                    step_.head, "^" + step_.mainline_from, "--"});
-  }
-
-  std::string sync_message() const { return "Bring the mainline into direction " + host_.direction.name + mediated(); }
 
   std::string message_or(const std::string& own) const {
-    return std::string(trim(choice_.message.empty() ? own : choice_.message)) + mediated();
+    return std::string(trim(order_.choice.message.empty() ? own : order_.choice.message)) +
+           mediation_paragraphs(merge_);
   }
 
-  std::string mediated() const {
-    std::string text;
-    if (!merge_.trial.clean)
-      text += "\n\nConflicts resolved by an agent: " + some_paths(merge_.trial.conflicted_paths());
-    if (!merge_.mediator_changes.empty())
-      text += "\n\nAlso changed by that agent: " + some_paths(merge_.mediator_changes);
-    return text;
+  std::string commit(const DraftCommit& draft) {
+    if (!std::exchange(prepared_, true)) prepare();
+    if (!signing_git_) return make_commit(git_, draft.tree, draft.parents, draft.message);
+    std::vector<std::string> arguments{"commit-tree", "--gpg-sign", draft.tree};
+    for (const std::string& parent : draft.parents) arguments.insert(arguments.end(), {"-p", parent});
+    const ProcessResult result =
+        signing_git_->try_run(arguments, {.input = std::string(trim(draft.message)) + '\n', .stop = order_.stop});
+    if (result.status == 0) return std::string(trim(result.out));
+    throw Error(ErrorKind::failed,
+                fmt::format("the commit in {} could not be signed:\n{}", step_.worktree.name, trim(result.err)));
+  }
+
+  void prepare() {
+    const Worktree& worktree = step_.worktree;
+    if (git_.try_run({"var", "GIT_COMMITTER_IDENT"}).status != 0) {
+      host_.notice(
+          fmt::format("Git has no user.name or user.email in {}, so the commits are by Banyan.", worktree.name));
+      git_ = git_.with(banyan_identity());
+    }
+    // An agent can switch it off in the direction.
+    if (signs_commits(git_) || signs_commits(host_.mainline.git(worktree.mainline))) {
+      signing_git_ = host_.inside.users_git(worktree.path);
+    }
   }
 
   const MergeHost& host_;
-  const CommitChoice& choice_;
-  const RepositoryMerge& merge_;
+  const CommitOrder& order_;
+  RepositoryMerge& merge_;
   MergeStep& step_;
   Git git_;
+  bool prepared_ = false;
+  std::optional<Git> signing_git_;
 };
 
 }  // namespace
 
-void make_merge_commits(const MergeHost& host, MergeKind kind, const CommitChoice& choice, RepositoryMerge& merge) {
-  MergeCommits commits(host, choice, merge);
-  if (kind == MergeKind::merge) {
+DraftCommit draft_of_work(const Git& git, const CommitChoice& choice, const RepositoryMerge& merge) {
+  const WorkSnapshot& work = merge.work;
+  std::string message(trim(choice.message));
+  if (message.empty()) message = subject_for_changes(tree_changes(git, work.head, work.tree));
+  return {work.tree, {work.head}, std::move(message)};
+}
+
+void make_merge_commits(const MergeHost& host, const CommitOrder& order, RepositoryMerge& merge) {
+  MergeCommits commits(host, order, merge);
+  if (order.kind == MergeKind::merge) {
     commits.merge();
   } else {
     commits.sync();

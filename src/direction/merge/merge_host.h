@@ -19,7 +19,8 @@ inline TurnKind turn_kind_of(MergeKind kind) { return kind == MergeKind::merge ?
 
 /// The mainline or the direction, as a merge reaches it.
 struct MergeSide {
-  std::function<Git(const fs::path&)> git;  // sandboxed to this side, with hooks off
+  std::function<Git(const fs::path&)> git;        // sandboxed to this side, with hooks off
+  std::function<Git(const fs::path&)> users_git;  // likewise, with hooks on and able to sign
   Boundary boundary;
   /// Makes what changes on this side a turn, for as long as the result is held.
   std::function<std::shared_ptr<void>(MergeKind)> begin_turn;

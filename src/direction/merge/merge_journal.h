@@ -34,7 +34,7 @@ struct MergeStep {
 enum class MergePhase {
   staging,    // the direction is put back
   mediating,  // the same, and the locks of a git that was killed in there are cleared
-  verifying,  // likewise
+  verifying,  // likewise, for hooks too
   landing,    // the merge is finished
   reversing,  // the mainlines are put back, and then the direction
   closing,    // the direction's branches follow the mainlines

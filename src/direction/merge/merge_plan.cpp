@@ -59,15 +59,9 @@ void require_work_committable(const MergeHost& host, const RepositoryMerge& merg
   }
 }
 
-RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree, MergeKind kind) {
-  const Git git = host.inside.git(worktree.path);
-  require_worktree_at_rest(host, worktree, git);
-  RepositoryMerge merge{.step = MergeStep{worktree}, .work = snapshot_work(git, worktree)};
+void try_repository(const MergeHost& host, const Git& git, MergeKind kind, RepositoryMerge& merge) {
   MergeStep& step = merge.step;
-  step.head = merge.work.head;
-  step.work_tree = merge.work.tree;
-  find_target(host, step);
-
+  const Worktree& worktree = step.worktree;
   const std::string mainline_tree = tree_of(git, step.mainline_from);
   const bool merging = kind == MergeKind::merge;
   merge.trial =
@@ -83,7 +77,6 @@ RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree,
   merge.files = paths_of(merging ? to_mainline : to_direction);
 
   try {
-    if (merging) require_work_committable(host, merge, git);
     if (merging && merge.needed) {
       require_mainline_ready(host, step, step.merged_tree);
       require_submodules_reachable(host, worktree, to_mainline);
@@ -105,6 +98,21 @@ RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree,
   } catch (const Error& obstacle) {
     merge.obstacles.push_back(obstacle);
   }
+}
+
+RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree, MergeKind kind) {
+  const Git git = host.inside.git(worktree.path);
+  require_worktree_at_rest(host, worktree, git);
+  RepositoryMerge merge{.step = MergeStep{worktree}, .work = snapshot_work(git, worktree)};
+  merge.step.head = merge.work.head;
+  merge.step.work_tree = merge.work.tree;
+  find_target(host, merge.step);
+  try {
+    if (kind == MergeKind::merge) require_work_committable(host, merge, git);
+  } catch (const Error& obstacle) {
+    merge.obstacles.push_back(obstacle);
+  }
+  try_repository(host, git, kind, merge);
   return merge;
 }
 
@@ -135,6 +143,15 @@ MergePlan plan_merge(const MergeHost& host, MergeKind kind) {
     plan.repositories.push_back(plan_repository(host, worktree, kind));
   }
   return plan;
+}
+
+void replace_work(const MergeHost& host, MergeKind kind, RepositoryMerge& merge, const std::string& tree) {
+  const Git git = host.inside.git(merge.step.worktree.path);
+  WorkSnapshot& work = merge.work;
+  work.tree = tree;
+  work.files = paths_of(tree_changes(git, work.head, tree));
+  work.commit = work.files.empty() ? work.head : temporary_commit(git, tree, {work.head});
+  try_repository(host, git, kind, merge);
 }
 
 }  // namespace banyan

@@ -15,6 +15,8 @@ struct RepositoryMerge {
   std::vector<std::string> files;  // that change on the receiving side
   std::vector<Error> obstacles;
   std::vector<std::string> mediator_changes;  // outside the conflicted files
+  std::string work_message;                   // as the hooks left it; empty if none has seen it
+  bool concluded_by_commit = false;           // git would have ended this merge with `git commit`
 };
 
 struct MergePlan {
@@ -29,5 +31,8 @@ struct MergePlan {
 
 /// Changes no ref, index or file. Throws if a worktree is in no state to be looked at.
 MergePlan plan_merge(const MergeHost& host, MergeKind kind);
+
+/// Plans a repository again, since a hook has made this tree of its uncommitted work.
+void replace_work(const MergeHost& host, MergeKind kind, RepositoryMerge& merge, const std::string& tree);
 
 }  // namespace banyan

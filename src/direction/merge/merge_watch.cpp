@@ -60,6 +60,12 @@ void mark_as_own(const MergeHost& host, MergeEntry& entry, const Checkpoint& fil
   if (!earlier.empty()) host.checkpoints.remove({earlier});
 }
 
+void forget_own(const MergeHost& host, MergeEntry& entry) {
+  const std::string own = std::exchange(entry.own, {});
+  MergeJournal(host.database).record(entry, entry.phase);
+  host.checkpoints.remove({own});
+}
+
 std::int64_t last_sign_of_life(const MergeHost& host) {
   const auto status = try_followed_status(sign_of_life_file(host));
   return status ? status->modified_ns : 0;

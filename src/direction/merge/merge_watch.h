@@ -8,8 +8,8 @@
 
 namespace banyan {
 
-/// Held while a mediator or a verify command runs, so that recovery can tell what they wrote from what the user has
-/// edited since the crash, which may be days later.
+/// Held while a mediator, a hook or a verify command runs, so that recovery can tell what they wrote from what the user
+/// has edited since the crash, which may be days later.
 ///
 /// About once a second it saves the direction's files as the entry's `own` checkpoint. For the rest of that second it
 /// keeps redating a file: whatever was changed by that file's time is the merge's too. Times alone would not do, since
@@ -34,6 +34,9 @@ class MergeWatch {
 
 /// Makes these files the entry's `own` checkpoint.
 void mark_as_own(const MergeHost& host, MergeEntry& entry, const Checkpoint& files);
+
+/// For when the direction's files are again those of the entry's `before`.
+void forget_own(const MergeHost& host, MergeEntry& entry);
 
 /// When a watch over this direction's merge last ran, by the clock that dates files; 0 if none has.
 std::int64_t last_sign_of_life(const MergeHost& host);

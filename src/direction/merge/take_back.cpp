@@ -69,12 +69,14 @@ RestorePlan plan_going_back(const MergeHost& host, const Checkpoint& from, const
 
 /// What was written beside the merge may have been typed in an editor, so the user is told where it is.
 void discard_changes(const MergeHost& host, const MergeEntry& entry, const Checkpoint& target,
-                     const std::optional<Checkpoint>& merged, const PathSelection& selection) {
+                     const std::optional<Checkpoint>& merged, const PathSelection& selection,
+                     const std::vector<fs::path>& unmentioned = {}) {
   const RestorePlan plan = plan_going_back(host, target, host.capture(), selection);
   std::vector<FileChange> written = host.checkpoints.diff(merged.value_or(plan.present), plan.present, selection);
   for (const SkippedPath& path : plan.skipped) warn_of_skipped(host, path);
   std::erase_if(written, [&](const FileChange& change) {
-    return std::ranges::count(plan.skipped, change.label(), &SkippedPath::label) > 0;
+    return std::ranges::count(plan.skipped, change.label(), &SkippedPath::label) > 0 ||
+           std::ranges::count(unmentioned, change.absolute()) > 0;
   });
   const std::string replaced = write_files(host, entry, plan);
   if (written.empty() || replaced.empty()) return;
@@ -230,9 +232,10 @@ void restore_head(const MergeHost& host, const MergeStep& step) {
   git.run({"update-ref", "-m", "banyan: back to before the merge", branch, step.head});
 }
 
-void discard_verify_writes(const MergeHost& host, MergeEntry& entry, const Checkpoint& merged) {
-  mark_as_own(host, entry, merged);
-  discard_changes(host, entry, merged, merged, {.git = false});
+void discard_writes(const MergeHost& host, MergeEntry& entry, const Checkpoint& earlier,
+                    const std::vector<fs::path>& committed) {
+  mark_as_own(host, entry, earlier);
+  discard_changes(host, entry, earlier, earlier, {.git = false}, committed);
 }
 
 bool restore_direction(const MergeHost& host, const MergeEntry& entry, std::vector<MergeStep> steps, Changes changes,

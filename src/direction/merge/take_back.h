@@ -19,11 +19,13 @@ void save_direction(const MergeHost& host, MergeEntry& entry);
 /// Whether HEAD or the branch was moved, and not by a mediator or a verify command.
 bool user_has_moved(const MergeHost& host, const MergeStep& step, Changes changes);
 
-/// Takes back what a mediator or a verify command did to HEAD and the branch, and ends any operation of git's.
+/// Takes back what a mediator, a hook or a verify command did to HEAD and the branch, and ends any operation of git's.
 void restore_head(const MergeHost& host, const MergeStep& step);
 
-/// Makes the files what they were before the verify commands ran, and says which had changed.
-void discard_verify_writes(const MergeHost& host, MergeEntry& entry, const Checkpoint& merged);
+/// Makes the files what they were before hooks or the verify commands ran. It says which had changed, bar those whose
+/// change is `committed` and so comes back.
+void discard_writes(const MergeHost& host, MergeEntry& entry, const Checkpoint& earlier,
+                    const std::vector<fs::path>& committed = {});
 
 /// Puts back the files, the index and the branch of these steps' worktrees. It can be repeated. Returns false if it
 /// has left something of the user's, and said so. What differs from `staged`, if that is given, is named as it goes.

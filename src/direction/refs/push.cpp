@@ -13,7 +13,7 @@
 #include "direction/refs/private_git.h"
 #include "git/hooks.h"
 #include "sandbox/plan.h"
-#include "sandbox/toolchains.h"
+#include "sandbox/trusted_path.h"
 
 namespace banyan {
 namespace {
@@ -60,21 +60,6 @@ std::string checked_url(std::string_view url, const Direction& direction, const 
         fmt::format("sessions can write the remote at {}, so its hooks are not trusted. Push it yourself", url));
   }
   return url.starts_with("file://") ? "file://" + real->string() : real->string();
-}
-
-/// Git finds ssh and credential helpers there.
-std::string trusted_search_path(const SandboxPolicy& policy) {
-  MountTable table({}, untrusted_paths(policy));
-  const std::string search_path = variable(policy.caller.env, "PATH");
-  std::vector<std::string> kept;
-  for (const auto directory : split(search_path, ':')) {
-    const auto real = table.resolve(directory);
-    if (real && table.is_trusted(*real) && !lies_in_checkout(*real, policy.caller.home())) {
-      kept.emplace_back(directory);
-    }
-  }
-  kept.insert(kept.end(), {"/usr/bin", "/bin"});
-  return join(kept, ":");
 }
 
 /// Git with `scratch` for the repository's config and hooks. Naming the real git directory too lets the user's
@@ -124,8 +109,8 @@ void read_push_result(Push& push, const ProcessResult& result) {
 }  // namespace
 
 std::string_view name_of(PushOutcome outcome) {
-  constexpr std::array<std::string_view, 7> names{"unchanged", "ready",    "up to date", "pushed",
-                                                  "forced",    "rejected", "failed"};
+  constexpr std::array<std::string_view, 8> names{"unchanged", "ready",    "up to date", "pushed",
+                                                  "forced",    "rejected", "failed",     "refused"};
   return names.at(static_cast<std::size_t>(outcome));
 }
 
@@ -156,6 +141,22 @@ Push plan_push(const Direction& direction, const Worktree& tree, const std::stri
     push.detail = cause.what();
   }
   return push;
+}
+
+UserHooks hooks_for_push(const Push& push, const Git& git, const fs::path& work_tree, HookOptions options) {
+  // LFS's hook would upload from the sandbox, which has no credentials. `carry_out` does that.
+  return {git.with({{"GIT_LFS_SKIP_PUSH", "1"}}), work_tree, push.tree->name, std::move(options)};
+}
+
+void ask_pre_push_hook(Push& push, const UserHooks& hooks) try {
+  const std::string remote_commit = push.last_seen.empty() ? std::string(push.commit.size(), '0') : push.last_seen;
+  const std::string update = fmt::format("{0} {1} {0} {2}\n", branch_ref(*push.tree), push.commit, remote_commit);
+  for (const std::string& url : push.urls) {
+    hooks.require("pre-push", {push.remote, url}, "", push.commit == push.last_seen ? "" : update);
+  }
+} catch (const HookRefusal& refusal) {
+  push.outcome = PushOutcome::refused;
+  push.detail = trim(fmt::format("{}\n{}", refusal.what(), refusal.hint()));
 }
 
 void carry_out(Push& push, bool force, const SandboxPolicy& policy, const std::stop_token& stop) {

@@ -5,11 +5,12 @@
 #include <vector>
 
 #include "direction/direction.h"
+#include "git/user_hooks.h"
 #include "sandbox/sandbox.h"
 
 namespace banyan {
 
-enum class PushOutcome { unchanged, ready, up_to_date, pushed, forced, rejected, failed };
+enum class PushOutcome { unchanged, ready, up_to_date, pushed, forced, rejected, failed, refused };
 
 std::string_view name_of(PushOutcome outcome);
 
@@ -23,13 +24,19 @@ struct Push {
   std::string last_seen;  // where the remote's branch was when it was last fetched or pushed
   std::string detail;     // why it failed
 
-  bool went_wrong() const { return outcome == PushOutcome::rejected || outcome == PushOutcome::failed; }
+  bool went_wrong() const { return outcome >= PushOutcome::rejected; }
 };
 
 /// Works out what would be pushed where, without the network. An empty `remote` leaves the choice to git's settings.
 /// `policy` is that of a mainline session.
 Push plan_push(const Direction& direction, const Worktree& tree, const std::string& remote,
                const SandboxPolicy& policy);
+
+/// The hooks of a work tree, run by `git`, for `ask_pre_push_hook`.
+UserHooks hooks_for_push(const Push& push, const Git& git, const fs::path& work_tree, HookOptions options);
+
+/// Runs it as git would, but for the remote's commit, which is the one last seen. If it fails the push is `refused`.
+void ask_pre_push_hook(Push& push, const UserHooks& hooks);
 
 /// Credentials are out of a sandbox's reach, so this runs outside. It therefore takes only the objects and the URL from
 /// the repository, and none of its hooks or settings. `force` replaces the remote's branch if that is at `last_seen`.

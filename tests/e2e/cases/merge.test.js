@@ -45,7 +45,7 @@ test("unrelated edits in the mainline survive, staged or not", (t) => {
   assert.equal(world.git(api, "status", "-s"), "MM b.txt\n M c.txt\n?? draft.txt");
   assert.equal(world.git(api, "show", ":b.txt"), "staged");
   assert.equal(world.read("api/b.txt"), "staged, then edited\n");
-  assert.equal(world.git(api, "log", "-1", "--format=%s"), "Merge direction fix");
+  assert.match(world.git(api, "log", "-1", "--format=%s"), /^Merge branch '\S*fix'$/);
 });
 
 test("an edit or an ignored file in the way is refused before any repository changes", (t) => {

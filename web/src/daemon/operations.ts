@@ -617,7 +617,7 @@ export type PruneOutcome = { dropped: number; freed_bytes: number; usage: StoreU
 
 export type Pruning = { checkpoints: ShownCheckpoint[]; applied: boolean } & Partial<PruneOutcome>;
 
-export type PushOutcome = "unchanged" | "ready" | "up to date" | "pushed" | "forced" | "rejected" | "failed";
+export type PushOutcome = "unchanged" | "ready" | "up to date" | "pushed" | "forced" | "rejected" | "failed" | "refused";
 
 export type PushReport = { direction: string; repositories: ShownPush[] };
 
@@ -1404,7 +1404,7 @@ export interface Operations {
     reply: DirectionPath;
   };
   "direction.push": {
-    arguments: { name: string; remote?: string; force?: boolean; dry_run?: boolean; no_sandbox?: boolean };
+    arguments: { name: string; remote?: string; force?: boolean; dry_run?: boolean; no_verify?: boolean; no_sandbox?: boolean };
     reply: PushReport;
   };
   "direction.remove": {
@@ -1424,7 +1424,7 @@ export interface Operations {
     reply: StoppedTeam;
   };
   "direction.sync": {
-    arguments: { name: string; dry_run?: boolean; no_mediator?: boolean; agent?: string; no_sandbox?: boolean };
+    arguments: { name: string; dry_run?: boolean; no_mediator?: boolean; agent?: string; message?: string; no_verify?: boolean; no_sandbox?: boolean };
     reply: MergeReport;
   };
   "doctor": {

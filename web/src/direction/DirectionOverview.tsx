@@ -12,6 +12,7 @@ import { Section, Time } from "../ui/View";
 import { DirectionView } from "./DirectionView";
 import { MergeRun, useMergeRun } from "./MergeRun";
 import { PathList } from "./PathList";
+import { SyncAgain } from "./SyncAgain";
 import { STATE_TONES, useShownDirection } from "./shown";
 
 function ProjectState({ project, direction }: { project: ProjectStanding; direction: string }): ReactNode {
@@ -77,6 +78,9 @@ function Sync({ name, children }: { name: string; children: ReactNode }): ReactN
       </Section>
       <Failure error={error} />
       {latest && (asked || latest.state === "running") && <MergeRun name={name} run={latest} />}
+      {asked && !running && latest?.error?.hint.includes("--no-verify") && (
+        <SyncAgain sync={(args) => void begin("direction.sync", args)} />
+      )}
     </>
   );
 }

@@ -15,12 +15,12 @@ import { RemoveDialog } from "./RemoveDialog";
 import { Repositories } from "./Repositories";
 import { useDirectionName } from "./shown";
 
-function MediatorField(): ReactNode {
+function MediatorField({ chosen }: { chosen?: string }): ReactNode {
   const agents = useAgents().data?.agents.filter(({ available }) => available);
   if (agents?.length === 0) return <Callout tone="warning">No agent is installed to resolve the conflicts.</Callout>;
   return (
     <Field label="Mediator" help="It resolves the conflicts in the direction. If it fails, nothing changes.">
-      <select name="agent">
+      <select name="agent" defaultValue={chosen}>
         <option value="">The usual agent</option>
         {agents?.map(({ name }) => (
           <option key={name}>{name}</option>
@@ -30,7 +30,13 @@ function MediatorField(): ReactNode {
   );
 }
 
-function MergeForm({ report, merge }: { report: MergeReport; merge: (args: MergeChoices) => void }): ReactNode {
+interface Merging {
+  /** Those of the last attempt, which a hook may have refused. */
+  chosen: MergeChoices;
+  merge: (args: MergeChoices) => void;
+}
+
+function MergeForm({ report, chosen, merge }: Merging & { report: MergeReport }): ReactNode {
   return (
     <form
       className="merge-form stack"
@@ -46,12 +52,12 @@ function MergeForm({ report, merge }: { report: MergeReport; merge: (args: Merge
       }}
     >
       <Field label="Commit message">
-        <input name="message" placeholder="Optional, for the commits that Banyan makes" />
+        <input name="message" defaultValue={chosen.message} placeholder="Optional, for the commits that Banyan makes" />
       </Field>
-      {report.outcome === "conflicts" && <MediatorField />}
+      {report.outcome === "conflicts" && <MediatorField chosen={chosen.agent} />}
       <div className="row">
-        <Checkbox name="squash" label="One commit in each repository" />
-        <Checkbox name="verify" label="Run the verify commands" defaultChecked />
+        <Checkbox name="squash" label="One commit in each repository" defaultChecked={chosen.squash} />
+        <Checkbox name="verify" label="Run the hooks and verify commands" defaultChecked={!chosen.no_verify} />
         <span className="grow" />
         <Button type="submit" look="primary" icon={GitMerge} disabled={report.outcome === "refused"}>
           {report.outcome === "conflicts" ? "Resolve and merge" : "Merge"}
@@ -61,15 +67,7 @@ function MergeForm({ report, merge }: { report: MergeReport; merge: (args: Merge
   );
 }
 
-function Preview({
-  name,
-  merge,
-  cleanUp,
-}: {
-  name: string;
-  merge: (args: MergeChoices) => void;
-  cleanUp: () => void;
-}): ReactNode {
+function Preview({ name, cleanUp, ...merging }: Merging & { name: string; cleanUp: () => void }): ReactNode {
   const preview = useReply("merge.preview", { name });
   // What was true before a merge must not show after it.
   if (!preview.isFetchedAfterMount) return <Loading />;
@@ -95,7 +93,7 @@ function Preview({
             <p className="muted">All repositories are merged, or none.</p>
             <Repositories report={report} />
             <Warning text={notices.join("\n")} />
-            <MergeForm report={report} merge={merge} />
+            <MergeForm report={report} {...merging} />
           </Section>
         )
       }
@@ -107,6 +105,11 @@ function MergePanels({ name }: { name: string }): ReactNode {
   const { latest, running, interrupted, error, begin } = useMergeRun(name);
   const abandoning = useAction();
   const [removing, setRemoving] = useState(false);
+  const [chosen, setChosen] = useState<MergeChoices>({});
+  function merge(args: MergeChoices): void {
+    setChosen(args);
+    void begin("direction.merge", args);
+  }
   const abandon = (
     <Button
       look="danger"
@@ -126,9 +129,7 @@ function MergePanels({ name }: { name: string }): ReactNode {
       )}
       {latest && <MergeRun name={name} run={latest} />}
       {running && latest?.state !== "running" && <Loading />}
-      {!running && (
-        <Preview name={name} merge={(args) => void begin("direction.merge", args)} cleanUp={() => setRemoving(true)} />
-      )}
+      {!running && <Preview name={name} chosen={chosen} merge={merge} cleanUp={() => setRemoving(true)} />}
       {removing && <RemoveDialog name={name} onClose={() => setRemoving(false)} />}
     </>
   );

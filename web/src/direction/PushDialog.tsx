@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useAction } from "../daemon/actions";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -12,16 +12,24 @@ const TONES: Record<string, Tone> = {
   forced: "accent",
   rejected: "danger",
   failed: "danger",
+  refused: "danger",
 };
 
 export function PushDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const action = useAction();
   const [trial, push] = useTrial(action, "direction.push", { name });
   const some = (wanted: string): boolean => trial?.data.repositories.some(({ outcome }) => outcome === wanted) ?? false;
+  const [flags, setFlags] = useState({});
+
+  /** Each way past a refusal stays in force for the next. */
+  function pushWith(more: { force?: boolean; no_verify?: boolean }): Promise<unknown> {
+    setFlags({ ...flags, ...more });
+    return push({ ...flags, ...more });
+  }
 
   async function force(): Promise<void> {
     const details = "That replaces each remote branch, unless it has moved since you last fetched or pushed it.";
-    if (await confirm(`Force the push of ${name}?`, details, "Force push")) await push({ force: true });
+    if (await confirm(`Force the push of ${name}?`, details, "Force push")) await pushWith({ force: true });
   }
 
   return (
@@ -30,11 +38,18 @@ export function PushDialog({ name, onClose }: { name: string; onClose: () => voi
       onClose={onClose}
       action={action}
       buttons={
-        some("rejected") && (
-          <Button look="danger" busy={action.pending} onClick={() => void force()}>
-            Force…
-          </Button>
-        )
+        <>
+          {some("refused") && (
+            <Button look="danger" busy={action.pending} onClick={() => void pushWith({ no_verify: true })}>
+              Push without hooks
+            </Button>
+          )}
+          {some("rejected") && (
+            <Button look="danger" busy={action.pending} onClick={() => void force()}>
+              Force…
+            </Button>
+          )}
+        </>
       }
       submit={some("ready") ? { label: "Push", disabled: trial?.failed, run: () => push({}) } : undefined}
     >
