@@ -19,6 +19,7 @@
 #include "repository/direction_setup.h"
 #include "roots/managed_note.h"
 #include "session/session.h"
+#include "session/sessions.h"
 #include "team/ledger_edits.h"
 
 namespace banyan {

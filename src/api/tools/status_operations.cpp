@@ -6,6 +6,7 @@
 #include "api/typed.h"
 #include "base/text.h"
 #include "session/in_direction.h"
+#include "session/session.h"
 
 namespace banyan {
 namespace {
