@@ -12,8 +12,9 @@ namespace {
 constexpr std::size_t shown_hook_output = 20'000;
 constexpr int status_of_wrong_usage = 129;
 
-/// Prints the directory of the hooks, and then the events that have one.
-constexpr const char* listing_script = R"(directory=$(git rev-parse --git-path hooks) && echo "$directory" || exit
+/// Prints the directory of the hooks, with any `~` left in, and then the events that have one.
+constexpr const char* listing_script = R"(directory=$(git rev-parse --git-path hooks) || exit
+  git config core.hooksPath || echo "$directory"
   for event; do if test -f "$directory/$event" && test -x "$directory/$event"; then echo "$event"; fi; done
   git config --get-regexp '^hook\..*\.event$' | sed 's/.* //')";
 
@@ -41,7 +42,8 @@ UserHooks::UserHooks(Git git, const fs::path& work_tree, std::string name, HookO
       "pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-merge", "pre-push"};
   const std::string listing = git_.run(as_alias(listing_script, events));
   const auto lines = split(listing, '\n');
-  directory_ = work_tree / lines.at(0);
+  const std::string_view directory = lines.at(0);
+  directory_ = normal_path(directory.starts_with("~/") ? options_.home / directory.substr(2) : work_tree / directory);
   for (std::size_t at = 1; at < lines.size(); ++at) events_.emplace(lines[at]);
   for (const std::string& event : events) {
     if (!events_.contains(event) && access((directory_ / event).c_str(), X_OK) == 0) hidden_.insert(event);
@@ -64,16 +66,17 @@ ProcessResult UserHooks::run(const std::string& event, const std::vector<std::st
   return git_.try_run(as_alias(script, arguments), options);
 }
 
+void UserHooks::require_in_sight(const std::string& event) const {
+  if (!hidden_.contains(event)) return;
+  throw HookRefusal(fmt::format("the {} hook of {} is outside the sandbox", event, name_),
+                    fmt::format("`banyan grant read {}` lets it run.", shell_word(directory_.native())), false);
+}
+
 void UserHooks::require(const std::string& event, const std::vector<std::string>& arguments, const std::string& hint,
                         const std::string& input) const {
   if (!has(event)) return;
+  require_in_sight(event);
   const std::string subject = fmt::format("the {} hook of {}", event, name_);
-  if (hidden_.contains(event)) {
-    throw HookRefusal(
-        subject + " is outside the sandbox",
-        fmt::format("`banyan grant read {}` lets it run. {}", shell_word(normal_path(directory_).native()), hint),
-        false);
-  }
   const ProcessResult result = run(event, arguments, input);
   if (const std::string output = end_of_output(result); !output.empty()) options_.notice(output);
   if (result.timed_out) {

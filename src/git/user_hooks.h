@@ -16,7 +16,8 @@ class HookRefusal : public Error {
 };
 
 struct HookOptions {
-  std::chrono::seconds timeout;
+  fs::path home;
+  std::chrono::seconds timeout{};
   std::stop_token stop;
   std::function<void(const std::string&)> notice;  // is given their output
 };
@@ -31,7 +32,9 @@ class UserHooks {
   /// Also true of one that the sandbox lacks, which then refuses.
   bool has(const std::string& event) const { return events_.contains(event) || hidden_.contains(event); }
 
-  /// Throws `HookRefusal`, with `hint`.
+  /// Throws `HookRefusal` if the sandbox lacks this hook of the user's, which git would pass over without a word.
+  void require_in_sight(const std::string& event) const;
+  /// Runs it. Throws `HookRefusal`, with `hint`.
   void require(const std::string& event, const std::vector<std::string>& arguments, const std::string& hint,
                const std::string& input = {}) const;
   /// For a hook that can stop nothing: a failure is a warning.

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "commands/output_log.h"
+#include "git/user_hooks.h"
 #include "index/file_table.h"
 #include "index/git_runner.h"
 #include "session/git_runs.h"
@@ -109,6 +110,8 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   } else {
     untracked = check_paths(scope, repository, status, paths);
   }
+  const UserHooks hooks(git, repository.work_tree, repository.name(), {.home = session.caller().home()});
+  for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) hooks.require_in_sight(event);
   if (!untracked.empty()) {
     git.run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}, {.input = untracked});
   }

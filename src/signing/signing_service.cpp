@@ -17,6 +17,7 @@ namespace banyan {
 namespace {
 
 constexpr const char* confined_signing_directory = "/run/banyan/signing";
+constexpr int pause_after_failure_ms = 10;
 constexpr int caller_patience_ms = 10'000;
 
 /// As git quotes for GIT_CONFIG_PARAMETERS. That variable, since agents drop those with KEY in their names.
@@ -79,13 +80,13 @@ void SigningService::serve(const std::stop_token& stop) const {
   const Wakeup stopping;
   const std::stop_callback wake(stop, [&] { stopping.raise(); });
   while (wait_readable({stopping.fd(), socket_.get()}) == 1) {
-    const Fd connection = accept_from(socket_);
-    if (!connection) continue;
-    const std::stop_callback cut_off(stop, [&] { hang_up(connection); });
     try {
-      answer(connection, stop);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
-      // The caller has gone.
+      const Fd connection = accept_from(socket_);
+      const std::stop_callback cut_off(stop, [&] { hang_up(connection); });
+      if (connection) answer(connection, stop);
+    } catch (const Error&) {
+      // The caller has gone, or the daemon is out of descriptors.
+      wait_readable({stopping.fd()}, pause_after_failure_ms);
     }
   }
 }

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 
+import { addScriptedAgent } from "./support/agents.js";
 import { killDaemon } from "./support/daemon.js";
 import { createDirectionShop } from "./support/directions.js";
 import { configureGit } from "./support/keys.js";
@@ -113,10 +114,45 @@ test("a convention names -m, a squash is formatted, and --no-verify goes past a 
   const squash = (...flags) => direction("merge", "fix", "--squash", ...flags);
   assertRefused(world, [api, copy.api], squash, /commit-msg hook of api failed.*was "Change". Give another with -m/s);
   assert.match(squash("-m", "feat: a").stderr, /written during the merge: api:b.txt\..*warning: the post-merge hook/s);
-  for (const side of [api, copy.api]) assert.equal(world.read(`${side}/a.txt`) + world.read(`${side}/b.txt`), "neat\nb\n");
+  for (const side of [api, copy.api]) {
+    assert.equal(world.read(`${side}/a.txt`) + world.read(`${side}/b.txt`), "neat\nb\n");
+  }
 
   world.write(`${copy.api}/c.txt`, "FORBIDDEN\n");
   assert.equal(directionJson("merge", "fix", "--no-verify").outcome, "merged");
+});
+
+test("a mediator's work is formatted too, and a hook that stages everything commits no note", (t) => {
+  const files = { ...FILES, "AGENTS.md": "Rules\n" };
+  const { world, api, open, commit, directionJson } = createDirectionShop(t, { api: files });
+  world.ok(["context", "add", world.repo("lib"), "--role", "dependency", "-w", "shop"]);
+  const copy = open("fix");
+  const noted = world.read("api/AGENTS.md");
+  world.mkdir(copy.api, { "a.txt": "mine\n", "AGENTS.md": noted.replace("Rules", "ugly rules") });
+  commit(api, { "a.txt": "theirs\n" });
+  addHook(world, api, "pre-commit", "sed -i s/ugly/neat/ a.txt AGENTS.md; git add --all");
+  addScriptedAgent(world, { otherwise: [{ shell: "echo ugly > a.txt" }] });
+  directionJson("merge", "fix");
+  assert.equal(world.git(api, "show", "HEAD:a.txt", "HEAD^2:AGENTS.md"), "neat\nneat rules");
+  assert.equal(world.git(api, "ls-files"), "AGENTS.md\na.txt\nb.txt");
+  for (const side of [api, copy.api]) {
+    assert.equal(world.read(`${side}/AGENTS.md`), noted.replace("Rules", "neat rules"));
+  }
+});
+
+test("hooks that the sandbox lacks are not passed over", (t) => {
+  const { world, api, open, direction } = createDirectionShop(t, { api: FILES });
+  const copy = open("fix");
+  world.write("home/hooks/pre-commit", "#!/bin/sh\necho Never.; false\n", { mode: 0o755 });
+  world.git(api, "config", "core.hooksPath", "~/hooks");
+  world.write(`${copy.api}/a.txt`, "work\n");
+  const commit = () => world.tool("git_commit", { message: "Work", paths: ["a.txt"] }, { cwd: copy.api });
+  for (const { stdout, stderr } of [direction("merge", "fix"), commit()]) {
+    assert.ok((stdout + stderr).includes(`banyan grant read ${world.home}/hooks`), stdout + stderr);
+  }
+  world.configure('[sandbox]\nread = ["~/hooks"]');
+  const { stdout, stderr } = commit();
+  assert.match(stdout + stderr, /Never\./);
 });
 
 test("a crash in a hook leaves the direction as it was", async (t) => {

@@ -73,7 +73,8 @@ test("keys in an agent, literal keys, key commands and other programs work, from
   await moveToSshAgent(world, key);
   const signedBy = () => (confinedOk(world, COMMIT), signers(world, "app", "-1")[0]);
   configureGit(world, { [`includeIf.gitdir:${world.path("app")}/.path`]: "work.gitconfig" });
-  configureGit(world, { "user.signingKey": `key::${key.publicKey}`, "user.name": "At Work" }, "--file=home/work.gitconfig");
+  const atWork = { "user.signingKey": `key::${key.publicKey}`, "user.name": "At Work" };
+  configureGit(world, atWork, "--file=home/work.gitconfig");
   assert.equal(signedBy(), "G agent");
 
   world.write("home/work.gitconfig", "");

@@ -77,7 +77,7 @@ void warn_of_uncommitted_work(Request& request, const DirectionTarget& target, c
 
 /// In the direction's sandbox, and as a turn, since a hook can write there. Stops at the first that refuses.
 void ask_pre_push_hooks(Request& request, const DirectionTarget& target, std::vector<Push>& pushes) {
-  const HookOptions options{hook_time_limit(target.inside), request.stop(), request.notifier()};
+  const HookOptions options = hook_options(target.inside, request.stop(), request.notifier());
   std::vector<std::pair<Push*, UserHooks>> asked;
   for (Push& push : pushes) {
     if (push.outcome != PushOutcome::ready) continue;

@@ -143,8 +143,10 @@ MergeHost ready_merge_host(const DirectionTarget& target, std::function<void(con
 
 }  // namespace
 
-std::chrono::seconds hook_time_limit(const SessionScope& session) {
-  return merge_time_limit(session, "merge.verify_timeout");
+HookOptions hook_options(const SessionScope& session, std::stop_token stop,
+                         std::function<void(const std::string&)> notice) {
+  return {session.caller().home(), merge_time_limit(session, "merge.verify_timeout"), std::move(stop),
+          std::move(notice)};
 }
 
 MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
@@ -163,7 +165,7 @@ MergeReport carry_out_merge(Sessions& sessions, const DirectionTarget& target, c
   const MergeRequest steps{
       .kind = order.kind,
       .commits = order.commits,
-      .hook_timeout = hook_time_limit(target.inside),
+      .hooks = hook_options(target.inside, progress.stop(), host.notice),
       .require_mediator = [&] { agent = order.choose_mediator(); },
       .ledgers = [&] { return ledgers_brief(LedgerStore(host.database, direction.workspace_id, direction.id).read()); },
       .mediate =

@@ -4,6 +4,7 @@
 #include "api/direction/direction_target.h"
 #include "api/direction/merge_progress.h"
 #include "direction/merge/merge_commits.h"
+#include "git/user_hooks.h"
 
 // Merging and syncing, with the mediator and the verify commands.
 namespace banyan {
@@ -21,7 +22,8 @@ struct MergeOrder {
   std::function<void(const SessionScope&, const std::function<void()>& begin)> begin_turn;
 };
 
-std::chrono::seconds hook_time_limit(const SessionScope& session);
+HookOptions hook_options(const SessionScope& session, std::stop_token stop,
+                         std::function<void(const std::string&)> notice);
 
 /// Changes nothing.
 MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,

@@ -2,6 +2,7 @@
 
 #include "direction/merge/merge_commits.h"
 #include "direction/merge/merge_plan.h"
+#include "git/user_hooks.h"
 
 namespace banyan {
 
@@ -14,7 +15,7 @@ class CommandCutOff : public Error {
 struct MergeRequest {
   MergeKind kind = MergeKind::merge;
   CommitChoice commits;
-  std::chrono::seconds hook_timeout{};
+  HookOptions hooks;
   /// Throws if there is no mediator to be had. Called before anything changes.
   std::function<void()> require_mediator;
   /// The direction's, for the mediator to read.

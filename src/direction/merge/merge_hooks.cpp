@@ -12,11 +12,10 @@
 namespace banyan {
 namespace {
 
-UserHooks hooks_in(const MergeHost& host, const MergeRequest& request, const MergeSide& side, const fs::path& directory,
+UserHooks hooks_in(const MergeRequest& request, const MergeSide& side, const fs::path& directory,
                    const std::string& name, const Environment& more = {}) {
   // Git says so to hooks when no editor will open.
-  return {side.users_git(directory).with({{"GIT_EDITOR", ":"}}).with(more), directory, name,
-          HookOptions{request.hook_timeout, request.stop, host.notice}};
+  return {side.users_git(directory).with({{"GIT_EDITOR", ":"}}).with(more), directory, name, request.hooks};
 }
 
 void announce_hooks(const MergeRequest& request, const MergeStep& step) {
@@ -32,7 +31,7 @@ struct HookNews {
 void tell_hooks(const MergeHost& host, const MergeRequest& request, const MergeSide& side, const fs::path& directory,
                 const MergeStep& step, const HookNews& news, const std::function<void()>& before_any) try {
   if (news.merged_from.empty() && !news.committed) return;
-  const UserHooks hooks = hooks_in(host, request, side, directory, step.worktree.name);
+  const UserHooks hooks = hooks_in(request, side, directory, step.worktree.name);
   const bool of_merge = !news.merged_from.empty() && hooks.has("post-merge");
   const bool of_commit = news.committed && hooks.has("post-commit");
   if (!of_merge && !of_commit) return;
@@ -56,7 +55,7 @@ CommitHooks::CommitHooks(const MergeHost& host, const MergeRequest& request, Mer
       step_(std::move(step)),
       draft_(std::move(draft)),
       git_(host.inside.git(step_.worktree.path)),
-      hooks_(hooks_in(host, request, host.inside, step_.worktree.path, step_.worktree.name,
+      hooks_(hooks_in(request, host.inside, step_.worktree.path, step_.worktree.name,
                       {{"GIT_INDEX_FILE", step_.worktree.git_dir / "index"}})) {
   step_.merged_tree = draft_.tree;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "direction/merge/merge.h"
-#include "git/user_hooks.h"
 
 // The user's hooks for the commits of a merge. Banyan runs them one by one, since `git commit` would move the branch
 // before all repositories have agreed.

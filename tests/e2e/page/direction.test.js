@@ -34,13 +34,20 @@ test("a direction is opened, synced, pushed, merged in two projects and removed"
   commit(api, { "CHANGELOG.md": "Fixed the login.\n" });
   await section(page, "Projects").getByText("1 behind").waitFor();
   await section(page, "Projects").getByText("1 uncommitted").waitFor();
+  world.write("api/.git/hooks/commit-msg", '#!/bin/sh\ngrep -q ^Add "$1"\n', { mode: 0o755 });
+  world.write("api/.git/hooks/pre-push", "#!/bin/sh\necho The tests fail.; false\n", { mode: 0o755 });
   await page.getByRole("button", { name: "Sync" }).click();
+  await page.getByLabel("Run the hooks").uncheck();
+  await checkScreen(page, "sync-refused");
+  await page.getByRole("button", { name: "Sync again" }).click();
   await section(page, "The last sync").getByText("CHANGELOG.md").waitFor();
   assert.ok(world.exists(`${inApi.path}/CHANGELOG.md`));
 
   await chooseAction(page, "Push…");
   await dialog.getByText("web has uncommitted changes").waitFor();
   await dialog.getByRole("button", { name: "Push" }).click();
+  await dialog.getByText("The tests fail.").waitFor();
+  await dialog.getByRole("button", { name: "Push without hooks" }).click();
   await dialog.getByText("pushed", { exact: true }).waitFor();
   await checkScreen(page, "push");
   assert.equal(world.git(remote, "rev-parse", inApi.branch), world.git(inApi.path, "rev-parse", "HEAD"));
@@ -54,8 +61,11 @@ test("a direction is opened, synced, pushed, merged in two projects and removed"
 
   await tab(page, "Merge");
   await section(page, "Preview").getByText("src/user.ts").waitFor();
-  await page.getByLabel("Commit message").fill("Add nicknames");
   await page.getByLabel("One commit in each repository").check();
+  await page.getByRole("button", { name: "Merge", exact: true }).click();
+  await section(page, "The merge failed").getByText("commit-msg hook of api").waitFor();
+  await page.getByLabel("Commit message").fill("Add nicknames");
+  assert.ok(await page.getByLabel("One commit in each repository").isChecked());
   await page.getByRole("button", { name: "Merge", exact: true }).click();
   await page.getByText("The mainline has all the work of nicknames.").waitFor();
   assert.match(world.read("api/src/user.ts") + world.read("web/profile.js"), /nick.*nick/s);
