@@ -47,7 +47,7 @@ std::vector<AgentProfile> agent_profiles(Database& database, const Directories& 
   std::vector<AgentProfile> profiles;
   for (const BuiltinProfile& agent : builtin_profiles()) profiles.push_back(locate_builtin(agent, directories, caller));
   for (const Row& row : database.query("SELECT name, launch FROM agents ORDER BY name")) {
-    profiles.push_back({.name = row.text(0), .command = strings_at(parse_json(row.text(1)), "command")});
+    profiles.push_back({.name = row.get("name"), .command = strings_at(parse_json(row.get("launch")), "command")});
   }
   return profiles;
 }

@@ -16,6 +16,7 @@ class Sessions;
 class SymbolIndex;
 class Teams;
 class TextIndex;
+class WorkspaceEditor;
 class Workspaces;
 
 /// What the daemon owns and operations work on.
@@ -32,6 +33,7 @@ struct Services {
   FileWriter& writer;
   DirectionLocks& direction_locks;
   ManagedNotes& notes;
+  WorkspaceEditor& editor;
   ArchiveJournal& archives;
   MergeRuns& merges;
 };

@@ -4,19 +4,25 @@
 
 namespace banyan {
 
+namespace {
+
+Columns chat_columns(ChatRecord& chat) {
+  return {{"agent", chat.agent}, {"agent_session", chat.agent_session}, {"fork_point", chat.fork_point}};
+}
+
+}  // namespace
+
 ChatRecord load_chat_record(Database& database, const std::string& session) {
-  const auto rows = database.query("SELECT agent, agent_session, fork_point FROM chats WHERE session = ?", {session});
-  return rows.empty() ? ChatRecord() : ChatRecord{rows[0].text(0), rows[0].text(1), rows[0].integer(2)};
+  return first_of(database.select(chat_columns, "chats WHERE session = ?", {session})).value_or(ChatRecord());
 }
 
 void save_chat_record(Database& database, const std::string& session, const ChatRecord& record) {
-  database.execute("REPLACE INTO chats (session, agent, agent_session, fork_point) VALUES (?, ?, ?, ?)",
-                   {session, record.agent, record.agent_session, record.fork_point});
+  database.write("REPLACE INTO chats", chat_columns, record, {{"session", session}});
 }
 
 std::optional<std::string> latest_chat(Database& database, const SessionRecord& like) {
   // A fork starts with its parent's prompts, and counts as used when it is made.
-  const auto rows = database.query(
+  return first_of(database.values(
       R"sql(
         SELECT s.id FROM sessions s
         JOIN session_roots r ON r.session = s.id AND r.position = s.primary_root
@@ -26,16 +32,13 @@ std::optional<std::string> latest_chat(Database& database, const SessionRecord& 
           AND s.direction = ?4 AND s.kind != ?5 AND (s.kind != 'run' OR s.id IN (SELECT session FROM chats))
         ORDER BY max(e.time, s.created_at) DESC LIMIT 1
       )sql",
-      {like.workspace_id, like.workspace_file, like.scope.primary().path, like.direction_id,
-       word_of(SessionKind::mediator)});
-  return rows.empty() ? std::nullopt : std::optional(rows[0].text(0));
+      {like.workspace_id, like.workspace_file, like.scope.primary().path, like.direction_id, SessionKind::mediator}));
 }
 
 std::string latest_agent(Database& database) {
-  const auto rows = database.query(
+  return database.value(
       "SELECT agent FROM chats JOIN sessions ON id = session WHERE agent_session != '' ORDER BY created_at DESC LIMIT "
       "1");
-  return rows.empty() ? std::string() : rows[0].text(0);
 }
 
 }  // namespace banyan

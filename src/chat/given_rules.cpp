@@ -24,7 +24,7 @@ GivenRules given_rules(const SessionScope& session) {
   GivenRules given;
   for (const Row& row :
        session.host().database.query("SELECT name, text FROM given_rules WHERE session = ?", {session.id()})) {
-    given[row.text(0)] = row.text(1);
+    given[row.get("name")] = row.get("text");
   }
   return given;
 }
@@ -34,7 +34,7 @@ void note_given_rules(const SessionScope& session, const GivenRules& given) {
   Database& database = session.host().database;
   database.transaction([&] {
     for (const auto& [name, text] : given) {
-      database.execute("REPLACE INTO given_rules SELECT id, ?, ? FROM sessions WHERE id = ?",
+      database.execute("REPLACE INTO given_rules (session, name, text) SELECT id, ?, ? FROM sessions WHERE id = ?",
                        {name, text, session.id()});
     }
   });
@@ -44,8 +44,9 @@ void restart_given_rules(const SessionScope& session, const std::string& forked_
   Database& database = session.host().database;
   database.transaction([&] {
     database.execute("DELETE FROM given_rules WHERE session = ?", {session.id()});
-    database.execute("INSERT INTO given_rules SELECT ?, name, text FROM given_rules WHERE session = ?",
-                     {session.id(), forked_from});
+    database.execute(
+        "INSERT INTO given_rules (session, name, text) SELECT ?, name, text FROM given_rules WHERE session = ?",
+        {session.id(), forked_from});
   });
 }
 

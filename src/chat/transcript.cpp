@@ -16,7 +16,7 @@ void Transcript::append(Event event) {
   const auto insert = [&] {
     event.seq = last_seq() + 1;
     database_.execute("INSERT INTO events (session, seq, type, time, body) VALUES (?, ?, ?, ?, ?)",
-                      {session_, event.seq, word_of(event.type), event.time, json::serialize(json_of(event))});
+                      {session_, event.seq, event.type, event.time, json::serialize(json_of(event))});
   };
   // Waiting for the disk at every word would hold the store against all other sessions.
   if (is_streamed(event.type)) {
@@ -46,9 +46,8 @@ bool Transcript::turn_open() const {
 std::vector<Event> Transcript::page_after(std::int64_t seq, int most_rows) const {
   std::vector<Event> events;
   std::size_t bytes = 0;
-  for (const Row& row : database_.query("SELECT body FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ?",
-                                        {session_, seq, most_rows})) {
-    const std::string body = row.text(0);
+  for (const std::string& body : database_.values(
+           "SELECT body FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ?", {session_, seq, most_rows})) {
     bytes += body.size();
     if (bytes > page_bytes && !events.empty()) break;
     auto event = from_json<Event>(parse_json(body));
@@ -80,9 +79,9 @@ Event Transcript::last_event() const {
 }
 
 std::string Transcript::first_prompt() const {
-  const auto rows =
-      database_.query("SELECT body FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq LIMIT 1", {session_});
-  return rows.empty() ? "" : from_json<Event>(parse_json(rows.front().text(0))).text;
+  const auto body =
+      database_.value("SELECT body FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq LIMIT 1", {session_});
+  return body.empty() ? "" : from_json<Event>(parse_json(body)).text;
 }
 
 void Transcript::wait_after(std::int64_t seq, std::chrono::milliseconds timeout, const std::stop_token& stop) const {
@@ -92,19 +91,20 @@ void Transcript::wait_after(std::int64_t seq, std::chrono::milliseconds timeout,
 }
 
 std::int64_t Transcript::last_seq() const {
-  return database_.query("SELECT max(seq) FROM events WHERE session = ?", {session_}).at(0).integer(0);
+  return database_.value<std::int64_t>("SELECT max(seq) FROM events WHERE session = ?", {session_});
 }
 
 std::int64_t Transcript::prompt_seq(std::int64_t turns, std::int64_t before) const {
-  const auto rows = database_.query(
+  return database_.value<std::int64_t>(
       "SELECT seq FROM events WHERE session = ? AND type = 'prompt' AND seq < ? ORDER BY seq DESC LIMIT 1 OFFSET ?",
       {session_, before, turns - 1});
-  return rows.empty() ? 0 : rows.front().integer(0);
 }
 
 void Transcript::copy_to(const std::string& session) const {
-  database_.execute("INSERT INTO events SELECT ?, seq, type, time, body FROM events WHERE session = ?",
-                    {session, session_});
+  database_.execute(
+      "INSERT INTO events (session, seq, type, time, body) SELECT ?, seq, type, time, body FROM events WHERE session = "
+      "?",
+      {session, session_});
 }
 
 }  // namespace banyan

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/mapped.h"
 #include "checkpoint/packing.h"
 #include "store/database.h"
 
@@ -11,8 +10,6 @@ namespace banyan {
 namespace {
 
 constexpr std::uint64_t checkpoint_format = 2;
-constexpr std::string_view select_checkpoints =
-    "SELECT id, created_at, workspace, session, reason, label, body, seq FROM checkpoints ";
 
 void pack_git_directories(Packer& output, const Checkpoint& checkpoint) {
   output.number(checkpoint.git_trees.size());
@@ -90,10 +87,7 @@ std::string pack_checkpoint_body(const Checkpoint& checkpoint) {
   return output.bytes();
 }
 
-Checkpoint checkpoint_in(const Row& row) {
-  Checkpoint checkpoint{row.text(0), row.integer(1),
-                        CheckpointOrigin{row.text(2), row.text(3), CheckpointReason::named(row.text(4)), row.text(5)}};
-  const std::string body = row.text(6);
+void unpack_checkpoint_body(std::string_view body, Checkpoint& checkpoint) {
   Unpacker input(body, checkpoint_format);
   checkpoint.holds_all = input.version() > 1;
   if (checkpoint.holds_all) unpack_git_directories(input, checkpoint);
@@ -108,54 +102,57 @@ Checkpoint checkpoint_in(const Row& row) {
     }
   }
   while (!input.done()) checkpoint.notices.emplace_back(input.text());
-  return checkpoint;
+}
+
+Columns checkpoint_columns(Checkpoint& checkpoint) {
+  CheckpointOrigin& origin = checkpoint.origin;
+  Column body("body", pack_checkpoint_body(checkpoint));
+  body.set = [&](SqlValue stored) { unpack_checkpoint_body(std::move(stored).as<std::string>(), checkpoint); };
+  return {{"id", checkpoint.id},
+          {"created_at", checkpoint.created_at},
+          {"workspace", origin.workspace},
+          {"session", origin.session},
+          {"reason", origin.reason, &CheckpointReason::words, CheckpointReason::named},
+          {"label", origin.label},
+          body};
 }
 
 }  // namespace
 
 void insert_checkpoint(Database& database, const Checkpoint& checkpoint) {
-  const CheckpointOrigin& origin = checkpoint.origin;
-  database.execute(
-      "INSERT INTO checkpoints (id, created_at, workspace, session, reason, label, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      {checkpoint.id, checkpoint.created_at, origin.workspace, origin.session, origin.reason.words(), origin.label,
-       pack_checkpoint_body(checkpoint)});
+  database.write("INSERT INTO checkpoints", checkpoint_columns, checkpoint);
 }
 
 bool has_checkpoints(Database& database) { return !database.query("SELECT 1 FROM checkpoints LIMIT 1").empty(); }
 
 std::optional<Checkpoint> find_checkpoint(Database& database, const std::string& id) {
-  const auto rows = database.query(std::string(select_checkpoints) + "WHERE id = ?", {id});
-  return rows.empty() ? std::nullopt : std::optional(checkpoint_in(rows[0]));
+  return first_of(database.select(checkpoint_columns, "checkpoints WHERE id = ?", {id}));
 }
 
 std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFilter& filter) {
-  const auto rows = database.query(
-      std::string(select_checkpoints) +
-          "WHERE ?1 IN ('', workspace) AND ?2 IN ('', session) ORDER BY seq DESC LIMIT ?3",
+  return database.select(
+      checkpoint_columns, "checkpoints WHERE ?1 IN ('', workspace) AND ?2 IN ('', session) ORDER BY seq DESC LIMIT ?3",
       {filter.workspace, filter.session, filter.limit > 0 ? static_cast<std::int64_t>(filter.limit) : -1});
-  return mapped(rows, [&](const Row& row) { return checkpoint_in(row); });
 }
 
 void for_each_checkpoint(Database& database, const std::function<void(Checkpoint)>& visit) {
-  const auto page_before = [&](std::int64_t seq) {
-    return database.query(std::string(select_checkpoints) + "WHERE seq < ? ORDER BY seq DESC LIMIT 64", {seq});
-  };
-  for (auto page = page_before(INT64_MAX); !page.empty(); page = page_before(page.back().integer(7))) {
-    for (const Row& row : page) visit(checkpoint_in(row));
+  for (const std::string& id : database.values("SELECT id FROM checkpoints ORDER BY seq DESC")) {
+    if (auto checkpoint = find_checkpoint(database, id)) visit(std::move(*checkpoint));
   }
 }
 
 void relocate_checkpoints(Database& database, const fs::path& from, const fs::path& to) {
+  std::map<std::string, std::string> bodies;
+  for_each_checkpoint(database, [&](Checkpoint checkpoint) {
+    const auto root = std::ranges::find(checkpoint.roots, from, &CapturedRoot::path);
+    if (checkpoint.root_at(to) != nullptr) return;
+    // A direction's checkpoint has the git directory of a root that it does not hold.
+    if (!relocate_git_directories(checkpoint, from, to) && root == checkpoint.roots.end()) return;
+    if (root != checkpoint.roots.end()) root->path = to;
+    bodies[checkpoint.id] = pack_checkpoint_body(checkpoint);
+  });
   database.transaction([&] {
-    for (Checkpoint& checkpoint : list_checkpoints(database, {})) {
-      const auto root = std::ranges::find(checkpoint.roots, from, &CapturedRoot::path);
-      if (checkpoint.root_at(to) != nullptr) continue;
-      // A direction's checkpoint has the git directory of a root that it does not hold.
-      if (!relocate_git_directories(checkpoint, from, to) && root == checkpoint.roots.end()) continue;
-      if (root != checkpoint.roots.end()) root->path = to;
-      database.execute("UPDATE checkpoints SET body = ? WHERE id = ?",
-                       {pack_checkpoint_body(checkpoint), checkpoint.id});
-    }
+    for (const auto& [id, body] : bodies) database.execute("UPDATE checkpoints SET body = ? WHERE id = ?", {body, id});
   });
 }
 

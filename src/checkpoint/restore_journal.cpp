@@ -65,8 +65,8 @@ std::map<std::size_t, std::string> RestoreJournal::carry_out(const ObjectStore& 
   database_.transaction([&] {
     const std::lock_guard lock(mutex_);
     // A row that a full disk kept from being deleted must not be run on top of this restore at the next start.
-    for (const Row& row : database_.query("SELECT id FROM restores WHERE outcome = ''")) {
-      if (!under_way_.contains(row.text(0))) database_.execute("DELETE FROM restores WHERE id = ?", {row.text(0)});
+    for (const std::string& id : database_.values("SELECT id FROM restores WHERE outcome = ''")) {
+      if (!under_way_.contains(id)) database_.execute("DELETE FROM restores WHERE id = ?", {id});
     }
     under_way_.insert(entry.id);
     write(entry);
@@ -123,10 +123,10 @@ std::map<std::size_t, std::string> RestoreJournal::finish(const ObjectStore& obj
 
 void RestoreJournal::recover(const std::function<const ObjectStore&()>& objects) {
   for (const Row& row : database_.query("SELECT id, previous, steps FROM restores WHERE outcome = '' ORDER BY rowid")) {
-    Entry entry{row.text(0), row.text(1)};
+    Entry entry{row.get("id"), row.get("previous")};
     std::string outcome;
     try {
-      const std::string packed = row.text(2);
+      const std::string packed = row.get("steps");
       Unpacker input(packed, journal_format);
       entry.inverted = input.number() != 0;
       while (!input.done()) entry.steps.push_back(unpack_step(input));
@@ -144,7 +144,8 @@ void RestoreJournal::recover(const std::function<const ObjectStore&()>& objects)
 std::vector<std::string> RestoreJournal::take_outcomes() {
   std::vector<std::string> outcomes;
   for (const Row& row : database_.query("SELECT id, outcome FROM restores WHERE outcome != '' ORDER BY rowid")) {
-    if (database_.execute("DELETE FROM restores WHERE id = ?", {row.text(0)}) > 0) outcomes.push_back(row.text(1));
+    if (database_.execute("DELETE FROM restores WHERE id = ?", {row.get("id")}) > 0)
+      outcomes.push_back(row.get("outcome"));
   }
   return outcomes;
 }

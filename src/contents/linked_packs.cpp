@@ -15,7 +15,7 @@ std::string pack_link_name(std::int64_t number) { return std::to_string(number) 
 
 LinkedPacks::LinkedPacks(const fs::path& directory, Database& catalog)
     : directory_(open_file(private_directory(directory), O_RDONLY | O_DIRECTORY)), catalog_(catalog) {
-  for (const Row& row : catalog_.query("SELECT number FROM packs")) load(row.integer(0));
+  for (const std::int64_t number : catalog_.values<std::int64_t>("SELECT number FROM packs")) load(number);
 }
 
 LinkedPackPtr LinkedPacks::load(std::int64_t number) {
@@ -23,8 +23,9 @@ LinkedPackPtr LinkedPacks::load(std::int64_t number) {
   Fd file = try_open_beneath(directory_, pack_link_name(number), OpenAs::input);
   // A repository's owner can take away the right to read it, which must not lock the whole store.
   if (!file && errno != ENOENT && errno != EACCES) throw system_error("open a pack that checkpoints have linked");
-  return packs_[number] = std::make_shared<const LinkedPack>(LinkedPack{
-             number, row.text(0), std::move(file), static_cast<std::uint64_t>(row.integer(1)), row.integer(2)});
+  return packs_[number] = std::make_shared<const LinkedPack>(LinkedPack{number, row.get("repository"), std::move(file),
+                                                                        row.get<std::uint64_t>("size"),
+                                                                        row.get<std::int64_t>("modified_ns")});
 }
 
 LinkedPackPtr LinkedPacks::link(const Fd& pack, const fs::path& repository) {
@@ -34,12 +35,9 @@ LinkedPackPtr LinkedPacks::link(const Fd& pack, const fs::path& repository) {
     const FileStatus linked = known->status();
     if (linked.inode == status.inode && linked.size == status.size) return known;
   }
-  const std::int64_t number =
-      catalog_
-          .query("INSERT INTO packs (repository, size, modified_ns) VALUES (?, ?, ?) RETURNING number",
-                 {repository, status.size, status.modified_ns})
-          .at(0)
-          .integer(0);
+  const std::int64_t number = catalog_.value<std::int64_t>(
+      "INSERT INTO packs (repository, size, modified_ns) VALUES (?, ?, ?) RETURNING number",
+      {repository, status.size, status.modified_ns});
   if (try_hard_link(pack, directory_, pack_link_name(number)) && try_sync(pack) && try_sync(directory_)) {
     return load(number);
   }
@@ -73,11 +71,10 @@ void LinkedPacks::record_check(const LinkedPack& pack, const FileStatus& status)
 
 void LinkedPacks::remove_unused() {
   const std::lock_guard lock(mutex_);
-  const auto unused = catalog_.query("SELECT number FROM packs EXCEPT SELECT pack FROM contents");
+  const auto unused = catalog_.values<std::int64_t>("SELECT number FROM packs EXCEPT SELECT pack FROM contents");
   // Deletions that are not yet on disk could come undone in a power cut, and leave contents without their pack.
   if (!unused.empty()) catalog_.query("PRAGMA wal_checkpoint");
-  for (const Row& row : unused) {
-    const std::int64_t number = row.integer(0);
+  for (const std::int64_t number : unused) {
     if (!try_remove(directory_, pack_link_name(number), FileType::file) && errno != ENOENT) {
       throw system_error("remove a pack that checkpoints have linked");
     }

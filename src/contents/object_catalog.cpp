@@ -34,17 +34,21 @@ constexpr const char* catalog_settings =
     "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = OFF; PRAGMA cache_size = -8000; "
     "PRAGMA journal_size_limit = 4200000";
 
-ObjectPlace place_in_row(const Row& row) {
-  return {ObjectId::from_raw(row.text(0)).value_or(ObjectId()), static_cast<std::uint64_t>(row.integer(1)),
-          row.integer(2), static_cast<std::uint64_t>(row.integer(3))};
+ObjectId id_in_catalog(std::string_view raw) { return ObjectId::from_raw(raw).value_or(ObjectId()); }
+
+Columns place_columns(ObjectPlace& place) {
+  return {{"id", place.id, &ObjectId::raw, id_in_catalog},
+          {"size", place.size},
+          {"pack", place.pack},
+          {"position", place.position}};
 }
 
 /// In several transactions, since each needs room on a disk that may be all but full.
-void delete_in_steps(Database& database, const std::string& sql, const std::vector<std::vector<SqlValue>>& keys) {
+void delete_in_steps(Database& database, const std::string& sql, const std::vector<SqlValue>& keys) {
   constexpr std::size_t step = 500;
   for (std::size_t start = 0; start < keys.size(); start += step) {
     database.unsynced_transaction([&] {
-      for (std::size_t i = start; i < std::min(start + step, keys.size()); ++i) database.execute(sql, keys[i]);
+      for (std::size_t i = start; i < std::min(start + step, keys.size()); ++i) database.execute(sql, {keys[i]});
     });
   }
 }
@@ -53,8 +57,8 @@ void delete_in_steps(Database& database, const std::string& sql, const std::vect
 
 ObjectCatalog::ObjectCatalog(const fs::path& file)
     : database_(file, catalog_migrations, catalog_settings),
-      next_piece_(database_.query("SELECT max(number) FROM pieces").at(0).integer(0) + 1) {
-  if (database_.query("PRAGMA auto_vacuum").at(0).integer(0) != 0) return;
+      next_piece_(database_.value<std::int64_t>("SELECT max(number) FROM pieces") + 1) {
+  if (database_.value<std::int64_t>("PRAGMA auto_vacuum") != 0) return;
   database_.execute("PRAGMA auto_vacuum = INCREMENTAL");
   database_.execute("VACUUM");
 }
@@ -64,25 +68,17 @@ bool ObjectCatalog::has(const ObjectId& id) {
 }
 
 std::optional<ObjectPlace> ObjectCatalog::find(const ObjectId& id) {
-  const auto rows =
-      database_.query("SELECT id, size, pack, position FROM contents WHERE id = CAST(? AS BLOB)", {id.raw()});
-  return rows.empty() ? std::nullopt : std::optional(place_in_row(rows.front()));
+  return first_of(database_.select(place_columns, "contents WHERE id = CAST(? AS BLOB)", {id.raw()}));
 }
 
 std::vector<ObjectPlace> ObjectCatalog::in_pack(std::int64_t pack) {
-  std::vector<ObjectPlace> places;
   const std::string by_index = pack < 0 ? "AND pack < 0" : "";
-  for (const Row& row : database_.query("SELECT id, size, pack, position FROM contents WHERE pack = ? AND NOT lost " +
-                                            by_index + " ORDER BY position",
-                                        {pack})) {
-    places.push_back(place_in_row(row));
-  }
-  return places;
+  return database_.select(place_columns, "contents WHERE pack = ? AND NOT lost " + by_index + " ORDER BY position",
+                          {pack});
 }
 
 std::string ObjectCatalog::piece(std::uint64_t number) {
-  const auto rows = database_.query("SELECT data FROM pieces WHERE number = ?", {number});
-  return rows.empty() ? std::string() : rows.front().text(0);
+  return database_.value("SELECT data FROM pieces WHERE number = ?", {number});
 }
 
 std::vector<ObjectId> ObjectCatalog::chunks(const ObjectPlace& place) {
@@ -95,17 +91,17 @@ std::vector<ObjectId> ObjectCatalog::chunks(const ObjectPlace& place) {
   return ids;
 }
 
-std::uint64_t ObjectCatalog::count() { return database_.query("SELECT count(*) FROM contents").at(0).integer(0); }
+std::uint64_t ObjectCatalog::count() { return database_.value<std::int64_t>("SELECT count(*) FROM contents"); }
 
 std::uint64_t ObjectCatalog::reserve_pieces(std::uint64_t size) { return next_piece_.fetch_add(piece_count(size)); }
 
 void ObjectCatalog::add(const NewObjects& objects) {
   database_.transaction([&] {
     for (const auto& [number, data] : objects.pieces) {
-      database_.execute("INSERT INTO pieces VALUES (?, CAST(? AS BLOB))", {number, data});
+      database_.execute("INSERT INTO pieces (number, data) VALUES (?, CAST(? AS BLOB))", {number, data});
     }
     for (const auto& [id, size, pack, position] : objects.places) {
-      database_.execute("INSERT OR REPLACE INTO contents VALUES (CAST(? AS BLOB), ?, ?, ?, 0)",
+      database_.execute("INSERT OR REPLACE INTO contents (id, size, pack, position) VALUES (CAST(? AS BLOB), ?, ?, ?)",
                         {id.raw(), size, pack, position});
     }
   });
@@ -123,20 +119,20 @@ void ObjectCatalog::mark_lost(const std::vector<ObjectPlace>& places) {
   });
 }
 
-std::uint64_t ObjectCatalog::losses() { return database_.query("SELECT count FROM losses").at(0).integer(0); }
+std::uint64_t ObjectCatalog::losses() { return database_.value<std::int64_t>("SELECT count FROM losses"); }
 
 std::size_t ObjectCatalog::remove_all_but(ObjectSet live) {
   for (const ObjectPlace& place : in_pack(ObjectPlace::chunked)) {
     if (!live.contains(place.id)) continue;
     for (const ObjectId& chunk : chunks(place)) live.insert(chunk);
   }
-  std::vector<std::vector<SqlValue>> dead;
-  for (Row& row : database_.query("SELECT id FROM contents")) {
-    if (!live.contains(ObjectId::from_raw(row.text(0)).value_or(ObjectId()))) dead.push_back(std::move(row.columns));
+  std::vector<SqlValue> dead;
+  for (std::string& id : database_.values("SELECT id FROM contents")) {
+    if (!live.contains(id_in_catalog(id))) dead.emplace_back(std::move(id));
   }
   delete_in_steps(database_, "DELETE FROM contents WHERE id = CAST(? AS BLOB)", dead);
   remove_stray_pieces();
-  while (database_.query("PRAGMA freelist_count").at(0).integer(0) > 0) {
+  while (database_.value<std::int64_t>("PRAGMA freelist_count") > 0) {
     if (database_.query("PRAGMA incremental_vacuum(500)").empty()) break;
   }
   database_.query("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -146,12 +142,13 @@ std::size_t ObjectCatalog::remove_all_but(ObjectSet live) {
 void ObjectCatalog::remove_stray_pieces() {
   std::unordered_set<std::uint64_t> used;
   for (const Row& row : database_.query("SELECT position, size FROM contents WHERE pack = 0")) {
-    for (std::uint64_t i = 0; i < piece_count(row.integer(1)); ++i) used.insert(row.integer(0) + i);
+    const auto first = row.get<std::uint64_t>("position");
+    for (auto i = piece_count(row.get<std::uint64_t>("size")); i > 0; --i) used.insert(first + i - 1);
   }
   for (const ObjectPlace& place : in_pack(ObjectPlace::chunked)) used.insert(place.position);
-  std::vector<std::vector<SqlValue>> strays;
-  for (Row& row : database_.query("SELECT number FROM pieces")) {
-    if (!used.contains(row.integer(0))) strays.push_back(std::move(row.columns));
+  std::vector<SqlValue> strays;
+  for (const std::uint64_t number : database_.values<std::uint64_t>("SELECT number FROM pieces")) {
+    if (!used.contains(number)) strays.emplace_back(number);
   }
   delete_in_steps(database_, "DELETE FROM pieces WHERE number = ?", strays);
 }

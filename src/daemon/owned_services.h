@@ -9,7 +9,7 @@
 #include "governance/archive_journal.h"
 #include "index/status_cache.h"
 #include "index/text_index.h"
-#include "roots/managed_note.h"
+#include "roots/workspace_editor.h"
 #include "session/sessions.h"
 #include "signing/baselines.h"
 #include "store/database.h"
@@ -48,10 +48,11 @@ class OwnedServices {
   Teams teams_;
   ChangeSignal changes_;
   ManagedNotes notes_{database_, directories_, writer_};
+  WorkspaceEditor editor_{database_, notes_};
   ArchiveJournal archives_{database_, directories_, writer_};
   MergeRuns merges_{changes_};
-  Services services_{directories_, database_, workspaces_, sessions_,        tables_, symbols_,  text_index_,
-                     teams_,       changes_,  writer_,     direction_locks_, notes_,  archives_, merges_};
+  Services services_{directories_, database_, workspaces_,      sessions_, tables_, symbols_,  text_index_, teams_,
+                     changes_,     writer_,   direction_locks_, notes_,    editor_, archives_, merges_};
 };
 
 }  // namespace banyan

@@ -1,11 +1,14 @@
 #include "direction/directions.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/error.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "store/database.h"
 #include "workspace/workspace.h"
+#include "workspace/workspaces.h"
 
 namespace banyan {
 namespace {
@@ -15,28 +18,44 @@ DirectionState state_named(std::string_view name) {
   return name == name_of(DirectionState::removing) ? DirectionState::removing : DirectionState::isolating;
 }
 
+Columns direction_columns(Direction& direction) {
+  return {{"id", direction.id},
+          {"workspace", direction.workspace_id},
+          {"name", direction.name},
+          {"goal", direction.goal},
+          {"state", direction.state, word_of<DirectionState>, state_named},
+          {"progress", direction.progress},
+          {"directory", direction.directory},
+          {"port", direction.port},
+          {"created_at", direction.created_at}};
+}
+
+Columns worktree_columns(Worktree& tree) {
+  return {{"name", tree.name},
+          {"mainline", tree.mainline},
+          {"path", tree.path},
+          {"common_dir", tree.common_dir},
+          {"git_dir", tree.git_dir},
+          {"branch", tree.branch},
+          {"own_branch", tree.own_branch},
+          {"base_branch", tree.base_branch},
+          {"base_commit", tree.base_commit}};
+}
+
+Columns placement_columns(Placement& place) {
+  return {{"root", place.root_id}, {"mainline", place.mainline}, {"path", place.path}};
+}
+
 }  // namespace
 
 std::vector<Direction> Directions::load(const std::string& condition, const std::string& value) const {
   std::vector<Direction> directions;
   database_.transaction([&] {
-    const std::string select =
-        "SELECT id, workspace, name, goal, state, progress, directory, port, created_at FROM directions WHERE ";
-    for (const Row& row : database_.query(select + condition + " ORDER BY created_at, rowid", {value})) {
-      Direction& direction = directions.emplace_back(Direction{row.text(0), row.text(1), row.text(2), row.text(3),
-                                                               state_named(row.text(4)), row.text(5), row.text(6),
-                                                               static_cast<int>(row.integer(7)), row.integer(8)});
-      for (const Row& tree : database_.query(
-               "SELECT name, mainline, path, common_dir, git_dir, branch, own_branch, base_branch, base_commit "
-               "FROM worktrees WHERE direction = ? ORDER BY position",
-               {direction.id})) {
-        direction.worktrees.push_back({tree.text(0), tree.text(1), tree.text(2), tree.text(3), tree.text(4),
-                                       tree.text(5), tree.integer(6) != 0, tree.text(7), tree.text(8)});
-      }
-      for (const Row& place : database_.query(
-               "SELECT root, mainline, path FROM placements WHERE direction = ? ORDER BY position", {direction.id})) {
-        direction.placements.push_back({place.text(0), place.text(1), place.text(2)});
-      }
+    directions =
+        database_.select(direction_columns, "directions WHERE " + condition + " ORDER BY created_at, rowid", {value});
+    for (Direction& direction : directions) {
+      direction.worktrees = database_.list("worktrees", {"direction", direction.id}, worktree_columns);
+      direction.placements = database_.list("placements", {"direction", direction.id}, placement_columns);
     }
   });
   return directions;
@@ -48,10 +67,7 @@ std::vector<Direction> Directions::of_workspace(const std::string& workspace_id)
   return load("workspace = ?", workspace_id);
 }
 
-std::optional<Direction> Directions::with_id(const std::string& id) const {
-  auto found = load("id = ?", id);
-  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
-}
+std::optional<Direction> Directions::with_id(const std::string& id) const { return first_of(load("id = ?", id)); }
 
 Direction Directions::named(const Workspace& workspace, const std::string& name) const {
   std::vector<std::string> names;
@@ -66,7 +82,7 @@ Direction Directions::named(const Workspace& workspace, const std::string& name)
 
 std::optional<Direction> Directions::holding(const fs::path& path) const {
   for (const Row& row : database_.query("SELECT id, directory FROM directions")) {
-    if (is_within(path, row.text(1))) return with_id(row.text(0));
+    if (is_within(path, row.get("directory"))) return with_id(row.get("id"));
   }
   return std::nullopt;
 }
@@ -76,30 +92,34 @@ std::vector<fs::path> Directions::written_by_sessions(const Workspace* workspace
   for (const SavedRoot* root : workspace != nullptr ? workspace->roots() : std::vector<const SavedRoot*>()) {
     if (root->writable) paths.push_back(root->path);
   }
-  for (const Row& row : database_.query("SELECT path FROM worktrees")) paths.emplace_back(row.text(0));
+  std::ranges::move(database_.values<fs::path>("SELECT path FROM worktrees"), std::back_inserter(paths));
   return paths;
 }
 
 void Directions::save(const Direction& direction) {
   database_.transaction([&] {
-    database_.execute(
-        "INSERT INTO directions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) "
-        "ON CONFLICT (id) DO UPDATE SET name = ?3, state = ?5, progress = ?6, directory = ?7, port = ?8",
-        {direction.id, direction.workspace_id, direction.name, direction.goal, name_of(direction.state),
-         direction.progress, direction.directory, direction.port, direction.created_at});
-    database_.execute("DELETE FROM worktrees WHERE direction = ?", {direction.id});
-    database_.execute("DELETE FROM placements WHERE direction = ?", {direction.id});
-    int position = 0;
-    for (const Worktree& tree : direction.worktrees) {
-      database_.execute("INSERT INTO worktrees VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                        {direction.id, position++, tree.name, tree.mainline, tree.path, tree.common_dir, tree.git_dir,
-                         tree.branch, tree.own_branch, tree.base_branch, tree.base_commit});
-    }
-    for (const Placement& place : direction.placements) {
-      database_.execute("INSERT INTO placements VALUES (?, ?, ?, ?, ?)",
-                        {direction.id, position++, place.root_id, place.mainline, place.path});
-    }
+    database_.write("INSERT INTO directions", direction_columns, direction, {},
+                    "ON CONFLICT (id) DO UPDATE SET name = :name, state = :state, progress = :progress, directory = "
+                    ":directory, port = :port");
+    database_.set_list("worktrees", {"direction", direction.id}, worktree_columns, direction.worktrees);
+    database_.set_list("placements", {"direction", direction.id}, placement_columns, direction.placements);
   });
+}
+
+void Directions::refuse_as_root(const fs::path& path) const {
+  for (const Direction& direction : database_.select(direction_columns, "directions")) {
+    if (!is_within(path, direction.directory) && path != direction.directory.parent_path()) continue;
+    const Workspace workspace = Workspaces(database_).with_id(direction.workspace_id).value();
+    throw Error(
+        ErrorKind::refused,
+        fmt::format("{} belongs to the direction {}, and only its sessions reach it", path.string(), direction.name),
+        fmt::format("No workspace can have it as a root. Work there with `-w {} -d {}`.", shell_word(workspace.name),
+                    shell_word(direction.name)));
+  }
+}
+
+void Directions::set_goal(const std::string& id, const std::string& goal) {
+  database_.execute("UPDATE directions SET goal = ? WHERE id = ?", {goal, id});
 }
 
 void Directions::forget(const std::string& id) { database_.execute("DELETE FROM directions WHERE id = ?", {id}); }

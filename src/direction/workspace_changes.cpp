@@ -84,8 +84,8 @@ void reconnect_submodules(const Worktree& tree, const fs::path& folder, const fs
 
 }  // namespace
 
-void follow_workspace_change(Directions& directions, const Workspace& before, const Workspace& after) {
-  std::map<fs::path, Worktree> moved;  // by the git directory that it had
+DirectionMoves plan_direction_moves(const Directions& directions, const Workspace& before, const Workspace& after) {
+  DirectionMoves moves;
   for (Direction& direction : directions.of_workspace(after.id)) {
     const std::vector<Worktree> old_trees = direction.worktrees;
     bool changed = false;
@@ -100,7 +100,7 @@ void follow_workspace_change(Directions& directions, const Workspace& before, co
         if (root != nullptr) place.path = place.mainline = root->path;
       } else if (const Worktree* tree = root != nullptr ? follow_repository(direction, place, mainline) : nullptr) {
         place.mainline = mainline;
-        moved[std::ranges::find(old_trees, tree->path, &Worktree::path)->git_dir] = *tree;
+        moves.worktrees[std::ranges::find(old_trees, tree->path, &Worktree::path)->git_dir] = *tree;
       } else {
         throw Error(ErrorKind::refused,
                     fmt::format("the direction {} has a copy of {}{}", direction.name, old->name,
@@ -109,9 +109,24 @@ void follow_workspace_change(Directions& directions, const Workspace& before, co
       }
       changed = true;
     }
-    if (changed) directions.save(direction);
+    if (changed) moves.directions.push_back(std::move(direction));
   }
-  for (const auto& [old_git_dir, tree] : moved) {
+  return moves;
+}
+
+void save_direction_moves(Directions& directions, const DirectionMoves& moves) {
+  for (const Direction& moved : moves.directions) {
+    // It may have become ready, or been removed, since the plan.
+    auto direction = directions.with_id(moved.id);
+    if (!direction) continue;
+    direction->worktrees = moved.worktrees;
+    direction->placements = moved.placements;
+    directions.save(*direction);
+  }
+}
+
+void reconnect_worktrees(const DirectionMoves& moves) {
+  for (const auto& [old_git_dir, tree] : moves.worktrees) {
     if (!directory_stands(tree.path)) continue;
     replace_file(tree.path / ".git", "gitdir: " + tree.git_dir.string() + '\n', 0644);
     reconnect_submodules(tree, tree.git_dir / "modules", old_git_dir / "modules");

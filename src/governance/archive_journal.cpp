@@ -16,6 +16,18 @@ using SpecBytes = std::optional<std::string>;
 SpecBytes bytes_before(const SpecUpdate& spec) { return spec.is_new ? SpecBytes() : spec.before; }
 SpecBytes bytes_after(const SpecUpdate& spec) { return spec.after.empty() ? SpecBytes() : spec.after; }
 
+Columns archive_columns(ArchivePlan& plan) {
+  return {{"root", plan.owner.path},
+          {"name", plan.owner.name},
+          {"project", plan.owner.project_id},
+          {"id", plan.id},
+          {"destination", plan.destination}};
+}
+
+Columns archived_spec_columns(SpecUpdate& spec) {
+  return {{"path", spec.path}, {"old", spec.before}, {"new", spec.after}, {"is_new", spec.is_new}};
+}
+
 class SpecWriter {
  public:
   SpecWriter(const OpenSpecFiles& files, FileWriter& writer, mode_t umask)
@@ -78,11 +90,9 @@ void ArchiveJournal::carry_out(const ArchivePlan& plan, const Caller& caller) {
   const auto lock = archiving_.lock({plan.owner.path});
   database_.transaction([&] {
     forget(plan);
-    database_.execute("INSERT INTO archives VALUES (?, ?, ?, ?, ?)",
-                      {plan.owner.path, plan.owner.name, plan.owner.project_id, plan.id, plan.destination});
+    database_.write("INSERT INTO archives", archive_columns, plan);
     for (const SpecUpdate& spec : plan.specs) {
-      database_.execute("INSERT INTO archive_specs VALUES (?, ?, ?, ?, ?)",
-                        {plan.owner.path, spec.path, spec.before, spec.after, spec.is_new});
+      database_.write("INSERT INTO archive_specs", archived_spec_columns, spec, {{"root", plan.owner.path}});
     }
   });
   finish(plan, caller);
@@ -127,19 +137,17 @@ void ArchiveJournal::forget(const ArchivePlan& plan) {
 
 std::vector<std::string> ArchiveJournal::recover(const Caller& caller) {
   std::vector<std::string> outcomes;
-  for (const Row& row : database_.query("SELECT root, name, project, id, destination FROM archives")) {
-    const auto lock = archiving_.lock({row.text(0)});
-    if (database_.query("SELECT 1 FROM archives WHERE root = ? AND id = ?", {row.text(0), row.text(3)}).empty())
-      continue;
-    ArchivePlan plan{Root{.name = row.text(1), .path = row.text(0), .spelling = row.text(0), .project_id = row.text(2)},
-                     row.text(3), row.text(4)};
-    for (const Row& spec : database_.query(
-             "SELECT path, old, new, is_new FROM archive_specs WHERE root = ? ORDER BY rowid", {row.text(0)})) {
-      plan.specs.push_back({spec.text(0), spec.text(1), spec.text(2), spec.integer(3) != 0});
-    }
+  for (const fs::path& root : database_.values<fs::path>("SELECT root FROM archives")) {
+    const auto lock = archiving_.lock({root});
+    auto interrupted = first_of(database_.select(archive_columns, "archives WHERE root = ?", {root}));
+    if (!interrupted) continue;
+    ArchivePlan& plan = *interrupted;
+    plan.owner.spelling = root;
+    plan.specs = database_.select(archived_spec_columns, "archive_specs WHERE root = ? ORDER BY rowid", {root});
     try {
       finish(plan, caller);
-      outcomes.push_back(fmt::format("Archiving {}/{} was interrupted, and is now complete.", row.text(1), plan.id));
+      outcomes.push_back(
+          fmt::format("Archiving {}/{} was interrupted, and is now complete.", plan.owner.name, plan.id));
     } catch (const Error& error) {
       outcomes.push_back(fmt::format("After an interruption, {}. {}", error.what(), error.hint()));
     }

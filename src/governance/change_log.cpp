@@ -1,6 +1,7 @@
 #include "governance/change_log.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/text.h"
 #include "store/database.h"
@@ -8,25 +9,40 @@
 namespace banyan {
 namespace {
 
-std::vector<LoggedChange> select_changes(Database& database, std::string_view lines, std::string_view condition,
-                                         const std::vector<SqlValue>& values) {
-  std::vector<LoggedChange> changes;
-  for (const Row& row :
-       database.query(fmt::format("SELECT id, kind, title, workspace, direction, direction_name, subjects, prompt_seq, "
-                                  "started_at, ended_at, project, path, content, has_lines, {}, moved_from "
-                                  "FROM lineage_turns JOIN lineage_files ON turn = id WHERE NOT undone AND {} "
-                                  "ORDER BY ended_at DESC, id DESC, project, path",
-                                  lines, condition),
-                      values)) {
-    const std::string subjects = row.text(6);
-    const auto ids = split(subjects, ' ');
-    changes.push_back(
-        {LoggedTurn{row.integer(0), enum_named<TurnKind>(row.text(1)).value(), row.text(2), row.text(3), row.text(4),
-                    row.text(5), std::vector<std::string>(ids.begin(), ids.end()), row.integer(7), row.integer(8),
-                    row.integer(9)},
-         {row.text(10), row.text(11), row.text(12), row.integer(13) != 0, unpack_marks(row.text(14)), row.text(15)}});
-  }
-  return changes;
+Columns logged_turn_columns(LoggedTurn& turn) {
+  return {{"id", turn.id},
+          {"kind", turn.kind},
+          {"title", turn.title},
+          {"workspace", turn.workspace_id},
+          {"direction", turn.direction_id},
+          {"direction_name", turn.direction_name},
+          {"subjects", turn.subjects, ' '},
+          {"prompt_seq", turn.prompt_seq},
+          {"started_at", turn.started_at},
+          {"ended_at", turn.ended_at}};
+}
+
+Columns logged_file_columns(LoggedFile& file) {
+  return {{"project", file.project_id},
+          {"path", file.path},
+          {"content", file.content},
+          {"has_lines", file.has_lines},
+          {"moved_from", file.moved_from}};
+}
+
+Column written_column(LoggedFile& file) { return {"written", file.written, pack_marks, unpack_marks}; }
+
+template <bool with_lines>
+Columns logged_change_columns(LoggedChange& change) {
+  Columns columns = logged_turn_columns(change.turn);
+  std::ranges::move(logged_file_columns(change.file), std::back_inserter(columns));
+  if (with_lines) columns.push_back(written_column(change.file));
+  return columns;
+}
+
+std::string changes_where(const std::string& condition) {
+  return "lineage_turns JOIN lineage_files ON turn = id WHERE NOT undone AND " + condition +
+         " ORDER BY ended_at DESC, id DESC, project, path";
 }
 
 }  // namespace
@@ -35,23 +51,21 @@ void ChangeLog::record(const LoggedTurn& turn, const std::vector<LoggedFile>& fi
   database_.transaction([&] {
     database_.execute("DELETE FROM lineage_turns WHERE id = ?", {turn.id});
     if (files.empty()) return;
-    database_.execute("INSERT INTO lineage_turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-                      {turn.id, word_of(turn.kind), turn.title, turn.workspace_id, turn.direction_id,
-                       turn.direction_name, join(turn.subjects, " "), turn.prompt_seq, turn.started_at, turn.ended_at});
-    for (const LoggedFile& file : files) {
-      database_.execute("REPLACE INTO lineage_files VALUES (?, ?, ?, ?, ?, ?, ?)",
-                        {turn.id, file.project_id, file.path, file.content, file.has_lines, pack_marks(file.written),
-                         file.moved_from});
+    database_.write("INSERT INTO lineage_turns", logged_turn_columns, turn, {{"undone", false}});
+    for (LoggedFile file : files) {
+      database_.write("REPLACE INTO lineage_files", logged_file_columns, file,
+                      {{"turn", turn.id}, written_column(file)});
     }
   });
 }
 
 std::vector<LoggedChange> ChangeLog::of_file(const std::string& project_id, const std::string& path) const {
-  return select_changes(database_, "written", "project = ? AND path = ?", {project_id, path});
+  return database_.select(logged_change_columns<true>, changes_where("project = ? AND path = ?"), {project_id, path});
 }
 
 std::vector<LoggedChange> ChangeLog::under(const std::string& subject) const {
-  return select_changes(database_, "''", "instr(' ' || subjects || ' ', ?) > 0", {' ' + subject + ' '});
+  return database_.select(logged_change_columns<false>, changes_where("instr(' ' || subjects || ' ', ?) > 0"),
+                          {' ' + subject + ' '});
 }
 
 }  // namespace banyan

@@ -25,8 +25,19 @@ void make_storable(KnowledgeEntry& entry) {
   }
 }
 
-SqlValue workspace_column(const KnowledgeEntry& entry) {
-  return entry.workspace_id.empty() ? SqlValue(nullptr) : SqlValue(entry.workspace_id);
+Columns knowledge_columns(KnowledgeEntry& entry) {
+  return {{"id", entry.id},
+          {"workspace", entry.workspace_id, null_if_empty, std::identity()},
+          {"project", entry.project_id},
+          {"text", entry.text},
+          {"session", entry.session_id},
+          {"created_at", entry.created_at}};
+}
+
+Columns evidence_columns(Evidence& piece) {
+  return {{"project", piece.project_id}, {"path", piece.path},          {"first_line", piece.first_line},
+          {"content", piece.content},    {"copies", piece.copies},      {"above", piece.above},
+          {"below", piece.below},        {"file_size", piece.file_size}};
 }
 
 std::vector<std::string> query_words(std::string_view query) {
@@ -68,28 +79,18 @@ KnowledgeOwners owners_in(const std::string& workspace_id, const Scope& scope) {
 
 std::vector<KnowledgeEntry> Knowledge::select(const std::string& rest, const std::vector<SqlValue>& values) const {
   std::vector<KnowledgeEntry> entries;
-  for (const Row& row : database_.query(
-           "SELECT k.id, k.workspace, k.project, k.text, k.session, k.created_at, e.project, e.path, e.first_line, "
-           "e.content, e.copies, e.above, e.below, e.file_size "
-           "FROM knowledge k LEFT JOIN evidence e ON e.entry = k.id " +
-               rest + " k.seq DESC, e.position",
-           values)) {
-    if (entries.empty() || entries.back().id != row.text(0)) {
-      entries.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.text(4), row.integer(5)});
-    }
-    if (row.text(6).empty()) continue;
-    entries.back().evidence.push_back({row.text(6), row.text(7), row.integer(8), row.text(9), row.integer(10),
-                                       static_cast<std::uint32_t>(row.integer(11)),
-                                       static_cast<std::uint32_t>(row.integer(12)),
-                                       static_cast<std::uint64_t>(row.integer(13))});
-  }
+  database_.transaction([&] {
+    entries = database_.select(knowledge_columns, "knowledge k " + rest + " k.seq DESC", values);
+    for (KnowledgeEntry& entry : entries)
+      entry.evidence = database_.list("evidence", {"entry", entry.id}, evidence_columns);
+  });
   return entries;
 }
 
 KnowledgeEntry Knowledge::add(KnowledgeEntry entry) {
   make_storable(entry);
   const bool is_memory = entry.workspace_id.empty();
-  const SqlValue workspace = workspace_column(entry);
+  const SqlValue workspace = null_if_empty(entry.workspace_id);
   database_.transaction([&] {
     if (auto twin = twin_of(entry)) {
       // A file that is named again is recorded anew.
@@ -103,18 +104,16 @@ KnowledgeEntry Knowledge::add(KnowledgeEntry entry) {
       return;
     }
     const std::int64_t limit = is_memory ? project_limit : workspace_limit;
-    const auto count = database_.query("SELECT count(*) FROM knowledge WHERE workspace IS ? AND project = ?",
-                                       {workspace, entry.project_id});
-    if (count.at(0).integer(0) >= limit) {
+    const auto count = database_.value<std::int64_t>(
+        "SELECT count(*) FROM knowledge WHERE workspace IS ? AND project = ?", {workspace, entry.project_id});
+    if (count >= limit) {
       throw Error(ErrorKind::refused,
                   fmt::format("the {} is at its limit of {} entries", is_memory ? "project" : "workspace", limit),
                   "Forget some first; recall lists them.");
     }
     if (entry.id.empty() || with_id(entry.id)) entry.id = new_id(is_memory ? 'm' : 'k');
     if (entry.created_at == 0) entry.created_at = now();
-    database_.execute(
-        "INSERT INTO knowledge (id, workspace, project, text, session, created_at) VALUES (?, ?, ?, ?, ?, ?)",
-        {entry.id, workspace, entry.project_id, entry.text, entry.session_id, entry.created_at});
+    database_.write("INSERT INTO knowledge", knowledge_columns, entry);
     entry = revise(std::move(entry));
   });
   return entry;
@@ -124,13 +123,7 @@ KnowledgeEntry Knowledge::revise(KnowledgeEntry entry) {
   make_storable(entry);
   database_.transaction([&] {
     database_.execute("UPDATE knowledge SET text = ?1 WHERE id = ?2 AND text != ?1", {entry.text, entry.id});
-    database_.execute("DELETE FROM evidence WHERE entry = ?", {entry.id});
-    int position = 0;
-    for (const Evidence& each : entry.evidence) {
-      database_.execute("INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                        {entry.id, position++, each.project_id, each.path, each.first_line, each.content, each.copies,
-                         each.above, each.below, each.file_size});
-    }
+    database_.set_list("evidence", {"entry", entry.id}, evidence_columns, entry.evidence);
   });
   return entry;
 }
@@ -171,20 +164,12 @@ std::vector<KnowledgeEntry> Knowledge::of(const KnowledgeOwners& owners, std::st
 std::vector<KnowledgeEntry> Knowledge::all_memories() const { return select("WHERE k.workspace IS NULL ORDER BY", {}); }
 
 std::optional<KnowledgeEntry> Knowledge::with_id(const std::string& id) const {
-  auto found = select("WHERE k.id = ? ORDER BY", {id});
-  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+  return first_of(select("WHERE k.id = ? ORDER BY", {id}));
 }
 
 std::optional<KnowledgeEntry> Knowledge::twin_of(const KnowledgeEntry& entry) const {
-  auto found = select("WHERE k.workspace IS ? AND k.project = ? AND k.text = ? ORDER BY",
-                      {workspace_column(entry), entry.project_id, entry.text});
-  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
-}
-
-std::string Knowledge::place_of(const std::string& project_id) const {
-  const auto rows = database_.query(
-      "SELECT path FROM projects WHERE id = ?1 UNION ALL SELECT path FROM project_ids WHERE id = ?1", {project_id});
-  return rows.empty() ? "" : rows.front().text(0);
+  return first_of(select("WHERE k.workspace IS ? AND k.project = ? AND k.text = ? ORDER BY",
+                         {null_if_empty(entry.workspace_id), entry.project_id, entry.text}));
 }
 
 }  // namespace banyan

@@ -58,9 +58,6 @@ class Knowledge {
   /// The stored entry with the same owner and text.
   std::optional<KnowledgeEntry> twin_of(const KnowledgeEntry& entry) const;
 
-  /// Where a project was last seen; empty if that is not known.
-  std::string place_of(const std::string& project_id) const;
-
  private:
   std::vector<KnowledgeEntry> select(const std::string& rest, const std::vector<SqlValue>& values) const;
 

@@ -67,10 +67,10 @@ Proposal Proposals::read(const Root& project, const std::string& folder, bool ar
       "SELECT prerequisites, archived_content FROM confirmed_proposals WHERE project = ? AND id = ? AND generation = ?",
       {project.project_id, folder, generation(project, folder)});
   if (confirmation.empty()) return proposal;
-  const std::string archived_content = confirmation[0].text(1);
+  const std::string archived_content = confirmation[0].get("archived_content");
   proposal.confirmed = archived_content.empty() || archived_content == content_id(proposal);
   if (!proposal.confirmed) return proposal;
-  for (Prerequisite& each : parse_prerequisites(confirmation[0].text(0))) {
+  for (Prerequisite& each : parse_prerequisites(confirmation[0].get("prerequisites"))) {
     each.unlisted = !is_listed(as_named_now(boundary_.scope(), each), proposal.prerequisites);
     if (each.unlisted) proposal.prerequisites.push_back(std::move(each));
   }
@@ -164,7 +164,8 @@ void Proposals::confirm(const Root& project, const std::string& id, const std::v
   for (const Prerequisite& each : prerequisites) present.push_back(as_named_now(boundary_.scope(), each));
   database_.execute(
       R"sql(
-        INSERT INTO confirmed_proposals VALUES (?1, ?2, ?3, ?4, ?5, '') ON CONFLICT (project, id, generation)
+        INSERT INTO confirmed_proposals (project, id, generation, confirmed_at, prerequisites)
+        VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (project, id, generation)
         DO UPDATE SET confirmed_at = ?4, prerequisites = ?5, archived_content = '' WHERE ?6 OR confirmed_at <= ?4
       )sql",
       {project.project_id, id, generation(project, id), asked_at.value_or(now()), with_prerequisites("", present),
@@ -192,27 +193,24 @@ void Proposals::note_archived(const Proposal& proposal, std::int64_t generation,
 }
 
 void Proposals::note_apply_session(const std::string& session, const Proposal& proposal) {
-  database_.execute("INSERT INTO apply_sessions VALUES (?, ?, ?)", {session, proposal.owner.path, proposal.id});
+  database_.execute("INSERT INTO apply_sessions (session, root, proposal) VALUES (?, ?, ?)",
+                    {session, proposal.owner.path, proposal.id});
 }
 
 void Proposals::note_fork(Database& database, const std::string& original, const std::string& fork, const Root& owner) {
-  database.execute("INSERT INTO apply_sessions SELECT ?, ?, proposal FROM apply_sessions WHERE session = ?",
-                   {fork, owner.path, original});
+  database.execute(
+      "INSERT INTO apply_sessions (session, root, proposal) SELECT ?, ?, proposal FROM apply_sessions WHERE session = "
+      "?",
+      {fork, owner.path, original});
 }
 
 std::vector<std::string> Proposals::apply_sessions(const Proposal& proposal) const {
-  std::vector<std::string> sessions;
-  for (const Row& row :
-       database_.query("SELECT session FROM apply_sessions WHERE root = ? AND proposal = ? ORDER BY rowid",
-                       {proposal.owner.path, proposal.id})) {
-    sessions.push_back(row.text(0));
-  }
-  return sessions;
+  return database_.values("SELECT session FROM apply_sessions WHERE root = ? AND proposal = ? ORDER BY rowid",
+                          {proposal.owner.path, proposal.id});
 }
 
 std::string Proposals::applied_by(Database& database, const std::string& session) {
-  const auto rows = database.query("SELECT proposal FROM apply_sessions WHERE session = ?", {session});
-  return rows.empty() ? std::string() : rows[0].text(0);
+  return database.value("SELECT proposal FROM apply_sessions WHERE session = ?", {session});
 }
 
 const Root& project_in(const Scope& scope, std::string_view name_or_id) {

@@ -15,6 +15,28 @@ namespace {
 constexpr std::size_t longest_plan = 100'000;
 constexpr std::size_t longest_plan_title = 200;
 
+Columns submission_columns(Submission& submission) {
+  return {{"id", submission.id},
+          {"session", submission.session},
+          {"kind", submission.kind},
+          {"title", submission.title},
+          {"text", submission.text},
+          {"state", submission.state},
+          {"submitted_at", submission.submitted_at}};
+}
+
+Columns intended_columns(IntendedProposal& proposal) {
+  return {{"name", proposal.project},
+          {"project", proposal.project_id},
+          {"id", proposal.id},
+          {"change", proposal.change},
+          {"generation", proposal.generation}};
+}
+
+Columns prerequisite_columns(Prerequisite& needed) {
+  return {{"name", needed.project}, {"id", needed.id}, {"project", needed.project_id}};
+}
+
 }  // namespace
 
 Submission Submissions::submit_plan(const std::string& session, std::string_view title, std::string_view text) {
@@ -55,18 +77,14 @@ Submission Submissions::store(Submission submission) {
   submission.state = SubmissionState::waiting;
   submission.submitted_at = now();
   database_.transaction([&] {
-    database_.execute(
-        "UPDATE submissions SET state = ? WHERE session = ? AND kind = ? AND title = ?",
-        {word_of(SubmissionState::superseded), submission.session, word_of(submission.kind), submission.title});
-    database_.execute("INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?, ?)",
-                      {submission.id, submission.session, word_of(submission.kind), submission.title, submission.text,
-                       word_of(submission.state), submission.submitted_at});
+    database_.execute("UPDATE submissions SET state = ? WHERE session = ? AND kind = ? AND title = ?",
+                      {SubmissionState::superseded, submission.session, submission.kind, submission.title});
+    database_.write("INSERT INTO submissions", submission_columns, submission);
     for (const IntendedProposal& each : submission.proposals) {
-      database_.execute("INSERT INTO submitted_proposals VALUES (?, ?, ?, ?, ?, ?)",
-                        {submission.id, each.project, each.project_id, each.id, each.change, each.generation});
+      database_.write("INSERT INTO submitted_proposals", intended_columns, each, {{"submission", submission.id}});
       for (const Prerequisite& needed : each.prerequisites) {
-        database_.execute("INSERT INTO submitted_prerequisites VALUES (?, ?, ?, ?, ?)",
-                          {submission.id, each.project_id, needed.project, needed.id, needed.project_id});
+        database_.write("INSERT INTO submitted_prerequisites", prerequisite_columns, needed,
+                        {{"submission", submission.id}, {"owner", each.project_id}});
       }
     }
   });
@@ -76,22 +94,17 @@ Submission Submissions::store(Submission submission) {
 bool Submissions::answer(const std::string& id, bool approved) {
   const auto state = approved ? SubmissionState::approved : SubmissionState::rejected;
   return database_.execute("UPDATE submissions SET state = ? WHERE id = ? AND state = ?",
-                           {word_of(state), id, word_of(SubmissionState::waiting)}) > 0;
+                           {state, id, SubmissionState::waiting}) > 0;
 }
 
-std::vector<Submission> Submissions::waiting() const {
-  return select("state = ?", {word_of(SubmissionState::waiting)});
-}
-std::vector<Submission> Submissions::plans() const { return select("kind = ?", {word_of(SubmissionKind::plan)}); }
+std::vector<Submission> Submissions::waiting() const { return select("state = ?", {SubmissionState::waiting}); }
+std::vector<Submission> Submissions::plans() const { return select("kind = ?", {SubmissionKind::plan}); }
 
 std::vector<Submission> Submissions::current(const std::string& session) const {
-  return select("session = ? AND state != ?", {session, word_of(SubmissionState::superseded)});
+  return select("session = ? AND state != ?", {session, SubmissionState::superseded});
 }
 
-std::optional<Submission> Submissions::find(const std::string& id) const {
-  auto found = select("id = ?", {id});
-  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
-}
+std::optional<Submission> Submissions::find(const std::string& id) const { return first_of(select("id = ?", {id})); }
 
 IntendedProposal Submissions::confirmed_entry(const std::string& session, const Root& project) const {
   const auto refusal = [&](std::string_view why, const std::string& hint) {
@@ -115,27 +128,16 @@ IntendedProposal Submissions::confirmed_entry(const std::string& session, const 
 
 std::vector<Submission> Submissions::select(const std::string& condition,
                                             const std::vector<SqlValue>& parameters) const {
-  std::vector<Submission> found;
-  for (const Row& row :
-       database_.query("SELECT id, session, kind, title, text, state, submitted_at FROM submissions WHERE " +
-                           condition + " ORDER BY rowid",
-                       parameters)) {
-    Submission each{row.text(0),   row.text(1), enum_named<SubmissionKind>(row.text(2)).value(),
-                    row.text(3),   row.text(4), enum_named<SubmissionState>(row.text(5)).value(),
-                    row.integer(6)};
-    for (const Row& entry : database_.query("SELECT name, project, id, change, generation FROM submitted_proposals "
-                                            "WHERE submission = ? ORDER BY rowid",
-                                            {each.id})) {
-      IntendedProposal proposal{entry.text(0), entry.text(1), entry.text(2), entry.text(3), entry.integer(4)};
+  auto found = database_.select(submission_columns, "submissions WHERE " + condition + " ORDER BY rowid", parameters);
+  for (Submission& each : found) {
+    each.proposals =
+        database_.select(intended_columns, "submitted_proposals WHERE submission = ? ORDER BY rowid", {each.id});
+    for (IntendedProposal& proposal : each.proposals) {
       proposal.submitted_at = each.submitted_at;
-      for (const Row& needed : database_.query("SELECT name, id, project FROM submitted_prerequisites "
-                                               "WHERE submission = ? AND owner = ? ORDER BY rowid",
-                                               {each.id, proposal.project_id})) {
-        proposal.prerequisites.push_back({needed.text(0), needed.text(1), needed.text(2)});
-      }
-      each.proposals.push_back(std::move(proposal));
+      proposal.prerequisites = database_.select(
+          prerequisite_columns, "submitted_prerequisites WHERE submission = ? AND owner = ? ORDER BY rowid",
+          {each.id, proposal.project_id});
     }
-    found.push_back(std::move(each));
   }
   return found;
 }

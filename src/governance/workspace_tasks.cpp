@@ -16,20 +16,21 @@ constexpr std::size_t task_title_bytes = 200;
 constexpr std::size_t task_description_bytes = 15'000;  // with the title, it must fit a direction's goal
 constexpr std::int64_t workspace_task_limit = 5000;
 
+Columns task_columns(WorkspaceTask& task) {
+  return {{"id", task.id},
+          {"workspace", task.workspace_id},
+          {"title", task.title},
+          {"description", task.description},
+          {"state", task.state},
+          {"projects", task.project_ids, ' '},
+          {"created_at", task.created_at}};
+}
+
 }  // namespace
 
 std::vector<WorkspaceTask> WorkspaceTasks::starting_with(const std::string& prefix) const {
-  std::vector<WorkspaceTask> tasks;
-  for (const Row& row : database_.query("SELECT id, title, description, state, projects, created_at FROM tasks "
-                                        "WHERE workspace = ?1 AND substr(id, 1, length(?2)) = ?2 ORDER BY seq",
-                                        {workspace_id_, prefix})) {
-    const TaskState state = enum_named<TaskState>(row.text(3)).value();
-    WorkspaceTask task{row.text(0), workspace_id_, row.text(1), row.text(2), state, {}, row.integer(5)};
-    const std::string projects = row.text(4);
-    for (const auto project : split(projects, ' ')) task.project_ids.emplace_back(project);
-    tasks.push_back(std::move(task));
-  }
-  return tasks;
+  return database_.select(task_columns, "tasks WHERE workspace = ?1 AND substr(id, 1, length(?2)) = ?2 ORDER BY seq",
+                          {workspace_id_, prefix});
 }
 
 std::vector<WorkspaceTask> WorkspaceTasks::all() const { return starting_with(""); }
@@ -55,8 +56,8 @@ WorkspaceTask WorkspaceTasks::save(WorkspaceTask task) {
     throw Error(ErrorKind::usage, "a task needs a title of one line", "Put the rest in its description.");
   }
   if (task.id.empty()) {
-    const auto count = database_.query("SELECT count(*) FROM tasks WHERE workspace = ?", {workspace_id_});
-    if (count.at(0).integer(0) >= workspace_task_limit) {
+    const auto count = database_.value<std::int64_t>("SELECT count(*) FROM tasks WHERE workspace = ?", {workspace_id_});
+    if (count >= workspace_task_limit) {
       throw Error(ErrorKind::refused, fmt::format("the workspace is at its limit of {} tasks", workspace_task_limit),
                   "Delete some with `banyan task delete`.");
     }
@@ -64,12 +65,9 @@ WorkspaceTask WorkspaceTasks::save(WorkspaceTask task) {
     task.workspace_id = workspace_id_;
     task.created_at = now();
   }
-  database_.execute(
-      "INSERT INTO tasks (id, workspace, title, description, state, projects, created_at) "
-      "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
-      "ON CONFLICT (id) DO UPDATE SET title = ?3, description = ?4, state = ?5, projects = ?6",
-      {task.id, workspace_id_, task.title, task.description, std::string(word_of(task.state)),
-       join(task.project_ids, " "), task.created_at});
+  database_.write("INSERT INTO tasks", task_columns, task, {},
+                  "ON CONFLICT (id) DO UPDATE SET title = :title, description = :description, state = :state, projects "
+                  "= :projects");
   return task;
 }
 

@@ -12,16 +12,19 @@
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
+#include "os/file_ban.h"
 
 namespace banyan {
 
 Fd open_file(const fs::path& path, int flags, mode_t mode) {
+  FileBan::check(path.native());
   Fd file(open(path.c_str(), flags | O_CLOEXEC, mode));
   if (!file) throw system_error("open " + path.string());
   return file;
 }
 
 std::optional<std::string> read_file(const fs::path& path, std::size_t limit) {
+  FileBan::check(path.native());
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.
   const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
@@ -75,6 +78,7 @@ Fd try_lock(const fs::path& path) {
 }
 
 fs::file_type entry_type(const fs::path& path) {
+  FileBan::check(path.native());
   std::error_code error;
   const auto type = fs::symlink_status(path, error).type();
   return error ? fs::file_type::not_found : type;

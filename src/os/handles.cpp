@@ -17,6 +17,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/file_ban.h"
 #include "os/file_times.h"
 
 namespace banyan {
@@ -43,6 +44,7 @@ FileStatus to_file_status(const struct stat& raw) {
 }
 
 Fd open_without_links(int directory, const char* path, int flags, std::uint64_t resolve) {
+  FileBan::check(path);
   open_how how{.flags = static_cast<std::uint64_t>(flags | O_CLOEXEC), .resolve = resolve | RESOLVE_NO_SYMLINKS};
   return Fd(static_cast<int>(TEMP_FAILURE_RETRY(syscall(SYS_openat2, directory, path, &how, sizeof how))));
 }

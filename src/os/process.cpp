@@ -18,6 +18,7 @@
 
 #include "base/error.h"
 #include "base/thread.h"
+#include "os/file_ban.h"
 #include "os/landlock.h"
 #include "os/memory_file.h"
 
@@ -36,6 +37,7 @@ namespace {
 class Spawner {
  public:
   static void run(std::function<void()> work) {
+    FileBan::check("a program");
     static auto* const spawner = new Spawner();
     std::packaged_task<void()> task(std::move(work));
     auto done = task.get_future();

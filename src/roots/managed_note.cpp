@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "direction/directions.h"
 #include "files/encoding.h"
 #include "files/writer.h"
-#include "store/database.h"
 #include "workspace/note.h"
 
 namespace banyan {
@@ -133,33 +133,32 @@ void ManagedNotes::give_to(const Direction& direction, const Caller& caller, con
   update.apply(writer_);
 }
 
-void ManagedNotes::change(const std::function<void()>& change, const Caller& caller, const Warn& warn,
-                          const std::string& refresh_workspace_id) {
-  const std::lock_guard lock(mutex_);
-  const Workspaces workspaces(database_);
+std::function<void()> ManagedNotes::plan_change(const std::string& id, const std::optional<Workspace>& changed,
+                                                const Caller& caller, const Warn& warn) {
+  auto workspaces = Workspaces(database_).list();
+  const auto before = notes_called_for(workspaces);
+  const bool refreshes = std::erase_if(workspaces, [&](const Workspace& each) { return each.id == id; }) > 0 && changed;
+  if (changed) workspaces.push_back(*changed);
+  std::ranges::sort(workspaces, {}, &Workspace::name);
+  const auto after = notes_called_for(workspaces);
+
   NoteUpdate update(directories_, caller, warn);
-  database_.transaction([&] {
-    const auto before = notes_called_for(workspaces.list());
-    change();
-    const auto after = notes_called_for(workspaces.list());
-    const auto refreshed = workspaces.with_id(refresh_workspace_id);
-    const auto directions = Directions(database_).all();
-    const auto plan = [&](const Project& project, const std::string& body) {
-      update.plan(project, body);
-      for (const Direction& direction : directions) {
-        if (direction.state == DirectionState::ready) update.plan_copy(direction, project, body);
-      }
-    };
-    // Other projects' files are not even opened: a note there may be a teammate's.
-    for (const auto& [path, note] : after) {
-      const bool same = before.contains(path) && before.at(path).body == note.body;
-      if (!same || (refreshed && refreshed->primary().path == path)) plan(note.project, note.body);
+  const auto directions = Directions(database_).all();
+  const auto plan = [&](const Project& project, const std::string& body) {
+    update.plan(project, body);
+    for (const Direction& direction : directions) {
+      if (direction.state == DirectionState::ready) update.plan_copy(direction, project, body);
     }
-    for (const auto& [path, note] : before) {
-      if (!after.contains(path)) plan(note.project, "");
-    }
-  });
-  update.apply(writer_);
+  };
+  // Other projects' files are not even opened: a note there may be a teammate's.
+  for (const auto& [path, note] : after) {
+    const bool same = before.contains(path) && before.at(path).body == note.body;
+    if (!same || (refreshes && changed->primary().path == path)) plan(note.project, note.body);
+  }
+  for (const auto& [path, note] : before) {
+    if (!after.contains(path)) plan(note.project, "");
+  }
+  return [this, update = std::move(update)] { update.apply(writer_); };
 }
 
 }  // namespace banyan

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 #include <optional>
 
 #include "os/directories.h"
+#include "workspace/workspace.h"
 #include "workspace/workspaces.h"
 
 namespace banyan {
@@ -14,7 +14,7 @@ struct Direction;
 
 class FileWriter;
 
-/// Keeps the managed note in the projects and in the directions' copies of them. The daemon has one.
+/// Keeps the managed note in the projects and in the directions' copies of them.
 class ManagedNotes {
  public:
   using Warn = std::function<void(const std::string&)>;
@@ -25,16 +25,15 @@ class ManagedNotes {
   /// Gives a new direction's copies of the projects the notes that the mainline has.
   void give_to(const Direction& direction, const Caller& caller, const Warn& warn);
 
-  /// Makes a change to the saved workspaces, and brings the note up to date wherever that concerns it. If a note's
-  /// markers do not pair up, nothing changes.
-  void change(const std::function<void()>& change, const Caller& caller, const Warn& warn,
-              const std::string& refresh_workspace_id);
+  /// For a workspace that is about to be saved as `changed`, or deleted. Returns the step that brings the notes up to
+  /// date. Throws if a note's markers do not pair up.
+  std::function<void()> plan_change(const std::string& id, const std::optional<Workspace>& changed,
+                                    const Caller& caller, const Warn& warn);
 
  private:
   Database& database_;
   const Directories& directories_;
   FileWriter& writer_;
-  std::mutex mutex_;
 };
 
 }  // namespace banyan

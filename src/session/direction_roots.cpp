@@ -63,7 +63,7 @@ fs::path ScopeBuilder::place_added_directory(const fs::path& spelling) const {
 }
 
 void ScopeBuilder::refuse_other_direction(const fs::path& path) const {
-  if (!direction_ || !is_within(path, direction_->directory)) workspaces_.refuse_directions_files(path);
+  if (!direction_ || !is_within(path, direction_->directory)) directions_.refuse_as_root(path);
 }
 
 void ScopeBuilder::add_worktree_roots() {

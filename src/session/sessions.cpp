@@ -6,30 +6,49 @@
 namespace banyan {
 namespace {
 
+Columns session_columns(SessionRecord& record) {
+  return {{"id", record.id},
+          {"kind", record.kind},
+          {"workspace", record.workspace_id},
+          {"workspace_name", record.workspace_name},
+          {"workspace_file", record.workspace_file},
+          {"forked_from", record.forked_from},
+          {"primary_root", record.scope.primary_index},
+          {"active_root", record.scope.active_index},
+          {"boundary", record.scope.boundary},
+          {"sandboxed", record.sandboxed},
+          {"created_at", record.created_at},
+          {"direction", record.direction_id},
+          {"direction_name", record.direction_name},
+          {"narrowed", record.narrowed}};
+}
+
+Columns session_root_columns(Root& root) {
+  return {{"kind", root.kind, word_of<RootKind>, root_kind_named},
+          {"name", root.name},
+          {"path", root.path},
+          {"spelling", root.spelling},
+          {"writable", root.writable},
+          {"project", root.project_id},
+          {"parent", root.parent},
+          {"mainline_path", root.mainline_path}};
+}
+
 std::vector<SessionRecord> load_records(Database& database, const std::string& id_prefix) {
-  std::vector<SessionRecord> records;
-  for (const Row& row : database.query(
-           "SELECT id, kind, workspace, workspace_name, workspace_file, forked_from, primary_root, active_root, "
-           "boundary, sandboxed, created_at, direction, direction_name, narrowed "
-           "FROM sessions WHERE id >= ?1 AND id < ?1 || '~' "
-           "ORDER BY created_at DESC, rowid DESC",
-           {id_prefix})) {
-    Scope scope{{}, static_cast<std::size_t>(row.integer(6)), static_cast<std::size_t>(row.integer(7)), row.text(8)};
-    for (const Row& root : database.query("SELECT kind, name, path, spelling, writable, project, parent, mainline_path "
-                                          "FROM session_roots WHERE session = ? ORDER BY position",
-                                          {row.text(0)})) {
-      scope.roots.push_back({root_kind_named(root.text(0)), root.text(1), root.text(2), root.text(3),
-                             root.integer(4) != 0, root.text(5), root.text(6), root.text(7)});
-    }
-    if (scope.roots.empty()) continue;  // deleted meanwhile
-    records.push_back({row.text(0), enum_named<SessionKind>(row.text(1)).value(), row.text(2), row.text(3), row.text(4),
-                       row.text(5), std::move(scope), row.integer(9) != 0, row.integer(10), row.text(11), row.text(12),
-                       row.integer(13) != 0});
-  }
+  auto records = database.select(
+      session_columns, "sessions WHERE id >= ?1 AND id < ?1 || '~' ORDER BY created_at DESC, rowid DESC", {id_prefix});
+  for (SessionRecord& record : records)
+    record.scope.roots = database.list("session_roots", {"session", record.id}, session_root_columns);
+  std::erase_if(records, [](const SessionRecord& deleted_meanwhile) { return deleted_meanwhile.scope.roots.empty(); });
   return records;
 }
 
 }  // namespace
+
+std::optional<SessionRecord> stored_session(Database& database, const std::string& id) {
+  auto found = id.empty() ? std::nullopt : first_of(load_records(database, id));
+  return found && found->id == id ? found : std::nullopt;
+}
 
 std::shared_ptr<Session> Sessions::draft(SessionRecord record, const Caller& caller) {
   auto session = std::make_shared<Session>(SessionScope(host_, std::move(record), caller));
@@ -40,21 +59,10 @@ std::shared_ptr<Session> Sessions::draft(SessionRecord record, const Caller& cal
 
 void Sessions::save(const std::shared_ptr<Session>& session) {
   const SessionRecord& record = session->record();
-  const Scope& scope = record.scope;
   Database& database = host_.database;
   database.transaction([&] {
-    const int inserted = database.execute(
-        "INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {record.id, word_of(record.kind), record.workspace_id, record.workspace_name, record.workspace_file,
-         record.forked_from, scope.primary_index, scope.active_index, scope.boundary, record.sandboxed,
-         record.created_at, record.direction_id, record.direction_name, record.narrowed});
-    if (inserted == 0) return;
-    int position = 0;
-    for (const Root& root : scope.roots) {
-      database.execute("INSERT INTO session_roots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                       {record.id, position++, name_of(root.kind), root.name, root.path, root.spelling, root.writable,
-                        root.project_id, root.parent, root.mainline_path});
-    }
+    if (database.write("INSERT OR IGNORE INTO sessions", session_columns, record) == 0) return;
+    database.set_list("session_roots", {"session", record.id}, session_root_columns, record.scope.roots);
   });
 }
 
@@ -72,8 +80,7 @@ std::shared_ptr<Session> Sessions::open(const std::string& id, const Caller& cal
 }
 
 std::optional<std::string> Sessions::workspace_of(const std::string& id) const {
-  const auto rows = host_.database.query("SELECT workspace FROM sessions WHERE id = ?", {id});
-  return rows.empty() ? std::nullopt : std::optional(rows.front().text(0));
+  return first_of(host_.database.values("SELECT workspace FROM sessions WHERE id = ?", {id}));
 }
 
 std::vector<SessionRecord> Sessions::list() const { return load_records(host_.database, ""); }

@@ -9,6 +9,9 @@
 
 namespace banyan {
 
+/// Nothing unless a stored session has exactly this id.
+std::optional<SessionRecord> stored_session(Database& database, const std::string& id);
+
 /// The stored sessions, and those of them that are in memory. Each that it hands out is a lease.
 class Sessions {
  public:

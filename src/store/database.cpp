@@ -3,9 +3,12 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/scope_exit.h"
+#include "base/text.h"
+#include "os/file_ban.h"
 #include "store/migrations.h"
 
 namespace banyan {
@@ -41,15 +44,6 @@ Error store_error(const fs::path& file, const SQLite::Exception& cause) {
   return store_error(file, cause.what(), remedy_for(closed ? SQLITE_READONLY : cause.getErrorCode()));
 }
 
-Row current_row(const SQLite::Statement& statement) {
-  Row row;
-  for (int i = 0; i < statement.getColumnCount(); ++i) {
-    const SQLite::Column column = statement.getColumn(i);
-    row.columns.push_back(column.isInteger() ? SqlValue(column.getInt64()) : SqlValue(column.getString()));
-  }
-  return row;
-}
-
 }  // namespace
 
 void refuse_emptied_store(const fs::path& file) {
@@ -57,14 +51,16 @@ void refuse_emptied_store(const fs::path& file) {
   throw store_error(file, "the file is empty", remedy_for_damage("Put back a copy, or delete it to start anew."));
 }
 
-std::string Row::text(std::size_t column) const {
-  const auto* found = std::get_if<std::string>(&columns.at(column).value);
-  return found != nullptr ? *found : std::string();
-}
+Column::Column(const char* column, std::vector<std::string>& list, char separator)
+    : name(column), value(join(list, {&separator, 1})), set([&list, separator](SqlValue stored) {
+        const auto text = std::move(stored).as<std::string>();
+        for (const std::string_view item : split(text, separator)) list.emplace_back(item);
+      }) {}
 
-std::int64_t Row::integer(std::size_t column) const {
-  const auto* found = std::get_if<std::int64_t>(&columns.at(column).value);
-  return found != nullptr ? *found : 0;
+std::size_t Row::index_of(std::string_view column) const {
+  const auto found = std::ranges::find(*names_, column);
+  if (found == names_->end()) throw std::logic_error(fmt::format("the query has no column {}", column));
+  return found - names_->begin();
 }
 
 // The kernel caches the file anyway. A larger cache here fills with old transcripts, which are read once.
@@ -85,7 +81,7 @@ Database::Database(const fs::path& file, std::span<const char* const> steps, con
 Database::~Database() = default;
 
 void Database::migrate(std::span<const char* const> steps) {
-  const auto version = static_cast<std::size_t>(query("PRAGMA user_version").at(0).integer(0));
+  const auto version = value<std::size_t>("PRAGMA user_version");
   if (version > steps.size()) {
     throw Error(ErrorKind::refused,
                 fmt::format("the store {} has format {}, and this Banyan reads up to {}", file_.string(), version,
@@ -130,11 +126,34 @@ std::vector<Row> Database::query(const std::string& sql, const std::vector<SqlVa
       if (const auto* text = std::get_if<std::string>(&parameter.value)) statement.bindNoCopy(index, *text);
     }
     std::vector<Row> rows;
-    while (statement.executeStep()) rows.push_back(current_row(statement));
+    const auto names = std::make_shared<std::vector<std::string>>();
+    while (statement.executeStep()) {
+      Row& row = rows.emplace_back();
+      row.names_ = names;
+      for (int i = 0; i < statement.getColumnCount(); ++i) {
+        const SQLite::Column column = statement.getColumn(i);
+        if (rows.size() == 1) names->emplace_back(column.getName());
+        row.values_.push_back(column.isInteger() ? SqlValue(column.getInt64()) : SqlValue(column.getString()));
+      }
+    }
     return rows;
   } catch (const SQLite::Exception& error) {
     throw store_error(file_, error);
   }
+}
+
+std::string Database::names_in(const Columns& columns, std::string_view prefix) {
+  std::string names;
+  for (const Column& column : columns) names.append(names.empty() ? "" : ", ").append(prefix).append(column.name);
+  return names;
+}
+
+int Database::write(const std::string& head, Columns columns, const std::string& tail) {
+  std::vector<SqlValue> parameters;
+  parameters.reserve(columns.size());
+  for (Column& column : columns) parameters.push_back(std::move(column.value));
+  return execute(fmt::format("{} ({}) VALUES ({}) {}", head, names_in(columns), names_in(columns, ":"), tail),
+                 parameters);
 }
 
 void Database::empty_cache() {
@@ -143,17 +162,18 @@ void Database::empty_cache() {
 }
 
 void Database::require_intact() {
-  if (query("PRAGMA quick_check(1)").at(0).text(0) != "ok")
+  if (value("PRAGMA quick_check(1)") != "ok")
     throw store_error(file_, SQLite::Exception(sqlite3_errstr(SQLITE_CORRUPT), SQLITE_CORRUPT));
 }
 
 void Database::require_writable() {
   const std::lock_guard lock(mutex_);
-  execute(fmt::format("PRAGMA user_version = {}", query("PRAGMA user_version").at(0).integer(0)));
+  execute(fmt::format("PRAGMA user_version = {}", value<std::int64_t>("PRAGMA user_version")));
 }
 
 void Database::transaction(const std::function<void()>& work) {
   const std::lock_guard lock(mutex_);
+  const FileBan ban;
   query("SAVEPOINT work");
   ScopeExit roll_back([&] { connection_->tryExec("ROLLBACK TO work; RELEASE work"); });
   work();

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "os/files.h"
+#include "store/columns.h"
 
 namespace SQLite {
 class Database;
@@ -19,25 +17,10 @@ class Statement;
 
 namespace banyan {
 
-/// A bound parameter. Strings may hold any bytes.
-struct SqlValue {
-  SqlValue(std::nullptr_t) {}
-  SqlValue(std::integral auto number) : value(static_cast<std::int64_t>(number)) {}
-  SqlValue(std::string text) : value(std::move(text)) {}
-  SqlValue(std::string_view text) : value(std::string(text)) {}
-  SqlValue(const char* text) : value(std::string(text)) {}
-  SqlValue(const fs::path& path) : value(path.string()) {}
-
-  std::variant<std::monostate, std::int64_t, std::string> value;
-};
-
-/// NULL reads as empty or 0.
-struct Row {
-  std::string text(std::size_t column) const;
-  std::int64_t integer(std::size_t column) const;
-
-  std::vector<SqlValue> columns;
-};
+template <class T>
+std::optional<T> first_of(std::vector<T> found) {
+  return found.empty() ? std::nullopt : std::optional<T>(std::move(found.front()));
+}
 
 /// The store: one SQLite file, shared by the daemon's threads. What a call has written survives a crash.
 class Database {
@@ -52,7 +35,54 @@ class Database {
   int execute(const std::string& sql, const std::vector<SqlValue>& parameters = {});
   std::vector<Row> query(const std::string& sql, const std::vector<SqlValue>& parameters = {});
 
-  /// All of `work` or none of it, with other threads kept out. Transactions nest.
+  /// Of a query for one column.
+  template <class T = std::string>
+  std::vector<T> values(const std::string& sql, const std::vector<SqlValue>& parameters = {}) {
+    std::vector<T> found;
+    for (Row& row : query(sql, parameters)) found.push_back(std::move(row.values_.at(0)).as<T>());
+    return found;
+  }
+  /// The first of them; empty or 0 if there is none.
+  template <class T = std::string>
+  T value(const std::string& sql, const std::vector<SqlValue>& parameters = {}) {
+    return first_of(values<T>(sql, parameters)).value_or(T());
+  }
+
+  /// `from` is all that follows FROM, as in "members WHERE parent = ?".
+  template <class T>
+  std::vector<T> select(ColumnsOf<T> columns_of, const std::string& from,
+                        const std::vector<SqlValue>& parameters = {}) {
+    std::vector<T> found;
+    T model{};
+    for (Row& row : query("SELECT " + names_in(columns_of(model)) + " FROM " + from, parameters)) {
+      auto stored = row.values_.begin();
+      for (const Column& column : columns_of(found.emplace_back())) column.set(std::move(*stored++));
+    }
+    return found;
+  }
+
+  /// `head` is as "INSERT INTO members" or "REPLACE INTO turns". A clause in `tail` can use a value as `:column`.
+  /// Returns the number of rows changed.
+  int write(const std::string& head, Columns columns, const std::string& tail = {});
+  template <class T>
+  int write(const std::string& head, ColumnsOf<T> columns_of, T item, Columns more = {}, const std::string& tail = {}) {
+    for (Column& column : columns_of(item)) more.push_back(std::move(column));
+    return write(head, std::move(more), tail);
+  }
+
+  // A list is the rows of a table that have one owner, in the order of their column `position`.
+  template <class T>
+  std::vector<T> list(const std::string& table, const Column& owner, ColumnsOf<T> columns_of) {
+    return select(columns_of, table + " WHERE " + owner.name + " = ? ORDER BY position", {owner.value});
+  }
+  template <class T>
+  void set_list(const std::string& table, const Column& owner, ColumnsOf<T> columns_of, const std::vector<T>& items) {
+    execute("DELETE FROM " + table + " WHERE " + owner.name + " = ?", {owner.value});
+    int position = 0;
+    for (const T& item : items) write("INSERT INTO " + table, columns_of, item, {owner, {"position", position++}});
+  }
+
+  /// All of `work` or none of it, with other threads kept out. So `work` is under a `FileBan`. Transactions nest.
   void transaction(const std::function<void()>& work);
 
   /// An outermost `transaction` that does not wait for the disk. It survives a crash of the daemon at once, and a
@@ -68,6 +98,7 @@ class Database {
   void require_writable();
 
  private:
+  static std::string names_in(const Columns& columns, std::string_view prefix = {});
   void migrate(std::span<const char* const> steps);
   SQLite::Statement& prepared(const std::string& sql);
 

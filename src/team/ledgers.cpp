@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "direction/directions.h"
 #include "store/database.h"
 #include "team/ledger_edits.h"
 
@@ -15,9 +16,18 @@ LedgerSection ledger_section_named(std::string_view name) {
   return found != ledger_sections.end() ? *found : LedgerSection::fact;
 }
 
-std::vector<std::string> stored_lines(const std::string& text) {
-  const auto lines = split(text, '\n');
-  return {lines.begin(), lines.end()};
+Columns ledgers_columns(Ledgers& ledgers) {
+  return {{"mainline_goal", ledgers.goal}, {"last_entry", ledgers.last_entry}};
+}
+
+Columns ledger_entry_columns(LedgerEntry& entry) {
+  return {{"kind", entry.kind, word_of<LedgerSection>, ledger_section_named}, {"id", entry.id}, {"text", entry.text}};
+}
+
+Columns ledger_step_columns(LedgerStep& step) {
+  return {{"id", step.id},        {"title", step.title},   {"dependencies", step.after, '\n'},
+          {"state", step.state},  {"member", step.member}, {"blockers", step.blockers, '\n'},
+          {"result", step.result}};
 }
 
 }  // namespace
@@ -41,23 +51,10 @@ LedgerStore::LedgerStore(Database& database, std::string workspace_id, std::stri
 Ledgers LedgerStore::read() const {
   Ledgers ledgers;
   database_.transaction([&] {
-    for (const Row& row : database_.query("SELECT mainline_goal, last_entry FROM ledgers WHERE id = ?", {id_})) {
-      ledgers.goal = row.text(0);
-      ledgers.last_entry = static_cast<int>(row.integer(1));
-    }
-    for (const Row& row : database_.query("SELECT goal FROM directions WHERE id = ?", {id_}))
-      ledgers.goal = row.text(0);
-    for (const Row& row :
-         database_.query("SELECT kind, id, text FROM ledger_entries WHERE ledgers = ? ORDER BY position", {id_})) {
-      ledgers.entries.push_back({ledger_section_named(row.text(0)), row.text(1), row.text(2)});
-    }
-    for (const Row& row : database_.query("SELECT id, title, dependencies, state, member, blockers, result "
-                                          "FROM ledger_steps WHERE ledgers = ? ORDER BY position",
-                                          {id_})) {
-      ledgers.steps.push_back({row.text(0), row.text(1), stored_lines(row.text(2)),
-                               enum_named<StepState>(row.text(3)).value_or(StepState::pending), row.text(4),
-                               stored_lines(row.text(5)), row.text(6)});
-    }
+    ledgers = first_of(database_.select(ledgers_columns, "ledgers WHERE id = ?", {id_})).value_or(Ledgers());
+    if (const auto direction = Directions(database_).with_id(direction_id_)) ledgers.goal = direction->goal;
+    ledgers.entries = database_.list("ledger_entries", {"ledgers", id_}, ledger_entry_columns);
+    ledgers.steps = database_.list("ledger_steps", {"ledgers", id_}, ledger_step_columns);
   });
   return ledgers;
 }
@@ -74,20 +71,12 @@ Ledgers LedgerStore::change(const std::function<void(Ledgers&)>& edit) {
 }
 
 void LedgerStore::write(const Ledgers& ledgers) {
-  database_.execute("DELETE FROM ledgers WHERE id = ?", {id_});
-  database_.execute("INSERT INTO ledgers VALUES (?, ?, nullif(?, ''), ?, ?)",
-                    {id_, workspace_id_, direction_id_, direction_id_.empty() ? ledgers.goal : "", ledgers.last_entry});
-  database_.execute("UPDATE directions SET goal = ? WHERE id = ?", {ledgers.goal, id_});
-  int position = 0;
-  for (const LedgerEntry& entry : ledgers.entries) {
-    database_.execute("INSERT INTO ledger_entries VALUES (?, ?, ?, ?, ?)",
-                      {id_, position++, name_of(entry.kind), entry.id, entry.text});
-  }
-  for (const LedgerStep& step : ledgers.steps) {
-    database_.execute("INSERT INTO ledger_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                      {id_, position++, step.id, step.title, join(step.after, "\n"), word_of(step.state), step.member,
-                       join(step.blockers, "\n"), step.result});
-  }
+  database_.write("REPLACE INTO ledgers", ledgers_columns,
+                  Ledgers{.goal = direction_id_.empty() ? ledgers.goal : "", .last_entry = ledgers.last_entry},
+                  {{"id", id_}, {"workspace", workspace_id_}, {"direction", null_if_empty(direction_id_)}});
+  Directions(database_).set_goal(direction_id_, ledgers.goal);
+  database_.set_list("ledger_entries", {"ledgers", id_}, ledger_entry_columns, ledgers.entries);
+  database_.set_list("ledger_steps", {"ledgers", id_}, ledger_step_columns, ledgers.steps);
 }
 
 }  // namespace banyan

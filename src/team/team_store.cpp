@@ -9,58 +9,67 @@
 namespace banyan {
 namespace {
 
-Approval stored_approval(std::string_view name) { return enum_named<Approval>(name).value_or(Approval::ask); }
+Columns orchestrator_columns(Orchestrator& leader) {
+  return {{"workspace", leader.team.workspace_id},
+          {"direction", leader.team.direction_id},
+          {"session", leader.session},
+          {"approval", leader.approval},
+          {"stopped", leader.stopped},
+          {"automatic_turns", leader.automatic_turns},
+          {"waits_because", leader.waits_because}};
+}
+
+Columns member_columns(Member& member) {
+  return {{"session", member.session},
+          {"workspace", member.team.workspace_id},
+          {"direction", member.team.direction_id},
+          {"parent", member.parent},
+          {"role", member.role},
+          {"task", member.task},
+          {"agent", member.agent},
+          {"approval", member.approval},
+          {"writes", member.writes},
+          {"depth", member.depth},
+          {"state", member.state},
+          {"result", member.result},
+          {"reported", member.reported},
+          {"started_at", member.started_at},
+          {"ended_at", member.ended_at}};
+}
+
+Columns team_message_columns(TeamMessage& message) { return {{"seq", message.seq}, {"text", message.text}}; }
 
 }  // namespace
 
-std::vector<Orchestrator> TeamStore::select_orchestrators(const std::string& condition,
-                                                          const std::vector<SqlValue>& parameters) const {
-  std::vector<Orchestrator> found;
-  for (const Row& row : database_.query("SELECT * FROM orchestrators WHERE " + condition, parameters)) {
-    found.push_back({TeamKey{row.text(0), row.text(1)}, row.text(2), stored_approval(row.text(3)), row.integer(4) != 0,
-                     row.integer(5), row.text(6)});
-  }
-  return found;
-}
-
 std::optional<Orchestrator> TeamStore::orchestrator(const TeamKey& team) const {
-  const auto found = select_orchestrators("workspace = ? AND direction = ?", {team.workspace_id, team.direction_id});
-  return found.empty() ? std::nullopt : std::optional(found.front());
+  return first_of(database_.select(orchestrator_columns, "orchestrators WHERE workspace = ? AND direction = ?",
+                                   {team.workspace_id, team.direction_id}));
 }
 
-std::vector<Orchestrator> TeamStore::orchestrators() const { return select_orchestrators("true", {}); }
+std::vector<Orchestrator> TeamStore::orchestrators() const {
+  return database_.select(orchestrator_columns, "orchestrators");
+}
 
 bool TeamStore::is_orchestrator(const SessionRecord& record) const {
-  return !select_orchestrators("session = ?", {record.id}).empty();
-}
-
-std::vector<Member> TeamStore::select_members(const std::string& condition,
-                                              const std::vector<SqlValue>& parameters) const {
-  std::vector<Member> found;
-  for (const Row& row : database_.query("SELECT * FROM members WHERE " + condition + " ORDER BY rowid", parameters)) {
-    found.push_back({row.text(0), TeamKey{row.text(1), row.text(2)}, row.text(3), row.text(4), row.text(5), row.text(6),
-                     stored_approval(row.text(7)), row.text(8), static_cast<int>(row.integer(9)),
-                     enum_named<MemberState>(row.text(10)).value_or(MemberState::failed), row.text(11),
-                     row.integer(12) != 0, row.integer(13), row.integer(14)});
-  }
-  return found;
+  return database_.value<bool>("SELECT 1 FROM orchestrators WHERE session = ?", {record.id});
 }
 
 std::vector<Member> TeamStore::members(const TeamKey& team) const {
-  return select_members("workspace = ? AND direction = ?", {team.workspace_id, team.direction_id});
+  return database_.select(member_columns, "members WHERE workspace = ? AND direction = ? ORDER BY rowid",
+                          {team.workspace_id, team.direction_id});
 }
 
 std::vector<Member> TeamStore::members_of(const std::string& parent) const {
-  return select_members("parent = ?", {parent});
+  return database_.select(member_columns, "members WHERE parent = ? ORDER BY rowid", {parent});
 }
 
 std::optional<Member> TeamStore::member(const std::string& session) const {
-  const auto found = select_members("session = ?", {session});
-  return found.empty() ? std::nullopt : std::optional(found.front());
+  return first_of(database_.select(member_columns, "members WHERE session = ?", {session}));
 }
 
 Member TeamStore::own_member(const std::string& parent, const std::string& name) const {
-  const auto found = select_members("parent = ?1 AND (session = ?2 OR role = ?2)", {parent, name});
+  const auto found = database_.select(
+      member_columns, "members WHERE parent = ? AND ? IN (session, role) ORDER BY rowid", {parent, name});
   if (!found.empty()) return found.back();
   std::vector<std::string> roles;
   for (const Member& member : members_of(parent)) roles.push_back(member.role);
@@ -69,29 +78,19 @@ Member TeamStore::own_member(const std::string& parent, const std::string& name)
 }
 
 std::vector<TeamMessage> TeamStore::messages(const std::string& session) const {
-  std::vector<TeamMessage> found;
-  for (const Row& row :
-       database_.query("SELECT seq, text FROM team_messages WHERE session = ? ORDER BY seq", {session})) {
-    found.push_back({row.integer(0), row.text(1)});
-  }
-  return found;
+  return database_.select(team_message_columns, "team_messages WHERE session = ? ORDER BY seq", {session});
 }
 
 void TeamStore::save(const Orchestrator& orchestrator) {
-  database_.execute(
-      "INSERT INTO orchestrators VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (workspace, direction) DO UPDATE SET "
-      "session = ?3, approval = ?4, stopped = ?5, automatic_turns = ?6, waits_because = ?7",
-      {orchestrator.team.workspace_id, orchestrator.team.direction_id, orchestrator.session,
-       word_of(orchestrator.approval), orchestrator.stopped, orchestrator.automatic_turns, orchestrator.waits_because});
+  database_.write("INSERT INTO orchestrators", orchestrator_columns, orchestrator, {},
+                  "ON CONFLICT (workspace, direction) DO UPDATE SET session = :session, approval = :approval, stopped "
+                  "= :stopped, automatic_turns = :automatic_turns, waits_because = :waits_because");
 }
 
 void TeamStore::save(const Member& member) {
-  database_.execute(
-      "INSERT INTO members VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15) "
-      "ON CONFLICT (session) DO UPDATE SET state = ?11, result = ?12, reported = ?13, ended_at = ?15",
-      {member.session, member.team.workspace_id, member.team.direction_id, member.parent, member.role, member.task,
-       member.agent, word_of(member.approval), member.writes, member.depth, word_of(member.state), member.result,
-       member.reported, member.started_at, member.ended_at});
+  database_.write("INSERT INTO members", member_columns, member, {},
+                  "ON CONFLICT (session) DO UPDATE SET state = :state, result = :result, reported = :reported, "
+                  "ended_at = :ended_at");
 }
 
 void TeamStore::add_message(const std::string& session, const std::string& text) {

@@ -79,10 +79,6 @@ class TeamStore {
   void hand_over(const std::string& from, const std::string& to);
 
  private:
-  std::vector<Orchestrator> select_orchestrators(const std::string& condition,
-                                                 const std::vector<SqlValue>& parameters) const;
-  std::vector<Member> select_members(const std::string& condition, const std::vector<SqlValue>& parameters) const;
-
   Database& database_;
 };
 

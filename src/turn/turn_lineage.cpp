@@ -4,10 +4,13 @@
 
 #include "base/error.h"
 #include "checkpoint/checkpoints.h"
+#include "direction/directions.h"
 #include "governance/change_log.h"
 #include "governance/lineage.h"
+#include "session/sessions.h"
 #include "store/database.h"
 #include "turn/move_sources.h"
+#include "workspace/workspaces.h"
 
 namespace banyan {
 namespace {
@@ -17,12 +20,16 @@ constexpr std::uint64_t traced_bytes_of_file = 1'000'000;
 constexpr std::uint64_t traced_bytes_of_turn = 8'000'000;
 constexpr std::size_t traced_files_of_turn = 500;
 
-std::string project_of_root(Database& database, const std::string& session, const fs::path& root) {
-  const auto rows = database.query(
-      "SELECT project FROM session_roots WHERE session = ?1 AND path = ?2 "
-      "UNION ALL SELECT root FROM placements WHERE path = ?2 UNION ALL SELECT id FROM project_ids WHERE path = ?2",
-      {session, root});
-  return rows.empty() ? "" : rows.front().text(0);
+std::string project_of_root(Database& database, const std::string& session, const fs::path& path) {
+  const SessionRecord record = stored_session(database, session).value_or(SessionRecord());
+  for (const Root& root : record.scope.roots) {
+    if (root.path == path) return root.project_id;
+  }
+  for (const Direction& direction : Directions(database).all()) {
+    const auto place = std::ranges::find(direction.placements, path, &Placement::path);
+    if (place != direction.placements.end()) return place->root_id;
+  }
+  return Workspaces(database).known_project_id(path);
 }
 
 LoggedTurn logged_turn(Database& database, const TurnRecord& turn) {
@@ -33,15 +40,14 @@ LoggedTurn logged_turn(Database& database, const TurnRecord& turn) {
                     .subjects = lineage_subjects(database, turn.session.id),
                     .started_at = turn.started_at,
                     .ended_at = turn.ended_at};
-  for (const Row& row :
-       database.query("SELECT direction, direction_name FROM sessions WHERE id = ?", {turn.session.id})) {
-    logged.direction_id = row.text(0);
-    logged.direction_name = row.text(1);
+  if (const auto session = stored_session(database, turn.session.id)) {
+    logged.direction_id = session->direction_id;
+    logged.direction_name = session->direction_name;
   }
   if (turn.kind == TurnKind::chat || turn.kind == TurnKind::prompt) {
-    const auto rows = database.query("SELECT min(seq) FROM events WHERE session = ? AND type = 'prompt' AND time >= ?",
+    logged.prompt_seq =
+        database.value<std::int64_t>("SELECT min(seq) FROM events WHERE session = ? AND type = 'prompt' AND time >= ?",
                                      {turn.session.id, turn.started_at});
-    logged.prompt_seq = rows.at(0).integer(0);
   }
   return logged;
 }
@@ -60,13 +66,12 @@ std::vector<std::string> lineage_subjects(Database& database, const std::string&
   std::vector<std::string> subjects{session};
   std::string direction;
   for (std::size_t at = 0; at < subjects.size(); ++at) {
-    for (const Row& row : database.query("SELECT forked_from, direction, (SELECT parent FROM members WHERE session = "
-                                         "id) FROM sessions WHERE id = ?",
-                                         {subjects[at]})) {
-      if (at == 0) direction = row.text(1);
-      for (const std::string& source : {row.text(0), row.text(2)}) {
-        if (!source.empty() && std::ranges::find(subjects, source) == subjects.end()) subjects.push_back(source);
-      }
+    const auto record = stored_session(database, subjects[at]);
+    if (!record) continue;
+    if (at == 0) direction = record->direction_id;
+    for (const std::string& source :
+         {record->forked_from, database.value("SELECT parent FROM members WHERE session = ?", {record->id})}) {
+      if (!source.empty() && std::ranges::find(subjects, source) == subjects.end()) subjects.push_back(source);
     }
   }
   if (!direction.empty()) subjects.push_back(direction);

@@ -4,45 +4,72 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "direction/directions.h"
 #include "store/database.h"
 
 namespace banyan {
 namespace {
 
-std::string pack_labels(const std::vector<std::string>& labels) { return join(labels, {"\0", 1}); }
-
-UndoState undo_state_in(const Row& row, std::size_t first_column) {
-  const std::string packed = row.text(first_column + 1);
-  const auto labels = split(packed, '\0');
-  return {row.integer(first_column) != 0, {labels.begin(), labels.end()}};
+Columns turn_columns(TurnRecord& turn) {
+  return {{"id", turn.id},
+          {"series", turn.series},
+          {"kind", turn.kind},
+          {"title", turn.title},
+          {"session", turn.session.id},
+          {"workspace", turn.session.workspace_id},
+          {"sandboxed", turn.session.sandboxed},
+          {"checkpoint_before", turn.before},
+          {"checkpoint_after", turn.after},
+          {"started_at", turn.started_at},
+          {"ended_at", turn.ended_at},
+          {"cut_off", turn.cut_off},
+          {"undone", turn.undo.undone},
+          {"remainder", turn.undo.remainder, '\0'},
+          {"direction", turn.direction},
+          {"unsure", turn.unsure}};
 }
 
-std::optional<TurnRecord> first_turn_of(std::vector<TurnRecord> turns) {
-  return turns.empty() ? std::nullopt : std::optional(std::move(turns.front()));
+struct TurnRoot : Root {
+  std::int64_t changed = 0;
+  bool changed_git = false;
+};
+
+Columns turn_root_columns(TurnRoot& root) {
+  return {{"kind", root.kind, word_of<RootKind>, root_kind_named},
+          {"name", root.name},
+          {"path", root.path},
+          {"writable", root.writable},
+          {"changed", root.changed},
+          {"changed_git", root.changed_git}};
+}
+
+Columns gap_columns(TurnGap& gap) { return {{"checkpoint_from", gap.from}, {"checkpoint_to", gap.to}}; }
+
+Columns undo_effect_columns(UndoEffect& effect) {
+  return {{"turn", effect.turn},
+          {"undone_before", effect.before.undone},
+          {"remainder_before", effect.before.remainder, '\0'},
+          {"undone_after", effect.after.undone},
+          {"remainder_after", effect.after.remainder, '\0'}};
 }
 
 }  // namespace
 
 void TurnLog::save(TurnRecord& turn) {
   database_.transaction([&] {
-    const SessionRecord& session = turn.session;
-    database_.execute(
-        "REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {turn.id > 0 ? SqlValue(turn.id) : SqlValue(nullptr), turn.series, word_of(turn.kind), turn.title, session.id,
-         session.workspace_id, session.sandboxed, turn.before, turn.after, turn.started_at, turn.ended_at, turn.cut_off,
-         turn.undo.undone, pack_labels(turn.undo.remainder), turn.direction, turn.unsure});
-    turn.id = database_.query("SELECT last_insert_rowid()").at(0).integer(0);
-    int position = 0;
-    for (const Root& root : session.scope.roots) {
+    Columns columns = turn_columns(turn);
+    if (turn.id == 0)
+      std::erase_if(columns, [](const Column& column) { return column.name == std::string_view("id"); });
+    database_.write("REPLACE INTO turns", std::move(columns));
+    turn.id = database_.value<std::int64_t>("SELECT last_insert_rowid()");
+    std::vector<TurnRoot> roots;
+    for (const Root& root : turn.session.scope.roots) {
       const auto changed = turn.changed.find(root.path);
-      database_.execute("REPLACE INTO turn_roots VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                        {turn.id, position++, name_of(root.kind), root.name, root.path, root.writable,
-                         changed != turn.changed.end() ? changed->second : 0, turn.changed_git.contains(root.path)});
+      roots.push_back(
+          {root, changed != turn.changed.end() ? changed->second : 0, turn.changed_git.contains(root.path)});
     }
-    position = 0;
-    for (const TurnGap& gap : turn.gaps) {
-      database_.execute("REPLACE INTO turn_gaps VALUES (?, ?, ?, ?)", {turn.id, position++, gap.from, gap.to});
-    }
+    database_.set_list("turn_roots", {"turn", turn.id}, turn_root_columns, roots);
+    database_.set_list("turn_gaps", {"turn", turn.id}, gap_columns, turn.gaps);
   });
   if (turn.series == 0) turn.series = turn.id;
 }
@@ -64,11 +91,10 @@ std::vector<std::string> TurnLog::remove_using(const std::vector<std::string>& c
   std::vector<std::string> of_gaps;
   database_.transaction([&] {
     for (const std::string& id : checkpoints) {
-      for (const Row& row :
-           database_.query("SELECT id FROM turns WHERE checkpoint_before = ?1 OR checkpoint_after = ?1 UNION "
-                           "SELECT turn FROM turn_gaps WHERE checkpoint_from = ?1 OR checkpoint_to = ?1",
-                           {id})) {
-        const TurnRecord turn = find(row.integer(0)).value();
+      for (const TurnRecord& turn :
+           select("checkpoint_before = ?1 OR checkpoint_after = ?1 OR "
+                  "id IN (SELECT turn FROM turn_gaps WHERE checkpoint_from = ?1 OR checkpoint_to = ?1)",
+                  {id})) {
         for (const TurnGap& gap : turn.gaps) {
           if (gap.from != turn.before) of_gaps.push_back(gap.from);
           of_gaps.push_back(gap.to);
@@ -88,58 +114,37 @@ void TurnLog::relocate(const fs::path& from, const fs::path& to) {
 
 std::vector<TurnRecord> TurnLog::select(const std::string& condition, const std::vector<SqlValue>& parameters) const {
   std::vector<TurnRecord> turns;
-  for (const Row& row : database_.query(
-           "SELECT id, series, t.kind, title, session, workspace, sandboxed, checkpoint_before, checkpoint_after, "
-           "started_at, ended_at, cut_off, undone, remainder, direction, unsure, "
-           "(SELECT d.name FROM directions d WHERE d.id = direction), r.kind, name, path, writable, changed, "
-           "changed_git, (SELECT max(undo) FROM undo_effects e WHERE e.turn = id AND NOT undone_before AND "
-           "undone_after = undone AND remainder_after = remainder) FROM turns t JOIN turn_roots r ON turn = id WHERE " +
-               condition + " ORDER BY ended_at DESC, id DESC, position",
-           parameters)) {
-    if (turns.empty() || turns.back().id != row.integer(0)) {
-      TurnRecord& turn = turns.emplace_back();
-      turn.id = row.integer(0);
-      turn.series = row.integer(1) > 0 ? row.integer(1) : turn.id;
-      turn.kind = enum_named<TurnKind>(row.text(2)).value();
-      turn.title = row.text(3);
-      turn.session.id = row.text(4);
-      turn.session.workspace_id = row.text(5);
-      turn.session.sandboxed = row.integer(6) != 0;
-      turn.before = row.text(7);
-      turn.after = row.text(8);
-      turn.gaps = gaps_of(turn.id);
-      turn.started_at = row.integer(9);
-      turn.ended_at = row.integer(10);
-      turn.cut_off = row.integer(11) != 0;
-      turn.undo = undo_state_in(row, 12);
-      if (turn.undo != UndoState()) turn.undone_by = row.integer(23);
-      turn.direction = row.text(14);
-      turn.unsure = row.integer(15) != 0;
-      turn.session.direction_name = row.text(16);
-      if (!turn.session.direction_name.empty()) turn.session.direction_id = turn.direction;
-    }
-    TurnRecord& turn = turns.back();
-    const fs::path path = row.text(19);
-    turn.session.scope.roots.push_back({root_kind_named(row.text(17)), row.text(18), path, path, row.integer(20) != 0});
-    if (row.integer(21) > 0) turn.changed[path] = row.integer(21);
-    if (row.integer(22) != 0) turn.changed_git.insert(path);
-  }
+  database_.transaction([&] {
+    turns = database_.select(turn_columns, "turns WHERE " + condition + " ORDER BY ended_at DESC, id DESC", parameters);
+    for (TurnRecord& turn : turns) complete(turn);
+  });
   return turns;
 }
 
-std::vector<TurnGap> TurnLog::gaps_of(std::int64_t turn) const {
-  std::vector<TurnGap> gaps;
-  for (const Row& row : database_.query(
-           "SELECT checkpoint_from, checkpoint_to FROM turn_gaps WHERE turn = ? ORDER BY position", {turn})) {
-    gaps.push_back({row.text(0), row.text(1)});
+void TurnLog::complete(TurnRecord& turn) const {
+  if (turn.series == 0) turn.series = turn.id;
+  turn.gaps = database_.list("turn_gaps", {"turn", turn.id}, gap_columns);
+  for (TurnRoot& root : database_.list("turn_roots", {"turn", turn.id}, turn_root_columns)) {
+    root.spelling = root.path;
+    turn.session.scope.roots.push_back(static_cast<const Root&>(root));
+    if (root.changed > 0) turn.changed[root.path] = root.changed;
+    if (root.changed_git) turn.changed_git.insert(root.path);
   }
-  return gaps;
+  if (const auto direction = turn.direction.empty() ? std::nullopt : Directions(database_).with_id(turn.direction)) {
+    turn.session.direction_id = direction->id;
+    turn.session.direction_name = direction->name;
+  }
+  if (turn.undo == UndoState()) return;
+  turn.undone_by = database_.value<std::int64_t>(
+      "SELECT max(undo) FROM undo_effects JOIN turns ON id = turn WHERE id = ? AND NOT undone_before AND "
+      "undone_after = undone AND remainder_after = remainder",
+      {turn.id});
 }
 
-std::optional<TurnRecord> TurnLog::find(std::int64_t id) const { return first_turn_of(select("id = ?", {id})); }
+std::optional<TurnRecord> TurnLog::find(std::int64_t id) const { return first_of(select("id = ?", {id})); }
 
 std::optional<TurnRecord> TurnLog::ending_at(const std::string& checkpoint) const {
-  return first_turn_of(select("checkpoint_after = ?", {checkpoint}));
+  return first_of(select("checkpoint_after = ?", {checkpoint}));
 }
 
 std::vector<TurnRecord> TurnLog::of_series(std::int64_t series) const {
@@ -147,13 +152,8 @@ std::vector<TurnRecord> TurnLog::of_series(std::int64_t series) const {
 }
 
 std::vector<std::int64_t> TurnLog::ids_of_session(const std::string& session) const {
-  std::vector<std::int64_t> ids;
-  for (const Row& row : database_.query(
-           "SELECT id FROM turns WHERE session = ? AND checkpoint_after != '' ORDER BY ended_at DESC, id DESC",
-           {session})) {
-    ids.push_back(row.integer(0));
-  }
-  return ids;
+  return database_.values<std::int64_t>(
+      "SELECT id FROM turns WHERE session = ? AND checkpoint_after != '' ORDER BY ended_at DESC, id DESC", {session});
 }
 
 std::vector<std::int64_t> TurnLog::ids_in(const Scope& scope, Timestamp ended_since) const {
@@ -169,7 +169,7 @@ std::vector<std::int64_t> TurnLog::ids_in(const Scope& scope, Timestamp ended_si
          database_.query("SELECT ended_at, id FROM turn_roots CROSS JOIN turns ON id = turn WHERE path BETWEEN ?1 AND "
                          "?2 AND (?1 = ?2 OR path < ?2) AND writable AND checkpoint_after != '' AND ended_at >= ?3",
                          {first, last, ended_since})) {
-      found.emplace(row.integer(0), row.integer(1));
+      found.emplace(row.get<Timestamp>("ended_at"), row.get<std::int64_t>("id"));
     }
   }
   std::vector<std::int64_t> ids;
@@ -180,15 +180,12 @@ std::vector<std::int64_t> TurnLog::ids_in(const Scope& scope, Timestamp ended_si
 
 void TurnLog::record_undo(std::int64_t undo, const std::vector<UndoEffect>& effects) {
   database_.transaction([&] {
-    for (const auto& [id, before, after] : effects) {
-      auto turn = find(id);
+    for (const UndoEffect& effect : effects) {
+      auto turn = find(effect.turn);
       if (!turn) continue;
-      turn->undo = after;
+      turn->undo = effect.after;
       save(*turn);
-      if (undo == 0) continue;
-      database_.execute(
-          "REPLACE INTO undo_effects VALUES (?, ?, ?, ?, ?, ?)",
-          {undo, id, before.undone, pack_labels(before.remainder), after.undone, pack_labels(after.remainder)});
+      if (undo != 0) database_.write("REPLACE INTO undo_effects", undo_effect_columns, effect, {{"undo", undo}});
     }
   });
 }
@@ -203,13 +200,7 @@ void TurnLog::take_back_effects(std::int64_t undo) {
 }
 
 std::vector<UndoEffect> TurnLog::effects_of(std::int64_t undo) const {
-  std::vector<UndoEffect> effects;
-  for (const Row& row : database_.query("SELECT turn, undone_before, remainder_before, undone_after, remainder_after "
-                                        "FROM undo_effects WHERE undo = ?",
-                                        {undo})) {
-    effects.push_back({row.integer(0), undo_state_in(row, 1), undo_state_in(row, 3)});
-  }
-  return effects;
+  return database_.select(undo_effect_columns, "undo_effects WHERE undo = ?", {undo});
 }
 
 void TurnLog::enter(const std::shared_ptr<OpenTurn>& turn,
@@ -250,7 +241,7 @@ void TurnLog::enable_checkpoints(const std::string& session, bool enabled) {
     return;
   }
   try {
-    database_.execute("INSERT OR IGNORE INTO checkpoints_disabled VALUES (?)", {session});
+    database_.execute("INSERT OR IGNORE INTO checkpoints_disabled (session) VALUES (?)", {session});
   } catch (const Error&) {
     // A full disk is the usual reason to disable them. The next daemon tries checkpoints again, which is safe.
     disabled_.insert(session);
@@ -262,11 +253,7 @@ void TurnLog::add_note(const std::string& session, const std::string& text) {
 }
 
 std::vector<std::string> TurnLog::notes(const std::string& session) const {
-  std::vector<std::string> texts;
-  for (const Row& row : database_.query("SELECT text FROM agent_notes WHERE session = ? ORDER BY seq", {session})) {
-    texts.push_back(row.text(0));
-  }
-  return texts;
+  return database_.values("SELECT text FROM agent_notes WHERE session = ? ORDER BY seq", {session});
 }
 
 void TurnLog::drop_notes(const std::string& session, std::size_t count) {

@@ -120,7 +120,7 @@ class TurnLog {
  private:
   std::vector<TurnRecord> open(bool running) const;
   std::vector<TurnRecord> select(const std::string& condition, const std::vector<SqlValue>& parameters) const;
-  std::vector<TurnGap> gaps_of(std::int64_t turn) const;
+  void complete(TurnRecord& turn) const;
 
   Database& database_;
   RootLocks gate_;

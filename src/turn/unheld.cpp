@@ -26,8 +26,8 @@ std::vector<fs::path> protected_paths(const SessionScope& session) {
     if (root.writable) std::ranges::move(host.checkpoints.unheld_in(root.path), std::back_inserter(paths));
   }
   if (paths.empty() || !session.record().sandboxed || !host.turns.checkpoints_enabled(session.id())) return {};
-  for (const Row& row : host.database.query("SELECT path FROM unprotected_paths")) {
-    std::erase_if(paths, [lifted = fs::path(row.text(0))](const fs::path& path) { return is_within(path, lifted); });
+  for (const fs::path& lifted : host.database.values<fs::path>("SELECT path FROM unprotected_paths")) {
+    std::erase_if(paths, [&](const fs::path& path) { return is_within(path, lifted); });
   }
   return paths;
 }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/mapped.h"
 #include "base/text.h"
+#include "os/file_ban.h"
 #include "workspace/names.h"
 
 namespace banyan {
@@ -130,6 +131,7 @@ void Workspace::check() const {
 }
 
 fs::path root_directory(const fs::path& spelling) {
+  FileBan::check(spelling.native());
   std::error_code error;
   fs::path path = fs::canonical(spelling, error);
   if (error) throw Error(ErrorKind::not_found, fmt::format("cannot use {}: {}", spelling.string(), error.message()));
@@ -142,6 +144,7 @@ fs::path root_directory(const fs::path& spelling) {
 }
 
 bool directory_stands(const fs::path& path) {
+  FileBan::check(path.native());
   std::error_code error;
   return fs::canonical(path, error) == path && fs::is_directory(path, error);
 }

@@ -25,21 +25,24 @@ class Workspaces {
   /// For a path that none holds: how to name those whose projects lie beneath it. Empty if there are none.
   std::string hint_at_those_beneath(const fs::path& path) const;
 
-  /// Projects without an id get one. The first is primary unless another is.
-  Workspace create(Workspace workspace);
-  Workspace update(const std::string& id, const std::function<void(Workspace&)>& change);
+  /// Checks it. Roots without an id get one, and the first project is primary unless another is.
+  void prepare(Workspace& workspace);
+  /// Adds or replaces a prepared one. `WorkspaceEditor` calls these three, and sees to all that must follow.
+  void save(const Workspace& workspace);
   void remove(const std::string& id);
 
   /// The id that a directory has in any workspace and in none, so that a project which is removed and
   /// added again is the same project. It follows the project when that is relocated.
   std::string project_id(const fs::path& path);
 
-  /// Throws if this canonical path is a direction's, or the folder of them all, and so cannot be a root.
-  void refuse_directions_files(const fs::path& path) const;
+  /// Empty if it has none yet.
+  std::string known_project_id(const fs::path& path) const;
+  /// Where the project is, or was last. Empty if that is not known.
+  fs::path place_of(const std::string& project_id) const;
 
  private:
   std::vector<Workspace> load(const std::string& condition, const std::string& value) const;
-  void save(Workspace& workspace);
+  void require_free_name(const Workspace& workspace) const;
   void follow_relocation(const Project& project, const fs::path& old_path);
 
   Database& database_;

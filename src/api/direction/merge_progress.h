@@ -12,7 +12,6 @@ namespace banyan {
 
 class ChangeSignal;
 
-BOOST_DESCRIBE_ENUM(MergeKind, merge, sync);
 BOOST_DEFINE_ENUM_CLASS(MergeRunState, running, done, cancelled, failed);
 
 struct MergeStepEvent {

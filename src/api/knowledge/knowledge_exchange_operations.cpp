@@ -162,16 +162,20 @@ std::string imported_text(const ImportedKnowledge& counts) {
   return fmt::format("{} added, {} updated, {} unchanged.\n", counts.added, counts.updated, counts.unchanged);
 }
 
-/// Returns the count that it belongs to. What it replaces goes to `losses`, since the file may be older.
-std::size_t ImportedKnowledge::* import_entry(KnowledgeView& view, const ExchangedNames& names,
-                                              const WrittenEntry& written, Strings& losses) {
+KnowledgeEntry imported_entry(KnowledgeView& view, const ExchangedNames& names, const WrittenEntry& written) {
   KnowledgeEntry entry = view.draft(nullptr);
   if (!written.project.empty()) entry = {.project_id = names.id(written.project), .session_id = entry.session_id};
   entry.id = written.id;
   entry.text = trim(written.text);
   entry.created_at = written.created_at;
   for (const WrittenEvidence& each : written.evidence) entry.evidence.push_back(imported_evidence(view, names, each));
+  return entry;
+}
 
+/// Returns the count that it belongs to. What it replaces goes to `losses`, since the file may be older.
+std::size_t ImportedKnowledge::* import_entry(KnowledgeView& view, const ExchangedNames& names, KnowledgeEntry entry,
+                                              Strings& losses) {
+  const bool says_nothing_of_evidence = entry.id.empty() && entry.evidence.empty();
   auto known = view.store().with_id(entry.id);
   if (!known || known->workspace_id != entry.workspace_id || known->project_id != entry.project_id) {
     known = view.store().twin_of(entry);
@@ -181,7 +185,6 @@ std::size_t ImportedKnowledge::* import_entry(KnowledgeView& view, const Exchang
     return &ImportedKnowledge::added;
   }
   entry.id = known->id;
-  const bool says_nothing_of_evidence = written.id.empty() && entry.evidence.empty();
   for (const Evidence& each : known->evidence) {
     if (says_nothing_of_evidence || !names.reaches(each.project_id)) entry.evidence.push_back(each);
   }
@@ -205,19 +208,28 @@ ImportedKnowledge import_markdown(Request& request, const std::string& file, std
   std::vector<std::string> losses;
   std::map<std::string, std::size_t> line_of_id;
   ImportedKnowledge counts;
-  request.services().database.transaction([&] {
+  const auto for_each_entry = [&](const std::function<void(const WrittenEntry&)>& take) {
     for (const WrittenEntry& entry : entries) {
       try {
-        if (!entry.id.empty() && !line_of_id.emplace(entry.id, entry.line).second) {
-          throw Error(ErrorKind::usage, fmt::format("it has the id of the entry at line {}", line_of_id[entry.id]),
-                      "Delete the copy's `<!-- banyan entry` line.");
-        }
-        ++(counts.*import_entry(view, names, entry, losses));
+        take(entry);
       } catch (const Error& cause) {
         throw Error(cause.kind(), fmt::format("{}, entry at line {}: {}", file, entry.line, cause.what()),
                     std::string(trim("Nothing was imported. " + cause.hint())));
       }
     }
+  };
+  // Evidence is read from files, and so before the transaction.
+  std::map<const WrittenEntry*, KnowledgeEntry> read;
+  for_each_entry([&](const WrittenEntry& entry) {
+    if (!entry.id.empty() && !line_of_id.emplace(entry.id, entry.line).second) {
+      throw Error(ErrorKind::usage, fmt::format("it has the id of the entry at line {}", line_of_id[entry.id]),
+                  "Delete the copy's `<!-- banyan entry` line.");
+    }
+    read[&entry] = imported_entry(view, names, entry);
+  });
+  request.services().database.transaction([&] {
+    for_each_entry(
+        [&](const WrittenEntry& entry) { ++(counts.*import_entry(view, names, std::move(read[&entry]), losses)); });
   });
   for (const WrittenEntry& entry : entries) {
     if (entry.is_loose)

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "chat/shared_context.h"
 #include "session/session.h"
+#include "workspace/workspaces.h"
 
 namespace banyan {
 namespace {
@@ -103,7 +104,7 @@ KnowledgeEntry KnowledgeView::confirm(KnowledgeEntry entry, const std::vector<st
 std::string KnowledgeView::owner_name(const KnowledgeEntry& entry) const {
   if (!entry.workspace_id.empty()) return "workspace " + request_.session()->record().workspace_name;
   const Root* root = reader_.root_of(entry.project_id);
-  return root != nullptr ? root->name : knowledge_.place_of(entry.project_id);
+  return root != nullptr ? root->name : request_.services().workspaces.place_of(entry.project_id).string();
 }
 
 ShownEntry KnowledgeView::show(const KnowledgeEntry& entry) {

@@ -110,8 +110,9 @@ BOOST_DESCRIBE_STRUCT(LedgerStepArguments, (), (id, title, after, state, member,
 
 ShownLedgers ledger_step_tool(Request& request, const LedgerStepArguments& given) {
   const StepChange change{given.id, given.title, given.after, given.state, given.member, given.blockers, given.result};
+  const bool by_member = called_by_member(request);
   const Ledgers changed = ledgers_of_caller(request).change([&](Ledgers& ledgers) {
-    if (called_by_member(request)) require_own_step(request, ledgers, change);
+    if (by_member) require_own_step(request, ledgers, change);
     change_step(ledgers, change);
   });
   return {changed, members_with_caller(request)};

@@ -7,6 +7,7 @@
 #include "api/workspace/workspace_change.h"
 #include "api/workspace/workspace_view.h"
 #include "base/error.h"
+#include "base/ids.h"
 #include "base/text.h"
 #include "governance/knowledge.h"
 #include "governance/workspace_tasks.h"
@@ -74,7 +75,10 @@ SuggestingWorkspace create_workspace(Request& request, const WorkspaceCreateArgu
     workspace.mount(request.caller().absolute(directory), ContextRole::dependency);
   for (const auto& directory : given.tooling)
     workspace.mount(request.caller().absolute(directory), ContextRole::tooling);
-  change_workspaces(request, [&](Workspaces& workspaces) { workspace = workspaces.create(workspace); });
+  workspace.id = new_id('w');
+  workspace.created_at = now();
+  const auto create = [&](std::optional<Workspace>& stored) { stored = workspace; };
+  workspace = request.services().editor.change(workspace.id, create, request.caller(), request.notifier()).value();
   return with_suggestions(request, workspace);
 }
 
@@ -134,8 +138,7 @@ Workspace rename_workspace(Request& request, const WorkspaceRenameArguments& giv
   const Workspace old = given.new_ ? request.services().workspaces.named(given.old) : request.workspace();
   const Directories& directories = request.services().directories;
   const bool has_settings = std::ranges::count(workspaces_in_settings(directories), old.name) > 0;
-  Workspace renamed = request.services().workspaces.update(
-      old.id, [&](Workspace& workspace) { workspace.name = given.new_.value_or(given.old); });
+  Workspace renamed = request.services().editor.rename(old.id, given.new_.value_or(given.old));
   if (has_settings && renamed.name != old.name) {
     request.notice(fmt::format("warning: the settings under [workspaces.{}] no longer apply. Rename them to {} in {}.",
                                old.name, renamed.name, directories.settings_file().string()));
@@ -168,7 +171,8 @@ DeletedWorkspace delete_workspace(Request& request, const NamedWorkspace& given)
         fmt::format(" Its knowledge, {}, will be deleted; `banyan knowledge export` saves it.", counted(facts, "fact"));
   }
   if (!losses.empty()) request.confirm(fmt::format("Delete {}?{}", workspace.name, losses));
-  change_workspaces(request, [&](Workspaces& workspaces) { workspaces.remove(workspace.id); });
+  request.services().editor.change(
+      workspace.id, [](std::optional<Workspace>& stored) { stored.reset(); }, request.caller(), request.notifier());
   for (const auto& session : sessions.in_memory()) {
     if (session->record().workspace_id == workspace.id) session->stop();
   }

@@ -13,6 +13,7 @@ namespace banyan {
 class Database;
 
 enum class MergeKind { merge, sync };
+BOOST_DESCRIBE_ENUM(MergeKind, merge, sync);
 
 inline std::string_view name_of(MergeKind kind) { return kind == MergeKind::merge ? "merge" : "sync"; }
 inline TurnKind turn_kind_of(MergeKind kind) { return kind == MergeKind::merge ? TurnKind::merge : TurnKind::sync; }

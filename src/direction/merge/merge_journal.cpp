@@ -2,19 +2,34 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "git/trees.h"
 #include "store/database.h"
 
 namespace banyan {
+
+BOOST_DESCRIBE_ENUM(MergePhase, staging, mediating, verifying, landing, reversing, closing);
+
 namespace {
 
-constexpr auto merge_phase_names =
-    std::to_array<std::string_view>({"staging", "mediating", "verifying", "landing", "reversing", "closing"});
+Columns merge_columns(MergeEntry& entry) {
+  return {{"direction", entry.direction_id}, {"phase", entry.phase},
+          {"sandboxed", entry.sandboxed},    {"kind", entry.kind},
+          {"before", entry.before},          {"own", entry.own}};
+}
+
+Columns merge_step_columns(MergeStep& step) {
+  return {{"head", step.head},
+          {"index_tree", step.index_tree},
+          {"work_tree", step.work_tree},
+          {"ignored", step.ignored, '\0'},
+          {"merged_tree", step.merged_tree},
+          {"result", step.result},
+          {"target_branch", step.target_branch},
+          {"mainline_from", step.mainline_from},
+          {"mainline_to", step.mainline_to}};
+}
 
 }  // namespace
 
@@ -23,18 +38,11 @@ fs::path merge_directory(const Directories& directories, const std::string& dire
 }
 
 void MergeJournal::record(MergeEntry& entry, MergePhase phase) {
+  MergeEntry next = entry;
+  next.phase = phase;
   database_.transaction([&] {
-    forget(entry.direction_id);
-    database_.execute("INSERT INTO merges VALUES (?, ?, ?, ?, ?, ?)",
-                      {entry.direction_id, merge_phase_names.at(static_cast<std::size_t>(phase)), entry.sandboxed,
-                       name_of(entry.kind), entry.before, entry.own});
-    int position = 0;
-    for (const MergeStep& step : entry.steps) {
-      database_.execute(
-          "INSERT INTO merge_steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          {entry.direction_id, position++, step.head, step.index_tree, step.work_tree, nul_separated(step.ignored),
-           step.merged_tree, step.result, step.target_branch, step.mainline_from, step.mainline_to});
-    }
+    database_.write("REPLACE INTO merges", merge_columns(next));
+    database_.set_list("merge_steps", {"direction", entry.direction_id}, merge_step_columns, entry.steps);
   });
   entry.phase = phase;
 }
@@ -44,38 +52,22 @@ void MergeJournal::forget(const std::string& direction_id) {
 }
 
 std::vector<std::string> MergeJournal::direction_ids() const {
-  std::vector<std::string> ids;
-  for (const Row& row : database_.query("SELECT direction FROM merges")) ids.push_back(row.text(0));
-  return ids;
+  return database_.values("SELECT direction FROM merges");
 }
 
 std::set<std::string> MergeJournal::needed_checkpoints() const {
   std::set<std::string> ids;
   for (const Row& row : database_.query("SELECT before, own FROM merges")) {
-    ids.insert({row.text(0), row.text(1)});
+    ids.insert({row.get("before"), row.get("own")});
   }
   return ids;
 }
 
 std::optional<MergeEntry> MergeJournal::entry_of(const Direction& direction) const {
-  const auto rows =
-      database_.query("SELECT phase, sandboxed, kind, before, own FROM merges WHERE direction = ?", {direction.id});
-  if (rows.empty()) return std::nullopt;
-  const auto phase = std::ranges::find(merge_phase_names, rows[0].text(0)) - merge_phase_names.begin();
-  MergeEntry entry{direction.id, static_cast<MergePhase>(phase), rows[0].integer(1) != 0};
-  entry.kind = rows[0].text(2) == name_of(MergeKind::sync) ? MergeKind::sync : MergeKind::merge;
-  entry.before = rows[0].text(3);
-  entry.own = rows[0].text(4);
-  for (const Row& row : database_.query(
-           "SELECT head, index_tree, work_tree, ignored, merged_tree, result, target_branch, mainline_from, "
-           "mainline_to FROM merge_steps WHERE direction = ? ORDER BY position",
-           {direction.id})) {
-    const std::string ignored = row.text(3);
-    const auto paths = split(ignored, '\0');
-    entry.steps.push_back({direction.worktrees.at(entry.steps.size()), row.text(0), row.text(1), row.text(2),
-                           std::vector<std::string>(paths.begin(), paths.end()), row.text(4), row.text(5), row.text(6),
-                           row.text(7), row.text(8)});
-  }
+  auto entry = first_of(database_.select(merge_columns, "merges WHERE direction = ?", {direction.id}));
+  if (!entry) return entry;
+  entry->steps = database_.list("merge_steps", {"direction", direction.id}, merge_step_columns);
+  for (std::size_t i = 0; i < entry->steps.size(); ++i) entry->steps[i].worktree = direction.worktrees.at(i);
   return entry;
 }
 

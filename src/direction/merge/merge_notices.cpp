@@ -5,11 +5,24 @@
 
 namespace banyan {
 
+namespace {
+
+Columns merge_notice_columns(MergeNotice& notice) {
+  return {{"id", notice.id},
+          {"direction", notice.direction_id},
+          {"unfinished", notice.unfinished},
+          {"text", notice.text},
+          {"created_at", notice.created_at}};
+}
+
+}  // namespace
+
 void MergeNotices::add(const std::string& direction_id, bool unfinished, const std::string& text) {
   database_.transaction([&] {
     forget_failure(direction_id);
-    database_.execute("INSERT INTO merge_notices VALUES (?, ?, ?, ?, ?, 0, 0)",
-                      {new_id('n'), direction_id, unfinished, text, now()});
+    database_.write("INSERT INTO merge_notices", merge_notice_columns,
+                    MergeNotice{new_id('n'), direction_id, unfinished, text, now()},
+                    {{"told", false}, {"dismissed", false}});
   });
 }
 
@@ -28,20 +41,13 @@ void MergeNotices::forget_failure(const std::string& direction_id) {
 }
 
 std::string MergeNotices::take_untold_failure(const std::string& direction_id) {
-  const auto rows = database_.query(
-      "SELECT id, text FROM merge_notices WHERE direction = ? AND unfinished AND NOT told", {direction_id});
-  if (rows.empty()) return {};
-  database_.execute("UPDATE merge_notices SET told = 1 WHERE id = ?", {rows[0].text(0)});
-  return rows[0].text(1);
+  return database_.value(
+      "UPDATE merge_notices SET told = 1 WHERE direction = ? AND unfinished AND NOT told RETURNING text",
+      {direction_id});
 }
 
 std::vector<MergeNotice> MergeNotices::waiting() const {
-  std::vector<MergeNotice> notices;
-  for (const Row& row : database_.query("SELECT id, direction, unfinished, text, created_at FROM merge_notices WHERE "
-                                        "NOT dismissed ORDER BY rowid")) {
-    notices.push_back({row.text(0), row.text(1), row.integer(2) != 0, row.text(3), row.integer(4)});
-  }
-  return notices;
+  return database_.select(merge_notice_columns, "merge_notices WHERE NOT dismissed ORDER BY rowid");
 }
 
 bool MergeNotices::dismiss(const std::string& id) {
