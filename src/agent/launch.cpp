@@ -10,10 +10,10 @@
 namespace banyan {
 namespace {
 
-void grant_builtin(const BuiltinProfile& agent, const SandboxPolicy& policy, AgentLaunch& launch) {
+void grant_builtin(AgentStates& states, const BuiltinProfile& agent, const SandboxPolicy& policy, AgentLaunch& launch) {
   const fs::path& project = policy.scope.active().path;
   const StateLayout layout = agent.state(policy.caller, project);
-  grant_state(agent.name, layout, policy, launch);
+  grant_state(states, agent.name, layout, policy, launch);
   // Claude heeds no TMPDIR, and under Landlock only a variable leads to the private /tmp.
   if (agent.name == "claude") launch.command.env["CLAUDE_CODE_TMPDIR"] = "/tmp";
   for (const fs::path& file : layout.mcp_servers) {
@@ -23,7 +23,8 @@ void grant_builtin(const BuiltinProfile& agent, const SandboxPolicy& policy, Age
 
 }  // namespace
 
-AgentLaunch plan_launch(const AgentProfile& profile, const SandboxPolicy& policy, Approval approval) {
+AgentLaunch plan_launch(AgentStates& states, const AgentProfile& profile, const SandboxPolicy& policy,
+                        Approval approval) {
   require_installed(profile);
   AgentLaunch launch{.command = {.argv = profile.command,
                                  .cwd = policy.scope.active().path,
@@ -32,12 +33,12 @@ AgentLaunch plan_launch(const AgentProfile& profile, const SandboxPolicy& policy
   if (policy.enabled) grant_program(profile.command, policy, launch.grants);
   if (const BuiltinProfile* agent = find_builtin_profile(profile.name)) {
     agent->adapt(launch, policy, approval);
-    if (policy.enabled) grant_builtin(*agent, policy, launch);
+    if (policy.enabled) grant_builtin(states, *agent, policy, launch);
   }
   return launch;
 }
 
-AgentLaunch plan_run(Command command, const SandboxPolicy& policy) {
+AgentLaunch plan_run(AgentStates& states, Command command, const SandboxPolicy& policy) {
   AgentLaunch launch{.command = std::move(command)};
   std::vector<std::string>& argv = launch.command.argv;
   const std::string name = fs::path(argv.at(0)).filename();
@@ -57,7 +58,7 @@ AgentLaunch plan_run(Command command, const SandboxPolicy& policy) {
   }
   if (policy.enabled) {
     grant_program({argv.front()}, policy, launch.grants);
-    grant_builtin(*agent, policy, launch);
+    grant_builtin(states, *agent, policy, launch);
   }
   return launch;
 }

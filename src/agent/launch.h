@@ -8,6 +8,8 @@
 
 namespace banyan {
 
+struct AgentStates;
+
 /// How to start one agent for one session.
 struct AgentLaunch {
   Command command;                    // not yet confined
@@ -20,10 +22,11 @@ struct AgentLaunch {
 };
 
 /// Starts the agent as an ACP server. Throws if it is not installed.
-AgentLaunch plan_launch(const AgentProfile& profile, const SandboxPolicy& policy, Approval approval);
+AgentLaunch plan_launch(AgentStates& states, const AgentProfile& profile, const SandboxPolicy& policy,
+                        Approval approval);
 
 /// Gives a command that starts a built-in agent, in its own terminal UI for instance, the same install and state as
 /// `plan_launch` does. Any other command is returned as it is.
-AgentLaunch plan_run(Command command, const SandboxPolicy& policy);
+AgentLaunch plan_run(AgentStates& states, Command command, const SandboxPolicy& policy);
 
 }  // namespace banyan

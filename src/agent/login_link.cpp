@@ -3,8 +3,6 @@
 #include <fcntl.h>
 
 #include <array>
-#include <map>
-#include <mutex>
 
 #include "agent/login_merge.h"
 #include "base/thread.h"
@@ -14,17 +12,6 @@ namespace {
 
 constexpr int login_check_interval_ms = 500;
 constexpr std::size_t login_size_limit = 1 << 20;
-
-/// One lock for all links, since those of one agent share their originals.
-struct LinkedLogins {
-  std::mutex mutex;
-  std::map<fs::path, int> users;  // by copy
-};
-
-LinkedLogins& linked_logins() {
-  static LinkedLogins logins;
-  return logins;
-}
 
 /// Nothing unless it is a small regular file: the agent chooses what is there, and a link could lead anywhere.
 LoginText read_login_copy(const fs::path& path) {
@@ -71,22 +58,20 @@ bool try_reconcile_login(const LoginFile& file) {
 
 }  // namespace
 
-LoginLink::LoginLink(std::vector<LoginFile> files) : files_(std::move(files)) {
-  auto& [mutex, users] = linked_logins();
-  const std::scoped_lock lock(mutex);
-  for (const LoginFile& file : files_) reconcile_login(file, users[file.copy] > 0);
+LoginLink::LoginLink(AgentStates& states, std::vector<LoginFile> files) : states_(states), files_(std::move(files)) {
+  const std::scoped_lock lock(states_.logins);
+  for (const LoginFile& file : files_) reconcile_login(file, states_.login_users[file.copy] > 0);
   thread_ = start_thread([this] { keep_alike(); });
-  for (const LoginFile& file : files_) ++users[file.copy];
+  for (const LoginFile& file : files_) ++states_.login_users[file.copy];
 }
 
 LoginLink::~LoginLink() {
   ended_.raise();
   thread_.join();
-  auto& [mutex, users] = linked_logins();
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(states_.logins);
   for (const LoginFile& file : files_) {
     const bool saved = try_reconcile_login(file);
-    if (--users[file.copy] > 0 || !saved) continue;
+    if (--states_.login_users[file.copy] > 0 || !saved) continue;
     std::error_code stays;
     fs::remove(file.copy, stays);
     fs::remove(file.baseline, stays);
@@ -95,7 +80,7 @@ LoginLink::~LoginLink() {
 
 void LoginLink::keep_alike() const {
   while (wait_readable({ended_.fd()}, login_check_interval_ms) < 0) {
-    const std::scoped_lock lock(linked_logins().mutex);
+    const std::scoped_lock lock(states_.logins);
     for (const LoginFile& file : files_) try_reconcile_login(file);
   }
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <thread>
 #include <vector>
 
 #include "os/files.h"
+#include "os/root_locks.h"
 
 namespace banyan {
 
@@ -13,6 +16,13 @@ struct LoginFile {
   fs::path baseline;  // what both held when they last agreed
 };
 
+/// What the sessions of all agents share of their state. The daemon has one.
+struct AgentStates {
+  RootLocks directories;
+  std::mutex logins;                    // one for all links, since those of one agent share their originals
+  std::map<fs::path, int> login_users;  // by copy
+};
+
 /// Keeps an agent's login files and their copies alike for as long as it lives, and then removes the copies.
 ///
 /// A refresh token works once, so a new one must reach the other side soon. Mounting the file lost, because a mount
@@ -20,7 +30,7 @@ struct LoginFile {
 /// `merge_login` what comes back.
 class LoginLink {
  public:
-  explicit LoginLink(std::vector<LoginFile> files);
+  LoginLink(AgentStates& states, std::vector<LoginFile> files);
   LoginLink(const LoginLink&) = delete;
   LoginLink& operator=(const LoginLink&) = delete;
   ~LoginLink();
@@ -28,6 +38,7 @@ class LoginLink {
  private:
   void keep_alike() const;
 
+  AgentStates& states_;
   std::vector<LoginFile> files_;
   Wakeup ended_;
   std::jthread thread_;

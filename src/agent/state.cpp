@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <mutex>
 
 #include "agent/login_link.h"
 #include "sandbox/directory_key.h"
@@ -124,13 +123,10 @@ class StandIn {
 
 }  // namespace
 
-void grant_state(const std::string& agent, const StateLayout& layout, const SandboxPolicy& policy,
+void grant_state(AgentStates& states, const std::string& agent, const StateLayout& layout, const SandboxPolicy& policy,
                  AgentLaunch& launch) {
-  // Sessions in one project share the private directories.
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-
   const fs::path agents_store = policy.directories.data / state_store / agent;
+  const auto lock = states.directories.lock({agents_store});  // its sessions share the private directories
   const fs::path store = agents_store / private_key(policy.scope.active(), policy);
   std::vector<LoginFile> logins;
   for (const StateDirectory& directory : layout.directories) {
@@ -152,7 +148,7 @@ void grant_state(const std::string& agent, const StateLayout& layout, const Sand
     }
   }
   for (const auto& [name, value] : layout.env) launch.command.env[name] = value;
-  launch.login = std::make_shared<LoginLink>(std::move(logins));
+  launch.login = std::make_shared<LoginLink>(states, std::move(logins));
 }
 
 }  // namespace banyan

@@ -43,6 +43,7 @@ struct StateLayout {
 /// user's entries are shown inside it. So whatever else the agent writes there, no run outside the sandbox reads it.
 /// Making the real directory writable, with read-only mounts on the settings, lost: a file that is missing can be
 /// created, a mount lapses when the file is replaced, and each release adds files that are run or hold history.
-void grant_state(const std::string& agent, const StateLayout& layout, const SandboxPolicy& policy, AgentLaunch& launch);
+void grant_state(AgentStates& states, const std::string& agent, const StateLayout& layout, const SandboxPolicy& policy,
+                 AgentLaunch& launch);
 
 }  // namespace banyan

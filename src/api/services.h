@@ -10,9 +10,11 @@ class Database;
 class DirectionLocks;
 class FileTables;
 class FileWriter;
+class LeftRefLocks;
 class ManagedNotes;
 class MergeRuns;
 class Sessions;
+class Standings;
 class SymbolIndex;
 class Teams;
 class TextIndex;
@@ -36,6 +38,8 @@ struct Services {
   WorkspaceEditor& editor;
   ArchiveJournal& archives;
   MergeRuns& merges;
+  LeftRefLocks& left_locks;
+  Standings& standings;
 };
 
 }  // namespace banyan

@@ -43,7 +43,7 @@ void AgentReach::stop() {
 AgentLaunch plan_chat_launch(const AgentProfile& profile, const SessionScope& session, Approval approval) {
   SandboxPolicy policy = session.sandbox_policy();
   policy.scope.active_index = policy.scope.primary_index;
-  return plan_launch(profile, policy, approval);
+  return plan_launch(session.host().agents, profile, policy, approval);
 }
 
 std::vector<std::string> additional_directories(const Scope& scope) {

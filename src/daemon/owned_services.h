@@ -1,14 +1,17 @@
 #pragma once
 
+#include "agent/login_link.h"
 #include "api/change_signal.h"
 #include "api/direction/merge_progress.h"
 #include "api/services.h"
 #include "checkpoint/checkpoints.h"
 #include "direction/direction_lock.h"
+#include "direction/refs/left_locks.h"
 #include "files/writer.h"
 #include "governance/archive_journal.h"
 #include "index/status_cache.h"
 #include "index/text_index.h"
+#include "repository/direction_standing.h"
 #include "roots/workspace_editor.h"
 #include "session/sessions.h"
 #include "signing/baselines.h"
@@ -43,6 +46,7 @@ class OwnedServices {
   FileWriter writer_{directories_};
   DirectionLocks direction_locks_{database_};
   Baselines baselines_;
+  AgentStates agents_;
   SessionHost host_;
   Sessions sessions_{host_};
   Teams teams_;
@@ -51,8 +55,11 @@ class OwnedServices {
   WorkspaceEditor editor_{database_, notes_};
   ArchiveJournal archives_{database_, directories_, writer_};
   MergeRuns merges_{changes_};
-  Services services_{directories_, database_, workspaces_,      sessions_, tables_, symbols_,  text_index_, teams_,
-                     changes_,     writer_,   direction_locks_, notes_,    editor_, archives_, merges_};
+  LeftRefLocks left_locks_;
+  Standings standings_;
+  Services services_{directories_, database_, workspaces_, sessions_,   tables_,          symbols_,
+                     text_index_,  teams_,    changes_,    writer_,     direction_locks_, notes_,
+                     editor_,      archives_, merges_,     left_locks_, standings_};
 };
 
 }  // namespace banyan

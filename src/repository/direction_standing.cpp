@@ -41,8 +41,8 @@ class LastAnswers {
   std::map<std::string, std::pair<std::string, Answer>> answers_;
 };
 
-WorkSnapshot current_work(const SessionScope& inside, const Worktree& tree, const std::stop_token& stop) {
-  static LastAnswers<WorkSnapshot> snapshots;
+WorkSnapshot current_work(LastAnswers<WorkSnapshot>& snapshots, const SessionScope& inside, const Worktree& tree,
+                          const std::stop_token& stop) {
   const Timestamp asked_at = now();
   const RepositoryStatus status = work_tree_status(inside, tree.path, stop);
   if (status.entries.empty() && !status.head.empty()) return {.head = status.head, .commit = status.head};
@@ -104,21 +104,28 @@ RepositoryStatus work_tree_status(const SessionScope& session, const fs::path& w
   return status_of(session, repository_holding(session.scope(), work_tree), stop);
 }
 
-WorktreeStanding standing_of(const SessionScope& mainline, const SessionScope& inside, const Worktree& tree,
-                             const std::stop_token& stop) {
-  static LastAnswers<WorktreeStanding> standings;
+struct Standings::Known {
+  LastAnswers<WorkSnapshot> snapshots;
+  LastAnswers<WorktreeStanding> standings;
+  LastAnswers<TrialMerge> trials;
+};
+
+Standings::Standings() : known_(std::make_shared<Known>()) {}
+
+WorktreeStanding Standings::of(const SessionScope& mainline, const SessionScope& inside, const Worktree& tree,
+                               const std::stop_token& stop) {
   if (!directory_stands(tree.path)) return {tree, "its worktree is missing at " + tree.path.string()};
   if (!directory_stands(tree.mainline)) return {tree, "its mainline is missing at " + tree.mainline.string()};
   try {
-    const WorkSnapshot work = current_work(inside, tree, stop);
+    const WorkSnapshot work = current_work(known_->snapshots, inside, tree, stop);
     const RepositoryStatus target = work_tree_status(mainline, tree.mainline, stop);
     if (target.head.empty()) return {tree, "its mainline is on a branch without commits"};
     const auto others = other_targets(mainline, tree, target);
     const std::string premises = fmt::format("{} {} {} {}", work.head, work.commit, target.head, join(others, " "));
-    auto standing = standings.find(tree.path, premises);
+    auto standing = known_->standings.find(tree.path, premises);
     if (!standing) {
-      standing = standings.keep(tree.path, premises,
-                                compared({.tree = tree, .work = work}, inside.git(tree.path), target.head, others));
+      standing = known_->standings.keep(
+          tree.path, premises, compared({.tree = tree, .work = work}, inside.git(tree.path), target.head, others));
     }
     standing->tree = tree;
     standing->work = work;
@@ -131,18 +138,17 @@ WorktreeStanding standing_of(const SessionScope& mainline, const SessionScope& i
   }
 }
 
-std::optional<std::vector<std::string>> conflicts_between(const SessionScope& inside_first,
-                                                          const WorktreeStanding& first,
-                                                          const WorktreeStanding& second) {
-  static LastAnswers<TrialMerge> trials;
+std::optional<std::vector<std::string>> Standings::conflicts_between(const SessionScope& inside_first,
+                                                                     const WorktreeStanding& first,
+                                                                     const WorktreeStanding& second) {
   if (first.tree.common_dir != second.tree.common_dir || first.merged || second.merged) return std::nullopt;
   const std::string subject = first.tree.path.string() + '\0' + second.tree.path.string();
   const std::string premises = first.work.commit + second.work.commit;
-  auto trial = trials.find(subject, premises);
+  auto trial = known_->trials.find(subject, premises);
   if (!trial) {
-    trial =
-        trials.keep(subject, premises,
-                    try_merge(inside_first.git(first.tree.path), first.tree, first.work.commit, second.work.commit));
+    trial = known_->trials.keep(
+        subject, premises,
+        try_merge(inside_first.git(first.tree.path), first.tree, first.work.commit, second.work.commit));
   }
   return trial->clean ? std::nullopt : std::optional(trial->conflicted_paths());
 }

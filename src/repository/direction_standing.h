@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <stop_token>
 
 #include "direction/merge/trial_merge.h"
@@ -31,13 +32,23 @@ struct WorktreeStanding {
 /// Of the whole repository at this top directory, which lies in the session's scope.
 RepositoryStatus work_tree_status(const SessionScope& session, const fs::path& work_tree, const std::stop_token& stop);
 
-/// What goes wrong becomes its `problem`.
-WorktreeStanding standing_of(const SessionScope& mainline, const SessionScope& inside, const Worktree& tree,
-                             const std::stop_token& stop);
+/// Remembers git's answers, since a page asks again and again. The daemon has one.
+class Standings {
+ public:
+  Standings();
 
-/// The paths at which the work of two directions in one repository would conflict; none if it would not.
-std::optional<std::vector<std::string>> conflicts_between(const SessionScope& inside_first,
-                                                          const WorktreeStanding& first,
-                                                          const WorktreeStanding& second);
+  /// What goes wrong becomes its `problem`.
+  WorktreeStanding of(const SessionScope& mainline, const SessionScope& inside, const Worktree& tree,
+                      const std::stop_token& stop);
+
+  /// The paths at which the work of two directions in one repository would conflict; none if it would not.
+  std::optional<std::vector<std::string>> conflicts_between(const SessionScope& inside_first,
+                                                            const WorktreeStanding& first,
+                                                            const WorktreeStanding& second);
+
+ private:
+  struct Known;
+  std::shared_ptr<Known> known_;
+};
 
 }  // namespace banyan

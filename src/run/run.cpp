@@ -133,7 +133,8 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
   policy.temporary_directory = temporary_files_->directory();
   const auto hooks = prompt_hook_arguments(argv, id_, policy);
   argv.insert(argv.begin() + 1, hooks.begin(), hooks.end());
-  launch_ = plan_run({std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask}, policy);
+  launch_ = plan_run(session_->host().agents,
+                     {std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask}, policy);
   policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
   Command command = launch_.command;
   if (policy.enabled) {

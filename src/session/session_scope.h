@@ -21,6 +21,7 @@ class Session;
 class SessionPart;
 class StatusCache;
 class TurnLog;
+struct AgentStates;
 struct FileTree;
 
 /// What sessions need from the daemon around them.
@@ -34,6 +35,7 @@ struct SessionHost {
   FileWriter& writer;
   DirectionLocks& direction_locks;
   Baselines& baselines;
+  AgentStates& agents;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };

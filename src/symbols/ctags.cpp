@@ -42,14 +42,17 @@ struct Ctags::Abilities {
   std::vector<std::string> patterns;           // the other names, as "[Mm]akefile"
 };
 
-Ctags::Ctags(const SandboxPolicy& policy) : runner_(confined_runner(policy)), program_(find_ctags(policy)) {
+Ctags::Ctags(const SandboxPolicy& policy, Known& known)
+    : runner_(confined_runner(policy)), program_(find_ctags(policy)) {
   // Only success is remembered, so that a fix takes effect at once.
-  static std::mutex mutex;
-  static std::map<std::pair<fs::path, fs::file_time_type>, std::shared_ptr<const Abilities>> examined;
-  const std::lock_guard lock(mutex);
-  auto& known = examined[{program_, fs::last_write_time(program_)}];
-  if (!known) known = examine();
-  abilities_ = known;
+  const std::pair build{program_, fs::last_write_time(program_)};
+  std::unique_lock lock(known.mutex);
+  abilities_ = known.builds[build];
+  if (abilities_) return;
+  lock.unlock();
+  abilities_ = examine();
+  lock.lock();
+  known.builds[build] = abilities_;
 }
 
 const std::string& Ctags::version() const { return abilities_->version; }

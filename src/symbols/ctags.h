@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 
@@ -18,8 +20,15 @@ struct SourceText {
 /// an option, and what it parses is exactly what was hashed. It reads no option files.
 class Ctags {
  public:
+  struct Abilities;
+  /// The builds that have been examined. The daemon has one.
+  struct Known {
+    std::mutex mutex;
+    std::map<std::pair<fs::path, fs::file_time_type>, std::shared_ptr<const Abilities>> builds;
+  };
+
   /// Throws, with the remedy, if it is missing or of another kind.
-  explicit Ctags(const SandboxPolicy& policy);
+  Ctags(const SandboxPolicy& policy, Known& known);
 
   /// As in "Universal Ctags 5.9.0".
   const std::string& version() const;
@@ -34,8 +43,6 @@ class Ctags {
                                                         const std::stop_token& stop) const;
 
  private:
-  struct Abilities;
-
   ProcessResult run(const std::vector<std::string>& arguments, const RunOptions& options) const;
   std::shared_ptr<const Abilities> examine() const;
 

@@ -8,10 +8,10 @@
 
 #include "base/time.h"
 #include "scope/location.h"
+#include "symbols/ctags.h"
 
 namespace banyan {
 
-class Ctags;
 class FileTables;
 class RootSymbols;
 class SymbolStore;
@@ -30,6 +30,8 @@ class SymbolIndex {
   SymbolIndex(const Directories& directories, FileTables& tables);
   ~SymbolIndex();
 
+  Ctags ctags(const SandboxPolicy& policy) { return {policy, builds_}; }
+
   /// Calls `use` with the root's symbols, locked, having dropped all that any finished write made stale. Calls it
   /// a second time if the cache turns out to be damaged.
   void with_root(const SymbolContext& context, const Root& root, const std::function<void(RootSymbols&)>& use);
@@ -40,13 +42,15 @@ class SymbolIndex {
  private:
   struct Entry {
     std::shared_ptr<RootSymbols> symbols;
+    int leases = 0;
     Timestamp used_at = 0;
   };
 
-  std::shared_ptr<RootSymbols> symbols_of(const Root& root, const Ctags& ctags);
+  Entry& lease(const Root& root, const Ctags& ctags);
 
   const fs::path directory_;
   FileTables& tables_;
+  Ctags::Known builds_;
   std::mutex mutex_;
   std::unique_ptr<SymbolStore> store_;
   std::map<std::pair<fs::path, std::uint64_t>, Entry> roots_;  // by directory and build of Ctags

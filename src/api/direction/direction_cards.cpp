@@ -28,7 +28,8 @@ DirectionCard card_of(Request& request, const Workspace& workspace, const Direct
   card.standings.resize(direction.worktrees.size());
   in_parallel(direction.worktrees.size(), [&](const NextJob& next) {
     while (const auto job = next()) {
-      card.standings[*job] = standing_of(target->mainline, *card.inside, direction.worktrees[*job], request.stop());
+      card.standings[*job] =
+          request.services().standings.of(target->mainline, *card.inside, direction.worktrees[*job], request.stop());
     }
   });
   return card;

@@ -129,7 +129,8 @@ void compare_cards(Request& request, DirectionCard& first, DirectionCard& second
   for (WorktreeStanding& ours : first.standings) {
     for (WorktreeStanding& theirs : second.standings) {
       try {
-        const auto paths = first.inside ? conflicts_between(*first.inside, ours, theirs) : std::nullopt;
+        const auto paths =
+            first.inside ? request.services().standings.conflicts_between(*first.inside, ours, theirs) : std::nullopt;
         if (paths) ours.conflicts_with[second.direction.name] = theirs.conflicts_with[first.direction.name] = *paths;
       } catch (const Error& cause) {
         request.notice(fmt::format("warning: {} and {} could not be compared in {}: {}", first.direction.name,

@@ -87,7 +87,7 @@ void look_after_merge(Request& request, const Direction& direction) {
 void recover_merges(Request& request) {
   Database& database = request.services().database;
   try {
-    clear_left_ref_locks(request.services().directories);
+    request.services().left_locks.clear(request.services().directories);
     for (const std::string& id : MergeJournal(database).direction_ids()) {
       if (const auto direction = Directions(database).with_id(id)) look_after_merge(request, *direction);
     }

@@ -65,7 +65,7 @@ BOOST_DESCRIBE_STRUCT(DefinitionPage, (), (definitions, total, unparsed, skipped
 DefinitionPage find_definition_tool(Request& request, const DefinitionArguments& given) {
   const SymbolName name(given.symbol);
   const Boundary boundary = boundary_of(request);
-  const Ctags ctags(request.session()->sandbox_policy());
+  const Ctags ctags = request.services().symbols.ctags(request.session()->sandbox_policy());
   const PageRange range = page_range(given.page.offset, given.page.limit.value_or(30), most_definitions_per_page);
   const Definitions found =
       find_definitions(request.services().symbols, {boundary, ctags, now() + parsing_patience_ms, request.stop()}, name,
@@ -144,7 +144,7 @@ ShownMap shown_map(Request& request, const std::string& typed_root, const MapOpt
   const bool is_whole = root.path == boundary.scope().root(root.name).path;
   const std::string label = is_whole ? root.name + ':' : boundary.scope().label(root.path) + '/';
   const auto budget = static_cast<std::size_t>(given.budget);
-  const Ctags ctags(request.session()->sandbox_policy());
+  const Ctags ctags = request.services().symbols.ctags(request.session()->sandbox_policy());
   const RepoMap map = map_root(request.services().symbols, {boundary, ctags, deadline, request.stop()}, root,
                                {label, requested_focus(given.focus, boundary, root), std::min(budget, largest_budget)});
   if (budget > largest_budget && map.files_shown + map.symbols_shown < map.files + map.symbols) {

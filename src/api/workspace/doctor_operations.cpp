@@ -16,7 +16,7 @@
 #include "settings/settings.h"
 #include "signing/trial_commit.h"
 #include "store/database.h"
-#include "symbols/ctags.h"
+#include "symbols/symbol_index.h"
 #include "workspace/workspaces.h"
 
 namespace banyan {
@@ -166,7 +166,7 @@ Checkup run_checkup(Request& request) {
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.warn("sandbox", warning);
   if (checkup.check("git", [&] { return examine_git(policy); })) examine_commit(request, policy, checkup);
-  checkup.check("ctags", [&] { return Ctags(policy).version(); });
+  checkup.check("ctags", [&] { return request.services().symbols.ctags(policy).version(); });
   if (has_store) examine_agents(request, checkup);
   return checkup;
 }

@@ -83,23 +83,20 @@ RefUpdate::~RefUpdate() {
   fs::remove(note_, never_written);
 }
 
-void clear_left_ref_locks(const Directories& directories) {
-  static std::mutex mutex;
-  static bool some_left = true;
-  static int patience_ms = dying_git_patience_ms;
-  const std::lock_guard lock(mutex);
-  if (!std::exchange(some_left, false)) return;
+void LeftRefLocks::clear(const Directories& directories) {
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(some_left_, false)) return;
   std::error_code none;
   for (const fs::path& note : std::vector<fs::path>(fs::directory_iterator(ref_update_notes(directories), none), {})) {
     if (note.filename().native().starts_with(own_note_prefix())) continue;
     std::error_code stays;
-    if (clear_noted_locks(note, patience_ms)) {
+    if (clear_noted_locks(note, has_waited_ ? 0 : dying_git_patience_ms)) {
       fs::remove(note, stays);
     } else {
-      some_left = true;
+      some_left_ = true;
     }
   }
-  patience_ms = 0;
+  has_waited_ = true;
 }
 
 void clear_left_worktree_locks(const fs::path& git_dir, std::int64_t made_by_ns) {

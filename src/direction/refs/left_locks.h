@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -22,8 +23,17 @@ class RefUpdate {
   fs::path note_;
 };
 
-/// Those of each `RefUpdate` that an earlier daemon was killed in. It costs nothing once there are none.
-void clear_left_ref_locks(const Directories& directories);
+/// Those of each `RefUpdate` that an earlier daemon was killed in. The daemon has one.
+class LeftRefLocks {
+ public:
+  /// It costs nothing once there are none.
+  void clear(const Directories& directories);
+
+ private:
+  std::mutex mutex_;
+  bool some_left_ = true;
+  bool has_waited_ = false;  // for a git that was dying
+};
 
 /// Those of the index and of HEAD, if they were made by then: for a command of Banyan's that was cut off.
 void clear_left_worktree_locks(const fs::path& git_dir, std::int64_t made_by_ns);
