@@ -117,6 +117,11 @@ std::optional<Chat::RunningAgent> Chat::running_agent() {
   return RunningAgent{conversation_->approval(), conversation_->controls()};
 }
 
+const SessionScope& Chat::visible_to_agent() {
+  const std::unique_lock lock(agent_mutex_, std::try_to_lock);
+  return lock && conversation_ ? conversation_->visible() : static_cast<const SessionScope&>(session_);
+}
+
 std::string Chat::selected_mode() {
   const std::lock_guard lock(selected_mutex_);
   return selected_.contains(SelectorKind::mode) ? selected_.at(SelectorKind::mode) : std::string();
@@ -134,7 +139,11 @@ void Chat::require_idle() const {
 void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFraming framing,
                       const std::function<void()>& on_begun) {
   require_valid_prompt(text);
-  if (!framing.literal) framing.mentions = resolve_mentions(session_, text);
+  if (!framing.literal) {
+    const SessionScope& visible = visible_to_agent();
+    framing.mentions = resolve_mentions(visible, text);
+    framing.mentions_narrowed = &visible != &session_;
+  }
   require_idle();
   const auto work = session_.begin_work();
   auto turn = std::make_unique<Turn>(session_, TurnStart{TurnKind::chat, text});  // can take seconds, so unlocked

@@ -61,6 +61,8 @@ class Chat : public SessionPart {
 
  private:
   void require_idle() const;
+  /// The whole session, until an agent has started and turned out to see less.
+  const SessionScope& visible_to_agent();
   std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
   void select_again(Conversation& started, const std::stop_token& stop);
   void run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,

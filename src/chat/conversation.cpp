@@ -175,8 +175,8 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   } else if (lacks_roots_ && stored_.agent_session.empty()) {
     restart_given_rules(session_, session_.record().forked_from);
   }
-  // They were resolved in the whole session, and may name a root that this agent must not see.
-  if (visible_ != &session_ && !framing.literal)
+  // Only an agent that has just started can turn out to see other roots than they were resolved in.
+  if (!framing.literal && framing.mentions_narrowed != (visible_ != &session_))
     introduction.framing.mentions = resolve_mentions(*visible_, text, cancel);
   introduction.touched = files_touched_last_turn(*visible_, transcript_);
   introduction.notes = session_.host().turns.notes(session_.id());

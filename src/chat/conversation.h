@@ -24,6 +24,8 @@ class Conversation : private AgentListener {
 
   bool alive() const { return client_->alive(); }
   Approval approval() const { return approval_; }
+  /// What the agent sees.
+  const SessionScope& visible() const { return *visible_; }
   /// Whether its sandbox still keeps just that read-only which checkpoints cannot hold.
   bool protects_what_it_must() const;
   AgentControls controls() const { return client_->controls(); }

@@ -11,9 +11,10 @@ class SessionScope;
 
 /// What a prompt comes with.
 struct PromptFraming {
-  bool literal = false;  // no person typed it, so it holds no mentions and is no command of the agent
-  std::string news;      // from the team, for the agent to read first
-  Attachments mentions;  // resolved as the turn begins
+  bool literal = false;            // no person typed it, so it holds no mentions and is no command of the agent
+  std::string news;                // from the team, for the agent to read first
+  Attachments mentions;            // resolved as the turn begins
+  bool mentions_narrowed = false;  // in the primary project alone
   /// Called as the agent is sent all this. Not if it fails to start, or if the prompt is one of its commands.
   std::function<void()> on_sent;
   /// For an agent that has just started: its place in a team, and an orchestrator's brief. Empty if it has none.

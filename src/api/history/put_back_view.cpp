@@ -46,32 +46,6 @@ std::string list_changes(const std::vector<FileChange>& files, const std::vector
   return list_by_root(files, limit, numbered) + (git.empty() ? "" : "In git:\n" + list_git_changes(git));
 }
 
-}  // namespace
-
-void tell_about(Request& request, const RestorePlan& plan) {
-  for (const std::string& notice : plan.notices) request.notice(notice);
-  if (!plan.skipped.empty()) request.notice(skipped_lines(plan.skipped));
-}
-
-PutBackReply::PutBackReply(const RestorePlan& plan)
-    : files(plan.steps),
-      git(plan.git),
-      conflicts(plan.conflicts),
-      skipped(plan.skipped),
-      notices(plan.notices),
-      plan_is_empty(plan.empty()) {}
-
-std::string put_back_text(const PutBackReply& reply) {
-  if (reply.exit_code != 0) return "";
-  if (reply.applied) {
-    return fmt::format("{}\n{}{} takes this back. The checkpoint {} holds the files as they were before.\n",
-                       reply.headline, list_changes(reply.files, reply.git, previewed_files), reply.command_to_undo,
-                       reply.outcome->previous.value_or(""));
-  }
-  if (reply.plan_is_empty) return reply.headline;
-  return reply.headline + '\n' + list_changes(reply.files, reply.git, reply.files.size());
-}
-
 RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan plan, PathSelection& selection,
                         const Planner& planner) {
   while (!request.options().yes && !plan.empty()) {
@@ -96,7 +70,33 @@ RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan
   return plan;
 }
 
-std::string undo_command(const Request& request, const TurnRecord& turn) {
+}  // namespace
+
+void tell_about(const Asker& asker, const RestorePlan& plan) {
+  for (const std::string& notice : plan.notices) asker.notice(notice);
+  if (!plan.skipped.empty()) asker.notice(skipped_lines(plan.skipped));
+}
+
+PutBackReply::PutBackReply(const RestorePlan& plan)
+    : files(plan.steps),
+      git(plan.git),
+      conflicts(plan.conflicts),
+      skipped(plan.skipped),
+      notices(plan.notices),
+      plan_is_empty(plan.empty()) {}
+
+std::string put_back_text(const PutBackReply& reply) {
+  if (reply.exit_code != 0) return "";
+  if (reply.applied) {
+    return fmt::format("{}\n{}{} takes this back. The checkpoint {} holds the files as they were before.\n",
+                       reply.headline, list_changes(reply.files, reply.git, previewed_files), reply.command_to_undo,
+                       reply.outcome->previous.value_or(""));
+  }
+  if (reply.plan_is_empty) return reply.headline;
+  return reply.headline + '\n' + list_changes(reply.files, reply.git, reply.files.size());
+}
+
+Asker asker_of(Request& request) {
   const GlobalOptions& options = request.options();
   std::string command = "banyan";
   if (!options.session.empty()) {
@@ -105,23 +105,27 @@ std::string undo_command(const Request& request, const TurnRecord& turn) {
     if (!options.workspace.empty()) command += " -w " + shell_word(options.workspace);
     if (!options.direction.empty()) command += " -d " + shell_word(options.direction);
   }
-  return fmt::format("`{} undo --turn {}`", command, turn.id);
+  return {request.notifier(), std::bind_front(agreed_plan, std::ref(request)), command};
 }
 
-void add_outcome(Request& request, const SessionScope& session, const PutBack& done, PutBackReply& reply) {
+std::string undo_command(const Asker& asker, const TurnRecord& turn) {
+  return fmt::format("`{} undo --turn {}`", asker.program, turn.id);
+}
+
+void add_outcome(const Asker& asker, const SessionScope& session, const PutBack& done, PutBackReply& reply) {
   const RestoreReport& report = done.report;
   reply.files = report.restored;
   reply.git = report.git;
   reply.skipped.insert(reply.skipped.end(), report.skipped.begin(), report.skipped.end());
   reply.outcome = PutBackOutcome{unless_empty(report.previous.id)};
-  if (!report.skipped.empty()) request.notice(skipped_lines(report.skipped));
-  std::ranges::for_each(done.notices, request.notifier());
+  if (!report.skipped.empty()) asker.notice(skipped_lines(report.skipped));
+  std::ranges::for_each(done.notices, asker.notice);
   if (const auto turn = session.host().turns.find(done.turn)) {
     reply.applied = true;
     reply.outcome->recorded_as = turn->id;
-    reply.command_to_undo = undo_command(request, *turn);
+    reply.command_to_undo = undo_command(asker, *turn);
   } else {
-    request.notice("Nothing was changed.");
+    asker.notice("Nothing was changed.");
     reply.exit_code = 1;
   }
 }

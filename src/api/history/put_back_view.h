@@ -10,6 +10,17 @@ inline constexpr std::size_t previewed_files = 200;
 
 using Planner = std::function<RestorePlan(const PathSelection&)>;
 
+/// Whoever asks for an undo or a restore.
+struct Asker {
+  std::function<void(const std::string&)> notice;
+  /// Previews the plan until they accept it, and returns that one. What they leave out joins the selection.
+  std::function<RestorePlan(const std::string& action, RestorePlan plan, PathSelection& selection, const Planner&)>
+      agree;
+  std::string program;  // "banyan", with the options that named the place
+};
+
+Asker asker_of(Request& request);
+
 struct PutBackArguments {
   BANYAN_OPTION(bool, files_only, "Leave commits, branches, the stash and the index as they are");
   BANYAN_OPTION(bool, dry_run, "Only show what would change", .letter = 'n');
@@ -44,19 +55,14 @@ BOOST_DESCRIBE_STRUCT(PutBackReply, (), (applied, files, git, conflicts, skipped
 std::string put_back_text(const PutBackReply& reply);
 
 /// Passes on its notices, and names what it leaves alone.
-void tell_about(Request& request, const RestorePlan& plan);
+void tell_about(const Asker& asker, const RestorePlan& plan);
 
 /// A mistyped exception would put back the very file that it was meant to protect.
 void require_effect_of_exceptions(const Strings& as_typed, const PathSelection& selection, const Planner& planner);
 
-/// Previews the plan until the person accepts it, and returns that one. What they leave out joins the selection.
-RestorePlan agreed_plan(Request& request, const std::string& action, RestorePlan plan, PathSelection& selection,
-                        const Planner& planner);
-
-/// The whole command, with the options that named the place.
-std::string undo_command(const Request& request, const TurnRecord& turn);
+std::string undo_command(const Asker& asker, const TurnRecord& turn);
 
 /// The exit status is 1 if nothing was changed.
-void add_outcome(Request& request, const SessionScope& session, const PutBack& done, PutBackReply& reply);
+void add_outcome(const Asker& asker, const SessionScope& session, const PutBack& done, PutBackReply& reply);
 
 }  // namespace banyan

@@ -21,18 +21,21 @@ BOOST_DESCRIBE_STRUCT(AskedAgent, (), (agent));
 }  // namespace
 
 std::optional<AgentProfile> choose_agent(Request& request, const SessionScope& session) {
-  const Services& services = request.services();
-  for (const std::string& name :
-       {request.arguments<AskedAgent>().agent, load_chat_record(services.database, session.id()).agent,
-        load_chat_record(services.database, session.record().forked_from).agent,
-        session.settings().text("agent").value_or("")}) {
-    if (!name.empty()) return agent_profile(name, services.database, services.directories, request.caller());
+  return choose_agent(request.arguments<AskedAgent>().agent, session, request.caller());
+}
+
+std::optional<AgentProfile> choose_agent(const std::string& asked, const SessionScope& session, const Caller& caller) {
+  const SessionHost& host = session.host();
+  for (const std::string& name : {asked, load_chat_record(host.database, session.id()).agent,
+                                  load_chat_record(host.database, session.record().forked_from).agent,
+                                  session.settings().text("agent").value_or("")}) {
+    if (!name.empty()) return agent_profile(name, host.database, host.directories, caller);
   }
-  auto profiles = agent_profiles(services.database, services.directories, request.caller());
+  auto profiles = agent_profiles(host.database, host.directories, caller);
   std::erase_if(profiles, [](const AgentProfile& profile) { return profile.command.empty(); });
   if (profiles.empty()) return std::nullopt;
   // Someone who added an agent means to use it, while a built-in one may merely be on PATH.
-  auto chosen = std::ranges::find(profiles, latest_agent(services.database), &AgentProfile::name);
+  auto chosen = std::ranges::find(profiles, latest_agent(host.database), &AgentProfile::name);
   if (chosen == profiles.end()) chosen = std::ranges::find(profiles, false, &AgentProfile::built_in);
   return chosen != profiles.end() ? *chosen : profiles.front();
 }

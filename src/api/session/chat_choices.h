@@ -8,6 +8,7 @@ namespace banyan {
 /// The one in the argument `agent`, the session's own, the one in the settings, the one used last, or the first that is
 /// installed.
 std::optional<AgentProfile> choose_agent(Request& request, const SessionScope& session);
+std::optional<AgentProfile> choose_agent(const std::string& asked, const SessionScope& session, const Caller& caller);
 
 /// The one asked for, that of an orchestrator's last prompt, or the one in the settings.
 /// A fork that is `to_orchestrate` in its original's place counts as that one.

@@ -6,7 +6,6 @@
 #include "api/turn_guard.h"
 #include "api/typed.h"
 #include "chat/chat.h"
-#include "team/orchestrating.h"
 #include "team/orchestrator_brief.h"
 #include "team/team.h"
 
@@ -27,21 +26,6 @@ struct GoalStartArguments {
 };
 BOOST_DESCRIBE_STRUCT(GoalStartArguments, (), (goal, task, agent, approve, no_start, no_sandbox));
 
-StartedOrchestrator start_orchestrator(Request& request, const std::shared_ptr<Session>& session,
-                                       const std::string& goal, std::optional<Approval> asked) {
-  Teams& teams = request.services().teams;
-  const auto agent = choose_agent(request, *session);
-  if (!agent) throw Error(ErrorKind::not_found, "no agent is installed", "`banyan agent install NAME` gets one.");
-  const Approval approval = chosen_approval(*session, asked);
-  for (const auto& warning : launch_warnings(*agent, *session, approval)) request.notice("warning: " + warning);
-  teams.appoint(session, approval);
-  session->part<Chat>()->use_agent(agent->name);
-  begin_with_checkpoint(request, *session,
-                        [&] { teams.begin_user_turn(session, goal, permission_policy(approval, true)); });
-  teams.watch_turn(session);
-  return {session->id(), agent->name, approval, session->record().direction_name};
-}
-
 OrchestratorInstructions read_instructions(Request& request) {
   OrchestratorInstructions instructions = orchestrator_instructions(request.services().directories);
   request.notice(fmt::format("{} {}",
@@ -55,6 +39,20 @@ std::string orchestrator_instructions_text(const OrchestratorInstructions& instr
 }
 
 }  // namespace
+
+StartedOrchestrator start_orchestrator(Teams& teams, const OrchestratorOpening& opening,
+                                       const OrchestratorOrder& order) {
+  const auto session = opening.draft();
+  const auto agent = choose_agent(order.agent, *session, opening.caller);
+  if (!agent) throw Error(ErrorKind::not_found, "no agent is installed", "`banyan agent install NAME` gets one.");
+  const Approval approval = chosen_approval(*session, order.approve);
+  for (const auto& warning : launch_warnings(*agent, *session, approval)) opening.notify("warning: " + warning);
+  teams.appoint(session, approval);
+  session->part<Chat>()->use_agent(agent->name);
+  order.begin_turn(*session, [&] { teams.begin_user_turn(session, order.goal, permission_policy(approval, true)); });
+  teams.watch_turn(session);
+  return {session->id(), agent->name, approval, session->record().direction_name};
+}
 
 void require_startable(Request& request) {
   const auto given = request.arguments<GoalStartArguments>();
@@ -77,8 +75,10 @@ GoalStart start_on_goal(Request& request, const Workspace& workspace, const Dire
   if (direction.goal.empty() || given.no_start) return {};
   const ScopeChoice choice{.workspace = workspace.name, .direction = direction.name, .no_sandbox = given.no_sandbox};
   const OrchestratorOpening opening{request.services().sessions, request.caller(), request.notifier(), choice};
+  const OrchestratorOrder order{direction.goal, given.agent.value_or(""), given.approve,
+                                std::bind_front(begin_with_checkpoint, std::ref(request))};
   try {
-    return {start_orchestrator(request, opening.draft(), direction.goal, given.approve)};
+    return {start_orchestrator(request.services().teams, opening, order)};
   } catch (const Error& cause) {
     request.notice(
         fmt::format("warning: {0} is open and has its goal, but nobody works on it yet: {1}\nhint: {2}{3}"

@@ -4,6 +4,7 @@
 #include "api/request.h"
 #include "api/session/session_view.h"
 #include "direction/direction.h"
+#include "team/orchestrating.h"
 
 // The orchestrator of a new direction. Both steps act on the arguments of `direction.new`.
 namespace banyan {
@@ -18,6 +19,18 @@ struct StartedOrchestrator {
   std::string direction;
 };
 BOOST_DESCRIBE_STRUCT(StartedOrchestrator, (), (session, agent, approve));
+
+struct OrchestratorOrder {
+  std::string goal;
+  std::string agent;  // empty for the one that a chat would get
+  std::optional<Approval> approve;
+  /// Calls what begins its turn, and decides what happens if the checkpoint fails.
+  std::function<void(const SessionScope&, const std::function<void()>& begin)> begin_turn;
+};
+
+/// Sets it to work, and returns at once. It needs no client.
+StartedOrchestrator start_orchestrator(Teams& teams, const OrchestratorOpening& opening,
+                                       const OrchestratorOrder& order);
 
 struct GoalStart {
   std::optional<StartedOrchestrator> orchestrator;
