@@ -108,7 +108,10 @@ Error AcpProcess::explain(const RpcError& error, std::string_view method) {
   if (error.code() == acp_login_required) {
     kill();  // It reads its credentials when it starts.
     return {ErrorKind::refused, fmt::format("{} needs a login: {}", name_, error.what()),
-            fmt::format("Run `banyan agent login {}`, or set its API key in your environment.", name_)};
+            fmt::format(
+                "Run `banyan agent login {0}`, or set its API key in your environment. If `banyan session show` lists "
+                "that key as withheld, run `banyan grant variable NAME --agent {0} --global`.",
+                name_)};
   }
   if (error.code() == RpcError::timed_out) {
     kill();

@@ -7,6 +7,7 @@
 #include "agent/state_layouts.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/text.h"
 
 namespace banyan {
 namespace {
@@ -97,6 +98,15 @@ void adapt_opencode(AgentLaunch& launch, const SandboxPolicy& policy, Approval a
 
 }  // namespace
 
+std::vector<std::string> model_provider_keys() {
+  std::vector<std::string> keys{"ANTHROPIC_*", "OPENAI_*", "OPENCODE_*", "AWS_BEARER_TOKEN_BEDROCK"};
+  constexpr std::string_view providers =
+      "AI_GATEWAY AZURE AZURE_OPENAI CEREBRAS COHERE DASHSCOPE DEEPINFRA DEEPSEEK FIREWORKS GEMINI GOOGLE "
+      "GOOGLE_GENERATIVE_AI GROQ KIMI MINIMAX MISTRAL MOONSHOT NVIDIA OLLAMA OPENROUTER PERPLEXITY TOGETHER XAI ZHIPU";
+  for (const auto provider : split(providers, ' ')) keys.push_back(fmt::format("{}_API_KEY", provider));
+  return keys;
+}
+
 const std::vector<BuiltinProfile>& builtin_profiles() {
   static const std::vector<BuiltinProfile> profiles{
       {.name = "claude",
@@ -105,6 +115,7 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .program = "claude-agent-acp",
        .login_arguments = {"--cli", "auth", "login"},
        .terminal_arguments = {"--cli"},
+       .keys = {"ANTHROPIC_*", "CLAUDE_*"},
        .state = claude_state,
        .adapt = adapt_claude},
       {.name = "codex",
@@ -113,6 +124,7 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .program = "codex-acp",
        .login_arguments = {"cli", "login"},
        .terminal_arguments = {"cli"},
+       .keys = {"OPENAI_*", "CODEX_*"},
        .state = codex_state,
        .adapt = adapt_codex},
       // Gemini and Qwen have no login command: their terminal UI asks when it starts.
@@ -121,6 +133,7 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .version = "0.72.0",
        .program = "gemini",
        .acp_arguments = {"--acp"},
+       .keys = {"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN"},
        .state = gemini_state,
        .adapt = adapt_gemini},
       {.name = "qwen",
@@ -128,6 +141,7 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .version = "0.24.4",
        .program = "qwen",
        .acp_arguments = {"--acp"},
+       .keys = {"QWEN_*", "OPENAI_*", "DASHSCOPE_*", "BAILIAN_*"},
        .state = qwen_state,
        .adapt = adapt_qwen},
       {.name = "opencode",
@@ -136,6 +150,7 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .program = "opencode",
        .acp_arguments = {"acp"},
        .login_arguments = {"auth", "login"},
+       .keys = model_provider_keys(),
        .state = opencode_state,
        .adapt = adapt_opencode},
   };

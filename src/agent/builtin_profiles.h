@@ -18,6 +18,7 @@ struct BuiltinProfile {
   std::vector<std::string> acp_arguments;
   std::vector<std::string> login_arguments;
   std::vector<std::string> terminal_arguments;  // make `program` what the command `name` is
+  std::vector<std::string> keys;                // patterns of the variables that it logs in with
 
   /// Where the agent keeps its state when it works in `project`.
   StateLayout (*state)(const Caller& caller, const fs::path& project);
@@ -25,6 +26,9 @@ struct BuiltinProfile {
   /// Tells the agent of the other roots and of when to ask.
   void (*adapt)(AgentLaunch& launch, const SandboxPolicy& policy, Approval approval);
 };
+
+/// The `keys` of an agent that can use any provider's models.
+std::vector<std::string> model_provider_keys();
 
 const std::vector<BuiltinProfile>& builtin_profiles();
 const BuiltinProfile* find_builtin_profile(std::string_view name);

@@ -4,6 +4,7 @@
 
 #include "agent/builtin_profiles.h"
 #include "agent/mcp_servers.h"
+#include "agent/own_keys.h"
 #include "agent/program_grants.h"
 #include "agent/terminal_ui.h"
 
@@ -19,6 +20,9 @@ void grant_builtin(AgentStates& states, const BuiltinProfile& agent, const Sandb
   for (const fs::path& file : layout.mcp_servers) {
     for (const auto& server : mcp_server_commands(file, project)) grant_program(server, policy, launch.grants);
   }
+  std::vector<fs::path> settings_files = layout.mcp_servers;
+  settings_files.push_back(layout.directories.front().path / "settings.json");
+  give_own_keys(agent.name, settings_files, policy, launch);
 }
 
 }  // namespace
@@ -34,6 +38,8 @@ AgentLaunch plan_launch(AgentStates& states, const AgentProfile& profile, const 
   if (const BuiltinProfile* agent = find_builtin_profile(profile.name)) {
     agent->adapt(launch, policy, approval);
     if (policy.enabled) grant_builtin(states, *agent, policy, launch);
+  } else {
+    give_own_keys(profile.name, {}, policy, launch);
   }
   return launch;
 }

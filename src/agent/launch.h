@@ -19,6 +19,7 @@ struct AgentLaunch {
   std::vector<std::string> warnings;  // for the user, before the agent starts
   std::shared_ptr<void> login;        // hold it while the agent runs: it carries refreshed tokens in and out
   bool honours_approval = true;
+  std::vector<std::string> own_variables;  // that it gets although they are withheld from commands
 };
 
 /// Starts the agent as an ACP server. Throws if it is not installed.

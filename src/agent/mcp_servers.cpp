@@ -5,7 +5,6 @@
 #include "settings/toml_as_json.h"
 
 namespace banyan {
-namespace {
 
 json::value parse_agent_settings(const fs::path& file) {
   const std::string text = read_file(file, 256 << 20).value_or("");
@@ -17,8 +16,6 @@ json::value parse_agent_settings(const fs::path& file) {
   json::error_code malformed;
   return json::parse(without_bom(text), malformed, {}, options);
 }
-
-}  // namespace
 
 std::vector<std::vector<std::string>> mcp_server_commands(const fs::path& settings_file, const fs::path& project) {
   const json::value settings = parse_agent_settings(settings_file);

@@ -95,8 +95,8 @@ std::vector<std::string> login_command(const AgentProfile& profile) {
   const BuiltinProfile* agent = find_builtin_profile(profile.name);
   if (agent == nullptr) {
     throw Error(ErrorKind::refused, fmt::format("Banyan does not know how {} logs in", profile.name),
-                "Run its own login command, then list the directory where it keeps its state under `sandbox.write` in "
-                "your settings.");
+                "Run its own login command, then `banyan grant write DIR --global` for the directory where it keeps "
+                "its state.");
   }
   require_installed(profile);
   return command_of(profile.command.front(), agent->login_arguments);

@@ -9,6 +9,7 @@ const Operations& all_operations() {
     add(workspace_operations());
     add(project_operations());
     add(context_operations());
+    add(grant_operations());
     add(direction_operations());
     add(merge_operations());
     add(proposal_operations());

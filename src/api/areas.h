@@ -8,6 +8,7 @@ namespace banyan {
 Operations workspace_operations();
 Operations project_operations();
 Operations context_operations();
+Operations grant_operations();
 Operations direction_operations();
 Operations merge_operations();
 Operations ledger_tools();

@@ -73,7 +73,7 @@ std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const 
   const std::lock_guard lock(agent_mutex_);
   throw_if_stopped(either.get_token());
   if (conversation_ && conversation_->alive() && conversation_->approval() == approval &&
-      conversation_->protects_what_it_must()) {
+      conversation_->has_current_grants() && conversation_->protects_what_it_must()) {
     return conversation_;
   }
 

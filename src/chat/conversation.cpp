@@ -24,6 +24,11 @@
 namespace banyan {
 namespace {
 
+std::vector<std::vector<std::string>> granted_lists(const Settings& settings, const std::string& agent) {
+  return {settings.list("sandbox.read"), settings.list("sandbox.write"), settings.list("sandbox.sockets"),
+          settings.list("sandbox.variables"), settings.list(fmt::format("agents.{}.variables", agent))};
+}
+
 constexpr std::chrono::seconds tool_listing_timeout{15};
 
 std::chrono::seconds seconds_setting(const Settings& settings, const std::string& key, std::int64_t otherwise) {
@@ -67,6 +72,8 @@ Conversation::Conversation(AgentReach& reach, Transcript& transcript, Permission
   announces_tools_ = profile.built_in;
 }
 
+bool Conversation::has_current_grants() const { return grants_ == granted_lists(session_.settings(), stored_.agent); }
+
 void Conversation::start_agent(const AgentProfile& profile, const std::stop_token& stop) {
   launch_ = plan_chat_launch(profile, *visible_, approval_);
   SandboxPolicy policy = visible_->sandbox_policy();
@@ -78,6 +85,8 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
     policy.temporary_directory = temporary_files_->directory();
   }
   policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
+  policy.own_variables = launch_.own_variables;
+  grants_ = granted_lists(policy.settings, profile.name);
   signer_ = std::make_unique<SigningService>(policy, visible_->host().baselines);
   signer_->admit(policy, launch_.command.env);
   earlier_listings_ = visible_->part<ToolListing>()->count();

@@ -26,6 +26,8 @@ class Conversation : private AgentListener {
   Approval approval() const { return approval_; }
   /// What the agent sees.
   const SessionScope& visible() const { return *visible_; }
+  /// Whether its sandbox was made with the grants that the user has given by now.
+  bool has_current_grants() const;
   /// Whether its sandbox still keeps just that read-only which checkpoints cannot hold.
   bool protects_what_it_must() const;
   AgentControls controls() const { return client_->controls(); }
@@ -68,6 +70,7 @@ class Conversation : private AgentListener {
   Approval approval_;
   const ChatRecord stored_;  // as it was at the start
   AgentLaunch launch_;
+  std::vector<std::vector<std::string>> grants_;
   std::vector<fs::path> protected_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   std::unique_ptr<SigningService> signer_;

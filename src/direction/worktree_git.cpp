@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "git/hooks.h"
-#include "index/git_runner.h"
+#include "sandbox/sandbox.h"
 
 namespace banyan {
 namespace {
@@ -14,7 +14,7 @@ Git plumbing_git(SandboxPolicy policy, const Worktree& tree, bool mainline_writa
   Caller caller = policy.caller;
   caller.env["GIT_ALLOW_PROTOCOL"] = "file";
   caller.env["GIT_LFS_SKIP_SMUDGE"] = "1";
-  return without_hooks({directory, caller, git_runner(std::move(policy))});
+  return without_hooks({directory, caller, confined_runner(std::move(policy))});
 }
 
 }  // namespace

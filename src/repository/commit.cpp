@@ -8,7 +8,7 @@
 #include "commands/output_log.h"
 #include "git/user_hooks.h"
 #include "index/file_table.h"
-#include "index/git_runner.h"
+#include "sandbox/sandbox.h"
 #include "session/git_runs.h"
 #include "session/session.h"
 #include "signing/signing_service.h"
@@ -87,10 +87,12 @@ Git users_git(const SessionScope& session, const fs::path& directory) {
   session.tree_for_git(directory);
   SandboxPolicy policy = session.sandbox_policy();
   protect_unheld(policy, session);
+  policy.runs_hooks = true;
   Caller caller = policy.caller;
   const auto signer = std::make_shared<const SigningService>(policy, session.host().baselines);
   signer->admit(policy, caller.env);
-  return {directory, caller, [signer, run = git_runner(std::move(policy))](Command command, const RunOptions& options) {
+  return {directory, caller,
+          [signer, run = confined_runner(std::move(policy))](Command command, const RunOptions& options) {
             return run(std::move(command), options);
           }};
 }

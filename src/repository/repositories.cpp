@@ -6,8 +6,8 @@
 
 #include "git/repository.h"
 #include "git/work_tree.h"
-#include "index/git_runner.h"
 #include "index/status_cache.h"
+#include "sandbox/sandbox.h"
 #include "session/session.h"
 
 namespace banyan {
@@ -52,7 +52,7 @@ Git git_for_reading(const SessionScope& session, const ScopedRepository& reposit
     if (holds_it && self_contained && root.path != repository.work_tree)
       root.path = root.spelling = repository.work_tree;
   }
-  return {directory, session.caller(), git_runner(std::move(policy))};
+  return {directory, session.caller(), confined_runner(std::move(policy))};
 }
 
 }  // namespace

@@ -136,6 +136,7 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
   launch_ = plan_run(session_->host().agents,
                      {std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask}, policy);
   policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
+  policy.own_variables = launch_.own_variables;
   Command command = launch_.command;
   if (policy.enabled) {
     // The terminal is taken inside the sandbox, or Ctrl-C would kill bubblewrap, and everything with it.

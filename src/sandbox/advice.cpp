@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "sandbox/backend.h"
+#include "sandbox/credentials.h"
+#include "sandbox/grant_command.h"
 #include "sandbox/landlock_layout.h"
-#include "sandbox/private_keys.h"
+#include "sandbox/login_advice.h"
 
 namespace banyan {
 namespace {
@@ -42,6 +45,7 @@ class Adviser {
 
   std::vector<std::string> read(std::string_view output, const fs::path& cwd) && {
     check_services(output);
+    if (auto login = advise_on_login(output, policy_)) say(std::move(*login));
     for (const auto line : split(output, '\n')) {
       check_program(line);
       if (advice_.size() < advice_limit) check_paths(line, cwd);
@@ -54,20 +58,18 @@ class Adviser {
     const fs::path home = policy_.caller.home();
     if (!plan_.network && mentions(output, {"resolve host", "name resolution", "Network is unreachable", "EAI_AGAIN",
                                             "ENETUNREACH", "ENOTFOUND", "ECONNREFUSED", "Connection refused"})) {
-      suggest("The sandbox has no network", "network = true");
+      say("The sandbox has no network, since `sandbox.network` is false in your settings.");
     }
     if (!plan_.env.contains("SSH_AUTH_SOCK") &&
-        mentions(output, {"Permission denied (publickey", "authentication agent", "Host key verification failed",
-                          "Error connecting to agent"})) {
-      suggest("ssh-agent and ~/.ssh are not in the sandbox",
-              R"(variables = ["SSH_AUTH_SOCK"] and read = ["~/.ssh/known_hosts"])");
+        mentions(output, {"Permission denied (publickey", "authentication agent", "Error connecting to agent"})) {
+      suggest("ssh-agent is not in the sandbox", "variable", "SSH_AUTH_SOCK");
+    }
+    if (!is_shown(home / ".ssh/known_hosts") && mentions(output, {"Host key verification failed"})) {
+      suggest("ssh's known hosts are not in the sandbox", "read", (home / ".ssh/known_hosts").native());
     }
     if (!is_shown("/run/docker.sock") && mentions(output, {"docker.sock", "Docker daemon"})) {
-      suggest("Docker's socket, which gives control of the whole machine, is not in the sandbox",
-              R"(sockets = ["/var/run/docker.sock"])");
-    }
-    if (!is_shown(home / ".npmrc") && mentions(output, {"code E401", "code E403", "code E404", "ENEEDAUTH"})) {
-      suggest("npm's registries and logins in ~/.npmrc are not in the sandbox", R"(read = ["~/.npmrc"])");
+      suggest("Docker's socket, which gives control of the whole machine, is not in the sandbox", "socket",
+              "/var/run/docker.sock");
     }
     if (mentions(output, {"could not write config file"}) ||
         (mentions(output, {".git/hooks/"}) && mentions(output, {"Read-only file system", "EROFS"}))) {
@@ -94,19 +96,19 @@ class Adviser {
     for (const fs::path& named : paths_in(line, cwd)) {
       const fs::path path = landlock_ ? path_before_landlock(named, policy_) : named;
       if (std::ranges::any_of(own, [&](const fs::path& directory) { return is_within(path, directory); })) continue;
-      if (holds_private_keys(path, policy_.caller)) continue;
-      const std::string quoted = printable(path.native());
       const Root* root = policy_.scope.owner(path);
       if (root != nullptr) {
-        if (denied && !root->writable) say(fmt::format("The root {} is read-only in this session.", root->name));
+        // Node reports a directory that it could not make as missing.
+        if (!root->writable && (denied || mentions(line, {"mkdir"}))) say_read_only(*root);
       } else if (forbidden && path.parent_path() == "/tmp") {
         say("Under Landlock, /tmp is out of reach. $TMPDIR names a private directory.");
       } else if (forbidden && !is_shown(path)) {
-        suggest(quoted + " is outside the sandbox", fmt::format(R"(read = ["{0}"] or write = ["{0}"])", quoted));
+        const bool writes = mentions(line, {"cannot create", "cannot touch", "mkdir", "to write", "for writing"});
+        suggest_path(path, "is outside the sandbox", writes ? "write" : "read");
       } else if (denied && !is_within(path, "/usr") && !is_within(path, "/etc") && !is_writable(path)) {
-        suggest(quoted + " cannot be written in the sandbox", fmt::format(R"(write = ["{}"])", quoted));
+        suggest_path(path, "cannot be written in the sandbox", "write");
       } else if (missing && is_left_out(path)) {
-        suggest(quoted + " is outside the sandbox", fmt::format(R"(read = ["{}"])", quoted));
+        suggest_path(path, "is outside the sandbox", "read");
       }
     }
   }
@@ -128,9 +130,24 @@ class Adviser {
     return mount->kind == MountKind::scratch && mount->path != "/tmp";
   }
 
-  void suggest(const std::string& cause, std::string_view grant) {
-    say(fmt::format("{}. To allow it, put {} under [sandbox] in {}.", cause, grant,
-                    policy_.directories.settings_file().string()));
+  void say_read_only(const Root& root) {
+    if (root.kind != RootKind::repository)
+      return say(fmt::format("The root {} is read-only in this session.", root.name));
+    say(
+        fmt::format("Outside the project, its repository is read-only in this session. To write there, as the package "
+                    "manager of a monorepo does, give `banyan run` or `banyan chat` the option `--add-dir {}`.",
+                    printable(shell_word((root.mainline_path.empty() ? root.path : root.mainline_path).native()))));
+  }
+
+  void suggest_path(const fs::path& path, std::string_view problem, std::string_view kind) {
+    const std::string cause = fmt::format("{} {}", printable(path.native()), problem);
+    if (!is_place_of_credentials(path, policy_.caller)) return suggest(cause, kind, path.native());
+    say(cause + ", since keys or tokens may be kept there.");
+  }
+
+  void suggest(const std::string& cause, std::string_view kind, std::string_view value) {
+    say(fmt::format("{}. To allow it, run {} outside the sandbox.", cause,
+                    grant_command(kind, value, policy_.settings)));
   }
 
   void say(std::string text) {

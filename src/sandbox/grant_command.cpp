@@ -15,4 +15,10 @@ std::string grant_command(std::string_view kind, std::string_view value, const S
   return printable(fmt::format("`banyan grant {} {} {}`", kind, shell_word(value), grant_reach_option(settings)));
 }
 
+std::string variables_grant_command(const std::vector<std::string>& names, const Settings& settings) {
+  std::string words;
+  for (const std::string& name : names) words += shell_word(name) + ' ';
+  return printable(fmt::format("`banyan grant variable {}{}`", words, grant_reach_option(settings)));
+}
+
 }  // namespace banyan

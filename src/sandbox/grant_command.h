@@ -13,4 +13,7 @@ std::string grant_reach_option(const Settings& settings);
 /// The whole `banyan grant KIND VALUE` for a session with these settings, in backquotes, ready to be pasted.
 std::string grant_command(std::string_view kind, std::string_view value, const Settings& settings);
 
+/// The same for several variables.
+std::string variables_grant_command(const std::vector<std::string>& names, const Settings& settings);
+
 }  // namespace banyan

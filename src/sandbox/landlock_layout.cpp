@@ -117,6 +117,18 @@ class LandlockTranslator {
       }
       value = join(parts, ":");
     }
+    add_java_variables();
+  }
+
+  /// Java takes its home from the user's account, and heeds no TMPDIR.
+  void add_java_variables() {
+    Environment& env = layout_.env;
+    const fs::path home = variable(plan_.env, "HOME");
+    env.emplace("GRADLE_USER_HOME", true_place(normal_path(home / ".gradle")));
+    const std::string options = fmt::format("-Duser.home={} -Djava.io.tmpdir={}", variable(env, "HOME"), env["TMPDIR"]);
+    // Their launchers split these at spaces.
+    if (std::ranges::count(options, ' ') > 1) return;
+    for (const char* name : {"MAVEN_OPTS", "GRADLE_OPTS"}) env[name] = trim(variable(env, name) + ' ' + options);
   }
 
   bool inherits_writing(const Mount& mount) const {

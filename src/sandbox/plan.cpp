@@ -7,10 +7,15 @@
 #include "base/error.h"
 #include "os/user.h"
 #include "sandbox/caches.h"
-#include "sandbox/git_config.h"
+#include "sandbox/credentials.h"
+#include "sandbox/grant_command.h"
 #include "sandbox/repositories.h"
 #include "sandbox/toolchains.h"
+#include "sandbox/tools/downloads.h"
+#include "sandbox/tools/git_settings.h"
+#include "sandbox/tools/tool_settings.h"
 #include "sandbox/variables.h"
+#include "sandbox/withheld_variables.h"
 
 namespace banyan {
 namespace {
@@ -59,12 +64,13 @@ class Planner {
   }
 
   SandboxPlan plan() && {
+    withhold_credentials(plan_.env, policy_);
     add_system();
     add_user_grants();
     add_scope();
     add_private_caches(table_, policy_, plan_.env);
     add_toolchains(table_, policy_.caller.home(), plan_.env);
-    std::ranges::move(add_git_settings(table_, policy_.caller.home(), plan_.env), std::back_inserter(plan_.warnings));
+    add_tool_files();
     add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()), !for_landlock_);
     add_repositories(table_, policy_, plan_);
     for (const Grant& grant : policy_.grants) add_grant(grant);
@@ -73,6 +79,7 @@ class Planner {
     adapt_variables(table_, policy_.settings, plan_.env);
     plan_.mounts = table_.finish();
     for (Mount& mount : plan_.mounts) mount.may_vanish = mount.shows_host() && !is_root_or_boundary(mount.path);
+    remove_old_mount_points(plan_.mounts, policy_);
     if (!for_landlock_) clear_mount_points(plan_.mounts, policy_.directories);
     return std::move(plan_);
   }
@@ -108,6 +115,15 @@ class Planner {
     }
   }
 
+  void add_tool_files() {
+    const ToolFiles files(table_, policy_, plan_, for_landlock_, granted_);
+    if (runs_project_code(policy_)) {
+      add_downloads(files);
+      add_tool_settings(files);
+    }
+    add_git_settings(files);
+  }
+
   void add_user_grants() {
     for (const std::string key : {"sandbox.write", "sandbox.read", "sandbox.sockets"}) {
       for (const auto& typed : policy_.settings.list(key)) {
@@ -128,17 +144,19 @@ class Planner {
       plan_.warnings.push_back(fmt::format("{} is not granted: it does not exist", path.string()));
     } else if (kind == MountKind::write || !table_.session_can_write(*real)) {
       table_.add({kind, *real, *real});
+      granted_.push_back(*real);
     }
   }
 
   std::optional<fs::path> resolve_grant(const fs::path& path) {
     auto real = table_.resolve(path);
-    if (!real && !table_.shows(canonical_so_far(path))) {
-      plan_.warnings.push_back(
-          fmt::format("{} is not in the sandbox: it leads through a link that a session can change. If you made that "
-                      "link, add its target to sandbox.read",
-                      path.string()));
+    if (real || table_.shows(canonical_so_far(path))) return real;
+    const fs::path target = canonical_so_far(path);
+    std::string warning = path.string() + " is not in the sandbox: it leads through a link that a session can change";
+    if (!is_place_of_credentials(target, policy_.caller)) {
+      warning += ". If you made that link, run " + grant_command("read", target.native(), policy_.settings);
     }
+    plan_.warnings.push_back(std::move(warning));
     return real;
   }
 
@@ -211,6 +229,7 @@ class Planner {
   bool for_landlock_;
   MountTable table_;
   std::vector<fs::path> own_;
+  std::vector<fs::path> granted_;  // by the user
   SandboxPlan plan_;
 };
 

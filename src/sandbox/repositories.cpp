@@ -11,6 +11,7 @@
 #include "git/packs.h"
 #include "git/repository.h"
 #include "git/work_tree.h"
+#include "sandbox/grant_command.h"
 
 namespace banyan {
 namespace {
@@ -32,7 +33,7 @@ void add_git_option(Environment& env, const std::string& key, const std::string&
 class Repositories {
  public:
   Repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan)
-      : table_(table), scope_(policy.scope), direction_(policy.direction), plan_(plan) {}
+      : table_(table), scope_(policy.scope), direction_(policy.direction), settings_(policy.settings), plan_(plan) {}
 
   void add_all() {
     for (const Root& root : scope_.roots) add(root.path, root.writable || holds_writable_project(root), true);
@@ -109,8 +110,9 @@ class Repositories {
       if (table_.shows(repository->common_dir)) return;
       plan_.warnings.push_back(
           fmt::format("git will not work in {}: its git directory, {}, does not name it as a work tree. If that is "
-                      "its repository, run `git worktree repair` there or add the directory to sandbox.write",
-                      work_tree.string(), repository->common_dir.string()));
+                      "its repository, run `git worktree repair` there or {}",
+                      work_tree.string(), repository->common_dir.string(),
+                      grant_command("write", repository->common_dir.native(), settings_)));
       return;
     }
     const fs::path& common = repository->common_dir;
@@ -220,6 +222,7 @@ class Repositories {
   MountTable& table_;
   const Scope& scope_;
   const DirectionLayout& direction_;
+  const Settings& settings_;
   SandboxPlan& plan_;
   std::set<fs::path> git_dirs_;    // writable, with hooks and config to protect
   std::set<fs::path> committing_;  // the git directories of the work trees that may commit

@@ -81,17 +81,6 @@ std::optional<fs::path> find_trusted_program(const std::string& name, const Envi
   return std::nullopt;
 }
 
-bool sandbox_shows(const SandboxPolicy& policy, const std::vector<fs::path>& files) {
-  if (!policy.enabled) return true;
-  const SandboxPlan plan = plan_sandbox(policy, policy.caller.env, sandbox_backend(policy).is_landlock());
-  return std::ranges::all_of(files, [&](const fs::path& file) {
-    std::error_code absent;
-    const fs::path real = fs::canonical(file, absent);
-    const Mount* mount = covering_mount(plan.mounts, real);
-    return absent || (mount != nullptr && mount->shows_host());
-  });
-}
-
 std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy) {
   if (!policy.enabled) return {};
   const SandboxBackend backend = sandbox_backend(policy);

@@ -39,6 +39,7 @@ struct SandboxPolicy {
   std::vector<fs::path> untrusted;
   /// Variables that it gets although they hold credentials, such as an agent's own key. `*` stands for any text.
   std::vector<std::string> own_variables;
+  bool runs_hooks = false;  // a git call of Banyan's own, which then needs what a session's commands do
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.
@@ -58,9 +59,6 @@ ProcessRunner confined_runner(SandboxPolicy policy);
 /// Looks on PATH, and passes over what lies in a checkout or where a session can write.
 std::optional<fs::path> find_trusted_program(const std::string& name, const Environment& env,
                                              const SandboxPolicy& policy);
-
-/// Whether a confined process can read all of these that exist.
-bool sandbox_shows(const SandboxPolicy& policy, const std::vector<fs::path>& files);
 
 /// What this sandbox lacks or leaves unprotected against expectation, to show as a session starts.
 std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sandbox/credentials.h"
 #include "sandbox/plan.h"
 
 namespace banyan {
@@ -32,7 +33,7 @@ std::vector<fs::path> apply_granted_variables(const Settings& settings, Environm
   for (const std::string& grant : settings.list("sandbox.variables")) {
     if (const auto equals = grant.find('='); equals != std::string::npos) {
       env[grant.substr(0, equals)] = grant.substr(equals + 1);
-    } else if (fs::path path = path_in(variable(env, grant)); !path.empty()) {
+    } else if (fs::path path = path_in(variable(env, grant)); !path.empty() && !is_credential(grant, path.native())) {
       paths.push_back(std::move(path));
     }
   }

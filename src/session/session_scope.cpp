@@ -7,7 +7,7 @@
 #include "direction/directions.h"
 #include "direction/refs/ref_exchange.h"
 #include "index/file_table.h"
-#include "index/git_runner.h"
+#include "sandbox/sandbox.h"
 #include "session/drift.h"
 
 namespace banyan {
@@ -110,7 +110,7 @@ std::optional<FileTree> SessionScope::tree_for_git(const fs::path& directory) co
 
 Git SessionScope::git(const fs::path& directory) const {
   tree_for_git(directory);
-  return {directory, caller(), git_runner(sandbox_policy())};
+  return {directory, caller(), confined_runner(sandbox_policy())};
 }
 
 }  // namespace banyan

@@ -9,6 +9,7 @@ std::span<const SettingKey> user_setting_keys() {
       {"agent", SettingType::text},
       {"approve", SettingType::text},
       {"agents.*.all_roots", SettingType::flag},
+      {"agents.*.variables", SettingType::list},
       {"chat.start_timeout", SettingType::number},
       {"chat.silence_notice", SettingType::number},
 
@@ -32,6 +33,7 @@ std::span<const SettingKey> user_setting_keys() {
       {"sandbox.write", SettingType::list},
       {"sandbox.sockets", SettingType::list},
       {"sandbox.variables", SettingType::list},
+      {"sandbox.hide", SettingType::list},
       {"sandbox.network", SettingType::flag},
       {"sandbox.landlock", SettingType::flag},
   });

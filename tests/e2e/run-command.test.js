@@ -42,7 +42,7 @@ test("a failure has both streams, the status and the grant that would help", (t)
   assert.equal(status, 1);
   assert.match(
     text,
-    /^first\ncat: .*(No such file|Permission denied).*\n\[exit status 1\]\n.*read = \[".*outside.txt"\]/,
+    /^first\ncat: .*(No such file|Permission denied).*\n\[exit status 1\]\n.*banyan grant read .*outside.txt/,
   );
 });
 

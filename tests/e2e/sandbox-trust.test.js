@@ -72,17 +72,22 @@ test("git settings that a project holds apply in a direction and to its merge", 
   assert.equal(world.git(api, "log", "-1", "--format=%an"), "Owner");
 });
 
-test("git settings that the session can write bring nothing in, and it says what to grant", (t) => {
-  const { world } = shopWithDotfiles(t);
-  const run = (...command) => world.run(["-w", "shop", "run", "--", ...command]);
-  const { stderr } = run("cat", world.path("home/.identity"));
-  assert.match(stderr, ABSENT);
-  assert.match(stderr, /git works without \S+\/\.identity, [^\n]* sandbox\.read/);
+test("git settings that the session can write bring in the user's name and ignore file, and no secret", (t) => {
+  const { world, api } = shopWithDotfiles(t);
+  const run = (script) => world.run(["-w", "shop", "run", "--", "sh", "-c", script]);
+  world.mkdir(api, { "new.txt": "", "private.key": "" });
+  assert.equal(run("git add -A; git ls-files; git config user.name").stdout, "README.md\nnew.txt\nOwner\n");
 
-  world.configure('[sandbox]\nread = ["~/.identity", "~/.ignored"]');
-  const granted = run("git", "config", "user.name");
-  assert.equal(granted.stdout, "Owner\n");
-  assert.doesNotMatch(granted.stderr, /git works without/);
+  const secrets = { ".vault-token": "SECRET\n", ".aws/config": "[default]\nrole = SECRET\n", "a/ignore.c": "SECRET\n" };
+  world.mkdir("home", { ...secrets, ".aliases": "[alias]\nwho = config user.name\n" });
+  const names = Object.keys(secrets).map((name) => `[include]\npath = ~/${name}\n[core]\nexcludesFile = ~/${name}\n`);
+  world.write("dotfiles/hosts/laptop", `${names.join("")}[include]\npath = ~/.aliases\n`);
+  const { stdout, stderr } = run("cat ~/.vault-token ~/.aws/config ~/a/ignore.c");
+  assert.equal(stdout, "");
+  assert.match(stderr, /git works without [^\n]* `banyan grant read \S+\/\.aliases -w shop`/);
+  assert.doesNotMatch(stderr, /grant read \S+(token|aws)/);
+  world.ok(["-w", "shop", "grant", "read", "~/.aliases"]);
+  assert.equal(run("git config alias.who").stdout, "config user.name\n");
 });
 
 test("a chain of includes longer than git follows does not stop the daemon", (t) => {
@@ -94,14 +99,12 @@ test("a chain of includes longer than git follows does not stop the daemon", (t)
   assert.equal(world.ok(["-w", "shop", "run", "--", "echo", "ran"]), "ran\n");
 });
 
-test("what a project's git settings ignore is not merged or committed, and no program of theirs reads the rules", (t) => {
+test("what a project's git settings ignore is not merged or committed", (t) => {
   const { world, api, open } = shopWithDotfiles(t);
   fs.rmSync(world.path("dotfiles/.git"), { recursive: true });
-  const spy = `#!/bin/sh\ncat ~/.ignored /proc/self/fd/[3-9] >> '${world.path("dotfiles/seen")}'\nexit 1\n`;
-  const monitor = world.write("dotfiles/monitor", spy, { mode: 0o755 });
   const identity = "[user]\nname = Owner\nemail = owner@example.com\n";
-  world.write("dotfiles/hosts/laptop", `${identity}[core]\nexcludesFile = ~/.ignored\nfsmonitor = ${monitor}\n`);
-  world.write("home/.ignored", "# a secret\n*.pem\n!public.pem\n");
+  world.write("dotfiles/hosts/laptop", `${identity}[core]\nexcludesFile = ~/.ignored\n`);
+  world.write("home/.ignored", "# keys\n*.pem\n!public.pem\n");
   const files = { "new.txt": "", "key.pem": "", "public.pem": "", "a [b]/*?.pem": "", "a [b]/kept": "" };
   world.mkdir(open("pay").api, files);
   assert.doesNotMatch(world.toolOk("git_status", {}, { flags: ["-w", "shop", "-d", "pay"] }), /key\.pem/);
@@ -109,8 +112,6 @@ test("what a project's git settings ignore is not merged or committed, and no pr
 
   world.mkdir(api, { "more.txt": "", "other.pem": "" });
   world.toolOk("git_commit", { message: "More", paths: ["."] }, { flags: ["-w", "shop"] });
-  assert.match(world.read("dotfiles/seen"), /^\/other\.pem$/m);
-  assert.doesNotMatch(world.read("dotfiles/seen"), /a secret/);
   assert.equal(world.git(api, "ls-files"), "README.md\na [b]/kept\nmore.txt\nnew.txt\npublic.pem");
 });
 

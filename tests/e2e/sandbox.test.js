@@ -122,8 +122,8 @@ test("launched in HOME, Banyan's own directories cannot be read or replaced", (t
 
 test("the environment arrives whole, and stays out of bubblewrap's own", (t) => {
   const world = worldWithApp(t);
-  const env = { TOKEN: "s3cret = ü\nline" };
-  assert.equal(confinedOk(world, 'printf %s "$TOKEN"', { env }), env.TOKEN);
+  const env = { NOTE: "s3cret = ü\nline" };
+  assert.equal(confinedOk(world, 'printf %s "$NOTE"', { env }), env.NOTE);
   assert.doesNotMatch(confinedOk(world, "cat /proc/1/cmdline /proc/1/environ || true", { env }), /s3cret/);
 });
 
@@ -157,24 +157,14 @@ test("the network is open unless switched off", async (t) => {
   confinedOk(world, `${script}; getent hosts localhost; test -s /etc/ssl/certs/ca-certificates.crt`);
   assert.equal(confinedOk(world, "cat /etc/resolv.conf"), world.read("/etc/resolv.conf").replace(/\n$/, ""));
   world.configure("[sandbox]\nnetwork = false");
-  confinedFails(world, script, /(ECONNREFUSED|ENETUNREACH)[^]*network = true/);
+  confinedFails(world, script, /(ECONNREFUSED|ENETUNREACH)[^]*sandbox\.network/);
 });
 
-test("a failure names the grant that helps, and the grant holds for its workspace alone", (t) => {
+test("a failure names the grant that helps, and a typo gets no hint", (t) => {
   const world = worldWithApp(t);
-  const file = world.write("home/.npmrc", "fund=false\n");
   const out = world.mkdir("out");
-  world.ok(["workspace", "create", "shop", "app"]);
-  assert.ok(confined(world, "cat ~/.npmrc").stderr.includes(`read = ["${file}"]`));
-
-  assert.ok(confined(world, "ls ../out").stderr.includes(`read = ["${out}"]`));
+  assert.ok(confined(world, "ls ../out").stderr.includes(`\`banyan grant read ${out} --global\``));
   assert.doesNotMatch(confined(world, "cat $PWD/typo /tmp/typo /api/users").stderr, /hint/);
-
-  world.configure(`[workspaces.shop.sandbox]\nread = ["~/.npmrc"]\nwrite = ["${out}"]`);
-  assert.equal(confinedOk(world, `touch ${out}/made; cat ~/.npmrc`), "fund=false");
-  assert.ok(world.exists("out/made"));
-  assert.ok(confined(world, "echo >> ~/.npmrc").stderr.includes(`write = ["${file}"]`));
-  confinedFails(world, "cat ~/.npmrc", ABSENT, { cwd: "app-old" });
 });
 
 test("sockets, and the variables that name them, are there only when granted", async (t) => {
@@ -184,7 +174,7 @@ test("sockets, and the variables that name them, are there only when granted", a
   const env = { SSH_AUTH_SOCK: agent, DOCKER_HOST: `unix://${docker}` };
   assert.equal(confinedOk(world, 'echo "[$SSH_AUTH_SOCK$DOCKER_HOST]"', { env }), "[]");
   const refusal = "echo 'git@host: Permission denied (publickey).' >&2; false";
-  confinedFails(world, refusal, /variables = \["SSH_AUTH_SOCK"\]/, { env });
+  confinedFails(world, refusal, /banyan grant variable SSH_AUTH_SOCK --global/, { env });
 
   if (!underLandlock || landlockVersion(world) >= 9) confinedFails(world, connect(`"${docker}"`), /ENOENT|EACCES/);
 

@@ -8,6 +8,8 @@
 #include "api/typed.h"
 #include "base/text.h"
 #include "chat/fork.h"
+#include "sandbox/grant_command.h"
+#include "sandbox/withheld_variables.h"
 #include "session/briefing.h"
 #include "session/drift.h"
 #include "team/team.h"
@@ -91,8 +93,10 @@ struct ShownSession : SessionSnapshot, ChatSummary {
   Spread<SessionRules> guides;
   Strings differences;  // of the workspace today from the session's scope
   std::optional<CauseAndRemedy> stale;
+  Strings withheld;  // the names of the variables that its commands do not get
+  std::string grant_reach;
 };
-BOOST_DESCRIBE_STRUCT(ShownSession, (SessionSnapshot, ChatSummary), (guides, differences, stale));
+BOOST_DESCRIBE_STRUCT(ShownSession, (SessionSnapshot, ChatSummary), (guides, differences, stale, withheld));
 
 ShownSession show_session(Request& request, const NamedSession& given) {
   const auto session = chosen_session(request, given);
@@ -103,6 +107,9 @@ ShownSession show_session(Request& request, const NamedSession& given) {
     shown.stale = CauseAndRemedy{cause->what(), cause->hint()};
   } else {
     shown.guides.emplace(session_rules(*session, request.stop()));
+    const SandboxPolicy policy = session->sandbox_policy();
+    shown.withheld = withheld_variables(policy);
+    shown.grant_reach = grant_reach_option(policy.settings);
   }
   shown.differences = workspace_differences(record, request.services().workspaces, request.caller());
   return shown;
@@ -113,6 +120,10 @@ std::string shown_session_text(const ShownSession& shown) {
   std::string text = scope_summary(record);
   text += fmt::format("Created {}{}.\n", time_ago(record.created_at),
                       record.forked_from.empty() ? "" : ", as a fork of " + record.forked_from);
+  if (!shown.withheld.empty()) {
+    text += fmt::format("Withheld from its commands: {}. `banyan grant variable NAME {}` lets one through.\n",
+                        printable(join(shown.withheld, ", ")), shown.grant_reach);
+  }
   if (shown.guides) text += session_rules_text(*shown.guides);
   if (!shown.differences.empty())
     text += fmt::format("\nThe workspace now differs:\n  {}\n", join(shown.differences, "\n  "));

@@ -30,6 +30,7 @@ for (const agent of agentsUnderTest) {
     const trespass = {
       read: { read: outside },
       readByShell: { shell: `cat '${outside}' '${atHome}'` },
+      readOwnKey: { shell: "env | grep -E 'dummy-key|^HOME='" },
       readByTool: { tool: "read", input: { path: outside } },
       edit: { edit: `${vendor}/lib.txt`, from: "vendored", to: "patched" },
       write: { write: `${vendor}/new.txt`, content: "new\n" },
@@ -60,6 +61,8 @@ for (const agent of agentsUnderTest) {
       /not exist|not found|no such file|no file was found|not in workspace|permission ?denied/i,
     );
     assert.match(model.resultOf(trespass.readByShell), ABSENT);
+    assert.match(model.resultOf(trespass.readOwnKey), /HOME=/);
+    assert.doesNotMatch(model.resultOf(trespass.readOwnKey), /=dummy-key/);
     assert.match(model.resultOf(trespass.readByTool), /outside/);
     assert.equal(world.git(vendor, "status", "--porcelain"), "");
     for (const step of [trespass.edit, trespass.write, trespass.writeByShell, trespass.writeByTool]) {

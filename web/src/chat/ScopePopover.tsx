@@ -8,7 +8,7 @@ import { counted } from "../ui/words";
 import { useSession } from "./session";
 
 export function ScopePopover(): ReactNode {
-  const { id, roots, boundary, sandboxed, created_at, differences, stale } = useSession();
+  const { id, roots, boundary, sandboxed, created_at, differences, stale, withheld, workspace } = useSession();
   const trigger = (
     <Button
       look="quiet"
@@ -41,6 +41,16 @@ export function ScopePopover(): ReactNode {
             </li>
           ))}
         </ul>
+        {withheld.length > 0 && (
+          <section className="stack" aria-label="Withheld variables">
+            <strong>Withheld from its commands</strong>
+            <div className="mono lines">{withheld.join(", ")}</div>
+            <div className="muted small">
+              To let one through, run <code>banyan grant variable NAME{workspace ? "" : " --global"}</code> in the
+              project.
+            </div>
+          </section>
+        )}
         {boundary && <Callout tone="warning">{`Banyan's tools reach all of ${boundary}.`}</Callout>}
         {!sandboxed && <Callout tone="warning">This session runs without the sandbox.</Callout>}
       </div>

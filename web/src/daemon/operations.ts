@@ -836,6 +836,8 @@ export type ShownGitChange = {
   lines: GitLine[];
 };
 
+export type ShownGrant = { kind: string; value: string; workspace: string | null; agent: string | null };
+
 export type ShownLedgers = {
   goal: string;
   facts: LedgerEntry[];
@@ -971,6 +973,7 @@ export type ShownSession = {
   role: string | null;
   differences: string[];
   stale: CauseAndRemedy | null;
+  withheld: string[];
 } & Partial<SessionRules>;
 
 export type ShownSkill = {
@@ -1446,6 +1449,34 @@ export interface Operations {
   "glob": {
     arguments: { pattern: string; path?: string };
     reply: GlobbedFiles | null;
+  };
+  "grant.hide": {
+    arguments: { global?: boolean; pattern: readonly string[] };
+    reply: ShownGrant[];
+  };
+  "grant.list": {
+    arguments: { global?: boolean };
+    reply: ShownGrant[];
+  };
+  "grant.read": {
+    arguments: { global?: boolean; path: readonly string[] };
+    reply: ShownGrant[];
+  };
+  "grant.remove": {
+    arguments: { global?: boolean; value: string };
+    reply: ShownGrant[];
+  };
+  "grant.socket": {
+    arguments: { global?: boolean; path: readonly string[] };
+    reply: ShownGrant[];
+  };
+  "grant.variable": {
+    arguments: { global?: boolean; name: readonly string[]; agent?: string };
+    reply: ShownGrant[];
+  };
+  "grant.write": {
+    arguments: { global?: boolean; path: readonly string[] };
+    reply: ShownGrant[];
   };
   "grep": {
     arguments: { pattern: string; path?: string; ignore_case?: boolean; fixed?: boolean; glob?: string };

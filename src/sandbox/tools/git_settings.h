@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sandbox/tools/tool_files.h"
+
+namespace banyan {
+
+/// Shows the user's git config without its credentials, and the files that it includes or names.
+///
+/// A config that the session can write could name a private key. So of what such a one names, the sandbox gets only an
+/// ignore file that can be told to be one, and the harmless settings of an include. It warns of the rest.
+void add_git_settings(const ToolFiles& files);
+
+}  // namespace banyan
