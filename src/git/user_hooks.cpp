@@ -68,8 +68,10 @@ ProcessResult UserHooks::run(const std::string& event, const std::vector<std::st
 
 void UserHooks::require_in_sight(const std::string& event) const {
   if (!hidden_.contains(event)) return;
+  const fs::path hook = directory_ / event;
+  const fs::path missing = fs::is_symlink(hook) ? fs::weakly_canonical(hook) : directory_;
   throw HookRefusal(fmt::format("the {} hook of {} is outside the sandbox", event, name_),
-                    fmt::format("`banyan grant read {}` lets it run.", shell_word(directory_.native())), false);
+                    fmt::format("`banyan grant read {}` lets it run.", shell_word(missing.native())), false);
 }
 
 void UserHooks::require(const std::string& event, const std::vector<std::string>& arguments, const std::string& hint,

@@ -56,10 +56,10 @@ SigningCall call_of_git(const KeyArguments& arguments) {
 
 SigningAnswer ask_signer(const SigningCall& call, const Environment& env) {
   const std::string line = signing_line(call);
-  if (line.size() > largest_signing_call) return {.refusal = "it is over " + human_size(largest_signing_call)};
+  if (line.size() > largest_signing_call) return {ProcessResult{}, "it is over " + human_size(largest_signing_call)};
   const fs::path path = variable(env, signing_socket_variable);
   const Fd socket = path.empty() ? Fd() : connect_to(path);
-  if (!socket) return {.refusal = "its daemon has ended since this process began"};
+  if (!socket) return {ProcessResult{}, "its daemon has ended since this process began"};
   write_all(socket.get(), line);
   return parse_signing_answer(read_all(socket.get()));
 }

@@ -150,7 +150,10 @@ test("hooks that the sandbox lacks are not passed over", (t) => {
   for (const { stdout, stderr } of [direction("merge", "fix"), commit()]) {
     assert.ok((stdout + stderr).includes(`banyan grant read ${world.home}/hooks`), stdout + stderr);
   }
-  world.configure('[sandbox]\nread = ["~/hooks"]');
+  world.git(api, "config", "--unset", "core.hooksPath");
+  const linked = fs.realpathSync(world.symlink(`${world.home}/hooks/pre-commit`, "api/.git/hooks/pre-commit"));
+  assert.ok(direction("merge", "fix").stderr.includes(`read ${linked}`));
+  world.configure(`[sandbox]\nread = ["${linked}"]`);
   const { stdout, stderr } = commit();
   assert.match(stdout + stderr, /Never\./);
 });
