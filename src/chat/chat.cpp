@@ -16,18 +16,18 @@
 namespace banyan {
 namespace {
 
-Event cut_off_end() { return {.text = "The turn was cut off before it finished.", .outcome = outcome::cut_off}; }
+Event cut_off_end() { return {.text = "The turn was cut off before it finished.", .outcome = EventOutcome::cut_off}; }
 
 Event end_for_stop_reason(const std::string& reason) {
-  if (reason == "end_turn") return {.outcome = outcome::completed};
-  if (reason == "cancelled") return {.text = "The turn was cancelled.", .outcome = outcome::cancelled};
+  if (reason == "end_turn") return {.outcome = EventOutcome::completed};
+  if (reason == "cancelled") return {.text = "The turn was cancelled.", .outcome = EventOutcome::cancelled};
   const std::map<std::string, std::string> explanations{
       {"max_tokens", "the agent stopped at its token limit"},
       {"max_turn_requests", "the agent stopped at its limit of requests for one turn"},
       {"refusal", "the agent refused to go on"}};
   const auto known = explanations.find(reason);
   return {.text = known != explanations.end() ? known->second : fmt::format("the agent stopped early: \"{}\"", reason),
-          .outcome = outcome::failed};
+          .outcome = EventOutcome::failed};
 }
 
 /// An agent that is refused usually ends its turn politely, which a script must not take for success.
@@ -37,7 +37,7 @@ Event end_for_unasked(const Unasked& unasked, const std::string& session) {
           .hint = fmt::format("To grant them, run `banyan chat -s {} --approve {} -p \"Go on\"`. To answer each one, "
                               "use a terminal, or pass `--inbox` and see `banyan inbox`.",
                               session, unasked.approval),
-          .outcome = outcome::failed};
+          .outcome = EventOutcome::failed};
 }
 
 }  // namespace
@@ -163,7 +163,7 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
       run_turn(*turn, text, framing, approval, cancel);
     } catch (const std::exception& error) {
       turn->finish();
-      end_turn({.text = error.what(), .hint = hint_of(error), .outcome = outcome::failed}, {});
+      end_turn({.text = error.what(), .hint = hint_of(error), .outcome = EventOutcome::failed}, {});
     }
   });
   turn_running_ = true;
@@ -176,11 +176,11 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
   std::jthread watch = start_thread([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
   Event end = converse(text, framing, approval, cancel);
   watch = {};
-  if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == outcome::completed) {
+  if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == EventOutcome::completed) {
     end = end_for_unasked(unasked, session_.id());
   }
-  if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = outcome::failed};
-  if (stopping_.stop_requested() && end.outcome != outcome::completed) end = cut_off_end();
+  if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = EventOutcome::failed};
+  if (stopping_.stop_requested() && end.outcome != EventOutcome::completed) end = cut_off_end();
   const ChangeSummary summary = turn.finish();
   // Without checkpoints there is no summary to carry them.
   if (turn.id() == 0) return end_turn(std::move(end), summary.notices);
@@ -212,9 +212,9 @@ Event Chat::converse(const std::string& text, const PromptFraming& framing, Appr
     if (cancel.stop_requested() && !prompted) return end_for_stop_reason("cancelled");
     return {.text = error.what(),
             .hint = error.hint(),
-            .outcome = cancel.stop_requested() ? outcome::cancelled : outcome::failed};
+            .outcome = cancel.stop_requested() ? EventOutcome::cancelled : EventOutcome::failed};
   } catch (const std::exception& error) {
-    return {.text = error.what(), .outcome = outcome::failed};
+    return {.text = error.what(), .outcome = EventOutcome::failed};
   }
 }
 

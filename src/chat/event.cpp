@@ -13,7 +13,7 @@ StoredEvent json_view(const Event& event) {
                      event.time,
                      unless_empty(event.text),
                      unless_empty(event.hint),
-                     unless_empty(event.outcome),
+                     event.outcome,
                      unless_empty(event.request),
                      event.changes};
   if (event.type == EventType::tool_call || event.type == EventType::permission_request ||
@@ -31,7 +31,7 @@ void read_json(const json::value& given, Event& event) {
   event = {.type = stored.type,
            .text = take(stored.text),
            .hint = take(stored.hint),
-           .outcome = take(stored.outcome),
+           .outcome = stored.outcome,
            .request = take(stored.request),
            .tool = take(stored.tool),
            .options = take(stored.options),

@@ -14,21 +14,14 @@ BOOST_DEFINE_ENUM_CLASS(EventType, prompt, text, thought, tool_call, plan, permi
                         notice, turn_end);
 
 /// How a turn ended, or how a permission request did.
-namespace outcome {
-inline constexpr const char* completed = "completed";
-inline constexpr const char* cancelled = "cancelled";
-inline constexpr const char* failed = "failed";
-inline constexpr const char* cut_off = "cut_off";
-inline constexpr const char* allowed = "allowed";
-inline constexpr const char* rejected = "rejected";
-}  // namespace outcome
+BOOST_DEFINE_ENUM_CLASS(EventOutcome, completed, cancelled, failed, cut_off, allowed, rejected);
 
 /// One entry of a transcript. docs/chat.md says which members each type uses.
 struct Event {
   EventType type = EventType::notice;
   std::string text;
   std::string hint;
-  std::string outcome;
+  std::optional<EventOutcome> outcome;
   std::string request;  // the id of a permission request
   ToolCall tool;
   std::vector<PermissionOption> options;
@@ -54,7 +47,9 @@ struct StoredEvent {
   EventType type = EventType::notice;
   std::int64_t seq = 0;
   Timestamp time = 0;
-  Omittable<std::string> text, hint, outcome, request;
+  Omittable<std::string> text, hint;
+  Omittable<EventOutcome> outcome;
+  Omittable<std::string> request;
   Omittable<TurnChanges> changes;
   Omittable<ToolCall> tool;
   Omittable<std::vector<PermissionOption>> options;

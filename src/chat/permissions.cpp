@@ -78,11 +78,11 @@ std::optional<std::string> Permissions::decide(const ToolCall& call, const std::
   }
 
   const PermissionOption* chosen = decision ? option_for(*decision, options) : nullptr;
-  answer.outcome = outcome::cancelled;
+  answer.outcome = EventOutcome::cancelled;
   if (decision == Decision::reject) {
-    answer.outcome = outcome::rejected;
+    answer.outcome = EventOutcome::rejected;
   } else if (chosen != nullptr) {
-    answer.outcome = outcome::allowed;
+    answer.outcome = EventOutcome::allowed;
   }
   transcript_.append(std::move(answer));
   return chosen != nullptr ? std::optional(chosen->id) : std::nullopt;

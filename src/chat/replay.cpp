@@ -16,7 +16,7 @@ std::string replayed_tool_call(const ToolCall& call) {
 std::string replayed_turn(const FoldedTurn& turn) {
   std::string text = turn.prompt ? fmt::format("\n\nUser: {}\n\nAgent: ", *turn.prompt) : "";
   for (const auto& [words, call] : turn.parts) text += call ? replayed_tool_call(*call) : words;
-  if (turn.end && turn.end->outcome != outcome::completed) text += fmt::format("\n[{}]", turn.end->text);
+  if (turn.end && turn.end->outcome != EventOutcome::completed) text += fmt::format("\n[{}]", turn.end->text);
   return text;
 }
 

@@ -13,7 +13,6 @@
 #include "api/session/run_replies.h"
 #include "base/text.h"
 #include "base/time.h"
-#include "chat/event.h"
 #include "daemon/connection.h"
 #include "rpc/parse_message.h"
 #include "rpc/rpc_error.h"
@@ -30,9 +29,8 @@ constexpr int polls_for_each_question = 10;
 /// What the event is to a run; empty if nothing.
 std::string meaning_of_hook(const json::value& input) {
   static const std::map<std::string, std::string> meanings{
-      {"UserPromptSubmit", "prompt"},    {"PreToolUse", "tool"},
-      {"Stop", outcome::completed},      {"StopFailure", outcome::failed},
-      {"Interrupt", outcome::cancelled}, {"Notification", outcome::cancelled}};
+      {"UserPromptSubmit", "prompt"}, {"PreToolUse", "tool"},     {"Stop", "completed"},
+      {"StopFailure", "failed"},      {"Interrupt", "cancelled"}, {"Notification", "cancelled"}};
   const auto found = meanings.find(string_at(input, "hook_event_name"));
   if (found == meanings.end()) return {};
   // A subagent works within its parent's prompt.
@@ -71,7 +69,7 @@ void follow_transcript(DaemonConnection& daemon, const std::string& run, const j
       const std::uintmax_t size = fs::file_size(path, absent);
       if (absent || std::exchange(seen, size) == size || !was_interrupted(path, size, string_at(order, "since")))
         continue;
-      daemon.call("run.hook", {{"run", run}, {"event", outcome::cancelled}, {"turn", turn}});
+      daemon.call("run.hook", {{"run", run}, {"event", "cancelled"}, {"turn", turn}});
       return;
     }
   }

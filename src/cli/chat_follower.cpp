@@ -46,7 +46,7 @@ bool ChatFollower::follow(const Interrupts* interrupts) {
     throw Error(ErrorKind::failed, "the turn stopped, and its end could not be stored",
                 "Check that the disk has room.");
   }
-  return !turn_.end || turn_.end->outcome == outcome::completed;
+  return !turn_.end || turn_.end->outcome == EventOutcome::completed;
 }
 
 bool ChatFollower::watch(const Interrupts& interrupts) {

@@ -78,7 +78,7 @@ void ChatView::show_remark(const Event& event) {
   if (event.type == EventType::turn_end) end_line();
   if (event.changes && !event.changes->text.empty()) say(event.changes->text, Style::dim);
   if (event.text.empty()) return;
-  const bool failed = event.outcome == outcome::failed;
+  const bool failed = event.outcome == EventOutcome::failed;
   say(failed ? "error: " + event.text : event.text, failed ? Style::red : Style::yellow);
   if (!event.hint.empty()) say("hint: " + event.hint);
 }

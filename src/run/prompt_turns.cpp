@@ -23,7 +23,7 @@ PromptTurns::PromptTurns(Session& session, Turn& run, const std::string& prompt)
 }
 
 void PromptTurns::begin(const std::string& prompt) {
-  if (prompt_) end(outcome::cancelled);
+  if (prompt_) end(EventOutcome::cancelled);
   text_ = prompt;
   ran_tool_ = false;
   open(false);
@@ -43,23 +43,23 @@ void PromptTurns::open(bool goes_on) {
   if (transcript_) transcript_->append({.type = EventType::prompt, .text = text_});
 }
 
-void PromptTurns::end(const std::string& outcome, const std::string& answer) {
+void PromptTurns::end(EventOutcome outcome, const std::string& answer) {
   if (prompt_) {
     // First, so that no moment lies outside all turns.
     between_ = std::make_unique<Turn>(session_, TurnStart{TurnKind::between, run_title_, run_});
     note(between_->notices());
     close_prompt(outcome, answer);
-  } else if (outcome == outcome::completed) {
+  } else if (outcome == EventOutcome::completed) {
     // The agent was still at work when its prompt was said to have ended.
     between_->split();
     note_changes_outside();
   }
 }
 
-void PromptTurns::close_prompt(const std::string& outcome, const std::string& answer) {
+void PromptTurns::close_prompt(EventOutcome outcome, const std::string& answer) {
   const auto turn = std::move(prompt_);
   // Claude leaves no trace of a prompt that is taken back at once, and what follows is the user's typing.
-  if (!ran_tool_ && outcome != outcome::completed) turn->mark_unsure();
+  if (!ran_tool_ && outcome != EventOutcome::completed) turn->mark_unsure();
   const ChangeSummary summary = turn->finish();
   note(summary.notices);
   if (!transcript_) return;
@@ -102,7 +102,7 @@ std::vector<std::string> PromptTurns::take_notices() {
 ChangeSummary PromptTurns::finish() {
   ChangeSummary summary;
   try {
-    if (prompt_) close_prompt(outcome::cancelled, {});
+    if (prompt_) close_prompt(EventOutcome::cancelled, {});
     close_between();
     note_changes_outside();
     const TurnLog& log = session_.host().turns;

@@ -24,8 +24,7 @@ class PromptTurns {
   /// A tool is about to run. After its prompt has ended, as when another hook refused the stop, this takes that up
   /// again.
   void before_tool();
-  /// `outcome` is one of those in event.h.
-  void end(const std::string& outcome, const std::string& answer = {});
+  void end(EventOutcome outcome, const std::string& answer = {});
   /// Files have changed and come to rest.
   void settle();
 
@@ -39,7 +38,7 @@ class PromptTurns {
 
  private:
   void open(bool goes_on);
-  void close_prompt(const std::string& outcome, const std::string& answer);
+  void close_prompt(EventOutcome outcome, const std::string& answer);
   void close_between();
   void note(const std::vector<std::string>& notices);
   void note_changes_outside();

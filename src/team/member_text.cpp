@@ -9,10 +9,10 @@ namespace {
 
 constexpr std::size_t member_result_limit = 16'000;
 
-MemberState state_after(const std::string& ending) {
-  if (ending == outcome::completed) return MemberState::done;
-  if (ending == outcome::cancelled) return MemberState::cancelled;
-  return ending == outcome::cut_off ? MemberState::interrupted : MemberState::failed;
+MemberState state_after(std::optional<EventOutcome> ending) {
+  if (ending == EventOutcome::completed) return MemberState::done;
+  if (ending == EventOutcome::cancelled) return MemberState::cancelled;
+  return ending == EventOutcome::cut_off ? MemberState::interrupted : MemberState::failed;
 }
 
 }  // namespace

@@ -49,7 +49,7 @@ void Teams::mark_interrupted(Orchestrator orchestrator) {
   }
   if (orchestrator.stopped || !orchestrator.waits_because.empty()) return;
   const Transcript transcript(database_, orchestrator.session);
-  if (transcript.turn_open() || transcript.last_event().outcome == outcome::cut_off) {
+  if (transcript.turn_open() || transcript.last_event().outcome == EventOutcome::cut_off) {
     store_.add_message(orchestrator.session,
                        "Your last turn was cut off, because Banyan's daemon ended. Check how far it got.");
     interrupted = true;

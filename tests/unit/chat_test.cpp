@@ -115,12 +115,12 @@ TEST_F(StoredChat, ATurnFoldsToItsAnswerItsPathsAndWhatWaits) {
   EXPECT_THAT(open.waiting, testing::ElementsAre(testing::Field(&Event::request, "r-2")));
   EXPECT_FALSE(open.end);
 
-  transcript_.end_turn({.outcome = outcome::cancelled});
+  transcript_.end_turn({.outcome = EventOutcome::cancelled});
   append({{.type = EventType::prompt, .text = "Next"}, {.type = EventType::text, .text = "Later"}});
   const FoldedTurn ended = transcript_.turn_after(0);
   EXPECT_EQ(ended.answer, open.answer);
   EXPECT_TRUE(ended.waiting.empty());
-  EXPECT_EQ(ended.end.value().outcome, outcome::cancelled);
+  EXPECT_EQ(ended.end.value().outcome, EventOutcome::cancelled);
   EXPECT_EQ(transcript_.turn_after(ended.last_seq).prompt, "Next");
 }
 

@@ -41,7 +41,7 @@ void await_mediator(const MergeProgress& progress, const SessionScope& session, 
     chat.transcript().wait_after(seen, std::chrono::milliseconds(250), progress.stop());
   }
   const Event end = chat.transcript().last_event();
-  if (end.outcome == outcome::completed) return;
+  if (end.outcome == EventOutcome::completed) return;
   throw Error(ErrorKind::failed, "the mediator failed: " + end.text, reading);
 }
 

@@ -1,6 +1,7 @@
 #include "api/direction/direction_target.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
+#include "chat/event.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
@@ -47,18 +48,18 @@ BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (NamedInboxItem), (always));
 
 struct InboxAnswer {
   std::string id;
-  std::string_view outcome;
+  EventOutcome outcome{};
 };
 BOOST_DESCRIBE_STRUCT(InboxAnswer, (), (id, outcome));
 
 InboxAnswer approve_inbox_item(Request& request, const InboxApproveArguments& given) {
   answer_inbox_item(request, given.id, given.always ? Decision::allow_always : Decision::allow);
-  return {given.id, outcome::allowed};
+  return {given.id, EventOutcome::allowed};
 }
 
 InboxAnswer reject_inbox_item(Request& request, const NamedInboxItem& given) {
   answer_inbox_item(request, given.id, Decision::reject);
-  return {given.id, outcome::rejected};
+  return {given.id, EventOutcome::rejected};
 }
 
 }  // namespace

@@ -138,7 +138,7 @@ HookAnswer hear_hook(Request& request, const RunHookArguments& given) {
     if (event == HookEvent::tool) {
       prompts.before_tool();
     } else if (event != HookEvent::prompt && given.turn.value_or(open) == open) {
-      prompts.end(std::string(word_of(event)), text);
+      prompts.end(enum_named<EventOutcome>(word_of(event)).value(), text);
     }
     if (event == HookEvent::prompt || prompts.open_prompt() != open) answer.opened = prompts.open_prompt();
     if (event == HookEvent::prompt || event == HookEvent::completed) answer.notices = prompts.take_notices();

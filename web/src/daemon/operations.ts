@@ -189,6 +189,8 @@ export type EntryPage = {
   entries: ListedEntry[];
 };
 
+export type EventOutcome = "completed" | "cancelled" | "failed" | "cut_off" | "allowed" | "rejected";
+
 export type EventPage = { session: string; events: StoredEvent[]; running: boolean; more: boolean };
 
 export type EventType = "prompt" | "text" | "thought" | "tool_call" | "plan" | "permission_request" | "permission_answer" | "notice" | "turn_end";
@@ -247,7 +249,7 @@ export type HookAnswer = { notes?: string[]; opened?: number; notices?: string[]
 
 export type ImportedKnowledge = { added: number; updated: number; unchanged: number };
 
-export type InboxAnswer = { id: string; outcome: string };
+export type InboxAnswer = { id: string; outcome: EventOutcome };
 
 export type InboxItem = {
   tool?: ToolCall;
@@ -1076,7 +1078,7 @@ export type StoredEvent = {
   time: number;
   text?: string;
   hint?: string;
-  outcome?: string;
+  outcome?: EventOutcome;
   request?: string;
   changes?: TurnChanges;
   tool?: ToolCall;
