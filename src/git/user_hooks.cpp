@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "base/shell.h"
 #include "base/text.h"
 
 namespace banyan {
@@ -71,7 +70,7 @@ void UserHooks::require_in_sight(const std::string& event) const {
   const fs::path hook = directory_ / event;
   const fs::path missing = fs::is_symlink(hook) ? fs::weakly_canonical(hook) : directory_;
   throw HookRefusal(fmt::format("the {} hook of {} is outside the sandbox", event, name_),
-                    fmt::format("`banyan grant read {}` lets it run.", shell_word(missing.native())), false);
+                    options_.grant_command(missing) + " lets it run.", false);
 }
 
 void UserHooks::require(const std::string& event, const std::vector<std::string>& arguments, const std::string& hint,

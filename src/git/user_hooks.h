@@ -17,6 +17,7 @@ class HookRefusal : public Error {
 
 struct HookOptions {
   fs::path home;
+  std::function<std::string(const fs::path&)> grant_command;  // that shows a path in the sandbox
   std::chrono::seconds timeout{};
   std::stop_token stop;
   std::function<void(const std::string&)> notice;  // is given their output

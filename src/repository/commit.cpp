@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "commands/output_log.h"
-#include "git/user_hooks.h"
 #include "index/file_table.h"
+#include "sandbox/grant_command.h"
 #include "sandbox/sandbox.h"
 #include "session/git_runs.h"
 #include "session/session.h"
@@ -97,6 +97,11 @@ Git users_git(const SessionScope& session, const fs::path& directory) {
           }};
 }
 
+HookOptions hook_surroundings(const SessionScope& session) {
+  return {session.caller().home(),
+          [session](const fs::path& path) { return grant_command("read", path.native(), session.settings()); }};
+}
+
 Committed commit_changes(const SessionScope& session, const ScopedRepository& repository, const std::string& message,
                          const std::vector<std::string>& paths) {
   const Scope& scope = session.scope();
@@ -112,7 +117,7 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   } else {
     untracked = check_paths(scope, repository, status, paths);
   }
-  const UserHooks hooks(git, repository.work_tree, repository.name(), {.home = session.caller().home()});
+  const UserHooks hooks(git, repository.work_tree, repository.name(), hook_surroundings(session));
   for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) hooks.require_in_sight(event);
   if (!untracked.empty()) {
     git.run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}, {.input = untracked});

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "git/user_hooks.h"
 #include "repository/repositories.h"
 
 namespace banyan {
 
 /// The session's git for a commit of the user's kind: it can sign, and its hooks are confined as any command is.
 Git users_git(const SessionScope& session, const fs::path& directory);
+
+/// What `UserHooks` needs to know of a session. Running them also takes a time limit and a listener.
+HookOptions hook_surroundings(const SessionScope& session);
 
 struct Committed {
   std::string id;

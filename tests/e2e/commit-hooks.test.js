@@ -148,12 +148,12 @@ test("hooks that the sandbox lacks are not passed over", (t) => {
   world.write(`${copy.api}/a.txt`, "work\n");
   const commit = () => world.tool("git_commit", { message: "Work", paths: ["a.txt"] }, { cwd: copy.api });
   for (const { stdout, stderr } of [direction("merge", "fix"), commit()]) {
-    assert.ok((stdout + stderr).includes(`banyan grant read ${world.home}/hooks`), stdout + stderr);
+    assert.match(stdout + stderr, /outside the sandbox.*`banyan .*grant read .*\/hooks[` ]/s);
   }
   world.git(api, "config", "--unset", "core.hooksPath");
-  const linked = fs.realpathSync(world.symlink(`${world.home}/hooks/pre-commit`, "api/.git/hooks/pre-commit"));
-  assert.ok(direction("merge", "fix").stderr.includes(`read ${linked}`));
-  world.configure(`[sandbox]\nread = ["${linked}"]`);
+  world.symlink(`${world.home}/hooks/pre-commit`, "api/.git/hooks/pre-commit");
+  const [, grant] = /`banyan (.*)` lets it run/.exec(direction("merge", "fix").stderr);
+  world.ok([...grant.split(" "), "--yes"]);
   const { stdout, stderr } = commit();
   assert.match(stdout + stderr, /Never\./);
 });

@@ -38,7 +38,7 @@ test("commits, rebases and tags are signed by an ssh key that stays outside, and
 
   const { stderr } = confined(world, `cat ${file}`);
   assert.match(stderr, ABSENT);
-  assert.doesNotMatch(stderr, /hint/);
+  assert.doesNotMatch(stderr, /grant/);
   assert.match(world.ok(["doctor"]), /commit +ok +as Test User <test@example.invalid>, signed by ssh/);
 });
 

@@ -13,6 +13,7 @@
 #include "direction/direction_lock.h"
 #include "direction/merge/merge.h"
 #include "direction/merge/merge_journal.h"
+#include "repository/commit.h"
 #include "sandbox/advice.h"
 #include "session/in_direction.h"
 #include "session/sessions.h"
@@ -145,8 +146,11 @@ MergeHost ready_merge_host(const DirectionTarget& target, std::function<void(con
 
 HookOptions hook_options(const SessionScope& session, std::stop_token stop,
                          std::function<void(const std::string&)> notice) {
-  return {session.caller().home(), merge_time_limit(session, "merge.verify_timeout"), std::move(stop),
-          std::move(notice)};
+  HookOptions options = hook_surroundings(session);
+  options.timeout = merge_time_limit(session, "merge.verify_timeout");
+  options.stop = std::move(stop);
+  options.notice = std::move(notice);
+  return options;
 }
 
 MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
