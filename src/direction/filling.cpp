@@ -12,6 +12,7 @@
 #include "direction/carry/local_files.h"
 #include "direction/carry/record.h"
 #include "direction/ignored_files.h"
+#include "direction/missing_objects.h"
 #include "direction/refs/left_locks.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
@@ -36,6 +37,7 @@ class Filling {
       add_gap(fmt::format("{} in the git directory of {} is too large to copy, so a filter may miss it.", name,
                           tree_.name));
     }
+    if (!tree_.own_branch) fetch_missing_objects(direction_, tree_, config.entries, policy_, options_);
     carry_around(tree_.mainline, config.hooks_path, [&] { check_out(); });
     fill_submodules(tree_.path, tree_.mainline);
     add_gap(fill_large_files(tree_, git_in(tree_.path), config.entries, policy_.caller, options_));
@@ -67,7 +69,6 @@ class Filling {
     checkout();
     std::ranges::move(check_dependencies(copier, installations), std::back_inserter(filled_.dependencies));
     LocalFiles local = carry_local_files(copier, ignored, included_among(ignored, direction_, tree_, original), hooks);
-    throw_if_stopped(options_.stop);
     const std::string prefix = original == tree_.mainline ? "" : original.lexically_relative(tree_.mainline) / "";
     for (const std::string& gap : local.gaps) add_gap(fmt::format("{}:{}{}", tree_.name, prefix, gap));
     std::ranges::move(installations.carried, std::back_inserter(local.carried));

@@ -73,12 +73,21 @@ std::vector<std::string> unwatched_files(const Git& git) {
   return files;
 }
 
-std::vector<std::string> filtered_files(const Git& git) {
-  const std::string listing =
-      git.run({"--no-literal-pathspecs", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--",
-               ":(exclude,attr:!filter)", ":(exclude,attr:filter=lfs)"});
-  const auto files = split(listing, '\0');
-  return {files.begin(), files.end()};
+std::vector<std::string> filtered_files(const Git& git, Filters filters) {
+  // Not by a pathspec, for which git reads the attributes beyond a sparse checkout, which a partial clone lacks.
+  const std::string listing = git.run({"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"});
+  std::string present;
+  for (const auto line : split(listing, '\0')) {
+    if (!line.starts_with("S ")) present.append(line.substr(2)).push_back('\0');
+  }
+  const std::string answers = git.run({"check-attr", "-z", "--stdin", "filter"}, {.input = present});
+  const auto fields = split(answers, '\0');
+  std::vector<std::string> files;
+  for (std::size_t at = 0; at + 2 < fields.size(); at += 3) {
+    const std::string_view filter = fields[at + 2];
+    if (filter != "unspecified" && (filter == "lfs") == (filters == Filters::lfs)) files.emplace_back(fields[at]);
+  }
+  return files;
 }
 
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,

@@ -19,8 +19,10 @@ std::vector<std::string> ignored_entries_to_copy(const Git& git, const std::stop
 /// The tracked files whose edits git does not report: those marked `assume-unchanged` or `skip-worktree`.
 std::vector<std::string> unwatched_files(const Git& git);
 
-/// The files of which git stores only what a filter lets through. LFS keeps all, and so is left out.
-std::vector<std::string> filtered_files(const Git& git);
+enum class Filters { lfs, others };
+
+/// The checked-out and untracked files of which git stores only what a filter lets through.
+std::vector<std::string> filtered_files(const Git& git, Filters filters);
 
 /// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`,
 /// or of a submodule in it.

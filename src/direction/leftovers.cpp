@@ -123,7 +123,8 @@ class LeftoverSearch {
 std::vector<std::string> overlooked_entries(const Git& git, const fs::path& work_tree, const std::stop_token& stop) {
   std::vector<std::string> entries = ignored_entries(git, stop);
   std::vector<std::string> files = unwatched_files(git);
-  std::ranges::move(filtered_files(git), std::back_inserter(files));
+  // LFS keeps all of a file.
+  std::ranges::move(filtered_files(git, Filters::others), std::back_inserter(files));
   for (std::string& path : files) {
     std::error_code absent;
     if (fs::is_regular_file(fs::symlink_status(work_tree / path, absent))) entries.push_back(std::move(path));

@@ -28,6 +28,12 @@ Git Git::with(const Environment& variables) const {
   return changed;
 }
 
+Git Git::with_setting(const std::string& setting) const {
+  Git changed = *this;
+  changed.base_.argv.insert(changed.base_.argv.end(), {"-c", setting});
+  return changed;
+}
+
 ProcessResult Git::try_run(const std::vector<std::string>& arguments, const RunOptions& options) const {
   Command command = base_;
   command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());

@@ -16,6 +16,9 @@ class Git {
   /// The same git, with these variables set too.
   Git with(const Environment& variables) const;
 
+  /// The same git, with `-c key=value`.
+  Git with_setting(const std::string& setting) const;
+
   ProcessResult try_run(const std::vector<std::string>& arguments, const RunOptions& options = {}) const;
 
   /// Returns the output, and throws git's message if it fails.

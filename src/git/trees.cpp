@@ -127,8 +127,10 @@ void copy_index(const Fd& index, const Fd& copy) {
   set_modified(copy, status_of(index).modified_ns);
 }
 
+// To make it a sparse index, git would fetch what a partial clone lacks.
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree)
-    : file_(new_scratch_index(git_dir)), git_(without_hooks(git).with({{"GIT_INDEX_FILE", file_}})) {
+    : file_(new_scratch_index(git_dir)),
+      git_(without_hooks(git).with({{"GIT_INDEX_FILE", file_}}).with_setting("index.sparse=false")) {
   git_.run({"-c", "core.splitIndex=false", "read-tree", tree});
 }
 

@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "commands/output_log.h"
+#include "direction/ignored_files.h"
+#include "git/repository.h"
 #include "index/file_table.h"
 #include "sandbox/grant_command.h"
 #include "sandbox/sandbox.h"
@@ -49,7 +51,10 @@ std::string check_paths(const Scope& scope, const ScopedRepository& repository, 
                         const std::vector<std::string>& paths) {
   std::vector<fs::path> changed;
   std::string untracked;
+  const auto layout = repository_at(repository.work_tree);
+  const std::set<std::string> carried = layout ? carried_files({.git_dir = layout->git_dir}) : std::set<std::string>();
   for (const StatusEntry& entry : status.entries) {
+    if (entry.unstaged == FileState::untracked && carried.contains(entry.path)) continue;
     if (entry.path.ends_with('/')) continue;  // A nested repository would become a submodule without an address.
     for (const fs::path& file : files_of(repository, entry)) {
       require_writable_root(scope, file, "Give paths that leave it out.");

@@ -57,6 +57,7 @@ test("rules, skills and local settings are carried without the bulk, and are wor
 
   world.mkdir(api, { "web/a.txt": "work\n", "CLAUDE.local.md": "edited in the direction\n" });
   world.write("api/CLAUDE.md", "edited in the mainline\n");
+  world.toolOk("git_commit", { message: "Work", paths: ["web"] }, { flags: ["-w", "shop", "-d", "x"] });
   shop.directionJson("merge", "x");
   assert.equal(world.git(shop.api, "ls-files"), "AGENTS.md\nweb/a.txt");
   assert.deepEqual(keptFiles(shop, "x"), ["CLAUDE.local.md"]);

@@ -51,14 +51,15 @@ test("worktrees with relative paths", (t) => {
   assertWholeLife(shop);
 });
 
-const SPARSE = 'git clone -q --filter=blob:none --sparse "file://$PWD/origin" api; git -C api sparse-checkout set in';
+const SPARSE = `git clone -q --filter=blob:none --sparse "file://$PWD/origin" api
+  git -C api sparse-checkout set --sparse-index in`;
 
 test("a sparse, blobless clone whose remote is out of reach", (t) => {
   const shop = shopAfter(t, SPARSE);
   const { world } = shop;
   assertWholeLife(shop, {
     meanwhile(copy) {
-      shop.commit(shop.origin, { "out/c.txt": "never fetched\n", "out/d.txt": "nor this\n" });
+      shop.commit(shop.origin, { "out/c.txt": "never fetched\n", "out/.gitattributes": "*.c text\n" });
       world.git(shop.api, "pull", "--quiet", "--no-rebase", "--no-stat", "--no-edit");
       fs.rmSync(shop.origin, { recursive: true });
       const settings = world.write("api/.banyan.toml", '[commands]\nverify = "echo taken back; false"\n');
@@ -70,6 +71,18 @@ test("a sparse, blobless clone whose remote is out of reach", (t) => {
   assert.ok(!world.exists("api/out"));
 });
 
+test("a branch of a blobless clone is fetched, as far as it is checked out", (t) => {
+  const old = "git switch -qc old; echo old > in/a.txt; echo far > out/c.txt; git commit -qam Old; git switch -q main";
+  const shop = shopAfter(t, `(cd origin; ${old}); ${SPARSE}; git -C api branch -q old origin/old`);
+  const { world } = shop;
+  fs.renameSync(shop.origin, world.path("away"));
+  assert.match(shop.direction("new", "x", "--branch", "old").stderr, /lacks 1 object of old[^]*hint: .*origin/);
+  fs.renameSync(world.path("away"), shop.origin);
+  assert.equal(world.read(`${shop.open("x", "--branch", "old").api}/in/a.txt`), "old\n");
+  const missing = world.git(shop.api, "rev-list", "--objects", "--missing=print", "--no-walk", "old").match(/^\?.*/gm);
+  assert.deepEqual(missing, [`?${world.git(shop.api, "rev-parse", "old:out/c.txt")}`]);
+});
+
 const BARE = `git clone -q --bare origin api/.bare; cd api; echo 'gitdir: ./.bare' > .git
   git worktree add -q feature; git worktree add -q main`;
 
@@ -79,7 +92,7 @@ test("a folder with .bare, a .git file and worktrees", (t) => {
   world.write("api/feature/in/a.txt", "edited\n");
   assert.match(world.ok(["-w", "shop", "status"]), /feature\/in\/a\.txt/);
   assertWholeLife(shop, { mainline: world.path("api/main") });
-  assert.match(world.run(["direction", "new", "y"], { cwd: "api/feature/in" }).stderr, /feature stands for its mainline/);
+  assert.match(world.run(["direction", "new", "y"], { cwd: "api/feature/in" }).stderr, /feature stands for/);
 });
 
 test("a worktree of such a folder", (t) => assertWholeLife(shopAfter(t, BARE, "api/main")));
@@ -105,7 +118,9 @@ test("LFS files have their contents where the mainline's do, and pointers need n
   assert.deepEqual(filled(shop.open("like").api), files.slice(0, 2));
   const skipping = world.json(["-w", "shop", "direction", "new", "skipping"], { env: { GIT_LFS_SKIP_SMUDGE: "1" } });
   assert.deepEqual(filled(skipping.projects[0].path), []);
-  for (const name of ["like", "skipping"]) assert.deepEqual(shop.directionJson("remove", name).worktrees[0].kept_files, []);
+  for (const name of ["like", "skipping"]) {
+    assert.deepEqual(shop.directionJson("remove", name).worktrees[0].kept_files, []);
+  }
 
   assertWholeLife(shop, {
     meanwhile() {

@@ -35,6 +35,14 @@ bool is_cache_among_packages(const fs::path& folder) {
   return (name == ".cache" || name == ".vite") && folder.parent_path().filename() == "node_modules";
 }
 
+/// Stops well before the disk is full, which would break whatever else is writing.
+void require_room_at(const fs::path& folder) {
+  const fs::space_info space = fs::space(folder);
+  if (space.available < std::min<std::uint64_t>(space.capacity / 20, 1 << 30)) {
+    throw Error(ErrorKind::refused, fmt::format("the disk has only {} free", human_size(space.available)));
+  }
+}
+
 }  // namespace
 
 Copier::Copier(const Direction& direction, fs::path original, std::stop_token stop)
@@ -47,6 +55,7 @@ Copier::Copier(const Direction& direction, fs::path original, std::stop_token st
 Error Copier::failure(const fs::path& path) const { return system_error("copy " + (original_ / path).string()); }
 
 void Copier::carry(const fs::path& path, NamesPaths names_paths) {
+  throw_if_stopped(stop_);
   const Fd from = try_open_canonical(normal_path(original_ / path.parent_path()));
   const auto status = try_status(from, path.filename());
   if (!status) throw failure(path);
@@ -71,6 +80,7 @@ std::vector<fs::path> Copier::carry_folder(const fs::path& path, NamesPaths name
   const Fd from = try_open_beneath(try_open_canonical(original_), path, OpenAs::directory);
   if (!from && means_gone(errno)) return {};
   if (!from) throw failure(path);
+  if (!clones_) require_room_at(copy_);
   const Fd to = open_canonical(copy_ / path);
   std::vector<fs::path> folders;
   for (const auto& [name, type] : list_entries(from)) {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "direction/carry/names.h"
+#include "direction/ignored_files.h"
 #include "direction/refs/ref_files.h"
 
 namespace banyan {
@@ -55,15 +56,14 @@ std::string fill_large_files(const Worktree& tree, const Git& git, const std::ve
     }
   }
 
-  const std::string listing = git.run({"--no-literal-pathspecs", "ls-files", "-z", "--", ":(attr:filter=lfs)"});
-  std::vector<std::string_view> pointers = split(listing, '\0');
+  std::vector<std::string> pointers = filtered_files(git, Filters::lfs);
   const auto drop_filled = [&] {
     std::erase_if(pointers, [&](std::string_view path) { return !is_lfs_pointer(copy, path); });
   };
   drop_filled();
   const Fd mainline = try_open_canonical(tree.mainline);
   std::vector<std::string> wanted;
-  for (const std::string_view path : pointers) {
+  for (const std::string& path : pointers) {
     const bool stays = entry_exists(tree.mainline / path) ? is_lfs_pointer(mainline, path) : skips_smudging;
     if (!stays) wanted.push_back(lfs_pattern_for(path));
   }

@@ -132,6 +132,7 @@ class LocalFileCarrier {
     try {
       copier_.carry(path, relocates_text ? is_settings_file : nullptr);
     } catch (const Error& cause) {
+      if (cause.kind() == ErrorKind::cancelled) throw;
       // A part of a file would pass for the whole.
       try_remove(try_open_canonical(normal_path(copier_.copy() / path.parent_path())), path.filename(), FileType::file);
       return result_.gaps.push_back(fmt::format("{} was not copied: {}.", path.string(), cause.what()));

@@ -67,7 +67,8 @@ TrialMerge merge_into_target(const Git& git, const Worktree& worktree, const std
   const std::string listing = index.git().run({"ls-files", "-z"});
   std::vector<std::string> files;
   for (const std::string_view path : split(listing, '\0')) {
-    if (is_attribute_file(path)) files.emplace_back(path);
+    // Beyond a sparse checkout nothing has two sides, and a partial clone lacks the file.
+    if (is_attribute_file(path) && entry_exists((worktree.path / path).parent_path())) files.emplace_back(path);
   }
   const fs::path stand_in = index.file().string() + "-tree";
   const ScopeExit clean_up([&] {

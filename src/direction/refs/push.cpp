@@ -6,19 +6,13 @@
 #include <array>
 
 #include "base/error.h"
-#include "base/ids.h"
-#include "base/scope_exit.h"
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/refs/private_git.h"
-#include "git/hooks.h"
-#include "sandbox/plan.h"
-#include "sandbox/trusted_path.h"
+#include "direction/remote_git.h"
 
 namespace banyan {
 namespace {
-
-constexpr const char* scratch_remote = "banyan-push";
 
 std::string answer_of(const Git& git, const std::vector<std::string>& arguments) {
   const ProcessResult result = git.try_run(arguments);
@@ -35,56 +29,6 @@ std::string default_remote(const Git& git, const Worktree& tree) {
   }
   const std::string remotes = answer_of(git, {"remote"});
   return !remotes.empty() && remotes.find('\n') == std::string::npos ? remotes : "origin";
-}
-
-/// Empty unless the URL names a directory of this machine.
-fs::path local_remote(std::string_view url, const Worktree& tree, const Caller& caller) {
-  if (url.starts_with("file://")) return url.substr(std::min(url.find('/', 7), url.size()));
-  if (url.find(':') < url.find('/')) return {};
-  return url.starts_with("~/") ? caller.absolute(url) : tree.mainline / url;
-}
-
-/// A remote on this machine runs its own hooks, as the user.
-std::string checked_url(std::string_view url, const Direction& direction, const Worktree& tree,
-                        const SandboxPolicy& policy) {
-  const fs::path local = local_remote(url, tree, policy.caller);
-  if (local.empty()) return std::string(url);
-  std::vector<fs::path> untrusted = untrusted_paths(policy);
-  untrusted.push_back(direction.directory.parent_path());
-  for (const Worktree& each : direction.worktrees) untrusted.push_back(each.common_dir);
-  MountTable table({}, std::move(untrusted));
-  const auto real = table.resolve(normal_path(local));
-  if (!real || !table.is_trusted(*real)) {
-    throw Error(
-        ErrorKind::refused,
-        fmt::format("sessions can write the remote at {}, so its hooks are not trusted. Push it yourself", url));
-  }
-  return url.starts_with("file://") ? "file://" + real->string() : real->string();
-}
-
-/// Git with `scratch` for the repository's config and hooks. Naming the real git directory too lets the user's
-/// `includeIf "gitdir:..."` choose credentials as usual.
-Git unconfined_git(const Push& push, const fs::path& scratch, const SandboxPolicy& policy) {
-  const fs::path& repository = push.tree->common_dir;
-  private_directory(scratch / "refs");
-  fs::create_directory_symlink(repository / "lfs", scratch / "lfs");
-  replace_file(scratch / "config", fmt::format("[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = {}\n",
-                                               push.commit.size() == 64 ? "sha256" : "sha1"));
-  if (const auto shallow = read_file(repository / "shallow")) replace_file(scratch / "shallow", *shallow);
-  std::vector<std::string> settings{"-c", "protocol.ext.allow=never"};
-  for (const std::string& url : push.urls) {
-    settings.insert(settings.end(), {"-c", fmt::format("remote.{}.url={}", scratch_remote, url)});
-  }
-  const Environment places{{"PATH", trusted_search_path(policy)},
-                           {"GIT_DIR", repository},
-                           {"GIT_COMMON_DIR", scratch},
-                           {"GIT_WORK_TREE", private_directory(scratch / "empty")},
-                           {"GIT_OBJECT_DIRECTORY", repository / "objects"}};
-  return {scratch / "empty", policy.caller, [settings, places](Command command, const RunOptions& options) {
-            command.argv.insert(command.argv.begin() + 1, settings.begin(), settings.end());
-            for (const auto& [name, value] : places) command.env[name] = value;
-            return run_process(command, options);
-          }};
 }
 
 void read_push_result(Push& push, const ProcessResult& result) {
@@ -135,7 +79,7 @@ Push plan_push(const Direction& direction, const Worktree& tree, const std::stri
       throw Error(ErrorKind::not_found,
                   fmt::format("it has no remote named {}. Add one, or name another with --remote", push.remote));
     }
-    for (const auto url : split(urls, '\n')) push.urls.push_back(checked_url(url, direction, tree, policy));
+    for (const auto url : split(urls, '\n')) push.urls.push_back(checked_remote_url(url, direction, tree, policy));
   } catch (const Error& cause) {
     push.outcome = PushOutcome::failed;
     push.detail = cause.what();
@@ -162,17 +106,13 @@ void ask_pre_push_hook(Push& push, const UserHooks& hooks) try {
 void carry_out(Push& push, bool force, const SandboxPolicy& policy, const std::stop_token& stop) {
   if (push.outcome != PushOutcome::ready) return;
   const Worktree& tree = *push.tree;
-  const fs::path scratch = private_directory(policy.directories.runtime / "push" / new_id('t'));
-  const ScopeExit clean([&] {
-    std::error_code left_behind;
-    fs::remove_all(scratch, left_behind);
-  });
-  const Git git = without_hooks(unconfined_git(push, scratch, policy));
+  const RemoteGit remote(tree, push.urls, policy);
+  const Git& git = remote.git();
   const RunOptions options{.timeout = std::chrono::hours(1), .stop = stop};
 
   // This is what the pre-push hook of Git LFS would do.
   if (!entries_of_type(tree.common_dir / "lfs/objects", fs::file_type::directory).empty()) {
-    const ProcessResult upload = git.try_run({"lfs", "push", scratch_remote, push.commit}, options);
+    const ProcessResult upload = git.try_run({"lfs", "push", RemoteGit::remote, push.commit}, options);
     if (upload.status != 0) {
       push.outcome = PushOutcome::failed;
       push.detail = fmt::format("its LFS files could not be sent: {}", trim(upload.out + upload.err));
@@ -182,7 +122,7 @@ void carry_out(Push& push, bool force, const SandboxPolicy& policy, const std::s
   std::vector<std::string> arguments{"push", "--porcelain", "--no-verify", "--no-follow-tags",
                                      "--recurse-submodules=no"};
   if (force) arguments.push_back(fmt::format("--force-with-lease={}:{}", branch_ref(tree), push.last_seen));
-  arguments.insert(arguments.end(), {scratch_remote, push.commit + ':' + branch_ref(tree)});
+  arguments.insert(arguments.end(), {RemoteGit::remote, push.commit + ':' + branch_ref(tree)});
   read_push_result(push, git.try_run(arguments, options));
   if (push.went_wrong()) return;
   carrying_git(tree, policy).run({"update-ref", "-m", "update by push", tracking_ref(push), push.commit});

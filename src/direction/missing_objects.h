@@ -1,0 +1,14 @@
+#pragma once
+
+#include "direction/direction.h"
+#include "git/config.h"
+#include "sandbox/sandbox.h"
+
+namespace banyan {
+
+/// If the repository is a partial clone, fetches what it lacks to check out the worktree's branch and to merge that.
+/// Git would do so itself, but has no credentials in a sandbox. `config` is the mainline's.
+void fetch_missing_objects(const Direction& direction, const Worktree& tree, const std::vector<GitConfigEntry>& config,
+                           const SandboxPolicy& policy, const RunOptions& options);
+
+}  // namespace banyan
