@@ -40,6 +40,16 @@ TEST(Payload, AnythingElseIsRefused) {
   }
 }
 
+TEST(CommitSubject, IsTheGoalOnlyIfThatIsNoPrompt) {
+  EXPECT_EQ(subject_in_goal("Fix the total."), "Fix the total");
+  EXPECT_EQ(subject_in_goal("fix(cart): round the total\r\n\r\nCan you look?"), "fix(cart): round the total");
+  for (const std::string& goal : std::vector<std::string>{
+           "", "fix the total", "Can the total be fixed?", "Please fix the total", "Fix @web:/cart.ts",
+           "Fix the total. Then test it", "Fix the total\nand the tax", "Fix these:", "Fix " + std::string(70, 'x')}) {
+    EXPECT_EQ(subject_in_goal(goal), "") << goal;
+  }
+}
+
 TEST(CommitSubject, NamesAsMuchAsFitsOnALine) {
   const std::string deep = "packages/frontend/src/components/";
   EXPECT_EQ(subject_of_edits({"a", "b/c", "d"}), "Update a, b/c and d");

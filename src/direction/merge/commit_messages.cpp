@@ -1,6 +1,7 @@
 #include "direction/merge/commit_messages.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -63,7 +64,22 @@ std::string subject_for_changes(const std::vector<TreeChange>& changes) {
   return fmt::format("{} {}", verb, count);
 }
 
-std::string squash_message(const Git& git, const RepositoryMerge& merge) {
+std::string subject_in_goal(std::string_view goal) {
+  static const RE2 title(R"((\p{Lu}|[a-z]+(\([^)]+\))?!?: )[^\p{C}?!@*]+)");
+  static const RE2 talk(R"((?i)\b(i|me|my|we|us|our|you|your|let's|please|pls|thanks)\b|\. |:$)");
+  const auto lines = split(trim(goal), '\n');
+  if (lines.empty() || (lines.size() > 1 && !trim(lines[1]).empty())) return {};
+  std::string line(trim(lines.front()));
+  if (line.ends_with('.')) line.pop_back();
+  return line.size() <= longest_subject && RE2::FullMatch(line, title) && !RE2::PartialMatch(line, talk) ? line : "";
+}
+
+std::string subject_of_work(const Direction& direction, const MergeStep& step, const std::vector<TreeChange>& changes) {
+  std::string subject = step.head == step.worktree.base_commit ? subject_in_goal(direction.goal) : "";
+  return subject.empty() ? subject_for_changes(changes) : subject;
+}
+
+std::string squash_message(const Git& git, const Direction& direction, const RepositoryMerge& merge) {
   const MergeStep& step = merge.step;
   std::vector<std::string> log{"log", "--no-show-signature", "--no-merges", "--reverse",
                                "-z",  "--format=%B",         step.head,     "^" + step.mainline_from};
@@ -71,7 +87,8 @@ std::string squash_message(const Git& git, const RepositoryMerge& merge) {
   log.emplace_back("--");
   const std::string output = git.run(log);
   const auto messages = split(output, '\0');
-  if (messages.empty()) return subject_for_changes(tree_changes(git, step.mainline_from, step.merged_tree));
+  if (messages.empty())
+    return subject_of_work(direction, step, tree_changes(git, step.mainline_from, step.merged_tree));
   if (messages.size() == 1) return std::string(trim(messages.front()));
   const auto subject_of = [](std::string_view message) { return message.substr(0, message.find('\n')); };
   std::string text = fmt::format("{}\n", subject_of(messages.front()));

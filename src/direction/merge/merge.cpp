@@ -118,8 +118,7 @@ class Merger {
     if (request_.commits.squash) return;
     for (RepositoryMerge& merge : plan_.repositories) {
       if (!merge.needed || merge.work.files.empty()) continue;
-      const Git git = host_.inside.git(merge.step.worktree.path);
-      const CommitHooks hooks(host_, request_, merge.step, draft_of_work(git, request_.commits, merge));
+      const CommitHooks hooks(host_, request_, merge.step, draft_of_work(host_, request_.commits, merge));
       if (!hooks.any()) continue;
       const DraftCommit passed = run_hooks(hooks);
       merge.work_message = passed.message;

@@ -37,7 +37,7 @@ class MergeCommits {
 
  private:
   void squash() {
-    const std::string message = message_or(squash_message(git_, merge_));
+    const std::string message = message_or(squash_message(git_, host_.direction, merge_));
     step_.mainline_to = commit(order_.pass_hooks({step_.merged_tree, {step_.mainline_from}, message}));
     merge_.concluded_by_commit = true;
     // So that the direction can go on, and its next merge brings only what is new. The hooks have seen these files.
@@ -47,7 +47,7 @@ class MergeCommits {
 
   std::string commit_work() {
     if (merge_.work.files.empty()) return step_.head;
-    DraftCommit draft = draft_of_work(git_, order_.choice, merge_);
+    DraftCommit draft = draft_of_work(host_, order_.choice, merge_);
     if (!merge_.work_message.empty()) draft.message = merge_.work_message;
     return commit(draft);
   }
@@ -99,10 +99,13 @@ class MergeCommits {
 
 }  // namespace
 
-DraftCommit draft_of_work(const Git& git, const CommitChoice& choice, const RepositoryMerge& merge) {
+DraftCommit draft_of_work(const MergeHost& host, const CommitChoice& choice, const RepositoryMerge& merge) {
   const WorkSnapshot& work = merge.work;
   std::string message(trim(choice.message));
-  if (message.empty()) message = subject_for_changes(tree_changes(git, work.head, work.tree));
+  if (message.empty()) {
+    const Git git = host.inside.git(merge.step.worktree.path);
+    message = subject_of_work(host.direction, merge.step, tree_changes(git, work.head, work.tree));
+  }
   return {work.tree, {work.head}, std::move(message)};
 }
 

@@ -19,7 +19,7 @@ struct DraftCommit {
 };
 
 /// The commit of a direction's uncommitted work.
-DraftCommit draft_of_work(const Git& git, const CommitChoice& choice, const RepositoryMerge& merge);
+DraftCommit draft_of_work(const MergeHost& host, const CommitChoice& choice, const RepositoryMerge& merge);
 
 struct CommitOrder {
   MergeKind kind = MergeKind::merge;
