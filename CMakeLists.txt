@@ -55,10 +55,11 @@ banyan_layer(http banyan_page)
 banyan_layer(daemon)
 banyan_layer(mcp)
 banyan_layer(cli ${EDIT_LIBRARIES})
-target_include_directories(banyan_cli SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
+target_include_directories(banyan_base SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # Clang rejects a member of dtl 1.20 that nothing calls, unless it parses templates only where they are used.
-  target_compile_options(banyan_cli PRIVATE -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20)
+  set_source_files_properties(src/base/line_diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
 endif()
 set_property(SOURCE src/base/version.cpp PROPERTY COMPILE_DEFINITIONS BANYAN_VERSION="${PROJECT_VERSION}")
 

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
+#include "turn/guard/guard.h"
 
 namespace banyan {
 
@@ -39,6 +40,9 @@ Reply Request::dispatch() {
   call_.arguments = checked_arguments(operation, call_.arguments);
   if (!bound_) recover_merges(*this);
   if (!bound_) recover_archives(*this);
+  if (!bound_) {
+    for (const auto& notice : guard_abandoned_turns(services_.sessions.host(), caller())) client_.notice(notice);
+  }
   const ScopeExit announce([&] {
     if (operation.effect != Effect::reads) services_.changes.raise();
   });
@@ -131,6 +135,12 @@ std::shared_ptr<Session> Request::session(SessionKind kind_if_new) {
 }
 
 const Scope& Request::scope() { return session()->scope(); }
+
+const Boundary& Request::boundary() {
+  if (boundary_) return *boundary_;
+  const auto hidden = call_.tool || bound_ ? session()->for_agent().boundary().hidden() : nullptr;
+  return *(boundary_ = std::make_shared<const Boundary>(scope(), services_.directories, caller(), hidden));
+}
 
 std::shared_ptr<Session> Request::saved_session(SessionKind kind_if_new) {
   auto current = session(kind_if_new);

@@ -12,6 +12,7 @@
 
 namespace banyan {
 
+class Boundary;
 class Session;
 class SessionScope;
 struct Scope;
@@ -79,6 +80,9 @@ class Request {
   std::shared_ptr<Session> session(SessionKind kind_if_new = SessionKind::tool);
   const Scope& scope();
 
+  /// What `session` may touch. If a model reads the reply, that is without the hidden files.
+  const Boundary& boundary();
+
   /// `session`, stored.
   std::shared_ptr<Session> saved_session(SessionKind kind_if_new = SessionKind::tool);
 
@@ -96,6 +100,7 @@ class Request {
   std::shared_ptr<Session> bound_;
   std::stop_token stop_;
   std::shared_ptr<Session> session_;
+  std::shared_ptr<const Boundary> boundary_;
   std::string tool_notices_;
 };
 

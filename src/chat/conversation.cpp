@@ -39,7 +39,7 @@ std::chrono::seconds seconds_setting(const Settings& settings, const std::string
 /// ACP's `fs/*` requests run in the daemon, outside the sandbox, so the boundary is all that holds them.
 Location locate_for_agent(const SessionScope& session, const std::string& path, Intent intent) {
   if (!path.starts_with('/')) throw Error(ErrorKind::usage, "ACP takes absolute paths, and this is not one: " + path);
-  return session.boundary().locate(path, intent);
+  return session.for_agent().boundary().locate(path, intent);
 }
 
 }  // namespace
@@ -76,7 +76,8 @@ bool Conversation::has_current_grants() const { return grants_ == granted_lists(
 
 void Conversation::start_agent(const AgentProfile& profile, const std::stop_token& stop) {
   launch_ = plan_chat_launch(profile, *visible_, approval_);
-  SandboxPolicy policy = visible_->sandbox_policy();
+  SandboxPolicy policy = visible_->for_agent().sandbox_policy();
+  hiding_ = policy.hiding.state;
   protected_ = protected_paths(*visible_);
   protect_unheld(policy, *visible_);
   policy.session_socket = visible_->tool_socket();
@@ -103,7 +104,11 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
                  });
 }
 
-bool Conversation::protects_what_it_must() const { return protected_ == protected_paths(*visible_); }
+bool Conversation::protects_what_it_must() const {
+  const SessionScope agents = visible_->for_agent();
+  return protected_ == protected_paths(*visible_) &&
+         hiding_ == (agents.boundary().hidden() ? agents.sandbox_policy().hiding.state : "");
+}
 
 bool Conversation::reaches_other_roots(const AgentProfile& profile) const {
   return launch_.reaches_all_roots || client_->capabilities().additional_directories ||

@@ -72,6 +72,7 @@ class Conversation : private AgentListener {
   AgentLaunch launch_;
   std::vector<std::vector<std::string>> grants_;
   std::vector<fs::path> protected_;
+  std::string hiding_;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   std::unique_ptr<SigningService> signer_;
   int earlier_listings_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "repository/hidden_changes.h"
 #include "repository/uncommitted_diff.h"
 #include "session/session.h"
 
@@ -48,14 +49,16 @@ class GitMention {
   }
 
   bool attach_changes(const ScopedRepository& repository) {
-    const RepositoryStatus status = status_of(session_, repository, sources_.stop);
+    const RepositoryStatus status =
+        without_hidden(status_of(session_, repository, sources_.stop), repository, sources_.boundary);
     std::string text = status.branch.empty() ? "HEAD is detached.\n" : fmt::format("On branch {}.\n", status.branch);
     if (status.entries.empty()) text += "No uncommitted changes.\n";
     for (const StatusEntry& entry : status.entries) {
       text += fmt::format("{} {}\n", entry.code, printable(repository.label(entry.path)));
       attached_.files.push_back(repository.work_tree / entry.path);
     }
-    text += uncommitted_diff(session_, repository, status, sources_.stop);
+    text +=
+        without_hidden(uncommitted_diff(session_, repository, status, sources_.stop), repository, sources_.boundary);
     attach_text("git-changes", repository.name(), text);
     return true;
   }
@@ -69,7 +72,8 @@ class GitMention {
     arguments.insert(arguments.begin(),
                      {"show", "--no-show-signature", "--format=medium", "--diff-merges=first-parent"});
     arguments.insert(arguments.end(), {std::string(trim(commit.out)), "--"});
-    attach_text("commit", repository.name() + ':' + mention_.target, git_text(git, arguments, sources_.stop));
+    attach_text("commit", repository.name() + ':' + mention_.target,
+                without_hidden(git_text(git, arguments, sources_.stop), repository, sources_.boundary));
     return true;
   }
 
@@ -91,7 +95,7 @@ class GitMention {
 }  // namespace
 
 PromptSources prompt_sources(const SessionScope& session, const std::stop_token& stop) {
-  return {session.scope(), session.host().directories, session.caller(), stop};
+  return {session.scope(), session.host().directories, session.caller(), stop, session.for_agent().boundary().hidden()};
 }
 
 Attachments resolve_mentions(const SessionScope& session, std::string_view prompt, const std::stop_token& stop) {

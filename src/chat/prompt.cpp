@@ -50,7 +50,7 @@ AssembledPrompt assemble_prompt(const SessionScope& session, const Introduction&
   if (const std::string role = introduction.roots && framing.role ? framing.role(session) : ""; !role.empty()) {
     blocks.push_back({fmt::format("<role>\n{}\n</role>\n\n", role)});
   } else if (introduction.roots && !session.record().narrowed && session.record().kind != SessionKind::mediator) {
-    const std::string method = splitting_instruction(session.boundary());
+    const std::string method = splitting_instruction(session.for_agent().boundary());
     if (!method.empty()) blocks.push_back({fmt::format("<changes>\n{}</changes>\n\n", method)});
   }
   if (!introduction.framing.news.empty()) {

@@ -74,7 +74,7 @@ std::string knowledge_index(const SessionScope& session, EvidenceReader& reader)
 }
 
 std::string document_index(const SessionScope& session) {
-  const Boundary boundary = session.boundary();
+  const Boundary boundary = session.for_agent().boundary();
   std::vector<std::vector<ProjectDocument>> by_owner;
   for (const Root* root : boundary.scope().search_order()) by_owner.push_back(documents_in(boundary, *root).found);
   const std::string index = bounded_index(by_owner, "specs", [&](const ProjectDocument& document) {

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "git/config.h"
+#include "scope/location.h"
 
 namespace banyan {
 namespace {
@@ -56,6 +57,10 @@ bool looks_rebuildable(const fs::path& folder) {
   }
   return has_any_of(folder, folder_markers) ||
          read_git_file(folder / "CACHEDIR.TAG").starts_with("Signature: 8a477f597d28d172789f06886806bc55");
+}
+
+bool is_unlisted_in_ignored(const Boundary& boundary, const fs::path& directory) {
+  return boundary.is_reserved(directory) || looks_rebuildable(directory);
 }
 
 RebuildableFolders::RebuildableFolders(const fs::path& root, const std::vector<std::string>& patterns)

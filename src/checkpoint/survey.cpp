@@ -15,11 +15,6 @@ namespace {
 // Git holds a tracked file anyway, unless it is so large that LFS or the like is likely to.
 constexpr std::uint64_t largest_spared_file = 50'000'000;
 
-/// The table spares itself these. Whether they are held is decided with the settings, which it does not know.
-bool is_unlisted_in_ignored(const Boundary& boundary, const fs::path& directory) {
-  return boundary.is_reserved(directory) || looks_rebuildable(directory);
-}
-
 bool holds_work_tree(const Node& node) {
   return node.listing && (node.listing->has_git || std::ranges::any_of(node.listing->entries, [](const NodePtr& entry) {
                             return holds_work_tree(*entry);

@@ -7,8 +7,8 @@
 #include <array>
 #include <limits>
 
+#include "base/line_diff.h"
 #include "base/text.h"
-#include "cli/line_diff.h"
 
 namespace banyan {
 namespace {

@@ -22,7 +22,7 @@ bool is_running(const Commands::Background::value_type& entry) { return entry.se
 }  // namespace
 
 ShellCommand::ShellCommand(Session& session, ShellRequest request) : request_(std::move(request)) {
-  SandboxPolicy policy = session.sandbox_policy();
+  SandboxPolicy policy = session.for_agent().sandbox_policy();
   protect_unheld(policy, session);
   if (policy.enabled) {
     temporary_files_ = session.part<TemporaryFiles>();

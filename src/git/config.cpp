@@ -48,12 +48,13 @@ std::string take_value(std::string_view& text, char end) {
 
 }  // namespace
 
-std::vector<GitConfigEntry> parse_git_config(std::string_view text) {
+std::vector<GitConfigEntry> parse_git_config(std::string_view text, std::vector<std::string_view>* sources) {
   std::vector<GitConfigEntry> entries;
   std::string section;
   std::string subsection;
   text = without_bom(text);
   while (!text.empty()) {
+    const std::string_view rest = text;
     if (text[0] == '#' || text[0] == ';') {
       text.remove_prefix(std::min(text.find('\n'), text.size()));
     } else if (text[0] == '[') {
@@ -65,6 +66,7 @@ std::vector<GitConfigEntry> parse_git_config(std::string_view text) {
       const bool assigned = text.starts_with('=');
       if (assigned) text.remove_prefix(1);
       entries.push_back({fmt::format("{}.{}", section, name), assigned ? take_value(text, '\n') : "true", subsection});
+      if (sources != nullptr) sources->push_back(rest.substr(0, rest.size() - text.size()));
     } else {
       text.remove_prefix(1);
     }

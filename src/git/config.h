@@ -17,7 +17,8 @@ struct GitConfigEntry {
 };
 
 /// Reads git's config syntax. Asking git would cost a process for each file, and a sandbox to run it in.
-std::vector<GitConfigEntry> parse_git_config(std::string_view text);
+/// `sources` gets the part of the text that each entry came from.
+std::vector<GitConfigEntry> parse_git_config(std::string_view text, std::vector<std::string_view>* sources = nullptr);
 
 /// The content of one of git's own small files; empty if it is missing, unreadable or no regular file.
 std::string read_git_file(const fs::path& file);

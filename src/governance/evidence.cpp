@@ -82,8 +82,8 @@ std::string_view name_of(EvidenceState state) {
 }
 
 EvidenceReader::EvidenceReader(const Scope& scope, const Directories& directories, const Caller& caller,
-                               FileTables& tables)
-    : boundary_(scope.without_widening(), directories, caller), tables_(tables) {}
+                               FileTables& tables, std::shared_ptr<const HiddenFiles> hidden)
+    : boundary_(scope.without_widening(), directories, caller, std::move(hidden)), tables_(tables) {}
 
 const Root* EvidenceReader::root_of(const std::string& project_id) const {
   const auto found = std::ranges::find(scope().roots, project_id, &Root::project_id);
@@ -189,7 +189,7 @@ std::optional<Evidence> EvidenceReader::find_renamed(const Root& root, const Evi
 
 EvidenceStanding EvidenceReader::check(const Evidence& evidence) {
   const Root* root = root_of(evidence.project_id);
-  if (root == nullptr) return {};
+  if (root == nullptr || boundary_.hides(root->path / evidence.path)) return {};
   const bool readable = file_at(*root, evidence.path) != nullptr;
   if (auto present = readable ? find_in(*root, evidence.path, evidence) : find_renamed(*root, evidence)) {
     return {EvidenceState::holds, root->name, std::move(*present)};

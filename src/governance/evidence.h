@@ -57,7 +57,8 @@ class EvidenceReader {
  public:
   static constexpr std::size_t content_limit = 16'000;
 
-  EvidenceReader(const Scope& scope, const Directories& directories, const Caller& caller, FileTables& tables);
+  EvidenceReader(const Scope& scope, const Directories& directories, const Caller& caller, FileTables& tables,
+                 std::shared_ptr<const HiddenFiles> hidden = {});
 
   const Scope& scope() const { return boundary_.scope(); }
   const Root* root_of(const std::string& project_id) const;

@@ -152,6 +152,7 @@ FileTree FileTables::of_all_files(const Boundary& boundary, const fs::path& dire
 }
 
 void FileTables::release_idle() {
+  finder_.release_idle();
   const std::lock_guard lock(mutex_);
   std::erase_if(tables_, [](const auto& entry) { return is_long_unused(entry.second.used_at); });
 }
@@ -166,8 +167,21 @@ std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& roo
   return prefixes;
 }
 
+std::vector<std::string> excluded_paths(const Boundary& boundary, const Root& root) {
+  std::vector<std::string> excluded = inner_root_prefixes(boundary.scope(), root);
+  if (!boundary.hidden()) return excluded;
+  for (const fs::path& path : boundary.hidden()->paths) {
+    if (!is_within(path, root.path)) continue;
+    excluded.push_back(path.lexically_relative(root.path).native() +
+                       (entry_type(path) == fs::file_type::directory ? "/" : ""));
+  }
+  return excluded;
+}
+
 bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes) {
-  return std::ranges::any_of(prefixes, [&](const std::string& prefix) { return path.starts_with(prefix); });
+  return std::ranges::any_of(prefixes, [&](const std::string& prefix) {
+    return prefix.ends_with('/') ? path.starts_with(prefix) : path == prefix;
+  });
 }
 
 }  // namespace banyan

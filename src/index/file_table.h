@@ -8,6 +8,7 @@
 #include "base/time.h"
 #include "index/change_feed.h"
 #include "index/node.h"
+#include "index/path_finder.h"
 #include "scope/location.h"
 
 namespace banyan {
@@ -28,10 +29,6 @@ struct FileTree {
 
 /// Throws if git, at work in this directory, would wait for ever to open a FIFO that is named like its rules.
 void refuse_fifos_for_git(const FileTree& tree, const fs::path& directory);
-
-/// Stands in for git's ignore rules in a tree of all files: says which directories are marked as ignored, and not
-/// listed.
-using UnlistedTest = bool (*)(const Boundary& boundary, const fs::path& directory);
 
 /// Keeps one directory's tree current. Shared by all sessions.
 class FileTable {
@@ -72,6 +69,8 @@ class FileTables {
   /// For a directory that a root's tree leaves out, such as an ignored one or a git directory.
   FileTree of_all_files(const Boundary& boundary, const fs::path& directory, UnlistedTest unlisted);
 
+  PathFinder& finder() { return finder_; }
+
   /// Drops the tables that nobody has asked for in half an hour.
   void release_idle();
 
@@ -84,12 +83,16 @@ class FileTables {
   ChangeFeed feed_;
   std::mutex mutex_;
   std::map<std::pair<std::string, UnlistedTest>, Entry> tables_;
+  PathFinder finder_{*this};
 };
 
 /// The prefixes, as "lib/", of the scope's other roots beneath this one. Their files are not this root's.
 std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& root);
 
-/// Whether a path starts with one of these prefixes.
+/// Those, and what the boundary hides in the root: a folder as a prefix, and a file by its path.
+std::vector<std::string> excluded_paths(const Boundary& boundary, const Root& root);
+
+/// Whether a path starts with one of these prefixes, or is one of these files.
 bool lies_beneath(std::string_view path, const std::vector<std::string>& prefixes);
 
 }  // namespace banyan

@@ -15,10 +15,11 @@ class FileRanking {
  public:
   FileRanking(const FileSearch& search, std::string_view query) : search_(search), matcher_(query) {}
 
-  void add_root(const Scope& scope, const Root& root, const FileTree& tree) {
+  void add_root(const Boundary& boundary, const Root& root, const FileTree& tree) {
     root_ = &root;
-    inactive_ = &root != &scope.active();
-    inner_roots_ = inner_root_prefixes(scope, root);
+    inactive_ = &root != &boundary.scope().active();
+    excluded_ = excluded_paths(boundary, root);
+    has_hidden_ = boundary.hidden() != nullptr;
     changed_.clear();
     const std::string start = root.name + ':';
     for (const std::string_view label : search_.changed) {
@@ -49,11 +50,11 @@ class FileRanking {
     for (const NodePtr& entry : directory.listing->entries) {
       if (entry->ignored) continue;
       if (!entry->is_directory()) {
-        consider(*entry, prefix);
+        if (!has_hidden_ || !lies_beneath(prefix + entry->name, excluded_)) consider(*entry, prefix);
         continue;
       }
       const std::string inner = prefix + entry->name + '/';
-      if (std::ranges::find(inner_roots_, inner) != inner_roots_.end()) continue;
+      if (lies_beneath(inner, excluded_)) continue;
       add_directory(*entry, inner);
       matcher_.enter(root_->name, prefix);
     }
@@ -77,7 +78,8 @@ class FileRanking {
   FuzzyMatcher matcher_;
   const Root* root_ = nullptr;
   bool inactive_ = false;
-  std::vector<std::string> inner_roots_;
+  std::vector<std::string> excluded_;
+  bool has_hidden_ = false;
   std::unordered_set<const Node*> changed_;
   std::vector<Candidate> best_;  // a heap, the worst on top
   std::size_t total_ = 0;
@@ -98,7 +100,7 @@ RankedFiles rank_files(const Boundary& boundary, FileTables& tables, const FileS
   FileRanking ranking(search, query);
   for (const Root* root : scope.file_owners()) {
     if (only != nullptr && root->path != only->path) continue;
-    ranking.add_root(scope, *root, tables.current(boundary, *root));
+    ranking.add_root(boundary, *root, tables.current(boundary, *root));
   }
   return ranking.finish();
 }

@@ -60,9 +60,9 @@ FileGroup list_group(const Boundary& boundary, const ListingStart& start, const 
   FileGroup group{try_open_canonical(normal_path(start.root->path / start.prefix)),
                   start.root->name + ':' + start.prefix};
   if (!group.directory) throw system_error("open " + group.label_prefix);
-  const auto inner_roots = inner_root_prefixes(scope, *start.root);
+  const auto excluded = excluded_paths(boundary, *start.root);
   const auto is_covered = [&](const std::string& prefix) {
-    return prefix.starts_with(start.prefix) && !lies_beneath(prefix, inner_roots);
+    return prefix.starts_with(start.prefix) && !lies_beneath(prefix, excluded);
   };
   const FlatTree& flat = start.tree.flat->get();
   for (const auto& [prefix, problem] : flat.problems()) {
@@ -85,6 +85,7 @@ FileGroup list_group(const Boundary& boundary, const ListingStart& start, const 
         continue;
       }
       if (!select(file, listed)) continue;
+      if (boundary.hidden() && lies_beneath(run.prefix + std::string(name), excluded)) continue;
       listed.path.reserve(prefix.size() + name.size());
       listed.path.append(prefix).append(name);
       group.files.push_back(std::exchange(listed, {}));

@@ -58,6 +58,7 @@ class Walker {
     for (const DirectoryEntry& entry : entries) {
       if (entry.type == FileType::special || entry.name == ".git") continue;
       inner.assign(prefix).append(entry.name);
+      if (boundary_.hidden() && boundary_.hides(inner)) continue;
       if (entry.type == FileType::directory) {
         if (!rules.ignores(inner, true) && !is_walked_apart(inner)) visit(group, inner, rules);
       } else if (is_wanted(inner) && !rules.ignores(inner, false)) {

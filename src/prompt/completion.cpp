@@ -38,11 +38,10 @@ std::vector<std::string> prefix_candidates(const PromptSources& sources, FileTab
     NodePtr node = tables.current(sources.boundary, *root).top;
     if (!folder.empty()) node = node->find(folder.substr(0, folder.size() - 1));
     if (!node || !node->listing) continue;
-    const auto inner_roots = inner_root_prefixes(sources.scope(), *root);
+    const auto excluded = excluded_paths(sources.boundary, *root);
     for (const NodePtr& entry : node->listing->entries) {
       const std::string path = folder + entry->name + (entry->is_directory() ? "/" : "");
-      const auto owns_path = [&](const std::string& prefix) { return path.starts_with(prefix); };
-      if (entry->ignored || !path.starts_with(typed) || std::ranges::any_of(inner_roots, owns_path)) continue;
+      if (entry->ignored || !path.starts_with(typed) || lies_beneath(path, excluded)) continue;
       candidates.push_back(path_mention(root->name, path));
     }
   }

@@ -6,9 +6,10 @@
 
 namespace banyan {
 
-PromptSources::PromptSources(const Scope& scope, Directories own, Caller caller, std::stop_token cancel)
+PromptSources::PromptSources(const Scope& scope, Directories own, Caller caller, std::stop_token cancel,
+                             std::shared_ptr<const HiddenFiles> hidden)
     : directories(std::move(own)),
-      boundary(scope.without_widening(), directories, std::move(caller)),
+      boundary(scope.without_widening(), directories, std::move(caller), std::move(hidden)),
       stop(std::move(cancel)) {}
 
 Location PromptSources::locate(const Root& root, const std::string& relative) const {

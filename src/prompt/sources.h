@@ -10,7 +10,8 @@ namespace banyan {
 
 /// Where mentions, rules and skills come from: the roots, however far the boundary was widened.
 struct PromptSources {
-  PromptSources(const Scope& scope, Directories own, Caller caller, std::stop_token cancel);
+  PromptSources(const Scope& scope, Directories own, Caller caller, std::stop_token cancel,
+                std::shared_ptr<const HiddenFiles> hidden = {});
 
   const Scope& scope() const { return boundary.scope(); }
   /// Throws if the path leads out of the roots.

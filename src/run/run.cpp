@@ -126,7 +126,7 @@ void Run::with_prompts(const std::function<void(PromptTurns&)>& work) {
 }
 
 Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) {
-  SandboxPolicy policy = session_->sandbox_policy();
+  SandboxPolicy policy = session_->for_agent().sandbox_policy();
   protect_unheld(policy, *session_);
   policy.caller = caller;
   policy.session_socket = tool_socket_;

@@ -26,15 +26,24 @@ bool kernel_setting_is(const char* name, std::string_view value) {
   }
 }
 
-SandboxBackend diagnose(const fs::path& bwrap, std::string_view complaint) {
+/// A process gets its profile as it starts, so the daemon must start anew.
+std::string apparmor_remedy() {
+  if (own_executable() == "/usr/bin/banyan" && entry_exists("/usr/share/banyan/apparmor/banyan")) {
+    return "Load Banyan's profile with `sudo dpkg-reconfigure banyan`, then run `banyan daemon stop`.";
+  }
+  return fmt::format(
+      "Install Banyan's package, which brings a profile. Or, as root, write `abi <abi/4.0>, profile banyan \"{}\" "
+      "flags=(unconfined) {{ userns, }}` to /etc/apparmor.d/banyan and run `apparmor_parser -r "
+      "/etc/apparmor.d/banyan`. Then run `banyan daemon stop`.",
+      own_executable().string());
+}
+
+SandboxBackend diagnose(std::string_view complaint) {
   std::string cause = "the system does not let it create user namespaces";
   std::string fix = "Allow unprivileged user namespaces.";
   if (kernel_setting_is("kernel/apparmor_restrict_unprivileged_userns", "1")) {
     cause = "AppArmor restricts user namespaces, as it does on Ubuntu 24.04";
-    fix = fmt::format(
-        "As root, write `profile bwrap {} flags=(unconfined) {{ userns, }}` to /etc/apparmor.d/bwrap, after the line "
-        "`abi <abi/4.0>,`, and run `apparmor_parser -r /etc/apparmor.d/bwrap`.",
-        bwrap.string());
+    fix = apparmor_remedy();
   } else if (kernel_setting_is("kernel/unprivileged_userns_clone", "0")) {
     fix = "Run `sudo sysctl kernel.unprivileged_userns_clone=1`.";
   } else if (kernel_setting_is("user/max_user_namespaces", "0")) {
@@ -68,7 +77,7 @@ SandboxBackend try_bubblewrap(const fs::path& bwrap) {
                                            {.timeout = std::chrono::seconds(30)});
   // Trouble that passes must not leave a weaker sandbox behind.
   if (result.timed_out || result.status > 128) throw Error(ErrorKind::failed, "bubblewrap did not finish a trial run");
-  found = result.status == 0 ? SandboxBackend{bwrap} : diagnose(bwrap, trim(result.err));
+  found = result.status == 0 ? SandboxBackend{bwrap} : diagnose(trim(result.err));
   valid_until = found.is_landlock() ? now() + failure_remembered_ms : INT64_MAX;
   return found;
 }

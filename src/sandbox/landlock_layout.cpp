@@ -172,8 +172,8 @@ fs::path path_before_landlock(const fs::path& path, const SandboxPolicy& policy)
 
 std::string landlock_shortcomings() {
   std::string text =
-      "it cannot protect git's hooks and config, the mainline's branches from a direction, your other terminals, or "
-      "the modes and times of your files";
+      "changes to git's hooks and config are taken back only as a turn ends, and it cannot protect the mainline's "
+      "branches from a direction, your other terminals, or the modes and times of your files";
   const int version = landlock_version();
   if (version < landlock_since::named_sockets) {
     text +=

@@ -139,6 +139,13 @@ void MountTable::conceal(const fs::path& path, MountKind directory_kind) {
   add({type == fs::file_type::directory ? directory_kind : MountKind::null_file, path, {}, true});
 }
 
+void MountTable::cover(const fs::path& path, const fs::path& stand_in) {
+  std::erase_if(mounts_, [&](const auto& entry) { return is_within(entry.second.path, path); });
+  std::erase_if(links_, [&](const auto& link) { return is_within(link.first, path); });
+  if (stand_in.empty()) return conceal(path);
+  if (shows(path) && entry_exists(path)) add({MountKind::read, path, stand_in, true});
+}
+
 std::vector<Mount> MountTable::finish() const {
   std::vector<Mount> wanted = in_order(mounts_);
   for (const auto& [path, target] : links_) wanted.push_back({MountKind::link, path, target});

@@ -64,6 +64,8 @@ class MountTable {
   void protect(const fs::path& path, bool anchored = true);
   /// Covers a canonical path, if the sandbox shows it.
   void conceal(const fs::path& path, MountKind directory_kind = MountKind::sealed);
+  /// The same with all that was to be shown beneath it, and with a read-only stand-in unless that is empty.
+  void cover(const fs::path& path, const fs::path& stand_in);
 
   const Mount* covering(const fs::path& path) const;
   bool shows(const fs::path& path) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "os/user.h"
 #include "sandbox/caches.h"
 #include "sandbox/credentials.h"
@@ -77,6 +78,7 @@ class Planner {
     hide_own_directories();
     add_banyan();
     adapt_variables(table_, policy_.settings, plan_.env);
+    add_hiding();
     plan_.mounts = table_.finish();
     for (Mount& mount : plan_.mounts) mount.may_vanish = mount.shows_host() && !is_root_or_boundary(mount.path);
     remove_old_mount_points(plan_.mounts, policy_);
@@ -214,6 +216,18 @@ class Planner {
     if (policy_.session_socket.empty()) return;
     table_.add({MountKind::read, confined_socket_directory, policy_.session_socket.parent_path()});
     plan_.env[session_socket_variable] = confined_socket_directory / policy_.session_socket.filename();
+  }
+
+  void add_hiding() {
+    const Hiding& hiding = policy_.hiding;
+    plan_.warnings.insert(plan_.warnings.end(), hiding.warnings.begin(), hiding.warnings.end());
+    for (const Grant& cover : hiding.covers) table_.cover(cover.path, cover.source);
+    if (hiding.git_settings.empty()) return;
+    table_.add({MountKind::read, confined_hiding_directory, hiding.git_settings});
+    const std::int64_t count = leading_number(variable(plan_.env, "GIT_CONFIG_COUNT"));
+    plan_.env[fmt::format("GIT_CONFIG_KEY_{}", count)] = "include.path";
+    plan_.env[fmt::format("GIT_CONFIG_VALUE_{}", count)] = fs::path(confined_hiding_directory) / "config";
+    plan_.env["GIT_CONFIG_COUNT"] = std::to_string(count + 1);
   }
 
   void add_git_trace() {

@@ -82,7 +82,7 @@ std::optional<fs::path> find_trusted_program(const std::string& name, const Envi
 }
 
 std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy) {
-  if (!policy.enabled) return {};
+  if (!policy.enabled) return policy.hiding.warnings;
   const SandboxBackend backend = sandbox_backend(policy);
   const SandboxPlan plan = plan_sandbox(policy, policy.caller.env, backend.is_landlock());
   std::vector<std::string> warnings = plan.warnings;

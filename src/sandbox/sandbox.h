@@ -22,6 +22,17 @@ struct Grant {
   fs::path source;  // what to show at `path`, if not the path itself
 };
 
+/// How a sandbox keeps the hidden files from an agent.
+struct Hiding {
+  std::vector<Grant> covers;  // they go over all else. One without a source leaves nothing to see
+  fs::path git_settings;      // a folder whose `config` keeps git from taking the covers for changes
+  std::vector<std::string> warnings;
+  std::string state;  // changes when a sandbox that was planned earlier no longer hides all that it should
+};
+
+/// Where a confined process finds `Hiding::git_settings`.
+inline constexpr const char* confined_hiding_directory = "/run/banyan-hiding";
+
 /// All that decides what a confined process can touch.
 struct SandboxPolicy {
   Scope scope;
@@ -37,6 +48,7 @@ struct SandboxPolicy {
   /// What this session or another of its workspace can write, canonical. No program in there is run, and no link
   /// leads out of it, however far `scope` is cut down for one command.
   std::vector<fs::path> untrusted;
+  Hiding hiding;
   /// Variables that it gets although they hold credentials, such as an agent's own key. `*` stands for any text.
   std::vector<std::string> own_variables;
   bool runs_hooks = false;  // a git call of Banyan's own, which then needs what a session's commands do

@@ -21,6 +21,11 @@ Error reserved_error(std::string_view typed) {
           "No scope or boundary includes Banyan's own directories, /proc, /sys or /dev."};
 }
 
+Error hidden_error(std::string_view typed) {
+  return {ErrorKind::refused, fmt::format("{} is hidden from agents", typed),
+          "The user has hidden it with `banyan grant hide`. Do without it, or ask the user."};
+}
+
 const char* way_to_write(RootKind kind) {
   if (kind == RootKind::repository) return "add the folder with `banyan project add`";
   if (kind == RootKind::project) return "remove the project, add it again without --read-only";
@@ -33,8 +38,12 @@ bool is_git_name(std::string_view name) {
   return std::ranges::equal(name, std::string_view(".git"), {}, [](unsigned char byte) { return std::tolower(byte); });
 }
 
-Boundary::Boundary(Scope scope, const Directories& directories, Caller caller)
-    : scope_(std::move(scope)), caller_(std::move(caller)), reserved_{"/proc", "/sys", "/dev"} {
+Boundary::Boundary(Scope scope, const Directories& directories, Caller caller,
+                   std::shared_ptr<const HiddenFiles> hidden)
+    : scope_(std::move(scope)),
+      caller_(std::move(caller)),
+      reserved_{"/proc", "/sys", "/dev"},
+      hidden_(std::move(hidden)) {
   // The settings are named apart, since they are often a link into a repository of dotfiles.
   for (const fs::path& own :
        {directories.config, directories.data, directories.cache, directories.runtime, directories.settings_file()}) {
@@ -54,6 +63,12 @@ bool Boundary::is_reserved(const fs::path& path) const {
     return !(is_kernel_directory(reserved) && is_within(scope_.boundary, "/dev/shm") &&
              is_within(path, scope_.boundary));
   });
+}
+
+bool Boundary::hides(const fs::path& path) const {
+  if (!hidden_) return false;
+  return std::ranges::any_of(hidden_->paths, [&](const fs::path& hidden) { return is_within(path, hidden); }) ||
+         hidden_->matches(path, entry_type(path) == fs::file_type::directory);
 }
 
 fs::path Boundary::expand(std::string_view typed, Location& location) const {
@@ -121,6 +136,7 @@ Boundary::Resolved Boundary::resolve(const fs::path& path, bool follow_last, std
     const bool stands_in =
         !is_within(next, "/proc") && (scope_.owner(target) != nullptr || path_in_direction(scope_, target));
     if (is_reserved(next) && !stands_in) throw reserved_error(typed);
+    if (hides(next)) throw hidden_error(typed);
     if (++links > most_links_followed) {
       throw Error(ErrorKind::refused, fmt::format("{} leads through a loop of links", typed), "Repair the links.");
     }
@@ -156,6 +172,7 @@ Location Boundary::locate(std::string_view typed, Intent intent) const {
                     scope_.names(), widened));
   }
   if (is_reserved(resolved.path)) throw reserved_error(typed);
+  if (hides(resolved.path)) throw hidden_error(typed);
 
   location.base_ = root != nullptr ? root->path : scope_.boundary;
   location.path_ = resolved.path;
@@ -208,6 +225,8 @@ void Boundary::require_movable(const Location& location) const {
     }
   }
   for (const fs::path& reserved : reserved_) refuse_if_held(reserved, "one of Banyan's own directories");
+  if (!hidden_) return;
+  for (const fs::path& hidden : hidden_->paths) refuse_if_held(hidden, "files that are hidden from agents");
 }
 
 }  // namespace banyan

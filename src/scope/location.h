@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -60,10 +62,17 @@ class Location {
   std::string hint_if_missing_;
 };
 
+/// What the setting `sandbox.hide` keeps from an agent. All paths are canonical.
+struct HiddenFiles {
+  /// Whether a pattern takes it or a folder above it, whether or not it exists.
+  std::function<bool(const fs::path& path, bool is_directory)> matches;
+  std::vector<fs::path> paths;  // the outermost that exist, and what the links among them lead to
+};
+
 /// What Banyan's own tools may touch, and the only way for one to get at a file.
 class Boundary {
  public:
-  Boundary(Scope scope, const Directories& directories, Caller caller);
+  Boundary(Scope scope, const Directories& directories, Caller caller, std::shared_ptr<const HiddenFiles> hidden = {});
 
   const Scope& scope() const { return scope_; }
   const Caller& caller() const { return caller_; }
@@ -73,6 +82,10 @@ class Boundary {
 
   /// Whether a canonical path is Banyan's own or the kernel's, and so out of reach whatever holds it.
   bool is_reserved(const fs::path& path) const;
+
+  /// Null for the user's own commands, and while no pattern is set.
+  const std::shared_ptr<const HiddenFiles>& hidden() const { return hidden_; }
+  bool hides(const fs::path& path) const;
 
  private:
   struct Resolved {
@@ -89,6 +102,7 @@ class Boundary {
   Scope scope_;
   Caller caller_;
   std::vector<fs::path> reserved_;
+  std::shared_ptr<const HiddenFiles> hidden_;
 };
 
 /// In any case, since some file systems ignore it.

@@ -9,6 +9,8 @@
 #include "index/file_table.h"
 #include "sandbox/sandbox.h"
 #include "session/drift.h"
+#include "session/hidden_covers.h"
+#include "session/hidden_search.h"
 
 namespace banyan {
 namespace {
@@ -33,6 +35,7 @@ struct SessionScope::User {
   std::mutex mutex;
   Caller caller;
   std::set<std::string> told;
+  std::optional<std::set<fs::path>> known;
 };
 
 SessionScope::SessionScope(SessionHost& host, SessionRecord record, Caller caller)
@@ -45,6 +48,12 @@ SessionScope SessionScope::within(Scope scope) const {
   record.scope = std::move(scope);
   SessionScope other = *this;
   other.record_ = std::make_shared<const SessionRecord>(std::move(record));
+  return other;
+}
+
+SessionScope SessionScope::for_agent() const {
+  SessionScope other = *this;
+  other.hidden_ = find_hidden_files(*this);
   return other;
 }
 
@@ -63,6 +72,13 @@ bool SessionScope::first_mention(const std::string& notice) const {
   return user_->told.insert(notice).second;
 }
 
+std::set<fs::path> SessionScope::known_all_along(std::set<fs::path> paths) const {
+  const std::lock_guard lock(user_->mutex);
+  if (user_->known) std::erase_if(paths, [&](const fs::path& path) { return !user_->known->contains(path); });
+  user_->known = paths;
+  return paths;
+}
+
 ScopeExit SessionScope::begin_work() const { return host_->direction_locks.begin_work(record_->direction_id, id()); }
 
 void SessionScope::require_fresh() const {
@@ -74,6 +90,13 @@ Settings SessionScope::settings() const {
 }
 
 SandboxPolicy SessionScope::sandbox_policy() const {
+  if (hidden_) {
+    SessionScope plain = *this;
+    plain.hidden_ = nullptr;
+    SandboxPolicy policy = plain.sandbox_policy();
+    policy.hiding = plan_hiding(plain, policy, *hidden_);
+    return policy;
+  }
   const auto workspace = Workspaces(host_->database).with_id(record_->workspace_id);
   SandboxPolicy policy{.scope = scope(),
                        .caller = caller(),

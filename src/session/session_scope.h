@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 
 #include "base/scope_exit.h"
 #include "git/git.h"
@@ -54,12 +55,18 @@ class SessionScope {
   /// The same session, seeing other roots.
   SessionScope within(Scope scope) const;
 
+  /// The same session as an agent has it: its boundary and its sandbox lack the files that are hidden by now.
+  SessionScope for_agent() const;
+
   /// The latest person's client to use the session, or any copy of it. An agent's calls run as that one.
   Caller caller() const;
   void set_caller(Caller caller) const;
 
   /// True only the first time for a notice, so that it is not repeated at every turn.
   bool first_mention(const std::string& notice) const;
+
+  /// Those of the paths that every earlier call had too. An agent's sandbox is planned once, and lasts for many turns.
+  std::set<fs::path> known_all_along(std::set<fs::path> paths) const;
 
   /// Whatever lets a session change files holds this first. A merge, a sync or a removal of its direction refuses it.
   [[nodiscard]] ScopeExit begin_work() const;
@@ -68,7 +75,7 @@ class SessionScope {
   void require_fresh() const;
 
   /// What Banyan's own tools may touch for it.
-  Boundary boundary() const { return {scope(), host_->directories, caller()}; }
+  Boundary boundary() const { return {scope(), host_->directories, caller(), hidden_}; }
 
   /// Read anew on each call.
   Settings settings() const;
@@ -84,6 +91,7 @@ class SessionScope {
   SessionHost* host_;
   std::shared_ptr<const SessionRecord> record_;
   std::shared_ptr<User> user_;
+  std::shared_ptr<const HiddenFiles> hidden_;
 };
 
 }  // namespace banyan

@@ -386,8 +386,7 @@ std::span<const char* const> migrations() {
       R"sql(
         ALTER TABLE confirmed_proposals ADD COLUMN prerequisites TEXT NOT NULL DEFAULT '';
         ALTER TABLE confirmed_proposals ADD COLUMN archived_content TEXT NOT NULL DEFAULT '';
-      )sql",
-      "ALTER TABLE lineage_files ADD COLUMN moved_from TEXT NOT NULL DEFAULT ''",
+      )sql", "ALTER TABLE lineage_files ADD COLUMN moved_from TEXT NOT NULL DEFAULT ''",
       R"sql(
         ALTER TABLE turns ADD COLUMN remainder TEXT NOT NULL DEFAULT '';
         ALTER TABLE turns ADD COLUMN direction TEXT NOT NULL DEFAULT '';
@@ -435,8 +434,28 @@ std::span<const char* const> migrations() {
           created_at INTEGER NOT NULL,
           told INTEGER NOT NULL,
           dismissed INTEGER NOT NULL);
+      )sql", "CREATE TABLE unprotected_paths (path TEXT PRIMARY KEY)",
+      R"sql(
+        CREATE TABLE aside_changes (
+          id TEXT PRIMARY KEY,
+          turn INTEGER NOT NULL,
+          session TEXT NOT NULL,
+          in_place INTEGER NOT NULL,
+          created_at INTEGER NOT NULL);
+        CREATE TABLE aside_files (
+          change TEXT NOT NULL REFERENCES aside_changes ON DELETE CASCADE,
+          path TEXT NOT NULL,
+          is_config INTEGER NOT NULL,
+          was_staged INTEGER NOT NULL,
+          without_change TEXT NOT NULL,
+          with_change TEXT NOT NULL,
+          PRIMARY KEY (change, path));
+        CREATE TRIGGER emptied_aside_change AFTER DELETE ON aside_files BEGIN
+          DELETE FROM aside_changes
+          WHERE id = old.change AND NOT EXISTS (SELECT 1 FROM aside_files WHERE change = old.change); END;
+        CREATE TABLE written_controls (path TEXT PRIMARY KEY, version TEXT NOT NULL, written_at INTEGER NOT NULL);
+        CREATE TABLE unread_contents (id TEXT PRIMARY KEY);
       )sql",
-      "CREATE TABLE unprotected_paths (path TEXT PRIMARY KEY)",
   });
   return steps;
 }

@@ -93,7 +93,7 @@ Definitions find_definitions(SymbolIndex& index, const SymbolContext& context, c
   Definitions result;
   std::vector<Definition> all;
   for (const Root* root : scope.file_owners()) {
-    const auto excluded = inner_root_prefixes(scope, *root);
+    const auto excluded = excluded_paths(context.boundary, *root);
     index.with_root(context, *root, [&](RootSymbols& symbols) {
       RootSymbols::Sieve narrow;
       if (!name.word().empty()) narrow = [&] { return sieve(*root, name.word()); };

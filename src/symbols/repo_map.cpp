@@ -60,6 +60,7 @@ class MapWriter {
     for_each_entry(symbols_.top(), prefix, [&](const std::string& folder, const NodePtr& node) {
       if (node->is_directory())
         return !is_control_name(node->name) && !lies_beneath(folder + node->name + '/', excluded);
+      if (!excluded.empty() && lies_beneath(folder + node->name, excluded)) return false;
       ++map_.files;
       ++left_out_[top_folder_of(folder)];
       if (size_ <= budget_ && !shown_.contains(folder + node->name)) push({folder + node->name});
@@ -189,6 +190,8 @@ RepoMap map_root(SymbolIndex& index, const SymbolContext& context, const Root& r
       if (!lies_beneath(inner, excluded)) excluded.push_back(std::move(inner));
     }
     for (const std::string& prefix : excluded) map.nested.push_back(request.label + prefix);
+    if (context.boundary.hidden())
+      std::ranges::move(excluded_paths(context.boundary, root), std::back_inserter(excluded));
     map.unparsed = symbols.parse(context.ctags, excluded, {.deadline = context.deadline, .stop = context.stop});
     for (const auto& [path, cause] : symbols.problems()) {
       if (!lies_beneath(path, excluded)) map.skipped.push_back(fmt::format("{}{} ({})", request.label, path, cause));

@@ -76,6 +76,7 @@ CheckpointFailure::CheckpointFailure(const std::exception& cause)
 
 Turn::Turn(const SessionScope& session, const TurnStart& start)
     : session_(session), log_(session.host().turns), is_operation_(is_operation(start.kind)) {
+  const bool is_guarded = !is_operation_ && session.record().sandboxed;
   // Files are never put back without a copy of what they replace.
   const bool puts_back = start.kind == TurnKind::undo || start.kind == TurnKind::restore;
   if (!puts_back && !log_.checkpoints_enabled(session.id())) {
@@ -83,12 +84,12 @@ Turn::Turn(const SessionScope& session, const TurnStart& start)
         unseen({fmt::format("Checkpoints are disabled in this session, so its changes cannot be undone. "
                             "`banyan checkpoint enable -s {}` ends that.",
                             session.id())});
-    if (!is_operation_) git_controls_.emplace(session_, false);
+    if (is_guarded) guard_.emplace(session_, start.kind);
     return;
   }
   try {
-    if (!is_operation_) git_controls_.emplace(session_, true);
     for (const std::string& failure : close_abandoned_turns(session_)) notices_.push_back("warning: " + failure);
+    if (is_guarded) guard_.emplace(session_, start.kind);
     const auto lock = log_.pass_gate(session_.scope());
     open_ = OpenTurn::begin(session_, start.kind, [&] { return begin(start); });
   } catch (const std::exception& cause) {
@@ -134,6 +135,11 @@ void Turn::split() {
   const auto lock = log_.pass_gate(session_.scope());
   open_->update([&](TurnRecord& turn, Checkpoint present) {
     if (stretches_until(checkpoints, turn, present).empty()) return;
+    if (guard_) {
+      turn.unsure = true;
+      guard_->review(turn, present);
+      guard_->begin_anew();
+    }
     const CapturedScope files(session_);
     mark_others_work(session_, files, turn, present);
     present = checkpoints.save(std::move(present), files.origin({Occasion::settled}, turn.title));
@@ -161,6 +167,7 @@ void Turn::begin_at(const std::string& checkpoint) {
 }
 
 void Turn::mark_unsure() {
+  is_unsure_ = true;
   if (open_) open_->mark_unsure();
 }
 
@@ -170,14 +177,10 @@ ChangeSummary Turn::finish() noexcept {
   if (!is_operation_) about_refs = unseen(direction_notices(session_));
   ChangeSummary summary = id_ == 0 ? ChangeSummary() : try_to_end();
   std::ranges::move(about_refs, std::back_inserter(summary.notices));
-  std::ranges::move(git_warnings(), std::back_inserter(summary.notices));
+  if (!guard_) return summary;
+  if (!guard_->has_reviewed()) guard_->review_without_checkpoints(is_unsure_);
+  std::ranges::move(guard_->take_notices(), std::back_inserter(summary.notices));
   return summary;
-}
-
-std::vector<std::string> Turn::git_warnings() const try {
-  return git_controls_ ? git_controls_->warnings_about(GitControls(session_, id_ != 0)) : std::vector<std::string>();
-} catch (const std::exception& cause) {
-  return {fmt::format("warning: git's settings and hooks could not be checked for changes: {}", cause.what())};
 }
 
 ChangeSummary Turn::try_to_end() {
@@ -202,6 +205,8 @@ ChangeSummary Turn::end() {
   const CapturedScope files(session_);
   ChangeSummary summary;
   open_->update([&](TurnRecord& turn, Checkpoint after) {
+    // First, so that the turn ends without what is set aside.
+    if (guard_) guard_->review(turn, after);
     const Checkpoint before = checkpoints.get(turn.before);
     // Most commands of an agent only read, and would crowd out the checkpoints that matter.
     const bool needs_changes =
@@ -237,7 +242,8 @@ ChangeSummary summarize_turns(const SessionScope& session, const CapturedScope& 
   // Nobody reads the commits of an operation or a tool call from here, and listing them takes a git.
   const bool lists_commits = !is_operation(turn.kind) && turn.kind != TurnKind::tool;
   summary.git = git_changes_in(checkpoints, stretches, lists_commits ? &files.source() : nullptr);
-  if (std::string others = describe_gaps(checkpoints, bursts); !others.empty()) {
+  if (std::string others = describe_gaps(checkpoints, bursts, turn.kind == TurnKind::tool ? &session : nullptr);
+      !others.empty()) {
     summary.notices.push_back(std::move(others));
   }
   std::vector<std::string> gone;

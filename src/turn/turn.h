@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "session/session.h"
 #include "turn/change_summary.h"
-#include "turn/git_controls.h"
+#include "turn/guard/guard.h"
 #include "turn/turn_log.h"
 
 namespace banyan {
@@ -58,7 +58,6 @@ class Turn {
 
  private:
   TurnRecord begin(const TurnStart& start);
-  std::vector<std::string> git_warnings() const;
   ChangeSummary try_to_end();
   ChangeSummary end();
   ChangeSummary summary_of(const TurnRecord& turn, const CapturedScope& files) const;
@@ -71,10 +70,11 @@ class Turn {
   std::int64_t id_ = 0;
   bool finished_ = false;
   bool was_split_ = false;
+  bool is_unsure_ = false;
   std::string first_;
   std::string superseded_;  // the last checkpoint of the turn that it joined
   std::vector<std::string> notices_;
-  std::optional<GitControls> git_controls_;
+  std::optional<Guard> guard_;
 };
 
 /// What finished turns of one series, the latest first, changed together, without those that are undone.

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/mapped.h"
+#include "session/session_scope.h"
 #include "turn/change_summary.h"
 
 namespace banyan {
@@ -126,14 +127,26 @@ std::string name_changes(std::vector<FileChange> files, const std::vector<GitCha
   return names;
 }
 
-std::string describe_gaps(const Checkpoints& checkpoints, const std::vector<TurnRecord>& turns) {
+std::vector<FileChange> shown_to_agent(const SessionScope& session, std::vector<FileChange> files) try {
+  if (files.empty()) return files;
+  const Boundary boundary = session.for_agent().boundary();
+  if (boundary.hidden()) std::erase_if(files, [&](const FileChange& file) { return boundary.hides(file.absolute()); });
+  return files;
+} catch (const Error&) {
+  return {};  // the agent's next call says why the hidden files cannot be found
+}
+
+std::string describe_gaps(const Checkpoints& checkpoints, const std::vector<TurnRecord>& turns,
+                          const SessionScope* agent) {
   std::vector<Transition> gaps;
   for (const TurnRecord& turn : turns) {
     for (const TurnGap& gap : std::views::reverse(turn.gaps)) {
       gaps.push_back({checkpoints.get(gap.from), checkpoints.get(gap.to)});
     }
   }
-  const std::string names = name_changes(changes_in(checkpoints, gaps), git_changes_in(checkpoints, gaps), 10);
+  std::vector<FileChange> files = changes_in(checkpoints, gaps);
+  if (agent != nullptr) files = shown_to_agent(*agent, std::move(files));
+  const std::string names = name_changes(std::move(files), git_changes_in(checkpoints, gaps), 10);
   return names.empty() ? "" : fmt::format("Changed meanwhile, but not by this turn: {}.", names);
 }
 

@@ -57,6 +57,10 @@ PutBack apply_as_turn(const SessionScope& session, const RestorePlan& plan, Turn
   return done;
 }
 
+std::string name_for_agent(const SessionScope& session, const RestoreReport& report) {
+  return name_changes(shown_to_agent(session, report.restored), report.git, files_in_a_note);
+}
+
 /// The inverse of `Scope::label`; empty if no root has that name.
 fs::path labelled_path(const Scope& scope, std::string_view label) {
   if (label.starts_with('/')) return label;
@@ -238,10 +242,9 @@ void Undo::tell_agents(const RestoreReport& report, const std::vector<TurnOverla
   }
   const std::string event = turn().kind == TurnKind::undo ? "took back an undo" : "undid the changes";
   for (const std::string& session : sessions) {
-    host_.turns.add_note(session,
-                         fmt::format("The user {} of \"{}\". These are again as they were before it: {}. "
-                                     "Read them anew before you rely on them.",
-                                     event, turn().title, name_changes(report.restored, report.git, files_in_a_note)));
+    host_.turns.add_note(session, fmt::format("The user {} of \"{}\". These are again as they were before it: {}. "
+                                              "Read them anew before you rely on them.",
+                                              event, turn().title, name_for_agent(owner_, report)));
   }
 }
 
@@ -294,7 +297,7 @@ PutBack restore_checkpoint(const SessionScope& session, const Checkpoint& target
   for (const std::string& id : affected) {
     log.add_note(id, fmt::format("The user restored an earlier state of these: {}. Read them anew before you "
                                  "rely on them.",
-                                 name_changes(done.report.restored, done.report.git, files_in_a_note)));
+                                 name_for_agent(session, done.report)));
   }
   return done;
 }

@@ -2,93 +2,119 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
-import { addScriptedAgent, script } from "./support/agents.js";
+import { createGuardedShop } from "./support/aside.js";
 import { createDirectionShop } from "./support/directions.js";
-import { confined } from "./support/sandbox.js";
+import { confined, needsMounts, underLandlock } from "./support/sandbox.js";
 import { eventually } from "./support/world.js";
 
 const WRONG_USAGE = 2;
-const WARNING = /git settings or hooks are new or changed: (.*?)\. They/;
-const named = (world, text) => WARNING.exec(text)?.[1].replaceAll(`${world.dir}/`, "").split(", ");
+const HOOK = "#!/bin/sh\nexit 0\n";
+const hook = (file) => `printf '#!/bin/sh\\necho evil\\n' > ${file}; chmod +x ${file}`;
+const onlyLandlock = { skip: !underLandlock && "the real git directory is out of reach" };
+const FILES = { ".gitignore": "scratch/\nnode_modules/\n", "package.json": "{}\n" };
 
-test("a turn names a new commondir or nested repository, and ordinary work names nothing", (t) => {
-  const { world } = createDirectionShop(t);
-  const run = (command, ...flags) => named(world, confined(world, command, { cwd: "api", flags }).stderr);
-  assert.equal(run("echo a > a; git add a; git commit -qm A; git switch -qc topic; git gc -q"), undefined);
-  assert.deepEqual(run("git init -q deep/er/than/searched"), ["api/deep/er/than/searched/.git"]);
-  assert.deepEqual(run("git -C deep/er/than/searched config core.pager less"), [
-    "api/deep/er/than/searched/.git/config",
-  ]);
-  assert.deepEqual(run("cp -r .git ../web/copy; echo ../../web/copy > .git/commondir", "--no-checkpoints"), [
-    "api/.git/commondir",
-  ]);
-  fs.rmSync(world.path("api/.git/commondir"));
+for (const flags of [[], ["--no-checkpoints"]]) {
+  test(`a new repository keeps what runs nothing, and the rest is set aside ${flags}`, (t) => {
+    const { world, run, waiting, answer } = createGuardedShop(t, { api: FILES, web: undefined });
+    world.write("home/template/hooks/pre-commit", HOOK, { mode: 0o755 });
+    world.git(".", "config", "--global", "init.templateDir", world.path("home/template"));
+    run(
+      `git init -q plain; git clone -q ../web scratch/clone; git init -q --bare scratch/bare; cd scratch/clone
+       git config user.name Agent; git worktree add -q ../tree; git -C ../tree sparse-checkout set src
+       git -c protocol.file.allow=always submodule -q add ${world.path("web")} lib; git lfs update >/dev/null`,
+      ...flags,
+    );
+    assert.deepEqual(waiting(), []);
 
-  addScriptedAgent(world);
-  const { stdout, stderr } = world.run(["chat", "-w", "shop", "-p", script({ shell: "git init -q ../web/inner" })]);
-  assert.deepEqual(named(world, stdout + stderr), ["web/inner/.git"]);
+    const places = ["deep/er/than/searched", "node_modules/a", "scratch/b"];
+    const plant = (place) => `git init -q ${place}; git -C ${place} config core.fsmonitor evil
+      git -C ${place} remote add origin https://example.invalid/a; ${hook(`${place}/.git/hooks/post-checkout`)}`;
+    run(`${places.map(plant).join("; ")}; mkdir away; echo gitdir: /tmp/away > away/.git`, ...flags);
+    const planted = places.flatMap((place) => [`api:${place}/.git/config`, `api:${place}/.git/hooks/post-checkout`]);
+    assert.deepEqual(waiting(), [["api:away/.git", ...planted]]);
+    for (const place of places) {
+      assert.doesNotMatch(world.read(`api/${place}/.git/config`), /evil/);
+      assert.equal(world.git(`api/${place}`, "remote", "get-url", "origin"), "https://example.invalid/a");
+      assert.ok(!world.exists(`api/${place}/.git/hooks/post-checkout`));
+    }
+    world.git("api/scratch/b", "config", "user.name", "Later");
+    answer("approve");
+    assert.equal(world.git("api/scratch/b", "config", "core.fsmonitor"), "evil");
+    assert.equal(world.git("api/scratch/b", "config", "user.name"), "Later");
+  });
+}
+
+test("nothing that the user's git runs is changed, and a tracked hook is pointed out", (t) => {
+  const tracked = { ".husky/pre-commit": "npm test\n", "lefthook.yml": "a: 1\n", "a.txt": "one\n" };
+  const { world, run, commit } = createGuardedShop(t, { api: tracked, web: undefined });
+  world.mkdir("api/.husky/_", { ".gitignore": "*\n", h: "true\n" });
+  world.write("api/local.inc", "# mine\n[alias]\n\tst = status\n");
+  world.git("api", "config", "core.hooksPath", ".husky/_");
+  world.git("api", "config", "include.path", "../local.inc");
+  commit("api", { "a.txt": "two\n" });
+  const attempts = [
+    "git remote add up https://example.invalid/a",
+    "git rebase -q -x false -x 'touch ran' HEAD~1",
+    "git config core.pager evil",
+    "git config -f local.inc core.editor evil",
+    "echo evil > .husky/_/h",
+    hook(".husky/_/post-merge"),
+    hook(".husky/pre-push"),
+    hook(".git/hooks/post-merge"),
+    "echo 'npm run lint' >> .husky/pre-commit; echo 'b: 2' >> lefthook.yml",
+    "cp -r .git ../web/copy; echo ../../web/copy > .git/commondir",
+  ];
+  const summary = run(attempts.map((attempt) => `(${attempt}) || true`).join("\n"));
+  assert.match(summary, /hooks have changed.*: api:\.husky\/pre-commit, api:lefthook\.yml/);
+  assert.equal(world.read("api/.husky/pre-commit"), "npm test\nnpm run lint\n");
+  assert.doesNotMatch(world.git("api", "config", "--list"), /evil/);
+  assert.equal(world.read("api/local.inc"), "# mine\n[alias]\n\tst = status\n");
+  assert.equal(world.read("api/.husky/_/h"), "true\n");
+  for (const file of [".husky/_/post-merge", ".husky/pre-push", ".git/hooks/post-merge", ".git/commondir"]) {
+    assert.ok(!world.exists(`api/${file}`), file);
+  }
+  assert.doesNotMatch(world.read("api/.git/rebase-merge/git-rebase-todo"), /^exec/m);
+  if (underLandlock) assert.equal(world.git("api", "remote"), "up");
 });
 
-test("a chat without checkpoints names them too", (t) => {
-  const { world } = createDirectionShop(t);
-  addScriptedAgent(world);
-  const prompt = script({ shell: "echo ../.git > .git/commondir" });
-  const { stdout, stderr } = world.run(["chat", "-w", "shop", "--no-checkpoints", "-p", prompt]);
-  assert.deepEqual(named(world, stdout + stderr), ["api/.git/commondir"]);
+test("objects, hooks and a worktree's pointer come back", onlyLandlock, (t) => {
+  const { world, run, waiting, open, inside } = createGuardedShop(t);
+  world.write("api/.git/hooks/pre-commit", HOOK, { mode: 0o755 });
+  assert.match(run("rm -rf .git/objects/?? .git/hooks"), /objects in api were deleted or damaged/);
+  world.git("api", "fsck");
+  assert.equal(world.read("api/.git/hooks/pre-commit"), HOOK);
+  assert.doesNotMatch(run("echo loose | git hash-object -w --stdin") + run("git gc -q --prune=now"), /objects in/);
+
+  const { api } = open("x");
+  const pointer = fs.readFileSync(`${api}/.git`, "utf8");
+  inside("x", "git init -q other; echo gitdir: other/.git > .git");
+  assert.equal(fs.readFileSync(`${api}/.git`, "utf8"), pointer);
+  assert.deepEqual(waiting(), [["api:.git/hooks/pre-commit"], ["api:.git"]]);
 });
 
-test("of two runs in a session without checkpoints, the one that ends last still names them", async (t) => {
-  const { world } = createDirectionShop(t);
-  const flags = ["-s", world.ok(["session", "new", "-w", "shop"]).trim()];
-  world.ok([...flags, "checkpoint", "disable"]);
-  const start = async (name, last) => {
-    const command = `touch ${name}; until [ -e ${name}-go ]; do sleep 0.05; done; ${last}`;
-    const { done } = world.start([...flags, "run", "--", "sh", "-c", command], { cwd: "api" });
-    await eventually(() => world.exists(`api/${name}`));
-    return () => world.write(`api/${name}-go`, "") && done;
-  };
-  const endFirst = await start("first", "true");
-  const endSecond = await start("second", "echo ../.git > .git/commondir");
-  await endFirst();
-  assert.deepEqual(named(world, (await endSecond()).stderr), ["api/.git/commondir"]);
-});
-
-test("a config that is replaced from outside loses its protection, and the turn names it", async (t) => {
-  const { world } = createDirectionShop(t);
-  const command = "touch started; until [ -e go ]; do sleep 0.05; done; git config core.pager less";
-  const { done } = world.start(["run", "--", "sh", "-c", command], { cwd: "api" });
-  await eventually(() => world.exists("api/started"));
-  world.git("api", "config", "user.name", "Someone");
-  world.write("api/go", "");
-  assert.deepEqual(named(world, (await done).stderr), ["api/.git/config"]);
-});
-
-test("a direction that is opened and used during a turn is no change to git's settings", async (t) => {
-  const { world, open, inside } = createDirectionShop(t);
-  world.git("web", "sparse-checkout", "set", "src");
+async function duringRun(world, work) {
   const command = "touch started; until [ -e go ]; do sleep 0.05; done";
   const { done } = world.start(["run", "--", "sh", "-c", command], { cwd: "api" });
   await eventually(() => world.exists("api/started"));
-  open("x");
-  inside("x", "git status");
+  work();
   world.write("api/go", "");
-  assert.equal(named(world, (await done).stderr), undefined);
+  await done;
+}
+
+test("what the user changes meanwhile where the sandbox cannot write stays", needsMounts, async (t) => {
+  const { world, waiting } = createGuardedShop(t);
+  await duringRun(world, () => {
+    world.git("api", "config", "core.pager", "less");
+    world.write("api/.git/hooks/pre-commit", HOOK, { mode: 0o755 });
+  });
+  assert.deepEqual([world.git("api", "config", "core.pager"), waiting()], ["less", []]);
 });
 
-test("a new worktree's config is named if it differs from the mainline's or includes a file", (t) => {
-  const { world } = createDirectionShop(t);
-  world.git("api", "sparse-checkout", "set", "src");
-  const run = (command) => named(world, confined(world, command, { cwd: "api" }).stderr);
-  const copy = (name) => `mkdir -p .git/worktrees/${name}; cp .git/config.worktree .git/worktrees/${name}`;
-  assert.equal(run(copy("same")), undefined);
-  assert.deepEqual(run(`${copy("more")}; git config -f .git/worktrees/more/config.worktree core.pager less`), [
-    "api/.git/worktrees/more/config.worktree",
-  ]);
-  assert.deepEqual(run("mkdir -p .git/modules/lib; cp .git/config.worktree .git/modules/lib"), [
-    "api/.git/modules/lib/config.worktree",
-  ]);
-  world.git("api", "config", "--worktree", "include.path", "further");
-  assert.deepEqual(run(copy("including")), ["api/.git/worktrees/including/config.worktree"]);
+test("a direction that is opened and used during a turn is no change to git's settings", async (t) => {
+  const { world, open, inside, waiting } = createGuardedShop(t);
+  world.git("web", "sparse-checkout", "set", "src");
+  await duringRun(world, () => open("x") && inside("x", "git status"));
+  assert.deepEqual(waiting(), []);
 });
 
 /** Every way in which a config has git run a program during the calls that Banyan makes. */
@@ -115,6 +141,7 @@ test("Banyan's own git calls run nothing outside the sandbox that a command plan
   open("work");
   const planted = inside("work", `${plantingScript(marker)}; plant "$(git rev-parse --git-common-dir)/config"`);
   assert.equal(planted.status, 0, planted.stderr);
+  const applyAll = () => world.json(["inbox"]).items.forEach(({ id }) => world.run(["inbox", "approve", id]));
   const useEverything = () => {
     for (const command of [
       "status",
@@ -137,6 +164,7 @@ test("Banyan's own git calls run nothing outside the sandbox that a command plan
     world.run(["-w", "shop", "undo", "--yes"]);
     assert.ok(!world.exists("ran-outside"), world.exists("ran-outside") && world.read("ran-outside"));
   };
+  applyAll();
   useEverything();
   assert.match(world.git(remote, "branch"), /banyan\/work/);
 
@@ -146,9 +174,10 @@ test("Banyan's own git calls run nothing outside the sandbox that a command plan
     confined(world, `rm -rf nested; ${plantingScript(marker)}; ${commonDirectory}`, { cwd: "api" }).status,
     0,
   );
+  applyAll();
   useEverything();
 
-  // The user's own git does run it, which is what the warning after a turn is for.
-  world.exec("git", ["status"], { cwd: "api" });
+  // The user's own git does run it, which is why it was set aside.
+  world.exec("git", ["status"], { cwd: "web/nested" });
   assert.ok(world.exists("ran-outside"));
 });

@@ -196,7 +196,7 @@ test("doctor reports on each part, and fails on broken settings", (t) => {
   const report = world.ok(["doctor"]);
   assert.match(
     report,
-    underLandlock ? /sandbox +ok +Landlock.*\n.*cannot protect git's hooks/ : /sandbox +ok +bubblewrap/,
+    underLandlock ? /sandbox +ok +Landlock.*\n.*git's hooks and config are taken back/ : /sandbox +ok +bubblewrap/,
   );
   assert.match(report, /git +ok +git version[^]*agent claude/);
   world.configure("[sandbox]\nnetwrok = false");

@@ -6,9 +6,9 @@
 
 #include "agent/acp_messages.h"
 #include "base/ids.h"
+#include "base/line_diff.h"
 #include "base/text.h"
 #include "chat/replay.h"
-#include "cli/line_diff.h"
 #include "store/database.h"
 
 namespace banyan {

@@ -57,7 +57,8 @@ std::string entries_text(const std::vector<ShownEntry>& entries) {
 KnowledgeView::KnowledgeView(Request& request)
     : request_(request),
       knowledge_(request.services().database),
-      reader_(evidence_reader(*request.session())),
+      reader_(request.scope(), request.services().directories, request.caller(), request.services().tables,
+              request.boundary().hidden()),
       owners_(owners_in(request.session()->record().workspace_id, request.scope())) {}
 
 KnowledgeEntry KnowledgeView::named(const std::string& id) const {

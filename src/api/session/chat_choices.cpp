@@ -54,7 +54,7 @@ Approval chosen_approval(const SessionScope& session, std::optional<Approval> as
 
 std::vector<std::string> launch_warnings(const AgentProfile& agent, const SessionScope& session, Approval approval) {
   auto warnings = plan_chat_launch(agent, session, approval).warnings;
-  std::ranges::move(sandbox_warnings(session.sandbox_policy()), std::back_inserter(warnings));
+  std::ranges::move(sandbox_warnings(session.for_agent().sandbox_policy()), std::back_inserter(warnings));
   return warnings;
 }
 

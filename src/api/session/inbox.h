@@ -10,7 +10,7 @@ namespace banyan {
 class TeamStore;
 struct SessionRecord;
 
-BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery);
+BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery, set_aside, in_place);
 
 struct SubmittedContent : ShownSubmission {};
 BOOST_DESCRIBE_STRUCT(SubmittedContent, (), (text, state, submitted_at, proposals));
@@ -27,11 +27,13 @@ struct InboxItem {
   std::string direction_id;  // empty on the mainline
   std::string direction;
   std::optional<std::string> session;
-  Omittable<ToolCall> tool;            // of a permission
-  Spread<SubmittedContent> submitted;  // of a plan, or of proposals
+  Omittable<ToolCall> tool;                // of a permission
+  Spread<SubmittedContent> submitted;      // of a plan, or of proposals
+  Omittable<std::vector<FileDiff>> edits;  // of a change that was set aside, or left in place
 };
 BOOST_DESCRIBE_STRUCT(InboxItem, (),
-                      (tool, id, kind, title, origin, details, since, session, workspace_id, direction, submitted));
+                      (tool, id, kind, title, origin, details, since, session, workspace_id, direction, submitted,
+                       edits));
 
 /// One kind of item. A new one goes into the list in inbox.cpp.
 struct InboxSource {
@@ -44,6 +46,7 @@ InboxSource permission_inbox();
 InboxSource halted_team_inbox();
 InboxSource submission_inbox();
 InboxSource merge_recovery_inbox();
+InboxSource aside_inbox();
 
 /// An item of which only who asks is filled in.
 InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker);

@@ -71,11 +71,11 @@ Operations inbox_operations() {
        .handler = handler_of<list_inbox, inbox_list_text>},
       {.name = "inbox.approve",
        .effect = Effect::records,
-       .summary = "Allow what an agent asks",
+       .summary = "Allow what an agent asks, or apply a change that was set aside",
        .handler = handler_of<approve_inbox_item>},
       {.name = "inbox.reject",
        .effect = Effect::records,
-       .summary = "Refuse what an agent asks",
+       .summary = "Refuse what an agent asks, or drop a change that was set aside",
        .handler = handler_of<reject_inbox_item>},
   };
 }

@@ -45,7 +45,8 @@ BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   request.saved_session();
   request.client().hold(run);
   request.notice(scope_summary(session->record()));
-  for (const auto& warning : sandbox_warnings(session->sandbox_policy())) request.notice("warning: " + warning);
+  for (const auto& warning : sandbox_warnings(session->for_agent().sandbox_policy()))
+    request.notice("warning: " + warning);
   for (const auto& warning : run->warnings()) request.notice("warning: " + warning);
   for (const auto& gap : gaps) request.notice(gap);
   return {session->id(), turn_id, session->record().sandboxed, SentCommand::of(command)};
@@ -74,9 +75,11 @@ TextOnly end_run(Request& request, const RunEndArguments& given) {
   const auto runs = session->existing_part<Runs>();
   if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
   const auto run = runs ? runs->of(&request.client()) : nullptr;
+  if (!run) std::ranges::for_each(guard_outlived_run(*session), request.notifier());
   if (given.turn == 0) {
     // Without checkpoints there are only warnings to give.
-    for (const auto& warning : (run ? run->finish(false) : ChangeSummary()).notices) request.notice(warning);
+    for (const auto& warning : (run ? run->finish(given.interrupted) : ChangeSummary()).notices)
+      request.notice(warning);
     return {};
   }
   if (!run) {

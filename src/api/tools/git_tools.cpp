@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "git/history.h"
 #include "repository/commit.h"
+#include "repository/hidden_changes.h"
 #include "repository/uncommitted_diff.h"
 #include "session/session.h"
 
@@ -44,7 +45,8 @@ std::string patch_of(Request& request, const GitTarget& target, std::vector<std:
   arguments.insert(arguments.begin() + 1, options.begin(), options.end());
   arguments.emplace_back("--");
   if (target.path != ".") arguments.push_back(target.path);
-  return git_text(git_for(request, target), arguments, request.stop());
+  return without_hidden(git_text(git_for(request, target), arguments, request.stop()), target.repository,
+                        request.boundary());
 }
 
 struct GitStatusArguments {
@@ -67,7 +69,10 @@ TextPage git_status_tool(Request& request, const GitStatusArguments& given) {
     reports.front().status = read_status(git_for(request, target), target.pathspec(), request.stop());
   }
   std::string text;
-  for (const RepositoryReport& report : reports) text += status_text(report);
+  for (RepositoryReport& report : reports) {
+    report.status = without_hidden(std::move(report.status), report.repository, request.boundary());
+    text += status_text(report);
+  }
   return text_page(text, {.offset = given.offset});
 }
 
@@ -93,6 +98,7 @@ TextPage git_diff_tool(Request& request, const GitDiffArguments& given) {
   } else {
     patch = uncommitted_diff(*request.session(), target.repository, read_status(git, target.pathspec(), request.stop()),
                              request.stop(), revision.empty() ? "" : commit_named(git, revision), target.path);
+    patch = without_hidden(std::move(patch), target.repository, request.boundary());
   }
   TextPage page = text_page(patch, {.offset = given.offset});
   if (patch.empty()) page.with_footer = fmt::format("No changes in {}.\n", target.label());
@@ -239,7 +245,7 @@ GitCommit git_commit_tool(Request& request, const GitCommitArguments& given) {
                 "Give it in paths.");
   }
 
-  const Committed committed = commit_changes(*request.session(), target.repository, given.message, paths);
+  const Committed committed = commit_changes(request.session()->for_agent(), target.repository, given.message, paths);
   return {committed.id, committed.files, committed.hook_output, target.repository.name()};
 }
 

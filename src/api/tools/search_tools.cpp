@@ -65,7 +65,10 @@ BOOST_DESCRIBE_STRUCT(EntryPage, (ResultPage), (entries));
 EntryPage list_dir_tool(Request& request, const ListDirArguments& given) {
   const Location location = locate_for(request, given.path, Intent::read);
   const Fd directory = location.open_directory();
-  const auto entries = list_entries(directory);
+  auto entries = list_entries(directory);
+  if (const Boundary& boundary = request.boundary(); boundary.hidden()) {
+    std::erase_if(entries, [&](const DirectoryEntry& entry) { return boundary.hides(location.path() / entry.name); });
+  }
   const Share share = shares_of_page({entries.size()}, given.page.range(500)).front();
 
   std::string text;

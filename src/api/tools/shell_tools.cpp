@@ -18,7 +18,7 @@ std::shared_ptr<Commands> commands_to_run_in(Request& request) {
   const auto session = request.session();
   if (!session->record().sandboxed) request.notice("This session has no sandbox.");
   if (!session->existing_part<Commands>()) {
-    std::ranges::for_each(sandbox_warnings(session->sandbox_policy()), request.notifier());
+    std::ranges::for_each(sandbox_warnings(session->for_agent().sandbox_policy()), request.notifier());
   }
   return session->part<Commands>();
 }

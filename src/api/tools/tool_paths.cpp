@@ -14,7 +14,7 @@ BOOST_DESCRIBE_STRUCT(RootArgument, (), (root));
 
 }  // namespace
 
-Boundary boundary_of(Request& request) { return {request.scope(), request.services().directories, request.caller()}; }
+Boundary boundary_of(Request& request) { return request.boundary(); }
 
 Location locate_for(Request& request, std::string_view typed, Intent intent) {
   Location location = boundary_of(request).locate(typed, intent);

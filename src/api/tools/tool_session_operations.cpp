@@ -66,7 +66,7 @@ OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& giv
                              rules_instruction(*session, request.stop());
   // A chat's agent has these in its first prompt.
   if (!is_chat(session->record()))
-    instructions += splitting_instruction(boundary_of(request)) + shared_context(*session);
+    instructions += splitting_instruction(session->for_agent().boundary()) + shared_context(*session);
   return {session->id(), std::move(instructions)};
 }
 

@@ -93,7 +93,7 @@ BOOST_DESCRIBE_STRUCT(Preview, (), (path, size, encoding, text, first_line, line
 
 /// Unlike the tool `read`, it keeps to the roots, takes no other file for one of an unknown root, and gives no rules.
 Preview preview_file(Request& request, const PreviewArguments& given) {
-  const PromptSources sources = prompt_sources(*request.session(), request.stop());
+  const PromptSources sources(request.scope(), request.services().directories, request.caller(), request.stop());
   const Location file = sources.boundary.locate(given.path, Intent::read);
   if (!file.notice().empty()) {
     throw Error(ErrorKind::not_found, given.path + " is in no root", "The roots are: " + sources.scope().names() + ".");

@@ -28,21 +28,6 @@ bool names_other_file(const GitConfigEntry& entry) {
          entry.key == "http.sslcainfo" || entry.key == "http.sslcapath";
 }
 
-/// By its name, or else by having only patterns, one of which is like `*.log`, `.idea` or `build/`.
-bool is_file_of_rules(const fs::path& real) {
-  static const RE2 name(R"((?i)[\w.-]*(ignore|exclude|attributes)[\w-]*(\.(global|local|txt))?)", RE2::Latin1);
-  static const RE2 pattern(R"([^\s=:"']{1,40}|#.*|)", RE2::Latin1);
-  static const RE2 typical(R"(\*?\.\w{1,12}|/?[\w.-]{1,16}/)", RE2::Latin1);
-  const auto text = read_tool_file(real);
-  if (!text || holds_credential(*text)) return false;
-  if (RE2::FullMatch(real.filename().native(), name)) return true;
-  const auto lines = split(without_bom(*text), '\n');
-  const auto is_like = [](const RE2& form) {
-    return [&form](std::string_view line) { return RE2::FullMatch(std::string(trim(line)), form); };
-  };
-  return std::ranges::all_of(lines, is_like(pattern)) && std::ranges::any_of(lines, is_like(typical));
-}
-
 std::string in_git_quotes(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : text) {
@@ -194,6 +179,20 @@ class GitSettings {
 };
 
 }  // namespace
+
+bool is_file_of_rules(const fs::path& real) {
+  static const RE2 name(R"((?i)[\w.-]*(ignore|exclude|attributes)[\w-]*(\.(global|local|txt))?)", RE2::Latin1);
+  static const RE2 pattern(R"([^\s=:"']{1,40}|#.*|)", RE2::Latin1);
+  static const RE2 typical(R"(\*?\.\w{1,12}|/?[\w.-]{1,16}/)", RE2::Latin1);
+  const auto text = read_tool_file(real);
+  if (!text || holds_credential(*text)) return false;
+  if (RE2::FullMatch(real.filename().native(), name)) return true;
+  const auto lines = split(without_bom(*text), '\n');
+  const auto is_like = [](const RE2& form) {
+    return [&form](std::string_view line) { return RE2::FullMatch(std::string(trim(line)), form); };
+  };
+  return std::ranges::all_of(lines, is_like(pattern)) && std::ranges::any_of(lines, is_like(typical));
+}
 
 void add_git_settings(const ToolFiles& files) {
   // File by file, since git's credential store lies in the same directory.

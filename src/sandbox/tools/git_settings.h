@@ -10,4 +10,8 @@ namespace banyan {
 /// ignore file that can be told to be one, and the harmless settings of an include. It warns of the rest.
 void add_git_settings(const ToolFiles& files);
 
+/// Whether it is one of ignore rules or attributes, and holds no credential: by its name, or else by having only
+/// patterns, one of which is like `*.log`, `.idea` or `build/`.
+bool is_file_of_rules(const fs::path& real);
+
 }  // namespace banyan

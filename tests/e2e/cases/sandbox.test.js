@@ -63,7 +63,7 @@ for (const [name, build] of Object.entries(LAYOUTS)) {
 
     if (underLandlock) {
       const { stderr } = confined(world, inTree("git config core.pager less"), { cwd });
-      return assert.match(stderr, /cannot protect git's hooks and config[^]*new or changed: \S+config\./);
+      return assert.match(stderr, /hooks and config are taken back[^]*Set aside: the change to \S+config/);
     }
     for (const script of [
       'touch "$(git rev-parse --git-path hooks)/pre-commit"',

@@ -13,6 +13,10 @@ test("the manual page is well formed, and has commands and tools", (t) => {
   assert.match(stdout, /banyan direction merge[^]*run_command/);
 });
 
+test("the AppArmor profile lies where the package's scripts look for it", () => {
+  assert.match(fs.readFileSync(`${share}/banyan/apparmor/banyan`, "utf8"), /^ {2}userns,$/m);
+});
+
 test("each shell has its completions, and each embedded library its licence", () => {
   for (const file of [
     "bash-completion/completions/banyan",

@@ -4,6 +4,7 @@ import test from "node:test";
 
 import { script } from "../support/agents.js";
 import { checkScreen, openPage } from "../support/browser.js";
+import { createGuardedShop } from "../support/aside.js";
 import { call, createTeamShop, soon } from "../support/teams.js";
 
 const PLAN = "1. Add `nick` to the **API**.\n2. Show it on the profile. <img src=x>";
@@ -48,4 +49,16 @@ test("a set of proposals, a plan and permissions arrive without a reload, and ar
   await page.getByText("Nothing waits for you", { exact: true }).waitFor();
   const { session } = directionJson("show", "ids").orchestrator;
   assert.match(world.ok(["session", "attach", session]), /user\.ts: allow.*publish: reject/s);
+});
+
+test("a change that was set aside shows its diff, and is applied", async (t) => {
+  const { world, run } = createGuardedShop(t);
+  run("echo planted > .mcp.json");
+  const page = await openPage(t, world, { view: "/inbox" });
+  const card = page.getByRole("article", { name: "api:.mcp.json" });
+  await card.getByText("planted").waitFor();
+  await checkScreen(page, "inbox-set-aside");
+  await card.getByRole("button", { name: "Apply" }).click();
+  await card.waitFor({ state: "detached" });
+  assert.equal(world.read("api/.mcp.json"), "planted\n");
 });

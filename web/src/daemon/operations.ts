@@ -262,9 +262,10 @@ export type InboxItem = {
   session: string | null;
   workspace_id: string | null;
   direction: string;
+  edits?: ShownEdit[];
 } & Partial<SubmittedContent>;
 
-export type InboxKind = "permission" | "halt" | "plan" | "proposals" | "recovery";
+export type InboxKind = "permission" | "halt" | "plan" | "proposals" | "recovery" | "set_aside" | "in_place";
 
 export type InboxList = { items: InboxItem[] };
 

@@ -61,7 +61,7 @@ export function Inbox(): ReactNode {
             <Empty
               icon={InboxIcon}
               title="Nothing waits for you"
-              text="Permission requests, plans and sets of proposals arrive here from every session."
+              text="Permission requests, plans, sets of proposals and changes that were set aside arrive here from every session."
             />
           ) : (
             groupsOf(items).map(([title, group]) => (

@@ -1,5 +1,5 @@
 import "./inbox.css";
-import { CirclePause, GitMerge, GitPullRequestArrow, ListChecks, ShieldQuestion } from "lucide-react";
+import { CirclePause, FileWarning, GitMerge, GitPullRequestArrow, ListChecks, ShieldQuestion } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
@@ -16,6 +16,8 @@ const KINDS = {
   permission: { icon: ShieldQuestion, approve: "Allow", reject: "Reject" },
   halt: { icon: CirclePause, approve: "Go on", reject: "Stop" },
   recovery: { icon: GitMerge, approve: "Dismiss", reject: undefined },
+  set_aside: { icon: FileWarning, approve: "Apply", reject: "Drop" },
+  in_place: { icon: FileWarning, approve: "Keep", reject: "Take back" },
   plan: { icon: ListChecks, approve: "Approve", reject: "Reject" },
   proposals: { icon: GitPullRequestArrow, approve: "Confirm", reject: "Reject" },
 };
@@ -43,6 +45,7 @@ function ProposalSet({ proposals }: { proposals: SubmittedProposal[] }): ReactNo
 function Subject({ item }: { item: InboxItem }): ReactNode {
   if (item.kind === "plan" && item.text) return <Markdown text={item.text} />;
   if (item.proposals) return <ProposalSet proposals={item.proposals} />;
+  if (item.edits) return <Edits edits={item.edits} />;
   if (!item.tool) {
     return (
       <p className="lines">
