@@ -16,6 +16,7 @@ namespace {
 
 constexpr int deepest_control_folder = 16;
 constexpr int most_control_links = 40;
+constexpr int deepest_config_include = 10;  // git's own
 constexpr std::string_view hook_names =
     "applypatch-msg commit-msg fsmonitor-watchman p4- post- pre- prepare-commit-msg proc-receive push-to-checkout "
     "reference-transaction sendemail-validate update";
@@ -149,7 +150,7 @@ class ControlSearch {
   void add_config(const fs::path& file, Control kind, std::vector<fs::path>& hook_paths, int depth = 0) {
     const fs::path real = add_file(file, kind);
     if (depth == 0) included_.clear();
-    if (real.empty() || !included_.insert(real).second) return;
+    if (real.empty() || depth == deepest_config_include || !included_.insert(real).second) return;
     kind.is_named = true;
     for (const auto& [key, value, subsection] : parse_git_config(read_git_file(real))) {
       const fs::path path = value.starts_with("~/") ? boundary_.caller().home() / value.substr(2) : fs::path(value);
