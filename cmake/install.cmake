@@ -26,9 +26,10 @@ install(FILES ${CMAKE_BINARY_DIR}/page/licences.txt DESTINATION ${licences} RENA
 install(FILES web/node_modules/@fontsource-variable/inter/LICENSE DESTINATION ${licences} RENAME inter)
 string(REGEX MATCH "^[0-9]+" compiler_version ${CMAKE_CXX_COMPILER_VERSION})
 foreach(package boost1.81 sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlplusplus yaml-cpp utfcpp xxhash ssl deflate
-        dtl stdc++-${compiler_version})
+        zlib1g dtl stdc++-${compiler_version})
   string(REPLACE tinfo ncurses package ${package})
-  file(REAL_PATH /usr/share/doc/lib${package}-dev/copyright notice)
+  string(REPLACE libzlib zlib debian_name lib${package}-dev)
+  file(REAL_PATH /usr/share/doc/${debian_name}/copyright notice)
   if(EXISTS ${notice})
     install(FILES ${notice} DESTINATION ${licences} RENAME ${package})
   else()

@@ -28,7 +28,7 @@ struct CapturedRepository {
   fs::path common_dir;
   fs::path private_dir;  // in a direction's sandbox: has the stash, and all refs but `branch`
   std::string branch;
-  bool guarded = false;  // the sandbox keeps config and hooks read-only, so a change to them is the user's
+  bool guarded = false;  // sessions have a view of it, so a change to what git runs is the user's
 };
 
 /// What someone else added to git during a turn: the paths of refs, and the ids of stashes.

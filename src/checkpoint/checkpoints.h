@@ -36,7 +36,7 @@ struct CaptureSource {
   std::vector<CapturedRepository> repositories;  // those that need not be found, as a direction's
   std::vector<CapturedRepository> former_repositories;  // of a checkpoint; captured unless they are found anew
   std::set<fs::path> insisted;                          // held whatever the limits, since they are about to be replaced
-  bool guards_git = false;                              // its sandbox keeps config and hooks read-only
+  bool guards_git = false;                              // its sandbox has private views of git
   std::function<void()> prepare;                        // called before each capture, if there is one
   std::function<std::optional<fs::path>()> git_program;  // for merging lines
   /// What git has listed, by the repository and the revisions, since the end of a turn asks the same twice.

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "git/git.h"
+#include "git/harmless.h"
 #include "git/repository.h"
 
 namespace banyan {
@@ -83,6 +84,16 @@ void find_ref_changes(GitDifference& found, const ComparedRepository& repository
   found.others_moved_head = after.files.others().wholly.contains(repository.home_of(name) / name);
 }
 
+/// A session's view carries out no others, and leaves comments as they are.
+bool differs_only_in_harmless_keys(const std::string& before, const std::string& after) {
+  std::vector<GitConfigEntry> earlier = parse_git_config(before);
+  std::vector<GitConfigEntry> later = parse_git_config(after);
+  if (earlier == later) return false;
+  std::erase_if(earlier, is_harmless);
+  std::erase_if(later, is_harmless);
+  return earlier == later;
+}
+
 void find_file_changes(GitDifference& found, const ComparedRepository& repository, const GitState& before,
                        const GitState& after) {
   std::set<fs::path> directories{repository.git_dir};
@@ -104,8 +115,10 @@ void find_file_changes(GitDifference& found, const ComparedRepository& repositor
           if (!is_covered(was.kind) || !is_covered(is.kind)) return false;
           const bool has_content = was.version().has_content();
           const bool is_users = repository.guarded && !found.replaced && directory != repository.private_dir &&
-                                (name.starts_with("hooks/") || name.starts_with("config")) &&
-                                is.kind != EntryKind::absent && (has_content || name.starts_with("hooks/"));
+                                is.kind != EntryKind::absent &&
+                                (name.starts_with("hooks/") ||
+                                 (name.starts_with("config") && has_content &&
+                                  !differs_only_in_harmless_keys(before.files.text(path), after.files.text(path))));
           if (is_users) return false;
           if (role == GitFileRole::setting && (has_content || is.version().has_content()) && was.size + is.size > 0) {
             found.settings.push_back(path);

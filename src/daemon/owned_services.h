@@ -8,11 +8,13 @@
 #include "direction/direction_lock.h"
 #include "direction/refs/left_locks.h"
 #include "files/writer.h"
+#include "git/view/views.h"
 #include "governance/archive_journal.h"
 #include "index/status_cache.h"
 #include "index/text_index.h"
 #include "repository/direction_standing.h"
 #include "roots/workspace_editor.h"
+#include "sandbox/tools/git_secrets.h"
 #include "session/sessions.h"
 #include "signing/baselines.h"
 #include "store/database.h"
@@ -47,6 +49,7 @@ class OwnedServices {
   DirectionLocks direction_locks_{database_};
   Baselines baselines_;
   AgentStates agents_;
+  GitViews git_views_{directories_.data / "views", without_git_secret};
   SessionHost host_;
   Sessions sessions_{host_};
   Teams teams_;

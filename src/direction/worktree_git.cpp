@@ -10,6 +10,7 @@ namespace {
 
 Git plumbing_git(SandboxPolicy policy, const Worktree& tree, bool mainline_writable, const fs::path& directory) {
   policy.scope = {.roots = {{RootKind::project, tree.name, tree.mainline, tree.mainline, mainline_writable}}};
+  policy.git = {.views = policy.git.views, .writes_repositories = true};
   policy.grants.push_back({Grant::Kind::write, tree.path});
   Caller caller = policy.caller;
   caller.env["GIT_ALLOW_PROTOCOL"] = "file";

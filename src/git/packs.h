@@ -15,8 +15,8 @@ struct PackFile {
   fs::path index_path() const { return fs::path(path).replace_extension(".idx"); }
 };
 
-/// The packs of a repository that checkpoints may link and that sandboxes therefore protect, largest first. Each costs
-/// a sandbox two mounts, so they are the few largest and those that are linked already. Follows no link; runs nothing.
+/// The packs of a repository that checkpoints may link, largest first: the few largest and those that are linked
+/// already. Follows no link; runs nothing.
 std::vector<PackFile> linkable_packs(const fs::path& common_dir);
 
 }  // namespace banyan

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <ranges>
 
 #include "base/text.h"
 #include "git/binary_reader.h"
@@ -21,7 +20,8 @@ class ReftableStack {
     BinaryReader input(table, "reftable");
     if (input.take(4) != "REFT") throw input.damaged();
     const bool names_hash = input.big_endian(1) == 2;
-    input.take(19);
+    input.take(11);
+    found_.last_update = std::max(found_.last_update, input.big_endian(8));
     id_size_ = names_hash && input.take(4) == "s256" ? 32 : 20;
     const std::size_t header_size = table.size() - input.rest().size();
     const std::size_t footer_size = header_size + 44;
@@ -38,10 +38,10 @@ class ReftableStack {
   }
 
   ReftableContents contents() && {
-    ReftableContents contents{std::move(refs_)};
-    // The keys put the newest first.
-    for (auto& [key, line] : std::views::reverse(stash_log_)) contents.stash_log.push_back(std::move(line));
-    return contents;
+    if (const auto stash = found_.logs.find("refs/stash"); stash != found_.logs.end()) {
+      for (const auto& [update, line] : stash->second) found_.stash_log.push_back(line);
+    }
+    return std::move(found_);
   }
 
  private:
@@ -79,18 +79,23 @@ class ReftableStack {
     enum : std::uint8_t { deletion, plain, peeled, symbolic };
     input.varint();
     if (type == deletion) {
-      refs_.erase(name);
+      found_.refs.erase(name);
     } else if (type == symbolic) {
-      refs_[name] = "ref: " + std::string(input.take(input.varint()));
+      found_.refs[name] = "ref: " + std::string(input.take(input.varint()));
     } else {
-      refs_[name] = hex_of(input.take(id_size_));
-      if (type == peeled) input.take(id_size_);
+      found_.refs[name] = hex_of(input.take(id_size_));
+      if (type == peeled) found_.peeled[found_.refs[name]] = hex_of(input.take(id_size_));
     }
   }
 
   void add_log(BinaryReader& input, const std::string& key, std::uint64_t type) {
+    BinaryReader parts(key, "reftable");
+    auto& log = found_.logs[std::string(parts.take(key.find('\0')))];
+    parts.take(1);
+    // The keys put the newest first.
+    const std::uint64_t update = ~parts.big_endian(8);
     if (type == 0) {
-      stash_log_.erase(key);
+      log.erase(update);
       return;
     }
     const std::string old_id = hex_of(input.take(id_size_));
@@ -98,15 +103,15 @@ class ReftableStack {
     const std::string_view name = input.take(input.varint());
     const std::string_view email = input.take(input.varint());
     const std::uint64_t time = input.varint();
-    input.take(2);
+    const auto zone = static_cast<std::int16_t>(input.big_endian(2));
     const std::string_view message = trim(input.take(input.varint()));
-    if (std::string_view(key).substr(0, key.find('\0')) != "refs/stash") return;
-    stash_log_[key] = fmt::format("{} {} {} <{}> {} +0000\t{}", old_id, new_id, name, email, time, message);
+    // Such an entry only says that there is a log.
+    if (old_id == new_id && old_id.find_first_not_of('0') == std::string::npos) return;
+    log[update] = fmt::format("{} {} {} <{}> {} {:+05}\t{}", old_id, new_id, name, email, time, zone, message);
   }
 
   std::size_t id_size_ = 0;
-  Refs refs_;
-  std::map<std::string, std::string> stash_log_;
+  ReftableContents found_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,10 +12,16 @@ namespace banyan {
 /// What a stack of reftables holds. HEAD is among the refs.
 struct ReftableContents {
   Refs refs;
-  std::vector<std::string> stash_log;  // as the lines of `logs/refs/stash` would be
+  std::vector<std::string> stash_log;                                // as the lines of `logs/refs/stash` would be
+  std::map<std::string, std::string> peeled;                         // what annotated tags lead to, by their ids
+  std::map<std::string, std::map<std::uint64_t, std::string>> logs;  // such lines, by ref and by update
+  std::uint64_t last_update = 0;
 };
 
 /// Takes the tables' bytes in the order of `tables.list`. Throws if one is damaged.
 ReftableContents parse_reftables(const std::vector<std::string>& tables);
+
+/// One table, for the updates from `first_update` on. An empty value or line deletes what an earlier table holds.
+std::string format_reftable(const ReftableContents& contents, std::uint64_t first_update, std::size_t id_size);
 
 }  // namespace banyan

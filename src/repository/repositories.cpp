@@ -108,7 +108,7 @@ RepositoryStatus status_of(const SessionScope& session, const ScopedRepository& 
   const Boundary boundary = session.boundary();
   const Root& root = session.scope().root(repository.root);
   // The cache watches the repository's own refs.
-  if (!session.record().direction_id.empty()) session.sandbox_policy().direction.exchange_refs();
+  session.exchange_git();
   const auto layout = repository_at(repository.work_tree);
   const auto tree = layout ? session.tree_for_git(repository.directory) : std::nullopt;
   if (!tree) {

@@ -71,10 +71,6 @@ class Adviser {
       suggest("Docker's socket, which gives control of the whole machine, is not in the sandbox", "socket",
               "/var/run/docker.sock");
     }
-    if (mentions(output, {"could not write config file"}) ||
-        (mentions(output, {".git/hooks/"}) && mentions(output, {"Read-only file system", "EROFS"}))) {
-      say("Git's config and hooks are read-only in the sandbox. Use `git -c KEY=VALUE`, or change them outside it.");
-    }
   }
 
   /// `run` starts its program through setsid, whose own message reads as if setsid were at fault.

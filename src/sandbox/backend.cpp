@@ -99,4 +99,10 @@ SandboxBackend sandbox_backend(const SandboxPolicy& policy) {
               fmt::format("{} {}", backend.remedy, way_out));
 }
 
+bool can_mount(const SandboxPolicy& policy) try {
+  return policy.enabled && !sandbox_backend(policy).is_landlock();
+} catch (const Error&) {
+  return false;  // undo must work where no sandbox does
+}
+
 }  // namespace banyan

@@ -16,4 +16,7 @@ struct SandboxBackend {
 /// Throws, with the cause and the fix, if no sandbox can be had.
 SandboxBackend sandbox_backend(const SandboxPolicy& policy);
 
+/// Whether its processes see mounts, and so private views of git: it is switched on, can be had, and is not Landlock.
+bool can_mount(const SandboxPolicy& policy);
+
 }  // namespace banyan

@@ -59,6 +59,7 @@ Command bubblewrap_command(const fs::path& bwrap, const SandboxPlan& plan, Comma
     if (mount.kind == MountKind::sealed) options.add({"--remount-ro", mount.path.native()});
   }
   if (covering_mount(plan.mounts, "/") == nullptr) options.add({"--remount-ro", "/"});
+  for (const fs::path& file : plan.held_files) options.add({"--lock-file", file.native()});
   options.add({"--chdir", command.cwd.native(), "--clearenv"});
   for (const auto& [name, value] : plan.env) {
     if (!name.empty()) options.add({"--setenv", name, value});

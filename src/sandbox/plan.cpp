@@ -72,15 +72,15 @@ class Planner {
     add_private_caches(table_, policy_, plan_.env);
     add_toolchains(table_, policy_.caller.home(), plan_.env);
     add_tool_files();
-    add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()), !for_landlock_);
-    add_repositories(table_, policy_, plan_);
+    add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()));
+    add_repositories(table_, policy_, plan_, !for_landlock_);
     for (const Grant& grant : policy_.grants) add_grant(grant);
     hide_own_directories();
     add_banyan();
     adapt_variables(table_, policy_.settings, plan_.env);
     add_hiding();
     plan_.mounts = table_.finish();
-    for (Mount& mount : plan_.mounts) mount.may_vanish = mount.shows_host() && !is_root_or_boundary(mount.path);
+    for (Mount& mount : plan_.mounts) mount.may_vanish |= mount.shows_host() && !is_root_or_boundary(mount.path);
     remove_old_mount_points(plan_.mounts, policy_);
     if (!for_landlock_) clear_mount_points(plan_.mounts, policy_.directories);
     return std::move(plan_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct SandboxPlan {
   Environment env;
   bool network = true;
   std::vector<std::string> warnings;  // what is missing or unprotected, against what the user would expect
+  std::set<fs::path> held_files;      // the sandbox keeps a lock on each while it lives
 };
 
 /// Plans the sandbox of a command with this environment. Creates the private caches that it names.

@@ -3,65 +3,52 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
-#include <set>
 
-#include "base/text.h"
-#include "git/config.h"
-#include "git/packs.h"
 #include "git/repository.h"
+#include "git/view/exchange.h"
 #include "git/work_tree.h"
+#include "sandbox/git_views.h"
 #include "sandbox/grant_command.h"
+#include "sandbox/lenders.h"
+#include "sandbox/nested_repositories.h"
+#include "sandbox/tools/git_secrets.h"
+#include "sandbox/view_mounts.h"
 
 namespace banyan {
 namespace {
 
-// The search for nested repositories runs before every command, so it is shallow.
-constexpr int plain_folder_depth = 3;
-constexpr std::size_t searched_directory_limit = 2000;
-constexpr std::size_t nested_repository_limit = 128;  // bubblewrap's time grows with the square of its mounts
-constexpr std::size_t protected_pack_limit = 32;
-constexpr int submodule_depth_limit = 16;
-
-void add_git_option(Environment& env, const std::string& key, const std::string& value) {
-  const auto index = static_cast<unsigned>(leading_number(variable(env, "GIT_CONFIG_COUNT")));
-  env[fmt::format("GIT_CONFIG_KEY_{}", index)] = key;
-  env[fmt::format("GIT_CONFIG_VALUE_{}", index)] = value;
-  env["GIT_CONFIG_COUNT"] = std::to_string(index + 1);
-}
-
 class Repositories {
  public:
-  Repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan)
-      : table_(table), scope_(policy.scope), direction_(policy.direction), settings_(policy.settings), plan_(plan) {}
+  Repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan, bool mounts)
+      : table_(table),
+        policy_(policy),
+        direction_(policy.direction),
+        plan_(plan),
+        has_views_(mounts && policy.git.views != nullptr && !policy.git.writes_repositories) {}
 
   void add_all() {
-    for (const Root& root : scope_.roots) add(root.path, root.writable || holds_writable_project(root), true);
-    for (const Root& root : scope_.roots) {
-      if (root.writable) add_nested(root.path);
+    const std::vector<ViewRoot> roots = view_roots(policy_.scope);
+    for (const ViewRoot& root : roots) {
+      // It says which git directory the user's own git uses.
+      if (entry_type(root.path / ".git") == fs::file_type::regular) table_.protect(root.path / ".git");
+      add(root.path, root.access == ViewAccess::write);
+      inner_.push_back(root.path);
     }
-    if (scope_.boundary.has_relative_path() && scope_.owner(scope_.boundary) == nullptr) {
-      add(scope_.boundary, true, true);
-      add_nested(scope_.boundary);
+    for (const ViewRoot& root : roots) {
+      if (table_.allows_writing(root.path)) add_nested(root.path);
     }
-    for (const fs::path& git_dir : git_dirs_) protect_git_dir(git_dir, 0);
-    for (const GitView& view : direction_.views) protect_view(view);
-    protect_packs();
-    if (has_frozen_worktrees_) {
-      // Otherwise `git gc` fails on the logs of the worktrees that it cannot write.
-      add_git_option(plan_.env, "gc.reflogExpire", "never");
-      add_git_option(plan_.env, "gc.reflogExpireUnreachable", "never");
-    }
+    for (const auto& [common_dir, writable] : git_dirs_) inner_.push_back(common_dir);
+    for (const GitView& view : direction_.views) inner_.push_back(view.common_dir);
+    for (const auto& [common_dir, writable] : git_dirs_) show(common_dir, writable);
+    for (const GitView& view : direction_.views) show(view);
+    add_lenders();
+    if (git_dirs_.empty() && direction_.views.empty()) return;
+    // It would go on in the background, be killed with the sandbox, and leave its locks. The user's git does it.
+    std::string& options = plan_.env["GIT_CONFIG_PARAMETERS"];
+    options += fmt::format("{}'maintenance.auto=false' 'gc.auto=0'", options.empty() ? "" : " ");
   }
 
  private:
-  bool holds_writable_project(const Root& root) const {
-    return root.kind == RootKind::repository && std::ranges::any_of(scope_.roots, [&](const Root& inner) {
-             const auto repository = inner.writable ? enclosing_repository(inner.path) : std::nullopt;
-             return repository && repository->work_tree == root.path;
-           });
-  }
-
   /// Whatever a `.git` file says, it opens no way from a direction to a git directory of the mainline.
   bool is_kept_from_direction(const Repository& repository) const {
     if (table_.allows_writing(repository.common_dir)) return false;
@@ -70,171 +57,142 @@ class Repositories {
                                [&](const GitView& view) { return is_within(repository.common_dir, view.common_dir); });
   }
 
-  void protect_view(const GitView& view) {
-    if (view.private_dir.empty()) {
-      plan_.warnings.push_back(
-          fmt::format("git cannot commit in {}: its repository keeps refs in a reftable, which a direction's sandbox "
-                      "cannot share. `git refs migrate --ref-format=files` converts it",
-                      view.work_tree.string()));
-    }
-    for (const char* name : {"objects", "lfs", "hooks", "info"}) {
-      if (entry_type(view.common_dir / name) != fs::file_type::symlink) continue;
-      plan_.warnings.push_back(
-          fmt::format("{} is a link, so git finds it empty in this direction", (view.common_dir / name).string()));
-    }
-    std::ranges::move(linkable_packs(view.common_dir), std::back_inserter(packs_));
-    protect_submodules(view.git_dir / "modules", 0);
+  bool is_of_direction(const Repository& repository) const {
+    return std::ranges::any_of(direction_.views, [&](const GitView& view) {
+      return is_within(repository.work_tree, view.work_tree) && is_within(repository.git_dir, view.git_dir);
+    });
   }
 
-  void add(const fs::path& work_tree, bool writable, bool anchored) {
-    const fs::path entry = work_tree / ".git";
-    // Whatever state they are in: one command could break a repository, and the next repair it.
-    if (entry_type(entry) == fs::file_type::regular) table_.protect(entry, anchored);
-    if (entry_exists(entry / "config") && entry_type(entry) == fs::file_type::directory) {
-      git_dirs_.insert(entry);
-    }
+  void add(const fs::path& work_tree, bool writable) {
     const auto has_view = [&](const GitView& view) {
       return work_tree == view.work_tree || work_tree == view.mainline;
     };
     if (std::ranges::any_of(direction_.views, has_view)) return;
+    // Whatever state it is in: one command could break a repository, and the next repair it.
+    if (const fs::path entry = work_tree / ".git"; entry_type(entry) == fs::file_type::directory &&
+                                                   entry_exists(entry / "config") && table_.allows_writing(entry)) {
+      git_dirs_[entry] = true;
+    }
     const auto repository = repository_at(work_tree);
-    if (!repository) return;
+    if (!repository || is_of_direction(*repository)) return;
+    const fs::path& common = repository->common_dir;
     if (is_kept_from_direction(*repository)) {
       plan_.warnings.push_back(fmt::format("git will not work in {}: its git directory, {}, belongs to the mainline",
-                                           work_tree.string(), repository->common_dir.string()));
-      return;
-    }
-    if (!points_back(*repository)) {
-      if (table_.allows_writing(repository->git_dir)) git_dirs_.insert(repository->git_dir);
-      if (table_.allows_writing(repository->common_dir)) git_dirs_.insert(repository->common_dir);
-      if (table_.shows(repository->common_dir)) return;
+                                           work_tree.string(), common.string()));
+    } else if (!points_back(*repository)) {
+      if (table_.allows_writing(common)) git_dirs_[common] = true;
+      if (table_.shows(common)) return;
       plan_.warnings.push_back(
           fmt::format("git will not work in {}: its git directory, {}, does not name it as a work tree. If that is "
                       "its repository, run `git worktree repair` there or {}",
-                      work_tree.string(), repository->common_dir.string(),
-                      grant_command("write", repository->common_dir.native(), settings_)));
-      return;
-    }
-    const fs::path& common = repository->common_dir;
-    const Root* owner = scope_.owner(common);
-    if (!writable) {
-      table_.reveal(common);
-    } else if (owner != nullptr && !owner->writable && owner->kind != RootKind::repository) {
+                      work_tree.string(), common.string(), grant_command("write", common.native(), policy_.settings)));
+    } else if (const Root* owner = policy_.scope.owner(common);
+               writable && owner != nullptr && !owner->writable && owner->kind != RootKind::repository) {
       plan_.warnings.push_back(fmt::format("git cannot commit in {}: its git directory lies in {}, which is read-only",
                                            work_tree.string(), owner->name));
     } else {
-      table_.add({MountKind::write, common, common, true});
-      git_dirs_.insert(common);
-      committing_.insert(repository->git_dir);
+      git_dirs_[common] |= writable;
     }
   }
 
   void add_nested(const fs::path& top) {
-    std::deque<std::pair<fs::path, int>> pending{{top, entry_exists(top / ".git") ? 1 : plain_folder_depth}};
-    for (std::size_t searched = 0; !pending.empty(); pending.pop_front()) {
-      const auto& [directory, depth] = pending.front();
-      for (const fs::path& child : entries_of_type(directory, fs::file_type::directory)) {
-        const std::string name = child.filename();
-        if (name.starts_with('.') || name == "node_modules" || !table_.allows_writing(child)) continue;
-        if (++searched > searched_directory_limit || nested_count_ >= nested_repository_limit) {
-          plan_.warnings.push_back(fmt::format(
-              "{} has too many folders or repositories to search: git's hooks and config may be writable in some "
-              "repositories beneath it",
-              top.string()));
-          return;
-        }
-        if (entry_exists(child / ".git")) {
-          ++nested_count_;
-          add(child, true, false);
-        } else if (depth > 1) {
-          pending.emplace_back(child, depth - 1);
-        }
-      }
-    }
+    const NestedRepositories found =
+        find_nested_repositories(top, [&](const fs::path& folder) { return table_.allows_writing(folder); });
+    for (const fs::path& work_tree : found.work_trees) add(work_tree, true);
+    for (const fs::path& git_dir : found.bare) git_dirs_[git_dir] = true;
+    if (found.is_complete) return;
+    plan_.warnings.push_back(
+        fmt::format("{} has too many folders or repositories to search: git's hooks and config may be writable in some "
+                    "repositories beneath it",
+                    top.string()));
   }
 
-  void protect_git_dir(const fs::path& git_dir, int depth) {
-    if (!table_.allows_writing(git_dir)) return;
-    std::error_code unwritable;
-    fs::create_directory(git_dir / "hooks", unwritable);
-    for (const char* name : {"hooks", "config", "config.worktree", "commondir"}) {
-      table_.protect(git_dir / name);
-      if (entry_type(git_dir / name) == fs::file_type::symlink) {
+  static bool holds_logins(const fs::path& common_dir) {
+    return std::ranges::any_of(parse_git_config(read_git_file(common_dir / "config")),
+                               [](const GitConfigEntry& entry) { return without_git_secret(entry) != entry; });
+  }
+
+  void show(const fs::path& common_dir, bool writable) {
+    // A submodule's lies in its parent's, which comes first.
+    const Mount* outer = table_.covering(common_dir);
+    if (outer != nullptr && viewed_.contains(outer->path) && (outer->kind == MountKind::write || !writable)) return;
+    const bool is_root = std::ranges::count(policy_.scope.roots, common_dir, &Root::path) > 0;
+    if (has_views_ && (is_root || !can_have_view(common_dir))) {
+      if (writable) {
         plan_.warnings.push_back(
-            fmt::format("{} is a link, so the sandbox cannot keep it from being changed", (git_dir / name).string()));
+            fmt::format("{} {}, so the sandbox cannot keep its hooks, settings and objects from being changed",
+                        common_dir.string(), is_root ? "is a root itself" : "has links for some of its parts"));
       }
+    } else if (has_views_ && (!entry_exists(common_dir / "HEAD") || !may_write(common_dir))) {
+      return table_.add({MountKind::read, common_dir, common_dir, true});
+    } else if (has_views_ && (writable || holds_logins(common_dir))) {
+      return show_view(view_layout(policy_, common_dir), writable);
     }
-    std::ranges::move(linkable_packs(git_dir), std::back_inserter(packs_));
-    protect_submodules(git_dir / "modules", depth);
-    if (entry_type(git_dir / "worktrees") != fs::file_type::directory) return;
-    for (const fs::path& linked : entries_of_type(git_dir / "worktrees", fs::file_type::directory)) {
-      protect_worktree(linked, depth);
-    }
+    writable ? table_.add({MountKind::write, common_dir, common_dir, true}) : table_.reveal(common_dir);
   }
 
-  /// Checkpoints hold these by hard links. Their directory stays writable, since fetching makes new packs.
-  void protect_packs() {
-    std::ranges::stable_sort(packs_, std::greater(),
-                             [](const PackFile& pack) { return std::pair(pack.linked, pack.size); });
-    std::set<fs::path> done;
-    for (const PackFile& pack : packs_) {
-      if (done.size() == protected_pack_limit && !done.contains(pack.path)) {
-        if (pack.linked) {
-          plan_.warnings.push_back(fmt::format(
-              "the roots have over {} packs: smaller ones, such as {}, stay writable, and checkpoints may rely on them",
-              protected_pack_limit, pack.path.string()));
+  void show(const GitView& view) {
+    std::error_code gone;
+    if (fs::canonical(view.git_dir, gone) != view.git_dir || gone) return;
+    table_.protect(view.work_tree / ".git");
+    if (has_views_ && can_have_view(view.common_dir)) return show_view(view_layout(policy_, view), view.writable);
+    if (has_views_) {
+      plan_.warnings.push_back(fmt::format("git cannot commit in {}: {} has links for some of its parts",
+                                           view.work_tree.string(), view.common_dir.string()));
+    }
+    const bool writable = view.writable && !has_views_;
+    table_.add({writable ? MountKind::write : MountKind::read, view.common_dir, view.common_dir, true});
+  }
+
+  void show_view(const ViewLayout& layout, bool writable) {
+    viewed_.insert(layout.real);
+    borrowers_.merge(mount_view(table_, policy_, plan_, layout, writable, inner_));
+  }
+
+  void add_lenders() {
+    if (policy_.git.views == nullptr) return;
+    std::vector<fs::path> roots;
+    for (const ViewRoot& root : policy_.git.roots.empty() ? view_roots(policy_.scope) : policy_.git.roots) {
+      if (!is_within(root.path, direction_.directory)) roots.push_back(root.path);
+    }
+    for (const GitView& view : direction_.views) {
+      roots.push_back(view.mainline);
+      borrowers_.insert(view.common_dir);
+    }
+    for (const auto& [common_dir, writable] : git_dirs_) borrowers_.insert(common_dir);
+    const KnownLenders known(policy_.directories, roots);
+    for (const fs::path& borrower : borrowers_) {
+      for (const fs::path& lender : lenders_of(borrower)) {
+        const Mount* outer = table_.covering(lender);
+        if (!entry_exists(lender) ||
+            (outer != nullptr && outer->kind != MountKind::scratch && outer->kind != MountKind::sealed))
+          continue;
+        if (known.has(lender)) {
+          table_.reveal(lender);
+        } else if (std::error_code gone; !table_.shows(fs::canonical(lender, gone))) {
+          plan_.warnings.push_back(fmt::format("git lacks the objects that {} borrows. If you set that up, run {}",
+                                               borrower.string(),
+                                               grant_command("read", lender.native(), policy_.settings)));
         }
-        return;
       }
-      done.insert(pack.path);
-      // Git would otherwise delete the index of a pack that it fails to delete, and never see that pack again.
-      for (const fs::path& file : {pack.path, pack.index_path()}) table_.protect(file);
-    }
-  }
-
-  void protect_worktree(const fs::path& git_dir, int depth) {
-    const fs::path work_tree = work_tree_of(git_dir);
-    if (committing_.contains(git_dir) || table_.allows_writing(work_tree)) {
-      for (const char* name : {"commondir", "gitdir", "config.worktree"}) table_.protect(git_dir / name);
-      protect_submodules(git_dir / "modules", depth);
-    } else if (!work_tree.empty()) {
-      // From inside, its files seem to be gone, and `git worktree prune` would delete its index and HEAD.
-      table_.protect(git_dir);
-      has_frozen_worktrees_ = true;
-    }
-  }
-
-  /// A submodule's name may hold slashes, so its git directory lies at any depth.
-  void protect_submodules(const fs::path& directory, int depth) {
-    if (depth > submodule_depth_limit || entry_type(directory) != fs::file_type::directory) return;
-    for (const fs::path& child : entries_of_type(directory, fs::file_type::directory)) {
-      if (entry_type(child / "config") != fs::file_type::regular) {
-        protect_submodules(child, depth + 1);
-        continue;
-      }
-      protect_git_dir(child, depth + 1);
-      // Not anchored: `git mv` could then move nothing into the folders above a submodule.
-      const fs::path entry = work_tree_of(child) / ".git";
-      if (entry.is_absolute() && entry_type(entry) == fs::file_type::regular) table_.protect(entry, false);
     }
   }
 
   MountTable& table_;
-  const Scope& scope_;
+  const SandboxPolicy& policy_;
   const DirectionLayout& direction_;
-  const Settings& settings_;
   SandboxPlan& plan_;
-  std::set<fs::path> git_dirs_;    // writable, with hooks and config to protect
-  std::set<fs::path> committing_;  // the git directories of the work trees that may commit
-  std::vector<PackFile> packs_;
-  std::size_t nested_count_ = 0;
-  bool has_frozen_worktrees_ = false;
+  bool has_views_;
+  std::map<fs::path, bool> git_dirs_;  // the common ones, and whether git may write there
+  std::vector<fs::path> inner_;        // all that is mounted, and may lie in one of them
+  std::set<fs::path> viewed_;
+  std::set<fs::path> borrowers_;  // the git directories whose objects are shown
 };
 
 }  // namespace
 
-void add_repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan) {
-  Repositories(table, policy, plan).add_all();
+void add_repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan, bool mounts) {
+  Repositories(table, policy, plan, mounts).add_all();
 }
 
 }  // namespace banyan

@@ -4,7 +4,7 @@
 
 namespace banyan {
 
-/// Lets git commit in the writable roots, wherever their git directories are, with hooks and config read-only.
-void add_repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan);
+/// Lets git work in the roots, wherever their git directories are. With `mounts`, it works in private views of them.
+void add_repositories(MountTable& table, const SandboxPolicy& policy, SandboxPlan& plan, bool mounts);
 
 }  // namespace banyan

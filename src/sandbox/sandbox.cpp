@@ -9,23 +9,19 @@
 #include "sandbox/backend.h"
 #include "sandbox/bubblewrap.h"
 #include "sandbox/direction_variables.h"
+#include "sandbox/git_views.h"
 #include "sandbox/landlock_command.h"
 #include "sandbox/plan.h"
 #include "sandbox/start.h"
 #include "sandbox/toolchains.h"
 
 namespace banyan {
-namespace {
-
-bool shows_stand_ins(const SandboxPolicy& policy) { return policy.enabled && !sandbox_backend(policy).is_landlock(); }
-
-}  // namespace
 
 Command confine(Command command, const SandboxPolicy& policy) {
   command.env.erase(session_socket_variable);
   if (!policy.direction.directory.empty()) activate_copied_environments(policy.scope, command.env);
   if (policy.direction.port != 0) command.env["BANYAN_PORT"] = std::to_string(policy.direction.port);
-  if (policy.direction.exchange_refs) policy.direction.exchange_refs();
+  exchange_git(policy);
   if (!policy.enabled) {
     if (!policy.session_socket.empty()) command.env[session_socket_variable] = policy.session_socket;
     return command;
@@ -39,11 +35,11 @@ Command confine(Command command, const SandboxPolicy& policy) {
 }
 
 fs::path confined_executable(const SandboxPolicy& policy) {
-  return shows_stand_ins(policy) ? fs::path(confined_bin_directory) / "banyan" : own_executable();
+  return can_mount(policy) ? fs::path(confined_bin_directory) / "banyan" : own_executable();
 }
 
 fs::path confined_socket(const SandboxPolicy& policy, const fs::path& socket) {
-  return shows_stand_ins(policy) ? confined_socket_directory / socket.filename() : socket;
+  return can_mount(policy) ? confined_socket_directory / socket.filename() : socket;
 }
 
 ProcessRunner confined_runner(SandboxPolicy policy) {
@@ -57,10 +53,13 @@ ProcessRunner confined_runner(SandboxPolicy policy) {
       }
       name = *program;
     }
+    // Banyan reads and writes such an index in the repository, and must not be left with a stale one.
+    const bool has_own_index = command.env.contains("GIT_INDEX_FILE");
+    if (has_own_index) exchange_git(policy, true);
     ProcessResult result;
     start_confined([&] { return confine(command, policy); },
                    [&](const Command& confined) { return (result = run_process(confined, options)).status; });
-    if (policy.direction.exchange_refs) policy.direction.exchange_refs();
+    exchange_git(policy, has_own_index);
     return result;
   };
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "git/view/layout.h"
 #include "os/directories.h"
 #include "os/process.h"
 #include "sandbox/direction_layout.h"
@@ -33,6 +34,17 @@ struct Hiding {
 /// Where a confined process finds `Hiding::git_settings`.
 inline constexpr const char* confined_hiding_directory = "/run/banyan-hiding";
 
+class GitViews;
+
+/// How git in a sandbox reaches the repositories.
+struct GitAccess {
+  GitViews* views = nullptr;
+  /// The session's, however far `scope` is cut down for one command. Without any, those of `scope` count.
+  std::vector<ViewRoot> roots;
+  /// Without a view. Only for Banyan's own plumbing, whose effect must be seen at once.
+  bool writes_repositories = false;
+};
+
 /// All that decides what a confined process can touch.
 struct SandboxPolicy {
   Scope scope;
@@ -52,6 +64,7 @@ struct SandboxPolicy {
   /// Variables that it gets although they hold credentials, such as an agent's own key. `*` stands for any text.
   std::vector<std::string> own_variables;
   bool runs_hooks = false;  // a git call of Banyan's own, which then needs what a session's commands do
+  GitAccess git;
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

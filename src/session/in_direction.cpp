@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "direction/directions.h"
 #include "direction/refs/ref_exchange.h"
+#include "sandbox/git_views.h"
 #include "session/drift.h"
 #include "session/sessions.h"
 
@@ -17,8 +18,6 @@ std::optional<Direction> direction_around(const SessionScope& session) {
 }
 
 void tend_session(Session& session) {
-  const auto direction = direction_around(session);
-  if (direction && direction->state == DirectionState::ready) session.sandbox_policy().direction.exchange_refs();
   if (session.busy() && staleness(session.record(), session.host().database)) session.stop();
 }
 
@@ -31,11 +30,13 @@ void require_ready(const Direction& direction) {
   }
 }
 
-std::vector<std::string> direction_notices(const SessionScope& session) try {
+std::vector<std::string> git_notices(const SessionScope& session) try {
   const auto direction = direction_around(session);
-  if (!direction || direction->state != DirectionState::ready) return {};
-  session.sandbox_policy().direction.exchange_refs();
-  auto notices = take_exchange_notices(*direction, session.host().directories);
+  if (direction ? direction->state != DirectionState::ready : !session.record().direction_id.empty()) return {};
+  const SandboxPolicy policy = session.sandbox_policy();
+  exchange_git(policy);
+  auto notices = take_view_notices(policy);
+  if (!direction) return notices;
   for (const Worktree& tree : direction->worktrees) {
     const std::string departure = departure_from_branch(tree);
     if (departure.empty()) continue;
@@ -44,7 +45,8 @@ std::vector<std::string> direction_notices(const SessionScope& session) try {
   }
   return notices;
 } catch (const std::exception& cause) {
-  return {fmt::format("warning: the direction's refs could not be exchanged: {}", cause.what())};
+  return {
+      fmt::format("warning: the sandbox's git and the repositories could not be brought in step: {}", cause.what())};
 }
 
 std::string describe_direction(const SessionScope& session) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-// What a session needs because it is in a direction. On the mainline these do nothing.
+// What a session needs because it is in a direction.
 namespace banyan {
 
 class SessionScope;
@@ -13,15 +13,14 @@ struct Direction;
 /// Throws while it is being opened or removed.
 void require_ready(const Direction& direction);
 
-/// Exchanges refs, and returns what the user must know: a branch that moved on both sides or could not be carried, and
-/// a worktree that is off its branch.
-std::vector<std::string> direction_notices(const SessionScope& session);
+/// Brings git in step, on the mainline too, and returns what the user must know: a branch that moved on both sides or
+/// could not be carried, and a worktree that is off its branch.
+std::vector<std::string> git_notices(const SessionScope& session);
 
 /// What a model is told of the direction: its goal, branches and ports, and the roots that it shares.
 std::string describe_direction(const SessionScope& session);
 
-/// Exchanges the refs of the sessions in memory, and stops those that run although their worktree has gone.
-/// Called every second, it keeps both sides current during a long command.
+/// Stops the sessions that run although their worktree has gone. It is called every second.
 void tend_directions(Sessions& sessions);
 
 }  // namespace banyan

@@ -6,8 +6,9 @@
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "direction/refs/ref_exchange.h"
+#include "git/view/views.h"
 #include "index/file_table.h"
-#include "sandbox/sandbox.h"
+#include "sandbox/git_views.h"
 #include "session/drift.h"
 #include "session/hidden_covers.h"
 #include "session/hidden_search.h"
@@ -105,19 +106,24 @@ SandboxPolicy SessionScope::sandbox_policy() const {
                        .enabled = record_->sandboxed,
                        .narrowed = record_->narrowed};
   policy.untrusted = untrusted_for(*record_, workspace ? &*workspace : nullptr, host_->database);
+  policy.git = {&host_->git_views, view_roots(scope())};
   if (record_->direction_id.empty()) return policy;
   const auto direction = Directions(host_->database).with_id(record_->direction_id);
   if (!direction) throw Error(staleness(*record_, host_->database).value());
   for (fs::path& program : programs_in_mainlines(*direction, policy.caller)) {
     policy.grants.push_back({Grant::Kind::read, std::move(program)});
   }
-  policy.direction = layout_of(*direction, policy);
+  policy.direction = layout_of(*direction, host_->directories);
   for (GitView& view : policy.direction.views) {
     view.writable = !record_->narrowed || std::ranges::any_of(scope().roots, [&](const Root& root) {
       return root.writable && is_within(root.path, view.work_tree);
     });
   }
   return policy;
+}
+
+void SessionScope::exchange_git() const {
+  if (host_->git_views.has_news()) banyan::exchange_git(sandbox_policy());
 }
 
 std::optional<FileTree> SessionScope::tree_for_git(const fs::path& directory) const {

@@ -18,6 +18,7 @@ class Database;
 class DirectionLocks;
 class FileTables;
 class FileWriter;
+class GitViews;
 class Session;
 class SessionPart;
 class StatusCache;
@@ -37,6 +38,7 @@ struct SessionHost {
   DirectionLocks& direction_locks;
   Baselines& baselines;
   AgentStates& agents;
+  GitViews& git_views;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };
@@ -80,6 +82,8 @@ class SessionScope {
   /// Read anew on each call.
   Settings settings() const;
   SandboxPolicy sandbox_policy() const;
+  /// Before an answer that is read from a repository without asking git.
+  void exchange_git() const;
   /// Sandboxed git in a directory of the scope. Throws as `tree_for_git` does.
   Git git(const fs::path& directory) const;
   /// The files of the root that holds the directory, if they can be listed. Throws if git would hang there.

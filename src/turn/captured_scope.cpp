@@ -6,16 +6,11 @@
 
 #include "base/error.h"
 #include "sandbox/backend.h"
+#include "sandbox/git_views.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
-
-bool can_mount(const SandboxPolicy& policy) try {
-  return policy.enabled && !sandbox_backend(policy).is_landlock();
-} catch (const Error&) {
-  return false;  // undo must work where no sandbox does
-}
 
 std::vector<CapturedRepository> repositories_in_direction(const SandboxPolicy& policy, bool is_private) {
   std::vector<CapturedRepository> repositories;
@@ -39,7 +34,7 @@ CaptureSource source_for(const Boundary& boundary, const SandboxPolicy& policy) 
   source.rebuildable = policy.settings.list("checkpoints.rebuildable");
   source.guards_git = can_mount(policy);
   source.repositories = repositories_in_direction(policy, source.guards_git);
-  source.prepare = policy.direction.exchange_refs;
+  source.prepare = [shared] { exchange_git(*shared); };
   return source;
 }
 

@@ -174,7 +174,7 @@ void Turn::mark_unsure() {
 ChangeSummary Turn::finish() noexcept {
   if (std::exchange(finished_, true)) return {};
   std::vector<std::string> about_refs;
-  if (!is_operation_) about_refs = unseen(direction_notices(session_));
+  if (!is_operation_) about_refs = unseen(git_notices(session_));
   ChangeSummary summary = id_ == 0 ? ChangeSummary() : try_to_end();
   std::ranges::move(about_refs, std::back_inserter(summary.notices));
   if (!guard_) return summary;

@@ -105,7 +105,7 @@ for (const ending of ["fails", "is cancelled", "is cut off by a crash"]) {
     assert.match(world.read(`${copy.api}/crlf.txt`), /mainline/);
     world.ok(["-w", "shop", "-d", "fix", "--yes", "checkpoint", "prune", "--keep", "0"]);
     if (ending === "fails") {
-      fs.rmSync(`${gitDirOf(world, copy.api)}/index.lock`);
+      fs.rmSync(`${gitDirOf(world, copy.api)}/index.lock`, { force: true });
       await merge.end(1);
     } else if (ending === "is cancelled") {
       merge.child.kill("SIGINT");
@@ -196,8 +196,8 @@ test("a kill while the merged files are put in the direction is taken back exact
   const shop = twoProjects(t);
   const { world, api } = shop;
   const copy = workBeyondGitsView(shop);
-  const stalled = `${gitDirOf(world, copy.api)}/stalled`;
-  world.git(api, "config", "filter.strip.smudge", `if mkdir ${stalled}; then sleep 60; fi; cat`);
+  const stalled = `${gitDirOf(world, copy.api)}/STALLED_HEAD`; // a name that the sandbox's view carries out
+  world.git(api, "config", "filter.strip.smudge", `test -e ${stalled} || { echo > ${stalled}; sleep 60; }; cat`);
   const before = gitState(world, api, copy.api);
   const merge = world.start(["-w", "shop", "direction", "sync", "fix"]);
   await eventually(() => world.exists(stalled), { timeout: 50_000 });

@@ -12,10 +12,10 @@ import { addSubmodule } from "./support/submodules.js";
 import { createWorld, eventually } from "./support/world.js";
 
 /** Runs a script as a turn in api, undoes it, and asserts that all is as it was. Returns the turn's summary. */
-function assertUndone({ world, api, web, run, ok }, script) {
+function assertUndone({ world, api, web, run, ok }, script, ...flags) {
   const state = () => [api, web].map((repository) => [treeOf(repository), historyOf(world, repository)]);
   const before = state();
-  const { stderr } = run("run", "--", "sh", "-c", script);
+  const { stderr } = run("run", ...flags, "--", "sh", "-c", script);
   ok("undo", "--yes");
   assert.deepEqual(state(), before, script);
   assertSound(world, api, web);
@@ -114,7 +114,8 @@ for (const script of [
     world.git(api, "gc", "--quiet");
     world.write("api/a.txt", "second\n");
     world.git(api, "commit", "--quiet", "--all", "--message", "Second");
-    assertUndone(history, script);
+    // A sandbox that can mount would keep this from the repository.
+    assertUndone(history, script, "--no-sandbox");
   });
 }
 
@@ -222,7 +223,7 @@ test("refs that are kept in a reftable go back", (t) => {
   world.exec("sh", ["-ec", "git branch idea; for n in 1 2; do echo $n > a.txt; git stash -qm $n; done"], { cwd: api });
   const summary = assertUndone(history, "git stash drop stash@{1}; git branch -D idea; git commit --allow-empty -m Turn");
   assert.match(summary, /commit {4}\w+ Turn\n[^]*deleted {3}branch idea.*\n {4}deleted {3}stash "On main: 1"/);
-  assertUndone(history, "rm -rf .git");
+  assertUndone(history, "rm -rf .git", "--no-sandbox");
 });
 
 test("the drafts of a restore are invisible to git, wherever it is cut off", async (t) => {

@@ -118,7 +118,7 @@ PushReport push_direction(Request& request, const PushArguments& given) {
   require_ready(direction);
   const SandboxPolicy policy = target.mainline.sandbox_policy();
   exchange_refs(direction, policy);
-  for (const auto& notice : direction_notices(target.inside)) request.notice(notice);
+  for (const auto& notice : git_notices(target.inside)) request.notice(notice);
   std::vector<Push> pushes;
   for (const Worktree& tree : direction.worktrees) {
     warn_of_uncommitted_work(request, target, tree);

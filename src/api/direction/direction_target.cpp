@@ -35,6 +35,7 @@ SandboxPolicy mainline_policy(Request& request, const Workspace& workspace) {
   policy.settings = Settings::of_user(directories, workspace.name);
   policy.enabled = !request.arguments<NoSandboxArgument>().no_sandbox;
   policy.untrusted = Directions(request.services().database).written_by_sessions(&workspace);
+  policy.git.views = &request.services().sessions.host().git_views;
   return policy;
 }
 

@@ -4,6 +4,7 @@
 #include "base/scope_exit.h"
 #include "direction/direction_lock.h"
 #include "git/hooks.h"
+#include "index/file_table.h"
 #include "repository/commit.h"
 #include "sandbox/backend.h"
 #include "session/sessions.h"
@@ -37,9 +38,29 @@ void forget_cut_off_merge_turn(const SessionScope& session, const std::string& t
   }
 }
 
+bool moves_ref(const Command& git) {
+  std::size_t at = 1;
+  while (at < git.argv.size() && git.argv[at].starts_with('-')) at += git.argv[at] == "-c" ? 2 : 1;
+  return at < git.argv.size() && git.argv[at] == "update-ref";
+}
+
+/// A mainline's branch moves in the repository itself, since the merge must know at once whether it has.
+Git merging_git(const SessionScope& session, const fs::path& directory) {
+  session.tree_for_git(directory);
+  SandboxPolicy policy = session.sandbox_policy();
+  ProcessRunner in_view = confined_runner(policy);
+  policy.git.writes_repositories = session.record().direction_id.empty();
+  return {directory, session.caller(),
+          [in_view = std::move(in_view), direct = confined_runner(std::move(policy))](Command command,
+                                                                                      const RunOptions& options) {
+            const ProcessRunner& run = moves_ref(command) ? direct : in_view;
+            return run(std::move(command), options);
+          }};
+}
+
 /// `title` is that of its turns.
 MergeSide merge_side(const SessionScope& session, const std::string& title) {
-  const auto git = [session](const fs::path& directory) { return without_hooks(session.git(directory)); };
+  const auto git = [session](const fs::path& directory) { return without_hooks(merging_git(session, directory)); };
   return {git,
           [session](const fs::path& directory) { return users_git(session, directory); },
           session.boundary(),
@@ -70,7 +91,6 @@ MergeHost merge_host(const DirectionTarget& target, bool sandboxed, std::functio
   const auto captured = std::make_shared<const CapturedScope>(session);
   MergeSide mainline_side = merge_side({host, std::move(mainline), caller}, target.direction.name);
   MergeSide inside_side = merge_side(session, target.direction.name);
-  const bool has_private_refs = sandboxed && !sandbox_backend(session.sandbox_policy()).is_landlock();
   return {host.database,
           host.directories,
           host.writer,
@@ -81,7 +101,7 @@ MergeHost merge_host(const DirectionTarget& target, bool sandboxed, std::functio
           host.checkpoints,
           std::shared_ptr<const CaptureSource>(captured, &captured->source()),
           sandboxed,
-          has_private_refs,
+          can_mount(session.sandbox_policy()),
           std::move(notice)};
 }
 

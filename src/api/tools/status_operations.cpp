@@ -63,7 +63,7 @@ RepositoryList show_repositories(Request& request) {
   auto reports = report_on(*request.session(), repositories_in(request.services().tables, boundary_of(request)), detail,
                            request.stop());
   bound_diffs(reports);
-  for (const auto& notice : direction_notices(*request.session())) request.notice(notice);
+  for (const auto& notice : git_notices(*request.session())) request.notice(notice);
   RepositoryList reply;
   for (const RepositoryReport& report : reports) {
     if (!report.error.empty()) reply.exit_code = 1;

@@ -13,7 +13,7 @@
 #include "direction/merge/index_hold.h"
 #include "direction/merge/merge_watch.h"
 #include "direction/refs/left_locks.h"
-#include "direction/refs/view_refs.h"
+#include "direction/refs/ref_exchange.h"
 #include "os/handles.h"
 #include "store/database.h"
 
@@ -212,9 +212,10 @@ bool user_has_moved(const MergeHost& host, const MergeStep& step, Changes change
   // Inside first, which carries out what was committed there.
   const bool on_branch = current_branch(host.inside.git(worktree.path)) == worktree.branch;
   const Git outside = host.mainline.git(worktree.mainline);
-  const bool branch_moved = branch_tip(outside, worktree.branch) != step.head;
+  const std::string tip = branch_tip(outside, worktree.branch);
+  const bool branch_moved = tip != step.head;
   if (on_branch && !branch_moved) return false;
-  if (branch_moved && host.has_private_refs) return !was_last_moved_inside(outside, worktree);
+  if (branch_moved && host.has_private_refs) return !was_moved_inside(host.direction, worktree, host.directories, tip);
   return changes == Changes::mixed && !was_changed_by(worktree.git_dir / "logs/HEAD", last_sign_of_life(host));
 }
 

@@ -5,26 +5,13 @@
 #include <thread>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/time.h"
 
 namespace banyan {
 namespace {
 
 constexpr std::uint64_t largest_git_file = 256 << 20;
-constexpr int deepest_ref = 32;
 constexpr Timestamp abandoned_lock_ms = 2000;
-
-void add_loose_refs(const Fd& git_dir, const std::string& prefix, int depth, Refs& refs) {
-  const Fd directory = try_open_beneath(git_dir, prefix, OpenAs::directory);
-  if (!directory || depth > deepest_ref) return;
-  for (const auto& [name, type] : list_entries(directory)) {
-    const std::string full = std::string(prefix).append("/").append(name);
-    if (type == FileType::directory) add_loose_refs(git_dir, full, depth + 1, refs);
-    if (type != FileType::file || !is_ref_name(full)) continue;
-    if (const std::string value(trim(read_beneath(directory, name))); is_ref_value(value)) refs[full] = value;
-  }
-}
 
 }  // namespace
 
@@ -33,19 +20,6 @@ std::string read_beneath(const Fd& directory, const std::string& relative) {
   if (!file) return {};
   const FileStatus status = status_of(file);
   return status.type == FileType::file && status.size <= largest_git_file ? read_all(file.get()) : "";
-}
-
-Refs read_loose_refs(const Fd& git_dir) {
-  Refs refs;
-  add_loose_refs(git_dir, "refs", 0, refs);
-  return refs;
-}
-
-Refs read_refs(const Fd& git_dir) {
-  // In this order, a ref that is being packed is seen at least once.
-  Refs refs = read_loose_refs(git_dir);
-  refs.merge(parse_refs(read_beneath(git_dir, "packed-refs")));
-  return refs;
 }
 
 LockedGitFile::LockedGitFile(const Fd& git_dir, const std::string& relative)

@@ -2,18 +2,13 @@
 
 #include <string>
 
-#include "git/refs.h"
 #include "os/handles.h"
 
-// Git's refs as files. Asking git would cost a sandbox before every command, and a private git directory has a config
-// that an agent wrote. Nothing here follows a link, and writing takes git's own locks.
+// Git's small files. Nothing here follows a link, and writing takes git's own locks.
 namespace banyan {
 
 /// Empty unless it is a regular file of a sane size.
 std::string read_beneath(const Fd& directory, const std::string& relative);
-
-Refs read_loose_refs(const Fd& git_dir);
-Refs read_refs(const Fd& git_dir);
 
 /// A file of a git directory, locked as git locks it.
 class LockedGitFile {

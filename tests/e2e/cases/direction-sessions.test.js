@@ -56,11 +56,12 @@ test("the mainline and other directions cannot be changed", (t) => {
   const { world, api, copy, open, inside, sh } = openShop(t);
   const other = open("y");
   const gitDir = world.git(copy.api, "rev-parse", "--absolute-git-dir");
-  const state = () => [world.git(api, "for-each-ref", "refs/heads"), world.read("api/.git/config")];
+  const own = ["commondir", "gitdir", "locked"].map((name) => path.join(gitDir, name));
+  const state = () => [world.git(api, "for-each-ref", "refs/heads"), ...[...own, "api/.git/config"].map(world.read, world)];
   const before = state();
+  for (const file of own) inside("x", `echo x >> ${file}`);
   for (const file of [
-    ...["README.md", "new", ".git/hooks/pre-commit"].map((name) => path.join(api, name)),
-    ...["commondir", "gitdir", "config.worktree", "locked"].map((name) => path.join(gitDir, name)),
+    ...["README.md", "new"].map((name) => path.join(api, name)),
     path.join(copy.api, ".git"),
     path.join(other.api, "README.md"),
   ]) {
@@ -77,7 +78,7 @@ test("a mainline session cannot change a direction or drop its worktree", (t) =>
   const { world, copy, sh } = openShop(t);
   const onMainline = (script, ...flags) => world.run(["-w", "shop", "run", ...flags, "--", "sh", "-ec", script]);
   assert.notEqual(onMainline(`echo x > ${copy.api}/README.md`).status, 0);
-  assert.notEqual(onMainline("rm -r .git/worktrees/*").status, 0);
+  output(onMainline("rm -r .git/worktrees/*"));
   output(onMainline("git worktree prune; git gc -q"));
   assert.match(onMainline("true", "--add-dir", copy.api).stderr, /belongs to the direction x/);
   assert.match(world.run(["-w", world.dir, "status"], { cwd: copy.api }).stderr, /belongs to the direction x/);
@@ -89,9 +90,9 @@ test("the repository's hooks run inside, but a link in its git directory is not 
   world.write("api/.git/hooks/pre-commit", "#!/bin/sh\necho hooked\n", { mode: 0o755 });
   fs.rmSync(world.path("api/.git/lfs"), { recursive: true, force: true });
   world.symlink(world.mkdir("elsewhere", { file: "x" }), "api/.git/lfs");
-  const result = inside("x", 'git commit -q --allow-empty -m x; ls "$(git rev-parse --git-common-dir)/lfs"');
+  const result = inside("x", 'git commit -q --allow-empty -m x; ! ls "$(git rev-parse --git-common-dir)/lfs/"');
   assert.equal(output(result), "");
-  assert.match(result.stderr, /lfs is a link[^]*hooked/);
+  assert.match(result.stderr, /hooked/);
 });
 
 test("a mainline path is refused, naming the matching path in the direction", (t) => {
@@ -258,7 +259,8 @@ test("submodules and LFS files can be committed", (t) => {
   const copy = open("x");
   output(inside("x", "git -C lib commit -q --allow-empty -m sub; echo big > a.bin; git add -A; git commit -qm both"));
   assert.equal(world.git(copy.api, "rev-parse", "HEAD:lib"), world.git(`${copy.api}/lib`, "rev-parse", "HEAD"));
-  assert.notEqual(inside("x", "git -C lib config core.fsmonitor false").status, 0);
+  output(inside("x", "git -C lib config core.fsmonitor false"));
+  assert.doesNotMatch(world.git(`${copy.api}/lib`, "config", "--list"), /fsmonitor/);
   assert.equal(world.git(api, "cat-file", "--filters", `${world.git(copy.api, "rev-parse", "HEAD")}:a.bin`), "big");
   if (lfs) assert.match(world.git(copy.api, "show", "HEAD:a.bin"), /^version https:/);
 });

@@ -50,7 +50,7 @@ const LAYOUTS = {
 };
 
 for (const [name, build] of Object.entries(LAYOUTS)) {
-  test(`git works, with hooks and config read-only, in ${name}`, (t) => {
+  test(`git works, and its hooks and config stay as they are, in ${name}`, (t) => {
     const world = createWorld(t);
     const [cwd, tree = cwd] = build(world);
     const inTree = (script) => `cd ${tree}; ${script}`;
@@ -65,40 +65,35 @@ for (const [name, build] of Object.entries(LAYOUTS)) {
       const { stderr } = confined(world, inTree("git config core.pager less"), { cwd });
       return assert.match(stderr, /hooks and config are taken back[^]*Set aside: the change to \S+config/);
     }
-    for (const script of [
-      'touch "$(git rev-parse --git-path hooks)/pre-commit"',
-      "git config core.pager less",
-      'cd "$(git rev-parse --show-toplevel)"; mv .git moved',
-    ]) {
-      confinedFails(world, inTree(script), READ_ONLY, { cwd });
-    }
+    const hook = '"$(git rev-parse --git-path hooks)/pre-commit"';
+    confinedOk(world, inTree(`touch ${hook}; git config core.pager less`), { cwd });
+    assert.equal(world.exec("sh", ["-c", `test -e ${hook} || git config core.pager`], { cwd: tree }).status, 1);
+    if (tree !== cwd && name.includes("submodule")) return;
+    confinedFails(world, inTree('cd "$(git rev-parse --show-toplevel)"; mv .git moved'), READ_ONLY, { cwd });
   });
 }
 
-test("hooks stay read-only while a repository is broken", needsMounts, (t) => {
+test("hooks stay as they are while a repository is broken", needsMounts, (t) => {
   const world = createWorld(t);
   appWithSubmodule(world);
-  confinedOk(world, "rm .git/HEAD .git/modules/libs/lib/HEAD");
-  for (const dir of [".git", ".git/modules/libs/lib"]) confinedFails(world, `touch ${dir}/hooks/pre-commit`, READ_ONLY);
+  const dirs = [".git/modules/libs/lib", ".git"];
+  for (const dir of dirs) {
+    fs.rmSync(world.path(`app/${dir}/HEAD`));
+    confined(world, `mkdir -p ${dir}/hooks; touch ${dir}/hooks/pre-commit`);
+    assert.ok(!world.exists(`app/${dir}/hooks/pre-commit`));
+  }
 });
 
-test("the packs that checkpoints may link are read-only, and git works around them", needsMounts, (t) => {
+test("packs are read-only, and new ones are carried out", needsMounts, (t) => {
   const world = createWorld(t);
   world.git(world.repo("app", { "large.txt": randomBytes(400_000).toString("base64") }), "gc", "-q");
   const packs = ".git/objects/pack";
   const name = fs.readdirSync(world.path(`app/${packs}`)).find((file) => file.endsWith(".pack"));
   const before = fs.readFileSync(world.path(`app/${packs}/${name}`));
-  for (const script of [
-    `chmod u+w ${packs}/${name}`,
-    `mv ${packs}/${name} ${packs}/moved`,
-    `mv ${packs} .git/objects/moved`,
-    "mv .git/objects .git/moved",
-  ]) {
-    confinedFails(world, script, READ_ONLY);
-  }
+  confinedFails(world, `chmod u+w "$(cat .git/objects/info/alternates)/pack/${name}"`, READ_ONLY);
 
   const other = world.repo("other", { "theirs.txt": "theirs\n" });
-  confinedOk(world, "git gc -q --prune=now || true");
+  confinedOk(world, "git gc -q --prune=now");
   confinedOk(world, `touch large.txt; ${COMMIT}; git gc -q --prune=now`);
   confinedOk(world, `git -c fetch.unpackLimit=1 fetch -q ${other} main:theirs`, { flags: ["--add-dir", other] });
   assert.deepEqual(fs.readFileSync(world.path(`app/${packs}/${name}`)), before);

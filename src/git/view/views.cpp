@@ -1,0 +1,351 @@
+#include "git/view/views.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/thread.h"
+#include "git/view/hook_folders.h"
+#include "os/delete_tree.h"
+#include "os/file_times.h"
+
+namespace banyan {
+namespace {
+
+/// From a sandbox's plan until it surely holds its lock.
+constexpr Timestamp view_start_ms = 10'000;
+constexpr Timestamp view_remembered_ms = 10 * 60'000;
+constexpr Timestamp view_retry_ms = 1000;
+constexpr Timestamp view_kept_ms = 30LL * 24 * 60 * 60'000;
+/// There while a view may hold something that its repository lacks.
+constexpr const char* open_layout_file = "open.v1";
+
+std::pair<std::uint64_t, std::uint64_t> folders_identity(const ViewLayout& layout) {
+  const auto inode = [](const fs::path& path) { return try_followed_status(path).value_or(FileStatus()).inode; };
+  return {inode(layout.real), inode(layout.inside())};
+}
+
+/// On disk, since an exchange may happen while nobody looks.
+void leave_view_notice(const ViewLayout& layout, std::string notice) {
+  const std::string waiting = read_file(layout.state / "notices").value_or("");
+  notice.push_back('\0');
+  if (waiting.find(notice) == std::string::npos)
+    replace_file(private_directory(layout.state) / "notices", waiting + notice);
+}
+
+bool lies_in_any(const fs::path& path, const std::vector<fs::path>& places) {
+  return std::ranges::any_of(places, [&](const fs::path& place) { return is_within(path, place); });
+}
+
+void link_borrowed(const ViewLayout& layout) {
+  std::error_code exists;
+  if (entry_exists(layout.borrowed)) return;
+  private_directory(layout.borrowed.parent_path());
+  fs::create_directory_symlink(layout.real, layout.borrowed, exists);
+}
+
+}  // namespace
+
+struct GitViews::View {
+  explicit View(const ViewLayout& first) : real(first.real), is_directions(first.direction), layout(first) {}
+
+  const fs::path real;
+  const bool is_directions;
+  std::atomic<bool> changed = true;  // as the kernel has reported
+  std::atomic<bool> is_open = false;
+  std::atomic<bool> is_settled = false;  // false while it is being exchanged too
+
+  std::mutex mutex;  // for all below
+  ViewLayout layout;
+  CarryingGit git;
+  std::optional<ViewMemory> memory;
+  ExchangeReport report;
+  std::pair<std::uint64_t, std::uint64_t> identity;
+  bool is_watched = true;
+  bool is_dropped = false;
+  Timestamp opened_at = 0;
+  Timestamp exchanged_at = 0;
+  std::map<fs::path, std::pair<std::string, std::set<std::string>>> tracked_hooks;  // with the index's digest
+
+  bool is_at_rest() const { return now() - opened_at > view_start_ms && !is_view_in_use(layout); }
+
+  void use(const ViewLayout& present, const CarryingGit& carrying) {
+    if (present.roots != layout.roots || present.direction != layout.direction) is_settled = false;
+    layout = present;
+    git = carrying;
+  }
+
+  void mark_open() {
+    if (is_open) return;
+    write_all(open_file(private_directory(layout.state) / open_layout_file, O_WRONLY | O_CREAT | O_TRUNC).get(),
+              format_layout(layout));
+    is_open = true;
+  }
+
+  const std::set<std::string>& tracked_beneath(const ViewedWorkTree& tree, const fs::path& folder) {
+    const std::string index = memory->files.of(tree.prefix + "index").outside + tree.prefix;
+    auto& [seen, names] = tracked_hooks[folder];
+    if (seen != index || index.empty()) names = tracked_in(layout, tree, folder);
+    seen = index;
+    return names;
+  }
+
+  /// A folder with tracked hooks stays the work tree's, and only its other files are guarded.
+  void add_hook_folder(const ViewedWorkTree& tree, const fs::path& named, ViewMounts& mounts) {
+    std::error_code error;
+    const fs::path folder = normal_path(fs::weakly_canonical(named, error));
+    if (error || is_within(folder, real) || layout.access_to(folder) != ViewAccess::write) return;
+    const std::set<std::string>& tracked = tracked_beneath(tree, folder);
+    const bool holds_root =
+        std::ranges::any_of(layout.roots, [&](const ViewRoot& root) { return is_within(root.path, folder); });
+    if (tracked.empty() && !holds_root && !is_within(tree.path, folder)) {
+      fs::create_directories(folder, error);
+      if (error) return;
+      mounts.hook_folders[folder] = private_directory(hook_folder_copy(layout, folder));
+      if (memory->hook_folders.try_emplace(folder, HookFolder{tree}).second) is_settled = false;
+      return;
+    }
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+      const bool runs = entry.is_regular_file(error) &&
+                        (entry.status(error).permissions() & fs::perms::owner_exec) != fs::perms::none;
+      if (runs && !tracked.contains(entry.path().filename())) mounts.guarded.push_back(entry.path());
+    }
+  }
+
+  void add_controls(const std::vector<fs::path>& user_configs, const fs::path& home, ViewMounts& mounts) {
+    IncludedSettings users;
+    for (const fs::path& file : user_configs) users.add(file, home);
+    for (const ViewedWorkTree& tree : report.work_trees) {
+      IncludedSettings settings = users;
+      settings.add(real / tree.common_prefix / "config", home);
+      settings.add(real / tree.prefix / "config.worktree", home);
+      if (const fs::path hooks = real / tree.common_prefix / "hooks"; entry_type(hooks) == fs::file_type::symlink)
+        settings.hook_paths.push_back(hooks);
+      for (const fs::path& path : settings.hook_paths) add_hook_folder(tree, tree.path / path, mounts);
+      std::ranges::copy_if(settings.files, std::back_inserter(mounts.guarded),
+                           [&](const fs::path& file) { return !is_within(file, real); });
+    }
+  }
+};
+
+GitViews::GitViews(const fs::path& directory, SecretFilter without_secret)
+    : without_secret_(std::move(without_secret)) {
+  for (const fs::path& group : entries_of_type(directory, fs::file_type::directory)) {
+    for (const fs::path& state : entries_of_type(group, fs::file_type::directory)) {
+      run_and_log_failure([&] {
+        const auto layout = parse_layout(read_file(state / open_layout_file).value_or(""));
+        const Timestamp used = try_followed_status(state).value_or(FileStatus()).modified_ns / 1'000'000;
+        if (layout && entry_exists(layout->real) && layout->state == fs::canonical(state)) {
+          (views_[layout->state] = std::make_shared<View>(*layout))->is_open = true;
+        } else if (group.filename().native().starts_with("mainline-") && now() - used > view_kept_ms) {
+          delete_tree(entries_of_type(group, fs::file_type::directory).size() == 1 ? group : state);
+        }
+      });
+    }
+  }
+}
+
+GitViews::~GitViews() = default;
+
+GitViews::ViewPtr GitViews::view_of(const ViewLayout& layout) {
+  const std::lock_guard lock(mutex_);
+  if (!thread_.joinable()) thread_ = start_thread([this](const std::stop_token& stop) { tend(stop); });
+  ViewPtr& view = views_[layout.state];
+  // A direction's repository can be relocated.
+  if (!view || view->real != layout.real) view = std::make_shared<View>(layout);
+  return view;
+}
+
+std::vector<GitViews::ViewPtr> GitViews::all_views() {
+  const std::lock_guard lock(mutex_);
+  std::vector<ViewPtr> all;
+  all.reserve(views_.size());
+  for (const auto& [state, view] : views_) all.push_back(view);
+  return all;
+}
+
+void GitViews::take_events() {
+  const std::lock_guard lock(mutex_);
+  watcher_.drain([&](int watch, std::string_view /*name*/) {
+    if (watch == DirectoryWatcher::overflow) {
+      for (const auto& [state, view] : views_) view->changed = true;
+    } else if (const auto found = watchers_.find(watch); found != watchers_.end()) {
+      for (const auto& watcher : found->second) {
+        if (const ViewPtr view = watcher.lock()) view->changed = true;
+      }
+    }
+  });
+}
+
+void GitViews::watch(const ViewPtr& view, const Fd& folder) {
+  const std::lock_guard lock(mutex_);
+  const int number = watcher_.add(folder);
+  if (number < 0) {
+    view->is_watched = false;
+    return;
+  }
+  auto& views = watchers_[number];
+  if (std::ranges::none_of(views, [&](const auto& other) { return other.lock() == view; })) views.push_back(view);
+}
+
+void GitViews::bring_up_to_date(const ViewPtr& view, bool patient) {
+  constexpr int attempts = 3;
+  take_events();
+  if (view->is_dropped) return;
+  if (!view->changed && view->is_settled && view->identity == folders_identity(view->layout)) return;
+  if (!view->memory) view->memory.emplace(view->layout);
+  const ExchangeOptions options{view->git, without_secret_, patient, view->is_at_rest(),
+                                [&](const Fd& folder) { watch(view, folder); }};
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    view->is_settled = false;
+    view->changed = false;
+    view->exchanged_at = now();
+    view->is_watched = reports_all_changes(try_open_canonical(view->real)) &&
+                       reports_all_changes(try_open_canonical(private_directory(view->layout.inside())));
+    view->identity = folders_identity(view->layout);
+    view->report = exchange_view(view->layout, *view->memory, options);
+    for (const std::string& notice : view->report.notices) leave_view_notice(view->layout, notice);
+    if (view->report.finished || !view->report.held_up.empty()) break;
+  }
+  view->is_settled = view->report.finished && !view->report.has_locks && view->is_watched;
+}
+
+void GitViews::try_bringing_up_to_date(const ViewPtr& view, bool patient) try {
+  bring_up_to_date(view, patient);
+} catch (const std::exception& cause) {
+  view->report.finished = false;
+  run_and_log_failure([&] {
+    leave_view_notice(view->layout, fmt::format("warning: the sandbox's git and {} could not be brought in step: {}. "
+                                                "Nothing is lost, and each command tries again.",
+                                                view->real.string(), cause.what()));
+  });
+}
+
+ViewMounts GitViews::open(const ViewLayout& layout, const CarryingGit& git, const std::vector<fs::path>& user_configs,
+                          const fs::path& home) {
+  const ViewPtr view = view_of(layout);
+  std::unique_lock lock(view->mutex);
+  if (view->is_dropped) {
+    lock.unlock();
+    return open(layout, git, user_configs, home);
+  }
+  view->use(layout, git);
+  view->mark_open();
+  link_borrowed(layout);
+  open_file(view_lock_file(layout), O_RDONLY | O_CREAT);
+  try_bringing_up_to_date(view, true);
+  ViewMounts mounts;
+  if (view->memory) view->add_controls(user_configs, home, mounts);
+  if (!mounts.hook_folders.empty()) try_bringing_up_to_date(view, true);
+  view->opened_at = now();
+  mounts.read_only[layout.borrowed / "objects"] = layout.real / "objects";
+  for (const std::string& name : view->report.borrowed) mounts.read_only[layout.borrowed / name] = layout.real / name;
+  for (const std::string& name : view->report.too_large) mounts.read_only[layout.real / name] = layout.real / name;
+  return mounts;
+}
+
+std::string GitViews::exchange(const ViewLayout& layout, const CarryingGit& git, bool throws) {
+  const ViewPtr view = view_of(layout);
+  const std::lock_guard lock(view->mutex);
+  view->use(layout, git);
+  throws ? bring_up_to_date(view, true) : try_bringing_up_to_date(view, true);
+  return view->report.held_up;
+}
+
+void GitViews::exchange_within(const std::function<std::vector<fs::path>()>& places, const CarryingGit& git,
+                               bool throws) {
+  std::vector<ViewPtr> views = all_views();
+  std::erase_if(views, [](const ViewPtr& view) { return !view->is_open; });
+  if (views.empty()) return;
+  const std::vector<fs::path> folders = places();
+  for (const ViewPtr& view : views) {
+    if (!lies_in_any(view->real, folders)) continue;
+    const std::lock_guard lock(view->mutex);
+    if (!view->git) view->git = git;
+    throws ? bring_up_to_date(view, true) : try_bringing_up_to_date(view, true);
+  }
+}
+
+bool GitViews::has_news() {
+  take_events();
+  return std::ranges::any_of(all_views(),
+                             [](const ViewPtr& view) { return view->is_open && (view->changed || !view->is_settled); });
+}
+
+std::vector<std::string> GitViews::take_notices(const ViewLayout& layout) {
+  const ViewPtr view = view_of(layout);
+  const std::lock_guard lock(view->mutex);
+  const std::string waiting = read_file(layout.state / "notices").value_or("");
+  if (!waiting.empty()) fs::remove(layout.state / "notices");
+  const auto notices = split(waiting, '\0');
+  return {notices.begin(), notices.end()};
+}
+
+std::vector<std::string> GitViews::take_notices(const std::vector<fs::path>& places) {
+  std::vector<std::string> notices;
+  for (const ViewPtr& view : all_views()) {
+    if (view->is_directions || !lies_in_any(view->real, places)) continue;
+    std::unique_lock lock(view->mutex);
+    const ViewLayout layout = view->layout;
+    lock.unlock();
+    std::ranges::move(take_notices(layout), std::back_inserter(notices));
+  }
+  return notices;
+}
+
+void GitViews::forget(const ViewLayout& layout) {
+  const ViewPtr view = view_of(layout);
+  const std::lock_guard lock(view->mutex);
+  drop(view);
+}
+
+void GitViews::drop(const ViewPtr& view) {
+  view->is_dropped = true;
+  const std::lock_guard lock(mutex_);
+  std::erase_if(views_, [&](const auto& entry) { return entry.second == view; });
+  for (auto& [number, views] : watchers_) {
+    std::erase_if(views, [&](const auto& other) { return other.expired() || other.lock() == view; });
+    if (views.empty()) watcher_.remove(number);
+  }
+  std::erase_if(watchers_, [](const auto& entry) { return entry.second.empty(); });
+}
+
+void GitViews::tend(const std::stop_token& stop) {
+  constexpr int tick_ms = 250;
+  // Git changes several files in a row.
+  constexpr int quiet_ms = 15;
+  constexpr Timestamp longest_delay_ms = 150;
+  const Wakeup stopping;
+  const std::stop_callback on_stop(stop, [&] { stopping.raise(); });
+  while (wait_readable({stopping.fd(), watcher_.fd()}, tick_ms) != 0) {
+    const Timestamp woken = now();
+    do {
+      take_events();
+    } while (now() - woken < longest_delay_ms && wait_readable({watcher_.fd()}, quiet_ms) == 0);
+    for (const ViewPtr& view : all_views()) run_and_log_failure([&] { tend(view); });
+  }
+}
+
+void GitViews::tend(const ViewPtr& view) {
+  const std::unique_lock lock(view->mutex, std::try_to_lock);
+  if (!lock || view->is_dropped) return;
+  const bool rests = view->is_at_rest();
+  if (!rests) view->mark_open();
+  if (!view->is_open && now() - std::max(view->opened_at, view->exchanged_at) > view_remembered_ms) return drop(view);
+  if (!view->is_open || !view->git) return;
+  const bool is_due = (rests || !view->is_settled) && now() - view->exchanged_at > view_retry_ms;
+  if (!view->changed && !is_due) return;
+  if (rests) view->is_settled = false;
+  try_bringing_up_to_date(view, false);
+  if (rests && !entry_exists(view->real)) return drop(view);
+  if (!rests || !view->report.finished || !view->is_at_rest()) return;
+  view->memory->hook_folders.clear();
+  fs::remove(view->layout.state / open_layout_file);
+  view->is_open = false;
+}
+
+}  // namespace banyan
