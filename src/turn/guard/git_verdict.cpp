@@ -1,6 +1,5 @@
 #include "turn/guard/git_verdict.h"
 
-#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -22,15 +21,6 @@ ConfigEntries entries_only_in(ConfigEntries holder, const ConfigEntries& other) 
   return holder;
 }
 
-std::string escaped_for_config(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\' || letter == '\n') escaped += '\\';
-    escaped += letter == '\n' ? 'n' : letter;
-  }
-  return escaped;
-}
-
 std::string edited_config(std::string_view text, ConfigEntries removed, const ConfigEntries& added) {
   std::vector<std::string_view> sources;
   const ConfigEntries entries = parse_git_config(text, &sources);
@@ -47,17 +37,8 @@ std::string edited_config(std::string_view text, ConfigEntries removed, const Co
     if (edited.ends_with('\n') && text.substr(copied).starts_with('\n')) ++copied;
   }
   edited += text.substr(copied);
-  std::string last_header;
-  for (const auto& [key, value, subsection] : added) {
-    if (!edited.empty() && !edited.ends_with('\n')) edited += '\n';
-    const std::string section = key.substr(0, key.find('.'));
-    const std::string header =
-        subsection.empty() ? section : fmt::format(R"({} "{}")", section, escaped_for_config(subsection));
-    if (std::exchange(last_header, header) != header) edited += fmt::format("[{}]\n", header);
-    const char* quote = trim(value) != value || value.find_first_of("#;\t\r") != std::string::npos ? "\"" : "";
-    edited += fmt::format("\t{1} = {0}{2}{0}\n", quote, key.substr(section.size() + 1), escaped_for_config(value));
-  }
-  return edited;
+  if (!added.empty() && !edited.empty() && !edited.ends_with('\n')) edited += '\n';
+  return edited + format_git_config(added);
 }
 
 /// As a submodule's config does.
