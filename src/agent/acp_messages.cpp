@@ -152,6 +152,11 @@ void merge_tool_call(ToolCall& call, const json::value& update) {
   // Qwen titles an MCP call with its arguments.
   if (!call.name.empty() && (call.title.empty() || call.title.starts_with('{'))) call.title = call.name;
   if (const auto& input = member(update, "rawInput"); !input.is_null()) call.input = tool_input(call, input);
+  // Gemini names the file that it reads in no other way.
+  if (const auto& places = array_at(update, "locations");
+      call.input.empty() && call.kind == "read" && !places.empty()) {
+    call.input = json::serialize(json::object{{"path", string_at(places.front(), "path")}});
+  }
   if (const auto* contents = member(update, "content").if_array()) merge_tool_content(call, *contents);
   // Codex sends a command's output in no other way.
   append_tool_output(call, string_at(member(member(update, "_meta"), "terminal_output_delta"), "data"));

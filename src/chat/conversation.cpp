@@ -14,6 +14,8 @@
 #include "commands/commands.h"
 #include "files/read.h"
 #include "files/writer.h"
+#include "index/editorconfig.h"
+#include "index/encoding_rules.h"
 #include "prompt/mention.h"
 #include "sandbox/start.h"
 #include "session/tool_listing.h"
@@ -192,7 +194,9 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   // Only an agent that has just started can turn out to see other roots than they were resolved in.
   if (!framing.literal && framing.mentions_narrowed != (visible_ != &session_))
     introduction.framing.mentions = resolve_mentions(*visible_, text, cancel);
-  introduction.touched = files_touched_last_turn(*visible_, transcript_);
+  const FoldedTurn last_turn = transcript_.turn_after(transcript_.prompt_seq(2) - 1);
+  introduction.touched = files_in_roots(*visible_, last_turn.named_paths);
+  introduction.read = files_in_roots(*visible_, last_turn.read_paths);
   introduction.notes = session_.host().turns.notes(session_.id());
   // Some agents run a command that they have not announced.
   const std::string sent = framing.literal && trim(text).starts_with('/') ? "Message: " + text : text;
@@ -290,7 +294,8 @@ std::optional<std::string> Conversation::ask_permission(const ToolCall& call,
 std::string Conversation::read_text_file(const std::string& path, std::size_t first,
                                          std::optional<std::uint64_t> count) {
   session_.require_fresh();
-  return read_text(locate_for_agent(*visible_, path, Intent::read), first, count);
+  const Location file = locate_for_agent(*visible_, path, Intent::read);
+  return read_text(file, first, count, declared_encoding(visible_->boundary(), file.path()));
 }
 
 void Conversation::write_text_file(const std::string& path, const std::string& content) {
@@ -299,7 +304,8 @@ void Conversation::write_text_file(const std::string& path, const std::string& c
   note_tool(call, true);
   const ScopeExit written([&] { note_tool(call, false); });
   const Location file = locate_for_agent(*visible_, path, Intent::write);
-  for (const auto& notice : session_.host().writer.write(file, content, visible_->caller().umask).notices)
+  const std::string encoding = encoding_to_write(visible_->boundary(), file);
+  for (const auto& notice : session_.host().writer.write(file, content, visible_->caller().umask, encoding).notices)
     on_notice(notice, {});
 }
 

@@ -55,7 +55,10 @@ void FoldedTurn::add_named_paths(const ToolCall& call) {
   json::error_code is_a_command;
   const json::value arguments = json::parse(call.input, is_a_command);
   for (const char* key : {"file_path", "filePath", "path"}) {
-    if (std::string path = string_at(arguments, key); !path.empty()) named_paths.insert(std::move(path));
+    const std::string path = string_at(arguments, key);
+    if (path.empty()) continue;
+    named_paths.insert(path);
+    if (call.kind == "read" && call.status == "completed") read_paths.insert(path);
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include "chat/chat_record.h"
 #include "chat/mentions.h"
-#include "chat/transcript.h"
 #include "session/session.h"
 #include "store/database.h"
 
@@ -52,14 +51,10 @@ void restart_given_rules(const SessionScope& session, const std::string& forked_
 
 std::string give_rules_for(const SessionScope& session, const fs::path& file, const std::stop_token& stop) {
   const Rulebook book = read_rules_over(prompt_sources(session, stop), agent_of_chat(session), file);
-  if (book.rules.empty()) return {};
+  if (book.rules.empty() && book.skills.empty()) return {};
   const RuleDelivery delivery = deliver_rules_for(session.scope(), book, file, given_rules(session));
   note_given_rules(session, delivery.given);
   return delivery.text;
-}
-
-std::vector<fs::path> files_touched_last_turn(const SessionScope& session, const Transcript& transcript) {
-  return files_in_roots(session, transcript.turn_after(transcript.prompt_seq(2) - 1).named_paths);
 }
 
 std::vector<fs::path> files_in_roots(const SessionScope& session, const std::set<std::string>& paths) {

@@ -8,7 +8,6 @@
 namespace banyan {
 
 class SessionScope;
-class Transcript;
 
 /// The rules and skills as they are for the session's agent.
 Rulebook session_rulebook(const SessionScope& session, const std::stop_token& stop,
@@ -25,8 +24,5 @@ void restart_given_rules(const SessionScope& session, const std::string& forked_
 
 /// The conditional rules for a file that the model has not had yet, which then count as given.
 std::string give_rules_for(const SessionScope& session, const fs::path& file, const std::stop_token& stop);
-
-/// The files that the agent's tool calls named in the turn before the running one.
-std::vector<fs::path> files_touched_last_turn(const SessionScope& session, const Transcript& transcript);
 
 }  // namespace banyan

@@ -67,8 +67,9 @@ AssembledPrompt assemble_prompt(const SessionScope& session, const Introduction&
   for (const auto& [tag, notes] : notes_by_tag) blocks.push_back({fmt::format("<{0}>\n{1}</{0}>\n\n", tag, notes)});
   Attachments attached = framing.mentions;
   attached.files.insert(attached.files.end(), introduction.touched.begin(), introduction.touched.end());
-  RuleDelivery rules = deliver_rules(session.scope(), session_rulebook(session, stop, attached.files), attached.files,
-                                     given_rules(session));
+  const Rulebook book = session_rulebook(session, stop, attached.files);
+  note_given_rules(session, loaded_by_reading(session.scope(), book, introduction.read));
+  RuleDelivery rules = deliver_rules(session.scope(), book, attached.files, given_rules(session));
   if (!rules.text.empty()) blocks.push_back({fmt::format("<rules>\n{}\n</rules>\n\n", trim(rules.text))});
   if (!attached.text.empty()) {
     blocks.push_back(

@@ -21,6 +21,7 @@ struct Introduction {
   bool ledgers = false;
   std::string history;             // as `replay_of` tells it, where the agent could not bring it back itself
   std::vector<fs::path> touched;   // files whose rules it may lack
+  std::vector<fs::path> read;      // those of them that its own tool read
   std::vector<std::string> notes;  // what was undone or restored since its last turn
   PromptFraming framing;
 };

@@ -110,7 +110,7 @@ std::string name_lines(std::vector<std::size_t> lines) {
 }
 
 EditedBytes apply_edit(std::string_view bytes, const Edit& edit, const std::string& label) {
-  const TextFile file(bytes);
+  const TextFile file(bytes, edit.encoding);
   if (!file.is_text()) {
     throw Error(ErrorKind::refused, label + " is a binary file, or text in an encoding that cannot be edited",
                 "Change it with run_command, or replace it with write.");

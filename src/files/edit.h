@@ -10,6 +10,7 @@ struct Edit {
   std::string old_text;
   std::string new_text;
   bool replace_all = false;
+  std::string encoding;  // the file's `working-tree-encoding`, if it has one
 };
 
 struct EditedBytes {

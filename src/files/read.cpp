@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/text.h"
+#include "files/charset.h"
 #include "files/encoding.h"
 
 namespace banyan {
@@ -15,11 +16,12 @@ constexpr std::size_t reading_chunk_size = 64 << 10;
 constexpr std::size_t line_number_size = 8;
 constexpr std::uint64_t most_bytes_to_count_lines_in = 256'000'000;
 
-/// Goes through a file's lines, a chunk at a time. UTF-16 arrives as UTF-8.
+/// Goes through a file's lines, a chunk at a time. A declared encoding, and UTF-16, arrive as UTF-8.
 class LineCursor {
  public:
-  LineCursor(const Fd& file, std::stop_token stop) : file_(file), stop_(std::move(stop)) {
-    start_ = examine_start(read_chunk());
+  LineCursor(const Fd& file, std::string_view declared, std::stop_token stop) : file_(file), stop_(std::move(stop)) {
+    start_ = examine_start(read_chunk(), declared);
+    if (!start_.binary && !start_.charset.empty()) charset_.emplace(start_.charset);
     offset_ = start_.bom_size;
     at_end();
     separator_ = line_separator(rest_);
@@ -29,16 +31,13 @@ class LineCursor {
   std::uint64_t offset() const { return offset_; }
 
   bool at_end() {
-    if (!rest_.empty()) return false;
-    throw_if_stopped(stop_);
-    chunk_ = read_chunk();
-    if (start_.is_utf16() && chunk_.size() == reading_chunk_size) {
-      const char high = chunk_[chunk_.size() - (start_.encoding == Encoding::utf16_le ? 1 : 2)];
-      if ((high & 0xFC) == 0xD8) chunk_.resize(chunk_.size() - 2);  // half a pair waits for the next chunk
+    for (bool more = true; more && rest_.empty(); rest_ = chunk_) {
+      throw_if_stopped(stop_);
+      chunk_ = read_chunk();
+      more = !chunk_.empty();
+      offset_ += chunk_.size();
+      if (charset_) chunk_ = charset_->decode_piece(chunk_);
     }
-    offset_ += chunk_.size();
-    if (start_.is_utf16()) chunk_ = from_utf16(chunk_, start_.encoding);
-    rest_ = chunk_;
     return rest_.empty();
   }
 
@@ -83,6 +82,7 @@ class LineCursor {
   const Fd& file_;
   std::stop_token stop_;
   FileStart start_;
+  std::optional<Charset> charset_;
   std::uint64_t offset_ = 0;
   std::string chunk_;
   std::string_view rest_;
@@ -93,10 +93,12 @@ class LineCursor {
 
 Page read_page(const Location& file, const WantedPage& request, const std::stop_token& stop) {
   const Fd input = file.open_file();
-  LineCursor cursor(input, stop);
+  LineCursor cursor(input, request.encoding, stop);
   Page page{.size = status_of(input).size};
-  if (cursor.start().is_utf16()) page.encoding = "UTF-16";
-  if (cursor.start().encoding == Encoding::binary) {
+  if (const std::string& charset = cursor.start().charset; !charset.empty()) {
+    page.encoding = charset.starts_with("UTF-16") ? "UTF-16" : charset;
+  }
+  if (cursor.start().binary) {
     page.encoding = "binary";
     return page;
   }
@@ -111,7 +113,7 @@ Page read_page(const Location& file, const WantedPage& request, const std::stop_
     const std::string_view shown = utf8_prefix(bytes, most);
     if (shown.size() < bytes.size()) line.next_column = skip + shown.size() + 1;
     line.text = decode_line(shown);
-    if (line.text.size() != shown.size() && !cursor.start().is_utf16()) page.encoding = "Windows-1252";
+    if (line.text.size() != shown.size() && cursor.start().charset.empty()) page.encoding = windows_1252;
     used += line.text.size() + line_number_size;
     page.lines.push_back(std::move(line));
   }
@@ -122,11 +124,12 @@ Page read_page(const Location& file, const WantedPage& request, const std::stop_
   return page;
 }
 
-std::string read_text(const Location& file, std::uint64_t first_line, std::optional<std::uint64_t> line_count) {
+std::string read_text(const Location& file, std::uint64_t first_line, std::optional<std::uint64_t> line_count,
+                      std::string_view declared_encoding) {
   constexpr std::size_t limit = 32'000'000;
   const Fd input = file.open_file();
-  LineCursor cursor(input, {});
-  if (cursor.start().encoding == Encoding::binary) {
+  LineCursor cursor(input, declared_encoding, {});
+  if (cursor.start().binary) {
     throw Error(ErrorKind::refused, file.label() + " is a binary file", "Examine it with a command.");
   }
   cursor.skip_lines(std::max<std::uint64_t>(first_line, 1) - 1);

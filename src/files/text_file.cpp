@@ -55,10 +55,19 @@ std::string with_plain_line_ends(std::string_view text) {
   return plain;
 }
 
-TextFile::TextFile(std::string_view bytes) : start_(examine_start(bytes)), bom_(bytes.substr(0, start_.bom_size)) {
-  bytes.remove_prefix(start_.bom_size);
-  body_ = start_.is_utf16() ? from_utf16(bytes, start_.encoding) : std::string(bytes);
-  is_text_ = start_.is_utf16() ? to_utf16(body_, start_.encoding) == bytes : start_.encoding != Encoding::binary;
+TextFile::TextFile(std::string_view bytes, std::string_view declared) {
+  const FileStart start = examine_start(bytes, declared);
+  is_text_ = !start.binary;
+  if (!is_text_) return;
+  bom_ = bytes.substr(0, start.bom_size);
+  bytes.remove_prefix(start.bom_size);
+  if (!start.charset.empty()) {
+    Charset charset(start.charset);
+    lines_declared_ = charset.has_ascii_line_ends();
+    (lines_declared_ ? of_lines_ : whole_) = std::move(charset);
+  }
+  body_ = whole_ ? whole_->decode(bytes) : std::string(bytes);
+  is_text_ = !whole_ || whole_->encode(body_) == bytes;
   if (!is_text_) return;
 
   separator_ = line_separator(body_);
@@ -67,11 +76,11 @@ TextFile::TextFile(std::string_view bytes) : start_(examine_start(bytes)), bom_(
   text_.reserve(body_.size());
   for (std::string_view rest = body_; !rest.empty();) {
     const Line line = take_line(rest);
-    if (is_ascii(line.content)) {
+    if (!lines_declared_ && is_ascii(line.content)) {
       text_ += line.content;
     } else {
       windows_1252_lead += is_utf8(line.content) ? -1 : 1;
-      text_ += decode_line(line.content);
+      text_ += decoded(line.content);
     }
     if (line.end.empty()) break;
     text_ += '\n';
@@ -93,8 +102,19 @@ TextFile::Line TextFile::take_line(std::string_view& rest) const {
   return line;
 }
 
+Charset& TextFile::line_charset() const { return of_lines_ ? *of_lines_ : of_lines_.emplace(windows_1252); }
+
+std::string TextFile::decoded(std::string_view line) const {
+  return !lines_declared_ && is_utf8(line) ? std::string(line) : line_charset().decode(line);
+}
+
+std::string TextFile::encoded(std::string_view line, std::string_view model) const {
+  if (lines_declared_) return line_charset().encode_like(line, model);
+  return (is_ascii(model) ? usually_windows_1252_ : !is_utf8(model)) ? line_charset().encode(line) : std::string(line);
+}
+
 void TextFile::append_restyled(std::string& body, const std::vector<Line>& old_lines, std::string_view text) const {
-  std::vector<std::string> before = mapped(old_lines, [&](const Line& line) { return decode_line(line.content); });
+  std::vector<std::string> before = mapped(old_lines, [&](const Line& line) { return decoded(line.content); });
   const std::vector<std::string_view> after = split(text, '\n');
   const std::vector<std::size_t> pairs = pair_lines(before, after);
 
@@ -105,10 +125,8 @@ void TextFile::append_restyled(std::string& body, const std::vector<Line>& old_l
     const Line model = old_lines.empty() ? Line{} : old_lines[std::min(next_old++, old_lines.size() - 1)];
     if (kept) {
       body += model.content;
-    } else if (is_ascii(model.content) ? usually_windows_1252_ : !is_utf8(model.content)) {
-      body += to_windows_1252(after[i]);
     } else {
-      body += after[i];
+      body += encoded(after[i], model.content);
     }
     if (i + 1 < after.size() || text.ends_with('\n')) body += model.end.empty() ? usual_end_ : model.end;
   }
@@ -147,11 +165,9 @@ std::string TextFile::replaced(const std::vector<std::size_t>& offsets, std::siz
 
 std::string TextFile::rewritten(std::string_view content) const {
   if (!is_text_) return std::string(content);
-  if (!bom_.empty()) content = without_bom(content);
+  if (!bom_.empty() || whole_ || lines_declared_) content = without_bom(content);
   // A file without a line end has none to keep.
-  if (text_.find('\n') == std::string::npos) {
-    return to_bytes(usually_windows_1252_ ? to_windows_1252(content) : std::string(content));
-  }
+  if (text_.find('\n') == std::string::npos) return to_bytes(encoded(content, body_));
   std::vector<Line> old_lines;
   for (std::string_view rest = body_; !rest.empty();) old_lines.push_back(take_line(rest));
   std::string body;
@@ -159,8 +175,6 @@ std::string TextFile::rewritten(std::string_view content) const {
   return to_bytes(body);
 }
 
-std::string TextFile::to_bytes(const std::string& body) const {
-  return bom_ + (start_.is_utf16() ? to_utf16(body, start_.encoding) : body);
-}
+std::string TextFile::to_bytes(const std::string& body) const { return bom_ + (whole_ ? whole_->encode(body) : body); }
 
 }  // namespace banyan

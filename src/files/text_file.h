@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "files/charset.h"
 #include "files/encoding.h"
 
 namespace banyan {
@@ -17,7 +19,8 @@ std::string with_plain_line_ends(std::string_view text);
 /// encoding of the line that it replaces. Converting the whole file would damage one that mixes them.
 class TextFile {
  public:
-  explicit TextFile(std::string_view bytes);
+  /// `declared` is its `working-tree-encoding`. Throws if that is unknown.
+  explicit TextFile(std::string_view bytes, std::string_view declared = {});
 
   /// False for a binary file and for broken UTF-16.
   bool is_text() const { return is_text_; }
@@ -36,12 +39,17 @@ class TextFile {
   };
 
   Line take_line(std::string_view& rest) const;
+  Charset& line_charset() const;
+  std::string decoded(std::string_view line) const;
+  std::string encoded(std::string_view line, std::string_view model) const;
   void append_restyled(std::string& body, const std::vector<Line>& old_lines, std::string_view text) const;
   std::string to_bytes(const std::string& body) const;
 
-  FileStart start_;
+  mutable std::optional<Charset> whole_;     // of a file that cannot be cut into lines as it is, such as UTF-16
+  mutable std::optional<Charset> of_lines_;  // the declared one, or Windows-1252 once a line needs that
+  bool lines_declared_ = false;
   std::string bom_;
-  std::string body_;  // after the BOM; UTF-16 is held as UTF-8
+  std::string body_;  // after the BOM; as UTF-8 if it is converted whole
   std::string text_;
   char separator_ = '\n';
   std::string_view usual_end_ = "\n";

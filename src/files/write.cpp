@@ -93,11 +93,18 @@ Written rewrite(const Location& file, const Transform& transform, Copies& copies
 
 }  // namespace
 
-Written FileWriter::write(const Location& file, std::string_view content, mode_t umask) {
+Written FileWriter::write(const Location& file, std::string_view content, mode_t umask, std::string_view declared) {
+  const auto in_form_of = [&](std::string_view bytes) {
+    const TextFile present(bytes, declared);
+    if (present.is_text() && !bytes.empty()) return EditedBytes{present.rewritten(content)};
+    return EditedBytes{TextFile(content.empty() ? "" : first_bytes(declared), declared).rewritten(content)};
+  };
   const auto lock = paths_.lock({file.path()});
-  if (!file.status() && create_new(file, content, umask)) return {.created = true, .size = content.size()};
-  return rewrite(
-      file, [&](std::string_view bytes) { return EditedBytes{TextFile(bytes).rewritten(content)}; }, copies_);
+  if (!file.status()) {
+    const std::string bytes = in_form_of({}).bytes;
+    if (create_new(file, bytes, umask)) return {.created = true, .size = bytes.size()};
+  }
+  return rewrite(file, in_form_of, copies_);
 }
 
 Written FileWriter::edit(const Location& file, const Edit& edit) {

@@ -32,8 +32,9 @@ class FileWriter {
 
   // Locations must have the intent `write`. A reader sees the old content or the new, after a crash too.
 
-  /// An existing file keeps its mode, owner, BOM, encoding and line ends. A new one gets its parent directories.
-  Written write(const Location& file, std::string_view content, mode_t umask);
+  /// An existing file keeps its mode, owner, BOM, encoding and line ends. A new one gets its parent directories,
+  /// and the `working-tree-encoding` that is declared for it.
+  Written write(const Location& file, std::string_view content, mode_t umask, std::string_view declared = {});
   Written edit(const Location& file, const Edit& edit);
   /// Replaces the bytes of an existing file with a function of them, which may be called more than once.
   Written transform(const Location& file, const std::function<std::string(std::string_view)>& change);

@@ -95,9 +95,11 @@ void note_hidden_deltas(const OpenSpecFiles& files, const Proposal& proposal, Ar
 /// The tasks would all count as done, and the markers become part of a spec.
 void note_misread_files(const OpenSpecFiles& files, const Proposal& proposal, ArchivePlan& plan) {
   static const RE2 list_item(R"((?m)^\s*(?:[-*+]|\d+[.)])\s)");
-  if (proposal.tasks.empty() && proposal.fault.empty() &&
-      RE2::PartialMatch(files.text(proposal.directory + "/tasks.md").value_or(""), list_item)) {
-    plan.obstacles.emplace_back("tasks.md has a list but no checkbox, so no task is known to be done");
+  for (const std::string& name : proposal.task_files) {
+    if (proposal.tasks.empty() && proposal.fault.empty() &&
+        RE2::PartialMatch(files.text(proposal.directory + '/' + name).value_or(""), list_item)) {
+      plan.obstacles.push_back(name + " has a list but no checkbox, so no task is known to be done");
+    }
   }
   static const RE2 conflict(R"((?ms)^<{7} .*^>{7} )");
   for (const std::string& file : files.markdown_files(proposal.directory + "/specs")) {

@@ -170,7 +170,7 @@ std::optional<Evidence> EvidenceReader::find_renamed(const Root& root, const Evi
   std::vector<std::string> candidates;
   try {
     std::string prefix;
-    for_each_entry(*tables_.current(boundary_, root).top, prefix, [&](const std::string& folder, const NodePtr& node) {
+    for_each_entry(*tables_.searched(boundary_, root).top, prefix, [&](const std::string& folder, const NodePtr& node) {
       const bool alike = node->is_file() && (node->name == name || node->status.size == evidence.file_size);
       if (alike && candidates.size() < most_rename_candidates) candidates.push_back(folder + node->name);
       return true;

@@ -16,6 +16,9 @@ class OpenSpecFiles {
  public:
   OpenSpecFiles(const Boundary& boundary, const Root& project) : boundary_(boundary), project_(project) {}
 
+  const Root& project() const { return project_; }
+  const Caller& caller() const { return boundary_.caller(); }
+
   /// Refuses to write where a link leads out of the project, even into a writable root.
   Location locate(const std::string& path, Intent intent) const;
   bool exists(const std::string& path) const { return locate(path, Intent::read).status().has_value(); }

@@ -44,28 +44,33 @@ std::string answer_note(const Submission& answered) {
   return fmt::format("{}confirmed. Call create_proposal with each project id: {}.", start, join(owners, ", "));
 }
 
-std::string drafting_instruction(const std::string& directory) {
-  return fmt::format(
-      "The proposal is in {}. Read proposal.md, design.md and tasks.md there and fill them in. A task is work in this "
-      "project only. What it needs from another is a list item PROJECT/ID in prerequisites.md, which has the confirmed "
-      "ones already.\n"
+std::string drafting_instruction(const std::string& directory, const OpenSpecSchema& schema) {
+  const std::string documents =
+      schema.is_custom()
+          ? fmt::format("Write {0} there, as the schema in openspec/schemas/{1} and openspec/config.yaml say",
+                        join(schema.documents, ", "), schema.name)
+          : "Read proposal.md, design.md and tasks.md there and fill them in";
+  const char* deltas =
       "Write a delta for each spec under openspec/specs that changes or is new, at specs/CAPABILITY/spec.md:\n"
       "## ADDED Requirements\n### Requirement: NAME\nThe system SHALL ...\n"
       "#### Scenario: NAME\n- **WHEN** ...\n- **THEN** ...\n"
       "MODIFIED repeats the whole requirement with all its scenarios. REMOVED needs only the heading. RENAMED has "
       "\"- FROM: `### Requirement: OLD`\" and \"- TO: `### Requirement: NEW`\". A new spec's delta begins with "
-      "## Purpose, of 50 characters or more.\n"
+      "## Purpose, of 50 characters or more.\n";
+  return fmt::format(
+      "The proposal is in {}. {}. A task is work in this project only. What it needs from another is a list item "
+      "PROJECT/ID in prerequisites.md, which has the confirmed ones already.\n{}"
       "Do not implement it yet: the user starts that with `banyan proposal apply`.\n",
-      directory);
+      directory, documents, schema.has_specs() ? deltas : "");
 }
 
 std::string apply_prompt(const Proposal& proposal) {
   return fmt::format(
-      "Apply the proposal {0}, which is in {1}:{2}. Read proposal.md, design.md, tasks.md and the deltas under specs/ "
-      "there. Do the unfinished tasks in order, and tick each in tasks.md ([x]) once it is done. Only {1} is writable: "
+      "Apply the proposal {0}, which is in {1}:{2}. Read its documents and the deltas under specs/ "
+      "there. Do the unfinished tasks in order, and tick each in {3} ([x]) once it is done. Only {1} is writable: "
       "if something is missing in another project, stop and say so. Leave openspec/specs alone, since archiving "
       "updates it.",
-      proposal.label(), proposal.owner.name, proposal.directory);
+      proposal.label(), proposal.owner.name, proposal.directory, join(proposal.task_files, " or "));
 }
 
 }  // namespace banyan

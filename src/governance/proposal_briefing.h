@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "governance/openspec_config.h"
 #include "governance/submissions.h"
 
 // What agents are told about plans and proposals.
@@ -20,7 +21,7 @@ std::string splitting_instruction(const Boundary& boundary);
 std::string answer_note(const Submission& answered);
 
 /// How to fill in a proposal that was just created.
-std::string drafting_instruction(const std::string& directory);
+std::string drafting_instruction(const std::string& directory, const OpenSpecSchema& schema);
 
 /// The first prompt of an Apply session.
 std::string apply_prompt(const Proposal& proposal);

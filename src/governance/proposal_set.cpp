@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <set>
 
+#include "base/json.h"
 #include "base/text.h"
+#include "governance/openspec_config.h"
 #include "governance/openspec_files.h"
 
 namespace banyan {
@@ -91,6 +93,7 @@ std::vector<IntendedProposal> parse_proposal_set(const Proposals& proposals, con
       throw Error(ErrorKind::refused, fmt::format("the set has two proposals for {}", next.project),
                   "Put all of a project's contract changes into one.");
     }
+    proposals.require_creatable_in(scope.root(next.project));
     next.generation = proposals.generation(scope.root(next.project), next.id);
     set.push_back(std::move(next));
   }
@@ -110,6 +113,7 @@ void refuse_unconfirmed_namesake(const Proposals& proposals, const Root& owner, 
 std::string write_proposal_files(const Boundary& boundary, FileWriter& writer, const IntendedProposal& proposal) {
   const Root& owner = project_in(boundary.scope(), proposal.project_id);
   const OpenSpecFiles files(boundary, owner);
+  const OpenSpecSchema schema = schema_for_new_change(files);
   const std::string directory = fmt::format("{}/{}", changes_directory, proposal.id);
   const auto write = [&](const char* name, const std::string& content) {
     const Location file = files.locate(fmt::format("{}/{}", directory, name), Intent::write);
@@ -121,7 +125,14 @@ std::string write_proposal_files(const Boundary& boundary, FileWriter& writer, c
   if (const std::string all = with_prerequisites(listed, proposal.prerequisites); all != listed) {
     writer.write(files.locate(list, Intent::write), all, boundary.caller().umask);
   }
-  write(".openspec.yaml", fmt::format("schema: spec-driven\ncreated: {}\n", local_date()));
+  const std::string name = schema.name == usual_schema ? schema.name : public_json(json::string(schema.name));
+  write(".openspec.yaml",
+        fmt::format("schema: {}\ncreated: {}\n{}", name, local_date(), schema.has_specs() ? "" : "skip_specs: true\n"));
+  if (schema.is_custom()) {
+    // OpenSpec takes a document that exists for done, and keeps a description in this file.
+    write("README.md", fmt::format("# {}\n\n{}\n", proposal.id, proposal.change));
+    return fmt::format("{}:{}", owner.name, directory);
+  }
   write("proposal.md",
         fmt::format("# {}\n\n## Why\n\n<!-- The need that this meets. -->\n\n## What Changes\n\n{}\n\n"
                     "## Impact\n\n<!-- Who relies on the contract, and what they will notice. -->\n",

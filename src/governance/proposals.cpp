@@ -7,6 +7,7 @@
 #include "base/ids.h"
 #include "base/text.h"
 #include "contents/object_id.h"
+#include "governance/openspec_config.h"
 #include "governance/openspec_files.h"
 #include "store/database.h"
 
@@ -56,7 +57,11 @@ Proposal Proposals::read(const Root& project, const std::string& folder, bool ar
                     .archived = archived};
   const OpenSpecFiles files(boundary_, project);
   try {
-    proposal.tasks = parse_proposal_tasks(files.text(proposal.directory + "/tasks.md").value_or(""));
+    proposal.task_files = task_files_of(files, proposal.directory);
+    for (const std::string& name : proposal.task_files) {
+      const std::string text = files.text(proposal.directory + '/' + name).value_or("");
+      std::ranges::move(parse_proposal_tasks(text), std::back_inserter(proposal.tasks));
+    }
     proposal.prerequisites = parse_prerequisites(files.text(proposal.directory + "/prerequisites.md").value_or(""));
   } catch (const Error& error) {
     proposal.fault = error.what();
@@ -77,8 +82,13 @@ Proposal Proposals::read(const Root& project, const std::string& folder, bool ar
   return proposal;
 }
 
+void Proposals::require_creatable_in(const Root& project) const {
+  schema_for_new_change(OpenSpecFiles(boundary_, project));
+}
+
 std::vector<Proposal> Proposals::of(const Root& project, bool with_archived) const {
   const OpenSpecFiles files(boundary_, project);
+  refuse_openspec_store(files);
   std::vector<Proposal> found;
   for (const std::string& folder : files.folders(changes_directory)) {
     if (folder != "archive") found.push_back(read(project, folder, false));
@@ -151,8 +161,10 @@ std::vector<std::string> Proposals::obstacles(const Proposal& proposal) const {
 }
 
 std::string Proposals::summary(const Proposal& proposal) const try {
-  return opening_paragraph(
-      OpenSpecFiles(boundary_, proposal.owner).text(proposal.directory + "/proposal.md").value_or(""));
+  const OpenSpecFiles files(boundary_, proposal.owner);
+  auto text = files.text(proposal.directory + "/proposal.md");
+  if (!text) text = files.text(proposal.directory + "/README.md");
+  return opening_paragraph(text.value_or(""));
 } catch (const Error&) {
   return {};  // Showing the proposal gives the cause.
 }
@@ -176,7 +188,7 @@ std::string Proposals::content_id(const Proposal& proposal) const try {
   const OpenSpecFiles files(boundary_, proposal.owner);
   std::string ids;
   for (const std::string& name : files.markdown_files(proposal.directory)) {
-    if (name == "tasks.md" || name == "prerequisites.md") continue;
+    if (std::ranges::count(proposal.task_files, name) > 0 || name == "prerequisites.md") continue;
     ids.append(name).append(ObjectId::of(files.bytes(proposal.directory + '/' + name).value_or("")).hex());
   }
   return ObjectId::of(ids).hex();

@@ -32,7 +32,8 @@ struct Proposal {
   bool archived = false;
   std::vector<ProposalTask> tasks;
   std::vector<Prerequisite> prerequisites;
-  std::string fault;  // why it could not be read in full
+  std::vector<std::string> task_files;  // relative to `directory`
+  std::string fault;                    // why it could not be read in full
 
   std::string label() const { return owner.name + '/' + id; }
   std::size_t tasks_done() const;
@@ -46,6 +47,9 @@ struct Proposal {
 class Proposals {
  public:
   Proposals(Database& database, const Boundary& boundary) : database_(database), boundary_(boundary) {}
+
+  /// Throws if the project's OpenSpec settings rule a new proposal out.
+  void require_creatable_in(const Root& project) const;
 
   /// By id, the archived ones last.
   std::vector<Proposal> of(const Root& project, bool with_archived = false) const;

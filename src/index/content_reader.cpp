@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "files/charset.h"
 #include "files/encoding.h"
 
 namespace banyan {
@@ -52,9 +53,15 @@ ContentReader::Outcome ContentReader::with_content(const FileGroup& group, std::
   if (status.type != FileType::file) return {status};
 
   const std::string_view start = read(input, 0, std::min<std::uint64_t>(status.size, scan_buffer_size));
-  if (examine_start(start).encoding == Encoding::binary) return {status, true};
+  const std::string& declared = group.files[file].encoding;
+  const FileStart form = examine_start(start, declared);
+  if (form.binary) return {status, true};
+  const auto use_bytes = [&](std::string_view bytes) {
+    if (declared.empty() || form.charset.empty()) return use(bytes);
+    use(Charset(form.charset).decode(bytes.substr(form.bom_size)));
+  };
   if (status.size <= scan_buffer_size) {
-    use(start);
+    use_bytes(start);
     return {status};
   }
   if (status.size > largest_searched_file) {
@@ -68,7 +75,7 @@ ContentReader::Outcome ContentReader::with_content(const FileGroup& group, std::
   if (status.size > largest_file_searched_beside_others) turn.lock();
   std::string whole(status.size, '\0');
   whole.resize(read_at(input, 0, whole));
-  use(whole);
+  use_bytes(whole);
   return {status};
 }
 

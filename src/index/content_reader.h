@@ -17,7 +17,7 @@ class ContentReader {
     bool binary = false;
   };
 
-  /// Calls `use` with all the bytes, unless the file is binary.
+  /// Calls `use` with all the bytes, unless the file is binary. A declared encoding arrives as UTF-8.
   Outcome with_content(const FileGroup& group, std::size_t file, const std::function<void(std::string_view)>& use);
 
   /// Calls `use` with the searchable text of each part that the file is listed with, or else of all of it.

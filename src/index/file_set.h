@@ -35,6 +35,7 @@ struct ListedFile {
   bool is_link = false;
   std::vector<TextPart> parts;  // the only ones that may hold a match; none means all of it
   std::int64_t changed_ns = 0;  // of the file that has those parts
+  std::string encoding;         // its `working-tree-encoding`, if it has one
 };
 
 /// The files beneath one directory that one root owns, depth first and by the bytes of their names.

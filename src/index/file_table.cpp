@@ -4,6 +4,7 @@
 
 #include "index/flat_tree.h"
 #include "index/ignore_files.h"
+#include "index/tracked_overlay.h"
 #include "index/tree_update.h"
 
 namespace banyan {
@@ -13,7 +14,8 @@ namespace {
 std::uint64_t repository_rules_fingerprint(const fs::path& path, const Caller& caller) {
   const auto repository = repository_at(path);
   if (!repository) return 0;
-  return 1 + first_rules(path, repository, caller, [](const fs::path&, const std::string&) {}).fingerprint();
+  return 1 + first_rules(path, repository, caller, [](const fs::path&, const std::string&) {}).fingerprint() +
+         EncodingRules::at_top(path, repository, caller).fingerprint();
 }
 
 void replace_problem_paths(std::multiset<fs::path>& paths, const NodePtr& before, const NodePtr& after) {
@@ -36,7 +38,7 @@ void refuse_fifos_for_git(const FileTree& tree, const fs::path& directory) {
   }
 }
 
-FileTree FileTable::current(const Boundary& boundary) {
+FileTree FileTable::current(const Boundary& boundary, const std::shared_ptr<const PathSet>& only) {
   // A root that is refused stops all work, so the user mends it soon. An ignored folder is only left out.
   const Timestamp refusal_lifetime_ms = unlisted_ != nullptr ? 30 * 60'000 : 60'000;
   const std::lock_guard lock(mutex_);
@@ -47,20 +49,20 @@ FileTree FileTable::current(const Boundary& boundary) {
   StalePaths stale;
   for (const auto& path : changes.paths) stale.add(path);
   stale.named = stale.named || changes.everything || !was_trusted;
+  if (std::exchange(only_, only) != only) stale.named = true;
 
   // No report comes when a directory above the root is replaced, or when ignore rules outside it change.
   const Fd root = open_canonical(tree_.directory);
   const std::uint64_t inode = status_of(root).inode;
-  std::vector<Problem> problems;
-  const IgnoreRules rules = unlisted_ != nullptr ? IgnoreRules() : check_outer_rules(boundary, stale, problems);
+  const Listing above = unlisted_ != nullptr ? Listing() : check_outer_rules(boundary, stale);
   if (std::exchange(root_inode_, inode) != inode) stale.named = true;
   check_linked_files(root, stale);
 
   try {
     while (stale.named || !stale.beneath.empty()) {
       ++tree_.updates;
-      TreeUpdate update(boundary, tree_.directory, changes_, unlisted_);
-      const bool new_links = adopt(update.run(tree_.top, stale, rules, problems));
+      TreeUpdate update(boundary, tree_.directory, changes_, unlisted_, only_.get());
+      const bool new_links = adopt(update.run(tree_.top, stale, above));
       if (stale.named || !update.blind_spot().empty()) tree_.blind_spot = update.blind_spot();
       stale = {};
       if (new_links) check_linked_files(root, stale);
@@ -76,17 +78,20 @@ FileTree FileTable::current(const Boundary& boundary) {
   return tree_;
 }
 
-IgnoreRules FileTable::check_outer_rules(const Boundary& boundary, StalePaths& stale, std::vector<Problem>& problems) {
-  IgnoreRules rules =
+Listing FileTable::check_outer_rules(const Boundary& boundary, StalePaths& stale) {
+  Listing above;
+  above.rules =
       rules_above(tree_.directory, tree_.directory, boundary.caller(),
-                  [&](const fs::path& file, const std::string& cause) { problems.push_back({file, cause}); });
-  if (std::exchange(outer_rules_[""], rules.fingerprint()) != rules.fingerprint()) stale.named = true;
+                  [&](const fs::path& file, const std::string& cause) { above.problems.push_back({file, cause}); });
+  above.encodings = EncodingRules::above(tree_.directory, tree_.directory, boundary.caller());
+  const std::uint64_t both = above.rules.fingerprint() + above.encodings.fingerprint();
+  if (std::exchange(outer_rules_[""], both) != both) stale.named = true;
   for (auto& [prefix, fingerprint] : outer_rules_) {
     if (prefix.empty()) continue;
     const auto today = repository_rules_fingerprint(normal_path(tree_.directory / prefix), boundary.caller());
     if (std::exchange(fingerprint, today) != today) stale.add(prefix);
   }
-  return rules;
+  return above;
 }
 
 // A write through one hard link is reported for that name alone, and not at all if it lies outside.
@@ -137,6 +142,16 @@ bool FileTable::adopt(NodePtr top) {
 
 FileTree FileTables::current(const Boundary& boundary, const Root& root) {
   return of_all_files(boundary, root.path, nullptr);
+}
+
+FileTree FileTables::searched(const Boundary& boundary, const Root& root) {
+  std::unique_lock lock(mutex_);
+  Entry& entry = tables_[{root.path.native(), nullptr}];
+  if (!entry.overlay) entry.overlay = std::make_shared<TrackedOverlay>(root.path, feed_);
+  entry.used_at = now();
+  const std::shared_ptr<TrackedOverlay> overlay = entry.overlay;
+  lock.unlock();
+  return overlay->laid_over(current(boundary, root), boundary);
 }
 
 FileTree FileTables::of_all_files(const Boundary& boundary, const fs::path& directory, UnlistedTest unlisted) {

@@ -14,7 +14,9 @@
 namespace banyan {
 
 class LazyFlatTree;
+class PathSet;
 struct StalePaths;
+class TrackedOverlay;
 
 /// The files beneath a root at one moment, by git's ignore rules. Roots that lie inside it are not set apart.
 struct FileTree {
@@ -37,10 +39,11 @@ class FileTable {
       : tree_{std::move(directory)}, changes_(feed), unlisted_(unlisted) {}
 
   /// Reflects every write that finished before the call. Throws if the directory has gone or holds too much.
-  FileTree current(const Boundary& boundary);
+  /// With `only`, the tree holds just those files and their directories, whatever the rules ignore.
+  FileTree current(const Boundary& boundary, const std::shared_ptr<const PathSet>& only = {});
 
  private:
-  IgnoreRules check_outer_rules(const Boundary& boundary, StalePaths& stale, std::vector<Problem>& problems);
+  Listing check_outer_rules(const Boundary& boundary, StalePaths& stale);
   void check_linked_files(const Fd& root, StalePaths& stale) const;
   /// Returns whether more files must be checked for being linked.
   bool adopt(NodePtr top);
@@ -49,6 +52,7 @@ class FileTable {
   FileTree tree_;
   ChangeFeed::Subscription changes_;
   UnlistedTest unlisted_;
+  std::shared_ptr<const PathSet> only_;
   bool trusted_ = false;
   std::uint64_t root_inode_ = 0;
   std::map<std::string, std::uint64_t> outer_rules_;  // by prefix: fingerprints of rules from outside the tree
@@ -66,6 +70,9 @@ class FileTables {
   /// For a root of the boundary's scope.
   FileTree current(const Boundary& boundary, const Root& root);
 
+  /// The same, and the files that git tracks although its rules ignore them, which are not marked as ignored here.
+  FileTree searched(const Boundary& boundary, const Root& root);
+
   /// For a directory that a root's tree leaves out, such as an ignored one or a git directory.
   FileTree of_all_files(const Boundary& boundary, const fs::path& directory, UnlistedTest unlisted);
 
@@ -77,6 +84,7 @@ class FileTables {
  private:
   struct Entry {
     std::shared_ptr<FileTable> table;
+    std::shared_ptr<TrackedOverlay> overlay;  // once the root is searched
     Timestamp used_at = 0;
   };
 

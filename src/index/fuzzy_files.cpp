@@ -100,7 +100,7 @@ RankedFiles rank_files(const Boundary& boundary, FileTables& tables, const FileS
   FileRanking ranking(search, query);
   for (const Root* root : scope.file_owners()) {
     if (only != nullptr && root->path != only->path) continue;
-    ranking.add_root(boundary, *root, tables.current(boundary, *root));
+    ranking.add_root(boundary, *root, tables.searched(boundary, *root));
   }
   return ranking.finish();
 }

@@ -44,7 +44,7 @@ IgnoreRules with_gitignore(const IgnoreRules& rules, const Fd& directory, const 
   if (!file || status_of(file).type != FileType::file) return omit("its rules cannot be read");
   std::string content(status->size, '\0');
   content.resize(read_at(file, 0, content));
-  if (examine_start(content).is_utf16()) return omit("its rules are UTF-16, and so mean nothing to git either");
+  if (!examine_start(content).charset.empty()) return omit("its rules are UTF-16, and so mean nothing to git either");
   return rules.with(path.native(), content);
 }
 

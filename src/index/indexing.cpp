@@ -30,7 +30,7 @@ void collect_pending(const FileTree& tree, const std::vector<ShardStore::Slot>& 
         inputs.back().nodes.size() == shard_input_files) {
       inputs.push_back({{try_open_canonical(tree.directory)}});
     }
-    inputs.back().group.files.push_back({prefix + node->name});
+    inputs.back().group.files.push_back({.path = prefix + node->name, .encoding = std::string(node->encoding_name())});
     inputs.back().nodes.push_back(node.get());
     inputs.back().bytes += node->status.size;
     return true;

@@ -35,10 +35,10 @@ std::string_view line_around(std::string_view text, std::size_t at) {
 
 std::string_view searchable_text(std::string_view bytes, std::string& storage, bool keep_returns) {
   const FileStart start = examine_start(bytes);
-  if (start.encoding == Encoding::binary) return {};
+  if (start.binary) return {};
   const std::string_view body = bytes.substr(start.bom_size);
-  if (start.is_utf16()) {
-    storage = from_utf16(body, start.encoding);
+  if (!start.charset.empty()) {
+    storage = Charset(start.charset).decode(body);
     if (!keep_returns) storage = TextFile(storage).text();
     return storage;
   }

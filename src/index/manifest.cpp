@@ -27,6 +27,7 @@ void for_each_identity(const FileTree& tree, const Visit& visit) {
         std::to_array<std::uint64_t>({status.inode, status.size, static_cast<std::uint64_t>(status.modified_ns),
                                       static_cast<std::uint64_t>(status.changed_ns)});
     text.assign(reinterpret_cast<const char*>(numbers.data()), sizeof numbers).append(prefix).append(node->name);
+    if (node->encoding) text.append(1, '\0').append(*node->encoding);
     visit(hash_content(text).low, *node);
     return true;
   });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "index/encoding_rules.h"
 #include "index/ignore.h"
 #include "os/handles.h"
 
@@ -26,8 +27,10 @@ struct Listing {
   std::vector<NodePtr> entries;  // by the bytes of their names; without `.git`, FIFOs, sockets and devices
   bool has_git = false;          // an entry named `.git`
   bool complete = true;          // false if it could not be read, so that a missing entry proves nothing
+  bool only_tracked = false;     // git's rules ignore it, and the entries are those that git tracks all the same
   std::vector<Problem> problems;
   IgnoreRules rules;  // for its entries
+  EncodingRules encodings;
 };
 
 /// A file, link or directory as it was at one moment. Nodes never change: a change makes a new node and new
@@ -39,10 +42,12 @@ struct Node {
   bool ignored = false;
   bool settled = true;                     // false if it was seen so soon after a write that its times prove nothing
   std::unique_ptr<const Listing> listing;  // of a directory that is not ignored
+  EncodingName encoding;                   // of a file in a root's tree: its `working-tree-encoding`
   mutable std::atomic<std::uint64_t> text_key = 0;  // where the text index holds its content
 
   bool is_file() const { return status.type == FileType::file; }
   bool is_directory() const { return status.type == FileType::directory; }
+  std::string_view encoding_name() const { return encoding ? *encoding : std::string_view(); }
 
   /// Null if there is none. Takes a relative path.
   NodePtr find(std::string_view path) const;

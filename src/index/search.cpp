@@ -42,8 +42,9 @@ std::optional<std::vector<ListingStart>> listing_starts(FileTables& tables, cons
     while (const auto job = next()) {
       ListingStart& start = starts[*job];
       try {
-        start.tree = tables.current(boundary, *start.root);
-        if (!listed_directory(start.tree.top, start.prefix)) covered = false;
+        start.tree = tables.searched(boundary, *start.root);
+        const NodePtr directory = listed_directory(start.tree.top, start.prefix);
+        if (!directory || directory->listing->only_tracked) covered = false;
       } catch (const Error&) {
         covered = false;  // The walk states what is wrong, or manages with less.
       }
@@ -111,6 +112,7 @@ FileSet list_files(FileTables& tables, const Boundary& boundary, const FileQuery
   if (!starts) return walk_files(boundary, query, omissions, stop);
   return list_groups(boundary, *starts, query, omissions, [](const FlatTree::File& file, ListedFile& listed) {
     listed.is_link = !file.node->is_file();
+    if (file.node->encoding) listed.encoding = *file.node->encoding;
     return true;
   });
 }
@@ -134,7 +136,12 @@ FileSet search_files(FileTables& tables, TextIndex& index, const Boundary& bound
     seen_key.store(key, std::memory_order_relaxed);
     if (lookup.rules_out(key)) return false;
     if (lookup.is_pending(key)) pending_bytes += node.status.size + cost_of_opening;
-    listed.parts = lookup.parts_of(key);
+    // The index has the offsets of the decoded text.
+    if (node.encoding) {
+      listed.encoding = *node.encoding;
+    } else {
+      listed.parts = lookup.parts_of(key);
+    }
     listed.changed_ns = node.status.changed_ns;
     return true;
   });
@@ -152,7 +159,7 @@ std::vector<std::pair<const Root*, FileTree>> root_trees(FileTables& tables, con
     while (const auto job = next()) {
       auto& [root, tree] = trees[*job];
       try {
-        tree = tables.current(boundary, *root);
+        tree = tables.searched(boundary, *root);
       } catch (const Error& error) {
         const std::lock_guard lock(omitting);
         omissions.add(fmt::format("the root {} ({})", root->name, error.what()));

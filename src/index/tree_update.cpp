@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "index/ignore_files.h"
+#include "index/tracked_files.h"
 
 namespace banyan {
 namespace {
@@ -24,7 +25,7 @@ bool is_read_by_git(std::string_view name) {
 
 bool same_listing(const Listing& a, const Listing& b) {
   return a.entries == b.entries && a.has_git == b.has_git && a.complete == b.complete && a.problems == b.problems &&
-         a.rules.fingerprint() == b.rules.fingerprint();
+         a.rules.fingerprint() == b.rules.fingerprint() && a.encodings.fingerprint() == b.encodings.fingerprint();
 }
 
 }  // namespace
@@ -39,23 +40,22 @@ void StalePaths::add(std::string_view path) {
 }
 
 TreeUpdate::TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes,
-                       UnlistedTest unlisted)
+                       UnlistedTest unlisted, const PathSet* only)
     : boundary_(boundary),
       root_(std::move(root)),
       changes_(changes),
       unlisted_(unlisted),
+      only_(only),
       root_handle_(open_canonical(root_)) {}
 
-NodePtr TreeUpdate::run(const NodePtr& before, const StalePaths& stale, const IgnoreRules& rules,
-                        std::vector<Problem> problems) {
-  root_problems_ = std::move(problems);
-  NodePtr after = update_directory(before, "", "", stale, rules, stale.named);
+NodePtr TreeUpdate::run(const NodePtr& before, const StalePaths& stale, const Listing& above) {
+  NodePtr after = update_directory(before, "", "", stale, above, stale.named);
   if (!after) throw Error(ErrorKind::not_found, root_.string() + " has gone");
   return after;
 }
 
 NodePtr TreeUpdate::update_directory(const NodePtr& before, const std::string& name, const std::string& prefix,
-                                     const StalePaths& stale, const IgnoreRules& above, bool whole) {
+                                     const StalePaths& stale, const Listing& above, bool whole) {
   const Listing* old = before ? before->listing.get() : nullptr;
   whole = whole || old == nullptr || !old->complete || stale.beneath.contains(".gitignore") ||
           stale.beneath.contains(".gitattributes") || stale.beneath.contains(".git");
@@ -66,12 +66,14 @@ NodePtr TreeUpdate::update_directory(const NodePtr& before, const std::string& n
     note_unreadable(*listing, prefix);
     changes_.unwatch(prefix);
   } else if (whole) {
-    listing->rules = above;
-    if (prefix.empty()) listing->problems = root_problems_;
+    listing->rules = above.rules;
+    listing->encodings = above.encodings;
+    if (prefix.empty()) listing->problems = above.problems;
     read_directory(*listing, before.get(), {prefix, handle}, stale);
   } else {
     patch_directory(*listing, *before, {prefix, handle}, stale);
   }
+  listing->only_tracked = only_ != nullptr;
   const mode_t mode = handle ? status_of(handle).mode : 0;
   if (old != nullptr && before->status.mode == mode && same_listing(*old, *listing)) return before;
 
@@ -115,8 +117,11 @@ void TreeUpdate::read_directory(Listing& listing, const Node* before, const Plac
   if (const auto repository =
           has_rules && listing.has_git && !place.prefix.empty() ? repository_at(path) : std::nullopt) {
     listing.rules = first_rules(path, repository, boundary_.caller(), unused);
+    listing.encodings = EncodingRules::at_top(path, repository, boundary_.caller());
   }
-  if (has_rules && has(".gitignore")) listing.rules = with_gitignore(listing.rules, place.handle, path, unused);
+  if (has_rules && only_ == nullptr && has(".gitignore"))
+    listing.rules = with_gitignore(listing.rules, place.handle, path, unused);
+  if (has_rules && has(".gitattributes")) listing.encodings = listing.encodings.with_file_in(place.handle, path);
 
   listing.entries.reserve(entries.size());
   for (const DirectoryEntry& entry : entries) {
@@ -128,14 +133,14 @@ void TreeUpdate::read_directory(Listing& listing, const Node* before, const Plac
 
 void TreeUpdate::patch_directory(Listing& listing, const Node& before, const Place& place, const StalePaths& stale) {
   const Listing& old = *before.listing;
-  listing = {.has_git = old.has_git, .problems = old.problems, .rules = old.rules};
+  listing = {.has_git = old.has_git, .problems = old.problems, .rules = old.rules, .encodings = old.encodings};
   listing.entries.reserve(old.entries.size() + stale.beneath.size());
   auto next = old.entries.begin();
   for (const auto& [name, inner] : stale.beneath) {
     for (; next != old.entries.end() && (*next)->name < name; ++next) listing.entries.push_back(*next);
     const NodePtr was = next != old.entries.end() && (*next)->name == name ? *next++ : nullptr;
     NodePtr node = !inner.named && was && was->listing
-                       ? update_directory(was, name, place.prefix + name + '/', inner, listing.rules, false)
+                       ? update_directory(was, name, place.prefix + name + '/', inner, listing, false)
                        : read_entry(listing, was, name, place, inner);
     if (node) listing.entries.push_back(std::move(node));
   }
@@ -144,7 +149,8 @@ void TreeUpdate::patch_directory(Listing& listing, const Node& before, const Pla
 
 NodePtr TreeUpdate::read_entry(Listing& listing, const NodePtr& before, const std::string& name, const Place& place,
                                const StalePaths& stale) {
-  if (name == ".git") return nullptr;
+  const std::string path = root_.native() + '/' + place.prefix + name;
+  if (name == ".git" || (only_ != nullptr && !only_->has(path) && !only_->has_beneath(path))) return nullptr;
   const auto status = try_status(place.handle, name);
   if (!status && !means_gone(errno)) note_unreadable(listing, place.prefix + name);
   if (status && status->type == FileType::special && is_read_by_git(name)) {
@@ -153,14 +159,15 @@ NodePtr TreeUpdate::read_entry(Listing& listing, const NodePtr& before, const st
   if (!status || status->type == FileType::special) return nullptr;
 
   const bool directory = status->type == FileType::directory;
-  const std::string path = root_.native() + '/' + place.prefix + name;
+  if (only_ != nullptr && !only_->leads_to(path, directory)) return nullptr;
   if (directory && unlisted_ == nullptr && boundary_.is_reserved(path)) return nullptr;
-  const bool ignored =
-      unlisted_ != nullptr ? directory && unlisted_(boundary_, path) : listing.rules.ignores(path, directory);
-  if (directory && !ignored)
-    return update_directory(before, name, place.prefix + name + '/', stale, listing.rules, true);
+  const bool ignored = unlisted_ != nullptr ? directory && unlisted_(boundary_, path)
+                                            : only_ == nullptr && listing.rules.ignores(path, directory);
+  if (directory && !ignored) return update_directory(before, name, place.prefix + name + '/', stale, listing, true);
 
+  EncodingName encoding = status->type == FileType::file ? listing.encodings.of(path) : nullptr;
   if (before && before->ignored == ignored && before->status.type == status->type &&
+      before->encoding_name() == (encoding ? *encoding : std::string_view()) &&
       (directory || (!stale.named && before->settled && same_status(before->status, *status)))) {
     return before;
   }
@@ -168,6 +175,7 @@ NodePtr TreeUpdate::read_entry(Listing& listing, const NodePtr& before, const st
   node->name = name;
   node->status = *status;
   node->ignored = ignored;
+  node->encoding = std::move(encoding);
   node->settled = has_settled(*status);
   return node;
 }

@@ -21,10 +21,12 @@ struct StalePaths {
 /// One pass that brings a tree of nodes up to date with the disk, keeping every node that it can.
 class TreeUpdate {
  public:
-  TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes, UnlistedTest unlisted);
+  TreeUpdate(const Boundary& boundary, fs::path root, ChangeFeed::Subscription& changes, UnlistedTest unlisted,
+             const PathSet* only);
 
-  /// `before` may be null. Throws if the root cannot be opened or holds too much.
-  NodePtr run(const NodePtr& before, const StalePaths& stale, const IgnoreRules& rules, std::vector<Problem> problems);
+  /// `before` may be null. `above` has the rules and problems from outside the root. Throws if the root cannot be
+  /// opened or holds too much.
+  NodePtr run(const NodePtr& before, const StalePaths& stale, const Listing& above);
 
   /// Why the next update must read everything again; empty if the change feed can be relied on.
   const std::string& blind_spot() const { return blind_spot_; }
@@ -36,7 +38,7 @@ class TreeUpdate {
   };
 
   NodePtr update_directory(const NodePtr& before, const std::string& name, const std::string& prefix,
-                           const StalePaths& stale, const IgnoreRules& above, bool whole);
+                           const StalePaths& stale, const Listing& above, bool whole);
   void read_directory(Listing& listing, const Node* before, const Place& place, const StalePaths& stale);
   void patch_directory(Listing& listing, const Node& before, const Place& place, const StalePaths& stale);
   NodePtr read_entry(Listing& listing, const NodePtr& before, const std::string& name, const Place& place,
@@ -47,8 +49,8 @@ class TreeUpdate {
   const fs::path root_;
   ChangeFeed::Subscription& changes_;
   UnlistedTest unlisted_;
+  const PathSet* only_;
   Fd root_handle_;
-  std::vector<Problem> root_problems_;
   std::size_t entry_count_ = 0;
   std::string blind_spot_;
 };

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "index/encoding_rules.h"
 #include "index/ignore_files.h"
+#include "index/tracked_files.h"
 
 namespace banyan {
 namespace {
@@ -29,13 +31,22 @@ class Walker {
     group_prefix_size_ = with_final_slash(start.path()).size();
     glob_prefix_size_ = query_.within ? with_final_slash(query_.within->path()).size() : group_prefix_size_;
     const Root* root = scope_.owner(start.path());
+    const fs::path& top = root != nullptr ? root->path : start.path();
     visit(group, start.path(),
-          rules_above(start.path(), root != nullptr ? root->path : start.path(), boundary_.caller(), omit_));
+          {rules_above(start.path(), top, boundary_.caller(), omit_),
+           EncodingRules::above(start.path(), top, boundary_.caller()), enclosing_repository(start.path())});
     return group;
   }
 
  private:
-  void visit(FileGroup& group, const std::string& path, IgnoreRules rules) {
+  struct InForce {
+    IgnoreRules rules;
+    EncodingRules encodings;
+    std::optional<Repository> repository;
+    const PathSet* only = nullptr;  // in an ignored folder: what git tracks there
+  };
+
+  void visit(FileGroup& group, const std::string& path, InForce here) {
     throw_if_stopped(stop_);
     const std::string relative = path.substr(std::min(group_prefix_size_, path.size()));
     Fd directory = try_open_beneath(group.directory, relative, OpenAs::directory);
@@ -48,9 +59,13 @@ class Walker {
       return std::ranges::binary_search(entries, name, {}, &DirectoryEntry::name);
     };
     if (!relative.empty() && has(".git")) {
-      if (const auto repository = repository_at(path)) rules = first_rules(path, repository, boundary_.caller(), omit_);
+      if (const auto repository = repository_at(path)) {
+        here = {first_rules(path, repository, boundary_.caller(), omit_),
+                EncodingRules::at_top(path, repository, boundary_.caller()), repository, here.only};
+      }
     }
-    if (has(".gitignore")) rules = with_gitignore(rules, directory, path, omit_);
+    if (here.only == nullptr && has(".gitignore")) here.rules = with_gitignore(here.rules, directory, path, omit_);
+    if (has(".gitattributes")) here.encodings = here.encodings.with_file_in(directory, path);
     directory.close();
 
     const std::string prefix = with_final_slash(path);
@@ -59,12 +74,22 @@ class Walker {
       if (entry.type == FileType::special || entry.name == ".git") continue;
       inner.assign(prefix).append(entry.name);
       if (boundary_.hidden() && boundary_.hides(inner)) continue;
-      if (entry.type == FileType::directory) {
-        if (!rules.ignores(inner, true) && !is_walked_apart(inner)) visit(group, inner, rules);
-      } else if (is_wanted(inner) && !rules.ignores(inner, false)) {
-        count_file();
-        group.files.push_back({inner.substr(group_prefix_size_), entry.type == FileType::link});
+      const bool is_directory = entry.type == FileType::directory;
+      if (is_directory ? is_walked_apart(inner) : !is_wanted(inner)) continue;
+      PathSet tracked;
+      const PathSet* only = here.only;
+      if (only == nullptr && here.rules.ignores(inner, is_directory)) {
+        if (here.repository) tracked = PathSet(tracked_.at(*here.repository, inner, omit_));
+        only = &tracked;
       }
+      if (only != nullptr && !only->leads_to(inner, is_directory)) continue;
+      if (is_directory) {
+        visit(group, inner, {here.rules, here.encodings, here.repository, only});
+        continue;
+      }
+      count_file();
+      group.files.push_back({inner.substr(group_prefix_size_), entry.type == FileType::link});
+      if (const EncodingName encoding = here.encodings.of(inner)) group.files.back().encoding = *encoding;
     }
   }
 
@@ -91,6 +116,7 @@ class Walker {
   const OnUnusedRules omit_ = [this](const fs::path& path, const std::string& cause) {
     omissions_.add(fmt::format("{} ({})", scope_.label(path), cause));
   };
+  TrackedFiles tracked_;
   std::size_t group_prefix_size_ = 0;
   std::size_t glob_prefix_size_ = 0;
   std::size_t file_count_ = 0;
@@ -102,7 +128,7 @@ FileGroup single_file(const Boundary& boundary, const Location& file, const std:
   FileGroup group{parent.open_directory(), label_prefix_of(boundary.scope(), parent.path())};
   const std::string& label = file.label();
   if (!glob || glob->matches(label.substr(label.starts_with('/') ? 1 : label.find(':') + 1)))
-    group.files.push_back({file.name()});
+    group.files.push_back({.path = file.name(), .encoding = declared_encoding(boundary, file.path())});
   return group;
 }
 

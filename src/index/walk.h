@@ -14,7 +14,7 @@ struct FileQuery {
   std::optional<Glob> glob;        // for paths relative to `within`, or to each root
 };
 
-/// Lists the regular files and links that git's rules do not ignore, by reading the directories.
+/// Lists the regular files and links that git tracks or its rules do not ignore, by reading the directories.
 /// Links are not followed. A root, and whatever `within` names, is covered even if it is ignored itself.
 FileSet walk_files(const Boundary& boundary, const FileQuery& query, Omissions& omissions,
                    const std::stop_token& stop = {});

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "files/read.h"
+#include "index/encoding_rules.h"
 #include "index/walk.h"
 #include "scope/mainlines.h"
 
@@ -37,10 +38,13 @@ void attach_file(const PromptSources& sources, const Location& file, const std::
                  Attachments& attached) {
   const std::uint64_t first = lines ? lines->first : 1;
   const std::uint64_t count = lines && lines->last >= first ? lines->last - first + 1 : UINT64_MAX;
-  const Page page = read_page(
-      file,
-      {.first_line = first, .line_count = count, .line_bytes = attached_line_limit, .page_bytes = attached.room()},
-      sources.stop);
+  const Page page = read_page(file,
+                              {.first_line = first,
+                               .line_count = count,
+                               .line_bytes = attached_line_limit,
+                               .page_bytes = attached.room(),
+                               .encoding = declared_encoding(sources.boundary, file.path())},
+                              sources.stop);
   attached.files.push_back(file.path());
   if (page.encoding == "binary") {
     attached.state(

@@ -35,7 +35,7 @@ std::vector<std::string> prefix_candidates(const PromptSources& sources, FileTab
   std::vector<std::string> candidates;
   for (const Root* root : sources.scope().search_order()) {
     if (!only.empty() && root->name != only) continue;
-    NodePtr node = tables.current(sources.boundary, *root).top;
+    NodePtr node = tables.searched(sources.boundary, *root).top;
     if (!folder.empty()) node = node->find(folder.substr(0, folder.size() - 1));
     if (!node || !node->listing) continue;
     const auto excluded = excluded_paths(sources.boundary, *root);

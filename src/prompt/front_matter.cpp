@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -10,6 +11,9 @@
 
 namespace banyan {
 namespace {
+
+constexpr std::array<std::string_view, 8> front_matter_keys{
+    "name", "description", "paths", "globs", "applyTo", "alwaysApply", "trigger", "disable-model-invocation"};
 
 /// The key that a line begins with, if it does.
 std::string_view front_matter_key(std::string_view line) {
@@ -24,16 +28,23 @@ std::string yaml_string(std::string_view text) {
 }
 
 /// Cursor writes `globs: *.ts` and `description: Use: sparingly`, which are not YAML until they are quoted.
+/// What other keys hold, such as `argument-hint: [a] [b]`, is left out.
 std::string with_values_quoted(const std::vector<std::string_view>& lines) {
   std::string yaml;
+  bool is_known = true;
   for (const std::string_view line : lines) {
     const std::string_view key = front_matter_key(line);
+    if (!key.empty()) is_known = std::ranges::count(front_matter_keys, key) > 0;
+    if (!is_known) {
+      yaml += '\n';
+      continue;
+    }
     const bool is_item = trim(line).starts_with("- ");
     const std::size_t start = is_item ? line.find('-') + 1 : key.size() + 1;
     std::string_view value = trim(line.substr(std::min(start, line.size())));
     bool quote = key == "description" && value.find_first_of("|>\"'") != 0;
     if (is_item) quote = value.find_first_of("*{!") == 0;
-    if (key == "globs" || key == "paths") {
+    if (key == "globs" || key == "paths" || key == "applyTo") {
       value = trim(value.substr(0, value.find(" #")));
       const bool is_list = value.starts_with('[') && value.ends_with(']');
       if (is_list) value = value.substr(1, value.size() - 2);
@@ -50,7 +61,8 @@ YAML::Node load_front_matter(const std::vector<std::string_view>& lines) {
   try {
     return parse_yaml(join({lines.begin(), lines.end()}, "\n"));
   } catch (const YAML::Exception&) {
-    return parse_yaml(with_values_quoted(lines));
+    const YAML::Node known = parse_yaml(with_values_quoted(lines));
+    return known.IsNull() ? YAML::Node(YAML::NodeType::Map) : known;
   }
 }
 
@@ -81,9 +93,16 @@ std::string scalar_of(const YAML::Node& node, std::string_view key) {
   return text;
 }
 
+std::optional<bool> switch_of(const YAML::Node& keys, const char* key) {
+  const YAML::Node node = keys[key];
+  if (!node || node.IsNull()) return std::nullopt;
+  if (bool value = false; YAML::convert<bool>::decode(node, value)) return value;
+  throw Error(ErrorKind::failed, fmt::format("line {}: {} must be true or false", node.Mark().line + 2, key));
+}
+
 Document document_of(const YAML::Node& keys) {
   Document document{scalar_of(keys["name"], "name"), scalar_of(keys["description"], "description")};
-  for (const char* key : {"paths", "globs"}) {
+  for (const char* key : {"paths", "globs", "applyTo"}) {
     const YAML::Node value = keys[key];
     if (!value || value.IsNull()) continue;
     if (!document.paths) document.paths.emplace();
@@ -93,13 +112,14 @@ Document document_of(const YAML::Node& keys) {
       add_patterns(scalar_of(value, key), *document.paths);
     }
   }
-  if (const YAML::Node always = keys["alwaysApply"]; always && !always.IsNull()) {
-    bool value = false;
-    if (!YAML::convert<bool>::decode(always, value)) {
-      throw Error(ErrorKind::failed, fmt::format("line {}: alwaysApply must be true or false", always.Mark().line + 2));
-    }
-    document.always_apply = value;
+  document.always_apply = switch_of(keys, "alwaysApply");
+  // Windsurf keeps the patterns of a rule that has been given another trigger.
+  if (const YAML::Node trigger = keys["trigger"]; trigger && trigger.IsScalar()) {
+    const std::string& when = trigger.Scalar();
+    if (when == "manual" || when == "model_decision") document.paths.emplace();
+    if (when == "always_on" || when == "glob") document.always_apply = when == "always_on";
   }
+  document.for_model = !switch_of(keys, "disable-model-invocation").value_or(false);
   return document;
 }
 

@@ -11,8 +11,9 @@ namespace banyan {
 struct Document {
   std::string name;
   std::string description;                        // on one line
-  std::optional<std::vector<std::string>> paths;  // `paths` and `globs` together
+  std::optional<std::vector<std::string>> paths;  // `paths`, `globs` and `applyTo` together
   std::optional<bool> always_apply;
+  bool for_model = true;  // false under `disable-model-invocation`
   std::string body;
 };
 

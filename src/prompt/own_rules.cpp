@@ -1,5 +1,6 @@
 // What each agent loads is as its requests to a model show, which tests/e2e/agents/context.test.js checks.
 #include "prompt/own_rules.h"
+#include "prompt/agent_settings.h"
 
 #include <algorithm>
 #include <set>
@@ -9,36 +10,22 @@
 namespace banyan {
 namespace {
 
-/// Where an agent looks, besides its working directory.
-enum class Reach { nowhere_else, repository, all_roots };
+/// Where an agent looks: in its working directory, from there up to the top of the repository, only at that top, or
+/// in every root.
+enum class Reach { home, repository, top, all_roots };
 
-struct Habits {
-  std::string_view agent;
-  std::vector<std::string> instructions;  // the first that exists in a folder
-  std::string rule_folder;
-  Reach rule_reach;
-  std::vector<std::string> skill_folders;
-  Reach skill_reach;
+struct Habit {
+  std::string place;  // a file, or a folder with its final slash
+  Reach reach;
+  bool once_read = false;  // in a folder beneath its working directory too, once its own tool reads a file there
 };
 
-const Habits* habits_of(std::string_view agent) {
-  static const std::vector<Habits> all{
-      {"claude", {"CLAUDE.md", "AGENTS.md"}, ".claude/rules/", Reach::repository, {".claude/"}, Reach::all_roots},
-      {"codex", {"AGENTS.override.md", "AGENTS.md"}, "", Reach::repository, {".agents/"}, Reach::all_roots},
-      {"gemini", {"GEMINI.md"}, "", Reach::nowhere_else, {".agents/"}, Reach::nowhere_else},
-      {"qwen", {"AGENTS.md"}, "", Reach::repository, {".agents/"}, Reach::nowhere_else},
-      {"opencode", {"AGENTS.md", "CLAUDE.md"}, "", Reach::repository, {".agents/", ".claude/"}, Reach::repository},
-  };
-  const auto found = std::ranges::find(all, agent, &Habits::agent);
-  return found != all.end() ? &*found : nullptr;
-}
-
-bool is_reached(const Root& root, const Root& home, Reach reach) {
-  if (&root == &home || reach == Reach::all_roots) return true;
-  if (reach == Reach::nowhere_else || !is_within(home.path, root.path)) return false;
-  const auto repository = enclosing_repository(home.path);
-  return repository && is_within(root.path, repository->work_tree);
-}
+struct Habits {
+  std::vector<Habit> rules;
+  std::vector<Habit> skills;
+  bool reads_skill_groups = false;
+  int import_hops = 0;
+};
 
 bool exists_at_or_above(fs::path directory, std::initializer_list<const char*> names) {
   for (std::error_code unreadable; directory.has_relative_path(); directory = directory.parent_path()) {
@@ -48,33 +35,107 @@ bool exists_at_or_above(fs::path directory, std::initializer_list<const char*> n
   return false;
 }
 
-/// Claude and OpenCode turn to their second name only if no folder on the way up has the first. In doubt they are
-/// taken not to, since a rule sent twice does less harm than one that is lost.
-bool uses_first_name_only(std::string_view agent, const fs::path& home) {
-  if (agent == "opencode") return exists_at_or_above(home, {"AGENTS.md"});
-  std::error_code unreadable;
-  return agent == "claude" && (exists_at_or_above(home, {"CLAUDE.md", "CLAUDE.local.md"}) ||
-                               fs::exists(home / ".claude/CLAUDE.md", unreadable));
-}
-
-/// Canonical, so that a link to a rule counts as that rule. Empty if the agent would find none.
-fs::path instructions_file(const PromptSources& sources, const Root& root, const fs::path& folder,
-                           const Habits& habits) {
-  for (const std::string& name : habits.instructions) {
-    try {
-      const Location file = sources.locate(root, folder / name);
-      if (status_if_present(file)) return file.path();
-    } catch (const Error&) {
-      break;
-    }
-    if (uses_first_name_only(habits.agent, sources.scope().primary().path)) break;
+// Claude and OpenCode turn to their second name only if no folder on the way up has the first. In doubt they are
+// taken not to, since a rule sent twice does less harm than one that is lost.
+Habits claude_habits(const fs::path& workplace) {
+  using enum Reach;
+  Habits habits{{{"CLAUDE.md", repository, true},
+                 {".claude/CLAUDE.md", repository, true},
+                 {"CLAUDE.local.md", repository, true},
+                 {".claude/rules/", repository, true}},
+                {{".claude/skills", all_roots}},
+                false,
+                4};
+  if (!exists_at_or_above(workplace, {"CLAUDE.md", "CLAUDE.local.md"}) &&
+      !entry_exists(workplace / ".claude/CLAUDE.md")) {
+    habits.rules.push_back({"AGENTS.md", repository});
   }
-  return {};
+  return habits;
 }
 
-bool imports_agents_file(const Rule& rule) {
-  const std::string text = '\n' + rule.text + '\n';
-  return text.find("\n@AGENTS.md\n") != std::string::npos || text.find("\n@./AGENTS.md\n") != std::string::npos;
+Habits opencode_habits(const PromptSources& sources) {
+  using enum Reach;
+  const Root& primary = sources.scope().primary();
+  Habits habits{{{"AGENTS.md", repository, true}}, {}, true};
+  if (!exists_at_or_above(primary.path, {"AGENTS.md"})) habits.rules.push_back({"CLAUDE.md", repository});
+  for (const std::string& file : opencode_instructions(sources, primary)) habits.rules.push_back({file, home});
+  for (const char* place : {".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"}) {
+    habits.skills.push_back({place, repository});
+  }
+  return habits;
+}
+
+/// Qwen is a fork of Gemini, and their settings can rename their files.
+Habits gemini_family_habits(const PromptSources& sources, std::string_view agent) {
+  using enum Reach;
+  const bool is_qwen = agent == "qwen";
+  auto names = context_file_names(sources, sources.scope().primary(), agent);
+  if (names.empty()) names = users_context_file_names(sources.boundary.caller(), agent);
+  if (names.empty())
+    names = is_qwen ? std::vector<std::string>{"QWEN.md", "AGENTS.md"} : std::vector<std::string>{"GEMINI.md"};
+  Habits habits{{}, {{".agents/skills", home}, {is_qwen ? ".qwen/skills" : ".gemini/skills", home}}, false, 5};
+  for (const std::string& name : names) habits.rules.push_back({name, is_qwen ? repository : all_roots, !is_qwen});
+  if (is_qwen) habits.rules.insert(habits.rules.end(), {{".qwen/QWEN.local.md", top}, {".qwen/rules/", top}});
+  return habits;
+}
+
+Habits habits_of(const PromptSources& sources, std::string_view agent) {
+  using enum Reach;
+  if (agent == "claude") return claude_habits(sources.scope().primary().path);
+  if (agent == "opencode") return opencode_habits(sources);
+  if (agent == "gemini" || agent == "qwen") return gemini_family_habits(sources, agent);
+  if (agent != "codex") return {};
+  return {{{"AGENTS.override.md", repository}, {"AGENTS.md", repository}},
+          {{".agents/skills", all_roots}, {".codex/skills", repository}},
+          true};
+}
+
+/// An agent's working directory, and which folders it reads as it starts there.
+class Workplace {
+ public:
+  explicit Workplace(const Scope& scope) : scope_(scope), home_(scope.primary().path) {
+    const auto repository = enclosing_repository(home_);
+    top_ = repository ? repository->work_tree : home_;
+  }
+
+  const fs::path& home() const { return home_; }
+  const fs::path& top() const { return top_; }
+  const fs::path& folder_of(const Guide& guide) const {
+    return guide.folder.empty() ? scope_.root(guide.root).path : guide.folder;
+  }
+
+  /// A path in the guide's root, from the guide's folder.
+  std::string in_folder(const Guide& guide, const std::string& relative) const {
+    return (scope_.root(guide.root).path / relative).lexically_relative(folder_of(guide));
+  }
+
+  bool reaches(const Guide& guide, Reach reach) const {
+    const fs::path& folder = folder_of(guide);
+    if (reach == Reach::home || reach == Reach::top) return folder == (reach == Reach::home ? home_ : top_);
+    return (reach == Reach::all_roots && guide.folder.empty()) || (is_within(home_, folder) && is_within(folder, top_));
+  }
+
+ private:
+  const Scope& scope_;
+  fs::path home_;
+  fs::path top_;
+};
+
+/// An agent follows only so many imports in a row, and none that leaves `limit`.
+void spread_to_imports(std::vector<Rule>& rules, const Rule& from, int hops, const fs::path& limit) {
+  for (std::vector<const Rule*> level{&from}; hops > 0 && !level.empty(); --hops) {
+    std::set<fs::path> imports;
+    for (const Rule* rule : level) imports.insert(rule->imports.begin(), rule->imports.end());
+    level.clear();
+    for (Rule& rule : rules) {
+      if (!imports.contains(rule.path) || !is_within(rule.path, limit)) continue;
+      if (rule.patterns == from.patterns || from.applies == Applies::always) {
+        rule.own |= from.own;
+        rule.own_once_read |= from.own_once_read;
+      }
+      level.push_back(&rule);
+    }
+  }
 }
 
 template <class Guides>
@@ -90,29 +151,33 @@ void spread_to_copies(Guides& guides) {
 }  // namespace
 
 void mark_own_rules(const PromptSources& sources, std::string_view agent, Rulebook& book) {
-  const Habits* habits = habits_of(agent);
-  if (habits == nullptr) return;
-  const Root& home = sources.scope().primary();
-  std::set<std::string> importing;
+  const Habits habits = habits_of(sources, agent);
+  if (habits.rules.empty()) return;
+  const Workplace place(sources.scope());
+  std::vector<const Rule*> loaded;
   for (Rule& rule : book.rules) {
-    const Root* root = sources.scope().find(rule.root);
-    if (root == nullptr || !is_reached(*root, home, habits->rule_reach)) continue;
-    // An agent reads the folders on the way to its working directory. Those beneath it, only some do, at some times.
-    if (!rule.folder.empty() && !is_within(home.path, rule.folder)) continue;
-    const fs::path folder = rule.folder.empty() ? fs::path() : fs::path(rule.relative).parent_path();
-    const bool in_folder = !habits->rule_folder.empty() && rule.relative.starts_with(habits->rule_folder) &&
-                           rule.relative.ends_with(".md");
-    rule.own = in_folder || rule.path == instructions_file(sources, *root, folder, *habits);
-    if (rule.own && agent == "claude" && rule.relative == "CLAUDE.md" && imports_agents_file(rule)) {
-      importing.insert(rule.root);
+    if (rule.root.empty() || rule.imported) continue;
+    const std::string name = place.in_folder(rule, rule.relative);
+    for (const Habit& habit : habits.rules) {
+      if (habit.place.ends_with('/') ? !name.starts_with(habit.place) || !name.ends_with(".md") : name != habit.place)
+        continue;
+      rule.own |= place.reaches(rule, habit.reach);
+      rule.own_once_read |= habit.once_read && !rule.folder.empty() && is_within(rule.folder, place.home());
     }
+    // Qwen follows no import in its folder of rules.
+    if ((rule.own || rule.own_once_read) && !name.starts_with(".qwen/rules/")) loaded.push_back(&rule);
   }
-  for (Rule& rule : book.rules) rule.own |= rule.relative == "AGENTS.md" && importing.contains(rule.root);
+  for (const Rule* rule : loaded) {
+    const fs::path& folder = place.folder_of(*rule);
+    const fs::path& limit = agent == "claude" ? place.home() : is_within(folder, place.top()) ? place.top() : folder;
+    spread_to_imports(book.rules, *rule, habits.import_hops, limit);
+  }
   for (Skill& skill : book.skills) {
-    const bool reached = is_reached(sources.scope().root(skill.root), home, habits->skill_reach);
-    skill.own = reached && std::ranges::any_of(habits->skill_folders, [&](const std::string& folder) {
-                  return skill.relative.starts_with(folder);
-                });
+    const bool is_grouped = fs::path(skill.relative).parent_path().parent_path() != skill.place;
+    skill.own =
+        (!is_grouped || habits.reads_skill_groups) && std::ranges::any_of(habits.skills, [&](const Habit& habit) {
+          return place.in_folder(skill, skill.place) == habit.place && place.reaches(skill, habit.reach);
+        });
   }
   spread_to_copies(book.rules);
   spread_to_copies(book.skills);

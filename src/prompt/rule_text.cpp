@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 
@@ -28,8 +29,7 @@ std::string rule_block(const Rule& rule, std::string_view text) {
 /// Notes it as given, and says whether it is news.
 bool is_news(const std::string& key, const std::string& text, const GivenRules& earlier, RuleDelivery& delivery) {
   if (const auto found = earlier.find(key); found != earlier.end() && found->second == text) return false;
-  delivery.given[key] = text;
-  return true;
+  return delivery.given.emplace(key, text).second;
 }
 
 void add_rule_text(const Rule& rule, const GivenRules& earlier, RuleDelivery& delivery) {
@@ -54,12 +54,13 @@ std::string list_line(const std::string& name, const Guide& guide) {
                                 start.size() < guide.description.size() ? "…" : ""));
 }
 
-void add_guide_list(const Rulebook& book, const GivenRules& earlier, RuleDelivery& delivery) {
+/// Of one subfolder, or of the tops of all roots.
+void add_guide_list(const Rulebook& book, const fs::path& folder, const GivenRules& earlier, RuleDelivery& delivery) {
   std::string rules;
   std::string skills;
   std::size_t left_out = 0;
   const auto add = [&](std::string& list, const std::string& name, const Guide& guide) {
-    if (!is_for_banyan_to_give(guide)) return;
+    if (!is_for_banyan_to_give(guide) || guide.folder != folder) return;
     if (rules.size() + skills.size() < guide_list_limit) {
       list += list_line(name, guide);
     } else {
@@ -68,10 +69,12 @@ void add_guide_list(const Rulebook& book, const GivenRules& earlier, RuleDeliver
   };
   for (const Rule& rule : book.rules) {
     if (rule.applies == Applies::on_request) add(rules, rule.label, rule);
-    if (rule.applies == Applies::to_paths && rule.folder.empty())
+    if (rule.applies == Applies::to_paths && !rule.globs.empty() && !rule.imported)
       add(rules, fmt::format("{} (for {})", rule.label, join(rule.patterns, ", ")), rule);
   }
-  for (const Skill& skill : book.skills) add(skills, qualified_name(skill), skill);
+  for (const Skill& skill : book.skills) {
+    if (skill.for_model) add(skills, qualified_name(skill), skill);
+  }
 
   std::string text;
   if (!rules.empty()) {
@@ -80,12 +83,20 @@ void add_guide_list(const Rulebook& book, const GivenRules& earlier, RuleDeliver
   }
   if (!skills.empty())
     text += "When one of these skills fits the task, load it with Banyan's `skill` tool:\n" + skills + '\n';
-  if (text.empty() || !is_news(guide_list_key, text, earlier, delivery)) return;
+  if (text.empty() || !is_news(guide_list_key + folder.native(), text, earlier, delivery)) return;
   delivery.text += text;
   if (left_out > 0) {
     delivery.state(fmt::format("The list of rules and skills is cut at {}, and lacks {} of them.",
                                human_size(guide_list_limit), left_out));
   }
+}
+
+void add_subfolder_lists(const Rulebook& book, const GivenRules& earlier, RuleDelivery& delivery) {
+  std::set<fs::path> folders;
+  for (const Rule& rule : book.rules) folders.insert(rule.folder);
+  for (const Skill& skill : book.skills) folders.insert(skill.folder);
+  folders.erase(fs::path());
+  for (const fs::path& folder : folders) add_guide_list(book, folder, earlier, delivery);
 }
 
 std::string cut_note(const Guide& guide) {
@@ -105,7 +116,8 @@ RuleDelivery deliver_rules(const Scope& scope, const Rulebook& book, const std::
   }
   if (!delivery.text.empty())
     delivery.text.insert(0, "Follow each rule when you work in the root that it governs.\n\n");
-  add_guide_list(book, earlier, delivery);
+  add_guide_list(book, {}, earlier, delivery);
+  add_subfolder_lists(book, earlier, delivery);
   for (const auto& [label, cause] : book.problems) {
     if (is_news("problem " + label, cause, earlier, delivery))
       delivery.state(fmt::format("Cannot use {}: {}.", label, cause));
@@ -119,7 +131,19 @@ RuleDelivery deliver_rules_for(const Scope& scope, const Rulebook& book, const f
   for (const Rule& rule : book.rules) {
     if (rule.applies == Applies::to_paths && rule.matches(scope, file)) add_rule_text(rule, earlier, delivery);
   }
+  add_subfolder_lists(book, earlier, delivery);
   return delivery;
+}
+
+GivenRules loaded_by_reading(const Scope& scope, const Rulebook& book, const std::vector<fs::path>& files) {
+  GivenRules loaded;
+  for (const Rule& rule : book.rules) {
+    const auto matches = [&](const fs::path& file) { return rule.matches(scope, file); };
+    if (!rule.own_once_read || std::ranges::none_of(files, matches)) continue;
+    loaded[rule.label] = rule.text;
+    if (!rule.same_as.empty()) loaded[rule.same_as] = rule.text;
+  }
+  return loaded;
 }
 
 RuleDelivery load_rule(const Rulebook& book, std::string_view label) {
@@ -134,10 +158,14 @@ std::string load_skill(const Rulebook& book, std::string_view name) {
   std::vector<std::string> names;
   for (const Skill& skill : book.skills) {
     if (skill.name == name || qualified_name(skill) == name) {
+      if (!skill.for_model) {
+        throw Error(ErrorKind::refused, fmt::format("the skill {} has `disable-model-invocation: true`", name),
+                    fmt::format("Only the user starts it, by mentioning @{}.", skill.label));
+      }
       const std::string folder = fmt::format("folder=\"{}\"", skill.path.parent_path().string());
       return tagged("skill", qualified_name(skill), skill.text, folder) + cut_note(skill);
     }
-    if (skill.same_as.empty() && names.size() < 100) names.push_back(qualified_name(skill));
+    if (skill.for_model && skill.same_as.empty() && names.size() < 100) names.push_back(qualified_name(skill));
   }
   throw Error(ErrorKind::not_found, fmt::format("there is no skill {}", name),
               names.empty() ? "No root has a skill." : fmt::format("The skills include: {}.", join(names, ", ")));

@@ -13,6 +13,7 @@ struct Guide {
   std::string root;      // the one that it governs; empty for a global rule
   std::string relative;  // where it was found in that root
   fs::path path;         // canonical
+  fs::path folder;       // of one from beneath the top of its root: all that it can govern
   std::string description;
   std::string text;     // without front matter and the managed note
   bool cut = false;     // the file is longer than that
@@ -23,15 +24,19 @@ struct Guide {
 struct Rule : Guide {
   Applies applies = Applies::always;
   std::vector<std::string> patterns;
-  std::vector<Glob> globs;
-  fs::path folder;  // set for an AGENTS.md or CLAUDE.md beneath the top of its root: all that it governs
+  std::vector<Glob> globs;        // none if it governs all of its folder
+  bool imported = false;          // it is here only through another's `@path`, and applies as that one does
+  bool own_once_read = false;     // the agent loads it when its own tool reads a file that matches
+  std::vector<fs::path> imports;  // canonical
 
   /// Whether its patterns take in a file, which is given by its canonical path.
   bool matches(const Scope& scope, const fs::path& file) const;
 };
 
 struct Skill : Guide {
-  std::string name;
+  std::string name;       // of one in a subfolder, `FOLDER:NAME`
+  std::string place;      // the folder of skills that holds it, relative to the root
+  bool for_model = true;  // else only a person may start it
 };
 
 struct RuleProblem {
@@ -48,10 +53,10 @@ struct Rulebook {
 };
 
 /// `agent` names the profile that works in the primary project, if that is known. No tree is searched for the rules
-/// of subfolders: only those on the way to `files`, which are canonical, are read.
+/// and skills of subfolders: only those on the way to `files`, which are canonical, are read.
 Rulebook read_rulebook(const PromptSources& sources, std::string_view agent, const std::vector<fs::path>& files);
 
-/// The global rules, and those of the roots and folders that hold this file.
+/// The global rules, those of the roots that hold this file, and the rules and skills of the folders on the way to it.
 Rulebook read_rules_over(const PromptSources& sources, std::string_view agent, const fs::path& file);
 
 }  // namespace banyan

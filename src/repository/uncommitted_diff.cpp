@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "files/encoding.h"
 #include "git/patch.h"
+#include "index/encoding_rules.h"
 #include "session/session.h"
 
 namespace banyan {
@@ -12,7 +14,8 @@ namespace {
 constexpr std::size_t most_patch_bytes = 32'000'000;
 constexpr std::size_t largest_untracked_file = 1'000'000;
 
-std::string untracked_patch(const Fd& directory, const std::string& path, const std::string& label) {
+std::string untracked_patch(const Fd& directory, const std::string& path, const std::string& label,
+                            std::string_view encoding) {
   if (path.ends_with('/')) return fmt::format("[{} is an untracked repository; not shown.]\n", label);
   const fs::path relative(path);
   const Fd parent = try_open_beneath(directory, relative.parent_path(), OpenAs::handle);
@@ -25,7 +28,8 @@ std::string untracked_patch(const Fd& directory, const std::string& path, const 
   }
   std::string content(status.size, '\0');
   content.resize(read_at(file, 0, content));
-  return new_file_patch(label, (status.mode & 0100) != 0 ? "100755" : "100644", content);
+  return new_file_patch(label, (status.mode & 0100) != 0 ? "100755" : "100644",
+                        as_git_stores(std::move(content), encoding));
 }
 
 }  // namespace
@@ -59,6 +63,7 @@ std::string uncommitted_diff(const SessionScope& session, const ScopedRepository
   const Boundary boundary = session.boundary();
   const Fd directory = boundary.locate(repository.directory.native(), Intent::read).open_directory();
   const fs::path wanted = normal_path(repository.directory / path);
+  DeclaredEncodings encodings(boundary);
   std::size_t left_out = 0;
   for (const StatusEntry& entry : status.entries) {
     if (entry.unstaged != FileState::untracked) continue;
@@ -69,7 +74,8 @@ std::string uncommitted_diff(const SessionScope& session, const ScopedRepository
     if (patch.size() > most_patch_bytes) {
       ++left_out;
     } else {
-      patch += untracked_patch(directory, label.substr(repository.label_prefix.size()), quoted_path(label));
+      patch += untracked_patch(directory, label.substr(repository.label_prefix.size()), quoted_path(label),
+                               encodings.of(file));
     }
   }
   if (left_out == 0) return patch;

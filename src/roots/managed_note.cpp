@@ -7,6 +7,7 @@
 #include <set>
 
 #include "direction/directions.h"
+#include "files/charset.h"
 #include "files/encoding.h"
 #include "files/writer.h"
 #include "workspace/note.h"
@@ -38,17 +39,18 @@ std::map<fs::path, NotePlace> notes_called_for(const std::vector<Workspace>& wor
 std::optional<std::string> bytes_with_note(const std::optional<std::string>& bytes, const NoteFile& file) {
   const std::string name = file.location.path();
   const FileStart start = examine_start(bytes.value_or(""));
-  if (start.encoding == Encoding::binary) {
+  if (start.binary) {
     throw Error(ErrorKind::refused, name + " is not a text file", "Nothing was changed. Save it as UTF-8.");
   }
-  if (!start.is_utf16()) return with_note(bytes, file.body, name);
+  if (start.charset.empty()) return with_note(bytes, file.body, name);
   const std::string_view body = std::string_view(*bytes).substr(start.bom_size);
-  const std::string text = from_utf16(body, start.encoding);
-  if (to_utf16(text, start.encoding) != body) {
+  Charset utf16(start.charset);
+  const std::string text = utf16.decode(body);
+  if (utf16.encode(text) != body) {
     throw Error(ErrorKind::refused, name + " is damaged UTF-16", "Nothing was changed. Save it as UTF-8.");
   }
   const auto noted = with_note(text, file.body, name);
-  return noted ? std::optional(bytes->substr(0, start.bom_size) + to_utf16(*noted, start.encoding)) : std::nullopt;
+  return noted ? std::optional(bytes->substr(0, start.bom_size) + utf16.encode(*noted)) : std::nullopt;
 }
 
 class NoteUpdate {

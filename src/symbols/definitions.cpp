@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "index/encoding_rules.h"
 #include "symbols/root_symbols.h"
 #include "symbols/source.h"
 
@@ -39,11 +40,12 @@ std::vector<Definition> definitions_in(RootSymbols& symbols, const Root& root, c
   return found;
 }
 
-void add_line_texts(std::vector<Definition>& page) {
+void add_line_texts(const Boundary& boundary, std::vector<Definition>& page) {
   std::map<std::pair<const Root*, std::string>, std::map<std::uint32_t, std::string>> files;
   for (const Definition& definition : page) files[{definition.root, definition.path}][definition.symbol.line];
   for (auto& [file, lines] : files) {
-    read_lines(open_canonical(file.first->path), file.second, lines, definition_line_width);
+    read_lines(open_canonical(file.first->path), file.second,
+               declared_encoding(boundary, file.first->path / file.second), lines, definition_line_width);
   }
   for (Definition& definition : page) {
     definition.text = files[{definition.root, definition.path}][definition.symbol.line];
@@ -115,7 +117,7 @@ Definitions find_definitions(SymbolIndex& index, const SymbolContext& context, c
   for (std::size_t at = range.offset; at < all.size() && result.page.size() < range.limit; ++at) {
     result.page.push_back(std::move(all[at]));
   }
-  add_line_texts(result.page);
+  add_line_texts(context.boundary, result.page);
   return result;
 }
 

@@ -35,7 +35,7 @@ class BatchParser {
     job.outcome = ParseJob::Outcome::done;
     SourceText source{job.node->name};
     try {
-      source.content = read_source(root_, job.path);
+      source.content = read_source(root_, job.path, job.node->encoding_name());
     } catch (const Error& failure) {
       job.problem = failure.what();
     }

@@ -100,7 +100,7 @@ class MapWriter {
       wanted.push_back(symbol);
       lines[symbol.line];
     });
-    read_lines(directory, file.first, lines, map_line_width);
+    read_lines(directory, file.first, file.second.node->encoding_name(), lines, map_line_width);
     for (const Symbol& symbol : wanted) {
       std::string text = lines[symbol.line];
       const auto scope = name_parts(symbol.scope);

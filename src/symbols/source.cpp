@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "files/charset.h"
 #include "files/encoding.h"
 
 namespace banyan {
@@ -27,7 +28,7 @@ std::string condensed(std::string_view line, std::size_t width) {
 
 }  // namespace
 
-std::string read_source(const Fd& root, const std::string& path) {
+std::string read_source(const Fd& root, const std::string& path, std::string_view declared_encoding) {
   const Fd file = try_open_beneath(root, path, OpenAs::input);
   if (!file && means_gone(errno)) return {};
   if (!file) throw Error(ErrorKind::failed, std::generic_category().message(errno));
@@ -36,19 +37,18 @@ std::string read_source(const Fd& root, const std::string& path) {
 
   std::string content(status.size > largest_source ? binary_probe_size : status.size, '\0');
   content.resize(read_at(file, 0, content));
-  const FileStart start = examine_start(content);
-  if (start.is_utf16()) throw Error(ErrorKind::failed, "in UTF-16");
-  if (start.encoding == Encoding::binary) return {};
+  const FileStart start = examine_start(content, declared_encoding);
+  if (start.binary) return {};
   if (status.size > largest_source) throw Error(ErrorKind::failed, "over 32 MB");
   content.erase(0, start.bom_size);
-  return content;
+  return start.charset.empty() ? std::move(content) : Charset(start.charset).decode(content);
 }
 
-void read_lines(const Fd& root, const std::string& path, std::map<std::uint32_t, std::string>& lines,
-                std::size_t width) {
+void read_lines(const Fd& root, const std::string& path, std::string_view declared_encoding,
+                std::map<std::uint32_t, std::string>& lines, std::size_t width) {
   std::string content;
   try {
-    content = read_source(root, path);
+    content = read_source(root, path, declared_encoding);
   } catch (const Error&) {
     return;  // it changed this instant, and the next question will say how
   }

@@ -30,7 +30,7 @@ void SymbolIndex::with_root(const SymbolContext& context, const Root& root,
   const auto symbols = entry.symbols;
   const auto lock = symbols->lock();
   const auto attempt = [&] {
-    symbols->update(tables_.current(context.boundary, root), context.ctags);
+    symbols->update(tables_.searched(context.boundary, root), context.ctags);
     use(*symbols);
   };
   try {

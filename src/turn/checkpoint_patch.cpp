@@ -7,7 +7,9 @@
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "checkpoint/checkpoints.h"
+#include "files/encoding.h"
 #include "git/patch.h"
+#include "index/encoding_rules.h"
 
 namespace banyan {
 namespace {
@@ -31,14 +33,29 @@ bool fits_in_a_patch(const FileChange& change) {
 
 using ChangesByPath = std::map<std::string, const FileChange*>;
 
+/// Decoded as `git diff` and `git apply` do it, unless that would hide the change.
+std::string patched_content(const Checkpoints& checkpoints, const FileChange& change, const FileVersion& version,
+                            std::string_view encoding) {
+  std::string bytes = checkpoints.content(version);
+  if (encoding.empty() || version.kind != EntryKind::file) return bytes;
+  std::string text = as_git_stores(bytes, encoding);
+  const FileVersion& other = &version == &change.before ? change.after : change.before;
+  return other.has_content() && as_git_stores(checkpoints.content(other), encoding) == text ? std::move(bytes)
+                                                                                            : std::move(text);
+}
+
 /// One side of the changes as a commit, for `git fast-import`.
 void append_import(std::string& stream, std::string_view branch, const ChangesByPath& changes,
-                   FileVersion FileChange::* side, const Checkpoints& checkpoints) {
+                   FileVersion FileChange::* side, const SessionScope& session) {
+  const Boundary boundary = session.boundary();
+  DeclaredEncodings encodings(boundary);
   stream += fmt::format("commit refs/heads/{}\ncommitter Banyan <> 0 +0000\ndata 0\n", branch);
   for (const auto& [path, change] : changes) {
     const FileVersion& version = change->*side;
     if (!version.has_content()) continue;
-    const std::string content = checkpoints.content(version);
+    const Root* root = session.scope().find(change->root);
+    const std::string content = patched_content(session.host().checkpoints, *change, version,
+                                                root != nullptr ? encodings.of(root->path / change->path) : "");
     stream +=
         fmt::format("M {} inline {}\ndata {}\n{}\n", git_mode_of(version), quoted_path(path), content.size(), content);
   }
@@ -97,8 +114,8 @@ std::vector<std::string> patches_for(const SessionScope& session, const std::vec
   if (by_path.empty()) return patches;
 
   std::string stream;
-  append_import(stream, "before", by_path, &FileChange::before, session.host().checkpoints);
-  append_import(stream, "after", by_path, &FileChange::after, session.host().checkpoints);
+  append_import(stream, "before", by_path, &FileChange::before, session);
+  append_import(stream, "after", by_path, &FileChange::after, session);
   auto sections = patch_sections(diff_of_import(session, std::move(stream), stop));
   if (sections.size() != by_path.size()) {
     throw Error(ErrorKind::failed,

@@ -14,6 +14,7 @@ namespace banyan {
 namespace {
 
 constexpr int extension_version = 1;
+constexpr std::size_t most_listed_folders = 1000;
 
 json::value parse_with_comments(std::string_view text, const fs::path& file) {
   json::parse_options options;
@@ -42,14 +43,20 @@ class WorkspaceFile {
     const json::array& folders = array_at(document, "folders");
     const json::value& extension = member(document, "banyan");
     if (folders.empty()) throw problem("it has no list of \"folders\", or that is empty");
-    if (folders.size() > project_limit) {
-      throw problem(fmt::format("it has {} folders, and a workspace holds at most {}", folders.size(), project_limit));
-    }
+    if (folders.size() > most_listed_folders) throw too_many(folders.size());
     if (integer_at(extension, "version") > extension_version)
       throw problem("its \"banyan\" key is from a newer Banyan");
 
     workspace_.name = typeable_name(file_.stem().string());
     for (const json::value& entry : folders) read_project(entry, &entry - folders.data() + 1);
+    if (workspace_.projects.empty()) throw problem("none of its folders can be used");
+    // Its own key refers to projects by name.
+    if (workspace_.projects.size() > project_limit && extension.is_null()) leave_out_spare_projects();
+    if (workspace_.projects.size() > project_limit) throw too_many(workspace_.projects.size());
+    const auto first_present = std::ranges::find_if(workspace_.projects, directory_stands, &Project::path);
+    if (first_present != workspace_.projects.end()) {
+      std::rotate(workspace_.projects.begin(), first_present, first_present + 1);
+    }
     name_projects();
     for (const auto& name : strings_at(extension, "readOnly")) workspace_.project(name).writable = false;
     read_context_roots(array_at(extension, "context"));
@@ -63,27 +70,66 @@ class WorkspaceFile {
     return {ErrorKind::failed, fmt::format("cannot load {}: {}", file_.string(), text)};
   }
 
+  Error too_many(std::size_t count) const {
+    return {ErrorKind::failed,
+            problem(fmt::format("it has {} separate folders, and a workspace holds at most {}", count, project_limit))
+                .what(),
+            "Add a folder that holds several of them, such as {\"path\": \".\"}."};
+  }
+
   SavedRoot read_folder(const json::value& entry, const std::string& place) const {
     try {
-      const bool has_path = member(entry, "path").is_string();
-      if (!has_path && !member(entry, "uri").is_string()) throw Error(ErrorKind::failed, "it has no path and no uri");
+      const bool has_path = !string_at(entry, "path").empty();
+      if (!has_path && string_at(entry, "uri").empty()) throw Error(ErrorKind::refused, "it has no path and no uri");
       const fs::path spelling =
           has_path ? folder_from_path(string_at(entry, "path"), caller_) : folder_from_uri(string_at(entry, "uri"));
       std::error_code error;
       const fs::path path = fs::exists(spelling, error) ? root_directory(spelling) : spelling;
       return {.id = place, .name = std::string(trim(string_at(entry, "name"))), .path = path, .spelling = spelling};
     } catch (const Error& cause) {
-      throw problem(fmt::format("{}, {}: {}", place, utf8_prefix(public_json(entry), 300), cause.what()));
+      throw Error(cause.kind(), fmt::format("{}, {}: {}", place, utf8_prefix(public_json(entry), 300), cause.what()));
     }
   }
 
   void read_project(const json::value& entry, std::ptrdiff_t number) {
-    Project project{read_folder(entry, fmt::format("folder {}", number))};
+    Project project;
+    try {
+      project = {read_folder(entry, fmt::format("folder {}", number))};
+    } catch (const Error& cause) {
+      // VS Code passes over what can be no folder on this machine. An address or a variable may mean a real one.
+      if (cause.kind() == ErrorKind::failed) throw problem(cause.what());
+      return warn_(fmt::format("Left out of {}: {}.", file_.string(), cause.what()));
+    }
     if (std::ranges::find(workspace_.projects, project.path, &Project::path) != workspace_.projects.end()) {
       return warn_(fmt::format("{} lists {} twice; the first entry counts.", file_.string(), project.path.string()));
     }
     project.display_name = std::exchange(project.name, {});
     workspace_.projects.push_back(std::move(project));
+  }
+
+  /// Those that add no file: the missing ones, and those inside another. The primary project stays.
+  void leave_out_spare_projects() {
+    const std::vector<Project> all = std::exchange(workspace_.projects, {});
+    std::vector<std::string> missing;
+    std::vector<std::string> inner;
+    for (const Project& project : all) {
+      const auto holds_it = [&](const Project& outer) {
+        return &outer != &project && is_within(project.path, outer.path);
+      };
+      if (!directory_stands(project.path)) {
+        missing.push_back(project.path.filename());
+      } else if (!workspace_.projects.empty() && std::ranges::any_of(all, holds_it)) {
+        inner.push_back(project.path.filename());
+      } else {
+        workspace_.projects.push_back(project);
+      }
+    }
+    if (workspace_.projects.empty()) throw problem("none of its folders exists");
+    if (!missing.empty())
+      warn_(fmt::format("Left out of {}, since they are missing: {}.", file_.string(), join_some(missing, 5)));
+    if (inner.empty()) return;
+    warn_(fmt::format("A workspace holds at most {} projects, so these count as part of the folder around them: {}.",
+                      project_limit, join_some(inner, 5)));
   }
 
   /// Names that the file gives come first, so that none is lost to a folder's name.
@@ -113,7 +159,12 @@ class WorkspaceFile {
     if (entries.size() > context_root_limit)
       throw problem("it has over " + counted(context_root_limit, "context root"));
     for (const json::value& entry : entries) {
-      ContextRoot root{read_folder(entry, fmt::format("context root {}", &entry - entries.data() + 1))};
+      ContextRoot root;
+      try {
+        root = {read_folder(entry, fmt::format("context root {}", &entry - entries.data() + 1))};
+      } catch (const Error& cause) {
+        throw problem(cause.what());
+      }
       if (root.name.empty()) root.name = unique_names({root.spelling}, workspace_.root_names()).front();
       const auto role = enum_named<ContextRole>(string_at(entry, "role"));
       if (!role)

@@ -10,7 +10,7 @@
 // top-level key `banyan`, which VS Code ignores.
 namespace banyan {
 
-/// An unsaved workspace whose first folder is primary. Directories that are missing stay in it, with their
+/// An unsaved workspace whose first existing folder is primary. Directories that are missing stay in it, with their
 /// paths as written. Throws with the line or the entry.
 Workspace parse_code_workspace(std::string_view text, const fs::path& file, const Caller& caller,
                                const std::function<void(const std::string&)>& warn);

@@ -29,7 +29,7 @@ void require_local(std::string_view path) {
   const std::string_view rest = path.starts_with('/') ? path.substr(1) : path;
   const bool drive = rest.size() > 2 && std::isalpha(static_cast<unsigned char>(rest[0])) != 0 && rest[1] == ':' &&
                      (rest[2] == '/' || rest[2] == '\\');
-  if (drive || path.starts_with("\\\\")) throw Error(ErrorKind::failed, "that is a Windows path");
+  if (drive || path.starts_with("\\\\")) throw Error(ErrorKind::refused, "that is a Windows path");
 }
 
 }  // namespace

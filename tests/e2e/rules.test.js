@@ -191,3 +191,84 @@ test("a subfolder's rules come with its files, the nearest last, unless the fold
     "RULE-db",
   ]);
 });
+
+test("every agent's and editor's places are read, with the conditions that each writes", (t) => {
+  const always = [".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "QWEN.md", ".qwen/rules/a.md", ".cursorrules"];
+  always.push(".windsurfrules", ".github/copilot-instructions.md", "AGENTS.override.md", "docs/team/a.md", "TEAM.md");
+  const { turn } = shopWithRules(t, {
+    ...Object.fromEntries(always.map((file, i) => [`web/${file}`, `RULE-${i}\n`])),
+    "web/AGENTS.md": "RULE-overridden\n",
+    "web/opencode.json": '{"instructions": ["./docs/**/*.md", "https://example.com/a.md"], /* ours */}',
+    "web/.gemini/settings.json": '{"context": {"fileName": "TEAM.md"}}',
+    "web/.windsurf/rules/on.md": "---\ntrigger: always_on\nglobs: *.css\n---\nRULE-on\n",
+    "web/.windsurf/rules/glob.md": "---\ntrigger: glob\nglobs: *.ts\n---\nRULE-glob\n",
+    "web/.windsurf/rules/manual.md": "---\ntrigger: manual\nglobs: *.ts\n---\nRULE-manual\n",
+    "web/.github/instructions/ts.instructions.md": "---\napplyTo: **/*.ts,**/*.tsx\n---\nRULE-applyTo\n",
+    "web/.github/instructions/any.instructions.md": "RULE-attached\n",
+    "web/a.ts": "",
+  });
+  const { sent, rules, stderr } = turn("hi");
+  assert.deepEqual(rules.sort(), [...always.map((_, i) => `RULE-${i}`), "RULE-on"].sort());
+  assert.match(sent, /- web:.windsurf\/rules\/manual.md\n[^]*any.instructions.md\n/);
+  assert.doesNotMatch(stderr, /Cannot use/);
+  assert.deepEqual(turn("@web:/a.ts").rules, ["RULE-glob", "RULE-applyTo"]);
+});
+
+test("imports are followed once each, within the roots, and not in code", (t) => {
+  const unsent = ["span", "fence", "comment", "mail"];
+  const { turn } = shopWithRules(t, {
+    "web/CLAUDE.md":
+      "RULE-top @docs/style.md and @docs/my\\ notes.md#top, @../api/shared.md. Ask @alice about @types/node, @/lib.\n" +
+      "``a ` @span.md ``\n```\n@fence.md\n```\n<!-- @comment.md -->\nme@mail.md\n@../outside.md @link.md @ci.yml\n",
+    "web/docs/style.md": "RULE-style\r\n@deep/more.md\r\n",
+    "web/docs/deep/more.md": "RULE-more @../style.md @../../CLAUDE.md @more.md\n",
+    "web/docs/my notes.md": "RULE-notes\n",
+    "web/ci.yml": "---\nname: RULE-yaml\n",
+    "web/db/AGENTS.md": "RULE-db @sql.md @../docs/style.md\n",
+    "web/db/sql.md": "RULE-sql\n",
+    "api/shared.md": "RULE-shared\n",
+    "outside.md": "RULE-outside\n",
+    ...Object.fromEntries(unsent.map((name) => [`web/${name}.md`, `RULE-${name}\n`])),
+  });
+  const { sent, rules, stderr } = turn("hi");
+  assert.deepEqual(rules, ["top", "style", "notes", "shared", "yaml", "more"].map((name) => `RULE-${name}`));
+  assert.match(sent, /<rule name="api:shared.md" governs="web">/);
+  assert.deepEqual(stderr.match(/Cannot use \S+ in \S+/g), ["Cannot use @../outside.md in web:CLAUDE.md:"]);
+  assert.deepEqual(turn("@web:/db/").rules, ["RULE-db", "RULE-sql"]);
+});
+
+test("a subfolder's skills and conditional rules come with its files, and a skill can be for the user only", (t) => {
+  const skill = (keys) => `---\ndescription: Does it\n${keys}\n---\nSKILL-body\n`;
+  const { world, turn } = shopWithRules(t, {
+    "web/.claude/skills/hint/SKILL.md": skill("argument-hint: [a] [b]"),
+    "web/.cursor/skills/hint/SKILL.md": `${skill("")}A variant\n`,
+    "web/.codex/skills/group/deep/SKILL.md": skill(""),
+    "web/.claude/skills/deploy/SKILL.md": skill("argument-hint: [a] [b]\ndisable-model-invocation: true"),
+    "web/ui/.claude/skills/story/SKILL.md": skill(""),
+    "web/ui/.claude/CLAUDE.md": "RULE-ui\n",
+    "web/ui/.cursor/rules/src.mdc": "---\nglobs: src/*.ts\n---\nRULE-src\n",
+    "web/ui/a.ts": "",
+    "web/ui/src/a.ts": "",
+    "web/src/a.ts": "",
+  });
+  const skillsIn = ({ sent }) => sent.match(/(?<=^- )\S+(?=: Does it)/gm) ?? [];
+  const first = turn("@web:/src/a.ts");
+  assert.deepEqual([skillsIn(first), first.rules], [["web:hint", "web:deep"], []]);
+  assert.doesNotMatch(first.stderr, /Cannot use/);
+  const second = turn("@web:/ui/a.ts");
+  assert.deepEqual([skillsIn(second), second.rules], [["web:ui:story"], ["RULE-ui"]]);
+  const third = turn("@web:/ui/src/a.ts");
+  assert.deepEqual([skillsIn(third), third.rules], [[], ["RULE-src"]]);
+  const flags = ["-w", "shop"];
+  assert.match(world.toolOk("skill", { name: "web:ui:story" }, { flags }), /SKILL-body/);
+  assert.match(world.tool("skill", { name: "deploy" }, { flags }).stderr, /disable-model-invocation/);
+});
+
+test("a file that is hidden from agents is not imported", (t) => {
+  const { world, agent, chat } = createShop(t);
+  world.mkdir("web", { "CLAUDE.md": "RULE-top @secret.md\n", "secret.md": "RULE-secret\n" });
+  world.ok(["grant", "hide", "secret.md", "--global"]);
+  chat("hi");
+  assert.deepEqual(rulesIn(agent.prompts()[0]), ["RULE-top"]);
+  assert.match(agent.prompts()[0], /Cannot use @secret.md in web:CLAUDE.md: .*hidden/);
+});

@@ -81,7 +81,7 @@ test("any file name and any way to save it, whatever option files say", (t) => {
   assert.equal(tools.data("find_definition", { symbol: "größe" }).definitions[0].text, "def größe():");
   assert.deepEqual(places("latin"), ["api:latin.c:2"]);
   assert.deepEqual(places("ship"), ["api:deploy:2"]);
-  assert.match(tools.data("find_definition", { symbol: "wide" }).skipped.join(), /api:wide.c \(in UTF-16\)/);
+  assert.deepEqual(places("wide"), ["api:wide.c:1"]);
 });
 
 test("a restart and a copy parse nothing again, and a damaged cache is made anew", (t) => {

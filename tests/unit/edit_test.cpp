@@ -50,9 +50,9 @@ TEST_F(EditProperty, EditingASavedFileEqualsSavingTheEditedText) {
       [](const std::string& text) { return text; },
       [](const std::string& text) { return "\uFEFF" + replace_each(text, "\n", "\r\n"); },
       [](const std::string& text) { return replace_each(text, "\n", "\r"); },
-      [](const std::string& text) { return to_windows_1252(replace_each(text, "\n", "\r\n")); },
-      [](const std::string& text) { return to_utf16("\uFEFF" + replace_each(text, "\n", "\r\n"), Encoding::utf16_le); },
-      [](const std::string& text) { return to_utf16("\uFEFF" + text, Encoding::utf16_be); },
+      [](const std::string& text) { return Charset(windows_1252).encode(replace_each(text, "\n", "\r\n")); },
+      [](const std::string& text) { return Charset("UTF-16LE").encode("\uFEFF" + replace_each(text, "\n", "\r\n")); },
+      [](const std::string& text) { return Charset("UTF-16BE").encode("\uFEFF" + text); },
   };
   for (int round = 0; round < 3000; ++round) {
     const std::string text = some_text(10) + "\néa" + some_text(10);

@@ -74,6 +74,8 @@ class LiveIndex : public testing::TestWithParam<unsigned> {
       return;
     }
     fs::create_directories(path.parent_path(), impossible);
+    if (random_() % 12 == 0) git({"add", "--force", "--", random_path()});
+    if (random_() % 24 == 0) git({"rm", "-r", "--cached", "--force", "--", random_path()});
     const auto kind = random_() % 12;
     if (kind < 5) std::ofstream(path) << random_content();
     if (kind == 5) std::fstream(path) << "BAR";  // in place, at the same size and within one tick
@@ -96,9 +98,14 @@ class LiveIndex : public testing::TestWithParam<unsigned> {
   }
 
   std::vector<std::string> files_by_git() const {
-    const std::string listed = git({"ls-files", "-z", "--others", "--exclude-standard"});
-    const auto paths = split(listed, '\0');
-    return {paths.begin(), paths.end()};
+    const std::string listed = git({"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
+    std::set<std::string> present;
+    for (const auto name : split(listed, '\0')) {
+      const fs::path path = root_ / name;
+      if (try_open_canonical(path.parent_path()) && entry_exists(path) && entry_type(path) != fs::file_type::directory)
+        present.emplace(name);
+    }
+    return {present.begin(), present.end()};
   }
 
   /// The slow, obvious way: the regex alone, tried from the start of every line of every walked file.

@@ -112,7 +112,8 @@ DraftedProposal create_confirmed_proposal(Request& request, const CreateProposal
   here.all.confirm(owner, entry.id, entry.prerequisites, entry.submitted_at);
   const std::string directory = write_proposal_files(here.boundary, request.services().writer, entry);
   record_lineage(database, {session->id(), LinkKind::proposal, entry.id, entry.change, entry.project_id});
-  return {shown_proposal(here.all, here.all.find(owner, entry.id).value()), drafting_instruction(directory)};
+  return {shown_proposal(here.all, here.all.find(owner, entry.id).value()),
+          drafting_instruction(directory, schema_for_new_change(OpenSpecFiles(here.boundary, owner)))};
 }
 
 struct ListedProposal : LiveProposal {

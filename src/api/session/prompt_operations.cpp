@@ -40,7 +40,10 @@ struct SkillArguments {
 BOOST_DESCRIBE_STRUCT(SkillArguments, (), (name));
 
 GuideText skill_tool(Request& request, const SkillArguments& given) {
-  return {load_skill(session_rulebook(*request.session(), request.stop()), given.name)};
+  const auto session = request.session();
+  // One in a subfolder is named `root:folder:name`.
+  const auto folder = files_in_roots(*session, {given.name.substr(0, given.name.rfind(':'))});
+  return {load_skill(session_rulebook(*session, request.stop(), folder), given.name)};
 }
 
 struct MentionArguments {

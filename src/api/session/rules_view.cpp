@@ -42,7 +42,9 @@ SessionRules session_rules(const SessionScope& session, const std::stop_token& s
         {shown_guide(rule, sent != given.end() && !changed, changed ? "changed since it was loaded" : "not loaded yet"),
          applies_name(rule.applies), rule.patterns});
   }
-  for (const Skill& skill : book.skills) shown.skills.push_back({shown_guide(skill, false, "on request"), skill.name});
+  for (const Skill& skill : book.skills)
+    shown.skills.push_back(
+        {shown_guide(skill, false, skill.for_model ? "on request" : "for the user only"), skill.name});
   for (const auto& [label, cause] : book.problems) shown.rule_problems.push_back({label, cause});
   return shown;
 }

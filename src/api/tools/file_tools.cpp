@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "files/read.h"
 #include "files/writer.h"
+#include "index/editorconfig.h"
+#include "index/encoding_rules.h"
 
 namespace banyan {
 namespace {
@@ -47,7 +49,7 @@ BOOST_DESCRIBE_STRUCT(CutLine, (), (line, next_column));
 struct ReadFile {
   std::string path;
   std::uint64_t size;
-  std::string_view encoding;
+  std::string encoding;
   std::uint64_t offset;
   std::string content;
   std::vector<CutLine> cut_lines;
@@ -63,6 +65,7 @@ ReadFile read_tool(Request& request, const ReadArguments& given) {
   wanted.first_line = std::max<std::int64_t>(given.offset, 1);
   wanted.line_count = given.limit;
   wanted.column = given.column;
+  wanted.encoding = declared_encoding(boundary_of(request), file.path());
   const Page page = read_page(file, wanted, request.stop());
   offer_rules_for(request, file.path());
 
@@ -106,7 +109,9 @@ BOOST_DESCRIBE_STRUCT(WriteArguments, (PathArgument), (content));
 
 WrittenFile write_tool(Request& request, const WriteArguments& given) {
   const Location file = path_argument(request, "path", given.path, Intent::write);
-  return report_written(request, file, request.services().writer.write(file, given.content, request.caller().umask));
+  const std::string encoding = encoding_to_write(boundary_of(request), file);
+  return report_written(request, file,
+                        request.services().writer.write(file, given.content, request.caller().umask, encoding));
 }
 
 std::string written_file_text(const WrittenFile& file) {
@@ -131,7 +136,8 @@ BOOST_DESCRIBE_STRUCT(EditedFile, (WrittenFile), (replacements));
 
 EditedFile edit_tool(Request& request, const EditArguments& given) {
   const Location file = path_argument(request, "path", given.path, Intent::write);
-  const Written written = request.services().writer.edit(file, {given.old_text, given.new_text, given.replace_all});
+  const Written written = request.services().writer.edit(
+      file, {given.old_text, given.new_text, given.replace_all, encoding_to_write(boundary_of(request), file)});
   return {report_written(request, file, written), written.lines};
 }
 

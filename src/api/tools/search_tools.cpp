@@ -5,6 +5,7 @@
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "files/read.h"
+#include "index/encoding_rules.h"
 #include "index/search.h"
 
 namespace banyan {
@@ -165,7 +166,9 @@ GrepPage grep_tool(Request& request, const GrepToolArguments& given) {
     request.notice("No file matches the glob.");
   }
   if (page.total == 0 && query.within && query.within->existing().type == FileType::file &&
-      read_page(*query.within, {.line_count = 0}, request.stop()).encoding == "binary") {
+      read_page(*query.within, {.line_count = 0, .encoding = declared_encoding(boundary, query.within->path())},
+                request.stop())
+              .encoding == "binary") {
     omissions.add(query.within->label() + " (a binary file)");
   }
   std::vector<MatchingLine> matches;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "chat/mentions.h"
 #include "files/read.h"
+#include "index/encoding_rules.h"
 #include "session/session.h"
 
 namespace banyan {
@@ -82,7 +83,7 @@ BOOST_DESCRIBE_STRUCT(PreviewArguments, (), (path, line));
 struct Preview {
   std::string path;
   std::uint64_t size;
-  std::string_view encoding;
+  std::string encoding;
   std::string text;
   std::uint64_t first_line;
   std::size_t line_count;
@@ -100,6 +101,7 @@ Preview preview_file(Request& request, const PreviewArguments& given) {
   }
   const std::uint64_t line = given.line;
   WantedPage wanted{.line_count = previewed_lines, .page_bytes = previewed_bytes};
+  wanted.encoding = declared_encoding(sources.boundary, file.path());
   Page page;
   // From the start if that reaches the line, else from well before it.
   for (const std::uint64_t lead : {line, previewed_lines / 2, std::uint64_t{0}}) {

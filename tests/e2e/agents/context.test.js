@@ -6,26 +6,34 @@ import { agentsUnderTest } from "../support/real-agents.js";
 import { shopWithAgent } from "../support/real-chat.js";
 
 const RULES = [
-  "AGENTS.md",
-  "CLAUDE.md",
-  ".agents/rules/a.md",
-  ".claude/rules/a.md",
-  ".clinerules",
-  ".cursor/rules/a.mdc",
+  ...["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "QWEN.md", ".qwen/QWEN.local.md"],
+  ...[".agents/rules/a.md", ".claude/rules/a.md", ".qwen/rules/a.md", ".clinerules", ".cursor/rules/a.mdc"],
+  ...[".cursorrules", ".windsurfrules", ".github/copilot-instructions.md"],
 ];
+const SKILLS = ["agents", "claude", "codex", "gemini", "qwen", "opencode", "github"].flatMap((tool) => [
+  `.${tool}/skills`,
+  `.${tool}/skills/group`,
+]);
 
-/** Gives a project one rule and skill of each kind, and returns the marks that they hold. */
+/** Gives a project one rule and skill of each kind, each rule with a row of imports, and returns their marks. */
 function addGuides(world, project) {
-  const mark = (file) => `MARK-${project}-${file.replace(/\W/g, "")}-END`;
-  for (const file of RULES) world.write(`${project}/${file}`, `${mark(file)}\n`);
-  for (const tool of ["agents", "claude"]) {
-    const name = `${project}-${tool}`;
-    world.write(
-      `${project}/.${tool}/skills/${name}/SKILL.md`,
-      `---\nname: ${name}\ndescription: ${mark(tool)}\n---\nSteps\n`,
-    );
+  const marks = [];
+  const word = (text) => text.replace(/\W/g, "");
+  const mark = (file) => marks[marks.push(`MARK-${word(project)}-${word(file)}-END`) - 1];
+  for (const file of RULES) {
+    const imported = (hop) => `${word(file)}${hop}.md`;
+    const up = "../".repeat(file.split("/").length - 1);
+    world.write(`${project}/${file}`, `${mark(file)}\n\n@${up}docs/${imported(1)}\n`);
+    for (let hop = 1; hop <= 6; hop++) {
+      world.write(`${project}/docs/${imported(hop)}`, `${mark(imported(hop))}\n${hop < 6 ? `\n@${imported(hop + 1)}\n` : ""}`);
+    }
   }
-  return [...RULES, "agents", "claude"].map(mark);
+  for (const folder of SKILLS) {
+    const name = `${word(project)}-${word(folder)}`;
+    world.write(`${project}/${folder}/${name}/SKILL.md`, `---\nname: ${name}\ndescription: ${mark(folder)}\n---\nSteps\n`);
+  }
+  world.write(`${project}/.opencode/.gitignore`, "node_modules\n");
+  return marks;
 }
 
 function marksInFirstRequest(model) {
@@ -74,6 +82,27 @@ for (const agent of agentsUnderTest) {
     }
   });
 
+  test(`${agent} gets the files that its settings name, and a subfolder's rules after reading there, once`, async (t) => {
+    const { world, model, chat } = await shopWithAgent(t, agent);
+    const names = ["AGENTS", "CLAUDE", "GEMINI", "QWEN"];
+    for (const name of names) world.write(`api/sub/${name}.md`, `MARK-sub-${name}-END\n`);
+    world.mkdir("api", {
+      "CLAUDE.md": "MARK-claude-END\n",
+      "docs/a.md": "MARK-docs-END\n",
+      "TEAM.md": "MARK-team-END\n",
+      "opencode.json": '{"instructions": ["docs/*.md"]}',
+      ".gemini/settings.json": '{"context": {"fileName": ["GEMINI.md", "TEAM.md"]}}',
+    });
+    const file = world.write("api/sub/a.txt", "a\n");
+    const session = world.ok(["session", "new", "-w", "shop"]).trim();
+    const flags = ["-s", session, "--agent", agent, "--approve", "all", "-p"];
+    await chat([agent === "codex" ? { tool: "read", input: { path: file } } : { read: file }, { say: "Read." }], ...flags, "Read");
+    await chat([{ say: "Seen." }], ...flags, "Go on");
+    const marks = JSON.stringify(model.requests.findLast(({ body }) => body.tools?.length)).match(/MARK-[\w-]+?-END/g);
+    const expected = ["claude", "docs", "team", ...names.map((name) => `sub-${name}`)];
+    assert.deepEqual(marks.sort(), expected.map((name) => `MARK-${name}-END`).sort());
+  });
+
   test(`${agent} gets the rules of the repository around its project once`, async (t) => {
     const { world, model, chat } = await shopWithAgent(t, agent);
     const marks = addGuides(world, "mono");
@@ -86,7 +115,7 @@ for (const agent of agentsUnderTest) {
     await chat(...ask("app", "Hello"));
     assert.deepEqual(
       marksInFirstRequest(model),
-      [...marks.filter((mark) => !mark.includes("CLAUDE")), "MARK-app-END"].sort(),
+      [...marks.filter((mark) => !/-CLAUDEmd/.test(mark)), "MARK-app-END"].sort(),
     );
   });
 }

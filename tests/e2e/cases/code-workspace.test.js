@@ -8,6 +8,12 @@ const FILE = "team/shop.code-workspace";
 const rootsOf = (world, options) =>
   world.json(["session", "new", "-w", FILE], options).roots.map((root) => [root.name, root.path, root.primary]);
 
+function twentyFolders(world) {
+  const folders = Array.from({ length: 20 }, (_, i) => ({ name: `📦 pkg/${i}`, path: `packages\\p${i}` }));
+  folders.forEach((_, i) => world.mkdir(`team/packages/p${i}`));
+  return folders;
+}
+
 function everyForm(world) {
   for (const dir of ["team/sub", "my wéb", "home/tools", "team/packages/ui"]) world.mkdir(dir);
   return `// The shop
@@ -58,14 +64,12 @@ test("a file that cannot be loaded is an error with the line or the entry", (t) 
     [second({ uri: "vscode-remote://ssh-remote+box/app" }), /folder 2, .*ssh-remote\+box.*remote folder/],
     [second({ uri: "file://server/share" }), /folder 2, .*remote folder/],
     [second({ path: "${env:NOWHERE}/tmp" }), /folder 2, .*the variable NOWHERE is not set/],
-    [second({ path: "C:\\code" }), /folder 2, .*Windows path/],
-    [second({ name: "x" }), /folder 2, .*no path/],
-    [second("../web"), /folder 2, "..\/web"/],
     ['{\n"folders": [\n{"path": "."}\n{"path": "b"}\n]}', /shop.code-workspace:4: /],
     ["", /shop.code-workspace:1: /],
     ["[".repeat(100_000), /too deep/],
     ["{}", /no list of "folders"/],
-    [JSON.stringify({ folders: Array(17).fill({ path: "." }) }), /at most 16/],
+    [JSON.stringify({ folders: twentyFolders(world) }), /20 separate folders.*at most 16/],
+    [JSON.stringify({ folders: [{ path: "C:\\code" }] }), /Windows path[^]*none of its folders/],
     [JSON.stringify({ folders: [{ path: "gone" }] }), /gone/],
   ];
   for (const [text, message] of cases) {
@@ -80,6 +84,45 @@ test("a file that cannot be loaded is an error with the line or the entry", (t) 
     }
   }
   assert.match(world.run(["session", "new", "-w", "absent.code-workspace"]).stderr, /there is no file/);
+});
+
+test("stale entries are named and passed over, and the first folder that exists is primary", (t) => {
+  const world = createWorld(t);
+  const [team, web] = [world.mkdir("team"), world.mkdir("web")];
+  world.write("team/notes.txt", "");
+  const stale = [{ path: "gone" }, { path: "c:\\code" }, { name: "x" }, { path: "" }, "../web", { path: "notes.txt" }];
+  const folders = [...stale, { path: "..\\web\\" }, ...Array(17).fill({ path: "." }), { path: "../web" }];
+  world.write(FILE, JSON.stringify({ folders }));
+  assert.deepEqual(rootsOf(world), [
+    ["web", web, true],
+    ["team", team, false],
+  ]);
+  assert.match(
+    world.run(["workspace", "create", "shop", "--from", FILE]).stderr,
+    /folder 2, .*Windows[^]*folder 3[^]*folder 4[^]*folder 5[^]*folder 6, .*not a directory[^]*twice[^]*gone is missing/,
+  );
+  assert.equal(world.json(["workspace", "show", "shop"]).projects[0].name, "web");
+});
+
+test("past 16 folders, those inside another count as part of it", (t) => {
+  const world = createWorld(t);
+  const inner = twentyFolders(world);
+  const [team, web] = [world.path("team"), world.mkdir("web")];
+  world.write("team/packages/p19/a.txt", "needle\n");
+  world.write(FILE, JSON.stringify({ folders: [{ path: "." }, ...inner, { path: "gone" }, { path: "../web" }] }));
+  assert.deepEqual(rootsOf(world), [
+    ["team", team, true],
+    ["web", web, false],
+  ]);
+  const { stderr } = world.run(["session", "new", "-w", FILE]);
+  assert.match(world.toolOk("grep", { pattern: "needle" }, { flags: ["-w", FILE] }), /team:packages\/p19\/a.txt:1:/);
+  assert.match(stderr, /missing: gone[^]*part of the folder around them: p0, .* 15 more/);
+
+  world.write(FILE, JSON.stringify({ folders: [...inner, { path: "." }] }));
+  assert.deepEqual(
+    rootsOf(world).map(([, path]) => path),
+    [`${team}/packages/p0`, team],
+  );
 });
 
 test("a session keeps the scope that the file had, and a fork takes today's", (t) => {
