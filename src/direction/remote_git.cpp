@@ -4,7 +4,9 @@
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/text.h"
 #include "git/hooks.h"
+#include "sandbox/credentials.h"
 #include "sandbox/plan.h"
 #include "sandbox/trusted_path.h"
 
@@ -18,6 +20,23 @@ fs::path local_remote(std::string_view url, const Worktree& tree, const Caller& 
   return url.starts_with("~/") ? caller.absolute(url) : tree.mainline / url;
 }
 
+/// The URL was worked out in the sandbox, where the user's `url.BASE.insteadOf` has a BASE without its login.
+std::string with_login(const std::string& url, const Git& unconfined) {
+  const std::string keys = unconfined.try_run({"config", "--name-only", "--get-regexp", R"(^url\..*insteadof$)"}).out;
+  std::string found = url;
+  std::size_t longest = 0;
+  for (const std::string_view key : split(keys, '\n')) {
+    const std::string base(key.substr(key.find('.') + 1, key.rfind('.') - key.find('.') - 1));
+    const std::string bare = without_url_logins(base);
+    if (bare.size() <= longest || bare == base || !url.starts_with(bare)) continue;
+    // `https://host` must not lend its login to `https://host.example`.
+    if (!bare.ends_with('/') && url.size() > bare.size() && url[bare.size()] != '/') continue;
+    longest = bare.size();
+    found = base + url.substr(longest);
+  }
+  return found;
+}
+
 /// Git with `scratch` for the repository's config and hooks. Naming the real git directory too lets the user's
 /// `includeIf "gitdir:..."` choose credentials as usual.
 Git unconfined_git(const Worktree& tree, const std::vector<std::string>& urls, const fs::path& scratch,
@@ -28,15 +47,16 @@ Git unconfined_git(const Worktree& tree, const std::vector<std::string>& urls, c
   replace_file(scratch / "config", fmt::format("[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = {}\n",
                                                tree.base_commit.size() == 64 ? "sha256" : "sha1"));
   if (const auto shallow = read_file(repository / "shallow")) replace_file(scratch / "shallow", *shallow);
-  std::vector<std::string> settings{"-c", "protocol.ext.allow=never"};
-  for (const std::string& url : urls) {
-    settings.insert(settings.end(), {"-c", fmt::format("remote.{}.url={}", RemoteGit::remote, url)});
-  }
   const Environment places{{"PATH", trusted_search_path(policy)},
                            {"GIT_DIR", repository},
                            {"GIT_COMMON_DIR", scratch},
                            {"GIT_WORK_TREE", private_directory(scratch / "empty")},
                            {"GIT_OBJECT_DIRECTORY", repository / "objects"}};
+  const Git plain = Git(scratch / "empty", policy.caller, run_process).with(places);
+  std::vector<std::string> settings{"-c", "protocol.ext.allow=never"};
+  for (const std::string& url : urls) {
+    settings.insert(settings.end(), {"-c", fmt::format("remote.{}.url={}", RemoteGit::remote, with_login(url, plain))});
+  }
   return {scratch / "empty", policy.caller, [settings, places](Command command, const RunOptions& options) {
             command.argv.insert(command.argv.begin() + 1, settings.begin(), settings.end());
             for (const auto& [name, value] : places) command.env[name] = value;

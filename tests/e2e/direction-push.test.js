@@ -109,3 +109,13 @@ test("an agent cannot push", (t) => {
   assert.match(stderr, /only Banyan's tools can be called/);
   assert.equal(onRemote("api"), "");
 });
+
+test("a login that the user's insteadOf adds is used, though the sandbox never sees it", (t) => {
+  const { world, api, copy, commit, push } = shopWithRemotes(t);
+  commit(copy.api, { a: "a\n" });
+  const ssh = `#!/bin/sh\n[ "$1" = me:s3cret@forge.invalid ] && exec git receive-pack '${world.path("api.git")}'\n`;
+  Object.assign(world.env, { GIT_SSH: world.write("ssh", ssh, { mode: 0o755 }), GIT_SSH_VARIANT: "simple" });
+  world.git(".", "config", "--global", "url.ssh://me:s3cret@forge.invalid/.insteadOf", "forge:");
+  world.git(api, "remote", "set-url", "origin", "forge:api.git");
+  assert.deepEqual(push(), ["pushed", "unchanged"]);
+});

@@ -1,7 +1,9 @@
 // `banyan grant`, and the variables that are withheld without one.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { script } from "./support/agents.js";
 import { confined, confinedFails, confinedOk } from "./support/sandbox.js";
+import { createShop } from "./support/shop.js";
 import { banyanBin, createWorld } from "./support/world.js";
 
 function worldWithShop(t) {
@@ -84,4 +86,14 @@ test("an agent's keys go to it alone: not to its shell, to Banyan's tools or to 
   world.ok(["grant", "variable", "SHARED_TOKEN", "--global"]);
   assert.equal(world.ok(["run", "--", "claude"], { cwd: "app" }), "[anthropic for extra shared]\n[ shared]\n[ shared]\n");
   assert.equal(confinedOk(world, show), "[ shared]");
+});
+
+test("an added agent gets its model's key, and a grant reaches its chat with the next prompt", (t) => {
+  const { world, api, events } = createShop(t, { resume: true });
+  Object.assign(world.env, { OPENROUTER_API_KEY: "model", DEPLOY_TOKEN: "deploy" });
+  const prompt = script({ shell: `echo $OPENROUTER_API_KEY $DEPLOY_TOKEN >> '${api}/seen'` });
+  const [{ session }] = events(prompt, "--approve", "all");
+  world.ok(["-s", session, "grant", "variable", "DEPLOY_TOKEN"]);
+  assert.equal(world.run(["chat", "-s", session, "--approve", "all", "-p", prompt]).status, 0);
+  assert.equal(world.read("api/seen"), "model\nmodel deploy\n");
 });
