@@ -64,14 +64,14 @@ class Planner {
     plan_.network = policy.settings.flag("sandbox.network").value_or(true);
   }
 
-  SandboxPlan plan() && {
+  SandboxPlan plan(const fs::path& cwd) && {
     withhold_credentials(plan_.env, policy_);
     add_system();
     add_user_grants();
     add_scope();
     add_private_caches(table_, policy_, plan_.env);
     add_toolchains(table_, policy_.caller.home(), plan_.env);
-    add_tool_files();
+    add_tool_files(cwd);
     add_direction(table_, policy_.direction, canonical_so_far(policy_.caller.home()));
     add_repositories(table_, policy_, plan_, !for_landlock_);
     for (const Grant& grant : policy_.grants) add_grant(grant);
@@ -117,13 +117,13 @@ class Planner {
     }
   }
 
-  void add_tool_files() {
+  void add_tool_files(const fs::path& cwd) {
     const ToolFiles files(table_, policy_, plan_, for_landlock_, granted_);
     if (runs_project_code(policy_)) {
       add_downloads(files);
       add_tool_settings(files);
     }
-    add_git_settings(files);
+    add_git_settings(files, cwd);
   }
 
   void add_user_grants() {
@@ -261,8 +261,8 @@ std::vector<fs::path> untrusted_paths(const SandboxPolicy& policy) {
   return paths;
 }
 
-SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env, bool for_landlock) {
-  return Planner(policy, env, for_landlock).plan();
+SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env, bool for_landlock, const fs::path& cwd) {
+  return Planner(policy, env, for_landlock).plan(cwd);
 }
 
 }  // namespace banyan

@@ -23,7 +23,8 @@ struct SandboxPlan {
 };
 
 /// Plans the sandbox of a command with this environment. Creates the private caches that it names.
-SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env, bool for_landlock);
+SandboxPlan plan_sandbox(const SandboxPolicy& policy, const Environment& env, bool for_landlock,
+                         const fs::path& cwd = {});
 
 /// The canonical paths that this or another session can write, git directories aside.
 std::vector<fs::path> untrusted_paths(const SandboxPolicy& policy);

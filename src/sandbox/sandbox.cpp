@@ -27,7 +27,7 @@ Command confine(Command command, const SandboxPolicy& policy) {
     return command;
   }
   const SandboxBackend backend = sandbox_backend(policy);
-  const SandboxPlan plan = plan_sandbox(policy, command.env, backend.is_landlock());
+  const SandboxPlan plan = plan_sandbox(policy, command.env, backend.is_landlock(), command.cwd);
   if (!backend.is_landlock()) return bubblewrap_command(backend.bubblewrap, plan, std::move(command));
   const fs::path scratch = new_scratch_directory(policy);
   const LandlockLayout layout = lay_out_for_landlock(plan, scratch, own_directories(policy));

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "settings/toml.h"
-#include "settings/toml_lists.h"
+#include "settings/toml_edits.h"
 
 namespace banyan {
 namespace {
@@ -24,24 +24,54 @@ fs::path behind_links(fs::path file) {
   return file;
 }
 
-/// One list in the file, as it is on the disk now.
-class ListInFile {
- public:
-  ListInFile(const Directories& directories, const ListSetting& list)
-      : file_(behind_links(directories.settings_file())),
-        key_(list.key),
-        text_(read_file(file_, settings_size_limit).value_or("")) {
+/// The file as it is on the disk, and then as it is to be saved.
+struct EditedSettings {
+  explicit EditedSettings(const Directories& directories)
+      : file(behind_links(directories.settings_file())), text(read_file(file, settings_size_limit).value_or("")) {
     try {
-      wanted_ = parse_toml(text_);
+      meaning = parse_toml(text);
     } catch (const toml::parse_error& error) {
       throw Error(ErrorKind::failed,
-                  fmt::format("{}:{}: {}", file_.string(), error.source().begin.line, error.description()),
+                  fmt::format("{}:{}: {}", file.string(), error.source().begin.line, error.description()),
                   "The file must be TOML, saved as UTF-8.");
     }
+  }
+
+  bool text_has_meaning() const {
+    try {
+      return parse_toml(text) == meaning;
+    } catch (const toml::parse_error&) {
+      return false;
+    }
+  }
+
+  void save(const std::string& changed_key) const {
+    if (text.size() > settings_size_limit || !text_has_meaning()) {
+      throw Error(ErrorKind::failed,
+                  fmt::format("cannot change {} in {} and keep the rest", changed_key, file.string()),
+                  "The file is as it was. Make the change in an editor.");
+    }
+    const bool exists = entry_exists(file);
+    const auto mode = exists ? fs::status(file).permissions() : fs::perms::owner_read | fs::perms::owner_write;
+    if (exists && (!may_write(file) || (mode & fs::perms::owner_write) == fs::perms::none)) {
+      throw Error(ErrorKind::refused, file.string() + " is read-only",
+                  fmt::format("Make it writable, or change {} in whatever generates the file.", changed_key));
+    }
+    replace_file(file, text, static_cast<mode_t>(mode));
+  }
+
+  fs::path file;
+  std::string text;
+  toml::table meaning;  // is changed beside `text`, to check that by
+};
+
+/// One list in the file. One that is missing counts as empty.
+class ListInFile {
+ public:
+  ListInFile(const Directories& directories, const ListSetting& list) : settings_(directories), key_(list.key) {
     if (!list.workspace.empty()) path_ = {"workspaces", list.workspace};
-    toml::table& settings = table_at(path_);
     // Settings reads a quoted "sandbox.read" as the same key.
-    if (settings.contains(key_)) {
+    if (table_at(path_).contains(key_)) {
       path_.push_back(key_);
     } else {
       for (const auto part : split(key_, '.')) path_.emplace_back(part);
@@ -58,32 +88,20 @@ class ListInFile {
   }
 
   void add(const std::string& value) {
-    text_ = with_toml_item(text_, path_, value);
+    settings_.text = with_toml_item(settings_.text, path_, value);
     array_->push_back(value);
   }
 
   void remove(std::size_t index) {
-    text_ = without_toml_item(text_, path_, index);
+    settings_.text = without_toml_item(settings_.text, path_, index);
     array_->erase(array_->begin() + index);
   }
 
-  void save() const {
-    if (text_.size() > settings_size_limit || !says_what_is_wanted()) {
-      throw Error(ErrorKind::failed, fmt::format("cannot change {} in {} and keep the rest", key_, file_.string()),
-                  "The file is as it was. Make the change in an editor.");
-    }
-    const bool exists = entry_exists(file_);
-    const auto mode = exists ? fs::status(file_).permissions() : fs::perms::owner_read | fs::perms::owner_write;
-    if (exists && (!may_write(file_) || (mode & fs::perms::owner_write) == fs::perms::none)) {
-      throw Error(ErrorKind::refused, file_.string() + " is read-only",
-                  fmt::format("Make it writable, or change {} in whatever generates the file.", key_));
-    }
-    replace_file(file_, text_, static_cast<mode_t>(mode));
-  }
+  void save() const { settings_.save(key_); }
 
  private:
   toml::table& table_at(const TomlPath& path) {
-    toml::table* table = &wanted_;
+    toml::table* table = &settings_.meaning;
     for (const std::string& name : path) {
       table = table->emplace<toml::table>(name).first->second.as_table();
       if (table == nullptr) throw not_a_list();
@@ -91,23 +109,13 @@ class ListInFile {
     return *table;
   }
 
-  bool says_what_is_wanted() const {
-    try {
-      return parse_toml(text_) == wanted_;
-    } catch (const toml::parse_error&) {
-      return false;
-    }
-  }
-
   Error not_a_list() const {
-    return {ErrorKind::failed, fmt::format("{}: {} must be a list of strings", file_.string(), key_)};
+    return {ErrorKind::failed, fmt::format("{}: {} must be a list of strings", settings_.file.string(), key_)};
   }
 
-  fs::path file_;
+  EditedSettings settings_;
   std::string key_;
-  std::string text_;
   TomlPath path_;
-  toml::table wanted_;  // what `text_` must mean, but for a list that it lacks, which is empty here
   toml::array* array_ = nullptr;
 };
 
@@ -144,6 +152,22 @@ bool remove_from_list(const Directories& directories, const ListSetting& list, c
   }
   file.save();
   return true;
+}
+
+void rename_workspace_settings(const Directories& directories, const std::string& old_name,
+                               const std::string& new_name) {
+  const Fd lock = lock_settings(directories);
+  EditedSettings settings(directories);
+  toml::table* tables = settings.meaning["workspaces"].as_table();
+  if (tables == nullptr || !tables->contains(old_name) || old_name == new_name) return;
+  if (tables->contains(new_name)) {
+    throw Error(ErrorKind::refused, fmt::format("{} has a table for {} already", settings.file.string(), new_name),
+                "Merge the two in an editor.");
+  }
+  tables->insert(new_name, std::move(*tables->get(old_name)));
+  tables->erase(old_name);
+  settings.text = with_toml_key_renamed(settings.text, {"workspaces", old_name}, new_name);
+  settings.save("workspaces." + old_name);
 }
 
 }  // namespace banyan

@@ -23,4 +23,8 @@ bool add_to_list(const Directories& directories, const ListSetting& list, const 
 /// False if the list does not hold the value.
 bool remove_from_list(const Directories& directories, const ListSetting& list, const std::string& value);
 
+/// Moves the table `[workspaces.OLD]` to the new name, if there is one. Throws if that name has a table too.
+void rename_workspace_settings(const Directories& directories, const std::string& old_name,
+                               const std::string& new_name);
+
 }  // namespace banyan

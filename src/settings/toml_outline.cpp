@@ -19,10 +19,12 @@ class TomlOutliner {
       if (next() == '[') {
         const std::size_t begin = at_;
         at_ = text_.find_first_not_of('[', at_);
-        TomlPath path = key_up_to(']');
+        std::vector<TomlSpan> key;
+        TomlPath path = key_up_to(']', key);
         if (text_[begin + 1] == '[') ++at_;
         header = entries_.size();
         entries_.push_back({TomlEntry::Kind::header, std::move(path), TomlSpan{begin, at_}});
+        entries_.back().key = std::move(key);
       } else {
         read_pair(entries_[header].path);
         entries_[header].span.end = at_;
@@ -39,9 +41,15 @@ class TomlOutliner {
 
   void advance() { at_ = (text_[at_] == '"' || text_[at_] == '\'' ? end_of_toml_string(text_, at_) : at_) + 1; }
 
-  TomlPath key_up_to(char end) {
+  TomlPath key_up_to(char end, std::vector<TomlSpan>& parts) {
     const std::size_t begin = at_;
-    while (text_.at(at_) != end) advance();
+    for (bool in_part = false; next() != end;) {
+      const bool is_dot = text_.at(at_) == '.';
+      if (!in_part) parts.push_back({at_, at_});
+      advance();
+      if (!is_dot) parts.back().end = at_;
+      in_part = !is_dot;
+    }
     const toml::table parsed = parse_toml(std::string(text_.substr(begin, at_++ - begin)) + "=0");
     TomlPath path;
     for (const toml::table* table = &parsed; table != nullptr; table = table->cbegin()->second.as_table()) {
@@ -51,8 +59,10 @@ class TomlOutliner {
   }
 
   void read_pair(TomlPath path) {
-    std::ranges::move(key_up_to('='), std::back_inserter(path));
+    std::vector<TomlSpan> key;
+    std::ranges::move(key_up_to('=', key), std::back_inserter(path));
     TomlEntry entry = read_value(std::move(path));
+    entry.key = std::move(key);
     entries_.push_back(std::move(entry));
   }
 

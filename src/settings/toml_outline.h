@@ -21,6 +21,7 @@ struct TomlEntry {
   TomlPath path;                // from the top of the file
   TomlSpan span;                // of the value; for a header, up to the end of the last value beneath it
   std::vector<TomlSpan> items;  // an array's values, or an inline table's keys with theirs
+  std::vector<TomlSpan> key;    // the parts that are written here, which are the last of `path`
 };
 
 /// Where the parts of a valid TOML text lie, which toml++ does not keep. The first entry is a header with an empty

@@ -121,4 +121,9 @@ test("rules that the repository's own config names outside the scope hold too", 
   world.mkdir(open("pay").api, { "new.txt": "", "key.pem": "" });
   world.ok(["-w", "shop", "direction", "merge", "pay", "--yes"]);
   assert.equal(world.git(api, "ls-files"), "README.md\nnew.txt");
+
+  const nested = world.repo("api/nested");
+  world.git(nested, "config", "core.excludesFile", world.write("elsewhere/more", "*.key\n"));
+  world.mkdir(nested, { "a.key": "", "a.txt": "" });
+  assert.equal(world.ok(["run", "--", "git", "status", "--short"], { cwd: nested }), "?? a.txt\n");
 });

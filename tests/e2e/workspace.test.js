@@ -133,11 +133,13 @@ test("deleting a workspace that has sessions asks first, and leaves the files", 
   assert.equal(world.read("api/kept"), "kept");
 });
 
-test("settings that a rename leaves behind are pointed out", (t) => {
+test("a rename takes the settings along, and points out those that it cannot", (t) => {
   const world = createWorld(t);
   world.ok(["workspace", "create", "shop", world.mkdir("api")]);
   world.configure("[workspaces.shop.sandbox]\nnetwork = false");
-  assert.doesNotMatch(world.ok(["doctor"]), /warning/);
-  assert.match(world.run(["workspace", "rename", "shop", "store"]).stderr, /\[workspaces.shop\] no longer apply/);
-  assert.match(world.ok(["doctor"]), /warning +\[workspaces.shop\] names no saved workspace/);
+  world.ok(["workspace", "rename", "shop", "store"]);
+  assert.equal(world.read("banyan-home/config/config.toml"), "[workspaces.store.sandbox]\nnetwork = false\n");
+  world.configure("[workspaces.mall]");
+  assert.match(world.run(["workspace", "rename", "store", "mall"]).stderr, /\[workspaces.store\] no longer apply/);
+  assert.match(world.ok(["doctor"]), /warning +\[workspaces.store\] names no saved workspace/);
 });

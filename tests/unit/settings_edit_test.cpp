@@ -91,6 +91,23 @@ TEST_F(EditingSettings, AValueIsRemovedAndCommentsStay) {
       remove_from_list);
 }
 
+TEST_F(EditingSettings, AWorkspacesTableIsRenamedWhereverItIsWritten) {
+  for (const std::string form : {"[workspaces.%] # s\ns = 1\n[ workspaces . %.sandbox ]\n[workspaces.t.s]\n",
+                                 "workspaces.%.agent = 's'\nworkspaces.%.sandbox = { s = [] }\n",
+                                 "[workspaces]\n% = { agent = 's' }\n", "workspaces = { t = {}, %.s = 1 }\n"}) {
+    const auto named = [&](const std::string& name) {
+      std::string text;
+      for (const char letter : form) text += letter == '%' ? name : std::string(1, letter);
+      return text;
+    };
+    put(named("'s'"));
+    rename_workspace_settings(directories(), "s", "a.b");
+    EXPECT_EQ(read_file(file()).value(), named("\"a.b\""));
+  }
+  EXPECT_THAT([&] { rename_workspace_settings(directories(), "a.b", "t"); },
+              ThrowsMessage<Error>(HasSubstr("already")));
+}
+
 TEST_F(EditingSettings, AnyTextComesBack) {
   const std::string value = "/a \"b\" 'c' \\ # ]\n\t\x7f é";
   add(value, "q\"s");

@@ -13,6 +13,7 @@
 #include "governance/workspace_tasks.h"
 #include "roots/workspace_file.h"
 #include "session/sessions.h"
+#include "settings/edit.h"
 #include "settings/settings.h"
 #include "workspace/code_workspace.h"
 #include "workspace/names.h"
@@ -139,9 +140,11 @@ Workspace rename_workspace(Request& request, const WorkspaceRenameArguments& giv
   const Directories& directories = request.services().directories;
   const bool has_settings = std::ranges::count(workspaces_in_settings(directories), old.name) > 0;
   Workspace renamed = request.services().editor.rename(old.id, given.new_.value_or(given.old));
-  if (has_settings && renamed.name != old.name) {
-    request.notice(fmt::format("warning: the settings under [workspaces.{}] no longer apply. Rename them to {} in {}.",
-                               old.name, renamed.name, directories.settings_file().string()));
+  try {
+    if (has_settings) rename_workspace_settings(directories, old.name, renamed.name);
+  } catch (const Error& cause) {
+    request.notice(fmt::format("warning: the settings under [workspaces.{}] no longer apply: {}. {}", old.name,
+                               cause.what(), cause.hint()));
   }
   return renamed;
 }

@@ -86,6 +86,8 @@ void add_download_folder(const ToolFiles& files, const DownloadFolder& folder) {
   if (files.for_landlock && files.table.shows(real->parent_path())) return;
   const fs::path stand_in = files.make_private(*real);
   if (stand_in.empty()) return;
+  // A virtual environment keeps its interpreter's path, and under Landlock one through HOME ends with the command.
+  if (files.for_landlock && folder.program == "uv") files.plan.env["UV_PYTHON_INSTALL_DIR"] = *real;
   if (!folder.index.empty()) copy_index(*real / folder.index, stand_in);
   std::vector<fs::path> downloads;
   for (const auto pattern : split(folder.downloads, ' ')) find_downloads(*real, pattern, downloads);

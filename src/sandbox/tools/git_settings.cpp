@@ -194,7 +194,7 @@ bool is_file_of_rules(const fs::path& real) {
   return std::ranges::all_of(lines, is_like(pattern)) && std::ranges::any_of(lines, is_like(typical));
 }
 
-void add_git_settings(const ToolFiles& files) {
+void add_git_settings(const ToolFiles& files, const fs::path& cwd) {
   // File by file, since git's credential store lies in the same directory.
   const fs::path directory = files.moved_by("XDG_CONFIG_HOME", files.home / ".config") / "git";
   files.table.reveal(directory / "ignore");
@@ -215,6 +215,8 @@ void add_git_settings(const ToolFiles& files) {
   for (const Root& root : files.policy.scope.roots) {
     if (const auto repository = repository_at(root.path)) settings.add_rules_of(*repository);
   }
+  const auto here = cwd.empty() ? std::nullopt : enclosing_repository(cwd);
+  if (here && files.policy.scope.owner(here->work_tree) != nullptr) settings.add_rules_of(*here);
   settings.warn();
 }
 

@@ -1,4 +1,4 @@
-#include "settings/toml_lists.h"
+#include "settings/toml_edits.h"
 
 #include <fmt/format.h>
 
@@ -153,6 +153,19 @@ std::string with_toml_item(std::string text, const TomlPath& path, const std::st
 
 std::string without_toml_item(std::string text, const TomlPath& path, std::size_t index) {
   return TomlText(std::move(text)).remove(path, index);
+}
+
+std::string with_toml_key_renamed(std::string text, const TomlPath& path, const std::string& name) {
+  std::vector<TomlSpan> places;
+  for (const TomlEntry& entry : outline_of_toml(text)) {
+    const std::size_t implied = entry.path.size() - entry.key.size();
+    if (path_begins_with(entry.path, path) && implied < path.size())
+      places.push_back(entry.key[path.size() - 1 - implied]);
+  }
+  std::ranges::sort(places, std::greater(), &TomlSpan::begin);
+  const TomlPath key{name};
+  for (const auto& [begin, end] : places) text.replace(begin, end - begin, dotted_toml_key(key.begin(), key.end()));
+  return text;
 }
 
 }  // namespace banyan
