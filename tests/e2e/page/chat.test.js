@@ -40,6 +40,7 @@ async function send(page, text) {
 
 test("a chat changes two projects, warns of a changed workspace, and its turn is undone", async (t) => {
   const { world } = createDirectionShop(t, FILES);
+  world.env.DEPLOY_TOKEN = "dummy";
   const agent = addScriptedAgent(world, {
     scripts: { [REQUEST]: RENAME },
     modes: ["default", "plan"],
@@ -80,6 +81,7 @@ test("a chat changes two projects, warns of a changed workspace, and its turn is
       ["web", "read-write", world.path("web")],
     ],
   );
+  await page.getByRole("region", { name: "Withheld variables" }).getByText("DEPLOY_TOKEN").waitFor();
   await checkScreen(page, "chat-scope");
   await page.keyboard.press("Escape");
 
