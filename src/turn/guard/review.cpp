@@ -19,8 +19,7 @@ namespace banyan {
 namespace {
 
 bool leads_to_others(const ChangedControl& change) {
-  return change.now.role == ControlRole::config || change.now.role == ControlRole::pointer ||
-         change.now.version.is_link();
+  return change.now.role == ControlRole::config || change.now.version.is_link();
 }
 
 class Reviewer {
@@ -33,9 +32,10 @@ class Reviewer {
   }
 
   GuardOutcome run() && {
-    // First what names further controls, which are none once that is taken back.
     std::vector<ChangedControl> changes = look();
-    std::ranges::stable_partition(changes, [](const auto& change) { return change.now.role == ControlRole::pointer; });
+    // First the pointers, so that git is asked about the true repository.
+    settle(changes, [](const ChangedControl& change) { return change.now.role == ControlRole::pointer; });
+    // Then what names further controls, which are none once that is taken back.
     settle(changes, leads_to_others);
     if (review_.has_written) changes = look();
     settle(changes, [](const ChangedControl&) { return true; });
