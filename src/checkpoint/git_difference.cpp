@@ -58,7 +58,8 @@ bool is_anothers_stash(const StashEntry& entry, const GitState& state) {
   return state.elsewhere.contains("refs/heads/" + head.substr(head.rfind(' ') + 1));
 }
 
-std::string_view without_old_id(std::string_view log_line) { return log_line.substr(log_line.find(' ') + 1); }
+/// `git gc` also adds a tab to a line that has no message.
+std::string_view without_old_id(std::string_view log_line) { return trim(log_line.substr(log_line.find(' ') + 1)); }
 
 bool has_lost_lines(const std::string& before, const std::string& after) {
   if (after.starts_with(before)) return false;

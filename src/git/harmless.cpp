@@ -97,6 +97,10 @@ std::string without_pending_programs(std::string_view file, std::string_view tex
   const auto names_program = [](const GitConfigEntry& entry) {
     return entry.key == "options.strategy" && !is_builtin_strategy(entry.value);
   };
+  // `--unsafe-paths` and `--build-fake-ancestor` write outside the work tree. Git accepts any start of their names.
+  if (file == "rebase-apply/apply-opt" &&
+      (text.find("--u") != std::string::npos || text.find("--b") != std::string::npos))
+    return std::string(earlier);
   const bool has_own_strategy =
       (file == "rebase-merge/strategy" && !is_builtin_strategy(trim(text))) ||
       (file == "sequencer/opts" && std::ranges::any_of(parse_git_config(text), names_program));

@@ -52,6 +52,7 @@ std::vector<ViewRoot> view_roots(const Scope& scope) {
 
 ViewLayout view_layout(const SandboxPolicy& policy, const fs::path& common_dir) {
   ViewLayout layout = layout_without_state(policy, common_dir);
+  layout.untrusted = untrusted_paths(policy);
   // A view holds hooks and settings, which must not run where more can be written than where they were made.
   std::string scope = policy.narrowed ? "narrowed" : "";
   for (const ViewRoot& root : layout.roots)
@@ -73,12 +74,13 @@ ViewLayout view_layout(const SandboxPolicy& policy, const GitView& view) {
 
 Git carrying_git(const SandboxPolicy& policy, const fs::path& git_dir, std::vector<Grant> grants) {
   grants.push_back({Grant::Kind::write, git_dir});
+  std::vector<fs::path> untrusted = untrusted_paths(policy);
   SandboxPolicy narrow{.scope = Scope{.roots = {{RootKind::repository, "git", git_dir, git_dir, false}}},
                        .caller = policy.caller,
                        .directories = policy.directories,
                        .enabled = policy.enabled,
                        .grants = std::move(grants),
-                       .untrusted = untrusted_paths(policy)};
+                       .untrusted = std::move(untrusted)};
   return without_hooks(
       {git_dir, policy.caller, [run = confined_runner(std::move(narrow))](Command command, const RunOptions& options) {
          command.argv.insert(command.argv.begin() + 1, {"--git-dir=.", "--work-tree=."});

@@ -140,7 +140,10 @@ void MountTable::conceal(const fs::path& path, MountKind directory_kind) {
 }
 
 void MountTable::cover(const fs::path& path, const fs::path& stand_in) {
-  std::erase_if(mounts_, [&](const auto& entry) { return is_within(entry.second.path, path); });
+  // A repository's objects are shown at another path.
+  std::erase_if(mounts_, [&](const auto& entry) {
+    return is_within(entry.second.path, path) || is_within(entry.second.source, path);
+  });
   std::erase_if(links_, [&](const auto& link) { return is_within(link.first, path); });
   if (stand_in.empty()) return conceal(path);
   if (shows(path) && entry_exists(path)) add({MountKind::read, path, stand_in, true});

@@ -27,10 +27,6 @@ void guard_file(MountTable& table, const SandboxPolicy& policy, const fs::path& 
       std::ranges::any_of(policy.direction.views, is_mainlines)) {
     table.add({MountKind::read, file, file});
   }
-  if (!table.allows_writing(file)) return;
-  // Only what exists can be mounted, and git passes over an empty include as over a missing one.
-  const Fd folder = try_open_canonical(file.parent_path());
-  if (const Fd created = try_create_file(folder, file.filename())) set_mode(created, 0666U & ~policy.caller.umask);
   table.protect(file);
 }
 

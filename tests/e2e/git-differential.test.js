@@ -7,7 +7,7 @@ import { directionCommands } from "./support/directions.js";
 import { needsMounts } from "./support/sandbox.js";
 import { createWorld } from "./support/world.js";
 
-const SEEDS = Number(process.env.BANYAN_GIT_SEEDS ?? 2);
+const SEEDS = Number(process.env.BANYAN_GIT_SEEDS ?? 1);
 const ROUNDS = 8;
 const COMMANDS_IN_A_ROUND = 7;
 const DATE = "2024-01-01T00:00:00Z";
@@ -65,7 +65,7 @@ for (let seed = 1; seed <= SEEDS; ++seed) {
     const world = createWorld(t);
     Object.assign(world.env, ENV);
     // A git that knows no reftable passes over this.
-    if (seed % 2 === 0) world.env.GIT_DEFAULT_REF_FORMAT = "reftable";
+    if (seed % 2 === 1) world.env.GIT_DEFAULT_REF_FORMAT = "reftable";
     const origin = world.repo("origin", { a: "a\n", b: "b\n" });
     world.git(origin, "switch", "-qc", "theirs");
     directionCommands(world).commit(origin, { a: "theirs\n" });

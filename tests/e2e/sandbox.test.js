@@ -102,7 +102,9 @@ test("-w DIR widens the sandbox, and -w / does not", (t) => {
   confinedOk(world, "echo more >> ../app-old/secret.txt", { flags });
   assert.equal(world.read("app-old/secret.txt"), "secretmore\n");
   confinedFails(world, `cat ${world.banyanHome}/data/banyan.db`, ABSENT, { flags });
-  if (!underLandlock) assert.equal(confinedOk(world, `find ${world.banyanHome} -mindepth 2`, { flags }), "");
+  // The repository's own objects are shown there.
+  const listing = `find ${world.banyanHome} -mindepth 2 -name borrowed -prune -o -print`;
+  if (!underLandlock) assert.equal(confinedOk(world, listing, { flags }), "");
   confinedFails(world, "ls ../app-old", ABSENT, { flags: ["-w", "/"] });
 });
 

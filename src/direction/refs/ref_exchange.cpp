@@ -25,7 +25,9 @@ GitView git_view_of(const Direction& direction, const Worktree& tree, const Dire
 }
 
 ViewLayout view_layout_of(const Direction& direction, const Worktree& tree, const Directories& directories) {
-  const SandboxPolicy policy{.directories = directories, .direction = layout_of(direction, directories)};
+  SandboxPolicy policy;
+  policy.directories = directories;
+  policy.direction = layout_of(direction, directories);
   return view_layout(policy, git_view_of(direction, tree, directories));
 }
 

@@ -66,6 +66,8 @@ struct ViewMemory {
   /// By git directory: the state in which its LFS contents needed nothing, and whether the view has copies of some.
   std::map<std::string, std::pair<std::string, bool>> large_files;
   std::map<fs::path, HookFolder> hook_folders;
+  /// By git directory and folder of hooks: the index's digest, and what that tracks there.
+  std::map<std::pair<std::string, fs::path>, std::pair<std::string, std::set<std::string>>> tracked_hooks;
 };
 
 struct ExchangeReport {

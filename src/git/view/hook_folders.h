@@ -3,19 +3,16 @@
 #include <set>
 
 #include "git/view/exchange.h"
+#include "git/view/views.h"
 
 // What the user's git runs or reads outside its git directory, wherever the settings put it.
 namespace banyan {
 
 inline constexpr std::size_t most_hook_files = 1000;
 
-/// All that a config file and those that it includes say, whatever the conditions.
-struct IncludedSettings {
-  std::vector<fs::path> hook_paths;  // a relative one counts from the top of a work tree
-  std::vector<fs::path> files;       // the included ones, which need not exist
-
-  void add(const fs::path& file, const fs::path& home, int depth = 0);
-};
+/// Adds the hooks and included settings of these work trees, and has the exchange mirror the folders that it copies.
+void add_controls(const ViewLayout& layout, ViewMemory& memory, const std::vector<ViewedWorkTree>& trees,
+                  const std::vector<fs::path>& user_configs, const fs::path& home, ViewMounts& mounts);
 
 /// Where the view has its own copy of a folder of hooks.
 fs::path hook_folder_copy(const ViewLayout& layout, const fs::path& folder);

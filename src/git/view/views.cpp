@@ -69,7 +69,6 @@ struct GitViews::View {
   bool is_dropped = false;
   Timestamp opened_at = 0;
   Timestamp exchanged_at = 0;
-  std::map<fs::path, std::pair<std::string, std::set<std::string>>> tracked_hooks;  // with the index's digest
 
   bool is_at_rest() const { return now() - opened_at > view_start_ms && !is_view_in_use(layout); }
 
@@ -84,51 +83,6 @@ struct GitViews::View {
     write_all(open_file(private_directory(layout.state) / open_layout_file, O_WRONLY | O_CREAT | O_TRUNC).get(),
               format_layout(layout));
     is_open = true;
-  }
-
-  const std::set<std::string>& tracked_beneath(const ViewedWorkTree& tree, const fs::path& folder) {
-    const std::string index = memory->files.of(tree.prefix + "index").outside + tree.prefix;
-    auto& [seen, names] = tracked_hooks[folder];
-    if (seen != index || index.empty()) names = tracked_in(layout, tree, folder);
-    seen = index;
-    return names;
-  }
-
-  /// A folder with tracked hooks stays the work tree's, and only its other files are guarded.
-  void add_hook_folder(const ViewedWorkTree& tree, const fs::path& named, ViewMounts& mounts) {
-    std::error_code error;
-    const fs::path folder = normal_path(fs::weakly_canonical(named, error));
-    if (error || is_within(folder, real) || layout.access_to(folder) != ViewAccess::write) return;
-    const std::set<std::string>& tracked = tracked_beneath(tree, folder);
-    const bool holds_root =
-        std::ranges::any_of(layout.roots, [&](const ViewRoot& root) { return is_within(root.path, folder); });
-    if (tracked.empty() && !holds_root && !is_within(tree.path, folder)) {
-      fs::create_directories(folder, error);
-      if (error) return;
-      mounts.hook_folders[folder] = private_directory(hook_folder_copy(layout, folder));
-      if (memory->hook_folders.try_emplace(folder, HookFolder{tree}).second) is_settled = false;
-      return;
-    }
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-      const bool runs = entry.is_regular_file(error) &&
-                        (entry.status(error).permissions() & fs::perms::owner_exec) != fs::perms::none;
-      if (runs && !tracked.contains(entry.path().filename())) mounts.guarded.push_back(entry.path());
-    }
-  }
-
-  void add_controls(const std::vector<fs::path>& user_configs, const fs::path& home, ViewMounts& mounts) {
-    IncludedSettings users;
-    for (const fs::path& file : user_configs) users.add(file, home);
-    for (const ViewedWorkTree& tree : report.work_trees) {
-      IncludedSettings settings = users;
-      settings.add(real / tree.common_prefix / "config", home);
-      settings.add(real / tree.prefix / "config.worktree", home);
-      if (const fs::path hooks = real / tree.common_prefix / "hooks"; entry_type(hooks) == fs::file_type::symlink)
-        settings.hook_paths.push_back(hooks);
-      for (const fs::path& path : settings.hook_paths) add_hook_folder(tree, tree.path / path, mounts);
-      std::ranges::copy_if(settings.files, std::back_inserter(mounts.guarded),
-                           [&](const fs::path& file) { return !is_within(file, real); });
-    }
   }
 };
 
@@ -239,8 +193,14 @@ ViewMounts GitViews::open(const ViewLayout& layout, const CarryingGit& git, cons
   open_file(view_lock_file(layout), O_RDONLY | O_CREAT);
   try_bringing_up_to_date(view, true);
   ViewMounts mounts;
-  if (view->memory) view->add_controls(user_configs, home, mounts);
-  if (!mounts.hook_folders.empty()) try_bringing_up_to_date(view, true);
+  if (view->memory) {
+    const std::size_t copied = view->memory->hook_folders.size();
+    add_controls(layout, *view->memory, view->report.work_trees, user_configs, home, mounts);
+    if (view->memory->hook_folders.size() > copied) {
+      view->is_settled = false;
+      try_bringing_up_to_date(view, true);
+    }
+  }
   view->opened_at = now();
   mounts.read_only[layout.borrowed / "objects"] = layout.real / "objects";
   for (const std::string& name : view->report.borrowed) mounts.read_only[layout.borrowed / name] = layout.real / name;
