@@ -15,6 +15,7 @@ void grant_builtin(AgentStates& states, const BuiltinProfile& agent, const Sandb
   const fs::path& project = policy.scope.active().path;
   const StateLayout layout = agent.state(policy.caller, project);
   grant_state(states, agent.name, layout, policy, launch);
+  launch.hosts = agent_hosts(agent.name, &layout, policy);
   // Claude heeds no TMPDIR, and under Landlock only a variable leads to the private /tmp.
   if (agent.name == "claude") launch.command.env["CLAUDE_CODE_TMPDIR"] = "/tmp";
   for (const fs::path& file : layout.mcp_servers) {
@@ -40,6 +41,7 @@ AgentLaunch plan_launch(AgentStates& states, const AgentProfile& profile, const 
     if (policy.enabled) grant_builtin(states, *agent, policy, launch);
   } else {
     give_own_keys(profile.name, {}, policy, launch);
+    if (policy.enabled) launch.hosts = agent_hosts(profile.name, nullptr, policy);
   }
   return launch;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "agent/hosts.h"
 #include "agent/profile.h"
 
 namespace banyan {
@@ -20,6 +21,7 @@ struct AgentLaunch {
   std::shared_ptr<void> login;        // hold it while the agent runs: it carries refreshed tokens in and out
   bool honours_approval = true;
   std::vector<std::string> own_variables;  // that it gets although they are withheld from commands
+  AgentHosts hosts;
 };
 
 /// Starts the agent as an ACP server. Throws if it is not installed.

@@ -19,6 +19,7 @@ Operations chat_operations();
 Operations chat_follow_operations();
 Operations prompt_operations();
 Operations inbox_operations();
+Operations network_operations();
 Operations team_operations();
 Operations member_tools();
 

@@ -6,6 +6,7 @@
 #include "base/thread.h"
 #include "chat/chat_record.h"
 #include "chat/conversation.h"
+#include "chat/host_questions.h"
 #include "chat/mentions.h"
 #include "chat/prompt.h"
 #include "session/pause.h"
@@ -158,9 +159,9 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
   if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
   for (const std::string& notice : turn->notices()) transcript_.append({.type = EventType::notice, .text = notice});
   turn_ = start_thread([this, turn = std::move(turn), text = std::move(text), framing = std::move(framing),
-                        approval = policy.approval](const std::stop_token& cancel) {
+                        policy](const std::stop_token& cancel) {
     try {
-      run_turn(*turn, text, framing, approval, cancel);
+      run_turn(*turn, text, framing, policy, cancel);
     } catch (const std::exception& error) {
       turn->finish();
       end_turn({.text = error.what(), .hint = hint_of(error), .outcome = EventOutcome::failed}, {});
@@ -170,11 +171,13 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
 }
 
 /// The whole of a turn. What must happen before the agent acts, or after it has, belongs here.
-void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,
+void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, const PermissionPolicy& policy,
                     const std::stop_token& cancel) {
   std::optional<Error> stale;
   std::jthread watch = start_thread([&](const std::stop_token& turn_over) { stale = cancel_when_stale(turn_over); });
-  Event end = converse(text, framing, approval, cancel);
+  std::optional<NetworkWatch> network(std::in_place, session_, chat_audience(session_, transcript_, policy.attended));
+  Event end = converse(text, framing, policy.approval, cancel);
+  network.reset();
   watch = {};
   if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == EventOutcome::completed) {
     end = end_for_unasked(unasked, session_.id());

@@ -65,7 +65,7 @@ class Chat : public SessionPart {
   const SessionScope& visible_to_agent();
   std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
   void select_again(Conversation& started, const std::stop_token& stop);
-  void run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, Approval approval,
+  void run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, const PermissionPolicy& policy,
                 const std::stop_token& cancel);
   std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
   Event converse(const std::string& text, const PromptFraming& framing, Approval approval,

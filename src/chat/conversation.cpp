@@ -16,6 +16,7 @@
 #include "files/writer.h"
 #include "index/editorconfig.h"
 #include "index/encoding_rules.h"
+#include "network/networks.h"
 #include "prompt/mention.h"
 #include "sandbox/start.h"
 #include "session/tool_listing.h"
@@ -92,6 +93,7 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
   grants_ = granted_lists(policy.settings, profile.name);
   signer_ = std::make_unique<SigningService>(policy, visible_->host().baselines);
   signer_->admit(policy, launch_.command.env);
+  admit_agent(session_, launch_.hosts, policy);
   earlier_listings_ = visible_->part<ToolListing>()->count();
   // The built-in agents use the disk. Offered `fs/*`, some would ask for their own files too, which no root holds.
   const AcpClient::Options options{.name = profile.name,

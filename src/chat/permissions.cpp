@@ -27,8 +27,10 @@ bool only_touches_files(const ToolCall& call, const PermissionPolicy& policy) {
 
 /// The first option of a kind, since later ones may also switch the agent's mode.
 const PermissionOption* option_for(Decision decision, const std::vector<PermissionOption>& options) {
-  constexpr std::array<std::array<std::string_view, 2>, 3> kinds_by_decision{
-      {{"allow_once", "allow_always"}, {"allow_always", "allow_once"}, {"reject_once", "reject_always"}}};
+  constexpr std::array<std::array<std::string_view, 2>, 4> kinds_by_decision{{{"allow_once", "allow_always"},
+                                                                              {"allow_always", "allow_once"},
+                                                                              {"reject_once", "reject_always"},
+                                                                              {"allow_once", "allow_always"}}};
   for (const std::string_view kind : kinds_by_decision.at(static_cast<std::size_t>(decision))) {
     const auto found = std::ranges::find(options, kind, &PermissionOption::kind);
     if (found != options.end()) return &*found;

@@ -18,7 +18,7 @@ struct PermissionPolicy {
   std::vector<std::string> file_tools;  // those of Banyan's tools that run no program
 };
 
-enum class Decision { allow, allow_always, reject };
+enum class Decision { allow, allow_always, reject, allow_for_session };
 
 /// The requests of a turn that were rejected because nobody could be asked.
 struct Unasked {

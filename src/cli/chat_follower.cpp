@@ -8,6 +8,8 @@
 #include "api/session/chat_replies.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "chat/host_questions.h"
+#include "cli/host_question.h"
 #include "cli/output.h"
 
 namespace banyan {
@@ -16,7 +18,28 @@ namespace {
 // Events arrive at once. This only bounds how long Ctrl-C, or an answer from elsewhere, goes unnoticed.
 constexpr int follow_poll_ms = 200;
 
+/// An agent chooses the kinds of its own calls, but not the id of a request.
+bool is_about_host(const Event& request) {
+  return request.tool.kind == host_call_kind && request.tool.id == request.request;
+}
+
+bool offers_workspace(const Event& request) {
+  return std::ranges::count(request.options, "workspace", &PermissionOption::id) > 0;
+}
+
+/// False if what was typed is no answer.
+bool send_answer(DaemonConnection& daemon, const Event& request, const std::string& typed) {
+  if (is_about_host(request)) return answer_host_question(daemon, request.request, typed, offers_workspace(request));
+  const bool always = typed == "a" || typed == "always";
+  const auto allow = always ? std::optional(true) : yes_or_no(typed);
+  json::object arguments{{"id", request.request}};
+  if (always) arguments["always"] = true;
+  if (allow) daemon.call(*allow ? "inbox.approve" : "inbox.reject", arguments);
+  return allow.has_value();
+}
+
 std::string permission_question(const Event& request) {
+  if (is_about_host(request)) return host_choices(offers_workspace(request));
   const auto always = std::ranges::find(request.options, "allow_always", &PermissionOption::kind);
   return fmt::format("Allow? y yes, n no{}: ", always != request.options.end() ? ", a " + always->name : "");
 }
@@ -97,13 +120,8 @@ void ChatFollower::read_answer(const Interrupts* interrupts) {
     return;
   }
   view_.answered();
-  const bool always = line == "a" || line == "always";
-  const auto allow = always ? std::optional(true) : yes_or_no(*line);
-  if (!allow) return;
-  json::object arguments{{"id", request.request}};
-  if (always) arguments["always"] = true;
   try {
-    daemon_.call(*allow ? "inbox.approve" : "inbox.reject", arguments);
+    if (!send_answer(daemon_, request, *line)) return;
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::not_found) throw;
     view_.say("That request was already answered or withdrawn.", ChatView::Style::yellow);

@@ -6,7 +6,9 @@
 #include "base/error.h"
 #include "base/thread.h"
 #include "cli/commands.h"
+#include "cli/host_question.h"
 #include "cli/output.h"
+#include "os/console.h"
 #include "os/foreground.h"
 #include "sandbox/start.h"
 
@@ -34,6 +36,8 @@ int run_confined(const Invocation& invocation) {
   const bool terminal = owns_terminal();
   json::object arguments = invocation.arguments.as_object();
   arguments["terminal"] = terminal;
+  const bool attended = person_at_console();
+  arguments["attended"] = attended;
   const auto plan = daemon.result_of<BegunRun>("run.begin", std::move(arguments));
   daemon.use_session(plan.session);
 
@@ -47,13 +51,17 @@ int run_confined(const Invocation& invocation) {
       if (!finished.stop_requested()) daemon_failure = error.what();
     }
   });
+  std::optional<RunQuestions> questions;
+  if (attended) questions.emplace(daemon);
+  const ForegroundOptions options{terminal, plan.sandboxed, session_stopped.get_token(),
+                                  questions ? questions->interjection() : Interjection()};
   ForegroundResult result;
   try {
     auto next_command = [&, first = true]() mutable {
       return (std::exchange(first, false) ? plan.command : daemon.result_of<SentCommand>("run.replan")).received();
     };
     start_confined(next_command, [&](const Command& command) {
-      result = run_in_foreground(command, {terminal, plan.sandboxed, session_stopped.get_token()});
+      result = run_in_foreground(command, options);
       return result.status;
     });
   } catch (const Error& error) {
@@ -61,6 +69,7 @@ int run_confined(const Invocation& invocation) {
     print_notice(describe(error));
     return program_not_found;
   }
+  questions.reset();
   watcher.request_stop();
   watcher.join();
   const bool interrupted = result.interrupted || session_stopped.stop_requested();

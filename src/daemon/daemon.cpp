@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-
 #include "base/thread.h"
 #include "base/version.h"
 #include "daemon/client_link.h"
@@ -58,6 +57,9 @@ class Daemon {
     if (client_count() > 0 || busy_sessions() > 0) last_active_ = now();
     tend_directions(services_.sessions);
     services_.sessions.release_idle();
+    std::set<std::string> sessions;
+    for (const auto& session : services_.sessions.in_memory()) sessions.insert(session->id());
+    owned_.host().networks.tend(sessions);
     services_.tables.release_idle();
     services_.symbols.release_idle();
     if (last_active_ > trimmed_at_ && now() - trimmed_at_ > trim_interval_ms) {

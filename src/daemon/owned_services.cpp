@@ -22,9 +22,22 @@ fs::path store_file(const Directories& directories) {
 OwnedServices::OwnedServices(Directories directories)
     : directories_(std::move(directories)),
       database_(store_file(directories_)),
-      host_{database_,    directories_, tables_,    statuses_,
-            checkpoints_, turns_,       writer_,    direction_locks_,
-            baselines_,   agents_,      git_views_, std::bind_front(&OwnedServices::serve_tools, this)},
+      host_{database_,
+            directories_,
+            tables_,
+            statuses_,
+            checkpoints_,
+            turns_,
+            writer_,
+            direction_locks_,
+            baselines_,
+            agents_,
+            git_views_,
+            networks_,
+            [this](const SessionScope& session, bool under_landlock) {
+              return networks_.ticket(session, under_landlock);
+            },
+            std::bind_front(&OwnedServices::serve_tools, this)},
       teams_(database_, sessions_, [](Approval approval) { return permission_policy(approval, true); }) {}
 
 std::shared_ptr<SessionPart> OwnedServices::serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {

@@ -12,6 +12,7 @@
 #include "governance/archive_journal.h"
 #include "index/status_cache.h"
 #include "index/text_index.h"
+#include "network/networks.h"
 #include "repository/direction_standing.h"
 #include "roots/workspace_editor.h"
 #include "sandbox/tools/git_secrets.h"
@@ -50,10 +51,11 @@ class OwnedServices {
   Baselines baselines_;
   AgentStates agents_;
   GitViews git_views_{directories_.data / "views", without_git_secret};
+  ChangeSignal changes_;
+  Networks networks_{database_, directories_, [this] { changes_.raise(); }};
   SessionHost host_;
   Sessions sessions_{host_};
   Teams teams_;
-  ChangeSignal changes_;
   ManagedNotes notes_{database_, directories_, writer_};
   WorkspaceEditor editor_{database_, notes_};
   ArchiveJournal archives_{database_, directories_, writer_};

@@ -70,11 +70,15 @@ class InnerTerminal {
     }
     ends = {Fd(outer), Fd(inner)};
     copy_size();
-    termios raw = saved_;
-    cfmakeraw(&raw);
-    tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
+    set_raw(true);
   }
-  ~InnerTerminal() { tcsetattr(STDIN_FILENO, TCSADRAIN, &saved_); }
+  ~InnerTerminal() { set_raw(false); }
+
+  void set_raw(bool raw) const {
+    termios mode = saved_;
+    if (raw) cfmakeraw(&mode);
+    tcsetattr(STDIN_FILENO, TCSADRAIN, &mode);
+  }
 
   void copy_size() const {
     winsize size{};
@@ -110,12 +114,13 @@ class Foreground {
     const Wakeup stopped;
     const std::stop_callback on_stop(options_.stop, [&] { stopped.raise(); });
     for (bool running = true; running;) {
-      std::array<pollfd, 5> watched{{
+      std::array<pollfd, 6> watched{{
           {tree.leader().exit_fd(), POLLIN, 0},
           {stopped.fd(), POLLIN, 0},
           {signals_.fd(), POLLIN, 0},
           {relayed_.read_end.get(), static_cast<short>(typed_.empty() ? POLLIN : POLLIN | POLLOUT), 0},
           {terminal_ && typed_.empty() ? STDIN_FILENO : -1, POLLIN, 0},
+          {options_.interjection.pending, POLLIN, 0},
       }};
       if (TEMP_FAILURE_RETRY(poll(watched.data(), watched.size(), -1)) < 0) throw system_error("wait for a command");
       running = watched[0].revents == 0 && watched[1].revents == 0;
@@ -123,6 +128,7 @@ class Foreground {
       if ((watched[3].revents & POLLIN) != 0) relay_output();
       if ((watched[3].revents & POLLOUT) != 0) deliver_input();
       if (running && watched[4].revents != 0) running = take_input();
+      if (running && watched[5].revents != 0) interject(tree);
     }
     // An interactive shell ignores SIGTERM.
     if (terminal_ && !tree.leader().wait_for({})) tree.signal(SIGHUP);
@@ -140,6 +146,16 @@ class Foreground {
             .out = inner,
             .err = isatty(STDERR_FILENO) != 0 ? inner : STDERR_FILENO,
             .own_terminal = !options_.wrapped};
+  }
+
+  /// The command's output waits meanwhile, so that it cannot paint over the question.
+  void interject(const ProcessTree& tree) {
+    if (terminal_) terminal_->set_raw(false);
+    options_.interjection.speak(tree.leader().exit_fd(), signals_.fd());
+    if (!terminal_) return;
+    terminal_->set_raw(true);
+    // A program that fills the screen draws it again.
+    tree.signal(SIGWINCH);
   }
 
   /// False if the command is to be ended.

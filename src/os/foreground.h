@@ -10,10 +10,18 @@ namespace banyan {
 /// Whether stdin and stdout are a terminal on which this process is in the foreground.
 bool owns_terminal();
 
+/// Something for which the user is needed while the command runs.
+struct Interjection {
+  int pending = -1;  // readable when it is due
+  /// Has the terminal to itself, in its usual mode. It must return once either of the descriptors is readable.
+  std::function<void(int command_ended, int signalled)> speak;
+};
+
 struct ForegroundOptions {
   bool terminal = false;  // give it a terminal of its own, relayed to ours
   bool wrapped = false;   // as for `ProcessTree`; the command then takes control of that terminal by itself
   std::stop_token stop;
+  Interjection interjection;
 };
 
 struct ForegroundResult {

@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "base/error.h"
+#include "base/thread.h"
 #include "os/fd.h"
 #include "os/process_tree.h"
 
@@ -55,7 +56,8 @@ void kill_descendants() {
 
 }  // namespace
 
-int keep_command(const std::function<void()>& become_command, const std::function<void()>& clean_up) {
+int keep_command(const std::function<void()>& become_command, const std::function<void()>& beside,
+                 const std::function<void()>& clean_up) {
   Pipe lifeline = make_pipe();
   // A second process does the work, in a group of its own, so that killing the first or its group does not stop it.
   if (const pid_t keeper = fork_or_throw(); keeper > 0) {
@@ -74,7 +76,7 @@ int keep_command(const std::function<void()>& become_command, const std::functio
     sigprocmask(SIG_SETMASK, &before, nullptr);
     become_command();
   }
-  const int status = wait_for_command(command, lifeline.read_end);
+  const int status = run_and_log_failure(beside) ? wait_for_command(command, lifeline.read_end) : 1;
   kill_descendants();
   clean_up();
   _exit(status);

@@ -18,6 +18,7 @@ namespace {
 // Debian 12's headers end at version 2.
 constexpr std::uint64_t right_to_truncate = 1U << 14;
 constexpr std::uint64_t right_to_connect = 1U << 16;
+constexpr std::uint64_t right_to_connect_tcp = 1U << 1;
 constexpr std::uint64_t scope_of_abstract_sockets = 1U << 0;
 constexpr std::uint64_t scope_of_signals = 1U << 1;
 
@@ -71,6 +72,12 @@ void restrict_to_paths(const std::vector<PathRule>& rules) {
   if (!ruleset) throw system_error("use Landlock");
   for (const PathRule& rule : rules) add_path_rule(ruleset, rule, handled.files);
   if (!enforce_ruleset(ruleset.get())) throw system_error("enter the sandbox");
+}
+
+void forbid_own_tcp_connections() {
+  if (landlock_version() < landlock_since::tcp) return;
+  const Fd ruleset(create_ruleset({.network = right_to_connect_tcp}));
+  if (!ruleset || !enforce_ruleset(ruleset.get())) throw system_error("guard the network");
 }
 
 bool leave_abstract_sockets() noexcept {

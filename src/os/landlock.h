@@ -9,6 +9,7 @@ namespace banyan {
 /// The versions of Landlock's interface that first restrict each of these.
 namespace landlock_since {
 inline constexpr int truncating = 3;
+inline constexpr int tcp = 4;
 inline constexpr int signals_and_abstract_sockets = 6;
 inline constexpr int named_sockets = 9;
 }  // namespace landlock_since
@@ -26,6 +27,9 @@ struct PathRule {
 
 /// Leaves this thread, and all that it starts, only these paths, and no way to processes outside if the kernel can.
 void restrict_to_paths(const std::vector<PathRule>& rules);
+
+/// Leaves this thread, and all that it starts, no way to make a TCP connection by itself, if the kernel can.
+void forbid_own_tcp_connections();
 
 /// Cuts a child off from the abstract sockets of others, if the kernel can, just before `exec`. It allocates nothing.
 bool leave_abstract_sockets() noexcept;

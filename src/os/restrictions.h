@@ -8,9 +8,6 @@ namespace banyan {
 /// Root's capabilities, and the right to gain any from a setuid program.
 void drop_privileges();
 
-/// Leaves only Unix sockets. Programs for another architecture, such as 32-bit ones, can no longer run.
-void forbid_network();
-
 /// A mark that is inherited and cannot be shed.
 void mark_as_confined();
 

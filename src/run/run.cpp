@@ -2,6 +2,8 @@
 
 #include "agent/prompt_hooks.h"
 #include "base/error.h"
+#include "base/thread.h"
+#include "commands/commands.h"
 #include "scope/mainlines.h"
 #include "session/session.h"
 #include "turn/captured_scope.h"
@@ -59,9 +61,9 @@ bool Runs::wait_for_stop(const std::stop_token& stop) {
   return changed_.wait(lock, stop, [&] { return stopped_; });
 }
 
-bool Runs::busy() const {
+int Runs::count() const {
   const std::lock_guard lock(mutex_);
-  return count_ > 0;
+  return count_;
 }
 
 void Runs::stop() {
@@ -71,11 +73,12 @@ void Runs::stop() {
   changed_.wait_for(lock, run_stop_limit, [&] { return count_ == 0; });
 }
 
-Run::Run(std::shared_ptr<Session> session)
+Run::Run(std::shared_ptr<Session> session, bool attended)
     : session_(std::move(session)),
       temporary_files_(session_->part<TemporaryFiles>()),
       tool_socket_(session_->tool_socket()),
-      runs_(session_->part<Runs>()) {
+      runs_(session_->part<Runs>()),
+      network_(*session_, Audience{.answers = attended}) {
   runs_->enter();
 }
 
@@ -108,6 +111,11 @@ ChangeSummary Run::finish(bool interrupted) {
   watch_.reset();
   const std::lock_guard lock(turns_mutex_);
   if (std::exchange(finished_, true)) return {};
+  // So that a remote which the user adds right afterwards is the user's.
+  const bool is_last_process = runs_->count() == 1 && !session_->existing_part<Commands>();
+  if (session_->record().kind == SessionKind::run && is_last_process) {
+    run_and_log_failure([&] { session_->host().networks.remote_origins().close(session_->id()); });
+  }
   if (prompts_) return prompts_->finish();
   if (turn_ && interrupted) turn_->mark_unsure();
   return turn_ ? turn_->finish() : ChangeSummary();
@@ -137,6 +145,7 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
                      {std::move(argv), starting_directory(policy.scope, caller), caller.env, caller.umask}, policy);
   policy.grants.insert(policy.grants.end(), launch_.grants.begin(), launch_.grants.end());
   policy.own_variables = launch_.own_variables;
+  admit_agent(*session_, launch_.hosts, policy);
   Command command = launch_.command;
   if (policy.enabled) {
     // The terminal is taken inside the sandbox, or Ctrl-C would kill bubblewrap, and everything with it.

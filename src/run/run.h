@@ -5,6 +5,7 @@
 
 #include "agent/launch.h"
 #include "base/ids.h"
+#include "network/networks.h"
 #include "run/prompt_turns.h"
 #include "session/session.h"
 #include "session/temporary_files.h"
@@ -37,7 +38,8 @@ class Runs : public SessionPart {
   /// True once the session stops; false if the token does first.
   bool wait_for_stop(const std::stop_token& stop);
 
-  bool busy() const override;
+  int count() const;
+  bool busy() const override { return count() > 0; }
   void stop() override;
 
  private:
@@ -53,7 +55,8 @@ class Runs : public SessionPart {
 /// first prompt on, each prompt is.
 class Run {
  public:
-  explicit Run(std::shared_ptr<Session> session);
+  /// `attended` says that its client can ask the user about a host.
+  Run(std::shared_ptr<Session> session, bool attended);
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run();
@@ -65,6 +68,8 @@ class Run {
   /// The same command, for the files as they are now.
   Command plan_again() const { return confine_(); }
   const std::vector<std::string>& warnings() const { return launch_.warnings; }
+
+  std::vector<std::string> refused_hosts() const { return network_.refusals(); }
 
   /// Before the command starts. Throws `CheckpointFailure`.
   const Turn& begin_turn(const std::string& title);
@@ -83,6 +88,7 @@ class Run {
   fs::path tool_socket_;
   std::shared_ptr<Runs> runs_;
   std::unique_ptr<SigningService> signer_;
+  NetworkWatch network_;
   AgentLaunch launch_;
   std::function<Command()> confine_;
   std::mutex turns_mutex_;

@@ -56,8 +56,9 @@ class Adviser {
  private:
   void check_services(std::string_view output) {
     const fs::path home = policy_.caller.home();
-    if (!plan_.network && mentions(output, {"resolve host", "name resolution", "Network is unreachable", "EAI_AGAIN",
-                                            "ENETUNREACH", "ENOTFOUND", "ECONNREFUSED", "Connection refused"})) {
+    if (plan_.network == NetworkAccess::off &&
+        mentions(output, {"resolve host", "name resolution", "Network is unreachable", "EAI_AGAIN", "ENETUNREACH",
+                          "ENOTFOUND", "ECONNREFUSED", "Connection refused"})) {
       say("The sandbox has no network, since `sandbox.network` is false in your settings.");
     }
     if (!plan_.env.contains("SSH_AUTH_SOCK") &&

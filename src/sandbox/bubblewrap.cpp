@@ -3,6 +3,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "gate/filter.h"
+#include "gate/gate.h"
 
 namespace banyan {
 namespace {
@@ -49,10 +52,15 @@ class BubblewrapOptions {
 
 }  // namespace
 
-Command bubblewrap_command(const fs::path& bwrap, const SandboxPlan& plan, Command command) {
+Command bubblewrap_command(const fs::path& bwrap, const SandboxPlan& plan, Command command,
+                           const std::optional<GateTicket>& gate) {
   BubblewrapOptions options;
   options.add({"--unshare-user", "--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-drop", "ALL"});
-  if (!plan.network) options.add({"--unshare-net"});
+  if (plan.network == NetworkAccess::off) options.add({"--unshare-net"});
+  // A filter costs far less than a network namespace.
+  if (plan.network == NetworkAccess::guarded && !gate) {
+    options.add({"--seccomp", std::to_string(pass_file(command, offline_filter()))});
+  }
   for (const Mount& mount : plan.mounts) options.add(mount);
   // Last, since mount points are made inside these. A write outside the scope then fails instead of vanishing.
   for (const Mount& mount : plan.mounts) {
@@ -73,12 +81,15 @@ Command bubblewrap_command(const fs::path& bwrap, const SandboxPlan& plan, Comma
   command.without_abstract_sockets = true;
   // Bubblewrap starts outside the sandbox, where a variable such as LD_PRELOAD must not reach it.
   command.env.clear();
-  return command;
+  return gate ? behind_gate(std::move(command), *gate) : command;
 }
 
 bool mounts_are_unfinished(const Command& command) {
-  if (command.argv.size() < 3 || command.argv[1] != start_mark_option || command.extra_fds.empty()) return false;
-  return lseek(command.extra_fds.rbegin()->second->get(), 0, SEEK_CUR) == 0;
+  const auto& argv = command.argv;
+  const std::size_t option = argv.size() > 1 && argv[1] == gate_argument ? 4 : 1;
+  if (argv.size() < option + 2 || argv[option] != start_mark_option) return false;
+  const auto mark = command.extra_fds.find(static_cast<int>(leading_number(argv[option + 1])));
+  return mark != command.extra_fds.end() && lseek(mark->second->get(), 0, SEEK_CUR) == 0;
 }
 
 }  // namespace banyan

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "gate/filter.h"
+#include "gate/gate.h"
 #include "os/handles.h"
 #include "os/keeper.h"
 #include "os/restrictions.h"
@@ -28,7 +30,8 @@ void make_stand_in_link(const StandInLink& link) {
   try_create_link(parent, name, link.target);
 }
 
-[[noreturn]] void become_confined(const json::value& order, std::vector<std::string>& argv) {
+[[noreturn]] void become_confined(const json::value& order, std::vector<std::string>& argv,
+                                  std::optional<GateEnds>& gate) {
   private_directory(string_at(order, "scratch"));
   for (const json::value& link : array_at(order, "links")) {
     make_stand_in_link({string_at(link, "directory"), string_at(link, "relative"), string_at(link, "target")});
@@ -42,7 +45,8 @@ void make_stand_in_link(const StandInLink& link) {
   restrict_to_paths(rules);
   mark_as_confined();
   drop_privileges();
-  if (!bool_at(order, "network")) forbid_network();
+  if (gate) gate->enter(true);
+  if (!gate && !bool_at(order, "network")) install_offline_filter();
 
   clearenv();
   for (const auto& entry : object_at(order, "env")) setenv(entry.key_c_str(), entry.value().as_string().c_str(), 1);
@@ -55,7 +59,8 @@ void make_stand_in_link(const StandInLink& link) {
 
 }  // namespace
 
-Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, bool network, Command command) {
+Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, bool network,
+                         const std::optional<GateTicket>& gate, Command command) {
   json::array rules;
   for (const auto& [path, access] : layout.rules) {
     rules.push_back(json::object{{"path", path.native()}, {"access", static_cast<int>(access)}});
@@ -67,8 +72,10 @@ Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, 
   }
   json::object env;
   for (const auto& [name, value] : layout.env) env[name] = value;
-  const json::object order{{"rules", std::move(rules)},   {"links", std::move(links)}, {"env", std::move(env)},
-                           {"scratch", scratch.native()}, {"network", network},        {"cwd", command.cwd.native()}};
+  json::object order{{"rules", std::move(rules)},   {"links", std::move(links)}, {"env", std::move(env)},
+                     {"scratch", scratch.native()}, {"network", network},        {"cwd", command.cwd.native()}};
+
+  if (gate) order["gate"] = {{"socket", gate->socket}, {"secret", gate->secret}};
 
   const int number = pass_file(command, json::serialize(order));
   command.argv.insert(command.argv.begin(), {own_executable(), std::string(landlock_argument), std::to_string(number)});
@@ -85,7 +92,13 @@ int run_under_landlock(std::vector<std::string> arguments) noexcept try {
     std::error_code left_for_the_next_daemon;
     fs::remove_all(string_at(order, "scratch"), left_for_the_next_daemon);
   };
-  return keep_command([&] { become_confined(order, arguments); }, remove_scratch);
+  const json::value& ticket = member(order, "gate");
+  std::optional<GateEnds> gate;
+  if (!ticket.is_null()) gate.emplace();
+  const auto keep_gate = [&] {
+    if (gate) gate->keep({string_at(ticket, "socket"), string_at(ticket, "secret")});
+  };
+  return keep_command([&] { become_confined(order, arguments, gate); }, keep_gate, remove_scratch);
 } catch (const std::exception& error) {
   (void)std::fprintf(stderr, "banyan: %s\n", error.what());
   return status_of_no_start;

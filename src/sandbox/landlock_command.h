@@ -7,8 +7,10 @@ namespace banyan {
 /// With this first argument, Banyan's binary is the program that confines a command, as bubblewrap otherwise is.
 inline constexpr std::string_view landlock_argument = "--under-landlock";
 
-/// The command by which Banyan's binary runs `command` under the layout.
-Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, bool network, Command command);
+/// The command by which Banyan's binary runs `command` under the layout. Without `network`, it has only what a
+/// gate gives it.
+Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, bool network,
+                         const std::optional<GateTicket>& gate, Command command);
 
 /// That program. Takes what follows `landlock_argument`, and returns the exit status.
 int run_under_landlock(std::vector<std::string> arguments) noexcept;

@@ -178,7 +178,7 @@ std::string landlock_shortcomings() {
   if (version < landlock_since::named_sockets) {
     text +=
         ". On this kernel a command can also reach your sockets, such as D-Bus's and Docker's, which lead out of the "
-        "sandbox";
+        "sandbox and past its network's gate";
   }
   if (version < landlock_since::signals_and_abstract_sockets) text += ", and signal your other processes";
   return text;

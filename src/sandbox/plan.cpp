@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "gate/proxy.h"
 #include "os/user.h"
 #include "sandbox/caches.h"
 #include "sandbox/credentials.h"
@@ -61,7 +62,9 @@ class Planner {
         table_(writable_paths(policy), policy.untrusted),
         own_(own_directories(policy)) {
     plan_.env = env;
-    plan_.network = policy.settings.flag("sandbox.network").value_or(true);
+    plan_.network = network_access(policy.settings);
+    if (plan_.network == NetworkAccess::off) disarm_proxy_variables(plan_.env);
+    if (plan_.network == NetworkAccess::guarded) plan_.warnings = disarm_proxy_variables(plan_.env);
   }
 
   SandboxPlan plan(const fs::path& cwd) && {
@@ -248,6 +251,12 @@ class Planner {
 };
 
 }  // namespace
+
+NetworkAccess network_access(const Settings& settings) {
+  const auto open = settings.flag("sandbox.network");
+  if (!open) return NetworkAccess::guarded;
+  return *open ? NetworkAccess::open : NetworkAccess::off;
+}
 
 std::vector<fs::path> own_directories(const SandboxPolicy& policy) {
   const Directories& own = policy.directories;

@@ -13,11 +13,15 @@ namespace banyan {
 inline constexpr const char* confined_bin_directory = "/run/banyan/bin";
 inline constexpr const char* confined_socket_directory = "/run/banyan/session";
 
+/// `sandbox.network` says which: true, unset or false.
+enum class NetworkAccess : std::uint8_t { open, guarded, off };
+NetworkAccess network_access(const Settings& settings);
+
 /// What a sandbox holds, whatever enforces it.
 struct SandboxPlan {
   std::vector<Mount> mounts;  // outer ones first
   Environment env;
-  bool network = true;
+  NetworkAccess network = NetworkAccess::open;
   std::vector<std::string> warnings;  // what is missing or unprotected, against what the user would expect
   std::set<fs::path> held_files;      // the sandbox keeps a lock on each while it lives
 };

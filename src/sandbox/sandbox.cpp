@@ -6,21 +6,31 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "gate/gate.h"
 #include "sandbox/backend.h"
 #include "sandbox/bubblewrap.h"
 #include "sandbox/direction_variables.h"
 #include "sandbox/git_views.h"
 #include "sandbox/landlock_command.h"
+#include "sandbox/own_commands.h"
 #include "sandbox/plan.h"
 #include "sandbox/start.h"
 #include "sandbox/toolchains.h"
 
 namespace banyan {
+namespace {
 
-Command confine(Command command, const SandboxPolicy& policy) {
+std::optional<GateTicket> gate_ticket(const SandboxPolicy& policy) {
+  if (!policy.enabled || !policy.gate || network_access(policy.settings) != NetworkAccess::guarded) return std::nullopt;
+  require_gate_support();
+  return policy.gate(sandbox_backend(policy).is_landlock());
+}
+
+Command confine_behind(const std::optional<GateTicket>& gate, Command command, const SandboxPolicy& policy) {
   command.env.erase(session_socket_variable);
   if (!policy.direction.directory.empty()) activate_copied_environments(policy.scope, command.env);
-  if (policy.direction.port != 0) command.env["BANYAN_PORT"] = std::to_string(policy.direction.port);
+  if (policy.direction.port != 0)
+    command.env["BANYAN_PORT"] = command.env["PORT"] = std::to_string(policy.direction.port);
   exchange_git(policy);
   if (!policy.enabled) {
     if (!policy.session_socket.empty()) command.env[session_socket_variable] = policy.session_socket;
@@ -28,10 +38,16 @@ Command confine(Command command, const SandboxPolicy& policy) {
   }
   const SandboxBackend backend = sandbox_backend(policy);
   const SandboxPlan plan = plan_sandbox(policy, command.env, backend.is_landlock(), command.cwd);
-  if (!backend.is_landlock()) return bubblewrap_command(backend.bubblewrap, plan, std::move(command));
+  if (!backend.is_landlock()) return bubblewrap_command(backend.bubblewrap, plan, std::move(command), gate);
   const fs::path scratch = new_scratch_directory(policy);
   const LandlockLayout layout = lay_out_for_landlock(plan, scratch, own_directories(policy));
-  return landlock_command(layout, scratch, plan.network, std::move(command));
+  return landlock_command(layout, scratch, plan.network == NetworkAccess::open, gate, std::move(command));
+}
+
+}  // namespace
+
+Command confine(Command command, const SandboxPolicy& policy) {
+  return confine_behind(gate_ticket(policy), std::move(command), policy);
 }
 
 fs::path confined_executable(const SandboxPolicy& policy) {
@@ -56,8 +72,9 @@ ProcessRunner confined_runner(SandboxPolicy policy) {
     // Banyan reads and writes such an index in the repository, and must not be left with a stale one.
     const bool has_own_index = command.env.contains("GIT_INDEX_FILE");
     if (has_own_index) exchange_git(policy, true);
+    const auto gate = policy.runs_hooks || may_use_network(command) ? gate_ticket(policy) : std::nullopt;
     ProcessResult result;
-    start_confined([&] { return confine(command, policy); },
+    start_confined([&] { return confine_behind(gate, command, policy); },
                    [&](const Command& confined) { return (result = run_process(confined, options)).status; });
     exchange_git(policy, has_own_index);
     return result;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "gate/ticket.h"
 #include "git/view/layout.h"
 #include "os/directories.h"
 #include "os/process.h"
@@ -65,6 +66,8 @@ struct SandboxPolicy {
   std::vector<std::string> own_variables;
   bool runs_hooks = false;  // a git call of Banyan's own, which then needs what a session's commands do
   GitAccess git;
+  /// Without one there is no network, unless `sandbox.network` opens all of it.
+  std::function<GateTicket(bool under_landlock)> gate;
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

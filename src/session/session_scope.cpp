@@ -105,6 +105,7 @@ SandboxPolicy SessionScope::sandbox_policy() const {
                        .settings = settings_in(workspace, host_->directories),
                        .enabled = record_->sandboxed,
                        .narrowed = record_->narrowed};
+  policy.gate = [session = *this](bool under_landlock) { return session.host().gate_ticket(session, under_landlock); };
   policy.untrusted = untrusted_for(*record_, workspace ? &*workspace : nullptr, host_->database);
   policy.git = {&host_->git_views, view_roots(scope())};
   if (record_->direction_id.empty()) return policy;

@@ -19,8 +19,10 @@ class DirectionLocks;
 class FileTables;
 class FileWriter;
 class GitViews;
+class Networks;
 class Session;
 class SessionPart;
+class SessionScope;
 class StatusCache;
 class TurnLog;
 struct AgentStates;
@@ -39,6 +41,8 @@ struct SessionHost {
   Baselines& baselines;
   AgentStates& agents;
   GitViews& git_views;
+  Networks& networks;
+  std::function<GateTicket(const SessionScope&, bool under_landlock)> gate_ticket;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
 };

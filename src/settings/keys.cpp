@@ -34,6 +34,7 @@ std::span<const SettingKey> user_setting_keys() {
       {"sandbox.sockets", SettingType::list},
       {"sandbox.variables", SettingType::list},
       {"sandbox.hide", SettingType::list},
+      {"sandbox.hosts", SettingType::list},
       {"sandbox.network", SettingType::flag},
       {"sandbox.landlock", SettingType::flag},
   });

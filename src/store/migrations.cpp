@@ -456,6 +456,30 @@ std::span<const char* const> migrations() {
         CREATE TABLE written_controls (path TEXT PRIMARY KEY, version TEXT NOT NULL, written_at INTEGER NOT NULL);
         CREATE TABLE unread_contents (id TEXT PRIMARY KEY);
       )sql",
+      R"sql(
+        CREATE TABLE session_hosts (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          host TEXT NOT NULL,
+          PRIMARY KEY (session, host));
+        CREATE TABLE open_configs (
+          session TEXT NOT NULL,
+          root TEXT NOT NULL,
+          known TEXT NOT NULL,
+          PRIMARY KEY (session, root));
+        CREATE TABLE sessions_addresses (address TEXT PRIMARY KEY);
+        CREATE TABLE network_log (
+          session TEXT NOT NULL,
+          traffic TEXT NOT NULL,
+          host TEXT NOT NULL,
+          port INTEGER NOT NULL,
+          allowed INTEGER NOT NULL,
+          workspace TEXT NOT NULL,
+          reason TEXT NOT NULL,
+          count INTEGER NOT NULL,
+          first_at INTEGER NOT NULL,
+          last_at INTEGER NOT NULL,
+          PRIMARY KEY (session, traffic, host, port, allowed));
+      )sql",
   });
   return steps;
 }

@@ -152,13 +152,14 @@ test("a link that a session can write brings nothing in", (t) => {
   );
 });
 
-test("the network is open unless switched off", async (t) => {
+test("a granted server is in reach unless the network is switched off", async (t) => {
   const world = worldWithApp(t);
   const { port } = (await listen(t, { host: "127.0.0.1", port: 0 })).address();
   const script = connect(`${port}, "127.0.0.1"`);
+  world.ok(["network", "allow", `localhost:${port}`, "--global"]);
   confinedOk(world, `${script}; getent hosts localhost; test -s /etc/ssl/certs/ca-certificates.crt`);
   assert.equal(confinedOk(world, "cat /etc/resolv.conf"), world.read("/etc/resolv.conf").replace(/\n$/, ""));
-  world.configure("[sandbox]\nnetwork = false");
+  world.configure("network = false");
   confinedFails(world, script, /(ECONNREFUSED|ENETUNREACH)[^]*sandbox\.network/);
 });
 

@@ -12,7 +12,8 @@ namespace banyan {
 namespace {
 
 std::vector<InboxSource> inbox_sources() {
-  return {permission_inbox(), halted_team_inbox(), submission_inbox(), merge_recovery_inbox(), aside_inbox()};
+  return {permission_inbox(), host_inbox(),           halted_team_inbox(),
+          submission_inbox(), merge_recovery_inbox(), aside_inbox()};
 }
 
 /// The session, with its role and direction if it is in a team.

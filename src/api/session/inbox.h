@@ -10,7 +10,7 @@ namespace banyan {
 class TeamStore;
 struct SessionRecord;
 
-BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery, set_aside, in_place);
+BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery, set_aside, in_place, host);
 
 struct SubmittedContent : ShownSubmission {};
 BOOST_DESCRIBE_STRUCT(SubmittedContent, (), (text, state, submitted_at, proposals));
@@ -43,6 +43,7 @@ struct InboxSource {
 };
 
 InboxSource permission_inbox();
+InboxSource host_inbox();
 InboxSource halted_team_inbox();
 InboxSource submission_inbox();
 InboxSource merge_recovery_inbox();

@@ -42,9 +42,11 @@ struct NamedInboxItem {
 BOOST_DESCRIBE_STRUCT(NamedInboxItem, (), (id));
 
 struct InboxApproveArguments : NamedInboxItem {
-  BANYAN_OPTION(bool, always, "Allow the like from now on, if the agent offers that");
+  BANYAN_OPTION(bool, always,
+                "Allow the like from now on, if the agent offers that. A host is allowed for the workspace");
+  BANYAN_OPTION(bool, for_session, "Allow a host for the rest of the session");
 };
-BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (NamedInboxItem), (always));
+BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (NamedInboxItem), (always, for_session));
 
 struct InboxAnswer {
   std::string id;
@@ -53,7 +55,8 @@ struct InboxAnswer {
 BOOST_DESCRIBE_STRUCT(InboxAnswer, (), (id, outcome));
 
 InboxAnswer approve_inbox_item(Request& request, const InboxApproveArguments& given) {
-  answer_inbox_item(request, given.id, given.always ? Decision::allow_always : Decision::allow);
+  const Decision lesser = given.for_session ? Decision::allow_for_session : Decision::allow;
+  answer_inbox_item(request, given.id, given.always ? Decision::allow_always : lesser);
   return {given.id, EventOutcome::allowed};
 }
 

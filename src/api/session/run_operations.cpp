@@ -21,12 +21,13 @@ struct RunBeginArguments {
   ScopeArguments scope;
   NoCheckpointsArgument checkpoints;
   BANYAN_OPTION(bool, terminal, "");
+  BANYAN_OPTION(bool, attended, "");
 };
-BOOST_DESCRIBE_STRUCT(RunBeginArguments, (), (command, scope, checkpoints, terminal));
+BOOST_DESCRIBE_STRUCT(RunBeginArguments, (), (command, scope, checkpoints, terminal, attended));
 
 BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   const auto session = request.session(SessionKind::run);
-  const auto run = std::make_shared<Run>(session);
+  const auto run = std::make_shared<Run>(session, given.attended);
   const auto plan = [&] { return run->plan(given.command, request.caller(), given.terminal); };
   apply_no_checkpoints(request, *session);
   const std::vector<fs::path> protected_before = protected_paths(*session);
@@ -64,6 +65,21 @@ bool wait_for_run_stop(Request& request) {
   return !runs || runs->wait_for_stop(request.stop());
 }
 
+struct RunQuestionsArguments {
+  BANYAN_OPTION(Strings, seen, "");
+};
+BOOST_DESCRIBE_STRUCT(RunQuestionsArguments, (), (seen));
+
+std::vector<RunQuestion> wait_for_run_questions(Request& request, const RunQuestionsArguments& given) {
+  const auto session = request.required_session();
+  const auto network = session->host().networks.of(*session);
+  std::vector<RunQuestion> questions;
+  for (const HostQuestion& question : network->questions.wait_for_change(given.seen, request.stop())) {
+    questions.push_back({question.id, question.title, question.has_workspace});
+  }
+  return questions;
+}
+
 struct RunEndArguments {
   BANYAN_OPTION(std::int64_t, turn, "");
   BANYAN_OPTION(bool, interrupted, "");
@@ -76,6 +92,7 @@ TextOnly end_run(Request& request, const RunEndArguments& given) {
   if (const auto cause = staleness(session->record(), request.services().database)) request.notice(describe(*cause));
   const auto run = runs ? runs->of(&request.client()) : nullptr;
   if (!run) std::ranges::for_each(guard_outlived_run(*session), request.notifier());
+  for (const auto& refusal : run ? run->refused_hosts() : Strings()) request.notice("hint: " + refusal);
   if (given.turn == 0) {
     // Without checkpoints there are only warnings to give.
     for (const auto& warning : (run ? run->finish(given.interrupted) : ChangeSummary()).notices)
@@ -176,6 +193,7 @@ Operations run_operations() {
       {.name = "run.begin", .door = Door::internal, .effect = Effect::executes, .handler = handler_of<begin_run>},
       {.name = "run.replan", .door = Door::internal, .handler = handler_of<plan_run_again>},
       {.name = "run.wait", .door = Door::internal, .handler = handler_of<wait_for_run_stop>},
+      {.name = "run.questions", .door = Door::internal, .handler = handler_of<wait_for_run_questions>},
       {.name = "run.end", .door = Door::internal, .effect = Effect::records, .handler = handler_of<end_run>},
       {.name = "run.hook", .door = Door::session, .effect = Effect::records, .handler = handler_of<hear_hook>},
       {.name = "run.prompt", .door = Door::session, .handler = handler_of<tell_open_prompt>},

@@ -40,6 +40,14 @@ struct BegunRun {
 };
 BOOST_DESCRIBE_STRUCT(BegunRun, (), (session, turn, sandboxed, command));
 
+/// About a host.
+struct RunQuestion {
+  std::string id;
+  std::string title;
+  bool has_workspace = false;
+};
+BOOST_DESCRIBE_STRUCT(RunQuestion, (), (id, title, has_workspace));
+
 struct HookAnswer {
   Omittable<Strings> notes;
   Omittable<std::int64_t> opened;

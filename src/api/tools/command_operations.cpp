@@ -5,6 +5,7 @@
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
+#include "network/networks.h"
 #include "sandbox/advice.h"
 #include "session/sessions.h"
 
@@ -103,7 +104,12 @@ CommandReport run_shell_command(Request& request, const ShellArguments& given) {
     request.notice(fmt::format("background_command reads or stops it, in session {}.", session->id()));
     return report_command(request, command->request(), command->take_report(), id);
   }
-  return report_command(request, shell, commands->start(shell)->finish(request.stop()), 0);
+  const NetworkWatch network(*session, {});
+  const ShellCommand::Report report = commands->start(shell)->finish(request.stop());
+  for (const std::string& refusal : network.refusals()) {
+    if (report.output.find(refusal) == std::string::npos) request.notice(refusal);
+  }
+  return report_command(request, shell, report, 0);
 }
 
 struct BackgroundCommand {

@@ -12,6 +12,7 @@
 #include "os/landlock.h"
 #include "sandbox/backend.h"
 #include "sandbox/caches.h"
+#include "sandbox/plan.h"
 #include "session/sessions.h"
 #include "settings/settings.h"
 #include "signing/trial_commit.h"
@@ -72,8 +73,11 @@ std::string output_of(const ProcessResult& result, const std::string& program) {
 
 std::string examine_sandbox(const SandboxPolicy& policy) {
   const SandboxBackend backend = sandbox_backend(policy);
-  output_of(run_process(confine({{"/bin/sh", "-c", ":"}, "/", policy.caller.env}, policy)), "a confined command");
-  const char* network = policy.settings.flag("sandbox.network").value_or(true) ? "open" : "off";
+  SandboxPolicy gated = policy;
+  gated.gate = [](bool /*under_landlock*/) { return GateTicket(); };
+  output_of(run_process(confine({{"/bin/sh", "-c", ":"}, "/", policy.caller.env}, gated)), "a confined command");
+  const NetworkAccess access = network_access(policy.settings);
+  const char* network = access == NetworkAccess::guarded ? "guarded" : access == NetworkAccess::open ? "open" : "off";
   if (backend.is_landlock()) {
     return fmt::format("Landlock {}, network {}; {}. {}", landlock_version(), network, backend.obstacle,
                        backend.remedy);

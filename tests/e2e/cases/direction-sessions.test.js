@@ -201,7 +201,7 @@ test("links stand in for other roots, and each direction has its ports", (t) => 
   assert.match(world.toolOk("read", { path: "../lib/README.md" }, { flags: IN_X }), /# lib/);
   assert.notEqual(inside("x", "echo x > ../lib/README.md").status, 0);
   const port = output(inside("x", "echo $BANYAN_PORT"));
-  assert.ok(Math.abs(Number(output(inside("y", "echo $BANYAN_PORT"))) - Number(port)) >= 10);
+  assert.ok(Math.abs(Number(output(inside("y", "echo $PORT"))) - Number(port)) >= 10);
   assert.equal(world.ok([...IN_X, "run", "--no-sandbox", "--", "printenv", "BANYAN_PORT"]).trim(), port);
   assert.match(world.toolOk("run_command", { command: "echo port=$BANYAN_PORT" }, { flags: IN_X }), RegExp(`=${port}`));
 });

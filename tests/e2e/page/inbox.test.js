@@ -1,5 +1,7 @@
 // Answering what waits for the user on the page.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import net from "node:net";
 import test from "node:test";
 
 import { script } from "../support/agents.js";
@@ -61,4 +63,21 @@ test("a change that was set aside shows its diff, and is applied", async (t) => 
   await card.getByRole("button", { name: "Apply" }).click();
   await card.waitFor({ state: "detached" });
   assert.equal(world.read("api/.mcp.json"), "planted\n");
+});
+
+test("a question about a host is answered for the workspace", async (t) => {
+  const { world, directionJson } = createTeamShop(t);
+  const server = net.createServer((socket) => socket.end()).listen(0, "127.0.0.1");
+  t.after(() => server.close());
+  await once(server, "listening");
+  const host = `localhost:${Object(server.address()).port}`;
+  const page = await openPage(t, world, { view: "/inbox" });
+  const reached = once(server, "connection");
+  directionJson("new", "fetching", "--approve", "all", "--goal", script({ shell: `curl -s ${host}` }));
+  const card = page.getByRole("article", { name: `Connect to ${host} (curl)` });
+  await card.waitFor();
+  await checkScreen(page, "inbox-host");
+  await card.getByRole("button", { name: "For the workspace" }).click();
+  await reached;
+  assert.match(world.read("banyan-home/config/config.toml"), new RegExp(`hosts = \\["${host}"\\]`));
 });

@@ -74,6 +74,8 @@ export class ScriptedModel {
   }
 
   async #answer(request, response) {
+    // Codex tries a WebSocket first.
+    if (request.headers.upgrade) return void response.writeHead(426).end();
     const { pathname: path } = new URL(request.url, this.url);
     const body = request.method === "POST" ? Object(await json(request)) : {};
     this.requests.push({ path, body });

@@ -80,7 +80,7 @@ function SessionScreen({ state, transcript, readEarlier }: ScreenProps): ReactNo
   const directed = state.member || kind === "mediator";
   const takesPrompts = !directed && (kind === "chat" || kind === "new" || Boolean(agent));
   const plan = running && rows && currentPlan(rows)?.plan;
-  const asks = waiting.some((item) => item.kind === "permission");
+  const asks = waiting.some((item) => item.kind === "permission" || item.kind === "host");
   const offered = directed ? undefined : fork;
 
   /** An agent between turns would not learn of the answer until the user wrote to it. */

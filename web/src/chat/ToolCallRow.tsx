@@ -27,6 +27,7 @@ const ICONS = new Map<string, LucideIcon>([
   ["execute", SquareTerminal],
   ["think", Brain],
   ["fetch", Globe],
+  ["network", Globe],
 ]);
 
 /** Some agents wrap a command's output in a Markdown code fence. */

@@ -247,6 +247,10 @@ export type Health = "ok" | "warning" | "absent" | "broken";
 
 export type HookAnswer = { notes?: string[]; opened?: number; notices?: string[] };
 
+export type HostGrant = { host: string; workspace: string | null; changed: boolean };
+
+export type HostList = { hosts: ListedHost[] };
+
 export type ImportedKnowledge = { added: number; updated: number; unchanged: number };
 
 export type InboxAnswer = { id: string; outcome: EventOutcome };
@@ -265,7 +269,7 @@ export type InboxItem = {
   edits?: ShownEdit[];
 } & Partial<SubmittedContent>;
 
-export type InboxKind = "permission" | "halt" | "plan" | "proposals" | "recovery" | "set_aside" | "in_place";
+export type InboxKind = "permission" | "halt" | "plan" | "proposals" | "recovery" | "set_aside" | "in_place" | "host";
 
 export type InboxList = { items: InboxItem[] };
 
@@ -326,6 +330,8 @@ export type ListedDocument = {
 
 export type ListedEntry = { name: string; path: string; type: FileType; size?: number; target?: string };
 
+export type ListedHost = { host: string; reason: string };
+
 export type ListedProposal = {
   proposal: string;
   project: string;
@@ -380,6 +386,18 @@ export type LiveProposal = {
 };
 
 export type LoggedCommit = { id: string; date: string; author: string; subject: string };
+
+export type LoggedHost = {
+  session: string;
+  traffic: Traffic;
+  host: string;
+  port: number | null;
+  allowed: boolean;
+  reason: string;
+  count: number;
+  first: string;
+  last: string;
+};
 
 export type LoginPlan = { command: string[] };
 
@@ -683,6 +701,8 @@ export type ReviewedFile = {
 
 export type RootList = { roots: VersionedRoot[]; boundary: string | null };
 
+export type RunQuestion = { id: string; title: string; has_workspace: boolean };
+
 export type RunningControls = { commands: Choice[]; mode: Selector; model: Selector; approve: Approval };
 
 export type SeenEvents = { after: number };
@@ -890,6 +910,8 @@ export type ShownMember = {
   started_at: string;
   ended_at: string | null;
 };
+
+export type ShownNetworkLog = { entries: LoggedHost[] };
 
 export type ShownOrchestrator = {
   session: string;
@@ -1145,6 +1167,8 @@ export type ToolCall = {
 };
 
 export type TracedCommit = { id: string; subject: string };
+
+export type Traffic = "tcp" | "udp" | "lookup";
 
 export type TurnChanges = {
   turn: number;
@@ -1490,7 +1514,7 @@ export interface Operations {
     reply: InboxList;
   };
   "inbox.approve": {
-    arguments: { id: string; always?: boolean };
+    arguments: { id: string; always?: boolean; for_session?: boolean };
     reply: InboxAnswer;
   };
   "inbox.reject": {
@@ -1577,6 +1601,22 @@ export interface Operations {
     arguments: { name: string };
     reply: LatestMerge;
   };
+  "network.allow": {
+    arguments: { host: string; global?: boolean };
+    reply: HostGrant;
+  };
+  "network.list": {
+    arguments: { global?: boolean };
+    reply: HostList;
+  };
+  "network.log": {
+    arguments: { global?: boolean; limit?: number };
+    reply: ShownNetworkLog;
+  };
+  "network.remove": {
+    arguments: { host: string; global?: boolean };
+    reply: HostGrant;
+  };
   "overview": {
     arguments: { no_sandbox?: boolean };
     reply: WorkspaceOverview;
@@ -1650,7 +1690,7 @@ export interface Operations {
     reply: null;
   };
   "run.begin": {
-    arguments: { command: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean; terminal?: boolean };
+    arguments: { command: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean; terminal?: boolean; attended?: boolean };
     reply: BegunRun;
   };
   "run.end": {
@@ -1664,6 +1704,10 @@ export interface Operations {
   "run.prompt": {
     arguments: { run?: string };
     reply: number;
+  };
+  "run.questions": {
+    arguments: { seen?: readonly string[] };
+    reply: RunQuestion[];
   };
   "run.replan": {
     arguments: Record<string, never>;

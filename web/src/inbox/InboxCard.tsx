@@ -1,5 +1,13 @@
 import "./inbox.css";
-import { CirclePause, FileWarning, GitMerge, GitPullRequestArrow, ListChecks, ShieldQuestion } from "lucide-react";
+import {
+  CirclePause,
+  FileWarning,
+  GitMerge,
+  GitPullRequestArrow,
+  Globe,
+  ListChecks,
+  ShieldQuestion,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
@@ -14,6 +22,7 @@ import { Time } from "../ui/View";
 
 const KINDS = {
   permission: { icon: ShieldQuestion, approve: "Allow", reject: "Reject" },
+  host: { icon: Globe, approve: "Allow once", reject: "Refuse" },
   halt: { icon: CirclePause, approve: "Go on", reject: "Stop" },
   recovery: { icon: GitMerge, approve: "Dismiss", reject: undefined },
   set_aside: { icon: FileWarning, approve: "Apply", reject: "Drop" },
@@ -74,9 +83,9 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
   const link = session ? { label: "Go on in the chat", href: paths.workspace(item.workspace_id!, session) } : undefined;
   // The link takes the place of the command that a terminal is given.
   const onNotice = (text: string): void => toast(text.replace(/: banyan chat .*/, "."), "neutral", link);
-  const answer = (approved: boolean, always?: boolean) => () =>
+  const answer = (approved: boolean, extent?: { always?: true; for_session?: true }) => () =>
     void (
-      onAnswer?.(approved) ?? run(approved ? "inbox.approve" : "inbox.reject", { id: item.id, always }, { onNotice })
+      onAnswer?.(approved) ?? run(approved ? "inbox.approve" : "inbox.reject", { id: item.id, ...extent }, { onNotice })
     );
   return (
     <article className="inbox-card panel stack" aria-label={item.title} tabIndex={-1}>
@@ -93,8 +102,18 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
           {approve}
         </Button>
         {item.kind === "permission" && (
-          <Button disabled={pending} onClick={answer(true, true)}>
+          <Button disabled={pending} onClick={answer(true, { always: true })}>
             Always allow
+          </Button>
+        )}
+        {item.kind === "host" && (
+          <Button disabled={pending} onClick={answer(true, { for_session: true })}>
+            For this session
+          </Button>
+        )}
+        {item.kind === "host" && item.workspace_id && (
+          <Button disabled={pending} onClick={answer(true, { always: true })}>
+            For the workspace
           </Button>
         )}
         {reject && (

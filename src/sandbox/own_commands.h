@@ -1,0 +1,11 @@
+#pragma once
+
+#include "os/process.h"
+
+namespace banyan {
+
+/// Whether one of Banyan's own commands needs a gate: git when it runs the user's hooks or filters, or may fetch what a
+/// partial clone lacks. All others start sooner without one.
+bool may_use_network(const Command& command);
+
+}  // namespace banyan
