@@ -69,12 +69,13 @@ async function killDuringCheckout(t) {
   const shop = threeProjects(t);
   const { world } = shop;
   world.write("web/.git/info/attributes", "m.txt filter=slow\n");
-  const smudge = "if [ -e .git/stall ]; then rm .git/stall; sleep 60; fi; cat";
+  // A name whose deletion the sandbox's view carries out.
+  const smudge = "if [ -e .git/STALL_HEAD ]; then rm .git/STALL_HEAD; sleep 60; fi; cat";
   world.git("web", "config", "filter.slow.smudge", smudge);
-  world.write("web/.git/stall", "");
+  world.write("web/.git/STALL_HEAD", "");
   shop.edit("new\n");
   const merge = world.start(["-w", "shop", "direction", "merge", "fix"]);
-  await eventually(() => !world.exists("web/.git/stall"), { timeout: 50_000 });
+  await eventually(() => !world.exists("web/.git/STALL_HEAD"), { timeout: 50_000 });
   await killDaemon(world);
   await merge.done;
   assert.ok(world.exists("web/.git/index.lock"));
