@@ -1,6 +1,7 @@
 #include "session/session_scope.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "direction/carry/named_programs.h"
 #include "direction/direction_lock.h"
@@ -9,12 +10,26 @@
 #include "git/view/views.h"
 #include "index/file_table.h"
 #include "sandbox/git_views.h"
+#include "scope/mainlines.h"
 #include "session/drift.h"
 #include "session/hidden_covers.h"
 #include "session/hidden_search.h"
 
 namespace banyan {
 namespace {
+
+/// What is hidden in a direction is so too among the programs that it is shown of a mainline.
+void hide_in_mainlines(SandboxPolicy& policy, const HiddenFiles& hidden) {
+  for (const Grant& grant : std::exchange(policy.grants, {})) {
+    const auto copy = path_in_direction(policy.scope, grant.path);
+    if (copy && hidden.matches(*copy, entry_type(grant.path) == fs::file_type::directory)) continue;
+    policy.grants.push_back(grant);
+    for (const fs::path& path : hidden.paths) {
+      if (!copy || !is_within(path, *copy)) continue;
+      policy.grants.push_back({Grant::Kind::hide, normal_path(grant.path / path.lexically_relative(*copy))});
+    }
+  }
+}
 
 Settings settings_in(const std::optional<Workspace>& workspace, const Directories& directories) {
   return Settings::of_user(directories, workspace ? workspace->name : "");
@@ -95,6 +110,7 @@ SandboxPolicy SessionScope::sandbox_policy() const {
     SessionScope plain = *this;
     plain.hidden_ = nullptr;
     SandboxPolicy policy = plain.sandbox_policy();
+    hide_in_mainlines(policy, *hidden_);
     policy.hiding = plan_hiding(plain, policy, *hidden_);
     return policy;
   }

@@ -99,6 +99,18 @@ test("husky's hooks run, as do those of any core.hooksPath and those that are li
   assert.deepEqual(shop.directionJson("remove", "x", "--force").worktrees[0].kept_files, []);
 });
 
+test("a hook that names a hidden file of the mainline does not show it", (t) => {
+  const shop = createDirectionShop(t, { api: { "package.json": "{}", ".gitignore": "*.key\nnode_modules\n" } });
+  const files = ["a.key", "node_modules/b.key", "node_modules/tool"];
+  shop.world.mkdir("api", Object.fromEntries(files.map((file) => [file, `${file}\n`])));
+  const paths = files.map((file) => `${shop.api}/${file}`).join(" ");
+  shop.world.write("api/.git/hooks/pre-push", `#!/bin/sh\ncat ${paths}\n`, { mode: 0o755 });
+  shop.open("x");
+  assert.equal(shop.inside("x", `cat ${paths}`).stdout, `${files.join("\n")}\n`);
+  shop.world.ok(["-w", "shop", "grant", "hide", "a.key", "/node_modules/b.key"]);
+  assert.equal(shop.inside("x", `cat ${paths}`).stdout, "node_modules/tool\n");
+});
+
 test("a virtual environment is carried with its editable install, and hooks and filters use the mainline's", (t) => {
   const hook = { id: "a", name: "a", entry: "sh check.sh", language: "system" };
   const shop = createDirectionShop(t, {
