@@ -14,10 +14,12 @@
 #include "direction/ignored_files.h"
 #include "direction/missing_objects.h"
 #include "direction/refs/left_locks.h"
+#include "direction/refs/ref_files.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
 #include "index/ignore_settings.h"
+#include "sandbox/direction_variables.h"
 
 namespace banyan {
 namespace {
@@ -39,6 +41,7 @@ class Filling {
     }
     if (!tree_.own_branch) fetch_missing_objects(direction_, tree_, config.entries, policy_, options_);
     carry_around(tree_.mainline, config.hooks_path, [&] { check_out(); });
+    anchor_hooks(config.hooks_path);
     fill_submodules(tree_.path, tree_.mainline);
     add_gap(fill_large_files(tree_, git_in(tree_.path), config.entries, policy_.caller, options_));
     return std::move(filled_);
@@ -49,6 +52,14 @@ class Filling {
 
   void add_gap(std::string gap) {
     if (!gap.empty()) filled_.gaps.push_back(std::move(gap));
+  }
+
+  /// From a worktree, a path such as `.git/hooks` or `../hooks` leads nowhere, and git would pass over the hooks.
+  void anchor_hooks(const fs::path& configured) const {
+    const fs::path hooks = normal_path(tree_.mainline / configured);
+    if (configured.is_absolute() || Relocation(direction_).path(hooks) != hooks) return;
+    LockedGitFile(open_canonical(tree_.git_dir), worktree_settings_file)
+        .commit(format_git_config({{"core.hookspath", hooks, ""}}));
   }
 
   void check_out() const {

@@ -1,5 +1,7 @@
 #include "sandbox/direction_variables.h"
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "scope/mainlines.h"
 
@@ -16,6 +18,21 @@ void activate_copied_environments(const Scope& scope, Environment& env) {
       entries.emplace_back(copy && entry_exists(*copy) ? copy->native() : entry);
     }
     found->second = join(entries, ":");
+  }
+}
+
+void include_worktree_settings(const DirectionLayout& layout, Environment& env) {
+  for (const GitView& view : layout.views) {
+    if (!entry_exists(view.git_dir / worktree_settings_file)) continue;
+    std::string pattern;
+    for (const char letter : view.git_dir.native()) {
+      if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
+      pattern += letter;
+    }
+    const std::int64_t count = leading_number(variable(env, "GIT_CONFIG_COUNT"));
+    env[fmt::format("GIT_CONFIG_KEY_{}", count)] = fmt::format("includeIf.gitdir:{}.path", pattern);
+    env[fmt::format("GIT_CONFIG_VALUE_{}", count)] = view.git_dir / worktree_settings_file;
+    env["GIT_CONFIG_COUNT"] = std::to_string(count + 1);
   }
 }
 

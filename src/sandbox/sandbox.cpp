@@ -29,6 +29,7 @@ std::optional<GateTicket> gate_ticket(const SandboxPolicy& policy) {
 Command confine_behind(const std::optional<GateTicket>& gate, Command command, const SandboxPolicy& policy) {
   command.env.erase(session_socket_variable);
   if (!policy.direction.directory.empty()) activate_copied_environments(policy.scope, command.env);
+  include_worktree_settings(policy.direction, command.env);
   if (policy.direction.port != 0)
     command.env["BANYAN_PORT"] = command.env["PORT"] = std::to_string(policy.direction.port);
   exchange_git(policy);

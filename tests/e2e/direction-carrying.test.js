@@ -96,6 +96,10 @@ test("husky's hooks run, as do those of any core.hooksPath and those that are li
   world.symlink("../../.tools/hooks/pre-commit", "api/.git/hooks/pre-commit");
   shop.open("linked");
   assertHookDecides(shop, "linked");
+
+  world.git(shop.api, "config", "core.hooksPath", ".git/hooks");
+  shop.open("inner");
+  assertHookDecides(shop, "inner");
   assert.deepEqual(shop.directionJson("remove", "x", "--force").worktrees[0].kept_files, []);
 });
 
@@ -226,7 +230,7 @@ test("installing is left out while the lockfile is the mainline's, and else is r
   assert.deepEqual(opening("bare", "--no-dependencies").has, ["ran"]);
 });
 
-test("lefthook runs from the mainline's node_modules", (t) => {
+test("lefthook runs from the mainline's node_modules, and a setup command can install it again", (t) => {
   const shop = createDirectionShop(t, {
     api: {
       "package.json": json({ scripts: { prepare: "lefthook install --force" } }),
@@ -239,6 +243,19 @@ test("lefthook runs from the mainline's node_modules", (t) => {
   const binary = `lefthook-linux-${process.arch}/bin/lefthook`;
   fs.cpSync(`${packages}/${binary}`, `${shop.api}/node_modules/${binary}`);
   shell(world, shop.api, `node_modules/${binary} install`);
+  const hook = world.read("api/.git/hooks/pre-commit");
   shop.open("x", "--no-dependencies");
   assertHookDecides(shop, "x");
+
+  const lefthook = { name: "lefthook", version: "1.0.0", bin: "lefthook" };
+  world.mkdir("api/lefthook", { "package.json": json(lefthook) });
+  fs.cpSync(`${packages}/${binary}`, `${shop.api}/lefthook/lefthook`);
+  world.mkdir("api", {
+    "package.json": json({ dependencies: { lefthook: "file:lefthook" }, scripts: { prepare: "lefthook install -f" } }),
+    ".banyan.toml": '[commands]\nsetup = "npm install --offline --no-audit --no-update-notifier"\n',
+  });
+  shell(world, shop.api, "git -c core.compression=0 add -A; git commit -qnm Install");
+  shop.open("y");
+  assertHookDecides(shop, "y");
+  assert.equal(world.read("api/.git/hooks/pre-commit"), hook);
 });

@@ -51,6 +51,16 @@ test("worktrees with relative paths", (t) => {
   assertWholeLife(shop);
 });
 
+test("a clone made with --reference of one made with --shared", (t) => {
+  const script = 'git clone -q --shared origin middle; git clone -q --reference middle "file://$PWD/origin" api';
+  assertWholeLife(shopAfter(t, script));
+});
+
+test("a reftable", (t) => {
+  if (createWorld(t).exec("git", ["init", "--ref-format=reftable"]).status !== 0) return t.skip("git is too old");
+  assertWholeLife(shopAfter(t, "git clone -q --ref-format=reftable origin api"));
+});
+
 const SPARSE = `git clone -q --filter=blob:none --sparse "file://$PWD/origin" api
   git -C api sparse-checkout set --sparse-index in`;
 
@@ -105,6 +115,17 @@ test("an unlocked git-crypt repository", (t) => {
   );
   assertWholeLife(shop);
   for (const file of ["a", "new"]) assert.match(shop.world.git(shop.api, "show", `HEAD:in/${file}.txt`), /^\0GITCRYPT/);
+});
+
+test("filters that keep their state in the git directory and in the common one", (t) => {
+  const shop = shopAfter(
+    t,
+    `git clone -q origin api; cd api; mkdir .git/crypt; echo 'exec tr a-z n-za-m' | tee .git/crypt/run > .git/rot.sh
+     git config filter.rot.clean 'sh "$(git rev-parse --git-common-dir)/crypt/run"'
+     git config filter.rot.smudge 'sh "$(git rev-parse --git-dir)/rot.sh"'; git config filter.rot.required true
+     echo 'in/* filter=rot' > .gitattributes; git add .gitattributes; git add --renormalize .; git commit -qm Rotate`,
+  );
+  assertWholeLife(shop);
 });
 
 test("LFS files have their contents where the mainline's do, and pointers need no remote", (t) => {

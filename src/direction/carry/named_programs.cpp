@@ -30,7 +30,8 @@ class NamedPrograms {
     std::error_code absent;
     const fs::path real = fs::canonical(hooks, absent);
     if (absent) return;
-    const bool uses_copy = !configured.empty() && configured.is_relative() && real == hooks;
+    const bool uses_copy =
+        !configured.empty() && configured.is_relative() && real == hooks && !is_within(real, tree.common_dir);
     // Husky's hooks lie in `_`, and run the scripts beside that.
     if (!uses_copy) add_hooks_folder(real.filename() == "_" ? real.parent_path() : real);
     add_hooks_in(real, uses_copy);
