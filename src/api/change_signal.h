@@ -16,11 +16,15 @@ class ChangeSignal {
     raised_.notify_all();
   }
 
-  /// Returns the count once it is not `seen`, or at a stop.
-  std::int64_t wait_past(std::int64_t seen, const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    raised_.wait(lock, stop, [&] { return count_ != seen; });
+  std::int64_t count() {
+    const std::lock_guard lock(mutex_);
     return count_;
+  }
+
+  /// Returns once the count is not `seen`, at the timeout or at a stop.
+  void wait_past(std::int64_t seen, std::chrono::milliseconds timeout, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    raised_.wait_for(lock, stop, timeout, [&] { return count_ != seen; });
   }
 
  private:

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "session/record.h"
@@ -25,10 +24,6 @@ void save_chat_record(Database& database, const std::string& session, const Chat
 inline bool is_chat(const SessionRecord& record) {
   return record.kind == SessionKind::chat || record.kind == SessionKind::mediator;
 }
-
-/// The session that was prompted last among those of `like`'s workspace and direction or, without a workspace, of its
-/// primary project. Never a member or a mediator.
-std::optional<std::string> latest_chat(Database& database, const SessionRecord& like);
 
 /// The agent of the latest chat anywhere; empty if there was none.
 std::string latest_agent(Database& database);

@@ -36,7 +36,7 @@ std::string bounded_index(const std::vector<std::vector<Item>>& by_owner, std::s
 
 std::string task_briefing(const SessionScope& session, const EvidenceReader& reader) {
   Database& database = session.host().database;
-  const auto links = links_of(database, lineage_subjects(database, session.id()));
+  const auto links = links_of(database, lineage_subjects(session.host(), session.id()));
   const auto link = std::ranges::find(links, LinkKind::task, &LineageLink::kind);
   if (link == links.end()) return {};
   const auto task = WorkspaceTasks(database, session.record().workspace_id).find(link->reference);

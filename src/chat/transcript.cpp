@@ -100,6 +100,16 @@ std::int64_t Transcript::prompt_seq(std::int64_t turns, std::int64_t before) con
       {session_, before, turns - 1});
 }
 
+std::int64_t Transcript::first_prompt_since(Timestamp time) const {
+  return database_.value<std::int64_t>(
+      "SELECT min(seq) FROM events WHERE session = ? AND type = 'prompt' AND time >= ?", {session_, time});
+}
+
+Timestamp Transcript::last_prompted_at() const {
+  return database_.value<Timestamp>(
+      "SELECT time FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq DESC LIMIT 1", {session_});
+}
+
 void Transcript::copy_to(const std::string& session) const {
   database_.execute(
       "INSERT INTO events (session, seq, type, time, body) SELECT ?, seq, type, time, body FROM events WHERE session = "

@@ -40,6 +40,11 @@ class Transcript {
   /// fewer.
   std::int64_t prompt_seq(std::int64_t turns = 1, std::int64_t before = INT64_MAX) const;
 
+  /// The sequence number of the first prompt from this time on; 0 if there is none.
+  std::int64_t first_prompt_since(Timestamp time) const;
+  /// 0 if it has had no prompt.
+  Timestamp last_prompted_at() const;
+
   void copy_to(const std::string& session) const;
 
  private:

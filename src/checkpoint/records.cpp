@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "checkpoint/packing.h"
 #include "store/database.h"
 
@@ -104,6 +105,13 @@ void unpack_checkpoint_body(std::string_view body, Checkpoint& checkpoint) {
   while (!input.done()) checkpoint.notices.emplace_back(input.text());
 }
 
+/// The column by which checkpoints of the same roots are found. It is empty in those of an older Banyan.
+std::string root_paths_of(const Checkpoint& checkpoint) {
+  std::string paths;
+  for (const CapturedRoot& root : checkpoint.roots) paths.append(root.path.native()) += '\0';
+  return paths;
+}
+
 Columns checkpoint_columns(Checkpoint& checkpoint) {
   CheckpointOrigin& origin = checkpoint.origin;
   Column body("body", pack_checkpoint_body(checkpoint));
@@ -120,7 +128,7 @@ Columns checkpoint_columns(Checkpoint& checkpoint) {
 }  // namespace
 
 void insert_checkpoint(Database& database, const Checkpoint& checkpoint) {
-  database.write("INSERT INTO checkpoints", checkpoint_columns, checkpoint);
+  database.write("INSERT INTO checkpoints", checkpoint_columns, checkpoint, {{"roots", root_paths_of(checkpoint)}});
 }
 
 bool has_checkpoints(Database& database) { return !database.query("SELECT 1 FROM checkpoints LIMIT 1").empty(); }
@@ -130,9 +138,26 @@ std::optional<Checkpoint> find_checkpoint(Database& database, const std::string&
 }
 
 std::vector<Checkpoint> list_checkpoints(Database& database, const CheckpointFilter& filter) {
+  // Spelled out, since a condition that may match all cannot use the index.
+  const std::string of_session = filter.session.empty() ? "" : " AND session = ?2";
   return database.select(
-      checkpoint_columns, "checkpoints WHERE ?1 IN ('', workspace) AND ?2 IN ('', session) ORDER BY seq DESC LIMIT ?3",
+      checkpoint_columns, "checkpoints WHERE ?1 IN ('', workspace)" + of_session + " ORDER BY seq DESC LIMIT ?3",
       {filter.workspace, filter.session, filter.limit > 0 ? static_cast<std::int64_t>(filter.limit) : -1});
+}
+
+std::vector<Checkpoint> checkpoints_perhaps_holding(Database& database,
+                                                    const std::function<bool(const fs::path&)>& wanted) {
+  std::vector<SqlValue> groups{std::string()};
+  std::string places = "?";
+  for (std::string paths;
+       !(paths = database.value("SELECT min(roots) FROM checkpoints WHERE roots > ?", {paths})).empty();) {
+    if (std::ranges::none_of(split(paths, '\0'), [&](std::string_view path) { return wanted(path); })) continue;
+    groups.emplace_back(paths);
+    places += ", ?";
+  }
+  return database.select(
+      checkpoint_columns,
+      "checkpoints INDEXED BY checkpoints_by_roots WHERE roots IN (" + places + ") ORDER BY seq DESC", groups);
 }
 
 void for_each_checkpoint(Database& database, const std::function<void(Checkpoint)>& visit) {
@@ -142,17 +167,20 @@ void for_each_checkpoint(Database& database, const std::function<void(Checkpoint
 }
 
 void relocate_checkpoints(Database& database, const fs::path& from, const fs::path& to) {
-  std::map<std::string, std::string> bodies;
+  std::vector<Checkpoint> moved;
   for_each_checkpoint(database, [&](Checkpoint checkpoint) {
     const auto root = std::ranges::find(checkpoint.roots, from, &CapturedRoot::path);
     if (checkpoint.root_at(to) != nullptr) return;
     // A direction's checkpoint has the git directory of a root that it does not hold.
     if (!relocate_git_directories(checkpoint, from, to) && root == checkpoint.roots.end()) return;
     if (root != checkpoint.roots.end()) root->path = to;
-    bodies[checkpoint.id] = pack_checkpoint_body(checkpoint);
+    moved.push_back(std::move(checkpoint));
   });
   database.transaction([&] {
-    for (const auto& [id, body] : bodies) database.execute("UPDATE checkpoints SET body = ? WHERE id = ?", {body, id});
+    for (const Checkpoint& each : moved) {
+      database.execute("UPDATE checkpoints SET body = ?, roots = ? WHERE id = ?",
+                       {pack_checkpoint_body(each), root_paths_of(each), each.id});
+    }
   });
 }
 

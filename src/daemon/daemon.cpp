@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "api/session/session_expiry.h"
 #include "base/thread.h"
 #include "base/version.h"
 #include "daemon/client_link.h"
@@ -22,6 +23,7 @@ namespace {
 
 constexpr Timestamp idle_limit_ms = 30 * 60'000;
 constexpr Timestamp trim_interval_ms = 5000;
+constexpr Timestamp expiry_interval_ms = 10 * 60'000;
 constexpr std::size_t client_limit = 256;
 
 class Daemon {
@@ -62,6 +64,10 @@ class Daemon {
     owned_.host().networks.tend(sessions);
     services_.tables.release_idle();
     services_.symbols.release_idle();
+    if (now() >= expiry_due_at_) {
+      expiry_due_at_ = now() + expiry_interval_ms;
+      if (expire_some_sessions(services_, now())) expiry_due_at_ = now();
+    }
     if (last_active_ > trimmed_at_ && now() - trimmed_at_ > trim_interval_ms) {
       return_free_memory();
       trimmed_at_ = now();
@@ -99,6 +105,7 @@ class Daemon {
   const Timestamp started_at_ = now();
   std::atomic<Timestamp> last_active_ = now();
   Timestamp trimmed_at_ = now();
+  Timestamp expiry_due_at_ = now();
   OwnedServices owned_;
   Services& services_ = owned_.services();
   PageServer page_{services_};

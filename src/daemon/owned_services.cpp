@@ -1,6 +1,7 @@
 #include "daemon/owned_services.h"
 
 #include "api/session/chat_choices.h"
+#include "chat/transcript.h"
 #include "daemon/client_link.h"
 #include "daemon/listener.h"
 #include "os/socket.h"
@@ -39,6 +40,13 @@ OwnedServices::OwnedServices(Directories directories)
             },
             std::bind_front(&OwnedServices::serve_tools, this)},
       teams_(database_, sessions_, [](Approval approval) { return permission_policy(approval, true); }) {}
+
+SessionFacts OwnedServices::session_facts() {
+  return {[this](const std::string& session) { return TeamStore(database_).member(session).value_or(Member()).parent; },
+          [this](const std::string& session, Timestamp since) {
+            return Transcript(database_, session).first_prompt_since(since);
+          }};
+}
 
 std::shared_ptr<SessionPart> OwnedServices::serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {
   return std::make_shared<Listener>(

@@ -35,6 +35,7 @@ class OwnedServices {
   SessionHost& host() { return host_; }
 
  private:
+  SessionFacts session_facts();
   std::shared_ptr<SessionPart> serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket);
 
   const Directories directories_;
@@ -45,7 +46,7 @@ class OwnedServices {
   SymbolIndex symbols_{directories_, tables_};
   TextIndex text_index_{directories_};
   Checkpoints checkpoints_{directories_, database_, tables_};
-  TurnLog turns_{database_};
+  TurnLog turns_{database_, session_facts()};
   FileWriter writer_{directories_};
   DirectionLocks direction_locks_{database_};
   Baselines baselines_;

@@ -37,16 +37,23 @@ LogPage read_log(const Git& git, const LogQuery& query, const std::stop_token& s
     arguments.insert(arguments.end(), query.paths.begin(), query.paths.end());
     return git.run(arguments, {.stop = stop});
   };
-  LogPage page{.total = leading_number(list({"rev-list", "--count"}))};
-  if (query.skip >= page.total) return page;
+  // The next commit of a path may lie far back.
+  const std::int64_t looked_at = query.count + (query.paths.empty() ? 100 : 1);
+  LogPage page;
   const std::string output =
       list({"rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%as%x00%aN%x00%s%x00",
-            fmt::format("--skip={}", query.skip), fmt::format("--max-count={}", query.count)});
+            fmt::format("--skip={}", query.skip), fmt::format("--max-count={}", looked_at)});
   const auto fields = split(output, '\0');
   for (std::size_t at = 0; at + 3 < fields.size(); at += 4) {
     page.commits.push_back({std::string(trim(fields[at])), std::string(fields[at + 1]), std::string(fields[at + 2]),
                             std::string(fields[at + 3])});
   }
+  if (page.commits.empty() && query.skip > 0) {
+    page.total = leading_number(list({"rev-list", "--count"}));
+  } else if (std::ssize(page.commits) < looked_at) {
+    page.total = query.skip + std::ssize(page.commits);
+  }
+  page.commits.resize(std::min(page.commits.size(), static_cast<std::size_t>(query.count)));
   return page;
 }
 
@@ -90,18 +97,31 @@ std::vector<BlamedLine> read_blame(const Git& git, const std::string& path, cons
   return lines;
 }
 
-std::vector<CommittedVersion> read_versions(const Git& git, const std::string& path, const std::stop_token& stop) {
-  const std::string output =
-      git.run({"log", "--max-count=1000", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-follow", "--no-color",
-               "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct %s", "HEAD", "--", path},
-              {.stop = stop});
-  std::vector<CommittedVersion> versions;
+VersionsByPath read_versions(const Git& git, const std::vector<std::string>& paths, Timestamp since,
+                             const std::stop_token& stop) {
+  std::vector<std::string> arguments{"-c",
+                                     "core.quotePath=false",
+                                     "log",
+                                     "--raw",
+                                     "--root",
+                                     "--no-abbrev",
+                                     "--no-renames",
+                                     "--no-follow",
+                                     "--no-color",
+                                     "--no-show-signature",
+                                     "--encoding=UTF-8",
+                                     "--format=%H %ct %s"};
+  arguments.insert(arguments.end(), {fmt::format("--max-count={}", 1000 * paths.size()),
+                                     fmt::format("--max-age={}", since / 1000), "HEAD", "--"});
+  arguments.insert(arguments.end(), paths.begin(), paths.end());
+  const std::string output = git.run(arguments, {.stop = stop});
+  VersionsByPath versions;
   CommittedVersion current;
   for (const std::string_view line : split(output, '\n')) {
     const auto words = split(line, ' ');
     if (line.starts_with(':') && words.size() > 3) {
       current.content = words[3].find_first_not_of('0') == std::string_view::npos ? "" : words[3];
-      versions.push_back(current);
+      versions[unquoted_name(line.substr(line.find('\t') + 1))].push_back(current);
     } else if (words.size() > 1) {
       current = {std::string(words[0]), std::string(trim(line.substr(words[0].size() + 1 + words[1].size()))),
                  leading_number(words[1]) * 1000};

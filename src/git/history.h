@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct LoggedCommit {
 
 struct LogPage {
   std::vector<LoggedCommit> commits;
-  std::int64_t total = 0;
+  std::optional<std::int64_t> total;  // only if the end is near, since counting walks the whole history
 };
 
 struct LogQuery {
@@ -58,7 +59,10 @@ struct CommittedVersion {
   std::string content;  // the blob's id; empty if the commit deleted the file
 };
 
-/// What the latest 1,000 commits of HEAD that changed a file made of it, the newest first.
-std::vector<CommittedVersion> read_versions(const Git& git, const std::string& path, const std::stop_token& stop);
+using VersionsByPath = std::map<std::string, std::vector<CommittedVersion>>;
+
+/// What the commits of HEAD since a time made of these files, the newest first, and up to 1,000 for each.
+VersionsByPath read_versions(const Git& git, const std::vector<std::string>& paths, Timestamp since,
+                             const std::stop_token& stop);
 
 }  // namespace banyan

@@ -52,6 +52,8 @@ void ChangeLog::record(const LoggedTurn& turn, const std::vector<LoggedFile>& fi
     database_.execute("DELETE FROM lineage_turns WHERE id = ?", {turn.id});
     if (files.empty()) return;
     database_.write("INSERT INTO lineage_turns", logged_turn_columns, turn, {{"undone", false}});
+    for (const std::string& subject : turn.subjects)
+      database_.execute("INSERT OR IGNORE INTO lineage_subjects (turn, subject) VALUES (?, ?)", {turn.id, subject});
     for (LoggedFile file : files) {
       database_.write("REPLACE INTO lineage_files", logged_file_columns, file,
                       {{"turn", turn.id}, written_column(file)});
@@ -64,8 +66,12 @@ std::vector<LoggedChange> ChangeLog::of_file(const std::string& project_id, cons
 }
 
 std::vector<LoggedChange> ChangeLog::under(const std::string& subject) const {
-  return database_.select(logged_change_columns<false>, changes_where("instr(' ' || subjects || ' ', ?) > 0"),
-                          {' ' + subject + ' '});
+  return database_.select(logged_change_columns<false>,
+                          changes_where("id IN (SELECT turn FROM lineage_subjects WHERE subject = ?)"), {subject});
+}
+
+bool ChangeLog::mentions(const std::string& subject) const {
+  return database_.value<bool>("SELECT 1 FROM lineage_subjects WHERE subject = ? LIMIT 1", {subject});
 }
 
 }  // namespace banyan

@@ -53,6 +53,8 @@ class ChangeLog {
   std::vector<LoggedChange> of_file(const std::string& project_id, const std::string& path) const;
   /// Of a session or a direction and all that come from it, without their lines. The latest first.
   std::vector<LoggedChange> under(const std::string& subject) const;
+  /// Whether it has any, even undone ones.
+  bool mentions(const std::string& subject) const;
 
  private:
   Database& database_;

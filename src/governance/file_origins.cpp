@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace banyan {
 namespace {
 
@@ -66,7 +68,7 @@ std::vector<TracedChange*> authors_of_line(const TracedFile& file, const MarkedF
     const LoggedTurn& turn = traced.change.turn;
     // Only a commit carries a line from one copy of a repository to another.
     const bool possible = commit != nullptr ? could_be_in(turn, commit->committed_at)
-                                            : !file.git || turn.direction_id == file.direction_id;
+                                            : file.git == nullptr || turn.direction_id == file.direction_id;
     const int agreement = possible ? line_agreement(marked, index, traced.change.file.written) : 0;
     if (agreement > best) {
       best = agreement;
@@ -94,8 +96,11 @@ void attribute_lines(const TracedFile& file, const MarkedFile& marked, FileOrigi
 }
 
 /// Finds the commits of changes that left no line: deletions, binary files, and what was rewritten since.
-void attribute_versions(const TracedFile& file, FileOrigins& origins, const std::stop_token& stop) {
-  const auto versions = read_versions(*file.git, file.git_path, stop);
+void attribute_versions(const TracedFile& file, FileOrigins& origins) {
+  Timestamp earliest = INT64_MAX;
+  for (const TracedChange& traced : origins.changes) earliest = std::min(earliest, traced.change.turn.started_at);
+  // No older commit can hold a turn's work, and for a new file git would look through all of them.
+  const auto& versions = file.git->versions(file.git_path, earliest);
   for (TracedChange& traced : origins.changes) {
     const auto first = std::find_if(versions.rbegin(), versions.rend(), [&](const CommittedVersion& version) {
       return version.content == traced.change.file.content && could_be_in(traced.change.turn, version.committed_at);
@@ -105,23 +110,55 @@ void attribute_versions(const TracedFile& file, FileOrigins& origins, const std:
   const auto latest = std::ranges::find(origins.changes, file.direction_id,
                                         [](const TracedChange& traced) { return traced.change.turn.direction_id; });
   if (latest == origins.changes.end() || !latest->lines.empty() || !latest->commits.empty()) return;
-  const std::vector<std::string> status{"status", "--porcelain", "--untracked-files=all", "--", file.git_path};
-  latest->uncommitted = !file.git->run(status, {.stop = stop}).empty();
+  latest->uncommitted = file.git->is_uncommitted(file.git_path);
 }
 
 }  // namespace
 
-FileOrigins trace_file(const ChangeLog& log, const TracedFile& file, const std::stop_token& stop) {
+std::set<std::string> TracedRepository::listed_by(std::vector<std::string> arguments,
+                                                  std::size_t bytes_before_path) const {
+  arguments.insert(arguments.end(), {"-z", "--"});
+  arguments.insert(arguments.end(), paths_.begin(), paths_.end());
+  const std::string output = git_.run(arguments, {.stop = stop_});
+  std::set<std::string> listed;
+  for (const std::string_view entry : split(output, '\0'))
+    listed.emplace(entry.substr(std::min(bytes_before_path, entry.size())));
+  return listed;
+}
+
+bool TracedRepository::has_history() {
+  if (!has_history_) has_history_ = git_.head_commit().has_value();
+  return *has_history_;
+}
+
+std::vector<BlamedLine> TracedRepository::blame(const std::string& path) {
+  if (!tracked_) tracked_ = listed_by({"ls-files"}, 0);
+  return tracked_->contains(path) ? read_blame(git_, path, "", stop_) : std::vector<BlamedLine>();
+}
+
+const std::vector<CommittedVersion>& TracedRepository::versions(const std::string& path, Timestamp since) {
+  if (!versions_since_ || since < *versions_since_) {
+    // Twice as far back when it is asked again, so that this happens only a few times.
+    if (versions_since_) since = std::max<Timestamp>(0, std::min(since, since - (now() - since)));
+    versions_ = read_versions(git_, paths_, since, stop_);
+    versions_since_ = since;
+  }
+  return versions_[path];
+}
+
+bool TracedRepository::is_uncommitted(const std::string& path) {
+  if (!uncommitted_) uncommitted_ = listed_by({"status", "--porcelain", "--no-renames", "--untracked-files=all"}, 3);
+  return uncommitted_->contains(path);
+}
+
+FileOrigins trace_file(const ChangeLog& log, const TracedFile& file) {
   const MarkedFile marked = mark_lines(file.bytes);
   FileOrigins origins{.line_count = marked.lines.size()};
-  const bool has_history = file.git && file.git->head_commit();
-  if (has_history && !marked.lines.empty() &&
-      !file.git->run({"ls-files", "-z", "--", file.git_path}, {.stop = stop}).empty()) {
-    origins.blame = read_blame(*file.git, file.git_path, "", stop);
-  }
+  const bool has_history = file.git != nullptr && file.git->has_history();
+  if (has_history && !marked.lines.empty()) origins.blame = file.git->blame(file.git_path);
   origins.changes = changes_through_moves(log, file, origins.blame);
   attribute_lines(file, marked, origins);
-  if (has_history && !origins.changes.empty()) attribute_versions(file, origins, stop);
+  if (has_history && !origins.changes.empty()) attribute_versions(file, origins);
   return origins;
 }
 

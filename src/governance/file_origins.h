@@ -31,17 +31,44 @@ struct FileOrigins {
   std::vector<TracedChange> changes;  // the latest first
 };
 
+/// What git says of some files of one repository. Each question is put once for all of them, and only when needed.
+class TracedRepository {
+ public:
+  /// `git` is at its top, and the paths are relative to that.
+  TracedRepository(Git git, std::vector<std::string> paths, std::stop_token stop)
+      : git_(std::move(git)), paths_(std::move(paths)), stop_(std::move(stop)) {}
+
+  bool has_history();
+  /// Empty if git does not track it.
+  std::vector<BlamedLine> blame(const std::string& path);
+  /// The newest first. It may reach further back than `since`.
+  const std::vector<CommittedVersion>& versions(const std::string& path, Timestamp since);
+  bool is_uncommitted(const std::string& path);
+
+ private:
+  std::set<std::string> listed_by(std::vector<std::string> arguments, std::size_t bytes_before_path) const;
+
+  Git git_;
+  std::vector<std::string> paths_;
+  std::stop_token stop_;
+  std::optional<bool> has_history_;
+  std::optional<std::set<std::string>> tracked_;
+  std::optional<std::set<std::string>> uncommitted_;
+  VersionsByPath versions_;
+  std::optional<Timestamp> versions_since_;
+};
+
 /// One copy of a project's file.
 struct TracedFile {
   std::string project_id;
   std::string path;  // relative to the project
   std::string bytes;
   std::string direction_id;
-  std::optional<Git> git;  // at the top of its repository, if it has one
-  std::string git_path;    // relative to that
+  TracedRepository* git = nullptr;  // if it is in one
+  std::string git_path;             // relative to its top
 };
 
 /// Matches the file's lines and commits with the turns that changed it. Worked out on use, since commits are rewritten.
-FileOrigins trace_file(const ChangeLog& log, const TracedFile& file, const std::stop_token& stop);
+FileOrigins trace_file(const ChangeLog& log, const TracedFile& file);
 
 }  // namespace banyan

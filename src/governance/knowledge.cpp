@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "base/ids.h"
 #include "base/text.h"
@@ -39,6 +40,28 @@ Columns evidence_columns(Evidence& piece) {
           {"content", piece.content},    {"copies", piece.copies},      {"above", piece.above},
           {"below", piece.below},        {"file_size", piece.file_size}};
 }
+
+struct EvidenceOfEntry : Evidence {
+  std::string entry;
+};
+
+Columns entry_evidence_columns(EvidenceOfEntry& piece) {
+  Columns columns = evidence_columns(piece);
+  columns.emplace_back("entry", piece.entry);
+  return columns;
+}
+
+void require_room_for(const KnowledgeEntry& entry, std::int64_t count) {
+  const bool is_memory = entry.workspace_id.empty();
+  const std::int64_t limit = is_memory ? Knowledge::project_limit : Knowledge::workspace_limit;
+  if (count < limit) return;
+  throw Error(ErrorKind::refused,
+              fmt::format("the {} is at its limit of {} entries", is_memory ? "project" : "workspace", limit),
+              "Forget some first; recall lists them.");
+}
+
+std::string new_entry_id(const KnowledgeEntry& entry) { return new_id(entry.workspace_id.empty() ? 'm' : 'k'); }
+std::string owner_key(const KnowledgeEntry& entry) { return entry.workspace_id + ' ' + entry.project_id + ' '; }
 
 std::vector<std::string> query_words(std::string_view query) {
   std::string text = storable_text("the query", query, knowledge_query_bytes);
@@ -79,17 +102,24 @@ KnowledgeOwners owners_in(const std::string& workspace_id, const Scope& scope) {
 
 std::vector<KnowledgeEntry> Knowledge::select(const std::string& rest, const std::vector<SqlValue>& values) const {
   std::vector<KnowledgeEntry> entries;
+  std::vector<EvidenceOfEntry> pieces;
+  const std::string from = "knowledge k " + rest + " k.seq DESC";
   database_.transaction([&] {
-    entries = database_.select(knowledge_columns, "knowledge k " + rest + " k.seq DESC", values);
-    for (KnowledgeEntry& entry : entries)
-      entry.evidence = database_.list("evidence", {"entry", entry.id}, evidence_columns);
+    entries = database_.select(knowledge_columns, from, values);
+    if (entries.empty()) return;
+    pieces =
+        database_.select(entry_evidence_columns,
+                         "evidence WHERE entry IN (SELECT k.id FROM " + from + ") ORDER BY entry, position", values);
   });
+  for (KnowledgeEntry& entry : entries) {
+    for (const Evidence& piece : std::ranges::equal_range(pieces, entry.id, {}, &EvidenceOfEntry::entry))
+      entry.evidence.push_back(piece);
+  }
   return entries;
 }
 
 KnowledgeEntry Knowledge::add(KnowledgeEntry entry) {
   make_storable(entry);
-  const bool is_memory = entry.workspace_id.empty();
   const SqlValue workspace = null_if_empty(entry.workspace_id);
   database_.transaction([&] {
     if (auto twin = twin_of(entry)) {
@@ -103,15 +133,10 @@ KnowledgeEntry Knowledge::add(KnowledgeEntry entry) {
       entry = revise(std::move(*twin));
       return;
     }
-    const std::int64_t limit = is_memory ? project_limit : workspace_limit;
-    const auto count = database_.value<std::int64_t>(
-        "SELECT count(*) FROM knowledge WHERE workspace IS ? AND project = ?", {workspace, entry.project_id});
-    if (count >= limit) {
-      throw Error(ErrorKind::refused,
-                  fmt::format("the {} is at its limit of {} entries", is_memory ? "project" : "workspace", limit),
-                  "Forget some first; recall lists them.");
-    }
-    if (entry.id.empty() || with_id(entry.id)) entry.id = new_id(is_memory ? 'm' : 'k');
+    require_room_for(
+        entry, database_.value<std::int64_t>("SELECT count(*) FROM knowledge WHERE workspace IS ? AND project = ?",
+                                             {workspace, entry.project_id}));
+    if (entry.id.empty() || with_id(entry.id)) entry.id = new_entry_id(entry);
     if (entry.created_at == 0) entry.created_at = now();
     database_.write("INSERT INTO knowledge", knowledge_columns, entry);
     entry = revise(std::move(entry));
@@ -130,6 +155,26 @@ KnowledgeEntry Knowledge::revise(KnowledgeEntry entry) {
 
 void Knowledge::forget(const std::string& id) { database_.execute("DELETE FROM knowledge WHERE id = ?", {id}); }
 
+// Trigrams cost more than all else in saving an entry. So they are made before a search, a few entries at a time.
+void Knowledge::index_words() const {
+  const auto waiting = [&] {
+    return database_.value<std::int64_t>(
+        "SELECT max(seq) FROM (SELECT seq FROM unindexed_knowledge ORDER BY seq LIMIT 50)");
+  };
+  while (waiting() > 0) {
+    database_.unsynced_transaction([&] {
+      const std::int64_t last = waiting();
+      database_.execute(
+          "REPLACE INTO knowledge_words (rowid, text) SELECT seq, text FROM unindexed_knowledge CROSS JOIN knowledge "
+          "USING (seq) WHERE seq <= ?",
+          {last});
+      database_.execute("DELETE FROM unindexed_knowledge WHERE seq <= ?", {last});
+    });
+    // A mutex does not take turns by itself.
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+}
+
 std::vector<KnowledgeEntry> Knowledge::of(const KnowledgeOwners& owners, std::string_view query) const {
   std::vector<std::string> phrases;
   std::vector<std::string> short_words;
@@ -142,6 +187,7 @@ std::vector<KnowledgeEntry> Knowledge::of(const KnowledgeOwners& owners, std::st
                                         join(std::vector<std::string>(values.size() - 1, "?"), ","));
   std::string rest = "WHERE " + owned + " ORDER BY";
   if (!phrases.empty()) {
+    index_words();
     values.insert(values.begin(), join(phrases, " "));
     // The LIMIT keeps SQLite from searching and ranking anew for each entry.
     rest =
@@ -170,6 +216,66 @@ std::optional<KnowledgeEntry> Knowledge::with_id(const std::string& id) const {
 std::optional<KnowledgeEntry> Knowledge::twin_of(const KnowledgeEntry& entry) const {
   return first_of(select("WHERE k.workspace IS ? AND k.project = ? AND k.text = ? ORDER BY",
                          {null_if_empty(entry.workspace_id), entry.project_id, entry.text}));
+}
+
+KnowledgeBatch::KnowledgeBatch(Database& database, KnowledgeOwners owners)
+    : store_(database), owners_(std::move(owners)), before_(store_.of(owners_)) {
+  for (const KnowledgeEntry& entry : before_) {
+    ++counts_[owner_key(entry)];
+    ids_.emplace(owner_key(entry) + entry.text, entry.id);
+    entries_.emplace(entry.id, entry);
+  }
+}
+
+void KnowledgeBatch::keep(KnowledgeEntry entry) {
+  KnowledgeEntry& kept = entries_[entry.id];
+  if (const auto old = ids_.find(owner_key(kept) + kept.text); old != ids_.end() && old->second == entry.id)
+    ids_.erase(old);
+  ids_[owner_key(entry) + entry.text] = entry.id;
+  kept = std::move(entry);
+}
+
+std::optional<KnowledgeEntry> KnowledgeBatch::counterpart_of(const KnowledgeEntry& entry) const {
+  const auto same = entries_.find(entry.id);
+  if (same != entries_.end() && owner_key(same->second) == owner_key(entry)) return same->second;
+  const auto twin = ids_.find(owner_key(entry) + storable_text("the text", entry.text, Knowledge::size_limit));
+  return twin != ids_.end() ? std::optional(entries_.at(twin->second)) : std::nullopt;
+}
+
+void KnowledgeBatch::add(KnowledgeEntry entry) {
+  make_storable(entry);
+  require_room_for(entry, counts_[owner_key(entry)]++);
+  while (entry.id.empty() || entries_.contains(entry.id) ||
+         store_.database_.value<bool>("SELECT 1 FROM knowledge WHERE id = ?", {entry.id})) {
+    entry.id = new_entry_id(entry);
+  }
+  if (entry.created_at == 0) entry.created_at = now();
+  added_.push_back(entry.id);
+  keep(std::move(entry));
+}
+
+void KnowledgeBatch::revise(KnowledgeEntry entry) {
+  make_storable(entry);
+  entry.created_at = entries_.at(entry.id).created_at;
+  revised_.push_back(entry.id);
+  keep(std::move(entry));
+}
+
+bool KnowledgeBatch::commit() {
+  Database& database = store_.database_;
+  bool unchanged = true;
+  if (added_.empty() && revised_.empty()) return unchanged;
+  database.transaction([&] {
+    unchanged = store_.of(owners_) == before_;
+    if (!unchanged) return;
+    for (const std::string& id : added_) {
+      const KnowledgeEntry& entry = entries_.at(id);
+      database.write("INSERT INTO knowledge", knowledge_columns, entry);
+      if (!entry.evidence.empty()) database.set_list("evidence", {"entry", entry.id}, evidence_columns, entry.evidence);
+    }
+    for (const std::string& id : revised_) store_.revise(entries_.at(id));
+  });
+  return unchanged;
 }
 
 }  // namespace banyan

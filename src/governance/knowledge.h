@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ struct KnowledgeEntry {
   std::string session_id;  // of the session that wrote it, which may be gone
   Timestamp created_at = 0;
   std::vector<Evidence> evidence;
+
+  bool operator==(const KnowledgeEntry&) const = default;
 };
 
 /// Whose entries are wanted.
@@ -55,13 +58,46 @@ class Knowledge {
   std::vector<KnowledgeEntry> of(const KnowledgeOwners& owners, std::string_view query = {}) const;
   std::vector<KnowledgeEntry> all_memories() const;
   std::optional<KnowledgeEntry> with_id(const std::string& id) const;
-  /// The stored entry with the same owner and text.
-  std::optional<KnowledgeEntry> twin_of(const KnowledgeEntry& entry) const;
+
+  /// Does now what the next search would have to. Not within a transaction.
+  void index_words() const;
 
  private:
+  friend class KnowledgeBatch;
+
+  /// The stored entry with the same owner and text.
+  std::optional<KnowledgeEntry> twin_of(const KnowledgeEntry& entry) const;
   std::vector<KnowledgeEntry> select(const std::string& rest, const std::vector<SqlValue>& values) const;
 
   Database& database_;
+};
+
+/// Many changes to some owners' entries, made all or none. They are worked out in memory, so that the store is held
+/// only while they are written.
+class KnowledgeBatch {
+ public:
+  KnowledgeBatch(Database& database, KnowledgeOwners owners);
+
+  /// The owner's entry with the same id, else with the same text.
+  std::optional<KnowledgeEntry> counterpart_of(const KnowledgeEntry& entry) const;
+  /// For an entry without a counterpart. Both throw as those of `Knowledge` do.
+  void add(KnowledgeEntry entry);
+  void revise(KnowledgeEntry entry);
+
+  /// False, with nothing written, if someone else has changed those entries meanwhile.
+  bool commit();
+
+ private:
+  void keep(KnowledgeEntry entry);
+
+  Knowledge store_;
+  KnowledgeOwners owners_;
+  std::vector<KnowledgeEntry> before_;
+  std::map<std::string, KnowledgeEntry> entries_;  // by id
+  std::map<std::string, std::string> ids_;         // by owner and text
+  std::map<std::string, std::int64_t> counts_;     // by owner
+  std::vector<std::string> added_;
+  std::vector<std::string> revised_;
 };
 
 }  // namespace banyan

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "git/state_fingerprint.h"
 #include "index/ignore_settings.h"
+#include "index/staged_digest.h"
 
 namespace banyan {
 namespace {
@@ -46,10 +47,33 @@ std::vector<fs::path> tracked_but_ignored(const StatusQuery& query, const std::s
   return files;
 }
 
-StateFingerprint fingerprint_of(const StatusQuery& query, const std::string& upstream,
-                                const std::vector<fs::path>& unwatched) {
-  StateFingerprint fingerprint;
-  fingerprint.add(query.repository, upstream);
+/// What a status depends on, beside the file table.
+struct StatusPremises {
+  StateFingerprint files;
+  std::string staged;
+  std::string index_files;
+
+  bool mean_the_same(const StatusPremises& other) const {
+    return files.text() == other.files.text() && staged == other.staged;
+  }
+  /// Git may have seen an index that came and went between two that stage the same.
+  bool have_indexes_of(const StatusPremises& other) const {
+    return staged == other.staged && index_files == other.index_files;
+  }
+};
+
+StatusPremises premises_of(const StatusQuery& query, const std::string& upstream,
+                           const std::vector<fs::path>& unwatched, std::map<fs::path, StagedDigest>& indexes) {
+  StatusPremises premises;
+  StateFingerprint& fingerprint = premises.files;
+  const auto add_repository = [&](const Repository& repository, const std::string& its_upstream) {
+    fingerprint.add_all_but_index(repository, its_upstream);
+    StagedDigest& index = indexes[repository.git_dir];
+    index.update(repository);
+    premises.staged += index.digest() + ' ';
+    premises.index_files += index.file();
+  };
+  add_repository(query.repository, upstream);
   const auto settings = IgnoreSettings::read(query.caller, query.repository);
   for (const fs::path& file : settings.files) fingerprint.add(file);
   fingerprint.add(query.repository.work_tree / settings.excludes_file);
@@ -59,10 +83,10 @@ StateFingerprint fingerprint_of(const StatusQuery& query, const std::string& ups
     for (const char* name : {".gitignore", ".gitattributes"}) fingerprint.add(above / name);
   }
   for (const auto& prefix : nested_prefixes(query)) {
-    if (const auto nested = repository_at(directory_of(query) / prefix)) fingerprint.add(*nested, "");
+    if (const auto nested = repository_at(directory_of(query) / prefix)) add_repository(*nested, "");
   }
   for (const fs::path& file : unwatched) fingerprint.add(file);
-  return fingerprint;
+  return premises;
 }
 
 bool lies_at_or_in(std::string_view path, std::string_view outer) {
@@ -124,7 +148,8 @@ struct StatusCache::Entry {
   Timestamp used_at = 0;
   std::mutex mutex;
   NodePtr directory;  // as it was before git was asked; null if the answer must not be used again
-  std::string fingerprint;
+  StatusPremises premises;
+  std::map<fs::path, StagedDigest> indexes;
   std::vector<fs::path> unwatched;
   RepositoryStatus status;
 };
@@ -144,11 +169,15 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
   const NodePtr directory = listed_directory(query.tree.top, query.prefix);
   const NodePtr before = std::exchange(entry->directory, nullptr);
 
-  if (before && directory &&
-      fingerprint_of(query, entry->status.upstream, entry->unwatched).text() == entry->fingerprint) {
+  const auto premises_now = [&] {
+    return premises_of(query, entry->status.upstream, entry->unwatched, entry->indexes);
+  };
+  const StatusPremises at_start = premises_now();
+  if (before && directory && at_start.mean_the_same(entry->premises)) {
     const auto paths = paths_to_ask_about(*before, *directory, nested_prefixes(query));
     if (paths && (paths->empty() || update_paths(entry->status, query, *paths, stop))) {
-      if (paths->empty() || tree_held(query)) entry->directory = directory;
+      if (paths->empty() || (tree_held(query) && premises_now().have_indexes_of(at_start)))
+        entry->directory = directory;
       return entry->status;
     }
   }
@@ -160,14 +189,15 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
   entry->status = read_status(query.git(directory_of(query)),
                               whole ? std::vector<std::string>() : std::vector<std::string>{"."}, stop);
   entry->unwatched = unwatched.get();
-  const StateFingerprint fingerprint = fingerprint_of(query, entry->status.upstream, entry->unwatched);
-  entry->fingerprint = fingerprint.text();
+  entry->premises = premises_now();
+  const bool held =
+      entry->premises.files.held_since(started, at_start.files) && entry->premises.have_indexes_of(at_start);
   // An ignored submodule is a directory that nothing watches.
   const bool all_in_sight = std::ranges::none_of(entry->unwatched, [](const fs::path& path) {
     std::error_code error;
     return fs::is_directory(path, error) || fs::is_symlink(path, error);
   });
-  if (all_in_sight && entry->status.warnings.empty() && fingerprint.held_since(started) && tree_held(query)) {
+  if (all_in_sight && entry->status.warnings.empty() && held && tree_held(query)) {
     entry->directory = directory;
   }
   return entry->status;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "git/head_file.h"
 #include "git/repository.h"
+#include "git/work_tree.h"
 #include "scope/mainlines.h"
 
 namespace banyan {
@@ -38,18 +40,25 @@ std::string boundary_sentence(const Scope& scope) {
   return fmt::format("Everything under {} is within reach too.\n", scope.boundary.string());
 }
 
+std::string commit_of_root(const SessionScope& session, const Root& root) {
+  // A `.git` file may lead out of the scope, and then only the sandbox knows whether it may be followed.
+  if (const auto repository = enclosing_repository(root.path); repository && points_back(*repository)) {
+    if (auto commit = head_from_files(*repository)) return std::move(*commit);
+  }
+  // A read-only root has no hooks or config to protect. With those, the time would grow with the square of the roots.
+  SandboxPolicy policy = session.sandbox_policy();
+  for (Root& each : policy.scope.roots) each.writable = false;
+  return Git(root.path, session.caller(), confined_runner(std::move(policy))).head_commit().value_or("");
+}
+
 }  // namespace
 
 std::vector<RootState> root_states(const SessionScope& session) {
-  const Caller caller = session.caller();
-  // A read-only root has no hooks or config to protect. With those, the time would grow with the square of the roots.
-  SandboxPolicy policy = session.sandbox_policy();
-  for (Root& root : policy.scope.roots) root.writable = false;
-  const ProcessRunner runner = confined_runner(std::move(policy));
+  session.exchange_git();
   std::vector<RootState> states;
   for (const Root& root : session.scope().roots) {
     RootState& state = states.emplace_back(RootState{&root, version_control_of(session.scope(), root)});
-    if (state.version_control == "git") state.commit = Git(root.path, caller, runner).head_commit().value_or("");
+    if (state.version_control == "git" && !is_hidden_mainline(root)) state.commit = commit_of_root(session, root);
   }
   return states;
 }

@@ -1,6 +1,7 @@
 #include "session/sessions.h"
 
 #include "base/error.h"
+#include "base/json_of.h"
 #include "store/database.h"
 
 namespace banyan {
@@ -43,6 +44,20 @@ std::vector<SessionRecord> load_records(Database& database, const std::string& i
   return records;
 }
 
+/// All that follows FROM. Each condition is there only if it is wanted, so that an index can serve.
+std::string sessions_matching(const SessionFilter& filter, std::vector<SqlValue>& values) {
+  std::string from = "sessions WHERE true";
+  const auto require = [&](std::string_view condition, const std::string& value) {
+    from.append(" AND ").append(condition);
+    values.emplace_back(value);
+  };
+  if (filter.workspace_id) require(filter.ids ? "+workspace = ?" : "workspace = ?", *filter.workspace_id);
+  if (filter.direction_name) require("direction_name = ?", *filter.direction_name);
+  for (const std::string& name : filter.other_than_directions) require("direction_name != ?", name);
+  if (filter.ids) require("id IN (SELECT value FROM json_each(?))", json::serialize(json_of(*filter.ids)));
+  return from;
+}
+
 }  // namespace
 
 std::optional<SessionRecord> stored_session(Database& database, const std::string& id) {
@@ -61,7 +76,7 @@ void Sessions::save(const std::shared_ptr<Session>& session) {
   const SessionRecord& record = session->record();
   Database& database = host_.database;
   database.transaction([&] {
-    if (database.write("INSERT OR IGNORE INTO sessions", session_columns, record) == 0) return;
+    if (database.write("INSERT OR IGNORE INTO sessions", session_columns, record, {{"used_at", now()}}) == 0) return;
     database.set_list("session_roots", {"session", record.id}, session_root_columns, record.scope.roots);
   });
 }
@@ -73,6 +88,7 @@ std::shared_ptr<Session> Sessions::open(const std::string& id, const Caller& cal
                 records.empty() ? "there is no session " + id : "several sessions' ids start with " + id,
                 "`banyan session list` shows them.");
   }
+  note_use(records.front().id);
   const std::lock_guard lock(mutex_);
   auto& session = live_[records.front().id];
   if (!session) session = std::make_shared<Session>(SessionScope(host_, std::move(records.front()), caller));
@@ -83,7 +99,27 @@ std::optional<std::string> Sessions::workspace_of(const std::string& id) const {
   return first_of(host_.database.values("SELECT workspace FROM sessions WHERE id = ?", {id}));
 }
 
-std::vector<SessionRecord> Sessions::list() const { return load_records(host_.database, ""); }
+void Sessions::note_use(const std::string& id) const try {
+  constexpr Timestamp precision_ms = 3'600'000;
+  if (now() - host_.database.value<Timestamp>("SELECT used_at FROM sessions WHERE id = ?", {id}) < precision_ms) return;
+  host_.database.execute("UPDATE sessions SET used_at = ? WHERE id = ?", {now(), id});
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  // A session can still be read on a full disk.
+}
+
+std::vector<std::string> Sessions::ids(const SessionFilter& filter, std::int64_t limit, std::int64_t offset) const {
+  std::vector<SqlValue> values;
+  const std::string from = sessions_matching(filter, values);
+  values.insert(values.end(), {SqlValue(limit), SqlValue(offset)});
+  return host_.database.values("SELECT id FROM " + from + " ORDER BY created_at DESC, rowid DESC LIMIT ? OFFSET ?",
+                               values);
+}
+
+std::size_t Sessions::count(const SessionFilter& filter) const {
+  std::vector<SqlValue> values;
+  const std::string from = sessions_matching(filter, values);
+  return host_.database.value<std::size_t>("SELECT count(*) FROM " + from, values);
+}
 
 std::vector<std::shared_ptr<Session>> Sessions::in_memory() const {
   const std::lock_guard lock(mutex_);
@@ -107,6 +143,26 @@ std::vector<std::string> Sessions::at_work(const std::optional<std::string>& dir
 void Sessions::remove(Session& session) {
   session.stop();
   host_.database.execute("DELETE FROM sessions WHERE id = ?", {session.id()});
+}
+
+bool Sessions::expire_some(SessionKind kind, Timestamp used_before,
+                           const std::function<bool(const std::string& id)>& needed) {
+  Database& database = host_.database;
+  const std::lock_guard lock(mutex_);
+  const auto old =
+      database.values("SELECT id FROM sessions WHERE kind = ? AND used_at < ? LIMIT 50", {kind, used_before});
+  if (old.empty()) return false;
+  database.transaction([&] {
+    for (const std::string& id : old) {
+      if (live_.contains(id) || database.value<bool>("SELECT 1 FROM sessions WHERE forked_from = ? LIMIT 1", {id}) ||
+          needed(id)) {
+        database.execute("UPDATE sessions SET used_at = ? WHERE id = ?", {std::max(now(), used_before), id});
+      } else {
+        database.execute("DELETE FROM sessions WHERE id = ?", {id});
+      }
+    }
+  });
+  return true;
 }
 
 void Sessions::release_idle() {

@@ -12,6 +12,14 @@ namespace banyan {
 /// Nothing unless a stored session has exactly this id.
 std::optional<SessionRecord> stored_session(Database& database, const std::string& id);
 
+/// What is absent matches all.
+struct SessionFilter {
+  std::optional<std::string> workspace_id;    // empty for those without a saved workspace
+  std::optional<std::string> direction_name;  // empty for the mainline
+  std::vector<std::string> other_than_directions;
+  std::optional<std::vector<std::string>> ids;
+};
+
 /// The stored sessions, and those of them that are in memory. Each that it hands out is a lease.
 class Sessions {
  public:
@@ -31,8 +39,9 @@ class Sessions {
   /// Nothing unless a stored session has exactly this id. Empty for one without a saved workspace.
   std::optional<std::string> workspace_of(const std::string& id) const;
 
-  /// The newest first.
-  std::vector<SessionRecord> list() const;
+  /// The newest first. A negative limit is none.
+  std::vector<std::string> ids(const SessionFilter& filter, std::int64_t limit = -1, std::int64_t offset = 0) const;
+  std::size_t count(const SessionFilter& filter) const;
   std::vector<std::shared_ptr<Session>> in_memory() const;
 
   /// The ids of those in which something runs: everywhere, or in one direction.
@@ -43,12 +52,18 @@ class Sessions {
   /// Stops it and deletes all that is stored of it.
   void remove(Session& session);
 
+  /// Deletes some of this kind that were last used before a time, unless they are in memory, have a fork or are
+  /// `needed`. Those count as used now. False if none was left to look at.
+  bool expire_some(SessionKind kind, Timestamp used_before, const std::function<bool(const std::string& id)>& needed);
+
   /// Stops and forgets those that are neither leased nor busy.
   void release_idle();
   void stop_in(const std::string& direction_id) const;
   void stop_all();
 
  private:
+  void note_use(const std::string& id) const;
+
   SessionHost& host_;
   mutable std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Session>> live_;

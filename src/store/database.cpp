@@ -184,8 +184,17 @@ void Database::transaction(const std::function<void()>& work) {
 void Database::unsynced_transaction(const std::function<void()>& work) {
   const std::lock_guard lock(mutex_);
   query("PRAGMA synchronous = NORMAL");
-  const ScopeExit restore([&] { connection_->tryExec("PRAGMA synchronous = FULL"); });
+  const std::int64_t before = rows_written();
+  const ScopeExit restore([&] {
+    connection_->tryExec("PRAGMA synchronous = FULL");
+    unsynced_rows_ += rows_written() - before;
+  });
   transaction(work);
+}
+
+std::int64_t Database::rows_written() {
+  const std::lock_guard lock(mutex_);
+  return sqlite3_total_changes64(connection_->getHandle()) - unsynced_rows_;
 }
 
 }  // namespace banyan

@@ -89,6 +89,9 @@ class Database {
   /// power cut as soon as any ordinary write has followed it.
   void unsynced_transaction(const std::function<void()>& work);
 
+  /// Grows with each row that is written, except in an `unsynced_transaction`.
+  std::int64_t rows_written();
+
   /// Frees the pages that it keeps in memory. The kernel's cache still has them.
   void empty_cache();
 
@@ -106,6 +109,7 @@ class Database {
   std::recursive_mutex mutex_;
   std::unique_ptr<SQLite::Database> connection_;
   std::map<std::string, std::unique_ptr<SQLite::Statement>> statements_;
+  std::int64_t unsynced_rows_ = 0;
 };
 
 /// For a store that has been in use: SQLite would take an empty file for a new one.

@@ -480,6 +480,39 @@ std::span<const char* const> migrations() {
           last_at INTEGER NOT NULL,
           PRIMARY KEY (session, traffic, host, port, allowed));
       )sql",
+      R"sql(
+        CREATE INDEX checkpoints_by_session ON checkpoints (session, seq);
+        ALTER TABLE checkpoints ADD COLUMN roots TEXT NOT NULL DEFAULT '';
+        CREATE INDEX checkpoints_by_roots ON checkpoints (roots);
+        CREATE INDEX tasks_by_workspace ON tasks (workspace, seq);
+        CREATE INDEX lineage_links_by_reference ON lineage_links (reference);
+        CREATE INDEX submissions_by_session ON submissions (session);
+        CREATE INDEX submissions_by_state ON submissions (state);
+        CREATE INDEX prerequisites_by_submission ON submitted_prerequisites (submission);
+        CREATE INDEX agent_notes_by_session ON agent_notes (session);
+        CREATE INDEX team_messages_by_session ON team_messages (session);
+        CREATE INDEX members_by_team ON members (workspace, direction);
+        CREATE INDEX sessions_by_workspace ON sessions (workspace, created_at);
+        CREATE INDEX sessions_by_direction ON sessions (workspace, direction_name, created_at);
+        CREATE INDEX sessions_by_origin ON sessions (forked_from);
+        ALTER TABLE sessions ADD COLUMN used_at INTEGER NOT NULL DEFAULT 0;
+        UPDATE sessions SET used_at = strftime('%s') * 1000;
+        CREATE INDEX sessions_by_use ON sessions (kind, used_at);
+        CREATE TABLE lineage_subjects (
+          turn INTEGER NOT NULL REFERENCES lineage_turns ON DELETE CASCADE,
+          subject TEXT NOT NULL,
+          PRIMARY KEY (turn, subject));
+        CREATE INDEX lineage_by_subject ON lineage_subjects (subject);
+        INSERT OR IGNORE INTO lineage_subjects
+          SELECT t.id, s.value FROM lineage_turns t, json_each('["' || replace(t.subjects, ' ', '","') || '"]') s;
+        CREATE TABLE unindexed_knowledge (seq INTEGER PRIMARY KEY);
+        DROP TRIGGER knowledge_added;
+        DROP TRIGGER knowledge_revised;
+        CREATE TRIGGER knowledge_added AFTER INSERT ON knowledge BEGIN
+          INSERT OR IGNORE INTO unindexed_knowledge VALUES (new.seq); END;
+        CREATE TRIGGER knowledge_revised AFTER UPDATE OF text ON knowledge BEGIN
+          INSERT OR IGNORE INTO unindexed_knowledge VALUES (new.seq); END;
+      )sql",
   });
   return steps;
 }

@@ -8,7 +8,6 @@
 #include "governance/change_log.h"
 #include "governance/lineage.h"
 #include "session/sessions.h"
-#include "store/database.h"
 #include "turn/move_sources.h"
 #include "workspace/workspaces.h"
 
@@ -32,22 +31,20 @@ std::string project_of_root(Database& database, const std::string& session, cons
   return Workspaces(database).known_project_id(path);
 }
 
-LoggedTurn logged_turn(Database& database, const TurnRecord& turn) {
+LoggedTurn logged_turn(const SessionHost& host, const TurnRecord& turn) {
   LoggedTurn logged{.id = turn.id,
                     .kind = turn.kind,
                     .title = turn.title,
                     .workspace_id = turn.session.workspace_id,
-                    .subjects = lineage_subjects(database, turn.session.id),
+                    .subjects = lineage_subjects(host, turn.session.id),
                     .started_at = turn.started_at,
                     .ended_at = turn.ended_at};
-  if (const auto session = stored_session(database, turn.session.id)) {
+  if (const auto session = stored_session(host.database, turn.session.id)) {
     logged.direction_id = session->direction_id;
     logged.direction_name = session->direction_name;
   }
   if (turn.kind == TurnKind::chat || turn.kind == TurnKind::prompt) {
-    logged.prompt_seq =
-        database.value<std::int64_t>("SELECT min(seq) FROM events WHERE session = ? AND type = 'prompt' AND time >= ?",
-                                     {turn.session.id, turn.started_at});
+    logged.prompt_seq = host.turns.facts().prompt_since(turn.session.id, turn.started_at);
   }
   return logged;
 }
@@ -62,15 +59,14 @@ void trace_lines(const Checkpoints& checkpoints, const FileVersion& before, cons
 
 }  // namespace
 
-std::vector<std::string> lineage_subjects(Database& database, const std::string& session) {
+std::vector<std::string> lineage_subjects(const SessionHost& host, const std::string& session) {
   std::vector<std::string> subjects{session};
   std::string direction;
   for (std::size_t at = 0; at < subjects.size(); ++at) {
-    const auto record = stored_session(database, subjects[at]);
+    const auto record = stored_session(host.database, subjects[at]);
     if (!record) continue;
     if (at == 0) direction = record->direction_id;
-    for (const std::string& source :
-         {record->forked_from, database.value("SELECT parent FROM members WHERE session = ?", {record->id})}) {
+    for (const std::string& source : {record->forked_from, host.turns.facts().parent(record->id)}) {
       if (!source.empty() && std::ranges::find(subjects, source) == subjects.end()) subjects.push_back(source);
     }
   }
@@ -78,13 +74,14 @@ std::vector<std::string> lineage_subjects(Database& database, const std::string&
   return subjects;
 }
 
-void link_apply_session(Database& database, const std::string& session, const std::string& project_id,
+void link_apply_session(const SessionHost& host, const std::string& session, const std::string& project_id,
                         const std::string& proposal) {
+  Database& database = host.database;
   std::string title;
   // The latest, since an id can be used again once its proposal is archived.
   if (const auto earlier = links_to(database, LinkKind::proposal, proposal, project_id); !earlier.empty()) {
     title = earlier.back().title;
-    const auto links = links_of(database, lineage_subjects(database, earlier.back().subject));
+    const auto links = links_of(database, lineage_subjects(host, earlier.back().subject));
     if (const auto task = std::ranges::find(links, LinkKind::task, &LineageLink::kind); task != links.end()) {
       record_lineage(database, {session, LinkKind::task, task->reference, task->title});
     }
@@ -118,7 +115,7 @@ std::function<void()> prepare_turn_lineage(SessionHost& host, const TurnRecord& 
       trace_lines(host.checkpoints, before, change.after, file);
     }
   }
-  return [&database = host.database, logged = logged_turn(host.database, turn), files = std::move(files)] {
+  return [&database = host.database, logged = logged_turn(host, turn), files = std::move(files)] {
     ChangeLog(database).record(logged, files);
   };
 }

@@ -61,11 +61,22 @@ struct TurnRecord {
   bool shares_files_with(const Scope& scope) const { return session.scope.shares_files_with(scope); }
 };
 
+/// What lineage needs to know from the layers below, which own the tables of teams and transcripts.
+struct SessionFacts {
+  /// The session that started this one as a member; else empty.
+  std::function<std::string(const std::string& session)> parent = [](const std::string&) { return std::string(); };
+  /// The sequence number of its first prompt from this time on; else 0.
+  std::function<std::int64_t(const std::string& session, Timestamp since)> prompt_since = [](const std::string&,
+                                                                                             Timestamp) { return 0; };
+};
+
 /// The stored turns of all sessions. One that is open but not running was cut off, and is still owed its last
 /// checkpoint.
 class TurnLog {
  public:
-  explicit TurnLog(Database& database) : database_(database) {}
+  explicit TurnLog(Database& database, SessionFacts facts = {}) : database_(database), facts_(std::move(facts)) {}
+
+  const SessionFacts& facts() const { return facts_; }
 
   /// Stores it, with a new id if it has none.
   void save(TurnRecord& turn);
@@ -123,6 +134,7 @@ class TurnLog {
   void complete(TurnRecord& turn) const;
 
   Database& database_;
+  SessionFacts facts_;
   RootLocks gate_;
   RootLocks undoing_;
   mutable std::mutex mutex_;

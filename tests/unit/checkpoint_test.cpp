@@ -128,7 +128,7 @@ TEST_F(Checkpointing, OneOfTheFirstFormatRestoresAndDeletesNothingThatItDidNotCo
       .text("");
   batch->commit();
   batch.reset();
-  database_.execute("INSERT INTO checkpoints VALUES (1, 'c-old', 0, '', '', 'manual', '', ?)", {body.bytes()});
+  database_.execute("INSERT INTO checkpoints VALUES (1, 'c-old', 0, '', '', 'manual', '', ?, '')", {body.bytes()});
 
   write("repo/.gitignore", ".env\n*.db\nnotes/\n");
   for (const char* name : {".env", "a", "b", "dev.db", "later.db", "notes/plan"})

@@ -114,6 +114,8 @@ void InProcess::enter(const std::string& folder, const std::string& workspace) {
 
 const Directories& InProcess::directories() const { return owned_->services().directories; }
 
+Services& InProcess::services() const { return owned_->services(); }
+
 Answered InProcess::dispatch(const std::string& name, bool is_tool, const json::object& arguments) {
   RecordingClient client;
   Call call{.operation = name, .tool = is_tool, .options = options, .caller = caller};

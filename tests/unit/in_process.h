@@ -11,6 +11,7 @@
 namespace banyan {
 
 class OwnedServices;
+struct Services;
 
 using FileTexts = std::map<std::string, std::string>;
 using Texts = std::vector<std::string>;
@@ -58,6 +59,7 @@ class InProcess : public testing::Test {
   void tool_refuses(const std::string& name, const json::object& arguments, const std::string& pattern);
 
   const Directories& directories() const;
+  Services& services() const;
 
   GlobalOptions options{.yes = true};
   Caller caller;

@@ -4,6 +4,7 @@
 #include "api/history/checkpoint_diff.h"
 #include "api/typed.h"
 #include "base/text.h"
+#include "checkpoint/records.h"
 #include "contents/objects.h"
 #include "session/sessions.h"
 #include "turn/captured_scope.h"
@@ -30,7 +31,9 @@ std::vector<Checkpoint> checkpoints_of(Request& request, const SessionScope& ses
   const bool named = request.named_session() != nullptr;
   const fs::path all_directions = fs::weakly_canonical(session.host().directories.data / "directions");
   const fs::path here = direction_folder(all_directions, session.scope().roots);
-  auto found = session.host().checkpoints.list({.session = named ? session.id() : ""});
+  const auto is_ours = [&](const fs::path& root) { return writes_root_at(session.scope(), root); };
+  auto found = named ? session.host().checkpoints.list({.session = session.id()})
+                     : checkpoints_perhaps_holding(session.host().database, is_ours);
   std::erase_if(found, [&](const Checkpoint& checkpoint) {
     return !belongs_to(checkpoint, session.scope()) ||
            (!named && direction_folder(all_directions, checkpoint.roots) != here);

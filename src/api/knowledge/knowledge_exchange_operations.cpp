@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "api/knowledge/knowledge_view.h"
 #include "api/tools/tool_paths.h"
@@ -173,15 +174,12 @@ KnowledgeEntry imported_entry(KnowledgeView& view, const ExchangedNames& names, 
 }
 
 /// Returns the count that it belongs to. What it replaces goes to `losses`, since the file may be older.
-std::size_t ImportedKnowledge::* import_entry(KnowledgeView& view, const ExchangedNames& names, KnowledgeEntry entry,
+std::size_t ImportedKnowledge::* import_entry(KnowledgeBatch& batch, const ExchangedNames& names, KnowledgeEntry entry,
                                               Strings& losses) {
   const bool says_nothing_of_evidence = entry.id.empty() && entry.evidence.empty();
-  auto known = view.store().with_id(entry.id);
-  if (!known || known->workspace_id != entry.workspace_id || known->project_id != entry.project_id) {
-    known = view.store().twin_of(entry);
-  }
+  const auto known = batch.counterpart_of(entry);
   if (!known) {
-    view.store().add(std::move(entry));
+    batch.add(std::move(entry));
     return &ImportedKnowledge::added;
   }
   entry.id = known->id;
@@ -194,7 +192,7 @@ std::size_t ImportedKnowledge::* import_entry(KnowledgeView& view, const Exchang
     if (std::ranges::count(entry.evidence, old) > 0) continue;
     losses.push_back(fmt::format("{} used to rest on {}", known->id, old.label(names.name(old.project_id))));
   }
-  view.store().revise(std::move(entry));
+  batch.revise(std::move(entry));
   return &ImportedKnowledge::updated;
 }
 
@@ -220,17 +218,26 @@ ImportedKnowledge import_markdown(Request& request, const std::string& file, std
   };
   // Evidence is read from files, and so before the transaction.
   std::map<const WrittenEntry*, KnowledgeEntry> read;
+  std::set<std::string> projects;
   for_each_entry([&](const WrittenEntry& entry) {
     if (!entry.id.empty() && !line_of_id.emplace(entry.id, entry.line).second) {
       throw Error(ErrorKind::usage, fmt::format("it has the id of the entry at line {}", line_of_id[entry.id]),
                   "Delete the copy's `<!-- banyan entry` line.");
     }
     read[&entry] = imported_entry(view, names, entry);
+    if (!read[&entry].project_id.empty()) projects.insert(read[&entry].project_id);
   });
-  request.services().database.transaction([&] {
-    for_each_entry(
-        [&](const WrittenEntry& entry) { ++(counts.*import_entry(view, names, std::move(read[&entry]), losses)); });
-  });
+  Database& database = request.services().database;
+  const auto attempt = [&] {
+    counts = {};
+    losses.clear();
+    KnowledgeBatch batch(database, {view.owners().workspace_id, {projects.begin(), projects.end()}});
+    for_each_entry([&](const WrittenEntry& entry) { ++(counts.*import_entry(batch, names, read[&entry], losses)); });
+    return batch.commit();
+  };
+  // The second time, nobody can come between.
+  if (!attempt()) database.transaction(attempt);
+  view.store().index_words();
   for (const WrittenEntry& entry : entries) {
     if (entry.is_loose)
       request.notice(fmt::format("The text from line {} was taken as one entry. {}", entry.line, form));

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/knowledge/knowledge_view.h"
+#include "api/list_paging.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -40,28 +41,28 @@ ShownEntry add_knowledge(Request& request, const KnowledgeAddArguments& given) {
 
 std::string added_entry_text(const ShownEntry& entry) { return entry.id + '\n'; }
 
-struct SuspectArgument {
+struct ListedEntries {
   BANYAN_OPTION(bool, suspect, "Only those whose evidence has changed or gone");
+  ListPaging page;
 };
-BOOST_DESCRIBE_STRUCT(SuspectArgument, (), (suspect));
+BOOST_DESCRIBE_STRUCT(ListedEntries, (), (suspect, page));
 
 struct KnowledgeSearchArguments {
   BANYAN_POSITIONAL(Strings, words, "Plain text, in any case");
-  SuspectArgument only;
+  ListedEntries only;
 };
 BOOST_DESCRIBE_STRUCT(KnowledgeSearchArguments, (), (words, only));
 
 std::vector<ShownEntry> search_knowledge(Request& request, const KnowledgeSearchArguments& given) {
   KnowledgeView view(request);
-  std::vector<ShownEntry> found;
-  for (const KnowledgeEntry& entry : view.store().of(view.owners(), join(given.words, " "))) {
-    if (ShownEntry shown = view.show(entry); shown.suspect || !given.only.suspect) found.push_back(std::move(shown));
-  }
+  auto found = view.store().of(view.owners(), join(given.words, " "));
+  if (given.only.suspect) std::erase_if(found, [&](const KnowledgeEntry& entry) { return !view.show(entry).suspect; });
   if (found.empty()) request.notice(given.only.suspect ? "No entry is suspect." : "No entries.");
-  return found;
+  return mapped(given.only.page.page_of(std::move(found), request),
+                [&](const KnowledgeEntry& entry) { return view.show(entry); });
 }
 
-std::vector<ShownEntry> list_knowledge(Request& request, const SuspectArgument& given) {
+std::vector<ShownEntry> list_knowledge(Request& request, const ListedEntries& given) {
   return search_knowledge(request, {.only = given});
 }
 

@@ -78,7 +78,9 @@ CodeOrigins narrow_to_lines(FileOrigins& origins, const Location& file, std::siz
 CodeOrigins explain_code(Request& request, const std::string& typed, bool discreet) {
   const LineReference reference = parse_line_reference(typed);
   const Location file = locate_for(request, reference.path, Intent::read);
-  FileOrigins origins = origins_at(request, file);
+  FileTracer tracer(request);
+  tracer.expect(file.path());
+  FileOrigins origins = tracer.origins_at(file);
   CodeOrigins reply;
   if (reference.first > 0) {
     reply = narrow_to_lines(origins, file, static_cast<std::size_t>(reference.first),
@@ -154,7 +156,7 @@ class LineageReport {
     if (!changes.empty() && is_withheld(changes.front().turn.workspace_id)) return;
     if (const auto direction = Directions(database_).with_id(subject)) shown_.directions.insert(direction->name);
     if (stored) shown_.sessions.insert(subject);
-    add_links(lineage_subjects(database_, subject));
+    add_links(lineage_subjects(request_.services().sessions.host(), subject));
     for (const LoggedChange& change : changes) {
       if ((!project_id.empty() && change.file.project_id != project_id) || change.turn.ended_at < since) continue;
       if (!change.turn.direction_name.empty()) shown_.directions.insert(change.turn.direction_name);
@@ -166,13 +168,14 @@ class LineageReport {
 
   ShownLineage finish() {
     const auto& roots = request_.scope().roots;
-    std::size_t untraced = 0;
+    std::vector<std::pair<const Root*, std::string>> wanted;
     for (const auto& [project_id, path] : files_) {
       const auto root = std::ranges::find(roots, project_id, &Root::project_id);
-      if (root == roots.end() || shown_.files.size() == files_traced_for_lineage || !trace(*root, path)) {
-        ++untraced;
-      }
+      if (root != roots.end() && wanted.size() < files_traced_for_lineage && expect(*root, path))
+        wanted.emplace_back(&*root, path);
     }
+    for (const auto& [root, path] : wanted) trace(*root, path);
+    const std::size_t untraced = files_.size() - shown_.files.size();
     if (untraced > 0) {
       request_.notice(fmt::format("Left out: {} outside this scope, unreadable, or past the first {}.",
                                   counted(untraced, "file"), files_traced_for_lineage));
@@ -193,11 +196,18 @@ class LineageReport {
     }
   }
 
-  bool trace(const Root& root, const std::string& path) try {
+  bool expect(const Root& root, const std::string& path) try {
+    tracer_.expect(locate_for(request_, root.name + ':' + path, Intent::read).path());
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+
+  void trace(const Root& root, const std::string& path) try {
     const std::string label = root.name + ':' + path;
     bool uncommitted = false;
     bool committed = false;
-    for (const TracedChange& traced : origins_at(request_, locate_for(request_, label, Intent::read)).changes) {
+    for (const TracedChange& traced : tracer_.origins_at(locate_for(request_, label, Intent::read)).changes) {
       if (!turns_.contains(traced.change.turn.id)) continue;
       uncommitted = uncommitted || traced.uncommitted;
       committed = committed || !traced.commits.empty();
@@ -208,15 +218,14 @@ class LineageReport {
     }
     const char* state = committed ? "committed" : "no trace in this copy";
     shown_.files.push_back({label, uncommitted ? "not committed" : state});
-    return true;
   } catch (const Error& cause) {
     if (cause.kind() == ErrorKind::cancelled) throw;
-    return false;
   }
 
   Request& request_;
   Database& database_;
   bool discreet_;
+  FileTracer tracer_{request_};
   ShownLineage shown_;
   std::set<std::pair<std::string, std::string>> files_;  // project and path
   std::set<std::int64_t> turns_;

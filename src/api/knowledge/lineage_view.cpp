@@ -55,8 +55,14 @@ std::string owner_of_link(Request& request, const LineageLink& link) {
 
 }  // namespace
 
-FileOrigins origins_at(Request& request, const Location& file) {
-  const auto session = request.session();
+void FileTracer::expect(const fs::path& file) {
+  if (request_.scope().owner(file) == nullptr) return;
+  const auto repository = repository_holding(request_.scope(), file);
+  if (!repository.is_plain()) expected_[repository.work_tree].push_back(file.lexically_relative(repository.work_tree));
+}
+
+FileOrigins FileTracer::origins_at(const Location& file) {
+  const auto session = request_.session();
   const Root* root = session->scope().owner(file.path());
   if (root == nullptr) {
     throw Error(ErrorKind::refused, fmt::format("{} is in no root, and lineage follows the roots only", file.label()));
@@ -69,10 +75,13 @@ FileOrigins origins_at(Request& request, const Location& file) {
     if (read_page(file, {.line_count = 1}).encoding != "binary") traced.bytes = read_text(file);
   }
   if (const auto repository = repository_holding(session->scope(), file.path()); !repository.is_plain()) {
-    traced.git = session->git(repository.work_tree);
+    const fs::path& top = repository.work_tree;
+    if (!repositories_.contains(top))
+      repositories_.try_emplace(top, session->git(top), expected_[top], request_.stop());
+    traced.git = &repositories_.at(top);
     traced.git_path = file.path().lexically_relative(repository.work_tree);
   }
-  return trace_file(ChangeLog(request.services().database), traced, request.stop());
+  return trace_file(ChangeLog(request_.services().database), traced);
 }
 
 ShownLink shown_link(Request& request, const LineageLink& link) {

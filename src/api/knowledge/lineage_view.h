@@ -8,8 +8,19 @@
 
 namespace banyan {
 
-/// Traces a file of a root, which may be gone.
-FileOrigins origins_at(Request& request, const Location& file);
+/// Traces files of the roots, which may be gone. They are named first, so that git is asked about them together.
+class FileTracer {
+ public:
+  explicit FileTracer(Request& request) : request_(request) {}
+
+  void expect(const fs::path& file);
+  FileOrigins origins_at(const Location& file);
+
+ private:
+  Request& request_;
+  std::map<fs::path, std::vector<std::string>> expected_;  // both by work tree
+  std::map<fs::path, TracedRepository> repositories_;
+};
 
 BOOST_DESCRIBE_STRUCT(TracedCommit, (), (id, subject));
 

@@ -80,7 +80,7 @@ PreparedApply prepare_apply(Request& request, const std::string& label, bool for
 
 void note_apply(Request& request, const PreparedApply& apply) {
   ScopedProposals(request).all.note_apply_session(apply.record.id, apply.proposal);
-  link_apply_session(request.services().database, apply.record.id, apply.record.scope.primary().project_id,
+  link_apply_session(request.services().sessions.host(), apply.record.id, apply.record.scope.primary().project_id,
                      apply.proposal.id);
 }
 

@@ -10,6 +10,10 @@ namespace banyan {
 std::optional<AgentProfile> choose_agent(Request& request, const SessionScope& session);
 std::optional<AgentProfile> choose_agent(const std::string& asked, const SessionScope& session, const Caller& caller);
 
+/// The session that was prompted last among those of `like`'s workspace and direction or, without a workspace, of its
+/// primary project. Never a member or a mediator.
+std::optional<std::string> latest_chat(const Services& services, const SessionRecord& like);
+
 /// The one asked for, that of an orchestrator's last prompt, or the one in the settings.
 /// A fork that is `to_orchestrate` in its original's place counts as that one.
 Approval chosen_approval(const SessionScope& session, std::optional<Approval> asked = {}, bool to_orchestrate = false);

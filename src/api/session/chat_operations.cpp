@@ -64,7 +64,7 @@ std::shared_ptr<Session> session_to_open(Request& request, const ChatOpenArgumen
                 "--continue keeps a session's scope and sandbox, so it takes no --add-dir or --no-sandbox",
                 "For one more root, use /add-dir in the chat, or `banyan session fork --add-dir DIR`.");
   }
-  const auto id = latest_chat(request.services().database, request.session(SessionKind::chat)->record());
+  const auto id = latest_chat(request.services(), request.session(SessionKind::chat)->record());
   if (!id) throw Error(ErrorKind::not_found, "there is no chat to continue here", "Leave out --continue to start one.");
   auto session = request.services().sessions.open(*id, request.caller());
   session->require_fresh();

@@ -3,15 +3,18 @@
 #include <algorithm>
 
 #include "api/knowledge/task_start.h"
+#include "api/list_paging.h"
 #include "api/session/rules_view.h"
 #include "api/session/session_view.h"
 #include "api/typed.h"
 #include "base/text.h"
 #include "chat/fork.h"
+#include "direction/directions.h"
 #include "sandbox/grant_command.h"
 #include "sandbox/withheld_variables.h"
 #include "session/briefing.h"
 #include "session/drift.h"
+#include "session/sessions.h"
 #include "team/team.h"
 
 namespace banyan {
@@ -58,23 +61,64 @@ struct ListedSession : SessionSnapshot, ChatSummary {
 };
 BOOST_DESCRIBE_STRUCT(ListedSession, (SessionSnapshot, ChatSummary), (state));
 
+struct SessionListArguments {
+  ListPaging page;
+  BANYAN_OPTION(bool, running, "Only those in which something runs");
+  BANYAN_OPTION(Strings, id, "Only this one, by its whole id");
+  BANYAN_OPTION(bool, with_removed, "With -w and -d mainline, those of removed directions too");
+};
+BOOST_DESCRIBE_STRUCT(SessionListArguments, (), (page, running, id, with_removed));
+
 struct SessionList {
   std::vector<ListedSession> sessions;
+  std::size_t total = 0;
 };
-BOOST_DESCRIBE_STRUCT(SessionList, (), (sessions));
+BOOST_DESCRIBE_STRUCT(SessionList, (), (sessions, total));
 
-SessionList list_sessions(Request& request) {
-  const std::string only = request.options().workspace.empty() ? "" : request.workspace().id;
-  const auto running = request.services().sessions.at_work();
-  SessionList list;
-  for (const SessionRecord& record : request.services().sessions.list()) {
-    if (!only.empty() && record.workspace_id != only) continue;
-    if (!request.options().direction.empty() && request.options().direction != direction_name_of(record)) continue;
-    auto state = std::ranges::count(running, record.id) > 0 ? SessionActivity::running : SessionActivity::idle;
-    if (staleness(record, request.services().database)) state = SessionActivity::stale;
-    list.sessions.push_back({SessionSnapshot{record}, chat_summary(request.services(), record), state});
+SessionFilter session_filter(Request& request, const SessionListArguments& given, const Strings& running) {
+  SessionFilter filter;
+  if (!request.options().workspace.empty()) filter.workspace_id = request.workspace().id;
+  const std::string& direction = request.options().direction;
+  if (direction == mainline_name && given.with_removed && filter.workspace_id) {
+    for (const Direction& open : Directions(request.services().database).of_workspace(*filter.workspace_id))
+      filter.other_than_directions.push_back(open.name);
+  } else if (!direction.empty()) {
+    filter.direction_name = direction == mainline_name ? "" : direction;
   }
-  if (list.sessions.empty()) request.notice("No sessions yet.");
+  if (!given.id.empty()) filter.ids = given.id;
+  if (given.running) {
+    filter.ids = filter.ids.value_or(running);
+    std::erase_if(*filter.ids, [&](const std::string& id) { return std::ranges::count(running, id) == 0; });
+  }
+  return filter;
+}
+
+/// The same for sessions that go stale together.
+std::string footing_of(const SessionRecord& record) {
+  Strings parts{record.workspace_id, record.direction_id, record.scope.boundary};
+  for (const Root& root : record.scope.roots)
+    parts.insert(parts.end(), {root.path, root.mainline_path, root.project_id, std::string(word_of(root.kind))});
+  return join(parts, "\n");
+}
+
+SessionList list_sessions(Request& request, const SessionListArguments& given) {
+  const Services& services = request.services();
+  const auto running = services.sessions.at_work();
+  const SessionFilter filter = session_filter(request, given, running);
+  SessionList list{.total = services.sessions.count(filter)};
+  const ListPaging::Part part = given.page.part_of(list.total, request);
+  std::map<std::string, bool> stale;
+  for (const std::string& id :
+       services.sessions.ids(filter, static_cast<std::int64_t>(part.count), given.page.offset)) {
+    const auto record = stored_session(services.database, id);
+    if (!record) continue;
+    const auto [known, is_new] = stale.try_emplace(footing_of(*record));
+    if (is_new) known->second = staleness(*record, services.database).has_value();
+    auto state = std::ranges::count(running, id) > 0 ? SessionActivity::running : SessionActivity::idle;
+    if (known->second) state = SessionActivity::stale;
+    list.sessions.push_back({SessionSnapshot{*record}, chat_summary(services, *record), state});
+  }
+  if (list.total == 0) request.notice(filter.ids ? "No such sessions." : "No sessions yet.");
   return list;
 }
 
@@ -182,7 +226,7 @@ Operations session_operations() {
        .summary = "Freeze a scope for later commands, and print the session's id",
        .handler = handler_of<new_session, new_session_text>},
       {.name = "session.list",
-       .summary = "List all sessions, or those of -w and -d",
+       .summary = "List the sessions, or those of -w and -d, the newest first",
        .handler = handler_of<list_sessions, session_list_text>},
       {.name = "session.show",
        .summary = "Show a session's scope and how the workspace now differs",

@@ -120,9 +120,13 @@ GitLog git_log_tool(Request& request, const GitLogArguments& given) {
   const Git git = git_for(request, target);
   const LogQuery query{given.revision_or_head(), target.pathspec(), given.page.offset,
                        std::min(given.page.limit.value_or(20), most_logged_commits)};
-  // Status 1 is a branch without commits; a broken repository is left for the log to report.
-  const bool unborn = query.revision == "HEAD" && git.try_run({"rev-parse", "--quiet", "--verify", "HEAD"}).status == 1;
-  const LogPage page = unborn ? LogPage() : read_log(git, query, request.stop());
+  LogPage page{.total = 0};
+  try {
+    page = read_log(git, query, request.stop());
+  } catch (const Error&) {
+    // Status 1 is a branch without commits.
+    if (query.revision != "HEAD" || git.try_run({"rev-parse", "--quiet", "--verify", "HEAD"}).status != 1) throw;
+  }
   std::string text;
   for (const auto& [id, date, author, subject] : page.commits) {
     const std::string_view shown = utf8_prefix(subject, 200);
@@ -133,10 +137,11 @@ GitLog git_log_tool(Request& request, const GitLogArguments& given) {
   if (page.total == 0) {
     text = fmt::format("No commits in {}.\n", target.label());
   } else if (page.commits.empty()) {
-    text = fmt::format("[Offset {} is past the end: the log has {}.]\n", query.skip, counted(page.total, "commit"));
-  } else if (next < page.total) {
-    text += fmt::format("[Showing commits {}-{} of {}. Continue with offset {}.]\n", query.skip + 1, next, page.total,
-                        next);
+    text = fmt::format("[Offset {} is past the end: the log has {}.]\n", query.skip,
+                       counted(page.total.value_or(0), "commit"));
+  } else if (!page.total || next < *page.total) {
+    text += fmt::format("[Showing commits {}-{}{}. Continue with offset {}.]\n", query.skip + 1, next,
+                        page.total ? fmt::format(" of {}", *page.total) : "", next);
   }
   return {page, valid_utf8(text)};
 }

@@ -3,11 +3,14 @@
 
 #include "api/change_signal.h"
 #include "api/typed.h"
+#include "api/workspace/workspace_watch.h"
 #include "base/error.h"
 #include "chat/mentions.h"
 #include "files/read.h"
 #include "index/encoding_rules.h"
+#include "session/pause.h"
 #include "session/session.h"
+#include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
@@ -16,18 +19,20 @@ constexpr std::size_t listed_entry_limit = 2000;
 constexpr std::uint64_t previewed_lines = 5000;
 constexpr std::size_t previewed_bytes = 500'000;
 
-struct AwaitChangeArguments {
-  BANYAN_OPTION(std::int64_t, seen, "The count that the last wait returned");
-};
-BOOST_DESCRIBE_STRUCT(AwaitChangeArguments, (), (seen));
-
-struct ChangeCount {
-  std::int64_t count;
-};
-BOOST_DESCRIBE_STRUCT(ChangeCount, (), (count));
-
-ChangeCount await_change(Request& request, const AwaitChangeArguments& given) {
-  return {request.services().changes.wait_past(given.seen, request.stop())};
+TextOnly follow_changes(Request& request) {
+  constexpr std::chrono::milliseconds between_looks{500};
+  constexpr std::chrono::milliseconds after_a_change{100};
+  Services& services = request.services();
+  WorkspaceWatch watch(services, request.caller(), request.options().workspace.empty() ? "" : request.workspace().id);
+  while (!request.stop().stop_requested()) {
+    const std::int64_t seen = services.changes.count();
+    if (watch.changed()) {
+      request.client().event(json::object());
+      pause_for(after_a_change, request.stop());
+    }
+    services.changes.wait_past(seen, between_looks, request.stop());
+  }
+  return {};
 }
 
 struct FolderListArguments {
@@ -119,10 +124,10 @@ Preview preview_file(Request& request, const PreviewArguments& given) {
 
 Operations page_operations() {
   return {
-      {.name = "changes.await",
+      {.name = "changes.follow",
        .door = Door::internal,
-       .summary = "Wait until a call of any client may have changed something",
-       .handler = handler_of<await_change>},
+       .summary = "Send an event at once, and then whenever Banyan's state or the files of -w have changed",
+       .handler = handler_of<follow_changes>},
       {.name = "folder.list",
        .door = Door::internal,
        .summary = "List the folders and .code-workspace files in a folder, for a person to choose from",

@@ -160,7 +160,7 @@ DeletedWorkspace delete_workspace(Request& request, const NamedWorkspace& given)
   settle_directions(request, workspace);
   require_no_directions(Directions(request.services().database), workspace);
   Sessions& sessions = request.services().sessions;
-  const auto count = std::ranges::count(sessions.list(), workspace.id, &SessionRecord::workspace_id);
+  const std::size_t count = sessions.count({.workspace_id = workspace.id});
   std::string losses;
   if (count > 0) {
     losses = fmt::format(" Its {} will stop working, and can still be read and forked.", counted(count, "session"));

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { addScriptedAgent } from "../support/agents.js";
 import { checkScreen, openPage } from "../support/browser.js";
 import { createDirectionShop } from "../support/directions.js";
@@ -32,6 +33,32 @@ test("the sidebar follows each direction, whoever changes it", async (t) => {
   const other = page.getByRole("region", { name: "Direction dark-mode" });
   await other.getByRole("link", { name: "Add a <b>dark</b> theme" }).waitFor();
   await checkScreen(page, "sidebar");
+});
+
+test("an idle page makes no calls, is told of an edit, and fetches only the sessions that it shows", async (t) => {
+  const { world, api, open } = createDirectionShop(t);
+  open("dark-mode");
+  for (let count = 0; count < 6; count++) world.ok(["-w", "shop", "session", "new"]);
+  const page = await openPage(t, world, { view: "/settings" });
+  const calls = [];
+  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => calls.push(JSON.parse(payload).params)));
+  await page.clock.install();
+  await page.visit("/directions/dark-mode");
+  const card = page.getByRole("region", { name: "Direction mainline" });
+  await card.getByRole("button", { name: "Show 2 more" }).click();
+  await card.getByRole("button", { name: "Show fewer" }).waitFor();
+  assert.ok(calls.every((call) => call.operation !== "session.list" || call.arguments.limit || call.arguments.running));
+
+  world.write(`${api}/draft.txt`, "draft\n");
+  await card.getByRole("img", { name: "1 uncommitted" }).waitFor();
+  // If a read counted as a change, the calls would never end.
+  for (let round = 0; calls.splice(0).length > 0; round++) {
+    assert.ok(round < 10, "the page keeps calling");
+    await sleep(1200);
+  }
+  await page.clock.fastForward(120_000);
+  await sleep(100);
+  assert.deepEqual(calls, []);
 });
 
 test("the keyboard reaches views, files and themes", async (t) => {

@@ -15,6 +15,7 @@ export interface CallOptions extends Target {
   yes?: boolean;
   signal?: AbortSignal;
   onNotice?: (text: string) => void;
+  onEvent?: () => void;
   /** Answers a question as a person would type it. Without it, the answer is no. */
   onAsk?: (question: string) => Promise<string | null>;
 }
@@ -79,6 +80,7 @@ async function receive({ id, method, params, result, error }: Message): Promise<
   const caller = pending.get(Number(method ? params?.tag : id));
   if (method && params) {
     if (method === "notice") caller?.onNotice?.(params.text);
+    if (method === "event") caller?.onEvent?.();
     if (method === "ask") send({ id, result: (await caller?.onAsk?.(params.text)) ?? null });
   } else if (result) {
     caller?.resolve(result);

@@ -1,5 +1,6 @@
 // The lists that several views show.
 import type { UseQueryResult } from "@tanstack/react-query";
+import type { ArgumentsOf } from "./connection";
 import type {
   AgentList,
   DirectionListing,
@@ -8,7 +9,7 @@ import type {
   ShownSession,
   WorkspaceList,
 } from "./operations";
-import { useData } from "./queries";
+import { type ReadOptions, useData } from "./queries";
 
 export const MAINLINE = "mainline";
 
@@ -19,7 +20,9 @@ export const useWorkspaces = (): UseQueryResult<WorkspaceList> => useData("works
 
 export const useAgents = (): UseQueryResult<AgentList> => useData("agent.list", {}, { workspace: "" });
 
-export const useSessions = (): UseQueryResult<SessionList> => useData("session.list");
+/** The newest first. Without a limit, all of them. */
+export const useSessions = (args: ArgumentsOf<"session.list">, options?: ReadOptions): UseQueryResult<SessionList> =>
+  useData("session.list", args, options);
 
 export const useDirections = (): UseQueryResult<DirectionListing> => useData("direction.list");
 

@@ -53,8 +53,6 @@ export type CapturedRoot = { name: string; path: string };
 
 export type CauseAndRemedy = { cause: string; remedy: string };
 
-export type ChangeCount = { count: number };
-
 export type ChangeStatus = "added" | "deleted" | "modified" | "renamed" | "mode";
 
 export type ChangedProposals = { proposals: LiveProposal[] };
@@ -227,7 +225,7 @@ export type GitCommit = { commit: string; files: string[]; output: string };
 
 export type GitLine = { status: string; text: string };
 
-export type GitLog = { commits: LoggedCommit[]; total: number };
+export type GitLog = { commits: LoggedCommit[]; total: number | null };
 
 export type GlobPage = { total: number; skipped: string[]; next_offset: number | null; files: string[] };
 
@@ -724,7 +722,7 @@ export type SessionActivity = "running" | "idle" | "stale";
 
 export type SessionKind = "tool" | "chat" | "mediator" | "run" | "mcp" | "new";
 
-export type SessionList = { sessions: ListedSession[] };
+export type SessionList = { sessions: ListedSession[]; total: number };
 
 export type SessionRules = { rules: ShownRule[]; skills: ShownSkill[]; rule_problems: UnusableGuide[] };
 
@@ -1309,9 +1307,9 @@ export interface Operations {
     arguments: { proposal: string; agent?: string; prompt?: string; approve?: "ask" | "edits" | "all"; force?: boolean; task?: string; no_checkpoints?: boolean };
     reply: ApplyChat;
   };
-  "changes.await": {
-    arguments: { seen?: number };
-    reply: ChangeCount;
+  "changes.follow": {
+    arguments: Record<string, never>;
+    reply: null;
   };
   "chat.answer": {
     arguments: { id: string; approve?: boolean };
@@ -1546,11 +1544,11 @@ export interface Operations {
     reply: ImportedKnowledge;
   };
   "knowledge.list": {
-    arguments: { suspect?: boolean };
+    arguments: { suspect?: boolean; limit?: number; offset?: number };
     reply: ShownEntry[];
   };
   "knowledge.search": {
-    arguments: { words: readonly string[]; suspect?: boolean };
+    arguments: { words: readonly string[]; suspect?: boolean; limit?: number; offset?: number };
     reply: ShownEntry[];
   };
   "knowledge.show": {
@@ -1730,7 +1728,7 @@ export interface Operations {
     reply: SessionSnapshot;
   };
   "session.list": {
-    arguments: Record<string, never>;
+    arguments: { limit?: number; offset?: number; running?: boolean; id?: readonly string[]; with_removed?: boolean };
     reply: SessionList;
   };
   "session.new": {

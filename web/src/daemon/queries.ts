@@ -1,6 +1,6 @@
 // Reading: an operation's answer, kept current while it is on the screen.
 import { keepPreviousData, onlineManager, QueryClient, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore } from "react";
 import {
   type ArgumentsOf,
   call,
@@ -14,10 +14,8 @@ import {
 } from "./connection";
 import { useTarget } from "./workspace";
 
-// An editor tells the daemon nothing, so answers are also asked for again this often.
-const POLL_MS = 4000;
-const COSTLY_POLL_MS = 60_000;
 const CHANGE_PAUSE_MS = 400;
+const RETRY_MS = 4000;
 
 export const queries = new QueryClient({ defaultOptions: { queries: { retry: false } } });
 
@@ -25,8 +23,6 @@ export interface ReadOptions extends Target {
   enabled?: boolean;
   /** The answer cannot change, or is too costly to ask for again. */
   fixed?: boolean;
-  /** Asks again after a change, but seldom otherwise. */
-  costly?: boolean;
   /** Shows the answer to the previous arguments until the new one is there. */
   keepPrevious?: boolean;
 }
@@ -38,7 +34,7 @@ export interface Answer<Data> extends Reply<Data> {
 function useAnswer<Name extends OperationName, Selected>(
   operation: Name,
   args: ArgumentsOf<Name> | undefined,
-  { enabled, fixed, costly, keepPrevious, ...given }: ReadOptions,
+  { enabled, fixed, keepPrevious, ...given }: ReadOptions,
   select: (answer: Answer<DataOf<Name>>) => Selected,
 ): UseQueryResult<Selected> {
   const target = useTarget(given);
@@ -51,7 +47,7 @@ function useAnswer<Name extends OperationName, Selected>(
     },
     select,
     enabled,
-    ...(fixed ? { staleTime: "static", gcTime: 0 } : { refetchInterval: costly ? COSTLY_POLL_MS : POLL_MS }),
+    ...(fixed ? { staleTime: "static", gcTime: 0 } : {}),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }
@@ -78,22 +74,45 @@ export const useConnectionState = (): ConnectionState => useSyncExternalStore(wa
 
 export const refresh = (): Promise<void> => queries.invalidateQueries();
 
-async function refreshOnChanges(): Promise<void> {
-  for (let seen = 0; ;) {
-    seen = (await call("changes.await", { seen })).data.count;
+const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+let outdated = false;
+let refreshing = false;
+
+async function refreshSoon(): Promise<void> {
+  outdated = true;
+  if (refreshing) return;
+  refreshing = true;
+  while (outdated) {
+    // A read that is under way is not begun again, and may be from before the change.
+    outdated = queries.isFetching() > 0;
     await queries.invalidateQueries({}, { cancelRefetch: false });
-    await new Promise((resolve) => setTimeout(resolve, CHANGE_PAUSE_MS));
+    await pause(CHANGE_PAUSE_MS);
   }
+  refreshing = false;
 }
 
-/** Pauses the reads while there is no connection, and repeats them when any client changes something. */
+/** Repeats the reads whenever the daemon says that its state, or a file of this workspace, has changed. */
+export function useChanges(workspace = ""): void {
+  const open = useConnectionState() === "open";
+  useEffect(() => {
+    const left = new AbortController();
+    const follow = async (): Promise<void> => {
+      while (open && !left.signal.aborted) {
+        const options = { workspace, signal: left.signal, onEvent: () => void refreshSoon() };
+        await call("changes.follow", {}, options).catch(() => {});
+        await pause(RETRY_MS);
+      }
+    };
+    void follow();
+    return () => left.abort();
+  }, [open, workspace]);
+}
+
+/** Pauses the reads while there is no connection. */
 export function followDaemon(): void {
   onlineManager.setEventListener((setOnline) => {
     setOnline(false);
-    return watchConnection(() => {
-      setOnline(connectionState() === "open");
-      // It ends with the connection.
-      if (connectionState() === "open") refreshOnChanges().catch(() => {});
-    });
+    return watchConnection(() => setOnline(connectionState() === "open"));
   });
 }

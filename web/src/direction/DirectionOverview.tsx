@@ -85,7 +85,11 @@ function Sync({ name, children }: { name: string; children: ReactNode }): ReactN
   );
 }
 
+const SESSIONS_A_PAGE = 50;
+
 function Sessions({ name }: { name: string }): ReactNode {
+  const [limit, setLimit] = useState(SESSIONS_A_PAGE);
+  const listing = useSessions({ limit }, { direction: name, keepPrevious: true });
   const newChat = (
     <LinkButton icon={Plus} href={paths.newChat({ direction: name === MAINLINE ? undefined : name })}>
       New chat
@@ -93,13 +97,12 @@ function Sessions({ name }: { name: string }): ReactNode {
   );
   return (
     <Section title="Sessions" actions={newChat}>
-      <Loaded query={useSessions()}>
+      <Loaded query={listing}>
         {({ sessions }) => {
-          const here = sessions.filter(({ direction }) => (direction ?? MAINLINE) === name);
-          if (here.length === 0) return <p className="muted">Nothing has run here yet.</p>;
+          if (sessions.length === 0) return <p className="muted">Nothing has run here yet.</p>;
           return (
             <div className="direction-links panel rows">
-              {here.map((session) => (
+              {sessions.map((session) => (
                 <Link key={session.id} href={paths.session(session.id)}>
                   <span className="clip">{sessionTitle(session)}</span>
                   {session.role && <Badge>{session.role}</Badge>}
@@ -113,6 +116,9 @@ function Sessions({ name }: { name: string }): ReactNode {
           );
         }}
       </Loaded>
+      {(listing.data?.total ?? 0) > limit && (
+        <Button onClick={() => setLimit(limit + SESSIONS_A_PAGE)}>Show older ones</Button>
+      )}
     </Section>
   );
 }

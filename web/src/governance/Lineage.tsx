@@ -58,9 +58,10 @@ export function Lineage({ id, within = "" }: { id: string; within?: string }): R
   const { data: trace, error } = useData(
     "lineage",
     { id },
-    { ...inDirection(direction), costly: true, keepPrevious: true },
+    { ...inDirection(direction), keepPrevious: true },
   );
-  const sessions = useSessions().data?.sessions;
+  const named = useSessions({ id: trace?.sessions }, { enabled: Boolean(trace?.sessions.length), keepPrevious: true });
+  const sessions = named.data?.sessions;
   const open = useDirections().data?.directions.map(({ name }) => name) ?? [];
   if (!trace && !error) return null;
 

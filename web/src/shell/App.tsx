@@ -1,10 +1,10 @@
 import "./shell.css";
 import { Compass, KeyRound, WifiOff } from "lucide-react";
 import { Component, type ReactNode, useEffect } from "react";
-import { Route, Switch, useLocation, useParams } from "wouter";
+import { Route, Switch, useLocation, useParams, useRoute } from "wouter";
 import { useWorkspaces } from "../daemon/listings";
 import type { ShownWorkspace } from "../daemon/operations";
-import { useConnectionState } from "../daemon/queries";
+import { useChanges, useConnectionState } from "../daemon/queries";
 import { WorkspaceContext } from "../daemon/workspace";
 import { Launcher } from "../launcher/Launcher";
 import { noteOpened } from "../launcher/recent";
@@ -94,6 +94,9 @@ function InWorkspace(): ReactNode {
 
 export function App(): ReactNode {
   const connection = useConnectionState();
+  const [, inWorkspace] = useRoute("/w/:id/*?");
+  const workspaces = useWorkspaces().data?.workspaces;
+  useChanges(workspaces?.find(({ id }) => id === inWorkspace?.id)?.id);
   if (connection === "locked") {
     return (
       <main className="view">

@@ -1,7 +1,7 @@
 import { GitBranch, GitCommitHorizontal, MessageSquare, Plus, Plug, Terminal, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { sessionTitle } from "../daemon/listings";
+import { MAINLINE, sessionTitle, useSessions } from "../daemon/listings";
 import type { ListedSession, ProjectStanding, ShownCard, ShownMainline } from "../daemon/operations";
 import { paths } from "../paths";
 import { Spinner } from "../ui/Button";
@@ -10,6 +10,7 @@ import { counted } from "../ui/words";
 import { SideLink } from "./SideLink";
 
 const SESSIONS_SHOWN = 4;
+const MORE_SESSIONS = 50;
 
 function Count({ sign, count = 0, meaning }: { sign: string; count?: number; meaning: string }): ReactNode {
   const label = `${count} ${meaning}`;
@@ -76,15 +77,22 @@ function DirectionState({ direction: { state, activity, merged } }: { direction:
 
 export function DirectionCard({
   place,
-  sessions,
+  running,
 }: {
   place: ShownMainline | ShownCard;
-  sessions: ListedSession[];
+  /** In the whole workspace. They are shown however old they are. */
+  running: ListedSession[];
 }): ReactNode {
-  const [showsAll, setShowsAll] = useState(false);
+  const [limit, setLimit] = useState(SESSIONS_SHOWN);
+  // The sessions of a removed direction can still be read, from the mainline's card.
+  const { sessions = [], total = 0 } =
+    useSessions({ limit, with_removed: true }, { direction: place.name, keepPrevious: true }).data ?? {};
   const direction = "state" in place ? place : undefined;
   const ready = !direction || direction.state === "ready";
-  const shown = sessions.filter((session, index) => showsAll || index < SESSIONS_SHOWN || session.state === "running");
+  const older = running.filter(
+    (session) => (session.direction ?? MAINLINE) === place.name && !sessions.some(({ id }) => id === session.id),
+  );
+  const shown = [...sessions, ...older];
   return (
     <section className="card" aria-label={`Direction ${place.name}`}>
       <header className="row">
@@ -114,9 +122,14 @@ export function DirectionCard({
       {shown.map((session) => (
         <SessionLink key={session.id} session={session} />
       ))}
-      {(showsAll || shown.length < sessions.length) && (
-        <button type="button" className="side-link muted small" onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Show fewer" : `Show ${sessions.length - shown.length} more`}
+      {shown.length < total && (
+        <button type="button" className="side-link muted small" onClick={() => setLimit(limit + MORE_SESSIONS)}>
+          Show {Math.min(total - shown.length, MORE_SESSIONS)} more
+        </button>
+      )}
+      {limit > SESSIONS_SHOWN && (
+        <button type="button" className="side-link muted small" onClick={() => setLimit(SESSIONS_SHOWN)}>
+          Show fewer
         </button>
       )}
     </section>

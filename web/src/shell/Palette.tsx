@@ -50,7 +50,7 @@ function useEntries(query: string): [string, Entry[]][] {
   const [, navigate] = useLocation();
   const here = useWorkspace();
   const directions = useDirections().data?.directions ?? [];
-  const sessions = useSessions().data?.sessions ?? [];
+  const sessions = useSessions({}, { fixed: true }).data?.sessions ?? [];
   const workspaces = useWorkspaces().data?.workspaces.filter(({ id }) => id !== here.id) ?? [];
   const found = useData(
     "find",

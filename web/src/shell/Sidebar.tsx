@@ -2,7 +2,7 @@ import { ChevronsUpDown, Command, House, Layers, Plus, Settings } from "lucide-r
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import logo from "../banyan.svg";
-import { MAINLINE, useDirections, useSessions, useWorkspaces } from "../daemon/listings";
+import { useDirections, useSessions, useWorkspaces } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
 import { recentFirst } from "../launcher/recent";
@@ -44,22 +44,12 @@ function WorkspaceMenu(): ReactNode {
 }
 
 function DirectionCards(): ReactNode {
-  const sessions =
-    useSessions().data?.sessions.toSorted((first, second) => second.created_at.localeCompare(first.created_at)) ?? [];
+  const running = useSessions({ running: true }).data?.sessions ?? [];
   return (
     <Loaded query={useDirections()}>
-      {({ mainline, directions }) => {
-        // The sessions of a removed direction can still be read, from the mainline's card.
-        const cardOf = (name: string | null): string =>
-          directions.find((other) => other.name === name)?.name ?? MAINLINE;
-        return [mainline, ...directions].map((place) => (
-          <DirectionCard
-            key={place.name}
-            place={place}
-            sessions={sessions.filter(({ direction }) => cardOf(direction) === place.name)}
-          />
-        ));
-      }}
+      {({ mainline, directions }) =>
+        [mainline, ...directions].map((place) => <DirectionCard key={place.name} place={place} running={running} />)
+      }
     </Loaded>
   );
 }

@@ -1,5 +1,5 @@
 import { BookOpen, CircleCheck, Lightbulb, SearchX, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { ShownEntry } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { Button } from "../../ui/Button";
@@ -28,10 +28,14 @@ const entryRow = ({ text, suspect, evidence, created_at }: ShownEntry): ReactNod
   </>
 );
 
+const ENTRIES_A_PAGE = 200;
+
 export function Knowledge(): ReactNode {
   const { q = "", suspect, direction, target } = useAddress();
   const searching = q.trim() !== "";
-  const args = { words: searching ? [q] : undefined, suspect: Boolean(suspect) };
+  const [limit, setLimit] = useState(ENTRIES_A_PAGE);
+  // One more than is shown tells whether others follow.
+  const args = { words: searching ? [q] : undefined, suspect: Boolean(suspect), limit: limit + 1 };
   const listing = useData(searching ? "knowledge.search" : "knowledge.list", args, {
     ...target,
     keepPrevious: true,
@@ -54,6 +58,9 @@ export function Knowledge(): ReactNode {
 
   const actions = (
     <>
+      {(listing.data?.length ?? 0) > limit && (
+        <Button onClick={() => setLimit(limit + ENTRIES_A_PAGE)}>Show more than {limit}</Button>
+      )}
       <SearchBox label="Search knowledge" />
       <Toggle name="suspect" icon={TriangleAlert} label="Only suspect" />
       <DirectionChoice />
@@ -67,7 +74,7 @@ export function Knowledge(): ReactNode {
         {(entries) => (
           <Catalog
             label="Entries"
-            groups={searching ? grouped(entries, () => "Matches") : grouped(entries, ownerOf, ["Workspace"])}
+            groups={grouped(entries.slice(0, limit), searching ? () => "Matches" : ownerOf, ["Workspace"])}
             idOf={({ id }) => id}
             row={entryRow}
             detail={(id) => <EntryDetail id={id} />}
