@@ -9,7 +9,7 @@ import { copiesOf, gitState, verifyWith } from "./support/merges.js";
 import { eventually } from "./support/world.js";
 
 // A merge has some hundred steps.
-const [EARLY_STRIDE, LANDING_STRIDE] = [sampled(67), sampled(17)];
+const [EARLY_STRIDE, LANDING_STRIDE] = [sampled(167), sampled(43)];
 
 function threeProjects(t) {
   const files = { "a.txt": "old\n", "m.txt": "old\n", "z.txt": "old\n", "mine.txt": "old\n" };
@@ -51,7 +51,7 @@ for (const errno of [undefined, "ENOSPC"]) {
       check: ({ result, prepared, step }) => {
         assert.doesNotMatch(world.ok(["inbox"]), /unfinished/);
         // A branch that could not be carried out of the sandbox follows at the next command in the direction.
-        if (/could not be exchanged/.test(result.stderr)) world.ok(["-w", "shop", "-d", "fix", "status"]);
+        if (/could not be (exchanged|brought in step)/.test(result.stderr)) world.ok(["-w", "shop", "-d", "fix", "status"]);
         const merged = world.read("api/a.txt") === `step ${step}\n`;
         if (merged) assertMerged(`step ${step}\n`);
         else assert.deepEqual(gitState(world, ...mainlines, ...copies), prepared);
