@@ -67,6 +67,7 @@ class DatagramCall {
   std::vector<Buffer> buffers_of(const msghdr& message) const {
     if (message.msg_iovlen > IOV_MAX) fail_call(EMSGSIZE);
     std::vector<Buffer> buffers;
+    buffers.reserve(message.msg_iovlen);
     for (std::size_t index = 0; index < message.msg_iovlen; ++index) {
       buffers.push_back(call_.read_value<Buffer>(as_number(message.msg_iov) + (index * sizeof(iovec))));
     }
