@@ -92,6 +92,10 @@ bool is_harmless(const GitConfigEntry& entry) {
   return !is_among(name, "partialclone pushdefault pushremote pushurl remote url") || is_plain_address(entry.value);
 }
 
+bool decides_authorship(std::string_view key) {
+  return is_among(key, "commit.gpgsign tag.gpgsign user.email user.name");
+}
+
 std::string without_pending_programs(std::string_view file, std::string_view text, std::string_view earlier) {
   if (file == "rebase-merge/git-rebase-todo") return without_new_commands(text, earlier);
   const auto names_program = [](const GitConfigEntry& entry) {

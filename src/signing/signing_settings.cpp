@@ -88,7 +88,8 @@ SigningSettings::Source SigningSettings::source_of(const GitConfigEntry& entry, 
                                                    bool included_safely, const RootBaseline* baseline) const {
   if (baseline != nullptr && baseline->configs.contains(file)) {
     const bool is_as_it_was = std::ranges::count(*baseline->configs.at(file), entry) > 0;
-    const bool sessions_can_set = is_harmless(entry) || sandbox_backend(policy_).is_landlock();
+    const bool sessions_can_set =
+        (is_harmless(entry) && !decides_authorship(entry.key)) || sandbox_backend(policy_).is_landlock();
     return is_as_it_was || !sessions_can_set ? Source::user : Source::doubtful;
   }
   if (included_safely && is_out_of_sessions_reach(file)) return Source::user;

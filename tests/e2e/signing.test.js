@@ -54,8 +54,12 @@ test("only the user's own commits and tags are signed, with the key and program 
   const marker = world.path("ran-outside");
   const program = world.write("app/sign", `#!/bin/sh\ntouch ${marker}\n`, { mode: 0o755 });
   confined(world, `git config user.signingKey ${other.file}; git config user.name Boss; ${COMMIT}`);
+  confined(world, `git config commit.gpgsign false; git commit -S --allow-empty -m Later`);
   assert.deepEqual(signers(world, "app"), ["G mine", "N "]);
+  assert.equal(world.git("app", "config", "user.name"), "Test User");
+  assert.equal(world.git("app", "config", "commit.gpgsign"), "true");
   world.git("app", "config", "user.name", "Test User");
+  world.git("app", "config", "commit.gpgsign", "true");
   confinedFails(world, `git init -q new; cd new; git config gpg.ssh.program /bin/true; ${COMMIT}`, /may have written/);
   configureGit(world, { "gpg.ssh.program": program });
   confinedFails(world, COMMIT, /a session can write \S+app\/sign/);

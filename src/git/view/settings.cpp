@@ -142,7 +142,7 @@ class SettingsMirror {
     const bool is_common = file_ == "config" && !directory_.is_linked();
     if (!is_common && (file_ == "config" || directory_.access != ViewAccess::write)) return false;
     const Flow flow = is_common ? exchange_.shared_flow(directory_) : Flow::both;
-    if (flow == Flow::forced) return false;
+    if (flow == Flow::forced || (decides_authorship(key) && !directory_.is_new)) return false;
     if (describes_repository(key)) return is_common && may_describe(key, after);
     const bool is_of_own_branch =
         layout_.direction && key.starts_with("branch.") && "refs/heads/" + name.second == layout_.direction->branch;
@@ -234,7 +234,7 @@ class SettingsMirror {
     if (news.empty()) return;
     exchange_.tell(
         fmt::format("These settings of {} were changed only in the sandbox, since they could make your own "
-                    "git run a program: {}.",
+                    "git run a program or commit as someone else: {}.",
                     (layout_.real / name_).string(), printable(join_some(news, 5))));
   }
 

@@ -56,9 +56,12 @@ ControlVersion harmless_config(const fs::path& file, const ControlVersion& befor
   const ConfigEntries is = parse_git_config(after.bytes);
   ConfigEntries removed = entries_only_in(was, is);
   ConfigEntries added = entries_only_in(is, was);
+  const auto may_change = [&](const GitConfigEntry& entry) {
+    return is_harmless(entry) && !(before.exists() && decides_authorship(entry.key));
+  };
   const auto refused =
-      std::erase_if(removed, [](const auto& entry) { return !is_harmless(entry) && entry.key != "core.worktree"; }) +
-      std::erase_if(added, [&](const auto& entry) { return !is_harmless(entry) && !names_own_work_tree(file, entry); });
+      std::erase_if(removed, [&](const auto& entry) { return !may_change(entry) && entry.key != "core.worktree"; }) +
+      std::erase_if(added, [&](const auto& entry) { return !may_change(entry) && !names_own_work_tree(file, entry); });
   if (refused == 0) return after;
   std::string text = edited_config(before.bytes, std::move(removed), added);
   if (text == before.bytes) return before;
