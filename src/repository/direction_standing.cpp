@@ -15,7 +15,6 @@
 #include "workspace/workspace.h"
 
 namespace banyan {
-namespace {
 
 /// The last answer for each subject, with what it followed from.
 template <class Answer>
@@ -40,6 +39,8 @@ class LastAnswers {
   std::mutex mutex_;
   std::map<std::string, std::pair<std::string, Answer>> answers_;
 };
+
+namespace {
 
 WorkSnapshot current_work(LastAnswers<WorkSnapshot>& snapshots, const SessionScope& inside, const Worktree& tree,
                           const std::stop_token& stop) {
