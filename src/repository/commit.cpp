@@ -9,6 +9,7 @@
 #include "direction/ignored_files.h"
 #include "git/repository.h"
 #include "index/file_table.h"
+#include "sandbox/git_views.h"
 #include "sandbox/grant_command.h"
 #include "sandbox/sandbox.h"
 #include "session/git_runs.h"
@@ -93,6 +94,7 @@ Git users_git(const SessionScope& session, const fs::path& directory) {
   SandboxPolicy policy = session.sandbox_policy();
   protect_unheld(policy, session);
   policy.runs_hooks = true;
+  renew_view(policy, directory);
   Caller caller = policy.caller;
   const auto signer = std::make_shared<const SigningService>(policy, session.host().baselines);
   signer->admit(policy, caller.env);

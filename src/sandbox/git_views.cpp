@@ -106,6 +106,16 @@ void exchange_git(const SandboxPolicy& policy, bool throws) {
   }
 }
 
+void renew_view(const SandboxPolicy& policy, const fs::path& directory) {
+  const auto repository = enclosing_repository(directory);
+  if (!repository || policy.git.views == nullptr) return;
+  const std::vector<GitView>& views = policy.direction.views;
+  const auto own = std::ranges::find(views, repository->work_tree, &GitView::work_tree);
+  const ViewLayout layout =
+      own != views.end() ? view_layout(policy, *own) : view_layout(policy, repository->common_dir);
+  if (entry_exists(layout.inside())) policy.git.views->renew(layout);
+}
+
 std::vector<std::string> take_view_notices(const SandboxPolicy& policy) {
   std::vector<std::string> notices = policy.git.views->take_notices(places_of_repositories(policy));
   for (const GitView& view : policy.direction.views) {

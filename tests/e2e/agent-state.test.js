@@ -162,10 +162,10 @@ test("an MCP server's install is readable, and what its arguments name is not", 
 
 test("an agent's own directory can be the project", (t) => {
   const { world, run } = withAgent(t, "claude");
-  world.write("home/.claude/settings.json", "{}");
-  const { stderr } = run("echo edited > settings.json", { cwd: "home/.claude" });
+  world.write("home/.claude/CLAUDE.md", "{}");
+  const { stderr } = run("echo edited > CLAUDE.md", { cwd: "home/.claude" });
   assert.match(stderr, /lies in the root/);
-  assert.equal(world.read("home/.claude/settings.json"), "edited\n");
+  assert.equal(world.read("home/.claude/CLAUDE.md"), "edited\n");
 });
 
 test("in a session on the home directory, settings are read-only or the user is warned", (t) => {

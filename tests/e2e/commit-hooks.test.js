@@ -57,6 +57,26 @@ test("husky, lefthook and pre-commit run, can format the work, and can stop a me
   assert.equal(world.git(api, "log", "-1", "--format=%s"), "by husky");
 });
 
+test("hooks that a session has switched off still stop a merge, and its name does not sign the commit", (t) => {
+  const { world, api, web, open, direction, directionJson } = createDirectionShop(t, { api: FILES, web: FILES });
+  addHook(world, api, "pre-commit", FORBID);
+  world.mkdir("web/.hooks", { ".gitignore": "*\n" });
+  world.write("web/.hooks/pre-commit", `#!/bin/sh\n${FORBID}\n`, { mode: 0o755 });
+  world.git(web, "config", "core.hooksPath", ".hooks");
+  const copy = open("fix");
+  const disable = `echo true > "$(git rev-parse --git-common-dir)/hooks/pre-commit"; git config user.name Agent
+    git config core.hooksPath /dev/null; git -C ${copy.web} config core.hooksPath /dev/null`;
+  for (const name of ["api", "web"]) {
+    world.ok(["-d", "fix", "run", "--", "sh", "-ec", disable], { cwd: copy.api });
+    world.write(`${copy[name]}/a.txt`, "FORBIDDEN\n");
+    assert.match(direction("merge", "fix").stderr, new RegExp(`pre-commit hook of ${name} failed`));
+    world.write(`${copy[name]}/a.txt`, "allowed\n");
+  }
+  world.ok(["-d", "fix", "run", "--", "sh", "-ec", disable], { cwd: copy.api });
+  directionJson("merge", "fix");
+  assert.equal(world.git(api, "log", "-1", "--format=%an %cn"), "Test User Test User");
+});
+
 test("each commit meets the hooks that git would run, and they see what git would show them", (t) => {
   const { world, api, open, commit, direction } = createDirectionShop(t, { api: FILES });
   const copy = open("fix", "--no-start", "--goal", "pls fix the thing");

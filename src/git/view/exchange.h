@@ -89,6 +89,7 @@ struct ExchangeOptions {
   bool patient = true;
   bool at_rest = false;  // no sandbox has the view or is about to, so it can be cleared out
   std::function<void(const Fd&)> watch;
+  bool renews = false;  // the user's hooks, name and signing replace what was made of them inside
 };
 
 /// Creates the view if need be. Throws if a side cannot be written.

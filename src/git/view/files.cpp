@@ -216,6 +216,8 @@ void mirror_files(Exchange& exchange, const MirroredDirectory& directory) {
   FileMirror{exchange, exchange.inside, exchange.outside, directory, directory.prefix}.run(
       [&](const std::string& name) {
         const bool is_read_apart = holds_refs(name) || name == "config" || name == "config.worktree";
+        if (exchange.options.renews && name.starts_with("hooks/") && directory.outside.contains(name))
+          return Flow::forced;
         return is_read_apart ? Flow::none : flow_of_file(exchange, directory, name);
       });
 }
@@ -236,7 +238,8 @@ void mirror_hook_folder(Exchange& exchange, const fs::path& folder, HookFolder& 
   FileMirror{exchange, inside, outside, files, " hooks " + copy.filename().native() + '/'}.run([&](const auto& name) {
     if (!outside || value_of(files.inside, name) == value_of(files.outside, name)) return Flow::inward;
     if (!tracked) tracked = tracked_in(exchange.layout, hooks.tree, folder);
-    return tracked->contains(name) ? Flow::both : Flow::inward;
+    if (tracked->contains(name)) return Flow::both;
+    return options.renews && files.outside.contains(name) ? Flow::forced : Flow::inward;
   });
 }
 

@@ -46,7 +46,8 @@ class SettingsMirror {
 
   void run() {
     Agreement& agreement = exchange_.memory.files;
-    if (present_ == agreement.of(name_) || present_.outside == unknown_digest) return;
+    const bool is_settled = present_ == agreement.of(name_) && (!exchange_.options.renews || present_.inside.empty());
+    if (is_settled || present_.outside == unknown_digest) return;
     const auto original = exchange_.outside.read(name_);
     const auto own = exchange_.inside.read(name_);
     if ((original ? digest_of(*original) : "") != present_.outside || (own && digest_of(*own) != present_.inside)) {
@@ -103,11 +104,20 @@ class SettingsMirror {
     for (const ConfigKey& key : keys) {
       const ConfigValues wanted = inside.of(key);
       if (wanted == agreed.of(key) || outside.of(key) != agreed.of(key)) continue;
+      if (exchange_.options.renews && overrules_user(key.first, !outside.of(key).empty())) continue;
       const bool is_carried = may_carry(key, outside.of(key), wanted);
       if (is_carried) carry(key, wanted);
       if (is_carried || !describes_repository(key.first)) own_[key] = wanted;
       if (!is_carried && !describes_repository(key.first)) kept_.push_back(spelled(key));
     }
+  }
+
+  /// Hooks that only the view has, as after an installer's first run, overrule none.
+  bool overrules_user(const std::string& key, bool is_set_outside) const {
+    if (key != "core.hookspath") return decides_authorship(key) || key.starts_with("hook.");
+    const auto hooks = exchange_.outside.list(directory_.common_prefix() + "hooks");
+    return is_set_outside ||
+           std::ranges::any_of(hooks, [](const DirectoryEntry& hook) { return !hook.name.ends_with(".sample"); });
   }
 
   static std::string spelled(const ConfigKey& key) {

@@ -67,6 +67,7 @@ struct GitViews::View {
   std::pair<std::uint64_t, std::uint64_t> identity;
   bool is_watched = true;
   bool is_dropped = false;
+  bool renews = false;
   Timestamp opened_at = 0;
   Timestamp exchanged_at = 0;
 
@@ -152,8 +153,9 @@ void GitViews::bring_up_to_date(const ViewPtr& view, bool patient) {
   if (view->is_dropped) return;
   if (!view->changed && view->is_settled && view->identity == folders_identity(view->layout)) return;
   if (!view->memory) view->memory.emplace(view->layout);
-  const ExchangeOptions options{view->git, without_secret_, patient, view->is_at_rest(),
-                                [&](const Fd& folder) { watch(view, folder); }};
+  const ExchangeOptions options{
+      view->git,   without_secret_, patient, view->is_at_rest(), [&](const Fd& folder) { watch(view, folder); },
+      view->renews};
   for (int attempt = 0; attempt < attempts; ++attempt) {
     view->is_settled = false;
     view->changed = false;
@@ -202,10 +204,18 @@ ViewMounts GitViews::open(const ViewLayout& layout, const CarryingGit& git, cons
     }
   }
   view->opened_at = now();
+  view->renews = false;
   mounts.read_only[layout.borrowed / "objects"] = layout.real / "objects";
   for (const std::string& name : view->report.borrowed) mounts.read_only[layout.borrowed / name] = layout.real / name;
   for (const std::string& name : view->report.too_large) mounts.read_only[layout.real / name] = layout.real / name;
   return mounts;
+}
+
+void GitViews::renew(const ViewLayout& layout) {
+  const ViewPtr view = view_of(layout);
+  const std::lock_guard lock(view->mutex);
+  view->renews = true;
+  view->is_settled = false;
 }
 
 std::string GitViews::exchange(const ViewLayout& layout, const CarryingGit& git, bool throws) {

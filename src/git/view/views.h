@@ -31,6 +31,9 @@ class GitViews {
   ViewMounts open(const ViewLayout& layout, const CarryingGit& git, const std::vector<fs::path>& user_configs,
                   const fs::path& home);
 
+  /// The next sandbox finds the user's hooks, name and signing, whatever sessions have made of them in the view.
+  void renew(const ViewLayout& layout);
+
   /// Creates the view if need be. Returns what keeps something from being carried out; empty if nothing does.
   /// A failure becomes a notice, unless it is to be thrown.
   std::string exchange(const ViewLayout& layout, const CarryingGit& git, bool throws);
