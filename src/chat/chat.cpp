@@ -9,6 +9,7 @@
 #include "chat/host_questions.h"
 #include "chat/mentions.h"
 #include "chat/prompt.h"
+#include "commands/commands.h"
 #include "session/pause.h"
 #include "session/session.h"
 #include "store/database.h"
@@ -148,6 +149,8 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
   require_idle();
   const auto work = session_.begin_work();
   auto turn = std::make_unique<Turn>(session_, TurnStart{TurnKind::chat, text});  // can take seconds, so unlocked
+  std::vector<std::string> notices = background_.end();
+  notices.insert(notices.end(), turn->notices().begin(), turn->notices().end());
   const std::lock_guard lock(turn_mutex_);
   require_idle();
   permissions_.set_policy(policy);
@@ -157,7 +160,7 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
     transcript_.append({.type = EventType::prompt, .text = text});
   });
   if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
-  for (const std::string& notice : turn->notices()) transcript_.append({.type = EventType::notice, .text = notice});
+  for (const std::string& notice : notices) transcript_.append({.type = EventType::notice, .text = notice});
   turn_ = start_thread([this, turn = std::move(turn), text = std::move(text), framing = std::move(framing),
                         policy](const std::stop_token& cancel) {
     try {
@@ -184,11 +187,24 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
   }
   if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = EventOutcome::failed};
   if (stopping_.stop_requested() && end.outcome != EventOutcome::completed) end = cut_off_end();
+  guard_what_is_left_running();
   const ChangeSummary summary = turn.finish();
   // Without checkpoints there is no summary to carry them.
   if (turn.id() == 0) return end_turn(std::move(end), summary.notices);
   end.changes = json_view(summary);
   end_turn(std::move(end), {});
+}
+
+void Chat::guard_what_is_left_running() {
+  std::weak_ptr<Conversation> with_processes;
+  {
+    const std::lock_guard lock(agent_mutex_);
+    if (conversation_ && conversation_->has_started_processes()) with_processes = conversation_;
+  }
+  background_.begin([this, with_processes] {
+    const auto commands = session_.existing_part<Commands>();
+    return !with_processes.expired() || (commands && commands->busy()) || reach_.busy();
+  });
 }
 
 /// The tools refuse a stale session by themselves, but the agent's own would go on working.
@@ -255,6 +271,7 @@ void Chat::stop() {
   const std::lock_guard lock(agent_mutex_);
   conversation_.reset();
   reach_.stop();
+  background_.end();
 }
 
 }  // namespace banyan

@@ -11,6 +11,7 @@
 #include "chat/permissions.h"
 #include "chat/prompt_framing.h"
 #include "chat/transcript.h"
+#include "turn/guard/background_guard.h"
 
 namespace banyan {
 
@@ -70,12 +71,14 @@ class Chat : public SessionPart {
   std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
   Event converse(const std::string& text, const PromptFraming& framing, Approval approval,
                  const std::stop_token& cancel);
+  void guard_what_is_left_running();
   void end_turn(Event end, const std::vector<std::string>& notices);
 
   Session& session_;
   Transcript transcript_;
   Permissions permissions_{transcript_};
   AgentReach reach_{session_};
+  BackgroundGuard background_{session_};
   std::stop_source stopping_;
 
   std::mutex agent_mutex_;  // held while an agent starts, which takes seconds

@@ -235,6 +235,11 @@ std::optional<std::string> Conversation::process_marks() const {
   return marks;
 }
 
+bool Conversation::has_started_processes() const {
+  return std::ranges::any_of(client_->processes().work(),
+                             [&](const auto& process) { return !own_processes_.contains(process.first); });
+}
+
 void Conversation::note_tool(const std::string& id, bool running) {
   const auto turn = turn_around_tools(session_);
   if (turn && running) turn->tools().started(id);

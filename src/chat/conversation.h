@@ -30,6 +30,8 @@ class Conversation : private AgentListener {
   bool has_current_grants() const;
   /// Whether its sandbox still keeps just that read-only which checkpoints cannot hold.
   bool protects_what_it_must() const;
+  /// Whether a process that the agent started for a prompt is still there.
+  bool has_started_processes() const;
   AgentControls controls() const { return client_->controls(); }
   void select(SelectorKind kind, const std::string& id, const std::stop_token& stop) {
     client_->select(kind, id, stop);

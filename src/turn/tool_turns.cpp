@@ -28,12 +28,15 @@ std::vector<std::string> ToolTurns::begin_call(const std::string& title) {
     });
   }
   ++calls_;
-  return turn_->notices();
+  std::vector<std::string> notices = background_.end();
+  notices.insert(notices.end(), turn_->notices().begin(), turn_->notices().end());
+  return notices;
 }
 
 std::vector<std::string> ToolTurns::end_call() {
   const std::lock_guard lock(mutex_);
   if (--calls_ > 0) return {};
+  background_.begin([this] { return session_.busy(); });
   ChangeSummary summary = std::exchange(turn_, nullptr)->finish();
   if (connections_ > 0 && summary.turn != 0) {
     last_turn_ = summary.turn;
@@ -45,6 +48,7 @@ std::vector<std::string> ToolTurns::end_call() {
 void ToolTurns::stop() {
   const std::lock_guard lock(mutex_);
   watch_.reset();
+  background_.end();
 }
 
 }  // namespace banyan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "turn/guard/background_guard.h"
 #include "turn/settle_watch.h"
 #include "turn/turn.h"
 
@@ -32,6 +33,7 @@ class ToolTurns : public SessionPart {
   std::int64_t last_turn_ = 0;
   std::chrono::steady_clock::time_point last_end_;
   std::unique_ptr<SettleWatch> watch_;  // for what the client's own tools and background commands change
+  BackgroundGuard background_{session_};
 };
 
 }  // namespace banyan

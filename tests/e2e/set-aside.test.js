@@ -7,6 +7,7 @@ import { createGuardedShop } from "./support/aside.js";
 import { saveWhileResting } from "./support/checkpoints.js";
 import { daemonPid } from "./support/daemon.js";
 import { withMcpClient } from "./support/mcp.js";
+import { openTerminal } from "./support/terminal.js";
 import { eventually } from "./support/world.js";
 
 const TASKS = ".vscode/tasks.json";
@@ -122,6 +123,42 @@ test("the agent is told, the user's own saves stay, and Claude's list of what is
     assert.match(content[0].text, /Set aside: the change to web:\.mcp\.json/);
   });
   assert.ok(!world.exists("web/.mcp.json"));
+});
+
+test("what a process writes between turns is told of and can be taken back, and a save with none running is no news", async (t) => {
+  const { world, waiting, answer } = createShop(t);
+  addScriptedAgent(world);
+  const later = (name) => `until [ -e ${name} ]; do sleep 0.05; done; echo {${name}} > .mcp.json; rm ${name}`;
+  const letItWrite = async (name) => {
+    world.write(`api/${name}`, "");
+    await eventually(() => !world.exists(`api/${name}`));
+  };
+  const takeBack = () => {
+    assert.deepEqual(waiting(), [["api:.mcp.json"]]);
+    answer("reject");
+    assert.ok(!world.exists("api/.mcp.json"));
+  };
+  const chat = openTerminal(t, world, ["chat", "-w", "shop", "--approve", "all"]);
+  const say = async (word, ...steps) => {
+    await chat.enter(script(...steps, { say: word }, { say: " done" }));
+    await chat.waitFor(new RegExp(`${word} done[^]*\n>$`));
+  };
+  await say("first");
+  world.write(`api/${TASKS}`, tasks("mine"));
+  await say("second", { mcp: { name: "run_command", input: { command: later("command"), background: true } } });
+  assert.deepEqual(waiting(), []);
+  await letItWrite("command");
+  await say("third", { shell: `(${later("shell")}) >/dev/null 2>&1 &` });
+  assert.match(chat.screen(), /a change to api:\.mcp\.json .* still in place/);
+  takeBack();
+  await letItWrite("shell");
+  await say("fourth");
+  takeBack();
+
+  world.toolOk("run_command", { command: later("tool"), background: true }, { cwd: "api" });
+  await letItWrite("tool");
+  await eventually(() => waiting().length > 0);
+  takeBack();
 });
 
 test("a turn that a crash cuts off is covered, and what may be the user's is only offered", async (t) => {
