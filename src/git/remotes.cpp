@@ -32,6 +32,18 @@ std::vector<GitConfigEntry> users_remotes(const fs::path& common_dir) {
   return remotes;
 }
 
+std::vector<std::string> sessions_addresses_of(const fs::path& common_dir, std::string_view remote) {
+  const std::vector<GitConfigEntry> remotes = remote_addresses_in(read_git_file(common_dir / "config"));
+  const std::string list = read_file(common_dir / sessions_addresses_file).value_or("");
+  std::vector<std::string> addresses;
+  for (const GitConfigEntry& entry : remotes) {
+    if (entry.key.starts_with("remote.") && entry.subsection == remote && is_listed_address(list, entry.value)) {
+      addresses.push_back(entry.value);
+    }
+  }
+  return addresses;
+}
+
 void note_sessions_remotes(const fs::path& common_dir, std::string_view before, std::string_view after) {
   const fs::path file = common_dir / sessions_addresses_file;
   const std::vector<GitConfigEntry> known = remote_addresses_in(before);

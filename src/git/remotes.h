@@ -17,6 +17,9 @@ bool is_remote_address(const GitConfigEntry& entry);
 /// Those in the repository's own config that the user set up, and no session has added or changed.
 std::vector<GitConfigEntry> users_remotes(const fs::path& common_dir);
 
+/// The addresses that sessions have given the remote of this name.
+std::vector<std::string> sessions_addresses_of(const fs::path& common_dir, std::string_view remote);
+
 /// Call it before the config changes from one text to the other on a session's behalf.
 void note_sessions_remotes(const fs::path& common_dir, std::string_view before, std::string_view after);
 

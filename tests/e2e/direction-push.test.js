@@ -55,6 +55,18 @@ test("nothing is pushed if a repository has no remote, or one that sessions can 
   assert.equal(onRemote("api"), "");
 });
 
+test("an address that a session gave a remote is told of, and is pushed to only when the remote is named", (t) => {
+  const { world, copy, commit, direction, push, onRemote } = shopWithRemotes(t);
+  commit(copy.api, { a: "a\n" });
+  world.git(".", "init", "--quiet", "--bare", "other.git");
+  const turn = world.run(["run", "--", "git", "config", "remote.origin.pushurl", "../other.git"], { cwd: "api" });
+  assert.match(turn.stderr, /a session gave your remote origin the address \.\.\/other\.git/);
+  assert.match(direction("push", "x").stdout, /api: failed\n.*the address \.\.\/other\.git.* --remote origin/);
+  assert.equal(onRemote("other"), "");
+  assert.deepEqual(push("--remote", "origin"), ["pushed", "unchanged"]);
+  assert.equal(onRemote("other"), "Change");
+});
+
 test("uses the user's settings, and nothing of the repository's but the URL", (t) => {
   const { world, api, copy, commit, push, onRemote } = shopWithRemotes(t);
   commit(copy.api, { a: "a\n" });

@@ -6,10 +6,13 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/refs/private_git.h"
 #include "direction/remote_git.h"
+#include "git/remotes.h"
+#include "sandbox/credentials.h"
 
 namespace banyan {
 namespace {
@@ -29,6 +32,15 @@ std::string default_remote(const Git& git, const Worktree& tree) {
   }
   const std::string remotes = answer_of(git, {"remote"});
   return !remotes.empty() && remotes.find('\n') == std::string::npos ? remotes : "origin";
+}
+
+/// The push runs outside the sandbox, so it would take the code to a host that the session itself may not reach.
+void require_users_remote(const Worktree& tree, const std::string& remote) {
+  const auto addresses = sessions_addresses_of(tree.common_dir, remote);
+  if (addresses.empty()) return;
+  throw Error(ErrorKind::refused,
+              printable(fmt::format("a session gave the remote {} the address {}. If that is right, add --remote {}",
+                                    remote, without_url_logins(join(addresses, ", ")), shell_word(remote))));
 }
 
 void read_push_result(Push& push, const ProcessResult& result) {
@@ -79,6 +91,7 @@ Push plan_push(const Direction& direction, const Worktree& tree, const std::stri
       throw Error(ErrorKind::not_found,
                   fmt::format("it has no remote named {}. Add one, or name another with --remote", push.remote));
     }
+    if (remote.empty()) require_users_remote(tree, push.remote);
     for (const auto url : split(urls, '\n')) push.urls.push_back(checked_remote_url(url, direction, tree, policy));
   } catch (const Error& cause) {
     push.outcome = PushOutcome::failed;

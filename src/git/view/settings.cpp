@@ -68,6 +68,7 @@ class SettingsMirror {
       if (!exchange_.outside.put(name_, present_.outside, changed)) return exchange_.put_off(name_);
       present_.outside = digest_of(changed);
       agreement.keep_copy(name_, agreed_);
+      tell_of_redirected_remotes();
     }
     const std::string shown = format_git_config(without_logins(parse_git_config(text_)));
     if (!show(shown, own)) return;
@@ -83,6 +84,24 @@ class SettingsMirror {
       if (auto bare = exchange_.options.without_secret(entry)) shown.push_back(std::move(*bare));
     }
     return shown;
+  }
+
+  /// The user's next `git push` would go there without a word.
+  void tell_of_redirected_remotes() {
+    for (const GitConfigEntry& entry : parse_git_config(text_)) {
+      const auto is_earlier_address = [&](const GitConfigEntry& earlier) {
+        return earlier.key == "remote.url" && earlier.subsection == entry.subsection;
+      };
+      if (!is_remote_address(entry) || !entry.key.starts_with("remote.") ||
+          std::ranges::count(real_, entry.value, &GitConfigEntry::value) > 0 ||
+          std::ranges::none_of(real_, is_earlier_address)) {
+        continue;
+      }
+      exchange_.tell(printable(fmt::format(
+          "warning: in {}, a session gave your remote {} the address {}. Check that before you push or pull.",
+          (layout_.real / name_).string(), entry.subsection,
+          exchange_.options.without_secret(entry).value_or(GitConfigEntry()).value)));
+    }
   }
 
   void carry_changes(const ConfigEntries& entries) {
