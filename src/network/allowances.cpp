@@ -27,6 +27,11 @@ bool has_variable(pid_t process, const std::string& name) {
 }  // namespace
 
 HostPort require_host(std::string_view text) {
+  // As an address, 5432 would be 0.0.21.56.
+  if (!text.empty() && text.size() <= 5 && text.find_first_not_of("0123456789") == std::string_view::npos) {
+    throw Error(ErrorKind::usage, fmt::format("\"{}\" is not a host", text),
+                fmt::format("For that port of this machine, give localhost:{}.", text));
+  }
   const auto url = Url::parse(text);
   if (const auto host = url ? url->server : HostPort::parse(text)) return *host;
   throw Error(ErrorKind::usage, fmt::format("\"{}\" is not a host", printable(utf8_prefix(text, 300))),

@@ -4,6 +4,7 @@
 
 #include "base/ids.h"
 #include "base/thread.h"
+#include "direction/directions.h"
 #include "os/background.h"
 #include "os/socket.h"
 
@@ -100,6 +101,17 @@ void Networks::serve(const Fd& link) {
   }
 }
 
+/// Only at the direction's own ports: another may be an agent's, through which that could be told what to do.
+bool Networks::is_server_of_direction(const SessionScope& session, SocketCookie server, int port) const {
+  const std::string& id = session.record().direction_id;
+  const auto serves = [&](const auto& other) {
+    return other->session.record().direction_id == id && other->has_server(server);
+  };
+  if (id.empty() || std::ranges::none_of(all(), serves)) return false;
+  const auto direction = Directions(session.host().database).with_id(id);
+  return direction && port >= direction->port && port < direction->port + ports_per_direction;
+}
+
 Verdict Networks::answer(const GateQuestion& question, const Fd& link) try {
   const bool is_agent = question.secret.ends_with(agent_ticket_mark);
   const std::string secret = question.secret.substr(0, question.secret.size() - (is_agent ? 1 : 0));
@@ -111,7 +123,9 @@ Verdict Networks::answer(const GateQuestion& question, const Fd& link) try {
   const auto check = [&] {
     if (wait_readable({link.get()}, 0) == 0) throw Error(ErrorKind::cancelled, "the program has given up");
   };
-  return judge(question, {*network, is_agent, check}, machine_, log_);
+  return judge(question,
+               {*network, is_agent, check, std::bind_front(&Networks::is_server_of_direction, this, network->session)},
+               machine_, log_);
 } catch (const std::exception& failure) {
   return {.error = ENETDOWN, .message = std::string("The network is closed: ") + failure.what()};
 }

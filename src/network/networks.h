@@ -42,6 +42,7 @@ class Networks {
   Entry entry_of(const SessionScope& session);
   void accept_links(const Fd& listener);
   void serve(const Fd& link);
+  bool is_server_of_direction(const SessionScope& session, SocketCookie server, int port) const;
   Verdict answer(const GateQuestion& question, const Fd& link);
 
   const fs::path socket_;

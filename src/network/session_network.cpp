@@ -171,7 +171,7 @@ class Judge {
       const bool is_loopback = class_of(address, {}) == AddressClass::local;
       const Address inner = is_loopback ? address : Address::loopback(address.is_v4());
       const SocketCookie inner_server = listener_at({inner, port});
-      if (network_.has_server(inner_server)) return go_to({inner});
+      if (network_.has_server(inner_server) || asker_.is_directions(inner_server, port)) return go_to({inner});
       // A program that waits for its server to start must not raise a question.
       const bool nobody = (is_loopback ? inner_server : listener_at({address, port})) == 0;
       if (nobody && !search_known(std::bind_front(&Judge::standing_in, this, destination), false)) {

@@ -33,6 +33,8 @@ struct GateAsker {
   SessionNetwork& network;
   bool is_agent = false;  // its gate is that of the agent's own sandbox
   WaitCheck check;
+  /// Whether a server is one of the asker's direction, whichever of its sessions started it.
+  std::function<bool(SocketCookie server, int port)> is_directions;
 };
 
 /// Decides on a gate's question, asks the user if need be, and logs the outcome.

@@ -123,6 +123,7 @@ test("the gate", async (t) => {
     assert.equal(await inSandboxOk(world, script), "203.0.113.20 here\ndb.corp.example here\na.wild.example here");
     await refused(greeting("a.wild.example", 7001), "a.wild.example");
     assert.match(world.run(["network", "allow", "a b", "--global"]).stderr, /"a b" is not a host/);
+    assert.match(world.run(["network", "allow", "5432", "--global"]).stderr, /give localhost:5432/);
   });
 
   await t.test("a session's commands and the user reach its servers, and nobody else does", async () => {
@@ -137,6 +138,20 @@ test("the gate", async (t) => {
     assert.equal(await inSandboxOk(world, `curl -sS ${urls}`, { flags: ["-s", session] }), "served".repeat(5));
     await refused("curl -sS localhost:3000", "localhost:3000");
     world.ok(["session", "stop", session]);
+  });
+
+  await t.test("a direction's sessions reach each other's servers at its ports, and at no other", async () => {
+    for (const name of ["x", "y"]) world.ok(["direction", "new", name, "-w", "shop"]);
+    const within = (name) => ({ flags: ["-w", "shop", "-d", name] });
+    const serve = `const on = (port, then) => http.createServer((_, r) => r.end("served")).listen(port, then);
+      on(3003, () => on(process.env.PORT, () => console.log("port", process.env.PORT))); process.stdin.on("end", process.exit).resume()`;
+    const server = world.start([...within("x").flags, "run", "--", "node", "-e", serve], { input: null });
+    const [, port] = await eventually(() => server.output.stdout.match(/port (\d+)\n/));
+    assert.equal(await inSandboxOk(world, "curl -sS localhost:$PORT", within("x")), "served");
+    assert.match((await inSandbox(world, "curl -sS localhost:3003", within("x"))).stderr, /allow localhost:3003/);
+    assert.match((await inSandbox(world, `curl -sS localhost:${port}`, within("y"))).stderr, /network allow/);
+    server.child.stdin.end();
+    await server.done;
   });
 
   await t.test("a session can allow itself nothing", async () => {
