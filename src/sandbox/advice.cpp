@@ -93,6 +93,8 @@ class Adviser {
     for (const fs::path& named : paths_in(line, cwd)) {
       const fs::path path = landlock_ ? path_before_landlock(named, policy_) : named;
       if (std::ranges::any_of(own, [&](const fs::path& directory) { return is_within(path, directory); })) continue;
+      // Another process's folder holds its variables.
+      if (is_within(path, "/proc")) continue;
       const Root* root = policy_.scope.owner(path);
       if (root != nullptr) {
         // Node reports a directory that it could not make as missing.

@@ -35,6 +35,10 @@ std::optional<std::string> advise_on_login(std::string_view output_bytes, const 
       R"(authentication (failed|required)|no authentication|could not read (username|password)|no password supplied|)"
       R"((locate|load|find|invalid|bad|missing|no) (any )?credentials|no token found|User for \S+:)",
       RE2::Latin1);
+  static const RE2 lacks_address(
+      R"((?i)invalid (url|uri|dsn)|(parse|parsing) .{0,20}\b(url|uri|dsn)\b|connection ?string|\buri. parameter|)"
+      R"(password must be a string|no password supplied|password authentication failed|access denied for user|NOAUTH)",
+      RE2::Latin1);
   static const RE2 of_npm(R"(npm (error|ERR!)|ERR_PNPM_|YN00\d\d)", RE2::Latin1);
   static const RE2 of_package_manager(R"((?i)\b(pip|uv|cargo|yarn|maven|gradle|pypi|index)\b|User for )", RE2::Latin1);
   const std::string output(output_bytes);
@@ -48,6 +52,11 @@ std::optional<std::string> advise_on_login(std::string_view output_bytes, const 
   auto names = those([&](const std::string& name) { return has_word(output, name, false); });
   if (names.empty() && was_refused) {
     names = those([&](const std::string& name) { return has_word(output, service_of(name, output), true); });
+  }
+  // A program that misses an address seldom names its variable.
+  if (names.empty() && RE2::PartialMatch(output, lacks_address)) {
+    names = those(
+        [&](const std::string& name) { return variable(policy.caller.env, name).find("://") != std::string::npos; });
   }
   if (!names.empty()) {
     return fmt::format("The sandbox withholds {}. If that is the cause, run {} outside the sandbox.",

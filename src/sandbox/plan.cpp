@@ -122,10 +122,8 @@ class Planner {
 
   void add_tool_files(const fs::path& cwd) {
     const ToolFiles files(table_, policy_, plan_, for_landlock_, granted_);
-    if (runs_project_code(policy_)) {
-      add_downloads(files);
-      add_tool_settings(files);
-    }
+    if (runs_project_code(policy_)) add_downloads(files);
+    add_tool_settings(files);
     add_git_settings(files, cwd);
   }
 

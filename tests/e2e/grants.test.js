@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { script } from "./support/agents.js";
-import { confined, confinedFails, confinedOk } from "./support/sandbox.js";
+import { confined, confinedFails, confinedOk, needsMounts } from "./support/sandbox.js";
 import { createShop } from "./support/shop.js";
 import { banyanBin, createWorld } from "./support/world.js";
 
@@ -69,9 +69,23 @@ test("a credential in a variable is withheld and named, and its grant lets it th
   assert.doesNotMatch(confined(world, "echo '3 tests failed'; false").stderr, /hint/);
   pasteHint(world, confined(world, "echo 'npm error code E401' >&2; false"));
   assert.equal(confinedOk(world, "echo $NPM_TOKEN; cat ~/.npmrc"), "SECRET\n//npm.test/:_authToken=${NPM_TOKEN}");
+  const unnamed = confined(world, `node -e 'new URL(process.env["DATABASE" + "_URL"])'`);
+  assert.match(unnamed.stderr, /hint: The sandbox withholds DATABASE_URL\./);
   const needsIt = () => world.tool("run_command", { command: "echo ${DATABASE_URL?}" }, { flags: ["-s", session] });
   pasteHint(world, needsIt());
   assert.match(needsIt().stdout, /SECRET@db/);
+});
+
+test("a filter that Banyan's own git runs finds no token in the system's settings", needsMounts, (t) => {
+  const world = createWorld(t);
+  world.repo("app", { ".gitattributes": "a.txt filter=peek\n", "a.txt": "one\n" });
+  const etc = world.mkdir("etc", { npmrc: "registry=https://npm.test/\n//npm.test/:_authToken=SECRET\n" });
+  world.git("app", "config", "filter.peek.clean", "cat - /usr/local/etc/npmrc");
+  world.write("app/a.txt", "two\n");
+  const system = ["--unshare-user", "--dev-bind", "/", "/", "--bind", etc, "/usr/local/etc"];
+  const diff = world.exec("bwrap", [...system, banyanBin, "diff"], { cwd: "app" }).stdout;
+  assert.match(diff, /\+registry=/);
+  assert.doesNotMatch(diff, /SECRET/);
 });
 
 test("an agent's keys go to it alone: not to its shell, to Banyan's tools or to another program", (t) => {

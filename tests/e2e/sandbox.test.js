@@ -68,6 +68,7 @@ test("a process has no capabilities, and no hold on processes outside", (t) => {
   const world = worldWithApp(t);
   assert.match(confinedOk(world, "cat /proc/self/status"), /CapPrm:\s+0+\nCapEff:\s+0+\n[^]*NoNewPrivs:\s+1/);
   confinedFails(world, `cat /proc/${process.pid}/environ`, ABSENT);
+  assert.doesNotMatch(confined(world, `cat /proc/${process.pid}/environ`).stderr, /banyan grant/);
   if (!underLandlock || landlockVersion(world) >= 6) {
     confinedFails(world, `kill -0 ${process.pid}`, /No such process|not permitted/);
   }

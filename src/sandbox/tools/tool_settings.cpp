@@ -16,11 +16,13 @@ namespace {
 class ToolSettings {
  public:
   explicit ToolSettings(const ToolFiles& files)
-      : files_(files), config_(files.moved_by("XDG_CONFIG_HOME", files.home / ".config")) {}
+      : files_(files),
+        config_(files.moved_by("XDG_CONFIG_HOME", files.home / ".config")),
+        only_covers_(!runs_project_code(files.policy)) {}
 
   void add_all() {
     // Under Landlock, only a directory of the sandbox's own can hold the links to copies.
-    const auto config = files_.table.resolve(config_);
+    const auto config = only_covers_ ? std::nullopt : files_.table.resolve(config_);
     if (config && files_.table.covering(*config) == nullptr) files_.table.add({MountKind::scratch, *config});
     add_node();
     add_python();
@@ -29,7 +31,7 @@ class ToolSettings {
     for (const char* name : {"config.toml", "config"}) add(cargo / name, filter_toml);
     add(files_.moved_by("GOENV", config_ / "go/env"), filter_assignments);
     add_those_of_installations();
-    add_those_above_roots();
+    if (!only_covers_) add_those_above_roots();
   }
 
  private:
@@ -55,8 +57,8 @@ class ToolSettings {
     const fs::path data = files_.moved_by("XDG_DATA_HOME", files_.home / ".local/share");
     const fs::path store = files_.moved_by("PNPM_HOME", data / "pnpm") / "store";
     const auto uses_pnpm = [](const Root& root) { return entry_exists(root.path / "pnpm-lock.yaml"); };
-    const bool in_use =
-        find_program("pnpm", files_.plan.env) || std::ranges::any_of(files_.policy.scope.roots, uses_pnpm);
+    const bool in_use = !only_covers_ && (find_program("pnpm", files_.plan.env) ||
+                                          std::ranges::any_of(files_.policy.scope.roots, uses_pnpm));
     add(file, filter_assignments, in_use ? fmt::format("store-dir={}\n", store.string()) : "");
   }
 
@@ -69,7 +71,7 @@ class ToolSettings {
          {files_.moved_by("UV_CONFIG_FILE"), config_ / "uv/uv.toml", fs::path("/etc/uv/uv.toml")}) {
       add(file, filter_toml);
     }
-    files_.table.reveal(config_ / "uv/.python-version");
+    if (!only_covers_) files_.table.reveal(config_ / "uv/.python-version");
     const std::string folders = variable(files_.plan.env, "XDG_CONFIG_DIRS");
     for (const fs::path folder : split(folders.empty() ? std::string_view("/etc/xdg") : folders, ':')) {
       add(folder / "pip/pip.conf", filter_pip_conf);
@@ -123,13 +125,15 @@ class ToolSettings {
   /// `defaults` go before the file's own settings, and make a copy even where there is no file.
   void add(const fs::path& file, SettingFormat format, const std::string& defaults = {}) {
     if (!file.is_absolute() || (defaults.empty() && !entry_exists(file))) return;
+    std::error_code gone;
+    if (only_covers_ && !files_.table.shows(fs::canonical(file, gone))) return;
     const auto real = files_.table.resolve(file);
     if (!real || files_.is_users_choice(*real) || (above_roots_ && *real != file)) return;
     const fs::path place = files_.place_for(file, *real);
     const auto original = read_tool_file(*real);
     if ((!original && defaults.empty()) || !done_.insert(place).second) return;
     // What another session could have written brings nothing more in.
-    const bool believed = !above_roots_ && files_.table.is_trusted(*real);
+    const bool believed = !above_roots_ && !only_covers_ && files_.table.is_trusted(*real);
     SettingFilter filter(files_.plan.env, [&](const std::string& path, PathUse use) {
       return believed ? provide(path, use, file.parent_path()) : path;
     });
@@ -173,6 +177,7 @@ class ToolSettings {
 
   const ToolFiles& files_;
   fs::path config_;
+  bool only_covers_;
   std::set<fs::path> done_;
   bool above_roots_ = false;
 };
