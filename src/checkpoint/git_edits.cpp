@@ -19,6 +19,33 @@ std::string without_packed_refs(std::string_view packed, const std::function<boo
   return kept;
 }
 
+std::string log_of_stash(const std::vector<StashEntry>& stash) {
+  std::string log;
+  for (std::size_t i = 0; i < stash.size(); ++i) {
+    if (stash[i].rest.empty()) continue;
+    log += fmt::format("{} {} {}\n", i > 0 ? stash[i - 1].id : std::string(stash[i].id.size(), '0'), stash[i].id,
+                       stash[i].rest);
+  }
+  return log;
+}
+
+std::string mended_log(const std::string& earlier, const std::string& present, const std::string& commit,
+                       const std::function<bool(std::string_view id)>& is_lost) {
+  std::string text = earlier;
+  const auto lines = split(earlier, '\n');
+  const std::set<std::string_view> known(lines.begin(), lines.end());
+  for (const std::string_view line : split(present, '\n')) {
+    const auto ids = split(line, ' ');
+    if (!known.contains(line) && ids.size() > 1 && !is_lost(ids[0]) && !is_lost(ids[1])) text.append(line) += '\n';
+  }
+  if (text.empty()) return text;
+  const auto last = split(split(text, '\n').back(), ' ');
+  if (!commit.empty() && last.size() > 1 && last[1] != commit) {
+    text += fmt::format("{} {} Banyan <> {} +0000\tbanyan: undo\n", last[1], commit, now() / 1000);
+  }
+  return text;
+}
+
 }  // namespace
 
 void GitEdits::put(const fs::path& path, const FileVersion& version) {
@@ -90,33 +117,61 @@ void GitEdits::put_refs_in(const fs::path& directory, const std::set<std::string
   }
 }
 
-void GitEdits::put_stash_log(const ComparedRepository& repository, const std::vector<StashEntry>& stash) {
-  std::string log;
-  for (std::size_t i = 0; i < stash.size(); ++i) {
-    if (stash[i].rest.empty()) continue;
-    log += fmt::format("{} {} {}\n", i > 0 ? stash[i - 1].id : std::string(stash[i].id.size(), '0'), stash[i].id,
-                       stash[i].rest);
+void GitEdits::put_reftables(const ComparedRepository& repository, const GitState& present, const GitState& wanted,
+                             const StoredGit& earlier) {
+  std::set<std::string> changed;
+  for (const RefChange& ref : all_ref_changes(present.refs, wanted.refs)) changed.insert(ref.name);
+  if (present.head_commit() != wanted.head_commit()) changed.insert("HEAD");
+  if (!repository.leads) std::erase_if(changed, [](const std::string& name) { return name != "HEAD"; });
+
+  for (const fs::path& directory : std::set{repository.git_dir, repository.common_dir, repository.refs_dir()}) {
+    const ReftableContents stack = reftables_in(present_, directory);
+    if (stack.refs.empty()) {
+      if (!changed.empty()) put_all(earlier, directory / "reftable");
+      continue;
+    }
+    const ReftableContents old = reftables_in(earlier, directory);
+    ReftableContents table{.peeled = old.peeled, .last_update = stack.last_update + 1};
+    for (const std::string& name : changed) {
+      if (repository.home_of(name) != directory) continue;
+      table.refs[name] = value_of(wanted.refs, name);
+      const std::string log = mended_log(log_in_reftable(old, name), log_in_reftable(stack, name),
+                                         resolved(wanted.refs, name), [](std::string_view) { return false; });
+      set_log_in_reftable(table, stack, name, table.refs[name].empty() ? "" : log);
+    }
+    if (directory == repository.refs_dir() && repository.leads && wanted.stash != present.stash) {
+      table.refs["refs/stash"] = wanted.stash.empty() ? "" : wanted.stash.back().id;
+      set_log_in_reftable(table, stack, "refs/stash", log_of_stash(wanted.stash));
+    }
+    // A part of a stopped operation, such as CHERRY_PICK_HEAD, is in the table.
+    if (directory == repository.git_dir && wanted.operation != present.operation) {
+      for (const RefChange& ref : all_ref_changes(stack.refs, old.refs)) {
+        const bool is_own = directory != repository.common_dir || !ref.name.starts_with("refs/");
+        if (is_own && ref.name != "HEAD") table.refs[ref.name] = ref.after;
+      }
+    }
+    if (!table.refs.empty()) add_reftable(directory, table, stack.last_update + 1, wanted.id_size);
   }
-  put_text(repository.refs_dir() / "logs/refs/stash", std::move(log), repository.refs_dir() / "config");
+}
+
+void GitEdits::add_reftable(const fs::path& directory, const ReftableContents& table, std::uint64_t first_update,
+                            std::size_t id_size) {
+  const fs::path list = directory / "reftable/tables.list";
+  std::string bytes = format_reftable(table, first_update, id_size);
+  // The name sorts before the list's, so the table is written first.
+  const std::string name =
+      fmt::format("0x{:012x}-0x{:012x}-{:.8}.ref", first_update, table.last_update, ObjectId::of(bytes).hex());
+  put_text(list.parent_path() / name, std::move(bytes), list);
+  put_text(list, present_.text(list) + name + '\n', list);
+}
+
+void GitEdits::put_stash_log(const ComparedRepository& repository, const std::vector<StashEntry>& stash) {
+  put_text(repository.refs_dir() / "logs/refs/stash", log_of_stash(stash), repository.refs_dir() / "config");
 }
 
 void GitEdits::mend_log(const fs::path& log, const StoredGit& earlier, const std::string& commit, const fs::path& like,
                         const std::function<bool(std::string_view id)>& is_lost) {
-  std::string text = earlier.text(log);
-  const std::string kept = text;
-  const auto lines = split(kept, '\n');
-  const std::set<std::string_view> known(lines.begin(), lines.end());
-  const std::string present = present_.text(log);
-  for (const std::string_view line : split(present, '\n')) {
-    const auto ids = split(line, ' ');
-    if (!known.contains(line) && ids.size() > 1 && !is_lost(ids[0]) && !is_lost(ids[1])) text.append(line) += '\n';
-  }
-  if (text.empty()) return put_text(log, text, like);
-  const auto last = split(split(text, '\n').back(), ' ');
-  if (!commit.empty() && last.size() > 1 && last[1] != commit) {
-    text += fmt::format("{} {} Banyan <> {} +0000\tbanyan: undo\n", last[1], commit, now() / 1000);
-  }
-  put_text(log, std::move(text), like);
+  put_text(log, mended_log(earlier.text(log), present_.text(log), commit, is_lost), like);
 }
 
 void GitEdits::finish(const std::vector<StoredGit>& targets) {

@@ -25,6 +25,9 @@ class GitEdits {
   /// In a repository that keeps its refs as files. `packed_base` stands in for a `packed-refs` that has gone.
   void put_refs(const ComparedRepository& repository, const Refs& present, const Refs& wanted,
                 const StoredGit* packed_base);
+  /// In a repository that keeps its refs in reftables: adds a table to each stack in which something changes.
+  void put_reftables(const ComparedRepository& repository, const GitState& present, const GitState& wanted,
+                     const StoredGit& earlier);
   void put_stash_log(const ComparedRepository& repository, const std::vector<StashEntry>& stash);
   /// Gives a log back the lines that `earlier` had, and one that leads to `commit`, unless that is empty. Later lines
   /// go if they name an object that is lost.
@@ -35,6 +38,8 @@ class GitEdits {
   void finish(const std::vector<StoredGit>& targets);
 
  private:
+  void add_reftable(const fs::path& directory, const ReftableContents& table, std::uint64_t first_update,
+                    std::size_t id_size);
   void put_refs_in(const fs::path& directory, const std::set<std::string>& names, const Refs& wanted,
                    const StoredGit* packed_base);
 

@@ -23,10 +23,9 @@ class OutcomeWriter {
     const GitState& target = stretches_.back().to;
     const bool replaced = std::ranges::any_of(stretches_, [](const GitStretch& each) { return each.found.replaced; });
     if (replaced) bring_back_missing(edits, target);
-    if (target.in_reftable && !wanted_.has_refs_of(present_)) {
-      for (const fs::path& directory : {repository_.git_dir, repository_.common_dir})
-        edits.put_all(target.files, directory / "reftable");
-    } else if (!target.in_reftable) {
+    if (target.in_reftable) {
+      edits.put_reftables(repository_, present_, wanted_, target.files);
+    } else {
       write_refs(edits, target, replaced);
     }
     for (const auto& [path, version] : present_.operation) edits.put(path, {});

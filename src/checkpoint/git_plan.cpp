@@ -72,11 +72,6 @@ class RepositoryPlanner {
       }
     }
     if (may_move && present_.exists && obstacle_.empty()) look_for_shared_commits();
-    if (wanted_.in_reftable && !can_swap_reftable()) {
-      obstacle_ =
-          fmt::format("other refs have changed in {} since, and its reftable can only go back whole", repository_.name);
-      if (!may_move) wanted_ = present_;
-    }
   }
 
   /// For one that was kept from moving: where the user can find what the turn left behind. Empty if it did nothing
@@ -237,17 +232,6 @@ class RepositoryPlanner {
         obstacle_ = fmt::format("a commit on {} in {} is on a remote", short_ref_name(name), repository_.name);
       }
     }
-  }
-
-  /// Banyan reads reftables and writes none, so it can only put back the tables that there were.
-  bool can_swap_reftable() const {
-    if (wanted_.has_refs_of(present_)) return true;
-    const auto local = [](Refs refs) {
-      std::erase_if(refs, [](const auto& ref) { return is_remote_ref(ref.first); });
-      return refs;
-    };
-    const GitState& target = stretches_.back().to;
-    return local(wanted_.refs) == local(target.refs) && wanted_.stash == target.stash;
   }
 
   const PlanRequest& request_;

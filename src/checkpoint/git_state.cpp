@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "git/config.h"
-#include "git/reftable.h"
 #include "git/repository.h"
 
 namespace banyan {
@@ -14,17 +13,11 @@ namespace {
 
 /// One git directory's refs, with HEAD and the stash among them.
 ReftableContents refs_in(const StoredGit& files, const fs::path& directory) {
-  if (const std::string list = files.text(directory / "reftable/tables.list"); !list.empty()) {
-    std::vector<std::string> tables;
-    for (const std::string_view name : split(list, '\n')) tables.push_back(files.text(directory / "reftable" / name));
-    try {
-      ReftableContents found = parse_reftables(tables);
-      // ORIG_HEAD and its like are there too.
-      std::erase_if(found.refs, [](const auto& ref) { return ref.first != "HEAD" && !is_ref_name(ref.first); });
-      return found;
-    } catch (const Error&) {
-      return {};  // git finds no refs there either
-    }
+  if (!files.text(directory / "reftable/tables.list").empty()) {
+    ReftableContents found = reftables_in(files, directory);
+    // ORIG_HEAD and its like are there too.
+    std::erase_if(found.refs, [](const auto& ref) { return ref.first != "HEAD" && !is_ref_name(ref.first); });
+    return found;
   }
   ReftableContents found{parse_refs(files.text(directory / "packed-refs"))};
   const auto add_loose = [&](const std::string& name) {
@@ -90,6 +83,15 @@ std::set<std::string> branches_elsewhere(const StoredGit& files, const ComparedR
 }
 
 }  // namespace
+
+ReftableContents reftables_in(const StoredGit& files, const fs::path& directory) try {
+  const std::string list = files.text(directory / "reftable/tables.list");
+  std::vector<std::string> tables;
+  for (const std::string_view name : split(list, '\n')) tables.push_back(files.text(directory / "reftable" / name));
+  return parse_reftables(tables);
+} catch (const Error&) {
+  return {};  // git finds no refs there either
+}
 
 const fs::path& ComparedRepository::home_of(const std::string& ref) const {
   if (ref == "HEAD") return git_dir;

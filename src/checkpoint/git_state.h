@@ -6,6 +6,7 @@
 #include "checkpoint/stored_git.h"
 #include "git/index_file.h"
 #include "git/refs.h"
+#include "git/reftable.h"
 
 namespace banyan {
 
@@ -42,7 +43,6 @@ struct GitState {
   std::optional<IndexEntries> index(const ComparedRepository& repository) const;
   /// The same, with a damaged one as empty.
   IndexEntries staged(const ComparedRepository& repository) const { return index(repository).value_or(IndexEntries()); }
-  bool has_refs_of(const GitState& other) const { return refs == other.refs && stash == other.stash; }
   /// "merge", "rebase" and so on; empty if none has stopped.
   std::string operation_name() const;
 
@@ -56,6 +56,9 @@ struct GitState {
   std::set<std::string> elsewhere;            // the branches of work trees that the checkpoint does not hold
   std::map<fs::path, FileVersion> operation;  // the files and folders of a stopped merge, rebase or the like
 };
+
+/// Empty if the git directory has none, or a damaged one.
+ReftableContents reftables_in(const StoredGit& files, const fs::path& directory);
 
 /// The ref's object, or empty.
 std::string resolved(const Refs& refs, const std::string& name);

@@ -21,6 +21,13 @@ struct ReftableContents {
 /// Takes the tables' bytes in the order of `tables.list`. Throws if one is damaged.
 ReftableContents parse_reftables(const std::vector<std::string>& tables);
 
+/// As the lines of the log's file would be.
+std::string log_in_reftable(const ReftableContents& stack, const std::string& name);
+
+/// Adds to `table`, which will follow `stack`, what gives a ref this log.
+void set_log_in_reftable(ReftableContents& table, const ReftableContents& stack, const std::string& name,
+                         std::string_view text);
+
 /// One table, for the updates from `first_update` on. An empty value or line deletes what an earlier table holds.
 std::string format_reftable(const ReftableContents& contents, std::uint64_t first_update, std::size_t id_size);
 

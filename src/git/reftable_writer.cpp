@@ -102,6 +102,28 @@ class TableBlocks {
 
 }  // namespace
 
+std::string log_in_reftable(const ReftableContents& stack, const std::string& name) {
+  std::string text;
+  if (const auto found = stack.logs.find(name); found != stack.logs.end()) {
+    for (const auto& [update, line] : found->second) text.append(line).push_back('\n');
+  }
+  return text;
+}
+
+void set_log_in_reftable(ReftableContents& table, const ReftableContents& stack, const std::string& name,
+                         std::string_view text) {
+  if (const std::string old = log_in_reftable(stack, name); text.starts_with(old)) {
+    text.remove_prefix(old.size());
+  } else {
+    for (const auto& [earlier, line] : stack.logs.at(name)) table.logs[name][earlier] = "";
+  }
+  std::uint64_t update = stack.last_update + 1;
+  for (const std::string_view line : split(text, '\n')) {
+    table.last_update = std::max(table.last_update, update);
+    table.logs[name][update++] = line;
+  }
+}
+
 std::string format_reftable(const ReftableContents& contents, std::uint64_t first_update, std::size_t id_size) {
   const bool long_ids = id_size == 32;
   const std::string header = "REFT" + table_number(long_ids ? 2 : 1, 1) + table_number(0, 3) +

@@ -223,7 +223,27 @@ test("refs that are kept in a reftable go back", (t) => {
   world.exec("sh", ["-ec", "git branch idea; for n in 1 2; do echo $n > a.txt; git stash -qm $n; done"], { cwd: api });
   const summary = assertUndone(history, "git stash drop stash@{1}; git branch -D idea; git commit --allow-empty -m Turn");
   assert.match(summary, /commit {4}\w+ Turn\n[^]*deleted {3}branch idea.*\n {4}deleted {3}stash "On main: 1"/);
+  assertUndone(history, "git tag -am One v1; echo 3 > a.txt; git commit -qam Three; git cherry-pick stash@{0} -m 1");
   assertUndone(history, "rm -rf .git", "--no-sandbox");
+
+  // Only the turn's refs go back, in a direction and after a merge too.
+  const { ok } = history;
+  const stashes = () => world.git(api, "stash", "list", "--format=%gs");
+  const inside = (script) => ok("-d", "x", "run", "--", "sh", "-ec", script);
+  ok("direction", "new", "x");
+  inside("echo 4 > a.txt; git commit -qam Four; echo 5 > a.txt; git stash -q; git branch side");
+  world.exec("sh", ["-ec", "echo mine > a.txt; git stash -qm mine; git branch later"], { cwd: api });
+  const mine = stashes();
+  ok("-d", "x", "undo", "--yes");
+  assert.equal(stashes(), mine);
+  inside(`test -z "$(git stash list; git branch --list side; git log main..)"; echo 6 > a.txt; git commit -qam Six`);
+  ok("direction", "merge", "x", "--yes");
+  world.git(api, "branch", "latest");
+  ok("undo", "--yes");
+  const tips = ["main", "later", "latest", "banyan/x"].map((branch) => world.git(api, "log", "-1", "--format=%s", branch));
+  assert.deepEqual(tips, ["Initial commit", "Initial commit", "Six", "Six"]);
+  world.git(api, "pack-refs");
+  assertSound(world, api);
 });
 
 test("the drafts of a restore are invisible to git, wherever it is cut off", async (t) => {

@@ -177,12 +177,12 @@ class TableRefs : public RefStore {
       if (is_writable_ref_name(name)) refs[name] = is_ref_value(value) ? value : unknown_digest;
     }
     for (const auto& [name, lines] : stack_.logs) {
-      const std::string text = text_of_log(name);
+      const std::string text = log_in_reftable(stack_, name);
       if (!text.empty() && is_writable_ref_name(name)) logs[name] = digest_of({text});
     }
   }
 
-  std::optional<std::string> log(const std::string& name) const override { return text_of_log(name); }
+  std::optional<std::string> log(const std::string& name) const override { return log_in_reftable(stack_, name); }
 
   RefEdit edit_to_match(const std::string& name) const override {
     return {.name = name, .value = value_of(refs, name), .peeled = value_of(stack_.peeled, value_of(refs, name))};
@@ -199,7 +199,7 @@ class TableRefs : public RefStore {
     for (const RefEdit& edit : edits) {
       if (edit.value) table.refs[edit.name] = *edit.value;
       if (!edit.peeled.empty()) table.peeled[*edit.value] = edit.peeled;
-      if (edit.log) add_log(table, edit.name, *edit.log, first);
+      if (edit.log) set_log_in_reftable(table, stack_, edit.name, *edit.log);
     }
     const std::uint64_t oldest = merges ? 1 : first;
     const std::string name =
@@ -219,26 +219,6 @@ class TableRefs : public RefStore {
   }
 
  private:
-  std::string text_of_log(const std::string& name) const {
-    std::string text;
-    if (const auto found = stack_.logs.find(name); found != stack_.logs.end()) {
-      for (const auto& [update, line] : found->second) text.append(line).push_back('\n');
-    }
-    return text;
-  }
-
-  void add_log(ReftableContents& table, const std::string& name, std::string_view text, std::uint64_t update) const {
-    if (const std::string old = text_of_log(name); text.starts_with(old)) {
-      text.remove_prefix(old.size());
-    } else {
-      for (const auto& [earlier, line] : stack_.logs.at(name)) table.logs[name][earlier] = "";
-    }
-    for (const std::string_view line : split(text, '\n')) {
-      table.last_update = std::max(table.last_update, update);
-      table.logs[name][update++] = line;
-    }
-  }
-
   Side& side_;
   std::string prefix_;
   std::size_t id_size_;
