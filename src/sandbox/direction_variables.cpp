@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "sandbox/git_parameters.h"
 #include "scope/mainlines.h"
 
 namespace banyan {
@@ -29,10 +30,8 @@ void include_worktree_settings(const DirectionLayout& layout, Environment& env) 
       if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
       pattern += letter;
     }
-    const std::int64_t count = leading_number(variable(env, "GIT_CONFIG_COUNT"));
-    env[fmt::format("GIT_CONFIG_KEY_{}", count)] = fmt::format("includeIf.gitdir:{}.path", pattern);
-    env[fmt::format("GIT_CONFIG_VALUE_{}", count)] = view.git_dir / worktree_settings_file;
-    env["GIT_CONFIG_COUNT"] = std::to_string(count + 1);
+    add_git_default(env, fmt::format("includeIf.gitdir:{}.path", pattern),
+                    (view.git_dir / worktree_settings_file).native());
   }
 }
 

@@ -1,4 +1,5 @@
 #include "sandbox/plan.h"
+#include "sandbox/git_parameters.h"
 
 #include <fmt/format.h>
 
@@ -225,10 +226,7 @@ class Planner {
     for (const Grant& cover : hiding.covers) table_.cover(cover.path, cover.source);
     if (hiding.git_settings.empty()) return;
     table_.add({MountKind::read, confined_hiding_directory, hiding.git_settings});
-    const std::int64_t count = leading_number(variable(plan_.env, "GIT_CONFIG_COUNT"));
-    plan_.env[fmt::format("GIT_CONFIG_KEY_{}", count)] = "include.path";
-    plan_.env[fmt::format("GIT_CONFIG_VALUE_{}", count)] = fs::path(confined_hiding_directory) / "config";
-    plan_.env["GIT_CONFIG_COUNT"] = std::to_string(count + 1);
+    add_git_default(plan_.env, "include.path", (fs::path(confined_hiding_directory) / "config").native());
   }
 
   void add_git_trace() {

@@ -11,6 +11,7 @@
 #include "base/thread.h"
 #include "os/background.h"
 #include "os/socket.h"
+#include "sandbox/git_parameters.h"
 #include "signing/key_programs.h"
 
 namespace banyan {
@@ -19,13 +20,6 @@ namespace {
 constexpr const char* confined_signing_directory = "/run/banyan/signing";
 constexpr int pause_after_failure_ms = 10;
 constexpr int caller_patience_ms = 10'000;
-
-/// As git quotes for GIT_CONFIG_PARAMETERS. That variable, since agents drop those with KEY in their names.
-std::string config_parameter(std::string_view key, std::string_view value) {
-  std::string text = fmt::format("'{}=", key);
-  for (const char letter : value) text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return text + '\'';
-}
 
 std::string read_signing_line(const Fd& connection) {
   std::string line;
@@ -67,11 +61,11 @@ void SigningService::admit(SandboxPolicy& policy, Environment& env) const {
   if (std::string own = variable(env, "GIT_CONFIG_PARAMETERS"); !own.empty()) parameters.push_back(std::move(own));
   const fs::path stand_in = confined_executable(policy);
   for (const char* key : {"gpg.program", "gpg.x509.program", "gpg.ssh.program"}) {
-    parameters.push_back(config_parameter(key, stand_in.native()));
+    parameters.push_back(git_parameter(key, stand_in.native()));
   }
   // Git itself would run the one and look for the other. The user's own are used outside.
-  parameters.push_back(config_parameter("gpg.ssh.defaultKeyCommand", "echo key::chosen-outside-the-sandbox"));
-  parameters.push_back(config_parameter("gpg.ssh.revocationFile", "/dev/null"));
+  parameters.push_back(git_parameter("gpg.ssh.defaultKeyCommand", "echo key::chosen-outside-the-sandbox"));
+  parameters.push_back(git_parameter("gpg.ssh.revocationFile", "/dev/null"));
   env["GIT_CONFIG_PARAMETERS"] = join(parameters, " ");
 }
 

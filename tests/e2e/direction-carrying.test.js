@@ -100,6 +100,8 @@ test("husky's hooks run, as do those of any core.hooksPath and those that are li
   world.git(shop.api, "config", "core.hooksPath", ".git/hooks");
   shop.open("inner");
   assertHookDecides(shop, "inner");
+  const withoutKeys = "unset $(env | cut -d= -f1 | grep KEY); git config core.hooksPath";
+  assert.equal(shop.inside("inner", withoutKeys).stdout, `${shop.api}/.git/hooks\n`);
   assert.deepEqual(shop.directionJson("remove", "x", "--force").worktrees[0].kept_files, []);
 });
 

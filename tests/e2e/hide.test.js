@@ -86,7 +86,8 @@ test("no process reads them, and git inside takes none for changed", needsMounts
   assert.match(read.stderr, /git tracks the hidden api:config\/prod\.key, api:secrets/);
   assert.notEqual(read.status, 0);
 
-  assert.equal(sh("git status --short").stdout, "?? link\n");
+  // As in the shell of an agent that drops such variables.
+  assert.equal(sh("unset $(env | cut -d= -f1 | grep KEY); git status --short").stdout, "?? link\n");
   run("echo two > a.txt; git stash -qu; git stash pop -q; git add -A; git commit -qm Work; git reset -q --hard");
   assert.equal(world.git("api", "show", "--format=", "--name-only"), "a.txt\nlink");
   assert.match(world.git("api", "status", "--short"), /^ M config\/prod\.key\n\?\? "new \[1\]\.key"\n\?\? secrets\/more\/$/);
