@@ -33,6 +33,10 @@ test("search finds what git tracks, in ignored folders, nested repositories, sub
   world.ok(["-w", "shop", "direction", "new", "try"]);
   finds(["a.gen.c", "out/deep/kept.c"], toolsIn(world, { flags: ["-w", "shop", "-d", "try"] }).ok);
 
+  const stagedAndFound = `for n in 1 2 3; do
+    echo staged$n > out/$n.txt; git add -f out/$n.txt; banyan tool grep '{"pattern": "staged"}' | grep staged$n; done`;
+  for (const place of ["mainline", "try"]) world.ok(["-w", "shop", "-d", place, "run", "--", "sh", "-ec", stagedAndFound]);
+
   fs.appendFileSync(`${api}/out/deep/kept.c`, "// later\n");
   assert.deepEqual(named(ok("grep", { pattern: "later" })), ["out/deep/kept.c"]);
   git(api, "rm", "--cached", "a.gen.c");

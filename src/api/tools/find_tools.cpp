@@ -29,7 +29,7 @@ struct FoundFiles {
 BOOST_DESCRIBE_STRUCT(FoundFiles, (), (files, changed, total, next_offset));
 
 FoundFiles found_files(Request& request, const std::string& query, const FindPaging& page) {
-  const Boundary boundary = boundary_of(request);
+  const Boundary boundary = boundary_to_search(request);
   const auto [offset, limit] = page_range(page.offset, page.limit, most_found_files);
   const FileSearch search{.query = query,
                           .offset = offset,

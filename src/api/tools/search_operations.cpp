@@ -38,7 +38,7 @@ std::monostate print_matches(Request& request, const GrepArguments& given) {
   const LineMatcher refuses_a_malformed_pattern(pattern);
   Omissions omissions;
   const FileSet files =
-      search_files(request.services().tables, request.services().text_index, boundary_of(request),
+      search_files(request.services().tables, request.services().text_index, boundary_to_search(request),
                    requested_files(request, given.path, given.glob), pattern, omissions, request.stop());
   Client& client = request.client();
   const bool as_json = request.options().json;

@@ -149,7 +149,7 @@ GrepPage grep_tool(Request& request, const GrepToolArguments& given) {
 
   Omissions omissions;
   const FileQuery query = requested_files(request, given.path, given.glob);
-  const Boundary boundary = boundary_of(request);
+  const Boundary boundary = boundary_to_search(request);
   FileTables& tables = request.services().tables;
   const FileSet files =
       search_files(tables, request.services().text_index, boundary, query, pattern, omissions, request.stop());

@@ -64,7 +64,7 @@ BOOST_DESCRIBE_STRUCT(DefinitionPage, (), (definitions, total, unparsed, skipped
 
 DefinitionPage find_definition_tool(Request& request, const DefinitionArguments& given) {
   const SymbolName name(given.symbol);
-  const Boundary boundary = boundary_of(request);
+  const Boundary boundary = boundary_to_search(request);
   const Ctags ctags = request.services().symbols.ctags(request.session()->sandbox_policy());
   const PageRange range = page_range(given.page.offset, given.page.limit.value_or(30), most_definitions_per_page);
   const Definitions found =
@@ -139,7 +139,7 @@ BOOST_DESCRIBE_STRUCT(ShownMap, (),
 
 ShownMap shown_map(Request& request, const std::string& typed_root, const MapOptions& given, std::size_t largest_budget,
                    Timestamp deadline) {
-  const Boundary boundary = boundary_of(request);
+  const Boundary boundary = boundary_to_search(request);
   const Root root = root_to_map(request, boundary.scope(), typed_root);
   const bool is_whole = root.path == boundary.scope().root(root.name).path;
   const std::string label = is_whole ? root.name + ':' : boundary.scope().label(root.path) + '/';

@@ -3,6 +3,7 @@
 #include "governance/evidence.h"
 #include "index/search.h"
 #include "scope/mainlines.h"
+#include "session/session.h"
 
 namespace banyan {
 namespace {
@@ -15,6 +16,11 @@ BOOST_DESCRIBE_STRUCT(RootArgument, (), (root));
 }  // namespace
 
 Boundary boundary_of(Request& request) { return request.boundary(); }
+
+Boundary boundary_to_search(Request& request) {
+  request.session()->exchange_git();
+  return request.boundary();
+}
 
 Location locate_for(Request& request, std::string_view typed, Intent intent) {
   Location location = boundary_of(request).locate(typed, intent);
@@ -54,8 +60,8 @@ FileQuery requested_files(Request& request, std::string path, std::string glob) 
 
 FileSet globbed_files(Request& request, const std::string& path, const std::string& pattern, Omissions& omissions) {
   if (pattern.empty()) throw Error(ErrorKind::usage, "pattern is empty", "Use ** for all files.");
-  return list_files(request.services().tables, boundary_of(request), requested_files(request, path, pattern), omissions,
-                    request.stop());
+  return list_files(request.services().tables, boundary_to_search(request), requested_files(request, path, pattern),
+                    omissions, request.stop());
 }
 
 TextPattern checked_pattern(TextPattern pattern) {

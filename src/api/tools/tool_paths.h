@@ -9,6 +9,9 @@ namespace banyan {
 
 Boundary boundary_of(Request& request);
 
+/// For a search, which reads git's index, and so must first get what has just been staged in a sandbox.
+Boundary boundary_to_search(Request& request);
+
 /// Locates a path that a tool was given, and passes on any notice about how it was understood.
 Location locate_for(Request& request, std::string_view typed, Intent intent);
 
