@@ -86,8 +86,9 @@ class Adviser {
   void check_paths(std::string_view line, const fs::path& cwd) {
     const bool forbidden = landlock_ && mentions(line, {"Permission denied", "permission denied", "EACCES"});
     const bool denied = forbidden || mentions(line, {"Read-only file system", "read-only file system", "EROFS"});
-    const bool missing = mentions(line, {"No such file", "no such file", "ENOENT", ": not found",
-                                         "Directory nonexistent", "can't cd", "Cannot find"});
+    const bool missing =
+        mentions(line, {"No such file", "no such file", "ENOENT", ": not found", "Directory nonexistent", "can't cd",
+                        "Cannot find", "does not appear to be a git repository"});
     if (!denied && !missing) return;
     const auto own = own_directories(policy_);
     for (const fs::path& named : paths_in(line, cwd)) {

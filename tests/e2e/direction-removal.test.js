@@ -39,9 +39,15 @@ test("commits that were reset, amended, or left on a detached HEAD or a deleted 
 });
 
 test("a direction that only had merged commits leaves no recovery ref", (t) => {
-  const { open, commit, directionJson, remove } = oneProject(t);
+  const { world, api, open, commit, direction, directionJson, inside, remove } = oneProject(t);
+  commit(api, { "b.txt": "in the mainline's reflog\n" });
+  world.git(api, "commit", "--quiet", "--amend", "--message", "Amended");
   commit(open("x").api, { "a.txt": "work\n" });
+  assert.match(direction("remove", "x").stderr, /hint: Run `banyan direction merge x` first/);
   directionJson("merge", "x");
+  inside("git tag aside $(git commit-tree -m Aside HEAD^{tree})");
+  assert.match(direction("remove", "x").stderr, /hint: Pass --force/);
+  inside("git tag -d aside");
   assert.deepEqual(remove().recovery_refs, []);
 });
 

@@ -168,6 +168,7 @@ test("a failure names the grant that helps, and a typo gets no hint", (t) => {
   const world = worldWithApp(t);
   const out = world.mkdir("out");
   assert.ok(confined(world, "ls ../out").stderr.includes(`\`banyan grant read ${out} --global\``));
+  assert.ok(confined(world, `git fetch ${out}`).stderr.includes(`\`banyan grant read ${out} --global\``));
   assert.doesNotMatch(confined(world, "cat $PWD/typo /tmp/typo /api/users").stderr, /hint/);
 });
 

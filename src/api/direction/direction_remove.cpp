@@ -21,6 +21,7 @@ struct RemovalSurvey {
   std::vector<WorktreeRemoval> plans;
   std::vector<std::string> obstacles;
   std::vector<std::string> rebuildable;  // as `root:path`
+  bool has_work_to_merge = false;
 };
 
 void require_nothing_running(Request& request, const Direction& direction) {
@@ -39,6 +40,7 @@ RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const
   for (const WorktreeStanding& standing : card.standings) {
     const WorktreeRemoval& plan = survey.plans.emplace_back(
         plan_removal(direction, standing, card.inside, mainline_policy(request, workspace), request.stop()));
+    if (!standing.merged && (standing.ahead > 0 || !standing.work.files.empty())) survey.has_work_to_merge = true;
     for (const auto& obstacle : plan.obstacles) survey.obstacles.push_back(plan.tree.name + ' ' + printable(obstacle));
     for (const auto& path : plan.leftovers.rebuildable)
       survey.rebuildable.push_back(plan.tree.name + ':' + printable(path));
@@ -119,10 +121,11 @@ RemovalReport remove_named_direction(Request& request, const DirectionRemoveArgu
   const RemovalSurvey survey = survey_removal(request, workspace, direction);
   if (given.dry_run) return removal_report(request, direction, survey, false);
   if (!given.force && !survey.obstacles.empty()) {
+    const std::string start = survey.has_work_to_merge ? fmt::format("Run `banyan direction merge {}` first, or pass",
+                                                                     shell_word(direction.name))
+                                                       : "Pass";
     throw Error(ErrorKind::refused, fmt::format("{} was not removed: {}", direction.name, join(survey.obstacles, "; ")),
-                fmt::format("Run `banyan direction merge {}` first, or pass --force, which keeps the work under "
-                            "recovery refs and never deletes a branch of yours.",
-                            shell_word(direction.name)));
+                start + " --force, which keeps the work under recovery refs and never deletes a branch of yours.");
   }
   require_nothing_running(request, direction);
   services.sessions.stop_in(direction.id);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/carry/record.h"
@@ -26,8 +27,11 @@ void require_worktree_at_rest(const MergeHost& host, const Worktree& worktree, c
   }
   IndexHold::require_free(worktree.git_dir);
   if (const std::string branch = current_branch(git); branch != worktree.branch) {
+    // In the sandbox, since the user's own git does not see a branch that was made there.
+    const std::string work = branch.empty() ? git_line(git, {"rev-parse", "--short", "HEAD"}) : branch;
     throw worktree_refusal(host, worktree, branch.empty() ? "has a detached HEAD" : "is on the branch " + branch,
-                           fmt::format("Run `git switch {}` and bring your work along", worktree.branch));
+                           fmt::format("Run `banyan run -- git switch {}` and `banyan run -- git merge {}`",
+                                       shell_word(worktree.branch), shell_word(work)));
   }
   if (!git.run({"ls-files", "--unmerged"}).empty()) {
     throw worktree_refusal(host, worktree, "has unresolved conflicts", "Resolve them and run `git add`");

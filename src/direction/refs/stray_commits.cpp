@@ -1,6 +1,7 @@
 #include "direction/refs/stray_commits.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "base/text.h"
@@ -54,8 +55,16 @@ std::string gather_stray_commits(const Git& git, const Direction& direction, con
     add_object_ids(own, name, ids);
   }
   const Fd view = try_open_canonical(view_directory(direction, tree, directories) / "git");
-  for (const char* name : {"logs/refs/heads", "logs/refs/notes"}) add_object_ids(view, name, ids);
-  if (tree.own_branch) add_object_ids(try_open_canonical(tree.common_dir), "logs/" + branch_ref(tree), ids);
+  const Fd common = try_open_canonical(tree.common_dir);
+  // The view also shows the repository's own logs, which stay.
+  std::set<std::string> inside;
+  std::set<std::string> outside;
+  for (const char* name : {"logs/refs/heads", "logs/refs/notes"}) {
+    add_object_ids(view, name, inside);
+    add_object_ids(common, name, outside);
+  }
+  std::ranges::set_difference(inside, outside, std::inserter(ids, ids.end()));
+  if (tree.own_branch) add_object_ids(common, "logs/" + branch_ref(tree), ids);
 
   std::string revisions;
   for (const std::string& id : ids) revisions += id + '\n';

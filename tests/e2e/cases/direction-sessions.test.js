@@ -191,6 +191,13 @@ test("a worktree that left its branch says so, and the branch stays", (t) => {
   inside("x", "git switch -q --detach");
   assert.match(world.run([...IN_X, "status"]).stderr, /api is detached from/);
   assert.equal(world.git(api, "rev-parse", branch), world.git(api, "rev-parse", "main"));
+
+  inside("x", "git switch -q side");
+  const hint = /hint: Run `banyan (.*)` and `banyan (.*)` in (.*), then/;
+  const [, ...words] = world.run(["-w", "shop", "direction", "merge", "x"]).stderr.match(hint);
+  const cwd = words.pop();
+  for (const command of words) world.ok(command.split(" "), { cwd });
+  assert.equal(world.git(api, "log", "-1", "--format=%s", branch), "aside");
 });
 
 test("links stand in for other roots, and each direction has its ports", (t) => {
