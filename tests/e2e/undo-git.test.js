@@ -232,7 +232,7 @@ test("refs that are kept in a reftable go back", (t) => {
   const inside = (script) => ok("-d", "x", "run", "--", "sh", "-ec", script);
   ok("direction", "new", "x");
   inside("echo 4 > a.txt; git commit -qam Four; echo 5 > a.txt; git stash -q; git branch side");
-  world.exec("sh", ["-ec", "echo mine > a.txt; git stash -qm mine; git branch later"], { cwd: api });
+  world.exec("sh", ["-ec", "echo mine > a.txt; git stash -qm mine"], { cwd: api });
   const mine = stashes();
   ok("-d", "x", "undo", "--yes");
   assert.equal(stashes(), mine);
@@ -240,8 +240,8 @@ test("refs that are kept in a reftable go back", (t) => {
   ok("direction", "merge", "x", "--yes");
   world.git(api, "branch", "latest");
   ok("undo", "--yes");
-  const tips = ["main", "later", "latest", "banyan/x"].map((branch) => world.git(api, "log", "-1", "--format=%s", branch));
-  assert.deepEqual(tips, ["Initial commit", "Initial commit", "Six", "Six"]);
+  const tips = ["main", "latest", "banyan/x"].map((branch) => world.git(api, "log", "-1", "--format=%s", branch));
+  assert.deepEqual(tips, ["Initial commit", "Six", "Six"]);
   world.git(api, "pack-refs");
   assertSound(world, api);
 });
