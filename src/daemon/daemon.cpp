@@ -15,6 +15,7 @@
 #include "os/memory.h"
 #include "os/process_tree.h"
 #include "os/socket.h"
+#include "sandbox/residents.h"
 #include "session/in_direction.h"
 #include "turn/retention.h"
 
@@ -30,7 +31,7 @@ class Daemon {
  public:
   Daemon(const Directories& directories, const Wakeup& stopping)
       : stopping_(stopping),
-        owned_(directories),
+        owned_(directories, &residents_),
         listener_(listen_at(control_socket(directories)), [this](const Fd& socket) {
           if (comes_from_sandbox(socket)) return;
           ClientLink(socket, services_, std::bind_front(&Daemon::control, this)).serve();
@@ -62,6 +63,7 @@ class Daemon {
     std::set<std::string> sessions;
     for (const auto& session : services_.sessions.in_memory()) sessions.insert(session->id());
     owned_.host().networks.tend(sessions);
+    residents_.release_idle();
     services_.tables.release_idle();
     services_.symbols.release_idle();
     if (now() >= expiry_due_at_) {
@@ -106,6 +108,7 @@ class Daemon {
   std::atomic<Timestamp> last_active_ = now();
   Timestamp trimmed_at_ = now();
   Timestamp expiry_due_at_ = now();
+  ResidentSandboxes residents_;
   OwnedServices owned_;
   Services& services_ = owned_.services();
   PageServer page_{services_};

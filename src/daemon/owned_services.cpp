@@ -20,7 +20,7 @@ fs::path store_file(const Directories& directories) {
 
 }  // namespace
 
-OwnedServices::OwnedServices(Directories directories)
+OwnedServices::OwnedServices(Directories directories, ResidentSandboxes* residents)
     : directories_(std::move(directories)),
       database_(store_file(directories_)),
       host_{database_,
@@ -38,7 +38,8 @@ OwnedServices::OwnedServices(Directories directories)
             [this](const SessionScope& session, bool under_landlock) {
               return networks_.ticket(session, under_landlock);
             },
-            std::bind_front(&OwnedServices::serve_tools, this)},
+            std::bind_front(&OwnedServices::serve_tools, this),
+            residents},
       teams_(database_, sessions_, [](Approval approval) { return permission_policy(approval, true); }) {}
 
 SessionFacts OwnedServices::session_facts() {

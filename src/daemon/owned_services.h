@@ -29,7 +29,7 @@ namespace banyan {
 /// All that operations work on, for one store. The daemon has one, and so has a test that needs no daemon.
 class OwnedServices {
  public:
-  explicit OwnedServices(Directories directories);
+  explicit OwnedServices(Directories directories, ResidentSandboxes* residents = nullptr);
 
   Services& services() { return services_; }
   SessionHost& host() { return host_; }

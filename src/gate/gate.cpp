@@ -72,31 +72,6 @@ class Gate {
   std::atomic<int> idle_ = 0;
 };
 
-/// A message of one byte and one descriptor.
-struct DescriptorMessage {
-  char byte = 0;
-  iovec data{&byte, 1};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  msghdr header{.msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
-};
-
-void send_descriptor(const Fd& channel, const Fd& file) {
-  DescriptorMessage message;
-  const cmsghdr rights{CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
-  const int number = file.get();
-  std::memcpy(message.control.data(), &rights, sizeof rights);
-  std::memcpy(&message.control[CMSG_LEN(0)], &number, sizeof number);
-  if (sendmsg(channel.get(), &message.header, MSG_NOSIGNAL) < 0) throw system_error("start the network's gate");
-}
-
-Fd receive_descriptor(const Fd& channel) {
-  DescriptorMessage message;
-  if (recvmsg(channel.get(), &message.header, MSG_CMSG_CLOEXEC) <= 0 || message.header.msg_controllen == 0) return {};
-  int number = -1;
-  std::memcpy(&number, &message.control[CMSG_LEN(0)], sizeof number);
-  return Fd(number);
-}
-
 void lift_descriptor_limit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);

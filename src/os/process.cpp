@@ -21,6 +21,7 @@
 #include "os/file_ban.h"
 #include "os/landlock.h"
 #include "os/memory_file.h"
+#include "os/process_output.h"
 
 // glibc's other names, which ThreadSanitizer leaves alone. It would take `clone` for a fork and wreck the memory that
 // is shared, and take the child's descriptors and signal handlers for the parent's.
@@ -187,33 +188,10 @@ std::optional<int> Process::wait_for(std::chrono::milliseconds timeout) const {
 void Process::signal(int number) const noexcept { kill(options_.own_session ? -pid_ : pid_, number); }
 
 ProcessResult run_process(const Command& command, const RunOptions& options) {
-  using std::chrono::steady_clock;
   const Fd input = memory_file(options.input);
-  std::array<Pipe, 2> pipes{make_pipe(), make_pipe()};
-  const Process process(command, {.in = input.get(), .out = pipes[0].write_end.get(), .err = pipes[1].write_end.get()});
-  for (auto& pipe : pipes) pipe.write_end.close();
-  const Wakeup cancelled;
-  const std::stop_callback on_stop(options.stop, [&] { cancelled.raise(); });
-
-  ProcessResult result;
-  const auto deadline = steady_clock::now() + options.timeout;
-  std::array<char, 65536> buffer;
-  while (!result.timed_out && !result.truncated) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now()).count();
-    // The exit comes last, so that it is noticed only once the pipes are drained.
-    const int ready =
-        wait_readable({pipes[0].read_end.get(), pipes[1].read_end.get(), cancelled.fd(), process.exit_fd()},
-                      static_cast<int>(std::max<std::int64_t>(left, 0)));
-    throw_if_stopped(options.stop);
-    if (ready == 3) break;
-    result.timed_out = ready < 0 || left <= 0;
-    if (result.timed_out) break;
-    std::string& text = ready == 0 ? result.out : result.err;
-    const auto count = read_some(pipes[ready].read_end.get(), buffer);
-    if (count == 0) pipes[ready].read_end.close();
-    result.truncated = text.size() + count > options.output_limit;
-    text.append(buffer.data(), std::min(count, options.output_limit - text.size()));
-  }
+  ProcessOutput output;
+  const Process process(command, {input.get(), output.pipes[0].write_end.get(), output.pipes[1].write_end.get()});
+  ProcessResult result = output.collect(process.exit_fd(), options);
   process.signal(SIGKILL);
   result.status = process.wait();
   return result;

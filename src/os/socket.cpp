@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstring>
 
 #include "base/error.h"
 #include "os/restrictions.h"
@@ -27,6 +28,14 @@ Fd socket_at(const fs::path& path, int (*attach)(int, const sockaddr*, socklen_t
   if (!endpoint || attach(endpoint.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
   return endpoint;
 }
+
+/// A message of one byte and one descriptor.
+struct DescriptorMessage {
+  char byte = 0;
+  iovec data{&byte, 1};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr header{.msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+};
 
 }  // namespace
 
@@ -66,6 +75,23 @@ std::pair<Fd, Fd> socket_pair() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw system_error("make a socket pair");
   return {Fd(ends[0]), Fd(ends[1])};
+}
+
+void send_descriptor(const Fd& channel, const Fd& file) {
+  DescriptorMessage message;
+  const cmsghdr rights{CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+  const int number = file.get();
+  std::memcpy(message.control.data(), &rights, sizeof rights);
+  std::memcpy(&message.control[CMSG_LEN(0)], &number, sizeof number);
+  if (sendmsg(channel.get(), &message.header, MSG_NOSIGNAL) < 0) throw system_error("pass a descriptor on");
+}
+
+Fd receive_descriptor(const Fd& channel) {
+  DescriptorMessage message;
+  if (recvmsg(channel.get(), &message.header, MSG_CMSG_CLOEXEC) <= 0 || message.header.msg_controllen == 0) return {};
+  int number = -1;
+  std::memcpy(&number, &message.control[CMSG_LEN(0)], sizeof number);
+  return Fd(number);
 }
 
 bool comes_from_sandbox(const Fd& connection) {

@@ -20,6 +20,10 @@ Fd accept_from(const Fd& listener);
 
 std::pair<Fd, Fd> socket_pair();
 
+void send_descriptor(const Fd& channel, const Fd& file);
+/// No descriptor if the other end has hung up.
+Fd receive_descriptor(const Fd& channel);
+
 /// Whether the process that connected to a Unix socket runs under Landlock, which on older kernels hides no socket.
 bool comes_from_sandbox(const Fd& connection);
 

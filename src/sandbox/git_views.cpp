@@ -81,6 +81,7 @@ Git carrying_git(const SandboxPolicy& policy, const fs::path& git_dir, std::vect
                        .enabled = policy.enabled,
                        .grants = std::move(grants),
                        .untrusted = std::move(untrusted)};
+  narrow.residents = policy.residents;
   return without_hooks(
       {git_dir, policy.caller, [run = confined_runner(std::move(narrow))](Command command, const RunOptions& options) {
          command.argv.insert(command.argv.begin() + 1, {"--git-dir=.", "--work-tree=."});

@@ -14,6 +14,7 @@
 #include "sandbox/landlock_command.h"
 #include "sandbox/own_commands.h"
 #include "sandbox/plan.h"
+#include "sandbox/residents.h"
 #include "sandbox/start.h"
 #include "sandbox/toolchains.h"
 
@@ -26,13 +27,25 @@ std::optional<GateTicket> gate_ticket(const SandboxPolicy& policy) {
   return policy.gate(sandbox_backend(policy).is_landlock());
 }
 
-Command confine_behind(const std::optional<GateTicket>& gate, Command command, const SandboxPolicy& policy) {
+void prepare_for_sandbox(Command& command, const SandboxPolicy& policy) {
   command.env.erase(session_socket_variable);
   if (!policy.direction.directory.empty()) activate_copied_environments(policy.scope, command.env);
   include_worktree_settings(policy.direction, command.env);
   if (policy.direction.port != 0)
     command.env["BANYAN_PORT"] = command.env["PORT"] = std::to_string(policy.direction.port);
   exchange_git(policy);
+}
+
+/// Nothing if the command needs a sandbox of its own.
+std::optional<ProcessResult> run_in_resident(Command command, const SandboxPolicy& policy, const RunOptions& options) {
+  if (policy.residents == nullptr || !can_mount(policy) || !command.extra_fds.empty()) return std::nullopt;
+  prepare_for_sandbox(command, policy);
+  return policy.residents->run(sandbox_backend(policy).bubblewrap,
+                               plan_sandbox(policy, command.env, false, command.cwd), command, options);
+}
+
+Command confine_behind(const std::optional<GateTicket>& gate, Command command, const SandboxPolicy& policy) {
+  prepare_for_sandbox(command, policy);
   if (!policy.enabled) {
     if (!policy.session_socket.empty()) command.env[session_socket_variable] = policy.session_socket;
     return command;
@@ -74,11 +87,13 @@ ProcessRunner confined_runner(SandboxPolicy policy) {
     const bool has_own_index = command.env.contains("GIT_INDEX_FILE");
     if (has_own_index) exchange_git(policy, true);
     const auto gate = policy.runs_hooks || may_use_network(command) ? gate_ticket(policy) : std::nullopt;
-    ProcessResult result;
-    start_confined([&] { return confine_behind(gate, command, policy); },
-                   [&](const Command& confined) { return (result = run_process(confined, options)).status; });
+    auto result = gate ? std::nullopt : run_in_resident(command, policy, options);
+    if (!result) {
+      start_confined([&] { return confine_behind(gate, command, policy); },
+                     [&](const Command& confined) { return result.emplace(run_process(confined, options)).status; });
+    }
     exchange_git(policy, has_own_index);
-    return result;
+    return std::move(result).value();
   };
 }
 

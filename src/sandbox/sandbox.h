@@ -36,6 +36,7 @@ struct Hiding {
 inline constexpr const char* confined_hiding_directory = "/run/banyan-hiding";
 
 class GitViews;
+class ResidentSandboxes;
 
 /// How git in a sandbox reaches the repositories.
 struct GitAccess {
@@ -68,6 +69,7 @@ struct SandboxPolicy {
   GitAccess git;
   /// Without one there is no network, unless `sandbox.network` opens all of it.
   std::function<GateTicket(bool under_landlock)> gate;
+  ResidentSandboxes* residents = nullptr;  // without them, `confined_runner` starts a sandbox for each command
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

@@ -122,6 +122,7 @@ SandboxPolicy SessionScope::sandbox_policy() const {
                        .enabled = record_->sandboxed,
                        .narrowed = record_->narrowed};
   policy.gate = [session = *this](bool under_landlock) { return session.host().gate_ticket(session, under_landlock); };
+  policy.residents = host_->residents;
   policy.untrusted = untrusted_for(*record_, workspace ? &*workspace : nullptr, host_->database);
   policy.git = {&host_->git_views, view_roots(scope())};
   if (record_->direction_id.empty()) return policy;

@@ -45,6 +45,7 @@ struct SessionHost {
   std::function<GateTicket(const SessionScope&, bool under_landlock)> gate_ticket;
   /// Starts serving the agent's tools at a socket, until the part stops.
   std::function<std::shared_ptr<SessionPart>(std::weak_ptr<Session>, const fs::path& socket)> serve_tools;
+  ResidentSandboxes* residents = nullptr;  // only where this program is Banyan's binary, which they run
 };
 
 /// A scope and whoever acts in it: all that files, git, checkpoints and turns need. It is a value, cheap to copy, and

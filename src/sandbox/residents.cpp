@@ -1,0 +1,74 @@
+#include "sandbox/residents.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+namespace banyan {
+namespace {
+
+constexpr std::size_t most_idle_residents = 16;
+constexpr Timestamp resident_kept_ms = 3000;
+
+/// With the time of its birth, since a deleted file's number is soon given out again.
+std::string identity_of_mounted(const fs::path& path) {
+  struct statx file{};
+  if (path.empty() || statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_INO | STATX_BTIME, &file) != 0)
+    return {};
+  return fmt::format("{}:{} {} {}.{}", file.stx_dev_major, file.stx_dev_minor, file.stx_ino, file.stx_btime.tv_sec,
+                     file.stx_btime.tv_nsec);
+}
+
+std::string description_of_mounts(const SandboxPlan& plan) {
+  std::string text = std::to_string(static_cast<int>(plan.network));
+  for (const Mount& mount : plan.mounts) {
+    text += std::to_string(static_cast<int>(mount.kind));
+    // Replacing the file beneath a mount takes the mount away.
+    for (const fs::path* path : {&mount.path, &mount.source}) {
+      text.append(path->native()).append(1, '\0').append(identity_of_mounted(*path)).push_back('\0');
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::optional<ProcessResult> ResidentSandboxes::run(const fs::path& bubblewrap, const SandboxPlan& plan,
+                                                    const Command& command, const RunOptions& options) {
+  std::string mounts = description_of_mounts(plan);
+  std::unique_ptr<ResidentSandbox> sandbox = take(mounts);
+  if (!sandbox || !sandbox->is_idle()) {
+    sandbox = std::make_unique<ResidentSandbox>(bubblewrap, plan);
+    if (!sandbox->await_start(options)) return std::nullopt;
+  }
+  ProcessResult result = sandbox->run(command, plan, options);
+  if (sandbox->is_idle()) keep({std::move(mounts), std::move(sandbox), now()});
+  return result;
+}
+
+std::unique_ptr<ResidentSandbox> ResidentSandboxes::take(const std::string& mounts) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find(idle_, mounts, &Idle::mounts);
+  if (found == idle_.end()) return nullptr;
+  auto sandbox = std::move(found->sandbox);
+  idle_.erase(found);
+  return sandbox;
+}
+
+void ResidentSandboxes::keep(Idle idle) {
+  std::list<Idle> ending;  // once the lock is released
+  const std::lock_guard lock(mutex_);
+  idle_.push_back(std::move(idle));
+  if (idle_.size() > most_idle_residents) ending.splice(ending.end(), idle_, idle_.begin());
+}
+
+void ResidentSandboxes::release_idle() {
+  std::list<Idle> ending;
+  const std::lock_guard lock(mutex_);
+  const auto is_recent = [](const Idle& idle) { return now() - idle.since < resident_kept_ms; };
+  ending.splice(ending.end(), idle_, idle_.begin(), std::ranges::find_if(idle_, is_recent));
+}
+
+}  // namespace banyan

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "base/time.h"
+#include "sandbox/resident.h"
+
+namespace banyan {
+
+/// The daemon's idle resident sandboxes. Each command is still planned, and gets one only if that mounts the very files
+/// that its own plan would. So a new grant, or a folder that was replaced, needs no notice.
+class ResidentSandboxes {
+ public:
+  /// For a command without a gate or further descriptors. Nothing if no sandbox could be made, and it has not run.
+  std::optional<ProcessResult> run(const fs::path& bubblewrap, const SandboxPlan& plan, const Command& command,
+                                   const RunOptions& options);
+
+  /// Ends those that have had no command for some seconds.
+  void release_idle();
+
+ private:
+  struct Idle {
+    std::string mounts;
+    std::unique_ptr<ResidentSandbox> sandbox;
+    Timestamp since = 0;
+  };
+
+  std::unique_ptr<ResidentSandbox> take(const std::string& mounts);
+  void keep(Idle idle);
+
+  std::mutex mutex_;
+  std::list<Idle> idle_;  // the oldest first
+};
+
+}  // namespace banyan
