@@ -171,6 +171,7 @@ void ChatRepl::show_help() {
                    {"Alt-Enter", "Start another line"}}));
   const auto controls = call<AgentControls>("chat.controls");
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(controls.commands.size());
   for (const auto& command : controls.commands) {
     rows.push_back({'/' + command.id, short_description(command)});
   }
@@ -185,6 +186,7 @@ void ChatRepl::show_or_select(SelectorKind kind, const std::string& id) {
   }
   const Selector selector = call<AgentControls>("chat.controls").selector(kind);
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(selector.choices.size());
   for (const auto& choice : selector.choices) {
     rows.push_back({(choice.id == selector.current ? "* " : "  ") + choice.id, short_description(choice)});
   }

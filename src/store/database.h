@@ -65,8 +65,10 @@ class Database {
   /// Returns the number of rows changed.
   int write(const std::string& head, Columns columns, const std::string& tail = {});
   template <class T>
-  int write(const std::string& head, ColumnsOf<T> columns_of, T item, Columns more = {}, const std::string& tail = {}) {
-    for (Column& column : columns_of(item)) more.push_back(std::move(column));
+  int write(const std::string& head, ColumnsOf<T> columns_of, const T& item, Columns more = {},
+            const std::string& tail = {}) {
+    T copy = item;  // NOLINT(performance-unnecessary-copy-initialization): columns can also set their members
+    for (Column& column : columns_of(copy)) more.push_back(std::move(column));
     return write(head, std::move(more), tail);
   }
 

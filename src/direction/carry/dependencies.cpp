@@ -75,6 +75,7 @@ class DependencyCheck {
       add_uninstalled(place.path == copier_.copy() ? fs::path() : place.path.lexically_relative(copier_.copy()));
     }
     std::vector<Dependencies> all;
+    all.reserve(found_.size());
     for (auto& [key, dependencies] : found_) all.push_back(std::move(dependencies));
     return all;
   }

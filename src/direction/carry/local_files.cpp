@@ -41,7 +41,9 @@ constexpr std::size_t local_file_limit = 5000;
 /// Whether the path is, or lies in, something that has one of the `local_names`, and is none of its bulk.
 bool is_local_setting(const fs::path& path) {
   auto part = std::ranges::find_if(path, [](const fs::path& name) { return is_among(name.native(), local_names); });
-  return part != path.end() && (++part == path.end() || !is_among(part->native(), bulk_names));
+  if (part == path.end()) return false;
+  ++part;
+  return part == path.end() || !is_among(part->native(), bulk_names);
 }
 
 bool is_settings_file(const fs::path& path) {

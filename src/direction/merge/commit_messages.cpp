@@ -56,7 +56,8 @@ std::string subject_for_changes(const std::vector<TreeChange>& changes) {
   const std::string verb = verb_for(changes);
   const std::string count = counted(paths.size(), "file");
   const std::string folder = common_folder(paths);
-  for (const std::string& what : {in_words(paths), in_words(names), folder.empty() ? count : count + " in " + folder}) {
+  const std::string in_short = folder.empty() ? count : count + " in " + folder;
+  for (const std::string& what : {in_words(paths), in_words(names), in_short}) {
     std::string subject = fmt::format("{} {}", verb, what);
     const bool is_plain = printable(valid_utf8(subject)) == subject && subject.find('\n') == std::string::npos;
     if (is_plain && subject.size() <= longest_subject) return subject;

@@ -54,7 +54,9 @@ class IdHasher {
 bool is_lfs_object(const Fd& file, const std::string& id) {
   IdHasher hasher(SHA256_DIGEST_LENGTH);
   std::string piece(object_piece_size, '\0');
-  for (std::uint64_t offset = 0; const std::size_t size = read_at(file, offset, piece); offset += size) {
+  std::uint64_t offset = 0;
+  for (std::size_t size = piece.size(); size > 0; offset += size) {
+    size = read_at(file, offset, piece);
     hasher.add(piece.data(), size);
   }
   return hasher.finish() == id;

@@ -71,6 +71,7 @@ class RefMirror {
     for (const std::string& name : agreement_.names_in(directory_.prefix + "refs/")) names.insert("refs/" + name);
     for (const std::string& name : names) plan(name);
 
+    announce_carrying();
     std::set<std::string> left = write(outside_, outward_);
     for (const std::string& name : left) {
       for (const std::string& file : {name, std::string("packed-refs"), std::string("reftable/tables.list")})
@@ -102,6 +103,14 @@ class RefMirror {
   std::string log_key(const std::string& name) const { return directory_.prefix + "logs/" + name; }
   std::string rescue_of(const std::string& name) const { return value_of(rescues_, name); }
 
+  /// After a crash both sides have the new commit, and nothing else would tell which of them had it first.
+  void announce_carrying() {
+    const auto own = direction_ != nullptr ? outcomes_.find(direction_->branch) : outcomes_.end();
+    if (own == outcomes_.end() || !own->second.is_carried) return;
+    agreement_.set(" carried", own->second.value);
+    agreement_.save();
+  }
+
   Flow flow_of(const std::string& name) const {
     if (is_worktrees_own_ref(name)) {
       if (directory_.access == ViewAccess::write) return Flow::both;
@@ -123,7 +132,8 @@ class RefMirror {
     const Agreed logs{value_of(inside_.logs, name), value_of(outside_.logs, name)};
     if (inside == outside && agreed == outside && logs == agreement_.of(log_key(name))) return;
 
-    Outcome outcome{outside, logs, outside != agreed};
+    Outcome outcome{outside, logs, outside != agreed,
+                    inside == outside && agreement_.of(" carried").outside == outside};
     if (flow == Flow::inward && stays_private(name, inside, outside, agreed)) {
       outcomes_[name] = outcome;
       return;
