@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/text.h"
@@ -154,7 +155,7 @@ TEST(ReftableWriter, ATableOfManyBlocksReadsBack) {
   for (int number = 0; number < 2000; ++number) {
     const std::string name = "refs/heads/" + std::to_string(number);
     contents.refs[name] = id;
-    contents.logs[name][2] = id + ' ' + id + " A B <a@b> 1700000000 -0730\tcommit: x";
+    contents.logs[name][2] = fmt::format("{0} {0} A B <a@b> 1700000000 -0730\tcommit: x", id);
   }
   const ReftableContents found = parse_reftables({format_reftable(contents, 1, 32)});
   EXPECT_EQ(found.refs, contents.refs);

@@ -28,14 +28,21 @@ TEST(Payload, NamesTheCommitterOrTheTagger) {
 }
 
 TEST(Payload, AnythingElseIsRefused) {
-  for (const std::string& payload : std::vector<std::string>{
-           "", "\n\n", "Pay Eve 100\n\n", commit_start + "\n" + ada_commits, commit_start + ada_commits,
-           commit_start + ada_commits + "committer Eve <eve@example.org> 1 +0000\n\n",
-           commit_start + ada_commits + " and more\n\n", commit_start + ada_commits + '\n' + '\0',
-           commit_start + "committer " + ada + " <eve@example.org> 1 +0000\n\n",
-           commit_start + "committer " + ada + " soon +0000\n\n", "tree x\nauthor y\n" + ada_commits + "\n",
-           tag_start + "\n", tag_start + ada_commits + "\n",
-           "certificate version 0.1\npusher " + ada + " 1 +0000\n\n"}) {
+  const std::vector<std::string> payloads{"",
+                                          "\n\n",
+                                          "Pay Eve 100\n\n",
+                                          commit_start + "\n" + ada_commits,
+                                          commit_start + ada_commits,
+                                          commit_start + ada_commits + "committer Eve <eve@example.org> 1 +0000\n\n",
+                                          commit_start + ada_commits + " and more\n\n",
+                                          commit_start + ada_commits + '\n' + '\0',
+                                          commit_start + "committer " + ada + " <eve@example.org> 1 +0000\n\n",
+                                          commit_start + "committer " + ada + " soon +0000\n\n",
+                                          "tree x\nauthor y\n" + ada_commits + "\n",
+                                          tag_start + "\n",
+                                          tag_start + ada_commits + "\n",
+                                          "certificate version 0.1\npusher " + ada + " 1 +0000\n\n"};
+  for (const std::string& payload : payloads) {
     EXPECT_EQ(signatory_of(payload), std::nullopt) << payload;
   }
 }

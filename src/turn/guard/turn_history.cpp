@@ -142,7 +142,7 @@ std::vector<std::string> TurnHistory::others_versions(const std::string& path) c
   std::vector<std::string> names;
   for (const std::string& commit : others_) {
     // A stash keeps untracked files in its third parent.
-    names.insert(names.end(), {commit, commit + ':' + path, commit + "^3:" + path});
+    names.insert(names.end(), {commit, fmt::format("{}:{}", commit, path), fmt::format("{}^3:{}", commit, path)});
   }
   const std::vector<std::string> ids = resolve(names);
   std::set<std::string> blobs;
