@@ -13,7 +13,7 @@ const STARTS = {
   "a run": { word: "echo ran", command: ["run", "--", "sh", "-c", "echo ran"], prints: /^ran$/m },
   "a command": { word: "echo ran", command: ["tool", "run_command", '{"command":"echo ran"}'], prints: /^ran$/m },
   "an agent": { word: "scripted-agent.js", command: ["chat", "-p", "hi"], prints: /You said: hi/ },
-  "Banyan's git": { word: "--format", command: ["tool", "git_log", "{}"], prints: /Initial commit/ },
+  "Banyan's git": { word: "--resident", command: ["tool", "git_log", "{}"], prints: /Initial commit/ },
 };
 
 async function runAsItVanishes(world, path, { word, command }) {
