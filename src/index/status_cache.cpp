@@ -47,6 +47,8 @@ std::vector<fs::path> tracked_but_ignored(const StatusQuery& query, const std::s
   return files;
 }
 
+}  // namespace
+
 /// What a status depends on, beside the file table.
 struct StatusPremises {
   StateFingerprint files;
@@ -61,6 +63,8 @@ struct StatusPremises {
     return staged == other.staged && index_files == other.index_files;
   }
 };
+
+namespace {
 
 StatusPremises premises_of(const StatusQuery& query, const std::string& upstream,
                            const std::vector<fs::path>& unwatched, std::map<fs::path, StagedDigest>& indexes) {

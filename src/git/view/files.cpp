@@ -18,13 +18,15 @@ bool is_named(std::string_view name, std::initializer_list<std::string_view> nam
   return std::ranges::find(names, name) != names.end();
 }
 
-/// Banyan has git work on copies, and makes one of them the index.
+/// A copy of the index, or a folder of files, that Banyan has git work on.
+bool is_scratch(std::string_view name) { return name.starts_with("banyan-scratch-"); }
+
 bool is_an_index(std::string_view name) {
-  return name == "index" || name == "banyan-index" || name.starts_with("banyan-scratch-");
+  return name == "index" || name == "banyan-index" || (is_scratch(name) && name.find('/') == std::string::npos);
 }
 
 bool belongs_to_work_tree(std::string_view name, std::string_view first) {
-  return is_an_index(name) || first.starts_with("sharedindex.") || first.ends_with("_HEAD") ||
+  return is_an_index(name) || is_scratch(name) || first.starts_with("sharedindex.") || first.ends_with("_HEAD") ||
          first.ends_with("_EDITMSG") || first.starts_with("MERGE_") || first.starts_with("BISECT_") ||
          first.starts_with("NOTES_MERGE_") || name == "info/sparse-checkout" ||
          is_named(first, {"AUTO_MERGE", "SQUASH_MSG", "rebase-merge", "rebase-apply", "sequencer"});
