@@ -25,8 +25,10 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
 // As bubblewrap is started with an argument that holds VANISH_FOR, VANISHING is moved to VANISHED, unless that exists.
 int execve(const char* program, char* const argv[], char* const envp[]) {
   const char* word = getenv("VANISH_FOR");
-  for (int i = 0; word && strstr(program, "bwrap") && argv[i]; ++i) {
-    if (!strstr(argv[i], word)) continue;
+  int is_sandbox = 0;  // the network's gate may come before bubblewrap
+  for (int i = 0; word && argv[i]; ++i) {
+    is_sandbox = is_sandbox || strstr(argv[i], "bwrap");
+    if (!is_sandbox || !strstr(argv[i], word)) continue;
     renameat2(AT_FDCWD, getenv("VANISHING"), AT_FDCWD, getenv("VANISHED"), RENAME_NOREPLACE);
   }
   return (int)syscall(SYS_execve, program, argv, envp);
