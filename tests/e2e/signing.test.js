@@ -54,8 +54,8 @@ test("only the user's own commits and tags are signed, with the key and program 
   const marker = world.path("ran-outside");
   const program = world.write("app/sign", `#!/bin/sh\ntouch ${marker}\n`, { mode: 0o755 });
   confined(world, `git config user.signingKey ${other.file}; git config user.name Boss; ${COMMIT}`);
-  confined(world, `git config commit.gpgsign false; git commit -S --allow-empty -m Later`);
   assert.deepEqual(signers(world, "app"), ["G mine", "N "]);
+  confinedOk(world, "git config commit.gpgsign false");
   assert.equal(world.git("app", "config", "user.name"), "Test User");
   assert.equal(world.git("app", "config", "commit.gpgsign"), "true");
   world.git("app", "config", "user.name", "Test User");
