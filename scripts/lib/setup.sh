@@ -72,7 +72,8 @@ need_node_modules() {
   (
     lock_installing
     cmp -s "$checkout/package-lock.json" "$installed" && exit
-    cd "$checkout" && npm ci --no-audit --no-fund --loglevel=error >&2 && cp package-lock.json "$installed"
+    # Lefthook, which the tests use, would install its hooks in this repository.
+    cd "$checkout" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2 && cp package-lock.json "$installed"
   )
 }
 
