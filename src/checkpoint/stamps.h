@@ -1,7 +1,7 @@
 #pragma once
 
 #include "contents/object_id.h"
-#include "index/cache_file.h"
+#include "index/text/cache_file.h"
 #include "os/handles.h"
 
 namespace banyan {

@@ -11,7 +11,7 @@
 #include "git/view/views.h"
 #include "governance/archive_journal.h"
 #include "index/status_cache.h"
-#include "index/text_index.h"
+#include "index/text/text_index.h"
 #include "network/networks.h"
 #include "repository/direction_standing.h"
 #include "roots/workspace_editor.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "index/file_set.h"
-#include "index/page.h"
+#include "index/text/page.h"
 #include "symbols/symbol.h"
 #include "symbols/symbol_index.h"
 

@@ -7,8 +7,8 @@
 
 #include "base/ids.h"
 #include "base/text.h"
-#include "index/scan.h"
-#include "index/search.h"
+#include "index/text/scan.h"
+#include "index/text/search.h"
 #include "os/process.h"
 
 #include <re2/re2.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/arguments.h"
-#include "index/page.h"
+#include "index/text/page.h"
 
 namespace banyan {
 

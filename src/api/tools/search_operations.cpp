@@ -4,8 +4,8 @@
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
-#include "index/scan.h"
-#include "index/search.h"
+#include "index/text/scan.h"
+#include "index/text/search.h"
 
 namespace banyan {
 namespace {

@@ -6,7 +6,7 @@
 #include "api/typed.h"
 #include "files/read.h"
 #include "index/encoding_rules.h"
-#include "index/search.h"
+#include "index/text/search.h"
 
 namespace banyan {
 

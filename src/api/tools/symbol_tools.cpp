@@ -8,7 +8,7 @@
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
-#include "index/search.h"
+#include "index/text/search.h"
 #include "session/session.h"
 #include "symbols/ctags.h"
 #include "symbols/definitions.h"

@@ -1,7 +1,7 @@
 #include "api/tools/tool_paths.h"
 
 #include "governance/evidence.h"
-#include "index/search.h"
+#include "index/text/search.h"
 #include "scope/mainlines.h"
 #include "session/session.h"
 

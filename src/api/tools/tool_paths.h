@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/request.h"
-#include "index/text_pattern.h"
+#include "index/text/text_pattern.h"
 #include "index/walk.h"
 #include "scope/location.h"
 

@@ -7,7 +7,7 @@
 #include "direction/note_files.h"
 #include "direction/refs/ref_files.h"
 #include "git/trees.h"
-#include "index/cache_file.h"
+#include "index/text/cache_file.h"
 
 namespace banyan {
 namespace {

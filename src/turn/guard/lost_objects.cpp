@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "checkpoint/git_difference.h"
-#include "checkpoint/git_edits.h"
+#include "checkpoint/restore/git_edits.h"
 
 namespace banyan {
 
