@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { addScriptedAgent, script } from "./support/agents.js";
 import { createGuardedShop } from "./support/aside.js";
 import { saveWhileResting } from "./support/checkpoints.js";
@@ -52,7 +53,7 @@ test("the change is set aside, read, applied or dropped, and undo and redo stay 
 });
 
 for (const flags of [[], ["--no-checkpoints"]]) {
-  test(`what git brings stays, and what the turn commits does not ${flags}`, (t) => {
+  test(`what git brings stays, and what the turn commits does not ${flags}`, async (t) => {
     const { world, commit, waiting, answer, ...shop } = createShop(t);
     const run = (command) => shop.run(command, ...flags);
     world.env.GIT_COMMITTER_DATE = "2020-01-01T00:00:00Z";
@@ -72,6 +73,8 @@ for (const flags of [[], ["--no-checkpoints"]]) {
     const committed = run(`git switch -qc evil; sed -i s/topic/evil/ ${TASKS}; git commit -qam Evil`);
     assert.match(committed, /Set aside[^]*a commit or stash of this turn holds a change to api:\.vscode/);
     assert.equal(world.read(`api/${TASKS}`), tasks("topic", "theirs"));
+    // Without checkpoints, only its date tells that a commit is an earlier turn's, and git's dates are whole seconds.
+    if (flags.length > 0) await setTimeout(1010 - (Date.now() % 1000));
     run("git switch -q topic");
     assert.equal(world.git("api", "status", "--short"), "");
     run("git switch -q evil");

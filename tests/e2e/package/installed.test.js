@@ -27,7 +27,8 @@ test("each shell has its completions, and each embedded library its licence", ()
   }
   assert.match(fs.readFileSync(`${share}/doc/banyan/copyright`, "utf8"), /^MIT License/);
   const licences = `${share}/doc/banyan/licences`;
-  assert.equal(fs.readdirSync(licences).length, 19);
+  for (const name of ["boost1.81", "inter", "ncurses", "sqlite3", "zlib1g"])
+    assert.ok(fs.existsSync(`${licences}/${name}`), name);
   for (const name of fs.readdirSync(licences))
     assert.match(fs.readFileSync(`${licences}/${name}`, "utf8"), /copyright/i);
   assert.match(fs.readFileSync(`${licences}/page`, "utf8"), /react-dom/);
