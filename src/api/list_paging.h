@@ -22,6 +22,14 @@ struct ListPaging {
     const auto first = std::make_move_iterator(all.begin()) + part.first;
     return {first, first + part.count};
   }
+
+  /// For a list with the oldest first, whose first page is its end.
+  template <class T>
+  std::vector<T> page_from_end(std::vector<T> all, Request& request) const {
+    const Part part = part_of(all.size(), request);
+    const auto end = std::make_move_iterator(all.end()) - part.first;
+    return {end - part.count, end};
+  }
 };
 BOOST_DESCRIBE_STRUCT(ListPaging, (), (limit, offset));
 

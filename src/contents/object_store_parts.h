@@ -49,6 +49,8 @@ struct ObjectStore::Parts {
   bool stream_unchecked(const ObjectPlace& place, const std::function<void(std::string_view)>& sink);
   /// Reads all that the store has in a pack, and marks as lost what is not intact.
   void check(const LinkedPack& pack, const std::stop_token& stop = {});
+  void check(const std::vector<ObjectPlace>& places, const std::stop_token& stop);
+  bool has_all_chunks(const ObjectPlace& place);
 
   fs::path catalog_file;
   ObjectCatalog catalog;

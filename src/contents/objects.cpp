@@ -6,6 +6,7 @@
 #include <shared_mutex>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "contents/deflate.h"
 #include "contents/object_hasher.h"
 #include "contents/object_store_parts.h"
@@ -82,13 +83,28 @@ bool ObjectStore::Parts::stream_unchecked(const ObjectPlace& place, const std::f
 
 void ObjectStore::Parts::check(const LinkedPack& pack, const std::stop_token& stop) {
   const FileStatus status = pack.status();
-  std::vector<ObjectPlace> damaged;
-  for (const ObjectPlace& place : catalog.in_pack(pack.number)) {
-    if (stop.stop_requested()) return;
-    if (!stream(place, [](std::string_view) {})) damaged.push_back(place);
+  check(catalog.in_pack(pack.number), stop);
+  if (!stop.stop_requested()) packs.record_check(pack, status);
+}
+
+void ObjectStore::Parts::check(const std::vector<ObjectPlace>& places, const std::stop_token& stop) {
+  in_parallel(places.size(), [&](const NextJob& next) {
+    std::vector<ObjectPlace> damaged;
+    for (auto job = next(); job && !stop.stop_requested(); job = next()) {
+      if (!stream(places[*job], [](std::string_view) {})) damaged.push_back(places[*job]);
+    }
+    catalog.mark_lost(damaged);
+  });
+}
+
+bool ObjectStore::Parts::has_all_chunks(const ObjectPlace& place) {
+  std::uint64_t size = 0;
+  for (const ObjectId& id : catalog.chunks(place)) {
+    const auto chunk = catalog.find(id);
+    if (!chunk || !catalog.has(id)) return false;
+    size += chunk->size;
   }
-  catalog.mark_lost(damaged);
-  packs.record_check(pack, status);
+  return size == place.size;
 }
 
 ObjectStore::ObjectStore(const fs::path& directory, bool was_used) {
@@ -122,17 +138,13 @@ std::uint64_t ObjectStore::verify(const std::stop_token& stop) {
   const std::uint64_t lost_before = catalog.losses();
   // What a collection deleted meanwhile would look damaged.
   const std::shared_lock open(parts_->gate);
-  std::vector<ObjectPlace> damaged;
-  for (const std::int64_t kind : {ObjectPlace::copied, ObjectPlace::chunked, ObjectPlace::cloned}) {
-    std::ranges::move(catalog.in_pack(kind), std::back_inserter(damaged));
-  }
-  std::erase_if(damaged, [&](const ObjectPlace& place) {
-    throw_if_stopped(stop);
-    return parts_->stream(place, [](std::string_view) {});
-  });
-  catalog.mark_lost(damaged);
+  for (const std::int64_t kind : {ObjectPlace::copied, ObjectPlace::cloned}) parts_->check(catalog.in_pack(kind), stop);
   for (const LinkedPackPtr& pack : parts_->packs.all()) parts_->check(*pack, stop);
   throw_if_stopped(stop);
+  // The chunks have just been read, each once for all the versions of a file that share it.
+  std::vector<ObjectPlace> damaged = catalog.in_pack(ObjectPlace::chunked);
+  std::erase_if(damaged, [&](const ObjectPlace& place) { return parts_->has_all_chunks(place); });
+  catalog.mark_lost(damaged);
   return catalog.losses() - lost_before;
 }
 

@@ -81,8 +81,10 @@ RepositoryStatus parse_status(std::string_view porcelain) {
   return status;
 }
 
-RepositoryStatus read_status(const Git& git, const std::vector<std::string>& paths, const std::stop_token& stop) {
-  std::vector<std::string> arguments{"status", "--porcelain=v2", "-z", "--branch", "--untracked-files=all", "--"};
+RepositoryStatus read_status(const Git& git, const std::vector<std::string>& paths, const std::stop_token& stop,
+                             StatusPart part) {
+  const char* branch = part == StatusPart::entries ? "--no-branch" : "--branch";
+  std::vector<std::string> arguments{"status", "--porcelain=v2", "-z", branch, "--untracked-files=all", "--"};
   arguments.insert(arguments.end(), paths.begin(), paths.end());
   const RunOptions options{.stop = stop};
   const ProcessResult result = git.try_run(arguments, options);

@@ -39,9 +39,12 @@ struct RepositoryStatus {
 /// Takes the output of `git status --porcelain=v2 -z --branch`.
 RepositoryStatus parse_status(std::string_view porcelain);
 
+/// Only the whole names the branch, for which git counts the commits between that and its upstream.
+enum class StatusPart : std::uint8_t { whole, entries };
+
 /// Lists each untracked file. `paths` are relative to git's directory; none means the whole repository.
 RepositoryStatus read_status(const Git& git, const std::vector<std::string>& paths = {},
-                             const std::stop_token& stop = {});
+                             const std::stop_token& stop = {}, StatusPart part = StatusPart::whole);
 
 /// Options that make `diff`, `log` and `show` print the same whatever the user's config says: no colour, no outside
 /// programs, only what lies beneath git's directory, and `label_prefix` before each path.

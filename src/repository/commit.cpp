@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 #include "commands/output_log.h"
@@ -117,7 +118,7 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
                             ? "Leave that to a session that can write there."
                             : "To commit there, add it as a writable project and run `banyan session fork`.");
   const Git git = session.git(repository.directory);
-  const RepositoryStatus status = read_status(git, paths);
+  const RepositoryStatus status = read_status(git, paths, {}, StatusPart::entries);
   std::string untracked;
   if (paths.empty()) {
     check_staged(scope, repository, status);
@@ -149,10 +150,11 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
                 "Nothing was committed.");
   }
 
-  Committed committed{.id = git.head_commit().value_or("HEAD"), .hook_output = bounded_output(result.err)};
-  const std::string files = git.run({"diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id",
-                                     "--diff-merges=first-parent", committed.id, "--"});
-  for (const auto file : split(files, '\0')) committed.files.push_back(scope.label(repository.work_tree / file));
+  const std::string listing =
+      git.run({"diff-tree", "-r", "-z", "--root", "--name-only", "--always", "--diff-merges=first-parent", "HEAD", "--"});
+  const auto names = split(listing, '\0');  // the commit's id, and then its files
+  Committed committed{.id = std::string(names.at(0)), .hook_output = bounded_output(result.err)};
+  for (const auto file : std::span(names).subspan(1)) committed.files.push_back(scope.label(repository.work_tree / file));
   return committed;
 }
 

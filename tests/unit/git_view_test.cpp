@@ -7,6 +7,7 @@
 #include "git/remotes.h"
 #include "git/view/exchange.h"
 #include "git/view/private_refs.h"
+#include "git/view/views.h"
 #include "os/delete_tree.h"
 
 namespace banyan {
@@ -45,12 +46,12 @@ class GitViewExchange : public testing::Test {
 
   ExchangeReport exchange(bool at_rest = false) {
     if (!memory) memory.emplace(layout);
-    const CarryingGit git = [this](const fs::path& git_dir) {
-      return Git(git_dir, {top, 022, {{"PATH", "/usr/bin:/bin"}}}, run_process);
-    };
     return exchange_view(layout, *memory, {git, [](GitConfigEntry entry) { return entry; }, false, at_rest});
   }
 
+  const CarryingGit git = [this](const fs::path& git_dir) {
+    return Git(git_dir, {top, 022, {{"PATH", "/usr/bin:/bin"}}}, run_process);
+  };
   fs::path top;
   ViewLayout layout;
   std::optional<ViewMemory> memory;
@@ -137,6 +138,27 @@ TEST_F(GitViewExchange, ADirectionsViewOfTheFirstFormatKeepsItsWork) {
   EXPECT_EQ(inside("git log -1 --format=%s side; git config user.name; git config core.pager"), "side\nInside\nless");
   EXPECT_THAT(inside("git config --list"), Not(HasSubstr("precious")));
   EXPECT_EQ(private_refs(layout).size(), 1);
+}
+
+TEST_F(GitViewExchange, TheMainlineWaitsForADirectionsViewOnlyIfThatHasSomethingToCarryOut) {
+  outside("git worktree add -q -b work ../copy");
+  layout.direction = ViewedDirection{"d1", "app", layout.real / "worktrees/copy", "refs/heads/work", "refs/heads/main"};
+  GitViews views(top / "none", [](GitConfigEntry entry) { return entry; });
+  views.open(layout, git, {}, top);
+  const auto exchange_for_mainline = [&] { views.exchange_within([&] { return std::vector{top / "app"}; }, git, true); };
+  // An exchange hears of its own writes.
+  for (int round = 0; round < 3; ++round) exchange_for_mainline();
+
+  outside("git commit -q --allow-empty -m second");
+  exchange_for_mainline();
+  EXPECT_EQ(inside("git log -1 --format=%s main"), "first");
+  views.exchange(layout, git, true);
+  EXPECT_EQ(inside("git log -1 --format=%s main"), "second");
+
+  for (int round = 0; round < 3; ++round) exchange_for_mainline();
+  inside("git update-ref refs/heads/work $(git commit-tree -p main -m inside main:)");
+  exchange_for_mainline();
+  EXPECT_EQ(outside("git log -1 --format=%s work"), "inside");
 }
 
 TEST(GitConfigEdit, AllElseStaysAsItIsWritten) {

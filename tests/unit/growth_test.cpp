@@ -227,6 +227,39 @@ TEST_F(Growth, APageOfSessionsReadsOnlyItsOwnRows) {
   EXPECT_EQ(command("session.list").each("/sessions", {"/id"}).size(), 1000);
 }
 
+TEST_F(Growth, TasksAndPlansArePagedFromTheNewest) {
+  options.session = command("session.new")["/id"];
+  for (int number = 1; number <= 103; ++number) {
+    command("task.create", {{"title", std::to_string(number)}});
+    tool("submit_plan", {{"title", std::to_string(number)}, {"text", "A plan"}});
+  }
+  for (const auto& [name, list] : {std::pair{"task.list", "/tasks"}, {"plan.list", "/plans"}}) {
+    const Answered first = command(name);
+    EXPECT_EQ(first.each(list, {"/title"}).front(), "54");
+    EXPECT_THAT(first.notices, HasSubstr("53 more follow. Continue with --offset 50"));
+    EXPECT_EQ(command(name, {{"limit", 2}, {"offset", 1}}).each(list, {"/title"}), (Texts{"101", "102"}));
+    EXPECT_EQ(command(name, {{"offset", 101}}).each(list, {"/title"}), (Texts{"1", "2"}));
+    EXPECT_EQ(command(name, {{"offset", 500}}).each(list, {"/title"}), Texts());
+    EXPECT_EQ(command(name, {{"limit", 0}}).each(list, {"/title"}).size(), 103);
+  }
+  EXPECT_THAT(tool("task_list").text, HasSubstr("Continue with offset 100."));
+  EXPECT_EQ(tool("task_list", {{"offset", 100}}).each("/tasks", {"/title"}), (Texts{"1", "2", "3"}));
+}
+
+TEST_F(Growth, AStatusAfterAnEditDoesNotCountCommitsAgain) {
+  make_repository("api");
+  git("api", {"branch", "base"});
+  git("api", {"branch", "--set-upstream-to=base"});
+  for (const char* message : {"Second", "Third"}) git("api", {"commit", "--allow-empty", "-m", message});
+  const std::string second = git("api", {"rev-parse", "HEAD~"});
+  std::this_thread::sleep_for(std::chrono::milliseconds(70));
+  for (int round = 0; round < 2; ++round) EXPECT_THAT(command("status").text, HasSubstr("2 ahead"));
+  // Whoever counts them fails.
+  ASSERT_TRUE(fs::remove(path("api/.git/objects") / second.substr(0, 2) / second.substr(2)));
+  write("api/a.txt", "edited\n");
+  EXPECT_THAT(command("status").text, testing::AllOf(HasSubstr("2 ahead"), HasSubstr("a.txt")));
+}
+
 TEST_F(Growth, SessionsWithoutAChatExpireUnlessSomethingNeedsThem) {
   const auto make = [&](const json::object& arguments = {}) { return command("session.new", arguments)["/id"]; };
   make();

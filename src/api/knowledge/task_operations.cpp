@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "api/list_paging.h"
 #include "api/typed.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -118,18 +119,16 @@ struct TaskList {
 };
 BOOST_DESCRIBE_STRUCT(TaskList, (), (tasks));
 
-TaskList tasks_of(Request& request, const Workspace& workspace, bool all, std::size_t limit) {
+std::vector<WorkspaceTask> tasks_of(Request& request, const Workspace& workspace, bool all) {
   auto tasks = WorkspaceTasks(request.services().database, workspace.id).all();
   const std::size_t closed = all ? 0 : std::erase_if(tasks, std::mem_fn(&WorkspaceTask::is_closed));
-  if (tasks.size() > limit) {
-    request.notice(fmt::format("Showing the newest {} of {}.", limit, tasks.size()));
-    tasks.erase(tasks.begin(), tasks.end() - static_cast<std::ptrdiff_t>(limit));
-  }
   if (tasks.empty()) request.notice(closed > 0 ? "No open tasks." : "No tasks.");
   if (closed > 0) request.notice(fmt::format("Left out, without `all`: {}.", counted(closed, "closed task")));
-  TaskList list;
-  for (const WorkspaceTask& task : tasks) list.tasks.push_back(shown_task(workspace, task));
-  return list;
+  return tasks;
+}
+
+TaskList shown_tasks(const Workspace& workspace, const std::vector<WorkspaceTask>& tasks) {
+  return {mapped(tasks, [&](const WorkspaceTask& task) { return shown_task(workspace, task); })};
 }
 
 std::string task_list_text(const TaskList& list) {
@@ -140,11 +139,13 @@ std::string task_list_text(const TaskList& list) {
 
 struct TaskListArguments {
   BANYAN_OPTION(bool, all, "Done and cancelled ones too");
+  ListPaging page;
 };
-BOOST_DESCRIBE_STRUCT(TaskListArguments, (), (all));
+BOOST_DESCRIBE_STRUCT(TaskListArguments, (), (all, page));
 
 TaskList list_workspace_tasks(Request& request, const TaskListArguments& given) {
-  return tasks_of(request, request.workspace(), given.all, SIZE_MAX);
+  const Workspace workspace = request.workspace();
+  return shown_tasks(workspace, given.page.page_from_end(tasks_of(request, workspace, given.all), request));
 }
 
 struct LinkedTask : Task {
@@ -193,13 +194,22 @@ std::string deleted_task_text(const Task& task) {
 struct TaskListToolArguments {
   BANYAN_OPTION(std::optional<std::string>, id, "");
   BANYAN_OPTION(bool, all, "");
+  BANYAN_OPTION(std::int64_t, offset, "");
 };
-BOOST_DESCRIBE_STRUCT(TaskListToolArguments, (), (id, all));
+BOOST_DESCRIBE_STRUCT(TaskListToolArguments, (), (id, all, offset));
 
 std::variant<TaskList, LinkedTask> task_list_tool(Request& request, const TaskListToolArguments& given) {
   const Workspace workspace = workspace_of_tool(request);
   if (given.id) return linked_task(request.services(), workspace, *given.id);
-  return tasks_of(request, workspace, given.all, tasks_in_tool_listing);
+  auto tasks = tasks_of(request, workspace, given.all);
+  const std::size_t total = tasks.size();
+  tasks.resize(total - std::min<std::size_t>(given.offset, total));
+  if (tasks.size() > tasks_in_tool_listing) {
+    request.notice(fmt::format("Showing {} of {}, from the newest. Continue with offset {}.", tasks_in_tool_listing,
+                               total, given.offset + tasks_in_tool_listing));
+    tasks.erase(tasks.begin(), tasks.end() - tasks_in_tool_listing);
+  }
+  return shown_tasks(workspace, tasks);
 }
 
 std::string task_list_tool_text(const std::variant<TaskList, LinkedTask>& found) {

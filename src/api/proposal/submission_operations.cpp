@@ -1,6 +1,7 @@
 // Plans and sets of proposals: an agent submits them with a tool, and only a person's doors answer them.
 #include <fmt/format.h>
 
+#include "api/list_paging.h"
 #include "api/session/chat_replies.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
@@ -142,16 +143,16 @@ struct PlanListing {
 };
 BOOST_DESCRIBE_STRUCT(PlanListing, (), (plans));
 
-PlanListing list_plans(Request& request) {
+PlanListing list_plans(Request& request, const ListPaging& page) {
   const auto named = request.named_session();
   const std::string workspace = named || request.options().workspace.empty() ? "" : request.workspace().id;
   auto plans = submissions_of(request).plans();
   std::erase_if(plans, [&](const Submission& plan) {
     if (named) return plan.session != named->id();
-    return !workspace.empty() && submission_item(request, plan).workspace_id != workspace;
+    return !workspace.empty() && request.services().sessions.workspace_of(plan.session) != workspace;
   });
   if (plans.empty()) request.notice("There are no plans.");
-  return {std::move(plans)};
+  return {page.page_from_end(std::move(plans), request)};
 }
 
 std::string plan_listing_text(const PlanListing& listing) {

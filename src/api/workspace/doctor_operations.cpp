@@ -1,7 +1,9 @@
 // `banyan doctor`: whether what Banyan relies on works on this machine.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
+#include <future>
 
 #include "agent/profile.h"
 #include "api/typed.h"
@@ -166,12 +168,17 @@ Checkup run_checkup(Request& request) {
     if (!has_store || request.services().workspaces.find(name)) continue;
     checkup.warn("settings", fmt::format("[workspaces.{}] names no saved workspace", name));
   }
-  checkup.check("checkpoints", [&] { return examine_checkpoints(request.services(), request.stop()); });
+  // It reads all that is stored, while the other checks mostly wait for programs.
+  auto checkpoints = std::async(std::launch::async | std::launch::deferred,
+                                [&] { return examine_checkpoints(request.services(), request.stop()); });
+  const auto place_of_checkpoints = std::ssize(checkup.checks);
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.warn("sandbox", warning);
   if (checkup.check("git", [&] { return examine_git(policy); })) examine_commit(request, policy, checkup);
   checkup.check("ctags", [&] { return request.services().symbols.ctags(policy).version(); });
   if (has_store) examine_agents(request, checkup);
+  checkup.check("checkpoints", [&] { return checkpoints.get(); });
+  std::rotate(checkup.checks.begin() + place_of_checkpoints, checkup.checks.end() - 1, checkup.checks.end());
   return checkup;
 }
 

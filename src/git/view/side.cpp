@@ -53,7 +53,7 @@ Fd Side::folder(const std::string& name) const { return try_open_beneath(top_, n
 std::vector<DirectoryEntry> Side::list(const std::string& name) const {
   const Fd opened = folder(name);
   if (!opened) return {};
-  if (options_.watch) options_.watch(opened);
+  if (options_.watch) options_.watch(opened, options_.is_private);
   return list_entries(opened);
 }
 
@@ -117,7 +117,7 @@ bool Side::add_names(const std::string& name, FileType type, std::size_t most, s
   const Fd opened = folder(name);
   if (!opened) return means_gone(errno);
   if (std::ranges::count(name, '/') > deepest_mirrored_folder) return false;
-  if (options_.watch) options_.watch(opened);
+  if (options_.watch) options_.watch(opened, options_.is_private);
   return std::ranges::all_of(list_entries(opened), [&](const DirectoryEntry& entry) {
     return add_names(name + '/' + entry.name, entry.type, most, names);
   });

@@ -35,7 +35,7 @@ class Side {
   struct Options {
     bool is_private = false;               // what stands in the way of a file is deleted
     bool patient = false;                  // it waits for a lock that git has just taken
-    std::function<void(const Fd&)> watch;  // gets each folder before it is listed
+    std::function<void(const Fd&, bool is_private)> watch;  // gets each folder before it is listed
   };
 
   /// Git's lock on a file. It is signed, so that one which a killed daemon has left can be told from git's own.

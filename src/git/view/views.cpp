@@ -56,6 +56,7 @@ struct GitViews::View {
   const fs::path real;
   const bool is_directions;
   std::atomic<bool> changed = true;  // as the kernel has reported
+  std::atomic<bool> changed_inside = true;
   std::atomic<bool> is_open = false;
   std::atomic<bool> is_settled = false;  // false while it is being exchanged too
 
@@ -72,6 +73,17 @@ struct GitViews::View {
   Timestamp exchanged_at = 0;
 
   bool is_at_rest() const { return now() - opened_at > view_start_ms && !is_view_in_use(layout); }
+
+  /// A direction's view that at most lags behind its repository, which matters only to that direction's sandboxes.
+  bool concerns_no_others() const {
+    return is_directions && is_settled && !changed_inside && report.is_complete() &&
+           identity == folders_identity(layout);
+  }
+
+  void note_change(bool is_inside) {
+    changed = true;
+    if (is_inside) changed_inside = true;
+  }
 
   void use(const ViewLayout& present, const CarryingGit& carrying) {
     if (present.roots != layout.roots || present.direction != layout.direction) is_settled = false;
@@ -127,16 +139,16 @@ void GitViews::take_events() {
   const std::lock_guard lock(mutex_);
   watcher_.drain([&](int watch, std::string_view /*name*/) {
     if (watch == DirectoryWatcher::overflow) {
-      for (const auto& [state, view] : views_) view->changed = true;
+      for (const auto& [state, view] : views_) view->note_change(true);
     } else if (const auto found = watchers_.find(watch); found != watchers_.end()) {
       for (const auto& watcher : found->second) {
-        if (const ViewPtr view = watcher.lock()) view->changed = true;
+        if (const ViewPtr view = watcher.view.lock()) view->note_change(watcher.is_inside);
       }
     }
   });
 }
 
-void GitViews::watch(const ViewPtr& view, const Fd& folder) {
+void GitViews::watch(const ViewPtr& view, const Fd& folder, bool is_inside) {
   const std::lock_guard lock(mutex_);
   const int number = watcher_.add(folder);
   if (number < 0) {
@@ -144,7 +156,8 @@ void GitViews::watch(const ViewPtr& view, const Fd& folder) {
     return;
   }
   auto& views = watchers_[number];
-  if (std::ranges::none_of(views, [&](const auto& other) { return other.lock() == view; })) views.push_back(view);
+  if (std::ranges::none_of(views, [&](const auto& other) { return other.view.lock() == view; }))
+    views.push_back({view, is_inside});
 }
 
 void GitViews::bring_up_to_date(const ViewPtr& view, bool patient) {
@@ -153,11 +166,11 @@ void GitViews::bring_up_to_date(const ViewPtr& view, bool patient) {
   if (view->is_dropped) return;
   if (!view->changed && view->is_settled && view->identity == folders_identity(view->layout)) return;
   if (!view->memory) view->memory.emplace(view->layout);
-  const ExchangeOptions options{
-      view->git,   without_secret_, patient, view->is_at_rest(), [&](const Fd& folder) { watch(view, folder); },
-      view->renews};
+  const auto watch_folder = [&](const Fd& folder, bool is_inside) { watch(view, folder, is_inside); };
+  const ExchangeOptions options{view->git, without_secret_, patient, view->is_at_rest(), watch_folder, view->renews};
   for (int attempt = 0; attempt < attempts; ++attempt) {
     view->is_settled = false;
+    view->changed_inside = false;
     view->changed = false;
     view->exchanged_at = now();
     view->is_watched = reports_all_changes(try_open_canonical(view->real)) &&
@@ -236,6 +249,8 @@ void GitViews::exchange_within(const std::function<std::vector<fs::path>()>& pla
     if (!lies_in_any(view->real, folders)) continue;
     const std::lock_guard lock(view->mutex);
     if (!view->git) view->git = git;
+    take_events();
+    if (view->concerns_no_others()) continue;
     throws ? bring_up_to_date(view, true) : try_bringing_up_to_date(view, true);
   }
 }
@@ -278,7 +293,7 @@ void GitViews::drop(const ViewPtr& view) {
   const std::lock_guard lock(mutex_);
   std::erase_if(views_, [&](const auto& entry) { return entry.second == view; });
   for (auto& [number, views] : watchers_) {
-    std::erase_if(views, [&](const auto& other) { return other.expired() || other.lock() == view; });
+    std::erase_if(views, [&](const auto& other) { return other.view.expired() || other.view.lock() == view; });
     if (views.empty()) watcher_.remove(number);
   }
   std::erase_if(watchers_, [](const auto& entry) { return entry.second.empty(); });
@@ -309,6 +324,7 @@ void GitViews::tend(const ViewPtr& view) {
   if (!view->is_open || !view->git) return;
   const bool is_due = (rests || !view->is_settled) && now() - view->exchanged_at > view_retry_ms;
   if (!view->changed && !is_due) return;
+  if (!is_due && view->concerns_no_others() && !is_view_in_use(view->layout)) return;
   if (rests) view->is_settled = false;
   try_bringing_up_to_date(view, false);
   if (rests && !entry_exists(view->real)) return drop(view);

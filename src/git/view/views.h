@@ -54,11 +54,15 @@ class GitViews {
  private:
   struct View;
   using ViewPtr = std::shared_ptr<View>;
+  struct Watching {
+    std::weak_ptr<View> view;
+    bool is_inside = false;
+  };
 
   ViewPtr view_of(const ViewLayout& layout);
   std::vector<ViewPtr> all_views();
   void take_events();
-  void watch(const ViewPtr& view, const Fd& folder);
+  void watch(const ViewPtr& view, const Fd& folder, bool is_inside);
   void bring_up_to_date(const ViewPtr& view, bool patient);
   void try_bringing_up_to_date(const ViewPtr& view, bool patient);
   void tend(const std::stop_token& stop);
@@ -69,7 +73,7 @@ class GitViews {
   std::mutex mutex_;
   std::map<fs::path, ViewPtr> views_;  // by their folders
   DirectoryWatcher watcher_;
-  std::map<int, std::vector<std::weak_ptr<View>>> watchers_;
+  std::map<int, std::vector<Watching>> watchers_;
   std::jthread thread_;
 };
 

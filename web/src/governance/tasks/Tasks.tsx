@@ -1,5 +1,5 @@
 import { ListTodo } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { Task } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { Button } from "../../ui/Button";
@@ -28,17 +28,43 @@ const taskRow = (task: Task): ReactNode => (
   </>
 );
 
+const TASKS_A_PAGE = 200;
+
+function UnlistedTask({ id }: { id: string }): ReactNode {
+  const { data, error } = useData("task.show", { id });
+  return data || error ? <TaskDetail task={error ? undefined : data} /> : null;
+}
+
 export function Tasks(): ReactNode {
+  const [limit, setLimit] = useState(TASKS_A_PAGE);
+  // One more than is shown tells whether others follow.
+  const listing = useData("task.list", { all: true, limit: limit + 1 }, { keepPrevious: true });
+  const newest = listing.data?.tasks ?? [];
+  // An old task that is still open must not drop out behind closed ones.
+  const open = useData("task.list", { limit }, { keepPrevious: true }).data?.tasks ?? [];
+  const hasMore = newest.length > limit;
+  const shown = new Set(newest.map(({ id }) => id));
+  const tasks = [...open.filter(({ id }) => hasMore && !shown.has(id)), ...newest];
+  const detail = (id: string): ReactNode => {
+    const task = tasks.find((each) => each.id === id);
+    return task || !hasMore ? <TaskDetail task={task} /> : <UnlistedTask id={id} />;
+  };
+  const actions = (
+    <>
+      {hasMore && <Button onClick={() => setLimit(limit + TASKS_A_PAGE)}>Show older tasks</Button>}
+      <CreateButton label="New task" run={create} />
+    </>
+  );
   return (
-    <View title="Tasks" fill actions={<CreateButton label="New task" run={create} />}>
-      <Loaded query={useData("task.list", { all: true })}>
-        {({ tasks }) => (
+    <View title="Tasks" fill actions={actions}>
+      <Loaded query={listing}>
+        {() => (
           <Catalog
             label="Tasks by state"
             groups={grouped(tasks.toReversed(), (task) => STATES[task.state].label, TITLES)}
             idOf={(task) => task.id}
             row={taskRow}
-            detail={(id) => <TaskDetail task={tasks.find((task) => task.id === id)} />}
+            detail={detail}
             empty={
               <Empty
                 icon={ListTodo}
