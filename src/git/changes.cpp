@@ -83,8 +83,9 @@ RepositoryStatus parse_status(std::string_view porcelain) {
 
 RepositoryStatus read_status(const Git& git, const std::vector<std::string>& paths, const std::stop_token& stop,
                              StatusPart part) {
-  const char* branch = part == StatusPart::entries ? "--no-branch" : "--branch";
-  std::vector<std::string> arguments{"status", "--porcelain=v2", "-z", branch, "--untracked-files=all", "--"};
+  const char* counting = part == StatusPart::whole ? "--ahead-behind" : "--no-ahead-behind";
+  std::vector<std::string> arguments{"status", "--porcelain=v2",        "-z", "--branch",
+                                     counting, "--untracked-files=all", "--"};
   arguments.insert(arguments.end(), paths.begin(), paths.end());
   const RunOptions options{.stop = stop};
   const ProcessResult result = git.try_run(arguments, options);

@@ -39,8 +39,8 @@ struct RepositoryStatus {
 /// Takes the output of `git status --porcelain=v2 -z --branch`.
 RepositoryStatus parse_status(std::string_view porcelain);
 
-/// Only the whole names the branch, for which git counts the commits between that and its upstream.
-enum class StatusPart : std::uint8_t { whole, entries };
+/// Only for the whole does git count the commits between the branch and its upstream, which can take long.
+enum class StatusPart : std::uint8_t { whole, uncounted };
 
 /// Lists each untracked file. `paths` are relative to git's directory; none means the whole repository.
 RepositoryStatus read_status(const Git& git, const std::vector<std::string>& paths = {},

@@ -2,10 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <mutex>
+
 #include "base/error.h"
 #include "base/text.h"
 
 namespace banyan {
+
+struct Git::Facts {
+  std::mutex mutex;
+  std::map<std::string, std::string> answers;
+};
 
 // Untracked files are work too, even for someone who hides them. As a setting, this reaches submodules.
 Git::Git(fs::path directory, const Caller& caller, ProcessRunner runner)
@@ -32,6 +40,25 @@ Git Git::with_setting(const std::string& setting) const {
   Git changed = *this;
   changed.base_.argv.insert(changed.base_.argv.end(), {"-c", setting});
   return changed;
+}
+
+Git Git::remembering() const {
+  Git changed = *this;
+  if (!facts_) changed.facts_ = std::make_shared<Facts>();
+  return changed;
+}
+
+void Git::learn(const std::string& question, std::string answer) const {
+  if (!facts_) return;
+  const std::lock_guard lock(facts_->mutex);
+  facts_->answers[question] = std::move(answer);
+}
+
+std::optional<std::string> Git::recall(const std::string& question) const {
+  if (!facts_) return std::nullopt;
+  const std::lock_guard lock(facts_->mutex);
+  const auto found = facts_->answers.find(question);
+  return found == facts_->answers.end() ? std::nullopt : std::optional(found->second);
 }
 
 ProcessResult Git::try_run(const std::vector<std::string>& arguments, const RunOptions& options) const {

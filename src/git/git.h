@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,14 @@ class Git {
   /// The same git, with `-c key=value`.
   Git with_setting(const std::string& setting) const;
 
+  /// The same git, which with all that are made from it keeps what `learn` is told. For one operation only, since
+  /// nothing is ever dropped.
+  Git remembering() const;
+
+  /// For facts about objects that are named by their ids, and so never change.
+  void learn(const std::string& question, std::string answer) const;
+  std::optional<std::string> recall(const std::string& question) const;
+
   ProcessResult try_run(const std::vector<std::string>& arguments, const RunOptions& options = {}) const;
 
   /// Returns the output, and throws git's message if it fails.
@@ -31,8 +40,11 @@ class Git {
   std::optional<std::string> head_commit() const;
 
  private:
+  struct Facts;
+
   Command base_;
   ProcessRunner runner_;
+  std::shared_ptr<Facts> facts_;
 };
 
 }  // namespace banyan

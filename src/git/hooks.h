@@ -8,4 +8,7 @@ namespace banyan {
 /// no file system monitor and no maintenance. Nor do the gits that it starts, as in submodules.
 Git without_hooks(const Git& git);
 
+/// Marks a checkout that writes no file through a filter, and so needs no network.
+inline constexpr std::string_view unfiltered_setting = "banyan.unfiltered=true";
+
 }  // namespace banyan

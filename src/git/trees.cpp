@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/ids.h"
 #include "base/text.h"
 #include "git/hooks.h"
+#include "git/repository.h"
 #include "os/handles.h"
 
 namespace banyan {
@@ -27,6 +30,20 @@ fs::path new_scratch_index(const fs::path& git_dir) {
   return git_dir / (own + new_id('i'));
 }
 
+/// Asks once, if all of `objects` are ids.
+std::string fact(const Git& git, std::string question, const std::vector<std::string>& objects,
+                 const std::function<std::string()>& ask) {
+  if (!std::ranges::all_of(objects, is_object_id)) return ask();
+  question += join(objects, " ");
+  if (auto known = git.recall(question)) return std::move(*known);
+  std::string answer = ask();
+  git.learn(question, answer);
+  return answer;
+}
+
+constexpr const char* tree_question = "the tree of ";
+constexpr const char* parent_question = "the only parent of ";
+
 }  // namespace
 
 std::string git_line(const Git& git, const std::vector<std::string>& arguments, const std::string& input) {
@@ -45,9 +62,11 @@ std::string some_paths(const std::vector<std::string>& paths) {
 }
 
 std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to) {
-  if (from == to) return {};
-  const std::string raw =
-      git.run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--"});
+  const std::vector ends{git.recall(tree_question + from).value_or(from), git.recall(tree_question + to).value_or(to)};
+  if (ends[0] == ends[1]) return {};
+  const std::string raw = fact(git, "the changes between ", ends, [&] {
+    return git.run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--"});
+  });
   const auto records = split(raw, '\0');
   std::vector<TreeChange> changes;
   for (std::size_t at = 0; at + 1 < records.size(); at += 2) {
@@ -72,7 +91,8 @@ GitEntry tree_entry(const Git& git, const std::string& tree, const std::string& 
 }
 
 std::string tree_of(const Git& git, const std::string& commit) {
-  return git_line(git, {"rev-parse", "--verify", commit + "^{tree}"});
+  return fact(git, tree_question, {commit},
+              [&] { return git_line(git, {"rev-parse", "--verify", commit + "^{tree}"}); });
 }
 
 std::optional<std::string> content_of(const Git& git, const GitEntry& entry) {
@@ -81,9 +101,12 @@ std::optional<std::string> content_of(const Git& git, const GitEntry& entry) {
 
 bool is_ancestor(const Git& git, const std::string& ancestor, const std::string& descendant) {
   if (ancestor == descendant) return true;
-  const ProcessResult result = git.try_run({"merge-base", "--is-ancestor", ancestor, descendant});
-  if (result.status != 1) git.require_success(result, {});
-  return result.status == 0;
+  if (const auto parent = git.recall(parent_question + descendant)) return is_ancestor(git, ancestor, *parent);
+  return fact(git, "the ancestry of ", {ancestor, descendant}, [&] {
+           const ProcessResult result = git.try_run({"merge-base", "--is-ancestor", ancestor, descendant});
+           if (result.status != 1) git.require_success(result, {});
+           return std::to_string(result.status);
+         }) == "0";
 }
 
 Environment banyan_identity() {
@@ -97,7 +120,10 @@ std::string make_commit(const Git& git, const std::string& tree, const std::vect
                         std::string_view message) {
   std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", tree};
   for (const std::string& parent : parents) arguments.insert(arguments.end(), {"-p", parent});
-  return git_line(git, arguments, std::string(trim(message)) + '\n');
+  std::string commit = git_line(git, arguments, std::string(trim(message)) + '\n');
+  if (is_object_id(tree)) git.learn(tree_question + commit, tree);
+  if (parents.size() == 1 && is_object_id(parents[0])) git.learn(parent_question + commit, parents[0]);
+  return commit;
 }
 
 std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents) {

@@ -135,7 +135,7 @@ bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std:
     if (intended || (!entry.original_path.empty() && (is_asked(entry.path) || is_asked(entry.original_path))))
       return false;
   }
-  RepositoryStatus part = read_status(query.git(directory_of(query)), paths, stop, StatusPart::entries);
+  RepositoryStatus part = read_status(query.git(directory_of(query)), paths, stop, StatusPart::uncounted);
   if (!part.warnings.empty()) return false;
   std::erase_if(status.entries, [&](const StatusEntry& entry) { return is_asked(entry.path); });
   std::ranges::move(part.entries, std::back_inserter(status.entries));

@@ -118,7 +118,7 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
                             ? "Leave that to a session that can write there."
                             : "To commit there, add it as a writable project and run `banyan session fork`.");
   const Git git = session.git(repository.directory);
-  const RepositoryStatus status = read_status(git, paths, {}, StatusPart::entries);
+  const RepositoryStatus status = read_status(git, paths, {}, StatusPart::uncounted);
   std::string untracked;
   if (paths.empty()) {
     check_staged(scope, repository, status);
@@ -150,11 +150,12 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
                 "Nothing was committed.");
   }
 
-  const std::string listing =
-      git.run({"diff-tree", "-r", "-z", "--root", "--name-only", "--always", "--diff-merges=first-parent", "HEAD", "--"});
+  const std::string listing = git.run(
+      {"diff-tree", "-r", "-z", "--root", "--name-only", "--always", "--diff-merges=first-parent", "HEAD", "--"});
   const auto names = split(listing, '\0');  // the commit's id, and then its files
   Committed committed{.id = std::string(names.at(0)), .hook_output = bounded_output(result.err)};
-  for (const auto file : std::span(names).subspan(1)) committed.files.push_back(scope.label(repository.work_tree / file));
+  for (const auto file : std::span(names).subspan(1))
+    committed.files.push_back(scope.label(repository.work_tree / file));
   return committed;
 }
 

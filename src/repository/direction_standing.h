@@ -11,6 +11,7 @@
 // tables, and all else is remembered only by the commits and file statuses that it follows from. Nothing is fetched.
 namespace banyan {
 
+class OwnGits;
 class SessionScope;
 
 struct WorktreeStanding {
@@ -18,6 +19,7 @@ struct WorktreeStanding {
   std::string problem;    // why the rest is unknown
   std::string departure;  // see `departure_from_branch`
   WorkSnapshot work;
+  std::string target;  // the mainline's commit
   std::int64_t ahead = 0;
   std::int64_t behind = 0;
   bool merged = true;  // the mainline or its upstream has all of the work, if there is any
@@ -40,10 +42,10 @@ class Standings {
   /// What goes wrong becomes its `problem`.
   WorktreeStanding of(const SessionScope& mainline, const SessionScope& inside, const Worktree& tree,
                       const std::stop_token& stop);
+  WorktreeStanding of(OwnGits& mainline, OwnGits& inside, const Worktree& tree, const std::stop_token& stop);
 
   /// The paths at which the work of two directions in one repository would conflict; none if it would not.
-  std::optional<std::vector<std::string>> conflicts_between(const SessionScope& inside_first,
-                                                            const WorktreeStanding& first,
+  std::optional<std::vector<std::string>> conflicts_between(OwnGits& inside_first, const WorktreeStanding& first,
                                                             const WorktreeStanding& second);
 
  private:

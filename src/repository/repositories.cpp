@@ -103,8 +103,8 @@ std::vector<ScopedRepository> repositories_in(FileTables& tables, const Boundary
   return all;
 }
 
-RepositoryStatus status_of(const SessionScope& session, const ScopedRepository& repository,
-                           const std::stop_token& stop) {
+RepositoryStatus status_of(const SessionScope& session, const ScopedRepository& repository, const std::stop_token& stop,
+                           std::function<Git(const fs::path&)> git_in) {
   const Boundary boundary = session.boundary();
   const Root& root = session.scope().root(repository.root);
   // The cache watches the repository's own refs.
@@ -124,9 +124,9 @@ RepositoryStatus status_of(const SessionScope& session, const ScopedRepository& 
   for (const auto& [name, value] : boundary.caller().env) {
     if (name.starts_with("GIT_")) key += fmt::format("\n{}={}", name, value);
   }
+  if (!git_in) git_in = [&](const fs::path& directory) { return git_for_reading(session, repository, directory); };
   return session.host().statuses.status(
-      {key, *layout, *tree, repository.label_prefix.substr(root.name.size() + 1), boundary.caller(),
-       [&](const fs::path& directory) { return git_for_reading(session, repository, directory); },
+      {key, *layout, *tree, repository.label_prefix.substr(root.name.size() + 1), boundary.caller(), std::move(git_in),
        [&] { return session.host().tables.current(boundary, root); }},
       stop);
 }

@@ -31,8 +31,9 @@ std::vector<ScopedRepository> repositories_in(FileTables& tables, const Boundary
 /// a plain folder.
 ScopedRepository repository_holding(const Scope& scope, const fs::path& path);
 
-/// Of what lies in its `directory`.
+/// Of what lies in its `directory`. Whoever has a git of the session's at hand passes `git_in`, which saves planning
+/// one.
 RepositoryStatus status_of(const SessionScope& session, const ScopedRepository& repository,
-                           const std::stop_token& stop = {});
+                           const std::stop_token& stop = {}, std::function<Git(const fs::path&)> git_in = {});
 
 }  // namespace banyan

@@ -24,6 +24,7 @@ struct SandboxPlan {
   NetworkAccess network = NetworkAccess::open;
   std::vector<std::string> warnings;  // what is missing or unprotected, against what the user would expect
   std::set<fs::path> held_files;      // the sandbox keeps a lock on each while it lives
+  std::set<fs::path> views;           // the folders of the git views that it has
 };
 
 /// Plans the sandbox of a command with this environment. Creates the private caches that it names.

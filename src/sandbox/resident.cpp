@@ -30,7 +30,7 @@ std::string resident_order(const Command& command, const SandboxPlan& plan) {
     order.append(1, kind).append(field).push_back('\0');
   };
   for (const std::string& word : command.argv) add('a', word);
-  for (const auto& [name, value] : plan.env) add('e', (name + '=').append(value));
+  for (const auto& [name, value] : command.env) add('e', (name + '=').append(value));
   for (const fs::path& file : plan.held_files) add('l', file.native());
   add('d', command.cwd.native());
   add('u', std::to_string(command.umask));

@@ -22,7 +22,8 @@ class ResidentSandbox {
   /// False if it could not be made, which a command in a sandbox of its own will explain or get past.
   bool await_start(const RunOptions& options) const;
 
-  /// `plan` has the mounts of the first one. After an exception, or when `is_idle` is false, it serves no other.
+  /// `plan` has the mounts of the first one, and the command has that plan's variables. After an exception, or when
+  /// `is_idle` is false, it serves no other.
   ProcessResult run(const Command& command, const SandboxPlan& plan, const RunOptions& options);
   bool is_idle() const;
 

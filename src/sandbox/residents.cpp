@@ -21,23 +21,25 @@ std::string identity_of_mounted(const fs::path& path) {
                      file.stx_btime.tv_nsec);
 }
 
+}  // namespace
+
 std::string description_of_mounts(const SandboxPlan& plan) {
   std::string text = std::to_string(static_cast<int>(plan.network));
+  const auto add = [&](const fs::path& path) {
+    text.append(path.native()).append(1, '\0').append(identity_of_mounted(path)).push_back('\0');
+  };
   for (const Mount& mount : plan.mounts) {
     text += std::to_string(static_cast<int>(mount.kind));
     // Replacing the file beneath a mount takes the mount away.
-    for (const fs::path* path : {&mount.path, &mount.source}) {
-      text.append(path->native()).append(1, '\0').append(identity_of_mounted(*path)).push_back('\0');
-    }
+    add(mount.path);
+    if (mount.source != mount.path) add(mount.source);
   }
   return text;
 }
 
-}  // namespace
-
 std::optional<ProcessResult> ResidentSandboxes::run(const fs::path& bubblewrap, const SandboxPlan& plan,
-                                                    const Command& command, const RunOptions& options) {
-  std::string mounts = description_of_mounts(plan);
+                                                    std::string mounts, const Command& command,
+                                                    const RunOptions& options) {
   std::unique_ptr<ResidentSandbox> sandbox = take(mounts);
   if (!sandbox || !sandbox->is_idle()) {
     sandbox = std::make_unique<ResidentSandbox>(bubblewrap, plan);

@@ -8,13 +8,16 @@
 
 namespace banyan {
 
-/// The daemon's idle resident sandboxes. Each command is still planned, and gets one only if that mounts the very files
-/// that its own plan would. So a new grant, or a folder that was replaced, needs no notice.
+/// Equal for plans that mount the very same files at this moment.
+std::string description_of_mounts(const SandboxPlan& plan);
+
+/// The daemon's idle resident sandboxes. A command gets one only if that mounts the very files that its own plan would.
+/// So a new grant, or a folder that was replaced, needs no notice.
 class ResidentSandboxes {
  public:
   /// For a command without a gate or further descriptors. Nothing if no sandbox could be made, and it has not run.
-  std::optional<ProcessResult> run(const fs::path& bubblewrap, const SandboxPlan& plan, const Command& command,
-                                   const RunOptions& options);
+  std::optional<ProcessResult> run(const fs::path& bubblewrap, const SandboxPlan& plan, std::string mounts,
+                                   const Command& command, const RunOptions& options);
 
   /// Ends those that have had no command for some seconds.
   void release_idle();

@@ -9,17 +9,14 @@
 #include "gate/gate.h"
 #include "sandbox/backend.h"
 #include "sandbox/bubblewrap.h"
+#include "sandbox/confining.h"
 #include "sandbox/direction_variables.h"
 #include "sandbox/git_views.h"
 #include "sandbox/landlock_command.h"
-#include "sandbox/own_commands.h"
 #include "sandbox/plan.h"
-#include "sandbox/residents.h"
-#include "sandbox/start.h"
 #include "sandbox/toolchains.h"
 
 namespace banyan {
-namespace {
 
 std::optional<GateTicket> gate_ticket(const SandboxPolicy& policy) {
   if (!policy.enabled || !policy.gate || network_access(policy.settings) != NetworkAccess::guarded) return std::nullopt;
@@ -36,14 +33,6 @@ void prepare_for_sandbox(Command& command, const SandboxPolicy& policy) {
   exchange_git(policy);
 }
 
-/// Nothing if the command needs a sandbox of its own.
-std::optional<ProcessResult> run_in_resident(Command command, const SandboxPolicy& policy, const RunOptions& options) {
-  if (policy.residents == nullptr || !can_mount(policy) || !command.extra_fds.empty()) return std::nullopt;
-  prepare_for_sandbox(command, policy);
-  return policy.residents->run(sandbox_backend(policy).bubblewrap,
-                               plan_sandbox(policy, command.env, false, command.cwd), command, options);
-}
-
 Command confine_behind(const std::optional<GateTicket>& gate, Command command, const SandboxPolicy& policy) {
   prepare_for_sandbox(command, policy);
   if (!policy.enabled) {
@@ -58,8 +47,6 @@ Command confine_behind(const std::optional<GateTicket>& gate, Command command, c
   return landlock_command(layout, scratch, plan.network == NetworkAccess::open, gate, std::move(command));
 }
 
-}  // namespace
-
 Command confine(Command command, const SandboxPolicy& policy) {
   return confine_behind(gate_ticket(policy), std::move(command), policy);
 }
@@ -70,31 +57,6 @@ fs::path confined_executable(const SandboxPolicy& policy) {
 
 fs::path confined_socket(const SandboxPolicy& policy, const fs::path& socket) {
   return can_mount(policy) ? confined_socket_directory / socket.filename() : socket;
-}
-
-ProcessRunner confined_runner(SandboxPolicy policy) {
-  return [policy = std::move(policy)](Command command, const RunOptions& options) {
-    std::string& name = command.argv.at(0);
-    if (name.find('/') == std::string::npos) {
-      const auto program = find_trusted_program(name, command.env, policy);
-      if (!program) {
-        throw Error(ErrorKind::not_found, "cannot run " + name + ": it is not on PATH, outside the projects",
-                    "Install it, or add its directory to PATH.");
-      }
-      name = *program;
-    }
-    // Banyan reads and writes such an index in the repository, and must not be left with a stale one.
-    const bool has_own_index = command.env.contains("GIT_INDEX_FILE");
-    if (has_own_index) exchange_git(policy, true);
-    const auto gate = policy.runs_hooks || may_use_network(command) ? gate_ticket(policy) : std::nullopt;
-    auto result = gate ? std::nullopt : run_in_resident(command, policy, options);
-    if (!result) {
-      start_confined([&] { return confine_behind(gate, command, policy); },
-                     [&](const Command& confined) { return result.emplace(run_process(confined, options)).status; });
-    }
-    exchange_git(policy, has_own_index);
-    return std::move(result).value();
-  };
 }
 
 std::optional<fs::path> find_trusted_program(const std::string& name, const Environment& env,

@@ -70,6 +70,9 @@ struct SandboxPolicy {
   /// Without one there is no network, unless `sandbox.network` opens all of it.
   std::function<GateTicket(bool under_landlock)> gate;
   ResidentSandboxes* residents = nullptr;  // without them, `confined_runner` starts a sandbox for each command
+  /// A runner's commands that follow within a second share one plan, as those of a shell do. Not for commands that
+  /// make a repository or a granted folder which the next one needs.
+  bool shares_plans = false;
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

@@ -40,6 +40,7 @@ std::set<fs::path> mount_view(MountTable& table, const SandboxPolicy& policy, Sa
   const fs::path lock = "/run/banyan/views" / layout.state.parent_path().filename();
   table.add({MountKind::read, lock, view_lock_file(layout)});
   plan.held_files.insert(lock);
+  plan.views.insert(layout.state);
 
   DigestCache unused;
   const Side view(layout.inside(), unused, {.is_private = true});

@@ -157,7 +157,9 @@ std::optional<FileTree> SessionScope::tree_for_git(const fs::path& directory) co
 
 Git SessionScope::git(const fs::path& directory) const {
   tree_for_git(directory);
-  return {directory, caller(), confined_runner(sandbox_policy())};
+  SandboxPolicy policy = sandbox_policy();
+  policy.shares_plans = true;
+  return {directory, caller(), confined_runner(std::move(policy))};
 }
 
 }  // namespace banyan

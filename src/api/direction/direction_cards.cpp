@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "direction/direction_lock.h"
 #include "direction/refs/ref_exchange.h"
+#include "repository/own_gits.h"
 #include "session/sessions.h"
 
 namespace banyan {
@@ -25,11 +26,13 @@ DirectionCard card_of(Request& request, const Workspace& workspace, const Direct
     return card;
   }
   card.inside = target->inside;
+  card.gits = std::make_shared<OwnGits>(target->inside);
+  OwnGits mainline(target->mainline);
   card.standings.resize(direction.worktrees.size());
   in_parallel(direction.worktrees.size(), [&](const NextJob& next) {
     while (const auto job = next()) {
       card.standings[*job] =
-          request.services().standings.of(target->mainline, *card.inside, direction.worktrees[*job], request.stop());
+          request.services().standings.of(mainline, *card.gits, direction.worktrees[*job], request.stop());
     }
   });
   return card;

@@ -130,7 +130,7 @@ void compare_cards(Request& request, DirectionCard& first, DirectionCard& second
     for (WorktreeStanding& theirs : second.standings) {
       try {
         const auto paths =
-            first.inside ? request.services().standings.conflicts_between(*first.inside, ours, theirs) : std::nullopt;
+            first.gits ? request.services().standings.conflicts_between(*first.gits, ours, theirs) : std::nullopt;
         if (paths) ours.conflicts_with[second.direction.name] = theirs.conflicts_with[first.direction.name] = *paths;
       } catch (const Error& cause) {
         request.notice(fmt::format("warning: {} and {} could not be compared in {}: {}", first.direction.name,

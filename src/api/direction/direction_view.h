@@ -6,9 +6,12 @@
 namespace banyan {
 
 /// A direction with the standing of each of its worktrees; with none while it is not ready.
+class OwnGits;
+
 struct DirectionCard {
   Direction direction;
-  std::string activity;                // of whoever has its lock
+  std::string activity;  // of whoever has its lock
+  std::shared_ptr<OwnGits> gits;
   std::optional<SessionScope> inside;  // without the worktrees that have gone; if there can be one
   std::vector<WorktreeStanding> standings;
   std::vector<std::string> running;  // the ids of sessions

@@ -3,9 +3,10 @@
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "direction/direction_lock.h"
-#include "git/hooks.h"
 #include "index/file_table.h"
 #include "repository/commit.h"
+#include "repository/commit_customs.h"
+#include "repository/own_gits.h"
 #include "sandbox/backend.h"
 #include "session/sessions.h"
 #include "turn/captured_scope.h"
@@ -38,35 +39,20 @@ void forget_cut_off_merge_turn(const SessionScope& session, const std::string& t
   }
 }
 
-bool moves_ref(const Command& git) {
-  std::size_t at = 1;
-  while (at < git.argv.size() && git.argv[at].starts_with('-')) at += git.argv[at] == "-c" ? 2 : 1;
-  return at < git.argv.size() && git.argv[at] == "update-ref";
-}
-
-/// A mainline's branch moves in the repository itself, since the merge must know at once whether it has.
-Git merging_git(const SessionScope& session, const fs::path& directory) {
-  session.tree_for_git(directory);
-  SandboxPolicy policy = session.sandbox_policy();
-  ProcessRunner in_view = confined_runner(policy);
-  policy.git.writes_repositories = session.record().direction_id.empty();
-  return {directory, session.caller(),
-          [in_view = std::move(in_view), direct = confined_runner(std::move(policy))](Command command,
-                                                                                      const RunOptions& options) {
-            const ProcessRunner& run = moves_ref(command) ? direct : in_view;
-            return run(std::move(command), options);
-          }};
-}
-
 /// `title` is that of its turns.
 MergeSide merge_side(const SessionScope& session, const std::string& title) {
-  const auto git = [session](const fs::path& directory) { return without_hooks(merging_git(session, directory)); };
-  return {git,
-          [session](const fs::path& directory) { return users_git(session, directory); },
-          session.boundary(),
-          [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
-          [session] { close_abandoned_turns(session); },
-          [session, title] { forget_cut_off_merge_turn(session, title); }};
+  const bool is_mainline = session.record().direction_id.empty();
+  const auto gits =
+      std::make_shared<OwnGits>(session, is_mainline ? OwnGits::RefMoves::in_repository : OwnGits::RefMoves::in_view);
+  return {
+      [gits](const fs::path& directory) { return gits->in(directory); },
+      [gits](const fs::path& work_tree) { return gits->status(work_tree); },
+      [session, gits](const fs::path& work_tree) { return commit_customs(session, gits->in(work_tree), work_tree); },
+      [session](const fs::path& directory) { return users_git(session, directory); },
+      session.boundary(),
+      [session, title](MergeKind kind) { return begin_merge_turn(session, kind, title); },
+      [session] { close_abandoned_turns(session); },
+      [session, title] { forget_cut_off_merge_turn(session, title); }};
 }
 
 }  // namespace
@@ -102,7 +88,10 @@ MergeHost merge_host(const DirectionTarget& target, bool sandboxed, std::functio
           std::shared_ptr<const CaptureSource>(captured, &captured->source()),
           sandboxed,
           can_mount(session.sandbox_policy()),
-          std::move(notice)};
+          [notice = std::move(notice), mutex = std::make_shared<std::mutex>()](const std::string& text) {
+            const std::lock_guard lock(*mutex);
+            notice(text);
+          }};
 }
 
 std::shared_ptr<Session> confined_session(Sessions& sessions, const DirectionTarget& target, SessionKind kind) {

@@ -5,12 +5,28 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.h"
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"
-#include "git/changes.h"
+#include "git/hooks.h"
 #include "git/repository.h"
 
 namespace banyan {
+namespace {
+
+/// None, which means all, if they are many: git compares each with every file.
+std::vector<std::string> as_pathspec(std::vector<std::string> paths) {
+  constexpr std::size_t most_paths = 100;
+  if (paths.size() > most_paths) paths.clear();
+  return paths;
+}
+
+std::vector<std::string> paths_tracked_before(std::vector<TreeChange> changes) {
+  std::erase_if(changes, [](const TreeChange& change) { return !change.before.exists(); });
+  return paths_of(changes);
+}
+
+}  // namespace
 
 fs::file_type Checkout::type_at(const std::string& path) const {
   std::error_code missing;
@@ -43,7 +59,17 @@ bool Checkout::only_note_is_edited(const TreeChange& change) const {
   return staged.status != 0 ? !change.before.exists() : differs_only_in_note(staged.out, change.before, change.path);
 }
 
-std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChange>& changes) const {
+RepositoryStatus Checkout::status_around(const std::vector<TreeChange>& changes) const {
+  std::vector<std::string> paths;
+  for (const TreeChange& change : changes) {
+    const std::string above = file_above(change.path);
+    paths.push_back(above.empty() ? change.path : above);
+  }
+  return read_status(git_, as_pathspec(std::move(paths)), {}, StatusPart::uncounted);
+}
+
+std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChange>& changes,
+                                                     const RepositoryStatus& status) const {
   std::map<std::string, const TreeChange*, std::less<>> changed;
   for (const TreeChange& change : changes) changed[change.path] = &change;
   const auto overlaps = [&](const std::string& path, const StatusEntry& entry) {
@@ -61,7 +87,7 @@ std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChang
     return false;
   };
   std::set<std::string> edits;
-  for (const StatusEntry& entry : read_status(git_).entries) {
+  for (const StatusEntry& entry : status.entries) {
     for (const std::string& path : {entry.path, entry.original_path}) {
       if (!path.empty() && overlaps(path, entry)) edits.insert(path);
     }
@@ -71,7 +97,9 @@ std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChang
 }
 
 std::vector<std::string> Checkout::unwatched_edits(std::vector<TreeChange> changes) const {
-  const std::vector<std::string> unwatched = unwatched_files(git_);  // sorted, as the index is
+  const std::vector<std::string> tracked = paths_tracked_before(changes);
+  if (tracked.empty()) return {};
+  const std::vector<std::string> unwatched = unwatched_files(git_, as_pathspec(tracked));  // sorted, as the index is
   std::erase_if(changes, [&](const TreeChange& change) { return !std::ranges::binary_search(unwatched, change.path); });
   const std::vector<Found> found = examine(changes);
   std::vector<std::string> edits;
@@ -106,9 +134,27 @@ std::vector<std::string> Checkout::files_in_the_way(const std::vector<TreeChange
   return {found.begin(), found.end()};
 }
 
+/// Git would take a file that was only touched for an edit.
+void Checkout::refresh_index(const std::vector<TreeChange>& changes) const {
+  const std::vector<std::string> tracked = paths_tracked_before(changes);
+  if (tracked.empty()) return;
+  std::vector<std::string> only_those = as_pathspec(tracked);
+  if (!only_those.empty()) {
+    only_those.insert(only_those.begin(), {"add", "--refresh", "--"});
+    if (git_.try_run(only_those).status == 0) return;
+  }
+  git_.try_run({"update-index", "-q", "--refresh"});
+}
+
+bool Checkout::may_be_filtered(const std::vector<TreeChange>& changes) const {
+  const std::vector<std::string> paths = paths_of(changes);
+  if (std::ranges::any_of(paths, [](const std::string& path) { return path.ends_with(".gitattributes"); })) return true;
+  const ProcessResult found = git_.try_run({"check-attr", "-z", "--stdin", "filter"}, {.input = nul_separated(paths)});
+  return found.status != 0 || std::cmp_less(std::ranges::count(split(found.out, '\0'), "unspecified"), paths.size());
+}
+
 /// Git would take a note for an edit, so it is told that those files have arrived already.
 std::string Checkout::read_tree_start(const std::string& from, const std::vector<TreeChange>& noted) const {
-  git_.try_run({"update-index", "-q", "--refresh"});
   if (noted.empty()) return from;
   std::map<std::string, GitEntry> entries;
   for (const TreeChange& change : noted) entries[change.path] = change.after;
@@ -119,6 +165,7 @@ std::string Checkout::read_tree_start(const std::string& from, const std::vector
 
 void Checkout::rehearse(const std::string& from, const std::string& to) const {
   std::vector<TreeChange> noted = tree_changes(git_, from, to);
+  refresh_index(noted);
   std::erase_if(noted, [&](const TreeChange& change) { return !keeps_note(change); });
   git_.run({"read-tree", "--dry-run", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
 }
@@ -128,7 +175,9 @@ void Checkout::advance(const std::string& from, const std::string& to) const {
   if (changes.empty()) return;
   std::vector<TreeChange> noted;
   std::ranges::copy_if(changes, std::back_inserter(noted), std::bind_front(&Checkout::keeps_note, this));
-  git_.run({"read-tree", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
+  refresh_index(changes);
+  const Git git = may_be_filtered(changes) ? git_ : git_.with_setting(std::string(unfiltered_setting));
+  git.run({"read-tree", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
   force(noted, ForeignFiles::copy_and_replace);
   // Git only warns of a file that it cannot delete.
   for (const TreeChange& change : changes) {

@@ -19,8 +19,12 @@ class Checkout {
         directory_(std::move(directory)),
         git_dir_(std::move(git_dir)) {}
 
+  /// With the branch, and at least the entries that lie on the way.
+  RepositoryStatus status_around(const std::vector<TreeChange>& changes) const;
+
   /// The uncommitted edits that lie on the way. `changes` start from HEAD.
-  std::vector<std::string> overlapping_edits(const std::vector<TreeChange>& changes) const;
+  std::vector<std::string> overlapping_edits(const std::vector<TreeChange>& changes,
+                                             const RepositoryStatus& status) const;
 
   /// Those of them that `git status` has been told not to show.
   std::vector<std::string> unwatched_edits(std::vector<TreeChange> changes) const;
@@ -46,6 +50,8 @@ class Checkout {
   bool keeps_note(const TreeChange& change) const;
   bool differs_only_in_note(const std::string& content, const GitEntry& entry, const std::string& path) const;
   bool only_note_is_edited(const TreeChange& change) const;
+  void refresh_index(const std::vector<TreeChange>& changes) const;
+  bool may_be_filtered(const std::vector<TreeChange>& changes) const;
   std::string read_tree_start(const std::string& from, const std::vector<TreeChange>& noted) const;
   std::vector<Found> examine(const std::vector<TreeChange>& changes) const;
   Found examine_closely(const TreeChange& change) const;

@@ -57,7 +57,10 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
     throw refusal("is in the middle of " + operation, "Finish or abort it");
   }
   const Git git = host.mainline.git(worktree.mainline);
-  const std::string branch = current_branch(git);
+  const Checkout checkout(host, host.mainline, git, worktree.mainline, git_dir);
+  const std::vector<TreeChange> changes = tree_changes(git, step.mainline_from, tree);
+  const RepositoryStatus status = checkout.status_around(changes);
+  const std::string& branch = status.branch;
   if (branch.empty() || branch != step.target_branch) {
     std::string remedy = "Switch to a branch";
     if (!step.target_branch.empty()) {
@@ -72,12 +75,10 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
                       : fmt::format("is on {}, and the direction was opened on {}", branch, step.target_branch),
                   remedy);
   }
-  if (git.head_commit() != step.mainline_from) throw refusal("has moved during the merge", "Finish what you are doing");
+  if (status.head != step.mainline_from) throw refusal("has moved during the merge", "Finish what you are doing");
   IndexHold::require_free(git_dir);
 
-  const Checkout checkout(host, host.mainline, git, worktree.mainline, git_dir);
-  const std::vector<TreeChange> changes = tree_changes(git, step.mainline_from, tree);
-  if (const auto edits = checkout.overlapping_edits(changes); !edits.empty()) {
+  if (const auto edits = checkout.overlapping_edits(changes, status); !edits.empty()) {
     throw refusal("has uncommitted changes that the merge would overwrite: " + some_paths(edits),
                   "Commit or stash them");
   }
@@ -106,18 +107,26 @@ Landing::Landing(const MergeHost& host, const std::vector<MergeStep>& steps) : h
   }
 }
 
+void Landing::side_by_side(const std::function<void(const Held&)>& work) const {
+  host_.for_each_worktree([&](std::size_t at) {
+    for (const Held& held : mainlines_) {
+      if (held.step.worktree.path == host_.direction.worktrees[at].path) work(held);
+    }
+  });
+}
+
 void Landing::rehearse() const {
-  for (const Held& held : mainlines_) {
+  side_by_side([&](const Held& held) {
     require_mainline_ready(host_, held.step, held.step.mainline_to);
     change_files(held, [&](const Checkout& files) { files.rehearse(held.step.mainline_from, held.step.mainline_to); });
-  }
+  });
 }
 
 void Landing::advance() const {
-  for (const Held& held : mainlines_) {
+  side_by_side([&](const Held& held) {
     change_files(held, [&](const Checkout& files) { files.advance(held.step.mainline_from, held.step.mainline_to); });
     move_branch(held, held.step.mainline_from, held.step.mainline_to);
-  }
+  });
 }
 
 void Landing::rewind() const {

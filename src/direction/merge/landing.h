@@ -44,6 +44,7 @@ class Landing {
     IndexHold index;
   };
 
+  void side_by_side(const std::function<void(const Held&)>& work) const;
   void move_back(const Held& held, const std::string& tip) const;
   void change_files(const Held& held, const std::function<void(const Checkout&)>& change) const;
   void move_branch(const Held& held, const std::string& from, const std::string& to) const;

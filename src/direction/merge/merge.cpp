@@ -8,6 +8,7 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "direction/directions.h"
+#include "direction/ignored_files.h"
 #include "direction/merge/landing.h"
 #include "direction/merge/mediation.h"
 #include "direction/merge/merge_ending.h"
@@ -43,6 +44,7 @@ class Merger {
     begin_direction_turn();
     begin();
     try {
+      find_customs();
       pass_work_through_hooks();
       stage();
       if (plan_.has_conflicts()) mediate();
@@ -78,6 +80,16 @@ class Merger {
     for (const RepositoryMerge& merge : plan_.repositories) entry_.steps.push_back(merge.step);
     save_direction(host_, entry_);
     for (std::size_t at = 0; at < entry_.steps.size(); ++at) plan_.repositories[at].step = entry_.steps[at];
+  }
+
+  /// Again after a hook or the mediator, which can change the name and the signing in a view.
+  void find_customs() {
+    host_.for_each_worktree([&](std::size_t at) {
+      RepositoryMerge& merge = plan_.repositories[at];
+      if (!merge.needed && !plan_.has_conflicts()) return;
+      merge.customs = host_.inside.customs(merge.step.worktree.path);
+      merge.mainline_customs = host_.mainline.customs(merge.step.worktree.mainline);
+    });
   }
 
   void record(MergePhase phase) {
@@ -117,7 +129,7 @@ class Merger {
   void pass_work_through_hooks() {
     if (request_.commits.squash) return;
     for (RepositoryMerge& merge : plan_.repositories) {
-      if (!merge.needed || merge.work.files.empty()) continue;
+      if (!merge.needed || merge.work.files.empty() || !merge.customs.may_have_hooks) continue;
       const CommitHooks hooks(host_, request_, merge.step, draft_of_work(host_, request_.commits, merge));
       if (!hooks.any()) continue;
       const DraftCommit passed = run_hooks(hooks);
@@ -131,6 +143,7 @@ class Merger {
     if (const auto refusal = plan_.refusal()) throw Error(*refusal);
     if (plan_.has_conflicts()) require_mediator();
     begin_direction_turn();
+    find_customs();
   }
 
   DraftCommit pass_merge_through_hooks(MergeStep& step, DraftCommit draft) {
@@ -151,18 +164,32 @@ class Merger {
   }
 
   void make_commits() {
-    for (RepositoryMerge& merge : plan_.repositories) {
-      const auto pass_hooks = [&](DraftCommit draft) { return pass_merge_through_hooks(merge.step, std::move(draft)); };
+    const auto make = [&](RepositoryMerge& merge) {
+      const auto pass_hooks = [&](DraftCommit draft) {
+        return merge.customs.may_have_hooks ? pass_merge_through_hooks(merge.step, std::move(draft)) : draft;
+      };
       make_merge_commits(host_, {plan_.kind, request_.commits, pass_hooks, request_.stop}, merge);
+    };
+    // Hooks share the journal, and a key may ask for its passphrase.
+    const auto waits_its_turn = [](const RepositoryMerge& merge) {
+      return merge.customs.may_have_hooks || merge.customs.may_sign || merge.mainline_customs.may_sign;
+    };
+    host_.for_each_worktree([&](std::size_t at) {
+      if (!waits_its_turn(plan_.repositories[at])) make(plan_.repositories[at]);
+    });
+    for (RepositoryMerge& merge : plan_.repositories) {
+      if (waits_its_turn(merge)) make(merge);
     }
   }
 
   void stage() {
-    for (const MergeStep& step : entry_.steps) {
+    host_.for_each_worktree([&](std::size_t at) {
+      MergeStep& step = plan_.repositories[at].step;
       const Git git = host_.inside.git(step.worktree.path);
+      if (plan_.has_conflicts()) step.ignored = ignored_entries(git, {});
       receive_submodule_commits(host_, step.worktree, tree_changes(git, step.work_tree, step.merged_tree));
       stage_merge(host_, step);
-    }
+    });
     mark_staged();
   }
 
@@ -179,6 +206,7 @@ class Merger {
     for (const RepositoryMerge& merge : plan_.repositories) restage_git_state(host_, merge.step);
     mark_staged();
     record(MergePhase::staging);
+    find_customs();
   }
 
   void run_mediator(const std::string& brief) {
@@ -207,17 +235,17 @@ class Merger {
 
   void land() {
     if (request_.stop.stop_requested()) throw Error(ErrorKind::cancelled, "the merge was cancelled");
-    std::vector<MergeStep> steps;
-    for (RepositoryMerge& merge : plan_.repositories) {
-      const MergeStep& step = merge.step;
+    std::vector<MergeStep> steps(plan_.repositories.size());
+    host_.for_each_worktree([&](std::size_t at) {
+      RepositoryMerge& merge = plan_.repositories[at];
+      const MergeStep& step = steps[at] = merge.step;
       const Git git = host_.inside.git(step.worktree.path);
       if (git.head_commit() != step.head) throw branch_moved_meanwhile(step);
       const bool merging = plan_.kind == MergeKind::merge;
       const auto changes = tree_changes(git, merging ? step.mainline_from : step.work_tree, step.merged_tree);
       merge.files = paths_of(changes);
       if (step.moves_mainline()) send_submodule_commits(host_, step.worktree, changes);
-      steps.push_back(step);
-    }
+    });
     if (plan_.kind == MergeKind::merge) request_.progress("landing", "Moving the mainlines.");
     // Before the locks are taken, so that recovery knows where to look for them.
     record(MergePhase::staging);

@@ -83,7 +83,8 @@ class MergeCommits {
       git_ = git_.with(banyan_identity());
     }
     // An agent can switch it off in the direction.
-    if (signs_commits(git_) || signs_commits(host_.mainline.git(worktree.mainline))) {
+    if ((merge_.customs.may_sign && signs_commits(git_)) ||
+        (merge_.mainline_customs.may_sign && signs_commits(host_.mainline.git(worktree.mainline)))) {
       signing_git_ = host_.inside.users_git(worktree.path);
     }
   }

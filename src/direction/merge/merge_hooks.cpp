@@ -146,7 +146,7 @@ void tell_mainline_hooks(const MergeHost& host, const MergeRequest& request, con
                          const std::function<void()>& before_any) {
   for (const RepositoryMerge& merge : plan.repositories) {
     const MergeStep& step = merge.step;
-    if (!step.moves_mainline()) continue;
+    if (!step.moves_mainline() || !merge.mainline_customs.may_have_hooks) continue;
     tell_hooks(host, request, host.mainline, step.worktree.mainline, step,
                {step.mainline_from, merge.concluded_by_commit}, before_any);
   }
@@ -155,7 +155,7 @@ void tell_mainline_hooks(const MergeHost& host, const MergeRequest& request, con
 void tell_direction_hooks(const MergeHost& host, const MergeRequest& request, const MergePlan& plan) {
   for (const RepositoryMerge& merge : plan.repositories) {
     const MergeStep& step = merge.step;
-    if (step.result.empty()) continue;
+    if (step.result.empty() || !merge.customs.may_have_hooks) continue;
     HookNews news{.committed = !merge.work.files.empty() && !request.commits.squash};
     if (plan.kind == MergeKind::sync) news = {step.head, news.committed || merge.concluded_by_commit};
     tell_hooks(host, request, host.inside, step.worktree.path, step, news, [] {});

@@ -5,7 +5,7 @@
 #include "checkpoint/checkpoints.h"
 #include "direction/direction.h"
 #include "files/writer.h"
-#include "git/git.h"
+#include "git/changes.h"
 #include "scope/location.h"
 
 namespace banyan {
@@ -18,10 +18,19 @@ BOOST_DESCRIBE_ENUM(MergeKind, merge, sync);
 inline std::string_view name_of(MergeKind kind) { return kind == MergeKind::merge ? "merge" : "sync"; }
 inline TurnKind turn_kind_of(MergeKind kind) { return kind == MergeKind::merge ? TurnKind::merge : TurnKind::sync; }
 
+/// What the user's settings may ask of a commit. Most ask nothing, which spares finding out exactly.
+struct Customs {
+  bool may_have_hooks = true;
+  bool may_sign = true;
+};
+
 /// The mainline or the direction, as a merge reaches it.
 struct MergeSide {
-  std::function<Git(const fs::path&)> git;        // sandboxed to this side, with hooks off
-  std::function<Git(const fs::path&)> users_git;  // likewise, with hooks on and able to sign
+  std::function<Git(const fs::path&)> git;  // sandboxed to this side, with hooks off
+  std::function<RepositoryStatus(const fs::path&)> status;
+  /// Also puts the user's hooks, name and signing back, whatever sessions have made of them.
+  std::function<Customs(const fs::path&)> customs;
+  std::function<Git(const fs::path&)> users_git;  // sandboxed too, with hooks on and able to sign
   Boundary boundary;
   /// Makes what changes on this side a turn, for as long as the result is held.
   std::function<std::shared_ptr<void>(MergeKind)> begin_turn;
@@ -44,6 +53,10 @@ struct MergeHost {
   bool sandboxed = true;
   bool has_private_refs = true;  // so that what is committed inside can be told from what the user commits
   std::function<void(const std::string&)> notice;
+
+  /// Calls `work` with the number of each worktree, side by side unless one depends on another. Throws the failure
+  /// with the lowest number, once all that have begun have ended.
+  void for_each_worktree(const std::function<void(std::size_t)>& work) const;
 
   Checkpoint capture() const { return checkpoints.capture(*files); }
   CheckpointOrigin origin(Occasion when, MergeKind kind) const {

@@ -21,21 +21,24 @@ Error worktree_refusal(const MergeHost& host, const Worktree& worktree, const st
           fmt::format("{} in {}, then try again.", remedy, worktree.path.string())};
 }
 
-void require_worktree_at_rest(const MergeHost& host, const Worktree& worktree, const Git& git) {
+/// Returns its status.
+RepositoryStatus require_worktree_at_rest(const MergeHost& host, const Worktree& worktree, const Git& git) {
   if (const std::string operation = unfinished_git_operation(worktree.git_dir); !operation.empty()) {
     throw worktree_refusal(host, worktree, "is in the middle of " + operation, "Finish or abort it");
   }
   IndexHold::require_free(worktree.git_dir);
-  if (const std::string branch = current_branch(git); branch != worktree.branch) {
+  RepositoryStatus status = host.inside.status(worktree.path);
+  if (const std::string& branch = status.branch; branch != worktree.branch) {
     // In the sandbox, since the user's own git does not see a branch that was made there.
     const std::string work = branch.empty() ? git_line(git, {"rev-parse", "--short", "HEAD"}) : branch;
     throw worktree_refusal(host, worktree, branch.empty() ? "has a detached HEAD" : "is on the branch " + branch,
                            fmt::format("Run `banyan run -- git switch {}` and `banyan run -- git merge {}`",
                                        shell_word(worktree.branch), shell_word(work)));
   }
-  if (!git.run({"ls-files", "--unmerged"}).empty()) {
+  if (std::ranges::count(status.entries, FileState::conflicted, &StatusEntry::unstaged) > 0) {
     throw worktree_refusal(host, worktree, "has unresolved conflicts", "Resolve them and run `git add`");
   }
+  return status;
 }
 
 /// The base branch, or what the mainline is on if there never was one or it has gone.
@@ -106,8 +109,10 @@ void try_repository(const MergeHost& host, const Git& git, MergeKind kind, Repos
 
 RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree, MergeKind kind) {
   const Git git = host.inside.git(worktree.path);
-  require_worktree_at_rest(host, worktree, git);
-  RepositoryMerge merge{.step = MergeStep{worktree}, .work = snapshot_work(git, worktree)};
+  const RepositoryStatus status = require_worktree_at_rest(host, worktree, git);
+  RepositoryMerge merge;
+  merge.step.worktree = worktree;
+  merge.work = snapshot_work(git, worktree, status);
   merge.step.head = merge.work.head;
   merge.step.work_tree = merge.work.tree;
   find_target(host, merge.step);
@@ -143,9 +148,9 @@ std::optional<Error> MergePlan::refusal() const {
 
 MergePlan plan_merge(const MergeHost& host, MergeKind kind) {
   MergePlan plan{kind};
-  for (const Worktree& worktree : host.direction.worktrees) {
-    plan.repositories.push_back(plan_repository(host, worktree, kind));
-  }
+  const std::vector<Worktree>& worktrees = host.direction.worktrees;
+  plan.repositories.resize(worktrees.size());
+  host.for_each_worktree([&](std::size_t at) { plan.repositories[at] = plan_repository(host, worktrees[at], kind); });
   return plan;
 }
 

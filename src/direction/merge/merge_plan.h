@@ -11,6 +11,8 @@ struct RepositoryMerge {
   MergeStep step;
   WorkSnapshot work;
   TrialMerge trial;
+  Customs customs;  // in the direction, as last looked at
+  Customs mainline_customs;
   bool needed = false;             // the receiving side lacks something
   std::vector<std::string> files;  // that change on the receiving side
   std::vector<Error> obstacles;

@@ -31,6 +31,7 @@ bool was_ignored(const MergeStep& step, const std::string& path) {
 void keep_staged_versions(const MergeHost& host, const MergeStep& step) {
   if (step.result.empty() || step.index_tree == step.work_tree) return;
   const Git git = host.inside.git(step.worktree.path);
+  if (step.index_tree == tree_of(git, step.head)) return;
   const std::vector<std::string> edited_since = paths_of(tree_changes(git, step.index_tree, step.work_tree));
   const std::set<std::string> differing(edited_since.begin(), edited_since.end());
   std::vector<TreeChange> staged = tree_changes(git, step.head, step.index_tree);
@@ -104,16 +105,14 @@ void advance_direction(const MergeHost& host, const MergeStep& step) {
   const Worktree& worktree = step.worktree;
   // In the repository itself, since a failure to carry the branch out of the sandbox would go unseen here.
   const Git git = host.mainline.git(worktree.mainline);
-  const std::string tip = branch_tip(git, worktree.branch);
-  if (tip == step.result) return;
-  if (tip != step.head) {
-    host.notice(fmt::format("warning: the branch {} of {} was moved meanwhile, so it does not follow to {:.10}.",
-                            worktree.branch, worktree.name, step.result));
-    return;
-  }
   const RefUpdate update(host.directories, worktree.common_dir, {branch_ref(worktree)});
-  git.run({"-c", "core.filesRefLockTimeout=1000", "update-ref", "-m", "banyan: merge", branch_ref(worktree),
-           step.result, step.head});
+  const ProcessResult moved = git.try_run({"-c", "core.filesRefLockTimeout=1000", "update-ref", "-m", "banyan: merge",
+                                           branch_ref(worktree), step.result, step.head});
+  const std::string tip = moved.status == 0 ? step.result : branch_tip(git, worktree.branch);
+  if (tip == step.result) return;
+  if (tip == step.head) git.require_success(moved, {});
+  host.notice(fmt::format("warning: the branch {} of {} was moved meanwhile, so it does not follow to {:.10}.",
+                          worktree.branch, worktree.name, step.result));
 }
 
 }  // namespace banyan

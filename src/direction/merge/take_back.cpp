@@ -8,7 +8,6 @@
 #include <set>
 
 #include "direction/branches.h"
-#include "direction/ignored_files.h"
 #include "direction/merge/checkout.h"
 #include "direction/merge/index_hold.h"
 #include "direction/merge/merge_watch.h"
@@ -190,7 +189,8 @@ class DirectionRestore {
 void save_direction(const MergeHost& host, MergeEntry& entry) {
   fs::remove_all(merge_directory(host.directories, host.direction.id));
   private_directory(merge_directory(host.directories, host.direction.id));
-  for (MergeStep& step : entry.steps) {
+  host.for_each_worktree([&](std::size_t at) {
+    MergeStep& step = entry.steps[at];
     const Git git = host.inside.git(step.worktree.path);
     if (const Fd index = try_open_beneath(open_canonical(step.worktree.git_dir), "index", OpenAs::input)) {
       const Fd copy = open_file(saved_index(host, step.worktree), O_WRONLY | O_CREAT);
@@ -198,8 +198,7 @@ void save_direction(const MergeHost& host, MergeEntry& entry) {
       if (!try_sync(copy)) throw system_error("copy the index of " + step.worktree.name);
     }
     step.index_tree = ScratchIndex(git, step.worktree.git_dir).write_tree();
-    step.ignored = ignored_entries(git, {});
-  }
+  });
   const Checkpoint files = host.capture();
   host.database.transaction([&] {
     entry.before = host.save(files, Occasion::before, entry.kind).id;

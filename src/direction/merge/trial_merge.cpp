@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"
-#include "git/changes.h"
 
 namespace banyan {
 namespace {
@@ -114,7 +113,10 @@ std::optional<GitEntry> merge_around_note(const Git& git, const Conflict& confli
 }  // namespace
 
 WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree) {
-  const RepositoryStatus status = read_status(git);
+  return snapshot_work(git, worktree, read_status(git));
+}
+
+WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree, const RepositoryStatus& status) {
   if (status.head.empty()) {
     throw Error(ErrorKind::refused, worktree.name + " is on a branch without commits in this direction",
                 fmt::format("Run `git switch {}` there.", worktree.branch));
@@ -160,6 +162,7 @@ std::vector<std::string> TrialMerge::conflicted_paths() const {
 
 TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string& work, const std::string& target,
                      Receiver receiver) {
+  if (is_ancestor(git, target, work)) return {.tree = tree_of(git, work)};
   TrialMerge trial =
       receiver == Receiver::work ? merge_trees(git, work, target) : merge_into_target(git, worktree, work, target);
   std::map<std::string, GitEntry> settled;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "direction/direction.h"
+#include "git/changes.h"
 #include "git/trees.h"
 
 // What a merge would do, worked out in the object store alone: no ref, index or file changes.
@@ -21,6 +22,8 @@ struct WorkSnapshot {
 };
 
 WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree);
+/// For whoever has its present status.
+WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree, const RepositoryStatus& status);
 
 struct Conflict {
   std::string path;

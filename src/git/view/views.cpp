@@ -51,9 +51,11 @@ void link_borrowed(const ViewLayout& layout) {
 }  // namespace
 
 struct GitViews::View {
-  explicit View(const ViewLayout& first) : real(first.real), is_directions(first.direction), layout(first) {}
+  explicit View(const ViewLayout& first)
+      : real(first.real), state(first.state), is_directions(first.direction), layout(first) {}
 
   const fs::path real;
+  const fs::path state;
   const bool is_directions;
   std::atomic<bool> changed = true;  // as the kernel has reported
   std::atomic<bool> changed_inside = true;
@@ -74,11 +76,11 @@ struct GitViews::View {
 
   bool is_at_rest() const { return now() - opened_at > view_start_ms && !is_view_in_use(layout); }
 
-  /// A direction's view that at most lags behind its repository, which matters only to that direction's sandboxes.
-  bool concerns_no_others() const {
-    return is_directions && is_settled && !changed_inside && report.is_complete() &&
-           identity == folders_identity(layout);
+  /// It at most lags behind its repository, which matters only to the sandboxes that have it.
+  bool has_nothing_to_carry_out() const {
+    return is_settled && !changed_inside && report.is_complete() && identity == folders_identity(layout);
   }
+  bool concerns_no_others() const { return is_directions && has_nothing_to_carry_out(); }
 
   void note_change(bool is_inside) {
     changed = true;
@@ -252,6 +254,23 @@ void GitViews::exchange_within(const std::function<std::vector<fs::path>()>& pla
     take_events();
     if (view->concerns_no_others()) continue;
     throws ? bring_up_to_date(view, true) : try_bringing_up_to_date(view, true);
+  }
+}
+
+void GitViews::exchange_of(const Repository& repository, const std::set<fs::path>& needed, bool throws) {
+  std::vector<ViewPtr> views = all_views();
+  std::erase_if(views, [&](const ViewPtr& view) {
+    return !view->is_open || !(is_within(repository.common_dir, view->real) ||
+                               lies_in_any(view->real, {repository.common_dir, repository.work_tree}));
+  });
+  // Last, so that they get what the others have carried out.
+  std::ranges::partition(views, [&](const ViewPtr& view) { return !needed.contains(view->state); });
+  for (const ViewPtr& view : views) {
+    const std::lock_guard lock(view->mutex);
+    take_events();
+    if (!view->git || (!needed.contains(view->state) && view->has_nothing_to_carry_out())) continue;
+    throws ? bring_up_to_date(view, true) : try_bringing_up_to_date(view, true);
+    if (needed.contains(view->state)) view->renews = false;
   }
 }
 

@@ -3,8 +3,10 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <thread>
 
+#include "git/repository.h"
 #include "git/view/layout.h"
 #include "os/watch.h"
 
@@ -40,6 +42,9 @@ class GitViews {
 
   /// Those that sandboxes may have changed, of the repositories in these folders.
   void exchange_within(const std::function<std::vector<fs::path>()>& places, const CarryingGit& git, bool throws);
+
+  /// Carries out what the views of this repository hold, and brings those up to date whose folders are `needed`.
+  void exchange_of(const Repository& repository, const std::set<fs::path>& needed, bool throws);
 
   /// False if no view can hold anything that its repository lacks.
   bool has_news();
