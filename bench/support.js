@@ -63,18 +63,19 @@ export function run([program, ...args], options = {}) {
   return stdout.toString("latin1");
 }
 
+/** @type {(words: string[]) => string} */
+export const shellWords = (words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+
 /**
  * The median time of a whole process in milliseconds, its output going through a pipe. Node would add its own
  * milliseconds to each start, so hyperfine takes the times.
  * @param {string[]} command
- * @param {{runs?: number, cwd?: string, prepare?: string[]}} [options]
+ * @param {{runs?: number, warmup?: number, cwd?: string, prepare?: string[]}} [options]
  */
-export function timeCommand(command, { runs = 11, cwd, prepare } = {}) {
-  /** @type {(words: string[]) => string} */
-  const quoted = (words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+export function timeCommand(command, { runs = 11, warmup = 1, cwd, prepare } = {}) {
   const report = path.join(path.dirname(process.env.BANYAN_HOME ?? ""), "hyperfine.json");
-  const options = ["--shell=none", "--output=pipe", "--warmup=1", `--runs=${runs}`, `--export-json=${report}`];
-  run(["hyperfine", ...options, ...(prepare ? ["--prepare", quoted(prepare)] : []), "--", quoted(command)], { cwd });
+  const options = ["--shell=none", "--output=pipe", `--warmup=${warmup}`, `--runs=${runs}`, `--export-json=${report}`];
+  run(["hyperfine", ...options, ...(prepare ? ["--prepare", shellWords(prepare)] : []), "--", shellWords(command)], { cwd });
   return Number(JSON.parse(fs.readFileSync(report, "utf8")).results[0].median) * 1000;
 }
 

@@ -14,10 +14,13 @@ class LeftRefLocks;
 class ManagedNotes;
 class MergeRuns;
 class Sessions;
+class SpareKeeper;
+class Spares;
 class Standings;
 class SymbolIndex;
 class Teams;
 class TextIndex;
+class Trash;
 class WorkspaceEditor;
 class Workspaces;
 
@@ -40,6 +43,9 @@ struct Services {
   MergeRuns& merges;
   LeftRefLocks& left_locks;
   Standings& standings;
+  Trash& trash;
+  Spares& spares;
+  SpareKeeper& spare_keeper;
 };
 
 }  // namespace banyan

@@ -67,6 +67,11 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
 
 std::vector<fs::path> Capturer::unheld_in(const fs::path& root) { return remembered(root).capture->unheld; }
 
+void Capturer::forget(const fs::path& directory) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(roots_, [&](const auto& root) { return is_within(root.first, directory); });
+}
+
 Capturer::Remembered Capturer::remembered(const fs::path& key) {
   const std::lock_guard lock(mutex_);
   const auto found = roots_.find(key);

@@ -19,6 +19,8 @@ class Capturer {
 
   std::vector<fs::path> unheld_in(const fs::path& root);
 
+  void forget(const fs::path& directory);
+
   /// The trees of the captures that someone still holds.
   std::vector<ObjectId> leased_trees();
   /// Is told, before a garbage collection, which trees that will keep.

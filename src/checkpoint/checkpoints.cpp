@@ -148,6 +148,8 @@ void Checkpoints::relocate(const fs::path& from, const fs::path& to) {
   relocate_checkpoints(state_->database, from, to);
 }
 
+void Checkpoints::forget(const fs::path& directory) { state_->capturer.forget(directory); }
+
 void Checkpoints::collect_garbage() {
   objects().collect_garbage([&] {
     // Leases first: one that ends meanwhile has become a record by then, or is not wanted.

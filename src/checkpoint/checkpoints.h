@@ -117,6 +117,8 @@ class Checkpoints {
   void collect_garbage();
   /// Makes all checkpoints of a root those of its new place.
   void relocate(const fs::path& from, const fs::path& to);
+  /// Drops what it has in memory of the roots in a directory that has gone. Their checkpoints stay.
+  void forget(const fs::path& directory);
   /// For its usage.
   ObjectStore& objects();
 

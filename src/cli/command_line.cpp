@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -14,6 +15,7 @@
 #include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/progress_line.h"
 
 namespace banyan {
 namespace {
@@ -49,8 +51,13 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
   for (const LocalCommand& local : local_commands()) {
     if (&local.declaration == &command) return local.run(invocation);
   }
-  DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
-  return print_reply(daemon.call(command.name, invocation.arguments), invocation.options);
+  ProgressLine progress;
+  DaemonConnection daemon(invocation.caller, invocation.options, progress.around(terminal_listeners()));
+  // What reads the output, such as a pager, may have the screen.
+  if (isatty(STDOUT_FILENO) != 0) progress.show("working");
+  const Reply reply = daemon.call(command.name, invocation.arguments);
+  progress.show("");
+  return print_reply(reply, invocation.options);
 }
 
 int find_and_execute(std::vector<std::string> arguments) {

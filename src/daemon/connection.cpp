@@ -29,6 +29,9 @@ struct DaemonWire {
             .on_notification =
                 [&listeners](const std::string& method, const json::value& params) {
                   if (method == "notice" && listeners.notice) listeners.notice(string_at(params, "text"));
+                  if (method == "event" && listeners.progress && string_at(params, "type") == "progress") {
+                    listeners.progress(string_at(params, "text"));
+                  }
                 },
             .raw_bytes = true,
             .unlimited = true,

@@ -19,6 +19,7 @@ class DaemonConnection {
     std::function<void(const std::string& text)> notice;
     std::function<std::optional<std::string>(const std::string& text)> ask;
     std::function<void(std::string_view text)> output;
+    std::function<void(const std::string& text)> progress;
   };
 
   /// Connects on the first call, and starts the daemon if there is none.

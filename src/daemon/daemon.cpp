@@ -66,6 +66,7 @@ class Daemon {
     residents_.release_idle();
     services_.tables.release_idle();
     services_.symbols.release_idle();
+    services_.spare_keeper.tend();
     if (now() >= expiry_due_at_) {
       expiry_due_at_ = now() + expiry_interval_ms;
       if (expire_some_sessions(services_, now())) expiry_due_at_ = now();

@@ -49,6 +49,13 @@ SessionFacts OwnedServices::session_facts() {
           }};
 }
 
+void OwnedServices::forget_files_in(const fs::path& directory) {
+  text_index_.forget(directory);
+  statuses_.forget(directory);
+  checkpoints_.forget(directory);
+  tables_.forget(directory);
+}
+
 std::shared_ptr<SessionPart> OwnedServices::serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket) {
   return std::make_shared<Listener>(
       listen_at(socket), [this, session](const Fd& connection) { ClientLink(connection, services_, session).serve(); });

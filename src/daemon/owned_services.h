@@ -3,10 +3,14 @@
 #include "agent/login_link.h"
 #include "api/change_signal.h"
 #include "api/direction/merge_progress.h"
+#include "api/direction/spare_keeper.h"
 #include "api/services.h"
 #include "checkpoint/checkpoints.h"
 #include "direction/direction_lock.h"
+#include "direction/directions.h"
 #include "direction/refs/left_locks.h"
+#include "direction/spare/spares.h"
+#include "direction/trash.h"
 #include "files/writer.h"
 #include "git/view/views.h"
 #include "governance/archive_journal.h"
@@ -36,6 +40,7 @@ class OwnedServices {
 
  private:
   SessionFacts session_facts();
+  void forget_files_in(const fs::path& directory);
   std::shared_ptr<SessionPart> serve_tools(const std::weak_ptr<Session>& session, const fs::path& socket);
 
   const Directories directories_;
@@ -63,9 +68,12 @@ class OwnedServices {
   MergeRuns merges_{changes_};
   LeftRefLocks left_locks_;
   Standings standings_;
-  Services services_{directories_, database_, workspaces_, sessions_,   tables_,          symbols_,
-                     text_index_,  teams_,    changes_,    writer_,     direction_locks_, notes_,
-                     editor_,      archives_, merges_,     left_locks_, standings_};
+  Trash trash_{directories_, std::bind_front(&OwnedServices::forget_files_in, this)};
+  Spares spares_{directories_, Directions(database_), trash_};
+  Services services_{directories_, database_,   workspaces_, sessions_,        tables_, symbols_,     text_index_,
+                     teams_,       changes_,    writer_,     direction_locks_, notes_,  editor_,      archives_,
+                     merges_,      left_locks_, standings_,  trash_,           spares_, spare_keeper_};
+  SpareKeeper spare_keeper_{services_};
 };
 
 }  // namespace banyan

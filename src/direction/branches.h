@@ -16,6 +16,9 @@ std::string commit_at(const Git& git, const std::string& ref);
 /// Empty if there is no such branch.
 std::string branch_tip(const Git& git, const std::string& branch);
 
+/// The same for the worktree's branch. `git` is the repository's own, and is asked only if the files do not tell.
+std::string tip_in_repository(const Git& git, const Worktree& tree);
+
 /// Empty if HEAD is detached.
 std::string current_branch(const Git& git);
 /// The work tree that has the branch checked out; empty if none has.

@@ -51,6 +51,8 @@ struct Direction {
   std::vector<Worktree> worktrees;
   std::vector<Placement> placements;  // any other root is read-only, at its mainline path
 
+  /// Its name and id as one word, which no other direction ever has.
+  std::string label() const;
   const Placement* placement_of(std::string_view root_id) const;
 };
 

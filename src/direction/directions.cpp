@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "direction/spare/spare.h"
 #include "store/database.h"
 #include "workspace/workspace.h"
 #include "workspace/workspaces.h"
@@ -107,6 +108,11 @@ void Directions::save(const Direction& direction) {
 }
 
 void Directions::refuse_as_root(const fs::path& path) const {
+  for (fs::path outer = path; outer.has_relative_path(); outer = outer.parent_path()) {
+    if (!read_spare(outer)) continue;
+    throw Error(ErrorKind::refused, path.string() + " lies in a spare, where nothing that is written would last",
+                "Open a direction with `banyan direction new NAME`, and work there.");
+  }
   for (const Direction& direction : database_.select(direction_columns, "directions")) {
     if (!is_within(path, direction.directory) && path != direction.directory.parent_path()) continue;
     const Workspace workspace = Workspaces(database_).with_id(direction.workspace_id).value();
@@ -122,6 +128,9 @@ void Directions::set_goal(const std::string& id, const std::string& goal) {
   database_.execute("UPDATE directions SET goal = ? WHERE id = ?", {goal, id});
 }
 
-void Directions::forget(const std::string& id) { database_.execute("DELETE FROM directions WHERE id = ?", {id}); }
+// If a power failure brings the record back, what is left of the direction is deleted once more.
+void Directions::forget(const std::string& id) {
+  database_.unsynced_transaction([&] { database_.execute("DELETE FROM directions WHERE id = ?", {id}); });
+}
 
 }  // namespace banyan

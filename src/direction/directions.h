@@ -25,7 +25,7 @@ class Directions {
   /// What sessions can write: the worktrees of all directions, and the writable roots of the workspace, if any.
   std::vector<fs::path> written_by_sessions(const Workspace* workspace) const;
 
-  /// Throws if this canonical path is a direction's, or the folder of them all, and so cannot be a root.
+  /// Throws if this canonical path is a direction's or a spare's, or the folder of them all, and so cannot be a root.
   void refuse_as_root(const fs::path& path) const;
 
   /// Adds it, or replaces all but its goal, which only the ledgers change.

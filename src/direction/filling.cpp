@@ -6,15 +6,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "direction/branches.h"
 #include "direction/carry/filter_state.h"
 #include "direction/carry/large_files.h"
 #include "direction/carry/local_files.h"
 #include "direction/carry/record.h"
 #include "direction/ignored_files.h"
 #include "direction/missing_objects.h"
-#include "direction/refs/left_locks.h"
 #include "direction/refs/ref_files.h"
+#include "direction/spare/spare_files.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
 #include "git/repository.h"
@@ -40,7 +39,15 @@ class Filling {
                           tree_.name));
     }
     if (!tree_.own_branch) fetch_missing_objects(direction_, tree_, config.entries, policy_, options_);
-    carry_around(tree_.mainline, config.hooks_path, [&] { check_out(); });
+    Copier copier(direction_, tree_.mainline, options_.stop);
+    const std::vector<std::string> ignored = ignored_in(tree_.mainline);
+    const Git git = git_in(tree_.path).with_setting(fmt::format("checkout.workers={}", order_.cores));
+    Installations installations =
+        order_.is_spare
+            ? update_spare_worktree(copier, {tree_, git, policy_, order_.tables, config.entries, ignored, options_})
+            : install(copier, ignored, git);
+    if (!order_.is_spare) check_out_commit(git, "HEAD", options_);
+    carry_the_rest(copier, ignored, std::move(installations), config.hooks_path);
     anchor_hooks(config.hooks_path);
     fill_submodules(tree_.path, tree_.mainline);
     add_gap(fill_large_files(tree_, git_in(tree_.path), config.entries, policy_.caller, options_));
@@ -62,22 +69,23 @@ class Filling {
         .commit(format_git_config({{"core.hookspath", hooks, ""}}));
   }
 
-  void check_out() const {
-    // Unlike `reset` and `checkout`, this writes no ref.
-    git_in(tree_.path)
-        .run({"-c", fmt::format("checkout.workers={}", order_.cores), "read-tree", "--reset", "-u",
-              "--no-recurse-submodules", "HEAD"},
-             options_);
+  /// In one of the mainline's work trees.
+  std::vector<std::string> ignored_in(const fs::path& original) const {
+    const auto repository = original == tree_.mainline ? repository_at(original) : std::nullopt;
+    const auto files = repository ? WorkTreeFiles::read(order_.tables, policy_, *repository) : std::nullopt;
+    return files ? files->ignored() : ignored_entries_to_copy(git_in(original), options_.stop);
   }
 
-  /// Carries what git ignores in one of the mainline's work trees: the dependencies before the checkout, and the rest
-  /// after it.
-  void carry_around(const fs::path& original, const fs::path& hooks, const std::function<void()>& checkout) {
-    Copier copier(direction_, original, options_.stop);
-    const auto ignored = ignored_entries_to_copy(git_in(original), options_.stop);
-    Installations installations;
-    if (order_.with_dependencies) installations = carry_installations(copier, ignored, git_in(copier.copy()));
-    checkout();
+  /// `git` runs in the copy.
+  Installations install(Copier& copier, const std::vector<std::string>& ignored, const Git& git) const {
+    if (!order_.with_dependencies) return {};
+    return carry_installations(copier, ignored, std::bind_front(committed_among, git, "HEAD"));
+  }
+
+  /// Of what git ignores, to a copy that is checked out and has its dependencies.
+  void carry_the_rest(Copier& copier, const std::vector<std::string>& ignored, Installations installations,
+                      const fs::path& hooks) {
+    const fs::path& original = copier.original();
     std::ranges::move(check_dependencies(copier, installations), std::back_inserter(filled_.dependencies));
     LocalFiles local = carry_local_files(copier, ignored, included_among(ignored, direction_, tree_, original), hooks);
     const std::string prefix = original == tree_.mainline ? "" : original.lexically_relative(tree_.mainline) / "";
@@ -108,7 +116,10 @@ class Filling {
       }
       const std::string url(trim(git_in(source).try_run({"config", "remote.origin.url"}).out));
       if (!url.empty()) git_in(directory / path).run({"config", "--", "remote.origin.url", url});
-      carry_around(source, IgnoreSettings::read(policy_.caller, repository_at(source)).hooks_path, [] {});
+      Copier copier(direction_, source, options_.stop);
+      const std::vector<std::string> ignored = ignored_in(source);
+      carry_the_rest(copier, ignored, install(copier, ignored, git_in(directory / path)),
+                     IgnoreSettings::read(policy_.caller, repository_at(source)).hooks_path);
       fill_submodules(directory / path, source);
     }
   }
@@ -122,23 +133,6 @@ class Filling {
 };
 
 }  // namespace
-
-void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolicy& policy) {
-  fs::create_directories(tree.path);
-  // Relative paths would change the repository's format, and break when only the project is moved.
-  std::vector<std::string> arguments{"-c", "worktree.useRelativePaths=false", "worktree", "add", "--quiet"};
-  arguments.insert(arguments.end(), {"--no-checkout", "--lock", "--reason", worktree_lock_reason(direction)});
-  if (tree.own_branch) arguments.insert(arguments.end(), {"--no-track", "-b", tree.branch});
-  arguments.insert(arguments.end(), {"--", tree.path, tree.own_branch ? tree.base_commit : tree.branch});
-  // Not to be cancelled: a git that is killed here leaves lock files in the user's repository.
-  const RefUpdate update(policy.directories, tree.common_dir, {branch_ref(tree)});
-  repository_git(policy, tree).run(arguments);
-  const auto added = repository_at(tree.path);
-  if (!added || added->git_dir.parent_path() != tree.common_dir / "worktrees") {
-    throw Error(ErrorKind::failed, fmt::format("git did not register {} as a worktree", tree.path.string()));
-  }
-  tree.git_dir = added->git_dir;
-}
 
 Filled fill_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
                      const FillingOrder& order) {

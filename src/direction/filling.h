@@ -8,18 +8,20 @@
 
 namespace banyan {
 
-/// Registers the worktree with its repository, locked and empty, makes its branch and sets `tree.git_dir`.
-void add_worktree(const Direction& direction, Worktree& tree, const SandboxPolicy& policy);
+class FileTables;
 
 struct FillingOrder {
+  FileTables& tables;
   std::size_t cores = 1;
   bool with_dependencies = true;
+  bool is_spare = false;  // so most of it is there
   std::stop_token stop;
 };
 
 struct Filled {
   std::vector<std::string> gaps;  // a sentence for each thing that is lacking, dependencies aside
   std::vector<Dependencies> dependencies;
+  bool was_spare = false;
 };
 
 /// Checks out its files, its submodules from the mainline's copies and its LFS files from the local objects, and

@@ -5,6 +5,7 @@
 #include "checkpoint/included_files.h"
 #include "direction/refs/ref_files.h"
 #include "git/trees.h"
+#include "index/ignore_settings.h"
 #include "os/handles.h"
 
 namespace banyan {
@@ -89,6 +90,12 @@ std::vector<std::string> filtered_files(const Git& git, Filters filters) {
     if (filter != "unspecified" && (filter == "lfs") == (filters == Filters::lfs)) files.emplace_back(fields[at]);
   }
   return files;
+}
+
+bool is_attributes_file(std::string_view path) { return path == ".gitattributes" || path.ends_with("/.gitattributes"); }
+
+std::vector<fs::path> outer_attribute_files(const Worktree& tree, const IgnoreSettings& config) {
+  return {"/etc/gitattributes", tree.mainline / config.attributes_file, tree.common_dir / "info/attributes"};
 }
 
 std::vector<std::string> included_among(const std::vector<std::string>& entries, const Direction& direction,

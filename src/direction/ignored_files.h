@@ -9,6 +9,8 @@
 // Paths are relative to the work tree. An agent may have written it, so no link is followed.
 namespace banyan {
 
+struct IgnoreSettings;
+
 /// The outermost ones; a directory ends in a slash.
 std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& stop);
 
@@ -23,6 +25,11 @@ enum class Filters { lfs, others };
 
 /// The checked-out and untracked files of which git stores only what a filter lets through.
 std::vector<std::string> filtered_files(const Git& git, Filters filters);
+
+bool is_attributes_file(std::string_view path);
+
+/// The files of attributes that lie outside the work tree. `config` is the mainline's.
+std::vector<fs::path> outer_attribute_files(const Worktree& tree, const IgnoreSettings& config);
 
 /// The files and links among or beneath these entries that `IncludedFiles` names. `top` is either side of `tree`,
 /// or of a submodule in it.

@@ -11,6 +11,8 @@
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"
 #include "direction/refs/ref_files.h"
+#include "index/ignore_settings.h"
+#include "os/file_times.h"
 #include "os/handles.h"
 
 namespace banyan {
@@ -23,6 +25,41 @@ bool same_content(const Fd& first, const Fd& second) {
     const std::size_t count = read_at(first, offset, ours);
     if (count != read_at(second, offset, theirs) || ours != theirs) return false;
     if (count < ours.size()) return true;
+  }
+}
+
+/// LFS keeps all of a file, and so does not count.
+bool names_a_filter(std::string_view attributes) {
+  constexpr std::string_view attribute = "filter=";
+  for (auto at = attributes.find(attribute); at != std::string_view::npos; at = attributes.find(attribute, at + 1)) {
+    const std::string_view rest = attributes.substr(at + attribute.size());
+    if (rest.substr(0, rest.find_first_of(" \t\r\n")) != "lfs") return true;
+  }
+  return false;
+}
+
+/// False only if no attribute gives any file a filter.
+bool may_have_filters(const Worktree& tree, const WorkTreeFiles& files, const fs::path& view, const Caller& caller) {
+  const auto inside = IgnoreSettings::read(caller, Repository{tree.path, view, view});
+  std::vector<fs::path> sources =
+      outer_attribute_files(tree, IgnoreSettings::read(caller, repository_at(tree.mainline)));
+  sources.insert(sources.end(), {view / "info/attributes", tree.path / inside.attributes_file});
+  for (const std::string& path : files.unindexed()) {
+    if (is_attributes_file(path)) sources.push_back(tree.path / path);
+  }
+  for (const IndexEntry& entry : files.index()) {
+    // Git reads a missing one from the index.
+    if (is_attributes_file(entry.path) && !entry_exists(sources.emplace_back(tree.path / entry.path))) return true;
+  }
+  return std::ranges::any_of(sources, [](const fs::path& file) {
+    const std::string text = read_git_file(file);
+    return names_a_filter(text) || text.size() != try_followed_status(file).value_or(FileStatus()).size;
+  });
+}
+
+void add_regular_files(const fs::path& work_tree, std::vector<std::string> paths, std::vector<std::string>& entries) {
+  for (std::string& path : paths) {
+    if (entry_type(work_tree / path) == fs::file_type::regular) entries.push_back(std::move(path));
   }
 }
 
@@ -122,13 +159,25 @@ class LeftoverSearch {
 
 std::vector<std::string> overlooked_entries(const Git& git, const fs::path& work_tree, const std::stop_token& stop) {
   std::vector<std::string> entries = ignored_entries(git, stop);
-  std::vector<std::string> files = unwatched_files(git);
+  add_regular_files(work_tree, unwatched_files(git), entries);
   // LFS keeps all of a file.
-  std::ranges::move(filtered_files(git, Filters::others), std::back_inserter(files));
-  for (std::string& path : files) {
-    std::error_code absent;
-    if (fs::is_regular_file(fs::symlink_status(work_tree / path, absent))) entries.push_back(std::move(path));
+  add_regular_files(work_tree, filtered_files(git, Filters::others), entries);
+  return entries;
+}
+
+// What git neither has nor reports, so it does not matter whether the table has the ignore rules that git has.
+std::vector<std::string> overlooked_entries(const Git& git, const Worktree& tree, const WorkTreeFiles& files,
+                                            const RepositoryStatus& status, const fs::path& view,
+                                            const Caller& caller) {
+  std::set<std::string_view> untracked;
+  for (const StatusEntry& entry : status.entries) {
+    if (entry.unstaged == FileState::untracked) untracked.insert(entry.path);
   }
+  std::vector<std::string> entries = files.unindexed();
+  std::erase_if(entries, [&](const std::string& path) { return untracked.contains(path); });
+  add_regular_files(tree.path, files.unwatched(), entries);
+  if (may_have_filters(tree, files, view, caller))
+    add_regular_files(tree.path, filtered_files(git, Filters::others), entries);
   return entries;
 }
 

@@ -6,11 +6,16 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "base/mapped.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "direction/direction_lock.h"
 #include "direction/discard.h"
 #include "direction/filling.h"
+#include "direction/registration.h"
+#include "direction/spare/spares.h"
 #include "direction/stand_ins.h"
+#include "direction/trash.h"
 #include "git/repository.h"
 #include "os/file_times.h"
 #include "store/database.h"
@@ -61,23 +66,29 @@ std::vector<FillJob> fill_jobs(const Direction& direction) {
 }
 
 /// Side by side. The first failure stops the others, and is the one that is thrown.
-Filled fill_all(const Direction& direction, const SandboxPolicy& policy, bool with_dependencies, const Notify& progress,
-                const std::stop_token& stop) {
+Filled fill_all(const Direction& direction, const SandboxPolicy& policy, const FillingOrder& order,
+                const Notify& progress) {
   std::stop_source stopping;
-  const std::stop_callback relay(stop, [&] { stopping.request_stop(); });
+  const std::stop_callback relay(order.stop, [&] { stopping.request_stop(); });
   std::mutex mutex;
   std::exception_ptr failure;
-  std::size_t done = 0;
-  const auto report = [&] { progress(fmt::format("checked out {} of {}", done, direction.worktrees.size())); };
+  std::vector<std::string> left = mapped(direction.worktrees, &Worktree::name);
+  const auto report = [&] {
+    const std::size_t count = direction.worktrees.size();
+    if (!left.empty())
+      progress(fmt::format("checking out {} ({} of {} done)", join_some(left, 3), count - left.size(), count));
+  };
   report();
   std::vector<FillJob> jobs = fill_jobs(direction);
   in_parallel(jobs.size(), [&](const NextJob& next) {
     try {
       while (const auto number = next()) {
         FillJob& job = jobs[*number];
-        job.filled = fill_worktree(direction, *job.tree, policy, {job.cores, with_dependencies, stopping.get_token()});
+        job.filled =
+            fill_worktree(direction, *job.tree, policy,
+                          {order.tables, job.cores, order.with_dependencies, order.is_spare, stopping.get_token()});
         const std::lock_guard lock(mutex);
-        ++done;
+        std::erase(left, job.tree->name);
         report();
       }
     } catch (const std::exception&) {
@@ -88,7 +99,7 @@ Filled fill_all(const Direction& direction, const SandboxPolicy& policy, bool wi
   });
   if (failure) std::rethrow_exception(failure);
   std::ranges::sort(jobs, {}, &FillJob::tree);
-  Filled all;
+  Filled all{.was_spare = order.is_spare};
   for (FillJob& job : jobs) {
     std::ranges::move(job.filled.gaps, std::back_inserter(all.gaps));
     std::ranges::move(job.filled.dependencies, std::back_inserter(all.dependencies));
@@ -96,10 +107,10 @@ Filled fill_all(const Direction& direction, const SandboxPolicy& policy, bool wi
   return all;
 }
 
-void try_to_discard(Database& database, const Direction& direction, const SandboxPolicy& policy, const Notify& notify) {
+void try_to_discard(const DirectionHost& host, const Direction& direction, const SandboxPolicy& policy,
+                    const Notify& notify) {
   try {
-    Directions directions(database);
-    std::ranges::for_each(discard_direction(directions, direction, policy, BranchWork::unknown), notify);
+    std::ranges::for_each(discard_direction(host, direction, policy, BranchWork::unknown), notify);
   } catch (const std::exception& cause) {
     notify(fmt::format("What is left of {} could not be deleted: {}. The next `banyan direction` command tries again.",
                        direction.name, cause.what()));
@@ -114,40 +125,49 @@ void require_free_name(const Directions& directions, const Workspace& workspace,
               "Choose another name.");
 }
 
-Direction open_direction(Database& database, DirectionLocks& locks, const Workspace& workspace, OpeningPlan plan,
-                         const SandboxPolicy& policy, const Notify& notify, const std::stop_token& stop,
-                         const PrepareDirection& prepare) {
-  Direction& direction = plan.direction;
-  const DirectionLock lock(locks, direction, "opened");
-  Directions directions(database);
+Direction open_direction(const DirectionHost& host, const Workspace& workspace, OpeningPlan plan,
+                         const SandboxPolicy& policy, const OpeningWatcher& watcher, const PrepareDirection& prepare) {
+  const auto spare = plan.is_whole ? host.spares.take(plan.direction, policy.caller) : std::nullopt;
+  Direction direction = spare ? placed_in(std::move(plan.direction), *spare) : std::move(plan.direction);
+  const DirectionLock lock(host.locks, direction, "opened");
+  Directions directions(host.database);
   const Notify progress = [&](const std::string& text) {
     direction.progress = text;
-    database.unsynced_transaction([&] { directions.save(direction); });
+    host.database.unsynced_transaction([&] { directions.save(direction); });
+    watcher.progress(text);
   };
   direction.progress = "adding worktrees";
-  // Recorded first, so that whatever a crash leaves is found.
-  reserve(database, workspace, direction);
+  try {
+    // Recorded first, so that whatever a crash leaves is found.
+    reserve(host.database, workspace, direction);
+  } catch (const std::exception&) {
+    if (spare) host.trash.put(spare->directory);
+    throw;
+  }
   try {
     private_directory(direction.directory);
     for (Worktree& tree : direction.worktrees) add_worktree(direction, tree, policy);
-    const Filled filled = fill_all(direction, policy, plan.with_dependencies, progress, stop);
-    std::ranges::for_each(filled.gaps, notify);
-    std::ranges::for_each(link_uncopied_roots(direction, workspace, policy), notify);
-    prepare(direction, filled.dependencies, progress);
-    throw_if_stopped(stop);
+    const Filled filled = fill_all(direction, policy,
+                                   {host.tables, 1, plan.with_dependencies, spare.has_value(), watcher.stop}, progress);
+    if (spare) fs::remove_all(direction.directory / spare_folder);
+    std::ranges::for_each(filled.gaps, watcher.notify);
+    std::ranges::for_each(link_uncopied_roots(direction, workspace, policy), watcher.notify);
+    prepare(direction, filled, progress);
+    throw_if_stopped(watcher.stop);
     direction.state = DirectionState::ready;
     direction.progress.clear();
     directions.save(direction);
   } catch (const std::exception&) {
-    try_to_discard(database, direction, policy, notify);
+    try_to_discard(host, direction, policy, watcher.notify);
     throw;
   }
   return direction;
 }
 
-void clear_interrupted_directions(Database& database, DirectionLocks& locks, const Workspace& workspace,
+void clear_interrupted_directions(const DirectionHost& host, const Workspace& workspace,
                                   const std::function<SandboxPolicy()>& policy, const Notify& notify) {
-  const Directions directions(database);
+  const Directions directions(host.database);
+  DirectionLocks& locks = host.locks;
   for (const Direction& seen : directions.of_workspace(workspace.id)) {
     if (seen.state == DirectionState::ready) continue;
     const auto clearing = locks.recovering().lock({seen.directory});
@@ -158,7 +178,7 @@ void clear_interrupted_directions(Database& database, DirectionLocks& locks, con
     const DirectionLock lock(locks, *direction, "removed");
     notify(fmt::format("{} {} was interrupted, so what is left of it is deleted.",
                        direction->state == DirectionState::isolating ? "Opening" : "Removing", direction->name));
-    try_to_discard(database, *direction, policy(), notify);
+    try_to_discard(host, *direction, policy(), notify);
   }
 }
 

@@ -6,10 +6,15 @@
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/mapped.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "direction/branches.h"
+#include "direction/refs/plain_refs.h"
+#include "direction/trash.h"
 #include "direction/worktree_git.h"
+#include "git/config.h"
+#include "git/head_file.h"
 #include "git/repository.h"
 #include "git/work_tree.h"
 #include "workspace/names.h"
@@ -17,9 +22,6 @@
 namespace banyan {
 namespace {
 
-// Sizing a large tree takes a good part of the time of checking it out, so it is done only when space is short.
-constexpr std::uint64_t ample_space = 4ULL << 30;
-constexpr std::uint64_t disk_block = 4096;
 constexpr const char* leave_out_hint = "or leave it out by naming the others with --only.";
 
 void check_direction_name(const std::string& name) {
@@ -43,22 +45,36 @@ std::vector<const SavedRoot*> roots_to_write(const Workspace& workspace, const s
   return roots;
 }
 
-std::uint64_t checkout_size(const Git& git, const std::string& commit) {
-  // A partial clone cannot tell the size of what it lacks.
-  const std::string sizes = git.try_run({"ls-tree", "-r", "--format=%(objectsize)", commit}).out;
-  std::uint64_t total = 0;
-  for (const auto line : split(sizes, '\n')) total += (leading_number(line) / disk_block + 1) * disk_block;
-  return total;
+std::string start_of(const Worktree& tree) { return tree.own_branch ? tree.base_commit : branch_ref(tree); }
+
+/// Its commit, and its branch unless it is detached. There is no commit before the first.
+std::pair<std::string, std::string> checked_out_in(const Git& git, const Worktree& tree) {
+  constexpr std::string_view on_branch = "ref: refs/heads/";
+  const auto repository = repository_at(tree.mainline);
+  const auto commit = repository ? head_from_files(*repository) : std::nullopt;
+  if (!commit) return {commit_at(git, "HEAD"), current_branch(git)};
+  const std::string head(trim(read_git_file(repository->git_dir / "HEAD")));
+  return {*commit, head.starts_with(on_branch) ? head.substr(on_branch.size()) : ""};
+}
+
+/// `banyan` itself, and all beneath it.
+std::vector<std::string> banyans_branches(const Git& git, const Worktree& tree) {
+  if (const auto refs = plain_refs_at(tree.common_dir, "refs/heads/banyan"))
+    return mapped(*refs, [](const auto& ref) { return short_ref_name(ref.first); });
+  const std::string listing = git.run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/banyan"});
+  return mapped(split(listing, '\n'), [](std::string_view name) { return std::string(name); });
 }
 
 class OpeningPlanner {
  public:
   OpeningPlanner(const Workspace& workspace, const OpeningRequest& request, const SandboxPolicy& policy)
       : workspace_(workspace), request_(request), policy_(policy), home_(fs::weakly_canonical(policy.caller.home())) {
-    direction_ = {.id = new_id('d'), .workspace_id = workspace.id, .name = request.name, .goal = request.goal};
+    direction_ = {.id = new_id('d'),
+                  .workspace_id = workspace.id,
+                  .name = is_spare() ? workspace.name : request.name,
+                  .goal = request.goal};
     direction_.created_at = now();
-    direction_.directory = fs::canonical(private_directory(policy.directories.data / "directions")) /
-                           (typeable_name(request.name) + direction_.id.substr(1));
+    direction_.directory = private_directory(directions_folder(policy.directories)) / direction_.label();
     // Higher than today's roots need, so that one which is added later has its place too.
     const bool all_at_home = std::ranges::all_of(
         workspace.roots(), [&](const SavedRoot* root) { return root->path != home_ && is_within(root->path, home_); });
@@ -77,10 +93,14 @@ class OpeningPlanner {
     }
     check_nesting();
     check_space();
-    return {std::move(direction_), std::move(notices_), request_.with_dependencies};
+    const bool is_whole =
+        request_.with_dependencies && direction_.placements.size() == roots_to_write(workspace_, {}).size();
+    return {std::move(direction_), std::move(notices_), request_.with_dependencies, is_whole};
   }
 
  private:
+  bool is_spare() const { return request_.name.empty(); }
+
   fs::path in_direction(const fs::path& path) const { return direction_.directory / path.lexically_relative(anchor_); }
 
   void place(const SavedRoot& root) {
@@ -146,8 +166,6 @@ class OpeningPlanner {
         fmt::format("warning: {} has no git, so all directions share it: edits there can collide.", root.name));
   }
 
-  static std::string start_of(const Worktree& tree) { return tree.own_branch ? tree.base_commit : branch_ref(tree); }
-
   void choose_branch(const Git& git, Worktree& tree) {
     if (const auto twin = std::ranges::find(direction_.worktrees, tree.common_dir, &Worktree::common_dir);
         twin != direction_.worktrees.end()) {
@@ -156,16 +174,16 @@ class OpeningPlanner {
                               twin->name, tree.name),
                   "Leave one out by naming the others with --only.");
     }
-    tree.base_commit = commit_at(git, "HEAD");
+    std::tie(tree.base_commit, tree.base_branch) = checked_out_in(git, tree);
     if (tree.base_commit.empty()) {
       throw Error(ErrorKind::refused, fmt::format("{} has no commit to start from", tree.name),
                   fmt::format("Make a first commit, {}", leave_out_hint));
     }
-    tree.base_branch = current_branch(git);
     if (tree.base_branch.empty()) {
       notices_.push_back(fmt::format("{} is on no branch, so the direction starts from its commit {}.", tree.name,
                                      tree.base_commit.substr(0, 10)));
     }
+    if (is_spare()) return;
     if (request_.branch.empty() || !take_users_branch(git, tree)) take_new_branch(git, tree);
   }
 
@@ -188,12 +206,12 @@ class OpeningPlanner {
 
   void take_new_branch(const Git& git, Worktree& tree) {
     tree.branch = "banyan/" + request_.name;
-    if (git.try_run({"check-ref-format", branch_ref(tree)}).status != 0) {
+    const bool is_plain = request_.name == typeable_name(request_.name) && request_.name.find('.') == std::string::npos;
+    if (!is_plain && git.try_run({"check-ref-format", branch_ref(tree)}).status != 0) {
       tree.branch = "banyan/" + typeable_name(request_.name);
       std::ranges::replace(tree.branch, '.', '-');
     }
-    const std::string branches = git.run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/banyan"});
-    for (const auto other : split(branches, '\n')) {
+    for (const std::string& other : banyans_branches(git, tree)) {
       if (other == tree.branch) {
         throw Error(ErrorKind::refused, fmt::format("{} already has a branch named {}", tree.name, other),
                     fmt::format("Choose another name, or go on with that branch by `--branch {}`.", tree.branch));
@@ -230,10 +248,7 @@ class OpeningPlanner {
   void check_space() const {
     const std::uint64_t available = fs::space(direction_.directory.parent_path()).available;
     if (available >= ample_space) return;
-    std::uint64_t needed = 0;
-    for (const Worktree& tree : direction_.worktrees) {
-      needed += checkout_size(inspecting_git(policy_, tree), start_of(tree));
-    }
+    const std::uint64_t needed = checkout_size(direction_, policy_);
     if (needed <= available) return;
     throw Error(ErrorKind::refused,
                 fmt::format("the worktrees need {}, and {} has {} free", human_size(needed),
@@ -252,9 +267,29 @@ class OpeningPlanner {
 
 }  // namespace
 
+std::uint64_t bytes_on_disk(std::uint64_t size) {
+  constexpr std::uint64_t block = 4096;
+  return (size + block - 1) / block * block;
+}
+
+std::uint64_t checkout_size(const Direction& planned, const SandboxPolicy& policy) {
+  std::uint64_t total = 0;
+  for (const Worktree& tree : planned.worktrees) {
+    // A partial clone cannot tell the size of what it lacks.
+    const std::string sizes =
+        inspecting_git(policy, tree).try_run({"ls-tree", "-r", "--format=%(objectsize)", start_of(tree)}).out;
+    for (const auto line : split(sizes, '\n')) total += bytes_on_disk(leading_number(line) + 1);
+  }
+  return total;
+}
+
 OpeningPlan plan_opening(const Workspace& workspace, const OpeningRequest& request, const SandboxPolicy& policy) {
   check_direction_name(request.name);
   return OpeningPlanner(workspace, request, policy).plan();
+}
+
+Direction plan_spare(const Workspace& workspace, const SandboxPolicy& policy) {
+  return OpeningPlanner(workspace, {}, policy).plan().direction;
 }
 
 }  // namespace banyan

@@ -18,6 +18,12 @@ Git inspecting_git(SandboxPolicy policy, const Worktree& tree);
 /// In a directory of the worktree or the mainline. It can write only the worktree and that one's own git directory.
 Git filling_git(SandboxPolicy policy, const Worktree& tree, const fs::path& directory);
 
+/// Makes the index and the files those of the commit, whatever they were. It writes only those that differ.
+void check_out_commit(const Git& git, const std::string& commit, const RunOptions& options);
+
+/// Writes the worktree's `.git` file.
+void link_to_git_dir(const Worktree& tree, mode_t umask);
+
 /// The reason that the direction's worktrees are locked with. It also tells them from all others after a crash.
 std::string worktree_lock_reason(const Direction& direction);
 

@@ -172,6 +172,17 @@ void FileTables::release_idle() {
   std::erase_if(tables_, [](const auto& entry) { return is_long_unused(entry.second.used_at); });
 }
 
+void FileTables::forget(const fs::path& directory) {
+  finder_.forget(directory);
+  std::vector<Entry> dropped;  // once the lock is released
+  const std::lock_guard lock(mutex_);
+  std::erase_if(tables_, [&](const auto& entry) {
+    const bool gone = is_within(entry.first.first, directory);
+    if (gone) dropped.push_back(entry.second);
+    return gone;
+  });
+}
+
 std::vector<std::string> inner_root_prefixes(const Scope& scope, const Root& root) {
   std::vector<std::string> prefixes;
   for (const Root& other : scope.roots) {

@@ -80,6 +80,8 @@ class FileTables {
 
   /// Drops the tables that nobody has asked for in half an hour.
   void release_idle();
+  /// Drops those in a directory that has gone.
+  void forget(const fs::path& directory);
 
  private:
   struct Entry {

@@ -65,6 +65,11 @@ FoundPaths PathFinder::find_in(const fs::path& directory, const NodePtr& top, co
   return {listed(answer->wanted), listed(answer->unlisted), listed(answer->unreadable)};
 }
 
+void PathFinder::forget(const fs::path& directory) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(answers_, [&](const auto& entry) { return is_within(entry.first.first, directory); });
+}
+
 void PathFinder::release_idle() {
   const std::lock_guard lock(mutex_);
   std::erase_if(answers_, [](const auto& entry) { return is_long_unused(entry.second.second); });

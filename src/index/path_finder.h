@@ -39,6 +39,7 @@ class PathFinder {
   /// Throws if the root cannot be listed.
   FoundPaths find(const Boundary& boundary, const Root& root, const PathQuestion& question);
   void release_idle();
+  void forget(const fs::path& directory);
 
  private:
   struct Answer;

@@ -150,6 +150,7 @@ bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std:
 
 struct StatusCache::Entry {
   Timestamp used_at = 0;
+  fs::path work_tree;
   std::mutex mutex;
   NodePtr directory;  // as it was before git was asked; null if the answer must not be used again
   StatusPremises premises;
@@ -158,17 +159,23 @@ struct StatusCache::Entry {
   RepositoryStatus status;
 };
 
-std::shared_ptr<StatusCache::Entry> StatusCache::entry_for(const std::string& key) {
+std::shared_ptr<StatusCache::Entry> StatusCache::entry_for(const StatusQuery& query) {
   const std::lock_guard lock(mutex_);
   std::erase_if(entries_, [](const auto& entry) { return is_long_unused(entry.second->used_at); });
-  auto& entry = entries_[key];
+  auto& entry = entries_[query.key];
   if (!entry) entry = std::make_shared<Entry>();
   entry->used_at = now();
+  entry->work_tree = query.repository.work_tree;
   return entry;
 }
 
+void StatusCache::forget(const fs::path& directory) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(entries_, [&](const auto& entry) { return is_within(entry.second->work_tree, directory); });
+}
+
 RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_token& stop) {
-  const auto entry = entry_for(query.key);
+  const auto entry = entry_for(query);
   const std::lock_guard lock(entry->mutex);
   const NodePtr directory = listed_directory(query.tree.top, query.prefix);
   const NodePtr before = std::exchange(entry->directory, nullptr);

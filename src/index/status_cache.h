@@ -27,10 +27,13 @@ class StatusCache {
  public:
   RepositoryStatus status(const StatusQuery& query, const std::stop_token& stop);
 
+  /// Drops what it has of the repositories in a directory that has gone.
+  void forget(const fs::path& directory);
+
  private:
   struct Entry;
 
-  std::shared_ptr<Entry> entry_for(const std::string& key);
+  std::shared_ptr<Entry> entry_for(const StatusQuery& query);
 
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Entry>> entries_;

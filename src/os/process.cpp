@@ -21,6 +21,7 @@
 #include "os/file_ban.h"
 #include "os/landlock.h"
 #include "os/memory_file.h"
+#include "os/priority.h"
 #include "os/process_output.h"
 
 // glibc's other names, which ThreadSanitizer leaves alone. It would take `clone` for a fork and wreck the memory that
@@ -153,6 +154,7 @@ Process::Process(const Command& command, const SpawnOptions& options) : options_
                 {{0, or_null(options.in)}, {1, or_null(options.out)}, {2, or_null(options.err)}}};
   for (const auto& [number, fd] : command.extra_fds) launch.fds.emplace_back(number, fd->get());
 
+  const bool is_idle = is_idle_thread();
   Spawner::run([&] {
     alignas(16) static std::array<char, 65536> stack;
     int pidfd = -1;
@@ -160,6 +162,8 @@ Process::Process(const Command& command, const SpawnOptions& options) : options_
                    &pidfd);
     if (pid_ < 0) throw system_error("run " + name);
     exit_fd_ = Fd(pidfd);
+    // Not in the child, for whose `exec` all other starts wait.
+    if (is_idle) make_idle(pid_);
   });
   if (launch.error != 0) {
     waitpid(pid_, nullptr, 0);

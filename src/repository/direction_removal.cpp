@@ -6,12 +6,16 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/mapped.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "direction/branches.h"
+#include "direction/directions.h"
 #include "direction/discard.h"
 #include "direction/ignored_files.h"
 #include "direction/merge/landing.h"
 #include "direction/refs/left_locks.h"
+#include "direction/refs/private_git.h"
 #include "direction/refs/ref_exchange.h"
 #include "direction/refs/stray_commits.h"
 #include "direction/submodules.h"
@@ -24,6 +28,27 @@
 namespace banyan {
 namespace {
 
+/// Those of the commits and tags that the mainline's HEAD does not lead to, or of which git cannot tell.
+std::set<std::string> off_mainline(const Git& git, std::set<std::string> objects) {
+  if (objects.empty()) return {};
+  std::string questions;
+  for (const std::string& object : objects) questions += object + "^{commit}\n";
+  const std::string answers = git.run({"cat-file", "--batch-check=%(objectname)"}, {.input = questions});
+  const std::vector<std::string_view> commits = split(answers, '\n');
+  std::string revisions = "^HEAD\n";
+  for (const std::string_view commit : commits) {
+    if (is_object_id(commit)) revisions.append(commit).push_back('\n');
+  }
+  const ProcessResult listing = git.try_run({"rev-list", "--stdin"}, {.input = revisions});
+  if (listing.status != 0 || listing.truncated || commits.size() != objects.size()) return objects;
+  const std::vector<std::string_view> lines = split(listing.out, '\n');
+  const std::set<std::string_view> unreached(lines.begin(), lines.end());
+  auto object = objects.begin();
+  for (const std::string_view commit : commits)
+    object = is_object_id(commit) && !unreached.contains(commit) ? objects.erase(object) : std::next(object);
+  return objects;
+}
+
 class RemovalPlanner {
  public:
   RemovalPlanner(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy)
@@ -33,8 +58,17 @@ class RemovalPlanner {
                        const std::stop_token& stop) && {
     if (!tree_.own_branch) plan_.obstacles.push_back("is on your own branch " + tree_.branch);
     if (standing.problem.empty()) {
-      add_work(standing, inside->git(tree_.path));
-      look_through(*inside, "", stop);
+      const Git git = inside->git(tree_.path);
+      const RepositoryStatus status = work_tree_status(*inside, tree_.path, stop);
+      add_work(standing, git, status);
+      const auto files =
+          WorkTreeFiles::read(inside->host().tables, policy_, {tree_.path, tree_.git_dir, tree_.common_dir});
+      if (files && !files->has_inner_repositories() && standing.departure.empty()) {
+        const fs::path view = view_directory(direction_, tree_, policy_.directories) / "git";
+        overlooked_ = overlooked_entries(git, tree_, *files, status, view, policy_.caller);
+      } else {
+        look_through(*inside, "", stop);
+      }
       std::ranges::copy(carried_files(tree_), std::back_inserter(overlooked_));
       add_unlisted_submodules(inside);
       if (!plan_.keeps_whole) add_leftovers();
@@ -48,7 +82,7 @@ class RemovalPlanner {
     }
     if (repository_at(tree_.mainline)) {
       add_other_refs(standing);
-      add_stray_commits();
+      add_stray_commits(standing);
     }
     return std::move(plan_);
   }
@@ -63,7 +97,7 @@ class RemovalPlanner {
     plan_.keeps_whole = true;
   }
 
-  void add_work(const WorktreeStanding& standing, const Git& git) {
+  void add_work(const WorktreeStanding& standing, const Git& git, const RepositoryStatus& status) {
     const WorkSnapshot& work = standing.work;
     if (!standing.merged && (standing.ahead > 0 || !work.files.empty())) {
       if (standing.ahead > 0) plan_.obstacles.push_back("has " + counted(standing.ahead, "unmerged commit"));
@@ -75,7 +109,6 @@ class RemovalPlanner {
       keep("commits", work.head);
     }
     for (const std::string& path : work.left_out) keep_whole("has work in the repository " + path);
-    const RepositoryStatus status = read_status(git);
     const auto staged_only = [](const StatusEntry& entry) {
       return entry.staged != FileState::unchanged && entry.unstaged != FileState::unchanged;
     };
@@ -149,30 +182,34 @@ class RemovalPlanner {
     }
   }
 
-  void add_stray_commits() {
+  void add_stray_commits(const WorktreeStanding& standing) {
     const Git git = repository_git(policy_, tree_);
     if (const std::string stash = autostash_of(tree_); !stash.empty() && !commit_at(git, stash).empty())
       keep("autostash", stash);
     std::vector<std::string> kept;
     kept.reserve(plan_.recovery_refs.size());
     for (const auto& [ref, commit] : plan_.recovery_refs) kept.push_back(commit);
+    if (standing.problem.empty() && standing.ahead == 0) kept.push_back(standing.work.head);
     const std::string strays = gather_stray_commits(git, direction_, tree_, policy_.directories, kept);
     if (!strays.empty()) keep("reflog", strays);
   }
 
   void add_other_refs(const WorktreeStanding& standing) {
     const Git git = repository_git(policy_, tree_);
-    const auto is_on_mainline = [&](const std::string& commit) {
-      return git.try_run({"merge-base", "--is-ancestor", commit, "HEAD"}).status == 0;
-    };
-    const std::string tip = commit_at(git, "refs/heads/" + tree_.branch);
-    if (!tip.empty() && tip != standing.work.head && !is_on_mainline(tip)) {
+    const std::string tip = tip_in_repository(git, tree_);
+    const std::vector<PrivateRef> refs = private_refs(direction_, tree_, policy_.directories);
+    std::set<std::string> others{tip};
+    for (const PrivateRef& ref : refs) others.insert(ref.commit);
+    others.erase("");
+    others.erase(standing.work.head);
+    const std::set<std::string> unmerged = off_mainline(git, others);
+    if (unmerged.contains(tip)) {
       plan_.obstacles.push_back("has unmerged commits on " + tree_.branch);
       keep("branch", tip);
     }
     int number = 0;
-    for (const PrivateRef& ref : private_refs(direction_, tree_, policy_.directories)) {
-      if (ref.commit == standing.work.head || is_on_mainline(ref.commit)) continue;
+    for (const PrivateRef& ref : refs) {
+      if (!unmerged.contains(ref.commit)) continue;
       const bool stash = ref.name.starts_with("stash");
       plan_.obstacles.push_back(fmt::format("has {}, which only its sandbox knows", ref.name));
       keep(stash ? fmt::format("stash-{}", number++) : ref.name, ref.commit);
@@ -199,9 +236,12 @@ void move_aside(const Worktree& tree, const fs::path& kept) {
 }
 
 void save_kept(const Direction& direction, const WorktreeRemoval& plan, const SandboxPolicy& policy) {
-  for (const auto& [ref, commit] : plan.recovery_refs) {
-    const RefUpdate update(policy.directories, plan.tree.common_dir, {ref});
-    repository_git(policy, plan.tree).run({"update-ref", ref, commit});
+  if (!plan.recovery_refs.empty()) {
+    std::string updates;
+    for (const auto& [ref, commit] : plan.recovery_refs) updates += fmt::format("update {} {}\n", ref, commit);
+    const RefUpdate update(policy.directories, plan.tree.common_dir,
+                           mapped(plan.recovery_refs, [](const auto& ref) { return ref.first; }));
+    repository_git(policy, plan.tree).run({"update-ref", "--stdin"}, {.input = updates});
   }
   if (plan.leftovers.kept.empty()) return;
   const fs::path kept = fs::canonical(private_directory(kept_directory(policy.directories, direction, plan.tree)));
@@ -228,19 +268,20 @@ WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding&
 }
 
 fs::path kept_directory(const Directories& directories, const Direction& direction, const Worktree& tree) {
-  return directories.data / "removed" / direction.directory.filename() / tree.name;
+  return directories.data / "removed" / direction.label() / tree.name;
 }
 
-std::vector<std::string> remove_direction(Database& database, Direction direction,
+std::vector<std::string> remove_direction(const DirectionHost& host, Direction direction,
                                           const std::vector<WorktreeRemoval>& plans, const SandboxPolicy& policy) {
-  for (const WorktreeRemoval& plan : plans) save_kept(direction, plan, policy);
+  in_parallel(plans.size(), [&](const NextJob& next) {
+    while (const auto job = next()) save_kept(direction, plans[*job], policy);
+  });
   for (const WorktreeRemoval& plan : std::views::reverse(plans)) {
     if (plan.keeps_whole) move_aside(plan.tree, kept_directory(policy.directories, direction, plan.tree));
   }
-  Directions directions(database);
   direction.state = DirectionState::removing;
-  directions.save(direction);
-  return discard_direction(directions, direction, policy, BranchWork::is_safe);
+  Directions(host.database).save(direction);
+  return discard_direction(host, direction, policy, BranchWork::is_safe);
 }
 
 }  // namespace banyan

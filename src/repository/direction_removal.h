@@ -1,13 +1,12 @@
 #pragma once
 
+#include "direction/direction_host.h"
 #include "direction/leftovers.h"
 #include "repository/direction_standing.h"
 #include "sandbox/sandbox.h"
 #include "session/session_scope.h"
 
 namespace banyan {
-
-class Database;
 
 /// What removing a direction would mean for one of its worktrees.
 struct WorktreeRemoval {
@@ -27,7 +26,7 @@ WorktreeRemoval plan_removal(const Direction& direction, const WorktreeStanding&
 fs::path kept_directory(const Directories& directories, const Direction& direction, const Worktree& tree);
 
 /// Saves all that the plans keep, and only then deletes. Returns what else the user must know.
-std::vector<std::string> remove_direction(Database& database, Direction direction,
+std::vector<std::string> remove_direction(const DirectionHost& host, Direction direction,
                                           const std::vector<WorktreeRemoval>& plans, const SandboxPolicy& policy);
 
 }  // namespace banyan

@@ -26,6 +26,8 @@ std::span<const SettingKey> user_setting_keys() {
       {"checkpoints.keep_count", SettingType::number},
       {"checkpoints.long_run", SettingType::number},
 
+      {"directions.spare", SettingType::flag},
+
       {"merge.mediator_timeout", SettingType::number},
       {"merge.verify_timeout", SettingType::number},
 

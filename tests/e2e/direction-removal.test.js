@@ -51,6 +51,30 @@ test("a direction that only had merged commits leaves no recovery ref", (t) => {
   assert.deepEqual(remove().recovery_refs, []);
 });
 
+test("any number of tags costs a removal the same few gits, and only those that the mainline lacks are kept", (t) => {
+  const { world, api, open, commit, directionJson, inside, remove } = oneProject(t);
+  commit(api, { "b.txt": "second\n" });
+  commit(api, { "b.txt": "third\n" });
+  open("x");
+  inside(`git tag -m Merged annotated HEAD~; git tag light HEAD~2; git tag blob HEAD:a.txt
+    for n in $(seq 30); do git tag own-$n $(git commit-tree -m $n HEAD^{tree}); done`);
+  world.write("bin/git", `#!/bin/sh\necho >> ${world.path("gits")}\nexec /usr/bin/git "$@"\n`, { mode: 0o755 });
+  world.prependPath(world.path("bin"));
+  assert.equal(directionJson("remove", "x", "--dry-run", "--no-sandbox").obstacles.length, 31);
+  assert.ok(world.read("gits").length < 12);
+  const { ref } = remove("--force");
+  assert.equal(world.git(api, "log", "--format=%s", ref("own-30")), "30");
+  assert.ok(ref("blob") && !ref("annotated") && !ref("light"));
+});
+
+test("what only the sandbox's git ignores is kept", (t) => {
+  const { world, open, inside, remove } = oneProject(t);
+  open("x");
+  inside(`common=$(git rev-parse --git-common-dir); mkdir -p $common/info
+    echo notes.txt >> $common/info/exclude; echo mine > notes.txt`);
+  assert.equal(world.read(`${remove().kept_in}/notes.txt`), "mine\n");
+});
+
 test("a stopped rebase is refused, and forcing keeps its autostash, its index, the branch and the notes", (t) => {
   const { world, api, open, commit, inside, direction, remove } = oneProject(t);
   const copy = open("x");

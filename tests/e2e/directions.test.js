@@ -4,7 +4,7 @@ import fs from "node:fs";
 import test from "node:test";
 
 import { interruptEachStep, sampled } from "./support/crash.js";
-import { createDirectionShop } from "./support/directions.js";
+import { createDirectionShop, keptDirectories } from "./support/directions.js";
 import { addSubmodule } from "./support/submodules.js";
 import { eventually } from "./support/world.js";
 
@@ -16,7 +16,7 @@ function assertNothingMade({ world, directionJson }, ...repositories) {
     assert.equal(world.git(repository, "branch", "--format=%(refname:short)"), "main");
     assert.equal(world.git(repository, "worktree", "list").split("\n").length, 1);
   }
-  assert.deepEqual(fs.readdirSync(world.mkdir("banyan-home/data/directions")), []);
+  assert.deepEqual(keptDirectories(world), []);
 }
 
 test("links stand in for roots that are not copied, and the note follows the workspace without being work", (t) => {

@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "api/areas.h"
+#include "api/direction/direction_index.h"
 #include "api/direction/direction_remove.h"
 #include "api/direction/direction_view.h"
+#include "api/direction/spare_operation.h"
 #include "api/knowledge/task_start.h"
+#include "api/progress.h"
 #include "api/team/orchestrator.h"
 #include "api/team/team_report.h"
 #include "api/typed.h"
@@ -13,9 +16,8 @@
 #include "direction/directions.h"
 #include "direction/opening.h"
 #include "direction/opening_plan.h"
+#include "direction/trash.h"
 #include "git/repository.h"
-#include "index/text/search.h"
-#include "index/text/text_index.h"
 #include "repository/direction_setup.h"
 #include "roots/managed_note.h"
 #include "session/session.h"
@@ -24,25 +26,6 @@
 
 namespace banyan {
 namespace {
-
-/// The mainline's trees come first, so that the copies find their contents in the shards that are stored for those.
-/// The files are read in the background: a search meanwhile is slower, and as right.
-void index_worktrees(Request& request, const DirectionTarget& target) {
-  Services& services = request.services();
-  for (const SessionScope* session : {&target.mainline, &target.inside}) {
-    std::vector<const Root*> roots;
-    for (const Placement& place : target.direction.placements) {
-      const Root* root = session->scope().owner(session == &target.inside ? place.path : place.mainline);
-      if (!place.is_shared() && root != nullptr) roots.push_back(root);
-    }
-    const Boundary boundary = session->boundary();
-    Omissions left_for_a_search_to_state;
-    for (const auto& [root, tree] : root_trees(services.tables, boundary, roots, left_for_a_search_to_state)) {
-      services.text_index.open(tree);
-    }
-  }
-  services.text_index.request_update();
-}
 
 /// In the repositories that will be copied, of which a project may be only a part.
 void require_git_can_work(const SessionScope& mainline, const std::vector<std::string>& only) {
@@ -94,8 +77,7 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
   OpeningPlan plan =
       plan_opening(workspace, {given.name, goal, given.branch, given.only, !given.no_dependencies}, policy);
   std::ranges::for_each(plan.notices, request.notifier());
-  const auto prepare = [&](const Direction& direction, const std::vector<Dependencies>& dependencies,
-                           const Notify& progress) {
+  const auto prepare = [&](const Direction& direction, const Filled& filled, const Notify& progress) {
     services.notes.give_to(direction, request.caller(), request.notifier());
     const DirectionTarget target = target_of(request, workspace, direction);
     const auto setup = services.sessions.draft(target.inside.record(), request.caller());
@@ -104,14 +86,17 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
       progress(step);
       request.notice(step);
     };
-    const auto lacking =
-        given.no_setup ? dependencies : run_setup_commands(*setup, dependencies, announce, request.stop());
+    const auto lacking = given.no_setup ? filled.dependencies
+                                        : run_setup_commands(*setup, filled.dependencies, announce, request.stop());
     std::ranges::for_each(propose_installing(*setup, lacking), request.notifier());
+    if (filled.was_spare) return;
     progress("indexing");
-    index_worktrees(request, target);
+    index_worktrees(services, target);
   };
-  const Direction direction = open_direction(services.database, services.direction_locks, workspace, std::move(plan),
-                                             policy, request.notifier(), request.stop(), prepare);
+  const bool is_whole = plan.is_whole;
+  const Direction direction = open_direction(direction_host(services), workspace, std::move(plan), policy,
+                                             {request.notifier(), progress_shower(request), request.stop()}, prepare);
+  if (is_whole) note_use_of_directions(request, workspace, SpareKeeper::Use::opened);
   start_task(request, task, direction.id);
   return {opened_card(workspace, direction), start_on_goal(request, workspace, direction)};
 }
@@ -119,17 +104,22 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
 struct DirectionListing {
   ShownMainline mainline;
   std::vector<ShownCard> directions;
+  SpareStanding spare;
 };
-BOOST_DESCRIBE_STRUCT(DirectionListing, (), (mainline, directions));
+BOOST_DESCRIBE_STRUCT(DirectionListing, (), (mainline, directions, spare));
 
 DirectionListing list_directions(Request& request, const NoSandboxArgument&) {
   const Workspace workspace = settled_workspace(request);
-  return {shown_mainline(request, workspace), shown_cards(request, workspace)};
+  for (const std::string& failure : request.services().trash.failures()) request.notice("warning: " + failure);
+  return {shown_mainline(request, workspace), shown_cards(request, workspace),
+          request.services().spare_keeper.standing(workspace)};
 }
 
 std::string direction_listing_text(const DirectionListing& listing) {
   std::string text = mainline_text(listing.mainline);
   for (const ShownCard& card : listing.directions) text += '\n' + card_text(card, false);
+  const SpareStanding& spare = listing.spare;
+  if (spare.bytes || spare.problem || spare.state == SpareState::making) text += '\n' + spare_text(spare);
   return text;
 }
 
@@ -195,6 +185,7 @@ Operations direction_operations() {
        .handler = handler_of<direction_path, direction_path_text>},
       instructions_operation(),
       direction_remove_operation(),
+      spare_operation(),
   };
 }
 

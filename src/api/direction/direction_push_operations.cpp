@@ -5,6 +5,7 @@
 #include "api/areas.h"
 #include "api/direction/direction_target.h"
 #include "api/direction/merge_service.h"
+#include "api/progress.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -133,7 +134,10 @@ PushReport push_direction(Request& request, const PushArguments& given) {
   const bool blocked = std::ranges::any_of(pushes, &Push::went_wrong);
   PushReport reply{direction.name};
   for (Push& push : pushes) {
-    if (!blocked && !given.dry_run) carry_out(push, given.force, policy, request.stop());
+    if (!blocked && !given.dry_run) {
+      show_progress(request, "pushing " + push.tree->name);
+      carry_out(push, given.force, policy, request.stop());
+    }
     if (push.went_wrong()) reply.exit_code = 1;
     reply.repositories.push_back(shown_push(push));
   }

@@ -4,8 +4,10 @@
 
 #include "api/direction/direction_view.h"
 #include "api/direction/merge_progress.h"
+#include "api/progress.h"
 #include "api/typed.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "direction/direction_lock.h"
@@ -37,9 +39,15 @@ RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const
   require_nothing_running(request, direction);
   const DirectionCard card = card_of(request, workspace, direction);
   RemovalSurvey survey;
-  for (const WorktreeStanding& standing : card.standings) {
-    const WorktreeRemoval& plan = survey.plans.emplace_back(
-        plan_removal(direction, standing, card.inside, mainline_policy(request, workspace), request.stop()));
+  const SandboxPolicy policy = mainline_policy(request, workspace);
+  survey.plans.resize(card.standings.size());
+  in_parallel(card.standings.size(), [&](const NextJob& next) {
+    while (const auto job = next())
+      survey.plans[*job] = plan_removal(direction, card.standings[*job], card.inside, policy, request.stop());
+  });
+  for (std::size_t at = 0; at < survey.plans.size(); ++at) {
+    const WorktreeStanding& standing = card.standings[at];
+    const WorktreeRemoval& plan = survey.plans[at];
     if (!standing.merged && (standing.ahead > 0 || !standing.work.files.empty())) survey.has_work_to_merge = true;
     for (const auto& obstacle : plan.obstacles) survey.obstacles.push_back(plan.tree.name + ' ' + printable(obstacle));
     for (const auto& path : plan.leftovers.rebuildable)
@@ -118,6 +126,7 @@ RemovalReport remove_named_direction(Request& request, const DirectionRemoveArgu
   const DirectionLock lock(request.services().direction_locks, direction, "removed");
   MergeJournal(services.database).require_settled(direction);
   if (!given.dry_run) lock.keep_work_out([&] { require_nothing_running(request, direction); });
+  show_progress(request, "looking for work in " + direction.name);
   const RemovalSurvey survey = survey_removal(request, workspace, direction);
   if (given.dry_run) return removal_report(request, direction, survey, false);
   if (!given.force && !survey.obstacles.empty()) {
@@ -128,9 +137,10 @@ RemovalReport remove_named_direction(Request& request, const DirectionRemoveArgu
                 start + " --force, which keeps the work under recovery refs and never deletes a branch of yours.");
   }
   require_nothing_running(request, direction);
+  show_progress(request, "removing " + direction.name);
   services.sessions.stop_in(direction.id);
   std::ranges::for_each(
-      remove_direction(services.database, direction, survey.plans, mainline_policy(request, workspace)),
+      remove_direction(direction_host(services), direction, survey.plans, mainline_policy(request, workspace)),
       request.notifier());
   request.services().merges.forget(direction.id);
   return removal_report(request, direction, survey, true);

@@ -3,7 +3,9 @@
 #include <memory>
 
 #include "api/arguments.h"
+#include "api/direction/spare_keeper.h"
 #include "direction/direction.h"
+#include "direction/direction_host.h"
 #include "session/session.h"
 #include "workspace/workspace.h"
 
@@ -38,11 +40,19 @@ struct DirectionTarget {
 
 /// Whatever its state, and even if a worktree has gone.
 DirectionTarget target_of(Request& request, const Workspace& workspace, Direction direction);
+DirectionTarget target_of(Services& services, const Workspace& workspace, Direction direction, const Caller& caller,
+                          bool sandboxed);
 
 SessionScope mainline_session(Request& request, const Workspace& workspace);
 
 /// What a mainline session has besides its roots, so that it can be had even when a project is missing.
 SandboxPolicy mainline_policy(Request& request, const Workspace& workspace);
+SandboxPolicy mainline_policy(Services& services, const Workspace& workspace, const Caller& caller, bool sandboxed);
+
+DirectionHost direction_host(Services& services);
+
+/// Tells the keeper of spares.
+void note_use_of_directions(Request& request, const Workspace& workspace, SpareKeeper::Use use);
 
 /// Deletes what a crash left of the directions that were being opened or removed.
 void settle_directions(Request& request, const Workspace& workspace);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/history/checkpoint_diff.h"
+#include "api/progress.h"
 #include "api/typed.h"
 #include "base/text.h"
 #include "checkpoint/records.h"
@@ -70,6 +71,7 @@ Checkpoint create_checkpoint(Request& request, const CheckpointCreateArguments& 
   const CapturedScope files(*session);
   CheckpointOrigin origin = files.origin({Occasion::manual}, given.message);
   if (!request.named_session()) origin.session.clear();
+  show_progress(request, "saving " + session->scope().names());
   Checkpoint checkpoint = session->host().checkpoints.create(files.source(), std::move(origin));
   checkpoint.notices = files.gaps(checkpoint);
   for (const std::string& notice : checkpoint.notices) request.notice(notice);
@@ -184,6 +186,7 @@ Pruning prune_checkpoints(Request& request, const PruneArguments& given) {
                                 counted(chosen.size(), "checkpoint"), session->scope().names()));
   }
 
+  show_progress(request, "freeing the space of " + counted(chosen.size(), "checkpoint"));
   const std::uint64_t used = host.checkpoints.objects().usage().used_bytes();
   std::size_t dropped = drop_checkpoints(host, chosen);
   host.checkpoints.objects().compact(request.stop());

@@ -1,6 +1,7 @@
 // The two commands that put files back.
 
 #include "api/history/put_back_service.h"
+#include "api/progress.h"
 #include "api/typed.h"
 #include "base/text.h"
 
@@ -11,6 +12,7 @@ UndoReply undo_for_client(Request& request, const UndoArguments& given) {
   const auto named = request.named_session();
   const auto asking = named ? named : request.session();
   asking->set_caller(request.caller());
+  show_progress(request, "putting files back");
   return undo_turn(*asking, named != nullptr, given, asker_of(request));
 }
 
@@ -21,6 +23,7 @@ std::string undo_text(const UndoReply& reply) {
 }
 
 RestoreReply restore_for_client(Request& request, const RestoreArguments& given) {
+  show_progress(request, "putting files back");
   return restore_files(*request.session(), given, asker_of(request));
 }
 

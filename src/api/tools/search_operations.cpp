@@ -1,6 +1,7 @@
 // Searching from the command line, where all results are printed.
 #include <fmt/format.h>
 
+#include "api/progress.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -102,6 +103,7 @@ IndexReport update_index(Request& request) {
   const auto trees = root_trees(request.services().tables, boundary, omissions);
   for (const auto& [root, tree] : trees) index.open(tree);
 
+  show_progress(request, "indexing " + boundary.scope().names());
   IndexReport report{.files_read = index.update(request.stop())};
   for (const auto& [root, tree] : trees) {
     IndexedRoot indexed{.name = root->name, .blind_spot = tree.blind_spot};

@@ -20,6 +20,7 @@ inline Workspace change_workspace(Request& request, const std::function<void(Wor
     for (const std::string& gap : link_uncopied_roots(direction, workspace, mainline_policy(request, workspace)))
       request.notice(gap);
   }
+  note_use_of_directions(request, workspace, SpareKeeper::Use::changed_workspace);
   return workspace;
 }
 

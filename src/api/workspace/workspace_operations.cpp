@@ -176,6 +176,7 @@ DeletedWorkspace delete_workspace(Request& request, const NamedWorkspace& given)
   if (!losses.empty()) request.confirm(fmt::format("Delete {}?{}", workspace.name, losses));
   request.services().editor.change(
       workspace.id, [](std::optional<Workspace>& stored) { stored.reset(); }, request.caller(), request.notifier());
+  request.services().spare_keeper.drop_unwanted();
   for (const auto& session : sessions.in_memory()) {
     if (session->record().workspace_id == workspace.id) session->stop();
   }

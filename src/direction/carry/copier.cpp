@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/parallel.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "direction/ignored_files.h"
+#include "os/delete_tree.h"
 #include "os/sharing.h"
 
 namespace banyan {
@@ -54,27 +56,34 @@ Copier::Copier(const Direction& direction, fs::path original, std::stop_token st
 
 Error Copier::failure(const fs::path& path) const { return system_error("copy " + (original_ / path).string()); }
 
-void Copier::carry(const fs::path& path, NamesPaths names_paths) {
+void Copier::carry(const fs::path& path, NamesPaths names_paths) { carry_tree(path, names_paths, Present::stays); }
+
+void Copier::mirror(const fs::path& path, NamesPaths names_paths) {
+  carry_tree(path, names_paths, Present::is_mirrored);
+}
+
+void Copier::carry_tree(const fs::path& path, NamesPaths names_paths, Present present) {
   throw_if_stopped(stop_);
   const Fd from = try_open_canonical(normal_path(original_ / path.parent_path()));
   const auto status = try_status(from, path.filename());
   if (!status) throw failure(path);
   const Fd to = made_directory(copy_, path.parent_path());
   if (!to) throw Error(ErrorKind::refused, "its folder is a file or a link there");
-  carry_entry(from, to, path, status->type, names_paths);
+  if (present == Present::stays || !keep_if_alike(from, to, path))
+    carry_entry(from, to, path, status->type, names_paths);
   if (status->type != FileType::directory) return;
 
   for (std::vector<fs::path> level{path}; !level.empty();) {
     std::vector<std::vector<fs::path>> inner(level.size());
     in_parallel(level.size(), [&](const NextJob& next) {
-      while (const auto job = next()) inner[*job] = carry_folder(level[*job], names_paths);
+      while (const auto job = next()) inner[*job] = carry_folder(level[*job], names_paths, present);
     });
     level.clear();
     for (std::vector<fs::path>& folders : inner) std::ranges::move(folders, std::back_inserter(level));
   }
 }
 
-std::vector<fs::path> Copier::carry_folder(const fs::path& path, NamesPaths names_paths) {
+std::vector<fs::path> Copier::carry_folder(const fs::path& path, NamesPaths names_paths, Present present) {
   throw_if_stopped(stop_);
   if (std::ranges::count(direction_.worktrees, original_ / path, &Worktree::mainline) > 0) return {};
   const Fd from = try_open_beneath(try_open_canonical(original_), path, OpenAs::directory);
@@ -82,14 +91,40 @@ std::vector<fs::path> Copier::carry_folder(const fs::path& path, NamesPaths name
   if (!from) throw failure(path);
   if (!clones_) require_room_at(copy_);
   const Fd to = open_canonical(copy_ / path);
+  std::set<std::string> alike;
+  if (present == Present::is_mirrored) {
+    const Fd listed = try_open_beneath(to, ".", OpenAs::directory);
+    if (!listed) throw failure(path);
+    for (const DirectoryEntry& entry : list_entries(listed)) {
+      if (keep_if_alike(from, to, path / entry.name)) alike.insert(entry.name);
+    }
+  }
   std::vector<fs::path> folders;
   for (const auto& [name, type] : list_entries(from)) {
     fs::path entry = path / name;
     if (type == FileType::directory && is_cache_among_packages(entry)) continue;
-    carry_entry(from, to, entry, type, names_paths);
+    if (!alike.contains(name)) carry_entry(from, to, entry, type, names_paths);
     if (type == FileType::directory) folders.push_back(std::move(entry));
   }
   return folders;
+}
+
+bool Copier::keep_if_alike(const Fd& from, const Fd& to, const fs::path& path) const {
+  const std::string name = path.filename();
+  const auto copied = try_status(to, name);
+  if (!copied) return false;
+  const auto original = try_status(from, name);
+  bool alike = original && original->type == copied->type;
+  if (alike && copied->type == FileType::link) {
+    const auto target = try_read_link(from, name);
+    alike = target && try_read_link(to, name) == relocation_.link_target(original_ / path, *target).native();
+  } else if (alike && copied->type != FileType::directory) {
+    // An installer may give files any modification time, but not a change time.
+    alike = original->size == copied->size && original->modified_ns == copied->modified_ns &&
+            (original->mode & 0777) == copied->mode && original->changed_ns < copied->changed_ns;
+  }
+  if (!alike) delete_tree(copy_ / path);
+  return alike;
 }
 
 void Copier::carry_entry(const Fd& from, const Fd& to, const fs::path& path, FileType type, NamesPaths names_paths) {

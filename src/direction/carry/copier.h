@@ -26,9 +26,17 @@ class Copier {
   /// A file, a link or a whole folder, around whatever is there already. Throws if it cannot be read or written.
   void carry(const fs::path& path, NamesPaths names_paths = nullptr);
 
+  /// The same, and whatever is there and differs from the original is deleted first. What is alike stays.
+  void mirror(const fs::path& path, NamesPaths names_paths);
+
  private:
+  enum class Present : std::uint8_t { stays, is_mirrored };
+
+  void carry_tree(const fs::path& path, NamesPaths names_paths, Present present);
   /// Returns the folders in it.
-  std::vector<fs::path> carry_folder(const fs::path& path, NamesPaths names_paths);
+  std::vector<fs::path> carry_folder(const fs::path& path, NamesPaths names_paths, Present present);
+  /// Returns whether the copy's entry is alike, and stays.
+  bool keep_if_alike(const Fd& from, const Fd& to, const fs::path& path) const;
   void carry_entry(const Fd& from, const Fd& to, const fs::path& path, FileType type, NamesPaths names_paths);
   void carry_file(const Fd& source, const Fd& to, const fs::path& path, NamesPaths names_paths);
   Error failure(const fs::path& path) const;

@@ -45,28 +45,15 @@ bool holds_installed_paths(const fs::path& path) {
          is_among(path.filename().native(), "pyvenv.cfg direct_url.json .modules.yaml .pnpm-workspace-state*");
 }
 
-/// Those of the paths that the copy's commit has, and the folders that it has on their way.
-std::set<fs::path> committed_among(const Git& git, const std::vector<fs::path>& paths) {
-  constexpr std::size_t batch = 1000;
-  std::set<fs::path> committed{""};
-  for (std::size_t at = 0; at < paths.size(); at += batch) {
-    std::vector<std::string> arguments{"ls-tree", "-z", "-t", "--name-only", "HEAD", "--"};
-    arguments.insert(arguments.end(), paths.begin() + at, paths.begin() + std::min(at + batch, paths.size()));
-    const std::string listing = git.run(arguments);
-    for (const std::string_view path : split(listing, '\0')) committed.emplace(path);
-  }
-  return committed;
-}
-
 class InstallationCarrier {
  public:
   explicit InstallationCarrier(Copier& copier) : copier_(copier) {}
 
-  Installations carry(const std::vector<std::string>& ignored, const Git& git) && {
+  Installations carry(const std::vector<std::string>& ignored, const FindCommitted& find_committed) && {
     for (const std::string& entry : ignored) sort_out(normal_path(entry));
     std::vector<fs::path> entries;
     for (const auto& [path, found] : found_) entries.insert(entries.end(), found.entries.begin(), found.entries.end());
-    const std::set<fs::path> committed = committed_among(git, entries);
+    const std::set<fs::path> committed = find_committed(entries);
     for (auto& [path, found] : found_) {
       std::erase_if(found.entries, [&](const fs::path& entry) { return committed.contains(entry); });
       if (found.entries.empty() || !committed.contains(path.parent_path())) continue;
@@ -105,9 +92,10 @@ class InstallationCarrier {
     try {
       const bool ignores_itself = std::ranges::count(entries, installation / ".gitignore") > 0;
       for (const fs::path& entry : entries) {
-        copier_.carry(entry, holds_installed_paths);
+        copier_.mirror(entry, holds_installed_paths);
         if (!ignores_itself) keep_from_commits(copier_.copy() / entry);
       }
+      result_.entries.insert(result_.entries.end(), entries.begin(), entries.end());
       return {};
     } catch (const Error& cause) {
       if (cause.kind() == ErrorKind::cancelled) throw;
@@ -141,8 +129,21 @@ class InstallationCarrier {
 
 }  // namespace
 
-Installations carry_installations(Copier& copier, const std::vector<std::string>& ignored, const Git& git) {
-  return InstallationCarrier(copier).carry(ignored, git);
+std::set<fs::path> committed_among(const Git& git, const std::string& commit, const std::vector<fs::path>& paths) {
+  constexpr std::size_t batch = 1000;
+  std::set<fs::path> committed{""};
+  for (std::size_t at = 0; at < paths.size(); at += batch) {
+    std::vector<std::string> arguments{"ls-tree", "-z", "-t", "--name-only", commit, "--"};
+    arguments.insert(arguments.end(), paths.begin() + at, paths.begin() + std::min(at + batch, paths.size()));
+    const std::string listing = git.run(arguments);
+    for (const std::string_view path : split(listing, '\0')) committed.emplace(path);
+  }
+  return committed;
+}
+
+Installations carry_installations(Copier& copier, const std::vector<std::string>& ignored,
+                                  const FindCommitted& find_committed) {
+  return InstallationCarrier(copier).carry(ignored, find_committed);
 }
 
 }  // namespace banyan

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "direction/carry/copier.h"
 #include "git/git.h"
 
@@ -16,12 +18,20 @@ struct Installation {
 
 struct Installations {
   std::vector<Installation> all;
+  std::vector<fs::path> entries;  // all that was carried, relative to the work tree
   std::vector<fs::path> carried;  // the single files in the copy, beside the folders
 };
 
+/// Those of the paths that the commit has, and the folders that it has on their way.
+std::set<fs::path> committed_among(const Git& git, const std::string& commit, const std::vector<fs::path>& paths);
+
+/// `committed_among`, for the copy's commit.
+using FindCommitted = std::function<std::set<fs::path>(const std::vector<fs::path>&)>;
+
 /// Brings a copy the dependencies that are installed among the mainline's outermost `ignored` entries, with their
-/// scripts, links and editable installs pointing at the copy. This comes before the checkout, whose filters may be
-/// among them. `git` runs in the copy.
-Installations carry_installations(Copier& copier, const std::vector<std::string>& ignored, const Git& git);
+/// scripts, links and editable installs pointing at the copy. This comes before any filter runs, which may be
+/// among them. Of what was carried earlier, only what differs is copied.
+Installations carry_installations(Copier& copier, const std::vector<std::string>& ignored,
+                                  const FindCommitted& find_committed);
 
 }  // namespace banyan

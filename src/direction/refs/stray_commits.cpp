@@ -66,6 +66,10 @@ std::string gather_stray_commits(const Git& git, const Direction& direction, con
   std::ranges::set_difference(inside, outside, std::inserter(ids, ids.end()));
   if (tree.own_branch) add_object_ids(common, "logs/" + branch_ref(tree), ids);
 
+  ids.erase(tree.base_commit);
+  for (const std::string& id : kept) ids.erase(id);
+  if (ids.empty()) return {};
+
   std::string revisions;
   for (const std::string& id : ids) revisions += id + '\n';
   for (const std::string& id : kept) revisions += '^' + id + '\n';

@@ -11,8 +11,8 @@ namespace banyan {
 std::string autostash_of(const Worktree& tree);
 
 /// One commit whose parents lead to all that only the worktree's reflogs, its own refs and a stopped operation have:
-/// amended and reset commits, and those made on a detached HEAD. Empty if `kept` and the refs that outlast the
-/// direction have it all. `git` is the repository's own.
+/// amended and reset commits, and those made on a detached HEAD. Empty if `kept`, the base commit and the refs that
+/// outlast the direction have it all. `git` is the repository's own.
 std::string gather_stray_commits(const Git& git, const Direction& direction, const Worktree& tree,
                                  const Directories& directories, const std::vector<std::string>& kept);
 

@@ -53,6 +53,11 @@ void TextIndex::open(const FileTree& tree) {
   if (!known) apply_manifest(directory_, tree, shards_);
 }
 
+void TextIndex::forget(const fs::path& directory) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(trees_, [&](const auto& entry) { return is_within(entry.first, directory); });
+}
+
 void TextIndex::request_update() {
   const std::lock_guard lock(mutex_);
   ++requested_;

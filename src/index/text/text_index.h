@@ -43,6 +43,9 @@ class TextIndex {
   /// Call before `look_up`. The first time, it loads what an earlier daemon left.
   void open(const FileTree& tree);
 
+  /// Closes the trees in a directory that has gone.
+  void forget(const fs::path& directory);
+
   TextLookup look_up(const TextPattern& pattern) const { return {shards_.slots(), pattern}; }
 
   /// Has the pending files of all open trees indexed in the background.

@@ -1,9 +1,16 @@
 // The workspace that tests of directions share: "shop", whose projects are repositories side by side.
+import fs from "node:fs";
 import { createWorld } from "./world.js";
 
+/** Those of directions and spares, without what is being deleted. */
+export const keptDirectories = (world) =>
+  fs.readdirSync(world.mkdir("banyan-home/data/directions")).filter((name) => !name.startsWith(".deleted-"));
+
 /** `projects` maps each name to the files of its first commit. Each name is also a member of the result. */
-export function createDirectionShop(t, projects = { api: undefined, web: undefined }) {
+export function createDirectionShop(t, projects = { api: undefined, web: undefined }, { spares = false } = {}) {
   const world = createWorld(t);
+  // One that is made in the background would add steps and files that no test expects.
+  if (!spares) world.configure("directions.spare = false");
   const directories = Object.fromEntries(
     Object.entries(projects).map(([name, files]) => [name, world.repo(name, files)]),
   );

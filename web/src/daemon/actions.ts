@@ -1,7 +1,7 @@
 // Changing: a call that a person asked for, with its questions, notices and failure shown to them.
 import { useState } from "react";
 import { askPerson } from "../ui/Questions";
-import { toast, toastFailure } from "../ui/Toasts";
+import { progressToast, toast, toastFailure } from "../ui/Toasts";
 import {
   type ArgumentsOf,
   call,
@@ -29,7 +29,7 @@ export interface Action {
     options?: ActionOptions,
   ): Promise<Reply<DataOf<Name>> | undefined>;
   pending: boolean;
-  /** The latest notice of the running call. */
+  /** The latest notice or progress of the running call. */
   progress: string;
   error: Error | undefined;
 }
@@ -47,6 +47,7 @@ export function useAction(): Action {
   ): Promise<Reply<DataOf<Name>> | undefined> {
     // What a terminal would have printed above a question belongs to it.
     const unseen: string[] = [];
+    const working = progressToast();
     setRunning((count) => count + 1);
     setError(undefined);
     try {
@@ -55,6 +56,10 @@ export function useAction(): Action {
         onNotice: (text) => {
           unseen.push(text);
           setProgress(text);
+        },
+        onProgress: (text) => {
+          setProgress(text);
+          if (!inline) working.show(text);
         },
         onAsk: (question) => askPerson(question, unseen.splice(0)),
         ...options,
@@ -66,6 +71,7 @@ export function useAction(): Action {
       (inline ? setError : toastFailure)(cause as Error);
       return undefined;
     } finally {
+      working.end();
       if (unseen.length > 0) toast(unseen.join("\n"));
       await refresh();
       setRunning((count) => count - 1);

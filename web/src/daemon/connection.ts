@@ -16,6 +16,8 @@ export interface CallOptions extends Target {
   signal?: AbortSignal;
   onNotice?: (text: string) => void;
   onEvent?: () => void;
+  /** What long work is at. Each text replaces the one before. */
+  onProgress?: (text: string) => void;
   /** Answers a question as a person would type it. Without it, the answer is no. */
   onAsk?: (question: string) => Promise<string | null>;
 }
@@ -43,7 +45,7 @@ export class DaemonError extends Error {
 interface Message {
   id?: number | string;
   method?: string;
-  params?: { tag: number; text: string };
+  params?: { tag: number; text: string; event?: { type?: string; text: string } };
   result?: Reply<unknown>;
   error?: { message: string; data?: { kind: string; hint: string } };
 }
@@ -80,7 +82,8 @@ async function receive({ id, method, params, result, error }: Message): Promise<
   const caller = pending.get(Number(method ? params?.tag : id));
   if (method && params) {
     if (method === "notice") caller?.onNotice?.(params.text);
-    if (method === "event") caller?.onEvent?.();
+    if (params.event?.type === "progress") caller?.onProgress?.(params.event.text);
+    else if (method === "event") caller?.onEvent?.();
     if (method === "ask") send({ id, result: (await caller?.onAsk?.(params.text)) ?? null });
   } else if (result) {
     caller?.resolve(result);

@@ -1,7 +1,7 @@
 import { GitBranch, Plus, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { MAINLINE, sessionTitle, useSessions } from "../daemon/listings";
+import { MAINLINE, sessionTitle, useDirections, useSessions } from "../daemon/listings";
 import type { ProjectStanding, ShownDirection } from "../daemon/operations";
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
@@ -123,6 +123,21 @@ function Sessions({ name }: { name: string }): ReactNode {
   );
 }
 
+const SIZE: Intl.NumberFormatOptions = { style: "unit", maximumSignificantDigits: 2 };
+
+const sizeText = (bytes: number): string =>
+  bytes >= 1e9
+    ? (bytes / 1e9).toLocaleString("en", { ...SIZE, unit: "gigabyte" })
+    : (bytes / 1e6).toLocaleString("en", { ...SIZE, unit: "megabyte" });
+
+function Spare(): ReactNode {
+  const { state, bytes, problem } = useDirections().data?.spare ?? {};
+  if (problem) return <p className="muted">No spare could be made for the next direction: {problem}</p>;
+  if (state === "making") return <p className="muted">A spare is being made for the next direction.</p>;
+  if (bytes === undefined) return null;
+  return <p className="muted">A spare of {sizeText(bytes)} is ready for the next direction.</p>;
+}
+
 function Overview({ direction }: { direction: ShownDirection }): ReactNode {
   const { name, goal, state = "ready", progress, merged, waiting, projects } = direction;
   const states = (
@@ -153,7 +168,10 @@ function Overview({ direction }: { direction: ShownDirection }): ReactNode {
         </Section>
       )}
       {name === MAINLINE || state !== "ready" ? (
-        <Section title="Projects">{states}</Section>
+        <Section title="Projects">
+          {states}
+          {name === MAINLINE && <Spare />}
+        </Section>
       ) : (
         <Sync name={name}>{states}</Sync>
       )}

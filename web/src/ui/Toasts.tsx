@@ -12,6 +12,7 @@ interface Toast {
 }
 
 const SHOWN_MS = 6000;
+const QUICK_MS = 300;
 const MOST_SHOWN = 4;
 const toasts = createStore<Toast[]>([]);
 
@@ -26,6 +27,30 @@ export function toast(
   const added = { text, tone, link };
   toasts.update((all) => [...all.filter((other) => other.text !== text), added].slice(-MOST_SHOWN));
   if (tone !== "warning" && tone !== "danger" && !link) setTimeout(() => dismiss(added), SHOWN_MS);
+}
+
+/** One toast whose text changes while some work lasts. Quick work never shows it. */
+export function progressToast(): { show: (text: string) => void; end: () => void } {
+  let shown: Toast | undefined;
+  let latest = "";
+  let timer: number | undefined;
+  function draw(): void {
+    const earlier = shown;
+    const next: Toast = { text: latest, tone: "neutral" };
+    shown = next;
+    toasts.update((all) => [...all.filter((other) => other !== earlier && other.text !== latest), next]);
+  }
+  return {
+    show(text) {
+      latest = text;
+      if (shown) draw();
+      else timer ??= window.setTimeout(draw, QUICK_MS);
+    },
+    end() {
+      clearTimeout(timer);
+      if (shown) dismiss(shown);
+    },
+  };
 }
 
 export const toastFailure = (error: Error): void => toast(failureText(error), "danger");

@@ -1,0 +1,92 @@
+#include "direction/refs/plain_refs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/time.h"
+#include "git/config.h"
+#include "git/repository.h"
+#include "git/view/exchange.h"
+#include "git/view/ref_store.h"
+
+namespace banyan {
+namespace {
+
+bool keeps_refs_in_files(const fs::path& common_dir) {
+  return !entry_exists(common_dir / "reftable") && can_have_view(common_dir);
+}
+
+/// The packed refs, and the loose ones and logs at or beneath one name. It keeps the views' exchanges out.
+class RefsAtName {
+ public:
+  RefsAtName(const fs::path& common_dir, const std::string& name)
+      : lock_(lock_for_exchange(common_dir)), side_(common_dir, cache_, {.patient = true}) {
+    if (!lock_ || !side_ || !keeps_refs_in_files(common_dir)) return;
+    Digests files;
+    for (const std::string& path : {name, "logs/" + name}) {
+      const auto status = side_.status(path);
+      if (!status && errno != ENOENT) return;
+      if (status && !side_.collect("", {path, status->type}, SIZE_MAX, files)) return;
+    }
+    // A daemon that was killed may have left its lock, which this clears.
+    side_.collect("", {name + ".lock", FileType::file}, SIZE_MAX, files);
+    store = RefStore::read(side_, "", files, 0);
+  }
+
+  std::unique_ptr<RefStore> store;  // null if only git can read them
+
+ private:
+  Fd lock_;
+  DigestCache cache_;
+  Side side_;
+};
+
+bool is_at_or_beneath(std::string_view ref, std::string_view name) {
+  return ref.starts_with(name) && (ref.size() == name.size() || ref[name.size()] == '/');
+}
+
+}  // namespace
+
+std::optional<Refs> plain_refs_at(const fs::path& common_dir, const std::string& name) {
+  const RefsAtName all(common_dir, name);
+  if (!all.store) return std::nullopt;
+  Refs refs = std::move(all.store->refs);
+  std::erase_if(refs, [&](const auto& ref) { return !is_at_or_beneath(ref.first, name); });
+  if (!std::ranges::all_of(refs, [](const auto& ref) { return is_object_id(ref.second); })) return std::nullopt;
+  return refs;
+}
+
+bool try_create_plain_ref(const fs::path& common_dir, const std::string& name, const std::string& commit) {
+  const RefsAtName all(common_dir, name);
+  const auto is_in_the_way = [&](const auto& ref) {
+    return is_at_or_beneath(ref.first, name) || is_at_or_beneath(name, ref.first);
+  };
+  if (!all.store || std::ranges::any_of(all.store->refs, is_in_the_way)) return false;
+  RefEdit edit{name, commit};
+  if (entry_exists(common_dir / "logs")) {
+    edit.log = fmt::format("{0:0>{1}} {2} Banyan <banyan@localhost> {3} +0000\tbranch: Created from {2}\n", "",
+                           commit.size(), commit, now() / 1000);
+  }
+  return all.store->write({edit}).empty();
+}
+
+bool try_delete_plain_ref(const fs::path& common_dir, const std::string& name, const std::string& commit) {
+  const RefsAtName all(common_dir, name);
+  // A git that is packing the refs would bring it back.
+  if (!all.store || value_of(all.store->refs, name) != commit || entry_exists(common_dir / "packed-refs.lock"))
+    return false;
+  return all.store->write({{name, "", ""}}).empty();
+}
+
+bool may_be_checked_out(const fs::path& common_dir, const std::string& name) {
+  std::vector<fs::path> git_dirs = entries_of_type(common_dir / "worktrees", fs::file_type::directory);
+  git_dirs.push_back(common_dir);
+  return !keeps_refs_in_files(common_dir) || std::ranges::any_of(git_dirs, [&](const fs::path& git_dir) {
+    const std::string head(trim(read_git_file(git_dir / "HEAD")));
+    return !is_ref_value(head) || head == "ref: " + name;
+  });
+}
+
+}  // namespace banyan
