@@ -18,11 +18,19 @@ constexpr std::chrono::seconds cancel_grace{5};
 constexpr std::chrono::milliseconds turn_check_interval{50};
 constexpr int acp_resource_not_found = -32002;
 
-void require_choice(const std::string& agent, SelectorKind kind, const Selector& selector, const std::string& id) {
-  std::vector<std::string> ids = mapped(selector.choices, [&](const auto& choice) { return choice.id; });
-  if (std::ranges::find(ids, id) != ids.end()) return;
-  throw Error(ErrorKind::not_found, fmt::format("{} has no {} {}", agent, word_of(kind), id),
-              ids.empty() ? "It offers no choice." : fmt::format("It offers: {}.", join(ids, ", ")));
+const AgentOption& option_with_choice(const std::string& agent, const AgentControls& controls, const std::string& name,
+                                      const std::string& id) {
+  const AgentOption* option = controls.option(name);
+  if (option == nullptr) {
+    const auto names = mapped(controls.options, [&](const AgentOption& each) { return controls.common_name(each); });
+    throw Error(
+        ErrorKind::not_found, fmt::format("{} has no {} {}", agent, name, id),
+        fmt::format("It offers no choice.{}", names.empty() ? "" : " Its options are: " + join(names, ", ") + '.'));
+  }
+  std::vector<std::string> ids = mapped(option->choices, [&](const auto& choice) { return choice.id; });
+  if (std::ranges::find(ids, id) != ids.end()) return *option;
+  throw Error(ErrorKind::not_found, fmt::format("{} has no {} {}", agent, name, id),
+              fmt::format("It offers: {}.", join(ids, ", ")));
 }
 
 }  // namespace
@@ -41,6 +49,11 @@ AcpClient::AcpClient(const Command& command, Options options, AgentListener& lis
 AgentControls AcpClient::controls() const {
   const std::lock_guard lock(mutex_);
   return controls_;
+}
+
+AgentUsage AcpClient::usage() const {
+  const std::lock_guard lock(mutex_);
+  return usage_;
 }
 
 void AcpClient::new_session(const AgentSessionSetup& setup, const std::stop_token& stop) {
@@ -68,21 +81,21 @@ void AcpClient::open_session(std::string_view method, const std::string& id, con
   merge_selectors(controls_, response);
 }
 
-void AcpClient::select(SelectorKind kind, const std::string& id, const std::stop_token& stop) {
-  const Selector selector = controls().selector(kind);
-  require_choice(options_.name, kind, selector, id);
+void AcpClient::select(const std::string& option, const std::string& id, const std::stop_token& stop) {
+  const AgentControls offered = controls();
+  const AgentOption& selector = option_with_choice(options_.name, offered, option, id);
   json::object params{{"sessionId", session_id_}};
   std::string method = "session/set_config_option";
   if (selector.config_id.empty()) {
-    method = fmt::format("session/set_{}", word_of(kind));
-    params[fmt::format("{}Id", word_of(kind))] = id;
+    method = fmt::format("session/set_{}", selector.id);
+    params[fmt::format("{}Id", selector.id)] = id;
   } else {
     params["configId"] = selector.config_id;
     params["value"] = id;
   }
   const json::value response = process_.call(method, std::move(params), stop, options_.timeout);
   const std::lock_guard lock(mutex_);
-  controls_.selector(kind).current = id;
+  take_choice(controls_, selector.id, id);
   merge_selectors(controls_, response);
 }
 
@@ -121,7 +134,10 @@ std::string AcpClient::prompt(const std::vector<ContentBlock>& blocks, const std
     }
   }
   abandon.dismiss();
-  return string_at(response.get(), "stopReason");
+  const json::value answer = response.get();
+  const std::lock_guard lock(mutex_);
+  add_prompt_usage(usage_, answer);
+  return string_at(answer, "stopReason");
 }
 
 void AcpClient::withdraw_questions() {
@@ -167,6 +183,7 @@ void AcpClient::on_update(const json::value& params) {
   {
     const std::lock_guard lock(mutex_);
     if (kind == "available_commands_update") controls_.commands = commands_in(update);
+    if (kind == "usage_update") merge_usage_update(usage_, update);
     if (kind == "current_mode_update" || kind == "config_option_update") merge_selectors(controls_, update);
   }
   if (!prompted_) return;

@@ -49,6 +49,7 @@ class AcpClient {
   const AgentCapabilities& capabilities() const { return capabilities_; }
   const std::string& session_id() const { return session_id_; }
   AgentControls controls() const;
+  AgentUsage usage() const;
   bool alive() const { return process_.alive(); }
   const ProcessTree& processes() const { return process_.tree(); }
 
@@ -57,7 +58,7 @@ class AcpClient {
   void fork_session(const std::string& id, const AgentSessionSetup& setup, const std::stop_token& stop);
 
   /// Throws with the choices if `id` is not among them.
-  void select(SelectorKind kind, const std::string& id, const std::stop_token& stop);
+  void select(const std::string& option, const std::string& id, const std::stop_token& stop);
 
   /// Returns the agent's stop reason. An agent that does not heed `cancel` in a few seconds is killed.
   std::string prompt(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
@@ -92,6 +93,7 @@ class AcpClient {
 
   mutable std::mutex mutex_;
   AgentControls controls_;
+  AgentUsage usage_;
   std::map<std::string, ToolCall> tool_calls_;  // of this turn
   std::stop_source questions_;                  // of this turn
 

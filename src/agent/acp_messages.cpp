@@ -15,31 +15,6 @@ namespace {
 constexpr std::size_t tool_output_limit = 16 << 10;
 constexpr std::size_t tool_diff_limit = 2 << 20;
 
-std::vector<Choice> choices_in(const json::array& entries, std::string_view id_key) {
-  std::vector<Choice> choices;
-  for (const auto& entry : entries) {
-    const std::string description = string_at(entry, "description");
-    if (std::string id = string_at(entry, id_key); !id.empty()) {
-      choices.push_back({std::move(id), description.empty() ? string_at(entry, "name") : description});
-    }
-    for (auto& grouped : choices_in(array_at(entry, "options"), id_key)) choices.push_back(std::move(grouped));
-  }
-  return choices;
-}
-
-/// `options` are all that the agent has now, the most important first.
-void take_config_option(Selector& selector, SelectorKind kind, const json::array& options) {
-  const auto* option = std::ranges::find_if(options, [&](const json::value& offered) {
-    return string_at(offered, "category") == word_of(kind) && string_at(offered, "type") == "select";
-  });
-  if (option != options.end()) {
-    selector = {string_at(*option, "currentValue"), choices_in(array_at(*option, "options"), "value"),
-                string_at(*option, "id")};
-  } else if (!selector.config_id.empty()) {
-    selector = {};
-  }
-}
-
 FileDiff diff_in(const json::value& content) {
   FileDiff diff{string_at(content, "path"), string_at(content, "oldText"), string_at(content, "newText")};
   if (diff.old_text.size() + diff.new_text.size() > tool_diff_limit) return {.path = diff.path, .too_large = true};
@@ -102,7 +77,10 @@ json::object session_params(const AgentSessionSetup& setup) {
 
 json::array prompt_content(const std::vector<ContentBlock>& blocks) {
   json::array content;
-  for (const auto& block : blocks) content.push_back(json::object{{"type", "text"}, {"text", block.text}});
+  for (const auto& [text, image_type] : blocks) {
+    content.push_back(image_type.empty() ? json::object{{"type", "text"}, {"text", text}}
+                                         : json::object{{"type", "image"}, {"mimeType", image_type}, {"data", text}});
+  }
   return content;
 }
 
@@ -112,6 +90,7 @@ AgentCapabilities capabilities_in(const json::value& response) {
     return member(member(agent, "sessionCapabilities"), name).is_object();
   };
   return {.load = bool_at(agent, "loadSession"),
+          .images = bool_at(member(agent, "promptCapabilities"), "image"),
           .resume = offers("resume"),
           .fork = offers("fork"),
           .additional_directories = offers("additionalDirectories")};
@@ -120,10 +99,6 @@ AgentCapabilities capabilities_in(const json::value& response) {
 std::vector<PlanEntry> plan_in(const json::value& update) {
   return mapped(array_at(update, "entries"),
                 [&](const auto& entry) { return PlanEntry{string_at(entry, "content"), string_at(entry, "status")}; });
-}
-
-std::vector<Choice> commands_in(const json::value& update) {
-  return choices_in(array_at(update, "availableCommands"), "name");
 }
 
 std::vector<PermissionOption> permission_options_in(const json::value& request) {
@@ -160,20 +135,6 @@ void merge_tool_call(ToolCall& call, const json::value& update) {
   if (const auto* contents = member(update, "content").if_array()) merge_tool_content(call, *contents);
   // Codex sends a command's output in no other way.
   append_tool_output(call, string_at(member(member(update, "_meta"), "terminal_output_delta"), "data"));
-}
-
-void merge_selectors(AgentControls& controls, const json::value& message) {
-  if (const auto& models = member(message, "models"); models.is_object()) {
-    controls.model = {string_at(models, "currentModelId"), choices_in(array_at(models, "availableModels"), "modelId")};
-  }
-  if (const auto& modes = member(message, "modes"); modes.is_object()) {
-    controls.mode = {string_at(modes, "currentModeId"), choices_in(array_at(modes, "availableModes"), "id")};
-  }
-  if (member(message, "currentModeId").is_string()) controls.mode.current = string_at(message, "currentModeId");
-  // Last, since they supersede the forms above.
-  if (const auto* options = member(message, "configOptions").if_array()) {
-    for (const SelectorKind kind : selector_kinds) take_config_option(controls.selector(kind), kind, *options);
-  }
 }
 
 }  // namespace banyan

@@ -25,5 +25,10 @@ void merge_tool_call(ToolCall& call, const json::value& update);
 
 /// Takes the modes and models of a response or an update, in whichever of the protocol's forms they come.
 void merge_selectors(AgentControls& controls, const json::value& message);
+/// For an agent that accepts a choice without repeating it.
+void take_choice(AgentControls& controls, const std::string& option, const std::string& value);
+
+void merge_usage_update(AgentUsage& usage, const json::value& update);
+void add_prompt_usage(AgentUsage& usage, const json::value& response);
 
 }  // namespace banyan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace banyan {
 
 struct AgentCapabilities {
   bool load = false;
+  bool images = false;
   bool resume = false;
   bool fork = false;
   bool additional_directories = false;
@@ -27,7 +29,8 @@ struct AgentSessionSetup {
 
 /// One part of a prompt.
 struct ContentBlock {
-  std::string text;
+  std::string text;        // of an image: its base64
+  std::string image_type;  // empty for text
 };
 
 struct FileDiff {
@@ -69,6 +72,7 @@ struct PermissionOption {
 struct Choice {
   std::string id;
   std::string description;
+  std::string name;
 };
 
 BOOST_DEFINE_ENUM_CLASS(SelectorKind, mode, model);
@@ -81,13 +85,37 @@ struct Selector {
   std::string config_id;  // set if the agent offers it as a configuration option
 };
 
+/// A configuration option. The mode and the model are among them, in whichever form the agent offers those.
+struct AgentOption : Selector {
+  std::string id;
+  std::string name;
+  std::string description;
+  std::string category;
+};
+
+/// What an agent's process has reported so far.
+struct AgentUsage {
+  std::int64_t input_tokens = 0;
+  std::int64_t output_tokens = 0;
+  std::int64_t cached_tokens = 0;
+  std::optional<double> cost;  // of the agent's whole session
+  std::string currency;
+  std::int64_t context_used = 0;
+  std::int64_t context_size = 0;
+};
+
 /// What the user can steer in an agent's session.
 struct AgentControls {
   Selector mode;
   Selector model;
   std::vector<Choice> commands;
+  std::vector<AgentOption> options;
 
   Selector& selector(SelectorKind kind) { return kind == SelectorKind::mode ? mode : model; }
+  /// By its id, or as "mode", "model" or "effort". Null if there is none.
+  const AgentOption* option(std::string_view name) const;
+  /// The one of its names that means the same for every agent, if it has such a name.
+  std::string common_name(const AgentOption& offered) const;
 };
 
 }  // namespace banyan

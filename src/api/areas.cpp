@@ -21,6 +21,7 @@ const Operations& all_operations() {
     add(session_operations());
     add(chat_operations());
     add(chat_follow_operations());
+    add(chat_prompt_operations());
     add(prompt_operations());
     add(inbox_operations());
     add(network_operations());

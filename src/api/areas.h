@@ -17,6 +17,7 @@ Operations agent_operations();
 Operations session_operations();
 Operations chat_operations();
 Operations chat_follow_operations();
+Operations chat_prompt_operations();
 Operations prompt_operations();
 Operations inbox_operations();
 Operations network_operations();

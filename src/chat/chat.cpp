@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "base/thread.h"
 #include "chat/chat_record.h"
@@ -42,9 +44,20 @@ Event end_for_unasked(const Unasked& unasked, const std::string& session) {
           .outcome = EventOutcome::failed};
 }
 
+ChosenOptions still_in_force(ChosenOptions chosen, const AgentControls& controls) {
+  std::erase_if(chosen, [&](const auto& choice) {
+    const AgentOption* option = controls.option(choice.first);
+    return option == nullptr || option->current != choice.second;
+  });
+  return chosen;
+}
+
 }  // namespace
 
-Chat::Chat(Session& session) : session_(session), transcript_(session.host().database, session.id()) {
+Chat::Chat(Session& session)
+    : session_(session),
+      details_(session.host().database, session.id()),
+      transcript_(session.host().database, session.id(), [this](const Event& event) { announcer_.note(event); }) {
   transcript_.end_turn(cut_off_end());
 }
 
@@ -54,12 +67,10 @@ void Chat::use_agent(const std::string& agent) {
   require_idle();
   const std::lock_guard lock(agent_mutex_);
   conversation_.reset();
-  {
-    const std::lock_guard selecting(selected_mutex_);
-    selected_.clear();
-  }
   Database& database = session_.host().database;
-  if (load_chat_record(database, session_.id()).agent != agent) save_chat_record(database, session_.id(), {agent});
+  if (load_chat_record(database, session_.id()).agent == agent) return;
+  details_.set_options({});
+  save_chat_record(database, session_.id(), {agent});
 }
 
 void Chat::release_agent() {
@@ -86,47 +97,58 @@ std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const 
 }
 
 void Chat::select_again(Conversation& started, const std::stop_token& stop) {
-  std::unique_lock lock(selected_mutex_);
-  const auto selected = selected_;
-  lock.unlock();
-  for (const auto& [kind, id] : selected) {
+  ChosenOptions chosen = details_.options();
+  std::vector<std::pair<std::string, std::string>> in_order(chosen.begin(), chosen.end());
+  // The model decides which other options there are.
+  std::ranges::stable_partition(in_order, [](const auto& choice) { return choice.first == "model"; });
+  for (const auto& [option, id] : in_order) {
     try {
-      started.select(kind, id, stop);
-    } catch (const Error&) {
-      // A choice that the agent no longer offers would fail every later start. A cancelled one still holds.
-      lock.lock();
-      if (!stop.stop_requested()) selected_.erase(kind);
+      started.select(option, id, stop);
+    } catch (const Error& cause) {
+      // A choice that the agent no longer offers would fail every later start.
+      if (cause.kind() != ErrorKind::not_found) throw;
+      chosen.erase(option);
+      details_.set_options(chosen);
       throw;
     }
   }
 }
 
-AgentControls Chat::controls(Approval approval, const std::stop_token& stop) {
+/// During a turn it is never started anew.
+std::shared_ptr<Conversation> Chat::conversation_to_control(Approval approval, const std::stop_token& stop) {
+  if (turn_running()) {
+    const std::lock_guard lock(agent_mutex_);
+    if (conversation_ && conversation_->alive()) return conversation_;
+  }
   require_idle();
-  return ready_conversation(approval, stop)->controls();
+  return ready_conversation(approval, stop);
 }
 
-void Chat::select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop) {
-  require_idle();
-  ready_conversation(approval, stop)->select(kind, id, stop);
-  const std::lock_guard lock(selected_mutex_);
-  selected_[kind] = id;
+AgentControls Chat::controls(Approval approval, const std::stop_token& stop) {
+  return conversation_to_control(approval, stop)->controls();
+}
+
+void Chat::select(const std::string& option, const std::string& id, Approval approval, const std::stop_token& stop) {
+  const auto conversation = conversation_to_control(approval, stop);
+  conversation->select(option, id, stop);
+  const AgentControls controls = conversation->controls();
+  session_.host().database.transaction([&] {
+    ChosenOptions chosen = still_in_force(details_.options(), controls);
+    if (const AgentOption* now_set = controls.option(option)) chosen[controls.common_name(*now_set)] = now_set->current;
+    details_.set_options(chosen);
+  });
 }
 
 std::optional<Chat::RunningAgent> Chat::running_agent() {
   const std::unique_lock lock(agent_mutex_, std::try_to_lock);
   if (!lock || !conversation_ || !conversation_->alive()) return std::nullopt;
-  return RunningAgent{conversation_->approval(), conversation_->controls()};
+  return RunningAgent{conversation_->approval(), conversation_->controls(), conversation_->usage(),
+                      conversation_->can_steer()};
 }
 
 const SessionScope& Chat::visible_to_agent() {
   const std::unique_lock lock(agent_mutex_, std::try_to_lock);
   return lock && conversation_ ? conversation_->visible() : static_cast<const SessionScope&>(session_);
-}
-
-std::string Chat::selected_mode() {
-  const std::lock_guard lock(selected_mutex_);
-  return selected_.contains(SelectorKind::mode) ? selected_.at(SelectorKind::mode) : std::string();
 }
 
 void Chat::require_idle() const {
@@ -157,7 +179,7 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
   transcript_.end_turn(cut_off_end());
   session_.host().database.transaction([&] {
     if (on_begun) on_begun();
-    transcript_.append({.type = EventType::prompt, .text = text});
+    transcript_.append({.type = EventType::prompt, .text = text, .images = framing.images, .turn = turn->id()});
   });
   if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
   for (const std::string& notice : notices) transcript_.append({.type = EventType::notice, .text = notice});
@@ -187,12 +209,47 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
   }
   if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = EventOutcome::failed};
   if (stopping_.stop_requested() && end.outcome != EventOutcome::completed) end = cut_off_end();
+  close_accounts(end);
   guard_what_is_left_running();
   const ChangeSummary summary = turn.finish();
   // Without checkpoints there is no summary to carry them.
   if (turn.id() == 0) return end_turn(std::move(end), summary.notices);
   end.changes = json_view(summary);
   end_turn(std::move(end), {});
+}
+
+/// Stores what the turn used, and lets go of the choices that it changed, as by leaving a mode for planning.
+void Chat::close_accounts(Event& end) {
+  const std::lock_guard lock(agent_mutex_);
+  if (!conversation_) return;
+  if (TokenUsage usage = conversation_->take_usage(); !usage.empty()) end.usage = std::move(usage);
+  details_.set_options(still_in_force(details_.options(), conversation_->controls()));
+}
+
+void Chat::rewind(std::int64_t seq, bool files_kept) {
+  release_agent();
+  const std::lock_guard lock(turn_mutex_);
+  require_idle();
+  SessionHost& host = session_.host();
+  const std::string& id = session_.id();
+  host.database.transaction([&] {
+    save_chat_record(host.database, id, {load_chat_record(host.database, id).agent});
+    restart_usage(host.database, id);
+    // They quote the prompts that it is to forget.
+    host.turns.drop_notes(id, host.turns.notes(id).size());
+    if (files_kept) host.turns.add_note(id, "Files may differ from what this conversation says. Read them anew.");
+    details_.set_unseen(Attention::idle);
+    transcript_.append(
+        {.type = EventType::rewind,
+         .text = fmt::format("Went back to before \"{}\"{}. The agent is given the transcript up to there.",
+                             turn_title(transcript_.page_after(seq - 1, 1).at(0).text),
+                             files_kept ? ", and kept later changes to the files" : ""),
+         .to = seq});
+  });
+}
+
+void Chat::tell(const std::string& text, const std::string& hint) {
+  transcript_.append({.type = EventType::notice, .text = text, .hint = hint});
 }
 
 void Chat::guard_what_is_left_running() {
@@ -249,6 +306,17 @@ void Chat::end_turn(Event end, const std::vector<std::string>& notices) {
   }
 }
 
+bool Chat::steer(const std::string& text, const std::stop_token& stop) {
+  if (!turn_running()) return false;
+  std::unique_lock lock(agent_mutex_, std::try_to_lock);
+  const auto conversation = lock ? conversation_ : nullptr;
+  if (!conversation) return false;
+  lock.unlock();
+  if (!conversation->steer(text, stop)) return false;
+  transcript_.append({.type = EventType::steer, .text = text});
+  return true;
+}
+
 void Chat::cancel_turn() {
   const std::lock_guard lock(turn_mutex_);
   turn_.request_stop();
@@ -259,7 +327,7 @@ bool Chat::turn_running() const {
   return turn_running_;
 }
 
-bool Chat::busy() const { return turn_running() || reach_.busy(); }
+bool Chat::busy() const { return turn_running() || reach_.busy() || announcer_.busy(); }
 
 void Chat::stop() {
   stopping_.request_stop();

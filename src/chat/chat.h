@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <mutex>
 #include <stop_token>
@@ -8,6 +7,7 @@
 
 #include "base/error.h"
 #include "chat/agent_reach.h"
+#include "chat/announcer.h"
 #include "chat/permissions.h"
 #include "chat/prompt_framing.h"
 #include "chat/transcript.h"
@@ -35,13 +35,16 @@ class Chat : public SessionPart {
   /// Ends the agent's process, unless a turn runs.
   void release_agent();
 
-  /// The agent's modes, models and commands. Starts it if need be. Both refuse while a turn runs.
+  /// The agent's options and commands. Starts it if need be.
   AgentControls controls(Approval approval, const std::stop_token& stop);
-  void select(SelectorKind kind, const std::string& id, Approval approval, const std::stop_token& stop);
+  /// The choice is kept with the session, and made again whenever the agent starts.
+  void select(const std::string& option, const std::string& id, Approval approval, const std::stop_token& stop);
 
   struct RunningAgent {
     Approval approval;
     AgentControls controls;
+    AgentUsage usage;
+    bool can_steer = false;
   };
   /// Nothing while the agent does not run or is starting. Never waits, and answers during a turn too.
   std::optional<RunningAgent> running_agent();
@@ -50,21 +53,30 @@ class Chat : public SessionPart {
   /// `on_begun` is called in the transaction that stores the prompt, before the agent acts.
   void begin_turn(std::string text, const PermissionPolicy& policy, PromptFraming framing = {},
                   const std::function<void()>& on_begun = {});
+  /// Gives the text to the running turn. False if there is none, or if its agent does not take it.
+  bool steer(const std::string& text, const std::stop_token& stop);
   void cancel_turn();
   bool turn_running() const;
   bool stopped() const { return stopping_.stop_requested(); }
 
-  /// The mode that the user has put the agent in; empty if none.
-  std::string selected_mode();
+  /// Throws while a turn runs.
+  void require_idle() const;
+
+  /// Abandons the conversation from the prompt `seq` on. The agent's own session cannot forget, so it gets a new one.
+  void rewind(std::int64_t seq, bool files_kept);
+
+  /// A notice for the user.
+  void tell(const std::string& text, const std::string& hint);
 
   bool busy() const override;
   void stop() override;
 
  private:
-  void require_idle() const;
   /// The whole session, until an agent has started and turned out to see less.
   const SessionScope& visible_to_agent();
   std::shared_ptr<Conversation> ready_conversation(Approval approval, const std::stop_token& stop);
+  std::shared_ptr<Conversation> conversation_to_control(Approval approval, const std::stop_token& stop);
+  void close_accounts(Event& end);
   void select_again(Conversation& started, const std::stop_token& stop);
   void run_turn(Turn& turn, const std::string& text, const PromptFraming& framing, const PermissionPolicy& policy,
                 const std::stop_token& cancel);
@@ -75,6 +87,8 @@ class Chat : public SessionPart {
   void end_turn(Event end, const std::vector<std::string>& notices);
 
   Session& session_;
+  ChatDetails details_;
+  Announcer announcer_{session_};
   Transcript transcript_;
   Permissions permissions_{transcript_};
   AgentReach reach_{session_};
@@ -83,9 +97,6 @@ class Chat : public SessionPart {
 
   std::mutex agent_mutex_;  // held while an agent starts, which takes seconds
   std::shared_ptr<Conversation> conversation_;
-
-  std::mutex selected_mutex_;  // its own, since a member asks for its parent's mode and must not wait for that start
-  std::map<SelectorKind, std::string> selected_;  // by the user, and so again after a restart
 
   mutable std::recursive_mutex turn_mutex_;
   bool turn_running_ = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/base64.h"
 #include "base/ids.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
@@ -17,6 +18,7 @@
 #include "index/editorconfig.h"
 #include "index/encoding_rules.h"
 #include "network/networks.h"
+#include "prompt/image.h"
 #include "prompt/mention.h"
 #include "sandbox/start.h"
 #include "session/tool_listing.h"
@@ -69,7 +71,7 @@ Conversation::Conversation(AgentReach& reach, Transcript& transcript, Permission
     start_agent(profile, stop);
   }
   open_agent_session(stop);
-  if (!launch_.mode.empty() && controls().mode.current != launch_.mode) select(SelectorKind::mode, launch_.mode, stop);
+  if (!launch_.mode.empty() && controls().mode.current != launch_.mode) select("mode", launch_.mode, stop);
   wait_for_tool_listing(stop);
   for (const auto& [pid, work] : client_->processes().work()) own_processes_.insert(pid);
   announces_tools_ = profile.built_in;
@@ -135,7 +137,9 @@ void Conversation::open_agent_session(const std::stop_token& stop) {
     reason = fmt::format(" ({})", error.what());
   }
   client_->new_session(setup, stop);
-  if (transcript_.prompt_seq(transcript_.turn_open() ? 2 : 1) > 0) {
+  restart_usage(session_.host().database, session_.id());
+  // A rewind has told the user already.
+  if (transcript_.prompt_seq(transcript_.turn_open() ? 2 : 1) > transcript_.last_of(EventType::rewind).seq) {
     on_notice(fmt::format("{} cannot bring this conversation back itself{}, so it is given the transcript.",
                           stored_.agent, reason),
               {});
@@ -183,7 +187,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
     if (std::ranges::any_of(find_mentions(text), [](const Mention& mention) { return !mention.doubtful; })) {
       on_notice("Mentions are not attached to a command of the agent.", "Mention the files in a prompt before it.");
     }
-    return send({{text}}, cancel);
+    return send(with_images({{text}}, {.images = framing.images}), cancel);
   }
 
   Introduction introduction{.roots = lacks_roots_, .ledgers = lacks_ledgers_, .framing = framing};
@@ -207,7 +211,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   introducing_ = introduction.roots;
   if (framing.on_sent) framing.on_sent();
   const std::int64_t sent_at = transcript_.last_seq();
-  const std::string stop_reason = send(assembled.blocks, cancel);
+  const std::string stop_reason = send(with_images(assembled.blocks, introduction.framing), cancel);
   if (!cancel.stop_requested()) note_prompt_taken();
   if (transcript_.last_seq() > sent_at || !cancel.stop_requested()) {
     lacks_ledgers_ = false;
@@ -215,6 +219,26 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
     session_.host().turns.drop_notes(session_.id(), introduction.notes.size());
   }
   return stop_reason;
+}
+
+/// They go before the user's own text, which is the last block.
+std::vector<ContentBlock> Conversation::with_images(std::vector<ContentBlock> blocks, const PromptFraming& framing) {
+  if (framing.images.empty() && framing.mentions.images.empty()) return blocks;
+  if (!client_->capabilities().images) {
+    on_notice(fmt::format("{} takes no images, so it is sent only the text.", stored_.agent), {});
+    return blocks;
+  }
+  const auto add = [&](const std::string& bytes) {
+    blocks.insert(blocks.end() - 1, {base64(bytes), std::string(image_type(bytes))});
+  };
+  std::ranges::for_each(framing.mentions.images, add);
+  for (const PromptImage& image : framing.images) add(image_bytes(session_.host().database, session_.id(), image.id));
+  return blocks;
+}
+
+TokenUsage Conversation::take_usage() {
+  const AgentUsage reported = usage();
+  return record_usage(session_.host().database, session_.record(), std::exchange(recorded_usage_, reported), reported);
 }
 
 std::string Conversation::send(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel) {

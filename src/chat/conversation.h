@@ -33,9 +33,14 @@ class Conversation : private AgentListener {
   /// Whether a process that the agent started for a prompt is still there.
   bool has_started_processes() const;
   AgentControls controls() const { return client_->controls(); }
-  void select(SelectorKind kind, const std::string& id, const std::stop_token& stop) {
-    client_->select(kind, id, stop);
+  void select(const std::string& option, const std::string& id, const std::stop_token& stop) {
+    client_->select(option, id, stop);
   }
+  bool can_steer() const { return false; }
+  bool steer(const std::string&, const std::stop_token&) { return can_steer(); }
+  AgentUsage usage() const { return client_->usage(); }
+  /// Adds what was used since the last call to the session's totals, and returns it.
+  TokenUsage take_usage();
 
   /// Sends the transcript's last prompt, whose text is given, and returns the agent's stop reason.
   std::string prompt(const std::string& text, const PromptFraming& framing, const std::stop_token& cancel);
@@ -47,6 +52,7 @@ class Conversation : private AgentListener {
   bool reopen_agent_session(const AgentSessionSetup& setup, const std::stop_token& stop);
   std::string parent_agent_session() const;
   void wait_for_tool_listing(const std::stop_token& stop);
+  std::vector<ContentBlock> with_images(std::vector<ContentBlock> blocks, const PromptFraming& framing);
   bool is_agent_command(const std::string& text) const;
   std::string send(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
   std::optional<std::string> process_marks() const;
@@ -78,6 +84,7 @@ class Conversation : private AgentListener {
   std::shared_ptr<TemporaryFiles> temporary_files_;
   std::unique_ptr<SigningService> signer_;
   int earlier_listings_ = 0;
+  AgentUsage recorded_usage_;
   std::set<pid_t> own_processes_;  // the agent itself and its servers, as opposed to the commands that it starts
   std::atomic<bool> announces_tools_ = false;
 

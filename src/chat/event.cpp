@@ -16,6 +16,10 @@ StoredEvent json_view(const Event& event) {
                      event.outcome,
                      unless_empty(event.request),
                      event.changes};
+  if (!event.images.empty()) stored.images = event.images;
+  stored.turn = unless_empty(event.turn);
+  stored.to = unless_empty(event.to);
+  stored.usage = event.usage;
   if (event.type == EventType::tool_call || event.type == EventType::permission_request ||
       event.type == EventType::permission_answer) {
     stored.tool = event.tool;
@@ -36,6 +40,10 @@ void read_json(const json::value& given, Event& event) {
            .tool = take(stored.tool),
            .options = take(stored.options),
            .plan = take(stored.plan),
+           .images = take(stored.images),
+           .turn = take(stored.turn),
+           .to = take(stored.to),
+           .usage = std::move(stored.usage),
            .changes = std::move(stored.changes),
            .seq = stored.seq,
            .time = stored.time};

@@ -6,12 +6,14 @@
 
 #include "agent/acp_types.h"
 #include "base/from_json.h"
+#include "chat/images.h"
+#include "chat/usage.h"
 #include "turn/change_summary.h"
 
 namespace banyan {
 
-BOOST_DEFINE_ENUM_CLASS(EventType, prompt, text, thought, tool_call, plan, permission_request, permission_answer,
-                        notice, turn_end);
+BOOST_DEFINE_ENUM_CLASS(EventType, prompt, steer, rewind, text, thought, tool_call, plan, permission_request,
+                        permission_answer, notice, turn_end);
 
 /// How a turn ended, or how a permission request did.
 BOOST_DEFINE_ENUM_CLASS(EventOutcome, completed, cancelled, failed, cut_off, allowed, rejected);
@@ -26,6 +28,10 @@ struct Event {
   ToolCall tool;
   std::vector<PermissionOption> options;
   std::vector<PlanEntry> plan;
+  std::vector<PromptImage> images;
+  std::int64_t turn = 0;  // the record of a prompt's files; 0 without checkpoints
+  std::int64_t to = 0;    // the prompt that a rewind went back to
+  std::optional<TokenUsage> usage;
   std::optional<TurnChanges> changes;
   std::int64_t seq = 0;  // from 1, given by the transcript
   Timestamp time = 0;
@@ -51,11 +57,16 @@ struct StoredEvent {
   Omittable<EventOutcome> outcome;
   Omittable<std::string> request;
   Omittable<TurnChanges> changes;
+  Omittable<std::vector<PromptImage>> images;
+  Omittable<std::int64_t> turn, to;
+  Omittable<TokenUsage> usage;
   Omittable<ToolCall> tool;
   Omittable<std::vector<PermissionOption>> options;
   Omittable<std::vector<PlanEntry>> plan;
 };
-BOOST_DESCRIBE_STRUCT(StoredEvent, (), (type, seq, time, text, hint, outcome, request, changes, tool, options, plan));
+BOOST_DESCRIBE_STRUCT(StoredEvent, (),
+                      (type, seq, time, text, hint, outcome, request, changes, images, turn, to, usage, tool, options,
+                       plan));
 StoredEvent json_view(const Event& event);
 
 void read_json(const json::value& given, Event& event);

@@ -9,6 +9,10 @@ void FoldedTurn::add(const Event& event) {
     case EventType::prompt:
       *this = {};
       prompt = event.text;
+      first_seq = event.seq;
+      break;
+    case EventType::steer:
+      parts.push_back({.words = event.text, .by_user = true});
       break;
     case EventType::text:
       add_words(event.text);
@@ -35,7 +39,7 @@ void FoldedTurn::add(const Event& event) {
 }
 
 void FoldedTurn::add_words(const std::string& words) {
-  if (parts.empty() || parts.back().call) parts.emplace_back();
+  if (parts.empty() || parts.back().call || parts.back().by_user) parts.emplace_back();
   parts.back().words += words;
   if (end) return;
   if (std::exchange(answer_superseded_, false)) answer.clear();

@@ -15,6 +15,7 @@ class FoldedTurn {
   struct Part {
     std::string words;
     std::optional<ToolCall> call;
+    bool by_user = false;  // words that steered the turn
   };
 
   /// A prompt begins it anew.
@@ -27,6 +28,7 @@ class FoldedTurn {
   std::set<std::string> read_paths;   // those that a tool read
   std::deque<Event> waiting;          // the permission requests that have no answer
   std::optional<Event> end;
+  std::int64_t first_seq = 0;  // of its prompt
   std::int64_t last_seq = 0;
 
  private:

@@ -1,6 +1,7 @@
 #include "chat/fork.h"
 
 #include "base/error.h"
+#include "chat/chat_details.h"
 #include "chat/chat_record.h"
 #include "chat/transcript.h"
 #include "governance/proposals.h"
@@ -38,6 +39,8 @@ void save_fork(Sessions& sessions, Session& original, const std::shared_ptr<Sess
     sessions.save(fork);
     if (const std::string agent = load_chat_record(database, original.id()).agent; !agent.empty()) {
       transcript.copy_to(fork->id());
+      copy_images(database, original.id(), fork->id());
+      ChatDetails(database, original.id()).copy_to(fork->id());
       save_chat_record(database, fork->id(),
                        {.agent = agent, .fork_point = transcript.turn_open() ? 0 : transcript.prompt_seq()});
     }

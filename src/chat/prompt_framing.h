@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "chat/images.h"
 #include "prompt/attachments.h"
 
 namespace banyan {
@@ -11,8 +12,9 @@ class SessionScope;
 
 /// What a prompt comes with.
 struct PromptFraming {
-  bool literal = false;            // no person typed it, so it holds no mentions and is no command of the agent
-  std::string news;                // from the team, for the agent to read first
+  bool literal = false;  // no person typed it, so it holds no mentions and is no command of the agent
+  std::string news;      // from the team, for the agent to read first
+  std::vector<PromptImage> images;
   Attachments mentions;            // resolved as the turn begins
   bool mentions_narrowed = false;  // in the primary project alone
   /// Called as the agent is sent all this. Not if it fails to start, or if the prompt is one of its commands.

@@ -1,5 +1,8 @@
 #include "chat/transcript.h"
 
+#include <algorithm>
+
+#include "base/mapped.h"
 #include "store/database.h"
 
 namespace banyan {
@@ -11,12 +14,17 @@ bool is_streamed(EventType type) { return type == EventType::text || type == Eve
 
 }  // namespace
 
+bool AbandonedParts::holds(std::int64_t seq) const {
+  return std::ranges::any_of(rewinds, [&](const Event& rewind) { return rewind.to <= seq && seq < rewind.seq; });
+}
+
 void Transcript::append(Event event) {
   event.time = now();
   const auto insert = [&] {
     event.seq = last_seq() + 1;
     database_.execute("INSERT INTO events (session, seq, type, time, body) VALUES (?, ?, ?, ?, ?)",
                       {session_, event.seq, event.type, event.time, json::serialize(json_of(event))});
+    if (observer_ && !is_streamed(event.type)) observer_(event);
   };
   // Waiting for the disk at every word would hold the store against all other sessions.
   if (is_streamed(event.type)) {
@@ -76,6 +84,25 @@ FoldedTurn Transcript::turn_after(std::int64_t seq) const {
 Event Transcript::last_event() const {
   auto page = page_after(last_seq() - 1);
   return page.empty() ? Event() : std::move(page.back());
+}
+
+Event Transcript::last_of(EventType type) const {
+  const auto body = database_.value("SELECT body FROM events WHERE session = ? AND type = ? ORDER BY seq DESC LIMIT 1",
+                                    {session_, type});
+  return body.empty() ? Event() : from_json<Event>(parse_json(body));
+}
+
+std::vector<Event> Transcript::all_of(EventType type, std::int64_t after) const {
+  return mapped(database_.values("SELECT body FROM events WHERE session = ? AND type = ? AND seq > ? ORDER BY seq",
+                                 {session_, type, after}),
+                [](const std::string& body) { return from_json<Event>(parse_json(body)); });
+}
+
+std::string Transcript::words_after(std::int64_t seq) const {
+  return database_.value(
+      "SELECT group_concat(piece, '') FROM (SELECT json_extract(body, '$.text') AS piece FROM events "
+      "WHERE session = ? AND type = 'text' AND seq > ? ORDER BY seq)",
+      {session_, seq});
 }
 
 std::string Transcript::first_prompt() const {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <stop_token>
 
@@ -11,11 +12,22 @@ namespace banyan {
 
 class Database;
 
+/// The stretches of a transcript that rewinds have left behind.
+struct AbandonedParts {
+  std::vector<Event> rewinds;
+
+  bool holds(std::int64_t seq) const;
+};
+
 /// A session's events, each stored as it arrives and never changed. Readers keep their own place by sequence number
 /// and read from the store. Nothing is queued for them, so a slow one delays nobody, and a new one misses nothing.
 class Transcript {
  public:
-  Transcript(Database& database, std::string session) : database_(database), session_(std::move(session)) {}
+  /// It is called in the transaction that stores the event, for all but streamed text.
+  using Observer = std::function<void(const Event&)>;
+
+  Transcript(Database& database, std::string session, Observer observer = {})
+      : database_(database), session_(std::move(session)), observer_(std::move(observer)) {}
 
   void append(Event event);
 
@@ -29,6 +41,11 @@ class Transcript {
   FoldedTurn turn_after(std::int64_t seq) const;
   /// An empty one if there is none.
   Event last_event() const;
+  Event last_of(EventType type) const;
+  std::vector<Event> all_of(EventType type, std::int64_t after = 0) const;
+  AbandonedParts abandoned() const { return {all_of(EventType::rewind)}; }
+  /// All that the agent has said since.
+  std::string words_after(std::int64_t seq) const;
   /// Empty if there is none.
   std::string first_prompt() const;
 
@@ -50,6 +67,7 @@ class Transcript {
  private:
   Database& database_;
   std::string session_;
+  Observer observer_;
   mutable std::mutex mutex_;
   mutable std::condition_variable_any grown_;
   std::int64_t appended_ = 0;

@@ -68,6 +68,8 @@ void ChatView::show(const Event& event) {
       break;  // Shown by whoever asks, if it still waits by then.
     case EventType::permission_answer:
     case EventType::notice:
+    case EventType::steer:
+    case EventType::rewind:
     case EventType::turn_end:
       show_remark(event);
       break;

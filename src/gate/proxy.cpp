@@ -4,9 +4,9 @@
 #include <netdb.h>
 
 #include <algorithm>
-#include <boost/beast/core/detail/base64.hpp>
 #include <charconv>
 
+#include "base/base64.h"
 #include "base/text.h"
 #include "base/thread.h"
 #include "gate/proxy_request.h"
@@ -21,11 +21,7 @@ constexpr std::string_view end_of_head = "\r\n\r\n";
 bool speaks_socks(const Url& proxy) { return proxy.scheme != "http"; }
 
 std::string basic_authorization(const std::string& credentials) {
-  namespace base64 = boost::beast::detail::base64;
-  const std::string pair = credentials.find(':') == std::string::npos ? credentials + ':' : credentials;
-  std::string encoded(base64::encoded_size(pair.size()), '\0');
-  base64::encode(encoded.data(), pair.data(), pair.size());
-  return "Basic " + encoded;
+  return "Basic " + base64(credentials.find(':') == std::string::npos ? credentials + ':' : credentials);
 }
 
 std::string with_length(std::string_view text) { return static_cast<char>(text.size()) + std::string(text); }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "governance/stored_text.h"
 #include "store/database.h"
+#include "store/word_search.h"
 
 namespace banyan {
 namespace {
@@ -62,28 +63,6 @@ void require_room_for(const KnowledgeEntry& entry, std::int64_t count) {
 
 std::string new_entry_id(const KnowledgeEntry& entry) { return new_id(entry.workspace_id.empty() ? 'm' : 'k'); }
 std::string owner_key(const KnowledgeEntry& entry) { return entry.workspace_id + ' ' + entry.project_id + ' '; }
-
-std::vector<std::string> query_words(std::string_view query) {
-  std::string text = storable_text("the query", query, knowledge_query_bytes);
-  std::ranges::replace_if(text, [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
-  std::vector<std::string> words;
-  for (const auto word : split(text, ' ')) {
-    if (!word.empty()) words.emplace_back(word);
-  }
-  return words;
-}
-
-/// The index is of trigrams, so that part of an identifier, and text without spaces, can be found.
-bool is_indexed_word(std::string_view word) {
-  return std::ranges::count_if(word, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; }) >= 3;
-}
-
-/// In quotes nothing is query syntax.
-std::string fts_phrase(std::string_view word) {
-  std::string phrase = "\"";
-  for (const char c : word) phrase.append(c == '"' ? 2 : 1, c);
-  return phrase + '"';
-}
 
 }  // namespace
 
@@ -178,7 +157,7 @@ void Knowledge::index_words() const {
 std::vector<KnowledgeEntry> Knowledge::of(const KnowledgeOwners& owners, std::string_view query) const {
   std::vector<std::string> phrases;
   std::vector<std::string> short_words;
-  for (const std::string& word : query_words(query)) {
+  for (const std::string& word : query_words(storable_text("the query", query, knowledge_query_bytes))) {
     is_indexed_word(word) ? phrases.push_back(fts_phrase(word)) : short_words.push_back(word);
   }
   std::vector<SqlValue> values{owners.workspace_id};

@@ -8,6 +8,8 @@
 #include "files/read.h"
 #include "index/encoding_rules.h"
 #include "index/walk.h"
+#include "os/handles.h"
+#include "prompt/image.h"
 #include "scope/mainlines.h"
 
 namespace banyan {
@@ -34,6 +36,27 @@ void require_range_in(const Location& file, const LineRange& lines, const Page& 
   }
 }
 
+/// False if the file is no image.
+bool attach_image(const Location& file, std::uint64_t size, Attachments& attached) {
+  const Fd opened = file.open_file();
+  const auto start_of_file = [&](std::size_t count) {
+    std::string bytes(count, '\0');
+    bytes.resize(read_at(opened, 0, bytes));
+    return bytes;
+  };
+  if (image_type(start_of_file(12)).empty()) return false;
+  std::uint64_t total = size;
+  for (const std::string& image : attached.images) total += image.size();
+  if (total > prompt_images_limit) {
+    attached.state(fmt::format("{} ({}) is not attached: the images of one prompt are limited to {}.", file.label(),
+                               human_size(size), human_size(prompt_images_limit)));
+  } else {
+    attached.images.push_back(start_of_file(size));
+    attached.text += tagged("image", file.label(), fmt::format("Attached as image {}.\n", attached.images.size()));
+  }
+  return true;
+}
+
 void attach_file(const PromptSources& sources, const Location& file, const std::optional<LineRange>& lines,
                  Attachments& attached) {
   const std::uint64_t first = lines ? lines->first : 1;
@@ -47,6 +70,7 @@ void attach_file(const PromptSources& sources, const Location& file, const std::
                               sources.stop);
   attached.files.push_back(file.path());
   if (page.encoding == "binary") {
+    if (attach_image(file, page.size, attached)) return;
     attached.state(
         fmt::format("{} is a binary file of {}, so its content is not attached.", file.label(), human_size(page.size)));
     return;

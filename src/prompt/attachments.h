@@ -9,7 +9,8 @@ namespace banyan {
 
 /// What the mentions of one prompt stand for.
 struct Attachments : PromptPart {
-  std::vector<fs::path> files;  // canonical, for the conditions of rules
+  std::vector<fs::path> files;      // canonical, for the conditions of rules
+  std::vector<std::string> images;  // their bytes
 
   /// How many bytes the next one may have.
   std::size_t room() const;

@@ -76,7 +76,8 @@ void Sessions::save(const std::shared_ptr<Session>& session) {
   const SessionRecord& record = session->record();
   Database& database = host_.database;
   database.transaction([&] {
-    if (database.write("INSERT OR IGNORE INTO sessions", session_columns, record, {{"used_at", now()}}) == 0) return;
+    const Columns times{{"used_at", now()}, {"active_at", record.created_at}};
+    if (database.write("INSERT OR IGNORE INTO sessions", session_columns, record, times) == 0) return;
     database.set_list("session_roots", {"session", record.id}, session_root_columns, record.scope.roots);
   });
 }
@@ -111,7 +112,7 @@ std::vector<std::string> Sessions::ids(const SessionFilter& filter, std::int64_t
   std::vector<SqlValue> values;
   const std::string from = sessions_matching(filter, values);
   values.insert(values.end(), {SqlValue(limit), SqlValue(offset)});
-  return host_.database.values("SELECT id FROM " + from + " ORDER BY created_at DESC, rowid DESC LIMIT ? OFFSET ?",
+  return host_.database.values("SELECT id FROM " + from + " ORDER BY active_at DESC, rowid DESC LIMIT ? OFFSET ?",
                                values);
 }
 

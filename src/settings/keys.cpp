@@ -8,6 +8,7 @@ std::span<const SettingKey> user_setting_keys() {
   static constexpr auto keys = std::to_array<SettingKey>({
       {"agent", SettingType::text},
       {"approve", SettingType::text},
+      {"notify", SettingType::text},
       {"agents.*.all_roots", SettingType::flag},
       {"agents.*.variables", SettingType::list},
       {"chat.start_timeout", SettingType::number},

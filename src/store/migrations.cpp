@@ -513,6 +513,67 @@ std::span<const char* const> migrations() {
         CREATE TRIGGER knowledge_revised AFTER UPDATE OF text ON knowledge BEGIN
           INSERT OR IGNORE INTO unindexed_knowledge VALUES (new.seq); END;
       )sql",
+      R"sql(
+        ALTER TABLE sessions ADD COLUMN active_at INTEGER NOT NULL DEFAULT 0;
+        UPDATE sessions SET active_at = max(created_at, coalesce(
+          (SELECT max(time) FROM events WHERE session = sessions.id AND type = 'prompt'), 0));
+        DROP INDEX sessions_by_workspace;
+        DROP INDEX sessions_by_direction;
+        CREATE INDEX sessions_by_workspace ON sessions (workspace, active_at);
+        CREATE INDEX sessions_by_direction ON sessions (workspace, direction_name, active_at);
+        CREATE TABLE chat_details (
+          session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+          title TEXT NOT NULL DEFAULT '',
+          approval TEXT NOT NULL DEFAULT '',
+          unseen TEXT NOT NULL DEFAULT 'idle');
+        CREATE INDEX chats_unseen ON chat_details (session) WHERE unseen != 'idle';
+        CREATE TABLE chat_options (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          name TEXT NOT NULL,
+          value TEXT NOT NULL,
+          PRIMARY KEY (session, name));
+        CREATE TABLE chat_images (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          id TEXT NOT NULL,
+          bytes BLOB NOT NULL,
+          PRIMARY KEY (session, id));
+        CREATE TABLE follow_ups (
+          seq INTEGER PRIMARY KEY,
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          id TEXT NOT NULL,
+          text TEXT NOT NULL,
+          images TEXT NOT NULL);
+        CREATE INDEX follow_ups_by_session ON follow_ups (session);
+        CREATE TABLE prompt_keys (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          key TEXT NOT NULL,
+          PRIMARY KEY (session, key));
+        CREATE TABLE chat_usage (
+          session TEXT PRIMARY KEY,
+          place TEXT NOT NULL,
+          input_tokens INTEGER NOT NULL,
+          output_tokens INTEGER NOT NULL,
+          cached_tokens INTEGER NOT NULL,
+          cost_millionths INTEGER NOT NULL,
+          currency TEXT NOT NULL,
+          context_used INTEGER NOT NULL,
+          context_size INTEGER NOT NULL,
+          agent_millionths INTEGER NOT NULL);
+        CREATE INDEX chat_usage_by_place ON chat_usage (place);
+        CREATE TABLE chat_texts (
+          seq INTEGER PRIMARY KEY,
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE);
+        CREATE INDEX chat_texts_by_session ON chat_texts (session);
+        CREATE VIRTUAL TABLE chat_words USING fts5 (text, tokenize = trigram);
+        CREATE TRIGGER chat_text_forgotten AFTER DELETE ON chat_texts BEGIN
+          DELETE FROM chat_words WHERE rowid = old.seq; END;
+        INSERT INTO chat_texts (session) SELECT DISTINCT session FROM events WHERE type = 'prompt';
+        INSERT INTO chat_words (rowid, text) SELECT seq, (SELECT group_concat(piece, '') FROM (
+          SELECT iif(type = 'prompt', char(10) || json_extract(body, '$.text') || char(10), json_extract(body, '$.text'))
+            AS piece
+          FROM events e WHERE e.session = t.session AND type IN ('prompt', 'text') AND json_valid(body)
+          ORDER BY e.seq)) FROM chat_texts t;
+      )sql",
   });
   return steps;
 }

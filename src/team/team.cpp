@@ -87,7 +87,7 @@ void Teams::resume(const std::shared_ptr<Session>& orchestrator, const Caller& c
 }
 
 void Teams::begin_user_turn(const std::shared_ptr<Session>& session, const std::string& text,
-                            const PermissionPolicy& policy) {
+                            const PermissionPolicy& policy, std::vector<PromptImage> images) {
   std::unique_lock lock(mutex_);
   // A driver that is about to deliver them has the first claim.
   const auto driver = drivers_.find(session->id());
@@ -95,6 +95,7 @@ void Teams::begin_user_turn(const std::shared_ptr<Session>& session, const std::
   const auto messages = driven ? std::vector<TeamMessage>() : collect_messages(session->id());
   lock.unlock();
   PromptFraming framing = team_framing();
+  framing.images = std::move(images);
   for (const TeamMessage& message : messages) framing.news += message.text + "\n\n";
   if (!messages.empty()) {
     framing.on_sent = [this, id = session->id(), last = messages.back().seq] { store_.drop_messages(id, last); };
@@ -113,11 +114,7 @@ void Teams::watch_turn(const std::shared_ptr<Session>& orchestrator) {
 }
 
 std::string Teams::mode_of(const std::string& session) const {
-  for (const auto& live : sessions_.in_memory()) {
-    const auto chat = live->id() == session ? live->existing_part<Chat>() : nullptr;
-    if (chat) return chat->selected_mode();
-  }
-  return {};
+  return ChatDetails(database_, session).options()["mode"];
 }
 
 Approval Teams::approval_of(const SessionRecord& record) const {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "chat/images.h"
 #include "chat/permissions.h"
 #include "session/session.h"
 #include "team/team_store.h"
@@ -49,8 +50,8 @@ class Teams {
   void stop_session(const SessionScope& session);
 
   /// Begins a turn that the user typed. The orchestrator gets what waited for it, and may be woken again afterwards.
-  void begin_user_turn(const std::shared_ptr<Session>& session, const std::string& text,
-                       const PermissionPolicy& policy);
+  void begin_user_turn(const std::shared_ptr<Session>& session, const std::string& text, const PermissionPolicy& policy,
+                       std::vector<PromptImage> images = {});
 
   /// Nobody follows the turn that the user has just begun: it gets the idle limit, and its failure goes to the inbox.
   void watch_turn(const std::shared_ptr<Session>& orchestrator);

@@ -9,6 +9,7 @@
 #include "api/direction/spare_operation.h"
 #include "api/knowledge/task_start.h"
 #include "api/progress.h"
+#include "api/session/direction_activity.h"
 #include "api/team/orchestrator.h"
 #include "api/team/team_report.h"
 #include "api/typed.h"
@@ -105,19 +106,21 @@ struct DirectionListing {
   ShownMainline mainline;
   std::vector<ShownCard> directions;
   SpareStanding spare;
+  DirectionActivities activity;
 };
-BOOST_DESCRIBE_STRUCT(DirectionListing, (), (mainline, directions, spare));
+BOOST_DESCRIBE_STRUCT(DirectionListing, (), (mainline, directions, spare, activity));
 
 DirectionListing list_directions(Request& request, const NoSandboxArgument&) {
   const Workspace workspace = settled_workspace(request);
   for (const std::string& failure : request.services().trash.failures()) request.notice("warning: " + failure);
   return {shown_mainline(request, workspace), shown_cards(request, workspace),
-          request.services().spare_keeper.standing(workspace)};
+          request.services().spare_keeper.standing(workspace), direction_activities(request, workspace.id)};
 }
 
 std::string direction_listing_text(const DirectionListing& listing) {
-  std::string text = mainline_text(listing.mainline);
-  for (const ShownCard& card : listing.directions) text += '\n' + card_text(card, false);
+  std::string text = mainline_text(listing.mainline) + activity_text(listing.activity, listing.mainline.name);
+  for (const ShownCard& card : listing.directions)
+    text += fmt::format("\n{}{}", card_text(card, false), activity_text(listing.activity, card.name));
   const SpareStanding& spare = listing.spare;
   if (spare.bytes || spare.problem || spare.state == SpareState::making) text += '\n' + spare_text(spare);
   return text;

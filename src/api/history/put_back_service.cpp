@@ -68,7 +68,11 @@ PathSelection restore_selection(const RestoreArguments& given, const SessionScop
 UndoReply undo_turn(const SessionScope& asking, bool own_turns, const UndoArguments& given, const Asker& asker) {
   const auto work = asking.begin_work();
   std::ranges::for_each(asking.host().checkpoints.take_recovery_notices(), asker.notice);
-  const UndoChoice choice = choose_undo(asking, {own_turns, given.turn, given.whole});
+  return undo_chosen(asking, choose_undo(asking, {own_turns, given.turn, given.whole}), given, asker);
+}
+
+UndoReply undo_chosen(const SessionScope& asking, const UndoChoice& choice, const UndoArguments& given,
+                      const Asker& asker) {
   Undo undo(asking, choice.bursts);
   undo.require_idle();
   const Planner planner = [&](const PathSelection& selected) { return undo.plan(selected); };
@@ -95,9 +99,9 @@ UndoReply undo_turn(const SessionScope& asking, bool own_turns, const UndoArgume
     return reply;
   }
   tell_about(asker, plan);
-  const std::string subject =
-      (undo.turn().undo.remainder.empty() ? "" : "the rest of ") + describe(undo.turn()) +
-      (undo.bursts().size() > 1 ? " with " + counted(undo.bursts().size() - 1, "earlier burst") : "");
+  const char* earlier = undo.turn().kind == TurnKind::chat ? "earlier turn" : "earlier burst";
+  const std::string subject = (undo.turn().undo.remainder.empty() ? "" : "the rest of ") + describe(undo.turn()) +
+                              (undo.bursts().size() > 1 ? " with " + counted(undo.bursts().size() - 1, earlier) : "");
   const std::string action = fmt::format("Undoing {} makes these changes:", subject);
   const std::string nothing =
       fmt::format("Nothing of {} {}.", subject, plan.skipped.empty() ? "is left to put back" : "can be put back now");

@@ -5,6 +5,8 @@
 // Undoing and restoring. Neither needs a client.
 namespace banyan {
 
+struct UndoChoice;
+
 BOOST_DESCRIBE_STRUCT(TurnOverlap, (), (turn, files));
 
 struct UndoArguments {
@@ -41,6 +43,10 @@ BOOST_DESCRIBE_STRUCT(RestoreReply, (PutBackReply), (checkpoint, outcome));
 
 /// Takes back a turn of the session if `own_turns`, else any in its roots.
 UndoReply undo_turn(const SessionScope& asking, bool own_turns, const UndoArguments& given, const Asker& asker);
+
+/// The same for turns that are chosen already, in one step.
+UndoReply undo_chosen(const SessionScope& asking, const UndoChoice& choice, const UndoArguments& given,
+                      const Asker& asker);
 
 RestoreReply restore_files(const SessionScope& session, const RestoreArguments& given, const Asker& asker);
 

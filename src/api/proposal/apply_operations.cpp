@@ -20,10 +20,11 @@ struct ApplyArguments {
   BANYAN_OPTION(std::string, prompt, "To add to the instructions");
   BANYAN_OPTION(std::optional<Approval>, approve, "What the agent may do without asking");
   BANYAN_OPTION(bool, force, "Start whatever speaks against it");
+  AgentOptionArguments options;
   TaskArgument task;
   NoCheckpointsArgument checkpoints;
 };
-BOOST_DESCRIBE_STRUCT(ApplyArguments, (), (proposal, agent, prompt, approve, force, task, checkpoints));
+BOOST_DESCRIBE_STRUCT(ApplyArguments, (), (proposal, agent, prompt, approve, force, options, task, checkpoints));
 
 ApplyChat open_apply(Request& request, const ApplyArguments& given) {
   Sessions& sessions = request.services().sessions;

@@ -5,6 +5,11 @@
 
 namespace banyan {
 
+struct ChatApproval {
+  BANYAN_OPTION(std::optional<Approval>, approve, "What the agent may do without asking");
+};
+BOOST_DESCRIBE_STRUCT(ChatApproval, (), (approve));
+
 /// The one in the argument `agent`, the session's own, the one in the settings, the one used last, or the first that is
 /// installed.
 std::optional<AgentProfile> choose_agent(Request& request, const SessionScope& session);

@@ -1,6 +1,7 @@
 // Following a chat and bringing it to a halt. None of this requires a fresh scope.
 #include <algorithm>
 
+#include "api/session/attention.h"
 #include "api/session/chat_replies.h"
 #include "api/typed.h"
 #include "chat/chat.h"
@@ -17,19 +18,26 @@ BOOST_DESCRIBE_STRUCT(SeenEvents, (), (after));
 
 struct ChatEventsArguments : SeenEvents {
   BANYAN_OPTION(std::int64_t, wait_ms, "How long to wait for a running turn's next event");
+  BANYAN_OPTION(bool, peek, "Leave the chat unread");
 };
-BOOST_DESCRIBE_STRUCT(ChatEventsArguments, (SeenEvents), (wait_ms));
+BOOST_DESCRIBE_STRUCT(ChatEventsArguments, (SeenEvents), (wait_ms, peek));
 
 EventPage chat_events(Request& request, const ChatEventsArguments& given) {
   const auto session = request.required_session();
   const auto chat = session->part<Chat>();
   const std::chrono::milliseconds wait(std::min(given.wait_ms, longest_poll_ms));
-  if (chat->turn_running()) chat->transcript().wait_after(given.after, wait, request.stop());
+  const auto follow_ups = session->existing_part<FollowUps>();
+  if (chat->turn_running() || (follow_ups && follow_ups->busy()))
+    chat->transcript().wait_after(given.after, wait, request.stop());
+  // A follow-up leaves the queue only once its turn runs, so a client sees the one or the other.
+  ChatQueue queue = queue_of(*session);
   // Read before the events, so that a client never takes a turn for over while some of its events are unsent.
   const bool running = chat->turn_running();
   auto events = chat->transcript().page_after(given.after);
   const bool more = !events.empty() && events.back().seq < chat->transcript().last_seq();
-  return {session->id(), std::move(events), running, more};
+  if (!given.peek && !running && !more)
+    mark_chat_read(request.services(), session->id(), events.empty() ? given.after : events.back().seq);
+  return {std::move(queue), session->id(), std::move(events), running, more};
 }
 
 struct EarlierTurnsArguments {

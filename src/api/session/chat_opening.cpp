@@ -35,9 +35,22 @@ AgentProfile offer_install(Request& request) {
   return agent_profile(agent->name, services.database, services.directories, request.caller());
 }
 
+/// The model first, since it decides which other options there are.
+Keyed<std::string> asked_options(const AgentOptionArguments& given) {
+  Keyed<std::string> options{{"model", given.model}, {"mode", given.mode}, {"effort", given.effort}};
+  std::erase_if(options, [](const auto& option) { return option.second.empty(); });
+  for (const std::string& option : given.option) {
+    const std::size_t equals = option.find('=');
+    if (equals == std::string::npos) throw Error(ErrorKind::usage, fmt::format("--option {} is not ID=VALUE", option));
+    options.emplace_back(option.substr(0, equals), option.substr(equals + 1));
+  }
+  return options;
+}
+
 }  // namespace
 
 OpenedChat open_chat_in(Request& request, const std::shared_ptr<Session>& session, const ChatOpening& given) {
+  const auto options = asked_options(request.arguments<AgentOptionArguments>());
   const auto task = task_for_session(request, *session);
   const Approval approval = chosen_approval(*session, given.approve, given.to_orchestrate);
   const auto installed = choose_agent(request, *session);
@@ -60,6 +73,7 @@ OpenedChat open_chat_in(Request& request, const std::shared_ptr<Session>& sessio
   }
   if (!given.scope_shown) request.notice(scope_summary(session->record()));
   for (const auto& warning : warnings) request.notice("warning: " + warning);
+  for (const auto& [option, value] : options) chat->select(option, value, approval, request.stop());
   const Transcript& transcript = chat->transcript();
   return {.session = session->id(),
           .agent = agent.name,

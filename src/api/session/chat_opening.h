@@ -5,6 +5,14 @@
 
 namespace banyan {
 
+struct AgentOptionArguments {
+  BANYAN_OPTION(std::string, model, "The agent's model; like the next three, it is kept with the session");
+  BANYAN_OPTION(std::string, mode, "The agent's mode");
+  BANYAN_OPTION(std::string, effort, "How hard the model reasons");
+  BANYAN_OPTION(Strings, option, "Any other of the agent's options, as ID=VALUE");
+};
+BOOST_DESCRIBE_STRUCT(AgentOptionArguments, (), (model, mode, effort, option));
+
 struct ChatOpening {
   std::optional<Approval> approve;
   bool to_orchestrate = false;
@@ -23,7 +31,8 @@ struct OpenedChat {
 };
 BOOST_DESCRIBE_STRUCT(OpenedChat, (), (session, agent, approve, orchestrates, running, warnings, last_seq, recent_seq));
 
-/// Stores the session and gives it an agent. Acts on the arguments `agent`, `task` and `no_checkpoints`.
+/// Stores the session and gives it an agent. Acts on the arguments `agent`, `task`, `no_checkpoints` and the
+/// `AgentOptionArguments`.
 OpenedChat open_chat_in(Request& request, const std::shared_ptr<Session>& session, const ChatOpening& given);
 
 }  // namespace banyan

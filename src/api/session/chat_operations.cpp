@@ -1,27 +1,20 @@
-// The steps of a chat, for Banyan's own clients. A client opens one and sends prompts.
+// The steps of a chat, for Banyan's own clients. A client opens one and sets it up.
 #include <fmt/format.h>
 
 #include "api/direction/direction_target.h"
 #include "api/session/chat_choices.h"
 #include "api/session/chat_replies.h"
-#include "api/turn_guard.h"
 #include "api/typed.h"
 #include "base/error.h"
 #include "chat/chat.h"
 #include "chat/chat_record.h"
 #include "direction/directions.h"
 #include "team/orchestrating.h"
-#include "team/orchestrator_brief.h"
 #include "team/team.h"
 #include "turn/turn_log.h"
 
 namespace banyan {
 namespace {
-
-struct ChatApproval {
-  BANYAN_OPTION(std::optional<Approval>, approve, "What the agent may do without asking");
-};
-BOOST_DESCRIBE_STRUCT(ChatApproval, (), (approve));
 
 struct ChatOpenArguments : ChatApproval {
   BANYAN_OPTION(std::string, agent, "The agent's name");
@@ -29,12 +22,13 @@ struct ChatOpenArguments : ChatApproval {
   BANYAN_OPTION(std::optional<std::string>, orchestrator, "Open the orchestrator of this direction");
   BANYAN_OPTION(bool, fork, "Replace the orchestrator with a fork");
   BANYAN_OPTION(bool, scope_shown, "The user has just seen the scope");
+  AgentOptionArguments options;
   TaskArgument task;
   ScopeArguments scope;
   NoCheckpointsArgument checkpoints;
 };
 BOOST_DESCRIBE_STRUCT(ChatOpenArguments, (ChatApproval),
-                      (agent, continue_, orchestrator, fork, scope_shown, task, scope, checkpoints));
+                      (agent, continue_, orchestrator, fork, scope_shown, options, task, scope, checkpoints));
 
 std::shared_ptr<Session> orchestrator_to_open(Request& request, const std::string& name,
                                               const ChatOpenArguments& given) {
@@ -90,37 +84,33 @@ std::string default_agent_name(Request& request, const SessionScope& session) tr
   return {};
 }
 
-struct RunningControls : AgentControls {
-  Approval approve = Approval::ask;
-};
-BOOST_DESCRIBE_STRUCT(RunningControls, (AgentControls), (approve));
-
-struct ChatState {
-  std::string agent;
-  Approval approve = Approval::ask;
-  std::optional<RunningControls> controls;  // of the agent's process, if it runs
-  bool member = false;
-  bool direction_removed = false;
-  bool checkpoints = false;
-};
-BOOST_DESCRIBE_STRUCT(ChatState, (), (agent, approve, controls, member, direction_removed, checkpoints));
-
 ChatState chat_state(Request& request) {
   const auto named = request.named_session();
   const auto session = named ? named : request.session(SessionKind::chat);
   const std::string& direction = session->record().direction_id;
   const auto chat = session->existing_part<Chat>();
   const auto agent = chat ? chat->running_agent() : std::nullopt;
-  return {.agent = default_agent_name(request, *session),
-          .approve = chosen_approval(*session),
-          .controls = agent ? std::optional(RunningControls{agent->controls, agent->approval}) : std::nullopt,
-          .member = request.services().teams.store().member(session->id()).has_value(),
-          .direction_removed = !direction.empty() && !Directions(request.services().database).with_id(direction),
-          .checkpoints = session->host().turns.checkpoints_enabled(session->id())};
+  Database& database = request.services().database;
+  const ChatDetails details(database, session->id());
+  ChatState state{queue_of(*session), default_agent_name(request, *session),
+                  details.title(),    chosen_approval(*session),
+                  details.approval(), details.options()};
+  state.usage = stored_usage(database, session->record());
+  state.usage.turn = Transcript(database, session->id()).last_of(EventType::turn_end).usage.value_or(TokenUsage());
+  if (agent) state.controls = RunningControls{agent->controls, agent->approval};
+  if (agent && agent->usage.context_size > 0) {
+    state.usage.context_used = agent->usage.context_used;
+    state.usage.context_size = agent->usage.context_size;
+  }
+  state.can_steer = agent && agent->can_steer;
+  state.member = request.services().teams.store().member(session->id()).has_value();
+  state.direction_removed = !direction.empty() && !Directions(database).with_id(direction);
+  state.checkpoints = session->host().turns.checkpoints_enabled(session->id());
+  return state;
 }
 
 struct ChatSelectArguments : ChatApproval {
-  BANYAN_REQUIRED(SelectorKind, kind, "What to choose");
+  BANYAN_REQUIRED(std::string, kind, "mode, model, effort, or the id of an option");
   BANYAN_REQUIRED(std::string, id, "The choice");
 };
 BOOST_DESCRIBE_STRUCT(ChatSelectArguments, (ChatApproval), (kind, id));
@@ -131,25 +121,9 @@ TextOnly select_in_chat(Request& request, const ChatSelectArguments& given) {
   return {};
 }
 
-struct ChatPromptArguments : ChatApproval {
-  BANYAN_REQUIRED(std::string, text, "The prompt");
-  BANYAN_OPTION(bool, attended, "Let permission requests wait for an answer");
-};
-BOOST_DESCRIBE_STRUCT(ChatPromptArguments, (ChatApproval), (text, attended));
-
-TextOnly prompt_chat(Request& request, const ChatPromptArguments& given) {
-  const auto session = request.session();
-  Teams& teams = request.services().teams;
-  const PermissionPolicy policy = permission_policy(chosen_approval(*session, given.approve), given.attended);
-  request.client().hold(session);  // anew, in case the daemon was restarted since the chat was opened
-  begin_with_checkpoint(request, *session, [&] {
-    if (teams.store().is_orchestrator(session->record())) {
-      teams.begin_user_turn(session, given.text, policy);
-    } else {
-      const bool member = teams.store().member(session->id()).has_value();
-      session->part<Chat>()->begin_turn(given.text, policy, member ? team_framing() : PromptFraming());
-    }
-  });
+TextOnly set_chat_approval(Request& request, const ChatApproval& given) {
+  const auto session = request.required_session();
+  ChatDetails(request.services().database, session->id()).set_approval(chosen_approval(*session, given.approve));
   return {};
 }
 
@@ -165,7 +139,7 @@ Operations chat_operations() {
       {.name = "chat.controls",
        .door = Door::internal,
        .effect = Effect::executes,
-       .summary = "Start the agent if need be, and list its modes, models and commands",
+       .summary = "Start the agent if need be, and list its options and commands",
        .handler = handler_of<chat_controls>},
       {.name = "chat.state",
        .door = Door::internal,
@@ -174,13 +148,13 @@ Operations chat_operations() {
       {.name = "chat.select",
        .door = Door::internal,
        .effect = Effect::executes,
-       .summary = "Choose the agent's mode or model",
+       .summary = "Set one of the agent's options, and keep that with the session",
        .handler = handler_of<select_in_chat>},
-      {.name = "chat.prompt",
+      {.name = "chat.approve",
        .door = Door::internal,
-       .effect = Effect::executes,
-       .summary = "Begin a turn, which goes on without this client",
-       .handler = handler_of<prompt_chat>},
+       .effect = Effect::records,
+       .summary = "Choose what the agent may do without asking, for the follow-ups and for every page",
+       .handler = handler_of<set_chat_approval>},
   };
 }
 

@@ -1,40 +1,70 @@
+#include <algorithm>
+
 #include "api/direction/direction_target.h"
+#include "api/session/attention.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
+#include "chat/chat.h"
 #include "chat/event.h"
+#include "session/sessions.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
 
-/// The launch directory narrows nothing, or a request from elsewhere would wait unseen.
-std::vector<InboxItem> chosen_inbox_items(Request& request) {
-  const GlobalOptions& options = request.options();
-  auto items = inbox_items(request);
-  if (const auto session = request.named_session()) {
-    std::erase_if(items, [&](const InboxItem& item) { return item.session != session->id(); });
-  }
-  if (options.workspace.empty() && options.direction.empty()) return items;
-  const Workspace workspace = request.workspace();
-  std::erase_if(items, [&](const InboxItem& item) { return item.workspace_id != workspace.id; });
-  if (options.direction.empty()) return items;
-  const std::string id = direction_id_named(request, workspace, options.direction);
-  std::erase_if(items, [&](const InboxItem& item) { return item.direction_id != id; });
-  return items;
-}
-
 struct InboxList {
   std::vector<InboxItem> items;
+  std::vector<ActiveChat> chats;
 };
-BOOST_DESCRIBE_STRUCT(InboxList, (), (items));
+BOOST_DESCRIBE_STRUCT(InboxList, (), (items, chats));
 
-InboxList list_inbox(Request& request) {
-  InboxList list{chosen_inbox_items(request)};
-  if (list.items.empty()) request.notice("Nothing waits for you.");
+/// The launch directory narrows nothing, or a request from elsewhere would wait unseen.
+InboxList chosen_inbox(Request& request) {
+  const GlobalOptions& options = request.options();
+  InboxList list{inbox_items(request)};
+  list.chats = active_chats(request.services(), list.items);
+  const auto leave_out = [&](const auto& is_elsewhere) {
+    std::erase_if(list.items, is_elsewhere);
+    std::erase_if(list.chats, is_elsewhere);
+  };
+  if (const auto session = request.named_session())
+    leave_out([&](const auto& each) { return each.session != session->id(); });
+  if (options.workspace.empty() && options.direction.empty()) return list;
+  const Workspace workspace = request.workspace();
+  leave_out([&](const auto& each) { return each.workspace_id != workspace.id; });
+  if (options.direction.empty()) return list;
+  const std::string id = direction_id_named(request, workspace, options.direction);
+  leave_out([&](const auto& each) { return each.direction_id != id; });
   return list;
 }
 
-std::string inbox_list_text(const InboxList& list) { return inbox_text(list.items); }
+InboxList list_inbox(Request& request) {
+  InboxList list = chosen_inbox(request);
+  if (list.items.empty() &&
+      std::ranges::all_of(list.chats, [](const ActiveChat& chat) { return chat.attention == Attention::working; }))
+    request.notice("Nothing waits for you.");
+  return list;
+}
+
+std::string inbox_list_text(const InboxList& list) {
+  const bool both = !list.items.empty() && !list.chats.empty();
+  return inbox_text(list.items) + (both ? "\n" : "") + active_chats_text(list.chats);
+}
+
+struct InboxReadArguments {
+  BANYAN_OPTION(std::int64_t, seen, "Unless a turn has ended after this event") = INT64_MAX;
+};
+BOOST_DESCRIBE_STRUCT(InboxReadArguments, (), (seen));
+
+TextOnly mark_inbox_read(Request& request, const InboxReadArguments& given) {
+  for (const ActiveChat& chat : chosen_inbox(request).chats) {
+    // This ends a turn that an earlier daemon left open.
+    if (chat.attention == Attention::failed)
+      request.services().sessions.open(chat.session, request.caller())->part<Chat>();
+    mark_chat_read(request.services(), chat.session, given.seen);
+  }
+  return {};
+}
 
 struct NamedInboxItem {
   BANYAN_POSITIONAL(std::string, id, "As `banyan inbox` lists it");
@@ -70,8 +100,13 @@ InboxAnswer reject_inbox_item(Request& request, const NamedInboxItem& given) {
 Operations inbox_operations() {
   return {
       {.name = "inbox",
-       .summary = "List what waits for your answer: everywhere, or under -w, -d or -s",
+       .summary = "List what waits for you and the chats that are working, unread or failed: everywhere, or under -w, "
+                  "-d or -s",
        .handler = handler_of<list_inbox, inbox_list_text>},
+      {.name = "inbox.read",
+       .effect = Effect::records,
+       .summary = "Mark finished and failed chats as read: all, or those under -w, -d or -s",
+       .handler = handler_of<mark_inbox_read>},
       {.name = "inbox.approve",
        .effect = Effect::records,
        .summary = "Allow what an agent asks, or apply a change that was set aside",

@@ -4,10 +4,13 @@
 
 #include "api/knowledge/task_start.h"
 #include "api/list_paging.h"
+#include "api/session/attention.h"
+#include "api/session/inbox.h"
 #include "api/session/rules_view.h"
 #include "api/session/session_view.h"
 #include "api/typed.h"
 #include "base/text.h"
+#include "chat/chat_search.h"
 #include "chat/fork.h"
 #include "direction/directions.h"
 #include "sandbox/grant_command.h"
@@ -58,16 +61,18 @@ BOOST_DEFINE_ENUM_CLASS(SessionActivity, running, idle, stale);
 
 struct ListedSession : SessionSnapshot, ChatSummary {
   SessionActivity state = SessionActivity::idle;
+  Attention attention = Attention::idle;
 };
-BOOST_DESCRIBE_STRUCT(ListedSession, (SessionSnapshot, ChatSummary), (state));
+BOOST_DESCRIBE_STRUCT(ListedSession, (SessionSnapshot, ChatSummary), (state, attention));
 
 struct SessionListArguments {
   ListPaging page;
   BANYAN_OPTION(bool, running, "Only those in which something runs");
+  BANYAN_OPTION(std::string, search, "Only chats with these words in their title, prompts and answers");
   BANYAN_OPTION(Strings, id, "Only this one, by its whole id");
   BANYAN_OPTION(bool, with_removed, "With -w and -d mainline, those of removed directions too");
 };
-BOOST_DESCRIBE_STRUCT(SessionListArguments, (), (page, running, id, with_removed));
+BOOST_DESCRIBE_STRUCT(SessionListArguments, (), (page, running, search, id, with_removed));
 
 struct SessionList {
   std::vector<ListedSession> sessions;
@@ -86,10 +91,13 @@ SessionFilter session_filter(Request& request, const SessionListArguments& given
     filter.direction_name = direction == mainline_name ? "" : direction;
   }
   if (!given.id.empty()) filter.ids = given.id;
-  if (given.running) {
-    filter.ids = filter.ids.value_or(running);
-    std::erase_if(*filter.ids, [&](const std::string& id) { return std::ranges::count(running, id) == 0; });
-  }
+  const auto keep_only = [&](Strings kept) {
+    if (filter.ids)
+      std::erase_if(kept, [&](const std::string& id) { return std::ranges::count(*filter.ids, id) == 0; });
+    filter.ids = std::move(kept);
+  };
+  if (given.running) keep_only(running);
+  if (!trim(given.search).empty()) keep_only(search_chats(request.services().database, given.search));
   return filter;
 }
 
@@ -107,6 +115,8 @@ SessionList list_sessions(Request& request, const SessionListArguments& given) {
   const SessionFilter filter = session_filter(request, given, running);
   SessionList list{.total = services.sessions.count(filter)};
   const ListPaging::Part part = given.page.part_of(list.total, request);
+  std::map<std::string, Attention> attention;
+  for (const ActiveChat& chat : active_chats(services, inbox_items(request))) attention[chat.session] = chat.attention;
   std::map<std::string, bool> stale;
   for (const std::string& id :
        services.sessions.ids(filter, static_cast<std::int64_t>(part.count), given.page.offset)) {
@@ -116,7 +126,7 @@ SessionList list_sessions(Request& request, const SessionListArguments& given) {
     if (is_new) known->second = staleness(*record, services.database).has_value();
     auto state = std::ranges::count(running, id) > 0 ? SessionActivity::running : SessionActivity::idle;
     if (known->second) state = SessionActivity::stale;
-    list.sessions.push_back({SessionSnapshot{*record}, chat_summary(services, *record), state});
+    list.sessions.push_back({SessionSnapshot{*record}, chat_summary(services, *record), state, attention[id]});
   }
   if (list.total == 0) request.notice(filter.ids ? "No such sessions." : "No sessions yet.");
   return list;
@@ -127,8 +137,9 @@ std::string session_list_text(const SessionList& list) {
   for (const ListedSession& listed : list.sessions) {
     const SessionRecord& record = listed;
     rows.push_back({record.id, std::string(word_of(record.kind)), std::string(word_of(listed.state)),
-                    time_ago(record.created_at), listed.workspace().value_or(record.scope.active().path.string())});
+                    time_ago(listed.used_at.time), listed.workspace().value_or(record.scope.active().path.string())});
     if (!record.direction_id.empty()) rows.back().back() += ", direction " + record.direction_name;
+    if (listed.title) rows.back().push_back(printable(utf8_prefix(*listed.title, 60)));
   }
   return table(rows);
 }
@@ -188,6 +199,25 @@ SessionSnapshot fork_session(Request& request, const SessionForkArguments& given
   return announce_session(request, *fork);
 }
 
+struct SessionRenameArguments {
+  BANYAN_POSITIONAL(std::string, title,
+                    "The new title of the chat that -s names; empty for the start of its first prompt");
+};
+BOOST_DESCRIBE_STRUCT(SessionRenameArguments, (), (title));
+
+struct RenamedSession {
+  std::string id;
+  std::string title;
+};
+BOOST_DESCRIBE_STRUCT(RenamedSession, (), (id, title));
+
+RenamedSession rename_session(Request& request, const SessionRenameArguments& given) {
+  const auto session = request.required_session();
+  ChatDetails details(request.services().database, session->id());
+  details.rename(given.title);
+  return {session->id(), details.title()};
+}
+
 struct EndedSession {
   std::string id;
 };
@@ -199,7 +229,9 @@ std::string deleted_session_text(const EndedSession& ended) { return fmt::format
 EndedSession stop_session(Request& request, const NamedSession& given) {
   const auto session = chosen_session(request, given);
   request.services().teams.stop_session(*session);
+  const bool was_busy = session->busy();
   session->stop();
+  if (was_busy) mark_chat_read(request.services(), session->id());
   return {session->id()};
 }
 
@@ -226,7 +258,7 @@ Operations session_operations() {
        .summary = "Freeze a scope for later commands, and print the session's id",
        .handler = handler_of<new_session, new_session_text>},
       {.name = "session.list",
-       .summary = "List the sessions, or those of -w and -d, the newest first",
+       .summary = "List the sessions, or those of -w and -d, the last used first",
        .handler = handler_of<list_sessions, session_list_text>},
       {.name = "session.show",
        .summary = "Show a session's scope and how the workspace now differs",
@@ -235,6 +267,10 @@ Operations session_operations() {
        .effect = Effect::records,
        .summary = "Continue a session under today's workspace, and print the new id",
        .handler = handler_of<fork_session, new_session_text>},
+      {.name = "session.rename",
+       .effect = Effect::records,
+       .summary = "Give a chat a title",
+       .handler = handler_of<rename_session>},
       {.name = "session.stop",
        .effect = Effect::records,
        .summary = "End a session's agent and commands",

@@ -2,7 +2,7 @@
 
 #include "api/services.h"
 #include "base/mapped.h"
-#include "base/text.h"
+#include "chat/chat_details.h"
 #include "chat/chat_record.h"
 #include "team/team.h"
 
@@ -24,11 +24,10 @@ std::vector<ShownRoot> SessionSnapshot::roots() const {
 }
 
 ChatSummary chat_summary(const Services& services, const SessionRecord& record) {
-  constexpr std::size_t title_limit = 120;
-  const std::string prompt = Transcript(services.database, record.id).first_prompt();
-  const std::string_view start = utf8_prefix(trim(prompt), title_limit);
-  ChatSummary summary{unless_empty(std::string(start.substr(0, start.find('\n')))),
-                      unless_empty(load_chat_record(services.database, record.id).agent)};
+  const ChatDetails details(services.database, record.id);
+  ChatSummary summary{.title = unless_empty(details.title()),
+                      .agent = unless_empty(load_chat_record(services.database, record.id).agent),
+                      .used_at = IsoTime{details.used_at()}};
   if (const auto member = services.teams.store().member(record.id)) {
     summary.role = member->role;
   } else if (services.teams.store().is_orchestrator(record)) {

@@ -44,8 +44,9 @@ struct ChatSummary {
   std::optional<std::string> title;
   std::optional<std::string> agent;
   std::optional<std::string> role;  // in a team
+  IsoTime used_at;
 };
-BOOST_DESCRIBE_STRUCT(ChatSummary, (), (title, agent, role));
+BOOST_DESCRIBE_STRUCT(ChatSummary, (), (title, agent, role, used_at));
 
 ChatSummary chat_summary(const Services& services, const SessionRecord& record);
 
