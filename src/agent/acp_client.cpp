@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
-#include "agent/acp_messages.h"
+#include "agent/elicitation.h"
 #include "base/mapped.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
@@ -16,7 +17,22 @@ namespace {
 
 constexpr std::chrono::seconds cancel_grace{5};
 constexpr std::chrono::milliseconds turn_check_interval{50};
+constexpr std::chrono::seconds rest_after_silence{3};
+constexpr std::size_t most_held_back = 10'000;
 constexpr int acp_resource_not_found = -32002;
+
+class EitherStop {
+ public:
+  EitherStop(const std::stop_token& one, const std::stop_token& other)
+      : by_one_(one, [this] { source_.request_stop(); }), by_other_(other, [this] { source_.request_stop(); }) {}
+
+  std::stop_token token() const { return source_.get_token(); }
+
+ private:
+  std::stop_source source_;
+  std::stop_callback<std::function<void()>> by_one_;
+  std::stop_callback<std::function<void()>> by_other_;
+};
 
 const AgentOption& option_with_choice(const std::string& agent, const AgentControls& controls, const std::string& name,
                                       const std::string& id) {
@@ -44,6 +60,7 @@ AcpClient::AcpClient(const Command& command, Options options, AgentListener& lis
                 "Use a release of the agent that speaks it.");
   }
   capabilities_ = capabilities_in(response);
+  steerable_ = bool_at(member(member(response, "_meta"), "steering"), "supported");
 }
 
 AgentControls AcpClient::controls() const {
@@ -72,6 +89,7 @@ void AcpClient::open_session(std::string_view method, const std::string& id, con
                              const std::stop_token& stop) {
   json::object params = session_params(setup);
   if (!id.empty()) params["sessionId"] = id;
+  if (!options_.session_meta.empty()) params["_meta"] = parse_json(options_.session_meta);
   const json::value response = process_.call(method, std::move(params), stop, options_.timeout);
   session_id_ = method == "session/new" || method == "session/fork" ? string_at(response, "sessionId") : id;
   if (session_id_.empty()) {
@@ -100,15 +118,62 @@ void AcpClient::select(const std::string& option, const std::string& id, const s
 }
 
 std::string AcpClient::prompt(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel) {
-  {
-    const std::lock_guard lock(mutex_);
-    tool_calls_.clear();
-    questions_ = {};
-  }
-  const ScopeExit end_questions([this] { withdraw_questions(); });
-  prompted_ = true;
-  last_heard_ = Clock::now();
+  return run_turn([&] { return send_prompt(blocks, cancel); }, cancel);
+}
 
+std::string AcpClient::follow(const std::stop_token& cancel) {
+  const auto stopped = [this](std::chrono::milliseconds patience) {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_for(lock, patience, [this] { return has_come_to_rest(); });
+  };
+  return run_turn(
+      [&]() -> std::string {
+        wait_or_cancel(stopped, cancel);
+        if (alive()) return "end_turn";
+        throw Error(ErrorKind::failed, options_.name + " exited before it had finished", agent_restart_hint);
+      },
+      cancel);
+}
+
+std::string AcpClient::run_turn(const std::function<std::string()>& begin, const std::stop_token& cancel) {
+  const ScopeExit end_turn([this] {
+    std::unique_lock lock(mutex_);
+    in_turn_ = false;
+    lock.unlock();
+    withdraw_questions();
+  });
+  {
+    const std::lock_guard in_order(report_mutex_);
+    std::unique_lock lock(mutex_);
+    tool_calls_.clear();
+    reasons_.clear();
+    questions_ = {};
+    if (activity_ == AgentActivity::failed && !resumed_) activity_ = AgentActivity::idle;
+    prompted_ = true;
+    last_heard_ = Clock::now();
+    lock.unlock();
+    for (const json::value& update : std::exchange(held_back_, {})) report(update);
+    lock.lock();
+    in_turn_ = true;
+    resumed_ = false;
+    changed_.notify_all();
+  }
+  std::string stop_reason = begin();
+  std::unique_lock lock(mutex_);
+  // An answer to a permission request has no place for words. So the rejection has stopped the agent, as it does in
+  // the agents' own interfaces, and the reason is its next prompt.
+  while (!reasons_.empty() && !cancel.stop_requested()) {
+    const std::string reasons = join(std::exchange(reasons_, {}), "\n\n");
+    lock.unlock();
+    stop_reason = send_prompt({{reasons}}, cancel);
+    lock.lock();
+  }
+  if (activity_ != AgentActivity::failed || stop_reason != "end_turn") return stop_reason;
+  throw Error(ErrorKind::failed, options_.name + " stopped at an error of its model",
+              "Its last words above give the cause.");
+}
+
+std::string AcpClient::send_prompt(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel) {
   // Messages are sent from other threads, because a hung agent does not read, and writing to it then blocks.
   std::packaged_task<json::value()> ask([&] {
     return process_.call("session/prompt",
@@ -118,26 +183,68 @@ std::string AcpClient::prompt(const std::vector<ContentBlock>& blocks, const std
   const std::jthread asker = start_thread(std::move(ask));
   // A failure in here must not wait for the agent's answer.
   ScopeExit abandon([this] { process_.kill(); });
-  while (response.wait_for(turn_check_interval) != std::future_status::ready) {
-    if (!cancel.stop_requested()) {
-      report_silence();
-      continue;
-    }
-    const std::jthread canceller = start_thread([this] {
-      process_.notify("session/cancel", json::object{{"sessionId", session_id_}});
-      withdraw_questions();
-    });
-    if (response.wait_for(cancel_grace) != std::future_status::ready) {
-      process_.kill();
-      throw Error(ErrorKind::cancelled, fmt::format("{} did not stop when asked to, and was killed", options_.name),
-                  agent_restart_hint);
-    }
-  }
+  wait_or_cancel([&](auto patience) { return response.wait_for(patience) == std::future_status::ready; }, cancel);
   abandon.dismiss();
   const json::value answer = response.get();
   const std::lock_guard lock(mutex_);
   add_prompt_usage(usage_, answer);
   return string_at(answer, "stopReason");
+}
+
+void AcpClient::wait_or_cancel(const Stopped& stopped, const std::stop_token& cancel) {
+  while (!stopped(turn_check_interval)) {
+    if (!cancel.stop_requested()) {
+      report_silence();
+      continue;
+    }
+    const std::jthread canceller = start_thread([this] {
+      send_cancel();
+      withdraw_questions();
+    });
+    if (!stopped(cancel_grace)) {
+      process_.kill();
+      throw Error(ErrorKind::cancelled, fmt::format("{} did not stop when asked to, and was killed", options_.name),
+                  agent_restart_hint);
+    }
+  }
+}
+
+void AcpClient::send_cancel() { process_.notify("session/cancel", json::object{{"sessionId", session_id_}}); }
+
+bool AcpClient::steer(const std::vector<ContentBlock>& blocks, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  if (!steerable_ || !in_turn_ || !reasons_.empty()) return false;
+  lock.unlock();
+  // Else an agent that has just finished would begin a turn of its own.
+  const json::object meta{{"steering", json::object{{"idleBehavior", "promptRequired"}}}};
+  json::object params{{"sessionId", session_id_}, {"prompt", prompt_content(blocks)}, {"_meta", meta}};
+  const std::string outcome = string_at(process_.call("_session/steering", std::move(params), stop), "outcome");
+  return outcome == "injected" || outcome == "startedNewTurn";
+}
+
+/// An agent that does not tell is taken to have finished once it has been quiet for a while, with no tool running.
+bool AcpClient::has_come_to_rest() const {
+  if (!alive()) return true;
+  if (activity_) return activity_ != AgentActivity::working;
+  const bool runs_tool = std::ranges::any_of(tool_calls_, [](const auto& call) { return !call.second.finished(); });
+  const Clock::time_point heard = last_heard_;
+  return !runs_tool && open_requests_ == 0 && heard < Clock::now() - rest_after_silence;
+}
+
+bool AcpClient::has_resumed() const {
+  const std::lock_guard lock(mutex_);
+  return resumed_;
+}
+
+void AcpClient::note_resumed(std::unique_lock<std::mutex>& lock) {
+  if (in_turn_ || !prompted_ || std::exchange(resumed_, true)) return;
+  lock.unlock();
+  listener_.on_resumed();
+  lock.lock();
+}
+
+void AcpClient::refuse_resumed_work() {
+  if (has_resumed()) process_.kill();
 }
 
 void AcpClient::withdraw_questions() {
@@ -158,10 +265,7 @@ void AcpClient::report_silence() {
 Peer::Options AcpClient::handlers() {
   return {.on_request = [this](const std::string& method, const json::value& params,
                                const std::stop_token& stop) { return on_request(method, params, stop); },
-          .on_notification =
-              [this](const std::string& method, const json::value& params) {
-                if (method == "session/update") on_update(params);
-              },
+          .on_notification = std::bind_front(&AcpClient::on_notification, this),
           .on_junk = [this](std::string_view line) { on_junk(line); },
           .on_over_limit =
               [this](std::string_view cause) {
@@ -175,9 +279,21 @@ bool AcpClient::is_about_another_session(const json::value& params) const {
   return prompted_ && !id.empty() && id != session_id_;
 }
 
-void AcpClient::on_update(const json::value& params) {
+void AcpClient::on_notification(const std::string& method, const json::value& params) {
   last_heard_ = Clock::now();
   if (is_about_another_session(params)) return;
+  if (const auto activity = activity_in(method, params)) on_activity(*activity);
+  if (method == "session/update") on_update(params);
+}
+
+void AcpClient::on_activity(AgentActivity activity) {
+  std::unique_lock lock(mutex_);
+  const auto before = std::exchange(activity_, activity);
+  changed_.notify_all();
+  if (activity == AgentActivity::working && before != AgentActivity::working) note_resumed(lock);
+}
+
+void AcpClient::on_update(const json::value& params) {
   const json::value& update = member(params, "update");
   const std::string kind = string_at(update, "sessionUpdate");
   {
@@ -187,6 +303,25 @@ void AcpClient::on_update(const json::value& params) {
     if (kind == "current_mode_update" || kind == "config_option_update") merge_selectors(controls_, update);
   }
   if (!prompted_) return;
+  const std::lock_guard in_order(report_mutex_);
+  if (!hold_back(update)) report(update);
+}
+
+/// Between prompts, a new tool call means that the agent has resumed its work. Words alone may be the last of a turn.
+bool AcpClient::hold_back(const json::value& update) {
+  const std::string kind = string_at(update, "sessionUpdate");
+  std::unique_lock lock(mutex_);
+  const bool new_call = kind == "tool_call" && !tool_calls_.contains(string_at(update, "toolCallId"));
+  if (activity_ ? activity_ == AgentActivity::working && (new_call || kind.starts_with("agent_")) : new_call) {
+    note_resumed(lock);
+  }
+  if (!resumed_ || held_back_.size() >= most_held_back) return false;
+  held_back_.push_back(update);
+  return true;
+}
+
+void AcpClient::report(const json::value& update) {
+  const std::string kind = string_at(update, "sessionUpdate");
   if (kind == "agent_message_chunk") listener_.on_text(content_text(member(update, "content")));
   if (kind == "agent_thought_chunk") listener_.on_thought(content_text(member(update, "content")));
   if (kind == "tool_call" || kind == "tool_call_update") on_tool_update(update);
@@ -219,9 +354,10 @@ json::value AcpClient::on_request(const std::string& method, const json::value& 
     --open_requests_;
   });
   if (method == "session/request_permission") return on_permission_request(params, stop);
+  if (method == "elicitation/create") return on_question(params, stop);
   try {
     if (options_.serves_files && method == "fs/read_text_file") return on_read_request(params);
-    if (options_.serves_files && method == "fs/write_text_file") return on_write_request(params);
+    if (options_.serves_files && method == "fs/write_text_file") return on_write_request(params, stop);
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::not_found) throw RpcError(acp_resource_not_found, error.what());
     if (error.kind() == ErrorKind::usage) throw RpcError(RpcError::invalid_params, error.what());
@@ -237,7 +373,8 @@ json::value AcpClient::on_read_request(const json::value& params) {
   return json::object{{"content", listener_.read_text_file(string_at(params, "path"), first, count)}};
 }
 
-json::value AcpClient::on_write_request(const json::value& params) {
+json::value AcpClient::on_write_request(const json::value& params, const std::stop_token& stop) {
+  wait_for_turn(stop);
   if (!member(params, "content").is_string()) throw RpcError(RpcError::invalid_params, "content must be a string");
   listener_.write_text_file(string_at(params, "path"), string_at(params, "content"));
   return json::object();
@@ -245,22 +382,47 @@ json::value AcpClient::on_write_request(const json::value& params) {
 
 json::value AcpClient::on_permission_request(const json::value& params, const std::stop_token& stop) {
   if (!member(params, "options").is_array()) throw RpcError(RpcError::invalid_params, "options must be a list");
+  const EitherStop withdrawn(stop, wait_for_turn(stop));
   // Some agents name the call by its id alone.
   const json::value& update = member(params, "toolCall");
   std::unique_lock lock(mutex_);
   ToolCall& known = tool_calls_[string_at(update, "toolCallId")];
   merge_tool_call(known, update);
   const ToolCall call = known;
-  const std::stop_token turn_over = questions_.get_token();
   lock.unlock();
 
-  const std::stop_source withdrawn;
-  const std::stop_callback by_agent(stop, [&] { withdrawn.request_stop(); });
-  const std::stop_callback by_turn(turn_over, [&] { withdrawn.request_stop(); });
-  const auto chosen = listener_.ask_permission(call, permission_options_in(params), withdrawn.get_token());
-  json::object outcome{{"outcome", chosen ? "selected" : "cancelled"}};
-  if (chosen) outcome["optionId"] = *chosen;
+  const PermissionReply reply = listener_.ask_permission(call, permission_options_in(params), withdrawn.token());
+  if (!reply.reason.empty()) {
+    lock.lock();
+    reasons_.push_back(fmt::format("I rejected your request \"{}\", and it was not carried out. Go on with the task, "
+                                   "and heed my reason:\n\n{}",
+                                   call.title, reply.reason));
+    const std::stop_source others = std::exchange(questions_, {});
+    lock.unlock();
+    send_cancel();
+    others.request_stop();
+  }
+  json::object outcome{{"outcome", reply.option.empty() ? "cancelled" : "selected"}};
+  if (!reply.option.empty()) outcome["optionId"] = reply.option;
   return json::object{{"outcome", outcome}};
+}
+
+json::value AcpClient::on_question(const json::value& params, const std::stop_token& stop) {
+  if (string_at(params, "mode") != "form") throw RpcError(RpcError::invalid_params, "Banyan shows only forms");
+  const auto fields = form_fields(member(params, "requestedSchema"));
+  const EitherStop withdrawn(stop, wait_for_turn(stop));
+  return form_response(fields, listener_.ask_question(string_at(params, "message"), fields, withdrawn.token()));
+}
+
+/// Returns what stops when the turn's requests are withdrawn.
+std::stop_token AcpClient::wait_for_turn(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  note_resumed(lock);
+  changed_.wait(lock, stop, [this] { return !resumed_; });
+  if (in_turn_) return questions_.get_token();
+  const std::stop_source no_turn;
+  no_turn.request_stop();
+  return no_turn.get_token();
 }
 
 }  // namespace banyan

@@ -2,11 +2,14 @@
 
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <stop_token>
 
+#include "agent/acp_messages.h"
 #include "agent/acp_process.h"
 #include "agent/acp_types.h"
 
@@ -24,9 +27,15 @@ class AgentListener {
   /// Something about the agent that the user should know.
   virtual void on_notice(const std::string& text, const std::string& hint) = 0;
 
-  /// The id of the chosen option; nothing if `stop` came first.
-  virtual std::optional<std::string> ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
-                                                    const std::stop_token& stop) = 0;
+  /// The agent has begun to work between two prompts. What it says and asks is held back until `follow`, `prompt` or
+  /// `refuse_resumed_work` is called, which must happen on another thread.
+  virtual void on_resumed() = 0;
+
+  /// Both return an empty reply if `stop` came first.
+  virtual PermissionReply ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
+                                         const std::stop_token& stop) = 0;
+  virtual QuestionReply ask_question(const std::string& text, const std::vector<QuestionField>& fields,
+                                     const std::stop_token& stop) = 0;
   /// From line `first`, counted from 1; all that follows if there is no `count`.
   virtual std::string read_text_file(const std::string& path, std::size_t first,
                                      std::optional<std::uint64_t> count) = 0;
@@ -41,6 +50,7 @@ class AcpClient {
     bool serves_files = false;
     std::chrono::seconds timeout;         // of every request but a prompt
     std::chrono::seconds silence_notice;  // how long a turn may be silent before the user is told
+    std::string session_meta;             // JSON, for the `_meta` of the requests that open a session
   };
 
   /// Starts the command, which is already confined, and shakes hands.
@@ -63,8 +73,34 @@ class AcpClient {
   /// Returns the agent's stop reason. An agent that does not heed `cancel` in a few seconds is killed.
   std::string prompt(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
 
+  bool can_steer() const { return steerable_; }
+  /// Puts a message into the running prompt. False if the agent did not take it, for instance as it has just finished.
+  bool steer(const std::vector<ContentBlock>& blocks, const std::stop_token& stop);
+
+  /// Whether the work that `on_resumed` announced still waits for a turn.
+  bool has_resumed() const;
+  /// As `prompt`, for that work.
+  std::string follow(const std::stop_token& cancel);
+  /// Ends the agent, if that work still waits.
+  void refuse_resumed_work();
+
  private:
   using Clock = std::chrono::steady_clock;
+  /// Waits for so long at most, and returns whether the agent has stopped.
+  using Stopped = std::function<bool(std::chrono::milliseconds)>;
+
+  std::string run_turn(const std::function<std::string()>& begin, const std::stop_token& cancel);
+  std::string send_prompt(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
+  void wait_or_cancel(const Stopped& stopped, const std::stop_token& cancel);
+  void send_cancel();
+  bool has_come_to_rest() const;
+  void note_resumed(std::unique_lock<std::mutex>& lock);
+  void on_notification(const std::string& method, const json::value& params);
+  void on_activity(AgentActivity activity);
+  bool hold_back(const json::value& update);
+  void report(const json::value& update);
+  std::stop_token wait_for_turn(const std::stop_token& stop);
+  json::value on_question(const json::value& params, const std::stop_token& stop);
 
   Peer::Options handlers();
   void open_session(std::string_view method, const std::string& id, const AgentSessionSetup& setup,
@@ -78,12 +114,13 @@ class AcpClient {
   void on_junk(std::string_view line);
   json::value on_request(const std::string& method, const json::value& params, const std::stop_token& stop);
   json::value on_read_request(const json::value& params);
-  json::value on_write_request(const json::value& params);
+  json::value on_write_request(const json::value& params, const std::stop_token& stop);
   json::value on_permission_request(const json::value& params, const std::stop_token& stop);
 
   Options options_;
   AgentListener& listener_;
   AgentCapabilities capabilities_;
+  bool steerable_ = false;
   std::string session_id_;
 
   std::atomic<bool> prompted_ = false;  // until then, what it says is old history that it replays
@@ -96,6 +133,14 @@ class AcpClient {
   AgentUsage usage_;
   std::map<std::string, ToolCall> tool_calls_;  // of this turn
   std::stop_source questions_;                  // of this turn
+  std::vector<std::string> reasons_;            // for rejections, which the agent has yet to hear
+  std::optional<AgentActivity> activity_;       // nothing if the agent does not tell
+  bool in_turn_ = false;
+  bool resumed_ = false;
+  std::condition_variable_any changed_;
+
+  std::mutex report_mutex_;  // keeps reports in order; taken before `mutex_`
+  std::vector<json::value> held_back_;
 
   AcpProcess process_;  // last, since its threads use all of the above
 };

@@ -53,23 +53,28 @@ std::string tool_input(const ToolCall& call, const json::value& input) {
   return input.is_object() && input.get_object().empty() ? std::string() : public_json(input);
 }
 
+json::object server_params(const McpServerCommand& server) {
+  json::array variables;
+  for (const auto& [name, value] : server.env) variables.push_back(json::object{{"name", name}, {"value", value}});
+  return {{"name", server.name}, {"command", server.command}, {"args", to_array(server.args)}, {"env", variables}};
+}
+
 }  // namespace
 
 json::object initialize_params(bool serves_files) {
   const json::object files{{"readTextFile", serves_files}, {"writeTextFile", serves_files}};
   return {{"protocolVersion", acp_version},
           {"clientInfo", json::object{{"name", "banyan"}, {"version", version()}}},
-          {"clientCapabilities", json::object{{"fs", files}, {"terminal", false}}}};
+          {"clientCapabilities",
+           json::object{{"fs", files}, {"terminal", false}, {"elicitation", json::object{{"form", json::object()}}}}}};
 }
 
 json::object session_params(const AgentSessionSetup& setup) {
-  json::array variables;
-  variables.push_back(json::object{{"name", session_socket_variable}, {"value", setup.tool_socket.string()}});
+  McpServerCommand own{.name = "banyan", .command = setup.banyan_executable, .args = {"mcp"}};
+  own.env.emplace(session_socket_variable, setup.tool_socket);
   json::array servers;
-  servers.push_back(json::object{{"name", "banyan"},
-                                 {"command", setup.banyan_executable.string()},
-                                 {"args", to_array({"mcp"})},
-                                 {"env", variables}});
+  servers.push_back(server_params(own));
+  for (const McpServerCommand& server : setup.servers) servers.push_back(server_params(server));
   json::object params{{"cwd", setup.cwd.string()}, {"mcpServers", servers}};
   if (!setup.additional_directories.empty()) params["additionalDirectories"] = to_array(setup.additional_directories);
   return params;
@@ -107,6 +112,18 @@ std::vector<PermissionOption> permission_options_in(const json::value& request) 
   });
 }
 
+std::optional<AgentActivity> activity_in(std::string_view method, const json::value& params) {
+  if (method == "_claude/sdkMessage") {
+    const std::string state = string_at(member(params, "message"), "state");
+    if (!state.empty()) return state == "idle" ? AgentActivity::idle : AgentActivity::working;
+  }
+  const json::value& codex = member(member(member(params, "update"), "_meta"), "codex");
+  const std::string status = string_at(member(codex, "threadStatus"), "type");
+  if (status.empty()) return std::nullopt;
+  if (status == "systemError") return AgentActivity::failed;
+  return status == "active" ? AgentActivity::working : AgentActivity::idle;
+}
+
 std::string content_text(const json::value& block) {
   const std::string type = string_at(block, "type");
   if (type == "resource_link") return string_at(block, "uri");
@@ -127,10 +144,19 @@ void merge_tool_call(ToolCall& call, const json::value& update) {
   // Qwen titles an MCP call with its arguments.
   if (!call.name.empty() && (call.title.empty() || call.title.starts_with('{'))) call.title = call.name;
   if (const auto& input = member(update, "rawInput"); !input.is_null()) call.input = tool_input(call, input);
+  // The kind that Codex gives an MCP call is that of a command, whose title the model chooses.
+  if (const auto& input = member(update, "rawInput"); bool_at(member(update, "_meta"), "is_mcp_tool_call")) {
+    if (input.is_object()) call.name = fmt::format("mcp__{}__{}", string_at(input, "server"), string_at(input, "tool"));
+  }
+  if (call.name.starts_with("mcp__") && call.kind == "execute") call.kind = "other";
+  if (const auto* places = member(update, "locations").if_array()) {
+    call.locations = mapped(*places, [](const json::value& place) {
+      return ToolLocation{string_at(place, "path"), integer_at(place, "line")};
+    });
+  }
   // Gemini names the file that it reads in no other way.
-  if (const auto& places = array_at(update, "locations");
-      call.input.empty() && call.kind == "read" && !places.empty()) {
-    call.input = json::serialize(json::object{{"path", string_at(places.front(), "path")}});
+  if (call.input.empty() && call.kind == "read" && !call.locations.empty()) {
+    call.input = json::serialize(json::object{{"path", call.locations.front().path}});
   }
   if (const auto* contents = member(update, "content").if_array()) merge_tool_content(call, *contents);
   // Codex sends a command's output in no other way.

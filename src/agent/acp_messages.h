@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "agent/acp_types.h"
 #include "base/json.h"
 
@@ -16,6 +18,11 @@ AgentCapabilities capabilities_in(const json::value& response);
 std::vector<PlanEntry> plan_in(const json::value& update);
 std::vector<Choice> commands_in(const json::value& update);
 std::vector<PermissionOption> permission_options_in(const json::value& request);
+
+enum class AgentActivity { idle, working, failed };
+
+/// ACP version 1 has no word for what an agent does outside a prompt. Claude and Codex each have one of their own.
+std::optional<AgentActivity> activity_in(std::string_view method, const json::value& params);
 
 /// The text of a content block, or a placeholder that names what else it holds.
 std::string content_text(const json::value& block);

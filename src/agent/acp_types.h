@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,12 +21,20 @@ struct AgentCapabilities {
   bool additional_directories = false;
 };
 
+struct McpServerCommand {
+  std::string name;
+  std::string command;
+  std::vector<std::string> args;
+  std::map<std::string, std::string> env;
+};
+
 /// Where an agent's session works, and how it reaches Banyan's tools.
 struct AgentSessionSetup {
   fs::path cwd;
   std::vector<std::string> additional_directories;
   fs::path banyan_executable;
   fs::path tool_socket;
+  std::vector<McpServerCommand> servers;  // beside Banyan's own
 };
 
 /// One part of a prompt.
@@ -42,6 +52,13 @@ struct FileDiff {
   bool operator==(const FileDiff&) const = default;
 };
 
+struct ToolLocation {
+  std::string path;
+  std::int64_t line = 0;  // 0 if the agent names none
+
+  bool operator==(const ToolLocation&) const = default;
+};
+
 /// All that is known of a tool call so far.
 struct ToolCall {
   std::string id;
@@ -52,6 +69,7 @@ struct ToolCall {
   std::string output;
   std::vector<FileDiff> diffs;
   std::string name;  // of the tool, where the agent gives it beside the title
+  std::vector<ToolLocation> locations;
 
   bool finished() const { return status == "completed" || status == "failed"; }
   bool operator==(const ToolCall&) const = default;
@@ -66,6 +84,41 @@ struct PermissionOption {
   std::string id;
   std::string name;
   std::string kind;  // "allow_once", "allow_always", "reject_once" or "reject_always"
+
+  bool allows() const { return kind.starts_with("allow"); }
+};
+
+struct PermissionReply {
+  std::string option;  // empty if none was chosen
+  std::string reason;  // for a rejection, in the user's words
+};
+
+BOOST_DEFINE_ENUM_CLASS(FieldType, text, number, integer, boolean, choice, choices);
+
+struct FieldOption {
+  std::string id;
+  std::string name;
+  std::string description;
+};
+
+/// One field of a form that an agent asks the user to fill in. All values are kept as text.
+struct QuestionField {
+  std::string id;
+  std::string title;
+  std::string description;
+  FieldType type = FieldType::text;
+  bool required = false;
+  std::vector<FieldOption> options;
+  std::vector<std::string> defaults;
+};
+
+/// By the id of their field.
+using FormValues = std::map<std::string, std::vector<std::string>>;
+
+struct QuestionReply {
+  enum class Action { accept, decline, cancel };
+  Action action = Action::cancel;
+  FormValues values;
 };
 
 /// A mode, a model or a slash command.

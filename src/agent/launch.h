@@ -19,7 +19,7 @@ struct AgentLaunch {
   std::string mode;                   // to select in a new session, so that the agent asks as `Approval` needs
   std::vector<std::string> warnings;  // for the user, before the agent starts
   std::shared_ptr<void> login;        // hold it while the agent runs: it carries refreshed tokens in and out
-  bool honours_approval = true;
+  std::string session_meta;           // JSON, for the `_meta` of the requests that open a session
   std::vector<std::string> own_variables;  // that it gets although they are withheld from commands
   AgentHosts hosts;
 };

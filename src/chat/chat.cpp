@@ -92,6 +92,15 @@ std::shared_ptr<Conversation> Chat::ready_conversation(Approval approval, const 
 
   conversation_.reset();
   auto started = std::make_shared<Conversation>(reach_, transcript_, permissions_, approval, either.get_token());
+  started->when_resumed([this, resumed = std::weak_ptr(started)] {
+    const std::lock_guard resuming(resumer_mutex_);
+    if (stopping_.stop_requested()) return;
+    // The new thread waits for the one before it, which the wire's thread must not.
+    resumer_ = start_thread([this, resumed, before = std::move(resumer_)](const std::stop_token& ended) mutable {
+      before = {};
+      begin_resumed_turn(resumed, ended);
+    });
+  });
   select_again(*started, either.get_token());
   return conversation_ = started;
 }
@@ -179,7 +188,7 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
   transcript_.end_turn(cut_off_end());
   session_.host().database.transaction([&] {
     if (on_begun) on_begun();
-    transcript_.append({.type = EventType::prompt, .text = text, .images = framing.images, .turn = turn->id()});
+    transcript_.append({.type = EventType::prompt, .text = text, .images = framing.images, .turn = turn->id(), .resumed = framing.resumed});
   });
   if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
   for (const std::string& notice : notices) transcript_.append({.type = EventType::notice, .text = notice});
@@ -204,7 +213,10 @@ void Chat::run_turn(Turn& turn, const std::string& text, const PromptFraming& fr
   Event end = converse(text, framing, policy.approval, cancel);
   network.reset();
   watch = {};
-  if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && end.outcome == EventOutcome::completed) {
+  // Codex takes a rejection for a cancellation.
+  const bool ended_by_itself =
+      end.outcome == EventOutcome::completed || (end.outcome == EventOutcome::cancelled && !cancel.stop_requested());
+  if (const Unasked unasked = permissions_.unasked(); unasked.count > 0 && ended_by_itself) {
     end = end_for_unasked(unasked, session_.id());
   }
   if (stale) end = {.text = stale->what(), .hint = stale->hint(), .outcome = EventOutcome::failed};
@@ -250,6 +262,25 @@ void Chat::rewind(std::int64_t seq, bool files_kept) {
 
 void Chat::tell(const std::string& text, const std::string& hint) {
   transcript_.append({.type = EventType::notice, .text = text, .hint = hint});
+}
+
+/// The last turn may still be taking its checkpoint, and a prompt that comes first takes the work over.
+void Chat::begin_resumed_turn(const std::weak_ptr<Conversation>& resumed, const std::stop_token& stop) {
+  do {
+    const auto conversation = resumed.lock();
+    if (!conversation || !conversation->has_resumed()) return;
+    if (turn_running()) continue;
+    try {
+      return begin_turn("The agent went on by itself.", permissions_.policy(), {.literal = true, .resumed = true});
+    } catch (const Error& error) {
+      if (turn_running() || stopped()) continue;
+      conversation->refuse_resumed_work();
+      return transcript_.append(
+          {.type = EventType::notice,
+           .text = fmt::format("The agent went on by itself, and was stopped as no turn could begin: {}", error.what()),
+           .hint = error.hint()});
+    }
+  } while (pause_for(std::chrono::milliseconds(20), stop));
 }
 
 void Chat::guard_what_is_left_running() {
@@ -331,6 +362,10 @@ bool Chat::busy() const { return turn_running() || reach_.busy() || announcer_.b
 
 void Chat::stop() {
   stopping_.request_stop();
+  std::unique_lock resumer_lock(resumer_mutex_);
+  std::jthread resumer = std::move(resumer_);
+  resumer_lock.unlock();
+  resumer = {};
   std::unique_lock turn_lock(turn_mutex_);
   std::jthread turn = std::move(turn_);
   turn_lock.unlock();

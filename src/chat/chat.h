@@ -83,6 +83,7 @@ class Chat : public SessionPart {
   std::optional<Error> cancel_when_stale(const std::stop_token& turn_over);
   Event converse(const std::string& text, const PromptFraming& framing, Approval approval,
                  const std::stop_token& cancel);
+  void begin_resumed_turn(const std::weak_ptr<Conversation>& resumed, const std::stop_token& stop);
   void guard_what_is_left_running();
   void end_turn(Event end, const std::vector<std::string>& notices);
 
@@ -101,6 +102,9 @@ class Chat : public SessionPart {
   mutable std::recursive_mutex turn_mutex_;
   bool turn_running_ = false;
   std::jthread turn_;
+
+  std::mutex resumer_mutex_;
+  std::jthread resumer_;  // begins the turn for work that the agent has resumed by itself
 };
 
 }  // namespace banyan

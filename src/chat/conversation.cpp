@@ -101,7 +101,8 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
   const AcpClient::Options options{.name = profile.name,
                                    .serves_files = !profile.built_in,
                                    .timeout = seconds_setting(policy.settings, "chat.start_timeout", 90),
-                                   .silence_notice = seconds_setting(policy.settings, "chat.silence_notice", 120)};
+                                   .silence_notice = seconds_setting(policy.settings, "chat.silence_notice", 120),
+.session_meta = launch_.session_meta};
   AgentListener& listener = *this;
   start_confined([&] { return confine(launch_.command, policy); },
                  [&](const Command& confined) {
@@ -182,6 +183,7 @@ void Conversation::wait_for_tool_listing(const std::stop_token& stop) {
 }
 
 std::string Conversation::prompt(const std::string& text, const PromptFraming& framing, const std::stop_token& cancel) {
+  if (framing.resumed) return has_resumed() ? send({}, cancel) : "cancelled";
   // An agent recognises one of its commands only when it comes alone.
   if (!framing.literal && is_agent_command(text)) {
     if (std::ranges::any_of(find_mentions(text), [](const Mention& mention) { return !mention.doubtful; })) {
@@ -245,7 +247,7 @@ std::string Conversation::send(const std::vector<ContentBlock>& blocks, const st
   std::optional<RestWatch> watch;
   if (auto turn = turn_around_tools(session_))
     watch.emplace(session_, std::move(turn), [this] { return process_marks(); });
-  return client_->prompt(blocks, cancel);
+  return blocks.empty() ? client_->follow(cancel) : client_->prompt(blocks, cancel);
 }
 
 /// Changes when the agent starts a command, announced or not, and whenever one that it left in the background runs.
@@ -313,13 +315,18 @@ void Conversation::on_notice(const std::string& text, const std::string& hint) {
   transcript_.append({.type = EventType::notice, .text = text, .hint = hint});
 }
 
-std::optional<std::string> Conversation::ask_permission(const ToolCall& call,
+PermissionReply Conversation::ask_permission(const ToolCall& call,
                                                         const std::vector<PermissionOption>& options,
                                                         const std::stop_token& stop) {
   // It waits for the answer, and the user may edit meanwhile.
   note_tool(call.id, false);
   const ScopeExit answered([&] { note_tool(call.id, true); });
   return permissions_.decide(labelled(call), options, stop);
+}
+
+QuestionReply Conversation::ask_question(const std::string& text, const std::vector<QuestionField>& fields,
+                                         const std::stop_token& stop) {
+  return permissions_.ask(text, fields, stop);
 }
 
 std::string Conversation::read_text_file(const std::string& path, std::size_t first,

@@ -42,6 +42,11 @@ class Conversation : private AgentListener {
   /// Adds what was used since the last call to the session's totals, and returns it.
   TokenUsage take_usage();
 
+  /// `handler` is called on the wire's thread when the agent begins to work between two prompts. Set it before the first.
+  void when_resumed(std::function<void()> handler) { when_resumed_ = std::move(handler); }
+  bool has_resumed() const { return client_->has_resumed(); }
+  void refuse_resumed_work() { client_->refuse_resumed_work(); }
+
   /// Sends the transcript's last prompt, whose text is given, and returns the agent's stop reason.
   std::string prompt(const std::string& text, const PromptFraming& framing, const std::stop_token& cancel);
 
@@ -54,6 +59,7 @@ class Conversation : private AgentListener {
   void wait_for_tool_listing(const std::stop_token& stop);
   std::vector<ContentBlock> with_images(std::vector<ContentBlock> blocks, const PromptFraming& framing);
   bool is_agent_command(const std::string& text) const;
+  /// Without blocks, it follows the work that the agent has resumed.
   std::string send(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);
   std::optional<std::string> process_marks() const;
   void note_tool(const std::string& id, bool running);
@@ -66,8 +72,11 @@ class Conversation : private AgentListener {
   void on_tool_call(const ToolCall& call) override;
   void on_plan(const std::vector<PlanEntry>& plan) override;
   void on_notice(const std::string& text, const std::string& hint) override;
-  std::optional<std::string> ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
-                                            const std::stop_token& stop) override;
+  void on_resumed() override { when_resumed_(); }
+  PermissionReply ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
+                                 const std::stop_token& stop) override;
+  QuestionReply ask_question(const std::string& text, const std::vector<QuestionField>& fields,
+                             const std::stop_token& stop) override;
   std::string read_text_file(const std::string& path, std::size_t first, std::optional<std::uint64_t> count) override;
   void write_text_file(const std::string& path, const std::string& content) override;
 
@@ -87,6 +96,7 @@ class Conversation : private AgentListener {
   AgentUsage recorded_usage_;
   std::set<pid_t> own_processes_;  // the agent itself and its servers, as opposed to the commands that it starts
   std::atomic<bool> announces_tools_ = false;
+  std::function<void()> when_resumed_ = [] {};
 
   // What the agent's session lacks, until it has taken a prompt that brings it.
   std::atomic<bool> lacks_roots_ = true;

@@ -26,6 +26,10 @@ StoredEvent json_view(const Event& event) {
   }
   if (event.type == EventType::permission_request) stored.options = event.options;
   if (event.type == EventType::plan) stored.plan = event.plan;
+  if (event.type == EventType::question) stored.fields = event.fields;
+  stored.option = unless_empty(event.option);
+  stored.reason = unless_empty(event.reason);
+  stored.resumed = unless_empty(event.resumed);
   return stored;
 }
 
@@ -47,6 +51,10 @@ void read_json(const json::value& given, Event& event) {
            .changes = std::move(stored.changes),
            .seq = stored.seq,
            .time = stored.time};
+  event.fields = take(stored.fields);
+  event.option = take(stored.option);
+  event.reason = take(stored.reason);
+  event.resumed = take(stored.resumed);
 }
 
 }  // namespace banyan

@@ -13,7 +13,7 @@
 namespace banyan {
 
 BOOST_DEFINE_ENUM_CLASS(EventType, prompt, steer, rewind, text, thought, tool_call, plan, permission_request,
-                        permission_answer, notice, turn_end);
+                        permission_answer, notice, turn_end, question, question_answer);
 
 /// How a turn ended, or how a permission request did.
 BOOST_DEFINE_ENUM_CLASS(EventOutcome, completed, cancelled, failed, cut_off, allowed, rejected);
@@ -35,6 +35,10 @@ struct Event {
   std::optional<TurnChanges> changes;
   std::int64_t seq = 0;  // from 1, given by the transcript
   Timestamp time = 0;
+  std::vector<QuestionField> fields;
+  std::string option;  // the name of the one that was chosen
+  std::string reason;
+  bool resumed = false;  // of a prompt that stands for work which the agent began by itself
 };
 
 struct ShownEdit : FileDiff {
@@ -44,7 +48,10 @@ BOOST_DESCRIBE_STRUCT(ShownEdit, (), (path, old_text, new_text, too_large));
 inline ShownEdit json_view(const FileDiff& diff) { return {diff}; }
 void read_json(const json::value& given, FileDiff& diff);
 
-BOOST_DESCRIBE_STRUCT(ToolCall, (), (id, title, kind, status, input, output, diffs));
+BOOST_DESCRIBE_STRUCT(ToolLocation, (), (path, line));
+BOOST_DESCRIBE_STRUCT(ToolCall, (), (id, title, kind, status, input, output, diffs, locations));
+BOOST_DESCRIBE_STRUCT(FieldOption, (), (id, name, description));
+BOOST_DESCRIBE_STRUCT(QuestionField, (), (id, title, description, type, required, options, defaults));
 BOOST_DESCRIBE_STRUCT(PermissionOption, (), (id, name, kind));
 BOOST_DESCRIBE_STRUCT(PlanEntry, (), (text, status));
 
@@ -63,10 +70,13 @@ struct StoredEvent {
   Omittable<ToolCall> tool;
   Omittable<std::vector<PermissionOption>> options;
   Omittable<std::vector<PlanEntry>> plan;
+  Omittable<std::vector<QuestionField>> fields;
+  Omittable<std::string> option, reason;
+  Omittable<bool> resumed;
 };
 BOOST_DESCRIBE_STRUCT(StoredEvent, (),
                       (type, seq, time, text, hint, outcome, request, changes, images, turn, to, usage, tool, options,
-                       plan));
+                       plan, fields, option, reason, resumed));
 StoredEvent json_view(const Event& event);
 
 void read_json(const json::value& given, Event& event);

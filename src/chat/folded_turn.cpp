@@ -22,10 +22,12 @@ void FoldedTurn::add(const Event& event) {
       add_named_paths(event.tool);
       break;
     case EventType::permission_request:
+    case EventType::question:
       waiting.push_back(event);
       add_named_paths(event.tool);
       break;
     case EventType::permission_answer:
+    case EventType::question_answer:
       std::erase_if(waiting, [&](const Event& request) { return request.request == event.request; });
       break;
     case EventType::turn_end:

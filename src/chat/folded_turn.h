@@ -26,7 +26,7 @@ class FoldedTurn {
   std::string answer;                 // the agent's last words, from its last tool call before them on
   std::set<std::string> named_paths;  // in its tool calls, as the agent spelled them
   std::set<std::string> read_paths;   // those that a tool read
-  std::deque<Event> waiting;          // the permission requests that have no answer
+  std::deque<Event> waiting;          // the requests and questions that have no answer
   std::optional<Event> end;
   std::int64_t first_seq = 0;  // of its prompt
   std::int64_t last_seq = 0;

@@ -15,13 +15,18 @@ Event event_about(const HostQuestion& question, EventType type) {
 
 }  // namespace
 
+std::vector<PermissionOption> host_options(const HostQuestion& question) {
+  std::vector<PermissionOption> options{{"once", "once", "allow_once"}, {"session", "for this session", "allow_always"}};
+  if (question.has_workspace) options.push_back({"workspace", "for the workspace", "allow_always"});
+  options.push_back({"reject", "no", "reject_once"});
+  return options;
+}
+
 Audience chat_audience(const SessionScope& session, Transcript& transcript, bool attended) {
   Audience audience{.answers = attended};
   audience.on_asked = [&transcript](const HostQuestion& question) {
     Event request = event_about(question, EventType::permission_request);
-    request.options = {{"once", "once", "allow_once"}, {"session", "for this session", "allow_always"}};
-    if (question.has_workspace) request.options.push_back({"workspace", "for the workspace", "allow_always"});
-    request.options.push_back({"reject", "no", "reject_once"});
+    request.options = host_options(question);
     transcript.append(std::move(request));
   };
   audience.on_settled = [&transcript](const HostQuestion& question, std::optional<bool> allowed) {

@@ -22,6 +22,7 @@ struct PromptFraming {
   /// For an agent that has just started: its place in a team, and an orchestrator's brief. Empty if it has none.
   std::function<std::string(const SessionScope&)> role;
   std::function<std::string(const SessionScope&, bool with_instructions)> brief;
+  bool resumed = false;  // nothing is sent: the agent has gone on by itself
 };
 
 }  // namespace banyan

@@ -100,8 +100,8 @@ bool settle_submission(Request& request, const std::string& id, bool approved, b
   return true;
 }
 
-bool answer_submission(Request& request, const std::string& id, Decision decision) {
-  return settle_submission(request, id, decision != Decision::reject, true);
+bool answer_submission(Request& request, const std::string& id, const Answer& answer) {
+  return settle_submission(request, id, answer.decision != Decision::reject, true);
 }
 
 struct ChatAnswerArguments {

@@ -25,6 +25,11 @@ std::string origin_of_item(const TeamStore& store, const SessionRecord& asker) {
   return fmt::format("{} in {}, session {}", found ? found->role : "orchestrator", direction_name_of(asker), asker.id);
 }
 
+Error nothing_waits(const std::string& id) {
+  return {ErrorKind::not_found, fmt::format("nothing waits under the id {}", printable(id)),
+          "It may have been answered or withdrawn. `banyan inbox` lists what waits."};
+}
+
 }  // namespace
 
 InboxItem item_asked_by(const TeamStore& store, const SessionRecord& asker) {
@@ -50,12 +55,20 @@ std::vector<InboxItem> inbox_items(Request& request, const std::string& workspac
   return items;
 }
 
-void answer_inbox_item(Request& request, const std::string& id, Decision decision) {
+void answer_inbox_item(Request& request, const std::string& id, const Answer& answer) {
   for (const InboxSource& source : inbox_sources()) {
-    if (source.answer(request, id, decision)) return;
+    if (source.answer(request, id, answer)) return;
   }
-  throw Error(ErrorKind::not_found, fmt::format("nothing waits under the id {}", printable(id)),
-              "It may have been answered or withdrawn. `banyan inbox` lists what waits.");
+  throw nothing_waits(id);
+}
+
+InboxItem inbox_item(Request& request, const std::string& id) {
+  for (const InboxSource& source : inbox_sources()) {
+    for (InboxItem& item : source.items(request)) {
+      if (item.id == id) return std::move(item);
+    }
+  }
+  throw nothing_waits(id);
 }
 
 std::string inbox_text(const std::vector<InboxItem>& items) {
@@ -63,6 +76,10 @@ std::string inbox_text(const std::vector<InboxItem>& items) {
   for (const InboxItem& item : items) {
     text += fmt::format("{}  {}  {}, {}\n", item.id, item.title, item.origin, time_ago(item.since.time));
     for (const std::string& line : item.details) text += fmt::format("    {}\n", line);
+    if (item.kind != InboxKind::permission) continue;
+    for (const auto& option : item.options.value_or(std::vector<PermissionOption>())) {
+      text += fmt::format("    --option {}: {}\n", option.id, option.name);
+    }
   }
   return printable(text);
 }

@@ -10,7 +10,7 @@ namespace banyan {
 class TeamStore;
 struct SessionRecord;
 
-BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery, set_aside, in_place, host);
+BOOST_DEFINE_ENUM_CLASS(InboxKind, permission, halt, plan, proposals, recovery, set_aside, in_place, host, question);
 
 struct SubmittedContent : ShownSubmission {};
 BOOST_DESCRIBE_STRUCT(SubmittedContent, (), (text, state, submitted_at, proposals));
@@ -30,16 +30,18 @@ struct InboxItem {
   Omittable<ToolCall> tool;                // of a permission
   Spread<SubmittedContent> submitted;      // of a plan, or of proposals
   Omittable<std::vector<FileDiff>> edits;  // of a change that was set aside, or left in place
+  Omittable<std::vector<PermissionOption>> options;  // of a permission or a host
+  Omittable<std::vector<QuestionField>> fields;  // of a question
 };
 BOOST_DESCRIBE_STRUCT(InboxItem, (),
                       (tool, id, kind, title, origin, details, since, session, workspace_id, direction, submitted,
-                       edits));
+                       edits, options, fields));
 
 /// One kind of item. A new one goes into the list in inbox.cpp.
 struct InboxSource {
   std::vector<InboxItem> (*items)(Request&);
   /// False if none of its items has the id.
-  bool (*answer)(Request&, const std::string& id, Decision);
+  bool (*answer)(Request&, const std::string& id, const Answer&);
 };
 
 InboxSource permission_inbox();
@@ -57,8 +59,9 @@ std::vector<InboxItem> inbox_items(Request& request);
 /// Those of one direction, or of the mainline if `direction_id` is empty.
 std::vector<InboxItem> inbox_items(Request& request, const std::string& workspace_id, const std::string& direction_id);
 
-/// Throws if nothing waits under the id.
-void answer_inbox_item(Request& request, const std::string& id, Decision decision);
+/// Both throw if nothing waits under the id.
+InboxItem inbox_item(Request& request, const std::string& id);
+void answer_inbox_item(Request& request, const std::string& id, const Answer& answer);
 
 std::string inbox_text(const std::vector<InboxItem>& items);
 

@@ -67,11 +67,11 @@ std::vector<InboxItem> aside_items(Request& request) {
   return items;
 }
 
-bool answer_aside(Request& request, const std::string& id, Decision decision) {
+bool answer_aside(Request& request, const std::string& id, const Answer& answer) {
   for (AsideChange& change : AsideStore(request.services().database).waiting()) {
     if (change.id != id) continue;
     answer_aside_change(request.services().sessions.host(), request.caller(), std::move(change),
-                        decision != Decision::reject);
+                        answer.decision != Decision::reject);
     return true;
   }
   return false;

@@ -3,6 +3,7 @@
 
 #include "api/request.h"
 #include "api/session/inbox.h"
+#include "chat/host_questions.h"
 #include "network/networks.h"
 #include "session/sessions.h"
 #include "settings/edit.h"
@@ -21,6 +22,7 @@ std::vector<InboxItem> host_items(Request& request) {
       item.kind = InboxKind::host;
       item.title = question.title;
       item.details = {fmt::format("Whatever the session can read could be sent to {}.", question.host.text())};
+      item.options = host_options(question);
       item.since.time = question.since;
       items.push_back(std::move(item));
     }
@@ -37,7 +39,10 @@ void allow_for_workspace(const Services& services, const SessionRecord& asker, c
   add_to_list(services.directories, {hosts_setting, workspace->name}, host.text());
 }
 
-bool answer_about_host(Request& request, const std::string& id, Decision decision) {
+bool answer_about_host(Request& request, const std::string& id, const Answer& answer) {
+  Decision decision = answer.decision;
+  if (answer.option == "session") decision = Decision::allow_for_session;
+  if (answer.option == "workspace") decision = Decision::allow_always;
   for (const auto& network : request.services().sessions.host().networks.all()) {
     for (const HostQuestion& question : network->questions.waiting()) {
       if (question.id != id) continue;

@@ -1,12 +1,17 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "api/direction/direction_target.h"
 #include "api/session/attention.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
-#include "chat/chat.h"
+#include "base/text.h"
 #include "chat/event.h"
+#include "chat/prompt.h"
 #include "session/sessions.h"
+#include "turn/turn_log.h"
+#include "chat/chat.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
@@ -71,12 +76,27 @@ struct NamedInboxItem {
 };
 BOOST_DESCRIBE_STRUCT(NamedInboxItem, (), (id));
 
-struct InboxApproveArguments : NamedInboxItem {
+struct InboxChoice : NamedInboxItem {
+  BANYAN_OPTION(std::string, option, "One of the request's own options, as `banyan inbox` lists them");
+};
+BOOST_DESCRIBE_STRUCT(InboxChoice, (NamedInboxItem), (option));
+
+struct InboxApproveArguments : InboxChoice {
   BANYAN_OPTION(bool, always,
                 "Allow the like from now on, if the agent offers that. A host is allowed for the workspace");
   BANYAN_OPTION(bool, for_session, "Allow a host for the rest of the session");
 };
-BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (NamedInboxItem), (always, for_session));
+BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (InboxChoice), (always, for_session));
+
+struct InboxRejectArguments : InboxChoice {
+  BANYAN_OPTION(std::string, reason, "Tell the agent why, or what to do instead");
+};
+BOOST_DESCRIBE_STRUCT(InboxRejectArguments, (InboxChoice), (reason));
+
+struct InboxAnswerArguments : NamedInboxItem {
+  BANYAN_OPTIONAL_POSITIONAL(Strings, values, "FIELD=VALUE, once for each choice of a field that takes several");
+};
+BOOST_DESCRIBE_STRUCT(InboxAnswerArguments, (NamedInboxItem), (values));
 
 struct InboxAnswer {
   std::string id;
@@ -84,15 +104,42 @@ struct InboxAnswer {
 };
 BOOST_DESCRIBE_STRUCT(InboxAnswer, (), (id, outcome));
 
-InboxAnswer approve_inbox_item(Request& request, const InboxApproveArguments& given) {
-  const Decision lesser = given.for_session ? Decision::allow_for_session : Decision::allow;
-  answer_inbox_item(request, given.id, given.always ? Decision::allow_always : lesser);
-  return {given.id, EventOutcome::allowed};
+bool option_allows(Request& request, const InboxChoice& given) {
+  const auto options = inbox_item(request, given.id).options.value_or(std::vector<PermissionOption>());
+  return named_option(options, given.option).allows();
 }
 
-InboxAnswer reject_inbox_item(Request& request, const NamedInboxItem& given) {
-  answer_inbox_item(request, given.id, Decision::reject);
+InboxAnswer approve_inbox_item(Request& request, const InboxApproveArguments& given) {
+  Decision decision = given.for_session ? Decision::allow_for_session : Decision::allow;
+  if (given.always) decision = Decision::allow_always;
+  if (!given.option.empty()) decision = option_allows(request, given) ? Decision::allow : Decision::reject;
+  answer_inbox_item(request, given.id, {.decision = decision, .option = given.option});
+  return {given.id, decision == Decision::reject ? EventOutcome::rejected : EventOutcome::allowed};
+}
+
+InboxAnswer reject_inbox_item(Request& request, const InboxRejectArguments& given) {
+  if (!given.option.empty() && option_allows(request, given)) {
+    throw Error(ErrorKind::usage, fmt::format("the option {} allows the request", printable(given.option)),
+                "Choose it with `banyan inbox approve`.");
+  }
+  const std::string reason(trim(given.reason));
+  if (!reason.empty()) require_valid_prompt(reason);
+  const InboxItem item = reason.empty() ? InboxItem() : inbox_item(request, given.id);
+  answer_inbox_item(request, given.id, {.decision = Decision::reject, .option = given.option, .reason = reason});
+  // Only a permission request can pass it on at once.
+  if (item.session && item.kind != InboxKind::permission) {
+    request.services().sessions.host().turns.add_note(
+        *item.session, fmt::format("The user rejected \"{}\", and said: {}", item.title, reason));
+  }
   return {given.id, EventOutcome::rejected};
+}
+
+InboxAnswer answer_inbox_question(Request& request, const InboxAnswerArguments& given) {
+  if (inbox_item(request, given.id).kind != InboxKind::question) {
+    throw Error(ErrorKind::usage, given.id + " is no question", "Use `banyan inbox approve` or `banyan inbox reject`.");
+  }
+  answer_inbox_item(request, given.id, {.decision = Decision::allow, .values = given.values});
+  return {given.id, EventOutcome::allowed};
 }
 
 }  // namespace
@@ -115,6 +162,10 @@ Operations inbox_operations() {
        .effect = Effect::records,
        .summary = "Refuse what an agent asks, or drop a change that was set aside",
        .handler = handler_of<reject_inbox_item>},
+      {.name = "inbox.answer",
+       .effect = Effect::records,
+       .summary = "Answer an agent's question",
+       .handler = handler_of<answer_inbox_question>},
   };
 }
 

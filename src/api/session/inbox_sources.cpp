@@ -5,8 +5,10 @@
 
 #include "api/request.h"
 #include "api/session/inbox.h"
+#include "base/mapped.h"
 #include "base/text.h"
 #include "chat/chat.h"
+#include "chat/form.h"
 #include "direction/directions.h"
 #include "direction/merge/merge_notices.h"
 #include "session/sessions.h"
@@ -15,7 +17,19 @@
 namespace banyan {
 namespace {
 
+InboxItem question_item(const TeamStore& teams, const SessionRecord& asker, const Event& waiting) {
+  InboxItem item = item_asked_by(teams, asker);
+  item.id = waiting.request;
+  item.kind = InboxKind::question;
+  item.title = waiting.text;
+  item.since.time = waiting.time;
+  item.fields = waiting.fields;
+  item.details = mapped(waiting.fields, field_usage);
+  return item;
+}
+
 InboxItem permission_item(const TeamStore& teams, const SessionRecord& asker, const Event& waiting) {
+  if (waiting.type == EventType::question) return question_item(teams, asker, waiting);
   const ToolCall& call = waiting.tool;
   InboxItem item = item_asked_by(teams, asker);
   item.id = waiting.request;
@@ -23,6 +37,7 @@ InboxItem permission_item(const TeamStore& teams, const SessionRecord& asker, co
   item.title = call.title.empty() ? call.kind : call.title;
   item.since.time = waiting.time;
   item.tool = call;
+  item.options = waiting.options;
   for (const auto& diff : call.diffs) item.details.push_back("edits " + diff.path);
   if (call.diffs.empty() && call.input != call.title) {
     for (const auto line : split(call.input, '\n')) item.details.emplace_back(line);
@@ -41,10 +56,10 @@ std::vector<InboxItem> permission_items(Request& request) {
   return items;
 }
 
-bool answer_permission(Request& request, const std::string& id, Decision decision) {
+bool answer_permission(Request& request, const std::string& id, const Answer& answer) {
   return std::ranges::any_of(request.services().sessions.in_memory(), [&](const std::shared_ptr<Session>& session) {
     const auto chat = session->existing_part<Chat>();
-    return chat && chat->permissions().answer(id, decision);
+    return chat && chat->permissions().answer(id, answer);
   });
 }
 
@@ -66,11 +81,11 @@ std::vector<InboxItem> halted_team_items(Request& request) {
   return items;
 }
 
-bool answer_halted_team(Request& request, const std::string& id, Decision decision) {
+bool answer_halted_team(Request& request, const std::string& id, const Answer& answer) {
   Services& services = request.services();
   for (const Orchestrator& orchestrator : services.teams.store().orchestrators()) {
     if (orchestrator.session != id || orchestrator.waits_because.empty()) continue;
-    if (decision == Decision::reject) {
+    if (answer.decision == Decision::reject) {
       services.teams.stop(orchestrator.team);
     } else {
       services.teams.resume(services.sessions.open(id, request.caller()), request.caller());
@@ -101,7 +116,7 @@ std::vector<InboxItem> merge_recovery_items(Request& request) {
   return items;
 }
 
-bool dismiss_merge_recovery(Request& request, const std::string& id, Decision /*either*/) {
+bool dismiss_merge_recovery(Request& request, const std::string& id, const Answer& /*either*/) {
   return MergeNotices(request.services().database).dismiss(id);
 }
 
