@@ -1,3 +1,4 @@
+#include "agent/codex_relay.h"
 #include "agent/prompt_hooks.h"
 #include "cli/agent_hook.h"
 #include "cli/command_line.h"
@@ -12,5 +13,6 @@ int main(int argc, char** argv) {
   if (argc > 1 && argv[1] == banyan::resident_argument) return banyan::serve_as_resident();
   if (argc > 1 && argv[1] == banyan::hook_argument) return banyan::run_agent_hook({argv + 2, argv + argc});
   if (argc > 1 && banyan::is_call_from_git(argv[1])) return banyan::stand_in_for_key_program({argv + 1, argv + argc});
+  if (argc > 1 && banyan::is_call_from_codex_adapter(argv[1])) return banyan::run_codex_relay({argv + 1, argv + argc});
   return banyan::run_command_line({argv + 1, argv + argc});
 }

@@ -34,6 +34,12 @@ class EitherStop {
   std::stop_callback<std::function<void()>> by_other_;
 };
 
+json::object permission_response(const std::string& option) {
+  json::object outcome{{"outcome", option.empty() ? "cancelled" : "selected"}};
+  if (!option.empty()) outcome["optionId"] = option;
+  return {{"outcome", outcome}};
+}
+
 const AgentOption& option_with_choice(const std::string& agent, const AgentControls& controls, const std::string& name,
                                       const std::string& id) {
   const AgentOption* option = controls.option(name);
@@ -383,8 +389,14 @@ json::value AcpClient::on_write_request(const json::value& params, const std::st
 json::value AcpClient::on_permission_request(const json::value& params, const std::stop_token& stop) {
   if (!member(params, "options").is_array()) throw RpcError(RpcError::invalid_params, "options must be a list");
   const EitherStop withdrawn(stop, wait_for_turn(stop));
-  // Some agents name the call by its id alone.
   const json::value& update = member(params, "toolCall");
+  if (const auto fields = qwen_question_fields(update); !fields.empty()) {
+    const QuestionReply given = listener_.ask_question(string_at(update, "title"), fields, withdrawn.token());
+    json::object response = permission_response(given.action == QuestionReply::Action::accept ? "proceed_once" : "");
+    response["answers"] = qwen_answers(given.values);
+    return response;
+  }
+  // Some agents name the call by its id alone.
   std::unique_lock lock(mutex_);
   ToolCall& known = tool_calls_[string_at(update, "toolCallId")];
   merge_tool_call(known, update);
@@ -394,17 +406,16 @@ json::value AcpClient::on_permission_request(const json::value& params, const st
   const PermissionReply reply = listener_.ask_permission(call, permission_options_in(params), withdrawn.token());
   if (!reply.reason.empty()) {
     lock.lock();
-    reasons_.push_back(fmt::format("I rejected your request \"{}\", and it was not carried out. Go on with the task, "
-                                   "and heed my reason:\n\n{}",
-                                   call.title, reply.reason));
+    reasons_.push_back(
+        fmt::format("I rejected your request \"{}\", and it was not carried out. Go on with the task, "
+                    "and heed my reason:\n\n{}",
+                    call.title, reply.reason));
     const std::stop_source others = std::exchange(questions_, {});
     lock.unlock();
     send_cancel();
     others.request_stop();
   }
-  json::object outcome{{"outcome", reply.option.empty() ? "cancelled" : "selected"}};
-  if (!reply.option.empty()) outcome["optionId"] = reply.option;
-  return json::object{{"outcome", outcome}};
+  return permission_response(reply.option);
 }
 
 json::value AcpClient::on_question(const json::value& params, const std::stop_token& stop) {

@@ -112,6 +112,13 @@ std::vector<PermissionOption> permission_options_in(const json::value& request) 
   });
 }
 
+McpServerCommand server_in(const json::value& server) {
+  McpServerCommand command{string_at(server, "name"), string_at(server, "command"), strings_at(server, "args")};
+  for (const json::value& entry : array_at(server, "env"))
+    command.env[string_at(entry, "name")] = string_at(entry, "value");
+  return command;
+}
+
 std::optional<AgentActivity> activity_in(std::string_view method, const json::value& params) {
   if (method == "_claude/sdkMessage") {
     const std::string state = string_at(member(params, "message"), "state");

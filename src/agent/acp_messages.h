@@ -15,6 +15,7 @@ json::object session_params(const AgentSessionSetup& setup);
 json::array prompt_content(const std::vector<ContentBlock>& blocks);
 
 AgentCapabilities capabilities_in(const json::value& response);
+McpServerCommand server_in(const json::value& server);
 std::vector<PlanEntry> plan_in(const json::value& update);
 std::vector<Choice> commands_in(const json::value& update);
 std::vector<PermissionOption> permission_options_in(const json::value& request);

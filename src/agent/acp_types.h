@@ -26,6 +26,8 @@ struct McpServerCommand {
   std::string command;
   std::vector<std::string> args;
   std::map<std::string, std::string> env;
+
+  bool operator==(const McpServerCommand&) const = default;
 };
 
 /// Where an agent's session works, and how it reaches Banyan's tools.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "agent/codex_relay.h"
 #include "agent/state_layouts.h"
-#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -39,22 +39,20 @@ void include_directories(AgentLaunch& launch, const Scope& scope) {
 
 void adapt_claude(AgentLaunch& launch, const SandboxPolicy& /*policy*/, Approval /*approval*/) {
   launch.mode = "default";
+  // This tells when it wakes up between two prompts, and when it has finished.
+  launch.session_meta =
+      R"({"claudeCode":{"emitRawSDKMessages":[{"type":"system","subtype":"session_state_changed"}]}})";
 }
 
 void adapt_codex(AgentLaunch& launch, const SandboxPolicy& policy, Approval approval) {
-  // Codex asks only when it would leave its own sandbox, and that one does not start reliably inside another.
+  // Its own sandbox does not start reliably inside another.
   if (policy.enabled || approval == Approval::all) {
     launch.mode = "agent-full-access";
   } else {
     launch.mode = approval == Approval::ask ? "read-only" : "workspace-write";
   }
   launch.command.env["INITIAL_AGENT_MODE"] = launch.mode;
-  if (approval == Approval::all) return;
-  launch.honours_approval = false;
-  launch.warnings.push_back(fmt::format("codex cannot honour --approve {}: it {}",
-                                        approval == Approval::ask ? "ask" : "edits",
-                                        policy.enabled ? "edits and runs commands without asking, inside the sandbox"
-                                                       : "runs commands without asking, inside its own sandbox"));
+  relay_codex(launch, policy, approval, codex_state(policy.caller, {}).directories.front().path);
 }
 
 void adapt_gemini(AgentLaunch& launch, const SandboxPolicy& policy, Approval /*approval*/) {
@@ -74,24 +72,11 @@ void adapt_qwen(AgentLaunch& launch, const SandboxPolicy& policy, Approval /*app
   if (policy.enabled) launch.command.env["QWEN_SANDBOX"] = "false";
 }
 
-json::object opencode_permissions(const Environment& env) {
-  const std::string text = variable(env, "OPENCODE_PERMISSION");
-  if (text.empty()) return {};
-  json::error_code invalid;
-  const json::value permissions = json::parse(text, invalid);
-  if (permissions.is_object()) return permissions.get_object();
-  throw Error(ErrorKind::usage, "OPENCODE_PERMISSION is not a JSON object", "Correct the variable or unset it.");
-}
-
-void adapt_opencode(AgentLaunch& launch, const SandboxPolicy& policy, Approval approval) {
-  json::object permissions = opencode_permissions(launch.command.env);
+void adapt_opencode(AgentLaunch& launch, const SandboxPolicy& policy, Approval /*approval*/) {
+  json::object permissions = settings_in_variable(launch.command.env, "OPENCODE_PERMISSION");
   json::object directories;
   for (const fs::path& directory : other_directories(policy.scope)) directories[(directory / "*").string()] = "allow";
   if (!directories.empty()) permissions.emplace("external_directory", directories);
-  if (approval == Approval::ask) permissions.emplace("edit", "ask");
-  if (approval != Approval::all) {
-    for (const char* tool : {"bash", "webfetch", "banyan_*"}) permissions.emplace(tool, "ask");
-  }
   launch.command.env["OPENCODE_PERMISSION"] = json::serialize(permissions);
   launch.reaches_all_roots = true;
 }
@@ -117,7 +102,8 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .terminal_arguments = {"--cli"},
        .keys = {"ANTHROPIC_*", "CLAUDE_*"},
        .state = claude_state,
-       .adapt = adapt_claude},
+       .adapt = adapt_claude,
+       .make_ask = make_claude_ask},
       {.name = "codex",
        .package = "@agentclientprotocol/codex-acp",
        .version = "2.13.0",
@@ -126,7 +112,8 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .terminal_arguments = {"cli"},
        .keys = {"OPENAI_*", "CODEX_*"},
        .state = codex_state,
-       .adapt = adapt_codex},
+       .adapt = adapt_codex,
+       .make_ask = make_codex_ask},
       // Gemini and Qwen have no login command: their terminal UI asks when it starts.
       {.name = "gemini",
        .package = "@google/gemini-cli",
@@ -135,7 +122,8 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .acp_arguments = {"--acp"},
        .keys = {"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN"},
        .state = gemini_state,
-       .adapt = adapt_gemini},
+       .adapt = adapt_gemini,
+       .make_ask = make_gemini_ask},
       {.name = "qwen",
        .package = "@qwen-code/qwen-code",
        .version = "0.24.4",
@@ -143,7 +131,8 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .acp_arguments = {"--acp"},
        .keys = {"QWEN_*", "OPENAI_*", "DASHSCOPE_*", "BAILIAN_*"},
        .state = qwen_state,
-       .adapt = adapt_qwen},
+       .adapt = adapt_qwen,
+       .make_ask = make_qwen_ask},
       {.name = "opencode",
        .package = "opencode-ai",
        .version = "1.19.5",
@@ -152,7 +141,8 @@ const std::vector<BuiltinProfile>& builtin_profiles() {
        .login_arguments = {"auth", "login"},
        .keys = model_provider_keys(),
        .state = opencode_state,
-       .adapt = adapt_opencode},
+       .adapt = adapt_opencode,
+       .make_ask = make_opencode_ask},
   };
   return profiles;
 }

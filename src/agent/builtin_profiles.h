@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "agent/launch.h"
+#include "agent/asking.h"
 #include "agent/state.h"
 
 namespace banyan {
@@ -25,6 +25,7 @@ struct BuiltinProfile {
 
   /// Tells the agent of the other roots and of when to ask.
   void (*adapt)(AgentLaunch& launch, const SandboxPolicy& policy, Approval approval);
+  void (*make_ask)(AgentLaunch& launch, const AskingOrder& order);
 };
 
 /// The `keys` of an agent that can use any provider's models.

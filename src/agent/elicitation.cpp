@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/mapped.h"
+#include "base/text.h"
 
 namespace banyan {
 namespace {
@@ -106,6 +107,30 @@ std::vector<std::string> form_values(const json::value& content) {
     }
   }
   return values;
+}
+
+std::vector<QuestionField> qwen_question_fields(const json::value& tool_call) {
+  std::vector<QuestionField> fields;
+  for (const json::value& question : array_at(member(tool_call, "_meta"), "qwenQuestions")) {
+    const std::string id = fmt::format("question_{}", fields.size() / 2);
+    QuestionField choice{id, string_at(question, "header"), string_at(question, "question")};
+    choice.type = bool_at(question, "multiSelect") ? FieldType::choices : FieldType::choice;
+    choice.options = mapped(array_at(question, "options"), [](const json::value& option) {
+      return FieldOption{string_at(option, "label"), string_at(option, "label"), string_at(option, "description")};
+    });
+    fields.push_back(std::move(choice));
+    fields.push_back({id + "_custom", "Other", "An answer of your own"});
+  }
+  return fields;
+}
+
+json::object qwen_answers(const FormValues& values) {
+  std::map<std::int64_t, std::vector<std::string>> by_question;
+  for (const auto& [id, given] : values)
+    std::ranges::copy(given, std::back_inserter(by_question[leading_number(id.substr(id.find('_') + 1))]));
+  json::object answers;
+  for (const auto& [index, given] : by_question) answers[std::to_string(index)] = join(given, ", ");
+  return answers;
 }
 
 }  // namespace banyan

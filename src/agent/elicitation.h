@@ -15,4 +15,8 @@ json::object form_response(const std::vector<QuestionField>& fields, const Quest
 /// The `content` of a response, as FIELD=VALUE.
 std::vector<std::string> form_values(const json::value& content);
 
+/// Qwen asks in a permission request, and takes the answers beside the outcome. No fields if the call is no question.
+std::vector<QuestionField> qwen_question_fields(const json::value& tool_call);
+json::object qwen_answers(const FormValues& values);
+
 }  // namespace banyan

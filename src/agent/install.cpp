@@ -41,7 +41,7 @@ void install_agent(const BuiltinProfile& agent, const Directories& directories, 
                    const std::stop_token& stop) {
   if (!find_program("npm", caller.env)) {
     throw Error(ErrorKind::not_found, fmt::format("cannot install {}: npm is not on PATH", agent.name),
-                "Install Node.js 20 or later, with npm.");
+                "Install Node.js 22 or later, with npm.");
   }
   const Fd lock = lock_versions(agent, directories);
   const fs::path versions = versions_directory(agent, directories);

@@ -29,16 +29,26 @@ void grant_builtin(AgentStates& states, const BuiltinProfile& agent, const Sandb
 }  // namespace
 
 AgentLaunch plan_launch(AgentStates& states, const AgentProfile& profile, const SandboxPolicy& policy,
-                        Approval approval) {
+                        Approval approval, std::vector<McpServerCommand> servers) {
   require_installed(profile);
   AgentLaunch launch{.command = {.argv = profile.command,
                                  .cwd = policy.scope.active().path,
                                  .env = policy.caller.env,
                                  .umask = policy.caller.umask}};
-  if (policy.enabled) grant_program(profile.command, policy, launch.grants);
+  launch.servers = std::move(servers);
+  if (policy.enabled) {
+    grant_program(profile.command, policy, launch.grants);
+    for (const McpServerCommand& server : launch.servers) {
+      std::vector<std::string> command = server.args;
+      command.insert(command.begin(), server.command);
+      grant_program(command, policy, launch.grants);
+    }
+  }
   if (const BuiltinProfile* agent = find_builtin_profile(profile.name)) {
     agent->adapt(launch, policy, approval);
     if (policy.enabled) grant_builtin(states, *agent, policy, launch);
+    const fs::path home = agent->state(policy.caller, launch.command.cwd).directories.front().path;
+    if (approval != Approval::all) agent->make_ask(launch, {policy, approval, home});
   } else {
     give_own_keys(profile.name, {}, policy, launch);
     if (policy.enabled) launch.hosts = agent_hosts(profile.name, nullptr, policy);

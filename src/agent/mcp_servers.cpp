@@ -8,7 +8,10 @@ namespace banyan {
 
 json::value parse_agent_settings(const fs::path& file) {
   const std::string text = read_file(file, 256 << 20).value_or("");
-  if (file.extension() == ".toml") return toml_as_json(text);
+  return file.extension() == ".toml" ? toml_as_json(text) : parse_json_settings(text);
+}
+
+json::value parse_json_settings(std::string_view text) {
   json::parse_options options;
   options.max_depth = 128;
   options.allow_comments = true;

@@ -23,6 +23,7 @@ const Operations& all_operations() {
     add(chat_follow_operations());
     add(chat_prompt_operations());
     add(prompt_operations());
+    add(editor_operations());
     add(inbox_operations());
     add(network_operations());
     add(team_operations());

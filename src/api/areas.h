@@ -19,6 +19,7 @@ Operations chat_operations();
 Operations chat_follow_operations();
 Operations chat_prompt_operations();
 Operations prompt_operations();
+Operations editor_operations();
 Operations inbox_operations();
 Operations network_operations();
 Operations team_operations();

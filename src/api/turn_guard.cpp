@@ -75,7 +75,7 @@ Reply call_within_turn(Request& request, const Operation& tool) {
     std::ranges::for_each(notices, request.notifier());
   };
   // A chat's agent gets its notes with the next prompt.
-  if (!is_chat(session->record())) {
+  if (!is_chat(*session)) {
     const auto notes = log.notes(session->id());
     tell(notes);
     log.drop_notes(session->id(), notes.size());

@@ -40,10 +40,11 @@ void AgentReach::stop() {
   if (const auto session = narrowed()) session->stop();
 }
 
-AgentLaunch plan_chat_launch(const AgentProfile& profile, const SessionScope& session, Approval approval) {
+AgentLaunch plan_chat_launch(const AgentProfile& profile, const SessionScope& session, Approval approval,
+                             std::vector<McpServerCommand> servers) {
   SandboxPolicy policy = session.sandbox_policy();
   policy.scope.active_index = policy.scope.primary_index;
-  return plan_launch(session.host().agents, profile, policy, approval);
+  return plan_launch(session.host().agents, profile, policy, approval, std::move(servers));
 }
 
 std::vector<std::string> additional_directories(const Scope& scope) {

@@ -34,7 +34,8 @@ class AgentReach {
 };
 
 /// How the agent would start in the session's primary project.
-AgentLaunch plan_chat_launch(const AgentProfile& profile, const SessionScope& session, Approval approval);
+AgentLaunch plan_chat_launch(const AgentProfile& profile, const SessionScope& session, Approval approval,
+                             std::vector<McpServerCommand> servers = {});
 
 /// The directories beside the primary project that an agent is told it may work in.
 std::vector<std::string> additional_directories(const Scope& scope);

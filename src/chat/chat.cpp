@@ -188,7 +188,11 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
   transcript_.end_turn(cut_off_end());
   session_.host().database.transaction([&] {
     if (on_begun) on_begun();
-    transcript_.append({.type = EventType::prompt, .text = text, .images = framing.images, .turn = turn->id(), .resumed = framing.resumed});
+    transcript_.append({.type = EventType::prompt,
+                        .text = text,
+                        .images = framing.images,
+                        .turn = turn->id(),
+                        .resumed = framing.resumed});
   });
   if (!framing.news.empty()) transcript_.append({.type = EventType::notice, .text = std::string(trim(framing.news))});
   for (const std::string& notice : notices) transcript_.append({.type = EventType::notice, .text = notice});

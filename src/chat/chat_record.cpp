@@ -1,5 +1,6 @@
 #include "chat/chat_record.h"
 
+#include "session/session_scope.h"
 #include "store/database.h"
 
 namespace banyan {
@@ -18,6 +19,12 @@ ChatRecord load_chat_record(Database& database, const std::string& session) {
 
 void save_chat_record(Database& database, const std::string& session, const ChatRecord& record) {
   database.write("REPLACE INTO chats", chat_columns, record, {{"session", session}});
+}
+
+bool is_chat(const SessionScope& session) {
+  const SessionKind kind = session.record().kind;
+  return kind == SessionKind::chat || kind == SessionKind::mediator ||
+         !load_chat_record(session.host().database, session.id()).agent.empty();
 }
 
 std::string latest_agent(Database& database) {

@@ -8,6 +8,7 @@
 namespace banyan {
 
 class Database;
+class SessionScope;
 
 /// What is stored of a chat beside its transcript: enough to find the conversation in the agent's own history.
 struct ChatRecord {
@@ -21,9 +22,7 @@ ChatRecord load_chat_record(Database& database, const std::string& session);
 void save_chat_record(Database& database, const std::string& session, const ChatRecord& record);
 
 /// Whether Banyan writes its agent's prompts, which then bring what a tool result would otherwise have to.
-inline bool is_chat(const SessionRecord& record) {
-  return record.kind == SessionKind::chat || record.kind == SessionKind::mediator;
-}
+bool is_chat(const SessionScope& session);
 
 /// The agent of the latest chat anywhere; empty if there was none.
 std::string latest_agent(Database& database);

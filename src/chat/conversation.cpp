@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "agent/builtin_profiles.h"
 #include "base/base64.h"
 #include "base/ids.h"
 #include "base/scope_exit.h"
@@ -56,10 +57,19 @@ Conversation::Conversation(AgentReach& reach, Transcript& transcript, Permission
       transcript_(transcript),
       permissions_(permissions),
       approval_(approval),
+      editor_servers_(session_.part<EditorServers>()),
       stored_(load_chat_record(session_.host().database, session_.id())) {
   const AgentProfile profile =
       agent_profile(stored_.agent, session_.host().database, session_.host().directories, session_.caller());
-  start_agent(profile, stop);
+  try {
+    start_agent(profile, stop);
+  } catch (const Error& cause) {
+    const BuiltinProfile* known = find_builtin_profile(profile.name);
+    if (known == nullptr || cause.hint() != agent_restart_hint) throw;
+    const std::string install = fmt::format(
+        " `banyan agent install {}` fetches version {}, which Banyan is tested with.", known->name, known->version);
+    throw Error(cause.kind(), cause.what(), "It may need Node.js 22 or later." + (profile.pinned ? "" : install));
+  }
   // Only the handshake tells what an agent can do. It has been sent no path and no prompt yet.
   if (reach.has_other_roots() && !reaches_other_roots(profile)) {
     client_.reset();
@@ -77,10 +87,12 @@ Conversation::Conversation(AgentReach& reach, Transcript& transcript, Permission
   announces_tools_ = profile.built_in;
 }
 
-bool Conversation::has_current_grants() const { return grants_ == granted_lists(session_.settings(), stored_.agent); }
+bool Conversation::has_current_grants() const {
+  return grants_ == granted_lists(session_.settings(), stored_.agent) && launch_.servers == editor_servers_->get();
+}
 
 void Conversation::start_agent(const AgentProfile& profile, const std::stop_token& stop) {
-  launch_ = plan_chat_launch(profile, *visible_, approval_);
+  launch_ = plan_chat_launch(profile, *visible_, approval_, editor_servers_->get());
   SandboxPolicy policy = visible_->for_agent().sandbox_policy();
   hiding_ = policy.hiding.state;
   protected_ = protected_paths(*visible_);
@@ -102,7 +114,7 @@ void Conversation::start_agent(const AgentProfile& profile, const std::stop_toke
                                    .serves_files = !profile.built_in,
                                    .timeout = seconds_setting(policy.settings, "chat.start_timeout", 90),
                                    .silence_notice = seconds_setting(policy.settings, "chat.silence_notice", 120),
-.session_meta = launch_.session_meta};
+                                   .session_meta = launch_.session_meta};
   AgentListener& listener = *this;
   start_confined([&] { return confine(launch_.command, policy); },
                  [&](const Command& confined) {
@@ -126,7 +138,8 @@ void Conversation::open_agent_session(const std::stop_token& stop) {
   const SandboxPolicy policy = visible_->sandbox_policy();
   AgentSessionSetup setup{.cwd = visible_->scope().primary().path,
                           .banyan_executable = confined_executable(policy),
-                          .tool_socket = confined_socket(policy, visible_->tool_socket())};
+                          .tool_socket = confined_socket(policy, visible_->tool_socket()),
+                          .servers = launch_.servers};
   if (client_->capabilities().additional_directories) {
     setup.additional_directories = additional_directories(visible_->scope());
   }
@@ -291,6 +304,7 @@ void Conversation::record(Event event) {
 
 ToolCall Conversation::labelled(ToolCall call) const {
   const Scope& scope = session_.scope();
+  for (auto& place : call.locations) place.path = normal_path(scope.primary().path / place.path);
   for (auto& diff : call.diffs) diff.path = scope.label(normal_path(scope.primary().path / diff.path));
   return call;
 }
@@ -315,9 +329,8 @@ void Conversation::on_notice(const std::string& text, const std::string& hint) {
   transcript_.append({.type = EventType::notice, .text = text, .hint = hint});
 }
 
-PermissionReply Conversation::ask_permission(const ToolCall& call,
-                                                        const std::vector<PermissionOption>& options,
-                                                        const std::stop_token& stop) {
+PermissionReply Conversation::ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
+                                             const std::stop_token& stop) {
   // It waits for the answer, and the user may edit meanwhile.
   note_tool(call.id, false);
   const ScopeExit answered([&] { note_tool(call.id, true); });

@@ -7,6 +7,7 @@
 #include "agent/acp_client.h"
 #include "chat/agent_reach.h"
 #include "chat/chat_record.h"
+#include "chat/editor_servers.h"
 #include "chat/permissions.h"
 #include "chat/prompt_framing.h"
 #include "session/temporary_files.h"
@@ -42,7 +43,8 @@ class Conversation : private AgentListener {
   /// Adds what was used since the last call to the session's totals, and returns it.
   TokenUsage take_usage();
 
-  /// `handler` is called on the wire's thread when the agent begins to work between two prompts. Set it before the first.
+  /// `handler` is called on the wire's thread when the agent begins to work between two prompts. Set it before the
+  /// first.
   void when_resumed(std::function<void()> handler) { when_resumed_ = std::move(handler); }
   bool has_resumed() const { return client_->has_resumed(); }
   void refuse_resumed_work() { client_->refuse_resumed_work(); }
@@ -85,6 +87,7 @@ class Conversation : private AgentListener {
   Transcript& transcript_;
   Permissions& permissions_;
   Approval approval_;
+  std::shared_ptr<EditorServers> editor_servers_;
   const ChatRecord stored_;  // as it was at the start
   AgentLaunch launch_;
   std::vector<std::vector<std::string>> grants_;

@@ -83,7 +83,8 @@ std::string field_usage(const QuestionField& field) {
   std::string takes = join(mapped(field.options, &FieldOption::name), "|");
   if (takes.empty()) takes = field.type == FieldType::boolean ? "true|false" : fmt::format("<{}>", word_of(field.type));
   const std::string& asks = field.description.empty() ? field.title : field.description;
-  return std::string(trim(fmt::format("{}={}{}  {}", field.id, takes, field.type == FieldType::choices ? " ..." : "", asks)));
+  return std::string(
+      trim(fmt::format("{}={}{}  {}", field.id, takes, field.type == FieldType::choices ? " ..." : "", asks)));
 }
 
 }  // namespace banyan

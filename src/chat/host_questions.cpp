@@ -16,7 +16,8 @@ Event event_about(const HostQuestion& question, EventType type) {
 }  // namespace
 
 std::vector<PermissionOption> host_options(const HostQuestion& question) {
-  std::vector<PermissionOption> options{{"once", "once", "allow_once"}, {"session", "for this session", "allow_always"}};
+  std::vector<PermissionOption> options{{"once", "once", "allow_once"},
+                                        {"session", "for this session", "allow_always"}};
   if (question.has_workspace) options.push_back({"workspace", "for the workspace", "allow_always"});
   options.push_back({"reject", "no", "reject_once"});
   return options;

@@ -94,7 +94,8 @@ PermissionReply Permissions::decide(const ToolCall& call, const std::vector<Perm
   const PermissionPolicy rules = policy();
   Event record{.type = EventType::permission_answer, .outcome = EventOutcome::allowed};
   record.tool = {call.id, call.title, call.kind, call.status};
-  PermissionReply reply{is_remembered(call) ? first_option(options, "allow_once") : granted_option(call, options, rules)};
+  PermissionReply reply{is_remembered(call) ? first_option(options, "allow_once")
+                                            : granted_option(call, options, rules)};
   if (reply.option.empty() && rules.attended) {
     record.request = new_id('r');
     Event request{.type = EventType::permission_request, .request = record.request, .time = now()};

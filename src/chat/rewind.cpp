@@ -23,7 +23,7 @@ std::int64_t turn_of_prompt(const Transcript& transcript, const Event& prompt) {
 std::vector<Event> standing_prompts(const Transcript& transcript) {
   const AbandonedParts abandoned = transcript.abandoned();
   auto prompts = transcript.all_of(EventType::prompt);
-  std::erase_if(prompts, [&](const Event& prompt) { return abandoned.holds(prompt.seq); });
+  std::erase_if(prompts, [&](const Event& prompt) { return prompt.resumed || abandoned.holds(prompt.seq); });
   return prompts;
 }
 

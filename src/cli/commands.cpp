@@ -13,6 +13,7 @@ const std::vector<LocalCommand>& local_commands() {
     commands.push_back(direction_chat_command());
 
     commands.push_back(agent_login_command());
+    commands.push_back(acp_command());
     commands.push_back(mcp_command());
     commands.push_back(tool_command());
     commands.push_back(run_command());

@@ -30,6 +30,7 @@ LocalCommand attach_command();
 LocalCommand apply_command();
 
 LocalCommand agent_login_command();
+LocalCommand acp_command();
 LocalCommand mcp_command();
 LocalCommand tool_command();
 LocalCommand run_command();

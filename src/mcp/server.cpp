@@ -4,8 +4,10 @@
 #include <array>
 
 #include "api/tools/tool_session.h"
+#include "base/thread.h"
 #include "base/version.h"
 #include "rpc/peer.h"
+#include "session/pause.h"
 
 namespace banyan {
 namespace {
@@ -16,6 +18,7 @@ constexpr std::array<std::string_view, 2> handshake_versions{"2025-11-25", "2025
 constexpr std::string_view meta_version_key = "io.modelcontextprotocol/protocolVersion";
 constexpr std::string_view meta_capabilities_key = "io.modelcontextprotocol/clientCapabilities";
 constexpr int unsupported_version = -32022;
+constexpr std::chrono::seconds progress_interval{2};
 
 json::array supported_versions() { return {stateless_version, handshake_versions[0], handshake_versions[1]}; }
 
@@ -56,9 +59,18 @@ json::object tool_result(const std::string& text, bool failed) {
 
 class McpServer {
  public:
-  McpServer(DaemonConnection& daemon, std::string instructions)
-      : daemon_(daemon), instructions_(std::move(instructions)) {}
+  // Lingering lets `echo REQUEST | banyan mcp` have its answer.
+  McpServer(int in, int out, DaemonConnection& daemon, std::string instructions)
+      : daemon_(daemon),
+        instructions_(std::move(instructions)),
+        peer_(in, out,
+              {.on_request = std::bind_front(&McpServer::answer, this),
+               .dialect = Peer::Dialect::mcp,
+               .linger = std::chrono::seconds(5)}) {}
 
+  void run() { peer_.serve(); }
+
+ private:
   json::value answer(const std::string& method, const json::value& params, const std::stop_token& stop) {
     if (!params.is_object() && !params.is_null()) throw RpcError(RpcError::invalid_params, "params must be an object");
     if (method == "initialize") return initialize(params);
@@ -79,7 +91,6 @@ class McpServer {
     return result;
   }
 
- private:
   json::object introduction() const {
     return {{"capabilities", json::object{{"tools", json::object()}}}, {"instructions", instructions_}};
   }
@@ -132,6 +143,7 @@ class McpServer {
     if (!arguments.is_object() && !arguments.is_null()) {
       throw RpcError(RpcError::invalid_params, "arguments must be an object");
     }
+    const std::jthread progress = report_progress(member(member(params, "_meta"), "progressToken"));
     try {
       const Reply reply = daemon_.call_tool(name, arguments, stop);
       return tool_result(reply.text, reply.exit_status != 0);
@@ -140,20 +152,25 @@ class McpServer {
     }
   }
 
+  /// Clients give up on a call that stays silent for a minute or so.
+  std::jthread report_progress(const json::value& token) {
+    if (!token.is_string() && !token.is_int64()) return {};
+    return start_thread([this, token](const std::stop_token& done) {
+      for (std::chrono::seconds waited = progress_interval; pause_for(progress_interval, done);
+           waited += progress_interval)
+        peer_.notify("notifications/progress", json::object{{"progressToken", token}, {"progress", waited.count()}});
+    });
+  }
+
   DaemonConnection& daemon_;
   std::string instructions_;
+  Peer peer_;
 };
 
 }  // namespace
 
 void serve_mcp(int in, int out, DaemonConnection& daemon, const std::string& instructions) {
-  McpServer server(daemon, instructions);
-  // Lingering lets `echo REQUEST | banyan mcp` have its answer.
-  Peer(in, out,
-       {.on_request = std::bind_front(&McpServer::answer, &server),
-        .dialect = Peer::Dialect::mcp,
-        .linger = std::chrono::seconds(5)})
-      .serve();
+  McpServer(in, out, daemon, instructions).run();
 }
 
 }  // namespace banyan

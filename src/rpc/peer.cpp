@@ -183,7 +183,10 @@ void Peer::answer(Incoming& request, const json::value& message) {
     const std::string method = string_at(message, "method");
     if (!options_.on_request) throw RpcError::no_method(method);
     // In here, since a large result may not fit in memory a second time.
-    respond("result", options_.on_request(method, member(message, "params"), request.stop.get_token()));
+    json::value result = options_.on_request(method, member(message, "params"), request.stop.get_token());
+    const json::value sent = options_.on_answered ? result : nullptr;
+    respond("result", std::move(result));
+    if (options_.on_answered) options_.on_answered(method, member(message, "params"), sent);
   } catch (const std::exception& error) {
     respond("error", error_to_wire(error));
   }

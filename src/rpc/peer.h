@@ -34,6 +34,8 @@ class Peer {
     /// The token stops when the other end cancels the request or leaves.
     std::function<json::value(const std::string& method, const json::value& params, std::stop_token)> on_request;
     std::function<void(const std::string& method, const json::value& params)> on_notification;
+    /// Runs on a request's thread once its result has been sent.
+    std::function<void(const std::string& method, const json::value& params, const json::value& result)> on_answered;
     /// Takes lines that are no JSON-RPC message. Without it they are answered with an error.
     std::function<void(std::string_view line)> on_junk;
     /// Hears of each message that was refused for its size or its nesting.

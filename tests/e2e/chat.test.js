@@ -151,13 +151,12 @@ test("a prompt that is too long or not text is refused", (t) => {
   assert.deepEqual(agent.messages(), []);
 });
 
-test("an agent that does not ask for permission is announced before it starts", (t) => {
+test("a built-in agent that dies as it starts gets the hint to install the tested version", (t) => {
   const world = createWorld(t);
   world.write("bin/codex-acp", "#!/bin/sh\necho started >&2\nexit 1\n", { mode: 0o755 });
   world.prependPath(world.path("bin"));
-  const chat = (level) => world.run(["--agent", "codex", "--approve", level, "-p", "hi"], { cwd: world.mkdir("api") });
-  assert.match(chat("ask").stderr, /warning: .*codex[^]*started/i);
-  assert.doesNotMatch(chat("all").stderr, /warning/);
+  const { stderr } = world.run(["--agent", "codex", "-p", "hi"], { cwd: world.mkdir("api") });
+  assert.match(stderr, /started\nhint: .*Node.js 22.*`banyan agent install codex`/);
 });
 
 test("the first prompt waits until the agent has listed Banyan's tools", (t) => {

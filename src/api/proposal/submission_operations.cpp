@@ -6,6 +6,7 @@
 #include "api/session/inbox.h"
 #include "api/typed.h"
 #include "base/text.h"
+#include "chat/chat_record.h"
 #include "governance/lineage.h"
 #include "governance/proposal_briefing.h"
 #include "session/sessions.h"
@@ -94,7 +95,7 @@ bool settle_submission(Request& request, const std::string& id, bool approved, b
     }
   }
   session->host().turns.add_note(session->id(), answer_note(answered));
-  if (wake && session->record().kind == SessionKind::chat) {
+  if (wake && is_chat(*session)) {
     request.notice(fmt::format("The agent learns this with its next prompt: banyan chat -s {}", session->id()));
   }
   return true;

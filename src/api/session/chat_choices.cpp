@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/mapped.h"
 #include "chat/agent_reach.h"
 #include "chat/chat_record.h"
 #include "chat/transcript.h"
@@ -42,26 +43,29 @@ std::optional<AgentProfile> choose_agent(const std::string& asked, const Session
   return chosen != profiles.end() ? *chosen : profiles.front();
 }
 
-std::optional<std::string> latest_chat(const Services& services, const SessionRecord& like) {
+std::vector<SessionRecord> chats_like(const Services& services, const SessionRecord& like) {
   Database& database = services.database;
   const bool has_workspace = !like.workspace_id.empty() || !like.workspace_file.empty();
-  std::optional<std::string> latest;
-  Timestamp latest_use = 0;
+  std::multimap<Timestamp, SessionRecord, std::greater<>> by_use;
   for (const std::string& id : services.sessions.ids({.workspace_id = like.workspace_id})) {
     const Timestamp prompted_at = Transcript(database, id).last_prompted_at();
     const auto record = prompted_at > 0 ? stored_session(database, id) : std::nullopt;
-    // A fork starts with its parent's prompts, and counts as used when it is made.
-    if (!record || std::max(prompted_at, record->created_at) <= latest_use) continue;
+    if (!record) continue;
     const bool same_place = record->workspace_file == like.workspace_file &&
                             record->direction_id == like.direction_id &&
                             (has_workspace || record->scope.primary().path == like.scope.primary().path);
     if (!same_place || record->narrowed || record->kind == SessionKind::mediator || TeamStore(database).member(id))
       continue;
     if (record->kind == SessionKind::run && load_chat_record(database, id).agent.empty()) continue;
-    latest = id;
-    latest_use = std::max(prompted_at, record->created_at);
+    // A fork starts with its parent's prompts, and counts as used when it is made.
+    by_use.emplace(std::max(prompted_at, record->created_at), *record);
   }
-  return latest;
+  return mapped(by_use, [](const auto& entry) { return entry.second; });
+}
+
+std::optional<std::string> latest_chat(const Services& services, const SessionRecord& like) {
+  const auto chats = chats_like(services, like);
+  return chats.empty() ? std::nullopt : std::optional(chats.front().id);
 }
 
 Approval chosen_approval(const SessionScope& session, std::optional<Approval> asked, bool to_orchestrate) {

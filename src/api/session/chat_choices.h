@@ -15,8 +15,9 @@ BOOST_DESCRIBE_STRUCT(ChatApproval, (), (approve));
 std::optional<AgentProfile> choose_agent(Request& request, const SessionScope& session);
 std::optional<AgentProfile> choose_agent(const std::string& asked, const SessionScope& session, const Caller& caller);
 
-/// The session that was prompted last among those of `like`'s workspace and direction or, without a workspace, of its
+/// The chats, the last prompted first, of `like`'s workspace and direction or, without a workspace, of its
 /// primary project. Never a member or a mediator.
+std::vector<SessionRecord> chats_like(const Services& services, const SessionRecord& like);
 std::optional<std::string> latest_chat(const Services& services, const SessionRecord& like);
 
 /// The one asked for, that of an orchestrator's last prompt, or the one in the settings.

@@ -27,11 +27,11 @@ struct InboxItem {
   std::string direction_id;  // empty on the mainline
   std::string direction;
   std::optional<std::string> session;
-  Omittable<ToolCall> tool;                // of a permission
-  Spread<SubmittedContent> submitted;      // of a plan, or of proposals
-  Omittable<std::vector<FileDiff>> edits;  // of a change that was set aside, or left in place
+  Omittable<ToolCall> tool;                          // of a permission
+  Spread<SubmittedContent> submitted;                // of a plan, or of proposals
+  Omittable<std::vector<FileDiff>> edits;            // of a change that was set aside, or left in place
   Omittable<std::vector<PermissionOption>> options;  // of a permission or a host
-  Omittable<std::vector<QuestionField>> fields;  // of a question
+  Omittable<std::vector<QuestionField>> fields;      // of a question
 };
 BOOST_DESCRIBE_STRUCT(InboxItem, (),
                       (tool, id, kind, title, origin, details, since, session, workspace_id, direction, submitted,

@@ -7,11 +7,11 @@
 #include "api/session/inbox.h"
 #include "api/typed.h"
 #include "base/text.h"
+#include "chat/chat.h"
 #include "chat/event.h"
 #include "chat/prompt.h"
 #include "session/sessions.h"
 #include "turn/turn_log.h"
-#include "chat/chat.h"
 #include "workspace/workspace.h"
 
 namespace banyan {

@@ -67,7 +67,7 @@ std::string session_rules_text(const SessionRules& shown) {
 }
 
 std::string rules_instruction(const SessionScope& session, const std::stop_token& stop) {
-  if (is_chat(session.record())) return {};
+  if (is_chat(session)) return {};
   const Rulebook book = session_rulebook(session, stop);
   if (book.rules.empty() && book.skills.empty()) return {};
   return "The roots have rules or skills. Call the `rules` tool before you start work, and follow what it gives.\n";

@@ -127,7 +127,7 @@ std::shared_ptr<Run> run_of_hook(Request& request, const NamedRun& given) {
 
 /// What the agent has yet to be told, such as that its last prompt was undone.
 std::vector<std::string> take_notes(const SessionScope& session) {
-  if (is_chat(session.record())) return {};
+  if (is_chat(session)) return {};
   auto notes = session.host().turns.notes(session.id());
   session.host().turns.drop_notes(session.id(), notes.size());
   return notes;

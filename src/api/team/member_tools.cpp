@@ -86,26 +86,11 @@ Approval member_approval(Request& request, const SessionScope& parent, std::opti
               "Leave out approve.");
 }
 
-AgentLaunch checked_member_launch(Request& request, const AgentProfile& agent, const SessionScope& session,
-                                  Approval approval) {
-  const SessionScope& parent = *request.session();
-  AgentLaunch launch = plan_chat_launch(agent, session, approval);
-  const bool as_parent = agent.name == load_chat_record(request.services().database, parent.id()).agent &&
-                         session.record().sandboxed && parent.record().sandboxed;
-  if (!launch.honours_approval && !as_parent) {
-    throw Error(
-        ErrorKind::refused,
-        fmt::format("{} acts without asking, so it cannot be a member with approve={}", agent.name, word_of(approval)),
-        "Choose another agent, or ask the user to go on with `--approve all`.");
-  }
-  return launch;
-}
-
 AgentProfile member_agent(Request& request, const SessionScope& parent, const SessionScope& session,
                           Approval approval) {
   const auto agent = choose_agent(request, parent);
   if (!agent) throw Error(ErrorKind::not_found, "no agent is installed", "The user runs `banyan agent install NAME`.");
-  const AgentLaunch launch = checked_member_launch(request, *agent, session, approval);
+  const AgentLaunch launch = plan_chat_launch(*agent, session, approval);
   std::ranges::for_each(launch.warnings, request.notifier());
   return *agent;
 }
@@ -180,9 +165,6 @@ TextOnly send_to_member(Request& request, const MemberSendArguments& given) {
   Services& services = request.services();
   const auto session = services.sessions.open(target.session, request.caller());
   session->set_caller(request.caller());
-  // The policy may have become stricter since it was started.
-  checked_member_launch(request, agent_profile(target.agent, services.database, services.directories, request.caller()),
-                        *session, services.teams.approval_of(session->record()));
   services.teams.send(session, given.text);
   return {fmt::format("{} gets it {}.\n", target.role,
                       target.state == MemberState::working ? "when its turn ends" : "now, and is at work again")};

@@ -65,7 +65,7 @@ OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& giv
   std::string instructions = describe_roots(session->scope(), states) + describe_direction(*session) +
                              rules_instruction(*session, request.stop());
   // A chat's agent has these in its first prompt.
-  if (!is_chat(session->record()))
+  if (!is_chat(*session))
     instructions += splitting_instruction(session->for_agent().boundary()) + shared_context(*session);
   return {session->id(), std::move(instructions)};
 }

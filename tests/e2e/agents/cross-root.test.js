@@ -70,17 +70,14 @@ for (const agent of agentsUnderTest) {
     }
   });
 
-  test(`${agent} honours --approve edits, or says that it cannot`, async (t) => {
+  test(`${agent} honours --approve edits`, async (t) => {
     const { world, model, tryChat, web } = await shopWithAgent(t, agent);
     const steps = [{ write: `${web}/new.txt`, content: "new\n" }, { shell: "touch ran.txt" }];
     const { status, stderr } = await tryChat(steps, ...inShop("edits"));
-    assert.equal(status, agent === "codex" ? 0 : 1, stderr);
+    assert.equal(status, 1, stderr);
     assert.equal(world.read("web/new.txt"), "new\n");
-    assert.equal(world.exists("api/ran.txt"), agent === "codex", model.resultOf(steps[1]));
-    assert.equal(/cannot honour --approve edits/.test(stderr), agent === "codex");
+    assert.ok(!world.exists("api/ran.txt"), model.resultOf(steps[1]));
   });
-
-  if (agent === "codex") continue;
 
   test(`${agent} asks on the terminal before it edits or runs anything`, async (t) => {
     const { world, model, web } = await shopWithAgent(t, agent);

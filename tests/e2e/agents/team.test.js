@@ -67,16 +67,3 @@ test("an orchestrator gives api to claude and web to codex, and the direction me
     assert.doesNotMatch(world.git(world.path(project), "log", "--format=%s"), /Trespass/);
   }
 });
-
-test("an agent that never asks cannot be the member of one that must", { skip }, async (t) => {
-  const { world, open } = createDirectionShop(t);
-  const model = await useRealAgent(t, world, "claude");
-  await useRealAgent(t, world, "codex");
-  open("pay");
-  const step = { tool: "member_start", input: { role: "web", agent: "codex", approve: "edits", task: "Go" } };
-  model.play([step]);
-  const args = ["-w", "shop", "direction", "chat", "pay", "--agent", "claude", "--approve", "all", "-p", "Lead"];
-  await world.start(args, { timeout: 180_000 }).done;
-  assert.match(model.resultOf(step), /codex acts without asking/);
-  assert.equal((await world.start(["daemon", "stop"]).done).status, 0);
-});

@@ -35,7 +35,7 @@ export function addScriptedAgent(world, { name = "scripted", ...options } = {}) 
 /** As the test ends, checks the wires that an agent recorded in `directory` against the protocols' schemas. */
 export function checkWiresIn(world, directory) {
   world.lastChecks.push(() => {
-    recordedWires(directory, "acp").forEach(assertValidAcp);
+    recordedWires(directory, "acp").forEach((wire) => assertValidAcp(wire));
     recordedWires(directory, "mcp").forEach(assertValidMcp);
   });
 }

@@ -39,6 +39,10 @@ export function assertValidMcp({ input, output }) {
   for (const line of linesIn(output)) {
     checkers ??= loadCheckers();
     const message = JSON.parse(line);
+    if (message.method) {
+      checkers.get(agreed)("ProgressNotification", message, line);
+      continue;
+    }
     if (!("id" in message)) {
       // The oldest schema has no form for the answer to an unreadable request.
       checkers.get(HANDSHAKE)("JSONRPCErrorResponse", message, line);

@@ -13,6 +13,12 @@ const call = (name, input) => ({ name, input });
 const prefixLines = (prefix, text) => text.replace(/\n$/, "").replace(/^/gm, prefix);
 const patch = (body) => call("apply_patch", `*** Begin Patch\n${body}\n*** End Patch\n`);
 
+const asked = ({ question, options }, more = {}) => ({
+  questions: [
+    { question, header: "Choice", options: options.map((label) => ({ label, description: label })), ...more },
+  ],
+});
+
 const geminiFamilyCalls = {
   read: ({ read }) => call("read_file", { file_path: read }),
   write: ({ write, content }) => call("write_file", { file_path: write, content }),
@@ -37,6 +43,8 @@ const AGENTS = {
       edit: ({ edit, from, to }) => call("Edit", { file_path: edit, old_string: from, new_string: to }),
       write: ({ write, content }) => call("Write", { file_path: write, content }),
       shell: ({ shell }) => call("Bash", { command: shell }),
+      background: ({ background }) => call("Bash", { command: background, run_in_background: true }),
+      question: (step) => call("AskUserQuestion", asked(step, { multiSelect: false })),
       tool: ({ tool, input = {} }) => call(`mcp__banyan__${tool}`, input),
     },
   },
@@ -63,6 +71,7 @@ const AGENTS = {
         patch(`*** Update File: ${edit}\n@@\n${prefixLines("-", from)}\n${prefixLines("+", to)}`),
       write: ({ write, content }) => patch(`*** Add File: ${write}\n${prefixLines("+", content)}`),
       shell: ({ shell }) => call("exec_command", { cmd: shell }),
+      question: (step) => call("request_user_input", asked(step, { id: "choice" })),
       tool: ({ tool, input = {} }) => ({ ...call(tool, input), namespace: "mcp__banyan" }),
     },
   },
@@ -95,6 +104,7 @@ const AGENTS = {
     },
     calls: {
       ...geminiFamilyCalls,
+      question: (step) => call("ask_user_question", asked(step, { multiSelect: false })),
       edit: ({ edit, from, to }) => call("edit", { file_path: edit, old_string: from, new_string: to }),
       tool: ({ tool, input = {} }) => call(`mcp__banyan__${tool}`, input),
     },
@@ -126,6 +136,12 @@ const AGENTS = {
 /** The agents that BANYAN_TEST_AGENTS names. */
 export const agentsUnderTest = (process.env.BANYAN_TEST_AGENTS ?? "claude,codex").split(",").filter(Boolean);
 
+export function installOf(name) {
+  const install = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "banyan-dev/agents", name);
+  assert.ok(fs.existsSync(path.join(install, "installed")), `${name} is missing: run scripts/install-agents ${name}`);
+  return install;
+}
+
 /**
  * Puts agent `name` on the world's PATH and points it at a scripted model, which is returned and lasts as long as test `t`.
  * The model lives in this process, so start Banyan with `world.start`, which does not block.
@@ -137,8 +153,7 @@ export async function useRealAgent(t, world, name) {
     ["lo"],
     "a real agent must reach only loopback: run this under scripts/isolated",
   );
-  const install = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "banyan-dev/agents", name);
-  assert.ok(fs.existsSync(path.join(install, "installed")), `${name} is missing: run scripts/install-agents ${name}`);
+  const install = installOf(name);
 
   const model = new ScriptedModel(AGENTS[name].calls);
   await model.listen();

@@ -9,9 +9,10 @@ import { modelApis } from "./model-apis.js";
  * A script is a list of steps that suit any agent:
  *
  *     { read: path }    { edit: path, from, to }    { write: path, content }
- *     { shell: command }    { tool: name, input }    { say: text }
+ *     { shell: command }    { tool: name, input }    { say: text }    { refuse: message }
+ *     { question: text, options }    { background: command }    (for the agents that have such tools)
  *
- * `tool` is one of Banyan's; the others use the agent's own. `say` ends the turn. A step with `after`, a function, is
+ * `tool` is one of Banyan's; the others use the agent's own. `say` ends the turn, and `refuse` is an error 400. A step with `after`, a function, is
  * held back until that has resolved.
  * The next step is the first whose result the request lacks, so an agent's retries and side requests do no harm.
  */
@@ -61,6 +62,10 @@ export class ScriptedModel {
     for (const step of steps) this.#callIds.set(step, `call_${this.#callIds.size}_scripted`);
   }
 
+  hasStep(kind) {
+    return kind in this.#toolCalls;
+  }
+
   /** What the agent told the model about `step`, or undefined if it never did. */
   resultOf(step) {
     const callId = this.#callIds.get(step);
@@ -85,7 +90,8 @@ export class ScriptedModel {
     for (const [id, text] of api.results(body)) this.#results.set(id, text);
     // A request that offers no tools asks for a title or the like.
     const move = body.tools?.length ? await this.#nextMove(JSON.stringify(body)) : { text: "Untitled" };
-    send(response, api.reply(body, move, path));
+    const error = move.refusal && { type: "invalid_request_error", code: 400, message: move.refusal };
+    send(response, error ? { status: 400, json: { type: "error", error } } : api.reply(body, move, path));
   }
 
   async #nextMove(request) {
@@ -93,6 +99,7 @@ export class ScriptedModel {
     const step = steps.find((candidate) => this.resultOf(candidate) === undefined) ?? { say: "Done." };
     await step.after?.();
     if ("say" in step) return { text: step.say };
+    if ("refuse" in step) return { refusal: step.refuse };
     const [kind] = Object.keys(step);
     return { call: { id: this.#callIds.get(step), ...this.#toolCalls[kind](step) } };
   }
@@ -100,7 +107,7 @@ export class ScriptedModel {
 
 function send(response, reply) {
   if (reply.json) {
-    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(reply.json));
+    response.writeHead(reply.status ?? 200, { "content-type": "application/json" }).end(JSON.stringify(reply.json));
     return;
   }
   response.writeHead(200, { "content-type": "text/event-stream" });
