@@ -106,8 +106,11 @@ std::string Transcript::words_after(std::int64_t seq) const {
 }
 
 std::string Transcript::first_prompt() const {
-  const auto body =
-      database_.value("SELECT body FROM events WHERE session = ? AND type = 'prompt' ORDER BY seq LIMIT 1", {session_});
+  const auto body = database_.value(
+      "SELECT body FROM events p WHERE session = ?1 AND type = 'prompt' AND NOT EXISTS (SELECT 1 FROM events "
+      "WHERE session = ?1 AND type = 'rewind' AND seq > p.seq AND json_extract(body, '$.to') <= p.seq "
+      "AND seq < ?2) ORDER BY seq LIMIT 1",
+      {session_, prompt_seq()});
   return body.empty() ? "" : from_json<Event>(parse_json(body)).text;
 }
 

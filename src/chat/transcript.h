@@ -46,7 +46,7 @@ class Transcript {
   AbandonedParts abandoned() const { return {all_of(EventType::rewind)}; }
   /// All that the agent has said since.
   std::string words_after(std::int64_t seq) const;
-  /// Empty if there is none.
+  /// Empty if there is none. One that was rewound counts only until another has taken its place.
   std::string first_prompt() const;
 
   /// Returns once there is an event after `seq`, or at the timeout.

@@ -12,7 +12,8 @@ namespace banyan {
 namespace {
 
 constexpr const char* content_policy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; connect-src "
+    "'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 PageResponse page_response(unsigned status, std::string_view body, std::string_view type = "text/plain; charset=utf-8",

@@ -8,8 +8,11 @@
 #include "base/ids.h"
 #include "base/line_diff.h"
 #include "base/text.h"
+#include "chat/chat_details.h"
+#include "chat/chat_search.h"
 #include "chat/replay.h"
 #include "store/database.h"
+#include "store/migrations.h"
 
 namespace banyan {
 namespace {
@@ -99,6 +102,38 @@ TEST_F(StoredChat, AReplayKeepsTheEndOfALongConversationAndSaysSo) {
   EXPECT_THAT(text, HasSubstr("The first " + human_size(196) + " are left out"));
   EXPECT_THAT(text, EndsWith("\néé the end"));
   EXPECT_EQ(valid_utf8(text), text);
+}
+
+TEST_F(StoredChat, AReplayLeavesOutWhatEachRewindAbandoned) {
+  append({{.type = EventType::prompt, .text = "One"},
+          {.type = EventType::steer, .text = "Briefly"},
+          {.type = EventType::prompt, .text = "Two"},
+          {.type = EventType::prompt, .text = "Three"},
+          {.type = EventType::rewind, .to = 4},
+          {.type = EventType::prompt, .text = "Four"},
+          {.type = EventType::rewind, .to = 3},
+          {.type = EventType::prompt, .text = "The present one"}});
+  EXPECT_EQ(replay_of(transcript_), "User: One\n\nAgent: \n\nUser: Briefly\n\nAgent:");
+}
+
+TEST_F(StoredChat, OfTheFirstReleaseIsFoundAndOrderedByItsLastPrompt) {
+  const fs::path file = directory_ / "old.db";
+  {
+    Database old(file, migrations().first(15), "");
+    old.execute(
+        "INSERT INTO sessions (id, kind, workspace, workspace_name, workspace_file, forked_from, primary_root, "
+        "active_root, boundary, sandboxed, created_at) VALUES ('s', 'chat', '', '', '', '', 0, 0, '', 1, 50)");
+    old.execute(R"(INSERT INTO events (session, seq, type, time, body) VALUES
+      ('s', 1, 'prompt', 70, '{"type": "prompt", "text": "Birds?"}'),
+      ('s', 2, 'text', 80, '{"type": "text", "text": "A king"}'),
+      ('s', 3, 'text', 90, '{"type": "text", "text": "fisher"}'))");
+  }
+  Database database(file);
+  EXPECT_THAT(search_chats(database, "kingfisher BIRD"), testing::ElementsAre("s"));
+  const ChatDetails details(database, "s");
+  EXPECT_EQ(details.used_at(), 70);
+  EXPECT_EQ(details.title(), "Birds?");
+  EXPECT_EQ(details.unseen(), Attention::idle);
 }
 
 TEST_F(StoredChat, ATurnFoldsToItsAnswerItsPathsAndWhatWaits) {

@@ -18,6 +18,7 @@ export const paths = {
   workspace: (id: string, view = ""): string => `~/w/${part(id)}${view}`,
 
   newChat: (query: { direction?: string; task?: string } = {}): string => withQuery("/", query),
+  chats: (q?: string): string => withQuery("/chats", { q }),
   session: (id: string): string => `/sessions/${part(id)}`,
   search: (query: { q?: string; direction?: string } = {}): string => withQuery("/search", query),
   /** `path` is `root:path`, and is read under the session's scope if there is one. */

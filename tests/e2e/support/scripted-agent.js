@@ -5,7 +5,8 @@
 // Any other prompt is echoed.
 //
 // Options, all off unless stated:
-//   load, resume, fork, additionalDirectories   capabilities to advertise
+//   load, resume, fork, additionalDirectories, images, steering   capabilities to advertise
+//   usage              the tokens that it reports for each turn
 //   forgets            load, resume and fork fail, as they do when an agent's own history is gone
 //   modes, models      lists of ids; the first is current
 //   configOptions      as in the protocol, in place of the one that `models` makes
@@ -145,7 +146,7 @@ const STEPS = {
     ),
 
   async waitForFile(turn, file) {
-    while (!fs.existsSync(file) && !turn.cancellation.signal.aborted) await sleep(20);
+    while (!fs.existsSync(path.resolve(turn.session.cwd, file)) && !turn.cancellation.signal.aborted) await sleep(20);
   },
 
   waitForCancel: ({ cancellation: { signal } }) => signal.aborted || once(signal, "abort"),
@@ -224,7 +225,9 @@ const HANDLERS = {
     protocolVersion: options.protocolVersion ?? 1,
     agentInfo: { name: "scripted-agent", version: "1" },
     authMethods: options.login ? [{ id: "key", name: "Use an API key" }] : [],
+    _meta: { steering: { supported: Boolean(options.steering) } },
     agentCapabilities: {
+      promptCapabilities: { image: Boolean(options.images) },
       loadSession: Boolean(options.load),
       sessionCapabilities: { ...capability("resume"), ...capability("fork"), ...capability("additionalDirectories") },
     },
@@ -246,7 +249,7 @@ const HANDLERS = {
     if (options.login === "prompt") throw acp.RequestError.authRequired();
     const turn = new Turn(client, params.sessionId);
     turn.session.turn = turn;
-    return { stopReason: await turn.play(stepsOf(params.prompt)) };
+    return { stopReason: await turn.play(stepsOf(params.prompt)), usage: options.usage };
   },
 };
 
@@ -260,6 +263,10 @@ for (const [method, handler] of Object.entries(HANDLERS)) {
     return handler(context);
   });
 }
+app.onRequest("_session/steering", { parse: (params) => params }, ({ params }) => {
+  record("_session/steering", params);
+  return { outcome: "injected" };
+});
 app.onNotification("session/cancel", ({ params }) => {
   record("session/cancel", params);
   sessions.get(params.sessionId)?.turn?.cancellation.abort();

@@ -61,13 +61,16 @@ export function NewChatView(): ReactNode {
   const named = query.get("direction");
   const direction = named && named !== MAINLINE ? named : undefined;
   const task = query.get("task") ?? undefined;
-  const key = `${useWorkspace().id}.${task ?? ""}`;
+  const workspace = useWorkspace();
+  const key = `${workspace.id}.${task ?? ""}`;
+  // A session that was opened to show the agent's options has the roots of that moment.
+  const scope = JSON.stringify([key, direction, workspace.projects, workspace.context_roots]);
   return (
     <View title="New chat" fill>
       <Loaded query={useAgents()}>
         {({ agents }) =>
           agents.some(({ available }) => available) ? (
-            <NewChat key={`${key}.${direction}`} place={{ key, direction, task }} />
+            <NewChat key={scope} place={{ key, direction, task }} />
           ) : (
             <Empty
               icon={Bot}

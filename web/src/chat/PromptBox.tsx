@@ -1,20 +1,23 @@
 // The text area of a prompt, with its list of suggestions.
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
-import type { Choice } from "../daemon/operations";
-import { completed, useSuggestions } from "./suggestions";
+import { completed, type Suggestion, useSuggestions } from "./suggestions";
 import type { Chat } from "./useChat";
 
 interface PromptBoxProps {
   chat: Chat;
   inSession: boolean;
   text: string;
+  placeholder: string;
   readOnly: boolean;
   onChange: (text: string) => void;
-  onEnter: () => void;
+  onFiles: (pasted: File[]) => void;
+  onEnter: (withCtrl: boolean) => void;
   onEscape: () => void;
+  onUp?: () => void;
 }
 
-export function PromptBox({ chat, inSession, text, readOnly, onChange, onEnter, onEscape }: PromptBoxProps): ReactNode {
+export function PromptBox(props: PromptBoxProps): ReactNode {
+  const { chat, inSession, text, placeholder, readOnly, onChange, onFiles, onEnter, onEscape, onUp } = props;
   const box = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   // Nothing while the list is dismissed.
@@ -41,18 +44,19 @@ export function PromptBox({ chat, inSession, text, readOnly, onChange, onEnter, 
     setHighlighted(0);
   }
 
-  function take(choice: Choice): void {
+  function take(choice: Suggestion): void {
     const head = before.slice(0, suggestions?.start) + completed(choice);
     wantedCursor.current = head.length;
     edit(head + text.slice(before.length), head.length);
   }
 
-  function actionOf({ key, shiftKey }: KeyboardEvent): (() => void) | undefined {
+  function actionOf({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): (() => void) | undefined {
     const choice = choices[index];
     if (shiftKey) return undefined;
     // What is typed in full needs no second Enter.
-    if (key === "Enter" && (!choice || choice.id === before.slice(suggestions?.start))) return onEnter;
-    if (!choice) return key === "Escape" ? onEscape : undefined;
+    if (key === "Enter" && (!choice || choice.id === before.slice(suggestions?.start)))
+      return () => onEnter(ctrlKey || metaKey);
+    if (!choice) return { Escape: onEscape, ArrowUp: onUp }[key];
     return {
       Enter: () => take(choice),
       Tab: () => take(choice),
@@ -97,11 +101,18 @@ export function PromptBox({ chat, inSession, text, readOnly, onChange, onEnter, 
         aria-autocomplete="list"
         aria-controls={suggestions && listId}
         aria-activedescendant={suggestions && `${listId}-${index}`}
-        placeholder="Describe a change. @ mentions a file, / lists the commands."
+        placeholder={placeholder}
         value={text}
         readOnly={readOnly}
         onChange={({ target }) => edit(target.value, target.selectionStart)}
         onSelect={({ currentTarget }) => currentTarget.selectionStart !== cursor && setCursor(undefined)}
+        onPaste={(event) => {
+          const { files, types } = event.clipboardData;
+          // A spreadsheet offers a picture of its cells beside their text.
+          if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+          event.preventDefault();
+          onFiles([...files]);
+        }}
         onBlur={() => setCursor(undefined)}
         onKeyDown={(event) => {
           const action = event.nativeEvent.isComposing ? undefined : actionOf(event);

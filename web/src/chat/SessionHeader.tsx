@@ -1,16 +1,19 @@
 // What a session's view says of it above the transcript, and what can be done with it.
-import { CircleStop, GitBranch, GitFork, History, Trash2 } from "lucide-react";
+import { CircleStop, GitBranch, GitFork, History, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
 import type { ChatState } from "../daemon/operations";
 import { paths } from "../paths";
 import { Button } from "../ui/Button";
+import { openDialog } from "../ui/Dialogs";
 import { Menu } from "../ui/Menu";
 import { confirm } from "../ui/Questions";
 import { Badge, Callout, Message } from "../ui/Status";
 import { sentence } from "../ui/words";
+import { clearDraft } from "./draft";
 import { keep } from "./kept";
+import { RenameDialog } from "./RenameDialog";
 import { ScopePopover } from "./ScopePopover";
 import { useSession } from "./session";
 import type { Fork } from "./useFork";
@@ -40,7 +43,8 @@ export function SessionBadges({ state }: { state: ChatState }): ReactNode {
 }
 
 export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork }): ReactNode {
-  const { id, role } = useSession();
+  const session = useSession();
+  const { id, role } = session;
   const { run } = useAction();
   const [, navigate] = useLocation();
 
@@ -54,7 +58,8 @@ export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork 
       return;
     navigate(paths.newChat());
     if (!(await run("session.delete", { id }, { announce: true }))) return navigate(paths.session(id));
-    for (const part of ["draft", "choices"]) keep(`${part}.${id}`, {});
+    clearDraft(id);
+    keep(`choices.${id}`, {});
   }
 
   return (
@@ -63,6 +68,7 @@ export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork 
       <Menu
         label="Session actions"
         items={[
+          { label: "Rename", icon: Pencil, run: () => openDialog(RenameDialog, { session }) },
           fork && { label: "Fork", icon: GitFork, run: () => fork.run() },
           !state.checkpoints && {
             label: "Enable checkpoints",

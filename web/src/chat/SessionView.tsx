@@ -1,19 +1,24 @@
 import { ListChecks } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useParams } from "wouter";
+import { useAction } from "../daemon/actions";
 import { MAINLINE, sessionTitle } from "../daemon/listings";
 import type { ChatState, InboxItem } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { PutBackDialog } from "../direction/PutBackDialog";
+import { useReading } from "../inbox/attention";
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
+import { openDialog } from "../ui/Dialogs";
 import { Callout, Failure, Loaded, Loading } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { View } from "../ui/View";
 import { ApplyProgress } from "./ApplyProgress";
 import { Checklist } from "./Checklist";
 import { type Commands, Composer } from "./Composer";
+import { RenameDialog } from "./RenameDialog";
+import { RewindDialog } from "./RewindDialog";
 import { currentPlan } from "./rows";
 import { SessionContext, useSession } from "./session";
 import { ScopeWarning, SessionActions, SessionBadges } from "./SessionHeader";
@@ -40,10 +45,15 @@ function refuse(reason: string): false {
 }
 
 function SessionComposer({ chat, fork, transcript }: { chat: Chat; fork: Fork; transcript: Transcript }): ReactNode {
-  const { id, stale } = useSession();
+  const session = useSession();
+  const { id, stale } = session;
+  const { run } = useAction();
   const [undoing, setUndoing] = useState(false);
   const commands: Commands = {
     undo: (rest) => (rest ? refuse("`/undo` takes no more words.") : setUndoing(true)),
+    rewind: () => (transcript.running ? refuse("Cancel the turn first.") : openDialog(RewindDialog, { session: id })),
+    rename: async (title) =>
+      title ? Boolean(await run("session.rename", { title }, { session: id })) : openDialog(RenameDialog, { session }),
     fork: (rest) => fork.run({ draft: rest }),
     "add-dir": (directory) =>
       directory ? fork.run({ directory }) : refuse("Name a folder, as in `/add-dir ~/src/docs`."),
@@ -73,20 +83,22 @@ interface ScreenProps {
 function SessionScreen({ state, transcript, readEarlier }: ScreenProps): ReactNode {
   const session = useSession();
   const { id, kind, agent } = session;
-  const chat = useChat({ key: id, session: id });
+  const chat = useChat({ key: id, session: id }, transcript.running);
   const fork = useFork(state);
-  const waiting = useData("inbox", {}, { session: id }).data?.items ?? [];
+  const { items: waiting = [], chats } = useData("inbox", {}, { session: id }).data ?? {};
   const { rows, running, error } = transcript;
+  useReading(id, chats?.[0], rows?.at(-1)?.seq);
   const directed = state.member || kind === "mediator";
   const takesPrompts = !directed && (kind === "chat" || kind === "new" || Boolean(agent));
   const plan = running && rows && currentPlan(rows)?.plan;
-  const asks = waiting.some((item) => item.kind === "permission" || item.kind === "host");
+  const asks = waiting.some(({ kind }) => ["permission", "host", "question"].includes(kind));
   const offered = directed ? undefined : fork;
 
   /** An agent between turns would not learn of the answer until the user wrote to it. */
-  async function answerAndGoOn(item: InboxItem, approve: boolean): Promise<void> {
+  async function answerAndGoOn(item: InboxItem, approve: boolean, reason?: string): Promise<void> {
     const answer = await chat.action.run("chat.answer", { id: item.id, approve }, { session: id });
-    if (answer?.data.prompt) await chat.prompt(answer.data.prompt);
+    const text = answer && [answer.data.prompt, reason].filter(Boolean).join("\n\n");
+    if (text) await chat.prompt({ text });
   }
   const answersHere = (item: InboxItem): boolean =>
     takesPrompts && !running && !session.stale && (item.kind === "plan" || item.kind === "proposals");
@@ -106,6 +118,7 @@ function SessionScreen({ state, transcript, readEarlier }: ScreenProps): ReactNo
           transcript={transcript}
           status={running && !asks ? "Working" : ""}
           sending={chat.action.pending}
+          rewinds={takesPrompts && !running && !session.stale}
           readEarlier={readEarlier}
         />
       )}
@@ -119,7 +132,7 @@ function SessionScreen({ state, transcript, readEarlier }: ScreenProps): ReactNo
               <InboxCard
                 key={item.id}
                 item={item}
-                onAnswer={answersHere(item) ? (approve) => answerAndGoOn(item, approve) : undefined}
+                onAnswer={answersHere(item) ? (approve, reason) => answerAndGoOn(item, approve, reason) : undefined}
               />
             ))}
           </section>

@@ -33,12 +33,13 @@ const ICONS = new Map<string, LucideIcon>([
 /** Some agents wrap a command's output in a Markdown code fence. */
 const unfenced = (output: string): string => /^```.*\n([^]*)\n```$/.exec(output.trim())?.[1] ?? output.trimEnd();
 
-function Standing({ tool, permission, abandoned }: ToolRow): ReactNode {
+function Standing({ tool, permission, option, abandoned }: ToolRow): ReactNode {
   if (permission === "rejected") return <Badge tone="warning">Rejected</Badge>;
   if (abandoned || permission === "cancelled") return <Badge>Not finished</Badge>;
   if (tool.status === "failed") return <Badge tone="danger">Failed</Badge>;
   if (permission === "waiting") return <Badge tone="warning">Waiting for you</Badge>;
-  return !isFinished(tool) && <Spinner />;
+  if (!isFinished(tool)) return <Spinner />;
+  return option && <Badge title="Your answer">{option}</Badge>;
 }
 
 function Details({ input, output, diffs }: ToolCall): ReactNode {
@@ -72,8 +73,11 @@ export function ToolCallRow({ row }: { row: ToolRow }): ReactNode {
     </>
   );
   return (
+    <>
     <Fold seq={row.seq} summary={summary}>
       {(input || output || diffs.length > 0) && <Details {...row.tool} />}
     </Fold>
+{row.reason && <p className="chat-reply lines">{row.reason}</p>}
+</>
   );
 }

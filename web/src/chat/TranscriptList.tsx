@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "rea
 import { type Components, Virtuoso } from "react-virtuoso";
 import { Button, Spinner } from "../ui/Button";
 import { UnfoldedRows } from "./Fold";
-import type { Row } from "./rows";
+import { rewoundIn, type Row } from "./rows";
 import { TranscriptRow } from "./TranscriptRow";
 import type { Transcript } from "./useTranscript";
 
@@ -65,6 +65,8 @@ interface TranscriptListProps {
   status: string;
   /** The user is sending a prompt, whose answer they then want to see. */
   sending: boolean;
+  /** The user may go back to a prompt now. */
+  rewinds: boolean;
   readEarlier: () => Promise<void>;
 }
 
@@ -72,6 +74,7 @@ export function TranscriptList({
   transcript: { rows = [], prepended },
   status,
   sending,
+  rewinds,
   readEarlier,
 }: TranscriptListProps): ReactNode {
   const [unfolded] = useState(() => new Set<number>());
@@ -82,6 +85,7 @@ export function TranscriptList({
   const [takeScroller] = useState(
     () => (element: unknown) => setScroller(element instanceof HTMLElement ? element : undefined),
   );
+  const isRewound = rewoundIn(rows);
   const first = FIRST_INDEX - prepended;
   const [nearStart, setNearStart] = useState(false);
   // Only once the user scrolls, so that opening reads no more than the last turns.
@@ -105,7 +109,7 @@ export function TranscriptList({
           increaseViewportBy={500}
           skipAnimationFrameInResizeObserver
           computeItemKey={(_, row) => row.seq}
-          itemContent={(_, row) => <TranscriptRow row={row} />}
+          itemContent={(_, row) => <TranscriptRow row={row} rewound={isRewound(row)} rewinds={rewinds} />}
           rangeChanged={({ startIndex }) => setNearStart(startIndex - first < READ_AHEAD_ROWS)}
         />
       </UnfoldedRows>

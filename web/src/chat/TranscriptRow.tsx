@@ -1,23 +1,50 @@
-import { Brain, ListChecks } from "lucide-react";
+import { AlarmClock, Brain, History, ListChecks, MessageCircleQuestion } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { IconButton } from "../ui/Button";
+import { openDialog } from "../ui/Dialogs";
 import { Markdown } from "../ui/Markdown";
-import { Callout, Message, type Tone } from "../ui/Status";
+import { Badge, Callout, Message, type Tone } from "../ui/Status";
 import { sentence } from "../ui/words";
 import { ChangedFiles } from "./ChangedFiles";
 import { Checklist } from "./Checklist";
 import { Fold, useUnfolded } from "./Fold";
-import type { Row } from "./rows";
+import { Images } from "./Images";
+import { RewindDialog } from "./RewindDialog";
+import type { QuestionRow, Row } from "./rows";
+import { useSession } from "./session";
 import { ToolCallRow } from "./ToolCallRow";
+import { usageText } from "./Usage";
 
 const PROMPT_LINES = 12;
 const PROMPT_CHARACTERS = 1500;
 const END_TONES: Record<string, Tone> = { failed: "danger", cut_off: "warning" };
 
-function Prompt({ seq, text, time }: { seq: number; text: string; time: number }): ReactNode {
+interface RowProps<Shown = Row> {
+  row: Shown;
+  /** A rewind has left it behind. */
+  rewound: boolean;
+  rewinds: boolean;
+}
+
+function Prompt({ row, rewound, rewinds }: RowProps<Extract<Row, { type: "prompt" | "steer" }>>): ReactNode {
+  const { type, seq, text, time, images } = row;
+  const session = useSession().id;
   const [unfolded, toggle] = useUnfolded(seq);
   const start = text.slice(0, PROMPT_CHARACTERS).split("\n", PROMPT_LINES).join("\n");
   return (
     <article className="chat-prompt" aria-label="Prompt sent">
+      <div className="chat-prompt-side row">
+        {type === "steer" && <Badge title="It went into the running turn">Steered</Badge>}
+        {rewound && <Badge title="The agent no longer knows of this turn">Rewound</Badge>}
+        {type === "prompt" && !rewound && (
+          <IconButton
+            label="Rewind to here and edit"
+            icon={History}
+            disabled={!rewinds}
+            onClick={() => openDialog(RewindDialog, { session, seq })}
+          />
+        )}
+      </div>
       <p
         className="lines"
         onPointerEnter={({ currentTarget }) => (currentTarget.title = new Date(time).toLocaleString())}
@@ -29,6 +56,7 @@ function Prompt({ seq, text, time }: { seq: number; text: string; time: number }
           {unfolded ? "Show less" : "Show all"}
         </button>
       )}
+      <Images images={images} />
     </article>
   );
 }
@@ -41,10 +69,39 @@ function Remark({ text, hint, tone }: { text: string; hint?: string; tone?: Tone
   );
 }
 
-function Content({ row }: { row: Row }): ReactNode {
+function Divider({ icon, text }: { icon: ReactNode; text: string }): ReactNode {
+  return (
+    <p className="chat-divider row muted small">
+      {icon}
+      {text}
+    </p>
+  );
+}
+
+function Question({ text, answer }: QuestionRow): ReactNode {
+  return (
+    <div className="chat-question" role="group" aria-label="Question">
+      <p className="row muted">
+        <MessageCircleQuestion />
+        <span className="lines">{text}</span>
+        {answer?.outcome === "rejected" && <Badge>Declined</Badge>}
+        {answer?.outcome === "cancelled" && <Badge>Not answered</Badge>}
+      </p>
+      {answer?.text && <p className="chat-reply lines">{answer.text}</p>}
+    </div>
+  );
+}
+
+function Content({ row, ...standing }: RowProps): ReactNode {
   switch (row.type) {
     case "prompt":
-      return <Prompt {...row} />;
+      return row.resumed ? <Divider icon={<AlarmClock />} text={row.text} /> : <Prompt row={row} {...standing} />;
+    case "steer":
+      return <Prompt row={row} {...standing} />;
+    case "rewind":
+      return <Divider icon={<History />} text={row.text} />;
+    case "question":
+      return <Question {...row} />;
     case "text":
       return <Markdown text={row.text} />;
     case "thought":
@@ -77,15 +134,16 @@ function Content({ row }: { row: Row }): ReactNode {
           {row.changes?.notices.map((text) => (
             <Remark key={text} text={text} />
           ))}
+          {row.usage && <p className="chat-spent muted small">{usageText(row.usage)}</p>}
         </div>
       );
   }
 }
 
-export const TranscriptRow = memo(function TranscriptRow({ row }: { row: Row }): ReactNode {
+export const TranscriptRow = memo(function TranscriptRow(props: RowProps): ReactNode {
   return (
-    <div className="chat-row chat-column" data-type={row.type}>
-      <Content row={row} />
+    <div className="chat-row chat-column" data-type={props.row.type} data-rewound={props.rewound}>
+      <Content {...props} />
     </div>
   );
 });

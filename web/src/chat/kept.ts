@@ -1,10 +1,24 @@
-// What a chat holds in the browser, and a reload must not lose.
-import { useCallback, useRef, useState } from "react";
+// What a chat holds in the browser, and a reload must not lose. Every tab sees the same.
+import { useSyncExternalStore } from "react";
 
 const storedAs = (key: string): string => `banyan.chat.${key}`;
+const known = new Map<string, object>();
+const watchers = new Set<() => void>();
+
+function watch(watcher: () => void): () => void {
+  watchers.add(watcher);
+  return () => watchers.delete(watcher);
+}
+
+addEventListener("storage", ({ key }) => {
+  known.delete(key ?? "");
+  for (const watcher of watchers) watcher();
+});
 
 /** An empty value takes no room. */
 export function keep(key: string, value: object): void {
+  known.set(storedAs(key), value);
+  for (const watcher of watchers) watcher();
   const text = JSON.stringify(value);
   try {
     if (text === "{}") localStorage.removeItem(storedAs(key));
@@ -15,20 +29,12 @@ export function keep(key: string, value: object): void {
 }
 
 export function kept<Value extends object>(key: string): Partial<Value> {
-  return JSON.parse(localStorage.getItem(storedAs(key)) ?? "{}") as Partial<Value>;
+  const name = storedAs(key);
+  if (!known.has(name)) known.set(name, JSON.parse(localStorage.getItem(name) ?? "{}") as object);
+  return known.get(name)!;
 }
 
-/** State whose setter merges a change, and stores it even after the component has gone. The key must not change. */
+/** The setter merges a change, and stores it even after the component has gone. */
 export function useKept<Value extends object>(key: string): [Partial<Value>, (change: Partial<Value>) => void] {
-  const [value, setValue] = useState(() => kept<Value>(key));
-  const latest = useRef(value);
-  const update = useCallback(
-    (change: Partial<Value>) => {
-      latest.current = { ...latest.current, ...change };
-      keep(key, latest.current);
-      setValue(latest.current);
-    },
-    [key],
-  );
-  return [value, update];
+  return [useSyncExternalStore(watch, () => kept<Value>(key)), (change) => keep(key, { ...kept(key), ...change })];
 }

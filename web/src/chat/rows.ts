@@ -8,11 +8,18 @@ export interface ToolRow {
   tool: ToolCall;
   /** "waiting", or the outcome of its request. */
   permission?: string;
+  /** The name of the option that the user chose, and why they rejected it. */
+  option?: string;
+  reason?: string;
   /** Its turn ended before it did. */
   abandoned?: boolean;
 }
 
-export type Row = ToolRow | Exclude<ChatEvent, { tool: ToolCall }>;
+type EventOf<Type> = Extract<ChatEvent, { type: Type }>;
+
+export type QuestionRow = EventOf<"question"> & { answer?: EventOf<"question_answer"> };
+
+export type Row = ToolRow | QuestionRow | Exclude<ChatEvent, { tool: ToolCall } | { request: string }>;
 
 export const isFinished = (tool: ToolCall): boolean => tool.status === "completed" || tool.status === "failed";
 
@@ -42,7 +49,7 @@ function addToolEvent(rows: Row[], calls: Map<string, number>, event: Extract<Ch
   const index = calls.get(event.tool.id) ?? rows.length;
   calls.set(event.tool.id, index);
   const row: ToolRow = { type: "tool", seq: event.seq, tool: event.tool, ...(rows[index] as ToolRow | undefined) };
-  if (event.type === "permission_answer") row.permission = event.outcome;
+  if (event.type === "permission_answer") Object.assign(row, { permission: event.outcome, option: event.option, reason: event.reason });
   else row.tool = event.tool;
   if (event.type === "permission_request") row.permission = "waiting";
   put(rows, index, row);
@@ -69,6 +76,9 @@ export function withEvents(earlier: Row[], events: ChatEvent[]): Row[] {
         findInTurn(rows, (row) => row.type === "plan"),
         event,
       );
+    } else if (event.type === "question_answer") {
+      const index = findInTurn(rows, (row) => row.type === "question" && row.request === event.request);
+      if (index >= 0) rows[index] = { ...(rows[index] as QuestionRow), answer: event };
     } else if ((event.type === "text" || event.type === "thought") && last?.type === event.type) {
       rows[rows.length - 1] = { ...last, text: last.text + event.text };
     } else {
@@ -82,6 +92,12 @@ export function withEvents(earlier: Row[], events: ChatEvent[]): Row[] {
 
 export function isTurnOpen(rows: Row[]): boolean {
   return rows.findLast(({ type }) => type === "prompt" || type === "turn_end")?.type === "prompt";
+}
+
+/** Tells whether a rewind has left a row behind. */
+export function rewoundIn(rows: Row[]): (row: Row) => boolean {
+  const rewinds = rows.filter((row) => row.type === "rewind");
+  return ({ seq }) => rewinds.some((rewind) => rewind.to <= seq && seq < rewind.seq);
 }
 
 export function currentPlan(rows: Row[]): Extract<Row, { type: "plan" }> | undefined {

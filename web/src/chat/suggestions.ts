@@ -1,22 +1,27 @@
 // What the text before the cursor may become: a mention, a slash command or its argument.
 import type { Choice } from "../daemon/operations";
 import { useData } from "../daemon/queries";
-import { type Chat, SELECTORS } from "./useChat";
+import { type Chat, commonOption } from "./useChat";
+
+export type Suggestion = Pick<Choice, "id" | "description">;
 
 export interface Suggestions {
   /** Where the text that a choice replaces begins. */
   start: number;
-  choices: Choice[];
+  choices: Suggestion[];
   leftOut: number;
 }
 
-const OWN_COMMANDS: Choice[] = [
+const OWN_COMMANDS: Suggestion[] = [
   { id: "mode", description: "Choose the agent's mode" },
   { id: "model", description: "Choose the agent's model" },
+  { id: "effort", description: "Choose how hard the model reasons" },
 ];
 
-const SESSION_COMMANDS: Choice[] = [
+const SESSION_COMMANDS: Suggestion[] = [
   { id: "undo", description: "Take back the last turn that changed files" },
+  { id: "rewind", description: "Go back to an earlier prompt, with the files" },
+  { id: "rename", description: "Give this chat a title" },
   { id: "fork", description: "Go on in a fork, under today's workspace" },
   { id: "add-dir", description: "Go on in a fork that has one more root" },
 ];
@@ -30,8 +35,7 @@ function commandSuggestions(before: string, chat: Chat, inSession: boolean): Sug
     const choices = [...own, ...agents].filter(({ id }) => id.startsWith(name));
     return { start: 0, choices: choices.map((choice) => ({ ...choice, id: `/${choice.id}` })), leftOut: 0 };
   }
-  const selector = SELECTORS.find((kind) => kind === name);
-  const choices = selector && chat.controls?.[selector].choices.filter(({ id }) => id.includes(argument));
+  const choices = commonOption(chat.controls, name)?.choices.filter(({ id }) => id.includes(argument));
   return choices && { start: before.length - argument.length, choices, leftOut: 0 };
 }
 
@@ -56,4 +60,4 @@ export function useSuggestions(before: string, chat: Chat, inSession: boolean): 
 }
 
 /** A folder invites the rest of a path; anything else is finished. */
-export const completed = (choice: Choice): string => (/^@.*\/"?$/.test(choice.id) ? choice.id : `${choice.id} `);
+export const completed = (choice: Suggestion): string => (/^@.*\/"?$/.test(choice.id) ? choice.id : `${choice.id} `);

@@ -1,16 +1,28 @@
 // A chat's agent and what the user chose for it. A new chat has no session until it needs one.
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { type Action, useAction } from "../daemon/actions";
 import { type ArgumentsOf, call, type Target } from "../daemon/connection";
 import { inDirection } from "../daemon/listings";
-import type { AgentControls, Approval } from "../daemon/operations";
+import type { AgentControls, AgentOption, Approval, ChatState } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { keep, useKept } from "./kept";
 
-type SelectorKind = ArgumentsOf<"chat.select">["kind"];
-export const SELECTORS: SelectorKind[] = ["mode", "model"];
+/** The names that mean the same for every agent, and the protocol's category of each. */
+export const COMMON_OPTIONS = new Map([
+  ["mode", "mode"],
+  ["model", "model"],
+  ["effort", "thought_level"],
+]);
 
-export type Choices = Partial<Record<SelectorKind | "agent", string>> & { approve?: Approval };
+export const commonOption = (controls: AgentControls | undefined, name: string): AgentOption | undefined =>
+  controls?.options.find(({ category }) => category === COMMON_OPTIONS.get(name));
+
+/** Once there is a session, the daemon keeps all but an agent that has not started. */
+interface Choices {
+  agent: string;
+  approve: Approval;
+  options: Record<string, string>;
+}
 
 export interface ChatPlace {
   /** Under which the draft and the choices are kept. */
@@ -20,16 +32,24 @@ export interface ChatPlace {
   task?: string;
 }
 
+export type Prompt = Pick<ArgumentsOf<"chat.prompt">, "text" | "images" | "key" | "steer">;
+
 export interface Chat {
   target: Target;
   action: Action;
-  chosen: Choices;
+  state?: ChatState;
+  chosen: Partial<Choices>;
   controls?: AgentControls;
-  choose: (choices: Choices) => Promise<void>;
-  /** Only a running agent tells its modes, models and commands. */
+  chooseAgent: (agent: string) => void;
+  chooseApproval: (approve: Approval) => Promise<void>;
+  /** False if it failed. */
+  select: (option: string, id: string) => Promise<boolean>;
+  /** Only a running agent tells its options and commands. */
   startAgent: () => Promise<AgentControls | undefined>;
-  /** Returns the session if the turn began. */
-  prompt: (text: string) => Promise<string | undefined>;
+  /** Begins a turn, or follows up on the running one. Returns the session if the daemon took the prompt. */
+  prompt: (prompt: Prompt) => Promise<string | undefined>;
+  /** Steers the running turn with a queued follow-up, or begins a turn with it. */
+  sendFollowUp: (id: string) => Promise<void>;
 }
 
 // The daemon keeps a chat's agent for as long as the page is open, and each takes hundreds of megabytes.
@@ -46,20 +66,28 @@ function releaseOldAgents(used: string): void {
   }
 }
 
-export function useChat({ key, session: given, direction, task }: ChatPlace): Chat {
+/** Deletes a session that was opened only to see the agent's options, unless it has found a use since. */
+async function dropIfUnused(session: string): Promise<void> {
+  const { prompts } = (await call("chat.prompts", {}, { session })).data;
+  if (prompts.length === 0 && !location.pathname.includes(session)) await call("session.delete", { id: session });
+}
+
+export function useChat({ key, session: given, direction, task }: ChatPlace, running = false): Chat {
   const action = useAction();
   const [session, setSession] = useState(given);
+  useEffect(() => () => void (!given && session && dropIfUnused(session).catch(() => {})), [given, session]);
   const [choices, setChoices] = useKept<Choices>(`choices.${key}`);
   const target = session ? { session } : inDirection(direction);
   const state = useData("chat.state", {}, { ...target, keepPrevious: true }).data;
   const agent = choices.agent ?? state?.agent;
   const controls = (agent === state?.agent && state?.controls) || undefined;
-  const approve = choices.approve ?? state?.approve;
+  const approve = (given ? state?.last_approve : choices.approve) ?? state?.approve;
+  const options = given ? (agent === state?.agent ? state?.chosen : {}) : choices.options;
 
-  /** The session, once it has the chosen agent, approval, mode and model. */
+  /** The session, once it has the chosen agent, approval and options. */
   async function prepare(): Promise<string | undefined> {
     if (session) releaseOldAgents(session);
-    if (session && controls && controls.approve === approve) return session;
+    if (session && (running || (controls && controls.approve === approve))) return session;
     const args = { agent, approve, scope_shown: true, task: session ? undefined : task };
     const opened = (await action.run("chat.open", args, { ...target, inline: true }))?.data.session;
     if (!opened) return undefined;
@@ -67,23 +95,27 @@ export function useChat({ key, session: given, direction, task }: ChatPlace): Ch
     releaseOldAgents(opened);
     // The daemon remembers the agent, and another client may change it.
     if (given) setChoices({ agent: undefined });
-    for (const kind of SELECTORS) {
-      if (choices[kind] && !(await select(opened, kind, choices[kind]))) {
-        setChoices({ [kind]: undefined });
-        return undefined;
-      }
+    for (const [option, id] of Object.entries((!session && options) || {})) {
+      if (await selectIn(opened, option, id)) continue;
+      setChoices({ options: undefined });
+      return undefined;
     }
     return opened;
   }
 
-  const select = (within: string, kind: SelectorKind, id: string): Promise<unknown> =>
+  const selectIn = (within: string, kind: string, id: string): Promise<unknown> =>
     action.run("chat.select", { kind, id, approve }, { session: within, inline: true });
 
-  async function choose(change: Choices): Promise<void> {
-    const kind = SELECTORS.find((each) => change[each]);
-    if (!kind) return setChoices(change.agent ? { ...change, mode: undefined, model: undefined } : change);
+  async function select(option: string, id: string): Promise<boolean> {
     const ready = await prepare();
-    if (ready && (await select(ready, kind, change[kind]!))) setChoices(change);
+    if (!ready || !(await selectIn(ready, option, id))) return false;
+    if (!given) setChoices({ options: { ...options, [option]: id } });
+    return true;
+  }
+
+  async function chooseApproval(level: Approval): Promise<void> {
+    if (given) await action.run("chat.approve", { approve: level }, { session: given, inline: true });
+    else setChoices({ approve: level });
   }
 
   async function startAgent(): Promise<AgentControls | undefined> {
@@ -92,21 +124,31 @@ export function useChat({ key, session: given, direction, task }: ChatPlace): Ch
     return (await action.run("chat.controls", { approve }, { session: ready, inline: true }))?.data;
   }
 
-  async function prompt(text: string): Promise<string | undefined> {
+  async function prompt(sent: Prompt): Promise<string | undefined> {
     const ready = await prepare();
     if (!ready) return undefined;
-    if (!given) keep(`choices.${ready}`, { ...choices, agent: undefined });
-    if (!(await action.run("chat.prompt", { text, approve, attended: true }, { session: ready, inline: true })))
-      return undefined;
+    const args = { ...sent, approve, attended: true, queue: true };
+    if (!(await action.run("chat.prompt", args, { session: ready, inline: true }))) return undefined;
     if (!given) keep(`choices.${key}`, {});
     return ready;
   }
 
-  const chosen = {
-    agent,
-    approve,
-    mode: controls?.mode.current ?? choices.mode,
-    model: controls?.model.current ?? choices.model,
+  async function sendFollowUp(id: string): Promise<void> {
+    const ready = await prepare();
+    if (ready) await action.run("chat.queue.send", { id, approve, attended: true }, { session: ready, inline: true });
+  }
+
+  return {
+    target,
+    action,
+    state,
+    chosen: { agent, approve, options },
+    controls,
+    chooseAgent: (name) => setChoices({ agent: name, options: undefined }),
+    chooseApproval,
+    select,
+    startAgent,
+    prompt,
+    sendFollowUp,
   };
-  return { target, action, chosen, controls, choose, startAgent, prompt };
 }

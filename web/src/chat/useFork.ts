@@ -3,11 +3,11 @@ import { useAction } from "../daemon/actions";
 import { MAINLINE } from "../daemon/listings";
 import type { ChatState } from "../daemon/operations";
 import { paths } from "../paths";
-import { keep, kept } from "./kept";
+import { copyDraft } from "./draft";
 import { useSession } from "./session";
 
 export interface Fork {
-  /** Goes on in a fork, with the draft and the choices, and with `directory` as one more root. False if it failed. */
+  /** Goes on in a fork, with the draft, and with `directory` as one more root. False if it failed. */
   run: (changes?: { directory?: string; draft?: string }) => Promise<boolean>;
   pending: boolean;
 }
@@ -33,8 +33,7 @@ export function useFork({ direction_removed }: ChatState): Fork {
     async run({ directory, draft } = {}) {
       const fork = await make(directory ? [directory] : undefined);
       if (!fork) return false;
-      for (const part of ["draft", "choices"]) keep(`${part}.${fork}`, kept(`${part}.${id}`));
-      if (draft) keep(`draft.${fork}`, { text: draft });
+      copyDraft(id, fork, draft || undefined);
       navigate(paths.session(fork));
       return true;
     },

@@ -87,7 +87,7 @@ class Follower {
     const { after: start } = await this.#ask("chat.earlier", { turns, before }, signal);
     const events: ChatEvent[] = [];
     for (;;) {
-      const page = await this.#ask("chat.events", { after: events.at(-1)?.seq ?? start }, signal);
+      const page = await this.#ask("chat.events", { after: events.at(-1)?.seq ?? start, peek: true }, signal);
       const wanted = (page.events as ChatEvent[]).filter(({ seq }) => seq < (before ?? Infinity));
       events.push(...wanted);
       // The rest of a running turn is followed, or a fast agent would keep this from ending.
@@ -106,12 +106,13 @@ class Follower {
 
   async #readNext(signal: AbortSignal): Promise<void> {
     if (!this.shown.running) await this.#ask("chat.await", { after: this.#seen }, signal);
-    const { events, running, more } = await this.#ask("chat.events", { after: this.#seen, wait_ms: WAIT_MS }, signal);
+    const args = { after: this.#seen, wait_ms: WAIT_MS, peek: true };
+    const { events, running, more } = await this.#ask("chat.events", args, signal);
     const rows = withEvents(this.shown.rows ?? [], events as ChatEvent[]);
     this.#seen = events.at(-1)?.seq ?? this.#seen;
     // A turn whose end could not be stored has stopped all the same.
     this.#show({ rows, running: isTurnOpen(rows) && (running || events.length > 0) });
-    if (events.some(({ type }) => type === "turn_end" || type.startsWith("permission"))) void refresh();
+    if (events.some(({ type }) => /^(turn_end|permission|question)/.test(type))) void refresh();
     const last = rows.at(-1);
     if (!more) await pause(PAUSE_MS + (last?.type === "text" ? last.text.length / CHARACTERS_A_MILLISECOND : 0));
   }

@@ -20,7 +20,7 @@ export const useWorkspaces = (): UseQueryResult<WorkspaceList> => useData("works
 
 export const useAgents = (): UseQueryResult<AgentList> => useData("agent.list", {}, { workspace: "" });
 
-/** The newest first. Without a limit, all of them. */
+/** The last used first. Without a limit, all of them. */
 export const useSessions = (args: ArgumentsOf<"session.list">, options?: ReadOptions): UseQueryResult<SessionList> =>
   useData("session.list", args, options);
 

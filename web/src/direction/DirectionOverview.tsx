@@ -1,19 +1,21 @@
 import { GitBranch, Plus, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { MAINLINE, sessionTitle, useDirections, useSessions } from "../daemon/listings";
+import { SessionRows } from "../chat/SessionRows";
+import { usageText } from "../chat/Usage";
+import { MAINLINE, useDirections } from "../daemon/listings";
 import type { ProjectStanding, ShownDirection } from "../daemon/operations";
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
 import { Badge, Callout, Failure, Loaded } from "../ui/Status";
-import { Section, Time } from "../ui/View";
+import { Section } from "../ui/View";
 import { DirectionView } from "./DirectionView";
 import { MergeRun, useMergeRun } from "./MergeRun";
 import { PathList } from "./PathList";
 import { SyncAgain } from "./SyncAgain";
-import { STATE_TONES, useShownDirection } from "./shown";
+import { useShownDirection } from "./shown";
 
 function ProjectState({ project, direction }: { project: ProjectStanding; direction: string }): ReactNode {
   const { name, path, kind, branch, uncommitted, ahead, behind, merged, conflicts = [], warning, problem } = project;
@@ -85,11 +87,9 @@ function Sync({ name, children }: { name: string; children: ReactNode }): ReactN
   );
 }
 
-const SESSIONS_A_PAGE = 50;
-
 function Sessions({ name }: { name: string }): ReactNode {
-  const [limit, setLimit] = useState(SESSIONS_A_PAGE);
-  const listing = useSessions({ limit }, { direction: name, keepPrevious: true });
+  const usage = useDirections().data?.activity[name]?.usage;
+  const spent = usage && usageText(usage);
   const newChat = (
     <LinkButton icon={Plus} href={paths.newChat({ direction: name === MAINLINE ? undefined : name })}>
       New chat
@@ -97,28 +97,8 @@ function Sessions({ name }: { name: string }): ReactNode {
   );
   return (
     <Section title="Sessions" actions={newChat}>
-      <Loaded query={listing}>
-        {({ sessions }) => {
-          if (sessions.length === 0) return <p className="muted">Nothing has run here yet.</p>;
-          return (
-            <div className="direction-links panel rows">
-              {sessions.map((session) => (
-                <Link key={session.id} href={paths.session(session.id)}>
-                  <span className="clip">{sessionTitle(session)}</span>
-                  {session.role && <Badge>{session.role}</Badge>}
-                  <span className="grow" />
-                  {session.state !== "idle" && <Badge tone={STATE_TONES[session.state]}>{session.state}</Badge>}
-                  <span className="muted small">{session.agent}</span>
-                  <Time value={session.created_at} />
-                </Link>
-              ))}
-            </div>
-          );
-        }}
-      </Loaded>
-      {(listing.data?.total ?? 0) > limit && (
-        <Button onClick={() => setLimit(limit + SESSIONS_A_PAGE)}>Show older ones</Button>
-      )}
+      <SessionRows direction={name} empty={<p className="muted">Nothing has run here yet.</p>} />
+      {spent && <p className="muted small">Its chats have used {spent}.</p>}
     </Section>
   );
 }

@@ -1,12 +1,14 @@
-import { InboxIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { Bell, InboxIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { useWorkspaces } from "../daemon/listings";
 import type { InboxItem } from "../daemon/operations";
-import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
+import { Button } from "../ui/Button";
 import { useKeys } from "../ui/keys";
 import { Empty, Loaded } from "../ui/Status";
 import { Section, View } from "../ui/View";
+import { ActiveChats } from "./ActiveChats";
+import { needsIn, notificationPermission, useInbox } from "./attention";
 import { InboxCard } from "./InboxCard";
 
 const focusedCard = (): Element | null | undefined => document.activeElement?.closest(".inbox-card");
@@ -21,11 +23,27 @@ function moveFocus(by: number): void {
 const answerFocused = (answer: string): void =>
   focusedCard()?.querySelector<HTMLElement>(`[data-answer=${answer}]`)?.click();
 
+/** The browser asks for its permission only upon a click. */
+function NotifyButton(): ReactNode {
+  const [permission, setPermission] = useState(notificationPermission);
+  return (
+    permission === "default" && (
+      <Button
+        icon={Bell}
+        title="Show a browser notification when a chat waits, finishes or fails while you are elsewhere"
+        onClick={() => void Notification.requestPermission().then(setPermission)}
+      >
+        Notify me
+      </Button>
+    )
+  );
+}
+
 /** Everything that waits for the user. What waits in other workspaces comes last, or it would wait unseen. */
 export function Inbox(): ReactNode {
   const workspace = useWorkspace();
   const workspaces = useWorkspaces().data?.workspaces;
-  const inbox = useData("inbox", {}, { workspace: "" });
+  const inbox = useInbox();
   useKeys({
     j: () => moveFocus(1),
     k: () => moveFocus(-1),
@@ -54,25 +72,35 @@ export function Inbox(): ReactNode {
     </span>
   );
   return (
-    <View title="Inbox" actions={Boolean(inbox.data?.items.length) && keys}>
+    <View
+      title="Inbox"
+      actions={
+        <>
+          {Boolean(inbox.data?.items.length) && keys}
+          <NotifyButton />
+        </>
+      }
+    >
       <Loaded query={inbox}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty
-              icon={InboxIcon}
-              title="Nothing waits for you"
-              text="Permission requests, plans, sets of proposals and changes that were set aside arrive here from every session."
-            />
-          ) : (
-            groupsOf(items).map(([title, group]) => (
+        {({ items, chats }) => (
+          <>
+            {groupsOf(items).map(([title, group]) => (
               <Section key={title} title={title}>
                 {group.map((item) => (
                   <InboxCard key={item.id} item={item} />
                 ))}
               </Section>
-            ))
-          )
-        }
+            ))}
+            <ActiveChats chats={chats} />
+            {needsIn({ items, chats }).length === 0 && (
+              <Empty
+                icon={InboxIcon}
+                title="Nothing waits for you"
+                text="Requests, questions, plans, changes that were set aside and chats that have ended arrive here from every workspace."
+              />
+            )}
+          </>
+        )}
       </Loaded>
     </View>
   );

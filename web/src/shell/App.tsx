@@ -6,6 +6,7 @@ import { useWorkspaces } from "../daemon/listings";
 import type { ShownWorkspace } from "../daemon/operations";
 import { useChanges, useConnectionState } from "../daemon/queries";
 import { WorkspaceContext } from "../daemon/workspace";
+import { useNotifications } from "../inbox/attention";
 import { Launcher } from "../launcher/Launcher";
 import { noteOpened } from "../launcher/recent";
 import { paths } from "../paths";
@@ -97,6 +98,7 @@ export function App(): ReactNode {
   const [, inWorkspace] = useRoute("/w/:id/*?");
   const workspaces = useWorkspaces().data?.workspaces;
   useChanges(workspaces?.find(({ id }) => id === inWorkspace?.id)?.id);
+  useNotifications();
   if (connection === "locked") {
     return (
       <main className="view">

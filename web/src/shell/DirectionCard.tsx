@@ -2,7 +2,8 @@ import { GitBranch, GitCommitHorizontal, MessageSquare, Plus, Plug, Terminal, Tr
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { MAINLINE, sessionTitle, useSessions } from "../daemon/listings";
-import type { ListedSession, ProjectStanding, ShownCard, ShownMainline } from "../daemon/operations";
+import type { Attention, ListedSession, ProjectStanding, ShownCard, ShownMainline } from "../daemon/operations";
+import { AttentionBadge, AttentionDot } from "../inbox/AttentionBadge";
 import { paths } from "../paths";
 import { Spinner } from "../ui/Button";
 import { Badge } from "../ui/Status";
@@ -55,9 +56,10 @@ function ProjectLine({ project }: { project: ProjectStanding }): ReactNode {
 function SessionLink({ session }: { session: ListedSession }): ReactNode {
   const Icon = session.kind === "run" ? Terminal : session.kind === "mcp" ? Plug : MessageSquare;
   const title = session.role ? `${session.role}: ${sessionTitle(session)}` : sessionTitle(session);
+  const attention = session.attention === "idle" && session.state === "running" ? "working" : session.attention;
   return (
     <SideLink href={paths.session(session.id)} title={title}>
-      {session.state === "running" ? <span className="card-running" role="img" aria-label="running" /> : <Icon />}
+      {attention === "idle" ? <Icon /> : <AttentionDot attention={attention} />}
       <span className="grow clip">{title}</span>
       {session.state === "stale" && <Badge tone="warning">stale</Badge>}
     </SideLink>
@@ -77,9 +79,11 @@ function DirectionState({ direction: { state, activity, merged } }: { direction:
 
 export function DirectionCard({
   place,
+  attention,
   running,
 }: {
   place: ShownMainline | ShownCard;
+  attention?: Attention;
   /** In the whole workspace. They are shown however old they are. */
   running: ListedSession[];
 }): ReactNode {
@@ -99,6 +103,7 @@ export function DirectionCard({
         <SideLink href={paths.direction(place.name)}>
           {direction ? <GitBranch /> : <GitCommitHorizontal />}
           <strong className="grow clip">{place.name}</strong>
+          <AttentionBadge attention={attention} />
           {direction && <DirectionState direction={direction} />}
         </SideLink>
         {ready && (

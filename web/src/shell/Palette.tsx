@@ -8,6 +8,7 @@ import {
   House,
   Layers,
   MessageSquare,
+  MessagesSquare,
   Search,
   Settings,
 } from "lucide-react";
@@ -97,7 +98,11 @@ function useEntries(query: string): [string, Entry[]][] {
   );
   if (!query) return commands;
   const files = found.data?.files.map((path) => link(path, File, paths.file({ path }))) ?? [];
-  return [...commands, ["Files", [...files, link(`Search for “${query}”`, Search, paths.search({ q: query }))]]];
+  return [
+    ...commands,
+    ["Files", [...files, link(`Search for “${query}”`, Search, paths.search({ q: query }))]],
+    ["Chats", [link(`Chats that say “${query}”`, MessagesSquare, paths.chats(query))]],
+  ];
 }
 
 const valueOf = (group: string, index: number, entry?: Entry): string => `${group} ${index} ${entry?.label}`.trim();

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import logo from "../banyan.svg";
 import { useDirections, useSessions, useWorkspaces } from "../daemon/listings";
-import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
+import { needsIn, useInbox } from "../inbox/attention";
 import { recentFirst } from "../launcher/recent";
 import { AddRootMenu, RootTree } from "../launcher/RootTree";
 import { paths } from "../paths";
@@ -47,15 +47,15 @@ function DirectionCards(): ReactNode {
   const running = useSessions({ running: true }).data?.sessions ?? [];
   return (
     <Loaded query={useDirections()}>
-      {({ mainline, directions }) =>
-        [mainline, ...directions].map((place) => <DirectionCard key={place.name} place={place} running={running} />)
+      {({ mainline, directions, activity }) =>
+        [mainline, ...directions].map((place) => <DirectionCard key={place.name} place={place} attention={activity[place.name]?.attention} running={running} />)
       }
     </Loaded>
   );
 }
 
 export function Sidebar(): ReactNode {
-  const waiting = useData("inbox").data?.items.length ?? 0;
+  const waiting = needsIn(useInbox().data).length;
   return (
     <aside className="sidebar" aria-label="Sidebar">
       <header className="sidebar-header row">

@@ -6,6 +6,7 @@ import {
   LayoutGrid,
   ListTodo,
   type LucideIcon,
+  MessagesSquare,
   Search,
   SquarePen,
 } from "lucide-react";
@@ -22,6 +23,7 @@ export interface Destination {
 export const destinations: Destination[] = [
   { label: "New chat", icon: SquarePen, href: paths.newChat(), key: "c" },
   { label: "Inbox", icon: Inbox, href: paths.inbox, key: "i" },
+  { label: "Chats", icon: MessagesSquare, href: paths.chats(), key: "h" },
   { label: "Search", icon: Search, href: paths.search(), key: "f" },
   { label: "Overview", icon: LayoutGrid, href: paths.overview, key: "o" },
   { label: "Tasks", icon: ListTodo, href: paths.tasks, key: "t" },

@@ -1,6 +1,7 @@
 // The frame of a view: its header, sections and tabs.
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
+import { needsIn, useInbox } from "../inbox/attention";
 import { timeAgo } from "./words";
 
 interface ViewProps {
@@ -14,9 +15,10 @@ interface ViewProps {
 }
 
 export function View({ title, beside, actions, fill, children }: ViewProps): ReactNode {
+  const needs = needsIn(useInbox().data).length;
   return (
     <main className="view">
-      <title>{`${title} · Banyan`}</title>
+      <title>{`${needs > 0 ? `(${needs}) ` : ""}${title} · Banyan`}</title>
       <header className="view-header row">
         <h1 className="clip">{title}</h1>
         {beside}

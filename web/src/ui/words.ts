@@ -21,3 +21,8 @@ export function timeAgo(time: string): string {
   const span = SPANS.find(([, length]) => seconds >= length);
   return span ? relative.format(-Math.floor(seconds / span[1]), span[0]) : "now";
 }
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+/** "12.3k" */
+export const abridged = (count: number): string => compact.format(count).replace("K", "k");
