@@ -26,7 +26,7 @@ install(FILES ${CMAKE_BINARY_DIR}/page/licences.txt DESTINATION ${licences} RENA
 install(FILES web/node_modules/@fontsource-variable/inter/LICENSE DESTINATION ${licences} RENAME inter)
 string(REGEX MATCH "^[0-9]+" compiler_version ${CMAKE_CXX_COMPILER_VERSION})
 foreach(package boost1.81 sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlplusplus yaml-cpp utfcpp xxhash ssl deflate
-        zlib1g dtl stdc++-${compiler_version})
+        zlib1g dtl cmark-gfm stdc++-${compiler_version})
   string(REPLACE tinfo ncurses package ${package})
   string(REPLACE libzlib zlib debian_name lib${package}-dev)
   file(REAL_PATH /usr/share/doc/${debian_name}/copyright notice)

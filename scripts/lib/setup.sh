@@ -40,7 +40,8 @@ need_packages() (
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache mold git bubblewrap universal-ctags dpkg-dev file \
     libboost1.81-dev libboost-json1.81-dev libsqlite3-dev libsqlitecpp-dev libre2-dev libfmt-dev libedit-dev \
-    libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev libxxhash-dev libssl-dev libdeflate-dev zlib1g-dev libdtl-dev "$@"
+    libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev libxxhash-dev libssl-dev libdeflate-dev zlib1g-dev libdtl-dev \
+    libcmark-gfm-dev libcmark-gfm-extensions-dev "$@"
 }
 
 # The page's build, agents and the test tools need Node.js 20.19, and Debian 12 has 18.

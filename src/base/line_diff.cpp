@@ -22,10 +22,15 @@ std::vector<DiffLine> align_lines(std::string_view before, std::string_view afte
   dtl::Diff<std::string_view> comparison(lines_with_ends(before), lines_with_ends(after));
   comparison.compose();
   std::vector<DiffLine> diff;
+  std::size_t in_before = 0;
+  std::size_t in_after = 0;
   for (auto [line, edit] : comparison.getSes().getSequence()) {
     if (line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
     const Kind change = edit.type == dtl::SES_ADD ? Kind::added : Kind::removed;
-    diff.push_back({edit.type == dtl::SES_COMMON ? Kind::same : change, line});
+    const Kind kind = edit.type == dtl::SES_COMMON ? Kind::same : change;
+    if (kind != Kind::added) ++in_before;
+    if (kind != Kind::removed) ++in_after;
+    diff.push_back({kind, line, kind == Kind::removed ? in_before : in_after});
   }
   // Each change shows what it removes first. The library's own option for that takes quadratic time.
   for (auto start = diff.begin(); start != diff.end();) {

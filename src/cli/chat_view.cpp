@@ -4,19 +4,18 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <limits>
 
-#include "base/line_diff.h"
+#include "base/mapped.h"
 #include "base/text.h"
+#include "cli/edit_view.h"
 
 namespace banyan {
 namespace {
 
-constexpr std::size_t unlimited_lines = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t shown_diff_lines = 60;
 constexpr std::size_t shown_output_lines = 5;
-constexpr std::size_t diff_context_lines = 2;
+
+std::size_t text_columns() { return Screen::columns(STDERR_FILENO); }
 
 /// Some agents wrap a command's output in a Markdown code fence.
 std::string_view unfenced(std::string_view output) {
@@ -32,6 +31,19 @@ std::string title_of(const ToolCall& call) {
   return lacks_verb ? std::string(trim(call.kind + ' ' + call.title)) : call.title;
 }
 
+/// The arguments of a call as lines of "name: value", or its command as it is.
+std::string readable_input(const ToolCall& call) {
+  json::error_code is_a_command;
+  const json::value arguments = json::parse(call.input, is_a_command);
+  if (call.kind == "execute" || !arguments.is_object()) return call.input;
+  std::string text;
+  for (const auto& [name, value] : arguments.get_object()) {
+    const std::string shown = value.is_string() ? std::string(value.get_string()) : json::serialize(value);
+    text += fmt::format("{}:{}{}\n", std::string_view(name), shown.find('\n') == std::string::npos ? ' ' : '\n', shown);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string headline(std::string_view text, std::size_t limit) {
@@ -39,46 +51,129 @@ std::string headline(std::string_view text, std::size_t limit) {
   return fmt::format("{}{}", start, start.size() < trim(text).size() ? "…" : "");
 }
 
-ChatView::ChatView(bool json, const Environment& env)
-    : json_(json),
-      on_terminal_(isatty(STDERR_FILENO) == 1),
-      coloured_(on_terminal_ && variable(env, "NO_COLOR").empty() && variable(env, "TERM") != "dumb") {}
-
 void ChatView::show(const Event& event) {
-  if (json_) return write(STDOUT_FILENO, public_json(json_of(event)) + '\n', Style::plain);
+  // JSON has its C0 controls escaped already, and a parser would not take the escapes that `printable` adds.
+  if (json_) return screen_.write(STDOUT_FILENO, public_json(json_of(event)) + '\n');
   switch (event.type) {
     case EventType::prompt:
       calls_.clear();
-      end_line();
-      if (prompts_shown_) write(STDOUT_FILENO, fmt::format("\n> {}\n", event.text), Style::plain);
-      break;
+      [[fallthrough]];
+    case EventType::steer:
+      return show_prompt(event);
     case EventType::text:
-      write(STDOUT_FILENO, event.text, Style::plain);
-      break;
     case EventType::thought:
-      if (on_terminal_) write(STDERR_FILENO, event.text, Style::dim);
-      break;
+      return show_words(event);
     case EventType::tool_call:
-      show_tool_call(event.tool);
-      break;
+      return show_tool_call(event.tool);
     case EventType::plan:
-      show_plan(event.plan);
-      break;
+      return show_plan(event.plan);
     case EventType::permission_request:
-      break;  // Shown by whoever asks, if it still waits by then.
+    case EventType::question:
+      return;  // Shown by whoever asks, if it still waits by then.
     case EventType::permission_answer:
+    case EventType::question_answer:
+      return show_answer(event);
+    case EventType::rewind:
     case EventType::notice:
     case EventType::steer:
     case EventType::rewind:
     case EventType::turn_end:
-      show_remark(event);
-      break;
+      return show_remark(event);
   }
 }
 
+void ChatView::show_words(const Event& event) {
+  const bool thought = event.type == EventType::thought;
+  if (!screen_.has_keyboard()) {
+    if (!thought || isatty(STDERR_FILENO) == 1)
+      screen_.write(thought ? STDERR_FILENO : STDOUT_FILENO, printable(event.text));
+    return;
+  }
+  if (const Passage kind = thought ? Passage::thought : Passage::words; streaming_ != kind) {
+    finish_words();
+    streaming_ = kind;
+  }
+  unsettled_.reset();
+  print_words(words_.add(event.text, text_columns()));
+}
+
+StyledLines ChatView::as_printed(const StyledLines& words) const {
+  if (streaming_ != Passage::thought) return words;
+  return mapped(words,
+                [](const StyledLine& line) { return StyledLine(line.encoded(false), Style::dim | Style::italic); });
+}
+
+void ChatView::print_words(const StyledLines& lines) {
+  if (lines.empty()) return;
+  begin(streaming_);
+  screen_.print(STDOUT_FILENO, as_printed(lines));
+}
+
+const StyledLines& ChatView::unsettled() {
+  if (unsettled_) return *unsettled_;
+  StyledLines lines = as_printed(words_.preview());
+  if (!lines.empty() && passage_ != streaming_ && passage_ != Passage::none) lines.emplace(lines.begin());
+  return unsettled_.emplace(std::move(lines));
+}
+
+void ChatView::finish_words() {
+  print_words(words_.finish());
+  unsettled_.reset();
+  streaming_ = Passage::none;
+  screen_.end_line();
+}
+
+void ChatView::begin(Passage passage) {
+  const Passage before = std::exchange(passage_, passage);
+  if (screen_.has_keyboard() && before != Passage::none && before != passage) screen_.print(STDERR_FILENO, {{}});
+  unsettled_.reset();
+}
+
+void ChatView::print_in(Passage passage, const StyledLines& lines) {
+  if (lines.empty()) return;
+  finish_words();
+  begin(passage);
+  screen_.print(STDERR_FILENO, lines);
+}
+
+void ChatView::print(const StyledLines& lines) {
+  // The agent's words go on below, so that a command during a turn cuts no list or table in two.
+  begin(Passage::remark);
+  screen_.print(STDERR_FILENO, lines);
+}
+
+void ChatView::say(std::string_view text, Style style) {
+  if (!text.empty()) print(hanging({}, styled_lines(text, style), text_columns()));
+}
+
+void ChatView::show_prompt(const Event& event) {
+  finish_words();
+  if (event.resumed) return print_in(Passage::prompt, styled_lines(event.text, Style::dim));
+  if (!prompts_shown_) return;
+  StyledLines text = styled_lines(event.text, Style::bold);
+  if (!event.images.empty()) text.emplace_back("with " + counted(event.images.size(), "image"), Style::dim);
+  begin(Passage::prompt);
+  if (!screen_.has_keyboard()) screen_.print(STDOUT_FILENO, {{}});
+  const StyledLine lead(event.type == EventType::steer ? "» " : "> ", Style::cyan);
+  screen_.print(STDOUT_FILENO, hanging(lead, text, Screen::columns(STDOUT_FILENO)));
+}
+
+void ChatView::show_answer(const Event& event) {
+  if (event.type == EventType::permission_answer && event.request.empty()) return show_remark(event);
+  const bool agreed = event.outcome == EventOutcome::allowed;
+  std::string answer = event.type == EventType::question_answer ? event.text : event.option;
+  if (answer.empty() && event.outcome) answer = word_of(*event.outcome);
+  if (!event.reason.empty()) answer += ": " + event.reason;
+  const StyledLine lead(agreed ? "  ✓ " : "  ✗ ", agreed ? Style::green : Style::red);
+  print_in(Passage::work, hanging(lead, styled_lines(answer, Style::dim), text_columns()));
+  if (event.type == EventType::permission_answer) show_remark(event);
+  // Its failure would only say the same again.
+  if (event.outcome == EventOutcome::rejected) calls_[event.tool.id].end = true;
+}
+
 void ChatView::show_remark(const Event& event) {
-  if (event.type == EventType::turn_end) end_line();
-  if (event.changes && !event.changes->text.empty()) say(event.changes->text, Style::dim);
+  if (event.type == EventType::turn_end || !event.text.empty()) finish_words();
+  if (event.changes) say(event.changes->text, Style::dim);
   if (event.text.empty()) return;
   const bool failed = event.outcome == EventOutcome::failed;
   say(failed ? "error: " + event.text : event.text, failed ? Style::red : Style::yellow);
@@ -89,14 +184,18 @@ void ChatView::show_tool_call(const ToolCall& call) {
   // A call is often announced under a stand-in title while the model is still writing its arguments.
   if (call.status == "pending" && call.input.empty()) return;
   ShownCall& shown = calls_[call.id];
-  if (std::exchange(shown.title, title_of(call)) != title_of(call)) say("• " + headline(shown.title), Style::bold);
+  if (std::exchange(shown.title, title_of(call)) != title_of(call) && !shown.end) {
+    print_in(Passage::work, hanging({"• ", Style::cyan}, {{headline(shown.title), Style::bold}}, text_columns()));
+  }
   if (!call.finished() || std::exchange(shown.end, true)) return;
   // The title of an MCP call is only the tool's name, which does not say what was touched.
   if (call.kind == "other" && !shown.input) show_indented(call.input, 1, Style::dim);
   if (call.status == "failed") {
-    say("  failed: " + headline(shown.title), Style::red);
+    show_indented("failed: " + headline(shown.title), 1, Style::red);
   } else if (!shown.diffs) {
-    for (const auto& diff : call.diffs) show_diff(diff, shown_diff_lines);
+    for (const FileDiff& diff : call.diffs) {
+      print_in(Passage::work, EditInFile{diff, read_(diff.path), true}.lines(text_columns(), shown_diff_lines));
+    }
   }
   if (call.status == "failed" || call.kind == "execute")
     show_indented(unfenced(call.output), shown_output_lines, Style::dim);
@@ -104,76 +203,44 @@ void ChatView::show_tool_call(const ToolCall& call) {
 
 void ChatView::show_request(const Event& request) {
   const ToolCall& call = request.tool;
-  say("Permission needed: " + title_of(call), Style::yellow);
-  if (call.diffs.empty() && call.input != call.title) show_indented(call.input, unlimited_lines, Style::plain);
-  for (const auto& diff : call.diffs) show_diff(diff, unlimited_lines);
+  const bool question = request.type == EventType::question;
+  const std::string title = question ? "Question: " + request.text : "Permission needed: " + title_of(call);
+  print_in(Passage::work, hanging({}, styled_lines(title, Style::yellow), text_columns()));
+  if (question) return;
+  // A plan that the agent wants to begin on.
+  if (call.kind == "switch_mode" && !call.output.empty()) {
+    show_words({.type = EventType::text, .text = call.output + '\n'});
+    finish_words();
+  } else if (call.diffs.empty() && call.input != call.title) {
+    show_indented(readable_input(call), SIZE_MAX, Style::plain);
+  }
+  for (const FileDiff& diff : call.diffs)
+    print_in(Passage::work, EditInFile{diff, read_(diff.path)}.lines(text_columns()));
   calls_[call.id] = {.title = title_of(call), .input = true, .diffs = !call.diffs.empty()};
 }
 
-void ChatView::show_diff(const FileDiff& diff, std::size_t line_limit) {
-  say(fmt::format("  {}{}", diff.path, diff.too_large ? " (too large to show)" : ""), Style::bold);
-  const auto lines = diff_lines(diff.old_text, diff.new_text, diff_context_lines);
-  for (std::size_t i = 0; i < std::min(lines.size(), line_limit); ++i) {
-    const std::string text = line_limit == unlimited_lines ? std::string(lines[i].text) : headline(lines[i].text);
-    if (lines[i].kind == DiffLine::Kind::same) say("   " + text);
-    if (lines[i].kind == DiffLine::Kind::removed) say("  -" + text, Style::red);
-    if (lines[i].kind == DiffLine::Kind::added) say("  +" + text, Style::green);
-    if (lines[i].kind == DiffLine::Kind::gap) say("  …", Style::dim);
-  }
-  if (lines.size() > line_limit) say("  … " + counted(lines.size() - line_limit, "more line"), Style::dim);
-}
-
 void ChatView::show_plan(const std::vector<PlanEntry>& plan) {
-  if (!plan.empty()) say("Plan", Style::bold);
-  for (const auto& entry : plan) {
-    const char* mark = " ";
-    if (entry.status == "completed") mark = "x";
-    if (entry.status == "in_progress") mark = ">";
-    say(fmt::format("  [{}] {}", mark, entry.text));
+  if (plan.empty()) return;
+  StyledLines lines{StyledLine("Plan", Style::bold)};
+  for (const PlanEntry& entry : plan) {
+    std::pair look{"  [ ] ", Style::plain};
+    if (entry.status == "completed") look = {"  [x] ", Style::dim};
+    if (entry.status == "in_progress") look = {"  [>] ", Style::cyan};
+    append_lines(lines, hanging({look.first, look.second}, styled_lines(entry.text, look.second), text_columns()));
   }
+  print_in(Passage::work, lines);
 }
 
 void ChatView::show_indented(std::string_view text, std::size_t line_limit, Style style) {
-  const auto lines = split(trim(text), '\n');
-  for (std::size_t i = 0; i < std::min(lines.size(), line_limit); ++i) {
-    say(fmt::format("  {}", line_limit == unlimited_lines ? std::string(lines[i]) : headline(lines[i])), style);
+  const auto source = split(trim(text), '\n');
+  StyledLines lines;
+  for (std::size_t i = 0; i < std::min(source.size(), line_limit); ++i) {
+    const StyledLine line("  " + (line_limit == SIZE_MAX ? std::string(source[i]) : headline(source[i])), style);
+    lines.push_back(line_limit == SIZE_MAX ? line : line.cut(text_columns()));
   }
-  if (lines.size() > line_limit) say("  … " + counted(lines.size() - line_limit, "more line"), Style::dim);
-}
-
-void ChatView::say(std::string_view text, Style style) {
-  end_line();
-  write(STDERR_FILENO, fmt::format("{}{}", text, text.ends_with('\n') ? "" : "\n"), style);
-}
-
-void ChatView::ask(std::string_view question) {
-  if (question_last_) return;
-  end_line();
-  write(STDERR_FILENO, question, Style::bold);
-  question_last_ = true;
-}
-
-void ChatView::answered() {
-  open_line_ = -1;
-  question_last_ = false;
-}
-
-void ChatView::end_line() {
-  question_last_ = false;
-  if (open_line_ >= 0) write_all(std::exchange(open_line_, -1), "\n");
-}
-
-void ChatView::write(int fd, std::string_view text, Style style) {
-  if (text.empty()) return;
-  if (open_line_ != fd || question_last_) end_line();
-  constexpr std::array colour_codes{0, 2, 1, 31, 32, 33};
-  // JSON has its C0 controls escaped already, and a parser would not take the escapes that `printable` adds.
-  std::string shown = json_ && fd == STDOUT_FILENO ? std::string(text) : printable(text);
-  if (coloured_ && style != Style::plain) {
-    shown = fmt::format("\033[{}m{}\033[0m", colour_codes.at(static_cast<std::size_t>(style)), shown);
-  }
-  write_all(fd, shown);
-  open_line_ = text.ends_with('\n') ? -1 : fd;
+  if (source.size() > line_limit)
+    lines.emplace_back("  … " + counted(source.size() - line_limit, "more line"), Style::dim);
+  print_in(Passage::work, lines);
 }
 
 }  // namespace banyan

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
 #include "chat/event.h"
-#include "os/caller.h"
+#include "tty/markdown_stream.h"
+#include "tty/screen.h"
 
 namespace banyan {
 
@@ -12,28 +14,29 @@ namespace banyan {
 std::string headline(std::string_view text, std::size_t limit = 200);
 
 /// Prints a transcript for a person: the agent's words on stdout and all else on stderr. With `--json` it prints each
-/// event as a line instead. Every byte that reaches the terminal passes `printable` here.
+/// event as a line instead. Markdown is rendered only while the screen has the keyboard, and so a footer.
 class ChatView {
  public:
-  enum class Style { plain, dim, bold, red, green, yellow };
+  /// What a file holds, by its label.
+  using FileReader = std::function<std::optional<std::string>(const std::string& label)>;
 
-  ChatView(bool json, const Environment& env);
+  ChatView(Screen& screen, bool json, FileReader read) : screen_(screen), json_(json), read_(std::move(read)) {}
 
-  /// Prompts are shown only on request, since the user has usually just typed them.
+  /// Not where the user has just typed them, and they are still to be seen.
   void show_prompts(bool shown) { prompts_shown_ = shown; }
 
   void show(const Event& event);
-
   /// In full, since it is what the user consents to.
   void show_request(const Event& request);
 
-  /// Lines on stderr.
+  /// The end of the agent's words, which more of them may still change.
+  const StyledLines& unsettled();
+  /// Prints that too.
+  void finish_words();
+
+  /// Wrapped lines on stderr.
   void say(std::string_view text, Style style = Style::plain);
-  /// Leaves the cursor after the question. Repeats it only if something was printed since.
-  void ask(std::string_view question);
-  /// Tells the view that the user's Enter ended the line.
-  void answered();
-  void end_line();
+  void print(const StyledLines& lines);
 
  private:
   struct ShownCall {
@@ -42,20 +45,29 @@ class ChatView {
     bool diffs = false;
     bool end = false;
   };
+  /// Each is set off from the others by an empty line.
+  enum class Passage { none, prompt, words, thought, work, remark };
 
+  void show_words(const Event& event);
+  void print_words(const StyledLines& lines);
+  StyledLines as_printed(const StyledLines& words) const;
+  void show_prompt(const Event& event);
   void show_tool_call(const ToolCall& call);
-  void show_diff(const FileDiff& diff, std::size_t line_limit);
   void show_plan(const std::vector<PlanEntry>& plan);
+  void show_answer(const Event& event);
   void show_remark(const Event& event);
   void show_indented(std::string_view text, std::size_t line_limit, Style style);
-  void write(int fd, std::string_view text, Style style);
+  void begin(Passage passage);
+  void print_in(Passage passage, const StyledLines& lines);
 
+  Screen& screen_;
   bool json_;
-  bool on_terminal_;
-  bool coloured_;
+  FileReader read_;
   bool prompts_shown_ = false;
-  bool question_last_ = false;
-  int open_line_ = -1;  // the stream whose last line is unfinished, if any
+  Passage passage_ = Passage::none;
+  Passage streaming_ = Passage::none;
+  MarkdownStream words_;
+  std::optional<StyledLines> unsettled_;
   std::map<std::string, ShownCall> calls_;
 };
 

@@ -1,7 +1,7 @@
 // Interactive chat, on a real terminal.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addScriptedAgent } from "./support/agents.js";
+import { addScriptedAgent, script } from "./support/agents.js";
 import { createShop } from "./support/shop.js";
 import { openTerminal } from "./support/terminal.js";
 import { checkout, createWorld } from "./support/world.js";
@@ -57,8 +57,8 @@ test("plans, tool calls and coloured diffs are shown", async (t) => {
   ];
   const { terminal } = openChat(t, { scripts: { work } });
   await terminal.enter("work");
-  await terminal.waitFor(/\[x\] Look\n.*\[ \] Edit\n.*Edit a.txt\n.*a.txt\n +same\n +-old\n +\+new\n+ok/);
-  assert.ok(terminal.screen({ colours: true }).includes("\u001b[32m  +new"));
+  await terminal.waitFor(/\[x\] Look\n.*\[ \] Edit\n.*Edit a.txt\n.*a.txt.*\n +same\n +-old\n +\+new\n+ok/);
+  assert.ok(terminal.screen({ colours: true }).includes("\u001b[32m+new"));
 });
 
 test("a permission request shows the command and takes an answer", async (t) => {
@@ -94,7 +94,7 @@ test("-p on a terminal asks there, and so does session attach", async (t) => {
   await terminal.waitFor(/First: always[^]*Allow\?/);
   terminal.close();
   const attached = openTerminal(t, world, ["session", "attach", world.json(["inbox"]).items[0].session]);
-  await attached.waitFor(/> work[^]*Second\nAllow\?/);
+  await attached.waitFor(/> work[^]*needed: Second\n[^]*Allow\?/);
   attached.press("y", "Enter");
   await attached.waitFor(/Second: allow\n\[exit 0\]/);
 });
@@ -126,7 +126,6 @@ test("modes, models and the agent's own commands", async (t) => {
   });
   for (const [line, shown] of [
     ["/mode plan", /mode is now plan/],
-    ["/mode", / {2}code.*\n\* plan/],
     ["/model huge", /no model .?huge[^]*small, large/],
     ["/model large", /model is now large/],
     ["/help", /\/add-dir[^]*\/review +The review command/],
@@ -143,6 +142,124 @@ test("modes, models and the agent's own commands", async (t) => {
   // An agent recognises a command only when it comes alone, so the briefing waits for the next prompt.
   assert.equal(agent.prompts()[0], "/review all");
   assert.match(agent.prompts()[1], /primary/);
+});
+
+test("a follow-up survives a request, waits in the queue, and can be edited there", async (t) => {
+  const { world, agent, terminal } = openChat(t);
+  const [first, second] = [world.path("api/first"), world.path("api/second")];
+  await terminal.enter(script({ waitForFile: first }, { ask: { title: "make" } }, { waitForFile: second }));
+  await terminal.waitFor(/Working[^]*\n»$/);
+  terminal.type("y");
+  await terminal.waitFor(/\n» y$/);
+  world.write(first, "");
+  await terminal.waitFor(/Permission needed: make[^]*keeps your line\.\n» y$/);
+  terminal.press("Tab");
+  await terminal.waitFor(/1\. Always allow \(a\)\n❯ 2\. Allow \(y\)\n {2}3\. Reject \(n\)\n.*\nAllow\?$/);
+  terminal.press("Tab");
+  await terminal.waitFor(/\n» y$/);
+  terminal.press("Enter");
+  await terminal.waitFor(/Allow\?$/);
+  assert.equal(world.json(["inbox"]).items.length, 1);
+  terminal.type("use ninja");
+  terminal.press("Enter");
+  await terminal.waitFor(/✗ Reject: use ninja[^]*make: reject[^]*Queued: y\n/);
+  terminal.press("Up");
+  terminal.type("es, go on");
+  terminal.press("Enter");
+  await terminal.waitFor(/Queued: yes, go on\n/);
+  world.write(second, "");
+  await terminal.waitFor(/You said: yes, go on\n+>$/);
+  assert.equal(agent.prompts().filter((prompt) => /^y(es, go on)?$/m.test(prompt)).length, 1);
+});
+
+test("a question is a form, and the bell calls a user who is in another window", async (t) => {
+  const choices = (...names) => names.map((name) => ({ const: name, title: name }));
+  const properties = {
+    store: { type: "string", title: "Store", oneOf: choices("Redis", "SQLite") },
+    store_custom: { type: "string", title: "Other" },
+    checks: { type: "array", title: "Checks", items: { anyOf: choices("lint", "unit", "fuzz") } },
+    size: { type: "integer", title: "Size" },
+  };
+  const params = { mode: "form", message: "How?", requestedSchema: { type: "object", properties } };
+  const { terminal } = openChat(t, { scripts: { ask: [{ request: { method: "elicitation/create", params } }] } });
+  await terminal.waitFor(/\n>$/);
+  terminal.type("ask\r\u001b[O");
+  await terminal.waitFor(/Question: How\?[^]*❯ 1\. Redis\n {2}2\. SQLite\n {2}3\. Something else/);
+  assert.equal(terminal.variable("window_bell_flag"), "1");
+  terminal.type("a file\r");
+  await terminal.waitFor(/\[ \] lint/);
+  terminal.press("Space", "Down", "Down", "Space", "Enter");
+  await terminal.waitFor(/Size\nAnswer:$/);
+  terminal.type("big\r");
+  await terminal.waitFor(/size cannot be "big"/);
+  terminal.type("3\r");
+  await terminal.waitFor(/"content":\{"store_custom":"a file","checks":\["lint","fuzz"\],"size":3\}/);
+});
+
+test("an image comes by flag, drop or clipboard, and goes with its label", async (t) => {
+  const { world, agent } = createShop(t, { images: true });
+  const png = (name) => Buffer.concat([Buffer.from("89504e470d0a1a0a", "hex"), Buffer.from(name)]);
+  const [flagged, dropped, copied] = ["flag", "a drop", "copy"].map((name) => world.write(`${name}.png`, png(name)));
+  world.write("bin/wl-paste", `#!/bin/sh\ncat '${copied}'\n`, { mode: 0o755 });
+  world.prependPath(world.path("bin"));
+  const terminal = openTerminal(t, world, ["-w", "shop", "--image", flagged]);
+  await terminal.waitFor(/\n> \[Image 1: .*\]$/);
+  terminal.paste(`'${dropped}'`);
+  terminal.press("C-v", "Enter");
+  await terminal.waitFor(/with 3 images[^]*You said[^]*\n>$/);
+  terminal.press("C-v", "C-u", "x", "Enter");
+  await terminal.waitFor(/You said: x/);
+  const sent = agent.received("session/prompt").map(({ prompt }) => prompt.flatMap(({ data }) => data ?? []));
+  assert.deepEqual(sent, [["flag", "a drop", "copy"].map((name) => png(name).toString("base64")), []]);
+});
+
+test("a rewind brings back the files and the prompt, and chats are renamed and found", async (t) => {
+  const scripts = { spoil: [{ shell: "echo bad > README.md" }] };
+  const { world, terminal } = openChat(t, { scripts, models: ["small", "large"] });
+  const before = world.read("api/README.md");
+  await terminal.enter("about herons");
+  await terminal.waitFor(/You said/);
+  await terminal.enter("spoil");
+  await terminal.waitFor(/Changed 1 file/);
+  await terminal.enter("/rewind");
+  await terminal.waitFor(/1\. about herons.*\n❯ 2\. spoil/);
+  terminal.press("Enter");
+  await terminal.waitFor(/README\.md[^]*❯ 1\. The conversation and the files/);
+  terminal.press("Enter");
+  await terminal.waitFor(/Went back[^]*\n> spoil$/);
+  assert.equal(world.read("api/README.md"), before);
+
+  terminal.press("C-u");
+  await terminal.enter("/model");
+  await terminal.waitFor(/❯ 1\. small ✓/);
+  terminal.press("Down", "Enter");
+  await terminal.enter("/rename Birds");
+  await terminal.waitFor(/── shop · .* · LARGE · approve ask · Birds ─/, { status: true });
+  await terminal.enter("/new");
+  await terminal.waitFor(/SMALL · approve ask ─+\n>$/, { status: true });
+  await terminal.enter("/resume heron");
+  await terminal.waitFor(/❯ 1\. Birds/);
+  terminal.press("Enter");
+  await terminal.waitFor(/LARGE · approve ask · Birds ─+\n>$/, { status: true });
+});
+
+test("Markdown is wrapped at words, and an edit is shown in its place in the file", async (t) => {
+  const { world, api } = createShop(t);
+  world.write("api/list.txt", "a\r\nb\r\nc\r\nd\r\ne\r\nf\r\n");
+  const terminal = openTerminal(t, world, ["-w", "shop"], { columns: 40 });
+  const diff = { path: `${api}/list.txt`, oldText: "e\nf", newText: "E\nf" };
+  const say = `- **one** ${"word ".repeat(8)}\n`;
+  await terminal.enter(script({ say }, { ask: { title: "Edit", kind: "edit", diff } }));
+  await terminal.waitFor(/\n- one( word){7}\n {2}word\n[^]*\n {2}2 {2}b\n.*\n.*\n {2}5 -e\n {2}5 \+E\n {2}6 {2}f\n/);
+});
+
+test("a terminal that cannot move its cursor gets whole lines", async (t) => {
+  const { world } = createShop(t, { scripts: { work: [{ say: "**so**\n" }, { ask: { title: "Run" } }] } });
+  const terminal = openTerminal(t, world, ["-w", "shop"], { prefix: ["env", "TERM=dumb"] });
+  await terminal.enter("work");
+  await terminal.waitFor(/\n> work\n\*\*so\*\*\n[^]*3\. Reject[^]*Allow\?$/);
+  terminal.press("2", "Enter");
+  await terminal.waitFor(/Run: allow\n>$/);
 });
 
 test("/add-dir goes on in a fork with one more root", async (t) => {

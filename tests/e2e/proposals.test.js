@@ -125,10 +125,10 @@ test("at the chat prompt the user answers, and the agent goes on", async (t) => 
   const { world, agent } = createShop(t, { scripts });
   const terminal = openTerminal(t, world, ["-w", "shop"]);
   await terminal.enter("plan");
-  await terminal.waitFor(/Plan: Cache\nMeasure\nApprove this plan\?.*:$/);
+  await terminal.waitFor(/Plan: Cache\nMeasure\n[^]*Approve this plan\?$/);
   terminal.press("n", "Enter");
   await terminal.enter("set");
-  await terminal.waitFor(/after api\/add-field\nConfirm this set\?.*:$/);
+  await terminal.waitFor(/after api\/add-field\n[^]*Confirm this set\?$/);
   terminal.press("y", "Enter");
   await terminal.waitFor(/You said: I agree/);
   assert.match(agent.prompts()[1], /"Cache": rejected/);

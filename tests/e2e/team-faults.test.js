@@ -123,7 +123,7 @@ test("a mode of the orchestrator makes new and earlier members ask, and the user
   assert.match((await inboxItem()).origin, /early in mainline/);
 
   const attached = openTerminal(t, world, ["session", "attach", member("early").session]);
-  await attached.waitFor(/make\nAllow\?/);
+  await attached.waitFor(/needed: make\n[^]*Allow\?/);
   attached.press("y", "Enter");
   assert.match((await reaches("early", "done")).result, /make: allow/);
 });

@@ -36,7 +36,7 @@ FileDiff aside_edit(const Scope& scope, const AsideFile& file) {
 
 void add_diff_lines(std::vector<std::string>& lines, const FileDiff& edit) {
   lines.push_back(quoted_path(edit.path) + (edit.too_large ? " is too large to show" : ""));
-  for (const auto& [kind, text] : diff_lines(edit.old_text, edit.new_text, 2)) {
+  for (const auto& [kind, text, number] : diff_lines(edit.old_text, edit.new_text, 2)) {
     using enum DiffLine::Kind;
     lines.push_back(kind == gap ? "  …"
                                 : fmt::format("{} {}",

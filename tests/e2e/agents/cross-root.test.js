@@ -86,7 +86,7 @@ for (const agent of agentsUnderTest) {
     await terminal.waitFor(/web:new\.txt[^]*\+new[^]*Allow\?/);
     assert.ok(!world.exists("web/new.txt"));
     terminal.press("y", "Enter");
-    await terminal.waitFor(/Allow\?[^]*touch ran\.txt[^]*Allow\?/);
+    await terminal.waitFor(/touch ran\.txt[^]*Allow\?$/);
     assert.equal(world.read("web/new.txt"), "new\n");
     terminal.press("n", "Enter");
     await terminal.waitFor(/\[exit 0\]/);

@@ -73,7 +73,7 @@ test("questions about hosts", async (t) => {
       ["five", ["run", "--", "bash", "-c", call("five").shell]],
     ]) {
       const terminal = openTerminal(t, world, args, { cwd: "app" });
-      await terminal.waitFor(new RegExp(`Connect to ${host}\\.example:7000[^]*w for the workspace, n no:`));
+      await terminal.waitFor(new RegExp(`Connect to ${host}\\.example:7000[^]*for the workspace[^]*(n no:|Allow\\?)`));
       terminal.press("w", "Enter");
       await terminal.waitFor(new RegExp(`${host}\\.example here[^]*\\[exit 0\\]`));
     }

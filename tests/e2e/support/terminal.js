@@ -20,20 +20,27 @@ class Terminal {
   constructor(world, args, options) {
     this.#world = world;
     this.#socket = world.path(`tmux-${terminals++}`);
-    const shell = ["sh", "-c", 'trap : INT; "$@"; echo "[exit $?]"; exec cat', "sh", banyanBin, ...args];
-    const session = ["new-session", "-d", "-x", "200", "-y", "50", "-P", "-F", "#{pid}", "--", ...shell];
+    const command = [...(options.prefix ?? []), banyanBin, ...args];
+    const shell = ["sh", "-c", 'trap : INT; "$@"; echo "[exit $?]"; exec cat', "sh", ...command];
+    const session = ["new-session", "-d", "-x", String(options.columns ?? 200), "-y", "50", "-P", "-F", "#{pid}", "--", ...shell];
     this.#server = Number(this.#tmux(["-u", "-f", "/dev/null", ...session], options));
   }
 
-  /** Everything shown so far. With `colours`, escape sequences are kept. */
-  screen({ colours = false } = {}) {
-    return this.#tmux(["capture-pane", "-p", "-J", "-S", "-", ...(colours ? ["-e"] : [])]).trimEnd();
+  /** Everything shown so far. With `colours`, escape sequences are kept, and with `status` the chat's status line. */
+  screen({ colours = false, status = false } = {}) {
+    const shown = this.#tmux(["capture-pane", "-p", "-J", "-S", "-", ...(colours ? ["-e"] : [])]);
+    return (status ? shown : shown.replace(/^── .*\n/gm, "")).trimEnd();
   }
 
-  async waitFor(pattern) {
-    await eventually(() => pattern.test(this.screen()), { timeout: TIMEOUT_MS }).catch(() =>
-      assert.fail(`${pattern} never appeared in:\n${this.screen()}`),
+  async waitFor(pattern, options = {}) {
+    await eventually(() => pattern.test(this.screen(options)), { timeout: TIMEOUT_MS }).catch(() =>
+      assert.fail(`${pattern} never appeared in:\n${this.screen(options)}`),
     );
+  }
+
+  /** One of tmux's variables, such as `window_bell_flag`. */
+  variable(name) {
+    return this.#tmux(["display-message", "-p", `#{${name}}`]).trim();
   }
 
   /** Waits for the chat's prompt, then types a line. */
