@@ -2,12 +2,14 @@
 #include "agent/prompt_hooks.h"
 #include "cli/agent_hook.h"
 #include "cli/command_line.h"
+#include "deps/installer_stand_in.h"
 #include "gate/gate.h"
 #include "sandbox/landlock_command.h"
 #include "sandbox/resident.h"
 #include "signing/stand_in.h"
 
 int main(int argc, char** argv) {
+  if (argc > 0 && banyan::is_installer_name(argv[0])) return banyan::stand_in_for_installer(argv);
   if (argc > 1 && argv[1] == banyan::landlock_argument) return banyan::run_under_landlock({argv + 2, argv + argc});
   if (argc > 1 && argv[1] == banyan::gate_argument) return banyan::run_behind_gate({argv + 2, argv + argc});
   if (argc > 1 && argv[1] == banyan::resident_argument) return banyan::serve_as_resident();

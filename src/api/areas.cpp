@@ -45,6 +45,8 @@ const Operations& all_operations() {
     add(git_tools());
     add(status_operations());
     add(check_tools());
+    add(test_operations());
+    add(dependency_operations());
     add(memory_operations());
     add(knowledge_operations());
     add(knowledge_exchange_operations());

@@ -42,6 +42,8 @@ Operations direction_push_operations();
 Operations git_tools();
 Operations status_operations();
 Operations check_tools();
+Operations test_operations();
+Operations dependency_operations();
 Operations memory_operations();
 Operations knowledge_operations();
 Operations knowledge_exchange_operations();

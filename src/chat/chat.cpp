@@ -12,6 +12,7 @@
 #include "chat/mentions.h"
 #include "chat/prompt.h"
 #include "commands/commands.h"
+#include "repository/sibling_links.h"
 #include "session/pause.h"
 #include "session/session.h"
 #include "store/database.h"
@@ -179,8 +180,10 @@ void Chat::begin_turn(std::string text, const PermissionPolicy& policy, PromptFr
   }
   require_idle();
   const auto work = session_.begin_work();
+  const std::vector<std::string> relinked = keep_siblings_linked(session_);
   auto turn = std::make_unique<Turn>(session_, TurnStart{TurnKind::chat, text});  // can take seconds, so unlocked
   std::vector<std::string> notices = background_.end();
+  notices.insert(notices.end(), relinked.begin(), relinked.end());
   notices.insert(notices.end(), turn->notices().begin(), turn->notices().end());
   const std::lock_guard lock(turn_mutex_);
   require_idle();

@@ -9,6 +9,7 @@
 #include "chat/chat_record.h"
 #include "chat/given_rules.h"
 #include "chat/shared_context.h"
+#include "deps/graph.h"
 #include "files/encoding.h"
 #include "governance/proposal_briefing.h"
 #include "session/briefing.h"
@@ -43,7 +44,8 @@ AssembledPrompt assemble_prompt(const SessionScope& session, const Introduction&
   if (introduction.roots) {
     blocks.push_back(
         {fmt::format("<scope>\n{}\n</scope>\n\n",
-                     trim(describe_roots(session.scope(), root_states(session)) + describe_direction(session)))});
+                     trim(describe_roots(session.scope(), root_states(session)) + describe_direction(session) +
+                          describe_dependencies(session.for_agent().boundary())))});
     if (std::string context = shared_context(session); !context.empty()) blocks.push_back({std::move(context)});
   }
   const PromptFraming& framing = introduction.framing;

@@ -8,30 +8,10 @@
 #include "base/json.h"
 #include "base/shell.h"
 #include "base/text.h"
-#include "files/text_file.h"
+#include "deps/package_files.h"
 
 namespace banyan {
 namespace {
-
-constexpr std::size_t largest_manifest = 4'000'000;
-
-/// As UTF-8 with plain line ends.
-std::string manifest_text(const Fd& file, const std::string& label) {
-  const auto size = status_of(file).size;
-  if (size > largest_manifest) {
-    throw Error(ErrorKind::refused, fmt::format("{} is over the limit of {}", label, human_size(largest_manifest)));
-  }
-  std::string bytes(size, '\0');
-  bytes.resize(read_at(file, 0, bytes));
-  const TextFile decoded(bytes);
-  if (!decoded.is_text()) throw Error(ErrorKind::failed, label + " is not text", "Save it as UTF-8.");
-  return decoded.text();
-}
-
-/// Empty if there is no such file.
-std::string manifest_text(const Location& file) {
-  return file.status() ? manifest_text(file.open_file(), file.label()) : "";
-}
 
 class Manifests {
  public:
@@ -76,7 +56,7 @@ class Manifests {
     if (!has("package.json")) return {};
     // Otherwise npm asks its registry for a newer version of itself.
     const std::string npm_program = "npm --no-update-notifier";
-    const json::value manifest = package_manifest();
+    const json::value manifest = PackageFiles(boundary_).json_in(directory_ / "package.json");
     const auto script = [&](const char* name) { return string_at(member(manifest, "scripts"), name); };
     if (testing_) {
       // `npm init` writes a script that only says so.
@@ -149,20 +129,10 @@ class Manifests {
     return names;
   }
 
-  std::string text(const std::string& name) const { return manifest_text(at(name)); }
+  std::string text(const std::string& name) const { return PackageFiles(boundary_).text(directory_ / name); }
 
   bool has_line(const std::string& name, const std::string& start) const {
     return RE2::PartialMatch(text(name), RE2("(?m)^" + start));
-  }
-
-  json::value package_manifest() const {
-    const std::string content = text("package.json");
-    try {
-      return parse_json(content);
-    } catch (const Error& error) {
-      throw Error(ErrorKind::failed, fmt::format("cannot read {}: {}", at("package.json").label(), error.what()),
-                  "Repair it, or give the command in .banyan.toml.");
-    }
   }
 
   /// The one that was configured last.

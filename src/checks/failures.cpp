@@ -1,30 +1,15 @@
 #include "checks/failures.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
 #include <tuple>
 
+#include "deps/package_files.h"
 #include "index/walk.h"
 
 namespace banyan {
 namespace {
-
-std::string path_of_printed(std::string_view text) {
-  constexpr std::string_view scheme = "file://";
-  if (!text.starts_with(scheme)) return std::string(text);
-  std::string path;
-  for (std::size_t at = scheme.size(); at < text.size(); ++at) {
-    unsigned char byte = text[at];
-    if (byte == '%' && at + 2 < text.size()) {
-      std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16);
-      at += 2;
-    }
-    path += static_cast<char>(byte);
-  }
-  return path;
-}
 
 bool is_installed_package(const std::string& label) {
   return label.find("node_modules/") != std::string::npos || label.find("site-packages/") != std::string::npos;
@@ -42,7 +27,7 @@ class FailurePlacer {
     std::optional<Failure> second_best;
     for (const PrintedPlace& where : printed.places) {
       const auto [known, is_new] = labels_.try_emplace({where.path, printed.directory, printed.go_package});
-      if (is_new) known->second = label_of(path_of_printed(where.path), printed);
+      if (is_new) known->second = label_of(path_in_url(where.path), printed);
       if (known->second.empty()) continue;
       if (!is_installed_package(known->second)) return at(known->second, where);
       if (!second_best) second_best = at(known->second, where);

@@ -15,8 +15,8 @@ struct ContextSuggestion {
   std::string manifest;
 };
 
-/// The directories that the roots' manifests depend on by path, and that no root holds.
-std::vector<ContextSuggestion> suggest_context_roots(const Workspace& workspace, Caller caller,
+/// The directories that the roots depend on and that no root holds: those named by path, and checkouts beside a root.
+std::vector<ContextSuggestion> suggest_context_roots(const Workspace& workspace, const Caller& caller,
                                                      const std::function<void(const std::string&)>& warn);
 
 }  // namespace banyan

@@ -12,6 +12,7 @@
 #include "sandbox/caches.h"
 #include "sandbox/credentials.h"
 #include "sandbox/grant_command.h"
+#include "sandbox/installers.h"
 #include "sandbox/repositories.h"
 #include "sandbox/toolchains.h"
 #include "sandbox/tools/downloads.h"
@@ -214,10 +215,22 @@ class Planner {
     table_.protect(own_executable());
     table_.add({MountKind::scratch, "/run"});
     table_.add({MountKind::read, fs::path(confined_bin_directory) / "banyan", own_executable()});
+    add_installer_stand_ins();
     add_git_trace();
     if (policy_.session_socket.empty()) return;
     table_.add({MountKind::read, confined_socket_directory, policy_.session_socket.parent_path()});
     plan_.env[session_socket_variable] = confined_socket_directory / policy_.session_socket.filename();
+  }
+
+  void add_installer_stand_ins() {
+    const auto has_links = [](const Root& root) {
+      return root.writable && entry_exists(root.path / links_folder_name);
+    };
+    if (std::ranges::none_of(policy_.scope.roots, has_links)) return;
+    for (const std::string_view name : node_installers) {
+      if (!find_program(std::string(name), plan_.env)) continue;
+      table_.add({MountKind::read, fs::path(confined_bin_directory) / name, own_executable()});
+    }
   }
 
   void add_hiding() {

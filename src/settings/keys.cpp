@@ -48,6 +48,7 @@ std::span<const SettingKey> project_setting_keys() {
   static constexpr auto keys = std::to_array<SettingKey>({
       {"commands.setup", SettingType::text},
       {"commands.diagnostics", SettingType::text},
+      {"commands.build", SettingType::text},
       {"commands.test", SettingType::text},
       {"commands.verify", SettingType::text},
   });

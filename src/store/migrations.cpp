@@ -574,6 +574,13 @@ std::span<const char* const> migrations() {
           FROM events e WHERE e.session = t.session AND type IN ('prompt', 'text') AND json_valid(body)
           ORDER BY e.seq)) FROM chat_texts t;
       )sql",
+      R"sql(
+        CREATE TABLE link_choices (
+          direction TEXT NOT NULL,
+          root TEXT NOT NULL,
+          choice TEXT NOT NULL,
+          PRIMARY KEY (direction, root));
+      )sql",
   });
   return steps;
 }

@@ -2,22 +2,22 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { READ_ONLY, confined, confinedFails, confinedOk, needCargo, needsMounts } from "./support/sandbox.js";
-import { checkout, createWorld, eventually } from "./support/world.js";
+import {
+  READ_ONLY,
+  confined,
+  confinedFails,
+  confinedOk,
+  needCargo,
+  needNodeInstallers,
+  needsMounts,
+} from "./support/sandbox.js";
+import { createWorld, eventually } from "./support/world.js";
 
 /** `app` lies beside HOME. pnpm and yarn are on PATH. */
 function worldWithTools(t, files = {}) {
   const world = createWorld(t);
   world.mkdir("app", { "package.json": "{}", ...files });
-  const modules = fs.realpathSync(`${checkout}/node_modules`);
-  for (const [name, script] of [
-    ["pnpm", "pnpm/bin/pnpm.cjs"],
-    ["yarn", "yarn/bin/yarn.js"],
-  ]) {
-    world.write(`bin/${name}`, `#!/bin/sh\nexec node '${modules}/${script}' "$@"\n`, { mode: 0o755 });
-  }
-  world.prependPath(world.path("bin"));
-  world.ok(["grant", "read", `${modules}/pnpm`, `${modules}/yarn`, "--global"]);
+  needNodeInstallers(world);
   return world;
 }
 

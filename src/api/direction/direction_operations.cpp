@@ -20,6 +20,7 @@
 #include "direction/trash.h"
 #include "git/repository.h"
 #include "repository/direction_setup.h"
+#include "repository/sibling_links.h"
 #include "roots/managed_note.h"
 #include "session/session.h"
 #include "session/sessions.h"
@@ -91,6 +92,7 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
                                         : run_setup_commands(*setup, filled.dependencies, announce, request.stop());
     std::ranges::for_each(propose_installing(*setup, lacking), request.notifier());
     if (filled.was_spare) return;
+    std::ranges::for_each(link_siblings(*setup, !given.no_setup, announce, request.stop()), request.notifier());
     progress("indexing");
     index_worktrees(services, target);
   };

@@ -14,6 +14,7 @@
 #include "direction/directions.h"
 #include "direction/merge/merge_journal.h"
 #include "repository/direction_removal.h"
+#include "repository/sibling_links.h"
 #include "session/sessions.h"
 
 namespace banyan {
@@ -142,6 +143,7 @@ RemovalReport remove_named_direction(Request& request, const DirectionRemoveArgu
   std::ranges::for_each(
       remove_direction(direction_host(services), direction, survey.plans, mainline_policy(request, workspace)),
       request.notifier());
+  forget_link_exclusions(direction);
   request.services().merges.forget(direction.id);
   return removal_report(request, direction, survey, true);
 }

@@ -14,6 +14,7 @@
 #include "direction/merge/merge.h"
 #include "direction/merge/merge_journal.h"
 #include "repository/commit.h"
+#include "repository/sibling_links.h"
 #include "sandbox/advice.h"
 #include "session/in_direction.h"
 #include "session/sessions.h"
@@ -119,9 +120,15 @@ std::function<void()> verify_commands(Sessions& sessions, const DirectionTarget&
   return [&, commands] {
     const auto session = confined_session(sessions, target, SessionKind::tool);
     const ScopeExit stop([&] { session->stop(); });
-    for (const auto& [root, command] : commands) {
-      run_verify_command(progress, *session, root, command);
-      verified.push_back(root.name);
+    SiblingBuilds builds(*session, std::bind_front(&MergeProgress::notice, &progress), progress.stop());
+    const Siblings siblings(session->boundary());
+    for (const std::string& name : siblings.graph().roots_in_order()) {
+      const auto found = std::ranges::find(commands, name, [](const auto& each) { return each.first.name; });
+      if (found == commands.end()) continue;
+      builds.prepare(name);
+      for (const PackageUse& use : siblings.uses_by(name)) progress.notice(siblings.sentence(use));
+      run_verify_command(progress, *session, found->first, found->second);
+      verified.push_back(name);
     }
   };
 }

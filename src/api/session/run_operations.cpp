@@ -4,6 +4,7 @@
 #include "api/typed.h"
 #include "base/text.h"
 #include "chat/chat_record.h"
+#include "repository/sibling_links.h"
 #include "run/run.h"
 #include "sandbox/advice.h"
 #include "session/briefing.h"
@@ -30,6 +31,7 @@ BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   const auto run = std::make_shared<Run>(session, given.attended);
   const auto plan = [&] { return run->plan(given.command, request.caller(), given.terminal); };
   apply_no_checkpoints(request, *session);
+  std::ranges::for_each(keep_siblings_linked(*session), request.notifier());
   const std::vector<fs::path> protected_before = protected_paths(*session);
   Command command = plan();
   std::int64_t turn_id = 0;

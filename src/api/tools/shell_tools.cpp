@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "repository/sibling_links.h"
 
 namespace banyan {
 
@@ -20,6 +21,7 @@ std::shared_ptr<Commands> commands_to_run_in(Request& request) {
   if (!session->existing_part<Commands>()) {
     std::ranges::for_each(sandbox_warnings(session->for_agent().sandbox_policy()), request.notifier());
   }
+  std::ranges::for_each(keep_siblings_linked(*session), request.notifier());
   return session->part<Commands>();
 }
 

@@ -8,6 +8,7 @@
 #include "base/scope_exit.h"
 #include "chat/chat_record.h"
 #include "chat/shared_context.h"
+#include "deps/graph.h"
 #include "governance/proposal_briefing.h"
 #include "session/briefing.h"
 #include "session/in_direction.h"
@@ -63,6 +64,7 @@ OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& giv
   std::vector<RootState> states;
   for (const Root& root : session->scope().roots) states.push_back({&root});
   std::string instructions = describe_roots(session->scope(), states) + describe_direction(*session) +
+                             describe_dependencies(session->for_agent().boundary()) +
                              rules_instruction(*session, request.stop());
   // A chat's agent has these in its first prompt.
   if (!is_chat(*session))

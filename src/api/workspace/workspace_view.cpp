@@ -43,7 +43,7 @@ SuggestingWorkspace with_suggestions(Request& request, const Workspace& workspac
 
 std::string suggesting_workspace_text(const SuggestingWorkspace& workspace) {
   std::string text = workspace_text(workspace.saved);
-  if (!workspace.suggestions.empty()) text += "\nLocal dependencies that could be context roots:\n";
+  if (!workspace.suggestions.empty()) text += "\nDependencies on this machine that could be context roots:\n";
   for (const auto& [path, parent, manifest] : workspace.suggestions) {
     text += fmt::format("  banyan context add {} --role dependency --parent {} -w {}   # {}\n",
                         shell_word(path.string()), shell_word(parent), shell_word(workspace.name), manifest);

@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
+import fs from "node:fs";
 import os from "node:os";
+import { checkout } from "./world.js";
 
 /** So it is under scripts/without-namespaces. */
 export const underLandlock = spawnSync("unshare", ["--user", "true"]).status !== 0;
@@ -42,4 +44,17 @@ export function needCargo(world) {
   if (world.exec("sh", ["-c", "command -v cargo"]).status === 0) return;
   world.prependPath(`${os.homedir()}/.cargo/bin`);
   world.env.RUSTUP_HOME = `${os.homedir()}/.rustup`;
+}
+
+/** Puts pnpm and yarn on PATH, in the sandbox too. */
+export function needNodeInstallers(world) {
+  const modules = fs.realpathSync(`${checkout}/node_modules`);
+  for (const [name, script] of [
+    ["pnpm", "pnpm/bin/pnpm.cjs"],
+    ["yarn", "yarn/bin/yarn.js"],
+  ]) {
+    world.write(`bin/${name}`, `#!/bin/sh\nexec node '${modules}/${script}' "$@"\n`, { mode: 0o755 });
+  }
+  world.prependPath(world.path("bin"));
+  world.ok(["grant", "read", `${modules}/pnpm`, `${modules}/yarn`, "--global"]);
 }

@@ -10,6 +10,7 @@ import { Time, View } from "../ui/View";
 import { counted } from "../ui/words";
 import { useAddress } from "./address";
 import { DirectionChoice } from "./Controls";
+import { Dependencies } from "./Dependencies";
 import { proposalRow } from "./proposals/Proposals";
 import { StateBadge, StateIcon } from "./states";
 
@@ -175,6 +176,7 @@ function Summed({ summary }: { summary: WorkspaceOverview }): ReactNode {
           answer.
         </Callout>
       )}
+      <Dependencies />
       {projects.map((project) => (
         <Card
           key={project.id}

@@ -1,8 +1,8 @@
 // The proposals as a graph, in which an arrow leads from a prerequisite to what waits for it.
-import { Graph, layout, type Point } from "@dagrejs/dagre";
-import { type ReactNode, useMemo } from "react";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { paths, withQuery } from "../../paths";
+import { Diagram, type DiagramArrow } from "../../ui/Diagram";
 import { Callout } from "../../ui/Status";
 import { useAddress } from "../address";
 import { StateBadge } from "../states";
@@ -11,64 +11,11 @@ import { NoProposals, ProposalsFrame } from "./ProposalsFrame";
 
 const BOX = { width: 244, height: 66 };
 
-interface Box extends Point {
+interface Box {
   id: string;
   /** None for a prerequisite that is not listed, which has only its `standing`. */
   proposal?: Proposal;
   standing?: string;
-}
-
-interface Drawing {
-  width?: number;
-  height?: number;
-  boxes: Box[];
-  arrows: { path: string; met: boolean }[];
-}
-
-const curve = (from: Point, to: Point): string => {
-  const middle = (from.x + to.x) / 2;
-  return `C${middle},${from.y} ${middle},${to.y} ${to.x},${to.y}`;
-};
-
-function draw(proposals: Proposal[]): Drawing {
-  const graph = new Graph().setGraph({ rankdir: "LR", ranksep: 64, nodesep: 16, marginx: 24, marginy: 24 });
-  // An open proposal is listed before its archived namesakes.
-  const listed = proposals.filter(
-    (each, index) => proposals.findIndex(({ proposal }) => proposal === each.proposal) === index,
-  );
-  for (const proposal of listed) graph.setNode(proposal.proposal, { ...BOX, proposal });
-  for (const { proposal: waiting, prerequisites } of listed) {
-    for (const { proposal: first, standing, applied } of prerequisites) {
-      if (!graph.hasNode(first)) graph.setNode(first, { ...BOX, standing });
-      graph.setEdge(first, waiting, { met: applied });
-    }
-  }
-  layout(graph);
-
-  const arrows = graph.edges().map((edge) => {
-    const { points, met } = graph.edge(edge) as { points: Point[]; met: boolean };
-    const [from, to] = [graph.node(edge.v) as Point, graph.node(edge.w) as Point];
-    // Only in a cycle does an arrow run backwards.
-    const side = ((from.x < to.x ? 1 : -1) * BOX.width) / 2;
-    const way = [
-      { x: from.x + side, y: from.y },
-      ...(points.length > 3 ? points.slice(1, -1) : []),
-      { x: to.x - side, y: to.y },
-    ];
-    return {
-      met,
-      path: way
-        .map((point, index) => (index === 0 ? `M${point.x},${point.y}` : curve(way[index - 1]!, point)))
-        .join(" "),
-    };
-  });
-  const boxes = graph.nodes().map((id) => ({ id, ...(graph.node(id) as Point) }));
-  // The keyboard and a screen reader meet them in the order of applying.
-  return {
-    ...(graph.graph() as Pick<Drawing, "width" | "height">),
-    arrows,
-    boxes: boxes.sort((a, b) => a.x - b.x || a.y - b.y),
-  };
 }
 
 function ProposalBox({ id, proposal, standing }: Box): ReactNode {
@@ -100,25 +47,25 @@ function ProposalBox({ id, proposal, standing }: Box): ReactNode {
 }
 
 function OrderGraph({ proposals }: { proposals: Proposal[] }): ReactNode {
-  const { width, height, boxes, arrows } = useMemo(() => draw(proposals), [proposals]);
+  const boxes = new Map<string, Box>();
+  // An open proposal is listed before its archived namesakes.
+  for (const proposal of proposals) {
+    if (!boxes.has(proposal.proposal)) boxes.set(proposal.proposal, { id: proposal.proposal, proposal });
+  }
+  const arrows: DiagramArrow[] = [];
+  for (const { id, proposal } of [...boxes.values()]) {
+    for (const { proposal: first, standing, applied } of proposal?.prerequisites ?? []) {
+      if (!boxes.has(first)) boxes.set(first, { id: first, standing });
+      arrows.push({ from: first, to: id, dashed: !applied });
+    }
+  }
   return (
-    <div className="proposal-order">
-      <svg width={width} height={height} role="list" aria-label="Proposals in the order of applying">
-        <g aria-hidden>
-          <marker id="proposal-arrow" markerWidth="7" markerHeight="6" refX="6" refY="3" orient="auto">
-            <polygon points="0,0 6,3 0,6" />
-          </marker>
-          {arrows.map(({ path, met }, index) => (
-            <path key={index} className="proposal-arrow" d={path} data-met={met} markerEnd="url(#proposal-arrow)" />
-          ))}
-        </g>
-        {boxes.map((box) => (
-          <foreignObject key={box.id} role="listitem" x={box.x - BOX.width / 2} y={box.y - BOX.height / 2} {...BOX}>
-            <ProposalBox {...box} />
-          </foreignObject>
-        ))}
-      </svg>
-    </div>
+    <Diagram
+      label="Proposals in the order of applying"
+      size={BOX}
+      boxes={[...boxes.values()].map((box) => ({ id: box.id, content: <ProposalBox {...box} /> }))}
+      arrows={arrows}
+    />
   );
 }
 
