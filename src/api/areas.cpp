@@ -37,6 +37,7 @@ const Operations& all_operations() {
     add(search_tools());
     add(find_tools());
     add(symbol_tools());
+    add(reference_tools());
 
     add(checkpoint_operations());
     add(undo_operations());

@@ -33,6 +33,7 @@ Operations file_tools();
 Operations search_tools();
 Operations find_tools();
 Operations symbol_tools();
+Operations reference_tools();
 
 Operations checkpoint_operations();
 Operations undo_operations();

@@ -49,7 +49,7 @@ Reply Request::dispatch() {
   const bool can_write = operation.effect == Effect::writes || operation.effect == Effect::executes;
   Reply reply = operation.door == Door::tool && can_write ? call_writing_tool(operation) : operation.handler.run(*this);
   if (!tool_notices_.empty() && !reply.text.empty() && !reply.text.ends_with('\n')) reply.text += '\n';
-  reply.text += tool_notices_;
+  reply.text.insert(0, tool_preface_).append(tool_notices_);
   return reply;
 }
 
@@ -68,6 +68,12 @@ void Request::notice(const std::string& text) {
   } else {
     client_.notice(text);
   }
+}
+
+void Request::preface(const std::string& text) {
+  if (!call_.tool || options().json) return client_.notice(text);
+  const std::string note = fmt::format("note: {}\n", trim(text));
+  if (tool_preface_.find(note) == std::string::npos) tool_preface_ += note;
 }
 
 std::string Request::ask(const std::string& question) {

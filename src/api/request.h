@@ -63,6 +63,8 @@ class Request {
 
   /// Tells the caller something beside the result: on stderr, or at the end of a tool's result.
   void notice(const std::string& text);
+  /// A notice without which the result would be misread, so it goes before a tool's.
+  void preface(const std::string& text);
   /// `notice`, for lower layers.
   std::function<void(const std::string&)> notifier() { return std::bind_front(&Request::notice, this); }
 
@@ -101,6 +103,7 @@ class Request {
   std::stop_token stop_;
   std::shared_ptr<Session> session_;
   std::shared_ptr<const Boundary> boundary_;
+  std::string tool_preface_;
   std::string tool_notices_;
 };
 

@@ -46,6 +46,7 @@ AssembledPrompt assemble_prompt(const SessionScope& session, const Introduction&
         {fmt::format("<scope>\n{}\n</scope>\n\n",
                      trim(describe_roots(session.scope(), root_states(session)) + describe_direction(session) +
                           describe_dependencies(session.for_agent().boundary())))});
+    blocks.push_back({fmt::format("<tools>\n{}</tools>\n\n", tool_advice)});
     if (std::string context = shared_context(session); !context.empty()) blocks.push_back({std::move(context)});
   }
   const PromptFraming& framing = introduction.framing;

@@ -5,11 +5,14 @@
 #include "base/mapped.h"
 #include "base/text.h"
 #include "governance/openspec_files.h"
+#include "os/files.h"
 
 namespace banyan {
 namespace {
 
 bool uses_openspec(const Boundary& boundary, const Root& project) try {
+  // A direction lacks what the mainline has not committed.
+  if (!project.mainline_path.empty() && entry_exists(project.mainline_path / "openspec")) return true;
   return OpenSpecFiles(boundary, project).exists("openspec");
 } catch (const Error&) {
   return true;  // Something is there, and the tools say what is wrong with it.
@@ -17,19 +20,27 @@ bool uses_openspec(const Boundary& boundary, const Root& project) try {
 
 }  // namespace
 
-std::string splitting_instruction(const Boundary& boundary) {
-  std::vector<const Root*> projects;
+std::vector<std::string> projects_with_proposals(const Boundary& boundary) {
+  std::vector<std::string> names;
   for (const Root& root : boundary.scope().roots) {
-    if (root.kind == RootKind::project && root.writable) projects.push_back(&root);
+    if (root.kind == RootKind::project && root.writable && uses_openspec(boundary, root)) names.push_back(root.name);
   }
-  if (projects.empty() || (projects.size() == 1 && !uses_openspec(boundary, *projects[0]))) return {};
-  return "Split a goal into one scope for each project, and choose for each separately:\n"
-         "- Proposal, if its public API, schema, protocol, stored format or specified behaviour changes. The project "
-         "that defines a contract carries the proposal; one that only follows is judged by its own contracts. Put all "
-         "to the user at once with submit_proposals, and once confirmed call create_proposal for each. No umbrella "
-         "proposal.\n"
-         "- Plan, if no contract changes but the approach needs working out: submit_plan, and wait for approval.\n"
-         "- Direct otherwise: just make the change.\n";
+  return names;
+}
+
+std::string splitting_instruction(const Boundary& boundary) {
+  const auto projects = projects_with_proposals(boundary);
+  if (projects.empty()) return {};
+  return fmt::format(
+      "Split a goal into one scope for each project, and choose for each separately:\n"
+      "- Proposal, only in {}, if its public API, schema, protocol, stored format or specified behaviour changes. The "
+      "project that defines a contract carries the proposal; one that only follows is judged by its own contracts. "
+      "Put all to the user at once with submit_proposals, and once confirmed call create_proposal for each. No "
+      "umbrella "
+      "proposal.\n"
+      "- Plan, if no contract changes but the approach needs working out: submit_plan, and wait for approval.\n"
+      "- Direct otherwise: just make the change.\n",
+      join(projects, " and "));
 }
 
 std::string answer_note(const Submission& answered) {

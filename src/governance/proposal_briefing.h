@@ -14,7 +14,10 @@ inline constexpr std::string_view answer_note_start = "The user has answered ";
 /// Sent for the user who has just agreed, so that the agent reads the answer.
 inline constexpr std::string_view go_on_prompt = "I agree. Go on.";
 
-/// How to split a goal. Empty where that is of no use: with fewer than two writable projects and no `openspec/`.
+/// The names of the writable projects that have `openspec/`, which a person's first proposal creates.
+std::vector<std::string> projects_with_proposals(const Boundary& boundary);
+
+/// How to split a goal. Empty if no project takes proposals.
 std::string splitting_instruction(const Boundary& boundary);
 
 /// The answer, and what follows from it.

@@ -124,10 +124,12 @@ class McpServer {
     json::array tools;
     for (const Operation& operation : all_operations()) {
       if (operation.door != Door::tool || std::ranges::count(unlisted, operation.name) > 0) continue;
-      tools.push_back(json::object{{"name", operation.name},
-                                   {"description", operation.summary},
-                                   {"inputSchema", input_schema(operation)},
-                                   {"annotations", annotations_for(operation.effect)}});
+      json::object tool{{"name", operation.name},
+                        {"description", operation.summary},
+                        {"inputSchema", input_schema(operation)},
+                        {"annotations", annotations_for(operation.effect)}};
+      if (is_loaded_up_front(operation.name)) tool["_meta"] = json::object{{"anthropic/alwaysLoad", true}};
+      tools.push_back(std::move(tool));
     }
     return {{"tools", std::move(tools)}};
   }

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <deque>
 
+#include "base/text.h"
 #include "git/repository.h"
 #include "scope/location.h"
 #include "scope/mainlines.h"
@@ -30,6 +31,28 @@ const char* way_to_write(RootKind kind) {
   if (kind == RootKind::repository) return "add the folder with `banyan project add`";
   if (kind == RootKind::project) return "remove the project, add it again without --read-only";
   return "mount it again with `banyan context add --writable`";
+}
+
+bool can_read(const Boundary& boundary, const std::string& label) try {
+  return boundary.locate(label, Intent::read).status().has_value();
+} catch (const Error&) {
+  return false;
+}
+
+/// A guess could pass one root's file off as another's.
+void refuse_if_another_root_has(const Boundary& boundary, std::string_view name, std::string_view path) {
+  const Scope& scope = boundary.scope();
+  std::vector<std::string> candidates;
+  bool in_another = false;
+  for (const Root& root : scope.roots) {
+    std::string label = fmt::format("{}:{}", root.name, path);
+    if (!can_read(boundary, label)) continue;
+    candidates.push_back(std::move(label));
+    in_another |= &root != &scope.primary();
+  }
+  if (!in_another) return;
+  throw Error(ErrorKind::refused, fmt::format("no root is named {}", name),
+              fmt::format("Did you mean {}?", join(candidates, " or ")));
 }
 
 }  // namespace
@@ -95,6 +118,7 @@ fs::path Boundary::expand(std::string_view typed, Location& location) const {
     if (location.intent_ != Intent::read) {
       throw Error(ErrorKind::refused, fmt::format("no root is named {}", name), choices);
     }
+    refuse_if_another_root_has(*this, name, typed.substr(colon + 1));
     root = &scope_.primary();
     const std::string fallback =
         fmt::format("No root is named {}, so the primary project {} was used.", name, root->name);

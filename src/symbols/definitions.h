@@ -7,12 +7,18 @@
 
 namespace banyan {
 
+/// Well inside the minute after which MCP clients give up.
+inline constexpr Timestamp parsing_patience_ms = 20'000;
+
 /// A name as someone typed it: `total`, `Cart.total`, `ns::f()`, `struct page`.
 class SymbolName {
  public:
   /// Throws if it names nothing.
   explicit SymbolName(std::string_view typed);
 
+  /// Without its qualifiers.
+  const std::string& last() const { return last_; }
+  bool is_qualified() const { return !qualifiers_.empty(); }
   /// Every file that defines it holds this as a word; empty if it has no letters.
   const std::string& word() const { return word_; }
   /// Of its last part, and of the whole, since some languages allow dots in a name.

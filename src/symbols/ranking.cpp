@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "symbols/definitions.h"
+#include "symbols/file_purpose.h"
 
 namespace banyan {
 namespace {
@@ -15,6 +16,7 @@ constexpr std::array<double, 6> weight_of_role{0.4, 0, 0.3, 0.25, 1, 1.5};
 constexpr double unused_name_score = 0.1;
 constexpr double repeated_declaration_weight = 0.05;
 constexpr double decay_within_file = 0.25;  // so that one large file does not fill the map
+constexpr double test_weight = 1e-7;        // puts tests and examples after all source
 
 // Each outweighs any number of references, and the one below it.
 constexpr double focused_symbol_bonus = 1e18;
@@ -63,6 +65,7 @@ class NameRanker {
   struct Definers {
     int defining = 0;
     int declaring = 0;
+    int in_tests = 0;
   };
 
   struct UsedName {
@@ -98,8 +101,10 @@ class NameRanker {
     std::vector<NameKey> names;
     std::size_t total = 0;
     used_.resize(files_.size());
+    is_test_.resize(files_.size());
     for (std::size_t file = 0; file < files_.size(); ++file) {
       names.clear();
+      is_test_[file] = is_test_or_example(files_[file]->first);
       for (const NameKey name : files_[file]->second.names) {
         if (role_in(name) != Role::detail) ++total;
         if (!counts_.may_hold(name)) continue;
@@ -110,21 +115,23 @@ class NameRanker {
         const Role role = role_in(name);
         const std::size_t slot = counts_.slot_of(without_role(name));
         if (counts_.count_at(slot) == 0) continue;
-        ++(role == Role::declaration ? definers_[slot].declaring : definers_[slot].defining);
+        Definers& definers = definers_[slot];
+        ++(is_test_[file] ? definers.in_tests : role == Role::declaration ? definers.declaring : definers.defining);
         if (role != Role::detail && role != Role::private_to_file) used_[file].push_back({name, slot});
       }
     }
     return total;
   }
 
-  double score_of(const UsedName& used) const {
+  double score_of(const UsedName& used, std::size_t file) const {
     // A word such as "size" is mostly some other "size".
     const double uses = counts_.count_at(used.slot);
     double score = (used.name & plain_word_bit) != 0 ? std::sqrt(uses) : uses;
     // The more files have the name, the less likely that any use means this one, or any of them.
     const bool declares = role_in(used.name) == Role::declaration;
     const Definers& definers = definers_[used.slot];
-    const double rivals = declares ? definers.declaring : definers.defining;
+    const double rivals =
+        (declares ? definers.declaring : definers.defining) + (is_test_[file] ? definers.in_tests : 0);
     score /= rivals * rivals;
     if (declares && definers.defining > 0) score *= repeated_declaration_weight;
     if (used_by_focus_.contains(without_role(used.name))) score *= used_by_focus_bonus;
@@ -137,16 +144,17 @@ class NameRanker {
     const auto add = [&](NameKey name, double by_uses) {
       const double weight = weight_of_role.at(name & role_bits);
       double score = weight * (unused_name_score + by_uses + near_[file]);
+      if (near_[file] == 0 && is_test_[file]) score *= test_weight;
       if (near_[file] > 0 && focused_.contains({file, without_role(name)})) score += focused_symbol_bonus;
       if (score > floor) scored.push_back({score, file, name});
     };
     auto used = used_[file].begin();
     if (near_[file] == 0 && floor >= unused_name_score * weight_of_role.back()) {
-      for (; used != used_[file].end(); ++used) add(used->name, score_of(*used));
+      for (; used != used_[file].end(); ++used) add(used->name, score_of(*used, file));
       return scored;
     }
     for (const NameKey name : files_[file]->second.names) {
-      add(name, used != used_[file].end() && used->name == name ? score_of(*used++) : 0);
+      add(name, used != used_[file].end() && used->name == name ? score_of(*used++, file) : 0);
     }
     return scored;
   }
@@ -168,6 +176,7 @@ class NameRanker {
   std::vector<Definers> definers_;           // by slot
   std::vector<double> near_;                 // by file: its bonus from the focus
   std::vector<std::vector<UsedName>> used_;  // by file
+  std::vector<bool> is_test_;                // by file
   std::set<std::pair<std::size_t, NameKey>> focused_;
   std::unordered_set<NameKey> used_by_focus_;
   std::vector<RankedName> best_;  // a heap, the worst on top

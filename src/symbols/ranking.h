@@ -17,7 +17,8 @@ struct Ranking {
 };
 
 /// Ranks the names that these files define, fields and locals aside, by how many other files use them. A name that
-/// several files define counts for less. `focus` holds paths and symbols: those come first, then what they use.
+/// several files define counts for less, and tests and examples come last. `focus` holds paths and symbols: those come
+/// first, then what they use.
 Ranking rank_names(RootSymbols& symbols, const std::vector<const SourceEntry*>& files, const ReferenceCounts& counts,
                    const std::vector<std::string>& focus, std::size_t wanted);
 

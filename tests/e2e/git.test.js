@@ -32,7 +32,7 @@ test("status tells staged, unstaged, renamed and untracked files apart", (t) => 
   assert.deepEqual(second.changes, []);
   assert.match(ok("git_status"), /^api {2}on main at \w+, 1 ahead and 0 behind base, 3 changed files\n/);
   assert.match(ok("git_status", { root: "web" }), /^web .* clean\n$/);
-  assert.match(ok("git_status", { root: "nope" }), /^api [^]*No root is named nope/);
+  assert.match(world.tool("git_status", { root: "nope" }, { flags: ["-w", "shop"] }).stderr, /mean api: or web:/);
 });
 
 test("a conflict is shown as one", (t) => {

@@ -74,6 +74,10 @@ for (const version of Object.keys(clients)) {
       for (const name of ["forget", "background_command"]) assert.equal(hints[name].destructiveHint, true);
       assert.equal(hints.remember.destructiveHint, false);
       assert.ok(JSON.stringify(tools).length < 20_000);
+      assert.deepEqual(
+        tools.filter((tool) => tool._meta?.["anthropic/alwaysLoad"]).map((tool) => tool.name),
+        ["grep", "find_definition", "find_references", "test"],
+      );
 
       assert.equal(
         (await call(client, "edit", { path: "web:cart.ts", old_text: "price", new_text: "cost" })).isError,

@@ -101,6 +101,7 @@ test("neither --approve all nor a command in the sandbox confirms anything", (t)
 
 test("the agent is told how to split a goal, and learns the answer to its plan once", (t) => {
   const { world, agent, chat } = createShop(t);
+  world.write("api/openspec/project.md", "");
   chat(script(call("submit_plan", { title: "Cache", text: "1. Measure\r\n2. Cache" })));
   assert.match(agent.prompts()[0], /<changes>\nSplit a goal/);
   const [{ id, kind, details }] = world.json(["inbox"]).items;
@@ -113,7 +114,8 @@ test("the agent is told how to split a goal, and learns the answer to its plan o
   assert.match(agent.prompts()[1], /<answers>\n.*"Cache": approved/);
   assert.doesNotMatch(agent.prompts()[2], /<answers>/);
 
-  world.ok(["-w", world.repo("alone"), "-p", "hello"]);
+  fs.rmSync(world.path("api/openspec"), { recursive: true });
+  chat("hello");
   assert.doesNotMatch(agent.prompts()[3], /<changes>/);
 });
 

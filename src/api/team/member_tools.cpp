@@ -5,7 +5,6 @@
 
 #include "api/proposal/proposal_steps.h"
 #include "api/session/chat_choices.h"
-#include "api/tools/tool_session.h"
 #include "api/typed.h"
 #include "base/text.h"
 #include "chat/chat.h"
@@ -227,14 +226,6 @@ MemberOutcomes cancel_member(Request& request, const NamedMember& given) {
 }
 
 }  // namespace
-
-std::vector<std::string> unlisted_tools(Request& request, const SessionScope& session) {
-  const auto depth = depth_in_team(request.services().teams.store(), session);
-  std::vector<std::string> names;
-  if (depth && (*depth == 0 || *depth < TeamLimits(session.settings()).depth)) return names;
-  for (const Operation& tool : member_tools()) names.emplace_back(tool.name);
-  return names;
-}
 
 Operations member_tools() {
   return {

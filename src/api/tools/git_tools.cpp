@@ -1,4 +1,4 @@
-// The tools that read and record one repository's history.
+// The tools that read and record the repositories' history.
 #include <fmt/format.h>
 
 #include "api/tools/git_target.h"
@@ -56,7 +56,13 @@ struct GitStatusArguments {
 };
 BOOST_DESCRIBE_STRUCT(GitStatusArguments, (), (root, path, offset));
 
-TextPage git_status_tool(Request& request, const GitStatusArguments& given) {
+std::vector<RepositoryReport> report_on_all_roots(Request& request, Detail detail) {
+  return report_on(*request.session(), repositories_in(request.services().tables, request.boundary()), detail,
+                   request.stop());
+}
+
+std::vector<RepositoryReport> status_reports(Request& request, const GitStatusArguments& given) {
+  if (given.root.empty() && !given.path) return report_on_all_roots(request, Detail::status);
   const GitTarget target = git_target(request, given.root, given.path.value_or(""));
   std::vector<RepositoryReport> reports{{target.repository}};
   if (target.repository.is_plain()) {
@@ -68,6 +74,11 @@ TextPage git_status_tool(Request& request, const GitStatusArguments& given) {
   } else {
     reports.front().status = read_status(git_for(request, target), target.pathspec(), request.stop());
   }
+  return reports;
+}
+
+TextPage git_status_tool(Request& request, const GitStatusArguments& given) {
+  auto reports = status_reports(request, given);
   std::string text;
   for (RepositoryReport& report : reports) {
     report.status = without_hidden(std::move(report.status), report.repository, request.boundary());
@@ -82,7 +93,36 @@ struct GitDiffArguments : RevisionArguments {
 };
 BOOST_DESCRIBE_STRUCT(GitDiffArguments, (RevisionArguments), (staged, offset));
 
+/// Says first which roots it cannot speak for.
+TextPage diff_of_all_roots(Request& request, const GitDiffArguments& given) {
+  std::string left_out;
+  std::string patch;
+  Strings compared;
+  Strings changed;
+  auto reports = report_on_all_roots(request, given.staged ? Detail::status : Detail::diff);
+  for (RepositoryReport& report : reports) {
+    if (report.repository.is_plain() || !report.error.empty()) {
+      left_out += fmt::format("[{}]\n", trim(status_heading(report)));
+      continue;
+    }
+    const std::string own = given.staged
+                                ? patch_of(request, {report.repository, "."}, {"diff", "--cached"})
+                                : without_hidden(std::move(report.diff), report.repository, request.boundary());
+    compared.push_back(report.repository.name());
+    if (!own.empty()) changed.push_back(report.repository.name());
+    patch += own;
+  }
+  if (compared.empty()) throw Error(ErrorKind::refused, "git can compare no root", std::string(trim(left_out)));
+  TextPage page = text_page(left_out + patch, {.offset = given.offset});
+  if (patch.empty()) page.with_footer = fmt::format("{}No changes in {}.\n", left_out, join(compared, ", "));
+  if (page.next_offset && changed.size() > 1)
+    request.notice(fmt::format("There are changes in {}.", join(changed, ", ")));
+  return page;
+}
+
 TextPage git_diff_tool(Request& request, const GitDiffArguments& given) {
+  const bool is_general = given.root.empty() && given.path.empty();
+  if (is_general && given.revision_or_head() == "HEAD") return diff_of_all_roots(request, given);
   const GitTarget target = repository_target(request, given);
   const Git git = git_for(request, target);
   const std::string& revision = given.revision;
@@ -102,6 +142,10 @@ TextPage git_diff_tool(Request& request, const GitDiffArguments& given) {
   }
   TextPage page = text_page(patch, {.offset = given.offset});
   if (patch.empty()) page.with_footer = fmt::format("No changes in {}.\n", target.label());
+  if (is_general && request.scope().roots.size() > 1) {
+    request.notice(
+        fmt::format("A revision belongs to one repository, here {}. Give root for another.", target.label()));
+  }
   return page;
 }
 
@@ -270,16 +314,16 @@ Operations git_tools() {
   return {
       {.name = "git_status",
        .door = Door::tool,
-       .summary = "Branch and changed files. In all tools, root defaults to the active project; root:dir names a "
-                  "nested repository.",
+       .summary =
+           "Branch and changed files of all roots, or of root. In all tools, root:dir names a nested repository.",
        .handler = handler_of<git_status_tool, &TextPage::with_footer>},
       {.name = "git_diff",
        .door = Door::tool,
-       .summary = "Changes since revision (HEAD), untracked files too; or of a range a..b.",
+       .summary = "Uncommitted changes of all roots, untracked files too. With revision or a range a..b, of one root.",
        .handler = handler_of<git_diff_tool, &TextPage::with_footer>},
       {.name = "git_log",
        .door = Door::tool,
-       .summary = "List commits.",
+       .summary = "List commits of root, by default the active project.",
        .handler = handler_of<git_log_tool, &GitLog::text>},
       {.name = "git_show",
        .door = Door::tool,

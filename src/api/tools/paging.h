@@ -5,6 +5,8 @@
 
 namespace banyan {
 
+BOOST_DESCRIBE_STRUCT(MatchingFile, (), (path, count));
+
 struct PagingArguments {
   BANYAN_OPTION(std::optional<std::int64_t>, limit, "", .minimum = 1);
   BANYAN_OPTION(std::int64_t, offset, "");

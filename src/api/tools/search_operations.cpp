@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/progress.h"
+#include "api/tools/paging.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
@@ -30,17 +31,44 @@ struct GrepArguments {
   BANYAN_OPTION(bool, ignore_case, "Ignore case", .letter = 'i');
   BANYAN_OPTION(bool, fixed, "The pattern is literal text", .letter = 'F');
   BANYAN_OPTION(std::string, glob, "Only these files; !GLOB excludes", .letter = 'g');
+  BANYAN_OPTION(bool, multiline, "A match may span lines", .letter = 'U');
+  BANYAN_OPTION(bool, files_only, "Print only the files that match", .letter = 'l');
+  BANYAN_OPTION(bool, count, "Print the number of matching lines in each", .letter = 'c');
 };
-BOOST_DESCRIBE_STRUCT(GrepArguments, (), (pattern, path, ignore_case, fixed, glob));
+BOOST_DESCRIBE_STRUCT(GrepArguments, (), (pattern, path, ignore_case, fixed, glob, multiline, files_only, count));
+
+struct MatchingFiles {
+  std::vector<MatchingFile> files;
+  Strings skipped;
+};
+BOOST_DESCRIBE_STRUCT(MatchingFiles, (), (files, skipped));
+
+void print_matching_files(Request& request, const FileSet& files, const TextPattern& pattern, bool with_counts,
+                          Omissions& omissions) {
+  MatchingFiles found;
+  for (auto& group : matching_files(files, count_matches(files, pattern, omissions, request.stop()))) {
+    std::ranges::move(group, std::back_inserter(found.files));
+  }
+  state_omissions(request, omissions);
+  found.skipped = omissions.summary();
+  if (request.options().json) return request.client().output(public_json(json_of(found)) + '\n');
+  std::string text;
+  for (const MatchingFile& file : found.files) text += file.line(with_counts);
+  if (!text.empty()) request.client().output(text);
+}
 
 /// The matches may be too many to hold, so they are sent as they are found.
 std::monostate print_matches(Request& request, const GrepArguments& given) {
-  const TextPattern pattern = checked_pattern({given.pattern, given.ignore_case, given.fixed});
+  const TextPattern pattern = checked_pattern({given.pattern, given.ignore_case, given.fixed, given.multiline});
   const LineMatcher refuses_a_malformed_pattern(pattern);
   Omissions omissions;
   const FileSet files =
       search_files(request.services().tables, request.services().text_index, boundary_to_search(request),
                    requested_files(request, given.path, given.glob), pattern, omissions, request.stop());
+  if (given.files_only || given.count) {
+    print_matching_files(request, files, pattern, given.count, omissions);
+    return {};
+  }
   Client& client = request.client();
   const bool as_json = request.options().json;
   if (as_json) client.output(R"({"matches":[)");

@@ -4,6 +4,7 @@
 #include "api/tools/paging.h"
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
+#include "base/text.h"
 #include "files/read.h"
 #include "index/encoding_rules.h"
 #include "index/text/search.h"
@@ -120,10 +121,14 @@ struct GrepToolArguments : PatternArguments {
   BANYAN_OPTION(std::string, glob, "Only these files; !glob excludes");
   BANYAN_OPTION(bool, ignore_case, "");
   BANYAN_OPTION(bool, fixed, "The pattern is literal");
+  BANYAN_OPTION(bool, multiline, "A match may span lines: \\n, \\s or (?s:.)");
+  BANYAN_OPTION(bool, files_only, "");
+  BANYAN_OPTION(bool, count, "Matching lines per file");
   BANYAN_OPTION(std::int64_t, context, "Lines around each match");
   SearchPaging page;
 };
-BOOST_DESCRIBE_STRUCT(GrepToolArguments, (PatternArguments), (glob, ignore_case, fixed, context, page));
+BOOST_DESCRIBE_STRUCT(GrepToolArguments, (PatternArguments),
+                      (glob, ignore_case, fixed, multiline, files_only, count, context, page));
 
 struct MatchingLine {
   std::string path;
@@ -138,11 +143,23 @@ BOOST_DESCRIBE_STRUCT(MatchingLine, (), (path, line, text, before, after, pieces
 struct GrepPage : ResultPage {
   std::vector<MatchingLine> matches;
   std::size_t file_count;
+  Omittable<std::vector<MatchingFile>> files;  // in place of the matches; `total` then counts these
 };
-BOOST_DESCRIBE_STRUCT(GrepPage, (ResultPage), (matches, file_count));
+BOOST_DESCRIBE_STRUCT(GrepPage, (ResultPage), (matches, file_count, files));
+
+GrepPage grep_file_page(Request& request, const GrepToolArguments& given,
+                        const std::vector<std::vector<MatchingFile>>& groups, const MatchPage& whole,
+                        const Omissions& omissions) {
+  const auto files = page_of_matching_files(groups, given.page.range(200));
+  std::string text;
+  for (const MatchingFile& file : files) text += file.line(given.count);
+  if (given.count && whole.file_count > 1) text += fmt::format("[{} in all.]\n", counted(whole.total, "line"));
+  return {result_page(request, text, "matching files", given.page.offset, files.size(), whole.file_count, omissions),
+          std::vector<MatchingLine>(), whole.file_count, files};
+}
 
 GrepPage grep_tool(Request& request, const GrepToolArguments& given) {
-  const TextPattern pattern = checked_pattern({given.pattern, given.ignore_case, given.fixed});
+  const TextPattern pattern = checked_pattern({given.pattern, given.ignore_case, given.fixed, given.multiline});
   const LineMatcher matcher(pattern);
   const std::int64_t context = std::min(given.context, most_context_lines);
   if (context < given.context) request.notice(fmt::format("Context is limited to {} lines.", context));
@@ -154,10 +171,12 @@ GrepPage grep_tool(Request& request, const GrepToolArguments& given) {
   const FileSet files =
       search_files(tables, request.services().text_index, boundary, query, pattern, omissions, request.stop());
   const MatchCounts counts = count_matches(files, pattern, omissions, request.stop());
-  const MatchPage page = page_of_matches(files, counts, matcher, given.page.range(100), context);
+  const bool by_file = given.files_only || given.count;
+  const MatchPage page =
+      page_of_matches(files, counts, matcher, by_file ? PageRange{0, 0} : given.page.range(100), context);
 
-  if (page.total == 0 && !pattern.fixed && pattern.text.find("\\n") != std::string::npos) {
-    request.notice("A match lies within one line, so \\n never matches.");
+  if (page.total == 0 && !pattern.fixed && !pattern.multiline && pattern.text.find("\\n") != std::string::npos) {
+    request.notice("A match lies within one line, so \\n never matches. Set multiline.");
   }
   Omissions already_stated;
   if (page.total == 0 && query.glob &&
@@ -171,6 +190,7 @@ GrepPage grep_tool(Request& request, const GrepToolArguments& given) {
               .encoding == "binary") {
     omissions.add(query.within->label() + " (a binary file)");
   }
+  if (by_file) return grep_file_page(request, given, matching_files(files, counts), page, omissions);
   std::vector<MatchingLine> matches;
   matches.reserve(page.matches.size());
   for (const auto& [label, line, text, before, after] : page.matches) {
@@ -216,7 +236,8 @@ Operations search_tools() {
        .handler = handler_of<glob_tool, &ResultPage::text>},
       {.name = "grep",
        .door = Door::tool,
-       .summary = "Search lines by RE2 regex. Prints root:path:line:text. Honours .gitignore and skips binary files.",
+       .summary =
+           "Search all roots by RE2 regex. Prints root:path:line:text. Honours .gitignore and skips binary files.",
        .handler = handler_of<grep_tool, &ResultPage::text>},
       {.name = "search.text",
        .door = Door::internal,

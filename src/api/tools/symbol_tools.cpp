@@ -17,8 +17,6 @@
 namespace banyan {
 namespace {
 
-// Well inside the minute after which MCP clients give up.
-constexpr Timestamp parsing_patience_ms = 20'000;
 constexpr std::int64_t most_definitions_per_page = 200;
 
 std::vector<std::string> files_that_may_hold(Request& request, const Boundary& boundary, const Root& root,

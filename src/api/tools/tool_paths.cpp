@@ -24,7 +24,7 @@ Boundary boundary_to_search(Request& request) {
 
 Location locate_for(Request& request, std::string_view typed, Intent intent) {
   Location location = boundary_of(request).locate(typed, intent);
-  if (!location.notice().empty()) request.notice(location.notice());
+  if (!location.notice().empty()) request.preface(location.notice());
   return location;
 }
 

@@ -23,4 +23,7 @@ struct UnlistedTools {
 BOOST_DESCRIBE_STRUCT(UnlistedTools, (), (unlisted));
 Strings unlisted_tools(Request& request, const SessionScope& session);
 
+/// Claude shows a model only the names of other tools, until it asks for one.
+bool is_loaded_up_front(std::string_view tool);
+
 }  // namespace banyan

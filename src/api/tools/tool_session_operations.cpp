@@ -60,12 +60,17 @@ OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& giv
     request.notice(scope_summary(session->record()));
     request.client().hold(std::make_shared<ScopeExit>([session] { session->stop(); }));
   }
+  // A chat's agent has all the rest in its first prompt, which it may one day sum up.
+  if (request.bound() && is_chat(session->record())) {
+    return {session->id(), "This session may have several roots. The tool `roots` lists them.\n"};
+  }
   // Commits are left to the `roots` tool: they go out of date, and asking git would slow the start.
   std::vector<RootState> states;
   for (const Root& root : session->scope().roots) states.push_back({&root});
   std::string instructions = describe_roots(session->scope(), states) + describe_direction(*session) +
                              describe_dependencies(session->for_agent().boundary()) +
                              rules_instruction(*session, request.stop());
+  instructions += tool_advice;
   // A chat's agent has these in its first prompt.
   if (!is_chat(*session))
     instructions += splitting_instruction(session->for_agent().boundary()) + shared_context(*session);

@@ -47,7 +47,7 @@ std::string_view searchable_text(std::string_view bytes, std::string& storage, b
 }
 
 LineMatcher::LineMatcher(const TextPattern& pattern)
-    : regex_(pattern.compile()), wants_returns_(pattern.names_return()) {
+    : regex_(pattern.compile()), wants_returns_(pattern.names_return()), multiline_(pattern.multiline) {
   const auto required = required_literals(pattern);
   if (required.empty() || required.front().size() > most_finders) return;
   for (const auto& literal : required.front()) finders_.emplace_back(literal);
@@ -56,6 +56,7 @@ LineMatcher::LineMatcher(const TextPattern& pattern)
 LineMatcher::~LineMatcher() = default;
 
 void LineMatcher::for_each_match(std::string_view text, const Visit& visit) const {
+  if (multiline_) return match_across_lines(text, visit);
   if (!finders_.empty() && !folds_into_ascii(text)) return match_at_literals(text, visit);
   const re2::StringPiece whole(text.data(), text.size());
   re2::StringPiece found;
@@ -82,6 +83,22 @@ void LineMatcher::match_at_literals(std::string_view text, const Visit& visit) c
     const std::size_t start = line.begin() - text.begin();
     if (regex_->Match(whole, start, start + line.size(), RE2::UNANCHORED, nullptr, 0) && !visit(line)) return;
     from = start + line.size() + 1;
+  }
+}
+
+void LineMatcher::match_across_lines(std::string_view text, const Visit& visit) const {
+  const re2::StringPiece whole(text.data(), text.size());
+  re2::StringPiece found;
+  std::size_t unvisited = 0;
+  for (std::size_t from = 0;
+       from < text.size() && regex_->Match(whole, from, text.size(), RE2::UNANCHORED, &found, 1);) {
+    const std::size_t start = found.data() - text.data();
+    from = start + std::max<std::size_t>(found.size(), 1);
+    for (std::size_t at = std::max(start, unvisited); at < from; at = unvisited) {
+      const std::string_view line = line_around(text, at);
+      if (line.begin() == text.end() || !visit(line)) return;
+      unvisited = line.end() - text.begin() + 1;
+    }
   }
 }
 

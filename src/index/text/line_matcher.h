@@ -37,9 +37,11 @@ class LineMatcher {
 
  private:
   void match_at_literals(std::string_view text, const Visit& visit) const;
+  void match_across_lines(std::string_view text, const Visit& visit) const;
 
   std::unique_ptr<const re2::RE2> regex_;
   bool wants_returns_;
+  bool multiline_;
   std::vector<LiteralFinder> finders_;
 };
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
+#include "base/mapped.h"
 #include "base/text.h"
 
 namespace banyan {
@@ -127,6 +129,30 @@ FilePage page_of_files(const FileSet& files, PageRange range) {
   }
   return {fit_page(std::move(labels), shares, [](const std::string& label) { return label.size() + 1; }),
           std::accumulate(totals.begin(), totals.end(), std::size_t{0})};
+}
+
+std::string MatchingFile::line(bool with_count) const {
+  return with_count ? fmt::format("{}:{}\n", path, count) : path + '\n';
+}
+
+std::vector<std::vector<MatchingFile>> matching_files(const FileSet& files, const MatchCounts& counts) {
+  std::vector<std::vector<MatchingFile>> groups(files.size());
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    for (std::size_t file = 0; file < counts[i].size(); ++file) {
+      if (counts[i][file] > 0) groups[i].push_back({files[i].label(file), counts[i][file]});
+    }
+  }
+  return groups;
+}
+
+std::vector<MatchingFile> page_of_matching_files(const std::vector<std::vector<MatchingFile>>& groups,
+                                                 PageRange range) {
+  const auto shares = shares_of_page(mapped(groups, [](const auto& group) { return group.size(); }), range);
+  std::vector<std::vector<MatchingFile>> shown(groups.size());
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    std::ranges::copy(std::span(groups[i]).subspan(shares[i].first, shares[i].count), std::back_inserter(shown[i]));
+  }
+  return fit_page(std::move(shown), shares, [](const MatchingFile& file) { return file.path.size() + 8; });
 }
 
 MatchPage page_of_matches(const FileSet& files, const MatchCounts& counts, const LineMatcher& matcher, PageRange range,

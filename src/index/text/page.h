@@ -36,6 +36,18 @@ struct FilePage {
 
 FilePage page_of_files(const FileSet& files, PageRange range);
 
+struct MatchingFile {
+  std::string path;
+  std::size_t count = 0;  // of its matching lines
+
+  /// `root:path` or `root:path:count`, with a line end.
+  std::string line(bool with_count) const;
+};
+
+/// By group.
+std::vector<std::vector<MatchingFile>> matching_files(const FileSet& files, const MatchCounts& counts);
+std::vector<MatchingFile> page_of_matching_files(const std::vector<std::vector<MatchingFile>>& groups, PageRange range);
+
 struct ShownMatch {
   std::string label;
   std::size_t line = 0;

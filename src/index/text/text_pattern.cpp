@@ -17,7 +17,7 @@ constexpr std::size_t shortest_literal = 2;
 RE2::Options regex_options(const TextPattern& pattern) {
   RE2::Options options;
   options.set_log_errors(false);
-  options.set_never_nl(true);
+  options.set_never_nl(!pattern.multiline);
   options.set_never_capture(true);
   options.set_case_sensitive(!pattern.ignore_case);
   options.set_literal(pattern.fixed);
@@ -41,7 +41,7 @@ std::string longest_certain_run(std::string_view atom) {
     const auto lead = static_cast<unsigned char>(atom[i]);
     const bool cjk = lead >= 0xE3 && lead <= 0xED && lead != 0xEA;
     i += cjk ? 3 : 1;
-    if (lead >= 0x80 && !cjk) start = i;
+    if ((lead >= 0x80 && !cjk) || lead == '\n') start = i;
     if (i - start > best.size()) best = atom.substr(start, i - start);
   }
   return std::string(best);
@@ -70,9 +70,9 @@ std::vector<int> find_alternatives(const re2::FilteredRE2& filter, std::vector<i
 }  // namespace
 
 std::unique_ptr<const RE2> TextPattern::compile() const {
-  if (text.find('\n') != std::string::npos) {
+  if (!multiline && text.find('\n') != std::string::npos) {
     throw Error(ErrorKind::usage, "the pattern holds a line break, but a match lies within one line",
-                "Search for one of the lines, with context.");
+                "Set multiline (-U).");
   }
   auto regex = std::make_unique<const RE2>(fixed ? text : std::string(each_line) + text, regex_options(*this));
   if (regex->ok()) return regex;
@@ -86,7 +86,8 @@ bool TextPattern::names_return() const { return text.find('\r') != std::string::
 
 bool TextPattern::needs_whole_files() const {
   static const RE2 single_line_flag(R"(\(\?\w*-\w*m)");
-  return names_return() || has_escape(*this, "Az") || (!fixed && RE2::PartialMatch(text, single_line_flag));
+  return multiline || names_return() || has_escape(*this, "Az") ||
+         (!fixed && RE2::PartialMatch(text, single_line_flag));
 }
 
 std::vector<Alternatives> required_literals(const TextPattern& pattern) {
@@ -106,8 +107,10 @@ std::vector<Alternatives> required_literals(const TextPattern& pattern) {
   }
   // The shortest are given up first, which leaves the longest in the first set.
   std::ranges::stable_sort(open, {}, [&](int atom) { return atoms[atom].size(); });
+  // The index looks for all the sets in one block of lines.
+  const std::size_t most_sets = pattern.multiline ? 1 : 4;
   std::vector<Alternatives> required;
-  for (auto set = find_alternatives(filter, present, open); !set.empty() && required.size() < 4;
+  for (auto set = find_alternatives(filter, present, open); !set.empty() && required.size() < most_sets;
        set = find_alternatives(filter, present, open)) {
     Alternatives& literals = required.emplace_back();
     for (const int atom : set) {

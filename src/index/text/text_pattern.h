@@ -14,6 +14,7 @@ struct TextPattern {
   std::string text;  // RE2 syntax
   bool ignore_case = false;
   bool fixed = false;
+  bool multiline = false;  // a match may span lines, and then each of them matches
 
   /// Throws if it is malformed.
   std::unique_ptr<const re2::RE2> compile() const;
@@ -28,7 +29,7 @@ struct TextPattern {
 /// Literals of which a matching line holds at least one, in any ASCII case. Each has two bytes or more.
 using Alternatives = std::vector<std::string>;
 
-/// What every matching line holds: one of each set, the most telling set first. Empty if nothing is certain.
+/// What every match holds: one of each set, the most telling set first. Empty if nothing is certain.
 /// It does not hold for text in which `folds_into_ascii`.
 std::vector<Alternatives> required_literals(const TextPattern& pattern);
 

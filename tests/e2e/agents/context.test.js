@@ -66,6 +66,20 @@ for (const agent of agentsUnderTest) {
     assert.deepEqual(marksInFirstRequest(model), marks.sort());
   });
 
+  test(`${agent}'s first request states the roots once, and has the tools that beat the shell`, async (t) => {
+    const { model, chat } = await shopWithAgent(t, agent);
+    await chat(...ask("shop", "Hello"));
+    const { body } = model.requests.find((request) => request.body.tools?.length);
+    assert.equal(JSON.stringify(body).match(/The roots of this session/g).length, 1);
+    assert.match(JSON.stringify(body), /`find_references` before you change/);
+    assert.doesNotMatch(JSON.stringify(body), /submit_proposals|ledger_note|member_start/);
+    if (agent !== "claude") return;
+    const loaded = body.tools.filter((tool) => tool.name.startsWith("mcp__banyan__") && !tool.defer_loading);
+    const schemas = Object.fromEntries(loaded.map((tool) => [tool.name.split("__")[2], tool.input_schema]));
+    assert.deepEqual(Object.keys(schemas).sort(), ["find_definition", "find_references", "grep", "test"]);
+    assert.deepEqual(schemas.find_references.required, ["symbol"]);
+  });
+
   test(`${agent} gets one copy of AGENTS.md, whether CLAUDE.md is missing, a link or an import`, async (t) => {
     const { world, model, chat } = await shopWithAgent(t, agent);
     world.write("api/AGENTS.md", "MARK-api-END\n");

@@ -10,6 +10,7 @@ for (const agent of agentsUnderTest) {
     const { world, model, chat, api } = await shopWithAgent(t, agent);
     const docs = world.repo("docs", { "guide.txt": "name\n" });
     world.ok(["project", "add", docs, "-w", "shop"]);
+    for (const project of ["api", "web"]) world.write(`${project}/openspec/project.md`, "");
     const ids = projectIds(world);
     const flags = ["-w", "shop", "--agent", agent, "--approve", "all"];
     const create = (project) => ({ tool: "create_proposal", input: { project_id: ids[project] } });
@@ -20,7 +21,7 @@ for (const agent of agentsUnderTest) {
     await chat([submit, early, { say: "Please confirm." }], ...flags, "-p", "Give users a nick");
     assert.match(model.seen, /Split a goal/);
     assert.match(model.resultOf(early), /waits for the user/);
-    assert.ok(!world.exists("api/openspec"));
+    assert.ok(!world.exists("api/openspec/changes"));
 
     world.ok(["inbox", "approve", world.json(["inbox"]).items[0].id]);
     const unconfirmed = create("docs");

@@ -36,7 +36,10 @@ test("each form of a path names the same file, and results print one that is acc
 test("an unknown root falls back to the primary project for a read, and is refused for a change", (t) => {
   const shop = createProjects(t, { api: { "a.txt": "api\n" }, web: {} });
   const inWeb = toolsIn(shop.world, { cwd: "web" });
-  assert.match(inWeb.ok("read", { path: "nope:a.txt" }), /1\tapi\n.*No root is named nope, so the primary project api/);
+  assert.match(
+    inWeb.ok("read", { path: "nope:a.txt" }),
+    /^note: No root is named nope, so the primary project api.*\n.*1\tapi\n/,
+  );
   shop.refused("read", { path: "nope:b.txt" }, /api:b.txt does not exist[^]*No root is named nope/);
   const roots = /no root is named nope[^]*api, web/;
   shop.refused("write", { path: "nope:a.txt", content: "" }, roots);
