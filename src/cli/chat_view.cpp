@@ -75,8 +75,6 @@ void ChatView::show(const Event& event) {
       return show_answer(event);
     case EventType::rewind:
     case EventType::notice:
-    case EventType::steer:
-    case EventType::rewind:
     case EventType::turn_end:
       return show_remark(event);
   }

@@ -145,7 +145,9 @@ TEST_F(GitViewExchange, TheMainlineWaitsForADirectionsViewOnlyIfThatHasSomething
   layout.direction = ViewedDirection{"d1", "app", layout.real / "worktrees/copy", "refs/heads/work", "refs/heads/main"};
   GitViews views(top / "none", [](GitConfigEntry entry) { return entry; });
   views.open(layout, git, {}, top);
-  const auto exchange_for_mainline = [&] { views.exchange_within([&] { return std::vector{top / "app"}; }, git, true); };
+  const auto exchange_for_mainline = [&] {
+    views.exchange_within([&] { return std::vector{top / "app"}; }, git, true);
+  };
   // An exchange hears of its own writes.
   for (int round = 0; round < 3; ++round) exchange_for_mainline();
 

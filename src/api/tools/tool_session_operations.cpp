@@ -61,7 +61,7 @@ OpenedToolSession open_mcp_session(Request& request, const McpOpenArguments& giv
     request.client().hold(std::make_shared<ScopeExit>([session] { session->stop(); }));
   }
   // A chat's agent has all the rest in its first prompt, which it may one day sum up.
-  if (request.bound() && is_chat(session->record())) {
+  if (request.bound() && is_chat(*session)) {
     return {session->id(), "This session may have several roots. The tool `roots` lists them.\n"};
   }
   // Commits are left to the `roots` tool: they go out of date, and asking git would slow the start.

@@ -33,8 +33,8 @@ using DigestCache = std::unordered_map<std::string, std::pair<FileStatus, std::s
 class Side {
  public:
   struct Options {
-    bool is_private = false;               // what stands in the way of a file is deleted
-    bool patient = false;                  // it waits for a lock that git has just taken
+    bool is_private = false;                                // what stands in the way of a file is deleted
+    bool patient = false;                                   // it waits for a lock that git has just taken
     std::function<void(const Fd&, bool is_private)> watch;  // gets each folder before it is listed
   };
 
