@@ -55,8 +55,11 @@ void Announcer::note_end(const Event& end) {
 void Announcer::announce(Attention attention) {
   const std::lock_guard lock(mutex_);
   if (!pending_.empty() && pending_.back() == attention) return;
-  if (pending_.empty()) thread_ = start_thread([this](const std::stop_token& stop) { run_pending(stop); });
-  pending_.push_back(attention);
+  // The event is being stored, which must not fail for this.
+  run_and_log_failure([&] {
+    if (pending_.empty()) thread_ = start_thread([this](const std::stop_token& stop) { run_pending(stop); });
+    pending_.push_back(attention);
+  });
 }
 
 void Announcer::run_pending(const std::stop_token& stop) {

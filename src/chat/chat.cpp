@@ -344,14 +344,14 @@ void Chat::end_turn(Event end, const std::vector<std::string>& notices) {
   }
 }
 
-bool Chat::steer(const std::string& text, const std::stop_token& stop) {
+bool Chat::steer(const std::string& text, const std::vector<PromptImage>& images, const std::stop_token& stop) {
   if (!turn_running()) return false;
   std::unique_lock lock(agent_mutex_, std::try_to_lock);
   const auto conversation = lock ? conversation_ : nullptr;
   if (!conversation) return false;
   lock.unlock();
-  if (!conversation->steer(text, stop)) return false;
-  transcript_.append({.type = EventType::steer, .text = text});
+  if (!conversation->steer(text, images, stop)) return false;
+  transcript_.append({.type = EventType::steer, .text = text, .images = images});
   return true;
 }
 

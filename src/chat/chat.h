@@ -54,7 +54,7 @@ class Chat : public SessionPart {
   void begin_turn(std::string text, const PermissionPolicy& policy, PromptFraming framing = {},
                   const std::function<void()>& on_begun = {});
   /// Gives the text to the running turn. False if there is none, or if its agent does not take it.
-  bool steer(const std::string& text, const std::stop_token& stop);
+  bool steer(const std::string& text, const std::vector<PromptImage>& images, const std::stop_token& stop);
   void cancel_turn();
   bool turn_running() const;
   bool stopped() const { return stopping_.stop_requested(); }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "agent/builtin_profiles.h"
 #include "base/base64.h"
@@ -13,6 +14,7 @@
 #include "chat/mentions.h"
 #include "chat/prompt.h"
 #include "chat/replay.h"
+#include "chat/rewind.h"
 #include "commands/commands.h"
 #include "files/read.h"
 #include "files/writer.h"
@@ -208,6 +210,7 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
   Introduction introduction{.roots = lacks_roots_, .ledgers = lacks_ledgers_, .framing = framing};
   if (lacks_history_) {
     introduction.history = replay_of(transcript_);
+    introduction.earlier_images = earlier_images();
     restart_given_rules(session_, {});
   } else if (lacks_roots_ && stored_.agent_session.empty()) {
     restart_given_rules(session_, session_.record().forked_from);
@@ -234,6 +237,33 @@ std::string Conversation::prompt(const std::string& text, const PromptFraming& f
     session_.host().turns.drop_notes(session_.id(), introduction.notes.size());
   }
   return stop_reason;
+}
+
+bool Conversation::steer(const std::string& text, const std::vector<PromptImage>& images, const std::stop_token& stop) {
+  if (!can_steer()) return false;
+  const PromptFraming framing{.images = images, .mentions = resolve_mentions(*visible_, text, stop)};
+  const AssembledPrompt assembled = assemble_prompt(*visible_, {.framing = framing}, text, stop);
+  if (!client_->steer(with_images(assembled.blocks, framing), stop)) return false;
+  for (const std::string& notice : assembled.notices) on_notice(notice, {});
+  note_given_rules(session_, assembled.rules);
+  return true;
+}
+
+/// The newest of the earlier prompts', as many as one prompt may have.
+std::vector<ContentBlock> Conversation::earlier_images() const {
+  std::vector<ContentBlock> blocks;
+  std::size_t room = client_->capabilities().images ? prompt_images_limit : 0;
+  const std::int64_t present = transcript_.prompt_seq();
+  const std::vector<Event> prompts = standing_prompts(transcript_);
+  for (const Event& earlier : std::views::reverse(prompts)) {
+    for (const PromptImage& image : std::views::reverse(earlier.images)) {
+      if (earlier.seq == present || image.size > room || blocks.size() == most_prompt_images) continue;
+      room -= image.size;
+      blocks.insert(blocks.begin(),
+                    {base64(image_bytes(session_.host().database, session_.id(), image.id)), image.type});
+    }
+  }
+  return blocks;
 }
 
 /// They go before the user's own text, which is the last block.

@@ -37,8 +37,9 @@ class Conversation : private AgentListener {
   void select(const std::string& option, const std::string& id, const std::stop_token& stop) {
     client_->select(option, id, stop);
   }
-  bool can_steer() const { return false; }
-  bool steer(const std::string&, const std::stop_token&) { return can_steer(); }
+  bool can_steer() const { return client_->can_steer(); }
+  /// Gives the running turn a message, with its mentions. False if the agent does not take it.
+  bool steer(const std::string& text, const std::vector<PromptImage>& images, const std::stop_token& stop);
   AgentUsage usage() const { return client_->usage(); }
   /// Adds what was used since the last call to the session's totals, and returns it.
   TokenUsage take_usage();
@@ -60,6 +61,7 @@ class Conversation : private AgentListener {
   std::string parent_agent_session() const;
   void wait_for_tool_listing(const std::stop_token& stop);
   std::vector<ContentBlock> with_images(std::vector<ContentBlock> blocks, const PromptFraming& framing);
+  std::vector<ContentBlock> earlier_images() const;
   bool is_agent_command(const std::string& text) const;
   /// Without blocks, it follows the work that the agent has resumed.
   std::string send(const std::vector<ContentBlock>& blocks, const std::stop_token& cancel);

@@ -64,8 +64,7 @@ SentPrompt FollowUps::send_now(const std::string& id, const Begin& begin) {
   const FollowUp prompt = queued(id);
   const bool steered = steer_with(prompt);
   if (!steered && chat_->turn_running()) {
-    throw Error(ErrorKind::refused,
-                prompt.images.empty() ? "the agent takes no message during this turn" : "an image cannot steer a turn",
+    throw Error(ErrorKind::refused, "the agent takes no message during this turn",
                 "It stays queued, and is sent when the turn has ended.");
   }
   if (!steered) begin(prompt);
@@ -98,7 +97,7 @@ void FollowUps::drop(const std::string& id) {
 }
 
 bool FollowUps::steer_with(const FollowUp& prompt) {
-  return prompt.images.empty() && chat_->steer(prompt.text, stopping_.get_token());
+  return chat_->steer(prompt.text, prompt.images, stopping_.get_token());
 }
 
 void FollowUps::keep_sending(const Begin& begin) {

@@ -15,7 +15,6 @@ namespace banyan {
 
 std::vector<PromptImage> store_images(Database& database, const std::string& session,
                                       const std::vector<std::string>& given) {
-  constexpr std::size_t most_images = 20;
   std::vector<PromptImage> images;
   std::map<std::string, std::string> unstored;
   std::size_t total = 0;
@@ -27,11 +26,11 @@ std::vector<PromptImage> store_images(Database& database, const std::string& ses
                   "Convert it, or put the file in one of the roots and mention it with @.");
     }
     total += bytes.size();
-    if (total > prompt_images_limit || given.size() > most_images) {
-      throw Error(
-          ErrorKind::refused,
-          fmt::format("a prompt takes at most {} images, of {} together", most_images, human_size(prompt_images_limit)),
-          "Send fewer, or make them smaller.");
+    if (total > prompt_images_limit || given.size() > most_prompt_images) {
+      throw Error(ErrorKind::refused,
+                  fmt::format("a prompt takes at most {} images, of {} together", most_prompt_images,
+                              human_size(prompt_images_limit)),
+                  "Send fewer, or make them smaller.");
     }
     images.push_back({stored ? each : new_id('i'), std::string(image_type(bytes)), bytes.size()});
     if (!stored) unstored[images.back().id] = std::move(bytes);

@@ -8,6 +8,8 @@ namespace banyan {
 
 class Database;
 
+inline constexpr std::size_t most_prompt_images = 20;
+
 /// An image that came with a prompt. Its bytes are stored apart from the transcript, which clients read whole.
 struct PromptImage {
   std::string id;

@@ -40,6 +40,8 @@ AssembledPrompt assemble_prompt(const SessionScope& session, const Introduction&
         "This conversation began earlier. Here is its record, for context only: do not repeat its actions.\n"
         "<earlier-conversation>\n{}\n</earlier-conversation>\n\n",
         introduction.history)});
+    if (!introduction.earlier_images.empty()) blocks.push_back({"The images that came with those prompts:\n"});
+    blocks.insert(blocks.end(), introduction.earlier_images.begin(), introduction.earlier_images.end());
   }
   if (introduction.roots) {
     blocks.push_back(

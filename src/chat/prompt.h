@@ -24,6 +24,7 @@ struct Introduction {
   std::vector<fs::path> read;      // those of them that its own tool read
   std::vector<std::string> notes;  // what was undone or restored since its last turn
   PromptFraming framing;
+  std::vector<ContentBlock> earlier_images;  // of the prompts in `history`
 };
 
 struct AssembledPrompt {

@@ -225,7 +225,7 @@ class ProseEraser {
   bool holds_python_name(std::size_t start) const {
     static const RE2 type_text(R"([\w.\[\], |]+)");
     static const RE2 leads_to_type(
-        R"((?:(?:->|(?:[(,]|\n) *\**[\w.]+:|\b(?:[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type)\[)[\w.\[, |"']*|)"
+        R"((?:(?:->|(?:[(,]|\n) *\**[a-zA-Z_][\w.]*:|\b(?:[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type)\[)[\w.\[, |"']*|)"
         R"(\bcast\(\s*|\bbound=)$)",
         RE2::Latin1);
     static const RE2 leads_to_value(R"(Literal\[[^\]]*$)", RE2::Latin1);

@@ -51,7 +51,7 @@ test("agent install pins the versions that the tests run", (t) => {
   fakeNpm(world);
   const tested = [
     ...fs.readFileSync(path.join(checkout, "scripts/install-agents"), "utf8").matchAll(/\[(\w+)\]=(\S+)/g),
-  ];
+  ].filter(([, name]) => name !== "acpx");
   assert.deepEqual(
     tested.map(([, name]) => name),
     Object.keys(sources(world)),

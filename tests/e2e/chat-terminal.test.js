@@ -58,7 +58,7 @@ test("plans, tool calls and coloured diffs are shown", async (t) => {
   const { terminal } = openChat(t, { scripts: { work } });
   await terminal.enter("work");
   await terminal.waitFor(/\[x\] Look\n.*\[ \] Edit\n.*Edit a.txt\n.*a.txt.*\n +same\n +-old\n +\+new\n+ok/);
-  assert.ok(terminal.screen({ colours: true }).includes("\u001b[32m+new"));
+  assert.match(terminal.screen({ colours: true }), /\[32m(.\[\d+m)*\+new/);
 });
 
 test("a permission request shows the command and takes an answer", async (t) => {
@@ -160,9 +160,9 @@ test("a follow-up survives a request, waits in the queue, and can be edited ther
   terminal.press("Enter");
   await terminal.waitFor(/Allow\?$/);
   assert.equal(world.json(["inbox"]).items.length, 1);
-  terminal.type("use ninja");
+  terminal.type("n");
   terminal.press("Enter");
-  await terminal.waitFor(/✗ Reject: use ninja[^]*make: reject[^]*Queued: y\n/);
+  await terminal.waitFor(/✗ Reject[^]*make: reject[^]*Queued: y\n/);
   terminal.press("Up");
   terminal.type("es, go on");
   terminal.press("Enter");

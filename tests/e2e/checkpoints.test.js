@@ -14,7 +14,7 @@ test("restore takes paths, a root or everything, and can itself be undone", (t) 
   const [before, id] = [trees(), create()];
   shell("rm -r a.txt src ../web/c.txt; echo new > ../notes/new.txt");
   refused(["checkpoint", "restore", id], /--yes/);
-  refused(["checkpoint", "restore", id, "wbe:c.txt", "--yes"], /in no root/);
+  refused(["checkpoint", "restore", id, "wbe:c.txt", "--yes"], /no root is named wbe/);
   assert.match(ok("checkpoint", "restore", id, "--dry-run"), /deleted +new\.txt/);
   ok("checkpoint", "restore", id, "src/b.txt", "--yes");
   ok("checkpoint", "restore", id, "--root", "web", "--yes");

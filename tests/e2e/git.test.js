@@ -64,7 +64,7 @@ test("diff holds untracked files and leaves the index alone", (t) => {
   assert.doesNotMatch(diff, /outside text|api:b.txt/);
   assert.deepEqual(world.readBytes("api/.git/index"), index);
   assert.doesNotMatch(ok("git_diff", { path: "née.txt" }), /a.txt|blob/);
-  assert.equal(ok("git_diff", { staged: true }), "No changes in api.\n");
+  assert.equal(ok("git_diff", { staged: true }), "No changes in api, web.\n");
   assert.match(world.json(["diff", "-w", "shop"]).repositories[1].diff, /\+total/);
 });
 

@@ -102,7 +102,9 @@ test("turns that begin elsewhere are shown at the prompt, and Ctrl-C leaves them
     "-p",
     script({ say: "Busy\n" }, { waitForCancel: true }),
   ]);
-  await terminal.waitFor(/\nBusy\n[^]*»$/);
+  await terminal.waitFor(/\nBusy\n[^]*» half a th$/);
+  terminal.press("C-c");
+  await terminal.waitFor(/\n»$/);
   terminal.press("C-c");
   await terminal.waitFor(/goes on without you[^]*\[exit 0\]/);
   assert.equal(show("mainline").orchestrator.state, "working");

@@ -94,7 +94,7 @@ test("after `session new`, a chat's agent is told what is known once", (t) => {
 test("a slow tool reports progress", async (t) => {
   const { world } = createShop(t);
   await withMcpClient(world, async (client) => {
-    const call = { name: "shell", arguments: { command: "until [ -e go ]; do sleep 0.05; done; echo ended" } };
+    const call = { name: "run_command", arguments: { command: "until [ -e go ]; do sleep 0.05; done; echo ended" } };
     const result = await client.callTool(call, undefined, { onprogress: () => world.write("api/go", "") });
     assert.match(result.content[0].text, /ended/);
   });

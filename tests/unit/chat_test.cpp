@@ -162,7 +162,7 @@ TEST_F(StoredChat, ATurnFoldsToItsAnswerItsPathsAndWhatWaits) {
 TEST(StoredEvents, AreReadBackWhole) {
   for (const char* stored :
        {R"({"type":"permission_request","seq":2,"time":3,"request":"r","options":[{"id":"a","name":"A","kind":"k"}],
-            "tool":{"id":"1","title":"T","kind":"edit","status":"pending","input":"i","output":"o","diffs":[
+            "tool":{"id":"1","title":"T","kind":"edit","status":"pending","input":"i","output":"o","locations":[],"diffs":[
               {"path":"a","old_text":"x","new_text":"y"},{"path":"b","old_text":"","new_text":"","too_large":true}]}})",
         R"({"type":"turn_end","seq":4,"time":5,"text":"t","hint":"h","outcome":"failed","changes":{
             "turn":7,"before":"c-1","after":"c-2","count":1,"notices":["n"],"text":"Changed",

@@ -82,7 +82,7 @@ class Growth : private CountingSql, public InProcess {
   }
 
   void copy_sessions(int copies) const {
-    copy_rows("sessions", copies, {{"id", "'x' || id || '-' || (1000 + n)"}, {"created_at", "created_at - n"}});
+    copy_rows("sessions", copies, {{"id", "'x' || id || '-' || (1000 + n)"}, {"active_at", "active_at - n"}});
     copy_rows("session_roots", copies, {{"session", "'x' || session || '-' || (1000 + n)"}});
   }
 

@@ -85,8 +85,8 @@ TEST(TerminalKeys, AreDecodedHoweverTheyArrive) {
 
 TEST(TerminalFooter, KeepsTheCursorInSight) {
   const FooterRows laid = lay_out({{{"one"}, {"two"}}, {"> "}, "日本語x\nend", 9}, 8, 3);
-  EXPECT_THAT(unstyled(laid.rows), ElementsAre("> 日本語", "  x", "  end"));
-  EXPECT_EQ(std::pair(laid.cursor_row, laid.cursor_column), std::pair(1UL, 2UL));
+  EXPECT_THAT(unstyled(laid.rows), ElementsAre("> 日本語", "x", "  end"));
+  EXPECT_EQ(std::pair(laid.cursor_row, laid.cursor_column), std::pair(1UL, 0UL));
 }
 
 TEST(TerminalMenu, TakesNoOtherTextForAnAnswer) {

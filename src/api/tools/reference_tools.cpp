@@ -5,6 +5,7 @@
 #include "api/tools/tool_paths.h"
 #include "api/typed.h"
 #include "base/text.h"
+#include "deps/graph.h"
 #include "index/text/search.h"
 #include "session/session.h"
 #include "symbols/usages.h"
@@ -91,13 +92,20 @@ ReferencePage reference_page(Request& request, const std::string& symbol, PageRa
   const Boundary boundary = boundary_to_search(request);
   Services& services = request.services();
   const Ctags ctags = services.symbols.ctags(request.session()->sandbox_policy());
-  const UsageSources sources{.search =
-                                 [&](const TextPattern& pattern, Omissions& omissions) {
-                                   return search_files(services.tables, services.text_index, boundary, {}, pattern,
-                                                       omissions, request.stop());
-                                 },
-                             .can_depend = [](const Root&, const Root&) { return true; },
-                             .package_in = [](const fs::path&) { return std::string(); }};
+  const DependencyGraph graph = read_dependency_graph(boundary);
+  const auto package_in = [&](const fs::path& folder) {
+    const auto found = std::ranges::find_if(graph.packages, [&](const Package& package) {
+      return package.kind == PackageKind::node && package.directory == folder;
+    });
+    return found != graph.packages.end() ? found->name : "";
+  };
+  const UsageSources sources{
+      .search =
+          [&](const TextPattern& pattern, Omissions& omissions) {
+            return search_files(services.tables, services.text_index, boundary, {}, pattern, omissions, request.stop());
+          },
+      .can_depend = [&](const Root& user, const Root& definer) { return graph.can_depend(user.name, definer.name); },
+      .package_in = package_in};
   const Usages found = find_usages(services.symbols, {boundary, ctags, now() + parsing_patience_ms, request.stop()},
                                    sources, name, range, with_source);
 

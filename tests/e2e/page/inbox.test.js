@@ -48,7 +48,7 @@ test("a set of proposals, a plan and permissions arrive without a reload, and ar
 
   await card("Edit src/user.ts").getByRole("button", { name: "Allow", exact: true }).click();
   await card("npm publish").getByRole("button", { name: "Reject" }).click();
-  await page.getByText("Nothing waits for you", { exact: true }).waitFor();
+  await card("npm publish").waitFor({ state: "detached" });
   const { session } = directionJson("show", "ids").orchestrator;
   assert.match(world.ok(["session", "attach", session]), /user\.ts: allow.*publish: reject/s);
 });

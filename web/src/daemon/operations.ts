@@ -4,9 +4,28 @@ export type AbandonOutcome = "abandoned";
 
 export type AbandonedMerge = { direction: string; outcome: AbandonOutcome };
 
-export type AgentControls = { commands: Choice[]; mode: Selector; model: Selector };
+export type ActiveChat = {
+  session: string;
+  title: string;
+  attention: Attention;
+  since: string;
+  workspace: string | null;
+  workspace_id: string | null;
+  direction: string;
+};
+
+export type AgentControls = { commands: Choice[]; mode: Selector; model: Selector; options: AgentOption[] };
 
 export type AgentList = { agents: ShownAgent[] };
+
+export type AgentOption = {
+  current: string;
+  choices: Choice[];
+  id: string;
+  name: string;
+  description: string;
+  category: string;
+};
 
 export type AnsweredSubmission = { answered: boolean; prompt: string };
 
@@ -35,6 +54,8 @@ export type ArchivedSpec = {
   after: string;
 };
 
+export type Attention = "idle" | "working" | "unread" | "failed" | "waiting";
+
 export type BackgroundCommand = { id: number; state: Ending; command: string };
 
 export type BegunRun = { session: string; turn: number; sandboxed: boolean; command: SentCommand };
@@ -62,12 +83,27 @@ export type ChangedRoot = { root: string; count: number; files: ShownChange[] };
 export type ChatStanding = { waiting: ShownSubmission[]; progress: string; proposal: LiveProposal | null };
 
 export type ChatState = {
+  queue: FollowUp[];
+  queue_held: boolean;
   agent: string;
+  title: string;
   approve: Approval;
+  last_approve: Approval | null;
+  chosen: Record<string, string>;
   controls: RunningControls | null;
+  usage: ChatUsage;
+  can_steer: boolean;
   member: boolean;
   direction_removed: boolean;
   checkpoints: boolean;
+};
+
+export type ChatUsage = {
+  context_used: number;
+  context_size: number;
+  turn: TokenUsage;
+  session: TokenUsage;
+  direction: TokenUsage;
 };
 
 export type CheckReport = {
@@ -94,7 +130,7 @@ export type CheckpointSwitch = { session: string; enabled: boolean };
 
 export type Checkup = { ok: boolean; checks: Examined[] };
 
-export type Choice = { id: string; description: string };
+export type Choice = { id: string; description: string; name: string };
 
 export type CodeOrigins = {
   line: number | null;
@@ -117,6 +153,8 @@ export type ContextRole = "dependency" | "tooling";
 
 export type ContextSuggestion = { path: string; parent: string; manifest: string };
 
+export type CopyKind = "linked" | "sibling" | "installed" | "other_folder" | "none";
+
 export type CutLine = { line: number; next_column: number };
 
 export type DefinitionPage = {
@@ -128,6 +166,8 @@ export type DefinitionPage = {
 };
 
 export type DeletedWorkspace = { id: string; name: string };
+
+export type DependencyListing = { roots: ProvidingRoot[]; uses: ShownUse[] };
 
 export type DiffedFile = {
   root: string;
@@ -142,7 +182,14 @@ export type DiffedFile = {
   hunks?: NumberedHunk[];
 };
 
-export type DirectionListing = { mainline: ShownMainline; directions: ShownCard[] };
+export type DirectionActivity = { attention: Attention; chats: ActiveChat[]; usage: TokenUsage };
+
+export type DirectionListing = {
+  mainline: ShownMainline;
+  directions: ShownCard[];
+  spare: SpareStanding;
+  activity: Record<string, DirectionActivity>;
+};
 
 export type DirectionPath = { path: string };
 
@@ -176,6 +223,16 @@ export type EditedFile = {
   replacements: number;
 };
 
+export type EditorChat = { id: string; title: string; used_at: string };
+
+export type EditorChats = { chats: EditorChat[] };
+
+export type EditorRoot = { name: string; path: string; mainline_path: string };
+
+export type EditorScope = { roots: EditorRoot[] };
+
+export type EncodedImage = { type: string; data: string };
+
 export type EndedSession = { id: string };
 
 export type Ending = "running" | "exited" | "timed out" | "stopped";
@@ -189,9 +246,16 @@ export type EntryPage = {
 
 export type EventOutcome = "completed" | "cancelled" | "failed" | "cut_off" | "allowed" | "rejected";
 
-export type EventPage = { session: string; events: StoredEvent[]; running: boolean; more: boolean };
+export type EventPage = {
+  queue: FollowUp[];
+  queue_held: boolean;
+  session: string;
+  events: StoredEvent[];
+  running: boolean;
+  more: boolean;
+};
 
-export type EventType = "prompt" | "text" | "thought" | "tool_call" | "plan" | "permission_request" | "permission_answer" | "notice" | "turn_end";
+export type EventType = "prompt" | "steer" | "rewind" | "text" | "thought" | "tool_call" | "plan" | "permission_request" | "permission_answer" | "notice" | "turn_end" | "question" | "question_answer";
 
 export type EvidenceLines = {
   label: string;
@@ -209,6 +273,10 @@ export type Examined = { name: string; state: Health; detail: string; hint: stri
 
 export type ExportedKnowledge = { markdown: string; entries: number };
 
+export type FieldOption = { id: string; name: string; description: string };
+
+export type FieldType = "text" | "number" | "integer" | "boolean" | "choice" | "choices";
+
 export type FileType = "file" | "directory" | "link" | "special";
 
 export type FolderEntry = { name: string; path: string; kind: FolderEntryKind };
@@ -216,6 +284,8 @@ export type FolderEntry = { name: string; path: string; kind: FolderEntryKind };
 export type FolderEntryKind = "folder" | "repository" | "workspace_file";
 
 export type FolderListing = { path: string; parent: string | null; entries: FolderEntry[]; left_out: number };
+
+export type FollowUp = { id: string; text: string; images: PromptImage[] };
 
 export type FoundFiles = { files: string[]; changed: string[]; total: number; next_offset: number | null };
 
@@ -237,6 +307,7 @@ export type GrepPage = {
   next_offset: number | null;
   matches: MatchingLine[];
   file_count: number;
+  files?: MatchingFile[];
 };
 
 export type GuideText = { text: string };
@@ -265,11 +336,13 @@ export type InboxItem = {
   workspace_id: string | null;
   direction: string;
   edits?: ShownEdit[];
+  options?: PermissionOption[];
+  fields?: QuestionField[];
 } & Partial<SubmittedContent>;
 
-export type InboxKind = "permission" | "halt" | "plan" | "proposals" | "recovery" | "set_aside" | "in_place" | "host";
+export type InboxKind = "permission" | "halt" | "plan" | "proposals" | "recovery" | "set_aside" | "in_place" | "host" | "question";
 
-export type InboxList = { items: InboxItem[] };
+export type InboxList = { items: InboxItem[]; chats: ActiveChat[] };
 
 export type IndexReport = { roots: IndexedRoot[]; files_read: number; bytes: number };
 
@@ -362,7 +435,9 @@ export type ListedSession = {
   title: string | null;
   agent: string | null;
   role: string | null;
+  used_at: string;
   state: SessionActivity;
+  attention: Attention;
 };
 
 export type LiveProposal = {
@@ -398,6 +473,8 @@ export type LoggedHost = {
 };
 
 export type LoginPlan = { command: string[] };
+
+export type MatchingFile = { path: string; count: number };
 
 export type MatchingLine = {
   path: string;
@@ -577,6 +654,8 @@ export type OverviewTotals = {
   suspect: number;
 };
 
+export type PackageKind = "node" | "python" | "go" | "cargo";
+
 export type PermissionOption = { id: string; name: string; kind: string };
 
 export type PlacementKind = "copied" | "shared" | "read-only";
@@ -616,6 +695,25 @@ export type ProjectStanding = {
   warning?: string;
 };
 
+export type ProjectTest = {
+  command: string;
+  source: string;
+  passed: boolean;
+  timed_out: boolean;
+  failures: ShownFailure[];
+  total: number;
+  tail: string;
+  exit_status: number | null;
+  project: string;
+  reason: string;
+  outcome: TestOutcome;
+  uses: ShownUse[];
+};
+
+export type PromptImage = { id: string; type: string; size: number };
+
+export type PromptList = { prompts: StoredEvent[] };
+
 export type ProposalDocument = { path: string; text: string; unreadable: string | null };
 
 export type ProposalListing = { proposals: ListedProposal[]; unreadable: UnreadableProject[] };
@@ -632,6 +730,8 @@ export type ProposalsAndAnswers = {
 
 export type Protection = { paths: string[] };
 
+export type ProvidingRoot = { name: string; packages: ShownPackage[] };
+
 export type PruneOutcome = { dropped: number; freed_bytes: number; usage: StoreUsage };
 
 export type Pruning = { checkpoints: ShownCheckpoint[]; applied: boolean } & Partial<PruneOutcome>;
@@ -642,6 +742,16 @@ export type PushReport = { direction: string; repositories: ShownPush[] };
 
 export type PutBackOutcome = { previous: string | null; recorded_as: number | null };
 
+export type QuestionField = {
+  id: string;
+  title: string;
+  description: string;
+  type: FieldType;
+  required: boolean;
+  options: FieldOption[];
+  defaults: string[];
+};
+
 export type ReadFile = {
   path: string;
   size: number;
@@ -650,6 +760,16 @@ export type ReadFile = {
   content: string;
   cut_lines: CutLine[];
   total_lines: number | null;
+  next_offset: number | null;
+};
+
+export type ReferencePage = {
+  references: ShownReference[];
+  total: number;
+  mentions: number;
+  bare_names: number;
+  unparsed: number;
+  skipped: string[];
   next_offset: number | null;
 };
 
@@ -664,6 +784,8 @@ export type RemovalReport = {
 export type RemovedPath = { path: string; files: number; copy: string };
 
 export type RemovedWorktree = { name: string; recovery_refs: string[]; kept_files: string[]; kept_in: string };
+
+export type RenamedSession = { id: string; title: string };
 
 export type RepositoryList = { repositories: UncommittedWork[] };
 
@@ -697,15 +819,33 @@ export type ReviewedFile = {
   hunks: NumberedHunk[];
 };
 
+export type Rewound = {
+  rewound: boolean;
+  text: string;
+  images: PromptImage[];
+  files: ShownChange[];
+  git: string[];
+  conflicts: ShownChange[];
+  notices: string[];
+};
+
 export type RootList = { roots: VersionedRoot[]; boundary: string | null };
 
 export type RunQuestion = { id: string; title: string; has_workspace: boolean };
 
-export type RunningControls = { commands: Choice[]; mode: Selector; model: Selector; approve: Approval };
+export type RunningControls = {
+  commands: Choice[];
+  mode: Selector;
+  model: Selector;
+  options: AgentOption[];
+  approve: Approval;
+};
 
 export type SeenEvents = { after: number };
 
 export type Selector = { current: string; choices: Choice[] };
+
+export type SendOutcome = "begun" | "queued" | "steered" | "repeated";
 
 export type SentCommand = {
   argv: string[];
@@ -717,6 +857,8 @@ export type SentCommand = {
 };
 
 export type SentFile = { number: number; content: string };
+
+export type SentPrompt = { outcome: SendOutcome; id: string };
 
 export type SessionActivity = "running" | "idle" | "stale";
 
@@ -920,6 +1062,14 @@ export type ShownOrchestrator = {
   last_words: string;
 };
 
+export type ShownPackage = {
+  name: string;
+  version: string;
+  kind: PackageKind;
+  manifest: string;
+  uses: string[];
+};
+
 export type ShownPrerequisite = { proposal: string; applied: boolean; state: string; standing: string };
 
 export type ShownProject = {
@@ -961,6 +1111,17 @@ export type ShownPush = {
 
 export type ShownRef = { name: string; before: string | null; after: string | null };
 
+export type ShownReference = {
+  path: string;
+  line: number;
+  kind: UseKind;
+  alias: string | null;
+  within: string | null;
+  test: boolean;
+  unrelated: boolean;
+  text?: string;
+};
+
 export type ShownRoot = {
   name: string;
   path: string;
@@ -994,6 +1155,7 @@ export type ShownSession = {
   title: string | null;
   agent: string | null;
   role: string | null;
+  used_at: string;
   differences: string[];
   stale: CauseAndRemedy | null;
   withheld: string[];
@@ -1067,6 +1229,23 @@ export type ShownTurn = {
   ended_at: string | null;
 };
 
+export type ShownUse = {
+  consumer: string;
+  provider: string;
+  manifest: string;
+  package: string;
+  kind: PackageKind;
+  range: string;
+  version: string;
+  fits: boolean;
+  development: boolean;
+  indirect: boolean;
+  through?: string;
+  copy: CopyKind;
+  installed_version?: string;
+  summary: string;
+};
+
 export type ShownVersion = { kind: string; mode: string; size: number };
 
 export type ShownWorkspace = {
@@ -1078,6 +1257,10 @@ export type ShownWorkspace = {
 };
 
 export type SkippedPath = { label: string; cause: string };
+
+export type SpareStanding = { state: SpareState; bytes?: number; directory?: string; problem?: string };
+
+export type SpareState = "none" | "off" | "making" | "ready";
 
 export type SpecAction = "created" | "updated" | "deleted";
 
@@ -1102,9 +1285,17 @@ export type StoredEvent = {
   outcome?: EventOutcome;
   request?: string;
   changes?: TurnChanges;
+  images?: PromptImage[];
+  turn?: number;
+  to?: number;
+  usage?: TokenUsage;
   tool?: ToolCall;
   options?: PermissionOption[];
   plan?: PlanEntry[];
+  fields?: QuestionField[];
+  option?: string;
+  reason?: string;
+  resumed?: boolean;
 };
 
 export type SubmissionKind = "plan" | "proposals";
@@ -1152,7 +1343,29 @@ export type TaskList = { tasks: Task[] };
 
 export type TaskState = "open" | "active" | "blocked" | "done" | "cancelled";
 
+export type TestOutcome = "passed" | "failed" | "skipped";
+
+export type TestsReport = {
+  command: string;
+  source: string;
+  passed: boolean;
+  timed_out: boolean;
+  failures: ShownFailure[];
+  total: number;
+  tail: string;
+  exit_status: number | null;
+  projects: ProjectTest[];
+};
+
 export type TextPage = { text: string; total_lines: number; next_offset: number | null };
+
+export type TokenUsage = {
+  input_tokens: number;
+  output_tokens: number;
+  cached_tokens: number;
+  cost: number | null;
+  currency: string;
+};
 
 export type ToolCall = {
   id: string;
@@ -1162,7 +1375,10 @@ export type ToolCall = {
   input: string;
   output: string;
   diffs: ShownEdit[];
+  locations: ToolLocation[];
 };
+
+export type ToolLocation = { path: string; line: number };
 
 export type TracedCommit = { id: string; subject: string };
 
@@ -1213,6 +1429,8 @@ export type UnlistedTools = { unlisted: string[] };
 export type UnreadableProject = { project: string; cause: string };
 
 export type UnusableGuide = { path: string; cause: string };
+
+export type UseKind = "definition" | "import" | "use";
 
 export type VersionedRoot = {
   name: string;
@@ -1300,11 +1518,11 @@ export interface Operations {
     reply: NamedAgent;
   };
   "apply.open": {
-    arguments: { proposal: string; agent?: string; prompt?: string; approve?: "ask" | "edits" | "all"; force?: boolean; task?: string; no_checkpoints?: boolean };
+    arguments: { proposal: string; agent?: string; prompt?: string; approve?: "ask" | "edits" | "all"; force?: boolean; model?: string; mode?: string; effort?: string; option?: readonly string[]; task?: string; no_checkpoints?: boolean };
     reply: ApplyChat;
   };
   "apply.start": {
-    arguments: { proposal: string; agent?: string; prompt?: string; approve?: "ask" | "edits" | "all"; force?: boolean; task?: string; no_checkpoints?: boolean };
+    arguments: { proposal: string; agent?: string; prompt?: string; approve?: "ask" | "edits" | "all"; force?: boolean; model?: string; mode?: string; effort?: string; option?: readonly string[]; task?: string; no_checkpoints?: boolean };
     reply: ApplyChat;
   };
   "changes.follow": {
@@ -1314,6 +1532,10 @@ export interface Operations {
   "chat.answer": {
     arguments: { id: string; approve?: boolean };
     reply: AnsweredSubmission;
+  };
+  "chat.approve": {
+    arguments: { approve?: "ask" | "edits" | "all" };
+    reply: null;
   };
   "chat.await": {
     arguments: { after?: number };
@@ -1332,23 +1554,47 @@ export interface Operations {
     reply: SeenEvents;
   };
   "chat.events": {
-    arguments: { after?: number; wait_ms?: number };
+    arguments: { after?: number; wait_ms?: number; peek?: boolean };
     reply: EventPage;
   };
+  "chat.image": {
+    arguments: { id: string };
+    reply: EncodedImage;
+  };
   "chat.open": {
-    arguments: { approve?: "ask" | "edits" | "all"; agent?: string; continue?: boolean; orchestrator?: string; fork?: boolean; scope_shown?: boolean; task?: string; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+    arguments: { approve?: "ask" | "edits" | "all"; agent?: string; continue?: boolean; orchestrator?: string; fork?: boolean; scope_shown?: boolean; model?: string; mode?: string; effort?: string; option?: readonly string[]; task?: string; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
     reply: OpenedChat;
   };
   "chat.prompt": {
-    arguments: { approve?: "ask" | "edits" | "all"; text: string; attended?: boolean };
+    arguments: { approve?: "ask" | "edits" | "all"; attended?: boolean; text: string; images?: readonly string[]; key?: string; queue?: boolean; steer?: boolean };
+    reply: SentPrompt;
+  };
+  "chat.prompts": {
+    arguments: Record<string, never>;
+    reply: PromptList;
+  };
+  "chat.queue.edit": {
+    arguments: { id: string; text: string };
     reply: null;
+  };
+  "chat.queue.remove": {
+    arguments: { id: string };
+    reply: null;
+  };
+  "chat.queue.send": {
+    arguments: { id: string; approve?: "ask" | "edits" | "all"; attended?: boolean };
+    reply: SentPrompt;
   };
   "chat.release": {
     arguments: Record<string, never>;
     reply: null;
   };
+  "chat.rewind": {
+    arguments: { seq: number; keep_files?: boolean; except_changed?: boolean; dry_run?: boolean };
+    reply: Rewound;
+  };
   "chat.select": {
-    arguments: { approve?: "ask" | "edits" | "all"; kind: "mode" | "model"; id: string };
+    arguments: { approve?: "ask" | "edits" | "all"; kind: string; id: string };
     reply: null;
   };
   "chat.standing": {
@@ -1407,6 +1653,10 @@ export interface Operations {
     arguments: { name: string };
     reply: ShownWorkspace;
   };
+  "deps": {
+    arguments: Record<string, never>;
+    reply: DependencyListing;
+  };
   "diff": {
     arguments: Record<string, never>;
     reply: RepositoryList;
@@ -1447,6 +1697,10 @@ export interface Operations {
     arguments: { name: string; no_sandbox?: boolean };
     reply: ShownDirection;
   };
+  "direction.spare": {
+    arguments: { make?: boolean; no_sandbox?: boolean };
+    reply: SpareStanding;
+  };
   "direction.stop": {
     arguments: { name: string };
     reply: StoppedTeam;
@@ -1458,6 +1712,18 @@ export interface Operations {
   "doctor": {
     arguments: Record<string, never>;
     reply: Checkup;
+  };
+  "editor.chats": {
+    arguments: Record<string, never>;
+    reply: EditorChats;
+  };
+  "editor.scope": {
+    arguments: Record<string, never>;
+    reply: EditorScope;
+  };
+  "editor.servers": {
+    arguments: { servers?: readonly string[] };
+    reply: null;
   };
   "file.preview": {
     arguments: { path: string; line?: number };
@@ -1504,19 +1770,27 @@ export interface Operations {
     reply: ShownGrant[];
   };
   "grep": {
-    arguments: { pattern: string; path?: string; ignore_case?: boolean; fixed?: boolean; glob?: string };
+    arguments: { pattern: string; path?: string; ignore_case?: boolean; fixed?: boolean; glob?: string; multiline?: boolean; files_only?: boolean; count?: boolean };
     reply: null;
   };
   "inbox": {
     arguments: Record<string, never>;
     reply: InboxList;
   };
-  "inbox.approve": {
-    arguments: { id: string; always?: boolean; for_session?: boolean };
+  "inbox.answer": {
+    arguments: { id: string; values?: readonly string[] };
     reply: InboxAnswer;
   };
+  "inbox.approve": {
+    arguments: { id: string; option?: string; always?: boolean; for_session?: boolean };
+    reply: InboxAnswer;
+  };
+  "inbox.read": {
+    arguments: { seen?: number };
+    reply: null;
+  };
   "inbox.reject": {
-    arguments: { id: string };
+    arguments: { id: string; option?: string; reason?: string };
     reply: InboxAnswer;
   };
   "index": {
@@ -1562,6 +1836,10 @@ export interface Operations {
   "lineage": {
     arguments: { id: string };
     reply: ShownLineage;
+  };
+  "link": {
+    arguments: { remove?: boolean; add_dir?: readonly string[]; no_sandbox?: boolean };
+    reply: DependencyListing;
   };
   "map": {
     arguments: { root?: string; focus?: readonly string[]; budget?: number; wait?: boolean };
@@ -1620,7 +1898,7 @@ export interface Operations {
     reply: WorkspaceOverview;
   };
   "plan.list": {
-    arguments: Record<string, never>;
+    arguments: { limit?: number; offset?: number };
     reply: PlanListing;
   };
   "plan.show": {
@@ -1670,6 +1948,10 @@ export interface Operations {
   "proposal.show": {
     arguments: { proposal: string };
     reply: WholeProposal;
+  };
+  "references": {
+    arguments: { symbol: string; source?: boolean; offset?: number };
+    reply: ReferencePage;
   };
   "review.checkpoints": {
     arguments: { from: string; to?: string; turn?: number };
@@ -1728,12 +2010,16 @@ export interface Operations {
     reply: SessionSnapshot;
   };
   "session.list": {
-    arguments: { limit?: number; offset?: number; running?: boolean; id?: readonly string[]; with_removed?: boolean };
+    arguments: { limit?: number; offset?: number; running?: boolean; search?: string; id?: readonly string[]; with_removed?: boolean };
     reply: SessionList;
   };
   "session.new": {
     arguments: { task?: string; add_dir?: readonly string[]; no_sandbox?: boolean };
     reply: SessionSnapshot;
+  };
+  "session.rename": {
+    arguments: { title: string };
+    reply: RenamedSession;
   };
   "session.show": {
     arguments: { id?: string };
@@ -1764,7 +2050,7 @@ export interface Operations {
     reply: Task;
   };
   "task.list": {
-    arguments: { all?: boolean };
+    arguments: { all?: boolean; limit?: number; offset?: number };
     reply: TaskList;
   };
   "task.show": {
@@ -1774,6 +2060,10 @@ export interface Operations {
   "task.update": {
     arguments: { id: string; title?: string; description?: string; state?: "open" | "active" | "blocked" | "done" | "cancelled"; project?: readonly string[]; no_projects?: boolean };
     reply: Task;
+  };
+  "test": {
+    arguments: { project?: readonly string[]; all?: boolean; timeout?: number; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+    reply: TestsReport;
   };
   "tool.open": {
     arguments: { add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
@@ -1830,6 +2120,10 @@ export interface Tools {
     arguments: { project_id: string; id?: string };
     reply: DraftedProposal;
   };
+  "dependencies": {
+    arguments: Record<string, never>;
+    reply: DependencyListing;
+  };
   "diagnostics": {
     arguments: { root?: string; timeout?: number };
     reply: CheckReport;
@@ -1845,6 +2139,10 @@ export interface Tools {
   "find_files": {
     arguments: { query: string; limit?: number; offset?: number };
     reply: FoundFiles;
+  };
+  "find_references": {
+    arguments: { symbol: string; source?: boolean; limit?: number; offset?: number };
+    reply: ReferencePage;
   };
   "forget": {
     arguments: { id: string };
@@ -1879,7 +2177,7 @@ export interface Tools {
     reply: GlobPage;
   };
   "grep": {
-    arguments: { pattern: string; path?: string; glob?: string; ignore_case?: boolean; fixed?: boolean; context?: number; limit?: number; offset?: number };
+    arguments: { pattern: string; path?: string; glob?: string; ignore_case?: boolean; fixed?: boolean; multiline?: boolean; files_only?: boolean; count?: boolean; context?: number; limit?: number; offset?: number };
     reply: GrepPage;
   };
   "knowledge_export": {
@@ -1991,7 +2289,7 @@ export interface Tools {
     reply: ShownSubmission;
   };
   "task_list": {
-    arguments: { id?: string; all?: boolean };
+    arguments: { id?: string; all?: boolean; offset?: number };
     reply: TaskList | LinkedTask;
   };
   "task_save": {
@@ -2000,7 +2298,7 @@ export interface Tools {
   };
   "test": {
     arguments: { root?: string; args?: readonly string[]; timeout?: number };
-    reply: CheckReport;
+    reply: TestsReport;
   };
   "why": {
     arguments: { path: string };
