@@ -41,7 +41,13 @@ const Operations& all_operations() {
 
     add(checkpoint_operations());
     add(undo_operations());
-    add(direction_push_operations());
+    add(commit_operations());
+    add(publish_operations());
+    add(checks_operations());
+    add(work_operations());
+    add(comment_operations());
+    add(dev_operations());
+    add(terminal_operations());
 
     add(git_tools());
     add(status_operations());

@@ -38,7 +38,13 @@ Operations reference_tools();
 Operations checkpoint_operations();
 Operations undo_operations();
 Operations review_operations();
-Operations direction_push_operations();
+Operations commit_operations();
+Operations publish_operations();
+Operations checks_operations();
+Operations work_operations();
+Operations comment_operations();
+Operations dev_operations();
+Operations terminal_operations();
 
 Operations git_tools();
 Operations status_operations();

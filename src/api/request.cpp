@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
+#include "repository/commit_set.h"
 #include "session/scope_builder.h"
 #include "session/sessions.h"
 #include "turn/guard/guard.h"
@@ -41,6 +42,7 @@ Reply Request::dispatch() {
   if (!bound_) recover_merges(*this);
   if (!bound_) recover_archives(*this);
   if (!bound_) {
+    for (const auto& notice : recover_commit_sets(services_.sessions, caller())) client_.notice(notice);
     for (const auto& notice : guard_abandoned_turns(services_.sessions.host(), caller())) client_.notice(notice);
   }
   const ScopeExit announce([&] {

@@ -19,6 +19,7 @@ class Spares;
 class Standings;
 class SymbolIndex;
 class Teams;
+class Terminals;
 class TextIndex;
 class Trash;
 class WorkspaceEditor;
@@ -46,6 +47,7 @@ struct Services {
   Trash& trash;
   Spares& spares;
   SpareKeeper& spare_keeper;
+  Terminals& terminals;
 };
 
 }  // namespace banyan

@@ -1,6 +1,8 @@
 // `banyan run`. The client starts the command itself, from the daemon's plan, since only it has the terminal.
 #include <thread>
 
+#include <unistd.h>
+
 #include "api/session/run_replies.h"
 #include "api/shared_arguments.h"
 #include "base/error.h"
@@ -38,6 +40,7 @@ int run_confined(const Invocation& invocation) {
   arguments["terminal"] = terminal;
   const bool attended = person_at_console();
   arguments["attended"] = attended;
+  arguments["pid"] = getpid();
   const auto plan = daemon.result_of<BegunRun>("run.begin", std::move(arguments));
   daemon.use_session(plan.session);
 

@@ -19,6 +19,7 @@
 #include "network/networks.h"
 #include "repository/direction_standing.h"
 #include "roots/workspace_editor.h"
+#include "run/terminals.h"
 #include "sandbox/tools/git_secrets.h"
 #include "session/sessions.h"
 #include "signing/baselines.h"
@@ -68,11 +69,12 @@ class OwnedServices {
   MergeRuns merges_{changes_};
   LeftRefLocks left_locks_;
   Standings standings_;
+  Terminals terminals_;
   Trash trash_{directories_, std::bind_front(&OwnedServices::forget_files_in, this)};
   Spares spares_{directories_, Directions(database_), trash_};
-  Services services_{directories_, database_,   workspaces_, sessions_,        tables_, symbols_,     text_index_,
-                     teams_,       changes_,    writer_,     direction_locks_, notes_,  editor_,      archives_,
-                     merges_,      left_locks_, standings_,  trash_,           spares_, spare_keeper_};
+  Services services_{directories_, database_,   workspaces_, sessions_,        tables_, symbols_,      text_index_,
+                     teams_,       changes_,    writer_,     direction_locks_, notes_,  editor_,       archives_,
+                     merges_,      left_locks_, standings_,  trash_,           spares_, spare_keeper_, terminals_};
   SpareKeeper spare_keeper_{services_};
 };
 

@@ -9,15 +9,26 @@
 #include "direction/merge/merge_journal.h"
 #include "direction/refs/left_locks.h"
 #include "direction/refs/plain_refs.h"
+#include "direction/refs/private_git.h"
 #include "direction/refs/ref_exchange.h"
 #include "direction/registration.h"
 #include "direction/trash.h"
 #include "direction/worktree_git.h"
+#include "git/config.h"
 #include "git/repository.h"
 #include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
+
+/// Such as the upstream that a push has set, which a later branch of that name would take over.
+void forget_branch_settings(const Worktree& tree, const SandboxPolicy& policy) {
+  const auto is_of_branch = [&](const GitConfigEntry& entry) {
+    return entry.key.starts_with("branch.") && entry.subsection == tree.branch;
+  };
+  if (std::ranges::any_of(parse_git_config(read_git_file(tree.common_dir / "config")), is_of_branch))
+    carrying_git(tree, policy).try_run({"config", "--remove-section", "branch." + tree.branch});
+}
 
 /// Returns where it is checked out, if that keeps it.
 std::string delete_branch(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
@@ -57,7 +68,9 @@ std::vector<std::string> discard_direction(const DirectionHost& host, const Dire
     unregister_worktree(direction, tree);
     if (!tree.own_branch) continue;
     const std::string holder = delete_branch(direction, tree, policy, work);
-    if (!holder.empty()) {
+    if (holder.empty()) {
+      forget_branch_settings(tree, policy);
+    } else {
       notices.push_back(fmt::format("{} of {} stays, since it is checked out at {}.", tree.branch, tree.name, holder));
     }
   }

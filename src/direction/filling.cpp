@@ -16,6 +16,7 @@
 #include "direction/spare/spare_files.h"
 #include "direction/submodules.h"
 #include "direction/worktree_git.h"
+#include "git/head_file.h"
 #include "git/repository.h"
 #include "index/ignore_settings.h"
 #include "sandbox/direction_variables.h"
@@ -38,7 +39,9 @@ class Filling {
       add_gap(fmt::format("{} in the git directory of {} is too large to copy, so a filter may miss it.", name,
                           tree_.name));
     }
-    if (!tree_.own_branch) fetch_missing_objects(direction_, tree_, config.entries, policy_, options_);
+    const auto mainline = repository_at(tree_.mainline);
+    if (!tree_.own_branch || !mainline || head_from_files(*mainline) != tree_.base_commit)
+      fetch_missing_objects(direction_, tree_, config.entries, policy_, options_);
     Copier copier(direction_, tree_.mainline, options_.stop);
     const std::vector<std::string> ignored = ignored_in(tree_.mainline);
     const Git git = git_in(tree_.path).with_setting(fmt::format("checkout.workers={}", order_.cores));

@@ -41,21 +41,23 @@ std::string objects_missing_from(const Git& git, const std::string& commit, cons
 
 }  // namespace
 
+bool is_partial_clone(const std::vector<GitConfigEntry>& config) { return !partial_clone_of(config).remote.empty(); }
+
 void fetch_missing_objects(const Direction& direction, const Worktree& tree, const std::vector<GitConfigEntry>& config,
-                           const SandboxPolicy& policy, const RunOptions& options) {
+                           const SandboxPolicy& policy, const RunOptions& options, const std::string& commit) {
   const PartialClone clone = partial_clone_of(config);
   if (clone.remote.empty()) return;
   const Git inspecting = inspecting_git(policy, tree);
-  const std::string tip = branch_tip(inspecting, tree.branch);
+  const std::string tip = commit.empty() ? branch_tip(inspecting, tree.branch) : commit;
   const RemoteGit local(tree, {}, policy);
   const std::string patterns = clone.sparse ? git_line(local.git(), {"hash-object", "-w", "--stdin", "--no-filters"},
                                                        read_git_file(tree.git_dir / "info/sparse-checkout"))
                                             : "";
-  const auto fetch = [&](const std::string& commit) {
+  const auto fetch = [&](const std::string& needed) {
     // A clone without trees learns only from those which files it lacks.
     for (int round = 0; round < 2; ++round) {
       RunOptions wanted = options;
-      wanted.input = objects_missing_from(local.git(), commit, patterns);
+      wanted.input = objects_missing_from(local.git(), needed, patterns);
       if (wanted.input.empty()) return;
       const std::string url = git_line(inspecting, {"remote", "get-url", "--", clone.remote});
       const RemoteGit remote(tree, {checked_remote_url(url, direction, tree, policy)}, policy);

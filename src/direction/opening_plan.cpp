@@ -6,15 +6,13 @@
 
 #include "base/error.h"
 #include "base/ids.h"
-#include "base/mapped.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "direction/branch_choice.h"
 #include "direction/branches.h"
-#include "direction/refs/plain_refs.h"
 #include "direction/trash.h"
 #include "direction/worktree_git.h"
 #include "git/config.h"
-#include "git/head_file.h"
 #include "git/repository.h"
 #include "git/work_tree.h"
 #include "workspace/names.h"
@@ -47,24 +45,6 @@ std::vector<const SavedRoot*> roots_to_write(const Workspace& workspace, const s
 
 std::string start_of(const Worktree& tree) { return tree.own_branch ? tree.base_commit : branch_ref(tree); }
 
-/// Its commit, and its branch unless it is detached. There is no commit before the first.
-std::pair<std::string, std::string> checked_out_in(const Git& git, const Worktree& tree) {
-  constexpr std::string_view on_branch = "ref: refs/heads/";
-  const auto repository = repository_at(tree.mainline);
-  const auto commit = repository ? head_from_files(*repository) : std::nullopt;
-  if (!commit) return {commit_at(git, "HEAD"), current_branch(git)};
-  const std::string head(trim(read_git_file(repository->git_dir / "HEAD")));
-  return {*commit, head.starts_with(on_branch) ? head.substr(on_branch.size()) : ""};
-}
-
-/// `banyan` itself, and all beneath it.
-std::vector<std::string> banyans_branches(const Git& git, const Worktree& tree) {
-  if (const auto refs = plain_refs_at(tree.common_dir, "refs/heads/banyan"))
-    return mapped(*refs, [](const auto& ref) { return short_ref_name(ref.first); });
-  const std::string listing = git.run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/banyan"});
-  return mapped(split(listing, '\n'), [](std::string_view name) { return std::string(name); });
-}
-
 class OpeningPlanner {
  public:
   OpeningPlanner(const Workspace& workspace, const OpeningRequest& request, const SandboxPolicy& policy)
@@ -87,10 +67,7 @@ class OpeningPlanner {
       throw Error(ErrorKind::refused, "none of these projects is a writable git repository, so nothing can be isolated",
                   "A direction is made of git worktrees. On the mainline, checkpoints cover plain folders too.");
     }
-    if (!request_.branch.empty() && std::ranges::all_of(direction_.worktrees, &Worktree::own_branch)) {
-      throw Error(ErrorKind::not_found, "no project has a branch named " + request_.branch,
-                  "Make a local branch first, or leave out --branch to get a new one.");
-    }
+    branches_.require_start_found();
     check_nesting();
     check_space();
     const bool is_whole =
@@ -174,58 +151,8 @@ class OpeningPlanner {
                               twin->name, tree.name),
                   "Leave one out by naming the others with --only.");
     }
-    std::tie(tree.base_commit, tree.base_branch) = checked_out_in(git, tree);
-    if (tree.base_commit.empty()) {
-      throw Error(ErrorKind::refused, fmt::format("{} has no commit to start from", tree.name),
-                  fmt::format("Make a first commit, {}", leave_out_hint));
-    }
-    if (tree.base_branch.empty()) {
-      notices_.push_back(fmt::format("{} is on no branch, so the direction starts from its commit {}.", tree.name,
-                                     tree.base_commit.substr(0, 10)));
-    }
-    if (is_spare()) return;
-    if (request_.branch.empty() || !take_users_branch(git, tree)) take_new_branch(git, tree);
-  }
-
-  bool take_users_branch(const Git& git, Worktree& tree) const {
-    const std::string ref = "refs/heads/" + request_.branch;
-    if (request_.branch.starts_with('-') || git.try_run({"show-ref", "--verify", "--quiet", ref}).status != 0) {
-      return false;
-    }
-    const std::string holder = holder_of_branch(git, request_.branch);
-    if (!holder.empty()) {
-      throw Error(ErrorKind::refused, fmt::format("{} of {} is checked out at {}", request_.branch, tree.name, holder),
-                  "Git gives a branch to one worktree at a time. Switch that one to another branch first.");
-    }
-    tree.branch = request_.branch;
-    tree.own_branch = false;
-    const ProcessResult fork_point = git.try_run({"merge-base", tree.base_commit, ref});
-    if (fork_point.status == 0) tree.base_commit = trim(fork_point.out);
-    return true;
-  }
-
-  void take_new_branch(const Git& git, Worktree& tree) {
-    tree.branch = "banyan/" + request_.name;
-    const bool is_plain = request_.name == typeable_name(request_.name) && request_.name.find('.') == std::string::npos;
-    if (!is_plain && git.try_run({"check-ref-format", branch_ref(tree)}).status != 0) {
-      tree.branch = "banyan/" + typeable_name(request_.name);
-      std::ranges::replace(tree.branch, '.', '-');
-    }
-    for (const std::string& other : banyans_branches(git, tree)) {
-      if (other == tree.branch) {
-        throw Error(ErrorKind::refused, fmt::format("{} already has a branch named {}", tree.name, other),
-                    fmt::format("Choose another name, or go on with that branch by `--branch {}`.", tree.branch));
-      }
-      if (other == "banyan" || other.starts_with(tree.branch + '/')) {
-        throw Error(
-            ErrorKind::refused,
-            fmt::format("{} has a branch named {}, beside which git cannot keep {}", tree.name, other, tree.branch),
-            "Rename that branch, or work on one of your own with --branch.");
-      }
-    }
-    if (!request_.branch.empty()) {
-      notices_.push_back(fmt::format("{} has no branch {}, so it gets {}.", tree.name, request_.branch, tree.branch));
-    }
+    branches_.choose_base(git, tree);
+    if (!is_spare()) branches_.choose_branch(git, tree);
   }
 
   // A nested repository that is neither ignored nor a submodule would be committed to the outer one as work.
@@ -263,6 +190,7 @@ class OpeningPlanner {
   fs::path anchor_;  // what the direction's directory stands for
   Direction direction_;
   std::vector<std::string> notices_;
+  BranchChoice branches_{direction_, request_, policy_, notices_};
 };
 
 }  // namespace

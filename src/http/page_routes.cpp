@@ -11,8 +11,10 @@
 namespace banyan {
 namespace {
 
+// The terminal writes its own style sheets. A style can load nothing from elsewhere, and so can tell nobody anything.
 constexpr const char* content_policy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' data:; connect-src "
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self'; img-src 'self' data:; "
+    "connect-src "
     "'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 

@@ -10,6 +10,8 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
+#include <sstream>
 
 #include "base/error.h"
 #include "os/restrictions.h"
@@ -62,6 +64,22 @@ Fd listen_on_loopback(int port) {
     throw system_error(fmt::format("listen at 127.0.0.1:{}", port));
   }
   return listener;
+}
+
+std::set<int> listening_ports() {
+  std::set<int> ports;
+  for (const char* table : {"/proc/net/tcp", "/proc/net/tcp6"}) {
+    std::ifstream rows(table);
+    for (std::string row; std::getline(rows, row);) {
+      std::string number;
+      std::string local;
+      std::string remote;
+      std::string state;
+      std::istringstream(row) >> number >> local >> remote >> state;
+      if (state == "0A") ports.insert(std::stoi(local.substr(local.find(':') + 1), nullptr, 16));
+    }
+  }
+  return ports;
 }
 
 int port_of(const Fd& listener) {

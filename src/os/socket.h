@@ -2,6 +2,8 @@
 
 #include "os/files.h"
 
+#include <set>
+
 // Unix sockets are addressed through a handle on their directory, since a socket's own path is limited to 107 bytes.
 namespace banyan {
 
@@ -14,6 +16,8 @@ Fd connect_to(const fs::path& path);
 /// TCP, at any free port if `port` is 0.
 Fd listen_on_loopback(int port);
 int port_of(const Fd& listener);
+/// The TCP ports at which some process of this machine listens.
+std::set<int> listening_ports();
 
 /// No descriptor if the connection was lost meanwhile, or comes to a Unix socket from another user.
 Fd accept_from(const Fd& listener);

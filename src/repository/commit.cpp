@@ -80,9 +80,13 @@ std::string bounded_output(std::string_view output) {
   return log.text();
 }
 
-ProcessResult run_commit(const Git& git, const std::string& message, const std::vector<std::string>& paths) {
+ProcessResult run_commit(Git git, const std::string& message, const std::vector<std::string>& paths,
+                         const CommitManner& manner) {
   // Hooks inherit --literal-pathspecs, under which their own patterns would match nothing.
   std::vector<std::string> arguments{"--no-literal-pathspecs", "commit", "--quiet", "--file=-"};
+  if (manner.no_verify) arguments.emplace_back("--no-verify");
+  if (!manner.reflog_action.empty())
+    git = git.with({{"GIT_REFLOG_ACTION", manner.reflog_action}}).with_setting("core.logAllRefUpdates=true");
   if (!paths.empty()) arguments.insert(arguments.end(), {"--only", "--"});
   for (const std::string& path : paths) arguments.push_back(":(literal)" + path);
   return git.try_run(arguments, {.input = message});
@@ -111,7 +115,7 @@ HookOptions hook_surroundings(const SessionScope& session) {
 }
 
 Committed commit_changes(const SessionScope& session, const ScopedRepository& repository, const std::string& message,
-                         const std::vector<std::string>& paths) {
+                         const std::vector<std::string>& paths, const CommitManner& manner) {
   const Scope& scope = session.scope();
   require_writable_root(scope, repository.directory,
                         session.record().narrowed
@@ -126,13 +130,15 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
     untracked = check_paths(scope, repository, status, paths);
   }
   const UserHooks hooks(git, repository.work_tree, repository.name(), hook_surroundings(session));
-  for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) hooks.require_in_sight(event);
+  for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) {
+    if (!manner.no_verify) hooks.require_in_sight(event);
+  }
   if (!untracked.empty()) {
     git.run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}, {.input = untracked});
   }
 
   const Timestamp started = now();
-  const ProcessResult result = run_commit(users_git(session, repository.directory), message, paths);
+  const ProcessResult result = run_commit(users_git(session, repository.directory), message, paths, manner);
   note_git_run(session, started);
   if (result.status != 0) {
     if (!untracked.empty()) git.try_run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = untracked});

@@ -11,6 +11,11 @@ Git users_git(const SessionScope& session, const fs::path& directory);
 /// What `UserHooks` needs to know of a session. Running them also takes a time limit and a listener.
 HookOptions hook_surroundings(const SessionScope& session);
 
+struct CommitManner {
+  bool no_verify = false;
+  std::string reflog_action;  // in place of "commit"
+};
+
 struct Committed {
   std::string id;
   std::vector<std::string> files;  // as `root:path`
@@ -23,6 +28,6 @@ struct Committed {
 ///
 /// It cannot be cancelled: a git that is killed in a hook leaves the index locked.
 Committed commit_changes(const SessionScope& session, const ScopedRepository& repository, const std::string& message,
-                         const std::vector<std::string>& paths);
+                         const std::vector<std::string>& paths, const CommitManner& manner = {});
 
 }  // namespace banyan

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/thread.h"
 #include "commands/commands.h"
+#include "os/shell_state.h"
 #include "scope/mainlines.h"
 #include "session/session.h"
 #include "turn/captured_scope.h"
@@ -45,16 +46,25 @@ std::shared_ptr<Run> Runs::of(const void* connection) const {
   return found != by_connection_.end() ? found->second.lock() : nullptr;
 }
 
-std::shared_ptr<Run> Runs::with_id(const std::string& id) const {
+std::vector<std::shared_ptr<Run>> Runs::all() const {
   // A copy, since the last holder of a run takes the mutex as it lets go.
   std::unique_lock lock(mutex_);
   const auto runs = by_connection_;
   lock.unlock();
+  std::vector<std::shared_ptr<Run>> live;
   for (const auto& [connection, held] : runs) {
-    if (auto run = held.lock(); run && run->id() == id) return run;
+    if (auto run = held.lock()) live.push_back(std::move(run));
   }
-  return nullptr;
+  return live;
 }
+
+std::shared_ptr<Run> Runs::with_id(const std::string& id) const {
+  const auto runs = all();
+  const auto found = std::ranges::find(runs, id, &Run::id);
+  return found != runs.end() ? *found : nullptr;
+}
+
+bool Runs::edits() const { return std::ranges::count_if(all(), &Run::waits_for_user) < count(); }
 
 bool Runs::wait_for_stop(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
@@ -73,8 +83,9 @@ void Runs::stop() {
   changed_.wait_for(lock, run_stop_limit, [&] { return count_ == 0; });
 }
 
-Run::Run(std::shared_ptr<Session> session, bool attended)
+Run::Run(std::shared_ptr<Session> session, bool attended, pid_t client)
     : session_(std::move(session)),
+      client_(client),
       temporary_files_(session_->part<TemporaryFiles>()),
       tool_socket_(session_->tool_socket()),
       runs_(session_->part<Runs>()),
@@ -121,7 +132,14 @@ ChangeSummary Run::finish(bool interrupted) {
   return turn_ ? turn_->finish() : ChangeSummary();
 }
 
+bool Run::waits_for_user() {
+  const std::lock_guard lock(turns_mutex_);
+  if (is_shell_) return shell_waits_at_prompt(client_);
+  return prompts_ && prompts_->open_prompt() == 0;
+}
+
 void Run::begin_prompt(const std::string& text) {
+  const auto work = session_->begin_work();
   const std::lock_guard lock(turns_mutex_);
   if (finished_ || !turn_ || turn_->id() == 0) return;
   if (prompts_) return prompts_->begin(text);
@@ -134,6 +152,7 @@ void Run::with_prompts(const std::function<void(PromptTurns&)>& work) {
 }
 
 Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool terminal) {
+  is_shell_ = terminal && starts_interactive_shell(argv);
   SandboxPolicy policy = session_->for_agent().sandbox_policy();
   protect_unheld(policy, *session_);
   policy.caller = caller;

@@ -40,9 +40,12 @@ class Runs : public SessionPart {
 
   int count() const;
   bool busy() const override { return count() > 0; }
+  bool edits() const override;
   void stop() override;
 
  private:
+  std::vector<std::shared_ptr<Run>> all() const;
+
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   int count_ = 0;
@@ -56,7 +59,7 @@ class Runs : public SessionPart {
 class Run {
  public:
   /// `attended` says that its client can ask the user about a host.
-  Run(std::shared_ptr<Session> session, bool attended);
+  Run(std::shared_ptr<Session> session, bool attended, pid_t client);
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run();
@@ -76,6 +79,9 @@ class Run {
   /// A command that had to be interrupted is mostly a server, beside which the user has worked.
   ChangeSummary finish(bool interrupted);
 
+  /// Whether it is a shell at its prompt, or an agent between two of the user's.
+  bool waits_for_user();
+
   /// Has a prompt's turn begin. Throws as `PromptTurns::begin` does.
   void begin_prompt(const std::string& text);
   /// Does nothing before the first prompt, or once the run has finished.
@@ -84,6 +90,8 @@ class Run {
  private:
   const std::string id_ = new_id('r');
   std::shared_ptr<Session> session_;
+  const pid_t client_;
+  std::atomic<bool> is_shell_ = false;
   std::shared_ptr<TemporaryFiles> temporary_files_;
   fs::path tool_socket_;
   std::shared_ptr<Runs> runs_;

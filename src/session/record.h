@@ -10,7 +10,7 @@
 namespace banyan {
 
 /// A `new_` one is made to be used later.
-BOOST_DEFINE_ENUM_CLASS(SessionKind, tool, chat, mediator, run, mcp, new_);
+BOOST_DEFINE_ENUM_CLASS(SessionKind, tool, chat, mediator, run, mcp, dev, new_);
 
 /// What is stored of a session when it is created. None of it ever changes.
 struct SessionRecord {

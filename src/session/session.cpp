@@ -51,6 +51,10 @@ Session::Parts Session::parts() const {
   return parts_;
 }
 
+bool Session::edits() const {
+  return std::ranges::any_of(parts(), [](const auto& part) { return part.second->edits(); });
+}
+
 bool Session::connected() const {
   return std::ranges::any_of(parts(), [](const auto& entry) { return entry.second->connected(); });
 }

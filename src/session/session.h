@@ -17,6 +17,8 @@ class SessionPart {
   /// While it is, the session stays in memory and the daemon stays up.
   virtual bool busy() const { return false; }
 
+  /// It is busy with more than waiting for the user or serving, and so keeps a merge out.
+  virtual bool edits() const { return busy(); }
   /// A client is there that could set it to work at any moment.
   virtual bool connected() const { return false; }
 
@@ -49,6 +51,7 @@ class Session : public SessionScope, public std::enable_shared_from_this<Session
   }
 
   bool busy() const;
+  bool edits() const;
   bool connected() const;
 
   /// Stops and drops all parts, the newest first. The session can be used again afterwards.

@@ -136,7 +136,8 @@ std::vector<std::string> Sessions::at_work(const std::optional<std::string>& dir
     const SessionRecord& record = session->record();
     if (direction_id && record.direction_id != *direction_id) continue;
     const bool waits = counting == Counting::connected_too && record.kind == SessionKind::mcp && session->connected();
-    if (waits || session->busy()) ids.push_back(record.id);
+    if (counting != Counting::busy && record.kind == SessionKind::dev) continue;
+    if (waits || (counting == Counting::editing ? session->edits() : session->busy())) ids.push_back(record.id);
   }
   return ids;
 }

@@ -45,7 +45,11 @@ class Sessions {
   std::vector<std::shared_ptr<Session>> in_memory() const;
 
   /// The ids of those in which something runs: everywhere, or in one direction.
-  enum class Counting { busy, connected_too };
+  enum class Counting {
+    editing,  // not a terminal that waits for the user, nor dev servers
+    busy,
+    connected_too,  // a client that could set it to work; not dev servers
+  };
   std::vector<std::string> at_work(const std::optional<std::string>& direction_id = {},
                                    Counting counting = Counting::busy) const;
 

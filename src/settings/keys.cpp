@@ -9,6 +9,7 @@ std::span<const SettingKey> user_setting_keys() {
       {"agent", SettingType::text},
       {"approve", SettingType::text},
       {"notify", SettingType::text},
+      {"editor", SettingType::text},
       {"agents.*.all_roots", SettingType::flag},
       {"agents.*.variables", SettingType::list},
       {"chat.start_timeout", SettingType::number},
@@ -28,6 +29,11 @@ std::span<const SettingKey> user_setting_keys() {
       {"checkpoints.long_run", SettingType::number},
 
       {"directions.spare", SettingType::flag},
+      {"directions.branch", SettingType::text},
+
+      {"forges.github", SettingType::list},
+      {"forges.gitlab", SettingType::list},
+      {"forges.gitea", SettingType::list},
 
       {"merge.mediator_timeout", SettingType::number},
       {"merge.verify_timeout", SettingType::number},
@@ -49,6 +55,7 @@ std::span<const SettingKey> project_setting_keys() {
       {"commands.setup", SettingType::text},
       {"commands.diagnostics", SettingType::text},
       {"commands.build", SettingType::text},
+      {"commands.dev", SettingType::text},
       {"commands.test", SettingType::text},
       {"commands.verify", SettingType::text},
   });

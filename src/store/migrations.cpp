@@ -581,6 +581,51 @@ std::span<const char* const> migrations() {
           choice TEXT NOT NULL,
           PRIMARY KEY (direction, root));
       )sql",
+      R"sql(
+        CREATE TABLE pull_requests (
+          direction TEXT NOT NULL REFERENCES directions ON DELETE CASCADE,
+          name TEXT NOT NULL,
+          worktree TEXT NOT NULL,
+          forge TEXT NOT NULL,
+          site TEXT NOT NULL,
+          repository TEXT NOT NULL,
+          number INTEGER NOT NULL,
+          url TEXT NOT NULL,
+          standing TEXT NOT NULL,
+          seen_at INTEGER NOT NULL,
+          PRIMARY KEY (direction, worktree));
+        CREATE TABLE commit_steps (
+          session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          name TEXT NOT NULL,
+          work_tree TEXT NOT NULL,
+          head TEXT NOT NULL,
+          index_tree TEXT NOT NULL,
+          PRIMARY KEY (session, position));
+        CREATE TABLE review_comments (
+          id INTEGER PRIMARY KEY AUTOINCREMENT,
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          direction TEXT REFERENCES directions ON DELETE CASCADE,
+          path TEXT NOT NULL,
+          line INTEGER NOT NULL,
+          on_removed INTEGER NOT NULL,
+          quote TEXT NOT NULL,
+          text TEXT NOT NULL,
+          sent_at INTEGER NOT NULL,
+          file_text TEXT NOT NULL);
+        CREATE TABLE review_ticks (
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          direction TEXT REFERENCES directions ON DELETE CASCADE,
+          path TEXT NOT NULL,
+          digest TEXT NOT NULL);
+        CREATE INDEX review_ticks_by_place ON review_ticks (workspace, direction, path);
+        CREATE TABLE review_marks (
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          direction TEXT REFERENCES directions ON DELETE CASCADE,
+          checkpoint TEXT NOT NULL REFERENCES checkpoints (id) ON DELETE CASCADE,
+          paths TEXT NOT NULL,
+          made_at INTEGER NOT NULL);
+      )sql",
   });
   return steps;
 }

@@ -24,16 +24,16 @@ function shopWithRemotes(t) {
 test("pushes the repositories that changed, and forces only when asked, with a lease", (t) => {
   const { world, branch, direction, inside, push, onRemote } = shopWithRemotes(t);
   inside("x", "git commit -q --allow-empty -m one; echo x > loose");
-  assert.deepEqual(push("--dry-run"), ["ready", "unchanged"]);
+  assert.deepEqual(push("--dry-run", "--committed-only"), ["ready", "unchanged"]);
   assert.equal(onRemote("api"), "");
-  assert.deepEqual(push(), ["pushed", "unchanged"]);
+  assert.deepEqual(push("--committed-only"), ["pushed", "unchanged"]);
   assert.deepEqual([onRemote("api"), onRemote("web")], ["one", ""]);
   world.git("api", "config", "status.showUntrackedFiles", "no");
-  const again = direction("push", "x");
+  const again = direction("push", "x", "--committed-only");
   assert.match(again.stdout, /^api: up to date/);
   assert.match(again.stderr, /api has uncommitted changes/);
 
-  inside("x", "git commit -q --allow-empty --amend -m two");
+  inside("x", "rm loose; git commit -q --allow-empty --amend -m two");
   assert.deepEqual(push(), ["rejected", "unchanged"]);
   assert.deepEqual(push("--force"), ["forced", "unchanged"]);
 

@@ -65,7 +65,7 @@ test("the page comes from the binary, under a policy that allows nothing else", 
   const { status, headers, body } = await ask("/w/any/view");
   assert.equal(status, 200);
   assert.match(headers["content-security-policy"], /^default-src 'none'; script-src 'self';/);
-  assert.doesNotMatch(headers["content-security-policy"], /unsafe|\*|(?<!img-src 'self' )data:|https?:/);
+  assert.doesNotMatch(headers["content-security-policy"], /(?<!style-src 'self' ')unsafe|\*|(?<!img-src 'self' )data:|https?:/);
   assert.ok(!body.includes(key));
   const script = await ask(/src="(\/assets\/[^"]+\.js)"/.exec(body)[1]);
   assert.deepEqual([script.status, script.headers["content-type"]], [200, "text/javascript"]);

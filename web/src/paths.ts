@@ -26,7 +26,7 @@ export const paths = {
     withQuery("/file", query),
 
   /** The mainline has these views too. */
-  direction: (name: string, tab: "" | "changes" | "checkpoints" | "merge" | "team" = ""): string =>
+  direction: (name: string, tab: "" | "changes" | "run" | "checkpoints" | "merge" | "pulls" | "team" = ""): string =>
     `/directions/${part(name)}${tab && `/${tab}`}`,
   turnDiff: (session: string, turn: string | number): string => `/sessions/${part(session)}/turns/${part(turn)}`,
   /** Without `to`, it is compared with the files as they are. */

@@ -13,6 +13,7 @@ DirectionCard card_of(Request& request, const Workspace& workspace, const Direct
   DirectionCard card{.direction = direction,
                      .running = request.services().sessions.at_work(direction.id, Sessions::Counting::connected_too)};
   if (direction.state != DirectionState::ready) return card;
+  card.pulls = PullStore(request.services().database, direction.id).all();
   card.activity = request.services().direction_locks.activity_of(direction);
   // No sandbox starts with a root missing, and the other worktrees can still be looked at.
   Direction present = direction;

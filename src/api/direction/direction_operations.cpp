@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "api/areas.h"
+#include "api/direction/change_taking.h"
+#include "api/direction/direction_editor.h"
 #include "api/direction/direction_index.h"
 #include "api/direction/direction_remove.h"
 #include "api/direction/direction_view.h"
@@ -45,7 +47,9 @@ void require_git_can_work(const SessionScope& mainline, const std::vector<std::s
 
 struct DirectionNewArguments {
   BANYAN_POSITIONAL(std::string, name, "Its name");
-  BANYAN_OPTION(std::string, branch, "Work directly on this existing branch, in the projects that have it");
+  BANYAN_OPTION(std::string, branch, "Work on this branch, which is made where it is missing");
+  BANYAN_OPTION(std::string, from, "Start from this, such as origin/main, which is fetched first");
+  BANYAN_OPTION(bool, take_changes, "Move the mainline's uncommitted work into it");
   BANYAN_OPTION(Strings, only, "Copy this project, and leave those not named read-only");
   BANYAN_OPTION(std::optional<std::string>, goal, "What it is for; its orchestrator starts on that in the background");
   BANYAN_OPTION(std::string, task, "Start from this task of the workspace, which is the goal unless one is given");
@@ -57,7 +61,8 @@ struct DirectionNewArguments {
   NoSandboxArgument sandbox;
 };
 BOOST_DESCRIBE_STRUCT(DirectionNewArguments, (),
-                      (name, branch, only, goal, task, agent, approve, no_start, no_setup, no_dependencies, sandbox));
+                      (name, branch, from, take_changes, only, goal, task, agent, approve, no_start, no_setup,
+                       no_dependencies, sandbox));
 
 struct OpenedDirection : ShownCard, GoalStart {};
 BOOST_DESCRIBE_STRUCT(OpenedDirection, (ShownCard, GoalStart), ());
@@ -76,12 +81,16 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
   std::string goal = task ? checked_goal(task->goal()) : "";
   if (given.goal) goal = checked_goal(*given.goal);
   require_git_can_work(mainline_session(request, workspace), given.only);
-  OpeningPlan plan =
-      plan_opening(workspace, {given.name, goal, given.branch, given.only, !given.no_dependencies}, policy);
+  if (!given.from.empty()) show_progress(request, "looking for " + given.from);
+  OpeningPlan plan = plan_opening(
+      workspace, {given.name, goal, given.branch, given.only, !given.no_dependencies, given.from, request.stop()},
+      policy);
+  std::optional<ChangeTaking> taking;
   std::ranges::for_each(plan.notices, request.notifier());
   const auto prepare = [&](const Direction& direction, const Filled& filled, const Notify& progress) {
     services.notes.give_to(direction, request.caller(), request.notifier());
     const DirectionTarget target = target_of(request, workspace, direction);
+    if (given.take_changes) taking.emplace(target, request.notifier());
     const auto setup = services.sessions.draft(target.inside.record(), request.caller());
     const ScopeExit stopping([&] { setup->stop(); });
     const auto announce = [&](const std::string& step) {
@@ -91,14 +100,15 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
     const auto lacking = given.no_setup ? filled.dependencies
                                         : run_setup_commands(*setup, filled.dependencies, announce, request.stop());
     std::ranges::for_each(propose_installing(*setup, lacking), request.notifier());
-    if (filled.was_spare) return;
     std::ranges::for_each(link_siblings(*setup, !given.no_setup, announce, request.stop()), request.notifier());
+    if (filled.was_spare) return;
     progress("indexing");
     index_worktrees(services, target);
   };
   const bool is_whole = plan.is_whole;
   const Direction direction = open_direction(direction_host(services), workspace, std::move(plan), policy,
                                              {request.notifier(), progress_shower(request), request.stop()}, prepare);
+  if (taking) taking->clear_mainline();
   if (is_whole) note_use_of_directions(request, workspace, SpareKeeper::Use::opened);
   start_task(request, task, direction.id);
   return {opened_card(workspace, direction), start_on_goal(request, workspace, direction)};
@@ -188,6 +198,7 @@ Operations direction_operations() {
       {.name = "direction.path",
        .summary = "Print where a direction has a project",
        .handler = handler_of<direction_path, direction_path_text>},
+      direction_open_operation(),
       instructions_operation(),
       direction_remove_operation(),
       spare_operation(),

@@ -27,15 +27,6 @@ struct RemovalSurvey {
   bool has_work_to_merge = false;
 };
 
-void require_nothing_running(Request& request, const Direction& direction) {
-  const auto running = request.services().sessions.at_work(direction.id, Sessions::Counting::connected_too);
-  if (running.empty()) return;
-  throw Error(
-      ErrorKind::refused,
-      fmt::format("{} has {} running: {}", direction.name, counted(running.size(), "session"), join(running, ", ")),
-      fmt::format("Let it end, or run `banyan session stop -s {}`.", running.front()));
-}
-
 RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const Direction& direction) {
   require_nothing_running(request, direction);
   const DirectionCard card = card_of(request, workspace, direction);
@@ -57,25 +48,6 @@ RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const
   return survey;
 }
 
-struct RemovedWorktree {
-  std::string name;
-  Strings recovery_refs;
-  Strings kept_files;
-  std::string kept_in;
-  bool keeps_whole = false;
-  std::string users_branch;  // which stays
-};
-BOOST_DESCRIBE_STRUCT(RemovedWorktree, (), (name, recovery_refs, kept_files, kept_in));
-
-struct RemovalReport {
-  std::string name;
-  bool removed = false;
-  Strings obstacles;
-  Strings not_kept;
-  std::vector<RemovedWorktree> worktrees;
-};
-BOOST_DESCRIBE_STRUCT(RemovalReport, (), (name, removed, obstacles, not_kept, worktrees));
-
 RemovalReport removal_report(Request& request, const Direction& direction, const RemovalSurvey& survey, bool done) {
   RemovalReport report{direction.name, done, survey.obstacles, survey.rebuildable};
   for (const WorktreeRemoval& plan : survey.plans) {
@@ -87,6 +59,34 @@ RemovalReport removal_report(Request& request, const Direction& direction, const
     report.worktrees.push_back(std::move(tree));
   }
   return report;
+}
+
+struct DirectionRemoveArguments : NamedDirection {
+  BANYAN_OPTION(bool, force, "Even with unmerged work, which is kept under recovery refs", .letter = 'f');
+  BANYAN_OPTION(bool, dry_run, "Show what would be kept and deleted");
+  NoSandboxArgument sandbox;
+};
+BOOST_DESCRIBE_STRUCT(DirectionRemoveArguments, (NamedDirection), (force, dry_run, sandbox));
+
+RemovalReport remove_named_direction(Request& request, const DirectionRemoveArguments& given) {
+  Services& services = request.services();
+  const Workspace workspace = settled_workspace(request);
+  if (given.name == mainline_name) {
+    throw Error(ErrorKind::refused, "the mainline is the projects themselves, and cannot be removed");
+  }
+  return remove_and_report(request, workspace, Directions(services.database).named(workspace, given.name),
+                           {given.force, given.dry_run});
+}
+
+}  // namespace
+
+void require_nothing_running(Request& request, const Direction& direction) {
+  const auto running = request.services().sessions.at_work(direction.id, Sessions::Counting::connected_too);
+  if (running.empty()) return;
+  throw Error(
+      ErrorKind::refused,
+      fmt::format("{} has {} running: {}", direction.name, counted(running.size(), "session"), join(running, ", ")),
+      fmt::format("Let it end, or run `banyan session stop -s {}`.", running.front()));
 }
 
 std::string direction_removal_text(const RemovalReport& report) {
@@ -110,20 +110,9 @@ std::string direction_removal_text(const RemovalReport& report) {
                             join(report.not_kept, ", "));
 }
 
-struct DirectionRemoveArguments : NamedDirection {
-  BANYAN_OPTION(bool, force, "Even with unmerged work, which is kept under recovery refs", .letter = 'f');
-  BANYAN_OPTION(bool, dry_run, "Show what would be kept and deleted");
-  NoSandboxArgument sandbox;
-};
-BOOST_DESCRIBE_STRUCT(DirectionRemoveArguments, (NamedDirection), (force, dry_run, sandbox));
-
-RemovalReport remove_named_direction(Request& request, const DirectionRemoveArguments& given) {
+RemovalReport remove_and_report(Request& request, const Workspace& workspace, const Direction& direction,
+                                const RemovalChoices& given) {
   Services& services = request.services();
-  const Workspace workspace = settled_workspace(request);
-  if (given.name == mainline_name) {
-    throw Error(ErrorKind::refused, "the mainline is the projects themselves, and cannot be removed");
-  }
-  const Direction direction = Directions(services.database).named(workspace, given.name);
   const DirectionLock lock(request.services().direction_locks, direction, "removed");
   MergeJournal(services.database).require_settled(direction);
   if (!given.dry_run) lock.keep_work_out([&] { require_nothing_running(request, direction); });
@@ -147,8 +136,6 @@ RemovalReport remove_named_direction(Request& request, const DirectionRemoveArgu
   request.services().merges.forget(direction.id);
   return removal_report(request, direction, survey, true);
 }
-
-}  // namespace
 
 Operation direction_remove_operation() {
   return {.name = "direction.remove",

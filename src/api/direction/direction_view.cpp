@@ -87,6 +87,13 @@ ShownCard show_card(const Workspace& workspace, const DirectionCard& card) {
                   .directory = direction.directory,
                   .created_at = {direction.created_at}};
   shown.activity = card.activity;
+  for (const StoredPull& pull : card.pulls) {
+    CardPulls& pulls = shown.pull_requests ? *shown.pull_requests
+                                           : shown.pull_requests.emplace(CardPulls{.seen_at = IsoTime{pull.seen_at}});
+    pulls.state = std::min(pulls.state, pull.standing);
+    pulls.seen_at.time = std::min(pulls.seen_at.time, pull.seen_at);
+    pulls.each.push_back({pull.name, pull.url, pull.number, pull.standing});
+  }
   shown.merged = std::ranges::any_of(card.standings, &WorktreeStanding::has_work) &&
                  std::ranges::all_of(card.standings, [](const auto& s) { return s.problem.empty() && s.merged; });
   for (const SavedRoot* root : workspace.roots()) {
@@ -195,6 +202,10 @@ std::string card_text(const ShownCard& card, bool with_paths) {
   if (!card.running.empty()) text += ", running " + join(card.running, " ");
   text += fmt::format("  ports {}-{}\n", card.port, card.port + ports_per_direction - 1);
   if (!card.goal.empty()) text += fmt::format("  goal: {}\n", printable(card.goal));
+  if (const auto& pulls = card.pull_requests) {
+    text += fmt::format("  {}: {}, as of {}\n", counted(pulls->each.size(), "pull request"), name_of(pulls->state),
+                        time_ago(pulls->seen_at.time));
+  }
   if (card.state != DirectionState::ready) return text;
   std::vector<Strings> rows;
   std::vector<Strings> paths;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/direction/direction_target.h"
+#include "forge/pull_store.h"
 #include "repository/direction_standing.h"
 
 namespace banyan {
@@ -15,6 +16,7 @@ struct DirectionCard {
   std::optional<SessionScope> inside;  // without the worktrees that have gone; if there can be one
   std::vector<WorktreeStanding> standings;
   std::vector<std::string> running;  // the ids of sessions
+  std::vector<StoredPull> pulls;
 };
 
 /// Leaves out conflicts with other directions.
@@ -61,6 +63,22 @@ struct ShownMainline {
 };
 BOOST_DESCRIBE_STRUCT(ShownMainline, (), (name, projects));
 
+struct CardPull {
+  std::string name;
+  std::string url;
+  std::int64_t number = 0;
+  PullStanding state{};
+};
+BOOST_DESCRIBE_STRUCT(CardPull, (), (name, url, number, state));
+
+/// As their forges last told it. Nothing is asked for a card.
+struct CardPulls {
+  PullStanding state = PullStanding::merged;
+  IsoTime seen_at;
+  std::vector<CardPull> each;
+};
+BOOST_DESCRIBE_STRUCT(CardPulls, (), (state, seen_at, each));
+
 struct ShownCard {
   std::string id;
   std::string name;
@@ -74,10 +92,11 @@ struct ShownCard {
   fs::path directory;
   IsoTime created_at;
   std::vector<ProjectStanding> projects;
+  Omittable<CardPulls> pull_requests;
 };
 BOOST_DESCRIBE_STRUCT(ShownCard, (),
                       (id, name, goal, state, progress, activity, merged, running, port, directory, created_at,
-                       projects));
+                       projects, pull_requests));
 
 ShownMainline shown_mainline(Request& request, const Workspace& workspace);
 std::string mainline_text(const ShownMainline& mainline);

@@ -4,6 +4,7 @@
 #include "api/areas.h"
 #include "api/direction/merge_service.h"
 #include "api/direction/merge_sessions.h"
+#include "api/direction/sync_service.h"
 #include "api/session/chat_choices.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
@@ -39,23 +40,26 @@ AgentProfile choose_mediator(Request& request, const DirectionTarget& target, co
 struct SyncArguments : NamedDirection, DryRunArgument, MediatorArguments {
   BANYAN_OPTION(std::string, message, "The message of the commits that Banyan makes", .letter = 'm');
   BANYAN_OPTION(bool, no_verify, "Skip the hooks that can refuse a commit");
+  BANYAN_OPTION(std::string, from, "Take this in place of the mainline, such as origin/main, which is fetched");
   NoSandboxArgument sandbox;
 };
 BOOST_DESCRIBE_STRUCT(SyncArguments, (NamedDirection, DryRunArgument, MediatorArguments),
-                      (message, no_verify, sandbox));
+                      (message, no_verify, from, sandbox));
 
 MergeReport merge_or_sync(Request& request, const SyncArguments& given, MergeOrder order) {
   Services& services = request.services();
   const DirectionTarget target = named_target(request, given.name);
   const DirectionLock lock(request.services().direction_locks, target.direction,
                            order.kind == MergeKind::merge ? "merged" : "synced");
-  if (given.dry_run) return preview_merge(target, order.kind, request.notifier());
+  order.sources = sources_named(target, given.from, request.notifier(), request.stop());
+  if (given.dry_run) return preview_merge(target, order.kind, request.notifier(), order.sources);
   order.choose_mediator = [&] { return choose_mediator(request, target, given); };
   order.begin_turn = std::bind_front(begin_with_checkpoint, std::ref(request));
   const auto show_step = [&](const MergeStepEvent& step) { request.client().event(json_of(step)); };
   MergeProgress progress(services.merges, {request.notifier(), show_step, request.stop()}, target.direction.id,
                          order.kind);
-  return progress.record([&] { return carry_out_merge(services.sessions, target, lock, order, progress); });
+  const auto carry_out = order.kind == MergeKind::merge ? carry_out_merge : carry_out_sync;
+  return progress.record([&] { return carry_out(services.sessions, target, lock, order, progress); });
 }
 
 MergeReport sync_command(Request& request, const SyncArguments& given) {
@@ -153,7 +157,7 @@ Operations merge_operations() {
        .handler = handler_of<merge_command, merge_command_text>},
       {.name = "direction.sync",
        .effect = Effect::executes,
-       .summary = "Bring the mainline into a direction, in all repositories or in none",
+       .summary = "Bring the mainline, and what others pushed, into a direction",
        .handler = handler_of<sync_command, merge_text>},
       // A page asks again and again, so it takes no lock that would refuse a real merge.
       {.name = "merge.preview",

@@ -56,26 +56,26 @@ std::string merge_lines(const MergedRepository& merge, const MergeReport& report
   return text;
 }
 
-std::string merge_summary(const MergeReport& report) {
+std::string merge_summary(const MergeReport& report, const std::string& source) {
   const std::string& name = report.direction;
   const std::string cleanup = fmt::format("To clean up, run `banyan direction remove {}`.", name);
   if (report.outcome == MergeOutcome::refused) return "It would be refused. Nothing was changed.";
   if (report.outcome == MergeOutcome::conflicts) return "The conflicts would go to the mediator. Nothing was changed.";
   if (report.outcome == MergeOutcome::clean) return "It would merge cleanly. Nothing was changed.";
   if (report.outcome == MergeOutcome::merged) return fmt::format("Merged {}. {}", name, cleanup);
-  if (report.kind == MergeKind::sync) return name + " has all that the mainline has.";
+  if (report.kind == MergeKind::sync) return fmt::format("{} has all that {} has.", name, source);
   return fmt::format("The mainline has all the work of {}. {}", name, cleanup);
 }
 
 }  // namespace
 
-MergeReport merge_report(const MergePlan& plan, const std::string& direction, bool dry_run) {
-  MergeReport report{.direction = direction, .dry_run = dry_run, .kind = plan.kind};
+MergeReport merge_report(const MergePlan& plan, const MergeHost& host, bool dry_run) {
+  MergeReport report{.direction = host.direction.name, .dry_run = dry_run, .kind = plan.kind};
   for (const RepositoryMerge& merge : plan.repositories) {
     report.repositories.push_back(merged_repository(merge, plan.kind, dry_run));
     report.outcome = std::min(report.outcome, report.repositories.back().outcome);
   }
-  report.summary = merge_summary(report);
+  report.summary = merge_summary(report, host.sources.empty() ? "the mainline" : host.sources.begin()->second.name);
   return report;
 }
 

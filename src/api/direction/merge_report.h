@@ -45,7 +45,7 @@ struct MergeReport {
 BOOST_DESCRIBE_STRUCT(MergeReport, (),
                       (direction, dry_run, outcome, summary, repositories, verified, mediator_session));
 
-MergeReport merge_report(const MergePlan& plan, const std::string& direction, bool dry_run);
+MergeReport merge_report(const MergePlan& plan, const MergeHost& host, bool dry_run);
 std::string merge_text(const MergeReport& report);
 
 }  // namespace banyan

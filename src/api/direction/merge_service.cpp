@@ -135,21 +135,24 @@ std::function<void()> verify_commands(Sessions& sessions, const DirectionTarget&
 
 /// Its edits could not be told from the mediator's, and would be left out of the merge or taken back with it.
 void require_nobody_working(const Sessions& sessions, const Direction& direction) {
-  const auto running = sessions.at_work(direction.id);
+  const auto running = sessions.at_work(direction.id, Sessions::Counting::editing);
   if (running.empty()) return;
   throw Error(ErrorKind::refused, fmt::format("session {} is running in {}", running.front(), direction.name),
               fmt::format("Let it finish, or end it with `banyan session stop {}`.", running.front()));
 }
 
-MergeHost ready_merge_host(const DirectionTarget& target, std::function<void(const std::string&)> notice) {
+}  // namespace
+
+MergeHost ready_merge_host(const DirectionTarget& target, std::function<void(const std::string&)> notice,
+                           MergeSources sources) {
   require_ready(target.direction);
   MergeJournal(target.inside.host().database).require_settled(target.direction);
   target.inside.require_fresh();
   target.mainline.require_fresh();
-  return merge_host(target, target.inside.record().sandboxed, std::move(notice));
+  MergeHost host = merge_host(target, target.inside.record().sandboxed, std::move(notice));
+  host.sources = std::move(sources);
+  return host;
 }
-
-}  // namespace
 
 HookOptions hook_options(const SessionScope& session, std::stop_token stop,
                          std::function<void(const std::string&)> notice) {
@@ -160,15 +163,16 @@ HookOptions hook_options(const SessionScope& session, std::stop_token stop,
   return options;
 }
 
-MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
-                          std::function<void(const std::string&)> notice) {
-  return merge_report(plan_merge(ready_merge_host(target, std::move(notice)), kind), target.direction.name, true);
+MergeReport preview_merge(const DirectionTarget& target, MergeKind kind, std::function<void(const std::string&)> notice,
+                          MergeSources sources) {
+  const MergeHost host = ready_merge_host(target, std::move(notice), std::move(sources));
+  return merge_report(plan_merge(host, kind), host, true);
 }
 
 MergeReport carry_out_merge(Sessions& sessions, const DirectionTarget& target, const DirectionLock& lock,
                             const MergeOrder& order, MergeProgress& progress) {
   const Direction& direction = target.direction;
-  const MergeHost host = ready_merge_host(target, std::bind_front(&MergeProgress::notice, &progress));
+  const MergeHost host = ready_merge_host(target, std::bind_front(&MergeProgress::notice, &progress), order.sources);
   lock.keep_work_out([&] { require_nobody_working(sessions, direction); });
   AgentProfile agent;
   std::string mediator;
@@ -185,7 +189,7 @@ MergeReport carry_out_merge(Sessions& sessions, const DirectionTarget& target, c
           [&] { return order.verifies ? verify_commands(sessions, target, progress, verified) : nullptr; },
       .progress = [&](std::string_view step, const std::string& text) { progress.step(step, text); },
       .stop = progress.stop()};
-  MergeReport report = merge_report(merge_direction(host, steps), direction.name, false);
+  MergeReport report = merge_report(merge_direction(host, steps), host, false);
   report.verified = std::move(verified);
   report.mediator_session = unless_empty(mediator);
   return report;

@@ -20,14 +20,18 @@ struct MergeOrder {
   std::function<AgentProfile()> choose_mediator;
   /// Calls what begins the mediator's turn, and decides what happens if its checkpoint fails.
   std::function<void(const SessionScope&, const std::function<void()>& begin)> begin_turn;
+  MergeSources sources;
 };
 
 HookOptions hook_options(const SessionScope& session, std::stop_token stop,
                          std::function<void(const std::string&)> notice);
 
 /// Changes nothing.
-MergeReport preview_merge(const DirectionTarget& target, MergeKind kind,
-                          std::function<void(const std::string&)> notice);
+MergeReport preview_merge(const DirectionTarget& target, MergeKind kind, std::function<void(const std::string&)> notice,
+                          MergeSources sources = {});
+/// Throws unless the direction is ready, and neither side is stale or in an unfinished merge.
+MergeHost ready_merge_host(const DirectionTarget& target, std::function<void(const std::string&)> notice,
+                           MergeSources sources);
 
 /// If it throws, both sides are as they were. Either way the mediator has no process left.
 MergeReport carry_out_merge(Sessions& sessions, const DirectionTarget& target, const DirectionLock& lock,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/history/checkpoint_view.h"
-#include "api/history/review_view.h"
+#include "api/review/review_view.h"
 
 // What changed from a checkpoint to another.
 namespace banyan {

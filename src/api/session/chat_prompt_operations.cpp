@@ -6,6 +6,7 @@
 #include "api/history/put_back_service.h"
 #include "api/session/chat_choices.h"
 #include "api/session/chat_replies.h"
+#include "api/session/latest_chat.h"
 #include "api/turn_guard.h"
 #include "api/typed.h"
 #include "base/base64.h"
@@ -24,31 +25,6 @@ struct TurnPolicyArguments : ChatApproval {
 };
 BOOST_DESCRIBE_STRUCT(TurnPolicyArguments, (ChatApproval), (attended));
 
-using SendPrompt = std::function<SentPrompt(FollowUps&, const FollowUps::Begin&)>;
-
-SentPrompt send_user_prompt(Request& request, const TurnPolicyArguments& given, const SendPrompt& send) {
-  const auto session = request.session();
-  const Approval approval = chosen_approval(*session, given.approve);
-  request.client().hold(session);  // anew, in case the daemon was restarted since the chat was opened
-  ChatDetails details(request.services().database, session->id());
-  details.set_approval(approval);
-  // The session owns this function, and so outlives it.
-  const auto begin = [&teams = request.services().teams, &owner = *session, details, approval,
-                      attended = given.attended](const FollowUp& prompt) {
-    // The user may have chosen another level while it was queued.
-    const PermissionPolicy policy =
-        permission_policy(prompt.id.empty() ? approval : details.approval().value_or(approval), attended);
-    if (teams.store().is_orchestrator(owner.record()))
-      return teams.begin_user_turn(owner.lease(), prompt.text, policy, prompt.images);
-    PromptFraming framing = teams.store().member(owner.id()) ? team_framing() : PromptFraming();
-    framing.images = prompt.images;
-    owner.part<Chat>()->begin_turn(prompt.text, policy, std::move(framing));
-  };
-  SentPrompt sent;
-  begin_with_checkpoint(request, *session, [&] { sent = send(*session->part<FollowUps>(), begin); });
-  return sent;
-}
-
 struct ChatPromptArguments : TurnPolicyArguments {
   BANYAN_REQUIRED(std::string, text, "The prompt");
   BANYAN_OPTION(Strings, images, "Each as base64, or by the id that it has in this session");
@@ -63,7 +39,7 @@ SentPrompt prompt_chat(Request& request, const ChatPromptArguments& given) {
   if (trim(given.text).empty() && !given.images.empty()) offer.text = "See what is attached.";
   if (given.queue) offer.during_turn = FollowUps::DuringTurn::queue;
   if (given.steer) offer.during_turn = FollowUps::DuringTurn::steer;
-  return send_user_prompt(request, given,
+  return send_user_prompt(request, request.session(), given.approve, given.attended,
                           [&](FollowUps& prompts, const auto& begin) { return prompts.send(offer, begin); });
 }
 
@@ -76,7 +52,7 @@ struct FollowUpSendArguments : NamedFollowUp, TurnPolicyArguments {};
 BOOST_DESCRIBE_STRUCT(FollowUpSendArguments, (NamedFollowUp, TurnPolicyArguments), ());
 
 SentPrompt send_follow_up(Request& request, const FollowUpSendArguments& given) {
-  return send_user_prompt(request, given,
+  return send_user_prompt(request, request.session(), given.approve, given.attended,
                           [&](FollowUps& prompts, const auto& begin) { return prompts.send_now(given.id, begin); });
 }
 

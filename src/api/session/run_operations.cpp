@@ -23,12 +23,13 @@ struct RunBeginArguments {
   NoCheckpointsArgument checkpoints;
   BANYAN_OPTION(bool, terminal, "");
   BANYAN_OPTION(bool, attended, "");
+  BANYAN_OPTION(std::int64_t, pid, "The client's");
 };
-BOOST_DESCRIBE_STRUCT(RunBeginArguments, (), (command, scope, checkpoints, terminal, attended));
+BOOST_DESCRIBE_STRUCT(RunBeginArguments, (), (command, scope, checkpoints, terminal, attended, pid));
 
 BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   const auto session = request.session(SessionKind::run);
-  const auto run = std::make_shared<Run>(session, given.attended);
+  const auto run = std::make_shared<Run>(session, given.attended, static_cast<pid_t>(given.pid));
   const auto plan = [&] { return run->plan(given.command, request.caller(), given.terminal); };
   apply_no_checkpoints(request, *session);
   std::ranges::for_each(keep_siblings_linked(*session), request.notifier());

@@ -43,7 +43,7 @@ bool expire_some_sessions(const Services& services, Timestamp time) {
   };
   // Someone may have noted the id of one from `session new`.
   return expire(SessionKind::run, 7) || expire(SessionKind::mcp, 7) || expire(SessionKind::tool, 7) ||
-         expire(SessionKind::chat, 7) || expire(SessionKind::new_, 30);
+         expire(SessionKind::chat, 7) || expire(SessionKind::dev, 1) || expire(SessionKind::new_, 30);
 }
 
 }  // namespace banyan

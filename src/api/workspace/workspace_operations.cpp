@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/direction/direction_editor.h"
 #include "api/direction/direction_target.h"
 #include "api/typed.h"
 #include "api/workspace/workspace_change.h"
@@ -9,6 +10,7 @@
 #include "base/error.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "direction/directions.h"
 #include "governance/knowledge.h"
 #include "governance/workspace_tasks.h"
 #include "roots/workspace_file.h"
@@ -95,7 +97,9 @@ struct ExportedWorkspace {
 json::value json_view(const ExportedWorkspace& exported) { return parse_json(exported.content); }
 
 ExportedWorkspace export_workspace(Request& request, const WorkspaceExportArguments& given) {
-  const Workspace workspace = named_workspace(request, given);
+  Workspace workspace = named_workspace(request, given);
+  if (const std::string& name = request.options().direction; !name.empty() && name != mainline_name)
+    workspace = as_placed_in(workspace, Directions(request.services().database).named(workspace, name));
   const fs::path file = given.output ? request.caller().absolute(*given.output) : "";
   const std::string text = to_code_workspace(workspace, file.empty() ? file : fs::weakly_canonical(file.parent_path()));
   if (file.empty()) return {text, text};

@@ -20,18 +20,6 @@
 namespace banyan {
 namespace {
 
-/// A half-moved mainline must not become the start of another merge.
-void require_repositories_settled(const MergeHost& host) {
-  const MergeJournal journal(host.database);
-  for (const std::string& id : journal.direction_ids()) {
-    const auto other = Directions(host.database).with_id(id);
-    if (other && std::ranges::find_first_of(other->worktrees, host.direction.worktrees, {}, &Worktree::common_dir,
-                                            &Worktree::common_dir) != other->worktrees.end()) {
-      journal.require_settled(*other);
-    }
-  }
-}
-
 class Merger {
  public:
   Merger(const MergeHost& host, const MergeRequest& request)
@@ -306,6 +294,17 @@ class Merger {
 };
 
 }  // namespace
+
+void require_repositories_settled(const MergeHost& host) {
+  const MergeJournal journal(host.database);
+  for (const std::string& id : journal.direction_ids()) {
+    const auto other = Directions(host.database).with_id(id);
+    if (other && std::ranges::find_first_of(other->worktrees, host.direction.worktrees, {}, &Worktree::common_dir,
+                                            &Worktree::common_dir) != other->worktrees.end()) {
+      journal.require_settled(*other);
+    }
+  }
+}
 
 MergePlan merge_direction(const MergeHost& host, const MergeRequest& request) {
   std::vector<fs::path> repositories;

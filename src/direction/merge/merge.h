@@ -28,6 +28,9 @@ struct MergeRequest {
   std::stop_token stop;
 };
 
+/// A half-moved mainline must not become the start of another merge.
+void require_repositories_settled(const MergeHost& host);
+
 /// Moves every mainline to its merged commit, or none of them; for a sync, every branch of the direction.
 /// If it throws, both sides are as they were. The caller has the `DirectionLock`.
 MergePlan merge_direction(const MergeHost& host, const MergeRequest& request);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "checkpoint/checkpoints.h"
 #include "direction/direction.h"
@@ -39,6 +40,13 @@ struct MergeSide {
   std::function<void()> forget_cut_off_turn;
 };
 
+/// Commits to take in, by the path of the worktree.
+struct MergeSource {
+  std::string name;  // as in origin/main
+  std::string commit;
+};
+using MergeSources = std::map<fs::path, MergeSource>;
+
 /// What a merge is handed by the layers that know sessions.
 struct MergeHost {
   Database& database;
@@ -53,6 +61,7 @@ struct MergeHost {
   bool sandboxed = true;
   bool has_private_refs = true;  // so that what is committed inside can be told from what the user commits
   std::function<void(const std::string&)> notice;
+  MergeSources sources;  // if there are any, a sync takes these in place of the mainline
 
   /// Calls `work` with the number of each worktree, side by side unless one depends on another. Throws the failure
   /// with the lowest number, once all that have begun have ended.

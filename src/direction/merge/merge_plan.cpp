@@ -44,6 +44,12 @@ RepositoryStatus require_worktree_at_rest(const MergeHost& host, const Worktree&
 /// The base branch, or what the mainline is on if there never was one or it has gone.
 void find_target(const MergeHost& host, MergeStep& step) {
   const Worktree& worktree = step.worktree;
+  if (!host.sources.empty()) {
+    const auto source = host.sources.find(worktree.path);
+    step.target_branch = source != host.sources.end() ? source->second.name : worktree.branch;
+    step.mainline_from = source != host.sources.end() ? source->second.commit : step.head;
+    return;
+  }
   const Git git = host.mainline.git(worktree.mainline);
   step.target_branch = worktree.base_branch;
   if (!step.target_branch.empty()) step.mainline_from = branch_tip(git, step.target_branch);

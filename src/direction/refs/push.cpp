@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "direction/branches.h"
 #include "direction/refs/private_git.h"
+#include "direction/remote_branches.h"
 #include "direction/remote_git.h"
 #include "git/remotes.h"
 #include "sandbox/credentials.h"
@@ -17,31 +18,7 @@
 namespace banyan {
 namespace {
 
-std::string answer_of(const Git& git, const std::vector<std::string>& arguments) {
-  const ProcessResult result = git.try_run(arguments);
-  return result.status == 0 ? std::string(trim(result.out)) : "";
-}
-
 std::string tracking_ref(const Push& push) { return fmt::format("refs/remotes/{}/{}", push.remote, push.tree->branch); }
-
-std::string default_remote(const Git& git, const Worktree& tree) {
-  for (const std::string& key :
-       {"branch." + tree.branch + ".pushRemote", std::string("remote.pushDefault"), "branch." + tree.branch + ".remote",
-        "branch." + tree.base_branch + ".pushRemote", "branch." + tree.base_branch + ".remote"}) {
-    if (std::string name = answer_of(git, {"config", "--get", key}); !name.empty() && name != ".") return name;
-  }
-  const std::string remotes = answer_of(git, {"remote"});
-  return !remotes.empty() && remotes.find('\n') == std::string::npos ? remotes : "origin";
-}
-
-/// The push runs outside the sandbox, so it would take the code to a host that the session itself may not reach.
-void require_users_remote(const Worktree& tree, const std::string& remote) {
-  const auto addresses = sessions_addresses_of(tree.common_dir, remote);
-  if (addresses.empty()) return;
-  throw Error(ErrorKind::refused,
-              printable(fmt::format("a session gave the remote {} the address {}. If that is right, add --remote {}",
-                                    remote, without_url_logins(join(addresses, ", ")), shell_word(remote))));
-}
 
 void read_push_result(Push& push, const ProcessResult& result) {
   push.outcome = result.status == 0 ? PushOutcome::up_to_date : PushOutcome::failed;
@@ -65,8 +42,8 @@ void read_push_result(Push& push, const ProcessResult& result) {
 }  // namespace
 
 std::string_view name_of(PushOutcome outcome) {
-  constexpr std::array<std::string_view, 8> names{"unchanged", "ready",    "up to date", "pushed",
-                                                  "forced",    "rejected", "failed",     "refused"};
+  constexpr std::array<std::string_view, 9> names{"unchanged", "ready",  "up to date", "pushed",     "forced",
+                                                  "rejected",  "failed", "refused",    "uncommitted"};
   return names.at(static_cast<std::size_t>(outcome));
 }
 
@@ -77,12 +54,13 @@ Push plan_push(const Direction& direction, const Worktree& tree, const std::stri
     const Git git = carrying_git(tree, policy);
     push.commit = branch_tip(git, tree.branch);
     if (push.commit.empty()) throw Error(ErrorKind::not_found, fmt::format("the branch {} has gone", tree.branch));
-    push.remote = remote.empty() ? default_remote(git, tree) : remote;
+    push.remote = remote.empty() ? push_remote(git, tree) : remote;
     push.last_seen = answer_of(git, {"rev-parse", "--quiet", "--verify", tracking_ref(push)});
     const auto is_in = [&](const std::string& other) {
       return git.try_run({"merge-base", "--is-ancestor", push.commit, other}).status == 0;
     };
-    if (push.last_seen.empty() && (is_in(tree.base_commit) || is_in("refs/heads/" + tree.base_branch))) {
+    if (push.last_seen.empty() && (is_in(tree.base_commit) || is_in("refs/heads/" + tree.base_branch) ||
+                                   is_in(tree.base_branch + "@{upstream}"))) {
       push.outcome = PushOutcome::unchanged;
       return push;
     }
@@ -91,7 +69,7 @@ Push plan_push(const Direction& direction, const Worktree& tree, const std::stri
       throw Error(ErrorKind::not_found,
                   fmt::format("it has no remote named {}. Add one, or name another with --remote", push.remote));
     }
-    if (remote.empty()) require_users_remote(tree, push.remote);
+    push.doubt = sessions_part_in_remote(tree, push.remote);
     for (const auto url : split(urls, '\n')) push.urls.push_back(checked_remote_url(url, direction, tree, policy));
   } catch (const Error& cause) {
     push.outcome = PushOutcome::failed;
@@ -138,7 +116,11 @@ void carry_out(Push& push, bool force, const SandboxPolicy& policy, const std::s
   arguments.insert(arguments.end(), {RemoteGit::remote, push.commit + ':' + branch_ref(tree)});
   read_push_result(push, git.try_run(arguments, options));
   if (push.went_wrong()) return;
-  carrying_git(tree, policy).run({"update-ref", "-m", "update by push", tracking_ref(push), push.commit});
+  const RemoteBranch pushed{push.remote, tree.branch, push.commit};
+  note_remote_branch(tree, pushed, "update by push", policy);
+  const bool has_upstream =
+      !answer_of(carrying_git(tree, policy), {"config", "--get", "branch." + tree.branch + ".merge"}).empty();
+  if (!has_upstream) set_upstream(tree, tree.branch, pushed, policy);
 }
 
 }  // namespace banyan

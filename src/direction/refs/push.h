@@ -10,7 +10,7 @@
 
 namespace banyan {
 
-enum class PushOutcome { unchanged, ready, up_to_date, pushed, forced, rejected, failed, refused };
+enum class PushOutcome { unchanged, ready, up_to_date, pushed, forced, rejected, failed, refused, uncommitted };
 
 std::string_view name_of(PushOutcome outcome);
 
@@ -23,6 +23,7 @@ struct Push {
   std::vector<std::string> urls;
   std::string last_seen;  // where the remote's branch was when it was last fetched or pushed
   std::string detail;     // why it failed
+  std::string doubt;      // which address a session has given the remote, if one has
 
   bool went_wrong() const { return outcome >= PushOutcome::rejected; }
 };

@@ -89,7 +89,8 @@ for (const agent of agentsUnderTest) {
     await terminal.waitFor(/touch ran\.txt[^]*Allow\?$/);
     assert.equal(world.read("web/new.txt"), "new\n");
     terminal.press("n", "Enter");
-    await terminal.waitFor(/\[exit 0\]/);
+    // Codex's only way to say no ends its turn.
+    await terminal.waitFor(agent === "codex" ? /cancelled\.\n\[exit 1\]/ : /\[exit 0\]/);
     assert.ok(!world.exists("api/ran.txt"));
     assert.equal((await world.start(["daemon", "stop"]).done).status, 0);
   });

@@ -15,7 +15,7 @@ export interface CallOptions extends Target {
   yes?: boolean;
   signal?: AbortSignal;
   onNotice?: (text: string) => void;
-  onEvent?: () => void;
+  onEvent?: (event: unknown) => void;
   /** What long work is at. Each text replaces the one before. */
   onProgress?: (text: string) => void;
   /** Answers a question as a person would type it. Without it, the answer is no. */
@@ -83,7 +83,7 @@ async function receive({ id, method, params, result, error }: Message): Promise<
   if (method && params) {
     if (method === "notice") caller?.onNotice?.(params.text);
     if (params.event?.type === "progress") caller?.onProgress?.(params.event.text);
-    else if (method === "event") caller?.onEvent?.();
+    else if (method === "event") caller?.onEvent?.(params.event);
     if (method === "ask") send({ id, result: (await caller?.onAsk?.(params.text)) ?? null });
   } else if (result) {
     caller?.resolve(result);

@@ -72,6 +72,10 @@ export type BranchStanding = {
 
 export type CapturedRoot = { name: string; path: string };
 
+export type CardPull = { name: string; url: string; number: number; state: PullStanding };
+
+export type CardPulls = { state: PullStanding; seen_at: string; each: CardPull[] };
+
 export type CauseAndRemedy = { cause: string; remedy: string };
 
 export type ChangeStatus = "added" | "deleted" | "modified" | "renamed" | "mode";
@@ -106,6 +110,8 @@ export type ChatUsage = {
   direction: TokenUsage;
 };
 
+export type CheckOutcome = "passed" | "pending" | "failed";
+
 export type CheckReport = {
   command: string;
   source: string;
@@ -128,6 +134,14 @@ export type CheckpointList = {
 
 export type CheckpointSwitch = { session: string; enabled: boolean };
 
+export type ChecksReport = {
+  direction: string;
+  state: PullStanding;
+  pull_requests: SurveyedPull[];
+  unpublished: string[];
+  sent?: PromptedChat;
+};
+
 export type Checkup = { ok: boolean; checks: Examined[] };
 
 export type Choice = { id: string; description: string; name: string };
@@ -146,6 +160,8 @@ export type CommandReport = {
   exit_status: number | null;
   id?: number;
 };
+
+export type CommentList = { comments: ShownComment[] };
 
 export type Completion = { start: number; candidates: string[]; left_out: number };
 
@@ -169,6 +185,10 @@ export type DeletedWorkspace = { id: string; name: string };
 
 export type DependencyListing = { roots: ProvidingRoot[]; uses: ShownUse[] };
 
+export type DevReport = { servers: ShownDevServer[] };
+
+export type DevState = "stopped" | "starting" | "listening" | "exited";
+
 export type DiffedFile = {
   root: string;
   path: string;
@@ -184,6 +204,8 @@ export type DiffedFile = {
 
 export type DirectionActivity = { attention: Attention; chats: ActiveChat[]; usage: TokenUsage };
 
+export type DirectionDiff = { files: WorkFile[] };
+
 export type DirectionListing = {
   mainline: ShownMainline;
   directions: ShownCard[];
@@ -196,6 +218,8 @@ export type DirectionPath = { path: string };
 export type DirectionState = "isolating" | "ready" | "removing";
 
 export type DocumentListing = { documents: ListedDocument[] };
+
+export type DraftedMessage = { message: string };
 
 export type DraftedProposal = {
   proposal: string;
@@ -278,6 +302,8 @@ export type FieldOption = { id: string; name: string; description: string };
 export type FieldType = "text" | "number" | "integer" | "boolean" | "choice" | "choices";
 
 export type FileType = "file" | "directory" | "link" | "special";
+
+export type FinishedDirection = { updated: string[]; removal: RemovalReport };
 
 export type FolderEntry = { name: string; path: string; kind: FolderEntryKind };
 
@@ -474,6 +500,10 @@ export type LoggedHost = {
 
 export type LoginPlan = { command: string[] };
 
+export type MadeCommit = { name: string; commit: string; files: string[] };
+
+export type MadeCommits = { message: string; repositories: MadeCommit[] };
+
 export type MatchingFile = { path: string; count: number };
 
 export type MatchingLine = {
@@ -588,9 +618,12 @@ export type OpenedDirection = {
   directory: string;
   created_at: string;
   projects: ProjectStanding[];
+  pull_requests?: CardPulls;
   orchestrator: StartedOrchestrator | null;
   not_started?: CauseAndRemedy;
 };
+
+export type OpenedInEditor = { editor: string; paths: string[] };
 
 export type OpenedToolSession = { session: string };
 
@@ -714,6 +747,8 @@ export type PromptImage = { id: string; type: string; size: number };
 
 export type PromptList = { prompts: StoredEvent[] };
 
+export type PromptedChat = { session: string; queued: boolean };
+
 export type ProposalDocument = { path: string; text: string; unreadable: string | null };
 
 export type ProposalListing = { proposals: ListedProposal[]; unreadable: UnreadableProject[] };
@@ -736,7 +771,22 @@ export type PruneOutcome = { dropped: number; freed_bytes: number; usage: StoreU
 
 export type Pruning = { checkpoints: ShownCheckpoint[]; applied: boolean } & Partial<PruneOutcome>;
 
-export type PushOutcome = "unchanged" | "ready" | "up to date" | "pushed" | "forced" | "rejected" | "failed" | "refused";
+export type PublishedPull = {
+  name: string;
+  outcome: PullOutcome;
+  url: string;
+  after: string[];
+  error?: string;
+  hint?: string;
+};
+
+export type PublishedSet = { direction: string; repositories: ShownPush[]; pull_requests: PublishedPull[] };
+
+export type PullOutcome = "opened" | "updated" | "unchanged" | "merged" | "failed";
+
+export type PullStanding = "unknown" | "closed" | "conflicts" | "failing" | "changes requested" | "unpushed" | "running" | "draft" | "in review" | "ready" | "merged";
+
+export type PushOutcome = "unchanged" | "ready" | "up to date" | "pushed" | "forced" | "rejected" | "failed" | "refused" | "uncommitted";
 
 export type PushReport = { direction: string; repositories: ShownPush[] };
 
@@ -803,7 +853,9 @@ export type RestoreReply = {
 
 export type ResumedTeam = { name: string; session: string };
 
-export type Review = { files: ReviewedFile[]; git?: ShownGitChange[] };
+export type Reverted = { path: string; turn: number };
+
+export type Review = { files: ReviewedFile[]; git?: ShownGitChange[]; reviewed_at?: string };
 
 export type ReviewedFile = {
   root: string;
@@ -816,6 +868,8 @@ export type ReviewedFile = {
   omitted?: string;
   modes?: string[];
   lines_left_out?: number;
+  digest?: string;
+  seen?: boolean;
   hunks: NumberedHunk[];
 };
 
@@ -862,7 +916,7 @@ export type SentPrompt = { outcome: SendOutcome; id: string };
 
 export type SessionActivity = "running" | "idle" | "stale";
 
-export type SessionKind = "tool" | "chat" | "mediator" | "run" | "mcp" | "new";
+export type SessionKind = "tool" | "chat" | "mediator" | "run" | "mcp" | "dev" | "new";
 
 export type SessionList = { sessions: ListedSession[]; total: number };
 
@@ -913,6 +967,7 @@ export type ShownCard = {
   directory: string;
   created_at: string;
   projects: ProjectStanding[];
+  pull_requests?: CardPulls;
 };
 
 export type ShownChange = {
@@ -936,6 +991,17 @@ export type ShownCheckpoint = {
   notices: string[];
 };
 
+export type ShownComment = {
+  id: number;
+  path: string;
+  line: number;
+  on_removed: boolean;
+  changed: boolean;
+  sent: boolean;
+  quote: string;
+  text: string;
+};
+
 export type ShownContextRoot = {
   id: string;
   name: string;
@@ -953,6 +1019,15 @@ export type ShownDefinition = {
   kind: string;
   scope: string;
   text: string;
+};
+
+export type ShownDevServer = {
+  project: string;
+  command: string;
+  state: DevState;
+  url: string | null;
+  exit_status: number | null;
+  log?: string;
 };
 
 export type ShownDirection = {
@@ -1191,6 +1266,8 @@ export type ShownSubmission = {
   proposals: SubmittedProposal[];
 };
 
+export type ShownTerminal = { id: string; title: string; ended: boolean };
+
 export type ShownTrace = {
   session: string;
   direction: string;
@@ -1327,6 +1404,24 @@ export type SuggestingWorkspace = {
   suggestions: ContextSuggestion[];
 };
 
+export type SurveyedCheck = { name: string; outcome: CheckOutcome; url: string; summary: string; id?: string };
+
+export type SurveyedPull = {
+  name: string;
+  url: string;
+  number: number;
+  title: string;
+  state: PullStanding;
+  checks: SurveyedCheck[];
+  approved_by: string[];
+  changes_requested_by: string[];
+  threads: SurveyedThread[];
+  error?: string;
+  hint?: string;
+};
+
+export type SurveyedThread = { path: string; line: number; url: string; notes: ThreadNote[]; id: string };
+
 export type SuspectEntry = { id: string; text: string };
 
 export type Task = {
@@ -1343,6 +1438,8 @@ export type TaskList = { tasks: Task[] };
 
 export type TaskState = "open" | "active" | "blocked" | "done" | "cancelled";
 
+export type TerminalList = { terminals: ShownTerminal[] };
+
 export type TestOutcome = "passed" | "failed" | "skipped";
 
 export type TestsReport = {
@@ -1358,6 +1455,8 @@ export type TestsReport = {
 };
 
 export type TextPage = { text: string; total_lines: number; next_offset: number | null };
+
+export type ThreadNote = { author: string; text: string };
 
 export type TokenUsage = {
   input_tokens: number;
@@ -1471,6 +1570,16 @@ export type WholeProposal = {
   apply_sessions: string[];
   running_session: string | null;
   documents: ProposalDocument[];
+};
+
+export type WorkFile = {
+  path: string;
+  status: ChangeStatus;
+  from?: string;
+  binary: boolean;
+  added: number;
+  removed: number;
+  diff?: string;
 };
 
 export type WorkspaceList = { workspaces: ShownWorkspace[] };
@@ -1641,6 +1750,10 @@ export interface Operations {
     arguments: { paths?: readonly string[] };
     reply: Protection;
   };
+  "commit": {
+    arguments: { paths?: readonly string[]; staged?: boolean; agent?: string; add_dir?: readonly string[]; no_sandbox?: boolean; message?: string; no_verify?: boolean; no_checkpoints?: boolean };
+    reply: MadeCommits;
+  };
   "context.add": {
     arguments: { dir: string; role: "dependency" | "tooling"; parent?: string; name?: string; writable?: boolean };
     reply: ShownWorkspace;
@@ -1657,9 +1770,25 @@ export interface Operations {
     arguments: Record<string, never>;
     reply: DependencyListing;
   };
+  "dev": {
+    arguments: { action?: "start" | "stop" | "restart" | "status" | "logs"; projects?: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean };
+    reply: DevReport;
+  };
   "diff": {
     arguments: Record<string, never>;
     reply: RepositoryList;
+  };
+  "direction.checks": {
+    arguments: { name: string; send?: readonly string[]; approve?: "ask" | "edits" | "all"; agent?: string; no_sandbox?: boolean };
+    reply: ChecksReport;
+  };
+  "direction.diff": {
+    arguments: { name: string; paths?: readonly string[]; stat?: boolean; no_sandbox?: boolean };
+    reply: DirectionDiff;
+  };
+  "direction.finish": {
+    arguments: { name: string; no_sandbox?: boolean };
+    reply: FinishedDirection;
   };
   "direction.instructions": {
     arguments: Record<string, never>;
@@ -1674,15 +1803,23 @@ export interface Operations {
     reply: MergeReport | AbandonedMerge;
   };
   "direction.new": {
-    arguments: { name: string; branch?: string; only?: readonly string[]; goal?: string; task?: string; agent?: string; approve?: "ask" | "edits" | "all"; no_start?: boolean; no_setup?: boolean; no_dependencies?: boolean; no_sandbox?: boolean };
+    arguments: { name: string; branch?: string; from?: string; take_changes?: boolean; only?: readonly string[]; goal?: string; task?: string; agent?: string; approve?: "ask" | "edits" | "all"; no_start?: boolean; no_setup?: boolean; no_dependencies?: boolean; no_sandbox?: boolean };
     reply: OpenedDirection;
+  };
+  "direction.open": {
+    arguments: { name: string };
+    reply: OpenedInEditor;
   };
   "direction.path": {
     arguments: { name: string; project?: string };
     reply: DirectionPath;
   };
+  "direction.pr": {
+    arguments: { name: string; draft?: boolean; title?: string; body?: string; base?: string; remote?: string; force?: boolean; dry_run?: boolean; no_verify?: boolean; committed_only?: boolean; no_sandbox?: boolean };
+    reply: PublishedSet;
+  };
   "direction.push": {
-    arguments: { name: string; remote?: string; force?: boolean; dry_run?: boolean; no_verify?: boolean; no_sandbox?: boolean };
+    arguments: { name: string; remote?: string; force?: boolean; dry_run?: boolean; no_verify?: boolean; committed_only?: boolean; no_sandbox?: boolean };
     reply: PushReport;
   };
   "direction.remove": {
@@ -1692,6 +1829,10 @@ export interface Operations {
   "direction.resume": {
     arguments: { name: string };
     reply: ResumedTeam;
+  };
+  "direction.revert": {
+    arguments: { name: string; path: string; hunk?: number; digest?: string; no_sandbox?: boolean };
+    reply: Reverted;
   };
   "direction.show": {
     arguments: { name: string; no_sandbox?: boolean };
@@ -1706,7 +1847,7 @@ export interface Operations {
     reply: StoppedTeam;
   };
   "direction.sync": {
-    arguments: { name: string; dry_run?: boolean; no_mediator?: boolean; agent?: string; message?: string; no_verify?: boolean; no_sandbox?: boolean };
+    arguments: { name: string; dry_run?: boolean; no_mediator?: boolean; agent?: string; message?: string; no_verify?: boolean; from?: string; no_sandbox?: boolean };
     reply: MergeReport;
   };
   "doctor": {
@@ -1957,20 +2098,48 @@ export interface Operations {
     arguments: { from: string; to?: string; turn?: number };
     reply: Review;
   };
-  "review.direction": {
+  "review.comment": {
+    arguments: { name: string; text: string; id?: number; path?: string; line?: number; on_removed?: boolean; quote?: string };
+    reply: null;
+  };
+  "review.comments": {
     arguments: { name: string };
+    reply: CommentList;
+  };
+  "review.direction": {
+    arguments: { name: string; since_review?: boolean; path?: string };
     reply: Review;
+  };
+  "review.draft_message": {
+    arguments: { paths?: readonly string[]; staged?: boolean; agent?: string; add_dir?: readonly string[]; no_sandbox?: boolean };
+    reply: DraftedMessage;
+  };
+  "review.finish": {
+    arguments: { name: string };
+    reply: null;
+  };
+  "review.send": {
+    arguments: { name: string; remark?: string; approve?: "ask" | "edits" | "all"; agent?: string };
+    reply: PromptedChat;
+  };
+  "review.tick": {
+    arguments: { name: string; path: string; digest?: string };
+    reply: null;
   };
   "review.turn": {
     arguments: { turn: number };
     reply: ShownTurn;
+  };
+  "review.uncomment": {
+    arguments: { name: string; id: number };
+    reply: null;
   };
   "run.advise": {
     arguments: { output?: string };
     reply: null;
   };
   "run.begin": {
-    arguments: { command: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean; terminal?: boolean; attended?: boolean };
+    arguments: { command: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean; terminal?: boolean; attended?: boolean; pid?: number };
     reply: BegunRun;
   };
   "run.end": {
@@ -2000,6 +2169,10 @@ export interface Operations {
   "search.text": {
     arguments: { pattern: string; ignore_case?: boolean; fixed?: boolean; limit?: number };
     reply: GrepPage;
+  };
+  "servers.follow": {
+    arguments: { logs?: boolean };
+    reply: DevReport;
   };
   "session.delete": {
     arguments: { id?: string };
@@ -2060,6 +2233,26 @@ export interface Operations {
   "task.update": {
     arguments: { id: string; title?: string; description?: string; state?: "open" | "active" | "blocked" | "done" | "cancelled"; project?: readonly string[]; no_projects?: boolean };
     reply: Task;
+  };
+  "terminal.close": {
+    arguments: { id: string };
+    reply: null;
+  };
+  "terminal.follow": {
+    arguments: { id: string };
+    reply: null;
+  };
+  "terminal.list": {
+    arguments: { name: string };
+    reply: TerminalList;
+  };
+  "terminal.open": {
+    arguments: { name: string; columns?: number; rows?: number; command?: readonly string[] };
+    reply: ShownTerminal;
+  };
+  "terminal.type": {
+    arguments: { id: string; text?: string; columns?: number; rows?: number };
+    reply: null;
   };
   "test": {
     arguments: { project?: readonly string[]; all?: boolean; timeout?: number; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };

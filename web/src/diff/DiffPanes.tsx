@@ -1,18 +1,19 @@
 // The files of a diff beside their lines. Both lists draw only what is in view.
-import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { ChevronsDownUp, ChevronsUpDown, Columns2 } from "lucide-react";
+import { type ReactNode, use, useEffect, useMemo, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import { useLocation } from "wouter";
 import type { ReviewedFile } from "../daemon/operations";
 import { paths, useAddressQuery, withQuery } from "../paths";
 import { IconButton } from "../ui/Button";
-import { languageOf } from "../ui/highlight";
 import { counted } from "../ui/words";
+import { DiffRow } from "./DiffRow";
 import { FileHeader } from "./FileHeader";
 import { FileList } from "./FileList";
-import { HunkLines, LineCounts } from "./HunkLines";
+import { LineCounts } from "./HunkLines";
 import { useKeys } from "../ui/keys";
-import { type Row, rowsOf } from "./rows";
+import { rowsOf } from "./rows";
+import { type CommentDraft, WorkContext } from "./work";
 
 /** Under whose scope a file is opened. */
 export interface Place {
@@ -22,6 +23,8 @@ export interface Place {
 
 // The room lets the last file come to the top like any other.
 const COMPONENTS = { Footer: (): ReactNode => <div className="diff-room" /> };
+
+const LAYOUT_KEY = "banyan.diff-layout";
 
 function fileAtTop(scroller: HTMLElement): number | undefined {
   const { top } = scroller.getBoundingClientRect();
@@ -34,7 +37,10 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
   const [, navigate] = useLocation();
   const query = useAddressQuery();
   const [filter, setFilter] = useState("");
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  const work = use(WorkContext);
+  // A file that has been seen is folded, unless the user says otherwise.
+  const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const [sideBySide, setSideBySide] = useState(() => localStorage.getItem(LAYOUT_KEY) === "side by side");
   const [currentLabel, setCurrentLabel] = useState(query.get("file"));
   const [jump, setJump] = useState<{ index: number }>();
   const [scrolled, setScrolled] = useState(false);
@@ -48,13 +54,22 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
     () => all.filter(({ label }) => label.toLowerCase().includes(filter.trim().toLowerCase())),
     [all, filter],
   );
-  const { rows, starts } = useMemo(() => rowsOf(files, folded), [files, folded]);
+  const foldKey = ({ label, seen = false }: ReviewedFile): string => `${seen} ${label}`;
+  const isFolded = (file: ReviewedFile): boolean => folds.get(foldKey(file)) ?? file.seen ?? false;
+  const { comments, extras } = work ?? {};
+  // Without its text, so that typing lays nothing out anew.
+  const draftPlace = JSON.stringify(work?.draft ? { ...work.draft, text: "" } : null);
+  const { rows, starts } = useMemo(() => {
+    const draft = (JSON.parse(draftPlace) as CommentDraft | null) ?? undefined;
+    const folded = ({ label, seen = false }: ReviewedFile): boolean => folds.get(`${seen} ${label}`) ?? seen;
+    return rowsOf(files, { folded, sideBySide, work: comments && extras && { comments, extras, draft } });
+  }, [files, folds, sideBySide, comments, extras, draftPlace]);
   const current = Math.max(
     files.findIndex(({ label }) => label === currentLabel),
     0,
   );
   const [firstRow] = useState(starts[current]);
-  const allFolded = files.every(({ label }) => folded.has(label));
+  const allFolded = files.every(isFolded);
   const sum = (count: "added" | "removed"): number => files.reduce((total, file) => total + file[count], 0);
   const hrefOf = (file?: ReviewedFile): string | undefined =>
     file && file.status !== "deleted" && !file.omitted ? paths.file({ path: file.label, ...place }) : undefined;
@@ -82,18 +97,20 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
   const release = (): void => void (chosen.current = false);
 
   function toggle(index: number): void {
-    const label = files[index]?.label;
-    if (!label) return;
-    const next = new Set(folded);
-    if (!next.delete(label)) next.add(label);
-    setFolded(next);
+    const file = files[index];
+    if (!file) return;
+    setFolds(new Map(folds).set(foldKey(file), !isFolded(file)));
     if (index === current) setJump({ index: starts[index]! });
   }
 
   function toggleAll(): void {
-    const next = new Set(allFolded ? [] : files.map(({ label }) => label));
-    setFolded(next);
-    setJump({ index: rowsOf(files, next).starts[current] ?? 0 });
+    setFolds(new Map(files.map((file) => [foldKey(file), !allFolded])));
+    setJump({ index: rowsOf(files, { folded: () => !allFolded, sideBySide, work }).starts[current] ?? 0 });
+  }
+
+  function toggleLayout(): void {
+    localStorage.setItem(LAYOUT_KEY, sideBySide ? "unified" : "side by side");
+    setSideBySide(!sideBySide);
   }
 
   useKeys({
@@ -101,6 +118,11 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
     k: () => choose(current - 1),
     x: () => toggle(current),
     X: toggleAll,
+    s: toggleLayout,
+    v: () => {
+      const file = files[current];
+      if (file?.digest) void work?.tick(file, !file.seen);
+    },
     f: () => filterField.current?.select(),
     o: () => {
       const href = hrefOf(files[current]);
@@ -111,18 +133,9 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
   const header = (index: number): ReactNode => {
     const file = files[index];
     return (
-      file && (
-        <FileHeader file={file} folded={folded.has(file.label)} toggle={() => toggle(index)} href={hrefOf(file)} />
-      )
+      file && <FileHeader file={file} folded={isFolded(file)} toggle={() => toggle(index)} href={hrefOf(file)} />
     );
   };
-
-  function content(row: Row): ReactNode {
-    if (row.type === "header") return header(row.file);
-    if (row.type === "lines")
-      return <HunkLines lines={row.lines} language={languageOf(files[row.file]?.path ?? "")} numbered />;
-    return <p className={row.type === "gap" ? "diff-gap mono muted clip" : "diff-remark muted"}>{row.text}</p>;
-  }
 
   return (
     <div className="diff-panes">
@@ -147,6 +160,7 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
             icon={allFolded ? ChevronsUpDown : ChevronsDownUp}
             onClick={toggleAll}
           />
+          <IconButton label="Side by side" icon={Columns2} aria-pressed={sideBySide} onClick={toggleLayout} />
         </div>
         <p className="row muted small" role="status">
           <span className="grow">
@@ -177,7 +191,15 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
           onWheel={release}
           onPointerDown={release}
           onKeyDown={({ key }) => /^(Arrow|Page|Home|End| )/.test(key) && release()}
-          itemContent={(_, row) => <div data-file={row.file}>{content(row)}</div>}
+          itemContent={(_, row) => (
+            <div data-file={row.file}>
+              {row.type === "header" ? (
+                header(row.file)
+              ) : (
+                <DiffRow row={row} file={files[row.file]!} sideBySide={sideBySide} />
+              )}
+            </div>
+          )}
         />
         <div className="diff-pinned">{scrolled && header(current)}</div>
       </div>

@@ -1,9 +1,11 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { Link } from "wouter";
 import type { ReviewedFile } from "../daemon/operations";
+import { Checkbox } from "../ui/Dialog";
 import { Badge } from "../ui/Status";
 import { LineCounts } from "./HunkLines";
+import { WorkContext } from "./work";
 
 export function FileHeader({
   file,
@@ -17,6 +19,7 @@ export function FileHeader({
   /** Where the file can be read as it is now. */
   href?: string;
 }): ReactNode {
+  const work = use(WorkContext);
   return (
     <div className="diff-header row">
       <button type="button" className="row" aria-expanded={!folded} title={file.label} onClick={toggle}>
@@ -36,6 +39,24 @@ export function FileHeader({
         <Link className="button quiet small" href={href} aria-label={`Open ${file.label}`}>
           Open
         </Link>
+      )}
+      {work && file.digest && (
+        <>
+          <button
+            type="button"
+            className="button quiet small"
+            aria-label={`Revert ${file.label}`}
+            onClick={() => void work.revert(file)}
+          >
+            Revert
+          </button>
+          <Checkbox
+            label="Seen"
+            aria-label={`Seen: ${file.label}`}
+            checked={file.seen}
+            onChange={({ target }) => void work.tick(file, target.checked)}
+          />
+        </>
       )}
     </div>
   );

@@ -1,3 +1,4 @@
+import { Check } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import type { ReviewedFile } from "../daemon/operations";
@@ -56,7 +57,11 @@ export function FileList({
             onClick={() => choose(entry.index)}
           >
             <FileName path={entry.file.path} status={entry.file.status} />
-            <LineCounts added={entry.file.added} removed={entry.file.removed} />
+            {entry.file.seen ? (
+              <Check role="img" aria-label="seen" />
+            ) : (
+              <LineCounts added={entry.file.added} removed={entry.file.removed} />
+            )}
           </button>
         )
       }

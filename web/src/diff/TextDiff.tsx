@@ -5,6 +5,7 @@ import { languageOf } from "../ui/highlight";
 import { Callout } from "../ui/Status";
 import { counted } from "../ui/words";
 import { HunkLines, LineCounts } from "./HunkLines";
+import { paired } from "./lines";
 
 const KINDS: Record<string, NumberedLineKind> = { "+": "added", "-": "removed" };
 const FIRST_LINES = 24;
@@ -52,7 +53,7 @@ export function TextDiff({ path, oldText, newText }: { path: string; oldText: st
       </div>
       {shown.map((hunk, index) => (
         <div key={index} className="text-diff-hunk">
-          <HunkLines lines={hunk} language={languageOf(path)} />
+          <HunkLines lines={paired(hunk)} language={languageOf(path)} />
         </div>
       ))}
       {lines.length > FIRST_LINES && (

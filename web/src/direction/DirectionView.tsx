@@ -1,6 +1,6 @@
 // The frame that all views of a direction share.
 import "./direction.css";
-import { ArrowUpFromLine, MessageSquare, Play, Square, Trash2 } from "lucide-react";
+import { ArrowUpFromLine, FolderOpen, MessageSquare, Play, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
@@ -66,16 +66,19 @@ function DirectionActions({ direction }: { direction: ShownDirection }): ReactNo
         </Button>
       )}
       <OrchestratorButton direction={direction} />
-      {name !== MAINLINE && (
-        <Menu
-          label="More actions"
-          items={[
-            { label: "Push…", icon: ArrowUpFromLine, run: () => setDialog("push") },
-            { label: "Stop…", icon: Square, run: stop },
-            { label: "Remove…", icon: Trash2, danger: true, run: () => setDialog("remove") },
-          ]}
-        />
-      )}
+      <Menu
+        label="More actions"
+        items={[
+          { label: "Open in your editor", icon: FolderOpen, run: () => run("direction.open", { name }) },
+          ...(name === MAINLINE
+            ? []
+            : [
+                { label: "Push…", icon: ArrowUpFromLine, run: () => setDialog("push") },
+                { label: "Stop…", icon: Square, run: stop },
+                { label: "Remove…", icon: Trash2, danger: true, run: () => setDialog("remove") },
+              ]),
+        ]}
+      />
       {dialog === "push" && <PushDialog name={name} onClose={close} />}
       {dialog === "remove" && <RemoveDialog name={name} onClose={close} />}
     </>
@@ -88,9 +91,15 @@ export function DirectionView({ fill, children }: { fill?: boolean; children: Re
   const tabs = [
     { title: "Overview", href: paths.direction(name) },
     { title: "Changes", href: paths.direction(name, "changes") },
+    { title: "Run", href: paths.direction(name, "run") },
     { title: "Checkpoints", href: paths.direction(name, "checkpoints") },
     { title: "Team", href: paths.direction(name, "team") },
-    ...(name === MAINLINE ? [] : [{ title: "Merge", href: paths.direction(name, "merge") }]),
+    ...(name === MAINLINE
+      ? []
+      : [
+          { title: "Merge", href: paths.direction(name, "merge") },
+          { title: "Pull requests", href: paths.direction(name, "pulls") },
+        ]),
   ];
   return (
     <View

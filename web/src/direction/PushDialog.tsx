@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { useAction } from "../daemon/actions";
+import type { ShownPush } from "../daemon/operations";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { confirm } from "../ui/Questions";
@@ -13,7 +14,30 @@ const TONES: Record<string, Tone> = {
   rejected: "danger",
   failed: "danger",
   refused: "danger",
+  uncommitted: "warning",
 };
+
+export function PushList({ repositories }: { repositories: ShownPush[] }): ReactNode {
+  return (
+    <ul className="direction-list panel">
+      {repositories.map(({ name, branch, remote, urls, outcome, detail }) => (
+        <li key={name}>
+          <div className="row">
+            <h3>{name}</h3>
+            <code className="grow clip muted">{branch}</code>
+            <Badge tone={TONES[outcome]}>{outcome}</Badge>
+          </div>
+          {urls.length > 0 && <p className="muted small lines">{`to ${remote}, ${urls.join(", ")}`}</p>}
+          {detail && (
+            <p className="small lines">
+              <Message text={detail} />
+            </p>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
 
 export function PushDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const action = useAction();
@@ -22,7 +46,7 @@ export function PushDialog({ name, onClose }: { name: string; onClose: () => voi
   const [flags, setFlags] = useState({});
 
   /** Each way past a refusal stays in force for the next. */
-  function pushWith(more: { force?: boolean; no_verify?: boolean }): Promise<unknown> {
+  function pushWith(more: { force?: boolean; no_verify?: boolean; committed_only?: boolean }): Promise<unknown> {
     setFlags({ ...flags, ...more });
     return push({ ...flags, ...more });
   }
@@ -39,6 +63,11 @@ export function PushDialog({ name, onClose }: { name: string; onClose: () => voi
       action={action}
       buttons={
         <>
+          {some("uncommitted") && (
+            <Button busy={action.pending} onClick={() => void pushWith({ committed_only: true })}>
+              Push only the commits
+            </Button>
+          )}
           {some("refused") && (
             <Button look="danger" busy={action.pending} onClick={() => void pushWith({ no_verify: true })}>
               Push without hooks
@@ -54,25 +83,7 @@ export function PushDialog({ name, onClose }: { name: string; onClose: () => voi
       submit={some("ready") ? { label: "Push", disabled: trial?.failed, run: () => push({}) } : undefined}
     >
       {!trial && action.pending && <Loading />}
-      {trial && (
-        <ul className="direction-list panel">
-          {trial.data.repositories.map(({ name: project, branch, remote, urls, outcome, detail }) => (
-            <li key={project}>
-              <div className="row">
-                <h3>{project}</h3>
-                <code className="grow clip muted">{branch}</code>
-                <Badge tone={TONES[outcome]}>{outcome}</Badge>
-              </div>
-              {urls.length > 0 && <p className="muted small lines">{`to ${remote}, ${urls.join(", ")}`}</p>}
-              {detail && (
-                <p className="small lines">
-                  <Message text={detail} />
-                </p>
-              )}
-            </li>
-          ))}
-        </ul>
-      )}
+      {trial && <PushList repositories={trial.data.repositories} />}
       <Warning text={trial?.notices} />
     </Dialog>
   );

@@ -5,6 +5,8 @@ import { CheckpointDiff } from "./CheckpointDiff";
 import { Checkpoints } from "./Checkpoints";
 import { DirectionOverview } from "./DirectionOverview";
 import { Merge } from "./Merge";
+import { Pulls } from "./Pulls";
+import { Run } from "./Run";
 import { Team } from "./Team";
 import { TurnDiff } from "./TurnDiff";
 
@@ -14,6 +16,8 @@ export const directionRoutes: ViewRoute[] = [
   { path: "/directions/:name/checkpoints", view: Checkpoints },
   { path: "/directions/:name/checkpoints/:from/:to?", view: CheckpointDiff },
   { path: "/directions/:name/merge", view: Merge },
+  { path: "/directions/:name/pulls", view: Pulls },
+  { path: "/directions/:name/run", view: Run },
   { path: "/directions/:name/team", view: Team },
   { path: "/sessions/:session/turns/:turn", view: TurnDiff },
   { path: "/inbox", view: Inbox },

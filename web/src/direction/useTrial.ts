@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { Action } from "../daemon/actions";
 import type { ArgumentsOf, DataOf, OperationName } from "../daemon/connection";
 
-type Flags = Partial<Record<"dry_run" | "force" | "no_verify", boolean>>;
+type Flags = Partial<Record<"dry_run" | "force" | "no_verify" | "committed_only", boolean>>;
 
 export interface Trial<Name extends OperationName> {
   data: DataOf<Name>;

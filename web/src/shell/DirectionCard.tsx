@@ -3,11 +3,12 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { MAINLINE, sessionTitle, useSessions } from "../daemon/listings";
 import type { Attention, ListedSession, ProjectStanding, ShownCard, ShownMainline } from "../daemon/operations";
+import { PullBadge } from "../direction/PullBadge";
 import { AttentionBadge, AttentionDot } from "../inbox/AttentionBadge";
 import { paths } from "../paths";
 import { Spinner } from "../ui/Button";
 import { Badge } from "../ui/Status";
-import { counted } from "../ui/words";
+import { counted, timeAgo } from "../ui/words";
 import { SideLink } from "./SideLink";
 
 const SESSIONS_SHOWN = 4;
@@ -66,8 +67,10 @@ function SessionLink({ session }: { session: ListedSession }): ReactNode {
   );
 }
 
-function DirectionState({ direction: { state, activity, merged } }: { direction: ShownCard }): ReactNode {
+function DirectionState({ direction }: { direction: ShownCard }): ReactNode {
+  const { state, activity, merged, pull_requests: pulls } = direction;
   const doing = state === "ready" ? activity && `being ${activity}` : state;
+  if (!doing && pulls) return <PullBadge state={pulls.state} title={`Its pull requests, ${timeAgo(pulls.seen_at)}`} />;
   if (!doing) return merged && <Badge tone="accent">merged</Badge>;
   return (
     <Badge tone="info">

@@ -16,9 +16,10 @@ export function NewDirection({ task, onClose }: { task?: string; onClose: () => 
   const copied = projects.map(({ name }) => name).filter((name) => !leftOut.includes(name));
 
   async function run(form: FormData): Promise<void> {
-    const texts = ["name", "goal", "branch", "agent", "approve"].map((field) => [field, textOf(form, field)]);
+    const texts = ["name", "goal", "branch", "from", "agent", "approve"].map((field) => [field, textOf(form, field)]);
     const only = leftOut.length > 0 ? copied : undefined;
-    const args = { ...Object.fromEntries(texts), task, only, no_start: form.has("no_start") };
+    const flags = { no_start: form.has("no_start"), take_changes: form.has("take_changes") };
+    const args = { ...Object.fromEntries(texts), task, only, ...flags };
     const reply = await action.run("direction.new", args, { inline: true });
     if (!reply) return;
     onClose();
@@ -36,10 +37,14 @@ export function NewDirection({ task, onClose }: { task?: string; onClose: () => 
         <Field label="Name">
           <input name="name" required autoComplete="off" />
         </Field>
-        <Field label="Existing branch">
-          <input name="branch" placeholder="None: make a new one" autoComplete="off" />
+        <Field label="Branch">
+          <input name="branch" placeholder="Named after it" autoComplete="off" />
+        </Field>
+        <Field label="Start from">
+          <input name="from" placeholder="The mainline" title="Such as origin/main, which is fetched" autoComplete="off" />
         </Field>
       </div>
+      <Checkbox name="take_changes" label="Move the mainline's uncommitted changes into it" />
       <div className="field stack" role="group" aria-label="Projects to work in">
         <span>Projects to work in</span>
         <div className="row new-direction-projects">

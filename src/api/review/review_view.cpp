@@ -1,4 +1,4 @@
-#include "api/history/review_view.h"
+#include "api/review/review_view.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,6 @@ namespace banyan {
 namespace {
 
 constexpr std::size_t reviewed_line_bytes = 2000;
-constexpr std::size_t reviewed_lines_of_a_file = 5000;
 constexpr std::size_t reviewed_lines_in_all = 200'000;
 constexpr std::size_t reviewed_bytes_in_all = 12'000'000;
 
@@ -52,7 +51,7 @@ void Review::add(ReviewedFile file, const std::vector<PatchHunk>& hunks) {
     for (NumberedLine& line : whole.lines) {
       if (line.kind == NumberedLineKind::added) ++file.added;
       if (line.kind == NumberedLineKind::removed) ++file.removed;
-      if (shown == reviewed_lines_of_a_file || lines_ == reviewed_lines_in_all || bytes_ > reviewed_bytes_in_all) {
+      if (shown == most_lines_of_a_file || lines_ == reviewed_lines_in_all || bytes_ > reviewed_bytes_in_all) {
         ++left_out;
         continue;
       }

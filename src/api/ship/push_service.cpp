@@ -1,24 +1,26 @@
+#include "api/ship/push_service.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "api/areas.h"
 #include "api/direction/direction_target.h"
 #include "api/direction/merge_service.h"
 #include "api/progress.h"
+#include "api/request.h"
 #include "api/turn_guard.h"
-#include "api/typed.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "direction/refs/push.h"
 #include "direction/refs/ref_exchange.h"
+#include "git/trees.h"
 #include "repository/commit.h"
+#include "repository/direction_standing.h"
 #include "session/in_direction.h"
 #include "session/session.h"
 #include "turn/turn.h"
 
 namespace banyan {
-
-BOOST_DESCRIBE_ENUM(PushOutcome, unchanged, ready, up_to_date, pushed, forced, rejected, failed, refused);
 
 namespace {
 
@@ -30,50 +32,31 @@ std::string without_password(std::string url) {
   return at == std::string::npos ? url : url.erase(scheme + 3, at - scheme - 2);
 }
 
-struct ShownPush {
-  std::string name;
-  std::string branch;
-  std::string commit;
-  std::string remote;
-  Strings urls;
-  PushOutcome outcome{};
-  std::string detail;
-};
-BOOST_DESCRIBE_STRUCT(ShownPush, (), (name, branch, commit, remote, urls, outcome, detail));
-
-struct PushReport {
-  std::string direction;
-  std::vector<ShownPush> repositories;
-  int exit_code = 0;
-};
-BOOST_DESCRIBE_STRUCT(PushReport, (), (direction, repositories));
-
 ShownPush shown_push(const Push& push) {
   Strings urls;
   std::ranges::transform(push.urls, std::back_inserter(urls), without_password);
   return {push.tree->name, push.tree->branch, push.commit, push.remote, urls, push.outcome, valid_utf8(push.detail)};
 }
 
-std::string push_text(const PushReport& report) {
-  std::string text;
-  for (const ShownPush& push : report.repositories) {
-    text += fmt::format("{}: {}", push.name, push.outcome == PushOutcome::ready ? "would push" : name_of(push.outcome));
-    if (!push.urls.empty()) {
-      text += fmt::format(", {} at {} to {} ({})", push.branch, push.commit.substr(0, 8), push.remote,
-                          join(push.urls, ", "));
-    }
-    for (const auto line : split(push.detail, '\n')) text += fmt::format("\n  {}", line);
-    text += '\n';
-  }
-  return text;
+/// Empty if it has none, or cannot be looked at.
+std::vector<std::string> uncommitted_files(Request& request, const DirectionTarget& target, const Worktree& tree) {
+  if (!directory_stands(tree.path) || target.inside.scope().owner(tree.path) == nullptr) return {};
+  const WorktreeStanding standing =
+      request.services().standings.of(target.mainline, target.inside, tree, request.stop());
+  return standing.work.files;
 }
 
-void warn_of_uncommitted_work(Request& request, const DirectionTarget& target, const Worktree& tree) {
-  if (!directory_stands(tree.path) || target.inside.scope().owner(tree.path) == nullptr) return;
-  const ProcessResult status =
-      target.inside.git(tree.path).try_run({"status", "--porcelain"}, {.stop = request.stop()});
-  if (status.status == 0 && status.out.empty()) return;
-  request.notice(fmt::format("warning: {} has uncommitted changes, which are not pushed.", tree.name));
+/// The push runs outside the sandbox, so it would take the code to a host that the session itself may not reach.
+void settle_doubt(Request& request, const PushChoices& given, Push& push) {
+  if (push.doubt.empty() || push.outcome != PushOutcome::ready) return;
+  if (request.interactive() && !given.dry_run) {
+    if (is_yes(request.ask(fmt::format("In {}, {}. Push there? [y/N] ", push.tree->name, push.doubt)))) return;
+  } else if (!given.remote.empty()) {
+    return request.notice(fmt::format("warning: in {}, {}.", push.tree->name, push.doubt));
+  }
+  push.outcome = PushOutcome::failed;
+  push.urls.clear();
+  push.detail = fmt::format("{}. If that is right, add --remote {}", push.doubt, shell_word(push.remote));
 }
 
 /// In the direction's sandbox, and as a turn, since a hook can write there. Stops at the first that refuses.
@@ -104,17 +87,23 @@ void ask_pre_push_hooks(Request& request, const DirectionTarget& target, std::ve
   if (const std::string changes = describe(turn->finish()); !changes.empty()) request.notice(changes);
 }
 
-struct PushArguments : NamedDirection {
-  BANYAN_OPTION(std::string, remote, "The remote, if not the one that git's settings name");
-  BANYAN_OPTION(bool, force, "Replace the remote branch, unless it has moved since you last fetched or pushed it");
-  BANYAN_OPTION(bool, dry_run, "Show what would be pushed where");
-  BANYAN_OPTION(bool, no_verify, "Skip the pre-push hooks");
-  NoSandboxArgument sandbox;
-};
-BOOST_DESCRIBE_STRUCT(PushArguments, (NamedDirection), (remote, force, dry_run, no_verify, sandbox));
+}  // namespace
 
-PushReport push_direction(Request& request, const PushArguments& given) {
-  const DirectionTarget target = named_target(request, given.name);
+std::string push_text(const PushReport& report) {
+  std::string text;
+  for (const ShownPush& push : report.repositories) {
+    text += fmt::format("{}: {}", push.name, push.outcome == PushOutcome::ready ? "would push" : name_of(push.outcome));
+    if (!push.urls.empty()) {
+      text += fmt::format(", {} at {} to {} ({})", push.branch, push.commit.substr(0, 8), push.remote,
+                          join(push.urls, ", "));
+    }
+    for (const auto line : split(push.detail, '\n')) text += fmt::format("\n  {}", line);
+    text += '\n';
+  }
+  return text;
+}
+
+PushReport push_direction(Request& request, const DirectionTarget& target, const PushChoices& given) {
   const Direction& direction = target.direction;
   require_ready(direction);
   const SandboxPolicy policy = target.mainline.sandbox_policy();
@@ -122,8 +111,18 @@ PushReport push_direction(Request& request, const PushArguments& given) {
   for (const auto& notice : git_notices(target.inside)) request.notice(notice);
   std::vector<Push> pushes;
   for (const Worktree& tree : direction.worktrees) {
-    warn_of_uncommitted_work(request, target, tree);
-    pushes.push_back(plan_push(direction, tree, given.remote, policy));
+    Push& push = pushes.emplace_back(plan_push(direction, tree, given.remote, policy));
+    const std::vector<std::string> files = uncommitted_files(request, target, tree);
+    if (files.empty()) continue;
+    if (given.committed_only) {
+      request.notice(fmt::format("warning: {} has uncommitted changes, which are not pushed.", tree.name));
+    } else if (!push.went_wrong()) {
+      push.outcome = PushOutcome::uncommitted;
+      push.detail = some_paths(files);
+    }
+  }
+  for (Push& push : pushes) {
+    if (std::ranges::none_of(pushes, &Push::went_wrong)) settle_doubt(request, given, push);
   }
 
   if (!given.dry_run && !given.no_verify && std::ranges::none_of(pushes, &Push::went_wrong)) {
@@ -141,32 +140,27 @@ PushReport push_direction(Request& request, const PushArguments& given) {
     if (push.went_wrong()) reply.exit_code = 1;
     reply.repositories.push_back(shown_push(push));
   }
-  if (std::ranges::count(pushes, PushOutcome::refused, &Push::outcome) > 0) {
+  if (std::ranges::count(pushes, PushOutcome::uncommitted, &Push::outcome) > 0) {
+    request.notice(fmt::format(
+        "Nothing was pushed, since it may be half a change.\nhint: Run `banyan commit -d {} -m TEXT`, or push "
+        "the commits alone with --committed-only.",
+        shell_word(direction.name)));
+  } else if (std::ranges::count(pushes, PushOutcome::refused, &Push::outcome) > 0) {
     request.notice(
         "Nothing was pushed.\nhint: Put that right in the direction, or go past the hooks with --no-verify.");
   } else if (blocked) {
     request.notice("Nothing was pushed.");
   } else if (std::ranges::count(pushes, PushOutcome::rejected, &Push::outcome) > 0) {
-    request.notice(
-        "hint: If the remote has commits that you lack, fetch them and merge them in the direction. After a rebase or "
-        "an amend, --force replaces what you last fetched or pushed.");
+    request.notice(fmt::format(
+        "hint: If the remote has commits that you lack, `banyan direction sync {}` brings them in. After a rebase or "
+        "an amend, --force replaces what you last fetched or pushed.",
+        shell_word(direction.name)));
   } else if (reply.exit_code != 0) {
     request.notice(
         "hint: A push uses your global git settings and ssh agent, cannot ask for a password, and ignores the "
         "repository's own settings. Run it again once that is put right; what was pushed stays.");
   }
   return reply;
-}
-
-}  // namespace
-
-Operations direction_push_operations() {
-  return {
-      {.name = "direction.push",
-       .effect = Effect::executes,
-       .summary = "Push the branch of each changed repository, with your own credentials",
-       .handler = handler_of<push_direction, push_text>},
-  };
 }
 
 }  // namespace banyan

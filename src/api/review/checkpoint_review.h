@@ -1,0 +1,13 @@
+#pragma once
+
+#include "api/review/review_view.h"
+#include "checkpoint/checkpoints.h"
+#include "session/session_scope.h"
+
+namespace banyan {
+
+/// `is_wanted` may be empty.
+Review review_of(const SessionScope& session, const std::vector<Transition>& stretches,
+                 const std::function<bool(const std::string& label)>& is_wanted, const std::stop_token& stop);
+
+}  // namespace banyan
