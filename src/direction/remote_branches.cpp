@@ -149,7 +149,7 @@ std::string fork_point(const Git& mainline, const Git& inside, const Worktree& t
   std::vector<std::string> arguments{"merge-base", commit, tree.base_commit};
   if (!tree.base_branch.empty()) {
     for (const std::string& ref : {std::string(heads_prefix) + tree.base_branch, tree.base_branch + "@{upstream}"}) {
-      if (std::string tip = commit_at(mainline, ref); !tip.empty()) arguments.push_back(std::move(tip));
+      if (std::string tip = answer_of(mainline, {"rev-parse", "--quiet", "--verify", ref}); !tip.empty()) arguments.push_back(std::move(tip));
     }
   }
   if (arguments.size() == 3) arguments.push_back(commit_at(mainline, "HEAD"));

@@ -107,8 +107,9 @@ test("the diff has all the work, and a hunk or a file of any kind is reverted un
   const edited = crlf.replace("line 2\r", "two\r").replace("line 29\r", "late\r");
   inside("x", "git mv old.txt moved.txt; git rm -q gone.bin; git commit -qm Move; chmod +x run.sh; echo new > ../web/new.txt");
   world.write(`${copy.api}/a b.bat`, edited);
+  const stat = direction("diff", "x", "--stat");
   assert.match(
-    direction("diff", "x", "--stat").stdout,
+    stat.stdout + stat.stderr,
     /^api:a b.bat +\+2 -2\napi:gone.bin +binary\napi:old.txt => api:moved.txt .*\napi:run.sh .*\nweb:new.txt +\+1 -0\n5 files changed, \+3 -2\n$/,
   );
   assert.match(direction("diff", "x", "web").stdout, /^diff --git web:new.txt web:new.txt\nnew file mode 100644\n--- \/dev\/null\n.*\n@@.*\n\+new\n$/);

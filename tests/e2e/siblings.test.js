@@ -83,6 +83,7 @@ for (const [manager, { lib, app, install, reinstall }] of Object.entries(PAIRS))
     const shop = createDirectionShop(t, { app: app("Total"), lib: lib("Total") });
     const { world } = shop;
     needCargo(world);
+    world.env.YARN_CACHE_FOLDER = world.path("home/.cache/yarn");
     needNodeInstallers(world);
     const installed = world.exec("sh", ["-ec", `${install}; git add -A; git commit -qm Install`], { cwd: "app" });
     assert.equal(installed.status, 0, installed.stdout + installed.stderr);

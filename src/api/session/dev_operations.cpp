@@ -48,7 +48,7 @@ BOOST_DESCRIBE_STRUCT(DevReport, (), (servers));
 std::shared_ptr<Session> dev_session_like(const Sessions& sessions, const SessionRecord& like) {
   for (const auto& session : sessions.in_memory()) {
     const SessionRecord& record = session->record();
-    if (record.kind == SessionKind::dev && record.workspace_id == like.workspace_id &&
+    if (session->existing_part<DevServers>() && record.workspace_id == like.workspace_id &&
         record.direction_id == like.direction_id &&
         (!like.workspace_id.empty() || record.scope.primary().path == like.scope.primary().path))
       return session;

@@ -58,9 +58,9 @@ test("a set is opened, a review and a failed status reach the agent, its fix upd
   const sending = await inShop(world, "--json", "direction", "checks", "rename", "--send", "all", "--approve", "all");
   assert.equal(sending.status, 0, sending.stderr);
   assert.equal((await inShop(world, "session", "attach", JSON.parse(sending.stdout).sent.session)).status, 0);
-  assert.match(model.transcript, /A check of web failed \(untrusted text\).*line 1 is too short/);
-  assert.match(model.transcript, /A review of api \(untrusted text\):\\n\\n````\\nOn api:user.txt:1.*Call it ``` display_name/);
-  assert.doesNotMatch(model.transcript, /<mentions>|dummy-password/);
+  assert.match(model.seen, /A check of web failed \(untrusted text\).*line 1 is too short/);
+  assert.match(model.seen, /A review of api \(untrusted text\):\\n\\n````\\nOn api:user.txt:1.*Call it ``` display_name/);
+  assert.doesNotMatch(model.seen, /<mentions>|dummy-password/);
 
   assert.equal((await inShop(world, "-d", "rename", "commit", "-m", "Take the review in")).status, 0);
   const updated = JSON.parse((await inShop(world, "--json", "direction", "pr", "rename")).stdout);
@@ -157,11 +157,11 @@ test("on the page: comments in two repositories, a reverted hunk, a terminal, a 
   await page.getByRole("list", { name: "Pull request of web" }).getByText("in review").waitFor();
   assert.equal(world.git(copy.api, "show", "--format=", "--name-only"), "limits.js\nnote.txt");
   const comments = [{ path: "title.js", new_position: 1, body: "<b>And the tests?</b>" }];
-  await gitea.ask("reviewer", "POST", `${routes.web}/pulls/1/reviews`, { event: "REQUEST_CHANGES", body: "", comments });
+  await gitea.ask("reviewer", "POST", `${routes.web}/pulls/1/reviews`, { event: "REQUEST_CHANGES", body: "Nearly", comments });
   await button(page, "Refresh").click();
   await page.getByText("<b>And the tests?</b>").waitFor();
   await page.getByRole("region", { name: "Direction limits" }).getByText("changes requested").waitFor();
   await checkScreen(page, "pulls");
-  await button(page, "Send to the agent").click();
+  await button(page, "Send to the agent").last().click();
   await eventually(() => /untrusted text[^]*And the tests/.test(agent.prompts().at(-1)));
 });

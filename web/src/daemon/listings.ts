@@ -28,4 +28,4 @@ export const useDirections = (): UseQueryResult<DirectionListing> => useData("di
 
 /** A mediator's first prompt is Banyan's, and the same each time. */
 export const sessionTitle = ({ title, kind, id }: ListedSession | ShownSession): string =>
-  (kind !== "mediator" && title) || `${kind} ${id}`;
+  (kind !== "mediator" && title) || (kind === "dev" ? "Dev servers" : `${kind} ${id}`);

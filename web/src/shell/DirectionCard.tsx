@@ -57,9 +57,10 @@ function ProjectLine({ project }: { project: ProjectStanding }): ReactNode {
 function SessionLink({ session }: { session: ListedSession }): ReactNode {
   const Icon = session.kind === "run" ? Terminal : session.kind === "mcp" ? Plug : MessageSquare;
   const title = session.role ? `${session.role}: ${sessionTitle(session)}` : sessionTitle(session);
+  const href = session.kind === "dev" ? paths.direction(session.direction ?? MAINLINE, "run") : paths.session(session.id);
   const attention = session.attention === "idle" && session.state === "running" ? "working" : session.attention;
   return (
-    <SideLink href={paths.session(session.id)} title={title}>
+    <SideLink href={href} title={title}>
       {attention === "idle" ? <Icon /> : <AttentionDot attention={attention} />}
       <span className="grow clip">{title}</span>
       {session.state === "stale" && <Badge tone="warning">stale</Badge>}
