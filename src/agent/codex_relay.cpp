@@ -62,6 +62,7 @@ void relay_codex(AgentLaunch& launch, const SandboxPolicy& policy, Approval appr
   const bool may_use_keyring = !policy.enabled && !member(settings, "cli_auth_credentials_store").is_null();
   if (has_key && !entry_exists(home / "auth.json") && !may_use_keyring) {
     env.emplace("DEFAULT_AUTH_REQUEST", R"({"methodId":"api-key"})");
+    launch.own_variables.emplace_back("DEFAULT_AUTH_REQUEST");
     // Else it saves the key as the user's login.
     overrides.emplace_back(R"(cli_auth_credentials_store="ephemeral")");
   }

@@ -95,7 +95,7 @@ void give_own_keys(const std::string& agent, const std::vector<fs::path>& settin
   const std::vector<std::string> keys = keys_of_agent(agent, settings_files, policy);
   std::vector<std::string> names = withheld_variables(policy);
   std::erase_if(names, [&](const std::string& name) { return !matches_variable(name, keys); });
-  launch.own_variables = names;
+  launch.own_variables.insert(launch.own_variables.end(), names.begin(), names.end());
   std::erase_if(names, [](const std::string& name) { return !RE2::FullMatch(name, shell_name); });
   // An added agent may itself be started by `bash -c`.
   if (!names.empty() && find_builtin_profile(agent) != nullptr) keep_from_shell(names, policy, launch);

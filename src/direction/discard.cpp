@@ -17,6 +17,7 @@
 #include "git/config.h"
 #include "git/repository.h"
 #include "workspace/workspace.h"
+#include "git/view/views.h"
 
 namespace banyan {
 namespace {
@@ -67,6 +68,8 @@ std::vector<std::string> discard_direction(const DirectionHost& host, const Dire
     }
     unregister_worktree(direction, tree);
     if (!tree.own_branch) continue;
+    // A view that got the branch just before a crash would take it for its own, and bring it back.
+    policy.git.views->exchange_of(repository_at(tree.mainline).value(), {}, false);
     const std::string holder = delete_branch(direction, tree, policy, work);
     if (holder.empty()) {
       forget_branch_settings(tree, policy);

@@ -27,6 +27,11 @@ export function assertValidAcp({ input, output }, side = "client") {
   for (const line of linesIn(output)) {
     const message = JSON.parse(line);
     const { jsonrpc, id, method, params, result, error } = message;
+    // An extension, which takes what a prompt does.
+    if (method === "_session/steering") {
+      check("PromptRequest", params, line);
+      continue;
+    }
     const answered = method ? undefined : takeRequest(requests, message, line);
     const [definition, value] = method
       ? [definitionOf($defs, method, id === undefined ? "Notification" : "Request", [other, "protocol"]), params]
