@@ -25,7 +25,7 @@ set(licences ${CMAKE_INSTALL_DOCDIR}/licences)
 install(FILES ${CMAKE_BINARY_DIR}/page/licences.txt DESTINATION ${licences} RENAME page)
 install(FILES web/node_modules/@fontsource-variable/inter/LICENSE DESTINATION ${licences} RENAME inter)
 string(REGEX MATCH "^[0-9]+" compiler_version ${CMAKE_CXX_COMPILER_VERSION})
-foreach(package boost1.81 sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlplusplus yaml-cpp utfcpp xxhash ssl deflate
+foreach(package boost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR} sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlplusplus yaml-cpp utfcpp xxhash ssl deflate
         zlib1g dtl cmark-gfm stdc++-${compiler_version})
   string(REPLACE tinfo ncurses package ${package})
   string(REPLACE libzlib zlib debian_name lib${package}-dev)
@@ -52,5 +52,4 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.38), bubblewrap (>= 0.8), universa
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_SOURCE_DIR}/packaging/debian/postinst ${CMAKE_SOURCE_DIR}/packaging/debian/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nodejs (>= 20), npm")
 include(CPack)

@@ -6,13 +6,18 @@ const Operations& all_operations() {
   static const Operations all = [] {
     Operations operations;
     const auto add = [&](Operations area) { std::ranges::move(area, std::back_inserter(operations)); };
+    // These are about what each project holds, and start nothing in the primary one.
+    const auto add_by_project = [&](Operations area) {
+      for (Operation& operation : area) operation.needs_primary = false;
+      add(std::move(area));
+    };
     add(workspace_operations());
     add(project_operations());
     add(context_operations());
     add(grant_operations());
     add(direction_operations());
     add(merge_operations());
-    add(proposal_operations());
+    add_by_project(proposal_operations());
     add(apply_operations());
     add(archive_operations());
     add(submission_operations());
@@ -41,6 +46,8 @@ const Operations& all_operations() {
 
     add(checkpoint_operations());
     add(undo_operations());
+    add(first_workspace_operations());
+    add(disk_operations());
     add(commit_operations());
     add(publish_operations());
     add(checks_operations());
@@ -55,11 +62,11 @@ const Operations& all_operations() {
     add(test_operations());
     add(dependency_operations());
     add(memory_operations());
-    add(knowledge_operations());
-    add(knowledge_exchange_operations());
+    add_by_project(knowledge_operations());
+    add_by_project(knowledge_exchange_operations());
     add(task_operations());
-    add(spec_listing_operations());
-    add(lineage_operations());
+    add_by_project(spec_listing_operations());
+    add_by_project(lineage_operations());
     add(overview_operations());
     add(ledger_tools());
     add(search_operations());

@@ -38,6 +38,8 @@ Operations reference_tools();
 Operations checkpoint_operations();
 Operations undo_operations();
 Operations review_operations();
+Operations first_workspace_operations();
+Operations disk_operations();
 Operations commit_operations();
 Operations publish_operations();
 Operations checks_operations();

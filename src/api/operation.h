@@ -66,6 +66,7 @@ struct Operation {
   std::string_view summary;
   std::vector<Param> params;  // filled in from the handler, if there is one
   Handler handler;
+  bool needs_primary = true;  // else another project stands in for a missing primary one
 };
 
 using Operations = std::vector<Operation>;

@@ -123,6 +123,7 @@ std::shared_ptr<Session> Request::session(SessionKind kind_if_new) {
   const auto given = arguments<ScopeArguments>();
   if (!named) {
     ScopeBuilder builder(services_.database, caller(), notifier());
+    if (!find_operation(call_.operation, call_.tool).needs_primary) builder.allow_missing_primary();
     builder.select(options().workspace, options().direction);
     for (const auto& directory : given.add_dir) builder.add_directory(caller().absolute(directory));
     return session_ = services_.sessions.draft(builder.finish(kind_if_new, !given.no_sandbox), caller());

@@ -27,6 +27,7 @@ struct Answer {
   std::string option;               // the id of one of the request's own, which then decides
   std::string reason;               // for a rejection
   std::vector<std::string> values;  // FIELD=VALUE, for a question
+  bool go_on = false;               // for a submission: prompt a chat that rests
 };
 
 /// Throws with the list of them if there is none.

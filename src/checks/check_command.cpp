@@ -196,10 +196,9 @@ CheckCommand check_command(const Boundary& boundary, const fs::path& directory, 
   const char* key = check == Check::test ? "test" : "diagnostics";
   throw Error(
       ErrorKind::not_found,
-      fmt::format("no {} command is known for {} from a CMake, Cargo, Go, npm, Python or Make manifest", key,
-                  boundary.scope().label(directory)),
-      fmt::format("Give a folder that has one as root, or put {} = \"COMMAND\" under [commands] in .banyan.toml.",
-                  key));
+      fmt::format("no {} command is known for {}, which has no CMake, Cargo, Go, npm, Python or Make manifest with one",
+                  key, boundary.scope().label(directory)),
+      fmt::format("Name a folder that has one, or put {} = \"COMMAND\" under [commands] in .banyan.toml.", key));
 }
 
 }  // namespace banyan

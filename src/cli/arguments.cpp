@@ -8,6 +8,8 @@
 #include <deque>
 
 #include "base/error.h"
+#include "base/mapped.h"
+#include "base/spelling.h"
 
 namespace banyan {
 namespace {
@@ -56,8 +58,10 @@ class OptionTable {
       if (code == ':') throw Error(ErrorKind::usage, last + " needs a value");
       if (code == '?') {
         const bool letter = optopt != 0 && !targets_.contains(optopt);
-        throw Error(ErrorKind::usage,
-                    "unknown option " + (letter ? std::string{'-', static_cast<char>(optopt)} : last));
+        throw Error(ErrorKind::usage, "unknown option " + (letter ? std::string{'-', static_cast<char>(optopt)} : last),
+                    letter ? ""
+                           : did_you_mean(last.substr(0, last.find('=')),
+                                          mapped(names_, [](const std::string& name) { return "--" + name; })));
       }
       if (code == 1) {
         others.emplace_back(optarg);

@@ -8,14 +8,18 @@
 
 #include "api/page_types.h"
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/arguments.h"
+#include "cli/command_guide.h"
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
+#include "daemon/own_hints.h"
+#include "os/console.h"
 
 namespace banyan {
 namespace {
@@ -43,7 +47,7 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
   try {
     parsed = parse_arguments(command, std::move(arguments));
   } catch (const Error& error) {
-    throw Error(ErrorKind::usage, error.what(), "Usage: " + usage_line(command));
+    throw Error(ErrorKind::usage, error.what(), error.hint() + "Usage: " + usage_line(command));
   }
   if (parsed.help) return print_reply({command_help(command)}, {});
 
@@ -55,12 +59,36 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
   DaemonConnection daemon(invocation.caller, invocation.options, progress.around(terminal_listeners()));
   // What reads the output, such as a pager, may have the screen.
   if (isatty(STDOUT_FILENO) != 0) progress.show("working");
-  const Reply reply = daemon.call(command.name, invocation.arguments);
+  Reply reply = daemon.call(command.name, invocation.arguments);
+  // What only reads may print the user's own text.
+  if (command.effect != Effect::reads) reply.text = with_options_in_hints(reply.text, invocation.options);
   progress.show("");
   return print_reply(reply, invocation.options);
 }
 
+/// A second word is tried without its group too, as in `banyan merge`.
+std::string command_meant(const Commands& commands, const std::string& typed) {
+  std::vector<std::string> names;
+  std::vector<std::string> in_groups;
+  for (const Operation* command : commands) {
+    if (command->door != Door::command) continue;
+    const std::string words = words_of(*command);
+    names.push_back(typed.find(' ') == std::string::npos ? words.substr(0, words.find(' ')) : words);
+    if (words.ends_with(' ' + typed)) in_groups.push_back(words);
+  }
+  return in_groups.empty() ? did_you_mean(typed, names) : fmt::format("Did you mean {}? ", join_some(in_groups, 3));
+}
+
+/// Plain `banyan`, in a folder of repositories. Empty unless the user takes the offer.
+std::string offered_workspace() {
+  if (!person_at_console()) return {};
+  DaemonConnection daemon(Caller::current(), {}, terminal_listeners());
+  return daemon.bound_to_session() ? "" : daemon.result_of<std::string>("folder.offer");
+}
+
 int find_and_execute(std::vector<std::string> arguments) {
+  if (const std::string workspace = arguments.empty() ? offered_workspace() : ""; !workspace.empty())
+    arguments = {"--workspace=" + workspace};
   if (arguments == std::vector<std::string>{"--version"}) return print_reply({fmt::format("banyan {}", version())}, {});
   if (arguments == std::vector<std::string>{"--page-types"}) return print_reply({page_types()}, {});
   if (!arguments.empty() && arguments.front() == "--complete") {
@@ -72,6 +100,7 @@ int find_and_execute(std::vector<std::string> arguments) {
   if (name == "help") {
     arguments.emplace_back("--help");
     name = take_word(arguments);
+    if (name == "all") return print_reply({group_help(commands, "")}, {});
   }
   const bool group = is_group(commands, name);
   if (group) {
@@ -83,13 +112,15 @@ int find_and_execute(std::vector<std::string> arguments) {
 
   const std::string first = name.substr(0, name.find('.'));
   if (name == first && (group || name.empty())) {
+    if (name.empty()) return print_reply({std::string(command_overview())}, {});
     if (asks_for_help(arguments)) return print_reply({group_help(commands, name)}, {});
     print_notice(group_help(commands, name));
     return 2;
   }
   if (group) name[first.size()] = ' ';
-  throw Error(ErrorKind::usage, "unknown command: " + name,
-              fmt::format("`banyan {}--help` lists the commands.", group ? first + " " : ""));
+  throw Error(
+      ErrorKind::usage, "unknown command: " + name,
+      fmt::format("{}`banyan {}--help` lists the commands.", command_meant(commands, name), group ? first + " " : ""));
 }
 
 }  // namespace

@@ -7,15 +7,10 @@
 
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "cli/command_guide.h"
 
 namespace banyan {
 namespace {
-
-std::string words_of(const Operation& command) {
-  std::string words(command.name);
-  std::ranges::replace(words, '.', ' ');
-  return words;
-}
 
 std::string placeholder(const Param& param) {
   if (!param.choices.empty()) return fmt::format("{}", fmt::join(param.choices, "|"));
@@ -32,6 +27,12 @@ std::string param_table(const std::vector<Param>& params) {
 }
 
 }  // namespace
+
+std::string words_of(const Operation& command) {
+  std::string words(command.name);
+  std::ranges::replace(words, '.', ' ');
+  return words;
+}
 
 std::string param_form(const Param& param) {
   if (param.positional) return placeholder(param);
@@ -60,8 +61,11 @@ std::string usage_line(const Operation& command) {
 }
 
 std::string command_help(const Operation& command) {
-  return fmt::format("{}.\n\nUsage: {}\n{}\nOptions of every command:\n{}", command.summary, usage_line(command),
-                     param_table(command.params), param_table(global_params()));
+  const std::string words = words_of(command);
+  const std::string_view example = example_of(words);
+  return fmt::format("{}.\n\nUsage: {}\n{}\nExample: banyan {}\n\nOptions of every command:\n{}", command.summary,
+                     usage_line(command), param_table(command.params), example.empty() ? words : example,
+                     param_table(global_params()));
 }
 
 std::string group_help(const std::vector<const Operation*>& commands, const std::string& group) {

@@ -11,6 +11,8 @@ namespace banyan {
 std::string param_form(const Param& param);
 
 /// As in "banyan project add [options] DIR".
+/// As in "direction new".
+std::string words_of(const Operation& command);
 std::string usage_line(const Operation& command);
 
 std::string command_help(const Operation& command);

@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include "daemon/own_hints.h"
 #include "os/background.h"
 #include "os/process.h"
 #include "os/socket.h"
@@ -99,6 +100,7 @@ struct DaemonConnection::State {
   Caller caller;
   GlobalOptions options;
   Listeners listeners;
+  const GlobalOptions typed = options;
   std::mutex mutex;
   std::shared_ptr<DaemonWire> wire;
 
@@ -152,14 +154,23 @@ struct DaemonConnection::State {
       return {string_at(result, "text"), std::move(result.as_object()["data"]),
               static_cast<int>(integer_at(result, "exit_status"))};
     } catch (const RpcError& error) {
-      if (error.code() != RpcError::disconnected) throw;
-      throw Error(ErrorKind::failed, "the daemon ended before it answered", "The next command starts a new one.");
+      if (error.code() == RpcError::disconnected)
+        throw Error(ErrorKind::failed, "the daemon ended before it answered", "The next command starts a new one.");
+      throw Error(error.kind(), error.what(), with_options_in_hints(error.hint(), typed));
+    } catch (const Error& error) {
+      throw Error(error.kind(), error.what(), with_options_in_hints(error.hint(), typed));
     }
   }
 };
 
 DaemonConnection::DaemonConnection(Caller caller, GlobalOptions options, Listeners listeners)
-    : state_(new State{std::move(caller), std::move(options), std::move(listeners)}) {}
+    : state_(new State{std::move(caller), std::move(options), std::move(listeners)}) {
+  auto& notice = state_->listeners.notice;
+  if (!notice) return;
+  notice = [tell = notice, &typed = state_->typed](const std::string& text) {
+    tell(with_options_in_hints(text, typed));
+  };
+}
 
 DaemonConnection::~DaemonConnection() = default;
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/shell.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "direction/spare/spare.h"
 #include "store/database.h"
@@ -78,7 +79,7 @@ Direction Directions::named(const Workspace& workspace, const std::string& name)
   }
   throw Error(ErrorKind::not_found, fmt::format("{} has no direction named {}", workspace.name, name),
               names.empty() ? "Open one with `banyan direction new NAME`."
-                            : fmt::format("Its directions are: {}.", join(names, ", ")));
+                            : fmt::format("{}Its directions are: {}.", did_you_mean(name, names), join(names, ", ")));
 }
 
 std::optional<Direction> Directions::holding(const fs::path& path) const {

@@ -16,8 +16,9 @@
 #include "direction/worktree_git.h"
 #include "git/config.h"
 #include "git/repository.h"
-#include "workspace/workspace.h"
 #include "git/view/views.h"
+#include "sandbox/git_views.h"
+#include "workspace/workspace.h"
 
 namespace banyan {
 namespace {
@@ -69,7 +70,8 @@ std::vector<std::string> discard_direction(const DirectionHost& host, const Dire
     unregister_worktree(direction, tree);
     if (!tree.own_branch) continue;
     // A view that got the branch just before a crash would take it for its own, and bring it back.
-    policy.git.views->exchange_of(repository_at(tree.mainline).value(), {}, false);
+    if (work == BranchWork::unknown)
+      policy.git.views->exchange_within([&] { return std::vector{tree.common_dir}; }, carrying_git(policy), false);
     const std::string holder = delete_branch(direction, tree, policy, work);
     if (holder.empty()) {
       forget_branch_settings(tree, policy);

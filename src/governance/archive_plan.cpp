@@ -111,7 +111,7 @@ void note_misread_files(const OpenSpecFiles& files, const Proposal& proposal, Ar
 
 }  // namespace
 
-ArchivePlan plan_archive(const Boundary& boundary, const Proposal& proposal) {
+ArchivePlan plan_drop(const Boundary& boundary, const Proposal& proposal) {
   if (proposal.archived) throw Error(ErrorKind::refused, proposal.label() + " is archived already");
   const OpenSpecFiles files(boundary, proposal.owner);
   const bool dated = without_date(proposal.id) != proposal.id;
@@ -120,6 +120,12 @@ ArchivePlan plan_archive(const Boundary& boundary, const Proposal& proposal) {
   if (const Location destination = files.locate(plan.destination, Intent::rename); destination.status()) {
     throw Error(ErrorKind::refused, destination.label() + " exists already", "Rename that folder, or the proposal's.");
   }
+  return plan;
+}
+
+ArchivePlan plan_archive(const Boundary& boundary, const Proposal& proposal) {
+  ArchivePlan plan = plan_drop(boundary, proposal);
+  const OpenSpecFiles files(boundary, proposal.owner);
   if (!proposal.fault.empty()) plan.obstacles.push_back(proposal.fault);
   if (const std::size_t open = proposal.tasks.size() - proposal.tasks_done(); open > 0) {
     plan.obstacles.push_back("it has " + counted(open, "unfinished task"));

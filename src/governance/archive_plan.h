@@ -23,6 +23,9 @@ struct ArchivePlan {
   std::vector<std::string> warnings;
 };
 
+/// Only the move into the archive, for a proposal that is given up.
+ArchivePlan plan_drop(const Boundary& boundary, const Proposal& proposal);
+
 /// Throws, with the requirement's name, if a delta does not fit its spec.
 ArchivePlan plan_archive(const Boundary& boundary, const Proposal& proposal);
 

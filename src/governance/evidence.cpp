@@ -45,6 +45,26 @@ std::vector<std::size_t> starts_of(const FileLines& lines, std::string_view cont
   return starts;
 }
 
+struct Stretch {
+  std::size_t start = 0;
+  std::size_t count = 0;
+};
+
+/// Other lines than the recorded ones that lie between their neighbours. It stops at two, which is already unclear.
+std::vector<Stretch> stretches_in_place_of(const FileLines& lines, const Evidence& evidence) {
+  const std::size_t longest = static_cast<std::size_t>(evidence.line_count()) + most_growth_on_renewal;
+  std::vector<Stretch> found;
+  for (std::size_t start = 0; start < lines.size() && found.size() < 2; ++start) {
+    if (mark_above(lines, start) != evidence.above) continue;
+    for (std::size_t count = 0; count <= longest && start + count <= lines.size(); ++count) {
+      if (mark_below(lines, start + count) != evidence.below) continue;
+      if (joined_lines(lines, start, start + count) != evidence.content) found.push_back({start, count});
+      break;
+    }
+  }
+  return found;
+}
+
 std::int64_t distance_from(const Evidence& evidence, std::size_t start) {
   return std::abs(static_cast<std::int64_t>(start) + 1 - evidence.first_line);
 }
@@ -161,7 +181,9 @@ std::optional<Evidence> EvidenceReader::find_in(const Root& root, const std::str
   const std::size_t best = std::ranges::min(
       starts, {}, [&](std::size_t start) { return std::pair(strange_sides(start), distance_from(evidence, start)); });
   // One of the copies has gone, and it may be the one that was meant.
-  if (std::ssize(starts) < evidence.copies && strange_sides(best) > 0) return std::nullopt;
+  if (std::ssize(starts) < evidence.copies &&
+      (strange_sides(best) > 0 || !stretches_in_place_of(file->lines, evidence).empty()))
+    return std::nullopt;
   return excerpt(root, path, *file, best, count);
 }
 
@@ -197,27 +219,25 @@ EvidenceStanding EvidenceReader::check(const Evidence& evidence) {
   return {readable ? EvidenceState::changed : EvidenceState::gone, root->name, evidence};
 }
 
+std::optional<Evidence> EvidenceReader::successor(const Evidence& evidence) try {
+  const Root* root = root_of(evidence.project_id);
+  const File* file = root == nullptr ? nullptr : file_at(*root, evidence.path);
+  if (file == nullptr) return std::nullopt;
+  // The old line numbers may name other code by now, so only what lies between the old neighbours will do.
+  const auto found = stretches_in_place_of(file->lines, evidence);
+  if (found.size() != 1 || found.front().count == 0) return std::nullopt;
+  return excerpt(*root, evidence.path, *file, found.front().start, found.front().count);
+} catch (const Error&) {
+  return std::nullopt;  // It has grown past the limit.
+}
+
 Evidence EvidenceReader::renew(const Evidence& evidence) {
   EvidenceStanding standing = check(evidence);
   if (standing.state == EvidenceState::out_of_scope) return evidence;
   if (standing.state == EvidenceState::holds) return std::move(standing.present);
 
-  // The old line numbers may name other code by now, so only what lies between the old neighbours will do.
-  const Root& root = *root_of(evidence.project_id);
-  const File* file = file_at(root, evidence.path);
-  const std::size_t longest = static_cast<std::size_t>(evidence.line_count()) + most_growth_on_renewal;
-  std::optional<std::pair<std::size_t, std::size_t>> best;
-  for (std::size_t start = 0; file != nullptr && start < file->lines.size(); ++start) {
-    if (best && distance_from(evidence, start) >= distance_from(evidence, best->first)) break;
-    if (mark_above(file->lines, start) != evidence.above) continue;
-    for (std::size_t count = 0; count <= longest && start + count <= file->lines.size(); ++count) {
-      if (mark_below(file->lines, start + count) != evidence.below) continue;
-      best = {start, count};
-      break;
-    }
-  }
-  if (best && best->second > 0) return excerpt(root, evidence.path, *file, best->first, best->second);
-  throw Error(ErrorKind::not_found, fmt::format("nothing clearly stands in place of {}", evidence.label(root.name)),
+  if (auto next = successor(evidence)) return std::move(*next);
+  throw Error(ErrorKind::not_found, fmt::format("nothing clearly stands in place of {}", evidence.label(standing.root)),
               "Give the evidence anew, as root:path:FIRST-LAST.");
 }
 

@@ -69,6 +69,9 @@ class EvidenceReader {
   /// What now stands in its place. Throws if that cannot be told. What is out of scope stays as it is.
   Evidence renew(const Evidence& evidence);
 
+  /// What has taken the place of changed lines, if only one stretch of the file can be that.
+  std::optional<Evidence> successor(const Evidence& evidence);
+
  private:
   struct File {
     std::vector<std::string> lines;

@@ -8,8 +8,9 @@ namespace banyan {
 namespace {
 
 Columns link_columns(LineageLink& link) {
-  return {{"subject", link.subject}, {"kind", link.kind},          {"reference", link.reference},
-          {"title", link.title},     {"project", link.project_id}, {"created_at", link.created_at}};
+  return {{"subject", link.subject},      {"kind", link.kind},          {"reference", link.reference},
+          {"title", link.title},          {"project", link.project_id}, {"created_at", link.created_at},
+          {"generation", link.generation}};
 }
 
 }  // namespace

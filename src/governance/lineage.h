@@ -18,10 +18,13 @@ BOOST_DEFINE_ENUM_CLASS(LinkKind, task, plan, proposal);
 struct LineageLink {
   std::string subject;  // the id of a session, or of a direction for all its sessions
   LinkKind kind = LinkKind::plan;
-  std::string reference;   // the id of the task, the plan or the proposal
-  std::string title;       // may be empty
-  std::string project_id;  // of a proposal's owner; else empty
+  std::string reference;         // the id of the task, the plan or the proposal
+  std::string title;             // may be empty
+  std::string project_id;        // of a proposal's owner; else empty
+  std::int64_t generation = -1;  // which use of a proposal's id; -1 if that was not recorded
   Timestamp created_at = 0;
+
+  bool is_of_generation(std::int64_t wanted) const { return generation < 0 || generation == wanted; }
 };
 
 /// Recording the same link again changes nothing. `created_at` is ignored.

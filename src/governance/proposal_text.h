@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,8 @@ struct Prerequisite {
   std::string project;
   std::string id;
   std::string project_id;
-  bool unlisted = false;  // a person confirmed it, and prerequisites.md has lost it
+  bool unlisted = false;                   // a person confirmed it, and prerequisites.md has lost it
+  std::optional<std::int64_t> generation;  // the use of its id that was there when a person confirmed
 
   std::string label() const { return project + '/' + id; }
 };

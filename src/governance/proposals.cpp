@@ -63,6 +63,8 @@ Proposal Proposals::read(const Root& project, const std::string& folder, bool ar
       std::ranges::move(parse_proposal_tasks(text), std::back_inserter(proposal.tasks));
     }
     proposal.prerequisites = parse_prerequisites(files.text(proposal.directory + "/prerequisites.md").value_or(""));
+    proposal.dropped = archived && ((!proposal.tasks.empty() && proposal.tasks_done() == 0) ||
+                                    files.bytes(fmt::format("{}/{}", proposal.directory, dropped_mark)));
   } catch (const Error& error) {
     proposal.fault = error.what();
   }
@@ -79,7 +81,25 @@ Proposal Proposals::read(const Root& project, const std::string& folder, bool ar
     each.unlisted = !is_listed(as_named_now(boundary_.scope(), each), proposal.prerequisites);
     if (each.unlisted) proposal.prerequisites.push_back(std::move(each));
   }
+  bind_prerequisites(proposal);
   return proposal;
+}
+
+void Proposals::bind_prerequisites(Proposal& confirmed) const {
+  for (Prerequisite& each : confirmed.prerequisites) {
+    const auto meant = database_.query(
+        "SELECT needed_generation FROM meant_prerequisites WHERE project = ? AND id = ? AND generation = ? AND "
+        "needed_project = ? AND needed_id = ?",
+        {confirmed.owner.project_id, confirmed.id, generation(confirmed.owner, confirmed.id),
+         as_named_now(boundary_.scope(), each).project_id, each.id});
+    if (!meant.empty()) each.generation = meant[0].get<std::int64_t>("needed_generation");
+  }
+}
+
+std::vector<std::string> Proposals::archives_of(const Root& project, const std::string& id) const {
+  auto folders = OpenSpecFiles(boundary_, project).folders(archive_directory);
+  std::erase_if(folders, [&](const std::string& folder) { return !is_archive_of(folder, id); });
+  return folders;
 }
 
 void Proposals::require_creatable_in(const Root& project) const {
@@ -102,10 +122,8 @@ std::optional<Proposal> Proposals::find(const Root& project, const std::string& 
   const OpenSpecFiles files(boundary_, project);
   const auto open = files.folders(changes_directory);
   if (id != "archive" && std::ranges::binary_search(open, id)) return read(project, id, false);
-  const auto past = files.folders(archive_directory);
-  const auto last =
-      std::find_if(past.rbegin(), past.rend(), [&](const std::string& folder) { return is_archive_of(folder, id); });
-  return last == past.rend() ? std::nullopt : std::optional(read(project, *last, true));
+  const auto past = archives_of(project, id);
+  return past.empty() ? std::nullopt : std::optional(read(project, past.back(), true));
 }
 
 Proposal Proposals::named(std::string_view label) const {
@@ -118,8 +136,12 @@ Proposal Proposals::named(std::string_view label) const {
 }
 
 std::int64_t Proposals::generation(const Root& project, const std::string& id) const {
-  return std::ranges::count_if(OpenSpecFiles(boundary_, project).folders(archive_directory),
-                               [&](const std::string& folder) { return is_archive_of(folder, id); });
+  return std::ssize(archives_of(project, id));
+}
+
+std::optional<std::int64_t> Proposals::latest_generation(const Root& project, const std::string& id) const {
+  const auto found = find(project, id);
+  return found ? std::optional(generation(project, id) - (found->archived ? 1 : 0)) : std::nullopt;
 }
 
 PrerequisiteStanding Proposals::standing_of(const Prerequisite& prerequisite) const {
@@ -127,10 +149,13 @@ PrerequisiteStanding Proposals::standing_of(const Prerequisite& prerequisite) co
   const Root* project = find_project_in(boundary_.scope(), present.project);
   if (project == nullptr) return {present, false, "out_of_scope", "its project is not in the scope"};
   try {
-    const auto found = find(*project, prerequisite.id);
+    const auto past = archives_of(*project, prerequisite.id);
+    const auto meant = static_cast<std::size_t>(prerequisite.generation.value_or(std::ssize(past)));
+    const auto found = meant < past.size() ? read(*project, past[meant], true) : find(*project, prerequisite.id);
     if (!found) return {present, false, "missing", "missing"};
     const std::string_view state = word_of(found->state());
     if (found->is_applied()) return {present, true, state, "applied"};
+    if (found->dropped) return {present, false, state, "dropped, " + found->progress()};
     return {present, false, state, fmt::format("{}, {}", state, found->progress())};
   } catch (const Error& error) {
     return {present, false, "unreadable", error.what()};
@@ -182,6 +207,21 @@ void Proposals::confirm(const Root& project, const std::string& id, const std::v
       )sql",
       {project.project_id, id, generation(project, id), asked_at.value_or(now()), with_prerequisites("", present),
        !asked_at});
+  for (const Prerequisite& each : present) {
+    const Root* owner = find_project_in(boundary_.scope(), each.project);
+    const auto meant = owner == nullptr ? std::nullopt : latest_generation(*owner, each.id);
+    // An agent creates a set one by one, so an archived namesake may be all that is there of the one that is meant.
+    if (!meant || (asked_at && *meant < generation(*owner, each.id))) continue;
+    database_.execute("INSERT OR IGNORE INTO meant_prerequisites VALUES (?, ?, ?, ?, ?, ?)",
+                      {project.project_id, id, generation(project, id), each.project_id, each.id, *meant});
+    // Confirming anew passes from one that was dropped to the one that has taken its id.
+    if (const auto past = archives_of(*owner, each.id); !past.empty() && read(*owner, past.back(), true).dropped) {
+      database_.execute(
+          "UPDATE meant_prerequisites SET needed_generation = ?6 WHERE project = ?1 AND id = ?2 AND generation = ?3 "
+          "AND needed_project = ?4 AND needed_id = ?5",
+          {project.project_id, id, generation(project, id), each.project_id, each.id, *meant});
+    }
+  }
 }
 
 std::string Proposals::content_id(const Proposal& proposal) const try {

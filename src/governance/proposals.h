@@ -15,6 +15,9 @@ class Database;
 
 BOOST_DEFINE_ENUM_CLASS(ProposalState, unconfirmed, confirmed, applying, applied, archived);
 
+/// In an archived proposal's folder, it says that the proposal was given up.
+inline constexpr std::string_view dropped_mark = "DROPPED";
+
 /// How far a prerequisite is.
 struct PrerequisiteStanding {
   Prerequisite proposal;  // under its project's present name
@@ -30,6 +33,7 @@ struct Proposal {
   std::string directory;  // relative to the owner
   bool confirmed = false;
   bool archived = false;
+  bool dropped = false;  // archived without its deltas, or with no task done
   std::vector<ProposalTask> tasks;
   std::vector<Prerequisite> prerequisites;
   std::vector<std::string> task_files;  // relative to `directory`
@@ -37,7 +41,7 @@ struct Proposal {
 
   std::string label() const { return owner.name + '/' + id; }
   std::size_t tasks_done() const;
-  bool is_applied() const { return archived || (!tasks.empty() && tasks_done() == tasks.size()); }
+  bool is_applied() const { return archived ? !dropped : !tasks.empty() && tasks_done() == tasks.size(); }
   ProposalState state() const;
   /// "2/5 tasks".
   std::string progress() const;
@@ -62,6 +66,9 @@ class Proposals {
   /// disk holds whichever tool archives, when that is undone, and when a direction has archived what the mainline has
   /// not.
   std::int64_t generation(const Root& project, const std::string& id) const;
+
+  /// The generation of the proposal that `find` gives; nothing if there is none.
+  std::optional<std::int64_t> latest_generation(const Root& project, const std::string& id) const;
 
   PrerequisiteStanding standing_of(const Prerequisite& prerequisite) const;
   /// What speaks against Apply: prerequisites that are not applied, and tasks that lie in another root.
@@ -91,6 +98,8 @@ class Proposals {
 
  private:
   Proposal read(const Root& project, const std::string& folder, bool archived) const;
+  std::vector<std::string> archives_of(const Root& project, const std::string& id) const;
+  void bind_prerequisites(Proposal& confirmed) const;
 
   Database& database_;
   const Boundary& boundary_;

@@ -6,6 +6,8 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/mapped.h"
+#include "base/spelling.h"
 #include "scope/mainlines.h"
 
 namespace banyan {
@@ -33,7 +35,7 @@ const Root* Scope::find(std::string_view name) const {
 const Root& Scope::root(std::string_view name) const {
   if (const Root* found = find(name)) return *found;
   throw Error(ErrorKind::not_found, fmt::format("no root is named {}", name),
-              fmt::format("The roots are: {}.", names()));
+              fmt::format("{}The roots are: {}.", did_you_mean(name, mapped(roots, &Root::name)), names()));
 }
 
 const Root* Scope::owner(const fs::path& path) const { return innermost_around(roots, path); }

@@ -146,7 +146,8 @@ void ScopeBuilder::use_workspace(const Workspace& workspace, const std::string& 
                                      ? fmt::format("If it has moved, correct {}.", record_.workspace_file.string())
                                      : fmt::format("If it has moved, run `banyan project relocate {} DIR -w {}`.",
                                                    shell_word(project.name), shell_word(workspace.name));
-      if (primary) {
+      const auto stands = [](const Project& other) { return directory_stands(other.path); };
+      if (primary && (needs_primary_ || std::ranges::none_of(workspace.projects, stands))) {
         throw Error(ErrorKind::not_found,
                     fmt::format("{}, the primary project of {}, is missing at {}", project.name, workspace.name,
                                 project.path.string()),

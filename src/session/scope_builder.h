@@ -22,6 +22,9 @@ class ScopeBuilder {
   /// From the values of `--workspace` and `--direction`; the launch directory stands in for what is empty.
   void select(const std::string& workspace_option, const std::string& direction_option);
 
+  /// The first project that is there then stands in for it.
+  void allow_missing_primary() { needs_primary_ = false; }
+
   /// As an earlier session's, under today's workspace, and in its direction unless another is named.
   void follow(const SessionRecord& earlier, const std::string& direction_option);
 
@@ -60,6 +63,7 @@ class ScopeBuilder {
   const Caller& caller_;
   Warn warn_;
   SessionRecord record_;
+  bool needs_primary_ = true;
   std::optional<Direction> direction_;
   bool fell_back_on_directory_ = false;
 };

@@ -626,6 +626,17 @@ std::span<const char* const> migrations() {
           paths TEXT NOT NULL,
           made_at INTEGER NOT NULL);
       )sql",
+      R"sql(
+        ALTER TABLE lineage_links ADD COLUMN generation INTEGER NOT NULL DEFAULT -1;
+        CREATE TABLE meant_prerequisites (
+          project TEXT NOT NULL,
+          id TEXT NOT NULL,
+          generation INTEGER NOT NULL,
+          needed_project TEXT NOT NULL,
+          needed_id TEXT NOT NULL,
+          needed_generation INTEGER NOT NULL,
+          PRIMARY KEY (project, id, generation, needed_project, needed_id));
+      )sql",
   });
   return steps;
 }

@@ -75,18 +75,19 @@ std::vector<std::string> lineage_subjects(const SessionHost& host, const std::st
 }
 
 void link_apply_session(const SessionHost& host, const std::string& session, const std::string& project_id,
-                        const std::string& proposal) {
+                        const std::string& proposal, std::int64_t generation) {
   Database& database = host.database;
   std::string title;
-  // The latest, since an id can be used again once its proposal is archived.
-  if (const auto earlier = links_to(database, LinkKind::proposal, proposal, project_id); !earlier.empty()) {
+  auto earlier = links_to(database, LinkKind::proposal, proposal, project_id);
+  std::erase_if(earlier, [&](const LineageLink& link) { return !link.is_of_generation(generation); });
+  if (!earlier.empty()) {
     title = earlier.back().title;
     const auto links = links_of(database, lineage_subjects(host, earlier.back().subject));
     if (const auto task = std::ranges::find(links, LinkKind::task, &LineageLink::kind); task != links.end()) {
       record_lineage(database, {session, LinkKind::task, task->reference, task->title});
     }
   }
-  record_lineage(database, {session, LinkKind::proposal, proposal, title, project_id});
+  record_lineage(database, {session, LinkKind::proposal, proposal, title, project_id, generation});
 }
 
 std::function<void()> prepare_turn_lineage(SessionHost& host, const TurnRecord& turn,

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/mapped.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "os/file_ban.h"
 #include "workspace/names.h"
@@ -59,8 +60,10 @@ const SavedRoot& Workspace::root_named(std::string_view root_name) const {
   for (const SavedRoot* each : roots()) {
     if (each->name == root_name) return *each;
   }
+  const auto names = root_names();
   throw Error(ErrorKind::not_found, fmt::format("{} has no root named {}", name, root_name),
-              fmt::format("Its roots are: {}.", fmt::join(root_names(), ", ")));
+              fmt::format("{}Its roots are: {}.", did_you_mean(root_name, {names.begin(), names.end()}),
+                          fmt::join(names, ", ")));
 }
 
 const SavedRoot* Workspace::root_with_id(std::string_view root_id) const {

@@ -6,7 +6,9 @@
 
 #include "base/error.h"
 #include "base/ids.h"
+#include "base/mapped.h"
 #include "base/shell.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "store/database.h"
 
@@ -77,7 +79,8 @@ Workspace Workspaces::named(const std::string& name) const {
   const auto all = list();
   throw Error(ErrorKind::not_found, "no workspace is named " + name,
               all.empty() ? "Create one with `banyan workspace create NAME DIR...`."
-                          : fmt::format("The workspaces are: {}.", names_of(all)));
+                          : fmt::format("{}The workspaces are: {}.", did_you_mean(name, mapped(all, &Workspace::name)),
+                                        names_of(all)));
 }
 
 std::optional<Workspace> Workspaces::holding(const fs::path& path) const {

@@ -18,6 +18,7 @@ const program = (world, name, script) =>
 
 /** An npm that notes its arguments and installs programs that print theirs. */
 function fakeNpm(world) {
+  program(world, "node", "echo v22.0.0");
   program(
     world,
     "npm",
@@ -78,11 +79,30 @@ test("an installed agent is preferred, is installed once and can be removed", (t
 
 test("an install that fails says why and leaves nothing", (t) => {
   const world = bareWorld(t);
-  assertFails(world.run(["agent", "install", "qwen"]), /npm is not on PATH[^]*Install Node\.js/);
+  assertFails(world.run(["agent", "install", "qwen"]), /Node\.js could not be fetched[^]*Install Node\.js 22/);
+  program(world, "node", "echo v22.0.0");
   program(world, "npm", "mkdir -p node_modules/.bin; touch node_modules/.bin/qwen; echo 'no space left' >&2; exit 1");
   assertFails(world.run(["agent", "install", "qwen"]), /no space left/);
   assert.equal(sources(world).qwen, "not installed");
   assert.ok(!world.exists("banyan-home/data/agents/qwen"));
+});
+
+test("an install brings its own Node.js where the user's is too old, and refuses a damaged one", (t) => {
+  const world = createWorld(t);
+  world.prependPath(world.mkdir("bin"));
+  program(world, "node", "echo v18.19.0");
+  const script = (name, text) => world.write(`release/node/bin/${name}`, `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  script("node", 'echo "own node runs ${1##*/}, and the PATH has $(node)"');
+  script("npm", "mkdir -p node_modules/.bin; echo '#!/usr/bin/env node' > node_modules/.bin/qwen");
+  const archive = `node-v22.1.0-linux-${process.arch}.tar.gz`;
+  const cwd = world.mkdir("node-releases/latest-v22.x");
+  world.exec("sh", ["-ec", `tar -czf ${archive} -C ../../release node; sha256sum ${archive} > SHASUMS256.txt`], { cwd });
+  world.ok(["agent", "install", "qwen"]);
+  assert.equal(world.ok(["run", "--", "qwen"], { cwd: world.repo("api") }), "own node runs qwen, and the PATH has v18.19.0\n");
+
+  world.ok(["agent", "remove", "qwen"]);
+  fs.appendFileSync(path.join(cwd, archive), "more");
+  assertFails(world.run(["agent", "install", "qwen"]), /lacks its published checksum/);
 });
 
 test("an added agent keeps its arguments and starts from any directory", (t) => {

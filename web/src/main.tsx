@@ -12,7 +12,7 @@ import { restoreTheme } from "./shell/theme";
 
 adoptAddress();
 // A new address from `banyan ui` differs only in its fragment, which loads no page.
-addEventListener("hashchange", () => location.hash.startsWith("#key=") && location.reload());
+addEventListener("hashchange", () => adoptAddress());
 restoreTheme();
 followDaemon();
 connect();

@@ -44,6 +44,7 @@ export const paths = {
   /** `id` is `PROJECT/ID`. */
   proposal: (id: string, direction?: string): string => withQuery("/proposals", { id, direction }),
   proposalOrder: "/proposals/order",
+  plan: (id: string): string => `/plans/${part(id)}`,
   specs: "/specs",
   knowledge: "/knowledge",
   knowledgeEntry: (id: string, direction?: string): string => withQuery("/knowledge", { id, direction }),

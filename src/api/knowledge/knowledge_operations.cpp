@@ -87,10 +87,11 @@ ShownEntry update_knowledge(Request& request, const KnowledgeUpdateArguments& gi
   KnowledgeView view(request);
   KnowledgeEntry entry = view.named(given.id);
   if (given.text) entry.text = *given.text;
-  if (given.no_evidence) entry.evidence.clear();
+  if (given.no_evidence)
+    std::erase_if(entry.evidence, [&](const Evidence& each) { return !view.missing_project_of(each); });
   const auto references = references_in(request, given.lines);
   return view.show(references.empty() ? view.store().revise(std::move(entry))
-                                      : view.confirm(std::move(entry), references));
+                                      : view.replace_evidence(std::move(entry), references));
 }
 
 struct KnowledgeConfirmArguments : NamedEntry {
@@ -125,7 +126,7 @@ Operations knowledge_operations() {
        .handler = handler_of<show_knowledge, full_entry_text>},
       {.name = "knowledge.update",
        .effect = Effect::records,
-       .summary = "Change an entry's text or replace its evidence; new text alone leaves it suspect",
+       .summary = "Change an entry's text or replace its evidence; evidence that stays keeps it suspect",
        .handler = handler_of<update_knowledge, full_entry_text>},
       {.name = "knowledge.confirm",
        .effect = Effect::records,

@@ -13,11 +13,15 @@ namespace banyan {
 namespace {
 
 std::string evidence_text(const ShownEvidence& evidence, bool in_full) {
+  if (evidence.missing_project) return fmt::format("  [evidence in {}, which is missing]\n", *evidence.missing_project);
   if (!evidence.lines) return "  [evidence in a project outside this scope]\n";
   std::string text = fmt::format("  [evidence {}{}]\n", evidence.lines->label,
                                  evidence.suspect ? fmt::format(", {} since", name_of(evidence.state)) : "");
   if (!in_full) return text;
   for (const auto line : split(evidence.lines->content, '\n')) text += fmt::format("  | {}\n", line);
+  if (!evidence.successor) return text;
+  text += fmt::format("  [in its place now: {}]\n", evidence.successor->label);
+  for (const auto line : split(evidence.successor->content, '\n')) text += fmt::format("  | {}\n", line);
   return text;
 }
 
@@ -29,18 +33,11 @@ std::string text_of_entry(const ShownEntry& entry, bool in_full) {
   return text;
 }
 
-ShownEvidence shown_evidence(const EvidenceStanding& standing) {
-  ShownEvidence shown{standing.state, standing.is_suspect()};
-  if (standing.state == EvidenceState::out_of_scope) return shown;
-  const Evidence& evidence = standing.present;
-  shown.lines = EvidenceLines{evidence.label(standing.root),
-                              standing.root,
-                              evidence.project_id,
-                              evidence.path,
-                              evidence.first_line,
-                              evidence.first_line + evidence.line_count() - 1,
-                              evidence.content};
-  return shown;
+EvidenceLines lines_of(const Evidence& evidence, const std::string& root) {
+  return {evidence.label(root), root,
+          evidence.project_id,  evidence.path,
+          evidence.first_line,  evidence.first_line + evidence.line_count() - 1,
+          evidence.content};
 }
 
 }  // namespace
@@ -102,6 +99,23 @@ KnowledgeEntry KnowledgeView::confirm(KnowledgeEntry entry, const std::vector<st
   return knowledge_.revise(std::move(entry));
 }
 
+KnowledgeEntry KnowledgeView::replace_evidence(KnowledgeEntry entry, const std::vector<std::string>& references) {
+  std::vector<std::string> fresh = references;
+  std::erase_if(entry.evidence, [&](const Evidence& old) {
+    const EvidenceStanding standing = reader_.check(old);
+    if (standing.state == EvidenceState::out_of_scope) return false;
+    return std::erase(fresh, standing.present.label(standing.root)) == 0;
+  });
+  std::ranges::move(record(fresh), std::back_inserter(entry.evidence));
+  return knowledge_.revise(std::move(entry));
+}
+
+std::optional<std::string> KnowledgeView::missing_project_of(const Evidence& evidence) const {
+  const auto workspace = request_.services().workspaces.with_id(owners_.workspace_id);
+  const Project* project = workspace ? workspace->project_with_id(evidence.project_id) : nullptr;
+  return project != nullptr && !directory_stands(project->path) ? std::optional(project->name) : std::nullopt;
+}
+
 std::string KnowledgeView::owner_name(const KnowledgeEntry& entry) const {
   if (!entry.workspace_id.empty()) return "workspace " + request_.session()->record().workspace_name;
   const Root* root = reader_.root_of(entry.project_id);
@@ -114,7 +128,17 @@ ShownEntry KnowledgeView::show(const KnowledgeEntry& entry) {
     shown.project = shown.owner;
     shown.project_id = entry.project_id;
   }
-  for (const Evidence& each : entry.evidence) shown.evidence.push_back(shown_evidence(reader_.check(each)));
+  for (const Evidence& each : entry.evidence) {
+    const EvidenceStanding standing = reader_.check(each);
+    ShownEvidence& piece = shown.evidence.emplace_back(ShownEvidence{standing.state, standing.is_suspect()});
+    if (standing.state != EvidenceState::out_of_scope) {
+      piece.lines = lines_of(standing.present, standing.root);
+    } else if (auto missing = missing_project_of(each)) {
+      piece.missing_project = std::move(*missing);
+    }
+    if (standing.state != EvidenceState::changed) continue;
+    if (const auto successor = reader_.successor(each)) piece.successor = lines_of(*successor, standing.root);
+  }
   shown.suspect = std::ranges::any_of(shown.evidence, &ShownEvidence::suspect);
   return shown;
 }

@@ -21,9 +21,11 @@ BOOST_DESCRIBE_STRUCT(EvidenceLines, (), (label, project, project_id, path, firs
 struct ShownEvidence {
   EvidenceState state{};
   bool suspect = false;
-  Spread<EvidenceLines> lines;  // none in a project outside the scope
+  Spread<EvidenceLines> lines;             // none in a project outside the scope
+  Omittable<EvidenceLines> successor;      // what confirming would record in place of changed lines
+  Omittable<std::string> missing_project;  // of the workspace, if that is why it is out of scope
 };
-BOOST_DESCRIBE_STRUCT(ShownEvidence, (), (state, suspect, lines));
+BOOST_DESCRIBE_STRUCT(ShownEvidence, (), (state, suspect, lines, successor, missing_project));
 
 struct ShownEntry {
   std::string id;
@@ -58,6 +60,12 @@ class KnowledgeView {
   std::vector<Evidence> record(const std::vector<std::string>& references);
   /// Stores the entry with the given evidence, or else with what now stands in the place of its own.
   KnowledgeEntry confirm(KnowledgeEntry entry, const std::vector<std::string>& references);
+
+  /// Stores the entry with the given evidence. A piece that is named as it is shown stays as recorded, suspect or not.
+  KnowledgeEntry replace_evidence(KnowledgeEntry entry, const std::vector<std::string>& references);
+
+  /// The name of its project, if that belongs to the workspace and is not where it was.
+  std::optional<std::string> missing_project_of(const Evidence& evidence) const;
 
   /// The name of its project, or of the workspace.
   std::string owner_name(const KnowledgeEntry& entry) const;

@@ -242,8 +242,14 @@ ShownLineage lineage_of(Request& request, const std::string& id, bool discreet) 
   } else if (id.find('/') != std::string::npos) {
     const auto [owner, name] = parse_proposal_label(session->scope(), id);
     const auto links = links_to(database, LinkKind::proposal, name, owner->project_id);
-    if (links.empty()) Proposals(database, boundary_of(request)).named(id);  // Throws if there is none.
-    for (const LineageLink& link : links) report.add(link.subject, owner->project_id, link.created_at);
+    const Boundary boundary = boundary_of(request);
+    const Proposals proposals(database, boundary);
+    if (links.empty()) proposals.named(id);  // Throws if there is none.
+    const auto generation = proposals.latest_generation(*owner, name);
+    for (const LineageLink& link : links) {
+      if (!generation || link.is_of_generation(*generation))
+        report.add(link.subject, owner->project_id, link.created_at);
+    }
   } else if (id.starts_with("s-")) {
     const bool has_changes = !ChangeLog(database).under(id).empty();  // as a deleted session may
     report.add(has_changes || discreet ? id : request.services().sessions.open(id, request.caller())->id());

@@ -75,14 +75,15 @@ PreparedApply prepare_apply(Request& request, const std::string& label, bool for
   if (const std::string busy = session_applying(request, here.all, proposal); !busy.empty()) {
     obstacles.push_back(applying_obstacle(busy));
   }
-  refuse_unless_forced(request, force, proposal.label() + " cannot be applied", obstacles);
+  refuse_unless_forced(request, force, "apply", proposal, obstacles);
   return {narrowed_record(request.session()->record(), proposal.owner.name), proposal, apply_prompt(proposal)};
 }
 
 void note_apply(Request& request, const PreparedApply& apply) {
-  ScopedProposals(request).all.note_apply_session(apply.record.id, apply.proposal);
+  ScopedProposals here(request);
+  here.all.note_apply_session(apply.record.id, apply.proposal);
   link_apply_session(request.services().sessions.host(), apply.record.id, apply.record.scope.primary().project_id,
-                     apply.proposal.id);
+                     apply.proposal.id, here.all.generation(apply.proposal.owner, apply.proposal.id));
 }
 
 Operations apply_operations() {

@@ -7,8 +7,11 @@
 #include "api/typed.h"
 #include "base/text.h"
 #include "files/text_file.h"
+#include "files/writer.h"
 #include "governance/archive_journal.h"
+#include "governance/openspec_files.h"
 #include "turn/turn.h"
+#include "turn/turn_lineage.h"
 
 namespace banyan {
 namespace {
@@ -105,7 +108,48 @@ ShownArchive carry_out_archive(Request& request, ScopedProposals& here, const Pr
   const std::string content = here.all.content_id(proposal);
   request.services().archives.carry_out(plan, request.caller());
   here.all.note_archived(proposal, generation, content);
+  // The lines that this writes into the specs come of the proposal.
+  link_apply_session(request.services().sessions.host(), request.session()->id(), proposal.owner.project_id,
+                     proposal.id, generation);
   return shown_archive(plan, true);
+}
+
+/// Does it in a turn of its own, so that `banyan undo` takes it back.
+ShownArchive as_turn(Request& request, const std::string& title, bool with_checkpoint,
+                     const std::function<ShownArchive()>& change) {
+  const auto session = request.session();
+  const auto work = session->begin_work();
+  std::optional<Turn> turn;
+  if (with_checkpoint) {
+    begin_with_checkpoint(request, *session, [&] { turn.emplace(*session, TurnStart{TurnKind::tool, title}); });
+    std::ranges::for_each(turn->notices(), request.notifier());
+  }
+  ShownArchive reply = change();
+  if (turn) std::ranges::for_each(turn->finish().notices, request.notifier());
+  return reply;
+}
+
+ShownArchive drop_proposal(Request& request, const NamedProposal& given) {
+  ScopedProposals here(request);
+  const Proposal proposal = here.all.named(given.proposal);
+  const ArchivePlan plan = plan_drop(here.boundary, proposal);
+  if (const std::string busy = session_applying(request, here.all, proposal); !busy.empty()) {
+    throw Error(ErrorKind::refused, fmt::format("{} cannot be dropped: {}", proposal.label(), applying_obstacle(busy)),
+                fmt::format("Run `banyan session stop {}` first.", busy));
+  }
+  return as_turn(request, "drop " + proposal.label(), true, [&] {
+    ShownArchive dropped = carry_out_archive(request, here, proposal, plan);
+    const Location mark = OpenSpecFiles(here.boundary, proposal.owner)
+                              .locate(fmt::format("{}/{}", plan.destination, dropped_mark), Intent::write);
+    request.services().writer.write(mark, "This proposal was given up. The specs do not have its deltas.\n",
+                                    request.caller().umask);
+    return dropped;
+  });
+}
+
+std::string dropped_text(const ShownArchive& dropped) {
+  return printable(fmt::format("Dropped {}. Its documents are in {}:{}, and the specs are unchanged.\n",
+                               dropped.proposal, dropped.project, dropped.destination));
 }
 
 struct ArchiveArguments : NamedProposal {
@@ -120,28 +164,19 @@ ShownArchive archive_command(Request& request, const ArchiveArguments& given) {
   const Proposal shown = here.all.named(given.proposal);
   const ArchivePlan agreed = plan_requested_archive(request, here, shown);
   if (given.preview) return shown_archive(agreed, false);
-  refuse_unless_forced(request, given.force, shown.label() + " cannot be archived", agreed.obstacles);
+  refuse_unless_forced(request, given.force, "archive", shown, agreed.obstacles);
   request.confirm(archive_changes_text(shown_archive(agreed, false)) + "Archive it?");
 
-  // A turn of its own, so that `banyan undo` takes it back.
-  const auto session = request.session();
-  const auto work = session->begin_work();
-  std::optional<Turn> turn;
-  if (!given.no_checkpoints) {
-    const TurnStart start{TurnKind::tool, "archive " + shown.label()};
-    begin_with_checkpoint(request, *session, [&] { turn.emplace(*session, start); });
-    std::ranges::for_each(turn->notices(), request.notifier());
-  }
-  // The question may have been open for long.
-  const Proposal proposal = here.all.named(given.proposal);
-  const ArchivePlan plan = plan_requested_archive(request, here, proposal);
-  if (json_of(shown_archive(plan, false)) != json_of(shown_archive(agreed, false))) {
-    throw Error(ErrorKind::refused, proposal.label() + " or one of its specs has changed since the preview",
-                "Nothing was changed. Archive it again.");
-  }
-  ShownArchive reply = carry_out_archive(request, here, proposal, plan);
-  if (turn) std::ranges::for_each(turn->finish().notices, request.notifier());
-  return reply;
+  return as_turn(request, "archive " + shown.label(), !given.no_checkpoints, [&] {
+    // The question may have been open for long.
+    const Proposal proposal = here.all.named(given.proposal);
+    const ArchivePlan plan = plan_requested_archive(request, here, proposal);
+    if (json_of(shown_archive(plan, false)) != json_of(shown_archive(agreed, false))) {
+      throw Error(ErrorKind::refused, proposal.label() + " or one of its specs has changed since the preview",
+                  "Nothing was changed. Archive it again.");
+    }
+    return carry_out_archive(request, here, proposal, plan);
+  });
 }
 
 struct ArchiveToolArguments {
@@ -156,7 +191,7 @@ ShownArchive archive_tool(Request& request, const ArchiveToolArguments& given) {
   const ArchivePlan plan = plan_requested_archive(request, here, proposal);
   if (given.preview) return shown_archive(plan, false);
   require_confirmed(proposal);
-  refuse_unless_forced(request, false, proposal.label() + " cannot be archived", plan.obstacles);
+  refuse_unless_forced(request, false, "archive", proposal, plan.obstacles);
   return carry_out_archive(request, here, proposal, plan);
 }
 
@@ -172,6 +207,10 @@ Operations archive_operations() {
        .effect = Effect::writes,
        .summary = "Merge a proposal's deltas into its project's specs, and move it into the archive",
        .handler = handler_of<archive_command, archive_text>},
+      {.name = "proposal.drop",
+       .effect = Effect::writes,
+       .summary = "Give a proposal up: archive it without its deltas, so that it counts as applied for nothing",
+       .handler = handler_of<drop_proposal, dropped_text>},
       {.name = "archive_proposal",
        .door = Door::tool,
        .effect = Effect::writes,

@@ -74,7 +74,8 @@ ChangedProposals create_proposals(Request& request, const ProposalCreateArgument
     here.all.confirm(scope.root(each.project), each.id, each.prerequisites);
     // Without -s the session is never stored, and the link only keeps the contract change as the title.
     record_lineage(request.services().database,
-                   {request.session()->id(), LinkKind::proposal, each.id, each.change, each.project_id});
+                   {request.session()->id(), LinkKind::proposal, each.id, each.change, each.project_id,
+                    here.all.generation(scope.root(each.project), each.id)});
   }
   for (const IntendedProposal& each : set)
     created.proposals.push_back(live_proposal(request, here.all, here.all.named(each.label())));
@@ -111,7 +112,8 @@ DraftedProposal create_confirmed_proposal(Request& request, const CreateProposal
   // First, so that what a crash leaves of the files can be completed.
   here.all.confirm(owner, entry.id, entry.prerequisites, entry.submitted_at);
   const std::string directory = write_proposal_files(here.boundary, request.services().writer, entry);
-  record_lineage(database, {session->id(), LinkKind::proposal, entry.id, entry.change, entry.project_id});
+  record_lineage(database,
+                 {session->id(), LinkKind::proposal, entry.id, entry.change, entry.project_id, entry.generation});
   return {shown_proposal(here.all, here.all.find(owner, entry.id).value()),
           drafting_instruction(directory, schema_for_new_change(OpenSpecFiles(here.boundary, owner)))};
 }

@@ -82,12 +82,15 @@ void require_confirmed(const Proposal& proposal) {
                           proposal.label()));
 }
 
-void refuse_unless_forced(Request& request, bool force, const std::string& what, const Strings& obstacles) {
+void refuse_unless_forced(Request& request, bool force, std::string_view verb, const Proposal& proposal,
+                          const Strings& obstacles) {
   if (obstacles.empty()) return;
   const std::string causes = printable(join(obstacles, "; "));
   if (!force) {
-    throw Error(ErrorKind::refused, fmt::format("{}: {}", what, causes),
-                "Settle that first. To go on regardless, run the `banyan proposal` command with --force.");
+    throw Error(ErrorKind::refused,
+                fmt::format("{} cannot be {}: {}", proposal.label(), verb == "apply" ? "applied" : "archived", causes),
+                fmt::format("Settle that first, or go on regardless with `banyan proposal {} {} --force`.", verb,
+                            shell_word(proposal.label())));
   }
   request.notice("warning: " + causes);
 }

@@ -82,7 +82,8 @@ std::string applying_obstacle(const std::string& session);
 void require_confirmed(const Proposal& proposal);
 
 /// Throws with the obstacles, unless there are none. With `force` they are only mentioned.
-void refuse_unless_forced(Request& request, bool force, const std::string& what, const Strings& obstacles);
+void refuse_unless_forced(Request& request, bool force, std::string_view verb, const Proposal& proposal,
+                          const Strings& obstacles);
 
 struct NamedProposal {
   BANYAN_POSITIONAL(std::string, proposal, "PROJECT/ID");

@@ -71,8 +71,15 @@ std::vector<InboxItem> submission_items(Request& request) {
   return items;
 }
 
+void prompt_to_go_on(Request& request, const Session& session) {
+  const Call prompt{"chat.prompt",    false, {{"text", go_on_prompt}, {"attended", true}}, {.session = session.id()},
+                    request.caller(), false};
+  Request(request.services(), request.client(), prompt, nullptr, request.stop()).dispatch();
+  request.notice("The agent goes on.");
+}
+
 /// A team's session is woken by the answer, if `wake`. Any other reads it with its next prompt or tool call.
-bool settle_submission(Request& request, const std::string& id, bool approved, bool wake) {
+bool settle_submission(Request& request, const std::string& id, bool approved, bool wake, bool go_on = false) {
   Services& services = request.services();
   Submissions submissions = submissions_of(request);
   if (!submissions.answer(id, approved)) return false;
@@ -95,14 +102,16 @@ bool settle_submission(Request& request, const std::string& id, bool approved, b
     }
   }
   session->host().turns.add_note(session->id(), answer_note(answered));
-  if (wake && is_chat(*session)) {
+  if (go_on && approved && is_chat(*session) && !session->part<Chat>()->turn_running()) {
+    prompt_to_go_on(request, *session);
+  } else if (wake && is_chat(*session)) {
     request.notice(fmt::format("The agent learns this with its next prompt: banyan chat -s {}", session->id()));
   }
   return true;
 }
 
 bool answer_submission(Request& request, const std::string& id, const Answer& answer) {
-  return settle_submission(request, id, answer.decision != Decision::reject, true);
+  return settle_submission(request, id, answer.decision != Decision::reject, true, answer.go_on);
 }
 
 struct ChatAnswerArguments {

@@ -85,8 +85,9 @@ struct InboxApproveArguments : InboxChoice {
   BANYAN_OPTION(bool, always,
                 "Allow the like from now on, if the agent offers that. A host is allowed for the workspace");
   BANYAN_OPTION(bool, for_session, "Allow a host for the rest of the session");
+  BANYAN_OPTION(bool, go_on, "After a plan or a set of proposals, let a chat that rests go on in the background");
 };
-BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (InboxChoice), (always, for_session));
+BOOST_DESCRIBE_STRUCT(InboxApproveArguments, (InboxChoice), (always, for_session, go_on));
 
 struct InboxRejectArguments : InboxChoice {
   BANYAN_OPTION(std::string, reason, "Tell the agent why, or what to do instead");
@@ -113,7 +114,7 @@ InboxAnswer approve_inbox_item(Request& request, const InboxApproveArguments& gi
   Decision decision = given.for_session ? Decision::allow_for_session : Decision::allow;
   if (given.always) decision = Decision::allow_always;
   if (!given.option.empty()) decision = option_allows(request, given) ? Decision::allow : Decision::reject;
-  answer_inbox_item(request, given.id, {.decision = decision, .option = given.option});
+  answer_inbox_item(request, given.id, {.decision = decision, .option = given.option, .go_on = given.go_on});
   return {given.id, decision == Decision::reject ? EventOutcome::rejected : EventOutcome::allowed};
 }
 

@@ -86,9 +86,13 @@ SessionFilter session_filter(Request& request, const SessionListArguments& given
   const std::string& direction = request.options().direction;
   if (direction == mainline_name && given.with_removed && filter.workspace_id) {
     for (const Direction& open : Directions(request.services().database).of_workspace(*filter.workspace_id))
-      filter.other_than_directions.push_back(open.name);
+      filter.other_than_directions.push_back(open.id);
   } else if (!direction.empty()) {
     filter.direction_name = direction == mainline_name ? "" : direction;
+    for (const Direction& open :
+         Directions(request.services().database).of_workspace(filter.workspace_id.value_or(""))) {
+      if (open.name == direction) filter.direction_id = open.id;
+    }
   }
   if (!given.id.empty()) filter.ids = given.id;
   const auto keep_only = [&](Strings kept) {

@@ -59,7 +59,7 @@ void require_startable(Request& request) {
   if (!given.agent && !given.approve) return;
   if (!(given.goal || given.task) || given.no_start) {
     throw Error(ErrorKind::usage, "--agent and --approve are for an orchestrator that starts on a goal",
-                "Give --goal or --task without --no-start, or give them to `banyan direction chat` later.");
+                "Give --goal or --task without --no-start, or give them to `banyan direction start` later.");
   }
   if (!given.agent) return;
   const Services& services = request.services();
@@ -70,19 +70,23 @@ void require_startable(Request& request) {
   }
 }
 
-GoalStart start_on_goal(Request& request, const Workspace& workspace, const Direction& direction) {
+StartedOrchestrator start_on_recorded_goal(Request& request, const Workspace& workspace, const Direction& direction) {
   const auto given = request.arguments<GoalStartArguments>();
-  if (direction.goal.empty() || given.no_start) return {};
   const ScopeChoice choice{.workspace = workspace.name, .direction = direction.name, .no_sandbox = given.no_sandbox};
   const OrchestratorOpening opening{request.services().sessions, request.caller(), request.notifier(), choice};
   const OrchestratorOrder order{direction.goal, given.agent.value_or(""), given.approve,
                                 std::bind_front(begin_with_checkpoint, std::ref(request))};
+  return start_orchestrator(request.services().teams, opening, order);
+}
+
+GoalStart start_on_goal(Request& request, const Workspace& workspace, const Direction& direction) {
+  if (direction.goal.empty() || request.arguments<GoalStartArguments>().no_start) return {};
   try {
-    return {start_orchestrator(request.services().teams, opening, order)};
+    return {start_on_recorded_goal(request, workspace, direction)};
   } catch (const Error& cause) {
     request.notice(
         fmt::format("warning: {0} is open and has its goal, but nobody works on it yet: {1}\nhint: {2}{3}"
-                    "`banyan direction chat {0}` then starts its orchestrator.",
+                    "`banyan direction start {0}` then starts its orchestrator.",
                     direction.name, cause.what(), cause.hint(), cause.hint().empty() ? "" : " "));
     return {.not_started = CauseAndRemedy{cause.what(), cause.hint()}};
   }

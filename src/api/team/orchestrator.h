@@ -38,7 +38,10 @@ struct GoalStart {
 };
 BOOST_DESCRIBE_STRUCT(GoalStart, (), (orchestrator, not_started));
 
-/// Sets a new direction's orchestrator to work on the goal.
+/// Sets the direction's orchestrator to work on the goal. Throws if that fails.
+StartedOrchestrator start_on_recorded_goal(Request& request, const Workspace& workspace, const Direction& direction);
+
+/// The same for a new direction, which stays open if it fails.
 GoalStart start_on_goal(Request& request, const Workspace& workspace, const Direction& direction);
 std::string goal_start_text(const GoalStart& start);
 

@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include "api/direction/direction_target.h"
+#include "api/team/orchestrator.h"
 #include "api/typed.h"
 #include "base/error.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "session/sessions.h"
+#include "team/ledger_edits.h"
 #include "team/team.h"
 #include "workspace/workspace.h"
 
@@ -52,6 +54,45 @@ std::string stopped_team_text(const StoppedTeam& stopped) {
   return text + ". Its files are as they were left.\n";
 }
 
+struct GoalArguments : NamedTeam {
+  BANYAN_POSITIONAL(std::string, goal, "What it is for");
+};
+BOOST_DESCRIBE_STRUCT(GoalArguments, (NamedTeam), (goal));
+
+TextOnly set_direction_goal(Request& request, const GoalArguments& given) {
+  Services& services = request.services();
+  const TeamKey team = team_named(request, given.name);
+  const std::string goal = checked_goal(given.goal);
+  LedgerStore(services.database, team.workspace_id, team.direction_id).change([&](Ledgers& ledgers) {
+    ledgers.goal = goal;
+  });
+  if (const auto orchestrator = services.teams.store().orchestrator(team))
+    services.sessions.host().turns.add_note(orchestrator->session, "The user has changed the goal to: " + goal);
+  return {};
+}
+
+struct TeamStartArguments {
+  BANYAN_POSITIONAL(std::string, name, "The direction", .names = "direction");
+  BANYAN_OPTION(std::optional<std::string>, agent, "The agent's name");
+  BANYAN_OPTION(std::optional<Approval>, approve, "What the team may do without asking");
+};
+BOOST_DESCRIBE_STRUCT(TeamStartArguments, (), (name, agent, approve));
+
+GoalStart start_direction(Request& request, const TeamStartArguments& given) {
+  const Workspace workspace = request.workspace();
+  const Direction direction = Directions(request.services().database).named(workspace, given.name);
+  const std::string name = shell_word(direction.name);
+  if (direction.goal.empty()) {
+    throw Error(ErrorKind::refused, direction.name + " has no goal",
+                fmt::format("Give it one with `banyan direction goal {} TEXT`.", name));
+  }
+  if (request.services().teams.store().orchestrator({workspace.id, direction.id})) {
+    throw Error(ErrorKind::refused, direction.name + " has an orchestrator already",
+                fmt::format("Talk to it with `banyan direction chat {}`.", name));
+  }
+  return {start_on_recorded_goal(request, workspace, direction)};
+}
+
 struct ResumedTeam {
   std::string name;
   std::string session;
@@ -79,6 +120,14 @@ std::string resumed_team_text(const ResumedTeam& resumed) {
 
 Operations team_operations() {
   return {
+      {.name = "direction.goal",
+       .effect = Effect::records,
+       .summary = "Set or change a direction's goal",
+       .handler = handler_of<set_direction_goal>},
+      {.name = "direction.start",
+       .effect = Effect::executes,
+       .summary = "Start an orchestrator on a direction's goal, in the background",
+       .handler = handler_of<start_direction, goal_start_text>},
       {.name = "direction.stop",
        .effect = Effect::records,
        .summary = "End all that runs in a direction, until you let it go on",

@@ -42,6 +42,19 @@ struct NamedProject {
 BOOST_DESCRIBE_STRUCT(NamedProject, (), (name));
 
 Workspace remove_project(Request& request, const NamedProject& given) {
+  Workspace present = request.workspace();
+  const std::string project_id = present.project(given.name).id;
+  Sessions& sessions = request.services().sessions;
+  Strings cut_off = sessions.at_work({}, Sessions::Counting::editing);
+  std::erase_if(cut_off, [&](const std::string& id) {
+    const auto record = stored_session(request.services().database, id);
+    return !record || record->workspace_id != present.id ||
+           std::ranges::count(record->scope.roots, project_id, &Root::project_id) == 0;
+  });
+  if (!cut_off.empty()) {
+    request.confirm(fmt::format("Remove {}? That cuts off {} at work in it: {}.", given.name,
+                                counted(cut_off.size(), "session"), join(cut_off, ", ")));
+  }
   return change_workspace(request, [&](Workspace& workspace) { workspace.remove(workspace.project(given.name).id); });
 }
 

@@ -6,6 +6,7 @@
 #include "api/direction/direction_target.h"
 #include "api/typed.h"
 #include "api/workspace/workspace_change.h"
+#include "api/workspace/workspace_creation.h"
 #include "api/workspace/workspace_view.h"
 #include "base/error.h"
 #include "base/ids.h"
@@ -192,6 +193,10 @@ std::string deleted_workspace_text(const DeletedWorkspace& deleted) {
 }
 
 }  // namespace
+
+Workspace create_workspace_of(Request& request, const std::string& name, const Strings& directories) {
+  return create_workspace(request, {name, directories}).saved;
+}
 
 Operations workspace_operations() {
   return {

@@ -10,6 +10,7 @@
 #include "direction/opening_plan.h"
 #include "direction/spare/spare_files.h"
 #include "direction/trash.h"
+#include "os/disk_use.h"
 
 namespace banyan {
 namespace {
@@ -17,18 +18,6 @@ namespace {
 void require_room_for_spare(const fs::path& folder, std::uint64_t needed) {
   if (fs::space(folder).available >= needed + ample_space) return;
   throw Error(ErrorKind::refused, fmt::format("a spare would leave less than {} free", human_size(ample_space)));
-}
-
-/// Reflinks count in full, since the kernel does not say what they share.
-std::uint64_t bytes_beneath(const Fd& folder, const std::stop_token& stop) {
-  throw_if_stopped(stop);
-  std::uint64_t total = 0;
-  for (const auto& [name, type] : list_entries(folder)) {
-    total += bytes_on_disk(try_status(folder, name).value_or(FileStatus()).size);
-    if (type != FileType::directory) continue;
-    if (const Fd inner = try_open_beneath(folder, name, OpenAs::directory)) total += bytes_beneath(inner, stop);
-  }
-  return total;
 }
 
 }  // namespace
@@ -80,7 +69,7 @@ Spare Spares::make(const Direction& planned, const SandboxPolicy& policy, const 
     require_room_for_spare(folder, 0);
     if (premises_of_spare(planned, policy.caller) != spare.premises)
       throw Error(ErrorKind::failed, "git's settings changed while the spare was made");
-    spare.bytes = bytes_beneath(try_open_beneath(open_canonical(spare.directory), ".", OpenAs::directory), stop);
+    spare.bytes = DiskUse(stop).add(spare.directory);
     spare.made_at = now();
     mark_finished(spare);
   } catch (const std::exception&) {

@@ -45,6 +45,7 @@ export class World {
       BANYAN_HOME: this.banyanHome,
       LANG: "C.UTF-8",
       TERM: "dumb",
+      NODEJS_ORG_MIRROR: `file://${this.dir}/node-releases`,
     };
   }
 

@@ -1,5 +1,5 @@
 // What a session's view says of it above the transcript, and what can be done with it.
-import { CircleStop, GitBranch, GitFork, History, Pencil, Trash2 } from "lucide-react";
+import { CircleStop, GitBranch, GitFork, History, ListTodo, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
@@ -16,6 +16,7 @@ import { keep } from "./kept";
 import { RenameDialog } from "./RenameDialog";
 import { ScopePopover } from "./ScopePopover";
 import { useSession } from "./session";
+import { SessionLineage } from "./SessionLineage";
 import type { Fork } from "./useFork";
 
 export function SessionBadges({ state }: { state: ChatState }): ReactNode {
@@ -69,6 +70,11 @@ export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork 
         label="Session actions"
         items={[
           { label: "Rename", icon: Pencil, run: () => openDialog(RenameDialog, { session }) },
+          {
+            label: "Task, plans and commits",
+            icon: ListTodo,
+            run: () => openDialog(SessionLineage, { id, within: state.direction_removed ? "" : (session.direction ?? "") }),
+          },
           fork && { label: "Fork", icon: GitFork, run: () => fork.run() },
           !state.checkpoints && {
             label: "Enable checkpoints",

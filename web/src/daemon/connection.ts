@@ -101,7 +101,11 @@ function reconnect(): void {
 /** Connects, and does so again whenever the connection is lost. */
 export function connect(): void {
   acceptedKey().then((key) => {
-    if (!key) return enter("locked");
+    if (!key) {
+      // Another tab may be given one, which this one then finds.
+      setTimeout(connect, RETRY_MS);
+      return enter("locked");
+    }
     socket = new WebSocket(`ws://${location.host}/api/socket`, ["banyan.v1", key]);
     socket.onopen = () => enter("open");
     socket.onmessage = ({ data }: MessageEvent<string>) => void receive(JSON.parse(data) as Message);

@@ -20,7 +20,10 @@ export async function acceptedKey(): Promise<string | undefined> {
   for (const secret of [sessionStorage.getItem(STORED), localStorage.getItem(STORED)]) {
     if (!secret) continue;
     const response = await fetch("/api/key", { method: "POST", headers: { Authorization: `Bearer ${secret}` } });
-    if (!response.ok) continue;
+    if (!response.ok) {
+      for (const storage of [sessionStorage, localStorage]) if (storage.getItem(STORED) === secret) storage.removeItem(STORED);
+      continue;
+    }
     const key = await response.text();
     for (const storage of [sessionStorage, localStorage]) storage.setItem(STORED, key);
     return key;

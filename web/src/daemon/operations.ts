@@ -217,6 +217,10 @@ export type DirectionPath = { path: string };
 
 export type DirectionState = "isolating" | "ready" | "removing";
 
+export type DiskPart = { name: string; bytes: number; path: string; freed_by: string };
+
+export type DiskReport = { parts: DiskPart[]; bytes: number; freed_bytes?: number };
+
 export type DocumentListing = { documents: ListedDocument[] };
 
 export type DraftedMessage = { message: string };
@@ -326,6 +330,8 @@ export type GitLog = { commits: LoggedCommit[]; total: number | null };
 export type GlobPage = { total: number; skipped: string[]; next_offset: number | null; files: string[] };
 
 export type GlobbedFiles = { files: string[]; skipped: string[] };
+
+export type GoalStart = { orchestrator: StartedOrchestrator | null; not_started?: CauseAndRemedy };
 
 export type GrepPage = {
   total: number;
@@ -1053,7 +1059,12 @@ export type ShownEntry = {
   evidence: ShownEvidence[];
 };
 
-export type ShownEvidence = { state: EvidenceState; suspect: boolean } & Partial<EvidenceLines>;
+export type ShownEvidence = {
+  state: EvidenceState;
+  suspect: boolean;
+  successor?: EvidenceLines;
+  missing_project?: string;
+} & Partial<EvidenceLines>;
 
 export type ShownFailure = {
   path: string;
@@ -1790,6 +1801,10 @@ export interface Operations {
     arguments: { name: string; no_sandbox?: boolean };
     reply: FinishedDirection;
   };
+  "direction.goal": {
+    arguments: { name: string; goal: string };
+    reply: null;
+  };
   "direction.instructions": {
     arguments: Record<string, never>;
     reply: OrchestratorInstructions;
@@ -1842,6 +1857,10 @@ export interface Operations {
     arguments: { make?: boolean; no_sandbox?: boolean };
     reply: SpareStanding;
   };
+  "direction.start": {
+    arguments: { name: string; agent?: string; approve?: "ask" | "edits" | "all" };
+    reply: GoalStart;
+  };
   "direction.stop": {
     arguments: { name: string };
     reply: StoppedTeam;
@@ -1849,6 +1868,10 @@ export interface Operations {
   "direction.sync": {
     arguments: { name: string; dry_run?: boolean; no_mediator?: boolean; agent?: string; message?: string; no_verify?: boolean; from?: string; no_sandbox?: boolean };
     reply: MergeReport;
+  };
+  "disk": {
+    arguments: { free?: boolean };
+    reply: DiskReport;
   };
   "doctor": {
     arguments: Record<string, never>;
@@ -1877,6 +1900,10 @@ export interface Operations {
   "folder.list": {
     arguments: { path?: string };
     reply: FolderListing;
+  };
+  "folder.offer": {
+    arguments: Record<string, never>;
+    reply: string;
   };
   "glob": {
     arguments: { pattern: string; path?: string };
@@ -1923,7 +1950,7 @@ export interface Operations {
     reply: InboxAnswer;
   };
   "inbox.approve": {
-    arguments: { id: string; option?: string; always?: boolean; for_session?: boolean };
+    arguments: { id: string; option?: string; always?: boolean; for_session?: boolean; go_on?: boolean };
     reply: InboxAnswer;
   };
   "inbox.read": {
@@ -2081,6 +2108,10 @@ export interface Operations {
   "proposal.create": {
     arguments: { proposals: readonly string[]; needs?: readonly string[] };
     reply: ChangedProposals;
+  };
+  "proposal.drop": {
+    arguments: { proposal: string };
+    reply: ShownArchive;
   };
   "proposal.list": {
     arguments: { all?: boolean };

@@ -1,6 +1,6 @@
 // The frame that all views of a direction share.
 import "./direction.css";
-import { ArrowUpFromLine, FolderOpen, MessageSquare, Play, Square, Trash2 } from "lucide-react";
+import { ArrowUpFromLine, FolderOpen, MessageSquare, Pencil, Play, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
@@ -8,10 +8,12 @@ import { MAINLINE } from "../daemon/listings";
 import type { ShownDirection } from "../daemon/operations";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
+import { openDialog } from "../ui/Dialogs";
 import { Menu } from "../ui/Menu";
 import { confirm } from "../ui/Questions";
 import { Badge } from "../ui/Status";
 import { Tabs, View } from "../ui/View";
+import { GoalDialog } from "./GoalDialog";
 import { PushDialog } from "./PushDialog";
 import { RemoveDialog } from "./RemoveDialog";
 import { useDirectionName, useShownDirection } from "./shown";
@@ -27,6 +29,7 @@ export function OrchestratorButton({ direction }: { direction: ShownDirection })
     );
   }
   async function start(): Promise<void> {
+    if (direction.goal && direction.name !== MAINLINE) return openDialog(GoalDialog, { direction, starts: true });
     // Its one question is which agent to install, which is not a yes or a no.
     const args = { orchestrator: direction.name, scope_shown: true };
     const reply = await run("chat.open", args, { onAsk: () => Promise.resolve(null) });
@@ -69,6 +72,7 @@ function DirectionActions({ direction }: { direction: ShownDirection }): ReactNo
       <Menu
         label="More actions"
         items={[
+          { label: "Edit the goal…", icon: Pencil, run: () => openDialog(GoalDialog, { direction }) },
           { label: "Open in your editor", icon: FolderOpen, run: () => run("direction.open", { name }) },
           ...(name === MAINLINE
             ? []

@@ -5,12 +5,14 @@ import type { ArgumentsOf, DataOf, Target } from "../daemon/connection";
 import type { ShownChange, ShownTurn } from "../daemon/operations";
 import { FileName } from "../diff/FileName";
 import { GitChanges } from "../diff/GitChanges";
+import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Loading, Warning } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { counted } from "../ui/words";
 
 const LISTED_FILES = 300;
+const FILES_WITHOUT_FILTER = 8;
 
 type Plan = DataOf<"undo" | "checkpoint.restore">;
 
@@ -36,9 +38,19 @@ function Choices({
   except: string[];
   setExcept: (labels: string[]) => void;
 }): ReactNode {
+  const [filter, setFilter] = useState("");
+  const matching = files.filter(({ label }) => label.toLowerCase().includes(filter.toLowerCase()));
   return (
+    <>
+    {files.length > FILES_WITHOUT_FILTER && (
+      <div className="row">
+        <input className="grow" type="search" aria-label="Filter the files" placeholder="Filter" onChange={({ target }) => setFilter(target.value)} />
+        <Button onClick={() => setExcept([])}>All</Button>
+        <Button onClick={() => setExcept(files.map(({ label }) => label))}>None</Button>
+      </div>
+    )}
     <div className="put-back-files" role="group" aria-label="Files">
-      {files.slice(0, LISTED_FILES).map(({ root, path, label, status }) => (
+      {matching.slice(0, LISTED_FILES).map(({ root, path, label, status }) => (
         <label key={label} className="row">
           <input
             type="checkbox"
@@ -52,8 +64,9 @@ function Choices({
           <span className="muted small">{root}</span>
         </label>
       ))}
-      {files.length > LISTED_FILES && <p className="muted">and {counted(files.length - LISTED_FILES, "more file")}</p>}
+      {matching.length > LISTED_FILES && <p className="muted">and {counted(matching.length - LISTED_FILES, "more file")}</p>}
     </div>
+    </>
   );
 }
 

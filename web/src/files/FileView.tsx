@@ -1,13 +1,15 @@
-import { Copy, FileSearch, MessageSquare } from "lucide-react";
+import { Copy, FileSearch, Footprints, MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { inDirection } from "../daemon/listings";
 import { paths, useAddressQuery } from "../paths";
-import { IconButton, LinkButton } from "../ui/Button";
+import { Button, IconButton, LinkButton } from "../ui/Button";
+import { openDialog } from "../ui/Dialogs";
 import { Badge, Empty } from "../ui/Status";
 import { toast, toastFailure } from "../ui/Toasts";
 import { View } from "../ui/View";
 import { FilePreview } from "./FilePreview";
+import { WhyDialog } from "./WhyDialog";
 
 export function FileView(): ReactNode {
   const query = useAddressQuery();
@@ -27,6 +29,8 @@ export function FileView(): ReactNode {
   }
   const goTo = (to: number): void => navigate(paths.file({ path, line: to, session, direction }), { replace: true });
   const copy = (): void => void navigator.clipboard.writeText(path).then(() => toast("Copied the path."), toastFailure);
+  const target = session ? { session } : inDirection(direction);
+  const why = (): void => openDialog(WhyDialog, { file: line ? `${path}:${line}` : path, target });
   const beside = (
     <>
       <IconButton label="Copy the path" icon={Copy} onClick={copy} />
@@ -35,6 +39,9 @@ export function FileView(): ReactNode {
   );
   const actions = (
     <>
+      <Button look="quiet" icon={Footprints} onClick={why}>
+        {line ? `Why line ${line}?` : "Why?"}
+      </Button>
       <input
         className="file-goto"
         aria-label="Go to line"
@@ -55,7 +62,7 @@ export function FileView(): ReactNode {
         key={`${session} ${direction} ${path}`}
         path={path}
         line={line}
-        target={session ? { session } : inDirection(direction)}
+        target={target}
         onLine={goTo}
       />
     </View>

@@ -17,7 +17,7 @@ import { paths } from "../paths";
 import { Callout, Failure } from "../ui/Status";
 import { Section } from "../ui/View";
 
-interface Step {
+export interface Step {
   icon: LucideIcon;
   kind: string;
   text: string;
@@ -25,9 +25,9 @@ interface Step {
   href?: string;
 }
 
-function stepOf({ kind, id, title, project }: ShownLink, direction?: string): Step & { id: string } {
+export function stepOf({ kind, id, title, project }: ShownLink, direction?: string): Step & { id: string } {
   if (kind === "task") return { id, icon: ListTodo, kind: "Task", text: title, href: paths.task(id) };
-  if (kind === "plan") return { id, icon: ListChecks, kind: "Plan", text: title };
+  if (kind === "plan") return { id, icon: ListChecks, kind: "Plan", text: title, href: paths.plan(id) };
   const label = `${project}/${id}`;
   return {
     id: label,
@@ -38,7 +38,7 @@ function stepOf({ kind, id, title, project }: ShownLink, direction?: string): St
   };
 }
 
-function StepRow({ icon: Icon, kind, text, note, href }: Step): ReactNode {
+export function StepRow({ icon: Icon, kind, text, note, href }: Step): ReactNode {
   const content = (
     <>
       <Icon className="catalog-icon" />

@@ -202,7 +202,9 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
   const answer = (approved: boolean, extent?: Extent): void =>
     void (
       onAnswer?.(approved, extent?.reason) ??
-      run(approved ? "inbox.approve" : "inbox.reject", { id, ...extent }, { onNotice })
+      (approved
+        ? run("inbox.approve", { id, go_on: true, ...extent }, { onNotice })
+        : run("inbox.reject", { id, ...extent }, { onNotice }))
     );
   const answers = { item, disabled: pending, answer };
   return (

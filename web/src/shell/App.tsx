@@ -19,6 +19,11 @@ import { routes } from "./routes";
 import { useShortcuts } from "./shortcuts";
 import { Sidebar } from "./Sidebar";
 
+const INTERRUPTIONS = {
+  lost: "The connection is lost, and Banyan is trying again. If the daemon has ended, run `banyan ui`.",
+  locked: "This page needs a key. Run `banyan ui` and open its address: this tab then goes on, with what you typed.",
+};
+
 /** A view that fails to render leaves the rest of the window working. */
 class Containment extends Component<{ location: string; children: ReactNode }, { error?: Error }> {
   state: { error?: Error } = {};
@@ -99,7 +104,8 @@ export function App(): ReactNode {
   const workspaces = useWorkspaces().data?.workspaces;
   useChanges(workspaces?.find(({ id }) => id === inWorkspace?.id)?.id);
   useNotifications();
-  if (connection === "locked") {
+  // What is on the screen stays through a restart, with all that was typed into it.
+  if (connection === "locked" && !workspaces) {
     return (
       <main className="view">
         <Empty
@@ -112,10 +118,10 @@ export function App(): ReactNode {
   }
   return (
     <>
-      {connection === "lost" && (
+      {(connection === "lost" || connection === "locked") && (
         <p className="connection-lost" role="alert">
           <WifiOff />{" "}
-          <Message text="The connection is lost, and Banyan is trying again. If the daemon has ended, run `banyan ui`." />
+          <Message text={INTERRUPTIONS[connection]} />
         </p>
       )}
       <Switch>

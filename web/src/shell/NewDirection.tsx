@@ -10,6 +10,7 @@ import { AgentFields } from "./AgentFields";
 export function NewDirection({ task, onClose }: { task?: string; onClose: () => void }): ReactNode {
   const { projects } = useWorkspace();
   const [hasGoal, setHasGoal] = useState(false);
+  const [starts, setStarts] = useState(true);
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const [, navigate] = useLocation();
   const action = useAction();
@@ -72,8 +73,8 @@ export function NewDirection({ task, onClose }: { task?: string; onClose: () => 
       </Field>
       {(hasGoal || task) && (
         <>
-          <AgentFields who="the team" />
-          <Checkbox name="no_start" label="Only record the goal" />
+          <Checkbox name="no_start" label="Only record the goal" onChange={({ target }) => setStarts(!target.checked)} />
+          {starts && <AgentFields who="the team" />}
         </>
       )}
     </Dialog>

@@ -4,15 +4,18 @@ import {
   FileDiff,
   GitBranch,
   GitBranchPlus,
+  GitPullRequestArrow,
   History,
   House,
   Layers,
+  Lightbulb,
+  ListTodo,
   MessageSquare,
   MessagesSquare,
   Search,
   Settings,
 } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { MAINLINE, sessionTitle, useDirections, useSessions, useWorkspaces } from "../daemon/listings";
 import { useData } from "../daemon/queries";
@@ -47,16 +50,22 @@ function matching(groups: [string, Entry[]][], query: string): [string, Entry[]]
     .sort(([, first], [, second]) => score(second[0]) - score(first[0]));
 }
 
-function useEntries(query: string): [string, Entry[]][] {
+/** `settled` is false while the files are still those of an earlier query. */
+function useEntries(query: string): { groups: [string, Entry[]][]; settled: boolean } {
   const [, navigate] = useLocation();
   const here = useWorkspace();
   const directions = useDirections().data?.directions ?? [];
   const sessions = useSessions({}, { fixed: true }).data?.sessions ?? [];
   const workspaces = useWorkspaces().data?.workspaces.filter(({ id }) => id !== here.id) ?? [];
+  const searching = { direction: MAINLINE, enabled: query !== "", fixed: true };
+  const tasks = useData("task.list", { all: true }, searching).data?.tasks ?? [];
+  const proposals = useData("proposal.list", {}, searching).data?.proposals ?? [];
+  const knowledge = useData("knowledge.list", {}, searching).data ?? [];
+  const [, file = query, line] = /^(.+):([1-9]\d{0,8})$/.exec(query) ?? [];
   const found = useData(
     "find",
-    { query: [query], limit: 8 },
-    { direction: MAINLINE, enabled: query !== "", fixed: true, keepPrevious: true },
+    { query: [file], limit: 8 },
+    { ...searching, keepPrevious: true },
   );
   const link = (label: string, icon: Entry["icon"], href: string, hint?: string): Entry => ({
     label,
@@ -92,24 +101,43 @@ function useEntries(query: string): [string, Entry[]][] {
           link(sessionTitle(session), MessageSquare, paths.session(session.id), session.direction ?? undefined),
         ),
       ],
+      ["Tasks", tasks.map(({ id, title }) => link(title, ListTodo, paths.task(id)))],
+      ["Proposals", proposals.map(({ proposal }) => link(proposal, GitPullRequestArrow, paths.proposal(proposal)))],
+      ["Knowledge", knowledge.map(({ id, text }) => link(text.split("\n")[0] ?? "", Lightbulb, paths.knowledgeEntry(id)))],
       ["Workspaces", workspaces.map(({ id, name }) => link(name, Layers, paths.workspace(id)))],
     ],
     query,
   );
-  if (!query) return commands;
-  const files = found.data?.files.map((path) => link(path, File, paths.file({ path }))) ?? [];
-  return [
+  if (!query) return { groups: commands, settled: true };
+  const opening = (path: string): Entry => link(line ? `${path}:${line}` : path, File, paths.file({ path, line: Number(line) }));
+  const files = found.data?.files.map(opening) ?? [];
+  const groups: [string, Entry[]][] = [
     ...commands,
     ["Files", [...files, link(`Search for “${query}”`, Search, paths.search({ q: query }))]],
     ["Chats", [link(`Chats that say “${query}”`, MessagesSquare, paths.chats(query))]],
   ];
+  return { groups, settled: !found.isPending && !found.isPlaceholderData };
 }
 
 const valueOf = (group: string, index: number, entry?: Entry): string => `${group} ${index} ${entry?.label}`.trim();
 
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [query, setQuery] = useState("");
-  const groups = useEntries(query.trim());
+  const { groups, settled } = useEntries(query.trim());
+  const [entered, setEntered] = useState(false);
+  const first = groups[0]?.[1][0];
+  useEffect(() => {
+    if (!entered || !settled) return;
+    onClose();
+    first?.run();
+  }, [entered, settled, first, onClose]);
+
+  function awaitAnswer(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || settled) return;
+    event.preventDefault();
+    setEntered(true);
+  }
+
   const [selected, setSelected] = useState("");
   // Files arrive after the keystroke, and may take the top.
   const top = groups[0] ? valueOf(groups[0][0], 0, groups[0][1][0]) : "";
@@ -125,6 +153,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
         label="Command or file"
         value={selected}
         onValueChange={setSelected}
+        onKeyDown={awaitAnswer}
         shouldFilter={false}
         vimBindings={false}
         loop

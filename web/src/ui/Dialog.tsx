@@ -53,6 +53,8 @@ export function Dialog({ title, onClose, submit, action, buttons, wide, children
       <form
         className="stack"
         onInput={({ target }) => target instanceof HTMLTextAreaElement && setWritten(true)}
+        // A link leads to a view, which the dialog would cover.
+        onClick={({ target, ctrlKey }) => !ctrlKey && !written && (target as Element).closest("a:not([target])") && onClose()}
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();

@@ -3,7 +3,8 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { DaemonError } from "../daemon/connection";
-import { Button, Spinner } from "./Button";
+import { Button, LinkButton, Spinner } from "./Button";
+import { type Remedy, remedyIn } from "./remedies";
 import { sentence } from "./words";
 
 export type Tone = "neutral" | "accent" | "info" | "warning" | "danger";
@@ -68,11 +69,18 @@ const hintOf = (error: Error): string => (error instanceof DaemonError ? error.h
 
 export const failureText = (error: Error): string => `${sentence(error.message)}\n${hintOf(error)}`;
 
+export const remedyOf = (error: Error): Remedy | undefined => remedyIn(hintOf(error));
+
+function RemedyButton({ error }: { error: Error }): ReactNode {
+  const remedy = remedyOf(error);
+  return remedy && <LinkButton href={remedy.href}>{remedy.label}</LinkButton>;
+}
+
 /** A failure within a form or a panel. */
 export function Failure({ error }: { error: Error | null | undefined }): ReactNode {
   return (
     error && (
-      <Callout tone="danger">
+      <Callout tone="danger" actions={<RemedyButton error={error} />}>
         <Message text={failureText(error)} />
       </Callout>
     )
@@ -114,6 +122,7 @@ export function Loading(): ReactNode {
 export function Failed({ error, retry }: { error: Error; retry: () => void }): ReactNode {
   return (
     <Empty icon={CircleAlert} tone="danger" title={sentence(error.message)} text={hintOf(error)}>
+      <RemedyButton error={error} />
       <Button onClick={retry}>Try again</Button>
     </Empty>
   );

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { IconButton } from "./Button";
-import { Callout, failureText, Message, type Tone } from "./Status";
+import { Callout, failureText, Message, remedyOf, type Tone } from "./Status";
 import { createStore } from "./store";
 
 interface Toast {
@@ -53,7 +53,7 @@ export function progressToast(): { show: (text: string) => void; end: () => void
   };
 }
 
-export const toastFailure = (error: Error): void => toast(failureText(error), "danger");
+export const toastFailure = (error: Error): void => toast(failureText(error), "danger", remedyOf(error));
 
 export function Toasts(): ReactNode {
   return (

@@ -19,8 +19,10 @@ import { EntryDialog } from "./EntryDialog";
 
 function RecordedLines({ evidence }: { evidence: ShownEvidence }): ReactNode {
   const { direction } = useAddress();
+  if (evidence.missing_project)
+    return <Callout tone="warning">{`There is evidence in ${evidence.missing_project}, which is missing. It is kept.`}</Callout>;
   if (evidence.label === undefined) return <Callout>There is evidence in a project outside this workspace.</Callout>;
-  const { label, project, path = "", first_line: line, content = "", state, suspect } = evidence;
+  const { label, project, path = "", first_line: line, content = "", state, suspect, successor } = evidence;
   return (
     <div className="catalog-document panel">
       <Link className="row muted" href={paths.file({ path: `${project}:${path}`, line, direction })}>
@@ -29,6 +31,16 @@ function RecordedLines({ evidence }: { evidence: ShownEvidence }): ReactNode {
         {suspect && <Badge tone="warning">{state} since it was recorded</Badge>}
       </Link>
       <pre className="lines">{highlight(content, languageOf(path))}</pre>
+      {successor && (
+        <>
+          <Link className="row muted" href={paths.file({ path: `${project}:${path}`, line: successor.first_line, direction })}>
+            <FileCode2 />
+            <code className="grow clip">{successor.label}</code>
+            <Badge tone="info">in its place now</Badge>
+          </Link>
+          <pre className="lines">{highlight(successor.content, languageOf(path))}</pre>
+        </>
+      )}
     </div>
   );
 }

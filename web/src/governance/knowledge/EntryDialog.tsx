@@ -37,7 +37,7 @@ export function EntryDialog({
   }
 
   const help = entry
-    ? "If you edit this list, all its lines are recorded as they are now."
+    ? "A place that you add is recorded as it is now. One that you leave stays as it was recorded."
     : "Banyan records these lines, and marks the entry suspect when they change.";
   return (
     <Dialog

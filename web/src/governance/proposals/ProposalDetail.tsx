@@ -1,4 +1,4 @@
-import { Archive, Check, CircleCheck, Clock, FileCode2, MessageSquare, Play } from "lucide-react";
+import { Archive, Ban, Check, CircleCheck, Clock, FileCode2, MessageSquare, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useAction } from "../../daemon/actions";
@@ -9,6 +9,7 @@ import { Button, LinkButton } from "../../ui/Button";
 import { openDialog } from "../../ui/Dialogs";
 import { Markdown } from "../../ui/Markdown";
 import { Menu } from "../../ui/Menu";
+import { confirm as ask } from "../../ui/Questions";
 import { Badge, Callout, Loaded } from "../../ui/Status";
 import { Section } from "../../ui/View";
 import { useAddress } from "../address";
@@ -26,6 +27,11 @@ function NextSteps({ proposal }: { proposal: Proposal }): ReactNode {
   const confirm = (): void => void run("proposal.confirm", { proposals: [proposal.proposal] }, target);
   const apply = (): void => openDialog(ApplyDialog, { proposal, target });
   const archive = (): void => openDialog(ArchiveDialog, { proposal: proposal.proposal, target });
+  async function drop(): Promise<void> {
+    const details = "Its documents move into the archive. The specs stay as they are.";
+    if (await ask(`Drop ${proposal.proposal}?`, details, "Drop"))
+      await run("proposal.drop", { proposal: proposal.proposal }, { ...target, announce: true });
+  }
   return (
     <>
       {state === "unconfirmed" && (
@@ -46,9 +52,13 @@ function NextSteps({ proposal }: { proposal: Proposal }): ReactNode {
       <Button look={state === "applied" && !session ? "primary" : undefined} icon={Archive} onClick={archive}>
         Archive
       </Button>
-      {state !== "unconfirmed" && (
-        <Menu label="More" items={[{ label: "Confirm the prerequisites as written", icon: Check, run: confirm }]} />
-      )}
+      <Menu
+        label="More"
+        items={[
+          state !== "unconfirmed" && { label: "Confirm the prerequisites as written", icon: Check, run: confirm },
+          { label: "Drop…", icon: Ban, danger: true, run: drop },
+        ]}
+      />
     </>
   );
 }

@@ -1,0 +1,90 @@
+// Steps on the page that could lose what was typed, open the wrong thing, or lead nowhere.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { checkScreen, openPage } from "../support/browser.js";
+import { createGovernedShop, partsOf, press, sees } from "../support/governance.js";
+import { call } from "../support/teams.js";
+import { eventually } from "../support/world.js";
+
+test("a dialog keeps its text through a restart of the daemon", async (t) => {
+  const { world, banyan } = createGovernedShop(t);
+  const page = await openPage(t, world, { view: "/tasks" });
+  const { main, dialog } = partsOf(page);
+  await sees(main, "No tasks yet");
+  await page.keyboard.press("c");
+  await dialog.getByLabel("Title").fill("Typed before the restart");
+  world.ok(["daemon", "stop"]);
+  const address = world.ok(["ui", "-w", "shop", "--no-open"]).trim();
+  await sees(page, "This page needs a key");
+  await (await page.context().newPage()).goto(address);
+  await page.getByText("This page needs a key").waitFor({ state: "detached" });
+  await press(dialog, "Add");
+  await dialog.waitFor({ state: "detached" });
+  assert.equal(banyan("task", "list").tasks[0].title, "Typed before the restart");
+});
+
+test("Enter in the palette waits for the answer, and a line leads to its chat and its plan", async (t) => {
+  const { world, banyan } = createGovernedShop(t, {
+    scripts: {
+      "Plan it": [call("submit_plan", { title: "Nicknames", text: "Add a **column** first." })],
+      "I agree. Go on.": [{ shell: "printf 'one\\ntwo\\n' > src/nick.sql" }],
+    },
+  });
+  banyan("task", "create", "Retire the numeric ids");
+  world.ok(["-w", "shop", "chat", "--approve", "all", "-p", "Plan it"]);
+  const page = await openPage(t, world, { view: "/inbox" });
+  const { main, details, dialog } = partsOf(page);
+  await press(main, "Approve");
+  await eventually(() => world.exists("api/src/nick.sql") && banyan("why", "api:src/nick.sql").turns.length > 0);
+
+  await page.keyboard.press("Control+k");
+  await dialog.getByRole("combobox").fill("profile.ts");
+  await sees(dialog, "web:src/profile.ts");
+  await dialog.getByRole("combobox").fill("api:src/nick.sql:2");
+  await page.keyboard.press("Enter");
+  await press(main, "Why line 2?");
+  await sees(dialog, "I agree. Go on.");
+  await checkScreen(page, "why");
+  await dialog.getByRole("link", { name: /Nicknames/ }).click();
+  await sees(main, "Add a column first.");
+  await checkScreen(page, "plan");
+
+  await page.keyboard.press("Control+k");
+  await dialog.getByRole("combobox").fill("numeric ids");
+  await dialog.getByRole("option", { name: "Retire the numeric ids" }).click();
+  await sees(details, "Retire the numeric ids");
+});
+
+test("a recorded goal is edited and started on", async (t) => {
+  const { world, banyan } = createGovernedShop(t, { scripts: { "Sell vouchers": [{ say: "On it." }] } });
+  banyan("direction", "new", "cards", "--goal", "Sell cards", "--no-start");
+  const page = await openPage(t, world, { view: "/directions/cards" });
+  const { main, dialog } = partsOf(page);
+  await press(main, "Start orchestrator");
+  await dialog.getByLabel("Goal").fill("Sell vouchers");
+  await checkScreen(page, "goal-start");
+  await press(dialog, "Start");
+  await sees(main, "On it.");
+  assert.equal(banyan("direction", "show", "cards").goal, "Sell vouchers");
+});
+
+test("two checkpoints are compared, and one file of 350 is restored", async (t) => {
+  const { world, banyan } = createGovernedShop(t);
+  const save = (text) => {
+    for (let number = 1; number <= 350; number++) world.write(`api/many/${number}.txt`, text);
+    return banyan("checkpoint", "create").id;
+  };
+  const [first, second] = [save("first\n"), save("second\n")];
+  const page = await openPage(t, world, { view: `/directions/mainline/checkpoints/${first}` });
+  const { main, dialog } = partsOf(page);
+  await main.getByLabel("Compare with").selectOption(second);
+  await sees(main, `Changes from ${first} to ${second}`);
+  await press(main, `Restore ${first}`);
+  await press(dialog, "None");
+  await dialog.getByLabel("Filter the files").fill("/99.txt");
+  await dialog.getByLabel("api:many/99.txt").check();
+  await checkScreen(page, "restore-one");
+  await press(dialog, "Restore 1 file");
+  await sees(page, "Put back 1 file");
+  assert.deepEqual([world.read("api/many/99.txt"), world.read("api/many/98.txt")], ["first\n", "second\n"]);
+});

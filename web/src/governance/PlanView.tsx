@@ -1,0 +1,33 @@
+import { MessageSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import { useParams } from "wouter";
+import { useData } from "../daemon/queries";
+import { paths } from "../paths";
+import { LinkButton } from "../ui/Button";
+import { Markdown } from "../ui/Markdown";
+import { Badge, Loaded } from "../ui/Status";
+import { View } from "../ui/View";
+import { Lineage } from "./Lineage";
+
+export function PlanView(): ReactNode {
+  const { id = "" } = useParams();
+  const query = useData("plan.show", { id });
+  const plan = query.data;
+  const chat = plan && (
+    <LinkButton look="quiet" icon={MessageSquare} href={paths.session(plan.session)}>
+      Its chat
+    </LinkButton>
+  );
+  return (
+    <View title={plan?.title ?? "Plan"} beside={plan && <Badge>{plan.state}</Badge>} actions={chat}>
+      <Loaded query={query}>
+        {({ text, state }) => (
+          <>
+            <Markdown text={text} />
+            {state === "approved" && <Lineage id={id} />}
+          </>
+        )}
+      </Loaded>
+    </View>
+  );
+}
