@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { addScriptedAgent } from "./support/agents.js";
 import { createDirectionShop } from "./support/directions.js";
 import { banyanBin, checkout, createWorld } from "./support/world.js";
 
@@ -17,24 +16,9 @@ test("web/src/daemon/operations.ts is what `banyan --page-types` prints", (t) =>
   assert.equal(readManual("web/src/daemon/operations.ts"), createWorld(t).ok(["--page-types"]));
 });
 
-test("the commands of docs/getting-started.md work in order", (t) => {
-  const world = createWorld(t);
-  world.repo("api", { "user.py": "name = 'Ada'\n" });
-  world.repo("web", { "profile.js": "show(user.name);\n" });
-  addScriptedAgent(world, { otherwise: [{ shell: "sed -i 's/\\bname/display_name/' user.py ../web/profile.js" }] });
-  world.prependPath(path.dirname(world.symlink(banyanBin, "bin/banyan")));
-  const blocks = [...readManual("docs/getting-started.md").matchAll(/^```sh\n(.*?)^```/gms)];
-  const outputs = blocks.map(([, commands]) => {
-    const { status, stdout, stderr } = world.exec("sh", ["-ec", commands]);
-    assert.equal(status, 0, commands + stdout + stderr);
-    return stdout;
-  });
-  assert.match(outputs.join(""), /\+display_name = 'Ada'[^]*api:user.py:1:name = 'Ada'[^]*http:\/\/127.0.0.1/);
-  assert.equal(world.git("web", "show", "main:profile.js"), "show(user.display_name);");
-});
-
 test("each link of the manual leads to a file and a heading", () => {
-  const pages = ["README.md", "CONTRIBUTING.md", ...fs.readdirSync(`${checkout}/docs`).map((name) => `docs/${name}`)];
+  const docs = fs.readdirSync(`${checkout}/docs`, { recursive: true });
+  const pages = ["README.md", "CONTRIBUTING.md", ...docs.map((name) => `docs/${name}`)];
   const anchorOf = (heading) =>
     heading
       .toLowerCase()

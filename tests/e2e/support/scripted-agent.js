@@ -145,6 +145,9 @@ const STEPS = {
         ),
     ),
 
+  /** As `shell`, but says nothing. */
+  quietShell: (turn, command) => once(execFile("sh", ["-c", command], { cwd: turn.session.cwd }), "exit").then(() => {}),
+
   async waitForFile(turn, file) {
     while (!fs.existsSync(path.resolve(turn.session.cwd, file)) && !turn.cancellation.signal.aborted) await sleep(20);
   },
