@@ -145,7 +145,7 @@ class McpServer {
     if (!arguments.is_object() && !arguments.is_null()) {
       throw RpcError(RpcError::invalid_params, "arguments must be an object");
     }
-    const std::jthread progress = report_progress(member(member(params, "_meta"), "progressToken"));
+    const std::jthread progress = start_progress_reports(member(member(params, "_meta"), "progressToken"));
     try {
       const Reply reply = daemon_.call_tool(name, arguments, stop);
       return tool_result(reply.text, reply.exit_status != 0);
@@ -155,7 +155,7 @@ class McpServer {
   }
 
   /// Clients give up on a call that stays silent for a minute or so.
-  std::jthread report_progress(const json::value& token) {
+  std::jthread start_progress_reports(const json::value& token) {
     if (!token.is_string() && !token.is_int64()) return {};
     return start_thread([this, token](const std::stop_token& done) {
       for (std::chrono::seconds waited = progress_interval; pause_for(progress_interval, done);

@@ -128,6 +128,8 @@ bool footprints_meet(const Footprint& one, const Footprint& other) {
   return has_one_within(one, other) || has_one_within(other, one);
 }
 
+}  // namespace
+
 /// What a direction's work and the mainline have each changed since they parted.
 struct Divergence {
   std::string base;  // empty unless there is exactly one
@@ -141,6 +143,8 @@ struct Divergence {
            });
   }
 };
+
+namespace {
 
 Divergence divergence_of(const Git& git, const WorktreeStanding& standing) {
   const std::string base(standing.behind == 0

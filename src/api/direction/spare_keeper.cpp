@@ -58,7 +58,9 @@ void SpareKeeper::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (due_.wait(lock, stop, [&] { return next() != wishes_.end(); }) && !stop.stop_requested()) {
     Wish& wish = next()->second;
-    const Wish begun = std::exchange(wish, {.seen_at = now()});
+    const Wish begun = wish;
+    wish = {};
+    wish.seen_at = now();
     lock.unlock();
     std::string problem;
     try {
