@@ -88,8 +88,14 @@ const waitingPlan = async (w) => {
   return { id: (await w.call("inbox")).items.findLast((/** @type {any} */ { kind }) => kind === "plan").id };
 };
 
+/** @type {Prepare} */
+const comment = (w) => ({ name: "mainline", path: `core:${w.write("edited.txt")}`, line: 1, text: "Why?" });
+/** @type {(w: World) => Promise<Arguments>} */
+const terminal = async (w) => ({ id: (await w.call("terminal.open", { name: "mainline", command: ["cat"] })).id });
+
 /** @type {Cases} */
 export const commands = {
+  acp: WAITS,
   "agent.add": (w) => ({ name: w.name(), command: ["true"] }),
   "agent.install": NETWORK,
   "agent.list": {},
@@ -139,6 +145,7 @@ export const commands = {
     w.afterwards("checkpoint.protect", { paths });
     return { paths };
   },
+  commit: (w) => (w.write("edited.txt"), { message: "Work" }),
   "context.add": elsewhere((w) => ({ dir: w.folder(), role: "tooling" })),
   "context.list": {},
   "context.remove": async (w) => {
@@ -147,8 +154,14 @@ export const commands = {
   },
   "daemon.status": {},
   "daemon.stop": "it would end the other doors; `mcp-start` times the start",
+  deps: {},
+  dev: { action: "status" },
   diff: (w) => (w.write("edited.txt"), {}),
   "direction.chat": { words: ["line-1", "--agent", "scripted", "-p", "Hello"] },
+  "direction.checks": NETWORK,
+  "direction.diff": (w) => directionWithWork(w),
+  "direction.finish": NETWORK,
+  "direction.goal": { name: "line-1", goal: "Be fast" },
   "direction.instructions": {},
   "direction.list": (w) => (w.write("edited.txt"), {}),
   "direction.merge": (w) => directionWithWork(w),
@@ -157,17 +170,30 @@ export const commands = {
     w.afterwards("direction.remove", { name, force: true });
     return { name, no_setup: true };
   },
+  "direction.open": "it starts an editor",
   "direction.path": DIRECTION,
+  "direction.pr": NETWORK,
   "direction.push": (w) => directionWithWork(w),
   "direction.remove": async (w) => ({ ...(await directionWithWork(w, false)), force: true }),
   "direction.resume": AGENT,
+  "direction.revert": async (w) => {
+    const { name } = await directionWithWork(w);
+    return { name, path: `core:${name}.txt` };
+  },
   "direction.show": DIRECTION,
+  "direction.spare": {},
+  "direction.start": AGENT,
   "direction.stop": AGENT,
   "direction.sync": DIRECTION,
+  disk: {},
   doctor: {},
+  "editor.chats": partOf("acp"),
+  "editor.scope": partOf("acp"),
+  "editor.servers": partOf("acp"),
   "file.preview": { path: FILE },
   find: { query: ["benchc"] },
   "folder.list": (w) => ({ path: w.scratch }),
+  "folder.offer": "it asks a question",
   glob: { pattern: "**/*.h" },
   "grant.hide": grant("pattern", (w) => `${w.name()}.key`),
   "grant.list": {},
@@ -181,6 +207,7 @@ export const commands = {
   "grant.write": grant("path", (w) => w.folder()),
   grep: { pattern: "bench_symbol" },
   inbox: {},
+  "inbox.answer": AGENT,
   "inbox.approve": waitingPlan,
   "inbox.read": {},
   "inbox.reject": waitingPlan,
@@ -195,8 +222,8 @@ export const commands = {
   "knowledge.show": fact,
   "knowledge.update": async (w) => ({ ...(await fact(w)), text: w.name() }),
   lineage: (w) => ({ id: w.session }),
+  link: {},
   map: {},
-  references: { symbol: "bench_symbol" },
   mcp: "`mcp-start` times it",
   "mcp.listed": partOf("mcp"),
   "mcp.open": {},
@@ -229,14 +256,26 @@ export const commands = {
   "proposal.archive": (w) => proposal(w),
   "proposal.confirm": async (w) => ({ proposals: [(await proposal(w, false)).proposal] }),
   "proposal.create": (w) => ({ proposals: [`core/${w.name()}`] }),
+  "proposal.drop": (w) => proposal(w),
   "proposal.list": {},
   "proposal.show": (w) => proposal(w),
   reference: {},
+  references: { symbol: "bench_symbol" },
   "review.checkpoints": async (w) => ({ from: await checkpoint(w) }),
+  "review.comment": comment,
+  "review.comments": { name: "mainline" },
   "review.direction": DIRECTION,
+  "review.draft_message": AGENT,
+  "review.finish": { name: "mainline" },
+  "review.send": AGENT,
+  "review.tick": { name: "mainline", path: FILE },
   "review.turn": async (w) => {
     const { turn, session } = await w.turn();
     return { turn: turn.id, in: { session } };
+  },
+  "review.uncomment": async (w) => {
+    await w.call("review.comment", await comment(w));
+    return { name: "mainline", id: (await w.call("review.comments", { name: "mainline" })).comments.at(-1).id };
   },
   run: { words: ["--", "true"] },
   "run.advise": partOf("run"),
@@ -248,6 +287,7 @@ export const commands = {
   "run.replan": partOf("run"),
   "run.wait": WAITS,
   "search.text": { pattern: "bench_symbol" },
+  "servers.follow": WAITS,
   "session.attach": (w) => ({ words: [w.chat] }),
   "session.delete": session,
   "session.fork": (w) => ({ id: w.chat }),
@@ -264,6 +304,16 @@ export const commands = {
   "task.list": {},
   "task.show": task,
   "task.update": async (w) => ({ ...(await task(w)), state: "done" }),
+  "terminal.close": terminal,
+  "terminal.follow": WAITS,
+  "terminal.list": { name: "mainline" },
+  "terminal.open": "it leaves a shell running; `run` times the same start",
+  "terminal.type": async (w) => {
+    const opened = await terminal(w);
+    w.afterwards("terminal.close", opened);
+    return { ...opened, text: "x" };
+  },
+  test: {},
   tool: {},
   "tool.open": {},
   "turn.show": async (w) => ({ id: (await w.turn()).turn.id }),
@@ -309,6 +359,7 @@ export const tools = {
     await w.call("inbox.approve", { id: items.find((/** @type {any} */ { kind }) => kind === "proposals").id });
     return { project_id: (await w.call("workspace.show")).projects[0].id };
   },
+  dependencies: {},
   diagnostics: {},
   edit: (w) => ({ path: w.write("edited.txt", "old\n"), old_text: "old", new_text: "new" }),
   find_definition: { symbol: "bench_symbol" },
