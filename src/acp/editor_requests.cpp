@@ -35,7 +35,7 @@ void EditorRequests::ask_permission(const Event& request, const std::stop_token&
   json::array options;
   for (const PermissionOption& option : request.options) {
     std::string name = option.name;
-    if (request.tool.kind == host_call_kind) name = option.allows() ? "Allow " + name : "Reject";
+    if (request.tool.kind == host_call_kind) name = option.allows() ? "Allow " + option.name : "Reject";
     const std::string kind =
         fmt::format("{}_{}", option.allows() ? "allow" : "reject", option.kind.ends_with("_once") ? "once" : "always");
     options.push_back(json::object{{"optionId", option.id}, {"name", name}, {"kind", kind}});

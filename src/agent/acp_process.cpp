@@ -21,6 +21,10 @@ constexpr std::size_t last_words_lines = 12;
 std::string message_with_details(const RpcError& error) {
   if (error.data().is_null()) return error.what();
   const std::string details = string_at(error.data(), "details");
+  // This only classifies what the message says.
+  if (error.data().is_object() && error.data().get_object().size() == 1 &&
+      member(error.data(), "errorKind").is_string())
+    return error.what();
   return fmt::format("{} ({})", error.what(),
                      utf8_prefix(details.empty() ? public_json(error.data()) : details, remembered_bytes));
 }

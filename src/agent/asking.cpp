@@ -127,7 +127,7 @@ AskRules rules_against(const SettingsFolders& folders) {
     unforeseeable = unforeseeable || hooks.contains("PreToolUse") || hooks.contains("PermissionRequest") ||
                     bool_at(member(settings, "sandbox"), "enabled") ||
                     std::ranges::any_of(object_at(settings, "enabledPlugins"),
-                                        [](const auto& plugin) { return plugin.value() != false; });
+                                        [](const auto& plugin) { return plugin.value() != json::value(false); });
   }
   if (unforeseeable) rules.ask_for_everything();
   return rules;

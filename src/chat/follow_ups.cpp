@@ -41,7 +41,7 @@ SentPrompt FollowUps::send(const Offer& offer, const Begin& begin) {
   SentPrompt sent{SendOutcome::queued};
   if (offer.during_turn == DuringTurn::steer && steer_with(prompt)) {
     sent.outcome = SendOutcome::steered;
-  } else if (!must_wait() && !(sending_ && offer.during_turn != DuringTurn::refuse)) {
+  } else if (!must_wait() && (!sending_ || offer.during_turn == DuringTurn::refuse)) {
     try {
       begin(prompt);
       sent.outcome = SendOutcome::begun;

@@ -97,7 +97,7 @@ Menu field_menu(const QuestionField& field, const QuestionField* other) {
   if (menu.entries.empty() && !field.defaults.empty())
     heading.emplace_back("Enter takes " + field.defaults[0], Style::dim);
   if (other != nullptr) menu.entries.push_back({.name = "Something else", .detail = "type it", .takes_text = true});
-  if (!menu.entries.empty() && !field.required) menu.entries.push_back({"Skip"});
+  if (!menu.entries.empty() && !field.required && !menu.several) menu.entries.push_back({"Skip"});
   menu.heading = hanging({}, heading, Screen::columns(STDERR_FILENO));
   return menu;
 }

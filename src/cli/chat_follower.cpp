@@ -216,7 +216,9 @@ std::vector<ListedChat> ChatFollower::list_chats(DaemonConnection& daemon, json:
 const ListedChat& ChatFollower::chat() {
   if (chat_) return *chat_;
   const auto listed = list_chats(daemon_, {{"id", to_array({session_})}});
-  return chat_.emplace(listed.empty() ? ListedChat() : listed.front());
+  chat_ = listed.empty() ? ListedChat() : listed.front();
+  for (const ListedRoot& root : chat_->roots) view_.shorten(root.path, root.name);
+  return *chat_;
 }
 
 std::optional<std::string> ChatFollower::read_labelled(const std::string& label) try {

@@ -6,6 +6,7 @@
 #include "api/session/attention.h"
 #include "base/error.h"
 #include "base/mapped.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/chat_dialogs.h"
@@ -106,6 +107,8 @@ std::span<const ChatRepl::SlashCommand> ChatRepl::slash_commands() {
          chat.refresh_state();
          chat.view_.say(usage_report(chat.follower_.chat(), chat.state_.usage));
        }},
+      {"/output", "", "Show all that the last command printed",
+       [](ChatRepl& chat, Text) { chat.view_.show_last_output(); }},
       {"/image", "FILE", "Attach an image to the next prompt",
        [](ChatRepl& chat, Text path) {
          if (path.empty()) throw Error(ErrorKind::usage, "/image needs a file");
@@ -124,9 +127,15 @@ std::span<const ChatRepl::SlashCommand> ChatRepl::slash_commands() {
 
 bool ChatRepl::run_command(const std::string& line) {
   auto [word, argument] = first_word_and_rest(line);
+  if (line.starts_with('!') && line.size() > 1 && std::isalpha(static_cast<unsigned char>(line[1])) != 0) {
+    throw Error(
+        ErrorKind::usage, "the chat runs no commands of yours, and did not send this line",
+        fmt::format("In another terminal, run `banyan run -s {} -- {}`.", opened_.session, headline(line.substr(1))));
+  }
   // "/etc/hosts is wrong" begins with a path, not a command.
   if (word.rfind('/') != 0) return false;
   if (word == "/quit") word = "/exit";
+  if (word == "/cost") word = "/usage";
   // The agent's own would leave it with another conversation than the transcript has.
   if (word == "/clear") word = "/new";
   const auto commands = slash_commands();
@@ -135,7 +144,8 @@ bool ChatRepl::run_command(const std::string& line) {
     return true;
   }
   if (std::ranges::count(controls().commands, word.substr(1), &Choice::id) > 0) return false;
-  throw Error(ErrorKind::usage, "there is no command " + word, "/help lists the commands.");
+  throw Error(ErrorKind::usage, "there is no command " + word,
+              did_you_mean(word, mapped(commands_like("/"), &Choice::id)) + "/help lists the commands.");
 }
 
 std::vector<Choice> ChatRepl::commands_like(std::string_view start) const {
@@ -146,7 +156,9 @@ std::vector<Choice> ChatRepl::commands_like(std::string_view start) const {
   };
   for (const SlashCommand& command : slash_commands()) consider(command.name, command.summary);
   if (!state_.controls) return found;
-  for (const Choice& command : state_.controls->commands) consider('/' + command.id, command.description);
+  for (const Choice& command : state_.controls->commands) {
+    if (!command.id.starts_with('_')) consider('/' + command.id, command.description);
+  }
   return found;
 }
 
@@ -172,12 +184,8 @@ void ChatRepl::show_help() {
   std::vector<Choice> passed_on = commands_like("/");
   passed_on.erase(passed_on.begin(), passed_on.begin() + std::ssize(slash_commands()));
   if (passed_on.empty()) return;
-  view_.print({{}, {fmt::format("Passed on to {}:", opened_.agent)}});
-  const std::size_t columns = Screen::columns(STDERR_FILENO);
-  for (const Choice& command : passed_on) {
-    view_.print(
-        {StyledLine(fmt::format("{:<20} ", command.id)).add(headline(command.description), Style::dim).cut(columns)});
-  }
+  view_.print({{}});
+  view_.say(fmt::format("Passed on to {}: {}", opened_.agent, join(mapped(passed_on, &Choice::id), " ")));
 }
 
 void ChatRepl::choose_option(const std::string& name, std::string id) {
@@ -275,6 +283,9 @@ void ChatRepl::begin_anew() {
     throw Error(ErrorKind::refused, "a direction has one orchestrator", "`banyan chat` begins an ordinary chat.");
   }
   json::object arguments{{"agent", opened_.agent}, {"approve", json_of(opened_.approve)}};
+  for (const auto& [option, value] : state_.chosen) {
+    if (option == "model" || option == "effort") arguments[option] = value;
+  }
   Caller caller = invocation_.caller;
   if (follower_.chat().workspace.empty() && !follower_.chat().roots.empty())
     caller.cwd = follower_.chat().roots.front().path;

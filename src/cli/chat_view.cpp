@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "base/mapped.h"
 #include "base/text.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::size_t shown_diff_lines = 60;
 constexpr std::size_t shown_output_lines = 5;
+constexpr std::size_t shown_failure_lines = 12;
 
 std::size_t text_columns() { return Screen::columns(STDERR_FILENO); }
 
@@ -23,12 +25,6 @@ std::string_view unfenced(std::string_view output) {
   const std::size_t body = text.find('\n');
   if (!text.starts_with("```") || !text.ends_with("\n```")) return text;
   return text.substr(body, text.rfind('\n') - body);
-}
-
-/// Some agents title a call with nothing but a path.
-std::string title_of(const ToolCall& call) {
-  const bool lacks_verb = call.title.empty() || (call.kind != "execute" && call.title.find_first_of("./") == 0);
-  return lacks_verb ? std::string(trim(call.kind + ' ' + call.title)) : call.title;
 }
 
 /// The arguments of a call as lines of "name: value", or its command as it is.
@@ -49,6 +45,20 @@ std::string readable_input(const ToolCall& call) {
 std::string headline(std::string_view text, std::size_t limit) {
   const std::string_view start = utf8_prefix(text.substr(0, text.find('\n')), limit);
   return fmt::format("{}{}", start, start.size() < trim(text).size() ? "…" : "");
+}
+
+std::string ChatView::title_of(const ToolCall& call) const {
+  // Some agents title a call with nothing but a path.
+  const bool lacks_verb = call.title.empty() || (call.kind != "execute" && call.title.find_first_of("./") == 0);
+  std::string title = lacks_verb ? std::string(trim(call.kind + ' ' + call.title)) : call.title;
+  if (call.kind == "execute" || !screen_.has_keyboard()) return title;
+  for (const auto& [path, name] : roots_) boost::replace_first(title, ' ' + path, ' ' + name + ':');
+  return title;
+}
+
+void ChatView::show_last_output() {
+  if (last_output_.empty()) return say("No command has printed anything.");
+  show_indented(last_output_, SIZE_MAX, Style::plain);
 }
 
 void ChatView::show(const Event& event) {
@@ -187,7 +197,8 @@ void ChatView::show_tool_call(const ToolCall& call) {
   }
   if (!call.finished() || std::exchange(shown.end, true)) return;
   // The title of an MCP call is only the tool's name, which does not say what was touched.
-  if (call.kind == "other" && !shown.input) show_indented(call.input, 1, Style::dim);
+  if (call.kind == "other" && !shown.input && !call.input.starts_with(R"({"questions":)"))
+    show_indented(call.input, 1, Style::dim);
   if (call.status == "failed") {
     show_indented("failed: " + headline(shown.title), 1, Style::red);
   } else if (!shown.diffs) {
@@ -195,21 +206,29 @@ void ChatView::show_tool_call(const ToolCall& call) {
       print_in(Passage::work, EditInFile{diff, read_(diff.path), true}.lines(text_columns(), shown_diff_lines));
     }
   }
-  if (call.status == "failed" || call.kind == "execute")
-    show_indented(unfenced(call.output), shown_output_lines, Style::dim);
+  if (call.status != "failed" && call.kind != "execute") return;
+  last_output_ = unfenced(call.output);
+  show_indented(last_output_, call.status == "failed" ? shown_failure_lines : shown_output_lines, Style::dim);
 }
 
 void ChatView::show_request(const Event& request) {
   const ToolCall& call = request.tool;
   const bool question = request.type == EventType::question;
-  const std::string title = question ? "Question: " + request.text : "Permission needed: " + title_of(call);
+  const bool is_script = call.kind == "execute" && call.title.find('\n') != std::string::npos;
+  std::string title = question ? "Question: " + request.text : "Permission needed: " + title_of(call);
+  if (is_script && !question) title = "Permission needed: run these commands";
   print_in(Passage::work, hanging({}, styled_lines(title, Style::yellow), text_columns()));
-  if (question) return;
+  if (question) {
+    calls_[call.id].input = true;
+    return;
+  }
   // A plan that the agent wants to begin on.
   if (call.kind == "switch_mode" && !call.output.empty()) {
     show_words({.type = EventType::text, .text = call.output + '\n'});
     finish_words();
-  } else if (call.diffs.empty() && call.input != call.title) {
+  } else if (is_script && call.input.empty()) {
+    show_indented(call.title, SIZE_MAX, Style::plain);
+  } else if (call.diffs.empty() && (is_script || call.input != call.title)) {
     show_indented(readable_input(call), SIZE_MAX, Style::plain);
   }
   for (const FileDiff& diff : call.diffs)
@@ -232,12 +251,19 @@ void ChatView::show_plan(const std::vector<PlanEntry>& plan) {
 void ChatView::show_indented(std::string_view text, std::size_t line_limit, Style style) {
   const auto source = split(trim(text), '\n');
   StyledLines lines;
-  for (std::size_t i = 0; i < std::min(source.size(), line_limit); ++i) {
+  for (std::size_t i = 0; i < source.size(); ++i) {
+    // What a command has found comes at its end.
+    if (i == 1 && source.size() > line_limit) {
+      const std::size_t left_out = source.size() - line_limit;
+      lines.emplace_back(
+          fmt::format("  … {}{}", counted(left_out, "more line"), screen_.has_keyboard() ? ", in /output" : ""),
+          Style::dim);
+      i += left_out - 1;
+      continue;
+    }
     const StyledLine line("  " + (line_limit == SIZE_MAX ? std::string(source[i]) : headline(source[i])), style);
     lines.push_back(line_limit == SIZE_MAX ? line : line.cut(text_columns()));
   }
-  if (source.size() > line_limit)
-    lines.emplace_back("  … " + counted(source.size() - line_limit, "more line"), Style::dim);
   print_in(Passage::work, lines);
 }
 

@@ -25,7 +25,14 @@ class ChatView {
   /// Not where the user has just typed them, and they are still to be seen.
   void show_prompts(bool shown) { prompts_shown_ = shown; }
 
+  /// Paths in titles are then given as root:path.
+  void shorten(const fs::path& root_path, const std::string& root_name) {
+    roots_[root_path.string() + '/'] = root_name;
+  }
+
   void show(const Event& event);
+  /// All that the latest command printed.
+  void show_last_output();
   /// In full, since it is what the user consents to.
   void show_request(const Event& request);
 
@@ -48,6 +55,7 @@ class ChatView {
   /// Each is set off from the others by an empty line.
   enum class Passage { none, prompt, words, thought, work, remark };
 
+  std::string title_of(const ToolCall& call) const;
   void show_words(const Event& event);
   void print_words(const StyledLines& lines);
   StyledLines as_printed(const StyledLines& words) const;
@@ -69,6 +77,8 @@ class ChatView {
   MarkdownStream words_;
   std::optional<StyledLines> unsettled_;
   std::map<std::string, ShownCall> calls_;
+  std::map<std::string, std::string, std::greater<>> roots_;  // a nested one comes before the one around it
+  std::string last_output_;
 };
 
 }  // namespace banyan

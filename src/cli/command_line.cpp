@@ -118,6 +118,11 @@ int find_and_execute(std::vector<std::string> arguments) {
     return 2;
   }
   if (group) name[first.size()] = ' ';
+  if (!group && command_meant(commands, name).empty() &&
+      (arguments.size() > 1 || name.find(' ') != std::string::npos)) {
+    throw Error(ErrorKind::usage, "unknown command: " + name,
+                "To ask the agent, run `banyan -p TEXT`. `banyan --help` lists the commands.");
+  }
   throw Error(
       ErrorKind::usage, "unknown command: " + name,
       fmt::format("{}`banyan {}--help` lists the commands.", command_meant(commands, name), group ? first + " " : ""));

@@ -18,14 +18,13 @@ namespace {
 
 constexpr std::string_view heads_prefix = "refs/heads/";
 
-/// The remote's git has no refs, and without some the whole history would be sent again.
-void lend_recent_tips(const Git& mainline, const Git& remote) {
+/// The remote's git cannot read a reftable, and without some commits the whole history would be sent again.
+std::vector<std::string> negotiation_tips(const Git& mainline) {
   const std::string tips = mainline.run(
       {"for-each-ref", "--count=200", "--sort=-committerdate", "--format=%(objectname)", "refs/remotes", "refs/heads"});
-  std::string updates;
-  int number = 0;
-  for (const std::string_view tip : split(tips, '\n')) updates += fmt::format("update refs/had/{} {}\n", ++number, tip);
-  remote.run({"update-ref", "--stdin"}, {.input = updates});
+  std::vector<std::string> options;
+  for (const std::string_view tip : split(tips, '\n')) options.push_back(fmt::format("--negotiation-tip={}", tip));
+  return options;
 }
 
 Error unreachable_remote(const Worktree& tree, const std::string& remote, const ProcessResult& result) {
@@ -98,18 +97,21 @@ RemoteBranch fetch_branch(const Direction& direction, const Worktree& tree, Remo
   const std::string ref = std::string(heads_prefix) + wanted.branch;
   if (mainline.try_run({"check-ref-format", ref}).status != 0)
     throw Error(ErrorKind::usage, printable(wanted.branch) + " is no name that git allows for a branch");
-  lend_recent_tips(mainline, remote.git());
+  // A ref that this git wrote would land in the real repository, so the commit is asked for and then fetched by its id.
+  const std::string listing = list(ref);
+  for (const std::string_view line : split(listing, '\n')) {
+    if (line.ends_with('\t' + ref) && !line.starts_with("ref: ")) wanted.commit = line.substr(0, line.find('\t'));
+  }
+  if (!is_object_id(wanted.commit)) return {wanted.remote, wanted.branch};
   const auto config = parse_git_config(read_git_file(tree.common_dir / "config"));
   std::vector<std::string> arguments{
       "-c",        "fetch.writeCommitGraph=false", "fetch",      "--quiet",
       "--no-tags", "--no-write-fetch-head",        "--no-prune", "--recurse-submodules=no"};
   if (is_partial_clone(config)) arguments.emplace_back("--filter=blob:none");
-  arguments.insert(arguments.end(), {RemoteGit::remote, '+' + ref + ":refs/fetched"});
-  if (const ProcessResult fetched = remote.git().try_run(arguments, options); fetched.status != 0) {
-    if (list(ref).empty()) return wanted;
+  std::ranges::move(negotiation_tips(mainline), std::back_inserter(arguments));
+  arguments.insert(arguments.end(), {RemoteGit::remote, wanted.commit});
+  if (const ProcessResult fetched = remote.git().try_run(arguments, options); fetched.status != 0)
     throw unreachable_remote(tree, wanted.remote, fetched);
-  }
-  wanted.commit = commit_at(remote.git(), "refs/fetched");
   if (!tree.git_dir.empty()) fetch_missing_objects(direction, tree, config, policy, options, wanted.commit);
   return wanted;
 }
@@ -134,7 +136,7 @@ std::optional<RemoteBranch> fetch_teammates_work(const Direction& direction, con
   const RemoteBranch known{push_remote(git, tree), tree.branch};
   const std::string last_seen = commit_at(git, known.tracking_ref());
   if (last_seen.empty()) return std::nullopt;
-  const RemoteBranch found = fetch_branch(direction, tree, known, policy, stop);
+  RemoteBranch found = fetch_branch(direction, tree, known, policy, stop);
   if (found.commit.empty() || is_ancestor(git, found.commit, branch_tip(git, tree.branch))) return std::nullopt;
   // What the branch itself once had was rewritten here on purpose, and must not come back.
   const std::string own_past = answer_of(git, {"rev-list", "--walk-reflogs", branch_ref(tree), "--"});
@@ -149,7 +151,8 @@ std::string fork_point(const Git& mainline, const Git& inside, const Worktree& t
   std::vector<std::string> arguments{"merge-base", commit, tree.base_commit};
   if (!tree.base_branch.empty()) {
     for (const std::string& ref : {std::string(heads_prefix) + tree.base_branch, tree.base_branch + "@{upstream}"}) {
-      if (std::string tip = answer_of(mainline, {"rev-parse", "--quiet", "--verify", ref}); !tip.empty()) arguments.push_back(std::move(tip));
+      if (std::string tip = answer_of(mainline, {"rev-parse", "--quiet", "--verify", ref}); !tip.empty())
+        arguments.push_back(std::move(tip));
     }
   }
   if (arguments.size() == 3) arguments.push_back(commit_at(mainline, "HEAD"));

@@ -11,8 +11,8 @@ namespace banyan {
 std::string checked_remote_url(std::string_view url, const Direction& direction, const Worktree& tree,
                                const SandboxPolicy& policy);
 
-/// Git outside the sandbox, where the user's credentials are. It therefore has only the objects of the repository,
-/// and none of its refs, hooks or settings.
+/// Git outside the sandbox, where the user's credentials are. It therefore has none of the repository's hooks or
+/// settings. It must write no ref, since git keeps those beside the real git directory all the same.
 class RemoteGit {
  public:
   /// The name of its one remote.

@@ -32,7 +32,15 @@ class Gitea : public Forge {
     return pull_of(api().send("POST", route() + "/pulls", pull));
   }
 
-  PullRequest get(std::int64_t number) override { return pull_of(api().get(pull_route(number))); }
+  PullRequest get(std::int64_t number) override {
+    PullRequest pull = pull_of(api().get(pull_route(number)));
+    if (pull.state != PullState::merged) return pull;
+    // `head.sha` goes on following the branch, and only this ref stays at what was merged.
+    const json::value refs = api().get(fmt::format("{}/git/refs/pull/{}/head", route(), number));
+    const bool is_list = refs.is_array() && !refs.get_array().empty();
+    pull.head_commit = string_at(member(is_list ? refs.get_array().front() : refs, "object"), "sha");
+    return pull;
+  }
 
   void set_body(std::int64_t number, const std::string& body) override {
     api().send("PATCH", pull_route(number), json::object{{"body", body}});

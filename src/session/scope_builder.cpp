@@ -94,6 +94,7 @@ void ScopeBuilder::infer() {
   const auto workspace = workspaces_.holding(caller_.cwd);
   fell_back_on_directory_ = !workspace;
   if (!workspace) return use_directory(launch_spelling(caller_));
+  if (workspace->project_holding(caller_.cwd) == nullptr) return use_workspace(*workspace, workspace->primary_id);
   const Project& here = *workspace->project_holding(caller_.cwd);
   try {
     use_workspace(*workspace, here.id);

@@ -628,6 +628,9 @@ std::span<const char* const> migrations() {
       )sql",
       R"sql(
         ALTER TABLE lineage_links ADD COLUMN generation INTEGER NOT NULL DEFAULT -1;
+        CREATE TABLE workspace_folders (
+          path TEXT PRIMARY KEY,
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE);
         CREATE TABLE meant_prerequisites (
           project TEXT NOT NULL,
           id TEXT NOT NULL,

@@ -139,7 +139,8 @@ std::vector<TurnOverlap> Undo::overlaps() const {
   std::vector<TurnOverlap> overlaps;
   for (TurnRecord& other : others) {
     const bool open = other.after.empty();
-    if (other.series == turn().series || !other.shares_files_with(owner_.scope())) continue;
+    const bool is_own = std::ranges::count(turns_, other.series, &TurnRecord::series) > 0;
+    if (is_own || !other.shares_files_with(owner_.scope())) continue;
     std::vector<TurnRecord> at_same_time;
     std::ranges::copy_if(turns_, std::back_inserter(at_same_time), [&](const TurnRecord& burst) {
       return other.started_at < burst.ended_at && (open || other.ended_at > burst.started_at);

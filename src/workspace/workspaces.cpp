@@ -90,7 +90,13 @@ std::optional<Workspace> Workspaces::holding(const fs::path& path) const {
     throw Error(ErrorKind::refused, fmt::format("{} is in several workspaces: {}", path.string(), names_of(holders)),
                 "Choose one with `-w NAME`, or this directory alone with `-w .`.");
   }
+  if (holders.empty())
+    return with_id(database_.value("SELECT workspace FROM workspace_folders WHERE path = ?", {path}));
   return first_of(std::move(holders));
+}
+
+void Workspaces::adopt_folder(const std::string& id, const fs::path& folder) {
+  database_.execute("INSERT OR REPLACE INTO workspace_folders VALUES (?, ?)", {folder, id});
 }
 
 std::string Workspaces::hint_at_those_beneath(const fs::path& path) const {

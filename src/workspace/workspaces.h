@@ -20,8 +20,10 @@ class Workspaces {
   std::optional<Workspace> find(const std::string& name) const;
   /// Throws with the names that exist.
   Workspace named(const std::string& name) const;
-  /// The one with a project that holds this canonical path. Throws if there are several.
+  /// The one with a project that holds this canonical path, or whose folder it is. Throws if there are several.
   std::optional<Workspace> holding(const fs::path& path) const;
+  /// From now on this very folder, though it is in no project, stands for the workspace.
+  void adopt_folder(const std::string& id, const fs::path& folder);
   /// For a path that none holds: how to name those whose projects lie beneath it. Empty if there are none.
   std::string hint_at_those_beneath(const fs::path& path) const;
 

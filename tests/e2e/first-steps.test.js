@@ -17,7 +17,13 @@ test("plain banyan in a folder of repositories makes them a workspace and gets t
   first.press("Enter");
   await first.enter("Hello");
   await first.waitFor(/in shop\n {2}api .*\n {2}web [^]*You said: Hello/);
-  await openTerminal(t, world, [], { cwd: "shop" }).waitFor(/Work in the workspace shop \(api, web\)\?/);
+  assert.deepEqual(world.json(["workspace", "show"], { cwd: "shop" }).name, "shop");
+  assert.match(world.ok(["status"], { cwd: "shop" }), /^api[^]*\nweb/);
+
+  world.repo("more/lib");
+  world.ok(["workspace", "create", "libs", "more/lib"]);
+  await openTerminal(t, world, [], { cwd: "more" }).waitFor(/Work in the workspace libs \(lib\)\?/);
+  assert.match(world.run(["grep", "x", "-g", "*.js", "-g", "*.ts"], { cwd: "shop" }).stderr, /--glob takes one value/);
 });
 
 test("the help is one screen that names every command, and each command's example is accepted", (t) => {

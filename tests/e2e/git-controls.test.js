@@ -156,7 +156,7 @@ test("Banyan's own git calls run nothing outside the sandbox that a command plan
         assert.notEqual(world.run(["-w", "shop", ...place, ...command.split(" ")]).status, WRONG_USAGE, command);
       }
     }
-    for (const command of ["list", "show work", "new other", "sync work", "push work --yes", "merge work --yes"]) {
+    for (const command of ["list", "show work", "new other", "sync work", "push work --yes --committed-only", "merge work --yes"]) {
       assert.notEqual(direction(...command.split(" ")).status, WRONG_USAGE, command);
     }
     direction("remove", "other", "--yes");

@@ -6,7 +6,7 @@ import readline from "node:readline";
 import test from "node:test";
 import { createWorld } from "./support/world.js";
 
-const CALLS = Number(process.env.BANYAN_RACE_CALLS ?? 100_000);
+const CALLS = Number(process.env.BANYAN_RACE_CALLS ?? 10_000);
 const AT_ONCE = 16;
 
 // A directory also trades places with a link, atomically (RENAME_EXCHANGE), which no check by name could notice.

@@ -97,7 +97,7 @@ test("what the agent changes after a false stop is named, and can be taken back"
   const { world, agent, exit, undo } = startAgent(t);
   await agent("prompt First; touch one; event Stop; rm README.md");
   assert.match(undo("--dry-run").stderr, /Passed over turn \d+ \(between/);
-  const named = /outside the prompts.*api:README\.md\. `banyan undo --turn (\d+) --whole`/;
+  const named = /outside the prompts.*api:README\.md\. `banyan undo --turn (\d+) --whole[^`]*`/;
   assert.match(await agent("event Stop"), named);
   const [, turn] = (await exit()).match(named);
   assert.equal(undo("--turn", turn, "--whole").status, 0);
@@ -119,7 +119,7 @@ test("false prompts cannot push the run's start out of the checkpoints", async (
 test("a prompt is refused in a stale session", async (t) => {
   const { world, agent } = startAgent(t);
   await agent("true");
-  world.ok(["-w", "shop", "project", "remove", "web"]);
+  world.ok(["-w", "shop", "project", "remove", "web", "--yes"]);
   assert.match(await agent("prompt First 2>&1"), /is stale[^]*\[done 2\]/);
 });
 

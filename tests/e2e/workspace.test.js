@@ -120,7 +120,7 @@ test("misuse of the command line exits with 2", (t) => {
   assertFails(world.run(["workspace", "frob"]), /unknown command: workspace frob/, 2);
   assertFails(world.run(["workspace"]), /workspace create/, 2);
   assert.match(world.ok(["project", "add", "--help"]), /--read-only/);
-  assert.match(world.ok(["--help"]), /session fork/);
+  assert.match(world.ok(["help", "all"]), /session fork/);
 });
 
 test("deleting a workspace that has sessions asks first, and leaves the files", (t) => {

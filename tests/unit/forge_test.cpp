@@ -17,7 +17,8 @@ TEST(RemoteAddress, IsReadInEveryFormThatGitTakes) {
   EXPECT_EQ(origin_and_path("ssh://git@example.org:2222/a/b/c.git/"), "https://example.org a/b/c");
   EXPECT_EQ(origin_and_path("https://me:p@ss@example.org:443/a/b"), "https://example.org a/b");
   EXPECT_EQ(origin_and_path("http://[::1]:3000/a/b.git"), "http://[::1]:3000 a/b");
-  for (const char* other : {"/srv/a.git", "../a:b", "file:///srv/a", "-oProxyCommand=x:a", "https://a.example\\@b.example/"})
+  for (const char* other :
+       {"/srv/a.git", "../a:b", "file:///srv/a", "-oProxyCommand=x:a", "https://a.example\\@b.example/"})
     EXPECT_EQ(origin_and_path(other), "none") << other;
 }
 

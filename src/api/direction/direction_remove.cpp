@@ -107,7 +107,7 @@ std::string direction_removal_text(const RemovalReport& report) {
   }
   if (report.not_kept.empty()) return text;
   return text + fmt::format("{} what a tool makes again: {}\n", done ? "Deleted" : "Would delete",
-                            join(report.not_kept, ", "));
+                            join_some(report.not_kept, 8));
 }
 
 RemovalReport remove_and_report(Request& request, const Workspace& workspace, const Direction& direction,

@@ -52,6 +52,8 @@ MergeReport merge_or_sync(Request& request, const SyncArguments& given, MergeOrd
   const DirectionLock lock(request.services().direction_locks, target.direction,
                            order.kind == MergeKind::merge ? "merged" : "synced");
   order.sources = sources_named(target, given.from, request.notifier(), request.stop());
+  if (given.dry_run && order.kind == MergeKind::sync)
+    return preview_sync(target, order.sources, request.notifier(), request.stop());
   if (given.dry_run) return preview_merge(target, order.kind, request.notifier(), order.sources);
   order.choose_mediator = [&] { return choose_mediator(request, target, given); };
   order.begin_turn = std::bind_front(begin_with_checkpoint, std::ref(request));

@@ -9,6 +9,34 @@
 #include "git/trees.h"
 
 namespace banyan {
+namespace {
+
+using OthersPushes = std::vector<std::pair<const Worktree*, RemoteBranch>>;
+
+OthersPushes pushed_by_others(const DirectionTarget& target, const std::function<void(const std::string&)>& notice,
+                              const std::stop_token& stop) {
+  const SandboxPolicy policy = target.mainline.sandbox_policy();
+  exchange_refs(target.direction, policy);
+  OthersPushes pushed;
+  for (const Worktree& tree : target.direction.worktrees) {
+    try {
+      if (auto found = fetch_teammates_work(target.direction, tree, policy, stop))
+        pushed.emplace_back(&tree, std::move(*found));
+    } catch (const Error& cause) {
+      if (cause.kind() == ErrorKind::cancelled) throw;
+      notice(fmt::format("warning: what others may have pushed to {} is left out: {}", tree.branch, cause.what()));
+    }
+  }
+  return pushed;
+}
+
+MergeSources as_sources(const OthersPushes& pushed) {
+  MergeSources sources;
+  for (const auto& [tree, branch] : pushed) sources[tree->path] = {branch.name(), branch.commit};
+  return sources;
+}
+
+}  // namespace
 
 MergeSources sources_named(const DirectionTarget& target, const std::string& from,
                            const std::function<void(const std::string&)>& notice, const std::stop_token& stop) {
@@ -25,26 +53,21 @@ MergeSources sources_named(const DirectionTarget& target, const std::string& fro
   return sources;
 }
 
+MergeReport preview_sync(const DirectionTarget& target, const MergeSources& sources,
+                         const std::function<void(const std::string&)>& notice, const std::stop_token& stop) {
+  const OthersPushes pushed = pushed_by_others(target, notice, stop);
+  for (const auto& [tree, branch] : pushed)
+    notice(fmt::format("{} first takes in what was pushed to {}, which is shown here.", tree->name, branch.name()));
+  return preview_merge(target, MergeKind::sync, notice, pushed.empty() ? sources : as_sources(pushed));
+}
+
 MergeReport carry_out_sync(Sessions& sessions, const DirectionTarget& target, const DirectionLock& lock,
                            const MergeOrder& order, MergeProgress& progress) {
-  const Direction& direction = target.direction;
   const SandboxPolicy policy = target.mainline.sandbox_policy();
-  exchange_refs(direction, policy);
+  const OthersPushes pushed =
+      pushed_by_others(target, [&](const std::string& text) { progress.notice(text); }, progress.stop());
   MergeOrder first = order;
-  first.sources.clear();
-  std::vector<std::pair<const Worktree*, RemoteBranch>> pushed;
-  for (const Worktree& tree : direction.worktrees) {
-    try {
-      const auto found = fetch_teammates_work(direction, tree, policy, progress.stop());
-      if (!found) continue;
-      pushed.emplace_back(&tree, *found);
-      first.sources[tree.path] = {found->name(), found->commit};
-    } catch (const Error& cause) {
-      if (cause.kind() == ErrorKind::cancelled) throw;
-      progress.notice(
-          fmt::format("warning: what others may have pushed to {} is left out: {}", tree.branch, cause.what()));
-    }
-  }
+  first.sources = as_sources(pushed);
   if (pushed.empty()) return carry_out_merge(sessions, target, lock, order, progress);
 
   const MergeReport brought = carry_out_merge(sessions, target, lock, first, progress);

@@ -131,6 +131,8 @@ class PullPublisher {
       pull = part.forge->create(wanted);
       part.shown.outcome = PullOutcome::opened;
     }
+    if (part.shown.outcome != PullOutcome::opened && !(given_.title + given_.body).empty())
+      request_.notice(fmt::format("The pull request of {} exists, and keeps its title and text.", tree.name));
     part.number = pull->number;
     part.shown.url = pull->url;
     const bool is_as_seen = stored && stored->url == pull->url && part.shown.outcome == PullOutcome::unchanged;
@@ -196,7 +198,11 @@ class PullPublisher {
 PublishedSet publish_pulls(Request& request, const PullArguments& given) {
   const DirectionTarget target = named_target(request, given.name);
   const DirectionLock lock(request.services().direction_locks, target.direction, "published");
-  PublishedSet set{push_direction(request, target, given.push)};
+  std::set<fs::path> published;
+  for (const Worktree& tree : target.direction.worktrees) {
+    if (PullStore(request.services().database, target.direction.id).of(tree.path)) published.insert(tree.path);
+  }
+  PublishedSet set{push_direction(request, target, given.push, published)};
   if (set.exit_code != 0 || given.push.dry_run) return set;
   set.pull_requests = PullPublisher(request, target, given).publish(set);
   if (set.pull_requests.empty()) {

@@ -38,11 +38,16 @@ ShownPush shown_push(const Push& push) {
   return {push.tree->name, push.tree->branch, push.commit, push.remote, urls, push.outcome, valid_utf8(push.detail)};
 }
 
-/// Empty if it has none, or cannot be looked at.
-std::vector<std::string> uncommitted_files(Request& request, const DirectionTarget& target, const Worktree& tree) {
+/// Throws if that cannot be told, unless the user has said that it does not matter.
+std::vector<std::string> uncommitted_files(Request& request, const DirectionTarget& target, const Worktree& tree,
+                                           const PushChoices& given) {
   if (!directory_stands(tree.path) || target.inside.scope().owner(tree.path) == nullptr) return {};
   const WorktreeStanding standing =
       request.services().standings.of(target.mainline, target.inside, tree, request.stop());
+  if (!standing.problem.empty() && !given.committed_only) {
+    throw Error(ErrorKind::refused, fmt::format("{} may have uncommitted work: {}", tree.name, standing.problem),
+                "Nothing was pushed. Put that right, or push the commits alone with --committed-only.");
+  }
   return standing.work.files;
 }
 
@@ -103,7 +108,8 @@ std::string push_text(const PushReport& report) {
   return text;
 }
 
-PushReport push_direction(Request& request, const DirectionTarget& target, const PushChoices& given) {
+PushReport push_direction(Request& request, const DirectionTarget& target, const PushChoices& given,
+                          const std::set<fs::path>& published) {
   const Direction& direction = target.direction;
   require_ready(direction);
   const SandboxPolicy policy = target.mainline.sandbox_policy();
@@ -112,7 +118,9 @@ PushReport push_direction(Request& request, const DirectionTarget& target, const
   std::vector<Push> pushes;
   for (const Worktree& tree : direction.worktrees) {
     Push& push = pushes.emplace_back(plan_push(direction, tree, given.remote, policy));
-    const std::vector<std::string> files = uncommitted_files(request, target, tree);
+    if (push.outcome == PushOutcome::ready && push.commit == push.last_seen && published.contains(tree.path))
+      push.outcome = PushOutcome::up_to_date;
+    const std::vector<std::string> files = uncommitted_files(request, target, tree, given);
     if (files.empty()) continue;
     if (given.committed_only) {
       request.notice(fmt::format("warning: {} has uncommitted changes, which are not pushed.", tree.name));

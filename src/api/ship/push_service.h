@@ -36,7 +36,9 @@ BOOST_DESCRIBE_STRUCT(PushReport, (), (direction, repositories));
 
 std::string push_text(const PushReport& report);
 
-/// What can be known to fail in one repository stops all of them.
-PushReport push_direction(Request& request, const DirectionTarget& target, const PushChoices& given);
+/// What can be known to fail in one repository stops all of them. The worktrees in `published` are pushed only if they
+/// have something new, since the forge may have deleted a merged branch.
+PushReport push_direction(Request& request, const DirectionTarget& target, const PushChoices& given,
+                          const std::set<fs::path>& published = {});
 
 }  // namespace banyan

@@ -27,7 +27,7 @@ Strings unlisted_tools(Request& request, const SessionScope& session) {
   const TeamStore& teams = request.services().teams.store();
   const bool leads = teams.is_orchestrator(record);
   const auto member = teams.member(session.id());
-  if (!leads && !(member && member->depth < TeamLimits(session.settings()).depth)) leave_out(member_tools());
+  if (!leads && (!member || member->depth >= TeamLimits(session.settings()).depth)) leave_out(member_tools());
   if (!leads && !member &&
       (record.workspace_id.empty() ||
        LedgerStore(request.services().database, record.workspace_id, record.direction_id).read().empty())) {

@@ -34,8 +34,10 @@ std::string offer_workspace(Request& request) {
     const bool is_here =
         std::ranges::all_of(known.projects, [&](const Project& each) { return each.path.parent_path() == here; });
     if (is_here && takes_offer(request, fmt::format("Work in the workspace {} ({})?", known.name,
-                                                    join(mapped(known.projects, &Project::name), ", "))))
+                                                    join(mapped(known.projects, &Project::name), ", ")))) {
+      workspaces.adopt_folder(known.id, here);
       return known.name;
+    }
   }
 
   std::vector<fs::path> folders = entries_of_type(here, fs::file_type::directory);
@@ -56,8 +58,10 @@ std::string offer_workspace(Request& request) {
   const Strings names = mapped(folders, [](const fs::path& folder) { return folder.filename().string(); });
   if (!takes_offer(request, fmt::format("Save {} as the workspace {}, and work there?", join(names, ", "), name)))
     return {};
-  return create_workspace_of(request, name, mapped(folders, [](const fs::path& folder) { return folder.string(); }))
-      .name;
+  const Workspace made =
+      create_workspace_of(request, name, mapped(folders, [](const fs::path& folder) { return folder.string(); }));
+  workspaces.adopt_folder(made.id, here);
+  return made.name;
 }
 
 }  // namespace

@@ -51,6 +51,10 @@ class InstallationCarrier {
 
   Installations carry(const std::vector<std::string>& ignored, const FindCommitted& find_committed) && {
     for (const std::string& entry : ignored) sort_out(normal_path(entry));
+    // Not every project ignores these.
+    for (const char* name : {".venv", "venv", "node_modules"}) {
+      if (!found_.contains(name) && is_installation(copier_.original() / name)) sort_out(name);
+    }
     std::vector<fs::path> entries;
     for (const auto& [path, found] : found_) entries.insert(entries.end(), found.entries.begin(), found.entries.end());
     const std::set<fs::path> committed = find_committed(entries);
@@ -128,6 +132,11 @@ class InstallationCarrier {
 };
 
 }  // namespace
+
+bool is_installation(const fs::path& place) {
+  const auto ecosystem = entry_type(place) == fs::file_type::directory ? ecosystem_installed_at(place) : std::nullopt;
+  return ecosystem == Ecosystem::python || (ecosystem && place.filename() == "node_modules");
+}
 
 std::set<fs::path> committed_among(const Git& git, const std::string& commit, const std::vector<fs::path>& paths) {
   constexpr std::size_t batch = 1000;

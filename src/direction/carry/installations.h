@@ -34,4 +34,7 @@ using FindCommitted = std::function<std::set<fs::path>(const std::vector<fs::pat
 Installations carry_installations(Copier& copier, const std::vector<std::string>& ignored,
                                   const FindCommitted& find_committed);
 
+/// Whether it is a virtual environment or a project's `node_modules`.
+bool is_installation(const fs::path& place);
+
 }  // namespace banyan

@@ -50,7 +50,7 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
   const Worktree& worktree = step.worktree;
   const auto refusal = [&](const std::string& problem, const std::string& remedy) {
     return Error(ErrorKind::refused, fmt::format("the mainline of {} {}", worktree.name, problem),
-                 fmt::format("{} in {}, then merge again.", remedy, worktree.mainline.string()));
+                 fmt::format("{} in {}, then run this again.", remedy, worktree.mainline.string()));
   };
   const fs::path git_dir = mainline_git_dir(worktree);
   if (const std::string operation = unfinished_git_operation(git_dir); !operation.empty()) {

@@ -248,16 +248,21 @@ class Merger {
   Error unresolved(const Error& cause) const {
     std::vector<std::string> places;
     std::string commands;
+    std::string other_side = "the mainline";
     for (const RepositoryMerge& merge : plan_.repositories) {
       if (merge.trial.clean) continue;
       const MergeStep& step = merge.step;
       places.push_back(fmt::format("{} ({})", step.worktree.name, some_paths(merge.trial.conflicted_paths())));
-      commands += fmt::format("\n  cd {} && {}git merge {}", shell_word(step.worktree.path.string()),
-                              merge.work.files.empty() ? "" : "git add -A && git commit -m 'Save work' && ",
-                              shell_word(step.target_branch.empty() ? step.mainline_from : step.target_branch));
+      // What was fetched may have no ref yet.
+      const bool is_fetched = host_.sources.contains(step.worktree.path);
+      if (is_fetched) other_side = step.target_branch;
+      commands +=
+          fmt::format("\n  cd {} && {}git merge {}", shell_word(step.worktree.path.string()),
+                      merge.work.files.empty() ? "" : "git add -A && git commit -m 'Save work' && ",
+                      shell_word(is_fetched || step.target_branch.empty() ? step.mainline_from : step.target_branch));
     }
     return {cause.kind(),
-            fmt::format("{} conflicts with the mainline in {}, and {}", host_.direction.name, join(places, " and "),
+            fmt::format("{} conflicts with {} in {}, and {}", host_.direction.name, other_side, join(places, " and "),
                         cause.what()),
             fmt::format("{}To resolve it by hand, run{}\nthen fix the files, commit{}.",
                         cause.hint().empty() ? "" : cause.hint() + " ", commands,

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "direction/carry/installations.h"
 #include "direction/ignored_files.h"
 #include "direction/merge/checkout.h"
 #include "direction/merge/index_hold.h"
@@ -22,6 +23,8 @@ RepositoryStatus movable_part(const MergeHost& host, const Worktree& tree, Repos
   const Scope& scope = host.mainline.boundary.scope();
   std::erase_if(status.entries, [&](const StatusEntry& entry) {
     if (entry.unstaged == FileState::untracked && carried.contains(entry.path)) return true;
+    if (entry.unstaged == FileState::untracked && is_installation(tree.mainline / *fs::path(entry.path).begin()))
+      return true;
     const fs::path path = normal_path(tree.mainline / entry.path);
     if (const Root* root = scope.owner(path); root == nullptr || !root->writable) return true;
     if (!entry_exists(path / ".git")) return false;

@@ -115,13 +115,12 @@ test("forcing keeps unmerged commits, and stashes that were made in the sandbox"
 test("a direction on the user's own branch takes force to remove, and the branch stays", (t) => {
   const shop = createDirectionShop(t);
   const { world } = shop;
-  assertFails(shop.direction("new", "x", "--branch", "mine"), /no project has a branch named mine/);
   assertFails(shop.direction("new", "x", "--branch", "main"), /checked out at/);
   world.git(shop.api, "branch", "mine");
   const { api, web } = shop.open("x", "--branch", "mine");
   assert.deepEqual(
     [api, web].map((each) => world.git(each, "branch", "--show-current")),
-    ["mine", "banyan/x"],
+    ["mine", "mine"],
   );
   assertFails(shop.direction("remove", "x"), /your own branch mine/);
   const tip = shop.commit(api, { "a.txt": "a\n" });

@@ -217,11 +217,11 @@ test("installing is left out while the lockfile is the mainline's, and else is r
     const copy = shop.direction("path", args[0]).stdout.trim();
     return { stderr, has: ["node_modules/a/index.js", "ran"].filter((file) => world.exists(`${copy}/${file}`)) };
   };
-  assert.match(opening("none").stderr, /api may not run yet: no installed packages.*`banyan run -- npm ci`/);
+  assert.match(opening("none").stderr, /api may not run yet: no installed packages.*`banyan run -w shop -- npm ci`/);
 
   world.mkdir("api", { "node_modules/a/index.js": "", "env/conda-meta/history": "", "package-lock.json": "{ }\n" });
   const differing = opening("differing");
-  assert.match(differing.stderr, /package-lock.json differs from the mainline's.*`banyan run -- npm ci`/);
+  assert.match(differing.stderr, /package-lock.json differs from the mainline's.*`banyan run -w shop -- npm ci`/);
   assert.match(differing.stderr, /env was not copied: a conda environment cannot be moved/);
   assert.deepEqual(differing.has, ["node_modules/a/index.js"]);
 

@@ -43,7 +43,7 @@ test("a direction that only had merged commits leaves no recovery ref", (t) => {
   commit(api, { "b.txt": "in the mainline's reflog\n" });
   world.git(api, "commit", "--quiet", "--amend", "--message", "Amended");
   commit(open("x").api, { "a.txt": "work\n" });
-  assert.match(direction("remove", "x").stderr, /hint: Run `banyan direction merge x` first/);
+  assert.match(direction("remove", "x").stderr, /hint: Run `banyan direction merge x -w shop` first/);
   directionJson("merge", "x");
   inside("git tag aside $(git commit-tree -m Aside HEAD^{tree})");
   assert.match(direction("remove", "x").stderr, /hint: Pass --force/);

@@ -75,7 +75,7 @@ async function killDuringCheckout(t) {
   world.write("web/.git/STALL_HEAD", "");
   shop.edit("new\n");
   const merge = world.start(["-w", "shop", "direction", "merge", "fix"]);
-  await eventually(() => !world.exists("web/.git/STALL_HEAD"), { timeout: 50_000 });
+  await eventually(() => !world.exists("web/.git/STALL_HEAD") && world.git("api", "show", "HEAD:z.txt") === "new", { timeout: 50_000 });
   await killDaemon(world);
   await merge.done;
   assert.ok(world.exists("web/.git/index.lock"));
@@ -104,7 +104,10 @@ test("a merge that recovery finished is one turn, without what the user edited s
 
 test("if a mainline has moved since the kill, the others go back", async (t) => {
   const { world, mainlines, copies, commit } = await killDuringCheckout(t);
-  fs.rmSync(world.path("lib/.git/index.lock"));
+  // The mainlines move side by side, so this one may be at any step.
+  fs.rmSync(world.path("lib/.git/index.lock"), { force: true });
+  world.git("lib", "update-ref", "HEAD", world.git("lib", "rev-list", "--max-parents=0", "HEAD"));
+  world.git("lib", "restore", "--source=HEAD", "--staged", "--worktree", "--", ".", ":!mine.txt");
   commit("lib", { "later.txt": "later\n" });
   assert.match(world.run(["workspace", "list"]).stderr, /Took back the interrupted merge of fix.*lib has moved/);
   for (const directory of mainlines) {

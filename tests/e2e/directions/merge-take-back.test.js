@@ -51,7 +51,7 @@ test("what a failing verify command did to files, the index and the branch is ta
   directionJson("merge", "fix", "--no-verify");
   assert.equal(world.read("api/a.txt") + world.read("api/draft.txt"), "mine\ndraft\n");
   assert.ok(!world.exists("api/d"));
-  const [, checkpoint] = /Put back .*api:d\/junk.*checkpoint restore (\S+)`/.exec(said);
+  const [, checkpoint] = /Put back .*api:d\/junk.*checkpoint restore (c-\w+)/.exec(said);
   world.ok(["-w", "shop", "-d", "fix", "--yes", "checkpoint", "restore", checkpoint, "api:d/junk"]);
   assert.ok(world.exists(`${copy.api}/d/junk`));
 });

@@ -51,6 +51,28 @@ test("--from fetches and starts there, and the diff has none of what it fetched"
   assert.match(direction("new", "z", "--from", "origin").stderr, /a session gave the remote origin the address https/);
 });
 
+test("a teammate's conflicting push shows in a dry run, the hint resolves it, and fetching leaves no refs", (t) => {
+  const { world, banyan, direction, open, teammatePushes } = sharedShop(t);
+  const copy = open("x", "--from", "origin");
+  world.write(`${copy.api}/note.txt`, "first\n");
+  assert.equal(banyan("-d", "x", "commit", "-m", "First").status, 0);
+  assert.equal(direction("push", "x").status, 0);
+  const theirs = teammatePushes("api", "banyan/x", { "note.txt": "theirs\n" });
+  world.write(`${copy.api}/note.txt`, "mine\n");
+  const preview = direction("sync", "x", "--dry-run");
+  assert.match(preview.stdout + preview.stderr, /note.txt[^]*pushed to origin\/banyan\/x/);
+  assert.match(direction("sync", "x", "--no-mediator").stderr, RegExp(`conflicts with origin/banyan/x[^]*git merge ${theirs}`));
+  assert.doesNotMatch(world.git("api", "for-each-ref", "--format=%(refname)"), /^refs\/(?!heads|remotes|banyan)/m);
+});
+
+test("an environment that git does not ignore is carried, and is no change to take", (t) => {
+  const { world, open } = sharedShop(t);
+  world.mkdir("api", { ".venv/pyvenv.cfg": "home = /usr/bin\n", ".venv/bin/tool": "", "mine.txt": "mine\n" });
+  const copy = open("x", "--take-changes");
+  assert.equal(world.git(copy.api, "status", "--porcelain"), "?? mine.txt");
+  assert.ok(world.exists(`${copy.api}/.venv/bin/tool`) && world.exists("api/.venv/bin/tool"));
+});
+
 test("--branch makes a missing branch or goes on with a remote's, and a setting names the others", (t) => {
   const { world, direction, open, teammatePushes } = sharedShop(t);
   const tip = teammatePushes("api", "feature/T-1", { t: "t\n" });
@@ -192,7 +214,7 @@ test("a push sets the upstream and sends no half, and a sync takes what a teamma
   teammatePushes("api", "banyan/x", { theirs: "theirs\n" });
   teammatePushes("web", "master", { upstream: "upstream\n" });
   commit(copy.api, { more: "more\n" });
-  assert.match(direction("push", "x").stderr, /`banyan direction sync x` brings them in/);
+  assert.match(direction("push", "x").stderr, /`banyan direction sync x -w shop` brings them in/);
   assert.match(direction("sync", "x", "--from", "origin").stderr, /api took in what was pushed to origin\/banyan\/x/);
   assert.ok(world.exists(`${copy.api}/theirs`) && world.exists(`${copy.web}/upstream`));
   assert.equal(direction("push", "x").status, 0);

@@ -164,7 +164,7 @@ test("the mainline is linked only on request, and a direction only within the ra
   const { world } = shop;
   const banyan = (...args) => world.run(["-w", "shop", ...args]);
   shop.commit(shop.lib, { "package.json": world.read("lib/package.json").replace("1.1.0", "2.0.0") });
-  assert.match(shop.direction("new", "x").stderr, /2.0.0 is outside the range; `banyan link` overrides/);
+  assert.match(shop.direction("new", "x").stderr, /2.0.0 is outside the range; `banyan link[^`]*` overrides/);
 
   world.write("lib/source.js", "exports.sum = () => 3;\n");
   assert.match(banyan("test").stdout, /loads the installed 1.0.0, not the sibling lib[^]*== passed: lib, app\n$/);

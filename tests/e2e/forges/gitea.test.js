@@ -71,13 +71,31 @@ test("a set is opened, a review and a failed status reach the agent, its fix upd
     await gitea.merge(routes[project], 1);
   }
 
-  assert.match(direction("checks", "rename").stdout, /^rename: merged[^]*`banyan direction finish rename`/);
+  assert.match(direction("checks", "rename").stdout, /^rename: merged[^]*`banyan direction finish rename -w shop`/);
   assert.deepEqual(directionJson("finish", "rename").updated, ["api", "web"]);
   assert.deepEqual([world.read("api/user.txt"), world.read("web/caller.txt")], ["field: display_name\n", "show(display_name)\n"]);
   assert.deepEqual(directionJson("list").directions, []);
   assert.equal(world.git(api, "branch", "--format=%(refname:short)"), "main");
   assert.doesNotMatch(world.read("api/.git/config"), /T-1/);
   assert.equal(world.git(api, "status", "--porcelain", "--branch"), "## main...origin/main");
+});
+
+test("a commit after the merge gets a pull request of its own, and keeps the direction from finishing", async (t) => {
+  const { world, open, direction, directionJson } = createDirectionShop(t);
+  const routes = await gitea.host(world, "api", "web");
+  const copy = open("late");
+  const commit = (name) => {
+    world.write(`${copy.api}/${name}`, "text\n");
+    world.ok(["-w", "shop", "-d", "late", "commit", "-m", `Add ${name}`]);
+  };
+  commit("early.txt");
+  directionJson("pr", "late");
+  await gitea.merge(routes.api, 1);
+  assert.equal(directionJson("pr", "late").pull_requests[0].outcome, "merged");
+  commit("late.txt");
+  directionJson("push", "late");
+  assert.match(direction("finish", "late").stderr, /not all the work of late is merged/);
+  assert.match(direction("pr", "late").stdout, /api: opened .*pulls\/2/);
 });
 
 test("on the page: comments in two repositories, a reverted hunk, a terminal, a dev server, a commit and the pull requests", async (t) => {
