@@ -4,6 +4,9 @@
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 dev_cache=${XDG_CACHE_HOME:-$HOME/.cache}/banyan-dev
 
+# Huge pages for malloc make the compilers and clang-tidy quicker.
+compiler_tuning=GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+
 # Until the calling subshell ends, since two scripts may run side by side.
 lock_installing() {
   mkdir -p "$checkout/build"
@@ -89,7 +92,7 @@ build() (
   flock 9
   [[ -f build/$1/build.ninja ]] || cmake --preset "$1" >/dev/null
   [[ -f build/$1/libbanyan_cli.a ]] || echo "Building Banyan, which takes a few minutes the first time" >&2
-  cmake --build --preset "$1" --parallel "$(nproc)" --target "${@:2}" >build/log 2>&1 </dev/null || {
+  env "$compiler_tuning" cmake --build --preset "$1" --parallel "$(nproc)" --target "${@:2}" >build/log 2>&1 </dev/null || {
     cat build/log >&2
     exit 1
   }

@@ -28,7 +28,7 @@ std::size_t character_width(std::string_view character) {
   if (character.size() == 1) return 1;
   static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   const locale_t earlier = uselocale(unicode);
-  const int width = wcwidth(static_cast<wchar_t>(utf8::unchecked::peek_next(character.data())));
+  const int width = wcwidth(static_cast<wchar_t>(utf8::unchecked::peek_next(character.begin())));
   uselocale(earlier);
   return width < 0 ? 1 : width;
 }

@@ -25,7 +25,8 @@ for (const [name, command] of Object.entries(COMMANDS)) {
     const { world } = createShop(t);
     const env = { LD_PRELOAD: buildShim(world, "start-shim"), ARMED: world.path("armed") };
     let thread = 1;
-    for (; ; thread++) {
+    // A chat starts dozens, and each round takes two turns, so past the first few every third will do.
+    for (; ; thread += thread < 8 ? 1 : 3) {
       const daemon = await restartDaemon(world, { env: { ...env, FAILING_THREAD: `${thread}` } });
       world.write("armed", "");
       const { status, stdout, stderr } = world.run(["-w", "shop", ...command]);

@@ -177,7 +177,7 @@ TEST_F(SpareDirection, IsMendedThoughItsIndexIsCutShort) {
 }
 
 TEST_F(SpareDirection, GetsTheLineEndsOfNewAttributes) {
-  const std::string copy = make_spare();
+  make_spare();
   write("api/.gitattributes", "a.txt text eol=crlf\n");
   commit("api");
   expect_as_if_made_anew();

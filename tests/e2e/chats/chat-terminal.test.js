@@ -128,7 +128,7 @@ test("modes, models and the agent's own commands", async (t) => {
     ["/mode plan", /mode is now plan/],
     ["/model huge", /no model .?huge[^]*small, large/],
     ["/model large", /model is now large/],
-    ["/help", /\/add-dir[^]*\/review +The review command/],
+    ["/help", /\/add-dir[^]*Passed on to scripted: .*\/review/],
     ["/reviw", /no command \/reviw/],
     ["/review all", /You said: \/review all/],
     ["hello", /You said: hello/],
@@ -236,7 +236,7 @@ test("a rewind brings back the files and the prompt, and chats are renamed and f
   await terminal.enter("/rename Birds");
   await terminal.waitFor(/── shop · .* · LARGE · approve ask · Birds ─/, { status: true });
   await terminal.enter("/new");
-  await terminal.waitFor(/SMALL · approve ask ─+\n>$/, { status: true });
+  await terminal.waitFor(/LARGE · approve ask ─+\n>$/, { status: true });
   await terminal.enter("/resume heron");
   await terminal.waitFor(/❯ 1\. Birds/);
   terminal.press("Enter");

@@ -44,8 +44,8 @@ test("a direction is opened, synced, pushed, merged in two projects and removed"
   assert.ok(world.exists(`${inApi.path}/CHANGELOG.md`));
 
   await chooseAction(page, "Push…");
-  await dialog.getByText("web has uncommitted changes").waitFor();
-  await dialog.getByRole("button", { name: "Push" }).click();
+  await dialog.getByText("uncommitted", { exact: true }).first().waitFor();
+  await dialog.getByRole("button", { name: "Push only the commits" }).click();
   await dialog.getByText("The tests fail.").waitFor();
   await dialog.getByRole("button", { name: "Push without hooks" }).click();
   await dialog.getByText("pushed", { exact: true }).waitFor();
