@@ -88,8 +88,9 @@ export class ScriptedModel {
     if (!api) return void response.writeHead(404).end();
 
     for (const [id, text] of api.results(body)) this.#results.set(id, text);
-    // A request that offers no tools asks for a title or the like.
-    const move = body.tools?.length ? await this.#nextMove(JSON.stringify(body)) : { text: "Untitled" };
+    // A request that offers no tools asks for a title or the like. Claude's guess at the next prompt has them.
+    const isAside = !body.tools?.length || JSON.stringify(body.messages?.at(-1) ?? "").includes("[SUGGESTION MODE");
+    const move = !isAside ? await this.#nextMove(JSON.stringify(body)) : { text: "Untitled" };
     const error = move.refusal && { type: "invalid_request_error", code: 400, message: move.refusal };
     send(response, error ? { status: 400, json: { type: "error", error } } : api.reply(body, move, path));
   }
