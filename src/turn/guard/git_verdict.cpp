@@ -95,8 +95,9 @@ bool is_ordinary_pointer(const fs::path& file, const ControlVersion& before, con
 
 bool is_lfs_hook(std::string_view text) {
   return RE2::FullMatch(
-      text, R"(#!/bin/sh\ncommand -v git-lfs >/dev/null 2>&1 \|\| \{ (echo|printf) >&2( "[^"$`]*[^"$`\\]")+; )"
-            R"(exit 2; \}\ngit lfs [a-z-]+ "\$@"\n?)");
+      std::string(text),
+      R"(#!/bin/sh\ncommand -v git-lfs >/dev/null 2>&1 \|\| \{ (echo|printf) >&2( "[^"$`]*[^"$`\\]")+; )"
+      R"(exit 2; \}\ngit lfs [a-z-]+ "\$@"\n?)");
 }
 
 }  // namespace banyan
