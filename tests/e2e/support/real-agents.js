@@ -99,6 +99,7 @@ const AGENTS = {
     acp: ["qwen", "--acp"],
     setUp(world, url) {
       const settings = { security: { auth: { selectedType: "openai" } }, privacy: { usageStatisticsEnabled: false } };
+      settings.model = { generationConfig: { modalities: { image: true } } };
       world.write("home/.qwen/settings.json", JSON.stringify(settings));
       return { OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: DUMMY_KEY, OPENAI_MODEL: "scripted" };
     },
@@ -115,7 +116,7 @@ const AGENTS = {
       const scripted = {
         npm: "@ai-sdk/openai-compatible",
         options: { baseURL: `${url}/v1`, apiKey: DUMMY_KEY },
-        models: { model: {} },
+        models: { model: { attachment: true, modalities: { input: ["text", "image"], output: ["text"] } } },
       };
       world.write(
         "home/.config/opencode/opencode.json",
