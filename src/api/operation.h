@@ -26,6 +26,7 @@ struct Param {
   std::vector<std::string_view> choices;
   std::int64_t minimum = 0;  // of a number
   std::string_view names;    // "workspace", "direction" or "agent", if a positional one names one that exists
+  bool once = false;         // a repeat is refused, where users would expect it to add and not to override
 };
 
 /// What an operation does to the user's files.

@@ -21,8 +21,7 @@ void store_value(const Param& param, const char* text, json::object& values) {
   } else if (param.type == ParamType::list) {
     (slot.is_array() ? slot.get_array() : slot.emplace_array()).emplace_back(text);
   } else {
-    // The earlier one would be dropped without a word.
-    if (slot.is_string() && slot != text)
+    if (param.once && slot.is_string() && slot != text)
       throw Error(ErrorKind::usage, fmt::format("--{} takes one value, and was given two", option_name(param)));
     slot = text;
     const std::string_view digits = text;

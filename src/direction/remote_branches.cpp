@@ -10,6 +10,7 @@
 #include "direction/refs/private_git.h"
 #include "direction/remote_git.h"
 #include "git/remotes.h"
+#include "git/repository.h"
 #include "git/trees.h"
 #include "sandbox/credentials.h"
 

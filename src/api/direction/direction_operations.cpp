@@ -21,6 +21,7 @@
 #include "direction/opening_plan.h"
 #include "direction/trash.h"
 #include "git/repository.h"
+#include "index/file_table.h"
 #include "repository/direction_setup.h"
 #include "repository/sibling_links.h"
 #include "roots/managed_note.h"

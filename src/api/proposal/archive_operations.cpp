@@ -10,6 +10,7 @@
 #include "files/writer.h"
 #include "governance/archive_journal.h"
 #include "governance/openspec_files.h"
+#include "session/sessions.h"
 #include "turn/turn.h"
 #include "turn/turn_lineage.h"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "chat/chat.h"
 #include "session/sessions.h"

@@ -6,6 +6,7 @@
 #include "api/session/inbox.h"
 #include "api/typed.h"
 #include "base/text.h"
+#include "chat/chat.h"
 #include "chat/chat_record.h"
 #include "governance/lineage.h"
 #include "governance/proposal_briefing.h"

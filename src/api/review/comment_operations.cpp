@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "files/read.h"
 #include "index/encoding_rules.h"
+#include "store/database.h"
 #include "turn/captured_scope.h"
 
 namespace banyan {

@@ -10,6 +10,7 @@
 #include "base/mapped.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "repository/sibling_links.h"
 #include "run/dev_servers.h"

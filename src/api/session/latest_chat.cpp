@@ -6,6 +6,7 @@
 #include "chat/chat.h"
 #include "session/drift.h"
 #include "session/sessions.h"
+#include "team/orchestrator_brief.h"
 #include "team/team.h"
 
 namespace banyan {

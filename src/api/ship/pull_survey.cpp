@@ -15,6 +15,7 @@
 #include "direction/remote_branches.h"
 #include "forge/pull_text.h"
 #include "git/refs.h"
+#include "git/repository.h"
 #include "git/trees.h"
 #include "workspace/names.h"
 

@@ -10,6 +10,7 @@
 #include "session/sessions.h"
 #include "team/ledger_edits.h"
 #include "team/team.h"
+#include "turn/turn_log.h"
 #include "workspace/workspace.h"
 
 namespace banyan {

@@ -30,7 +30,7 @@ struct GrepArguments {
   BANYAN_OPTIONAL_POSITIONAL(std::string, path, "Only beneath this, as in web:src; the default is all roots");
   BANYAN_OPTION(bool, ignore_case, "Ignore case", .letter = 'i');
   BANYAN_OPTION(bool, fixed, "The pattern is literal text", .letter = 'F');
-  BANYAN_OPTION(std::string, glob, "Only these files; !GLOB excludes", .letter = 'g');
+  BANYAN_OPTION(std::string, glob, "Only these files; !GLOB excludes", .letter = 'g', .once = true);
   BANYAN_OPTION(bool, multiline, "A match may span lines", .letter = 'U');
   BANYAN_OPTION(bool, files_only, "Print only the files that match", .letter = 'l');
   BANYAN_OPTION(bool, count, "Print the number of matching lines in each", .letter = 'c');

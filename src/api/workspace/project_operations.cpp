@@ -7,6 +7,8 @@
 #include "api/workspace/workspace_change.h"
 #include "api/workspace/workspace_view.h"
 #include "base/error.h"
+#include "base/text.h"
+#include "session/sessions.h"
 #include "workspace/names.h"
 
 namespace banyan {
