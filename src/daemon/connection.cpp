@@ -156,7 +156,10 @@ struct DaemonConnection::State {
     } catch (const RpcError& error) {
       if (error.code() == RpcError::disconnected)
         throw Error(ErrorKind::failed, "the daemon ended before it answered", "The next command starts a new one.");
-      throw Error(error.kind(), error.what(), with_options_in_hints(error.hint(), typed));
+      // Its type tells callers that the daemon has answered.
+      json::value data = error.data();
+      if (data.is_object()) data.get_object()["hint"] = with_options_in_hints(error.hint(), typed);
+      throw RpcError(error.code(), error.what(), std::move(data));
     } catch (const Error& error) {
       throw Error(error.kind(), error.what(), with_options_in_hints(error.hint(), typed));
     }
