@@ -159,10 +159,11 @@ json::object settings_in_variable(const Environment& env, const std::string& nam
 
 void make_claude_ask(AgentLaunch& launch, const AskingOrder& order) {
   const auto rules = rules_against(settings_folders(order, ".claude")).list();
-  if (rules.empty()) return;
   json::value meta = parse_json(launch.session_meta);
-  json::object& options = object_in(object_in(meta.as_object(), "claudeCode"), "options");
-  object_in(object_in(options, "settings"), "permissions")["ask"] = to_array(rules);
+  json::object& settings = object_in(object_in(object_in(meta.as_object(), "claudeCode"), "options"), "settings");
+  // Else a classifier answers in the user's place while Claude plans.
+  settings["useAutoModeDuringPlan"] = false;
+  if (!rules.empty()) object_in(settings, "permissions")["ask"] = to_array(rules);
   launch.session_meta = json::serialize(meta);
 }
 
