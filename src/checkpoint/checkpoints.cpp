@@ -39,7 +39,7 @@ void require_copies(const ObjectStore& objects, const std::vector<FileChange>& s
 }
 
 std::vector<GitChange> git_changes_between(const ObjectStore& objects, const Checkpoint& before,
-                                           const Checkpoint& after, const CaptureSource* source) {
+                                           const Checkpoint& after, const CaptureSource* source, GitDetail detail) {
   TreeReader trees(objects);
   const StoredGit earlier(trees, before);
   const StoredGit later(trees, after);
@@ -49,7 +49,7 @@ std::vector<GitChange> git_changes_between(const ObjectStore& objects, const Che
     if (!in_both || same_git_files(repository, earlier, later)) continue;
     const GitState was(earlier, repository);
     const GitState is(later, repository);
-    GitChange change = describe_difference(repository, was, is);
+    GitChange change = describe_difference(repository, was, is, detail);
     if (change.empty()) continue;
     if (source != nullptr) change.commits = commits_between(*source, repository, was, is);
     changes.push_back(std::move(change));
@@ -185,17 +185,19 @@ std::vector<FileChange> Checkpoints::diff(const Checkpoint& before, const Checkp
   return changes;
 }
 
-std::vector<GitChange> Checkpoints::git_changes(const Checkpoint& before, const Checkpoint& after) const {
-  return git_changes_between(state_->objects(), before, after, nullptr);
+std::vector<GitChange> Checkpoints::git_changes(const Checkpoint& before, const Checkpoint& after,
+                                                GitDetail detail) const {
+  return git_changes_between(state_->objects(), before, after, nullptr, detail);
 }
 
 std::vector<GitChange> Checkpoints::git_changes(const CaptureSource& source, const Checkpoint& before,
                                                 const Checkpoint& after) const {
-  return git_changes_between(state_->objects(), before, after, &source);
+  return git_changes_between(state_->objects(), before, after, &source, GitDetail::whole);
 }
 
 bool Checkpoints::same_state(const Checkpoint& one, const Checkpoint& other) const {
-  return same_files(one, other) && (one.git_trees == other.git_trees || git_changes(one, other).empty());
+  return same_files(one, other) &&
+         (one.git_trees == other.git_trees || git_changes(one, other, GitDetail::outline).empty());
 }
 
 std::vector<fs::path> Checkpoints::unheld_in(const fs::path& root) const { return state_->capturer.unheld_in(root); }

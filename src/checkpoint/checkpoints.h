@@ -128,7 +128,8 @@ class Checkpoints {
   std::vector<FileChange> diff(const Checkpoint& before, const Checkpoint& after,
                                const PathSelection& selection = {}) const;
   /// What happened to each repository in between; none for one in which git only tidied up or fetched.
-  std::vector<GitChange> git_changes(const Checkpoint& before, const Checkpoint& after) const;
+  std::vector<GitChange> git_changes(const Checkpoint& before, const Checkpoint& after,
+                                     GitDetail detail = GitDetail::whole) const;
   /// The same with the commits that were made, for which git is asked.
   std::vector<GitChange> git_changes(const CaptureSource& source, const Checkpoint& before,
                                      const Checkpoint& after) const;

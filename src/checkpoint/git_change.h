@@ -22,6 +22,9 @@ struct NewCommit {
   bool operator==(const NewCommit&) const = default;
 };
 
+/// Counting the staged paths reads both indexes, so an outline counts them only if nothing else has changed.
+enum class GitDetail : std::uint8_t { whole, outline };
+
 /// What happens to one repository's state, in a turn or in its undoing.
 struct GitChange {
   std::string repository;  // as "web" or "web:vendor/lib"

@@ -188,7 +188,8 @@ void describe_operation(GitChange& change, const GitState& before, const GitStat
   change.operation_after = after.operation_name();
 }
 
-GitChange describe_difference(const ComparedRepository& repository, const GitState& before, const GitState& after) {
+GitChange describe_difference(const ComparedRepository& repository, const GitState& before, const GitState& after,
+                              GitDetail detail) {
   GitChange change{repository.name, repository.place};
   if (!before.exists || !after.exists) {
     change.made = after.exists && before.files.shows_nothing_at(repository.git_dir);
@@ -199,7 +200,7 @@ GitChange describe_difference(const ComparedRepository& repository, const GitSta
   const GitDifference found(repository, before, after);
   describe_refs(change, repository, found.refs, found.stashes_added, found.stashes_dropped);
   describe_operation(change, before, after);
-  if (found.index_rewritten) {
+  if (found.index_rewritten && (detail == GitDetail::whole || change.empty())) {
     change.staged_paths = differing_paths(before.staged(repository), after.staged(repository)).size();
   }
   for (const auto* paths : {&found.settings, &found.lost_files}) {

@@ -31,7 +31,8 @@ void describe_refs(GitChange& change, const ComparedRepository& repository, cons
 void describe_operation(GitChange& change, const GitState& before, const GitState& after);
 
 /// With the repository's name, and without commits.
-GitChange describe_difference(const ComparedRepository& repository, const GitState& before, const GitState& after);
+GitChange describe_difference(const ComparedRepository& repository, const GitState& before, const GitState& after,
+                              GitDetail detail = GitDetail::whole);
 
 /// The commits that were made in between, not fetched.
 std::vector<NewCommit> commits_between(const CaptureSource& source, const ComparedRepository& repository,

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "git/config.h"
 #include "git/git.h"
+#include "git/head_file.h"
 #include "git/index_file.h"
 #include "git/state_fingerprint.h"
 
@@ -23,20 +24,6 @@ IndexEntries index_on_disk(const Repository& repository) try {
   return parse_index(read("index"), object_id_size(read_git_file(repository.common_dir / "config")), read);
 } catch (const Error&) {
   return {};  // a broken repository must not keep its files from being captured
-}
-
-/// A process for each repository would take longer than the rest of a checkpoint.
-std::string head_in_files(const Repository& repository) {
-  const auto line_in = [](const fs::path& file) { return std::string(trim(read_file(file, 4096).value_or(""))); };
-  std::string head = line_in(repository.git_dir / "HEAD");
-  if (!head.starts_with("ref: refs/") || head.find("..") != std::string::npos) return head;
-  const std::string branch = head.substr(5);
-  if (std::string loose = line_in(repository.common_dir / branch); !loose.empty()) return loose;
-  const std::string packed = read_file(repository.common_dir / "packed-refs").value_or("");
-  const auto end = packed.find(' ' + branch + '\n');
-  if (end == std::string::npos) return {};
-  const auto start = packed.rfind('\n', end) + 1;
-  return packed.substr(start, end - start);
 }
 
 }  // namespace
@@ -59,10 +46,8 @@ std::map<std::string, std::string> RootRepositories::heads() const {
   std::map<std::string, std::string> heads;
   for (const auto& [prefix, repository] : repositories_) {
     try {
-      const std::string head = fs::exists(repository.common_dir / "reftable")
-                                   ? source_.git(normal_path(root_ / prefix)).head_commit().value_or("")
-                                   : head_in_files(repository);
-      heads[prefix] = is_object_id(head) ? head : "";
+      const auto head = head_from_files(repository);
+      heads[prefix] = head ? *head : source_.git(normal_path(root_ / prefix)).head_commit().value_or("");
     } catch (const std::exception&) {
       heads[prefix] = "";  // a broken repository must not keep its files from being captured
     }

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "contents/deflate.h"
 #include "contents/object_hasher.h"
 #include "contents/object_store_parts.h"
-#include "contents/pack_reader.h"
+#include "git/objects/deflate.h"
+#include "git/objects/pack_reader.h"
 
 namespace banyan {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "contents/deflate.h"
 #include "contents/object_hasher.h"
 #include "contents/object_store_parts.h"
-#include "contents/pack_reader.h"
+#include "git/objects/deflate.h"
+#include "git/objects/pack_reader.h"
 #include "os/file_times.h"
 
 namespace banyan {

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "contents/pack_reader.h"
+#include "git/objects/pack_reader.h"
 #include "git/packs.h"
 
 namespace banyan {
@@ -63,7 +63,7 @@ LinkedPackPtr OfferedPacks::link(Candidate& candidate) {
 
 bool OfferedPacks::may_have(const ObjectId& id) {
   return std::ranges::any_of(candidates(),
-                             [&](const auto& candidate) { return candidate->index.find(id).has_value(); });
+                             [&](const auto& candidate) { return candidate->index.find(id.raw()).has_value(); });
 }
 
 std::optional<ObjectPlace> OfferedPacks::find(const ObjectId& id, std::string_view content) {
@@ -71,7 +71,7 @@ std::optional<ObjectPlace> OfferedPacks::find(const ObjectId& id, std::string_vi
   const std::size_t first = last_match_;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::size_t tried = (first + i) % all.size();
-    const auto offset = all[tried]->index.find(id);
+    const auto offset = all[tried]->index.find(id.raw());
     const LinkedPackPtr pack = offset ? link(*all[tried]) : nullptr;
     if (!pack || !pack->file || unpack_blob(pack->file, *offset) != content) continue;
     last_match_ = tried;

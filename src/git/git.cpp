@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "git/objects/object_files.h"
 
 namespace banyan {
 
@@ -45,6 +46,12 @@ Git Git::with_setting(const std::string& setting) const {
 Git Git::remembering() const {
   Git changed = *this;
   if (!facts_) changed.facts_ = std::make_shared<Facts>();
+  return changed;
+}
+
+Git Git::with_object_files(const fs::path& common_dir) const {
+  Git changed = *this;
+  changed.object_files_ = std::make_shared<ObjectFiles>(common_dir);
   return changed;
 }
 

@@ -9,6 +9,8 @@
 
 namespace banyan {
 
+class ObjectFiles;
+
 /// The user's git, in one directory. A repository's config can run code, so the runner must be a sandboxed one.
 class Git {
  public:
@@ -23,6 +25,11 @@ class Git {
   /// The same git, which with all that are made from it keeps what `learn` is told. For one operation only, since
   /// nothing is ever dropped.
   Git remembering() const;
+
+  /// The same git, whose objects may be read and written without it. The repository must be one of the scope's.
+  Git with_object_files(const fs::path& common_dir) const;
+  /// Null if git must be asked.
+  ObjectFiles* object_files() const { return object_files_.get(); }
 
   /// For facts about objects that are named by their ids, and so never change.
   void learn(const std::string& question, std::string answer) const;
@@ -45,6 +52,7 @@ class Git {
   Command base_;
   ProcessRunner runner_;
   std::shared_ptr<Facts> facts_;
+  std::shared_ptr<ObjectFiles> object_files_;
 };
 
 }  // namespace banyan

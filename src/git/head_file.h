@@ -8,4 +8,7 @@ namespace banyan {
 /// reftable or through a link. Runs nothing.
 std::optional<std::string> head_from_files(const Repository& repository);
 
+/// The same for a ref with this full name; empty if there is none.
+std::optional<std::string> ref_from_files(const fs::path& common_dir, const std::string& name);
+
 }  // namespace banyan

@@ -1,12 +1,11 @@
 #include "git/index_file.h"
 
-#include <openssl/sha.h>
-
 #include <algorithm>
 #include <span>
 
 #include "git/binary_reader.h"
 #include "git/config.h"
+#include "git/objects/id_hasher.h"
 
 namespace banyan {
 namespace {
@@ -95,27 +94,6 @@ void append_big_endian(std::string& bytes, std::uint32_t value, unsigned size) {
   while (size-- > 0) bytes += static_cast<char>(value >> (8 * size));
 }
 
-// As in contents/object_id.cpp, EVP would link most of OpenSSL.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-std::string index_checksum(std::string_view bytes, std::size_t id_size) {
-  std::string sum(id_size, '\0');
-  auto* output = reinterpret_cast<unsigned char*>(sum.data());
-  if (id_size == SHA_DIGEST_LENGTH) {
-    SHA_CTX state;
-    SHA1_Init(&state);
-    SHA1_Update(&state, bytes.data(), bytes.size());
-    SHA1_Final(output, &state);
-  } else {
-    SHA256_CTX state;
-    SHA256_Init(&state);
-    SHA256_Update(&state, bytes.data(), bytes.size());
-    SHA256_Final(output, &state);
-  }
-  return sum;
-}
-#pragma GCC diagnostic pop
-
 /// Calls `visit` with each index's entries for one path after another.
 template <std::size_t count, class Visit>
 void for_each_staged_path(std::array<EntriesOfPath, count> rests, const Visit& visit) {
@@ -150,6 +128,8 @@ bool has_file_as_folder(const IndexEntries& entries) {
 }
 
 }  // namespace
+
+bool IndexEntry::is_conflicted() const { return (flags & stage_bits) != 0; }
 
 bool IndexEntry::stages_same(const IndexEntry& other) const {
   return id == other.id && mode == other.mode && flags == other.flags;
@@ -211,7 +191,7 @@ std::string format_index(const IndexEntries& entries, std::size_t id_size, std::
   if (std::ranges::find(entries, sparse_directory_mode, &IndexEntry::mode) != entries.end()) {
     append_big_endian(bytes.append("sdir"), 0, 4);
   }
-  return bytes + index_checksum(bytes, id_size);
+  return bytes + IdHasher(id_size).add(bytes).finish();
 }
 
 std::vector<std::string> differing_paths(const IndexEntries& one, const IndexEntries& other) {

@@ -19,6 +19,7 @@ struct IndexEntry {
   std::array<char, 32> id{};
   std::array<std::uint32_t, 9> status{};  // what git last saw of the file, which spares it reading that
 
+  bool is_conflicted() const;
   /// Whether both stage the same, whatever git last saw of the file.
   bool stages_same(const IndexEntry& other) const;
 };

@@ -1,9 +1,20 @@
 #include "git/repository.h"
 
 #include "base/text.h"
+#include "os/handles.h"
 
 namespace banyan {
 namespace {
+
+std::optional<fs::path> real_path_of(const fs::path& path) {
+  // A way up from a canonical folder passes no link.
+  fs::path start = path;
+  while (start.filename() == "..") start = start.parent_path();
+  if (is_canonical_directory(start)) return normal_path(path);
+  std::error_code error;
+  fs::path real = fs::canonical(path, error);
+  return error ? std::nullopt : std::optional(std::move(real));
+}
 
 /// Follows a one-line file that names a directory relative to its own.
 std::optional<fs::path> directory_named_in(const fs::path& file, std::string_view prefix) {
@@ -11,8 +22,7 @@ std::optional<fs::path> directory_named_in(const fs::path& file, std::string_vie
   if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > 8192) return std::nullopt;
   const std::string text = read_file(file).value_or("");
   if (!text.starts_with(prefix)) return std::nullopt;
-  fs::path target = fs::canonical(file.parent_path() / trim(std::string_view(text).substr(prefix.size())), error);
-  return error ? std::nullopt : std::optional(std::move(target));
+  return real_path_of(file.parent_path() / trim(std::string_view(text).substr(prefix.size())));
 }
 
 }  // namespace
@@ -20,8 +30,7 @@ std::optional<fs::path> directory_named_in(const fs::path& file, std::string_vie
 std::optional<Repository> repository_at(const fs::path& directory) {
   std::error_code error;
   const fs::path entry = directory / ".git";
-  const auto git_dir =
-      fs::is_directory(entry, error) ? fs::canonical(entry, error) : directory_named_in(entry, "gitdir:");
+  const auto git_dir = fs::is_directory(entry, error) ? real_path_of(entry) : directory_named_in(entry, "gitdir:");
   if (!git_dir || !fs::exists(fs::symlink_status(*git_dir / "HEAD", error))) return std::nullopt;
   return Repository{directory, *git_dir, directory_named_in(*git_dir / "commondir", "").value_or(*git_dir)};
 }

@@ -7,7 +7,10 @@
 #include "base/error.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "git/binary_reader.h"
 #include "git/hooks.h"
+#include "git/index_file.h"
+#include "git/objects/id_hasher.h"
 #include "git/repository.h"
 #include "os/handles.h"
 
@@ -41,8 +44,40 @@ std::string fact(const Git& git, std::string question, const std::vector<std::st
   return answer;
 }
 
-constexpr const char* tree_question = "the tree of ";
-constexpr const char* parent_question = "the only parent of ";
+/// The first id that a commit gives for "tree" or "parent"; empty if it has none.
+std::string named_in_commit(std::string_view commit, std::string_view field) {
+  for (const std::string_view line : split(commit.substr(0, commit.find("\nauthor ")), '\n')) {
+    if (line.starts_with(field) && is_object_id(line.substr(line.find(' ') + 1)))
+      return std::string(line.substr(field.size() + 1));
+  }
+  return {};
+}
+
+/// Empty if git must be asked.
+std::string tree_at_hand(const Git& git, const std::string& id) {
+  const auto object = object_at_hand(git, id);
+  if (object && object->type == ObjectType::commit) return named_in_commit(object->bytes, "tree");
+  return object && object->type == ObjectType::tree ? id : "";
+}
+
+/// False if it is none of the last few, or git must be asked.
+bool is_recent_ancestor(const Git& git, const std::string& ancestor, std::string commit) {
+  constexpr int most_steps = 16;
+  for (int step = 0; step < most_steps && commit != ancestor; ++step) {
+    const auto object = object_at_hand(git, commit);
+    if (!object || object->type != ObjectType::commit) return false;
+    commit = named_in_commit(object->bytes, "parent");
+  }
+  return commit == ancestor && !commit.empty();
+}
+
+/// To make it a sparse index, git would fetch what a partial clone lacks.
+Git git_on_plain_index(const Git& git, const fs::path& file) {
+  return without_hooks(git)
+      .with({{"GIT_INDEX_FILE", file}})
+      .with_setting("index.sparse=false")
+      .with_setting("core.splitIndex=false");
+}
 
 }  // namespace
 
@@ -62,9 +97,12 @@ std::string some_paths(const std::vector<std::string>& paths) {
 }
 
 std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to) {
-  const std::vector ends{git.recall(tree_question + from).value_or(from), git.recall(tree_question + to).value_or(to)};
-  if (ends[0] == ends[1]) return {};
-  const std::string raw = fact(git, "the changes between ", ends, [&] {
+  if (from == to) return {};
+  if (const std::string before = tree_at_hand(git, from), after = tree_at_hand(git, to);
+      !before.empty() && !after.empty()) {
+    if (auto changes = StoredTrees(git).changes(before, after)) return std::move(*changes);
+  }
+  const std::string raw = fact(git, "the changes between ", {from, to}, [&] {
     return git.run({"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--"});
   });
   const auto records = split(raw, '\0');
@@ -84,6 +122,12 @@ std::vector<std::string> paths_of(const std::vector<TreeChange>& changes) {
   return paths;
 }
 
+GitEntries entries_after(const std::vector<TreeChange>& changes) {
+  GitEntries entries;
+  for (const TreeChange& change : changes) entries[change.path] = change.after;
+  return entries;
+}
+
 GitEntry tree_entry(const Git& git, const std::string& tree, const std::string& path) {
   const std::string line = git.run({"ls-tree", "-z", tree, "--", path});
   const auto fields = split(std::string_view(line).substr(0, line.find('\t')), ' ');
@@ -91,17 +135,19 @@ GitEntry tree_entry(const Git& git, const std::string& tree, const std::string& 
 }
 
 std::string tree_of(const Git& git, const std::string& commit) {
-  return fact(git, tree_question, {commit},
+  if (std::string tree = tree_at_hand(git, commit); !tree.empty()) return tree;
+  return fact(git, "the tree of ", {commit},
               [&] { return git_line(git, {"rev-parse", "--verify", commit + "^{tree}"}); });
 }
 
 std::optional<std::string> content_of(const Git& git, const GitEntry& entry) {
-  return entry.is_file() ? std::optional(git.run({"cat-file", "blob", entry.id})) : std::nullopt;
+  if (!entry.is_file()) return std::nullopt;
+  auto object = object_at_hand(git, entry.id);
+  return object ? std::move(object->bytes) : git.run({"cat-file", "blob", entry.id});
 }
 
 bool is_ancestor(const Git& git, const std::string& ancestor, const std::string& descendant) {
-  if (ancestor == descendant) return true;
-  if (const auto parent = git.recall(parent_question + descendant)) return is_ancestor(git, ancestor, *parent);
+  if (is_recent_ancestor(git, ancestor, descendant)) return true;
   return fact(git, "the ancestry of ", {ancestor, descendant}, [&] {
            const ProcessResult result = git.try_run({"merge-base", "--is-ancestor", ancestor, descendant});
            if (result.status != 1) git.require_success(result, {});
@@ -120,20 +166,18 @@ std::string make_commit(const Git& git, const std::string& tree, const std::vect
                         std::string_view message) {
   std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", tree};
   for (const std::string& parent : parents) arguments.insert(arguments.end(), {"-p", parent});
-  std::string commit = git_line(git, arguments, std::string(trim(message)) + '\n');
-  if (is_object_id(tree)) git.learn(tree_question + commit, tree);
-  if (parents.size() == 1 && is_object_id(parents[0])) git.learn(parent_question + commit, parents[0]);
-  return commit;
+  return git_line(git, arguments, std::string(trim(message)) + '\n');
 }
 
 std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents) {
+  std::string text = fmt::format("tree {}\n", tree);
+  for (const std::string& parent : parents) text += fmt::format("parent {}\n", parent);
   // With a fixed date, asking again adds no object.
-  Environment identity = banyan_identity();
-  identity["GIT_AUTHOR_DATE"] = identity["GIT_COMMITTER_DATE"] = "4000000000 +0000";
-  return make_commit(git.with(identity), tree, parents, "Uncommitted work");
+  text += fmt::format("author {0}\ncommitter {0}\n\nUncommitted work\n", "Banyan <banyan@localhost> 4000000000 +0000");
+  return write_object(git, {ObjectType::commit, std::move(text)}, tree.size() / 2);
 }
 
-void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& entries) {
+void set_index_entries(const Git& git, const GitEntries& entries) {
   std::vector<std::string> removed;
   std::string added;
   for (const auto& [path, entry] : entries) {
@@ -147,17 +191,56 @@ void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& en
   if (!added.empty()) git.run({"update-index", "--replace", "-z", "--index-info"}, {.input = added});
 }
 
+GitEntries entries_of_files(const Git& git, const fs::path& git_dir, const std::string& tree,
+                            const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
+  // Git looks at what a path held for its mode and its line ends, and for attributes that are not checked out.
+  StoredTrees trees(git);
+  GitEntries earlier;
+  for (const std::string& path : paths) {
+    earlier[path] = trees.entry(tree, path);
+    for (fs::path folder = path; !folder.empty();) {
+      folder = folder.parent_path();
+      const std::string attributes = folder / ".gitattributes";
+      if (!earlier.contains(attributes)) earlier[attributes] = trees.entry(tree, attributes);
+    }
+  }
+  std::erase_if(earlier, [](const auto& entry) { return !entry.second.exists(); });
+  const ScratchIndex index(git, git_dir, earlier);
+  index.git().run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, {.input = nul_separated(paths)});
+
+  GitEntries entries;
+  for (const std::string& path : paths) entries[path] = {};
+  const std::size_t id_size = tree.size() / 2;
+  for (const IndexEntry& entry : parse_index(read_file(index.file(), 1 << 30).value_or(""), id_size, nullptr)) {
+    const auto asked = entries.find(entry.path);
+    if (asked != entries.end()) asked->second = {fmt::format("{:o}", entry.mode), hex_of({entry.id.data(), id_size})};
+  }
+  return entries;
+}
+
 void copy_index(const Fd& index, const Fd& copy) {
   if (!copy || !try_copy_content(index, copy)) throw system_error("copy git's index");
   copy_attributes(index, copy);
   set_modified(copy, status_of(index).modified_ns);
 }
 
-// To make it a sparse index, git would fetch what a partial clone lacks.
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree)
-    : file_(new_scratch_index(git_dir)),
-      git_(without_hooks(git).with({{"GIT_INDEX_FILE", file_}}).with_setting("index.sparse=false")) {
-  git_.run({"-c", "core.splitIndex=false", "read-tree", tree});
+    : file_(new_scratch_index(git_dir)), git_(git_on_plain_index(git, file_)) {
+  git_.run({"read-tree", tree});
+}
+
+ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const GitEntries& entries)
+    : file_(new_scratch_index(git_dir)), git_(git_on_plain_index(git, file_)) {
+  if (entries.empty()) return;
+  IndexEntries staged;
+  for (const auto& [path, entry] : entries) {
+    staged.push_back({.path = path, .mode = static_cast<std::uint32_t>(std::stoul(entry.mode, nullptr, 8))});
+    std::ranges::copy(raw_id(entry.id), staged.back().id.begin());
+  }
+  const Fd file = try_create_file(open_canonical(git_dir), file_.filename());
+  if (!file) throw system_error("write in " + git_dir.string());
+  write_all(file.get(), format_index(staged, entries.begin()->second.id.size() / 2, 0));
 }
 
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir)

@@ -4,27 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "git/git.h"
+#include "git/objects/stored_trees.h"
 
 // Git's plumbing for trees and commits.
 namespace banyan {
-
-/// Empty where there is no file.
-struct GitEntry {
-  std::string mode;
-  std::string id;
-
-  bool exists() const { return !id.empty(); }
-  bool is_file() const { return mode.starts_with("100"); }
-  bool is_submodule() const { return mode == "160000"; }
-  bool operator==(const GitEntry&) const = default;
-};
-
-struct TreeChange {
-  std::string path;
-  GitEntry before;
-  GitEntry after;
-};
 
 /// Git's output without its line end.
 std::string git_line(const Git& git, const std::vector<std::string>& arguments, const std::string& input = {});
@@ -38,6 +21,8 @@ std::string some_paths(const std::vector<std::string>& paths);
 /// Without renames, in git's order.
 std::vector<TreeChange> tree_changes(const Git& git, const std::string& from, const std::string& to);
 std::vector<std::string> paths_of(const std::vector<TreeChange>& changes);
+/// What each leaves at its path.
+GitEntries entries_after(const std::vector<TreeChange>& changes);
 
 GitEntry tree_entry(const Git& git, const std::string& tree, const std::string& path);
 std::string tree_of(const Git& git, const std::string& commit);
@@ -54,16 +39,21 @@ std::string make_commit(const Git& git, const std::string& tree, const std::vect
 std::string temporary_commit(const Git& git, const std::string& tree, const std::vector<std::string>& parents);
 
 /// Sets entries in git's index; one that does not exist is taken out.
-void set_index_entries(const Git& git, const std::map<std::string, GitEntry>& entries);
+void set_index_entries(const Git& git, const GitEntries& entries);
+
+/// The entries that `git add` would give these files of the work tree on top of `tree`. Their contents are stored.
+GitEntries entries_of_files(const Git& git, const fs::path& git_dir, const std::string& tree,
+                            const std::vector<std::string>& paths);
 
 /// With its time, since git trusts what an index says of a file only if the file is older than the index.
 void copy_index(const Fd& index, const Fd& copy);
 
-/// An index of its own, which starts as a tree or as a copy of the real one. It lies in `git_dir`, which outlasts each
-/// sandboxed call.
+/// An index of its own, which starts as a tree, as some entries or as a copy of the real one. It lies in `git_dir`,
+/// which outlasts each sandboxed call.
 class ScratchIndex {
  public:
   ScratchIndex(const Git& git, const fs::path& git_dir, const std::string& tree);
+  ScratchIndex(const Git& git, const fs::path& git_dir, const GitEntries& entries);
   ScratchIndex(const Git& git, const fs::path& git_dir);
   ScratchIndex(const ScratchIndex&) = delete;
   ScratchIndex& operator=(const ScratchIndex&) = delete;

@@ -97,6 +97,12 @@ Fd open_canonical(const fs::path& directory) {
   return handle;
 }
 
+bool is_canonical_directory(const fs::path& path) {
+  const std::string text = path.native() + '/';
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+  return path.is_absolute() && !has("//") && !has("/./") && !has("/../") && try_open_canonical(path);
+}
+
 Fd try_open_beneath(const Fd& directory, const std::string& relative, OpenAs purpose) {
   int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY;
   if (purpose == OpenAs::handle) flags = O_PATH | O_NOFOLLOW;

@@ -42,6 +42,9 @@ Fd try_open_canonical(const fs::path& directory);
 /// The same, and throws.
 Fd open_canonical(const fs::path& directory);
 
+/// Costs far less than resolving the path.
+bool is_canonical_directory(const fs::path& path);
+
 /// Fails with ELOOP if the path leads through a link, and with EXDEV if it leaves the directory.
 Fd try_open_beneath(const Fd& directory, const std::string& relative, OpenAs purpose);
 

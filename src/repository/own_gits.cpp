@@ -26,7 +26,7 @@ Git OwnGits::in(const fs::path& directory) {
   const std::lock_guard lock(mutex_);
   if (const auto known = gits_.find(directory); known != gits_.end()) return known->second;
   if (!runner_) runner_ = new_runner();
-  return gits_.emplace(directory, without_hooks({directory, session_.caller(), runner_}).remembering()).first->second;
+  return gits_.emplace(directory, without_hooks(session_.git(directory, runner_)).remembering()).first->second;
 }
 
 RepositoryStatus OwnGits::status(const fs::path& work_tree, const std::stop_token& stop) {

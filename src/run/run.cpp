@@ -178,7 +178,9 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
   signer_ = std::make_unique<SigningService>(policy, session_->host().baselines);
   signer_->admit(policy, command.env);
   confine_ = [command, policy] { return confine(command, policy); };
-  return confine_();
+  Command confined = confine(std::move(command), policy, &warnings_);
+  std::ranges::copy(launch_.warnings, std::back_inserter(warnings_));
+  return confined;
 }
 
 }  // namespace banyan

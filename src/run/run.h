@@ -70,7 +70,7 @@ class Run {
   Command plan(std::vector<std::string> argv, const Caller& caller, bool terminal);
   /// The same command, for the files as they are now.
   Command plan_again() const { return confine_(); }
-  const std::vector<std::string>& warnings() const { return launch_.warnings; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
   std::vector<std::string> refused_hosts() const { return network_.refusals(); }
 
@@ -98,6 +98,7 @@ class Run {
   std::unique_ptr<SigningService> signer_;
   NetworkWatch network_;
   AgentLaunch launch_;
+  std::vector<std::string> warnings_;  // of the sandbox and the agent
   std::function<Command()> confine_;
   std::mutex turns_mutex_;
   bool finished_ = false;

@@ -61,7 +61,12 @@ Command bubblewrap_command(const fs::path& bwrap, const SandboxPlan& plan, Comma
   if (plan.network == NetworkAccess::guarded && !gate) {
     options.add({"--seccomp", std::to_string(pass_file(command, offline_filter()))});
   }
-  for (const Mount& mount : plan.mounts) options.add(mount);
+  // Bubblewrap reads the whole table of mounts for each one that it adds, and /sys brings many along.
+  for (const bool is_in_sys : {false, true}) {
+    for (const Mount& mount : plan.mounts) {
+      if (is_within(mount.path, "/sys") == is_in_sys) options.add(mount);
+    }
+  }
   // Last, since mount points are made inside these. A write outside the scope then fails instead of vanishing.
   for (const Mount& mount : plan.mounts) {
     if (mount.kind == MountKind::sealed) options.add({"--remount-ro", mount.path.native()});

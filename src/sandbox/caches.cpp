@@ -60,6 +60,7 @@ void add_private_caches(MountTable& table, const SandboxPolicy& policy, const En
     if (!place.is_absolute()) place = home / cache.in_home;
     const auto real = table.resolve(place);
     if (!real || !real->has_relative_path() || table.allows_writing(*real)) continue;
+    if (is_for_plumbing(policy) && !table.shows(*real) && is_within(*real, home)) continue;
     const Mount* outer = table.covering(*real);
     if (policy.scope.owner(*real) != nullptr || (outer != nullptr && outer->path == *real)) continue;
     table.add({MountKind::write, *real, private_directory(store / cache.name)});

@@ -17,6 +17,9 @@ inline bool runs_project_code(const SandboxPolicy& policy) {
   return policy.runs_hooks || !policy.temporary_directory.empty();
 }
 
+/// A sandbox that stays up for many of those calls, and whose start each mount slows.
+inline bool is_for_plumbing(const SandboxPolicy& policy) { return policy.is_resident && !runs_project_code(policy); }
+
 /// Puts a directory of Banyan's in place of each package manager's cache. Sessions with the same primary project
 /// share them; the user's own caches stay out of reach, since programs outside the sandbox run what is in those.
 void add_private_caches(MountTable& table, const SandboxPolicy& policy, const Environment& env);

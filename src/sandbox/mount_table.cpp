@@ -88,9 +88,13 @@ std::optional<fs::path> MountTable::follow(const fs::path& path, int& links_left
       continue;
     }
     resolved /= part;
+    if (no_links_.contains(resolved.native())) continue;
     std::error_code no_link;
     const fs::path target = fs::read_symlink(resolved, no_link);
-    if (no_link) continue;
+    if (no_link) {
+      no_links_.insert(resolved.native());
+      continue;
+    }
     if (--links_left < 0 || session_can_write(resolved.parent_path())) return std::nullopt;
     const fs::path limit = untrusted_around(resolved.parent_path());
     // Even if it leads nowhere that can be shown, since the rest of its way may lie in a root.

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "os/files.h"
@@ -83,6 +84,7 @@ class MountTable {
   std::vector<fs::path> untrusted_;  // includes `writable_`
   MountsByPath mounts_;
   std::map<fs::path, fs::path> links_;
+  std::unordered_set<std::string> no_links_;  // most paths start with the same few folders
 };
 
 }  // namespace banyan

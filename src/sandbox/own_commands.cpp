@@ -35,7 +35,7 @@ bool may_use_network(const Command& command) {
   const std::string_view name = git_command_of(command);
   if (name.empty() || variable(command.env, "GIT_ALLOW_PROTOCOL") == "none") return false;
   const auto has = [&](std::string_view word) { return std::ranges::count(command.argv, word) > 0; };
-  const bool checks_out = name == "read-tree" && has("-u") && !has("--dry-run") && !has(unfiltered_setting);
+  const bool checks_out = name == "read-tree" && has("-u") && !has(unfiltered_setting);
   return checks_out || std::ranges::count(reaching, name) > 0 || is_partial_clone(command.cwd);
 }
 

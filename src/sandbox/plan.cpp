@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "gate/proxy.h"
+#include "os/handles.h"
 #include "os/user.h"
 #include "sandbox/caches.h"
 #include "sandbox/credentials.h"
@@ -27,6 +28,7 @@ namespace {
 bool widens_sandbox(const Scope& scope) { return scope.boundary.has_relative_path(); }
 
 fs::path canonical_so_far(const fs::path& path) {
+  if (is_canonical_directory(path)) return path;
   std::error_code error;
   fs::path real = fs::weakly_canonical(path, error);
   return error ? path : real;
@@ -97,9 +99,12 @@ class Planner {
   }
 
   void add_system() {
-    for (const char* path : {"/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys", "/snap",
-                             "/nix/store", "/var/lib/dpkg"}) {
+    for (const char* path :
+         {"/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/snap", "/nix/store"}) {
       table_.reveal(path);
+    }
+    if (!is_for_plumbing(policy_)) {
+      for (const char* path : {"/sys", "/var/lib/dpkg"}) table_.reveal(path);
     }
     for (const fs::path& path : {fs::path("/tmp"), fs::path("/var/tmp"), fs::path("/run"), policy_.caller.home()}) {
       const fs::path real = table_.resolve(path).value_or(path);

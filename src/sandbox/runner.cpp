@@ -99,7 +99,9 @@ class ConfinedRunner {
     const auto planned = std::make_shared<Planned>();
     *planned = {command, now(), program_of(command), sandbox_backend(policy_).bubblewrap};
     prepare_for_sandbox(command, policy_);
-    planned->plan = plan_sandbox(policy_, command.env, false, command.cwd);
+    SandboxPolicy resident = policy_;
+    resident.is_resident = true;
+    planned->plan = plan_sandbox(resident, command.env, false, command.cwd);
     planned->mounts = description_of_mounts(planned->plan);
     if (policy_.shares_plans) recent_.push_back(planned);
     return planned;

@@ -17,6 +17,23 @@
 #include "sandbox/toolchains.h"
 
 namespace banyan {
+namespace {
+
+/// `layout` is that for Landlock, if that is the backend.
+std::vector<std::string> warnings_of(const SandboxPlan& plan, const std::optional<LandlockLayout>& layout) {
+  std::vector<std::string> warnings = plan.warnings;
+  if (layout) {
+    warnings.push_back(
+        fmt::format("the sandbox is Landlock, since bubblewrap cannot run here (`banyan doctor` says why): {}",
+                    landlock_shortcomings()));
+    std::ranges::copy(layout->warnings, std::back_inserter(warnings));
+  }
+  std::ranges::sort(warnings);
+  warnings.erase(std::unique(warnings.begin(), warnings.end()), warnings.end());
+  return warnings;
+}
+
+}  // namespace
 
 std::optional<GateTicket> gate_ticket(const SandboxPolicy& policy) {
   if (!policy.enabled || !policy.gate || network_access(policy.settings) != NetworkAccess::guarded) return std::nullopt;
@@ -33,22 +50,26 @@ void prepare_for_sandbox(Command& command, const SandboxPolicy& policy) {
   exchange_git(policy);
 }
 
-Command confine_behind(const std::optional<GateTicket>& gate, Command command, const SandboxPolicy& policy) {
+Command confine_behind(const std::optional<GateTicket>& gate, Command command, const SandboxPolicy& policy,
+                       std::vector<std::string>* warnings) {
   prepare_for_sandbox(command, policy);
   if (!policy.enabled) {
+    if (warnings != nullptr) *warnings = policy.hiding.warnings;
     if (!policy.session_socket.empty()) command.env[session_socket_variable] = policy.session_socket;
     return command;
   }
   const SandboxBackend backend = sandbox_backend(policy);
   const SandboxPlan plan = plan_sandbox(policy, command.env, backend.is_landlock(), command.cwd);
-  if (!backend.is_landlock()) return bubblewrap_command(backend.bubblewrap, plan, std::move(command), gate);
-  const fs::path scratch = new_scratch_directory(policy);
-  const LandlockLayout layout = lay_out_for_landlock(plan, scratch, own_directories(policy));
-  return landlock_command(layout, scratch, plan.network == NetworkAccess::open, gate, std::move(command));
+  const fs::path scratch = backend.is_landlock() ? new_scratch_directory(policy) : fs::path();
+  std::optional<LandlockLayout> layout;
+  if (backend.is_landlock()) layout = lay_out_for_landlock(plan, scratch, own_directories(policy));
+  if (warnings != nullptr) *warnings = warnings_of(plan, layout);
+  if (!layout) return bubblewrap_command(backend.bubblewrap, plan, std::move(command), gate);
+  return landlock_command(*layout, scratch, plan.network == NetworkAccess::open, gate, std::move(command));
 }
 
-Command confine(Command command, const SandboxPolicy& policy) {
-  return confine_behind(gate_ticket(policy), std::move(command), policy);
+Command confine(Command command, const SandboxPolicy& policy, std::vector<std::string>* warnings) {
+  return confine_behind(gate_ticket(policy), std::move(command), policy, warnings);
 }
 
 fs::path confined_executable(const SandboxPolicy& policy) {
@@ -79,17 +100,8 @@ std::vector<std::string> sandbox_warnings(const SandboxPolicy& policy) {
   if (!policy.enabled) return policy.hiding.warnings;
   const SandboxBackend backend = sandbox_backend(policy);
   const SandboxPlan plan = plan_sandbox(policy, policy.caller.env, backend.is_landlock());
-  std::vector<std::string> warnings = plan.warnings;
-  if (backend.is_landlock()) {
-    warnings.push_back(
-        fmt::format("the sandbox is Landlock, since bubblewrap cannot run here (`banyan doctor` says why): {}",
-                    landlock_shortcomings()));
-    std::ranges::move(lay_out_for_landlock(plan, new_scratch_directory(policy), own_directories(policy)).warnings,
-                      std::back_inserter(warnings));
-  }
-  std::ranges::sort(warnings);
-  warnings.erase(std::unique(warnings.begin(), warnings.end()), warnings.end());
-  return warnings;
+  if (!backend.is_landlock()) return warnings_of(plan, std::nullopt);
+  return warnings_of(plan, lay_out_for_landlock(plan, new_scratch_directory(policy), own_directories(policy)));
 }
 
 }  // namespace banyan

@@ -73,12 +73,14 @@ struct SandboxPolicy {
   /// A runner's commands that follow within a second share one plan, as those of a shell do. Not for commands that
   /// make a repository or a granted folder which the next one needs.
   bool shares_plans = false;
+  bool is_resident = false;  // set by `confined_runner`
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.
 /// It can be started once, in a session of its own, through `start_confined`.
 /// Throws, with the cause and the fix, if no sandbox can be had.
-Command confine(Command command, const SandboxPolicy& policy);
+/// `warnings` gets those of `sandbox_warnings`.
+Command confine(Command command, const SandboxPolicy& policy, std::vector<std::string>* warnings = nullptr);
 
 /// The path of Banyan's own binary, as a confined process sees it.
 fs::path confined_executable(const SandboxPolicy& policy);

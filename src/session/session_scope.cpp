@@ -8,6 +8,7 @@
 #include "direction/directions.h"
 #include "direction/refs/ref_exchange.h"
 #include "git/view/views.h"
+#include "git/work_tree.h"
 #include "index/file_table.h"
 #include "sandbox/git_views.h"
 #include "scope/mainlines.h"
@@ -159,7 +160,13 @@ Git SessionScope::git(const fs::path& directory) const {
   tree_for_git(directory);
   SandboxPolicy policy = sandbox_policy();
   policy.shares_plans = true;
-  return {directory, caller(), confined_runner(std::move(policy))};
+  return git(directory, confined_runner(std::move(policy)));
+}
+
+Git SessionScope::git(const fs::path& directory, ProcessRunner runner) const {
+  const Git plain(directory, caller(), std::move(runner));
+  const auto repository = scope().owner(directory) != nullptr ? repository_at(directory) : std::nullopt;
+  return repository && points_back(*repository) ? plain.with_object_files(repository->common_dir) : plain;
 }
 
 }  // namespace banyan

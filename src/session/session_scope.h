@@ -91,6 +91,8 @@ class SessionScope {
   void exchange_git() const;
   /// Sandboxed git in a directory of the scope. Throws as `tree_for_git` does.
   Git git(const fs::path& directory) const;
+  /// The same with a runner that several share.
+  Git git(const fs::path& directory, ProcessRunner runner) const;
   /// The files of the root that holds the directory, if they can be listed. Throws if git would hang there.
   std::optional<FileTree> tree_for_git(const fs::path& directory) const;
 

@@ -47,7 +47,10 @@ void close_turn(SessionHost& host, TurnRecord& turn, const Checkpoint& after) {
   const auto stretches = stretches_of(host.checkpoints, {turn});
   auto changes = changes_in(host.checkpoints, stretches);
   turn.changed_git.clear();
-  for (const GitChange& change : git_changes_in(host.checkpoints, stretches)) {
+  // What one stretch changes, the next may take back.
+  for (const GitChange& change :
+       stretches.size() == 1 ? host.checkpoints.git_changes(stretches[0].from, stretches[0].to, GitDetail::outline)
+                             : git_changes_in(host.checkpoints, stretches)) {
     if (const CapturedRoot* root = after.root_around(change.place)) {
       turn.changed_git.insert(root->path);
       continue;
@@ -229,6 +232,8 @@ ChangeSummary Turn::end() {
 /// A long run is summed up whole, as far as its bursts still stand.
 ChangeSummary Turn::summary_of(const TurnRecord& turn, const CapturedScope& files) const {
   if (turn.kind == TurnKind::between) return {};
+  // A merge has a report of its own.
+  if (turn.kind == TurnKind::merge || turn.kind == TurnKind::sync) return {.turn = turn.id};
   return summarize_turns(session_, files, was_split_ ? log_.of_series(turn.series) : std::vector{turn});
 }
 

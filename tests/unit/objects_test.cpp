@@ -18,7 +18,7 @@
 #include "base/ids.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "contents/pack_reader.h"
+#include "git/objects/pack_reader.h"
 #include "git/packs.h"
 #include "os/process.h"
 
@@ -276,7 +276,7 @@ TEST_F(Objects, ThePackReaderAgreesWithGitAndSurvivesAnyDamage) {
   const auto count_intact = [&] {
     const PackIndex index(open_file(index_file, O_RDONLY));
     return std::ranges::count_if(contents_, [&](const std::string& content) {
-      const auto offset = index.find(ObjectId::of(content));
+      const auto offset = index.find(ObjectId::of(content).raw());
       return offset && unpack_blob(open_file(pack_file, O_RDONLY), *offset) == content;
     });
   };

@@ -47,6 +47,7 @@ MergeSide merge_side(const SessionScope& session, const std::string& title) {
   return {
       [gits](const fs::path& directory) { return gits->in(directory); },
       [gits](const fs::path& work_tree) { return gits->status(work_tree); },
+      [session] { session.exchange_git(); },
       [session, gits](const fs::path& work_tree) { return commit_customs(session, gits->in(work_tree), work_tree); },
       [session](const fs::path& directory) { return users_git(session, directory); },
       session.boundary(),

@@ -49,8 +49,6 @@ BegunRun begin_run(Request& request, const RunBeginArguments& given) {
   request.saved_session();
   request.client().hold(run);
   request.notice(scope_summary(session->record()));
-  for (const auto& warning : sandbox_warnings(session->for_agent().sandbox_policy()))
-    request.notice("warning: " + warning);
   for (const auto& warning : run->warnings()) request.notice("warning: " + warning);
   for (const auto& gap : gaps) request.notice(gap);
   return {session->id(), turn_id, session->record().sandboxed, SentCommand::of(command)};

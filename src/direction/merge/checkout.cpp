@@ -8,8 +8,11 @@
 #include "base/text.h"
 #include "direction/ignored_files.h"
 #include "direction/note_files.h"
+#include "git/config.h"
 #include "git/hooks.h"
+#include "git/index_file.h"
 #include "git/repository.h"
+#include "index/ignore_settings.h"
 
 namespace banyan {
 namespace {
@@ -149,25 +152,33 @@ void Checkout::refresh_index(const std::vector<TreeChange>& changes) const {
 bool Checkout::may_be_filtered(const std::vector<TreeChange>& changes) const {
   const std::vector<std::string> paths = paths_of(changes);
   if (std::ranges::any_of(paths, [](const std::string& path) { return path.ends_with(".gitattributes"); })) return true;
+  const auto repository = repository_at(directory_);
+  if (!repository) return true;
+  std::set<fs::path> files{"/etc/gitattributes", repository->common_dir / "info/attributes",
+                           directory_ / IgnoreSettings::read(side_.boundary.caller(), repository).attributes_file};
+  for (fs::path folder : paths) {
+    while (!folder.empty()) files.insert(directory_ / (folder = folder.parent_path()) / ".gitattributes");
+  }
+  const auto names_filter = [](const fs::path& file) {
+    return read_git_file(file).find("filter") != std::string::npos;
+  };
+  if (std::ranges::none_of(files, names_filter)) return false;
   const ProcessResult found = git_.try_run({"check-attr", "-z", "--stdin", "filter"}, {.input = nul_separated(paths)});
   return found.status != 0 || std::cmp_less(std::ranges::count(split(found.out, '\0'), "unspecified"), paths.size());
 }
 
 /// Git would take a note for an edit, so it is told that those files have arrived already.
 std::string Checkout::read_tree_start(const std::string& from, const std::vector<TreeChange>& noted) const {
-  if (noted.empty()) return from;
-  std::map<std::string, GitEntry> entries;
-  for (const TreeChange& change : noted) entries[change.path] = change.after;
-  const ScratchIndex index(git_, git_dir_, from);
-  set_index_entries(index.git(), entries);
-  return index.write_tree();
+  return noted.empty() ? from : StoredTrees(git_).with(tree_of(git_, from), entries_after(noted));
 }
 
-void Checkout::rehearse(const std::string& from, const std::string& to) const {
-  std::vector<TreeChange> noted = tree_changes(git_, from, to);
-  refresh_index(noted);
-  std::erase_if(noted, [&](const TreeChange& change) { return !keeps_note(change); });
-  git_.run({"read-tree", "--dry-run", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
+std::vector<std::string> Checkout::conflicted_paths(std::size_t id_size) const {
+  const auto read = [&](const std::string& name) { return read_file(git_dir_ / name, 1 << 30).value_or(""); };
+  std::vector<std::string> paths;
+  for (IndexEntry& entry : parse_index(read("index"), id_size, read)) {
+    if (entry.is_conflicted() && (paths.empty() || paths.back() != entry.path)) paths.push_back(std::move(entry.path));
+  }
+  return paths;
 }
 
 void Checkout::advance(const std::string& from, const std::string& to) const {

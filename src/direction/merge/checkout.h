@@ -32,8 +32,8 @@ class Checkout {
   /// The untracked and ignored files that new ones would replace.
   std::vector<std::string> files_in_the_way(const std::vector<TreeChange>& changes) const;
 
-  /// Throws if git would refuse `advance`.
-  void rehearse(const std::string& from, const std::string& to) const;
+  /// Git checks nothing out while a path has conflicts.
+  std::vector<std::string> conflicted_paths(std::size_t id_size) const;
 
   /// Git's own checkout, which refuses to overwrite an edit. A failure or a crash can leave it half done.
   void advance(const std::string& from, const std::string& to) const;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "direction/branches.h"
+#include "direction/refs/plain_refs.h"
 #include "git/repository.h"
 
 namespace banyan {
@@ -82,6 +83,9 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
     throw refusal("has uncommitted changes that the merge would overwrite: " + some_paths(edits),
                   "Commit or stash them");
   }
+  if (const auto paths = checkout.conflicted_paths(tree.size() / 2); !paths.empty()) {
+    throw refusal("has unresolved conflicts: " + some_paths(paths), "Resolve them and run `git add`");
+  }
   if (const auto files = checkout.files_in_the_way(changes); !files.empty()) {
     throw refusal("has ignored files that the merge would overwrite: " + some_paths(files), "Move them away");
   }
@@ -116,10 +120,7 @@ void Landing::side_by_side(const std::function<void(const Held&)>& work) const {
 }
 
 void Landing::rehearse() const {
-  side_by_side([&](const Held& held) {
-    require_mainline_ready(host_, held.step, held.step.mainline_to);
-    change_files(held, [&](const Checkout& files) { files.rehearse(held.step.mainline_from, held.step.mainline_to); });
-  });
+  side_by_side([&](const Held& held) { require_mainline_ready(host_, held.step, held.step.mainline_to); });
 }
 
 void Landing::advance() const {
@@ -180,7 +181,9 @@ void Landing::change_files(const Held& held, const std::function<void(const Chec
 void Landing::move_branch(const Held& held, const std::string& from, const std::string& to) const {
   const std::string reason = fmt::format(
       "banyan: {} {}", to == held.step.mainline_to ? "merge" : "take back the merge of", host_.direction.name);
-  held.git.run({"update-ref", "-m", reason, "refs/heads/" + held.step.target_branch, to, from});
+  const std::string branch = "refs/heads/" + held.step.target_branch;
+  if (try_move_plain_ref(held.step.worktree.common_dir, {branch, from, to, reason, held.git_dir})) return;
+  held.git.run({"update-ref", "-m", reason, branch, to, from});
 }
 
 void Landing::force_files(const Held& held, bool forward) const {

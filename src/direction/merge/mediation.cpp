@@ -140,9 +140,7 @@ void accept_mediation(const MergeHost& host, RepositoryMerge& merge) {
                 fmt::format("the mediator left {} in {}: {}", marked.empty() ? "unmerged files" : "conflict markers",
                             step.worktree.name, some_paths(marked.empty() ? undecided : marked)));
   }
-  const ScratchIndex index(git, step.worktree.git_dir, step.merged_tree);
-  set_index_entries(index.git(), changed);
-  step.merged_tree = index.write_tree();
+  step.merged_tree = StoredTrees(git).with(step.merged_tree, changed);
 }
 
 }  // namespace banyan

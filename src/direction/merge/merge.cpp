@@ -16,6 +16,7 @@
 #include "direction/merge/merge_watch.h"
 #include "direction/merge/staging.h"
 #include "direction/merge/submodule_commits.h"
+#include "git/head_file.h"
 
 namespace banyan {
 namespace {
@@ -178,7 +179,11 @@ class Merger {
       receive_submodule_commits(host_, step.worktree, tree_changes(git, step.work_tree, step.merged_tree));
       stage_merge(host_, step);
     });
-    mark_staged();
+    const auto kept_its_files = [](const RepositoryMerge& merge) {
+      return merge.step.merged_tree == merge.step.work_tree && merge.work_message.empty();
+    };
+    if (!std::ranges::all_of(plan_.repositories, kept_its_files) || plan_.has_conflicts()) return mark_staged();
+    staged_ = host_.checkpoints.get(entry_.before);
   }
 
   void mediate() {
@@ -208,6 +213,7 @@ class Merger {
   void verify() {
     const auto commands = request_.verify_commands();
     if (!commands) return;
+    if (entry_.own.empty()) mark_staged();
     record(MergePhase::verifying);
     try {
       const MergeWatch watch(host_, entry_);
@@ -224,11 +230,13 @@ class Merger {
   void land() {
     if (request_.stop.stop_requested()) throw Error(ErrorKind::cancelled, "the merge was cancelled");
     std::vector<MergeStep> steps(plan_.repositories.size());
+    host_.inside.carry_out();
     host_.for_each_worktree([&](std::size_t at) {
       RepositoryMerge& merge = plan_.repositories[at];
       const MergeStep& step = steps[at] = merge.step;
       const Git git = host_.inside.git(step.worktree.path);
-      if (git.head_commit() != step.head) throw branch_moved_meanwhile(step);
+      const auto head = head_from_files({step.worktree.path, step.worktree.git_dir, step.worktree.common_dir});
+      if ((head ? head : git.head_commit()) != step.head) throw branch_moved_meanwhile(step);
       const bool merging = plan_.kind == MergeKind::merge;
       const auto changes = tree_changes(git, merging ? step.mainline_from : step.work_tree, step.merged_tree);
       merge.files = paths_of(changes);

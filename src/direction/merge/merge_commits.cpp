@@ -65,7 +65,12 @@ class MergeCommits {
 
   std::string commit(const DraftCommit& draft) {
     if (!std::exchange(prepared_, true)) prepare();
-    if (!signing_git_) return make_commit(git_, draft.tree, draft.parents, draft.message);
+    try {
+      if (!signing_git_) return make_commit(git_, draft.tree, draft.parents, draft.message);
+    } catch (const Error&) {
+      if (!stand_in_for_missing_name()) throw;
+      return make_commit(git_, draft.tree, draft.parents, draft.message);
+    }
     std::vector<std::string> arguments{"commit-tree", "--gpg-sign", draft.tree};
     for (const std::string& parent : draft.parents) arguments.insert(arguments.end(), {"-p", parent});
     const ProcessResult result =
@@ -75,13 +80,17 @@ class MergeCommits {
                 fmt::format("the commit in {} could not be signed:\n{}", step_.worktree.name, trim(result.err)));
   }
 
+  /// False if none is missing.
+  bool stand_in_for_missing_name() {
+    if (git_.try_run({"var", "GIT_COMMITTER_IDENT"}).status == 0) return false;
+    host_.notice(
+        fmt::format("Git has no user.name or user.email in {}, so the commits are by Banyan.", step_.worktree.name));
+    git_ = git_.with(banyan_identity());
+    return true;
+  }
+
   void prepare() {
     const Worktree& worktree = step_.worktree;
-    if (git_.try_run({"var", "GIT_COMMITTER_IDENT"}).status != 0) {
-      host_.notice(
-          fmt::format("Git has no user.name or user.email in {}, so the commits are by Banyan.", worktree.name));
-      git_ = git_.with(banyan_identity());
-    }
     // An agent can switch it off in the direction.
     if ((merge_.customs.may_sign && signs_commits(git_)) ||
         (merge_.mainline_customs.may_sign && signs_commits(host_.mainline.git(worktree.mainline)))) {

@@ -29,6 +29,8 @@ struct Customs {
 struct MergeSide {
   std::function<Git(const fs::path&)> git;  // sandboxed to this side, with hooks off
   std::function<RepositoryStatus(const fs::path&)> status;
+  /// Has the repositories take in what git in the sandbox has done, so that their files can be read.
+  std::function<void()> carry_out;
   /// Also puts the user's hooks, name and signing back, whatever sessions have made of them.
   std::function<Customs(const fs::path&)> customs;
   std::function<Git(const fs::path&)> users_git;  // sandboxed too, with hooks on and able to sign

@@ -11,6 +11,7 @@
 #include "direction/merge/checkout.h"
 #include "direction/merge/landing.h"
 #include "direction/merge/submodule_commits.h"
+#include "git/head_file.h"
 
 namespace banyan {
 namespace {
@@ -50,8 +51,11 @@ void find_target(const MergeHost& host, MergeStep& step) {
     step.mainline_from = source != host.sources.end() ? source->second.commit : step.head;
     return;
   }
-  const Git git = host.mainline.git(worktree.mainline);
   step.target_branch = worktree.base_branch;
+  host.mainline.carry_out();
+  step.mainline_from = ref_from_files(worktree.common_dir, "refs/heads/" + step.target_branch).value_or("");
+  if (!step.mainline_from.empty()) return;
+  const Git git = host.mainline.git(worktree.mainline);
   if (!step.target_branch.empty()) step.mainline_from = branch_tip(git, step.target_branch);
   if (!step.mainline_from.empty()) return;
   step.target_branch = current_branch(git);
@@ -121,6 +125,10 @@ RepositoryMerge plan_repository(const MergeHost& host, const Worktree& worktree,
   merge.work = snapshot_work(git, worktree, status);
   merge.step.head = merge.work.head;
   merge.step.work_tree = merge.work.tree;
+  // A status may be told to leave submodules out.
+  const auto is_staged = [](const StatusEntry& entry) { return entry.staged != FileState::unchanged; };
+  if (std::ranges::none_of(status.entries, is_staged) && !entry_exists(worktree.path / ".gitmodules"))
+    merge.step.index_tree = tree_of(git, status.head);
   find_target(host, merge.step);
   try {
     if (kind == MergeKind::merge) require_work_committable(host, merge, git);

@@ -11,6 +11,7 @@
 #include "direction/merge/take_back.h"
 #include "direction/note_files.h"
 #include "direction/refs/left_locks.h"
+#include "direction/refs/plain_refs.h"
 #include "direction/refs/ref_files.h"
 
 namespace banyan {
@@ -50,7 +51,7 @@ void stage_merge(const MergeHost& host, const MergeStep& step) {
   if (!step.changes_direction()) return;
   const Worktree& worktree = step.worktree;
   change_index(host, worktree, [&](const Git& git) {
-    if (step.index_tree != step.work_tree) git.run({"read-tree", "--reset", step.work_tree});
+    set_index_entries(git, entries_after(tree_changes(git, step.index_tree, step.work_tree)));
     Checkout(host, host.inside, git, worktree.path, worktree.git_dir).advance(step.work_tree, step.merged_tree);
   });
 }
@@ -104,6 +105,7 @@ Error branch_moved_meanwhile(const MergeStep& step) {
 void advance_direction(const MergeHost& host, const MergeStep& step) {
   const Worktree& worktree = step.worktree;
   // In the repository itself, since a failure to carry the branch out of the sandbox would go unseen here.
+  if (try_move_plain_ref(worktree.common_dir, {branch_ref(worktree), step.head, step.result, "banyan: merge"})) return;
   const Git git = host.mainline.git(worktree.mainline);
   const RefUpdate update(host.directories, worktree.common_dir, {branch_ref(worktree)});
   const ProcessResult moved = git.try_run({"-c", "core.filesRefLockTimeout=1000", "update-ref", "-m", "banyan: merge",

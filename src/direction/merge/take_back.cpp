@@ -191,13 +191,13 @@ void save_direction(const MergeHost& host, MergeEntry& entry) {
   private_directory(merge_directory(host.directories, host.direction.id));
   host.for_each_worktree([&](std::size_t at) {
     MergeStep& step = entry.steps[at];
-    const Git git = host.inside.git(step.worktree.path);
     if (const Fd index = try_open_beneath(open_canonical(step.worktree.git_dir), "index", OpenAs::input)) {
       const Fd copy = open_file(saved_index(host, step.worktree), O_WRONLY | O_CREAT);
       copy_index(index, copy);
       if (!try_sync(copy)) throw system_error("copy the index of " + step.worktree.name);
     }
-    step.index_tree = ScratchIndex(git, step.worktree.git_dir).write_tree();
+    if (step.index_tree.empty())
+      step.index_tree = ScratchIndex(host.inside.git(step.worktree.path), step.worktree.git_dir).write_tree();
   });
   const Checkpoint files = host.capture();
   host.database.transaction([&] {

@@ -79,10 +79,7 @@ std::vector<TakenChanges> copy_mainline_changes(const MergeHost& host) {
 void clear_mainline_changes(const MergeHost& host, const TakenChanges& taken) {
   const Worktree& tree = taken.mainline;
   IndexHold(tree.git_dir).change(host.mainline.git(tree.path), [&](const Git& git) {
-    std::map<std::string, GitEntry> entries;
-    for (const TreeChange& change : tree_changes(git, taken.head_tree, taken.work_tree))
-      entries[change.path] = change.after;
-    set_index_entries(git, entries);
+    set_index_entries(git, entries_after(tree_changes(git, taken.head_tree, taken.work_tree)));
     Checkout(host, host.mainline, git, tree.path, tree.git_dir).advance(taken.work_tree, taken.head_tree);
   });
 }

@@ -16,20 +16,16 @@ namespace {
 constexpr int squash_search_limit = 20;
 
 /// Gives each file that has a note the note of `head`, so that only the user's own text differs.
-void leave_notes_out(const ScratchIndex& index, const Worktree& worktree, const std::string& head,
-                     const std::vector<std::string>& paths) {
-  const Git& git = index.git();
-  std::map<std::string, GitEntry> entries;
-  for (const std::string& path : paths) {
+void leave_notes_out(const Git& git, const Worktree& worktree, const std::string& head, GitEntries& entries) {
+  for (auto& [path, entry] : entries) {
     const FileContent content = read_noted_file(worktree.path, path);
     if (!content) continue;
     const GitEntry committed = tree_entry(git, head, path);
     const FileContent own = renoted(content, note_in(content_of(git, committed)));
-    entries[path] = own ? GitEntry{committed.is_file() ? committed.mode : "100644",
-                                   git_line(git, {"hash-object", "-w", "--stdin", "--path=" + path}, *own)}
-                        : GitEntry{};
+    entry = own ? GitEntry{committed.is_file() ? committed.mode : "100644",
+                           git_line(git, {"hash-object", "-w", "--stdin", "--path=" + path}, *own)}
+                : GitEntry{};
   }
-  set_index_entries(git, entries);
 }
 
 TrialMerge merge_trees(const Git& git, const std::string& ours, const std::string& theirs,
@@ -142,12 +138,10 @@ WorkSnapshot snapshot_work(const Git& git, const Worktree& worktree, const Repos
   }
   if (removed.empty() && present.empty()) return snapshot;
 
-  const ScratchIndex index(git, worktree.git_dir, snapshot.head);
-  set_index_entries(index.git(), removed);
-  index.git().run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"},
-                  {.input = nul_separated(present)});
-  leave_notes_out(index, worktree, snapshot.head, present);
-  const std::string committed_tree = std::exchange(snapshot.tree, index.write_tree());
+  GitEntries entries = entries_of_files(git, worktree.git_dir, snapshot.tree, present);
+  leave_notes_out(git, worktree, snapshot.head, entries);
+  entries.merge(removed);
+  const std::string committed_tree = std::exchange(snapshot.tree, StoredTrees(git).with(snapshot.tree, entries));
   snapshot.files = paths_of(tree_changes(git, committed_tree, snapshot.tree));
   if (!snapshot.files.empty()) snapshot.commit = temporary_commit(git, snapshot.tree, {snapshot.head});
   return snapshot;
@@ -170,9 +164,7 @@ TrialMerge try_merge(const Git& git, const Worktree& worktree, const std::string
     if (const auto entry = merge_around_note(git, conflict, receiver)) settled[conflict.path] = *entry;
   }
   if (settled.empty()) return trial;
-  const ScratchIndex index(git, worktree.git_dir, trial.tree);
-  set_index_entries(index.git(), settled);
-  trial.tree = index.write_tree();
+  trial.tree = StoredTrees(git).with(trial.tree, settled);
   std::erase_if(trial.conflicts, [&](const Conflict& conflict) { return settled.contains(conflict.path); });
   trial.clean = trial.conflicts.empty();
   return trial;

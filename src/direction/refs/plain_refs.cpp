@@ -1,5 +1,6 @@
 #include "direction/refs/plain_refs.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include "git/config.h"
 #include "git/repository.h"
 #include "git/view/exchange.h"
+#include "git/view/objects.h"
 #include "git/view/ref_store.h"
 
 namespace banyan {
@@ -43,6 +45,18 @@ class RefsAtName {
   Side side_;
 };
 
+std::string log_line_of(const RefMove& move) {
+  return fmt::format("{:0>{}} {} Banyan <banyan@localhost> {} +0000\t{}\n", move.from, move.to.size(), move.to,
+                     now() / 1000, move.reason);
+}
+
+/// As git does, only if it is there.
+void append_to_head_log(const fs::path& git_dir, const std::string& line) {
+  const Fd logs = try_open_canonical(git_dir / "logs");
+  const Fd log(openat(logs.get(), "HEAD", O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (log && status_of(log).type == FileType::file) write_all(log.get(), line);
+}
+
 bool is_at_or_beneath(std::string_view ref, std::string_view name) {
   return ref.starts_with(name) && (ref.size() == name.size() || ref[name.size()] == '/');
 }
@@ -65,11 +79,23 @@ bool try_create_plain_ref(const fs::path& common_dir, const std::string& name, c
   };
   if (!all.store || std::ranges::any_of(all.store->refs, is_in_the_way)) return false;
   RefEdit edit{name, commit};
-  if (entry_exists(common_dir / "logs")) {
-    edit.log = fmt::format("{0:0>{1}} {2} Banyan <banyan@localhost> {3} +0000\tbranch: Created from {2}\n", "",
-                           commit.size(), commit, now() / 1000);
-  }
+  if (entry_exists(common_dir / "logs")) edit.log = log_line_of({name, "", commit, "branch: Created from " + commit});
   return all.store->write({edit}).empty();
+}
+
+bool try_move_plain_ref(const fs::path& common_dir, const RefMove& move) {
+  const RefsAtName all(common_dir, move.name);
+  if (!all.store || value_of(all.store->refs, move.name) != move.from) return false;
+  // The commit may still be on its way out of a view.
+  if (!ObjectFinder(common_dir / "objects", move.to.size() / 2, true).has(move.to)) return false;
+  const auto log = all.store->log(move.name);
+  if (!log) return false;
+  RefEdit edit{move.name, move.to};
+  if (entry_exists(common_dir / "logs")) edit.log = *log + log_line_of(move);
+  if (!all.store->write({edit}).empty()) return false;
+  if (!move.git_dir.empty() && trim(read_git_file(move.git_dir / "HEAD")) == "ref: " + move.name)
+    append_to_head_log(move.git_dir, log_line_of(move));
+  return true;
 }
 
 bool try_delete_plain_ref(const fs::path& common_dir, const std::string& name, const std::string& commit) {

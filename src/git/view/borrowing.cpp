@@ -58,7 +58,7 @@ class ObjectExchange {
   /// Git LFS pushes nothing from an alternate, so the view has a link for each content. There are too many folders of
   /// them to watch, but each content passes through one of a few.
   void exchange_large_files(bool borrows) const {
-    if (!exchange_.inside.status(prefix_ + "lfs") && !exchange_.outside.status(prefix_ + "lfs")) return;
+    if (!exchange_.inside.type_of(prefix_ + "lfs") && !exchange_.outside.type_of(prefix_ + "lfs")) return;
     // The user keeps them elsewhere, and a sandbox reaches that place only by a grant.
     for (const std::string name : {"lfs", "lfs/objects"}) {
       if (!exchange_.outside.has(prefix_ + name, FileType::link)) continue;

@@ -197,7 +197,7 @@ class DirectorySearch {
     if (name == "objects" || name == "lfs" || name == "worktrees" || name == "modules") return false;
     if (name == "HEAD" || name == "reftable" || name.ends_with(".lock")) return true;
     // A bare repository may hold its work trees.
-    if (entry.type == FileType::directory && outside_.status(directory.prefix + name + "/.git")) return false;
+    if (entry.type == FileType::directory && outside_.type_of(directory.prefix + name + "/.git")) return false;
     if (holds_refs(name)) return !directory.is_linked() || directory.access != ViewAccess::none;
     return flow_of_file(exchange_, directory, name) != Flow::none;
   }

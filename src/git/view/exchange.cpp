@@ -129,8 +129,8 @@ ExchangeReport exchange_view(const ViewLayout& layout, ViewMemory& memory, const
     return {.finished = false};
   }
   Exchange exchange{layout, memory, options,
-                    Side(private_directory(layout.inside()), memory.inside, {true, options.patient, options.watch}),
-                    Side(layout.real, memory.outside, {false, options.patient, options.watch})};
+                    Side(private_directory(layout.inside()), memory.inside, {true, options.patient, options.watched}),
+                    Side(layout.real, memory.outside, {false, options.patient, options.watched})};
   const auto save = [&] {
     memory.refs.save();
     memory.files.save();

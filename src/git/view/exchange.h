@@ -88,7 +88,7 @@ struct ExchangeOptions {
   SecretFilter without_secret;
   bool patient = true;
   bool at_rest = false;  // no sandbox has the view or is about to, so it can be cleared out
-  std::function<void(const Fd&, bool is_inside)> watch;
+  WatchedFiles* watched = nullptr;
   bool renews = false;  // the user's hooks, name and signing replace what was made of them inside
 };
 

@@ -227,8 +227,12 @@ void mirror_files(Exchange& exchange, const MirroredDirectory& directory) {
 void mirror_hook_folder(Exchange& exchange, const fs::path& folder, HookFolder& hooks) {
   const ExchangeOptions& options = exchange.options;
   const fs::path copy = private_directory(hook_folder_copy(exchange.layout, folder));
-  Side inside(copy, hooks.inside, {true, options.patient, options.watch});
-  Side outside(folder, hooks.outside, {false, options.patient, options.watch});
+  Side inside(copy, hooks.inside, {true, options.patient, options.watched});
+  Side outside(folder, hooks.outside, {false, options.patient, options.watched});
+  // Nothing watches the folder around these, which may have been replaced.
+  if (options.watched != nullptr) {
+    for (const Side* side : {&inside, &outside}) options.watched->forget(side->path());
+  }
   MirroredDirectory files{.id_size = hooks.tree.id_size};
   for (const auto& [side, found] : {std::pair{&inside, &files.inside}, {&outside, &files.outside}}) {
     for (const DirectoryEntry& entry : side->list("")) {

@@ -1,6 +1,5 @@
 #include "git/view/objects.h"
 
-#include <openssl/sha.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -10,8 +9,8 @@
 #include "base/error.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
-#include "git/binary_reader.h"
 #include "git/config.h"
+#include "git/objects/id_hasher.h"
 #include "git/repository.h"
 
 namespace banyan {
@@ -24,42 +23,15 @@ constexpr const char* object_draft = "tmp_obj_banyan";
 constexpr const char* pack_draft = "tmp_pack_banyan.pack";
 constexpr const char* pack_index_draft = "tmp_idx_banyan.idx";
 
-// As in contents/object_id.cpp, EVP would link most of OpenSSL.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-class IdHasher {
- public:
-  explicit IdHasher(std::size_t id_size) : id_(id_size, '\0') {
-    SHA1_Init(&short_);
-    SHA256_Init(&long_);
-  }
-
-  void add(const char* bytes, std::size_t size) {
-    id_.size() == SHA_DIGEST_LENGTH ? SHA1_Update(&short_, bytes, size) : SHA256_Update(&long_, bytes, size);
-  }
-
-  std::string finish() {
-    auto* output = reinterpret_cast<unsigned char*>(id_.data());
-    id_.size() == SHA_DIGEST_LENGTH ? SHA1_Final(output, &short_) : SHA256_Final(output, &long_);
-    return hex_of(id_);
-  }
-
- private:
-  std::string id_;
-  SHA_CTX short_{};
-  SHA256_CTX long_{};
-};
-#pragma GCC diagnostic pop
-
 bool is_lfs_object(const Fd& file, const std::string& id) {
   IdHasher hasher(SHA256_DIGEST_LENGTH);
   std::string piece(object_piece_size, '\0');
   std::uint64_t offset = 0;
   for (std::size_t size = piece.size(); size > 0; offset += size) {
     size = read_at(file, offset, piece);
-    hasher.add(piece.data(), size);
+    hasher.add({piece.data(), size});
   }
-  return hasher.finish() == id;
+  return hasher.finish() == raw_id(id);
 }
 
 bool is_loose_object(const Fd& file, const std::string& id) {
@@ -78,9 +50,9 @@ bool is_loose_object(const Fd& file, const std::string& id) {
     stream.avail_out = output.size();
     stream.next_out = reinterpret_cast<Bytef*>(output.data());
     result = inflate(&stream, Z_NO_FLUSH);
-    hasher.add(output.data(), output.size() - stream.avail_out);
+    hasher.add({output.data(), output.size() - stream.avail_out});
   }
-  return result == Z_STREAM_END && stream.total_in == status_of(file).size && hasher.finish() == id;
+  return result == Z_STREAM_END && stream.total_in == status_of(file).size && hasher.finish() == raw_id(id);
 }
 
 std::vector<std::string> two_letter_folders(const Side& side, const std::string& folder) {
@@ -205,28 +177,6 @@ std::vector<fs::path> alternates_of(const fs::path& objects) {
 ObjectFinder::ObjectFinder(const fs::path& objects, std::size_t id_size, bool with_alternates)
     : folders_{objects}, id_size_(id_size), with_alternates_(with_alternates) {}
 
-bool ObjectFinder::is_in(const Fd& index, const std::string& id) const {
-  constexpr std::uint64_t counts_start = 8;
-  constexpr std::uint64_t ids_start = counts_start + (256 * 4);
-  const auto bytes_at = [&](std::uint64_t offset, std::size_t size) {
-    std::string bytes(size, '\0');
-    read_at(index, offset, bytes);
-    return bytes;
-  };
-  const auto count_up_to = [&](std::uint64_t first_byte) {
-    return BinaryReader(bytes_at(counts_start + (4 * first_byte), 4), "pack index").big_endian(4);
-  };
-  const std::uint64_t first_byte = std::stoul(id.substr(0, 2), nullptr, 16);
-  std::uint64_t low = first_byte == 0 ? 0 : count_up_to(first_byte - 1);
-  for (std::uint64_t high = count_up_to(first_byte); low < high;) {
-    const std::uint64_t middle = (low + high) / 2;
-    const int order = id.compare(hex_of(bytes_at(ids_start + (middle * id_size_), id_size_)));
-    if (order == 0) return true;
-    order < 0 ? high = middle : low = middle + 1;
-  }
-  return false;
-}
-
 bool ObjectFinder::has(const std::string& id) {
   const auto is_loose_in = [&](const fs::path& folder) {
     return entry_exists(folder / id.substr(0, 2) / id.substr(2));
@@ -240,12 +190,13 @@ bool ObjectFinder::has(const std::string& id) {
       const Fd packs = try_open_beneath(top, "pack", OpenAs::directory);
       for (const auto& [name, type] : packs ? list_entries(packs) : std::vector<DirectoryEntry>()) {
         if (type != FileType::file || !name.ends_with(".idx") || name == pack_index_draft) continue;
-        if (Fd index = try_open_beneath(packs, name, OpenAs::input)) indexes_->push_back(std::move(index));
+        if (Fd index = try_open_beneath(packs, name, OpenAs::input)) indexes_->emplace_back(std::move(index), id_size_);
       }
       if (with_alternates_) std::ranges::move(alternates_of(folders_[at]), std::back_inserter(folders_));
     }
   }
-  return std::ranges::any_of(*indexes_, [&](const Fd& index) { return is_in(index, id); }) ||
+  const std::string raw = raw_id(id);
+  return std::ranges::any_of(*indexes_, [&](const PackIndex& index) { return index.find(raw).has_value(); }) ||
          std::any_of(folders_.begin() + 1, folders_.end(), is_loose_in);
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "git/objects/pack_reader.h"
 #include "git/view/layout.h"
 #include "git/view/side.h"
 
@@ -17,12 +18,10 @@ class ObjectFinder {
   bool has(const std::string& id);
 
  private:
-  bool is_in(const Fd& index, const std::string& id) const;
-
   std::vector<fs::path> folders_;
   std::size_t id_size_;
   bool with_alternates_;
-  std::optional<std::vector<Fd>> indexes_;
+  std::optional<std::vector<PackIndex>> indexes_;
 };
 
 /// The folders of objects that this one names, as it spells them but absolute.

@@ -38,7 +38,8 @@ class FileRefs : public RefStore {
     // In this order, a ref that is being packed is seen at least once.
     for (const auto& [name, digest] : files) {
       if (name.starts_with("logs/") && is_writable_ref_name(name.substr(5))) logs[name.substr(5)] = digest;
-      if (name == "HEAD" || (name.starts_with("refs/") && is_writable_ref_name(name))) set_ref(refs, name, loose(name));
+      if (name == "HEAD" || (name.starts_with("refs/") && is_writable_ref_name(name)))
+        set_ref(refs, name, listed(name));
     }
     read_packed();
     for (const auto& [name, value] : packed_) {
@@ -87,10 +88,19 @@ class FileRefs : public RefStore {
     return content->type == FileType::file && is_ref_value(value) ? value : unknown_digest;
   }
 
+  /// Read afresh, since git may have moved a ref here a moment ago.
+  std::string packed_text() const { return side_.read(prefix_ + "packed-refs").value_or(SideContent()).bytes; }
+
+  /// `loose`, and quicker if it has not changed.
+  std::string listed(const std::string& name) const {
+    std::string value(trim(side_.text(prefix_ + name)));
+    return is_ref_value(value) ? value : loose(name);
+  }
+
   void read_packed() {
     const std::string digest = side_.digest(prefix_ + "packed-refs");
     if (digest == unknown_digest) throw Error(ErrorKind::failed, "cannot read packed-refs in " + side_.path().string());
-    if (digest != std::exchange(packed_digest_, digest)) packed_ = parse_refs(side_.text(prefix_ + "packed-refs"));
+    if (digest != std::exchange(packed_digest_, digest)) packed_ = parse_refs(packed_text());
   }
 
   /// Takes deleted refs out of `packed-refs`, and puts many new ones of a view into it. Returns their names.
@@ -123,7 +133,7 @@ class FileRefs : public RefStore {
 
   /// Keeps the lines that say what tags lead to.
   std::string packed_without(const std::set<std::string>& names) const {
-    const std::string old = side_.text(prefix_ + "packed-refs");
+    const std::string old = packed_text();
     std::string text;
     bool keeps = true;
     for (const std::string_view line : split(old, '\n')) {

@@ -50,11 +50,27 @@ Side::Side(fs::path path, DigestCache& cache, Options options)
 
 Fd Side::folder(const std::string& name) const { return try_open_beneath(top_, name, OpenAs::directory); }
 
-std::vector<DirectoryEntry> Side::list(const std::string& name) const {
+std::string Side::whole_path(std::string_view name) const {
+  if (name.ends_with('/')) name.remove_suffix(1);
+  return name.empty() ? path_.native() : (path_.native() + '/').append(name);
+}
+
+const WatchedFiles::Seen* Side::seen(std::string_view name) const {
+  return options_.watched != nullptr ? options_.watched->find(whole_path(name)) : nullptr;
+}
+
+std::optional<std::vector<DirectoryEntry>> Side::entries_in(const std::string& name) const {
+  if (const auto* known = seen(name); known != nullptr && known->entries) return known->entries;
   const Fd opened = folder(name);
-  if (!opened) return {};
-  if (options_.watch) options_.watch(opened, options_.is_private);
-  return list_entries(opened);
+  if (!opened) return std::nullopt;
+  if (options_.watched == nullptr) return list_entries(opened);
+  auto* kept = options_.watched->watch(opened, whole_path(name), options_.is_private, name.empty());
+  return kept != nullptr ? kept->entries = list_entries(opened) : list_entries(opened);
+}
+
+std::vector<DirectoryEntry> Side::list(const std::string& name) const {
+  if (options_.watched != nullptr) options_.watched->refresh();
+  return entries_in(name).value_or(std::vector<DirectoryEntry>());
 }
 
 std::optional<FileStatus> Side::status(const std::string& name) const {
@@ -63,9 +79,15 @@ std::optional<FileStatus> Side::status(const std::string& name) const {
   return entry ? std::optional(status_of(entry)) : std::nullopt;
 }
 
-bool Side::has(const std::string& name, FileType type) const {
+std::optional<FileType> Side::type_of(const std::string& name) const {
+  if (options_.watched != nullptr) options_.watched->refresh();
+  if (const auto* outer = seen(folder_of(name)); outer != nullptr && outer->entries) {
+    const std::string last = last_part_of(name);
+    const auto entry = std::ranges::lower_bound(*outer->entries, last, {}, &DirectoryEntry::name);
+    return entry != outer->entries->end() && entry->name == last ? std::optional(entry->type) : std::nullopt;
+  }
   const auto found = status(name);
-  return found && found->type == type;
+  return found ? std::optional(found->type) : std::nullopt;
 }
 
 std::optional<SideContent> Side::read(const std::string& name) const {
@@ -84,8 +106,24 @@ std::optional<SideContent> Side::read(const std::string& name) const {
 }
 
 std::string Side::text(const std::string& name) const {
+  constexpr std::size_t largest_kept_text = 16 << 10;
+  if (!has(name, FileType::file)) return {};
+  if (const auto* known = seen(name); known != nullptr && known->text) return *known->text;
   auto content = read(name);
-  return content && content->type == FileType::file ? std::move(content->bytes) : "";
+  if (!content || content->type != FileType::file) return {};
+  auto* kept = options_.watched != nullptr ? options_.watched->keep(whole_path(name)) : nullptr;
+  if (kept != nullptr && content->bytes.size() <= largest_kept_text) kept->text = content->bytes;
+  return std::move(content->bytes);
+}
+
+std::string Side::digest_as_watched(const std::string& name) {
+  if (const auto* known = seen(name); known != nullptr && known->digest) return *known->digest;
+  std::string found = digest(name);
+  auto* kept = options_.watched != nullptr ? options_.watched->keep(whole_path(name)) : nullptr;
+  // A write through another hard link is not reported here.
+  if (kept != nullptr && found != unknown_digest && status(name).value_or(FileStatus()).links == 1)
+    kept->digest = found;
+  return found;
 }
 
 std::string Side::digest(const std::string& name) {
@@ -114,11 +152,10 @@ bool Side::add_names(const std::string& name, FileType type, std::size_t most, s
     }
     return names.size() <= most;
   }
-  const Fd opened = folder(name);
-  if (!opened) return means_gone(errno);
   if (std::ranges::count(name, '/') > deepest_mirrored_folder) return false;
-  if (options_.watch) options_.watch(opened, options_.is_private);
-  return std::ranges::all_of(list_entries(opened), [&](const DirectoryEntry& entry) {
+  const auto entries = entries_in(name);
+  if (!entries) return means_gone(errno);
+  return std::ranges::all_of(*entries, [&](const DirectoryEntry& entry) {
     return add_names(name + '/' + entry.name, entry.type, most, names);
   });
 }
@@ -128,7 +165,8 @@ bool Side::collect(const std::string& prefix, const DirectoryEntry& entry, std::
   if (!add_names(prefix + entry.name, entry.type, most, names)) return false;
   for (const std::string& name : names) {
     if (name.ends_with(".sample")) continue;
-    if (std::string known = digest(name); !known.empty()) found[name.substr(prefix.size())] = std::move(known);
+    if (std::string known = digest_as_watched(name); !known.empty())
+      found[name.substr(prefix.size())] = std::move(known);
   }
   return true;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "os/handles.h"
+#include "git/view/watched_files.h"
 
 namespace banyan {
 
@@ -33,9 +33,9 @@ using DigestCache = std::unordered_map<std::string, std::pair<FileStatus, std::s
 class Side {
  public:
   struct Options {
-    bool is_private = false;                                // what stands in the way of a file is deleted
-    bool patient = false;                                   // it waits for a lock that git has just taken
-    std::function<void(const Fd&, bool is_private)> watch;  // gets each folder before it is listed
+    bool is_private = false;          // what stands in the way of a file is deleted
+    bool patient = false;             // it waits for a lock that git has just taken
+    WatchedFiles* watched = nullptr;  // gets each folder that is listed, and spares looking at it again
   };
 
   /// Git's lock on a file. It is signed, so that one which a killed daemon has left can be told from git's own.
@@ -65,9 +65,10 @@ class Side {
   Fd folder(const std::string& name) const;
   std::vector<DirectoryEntry> list(const std::string& name) const;
   std::optional<FileStatus> status(const std::string& name) const;
-  bool has(const std::string& name, FileType type) const;
+  std::optional<FileType> type_of(const std::string& name) const;
+  bool has(const std::string& name, FileType type) const { return type_of(name) == type; }
   std::optional<SideContent> read(const std::string& name) const;
-  /// Empty unless it is a file.
+  /// Empty unless it is a file. For one that is small.
   std::string text(const std::string& name) const;
   std::string digest(const std::string& name);
 
@@ -89,6 +90,12 @@ class Side {
   void remove_empty_folders(const std::string& name, std::size_t kept) const;
 
  private:
+  std::string whole_path(std::string_view name) const;
+  /// What is still known of it, if anything.
+  const WatchedFiles::Seen* seen(std::string_view name) const;
+  /// Nothing, with the cause in `errno`, if it cannot be opened.
+  std::optional<std::vector<DirectoryEntry>> entries_in(const std::string& name) const;
+  std::string digest_as_watched(const std::string& name);
   bool add_names(const std::string& name, FileType type, std::size_t most, std::vector<std::string>& names);
   void write_draft(const char* draft, const SideContent& content) const;
   void publish(const std::string& name, bool has_draft);

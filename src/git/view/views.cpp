@@ -62,10 +62,13 @@ struct GitViews::View {
   std::atomic<bool> is_open = false;
   std::atomic<bool> is_settled = false;  // false while it is being exchanged too
 
+  std::vector<std::string> changed_paths;  // under the mutex of all views
+
   std::mutex mutex;  // for all below
   ViewLayout layout;
   CarryingGit git;
   std::optional<ViewMemory> memory;
+  std::optional<WatchedFiles> watched;
   ExchangeReport report;
   std::pair<std::uint64_t, std::uint64_t> identity;
   bool is_watched = true;
@@ -82,7 +85,11 @@ struct GitViews::View {
   }
   bool concerns_no_others() const { return is_directions && has_nothing_to_carry_out(); }
 
-  void note_change(bool is_inside) {
+  /// An empty path stands for all.
+  void note_change(bool is_inside, std::string path) {
+    constexpr std::size_t most_paths = 1000;
+    if (changed_paths.size() >= most_paths) changed_paths.assign(1, "");
+    if (changed_paths.empty() || changed_paths.back() != path) changed_paths.push_back(std::move(path));
     changed = true;
     if (is_inside) changed_inside = true;
   }
@@ -139,27 +146,41 @@ std::vector<GitViews::ViewPtr> GitViews::all_views() {
 
 void GitViews::take_events() {
   const std::lock_guard lock(mutex_);
-  watcher_.drain([&](int watch, std::string_view /*name*/) {
+  watcher_.drain([&](int watch, std::string_view name) {
     if (watch == DirectoryWatcher::overflow) {
-      for (const auto& [state, view] : views_) view->note_change(true);
+      for (const auto& [state, view] : views_) view->note_change(true, "");
     } else if (const auto found = watchers_.find(watch); found != watchers_.end()) {
       for (const auto& watcher : found->second) {
-        if (const ViewPtr view = watcher.view.lock()) view->note_change(watcher.is_inside);
+        if (const ViewPtr view = watcher.view.lock())
+          view->note_change(watcher.is_inside, name.empty() ? watcher.folder : (watcher.folder + '/').append(name));
       }
     }
   });
 }
 
-void GitViews::watch(const ViewPtr& view, const Fd& folder, bool is_inside) {
+bool GitViews::watch(const ViewPtr& view, const Fd& folder, const std::string& path, bool is_inside) {
   const std::lock_guard lock(mutex_);
   const int number = watcher_.add(folder);
   if (number < 0) {
     view->is_watched = false;
-    return;
+    return false;
   }
   auto& views = watchers_[number];
-  if (std::ranges::none_of(views, [&](const auto& other) { return other.view.lock() == view; }))
-    views.push_back({view, is_inside});
+  if (std::ranges::none_of(views, [&](const auto& other) { return other.view.lock() == view && other.folder == path; }))
+    views.push_back({view, is_inside, path});
+  return view->is_watched;
+}
+
+WatchedFiles::Kernel GitViews::kernel_for(const ViewPtr& view) {
+  // The view holds these.
+  return {[this, weak = std::weak_ptr(view)](const Fd& folder, const std::string& path, bool is_inside) {
+            return watch(weak.lock(), folder, path, is_inside);
+          },
+          [this, &paths = view->changed_paths] {
+            take_events();
+            const std::lock_guard lock(mutex_);
+            return std::exchange(paths, {});
+          }};
 }
 
 void GitViews::bring_up_to_date(const ViewPtr& view, bool patient) {
@@ -168,9 +189,14 @@ void GitViews::bring_up_to_date(const ViewPtr& view, bool patient) {
   if (view->is_dropped) return;
   if (!view->changed && view->is_settled && view->identity == folders_identity(view->layout)) return;
   if (!view->memory) view->memory.emplace(view->layout);
-  const auto watch_folder = [&](const Fd& folder, bool is_inside) { watch(view, folder, is_inside); };
-  const ExchangeOptions options{view->git, without_secret_, patient, view->is_at_rest(), watch_folder, view->renews};
+  WatchedFiles& watched = view->watched ? *view->watched : view->watched.emplace(kernel_for(view));
+  const ExchangeOptions options{view->git, without_secret_, patient, view->is_at_rest(), &watched, view->renews};
   for (int attempt = 0; attempt < attempts; ++attempt) {
+    // After trouble, and before a view is cleared out, everything is looked at.
+    if (options.at_rest || !view->report.is_complete() || !view->is_watched ||
+        view->identity != folders_identity(view->layout)) {
+      watched.forget("");
+    }
     view->is_settled = false;
     view->changed_inside = false;
     view->changed = false;
@@ -349,6 +375,7 @@ void GitViews::tend(const ViewPtr& view) {
   if (rests && !entry_exists(view->real)) return drop(view);
   if (!rests || !view->report.finished || !view->is_at_rest()) return;
   view->memory->hook_folders.clear();
+  view->watched.reset();
   fs::remove(view->layout.state / open_layout_file);
   view->is_open = false;
 }

@@ -8,6 +8,7 @@
 
 #include "git/repository.h"
 #include "git/view/layout.h"
+#include "git/view/watched_files.h"
 #include "os/watch.h"
 
 namespace banyan {
@@ -62,12 +63,14 @@ class GitViews {
   struct Watching {
     std::weak_ptr<View> view;
     bool is_inside = false;
+    std::string folder;
   };
 
   ViewPtr view_of(const ViewLayout& layout);
   std::vector<ViewPtr> all_views();
   void take_events();
-  void watch(const ViewPtr& view, const Fd& folder, bool is_inside);
+  bool watch(const ViewPtr& view, const Fd& folder, const std::string& path, bool is_inside);
+  WatchedFiles::Kernel kernel_for(const ViewPtr& view);
   void bring_up_to_date(const ViewPtr& view, bool patient);
   void try_bringing_up_to_date(const ViewPtr& view, bool patient);
   void tend(const std::stop_token& stop);

@@ -1,4 +1,4 @@
-#include "contents/deflate.h"
+#include "git/objects/deflate.h"
 
 #include <libdeflate.h>
 

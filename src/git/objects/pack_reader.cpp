@@ -1,8 +1,8 @@
-#include "contents/pack_reader.h"
+#include "git/objects/pack_reader.h"
 
 #include <vector>
 
-#include "contents/deflate.h"
+#include "git/objects/deflate.h"
 #include "os/handles.h"
 
 namespace banyan {
@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::string_view pack_index_signature{"\377tOc\0\0\0\2", 8};
 constexpr std::uint64_t pack_index_ids_start = pack_index_signature.size() + (256 * 4);
-constexpr std::size_t raw_id_size = sizeof(ObjectId);
 
 std::string bytes_at(const Fd& file, std::uint64_t offset, std::size_t most) {
   std::string bytes(most, '\0');
@@ -68,13 +67,13 @@ struct PackCursor {
 };
 
 struct PackEntry {
-  std::string data;
+  GitObject object;                   // only the bytes count for a delta
   std::optional<std::uint64_t> base;  // of a delta
 };
 
-std::optional<PackEntry> read_pack_entry(const Fd& pack, std::uint64_t offset) {
-  constexpr unsigned blob = 3;
+std::optional<PackEntry> read_pack_entry(const Fd& pack, std::uint64_t offset, const PackIndex* index) {
   constexpr unsigned delta_by_offset = 6;
+  constexpr unsigned delta_by_id = 7;
   constexpr std::size_t zlib_header_size = 2;
 
   std::string stored = bytes_at(pack, offset, 4096);
@@ -82,12 +81,20 @@ std::optional<PackEntry> read_pack_entry(const Fd& pack, std::uint64_t offset) {
   const auto first = cursor.byte();
   const auto type = first >> 4 & 7;
   const std::uint64_t size = (first & 15) | (first >= 0x80 ? cursor.size() << 4 : 0);
-  if ((type != blob && type != delta_by_offset) || size > largest_packed_content) return std::nullopt;
+  if (size > largest_packed_content) return std::nullopt;
   PackEntry entry;
   if (type == delta_by_offset) {
     const std::uint64_t distance = cursor.distance();
     if (distance == 0 || distance > offset) return std::nullopt;
     entry.base = offset - distance;
+  } else if (type == delta_by_id && index != nullptr && cursor.rest.size() > index->id_size()) {
+    entry.base = index->find(cursor.rest.substr(0, index->id_size()));
+    if (!entry.base) return std::nullopt;
+    cursor.rest.remove_prefix(index->id_size());
+  } else if (type >= static_cast<unsigned>(ObjectType::commit) && type <= static_cast<unsigned>(ObjectType::tag)) {
+    entry.object.type = static_cast<ObjectType>(type);
+  } else {
+    return std::nullopt;
   }
 
   // An entry does not say where it ends: try what suits text, then what suits anything.
@@ -96,7 +103,7 @@ std::optional<PackEntry> read_pack_entry(const Fd& pack, std::uint64_t offset) {
     if (length > stored.size()) stored = bytes_at(pack, offset, length);
     if (stored.size() < start) return std::nullopt;
     if (auto data = inflated(std::string_view(stored).substr(start), size)) {
-      entry.data = std::move(*data);
+      entry.object.bytes = std::move(*data);
       return entry;
     }
   }
@@ -130,7 +137,7 @@ std::optional<std::string> apply_pack_delta(std::string_view base, std::string_v
 
 }  // namespace
 
-PackIndex::PackIndex(Fd file) : file_(std::move(file)) {
+PackIndex::PackIndex(Fd file, std::size_t id_size) : file_(std::move(file)), id_size_(id_size) {
   const std::string header = bytes_at(file_, 0, pack_index_ids_start);
   if (header.size() != pack_index_ids_start || !header.starts_with(pack_index_signature)) return;
   for (std::size_t i = 0; i < ends_.size(); ++i) {
@@ -138,49 +145,57 @@ PackIndex::PackIndex(Fd file) : file_(std::move(file)) {
   }
 }
 
-std::optional<std::uint64_t> PackIndex::find(const ObjectId& id) const {
+std::optional<std::uint64_t> PackIndex::find(std::string_view id) const {
   constexpr std::uint64_t ids_per_read = 200;
-  std::uint64_t low = id.bytes[0] == 0 ? 0 : ends_[id.bytes[0] - 1];
-  std::uint64_t high = ends_[id.bytes[0]];
+  const unsigned char first = id.at(0);
+  std::uint64_t low = first == 0 ? 0 : ends_[first - 1];
+  std::uint64_t high = ends_[first];
   if (low >= high) return std::nullopt;
   while (high - low > ids_per_read) {
     const std::uint64_t middle = (low + high) / 2;
-    (id.raw() < bytes_at(file_, pack_index_ids_start + (middle * raw_id_size), raw_id_size) ? high : low) = middle;
+    (id < bytes_at(file_, pack_index_ids_start + (middle * id_size_), id_size_) ? high : low) = middle;
   }
-  const std::string ids = bytes_at(file_, pack_index_ids_start + (low * raw_id_size), (high - low) * raw_id_size);
-  const std::size_t found = ids.find(id.raw());
-  return found == std::string::npos ? std::nullopt : offset_of(low + (found / raw_id_size));
+  const std::string ids = bytes_at(file_, pack_index_ids_start + (low * id_size_), (high - low) * id_size_);
+  for (std::size_t at = 0; at < ids.size(); at += id_size_) {
+    if (ids.compare(at, id_size_, id) == 0) return offset_of(low + (at / id_size_));
+  }
+  return std::nullopt;
 }
 
 std::optional<std::uint64_t> PackIndex::offset_of(std::uint64_t rank) const {
   constexpr std::uint64_t is_large = 1U << 31;
   const std::uint64_t count = ends_.back();
-  const std::uint64_t offsets_start = pack_index_ids_start + (count * (raw_id_size + 4));
+  const std::uint64_t offsets_start = pack_index_ids_start + (count * (id_size_ + 4));
   std::uint64_t offset = big_endian(bytes_at(file_, offsets_start + (4 * rank), 4));
   if (offset >= is_large)
     offset = big_endian(bytes_at(file_, offsets_start + (4 * count) + (8 * (offset - is_large)), 8));
   return offset >> 62 == 0 ? std::optional(offset) : std::nullopt;
 }
 
-std::optional<std::string> unpack_blob(const Fd& pack, std::uint64_t offset) {
+std::optional<GitObject> unpack_object(const Fd& pack, std::uint64_t offset, const PackIndex* index) {
   constexpr std::size_t longest_chain = 256;
   constexpr std::size_t most_work = 4 * largest_packed_content;
   std::size_t work = 0;
   std::vector<std::string> deltas;
-  auto entry = read_pack_entry(pack, offset);
-  for (; entry && entry->base; entry = read_pack_entry(pack, *entry->base)) {
-    work += entry->data.size();
+  auto entry = read_pack_entry(pack, offset, index);
+  for (; entry && entry->base; entry = read_pack_entry(pack, *entry->base, index)) {
+    work += entry->object.bytes.size();
     if (work > most_work || deltas.size() == longest_chain) return std::nullopt;
-    deltas.push_back(std::move(entry->data));
+    deltas.push_back(std::move(entry->object.bytes));
   }
   if (!entry) return std::nullopt;
-  std::optional<std::string> content = std::move(entry->data);
+  std::optional<std::string> content = std::move(entry->object.bytes);
   for (; content && !deltas.empty(); deltas.pop_back()) {
     work += content->size();
     if (work > most_work) return std::nullopt;
     content = apply_pack_delta(*content, deltas.back());
   }
-  return content;
+  return content ? std::optional(GitObject{entry->object.type, std::move(*content)}) : std::nullopt;
+}
+
+std::optional<std::string> unpack_blob(const Fd& pack, std::uint64_t offset) {
+  auto object = unpack_object(pack, offset, nullptr);
+  return object && object->type == ObjectType::blob ? std::optional(std::move(object->bytes)) : std::nullopt;
 }
 
 }  // namespace banyan
