@@ -155,7 +155,7 @@ export const commands = {
   "daemon.status": {},
   "daemon.stop": "it would end the other doors; `mcp-start` times the start",
   deps: {},
-  dev: { action: "status" },
+  dev: { action: "status", words: ["status"] },
   diff: (w) => (w.write("edited.txt"), {}),
   "direction.chat": { words: ["line-1", "--agent", "scripted", "-p", "Hello"] },
   "direction.checks": NETWORK,
@@ -344,6 +344,8 @@ const asOrchestrator = (given) => () => {
 /** @type {(given?: Arguments) => Prepare} */
 const withMember = (given) => async (w) => {
   const place = await asOrchestrator({})(w);
+  // The last run may have set it to work again.
+  await w.tool("member_wait", {}, place.in.session).catch(() => {});
   await w.tool("member_start", { role: "helper", task: "Hello", read_only: true }, place.in.session);
   await w.tool("member_wait", {}, place.in.session);
   return { ...given, ...place };

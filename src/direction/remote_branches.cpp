@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "direction/branches.h"
@@ -56,10 +58,17 @@ RemoteBranch upstream_of(const Git& git, const std::string& branch) {
 }
 
 std::string push_remote(const Git& git, const Worktree& tree) {
+  std::map<std::string, std::string> settings;
+  const std::string listed =
+      answer_of(git, {"config", "-z", "--get-regexp", R"(^(branch\..*\.(push)?remote|remote\.pushdefault)$)"});
+  for (const std::string_view setting : split(listed, '\0')) {
+    if (const std::size_t end = setting.find('\n'); end != std::string::npos)
+      settings[std::string(setting.substr(0, end))] = setting.substr(end + 1);
+  }
   for (const std::string& key :
-       {"branch." + tree.branch + ".pushRemote", std::string("remote.pushDefault"), "branch." + tree.branch + ".remote",
-        "branch." + tree.base_branch + ".pushRemote", "branch." + tree.base_branch + ".remote"}) {
-    if (std::string name = answer_of(git, {"config", "--get", key}); !name.empty() && name != ".") return name;
+       {"branch." + tree.branch + ".pushremote", std::string("remote.pushdefault"), "branch." + tree.branch + ".remote",
+        "branch." + tree.base_branch + ".pushremote", "branch." + tree.base_branch + ".remote"}) {
+    if (const std::string& name = settings[key]; !name.empty() && name != ".") return name;
   }
   return usual_remote(git);
 }

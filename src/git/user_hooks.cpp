@@ -39,7 +39,8 @@ UserHooks::UserHooks(Git git, const fs::path& work_tree, std::string name, HookO
     : git_(std::move(git)), name_(std::move(name)), options_(std::move(options)) {
   const std::vector<std::string> events{
       "pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-merge", "pre-push"};
-  const std::string listing = git_.run(as_alias(listing_script, events));
+  // Without the network, it needs no sandbox of its own.
+  const std::string listing = git_.with({{"GIT_ALLOW_PROTOCOL", "none"}}).run(as_alias(listing_script, events));
   const auto lines = split(listing, '\n');
   const std::string_view directory = lines.at(0);
   directory_ = normal_path(directory.starts_with("~/") ? options_.home / directory.substr(2) : work_tree / directory);

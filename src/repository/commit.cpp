@@ -10,6 +10,7 @@
 #include "direction/ignored_files.h"
 #include "git/repository.h"
 #include "index/file_table.h"
+#include "repository/commit_customs.h"
 #include "sandbox/git_views.h"
 #include "sandbox/grant_command.h"
 #include "sandbox/sandbox.h"
@@ -129,9 +130,9 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   } else {
     untracked = check_paths(scope, repository, status, paths);
   }
-  const UserHooks hooks(git, repository.work_tree, repository.name(), hook_surroundings(session));
-  for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) {
-    if (!manner.no_verify) hooks.require_in_sight(event);
+  if (!manner.no_verify && commit_customs(session, git, repository.work_tree).may_have_hooks) {
+    const UserHooks hooks(git, repository.work_tree, repository.name(), hook_surroundings(session));
+    for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) hooks.require_in_sight(event);
   }
   if (!untracked.empty()) {
     git.run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}, {.input = untracked});

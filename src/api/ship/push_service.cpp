@@ -15,6 +15,7 @@
 #include "direction/refs/ref_exchange.h"
 #include "git/trees.h"
 #include "repository/commit.h"
+#include "repository/commit_customs.h"
 #include "repository/direction_standing.h"
 #include "session/in_direction.h"
 #include "session/session.h"
@@ -72,6 +73,7 @@ void ask_pre_push_hooks(Request& request, const DirectionTarget& target, std::ve
     if (push.outcome != PushOutcome::ready) continue;
     const Worktree& tree = *push.tree;
     if (directory_stands(tree.path)) {
+      if (!commit_customs(target.inside, target.inside.git(tree.path), tree.path).may_have_hooks) continue;
       UserHooks hooks = hooks_for_push(push, users_git(target.inside, tree.path), tree.path, options);
       if (hooks.has("pre-push")) asked.emplace_back(&push, std::move(hooks));
     } else if (hooks_for_push(push, target.mainline.git(tree.mainline), tree.mainline, options).has("pre-push")) {
