@@ -199,28 +199,28 @@ void Proposals::confirm(const Root& project, const std::string& id, const std::v
   std::vector<Prerequisite> present;
   present.reserve(prerequisites.size());
   for (const Prerequisite& each : prerequisites) present.push_back(as_named_now(boundary_.scope(), each));
+  const std::int64_t own_generation = generation(project, id);
   database_.execute(
       R"sql(
         INSERT INTO confirmed_proposals (project, id, generation, confirmed_at, prerequisites)
         VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (project, id, generation)
         DO UPDATE SET confirmed_at = ?4, prerequisites = ?5, archived_content = '' WHERE ?6 OR confirmed_at <= ?4
       )sql",
-      {project.project_id, id, generation(project, id), asked_at.value_or(now()), with_prerequisites("", present),
-       !asked_at});
+      {project.project_id, id, own_generation, asked_at.value_or(now()), with_prerequisites("", present), !asked_at});
   for (const Prerequisite& each : present) {
     const Root* owner = find_project_in(boundary_.scope(), each.project);
-    const auto meant = owner == nullptr ? std::nullopt : latest_generation(*owner, each.id);
+    const auto found = owner == nullptr ? std::nullopt : find(*owner, each.id);
     // An agent creates a set one by one, so an archived namesake may be all that is there of the one that is meant.
-    if (!meant || (asked_at && *meant < generation(*owner, each.id))) continue;
-    database_.execute("INSERT OR IGNORE INTO meant_prerequisites VALUES (?, ?, ?, ?, ?, ?)",
-                      {project.project_id, id, generation(project, id), each.project_id, each.id, *meant});
+    if (!found || (asked_at && found->archived)) continue;
+    const auto past = archives_of(*owner, each.id);
     // Confirming anew passes from one that was dropped to the one that has taken its id.
-    if (const auto past = archives_of(*owner, each.id); !past.empty() && read(*owner, past.back(), true).dropped) {
-      database_.execute(
-          "UPDATE meant_prerequisites SET needed_generation = ?6 WHERE project = ?1 AND id = ?2 AND generation = ?3 "
-          "AND needed_project = ?4 AND needed_id = ?5",
-          {project.project_id, id, generation(project, id), each.project_id, each.id, *meant});
-    }
+    const bool passes_on = !past.empty() && read(*owner, past.back(), true).dropped;
+    database_.execute(
+        "INSERT INTO meant_prerequisites VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
+        "ON CONFLICT (project, id, generation, needed_project, needed_id) DO UPDATE SET needed_generation = ?6 WHERE "
+        "?7",
+        {project.project_id, id, own_generation, each.project_id, each.id, std::ssize(past) - (found->archived ? 1 : 0),
+         passes_on});
   }
 }
 
