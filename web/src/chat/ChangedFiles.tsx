@@ -1,3 +1,4 @@
+import "./changes.css";
 import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";

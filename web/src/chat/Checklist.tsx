@@ -1,3 +1,4 @@
+import "./checklist.css";
 import { ChevronRight, Circle, CircleCheck, CircleDot, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PlanEntry } from "../daemon/operations";

@@ -1,3 +1,4 @@
+import "./composer.css";
 import { ArrowUp, ImagePlus, ListEnd, Square } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useAction } from "../daemon/actions";

@@ -1,3 +1,4 @@
+import "./images.css";
 import { X } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
 import { useData } from "../daemon/queries";

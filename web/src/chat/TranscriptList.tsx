@@ -1,3 +1,4 @@
+import "./transcript.css";
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { type Components, Virtuoso } from "react-virtuoso";

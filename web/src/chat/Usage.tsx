@@ -1,4 +1,5 @@
 // What the agent reports of its context, tokens and cost.
+import "./usage.css";
 import type { ReactNode } from "react";
 import type { ChatUsage, TokenUsage } from "../daemon/operations";
 import { Popover } from "../ui/Menu";
