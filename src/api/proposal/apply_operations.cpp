@@ -47,11 +47,7 @@ ApplyChat open_apply(Request& request, const ApplyArguments& given) {
 /// For a client that only follows the chat.
 ApplyChat start_apply(Request& request, const ApplyArguments& given) {
   ApplyChat chat = open_apply(request, given);
-  const json::object arguments{
-      {"text", chat.first_prompt.value_or("")}, {"attended", true}, {"approve", json_of(chat.approve)}};
-  const GlobalOptions options{.session = chat.session, .json = request.options().json};
-  const Call prompt{"chat.prompt", false, arguments, options, request.caller(), request.interactive()};
-  Request(request.services(), request.client(), prompt, nullptr, request.stop()).dispatch();
+  prompt_for_person(request, chat.session, chat.first_prompt.value_or(""), chat.approve);
   chat.first_prompt.reset();
   chat.running = true;
   return chat;
@@ -60,6 +56,14 @@ ApplyChat start_apply(Request& request, const ApplyArguments& given) {
 std::string started_apply_text(const ApplyChat& chat) { return chat.session + '\n'; }
 
 }  // namespace
+
+void prompt_for_person(Request& request, const std::string& session, std::string_view text,
+                       std::optional<Approval> approve) {
+  const json::object arguments{{"text", text}, {"attended", true}, {"approve", json_of(approve)}};
+  const GlobalOptions options{.session = session, .json = request.options().json};
+  const Call prompt{"chat.prompt", false, arguments, options, request.caller(), request.interactive()};
+  Request(request.services(), request.client(), prompt, nullptr, request.stop()).dispatch();
+}
 
 PreparedApply prepare_apply(Request& request, const std::string& label, bool force) {
   const ScopedProposals here(request);

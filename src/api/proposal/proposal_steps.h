@@ -5,6 +5,9 @@
 #include "session/record.h"
 
 // What other operations need of proposals.
+
+#include "agent/profile.h"
+
 namespace banyan {
 
 struct PreparedApply {
@@ -18,6 +21,10 @@ PreparedApply prepare_apply(Request& request, const std::string& label, bool for
 
 /// Ties the session, once it is stored, to its proposal.
 void note_apply(Request& request, const PreparedApply& apply);
+
+/// Begins a turn on the person's behalf, as `chat.prompt` does. The chat keeps its level unless one is given.
+void prompt_for_person(Request& request, const std::string& session, std::string_view text,
+                       std::optional<Approval> approve = {});
 
 /// Finishes or takes back each archive that a crash has left.
 void recover_archives(Request& request);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/list_paging.h"
+#include "api/proposal/proposal_steps.h"
 #include "api/session/chat_replies.h"
 #include "api/session/inbox.h"
 #include "api/typed.h"
@@ -73,9 +74,7 @@ std::vector<InboxItem> submission_items(Request& request) {
 }
 
 void prompt_to_go_on(Request& request, const Session& session) {
-  const Call prompt{"chat.prompt",    false, {{"text", go_on_prompt}, {"attended", true}}, {.session = session.id()},
-                    request.caller(), false};
-  Request(request.services(), request.client(), prompt, nullptr, request.stop()).dispatch();
+  prompt_for_person(request, session.id(), go_on_prompt);
   request.notice("The agent goes on.");
 }
 
