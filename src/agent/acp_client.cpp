@@ -391,7 +391,8 @@ json::value AcpClient::on_permission_request(const json::value& params, const st
   const EitherStop withdrawn(stop, wait_for_turn(stop));
   const json::value& update = member(params, "toolCall");
   if (const auto fields = qwen_question_fields(update); !fields.empty()) {
-    const QuestionReply given = listener_.ask_question(string_at(update, "title"), fields, withdrawn.token());
+    const QuestionReply given =
+        listener_.ask_question(string_at(update, "toolCallId"), string_at(update, "title"), fields, withdrawn.token());
     json::object response = permission_response(given.action == QuestionReply::Action::accept ? "proceed_once" : "");
     response["answers"] = qwen_answers(given.values);
     return response;
@@ -422,7 +423,8 @@ json::value AcpClient::on_question(const json::value& params, const std::stop_to
   if (string_at(params, "mode") != "form") throw RpcError(RpcError::invalid_params, "Banyan shows only forms");
   const auto fields = form_fields(member(params, "requestedSchema"));
   const EitherStop withdrawn(stop, wait_for_turn(stop));
-  return form_response(fields, listener_.ask_question(string_at(params, "message"), fields, withdrawn.token()));
+  return form_response(fields, listener_.ask_question(string_at(params, "toolCallId"), string_at(params, "message"),
+                                                      fields, withdrawn.token()));
 }
 
 /// Returns what stops when the turn's requests are withdrawn.

@@ -34,8 +34,9 @@ class AgentListener {
   /// Both return an empty reply if `stop` came first.
   virtual PermissionReply ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
                                          const std::stop_token& stop) = 0;
-  virtual QuestionReply ask_question(const std::string& text, const std::vector<QuestionField>& fields,
-                                     const std::stop_token& stop) = 0;
+  /// `call_id` is that of the tool call which asks, if any does.
+  virtual QuestionReply ask_question(const std::string& call_id, const std::string& text,
+                                     const std::vector<QuestionField>& fields, const std::stop_token& stop) = 0;
   /// From line `first`, counted from 1; all that follows if there is no `count`.
   virtual std::string read_text_file(const std::string& path, std::size_t first,
                                      std::optional<std::uint64_t> count) = 0;

@@ -46,6 +46,9 @@ enum class Door {
   session,   // Banyan's own clients, from inside a sandbox too
 };
 
+/// Which of -w and -d a command depends on.
+enum class Reach { machine, workspace, direction };
+
 struct Reply {
   std::string text;     // for a person or a model
   json::value data;     // for `--json` and for Banyan's own clients
@@ -62,6 +65,7 @@ struct Handler {
 /// Declared once; the command line and MCP are doors onto these declarations.
 struct Operation {
   std::string_view name;  // a tool and a command may share one
+  Reach reach = Reach::workspace;
   Door door = Door::command;
   Effect effect = Effect::reads;
   std::string_view summary;

@@ -6,7 +6,7 @@
 #include <boost/core/demangle.hpp>
 #include <cctype>
 
-#include "api/operation.h"
+#include "api/client_commands.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -43,6 +43,15 @@ std::string page_operations_of(PageTypes& types, bool tools) {
   }
   std::ranges::sort(entries);
   return join(entries, "");
+}
+
+std::string page_client_commands() {
+  std::string entries;
+  for (const Operation& command : client_commands()) {
+    if (command.door == Door::command)
+      entries += fmt::format("  \"{}\": {{\n    arguments: {};\n  }};\n", command.name, page_arguments_of(command));
+  }
+  return entries;
 }
 
 }  // namespace
@@ -85,7 +94,7 @@ std::string page_types() {
   std::string text = "// Generated from the operations' structs. To renew it: banyan --page-types > THIS_FILE\n\n";
   text += types.declarations();
   text += fmt::format("export interface Operations {{\n{}}}\n\nexport interface Tools {{\n{}}}\n", operations, tools);
-  return text;
+  return text + fmt::format("\nexport interface ClientCommands {{\n{}}}\n", page_client_commands());
 }
 
 }  // namespace banyan

@@ -367,9 +367,9 @@ PermissionReply Conversation::ask_permission(const ToolCall& call, const std::ve
   return permissions_.decide(labelled(call), options, stop);
 }
 
-QuestionReply Conversation::ask_question(const std::string& text, const std::vector<QuestionField>& fields,
-                                         const std::stop_token& stop) {
-  return permissions_.ask(text, fields, stop);
+QuestionReply Conversation::ask_question(const std::string& call_id, const std::string& text,
+                                         const std::vector<QuestionField>& fields, const std::stop_token& stop) {
+  return permissions_.ask(call_id, text, fields, stop);
 }
 
 std::string Conversation::read_text_file(const std::string& path, std::size_t first,

@@ -79,8 +79,8 @@ class Conversation : private AgentListener {
   void on_resumed() override { when_resumed_(); }
   PermissionReply ask_permission(const ToolCall& call, const std::vector<PermissionOption>& options,
                                  const std::stop_token& stop) override;
-  QuestionReply ask_question(const std::string& text, const std::vector<QuestionField>& fields,
-                             const std::stop_token& stop) override;
+  QuestionReply ask_question(const std::string& call_id, const std::string& text,
+                             const std::vector<QuestionField>& fields, const std::stop_token& stop) override;
   std::string read_text_file(const std::string& path, std::size_t first, std::optional<std::uint64_t> count) override;
   void write_text_file(const std::string& path, const std::string& content) override;
 

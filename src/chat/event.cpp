@@ -27,6 +27,7 @@ StoredEvent json_view(const Event& event) {
   if (event.type == EventType::permission_request) stored.options = event.options;
   if (event.type == EventType::plan) stored.plan = event.plan;
   if (event.type == EventType::question) stored.fields = event.fields;
+  stored.call = unless_empty(event.call);
   stored.option = unless_empty(event.option);
   stored.reason = unless_empty(event.reason);
   stored.resumed = unless_empty(event.resumed);
@@ -52,6 +53,7 @@ void read_json(const json::value& given, Event& event) {
            .seq = stored.seq,
            .time = stored.time};
   event.fields = take(stored.fields);
+  event.call = take(stored.call);
   event.option = take(stored.option);
   event.reason = take(stored.reason);
   event.resumed = take(stored.resumed);

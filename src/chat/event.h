@@ -39,6 +39,7 @@ struct Event {
   std::string option;  // the name of the one that was chosen
   std::string reason;
   bool resumed = false;  // of a prompt that stands for work which the agent began by itself
+  std::string call;      // the id of the tool call that asks a question
 };
 
 struct ShownEdit : FileDiff {
@@ -71,12 +72,12 @@ struct StoredEvent {
   Omittable<std::vector<PermissionOption>> options;
   Omittable<std::vector<PlanEntry>> plan;
   Omittable<std::vector<QuestionField>> fields;
-  Omittable<std::string> option, reason;
+  Omittable<std::string> call, option, reason;
   Omittable<bool> resumed;
 };
 BOOST_DESCRIBE_STRUCT(StoredEvent, (),
                       (type, seq, time, text, hint, outcome, request, changes, images, turn, to, usage, tool, options,
-                       plan, fields, option, reason, resumed));
+                       plan, fields, call, option, reason, resumed));
 StoredEvent json_view(const Event& event);
 
 void read_json(const json::value& given, Event& event);

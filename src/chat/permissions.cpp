@@ -127,14 +127,15 @@ PermissionReply Permissions::decide(const ToolCall& call, const std::vector<Perm
   return reply;
 }
 
-QuestionReply Permissions::ask(const std::string& text, const std::vector<QuestionField>& fields,
-                               const std::stop_token& withdrawn) {
+QuestionReply Permissions::ask(const std::string& call_id, const std::string& text,
+                               const std::vector<QuestionField>& fields, const std::stop_token& withdrawn) {
   if (withdrawn.stop_requested()) return {};
   if (!policy().attended) {
     transcript_.append({.type = EventType::notice, .text = "Declined, as there is nobody to ask: " + text});
     return {QuestionReply::Action::decline};
   }
   Event question{.type = EventType::question, .text = text, .request = new_id('q'), .time = now()};
+  question.call = call_id;
   question.fields = fields;
   const auto given = wait_for_answer(question, withdrawn);
   Event record{.type = EventType::question_answer, .outcome = EventOutcome::cancelled, .request = question.request};

@@ -53,7 +53,7 @@ class Permissions {
   PermissionReply decide(const ToolCall& call, const std::vector<PermissionOption>& options,
                          const std::stop_token& withdrawn);
   /// No approval level answers a question. With nobody to ask it is declined.
-  QuestionReply ask(const std::string& text, const std::vector<QuestionField>& fields,
+  QuestionReply ask(const std::string& call_id, const std::string& text, const std::vector<QuestionField>& fields,
                     const std::stop_token& withdrawn);
 
   /// The `permission_request` and `question` events that have no answer yet.

@@ -1,23 +1,14 @@
 #include <unistd.h>
 
 #include "acp/server.h"
+#include "api/command_words.h"
 #include "api/session/chat_opening.h"
 #include "api/shared_arguments.h"
 #include "base/error.h"
-#include "cli/arguments.h"
 #include "cli/commands.h"
 
 namespace banyan {
 namespace {
-
-struct AcpArguments {
-  BANYAN_OPTION(std::string, agent, "Which agent; see `banyan agent list`");
-  BANYAN_OPTION(std::optional<Approval>, approve, "What the agent may do without asking: nothing, edits, or all");
-  AgentOptionArguments options;
-  ScopeArguments scope;
-  NoCheckpointsArgument checkpoints;
-};
-BOOST_DESCRIBE_STRUCT(AcpArguments, (), (agent, approve, options, scope, checkpoints));
 
 TypedCommand parse_editor_command(std::string_view operation, std::vector<std::string> words) {
   ParsedArguments parsed = parse_arguments(find_operation(operation, false), std::move(words));
@@ -38,12 +29,6 @@ int run_acp(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand acp_command() {
-  return {{.name = "acp",
-           .effect = Effect::executes,
-           .summary = "Serve an editor as an ACP agent on stdio",
-           .params = params_of<AcpArguments>()},
-          run_acp};
-}
+LocalCommand acp_command() { return {"acp", run_acp}; }
 
 }  // namespace banyan

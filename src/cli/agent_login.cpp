@@ -24,12 +24,6 @@ int run_agent_login(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand agent_login_command() {
-  return {{.name = "agent.login",
-           .effect = Effect::executes,
-           .summary = "Log in to a built-in agent, by its own means",
-           .params = params_of<NamedAgent>()},
-          run_agent_login};
-}
+LocalCommand agent_login_command() { return {"agent.login", run_agent_login}; }
 
 }  // namespace banyan

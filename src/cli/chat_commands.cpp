@@ -20,42 +20,6 @@
 namespace banyan {
 namespace {
 
-struct ChatArguments {
-  BANYAN_OPTION(std::optional<std::string>, prompt, "Run one turn and exit; - reads the prompt from stdin",
-                .letter = 'p');
-  BANYAN_OPTION(std::string, agent, "Which agent; see `banyan agent list`");
-  BANYAN_OPTION(bool, continue_, "Resume the workspace's latest chat");
-  BANYAN_OPTION(std::optional<Approval>, approve, "What the agent may do without asking: nothing, edits, or all");
-  BANYAN_OPTION(bool, inbox, "With no terminal, let permission requests wait in `banyan inbox`");
-  BANYAN_OPTION(Strings, image, "Attach this image file to the first prompt");
-  AgentOptionArguments options;
-  TaskArgument task;
-  ScopeArguments scope;
-  NoCheckpointsArgument checkpoints;
-};
-BOOST_DESCRIBE_STRUCT(ChatArguments, (),
-                      (prompt, agent, continue_, approve, inbox, image, options, task, scope, checkpoints));
-
-struct DirectionChatArguments {
-  BANYAN_POSITIONAL(std::optional<std::string>, name, "The direction, or mainline", .names = "direction");
-  ChatArguments chat;
-  BANYAN_OPTION(bool, fork, "Go on in a fork under today's workspace, without asking");
-};
-BOOST_DESCRIBE_STRUCT(DirectionChatArguments, (), (name, chat, fork));
-
-struct ApplyChatArguments {
-  BANYAN_POSITIONAL(std::string, proposal, "PROJECT/ID");
-  ChatArguments chat;
-  BANYAN_OPTION(bool, force, "Start although a prerequisite is not applied");
-  BANYAN_OPTION(bool, detach, "Print the session's id and return; `banyan session attach` follows it");
-};
-BOOST_DESCRIBE_STRUCT(ApplyChatArguments, (), (proposal, chat, force, detach));
-
-struct AttachArguments {
-  BANYAN_OPTIONAL_POSITIONAL(std::string, id, "The session, unless -s names it");
-};
-BOOST_DESCRIBE_STRUCT(AttachArguments, (), (id));
-
 /// Stops reading past the limit, which is then refused.
 std::string prompt_on_stdin() {
   std::string text;
@@ -237,42 +201,12 @@ int run_attach(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand chat_command() {
-  return {{.name = "chat",
-           .effect = Effect::executes,
-           .summary = "Talk to an agent that works across the roots (the default command)",
-           .params = params_of<ChatArguments>()},
-          run_chat};
-}
+LocalCommand chat_command() { return {"chat", run_chat}; }
 
-LocalCommand direction_chat_command() {
-  auto params = params_of<DirectionChatArguments>();
-  std::ranges::find(params, "continue", &Param::name)->help = "Refuse to start a new orchestrator";
-  return {{.name = "direction.chat",
-           .effect = Effect::executes,
-           .summary = "Open or resume the chat with a direction's orchestrator",
-           .params = std::move(params)},
-          run_chat};
-}
+LocalCommand direction_chat_command() { return {"direction.chat", run_chat}; }
 
-LocalCommand apply_command() {
-  auto params = params_of<ApplyChatArguments>();
-  std::erase_if(params, [](const Param& param) {
-    return param.name == "continue" || param.name == "image" || param.name == "add_dir" || param.name == "no_sandbox";
-  });
-  std::ranges::find(params, "prompt", &Param::name)->help = "Add this to the instructions, run one turn and exit";
-  return {{.name = "proposal.apply",
-           .effect = Effect::executes,
-           .summary = "Have an agent do a proposal's tasks, with only its project writable",
-           .params = std::move(params)},
-          run_apply};
-}
+LocalCommand apply_command() { return {"proposal.apply", run_apply}; }
 
-LocalCommand attach_command() {
-  return {{.name = "session.attach",
-           .summary = "Print a chat's transcript and follow its running turn; Ctrl-C only detaches",
-           .params = params_of<AttachArguments>()},
-          run_attach};
-}
+LocalCommand attach_command() { return {"session.attach", run_attach}; }
 
 }  // namespace banyan

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
+#include "api/command_words.h"
 #include "api/session/attention.h"
 #include "base/error.h"
 #include "base/mapped.h"
 #include "base/spelling.h"
 #include "base/text.h"
-#include "cli/arguments.h"
 #include "cli/chat_dialogs.h"
 #include "cli/chat_repl.h"
 #include "cli/chat_status.h"

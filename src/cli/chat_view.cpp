@@ -77,8 +77,10 @@ void ChatView::show(const Event& event) {
       return show_tool_call(event.tool);
     case EventType::plan:
       return show_plan(event.plan);
-    case EventType::permission_request:
     case EventType::question:
+      calls_[event.call].input = true;  // The question says the same.
+      [[fallthrough]];
+    case EventType::permission_request:
       return;  // Shown by whoever asks, if it still waits by then.
     case EventType::permission_answer:
     case EventType::question_answer:
@@ -197,8 +199,7 @@ void ChatView::show_tool_call(const ToolCall& call) {
   }
   if (!call.finished() || std::exchange(shown.end, true)) return;
   // The title of an MCP call is only the tool's name, which does not say what was touched.
-  if (call.kind == "other" && !shown.input && !call.input.starts_with(R"({"questions":)"))
-    show_indented(call.input, 1, Style::dim);
+  if (call.kind == "other" && !shown.input) show_indented(call.input, 1, Style::dim);
   if (call.status == "failed") {
     show_indented("failed: " + headline(shown.title), 1, Style::red);
   } else if (!shown.diffs) {
@@ -218,10 +219,7 @@ void ChatView::show_request(const Event& request) {
   std::string title = question ? "Question: " + request.text : "Permission needed: " + title_of(call);
   if (is_script && !question) title = "Permission needed: run these commands";
   print_in(Passage::work, hanging({}, styled_lines(title, Style::yellow), text_columns()));
-  if (question) {
-    calls_[call.id].input = true;
-    return;
-  }
+  if (question) return;
   // A plan that the agent wants to begin on.
   if (call.kind == "switch_mode" && !call.output.empty()) {
     show_words({.type = EventType::text, .text = call.output + '\n'});

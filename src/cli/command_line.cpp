@@ -6,36 +6,23 @@
 #include <algorithm>
 #include <csignal>
 
+#include "api/command_words.h"
+#include "api/hints.h"
 #include "api/page_types.h"
 #include "base/error.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/arguments.h"
 #include "cli/command_guide.h"
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
-#include "daemon/own_hints.h"
 #include "os/console.h"
 
 namespace banyan {
 namespace {
-
-bool is_group(const Commands& commands, const std::string& word) {
-  return std::ranges::any_of(commands, [&](const Operation* command) { return command->name.starts_with(word + "."); });
-}
-
-/// Removes and returns the next argument that is no global option, unless it is some other option.
-std::string take_word(std::vector<std::string>& arguments) {
-  const std::size_t position = skip_global_options(arguments, 0);
-  if (position == arguments.size() || arguments[position].starts_with('-')) return {};
-  std::string word = std::move(arguments[position]);
-  arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(position));
-  return word;
-}
 
 bool asks_for_help(const std::vector<std::string>& arguments) {
   return skip_global_options(arguments, 0) == arguments.size() &&
@@ -53,7 +40,7 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
 
   const Invocation invocation{Caller::current(), parsed.options, std::move(parsed.values)};
   for (const LocalCommand& local : local_commands()) {
-    if (&local.declaration == &command) return local.run(invocation);
+    if (local.name == command.name) return local.run(invocation);
   }
   ProgressLine progress;
   DaemonConnection daemon(invocation.caller, invocation.options, progress.around(terminal_listeners()));
@@ -67,7 +54,7 @@ int execute(const Operation& command, std::vector<std::string> arguments) {
 }
 
 /// A second word is tried without its group too, as in `banyan merge`.
-std::string command_meant(const Commands& commands, const std::string& typed) {
+std::string command_meant(const CommandTable& commands, const std::string& typed) {
   std::vector<std::string> names;
   std::vector<std::string> in_groups;
   for (const Operation* command : commands) {
@@ -95,7 +82,7 @@ int find_and_execute(std::vector<std::string> arguments) {
     const auto candidates = complete_word({arguments.begin() + 1, arguments.end()});
     return candidates.empty() ? 1 : print_reply({join(candidates, "\n")}, {});
   }
-  const Commands commands = all_commands();
+  const CommandTable commands = all_commands();
   std::string name = take_word(arguments);
   if (name == "help") {
     arguments.emplace_back("--help");

@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "api/call.h"
-#include "api/operation.h"
+#include "api/client_commands.h"
+#include "api/command_table.h"
 #include "daemon/connection.h"
 
 namespace banyan {
@@ -17,7 +18,7 @@ struct Invocation {
 
 /// A command that runs in the client, because it needs the terminal or stdio.
 struct LocalCommand {
-  Operation declaration;  // without a handler
+  std::string_view name;  // in `client_commands`
   int (*run)(const Invocation&);
 };
 
@@ -38,13 +39,6 @@ LocalCommand ui_command();
 LocalCommand reference_command();
 
 std::vector<LocalCommand> daemon_commands();
-
-using Commands = std::vector<const Operation*>;
-
-/// The local ones and the daemon's, in the order in which help lists them.
-Commands all_commands();
-
-const Operation* command_named(const Commands& commands, std::string_view name);
 
 /// Notices go to stderr, and questions to the terminal if there is one.
 DaemonConnection::Listeners terminal_listeners();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/arguments.h"
+#include "api/command_words.h"
 #include "cli/commands.h"
 
 namespace banyan {
@@ -69,7 +69,7 @@ std::vector<std::string> with_values_apart(const std::vector<std::string>& words
 }
 
 Candidates candidates_after(const std::vector<std::string>& words, bool wants_option) {
-  const Commands commands = all_commands();
+  const CommandTable commands = all_commands();
   std::vector<Param> params = global_params();
   GlobalOptions options;
   std::string name;

@@ -22,7 +22,14 @@ int show_daemon_status(const Invocation& invocation) {
 }
 
 int stop_the_daemon(const Invocation& invocation) {
+  const auto lock_pages = [&] {
+    if (arguments_from<DaemonStopArguments>(invocation.arguments).lock_pages)
+      fs::remove(page_pass_file(Directories::of(invocation.caller)));
+  };
+  // Before too, since another command may start the next daemon at once.
+  lock_pages();
   const bool stopped = DaemonConnection(invocation.caller, {}, {}).stop_daemon();
+  lock_pages();
   return print_reply(
       {stopped ? "Stopped the daemon.\n" : "The daemon is not running.\n", json::object{{"stopped", stopped}}},
       invocation.options);
@@ -43,9 +50,9 @@ int serve_as_daemon(const Invocation& invocation) {
 
 std::vector<LocalCommand> daemon_commands() {
   return {
-      {{.name = "daemon.status", .summary = "Say whether the daemon runs"}, show_daemon_status},
-      {{.name = "daemon.stop", .summary = "End the daemon, and every session's processes with it"}, stop_the_daemon},
-      {{.name = "daemon.serve", .door = Door::internal}, serve_as_daemon},
+      {"daemon.status", show_daemon_status},
+      {"daemon.stop", stop_the_daemon},
+      {"daemon.serve", serve_as_daemon},
   };
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "api/command_words.h"
 #include "base/text.h"
-#include "cli/arguments.h"
 #include "cli/command_guide.h"
 
 namespace banyan {

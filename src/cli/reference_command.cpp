@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "api/arguments.h"
+#include "api/command_words.h"
 #include "base/version.h"
-#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/help.h"
 
@@ -101,11 +101,6 @@ std::string reference_in(const Markup& markup) {
   return text;
 }
 
-struct ReferenceArguments {
-  BANYAN_OPTION(bool, man, "As a manual page instead");
-};
-BOOST_DESCRIBE_STRUCT(ReferenceArguments, (), (man));
-
 int print_reference(const Invocation& invocation) {
   const std::string text = reference_in(arguments_from<ReferenceArguments>(invocation.arguments).man ? roff : markdown);
   return print_reply({text, json::object{{"text", text}}}, invocation.options);
@@ -113,11 +108,6 @@ int print_reference(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand reference_command() {
-  return {{.name = "reference",
-           .summary = "Print every command and tool with its arguments, as Markdown",
-           .params = params_of<ReferenceArguments>()},
-          print_reference};
-}
+LocalCommand reference_command() { return {"reference", print_reference}; }
 
 }  // namespace banyan

@@ -26,13 +26,6 @@ void call_or_warn(DaemonConnection& daemon, std::string_view operation, json::ob
   print_notice(std::string("warning: ") + error.what());
 }
 
-struct RunArguments {
-  BANYAN_POSITIONAL(Strings, command, "The program and its arguments");
-  ScopeArguments scope;
-  NoCheckpointsArgument checkpoints;
-};
-BOOST_DESCRIBE_STRUCT(RunArguments, (), (command, scope, checkpoints));
-
 int run_confined(const Invocation& invocation) {
   DaemonConnection daemon(invocation.caller, invocation.options, terminal_listeners());
   const bool terminal = owns_terminal();
@@ -92,12 +85,6 @@ int run_confined(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand run_command() {
-  return {{.name = "run",
-           .effect = Effect::executes,
-           .summary = "Run any program in the sandbox: banyan run -- COMMAND...",
-           .params = params_of<RunArguments>()},
-          run_confined};
-}
+LocalCommand run_command() { return {"run", run_confined}; }
 
 }  // namespace banyan

@@ -34,13 +34,6 @@ Reply tool_list() {
   return {table(rows), json::object{{"tools", std::move(tools)}}};
 }
 
-struct ToolCallArguments {
-  BANYAN_OPTIONAL_POSITIONAL(std::string, name, "The tool");
-  BANYAN_OPTIONAL_POSITIONAL(std::string, json, "Its arguments as a JSON object; - reads them from stdin");
-  ToolSessionArguments session;
-};
-BOOST_DESCRIBE_STRUCT(ToolCallArguments, (), (name, json, session));
-
 int run_tool(const Invocation& invocation) {
   auto [name, input, session] = arguments_from<ToolCallArguments>(invocation.arguments);
   if (name.empty()) return print_reply(tool_list(), invocation.options);
@@ -56,16 +49,8 @@ int run_tool(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand mcp_command() {
-  return {{.name = "mcp",
-           .summary = "Serve the tools as an MCP server on stdio",
-           .params = params_of<ToolSessionArguments>()},
-          run_mcp};
-}
+LocalCommand mcp_command() { return {"mcp", run_mcp}; }
 
-LocalCommand tool_command() {
-  return {{.name = "tool", .summary = "Call one tool, or list them", .params = params_of<ToolCallArguments>()},
-          run_tool};
-}
+LocalCommand tool_command() { return {"tool", run_tool}; }
 
 }  // namespace banyan

@@ -17,12 +17,6 @@ bool open_in_browser(const std::string& url, const Caller& caller) {
   return true;
 }
 
-struct UiArguments {
-  BANYAN_OPTION(std::int64_t, port, "Listen at this port of 127.0.0.1");
-  BANYAN_OPTION(bool, no_open, "Only print the address");
-};
-BOOST_DESCRIBE_STRUCT(UiArguments, (), (port, no_open));
-
 int open_the_page(const Invocation& invocation) {
   const auto [port, no_open] = arguments_from<UiArguments>(invocation.arguments);
   if (port > highest_port) throw Error(ErrorKind::usage, "a port is a number from 1 to 65535");
@@ -41,9 +35,6 @@ int open_the_page(const Invocation& invocation) {
 
 }  // namespace
 
-LocalCommand ui_command() {
-  return {{.name = "ui", .summary = "Open the web page, and print its address", .params = params_of<UiArguments>()},
-          open_the_page};
-}
+LocalCommand ui_command() { return {"ui", open_the_page}; }
 
 }  // namespace banyan

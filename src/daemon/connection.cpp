@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "daemon/own_hints.h"
+#include "api/hints.h"
 #include "os/background.h"
 #include "os/process.h"
 #include "os/socket.h"
@@ -124,7 +124,7 @@ struct DaemonConnection::State {
     if (!bool_at(*hello, "same_build") && listeners.notice) {
       listeners.notice("The daemon is from another build of Banyan and is in use. `banyan daemon stop` ends it.");
     }
-    return true;
+    return !bool_at(*hello, "tabs_wait") || candidate.control("resume_tabs", to_json(Call{.caller = caller}));
   }
 
   std::shared_ptr<DaemonWire> connected() {

@@ -45,7 +45,10 @@ class Daemon {
     // With its socket deleted, nobody could reach the daemon again, not even to stop it.
     while (wait_readable({stopping_.fd()}, 1000) < 0 && entry_exists(socket)) {
       run_and_log_failure([this] { tend(); });
-      if (now() - last_active_ > idle_limit_ms) break;
+      if (now() - last_active_ > idle_limit_ms) {
+        run_and_log_failure([this] { page_.forget_tabs(); });
+        break;
+      }
     }
     services_.teams.shut_down();
     // Sessions first, so that their clients hear how they ended; and again, for any begun meanwhile.
@@ -91,6 +94,9 @@ class Daemon {
       const bool same_build = string_at(params, "build") == build_;
       answer["same_build"] = same_build;
       answer["retiring"] = !same_build && client_count() == 1 && busy_sessions() == 0;
+      answer["tabs_wait"] = same_build && page_.awaits_resuming();
+    } else if (method == "resume_tabs") {
+      page_.resume(call_from_json(params).caller);
     } else if (method == "status") {
       return json_of(DaemonStatus{getpid(), std::string(version()), iso_time(started_at_), busy_sessions()});
     } else if (method == "page") {

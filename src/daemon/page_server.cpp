@@ -22,17 +22,36 @@ Fd listen_at_usual_port(const fs::path& note) {
 
 }  // namespace
 
+int PageServer::serve_at(Fd socket) {
+  const int port = port_of(socket);
+  listeners_.try_emplace(port, std::move(socket), [this](const Fd& connection, const std::function<bool()>& admit) {
+    serve_http(connection, services_, keys_, admit, ending_.get_token());
+  });
+  return port;
+}
+
+void PageServer::resume(Caller caller) {
+  const std::lock_guard lock(mutex_);
+  if (ending_.stop_requested() || !awaits_resuming()) return;
+  caller.cwd = caller.home();
+  keys_.take_over(caller, [this](int port) {
+    try {
+      if (!listeners_.contains(port)) serve_at(listen_on_loopback(port));
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  });
+}
+
 PageAddress PageServer::open(int port, Caller caller) {
+  resume(caller);
   const std::lock_guard lock(mutex_);
   if (ending_.stop_requested()) throw Error(ErrorKind::failed, "the daemon is ending", "Try again.");
   if (port == 0 && !listeners_.empty()) port = listeners_.begin()->first;
   if (!listeners_.contains(port)) {
-    Fd socket =
-        port != 0 ? listen_on_loopback(port) : listen_at_usual_port(services_.directories.runtime / "page-port");
-    port = port_of(socket);
-    listeners_.try_emplace(port, std::move(socket), [this](const Fd& connection, const std::function<bool()>& admit) {
-      serve_http(connection, services_, keys_, admit, ending_.get_token());
-    });
+    port = serve_at(port != 0 ? listen_on_loopback(port)
+                              : listen_at_usual_port(services_.directories.runtime / "page-port"));
   }
   const PageGrant grant = keys_.issue(std::move(caller));
   // A browser sends no fragment to any server.

@@ -6,10 +6,11 @@
 // Clients and the daemon speak JSON-RPC. `hello` and `stop` keep their shape in every version, so that any
 // client can retire any daemon.
 //
-//   hello {build}  ->  {pid, version, same_build, retiring}
+//   hello {build}  ->  {pid, version, same_build, retiring, tabs_wait}
 //   stop           ->  {pid}
 //   status         ->  DaemonStatus
 //   page {port, cwd, umask, env}  ->  PageAddress
+//   resume_tabs {cwd, umask, env}  ->  {pid}
 //   call  Call     ->  {text, data, exit_status}, with `notice`, `event`, `ask` and bulk output coming back meanwhile
 namespace banyan {
 
@@ -30,6 +31,7 @@ struct PageAddress {
 BOOST_DESCRIBE_STRUCT(PageAddress, (), (url, once_url, port));
 
 inline fs::path control_socket(const Directories& directories) { return directories.runtime / "daemon.socket"; }
+inline fs::path page_pass_file(const Directories& directories) { return directories.runtime / "page-passes"; }
 inline fs::path daemon_log(const Directories& directories) { return directories.runtime / "daemon.log"; }
 
 }  // namespace banyan

@@ -1,5 +1,6 @@
 #include "http/page_link.h"
 
+#include "api/hints.h"
 #include "api/request.h"
 
 namespace banyan {
@@ -53,7 +54,15 @@ json::value PageLink::answer(const std::string& method, const json::value& param
     if (only_reads || !left_) source.request_stop();
   });
   CallClient client(*this, member(params, "tag"));
-  return to_json(Request(services_, client, std::move(call), nullptr, source.get_token()).dispatch());
+  const Call cause{call.operation, call.tool, call.arguments, call.options};
+  try {
+    return to_json(Request(services_, client, std::move(call), nullptr, source.get_token()).dispatch());
+  } catch (const Error& error) {
+    json::object wire = error_to_wire(error);
+    if (json::object* data = wire["data"].if_object())
+      (*data)["actions"] = json_of(actions_in_hints(error.what() + ('\n' + error.hint()), cause, services_));
+    throw error_from_wire(wire);
+  }
 }
 
 }  // namespace banyan

@@ -11,6 +11,7 @@
 //   call {operation, tool, arguments, workspace, direction, session, yes, tag}  ->  {text, data, exit_status}
 //
 // Meanwhile the notifications `notice`, `output` and `event` and the request `ask` come back with the call's tag.
+// An error's data is {kind, hint, actions}.
 namespace banyan {
 
 /// The daemon's side of one page's calls.

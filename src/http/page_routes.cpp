@@ -54,13 +54,26 @@ std::string_view text_after(std::string_view text, std::string_view prefix) {
   return text.starts_with(prefix) ? trim(text.substr(prefix.size())) : "";
 }
 
-PageResponse api_response(const PageRequest& request, std::string_view path, PageKeys& keys) {
+/// The request has "Pass ID CHALLENGE", and so no secret.
+PageResponse proof_response(const PageRequest& request, int port, const PageKeys& keys) {
+  const auto words = split(text_after(request.authorization, "Pass "), ' ');
+  const auto answer = words.size() == 2 ? keys.answer_challenge(words[0], words[1], port) : std::nullopt;
+  return answer ? page_response(200, *answer) : page_response(401, "The pass has expired. Run `banyan ui`.\n");
+}
+
+PageResponse api_response(const PageRequest& request, std::string_view path, int port, PageKeys& keys) {
   if (request.origin != "http://" + request.host) return page_response(403, "Only Banyan's own page may call this.\n");
+  if (path == "/api/proof") return proof_response(request, port, keys);
   const bool socket = path == "/api/socket";
   const auto grant = keys.redeem(socket ? text_after(request.protocols, std::string(page_protocol) + ',')
                                         : text_after(request.authorization, "Bearer "));
   if (!grant) return page_response(401, "The key is missing or has expired. Run `banyan ui` for a new address.\n");
   if (socket) return {.socket_caller = grant->caller};
+  // Another user could serve localhost at ::1, and pass the proof on from here.
+  if (path == "/api/pass" && request.host.starts_with("127.0.0.1:")) {
+    const PagePass pass = keys.pass_for(*grant, port);
+    return page_response(200, pass.id + ' ' + pass.secret);
+  }
   return path == "/api/key" ? page_response(200, grant->key) : page_response(404, "There is no such route.\n");
 }
 
@@ -72,7 +85,7 @@ PageResponse route_page_request(const PageRequest& request, int port, PageKeys& 
     return page_response(403, fmt::format("Open the page as http://127.0.0.1:{}.\n", port));
   }
   const std::string path = request.target.substr(0, request.target.find('?'));
-  if (path.starts_with("/api/")) return api_response(request, path, keys);
+  if (path.starts_with("/api/")) return api_response(request, path, port, keys);
   return request.method == "GET" ? static_response(path) : page_response(405, "Only GET is served here.\n");
 }
 

@@ -92,6 +92,13 @@ class RemovalPlanner {
     plan_.recovery_refs[recovery_prefix(direction_) + name] = commit;
   }
 
+  void keep_to_go_on(const std::string& name, const std::string& commit, const std::string& head) {
+    keep(name, commit);
+    if (!plan_.work_ref.empty()) return;
+    plan_.work_ref = recovery_prefix(direction_) + name;
+    plan_.work_head = head;
+  }
+
   void keep_whole(std::string obstacle) {
     if (std::ranges::count(plan_.obstacles, obstacle) == 0) plan_.obstacles.push_back(std::move(obstacle));
     plan_.keeps_whole = true;
@@ -103,7 +110,8 @@ class RemovalPlanner {
       if (standing.ahead > 0) plan_.obstacles.push_back("has " + counted(standing.ahead, "unmerged commit"));
       if (!work.files.empty()) plan_.obstacles.push_back("has " + counted(work.files.size(), "uncommitted file"));
       // Anew, since the one that is remembered may have been pruned.
-      keep("work", snapshot_work(git, tree_).commit);
+      const WorkSnapshot fresh = snapshot_work(git, tree_);
+      keep_to_go_on("work", fresh.commit, fresh.head);
     } else if (standing.ahead > 0 && tree_.own_branch) {
       // Only their sum is in the mainline: what one commit added, a later one may have taken out.
       keep("commits", work.head);
@@ -205,7 +213,7 @@ class RemovalPlanner {
     const std::set<std::string> unmerged = off_mainline(git, others);
     if (unmerged.contains(tip)) {
       plan_.obstacles.push_back("has unmerged commits on " + tree_.branch);
-      keep("branch", tip);
+      keep_to_go_on("branch", tip, tip);
     }
     int number = 0;
     for (const PrivateRef& ref : refs) {

@@ -13,6 +13,8 @@ struct WorktreeRemoval {
   Worktree tree;
   std::vector<std::string> obstacles;                // each follows the worktree's name, and takes --force
   std::map<std::string, std::string> recovery_refs;  // commits, by the full name of the ref
+  std::string work_ref;                              // the one of them with which to go on, if any
+  std::string work_head;
   Leftovers leftovers;
   bool keeps_whole = false;  // it holds work that no commit can, so the directory is moved and not deleted
 };

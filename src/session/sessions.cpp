@@ -54,7 +54,6 @@ std::string sessions_matching(const SessionFilter& filter, std::vector<SqlValue>
   if (filter.workspace_id) require(filter.ids ? "+workspace = ?" : "workspace = ?", *filter.workspace_id);
   if (filter.direction_name) require("direction_name = ?", *filter.direction_name);
   if (filter.direction_id) require("direction = ?", *filter.direction_id);
-  for (const std::string& id : filter.other_than_directions) require("direction != ?", id);
   if (filter.ids) require("id IN (SELECT value FROM json_each(?))", json::serialize(json_of(*filter.ids)));
   return from;
 }

@@ -14,10 +14,9 @@ std::optional<SessionRecord> stored_session(Database& database, const std::strin
 
 /// What is absent matches all.
 struct SessionFilter {
-  std::optional<std::string> workspace_id;         // empty for those without a saved workspace
-  std::optional<std::string> direction_name;       // empty for the mainline
-  std::optional<std::string> direction_id;         // since a name can be used again
-  std::vector<std::string> other_than_directions;  // their ids
+  std::optional<std::string> workspace_id;    // empty for those without a saved workspace
+  std::optional<std::string> direction_name;  // empty for the mainline
+  std::optional<std::string> direction_id;    // since a name can be used again
   std::optional<std::vector<std::string>> ids;
 };
 

@@ -640,6 +640,29 @@ std::span<const char* const> migrations() {
           needed_generation INTEGER NOT NULL,
           PRIMARY KEY (project, id, generation, needed_project, needed_id));
       )sql",
+      R"sql(
+        CREATE TABLE removed_directions (
+          id TEXT PRIMARY KEY,
+          workspace TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+          name TEXT NOT NULL,
+          goal TEXT NOT NULL,
+          removed_at INTEGER NOT NULL);
+        CREATE TABLE kept_work (
+          direction TEXT NOT NULL REFERENCES removed_directions ON DELETE CASCADE,
+          position INTEGER NOT NULL,
+          name TEXT NOT NULL,
+          base_branch TEXT NOT NULL,
+          ref TEXT NOT NULL,
+          head TEXT NOT NULL,
+          refs TEXT NOT NULL,
+          kept_in TEXT NOT NULL,
+          PRIMARY KEY (direction, position));
+        INSERT INTO removed_directions
+          SELECT direction, workspace, direction_name, '', max(active_at) FROM sessions
+          WHERE direction != '' AND direction NOT IN (SELECT id FROM directions)
+            AND workspace IN (SELECT id FROM workspaces)
+          GROUP BY direction;
+      )sql",
   });
   return steps;
 }

@@ -1,5 +1,6 @@
 // Who gets an answer from the page's server.
 import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
 import fs from "node:fs";
 import http from "node:http";
 import net from "node:net";
@@ -39,7 +40,10 @@ function servePage(t) {
       origin: url.origin,
       ...headers,
     });
-  return { world, url, key, ask, redeem, openSocket };
+  const askPass = (secret, headers) =>
+    ask("/api/pass", { origin: url.origin, authorization: `Bearer ${secret}`, ...headers }, "POST");
+  const askProof = (id) => ask("/api/proof", { origin: url.origin, authorization: `Pass ${id} challenge` }, "POST");
+  return { world, url, key, ask, redeem, openSocket, askPass, askProof };
 }
 
 test("the API answers only the key, from the page's own origin and host", async (t) => {
@@ -92,6 +96,50 @@ test("a sandboxed process can neither ask for a key nor find one in a file", (t)
   assert.equal(inside.status, 1, inside.stderr);
   assert.match(inside.stderr, /inside a session/);
   assert.equal(world.exec("grep", ["-rlF", "--devices=skip", key, world.dir]).status, 1);
+});
+
+test("a pass gives a new key for each daemon, at its own port and for a week", async (t) => {
+  const { world, url, key, redeem, askPass, askProof } = servePage(t);
+  const host = `localhost:${url.port}`;
+  assert.equal((await askPass(key, { host, origin: `http://${host}` })).status, 404);
+  assert.equal((await askPass("wrong")).status, 401);
+  const [id, secret] = (await askPass(key)).body.split(" ");
+  const signed = (text) => createHmac("sha256", secret).update(text).digest("hex");
+  async function derivedKey() {
+    const [run, proof] = (await askProof(id)).body.split(" ");
+    assert.equal(proof, signed(`proof ${url.port} ${run} challenge`));
+    return signed(`key ${run}`);
+  }
+  const first = await derivedKey();
+  const file = world.path("banyan-home/run/page-passes");
+  assert.equal(fs.statSync(file).mode & 0o777, 0o600);
+  const inside = world.run(["-w", "shop", "run", "--", "cat", file]);
+  assert.deepEqual([inside.status, inside.stdout], [1, ""]);
+
+  world.ok(["daemon", "stop"]);
+  world.ok(["workspace", "list"]);
+  for (const dead of [key, first, id, secret]) assert.equal((await redeem(dead)).status, 401);
+  assert.equal((await askPass(await derivedKey())).body, `${id} ${secret}`);
+
+  world.ok(["daemon", "stop"]);
+  const [pass] = JSON.parse(fs.readFileSync(file, "utf8"));
+  fs.writeFileSync(file, JSON.stringify([{ ...pass, granted_at: pass.granted_at - 7 * 86_400_000 }]));
+  world.ok(["ui", "--no-open"]);
+  assert.equal((await askProof(id)).status, 401);
+});
+
+test("a pass ends if another server has its port as the daemon starts", async (t) => {
+  const { world, url, key, askPass, askProof } = servePage(t);
+  const [id] = (await askPass(key)).body.split(" ");
+  world.ok(["daemon", "stop"]);
+  const other = net.createServer().listen(url.port, url.hostname);
+  t.after(() => other.close());
+  await once(other, "listening");
+  world.ok(["workspace", "list"]);
+  await once(other.close(), "close");
+  world.ok(["daemon", "stop"]);
+  world.ok(["ui", "--no-open", "--port", url.port]);
+  assert.equal((await askProof(id)).status, 401);
 });
 
 test("the browser's command line gets a ticket that works once", async (t) => {

@@ -28,6 +28,7 @@ export const paths = {
   /** The mainline has these views too. */
   direction: (name: string, tab: "" | "changes" | "run" | "checkpoints" | "merge" | "pulls" | "team" = ""): string =>
     `/directions/${part(name)}${tab && `/${tab}`}`,
+  removed: "/removed",
   turnDiff: (session: string, turn: string | number): string => `/sessions/${part(session)}/turns/${part(turn)}`,
   /** Without `to`, it is compared with the files as they are. */
   checkpointDiff: (direction: string, from: string, to = ""): string =>

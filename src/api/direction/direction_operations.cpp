@@ -8,6 +8,7 @@
 #include "api/direction/direction_index.h"
 #include "api/direction/direction_remove.h"
 #include "api/direction/direction_view.h"
+#include "api/direction/removed_listing.h"
 #include "api/direction/spare_operation.h"
 #include "api/knowledge/task_start.h"
 #include "api/progress.h"
@@ -19,6 +20,7 @@
 #include "direction/directions.h"
 #include "direction/opening.h"
 #include "direction/opening_plan.h"
+#include "direction/reopening.h"
 #include "direction/trash.h"
 #include "git/repository.h"
 #include "index/file_table.h"
@@ -50,6 +52,7 @@ struct DirectionNewArguments {
   BANYAN_POSITIONAL(std::string, name, "Its name");
   BANYAN_OPTION(std::string, branch, "Work on this branch, which is made where it is missing");
   BANYAN_OPTION(std::string, from, "Start from this, such as origin/main, which is fetched first");
+  BANYAN_OPTION(std::string, reopen, "Go on with the work of this removed direction, by its name or id");
   BANYAN_OPTION(bool, take_changes, "Move the mainline's uncommitted work into it");
   BANYAN_OPTION(Strings, only, "Copy this project, and leave those not named read-only");
   BANYAN_OPTION(std::optional<std::string>, goal, "What it is for; its orchestrator starts on that in the background");
@@ -62,7 +65,7 @@ struct DirectionNewArguments {
   NoSandboxArgument sandbox;
 };
 BOOST_DESCRIBE_STRUCT(DirectionNewArguments, (),
-                      (name, branch, from, take_changes, only, goal, task, agent, approve, no_start, no_setup,
+                      (name, branch, from, reopen, take_changes, only, goal, task, agent, approve, no_start, no_setup,
                        no_dependencies, sandbox));
 
 struct OpenedDirection : ShownCard, GoalStart {};
@@ -78,6 +81,8 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
   const SandboxPolicy policy = mainline_policy(request, workspace);
   require_free_name(Directions(services.database), workspace, given.name);
   require_startable(request);
+  if (!given.reopen.empty() && (!given.from.empty() || given.take_changes))
+    throw Error(ErrorKind::usage, "kept work starts where it was left, so --reopen takes no --from or --take-changes");
   const auto task = task_to_start(request, workspace.id);
   std::string goal = task ? checked_goal(task->goal()) : "";
   if (given.goal) goal = checked_goal(*given.goal);
@@ -86,11 +91,15 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
   OpeningPlan plan = plan_opening(
       workspace, {given.name, goal, given.branch, given.only, !given.no_dependencies, given.from, request.stop()},
       policy);
+  std::vector<ReopenedWork> reopened;
+  if (!given.reopen.empty())
+    reopened = plan_reopening(plan, RemovedDirections(services.database).to_reopen(workspace, given.reopen), policy);
   std::optional<ChangeTaking> taking;
   std::ranges::for_each(plan.notices, request.notifier());
   const auto prepare = [&](const Direction& direction, const Filled& filled, const Notify& progress) {
     services.notes.give_to(direction, request.caller(), request.notifier());
     const DirectionTarget target = target_of(request, workspace, direction);
+    for (const ReopenedWork& work : reopened) bring_back(target.inside.git(work.worktree), work);
     if (given.take_changes) taking.emplace(target, request.notifier());
     const auto setup = services.sessions.draft(target.inside.record(), request.caller());
     const ScopeExit stopping([&] { setup->stop(); });
@@ -202,6 +211,7 @@ Operations direction_operations() {
       direction_open_operation(),
       instructions_operation(),
       direction_remove_operation(),
+      removed_listing_operation(),
       spare_operation(),
   };
 }

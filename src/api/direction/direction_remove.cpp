@@ -13,6 +13,7 @@
 #include "direction/direction_lock.h"
 #include "direction/directions.h"
 #include "direction/merge/merge_journal.h"
+#include "direction/removed_directions.h"
 #include "repository/direction_removal.h"
 #include "repository/sibling_links.h"
 #include "session/sessions.h"
@@ -56,9 +57,22 @@ RemovalReport removal_report(Request& request, const Direction& direction, const
     if (plan.keeps_whole || !tree.kept_files.empty())
       tree.kept_in = kept_directory(request.services().directories, direction, plan.tree);
     if (!plan.tree.own_branch) tree.users_branch = plan.tree.branch;
+    if (!plan.work_ref.empty()) report.reopen = direction.id;
     report.worktrees.push_back(std::move(tree));
   }
   return report;
+}
+
+RemovedDirection removal_record(const Direction& direction, const RemovalSurvey& survey, const RemovalReport& report) {
+  RemovedDirection removed{direction.id, direction.workspace_id, direction.name, direction.goal, now()};
+  for (std::size_t at = 0; at < survey.plans.size(); ++at) {
+    const WorktreeRemoval& plan = survey.plans[at];
+    const RemovedWorktree& tree = report.worktrees[at];
+    if (tree.recovery_refs.empty() && tree.kept_in.empty()) continue;
+    removed.kept.push_back(
+        {tree.name, plan.tree.base_branch, plan.work_ref, plan.work_head, tree.recovery_refs, tree.kept_in});
+  }
+  return removed;
 }
 
 struct DirectionRemoveArguments : NamedDirection {
@@ -105,6 +119,10 @@ std::string direction_removal_text(const RemovalReport& report) {
     }
     if (!tree.users_branch.empty()) text += fmt::format("Your branch {} of {} stays.\n", tree.users_branch, tree.name);
   }
+  if (done && report.reopen) {
+    text += fmt::format("`banyan direction new {} --reopen {}` goes on with that work.\n", shell_word(report.name),
+                        *report.reopen);
+  }
   if (report.not_kept.empty()) return text;
   return text + fmt::format("{} what a tool makes again: {}\n", done ? "Deleted" : "Would delete",
                             join_some(report.not_kept, 8));
@@ -129,12 +147,14 @@ RemovalReport remove_and_report(Request& request, const Workspace& workspace, co
   require_nothing_running(request, direction);
   show_progress(request, "removing " + direction.name);
   services.sessions.stop_in(direction.id);
+  RemovalReport report = removal_report(request, direction, survey, true);
+  RemovedDirections(services.database).record(removal_record(direction, survey, report));
   std::ranges::for_each(
       remove_direction(direction_host(services), direction, survey.plans, mainline_policy(request, workspace)),
       request.notifier());
   forget_link_exclusions(direction);
   request.services().merges.forget(direction.id);
-  return removal_report(request, direction, survey, true);
+  return report;
 }
 
 Operation direction_remove_operation() {

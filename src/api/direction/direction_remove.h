@@ -22,8 +22,9 @@ struct RemovalReport {
   Strings obstacles;
   Strings not_kept;
   std::vector<RemovedWorktree> worktrees;
+  std::optional<std::string> reopen;  // the id to reopen it by, if it has unmerged work
 };
-BOOST_DESCRIBE_STRUCT(RemovalReport, (), (name, removed, obstacles, not_kept, worktrees));
+BOOST_DESCRIBE_STRUCT(RemovalReport, (), (name, removed, obstacles, not_kept, worktrees, reopen));
 
 std::string direction_removal_text(const RemovalReport& report);
 

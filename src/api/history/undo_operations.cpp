@@ -32,10 +32,12 @@ RestoreReply restore_for_client(Request& request, const RestoreArguments& given)
 Operations undo_operations() {
   return {
       {.name = "checkpoint.restore",
+       .reach = Reach::direction,
        .effect = Effect::writes,
        .summary = "Make files as they were in a checkpoint; `banyan undo` takes that back",
        .handler = handler_of<restore_for_client, put_back_text>},
       {.name = "undo",
+       .reach = Reach::direction,
        .effect = Effect::writes,
        .summary = "Take back the latest turn that changed something, or that of the session that -s names",
        .handler = handler_of<undo_for_client, undo_text>},

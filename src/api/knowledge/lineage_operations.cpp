@@ -283,6 +283,7 @@ ShownLineage lineage_tool(Request& request, const IdArgument& given) { return li
 Operations lineage_operations() {
   return {
       {.name = "why",
+       .reach = Reach::direction,
        .summary = "Go from code back to the conversation, the task and the decision behind it",
        .handler = handler_of<why_command, origins_text>},
       {.name = "why",

@@ -205,10 +205,12 @@ void recover_archives(Request& request) {
 Operations archive_operations() {
   return {
       {.name = "proposal.archive",
+       .reach = Reach::direction,
        .effect = Effect::writes,
        .summary = "Merge a proposal's deltas into its project's specs, and move it into the archive",
        .handler = handler_of<archive_command, archive_text>},
       {.name = "proposal.drop",
+       .reach = Reach::direction,
        .effect = Effect::writes,
        .summary = "Give a proposal up: archive it without its deltas, so that it counts as applied for nothing",
        .handler = handler_of<drop_proposal, dropped_text>},

@@ -103,9 +103,11 @@ DocumentListing list_project_documents(Request& request, const Arguments&) {
 Operations spec_listing_operations() {
   return {
       {.name = "spec.list",
+       .reach = Reach::direction,
        .summary = "List the specs and guidelines in scope, with their owners",
        .handler = handler_of<list_project_documents<SpecListArguments, SIZE_MAX>, document_listing_text>},
       {.name = "spec.show",
+       .reach = Reach::direction,
        .summary = "Print a spec or a guideline",
        .handler = handler_of<show_project_document, whole_document_text>},
       {.name = "specs",

@@ -165,6 +165,7 @@ DevReport follow_dev_servers(Request& request, const DevWatchArguments& given) {
 Operations dev_operations() {
   return {
       {.name = "dev",
+       .reach = Reach::direction,
        .effect = Effect::executes,
        .summary = "Start or stop the projects' dev servers, in the sandbox",
        .handler = handler_of<control_dev_servers, dev_text>},

@@ -84,11 +84,14 @@ std::string removed_host_text(const HostGrant& grant) {
   return grant.changed ? fmt::format("{} is no longer allowed for {}.", grant.host, whose_hosts(grant.workspace)) : "";
 }
 
+BOOST_DEFINE_ENUM_CLASS(GrantedFor, workspace, global);
+
 struct ListedHost {
   std::string host;
   std::string reason;
+  std::optional<GrantedFor> granted;  // if it is in the user's settings
 };
-BOOST_DESCRIBE_STRUCT(ListedHost, (), (host, reason));
+BOOST_DESCRIBE_STRUCT(ListedHost, (), (host, reason, granted));
 
 struct HostList {
   std::vector<ListedHost> hosts;
@@ -106,8 +109,9 @@ HostList list_hosts(Request& request, const HostListArguments& given) {
   const auto add_granted = [&](const std::string& workspace) {
     for (const std::string& written : values_in(directories, {hosts_setting, workspace})) {
       const bool valid = HostPort::parse(written).has_value();
-      list.hosts.push_back(
-          {written, valid ? "granted for " + whose_hosts(unless_empty(workspace)) : "ignored: not a host"});
+      list.hosts.push_back({written,
+                            valid ? "granted for " + whose_hosts(unless_empty(workspace)) : "ignored: not a host",
+                            workspace.empty() ? GrantedFor::global : GrantedFor::workspace});
     }
   };
   add_granted("");
@@ -127,7 +131,7 @@ HostList list_hosts(Request& request, const HostListArguments& given) {
 std::string host_list_text(const HostList& list) {
   std::vector<Strings> rows;
   rows.reserve(list.hosts.size());
-  for (const auto& [host, reason] : list.hosts) rows.push_back({host, reason});
+  for (const auto& [host, reason, granted] : list.hosts) rows.push_back({host, reason});
   return printable(table(rows));
 }
 

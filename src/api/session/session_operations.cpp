@@ -70,9 +70,9 @@ struct SessionListArguments {
   BANYAN_OPTION(bool, running, "Only those in which something runs");
   BANYAN_OPTION(std::string, search, "Only chats with these words in their title, prompts and answers");
   BANYAN_OPTION(Strings, id, "Only this one, by its whole id");
-  BANYAN_OPTION(bool, with_removed, "With -w and -d mainline, those of removed directions too");
+  BANYAN_OPTION(std::string, removed, "Only those of this removed direction, by its id");
 };
-BOOST_DESCRIBE_STRUCT(SessionListArguments, (), (page, running, search, id, with_removed));
+BOOST_DESCRIBE_STRUCT(SessionListArguments, (), (page, running, search, id, removed));
 
 struct SessionList {
   std::vector<ListedSession> sessions;
@@ -84,9 +84,8 @@ SessionFilter session_filter(Request& request, const SessionListArguments& given
   SessionFilter filter;
   if (!request.options().workspace.empty()) filter.workspace_id = request.workspace().id;
   const std::string& direction = request.options().direction;
-  if (direction == mainline_name && given.with_removed && filter.workspace_id) {
-    for (const Direction& open : Directions(request.services().database).of_workspace(*filter.workspace_id))
-      filter.other_than_directions.push_back(open.id);
+  if (!given.removed.empty()) {
+    filter.direction_id = given.removed;
   } else if (!direction.empty()) {
     filter.direction_name = direction == mainline_name ? "" : direction;
     for (const Direction& open :
@@ -265,6 +264,7 @@ Operations session_operations() {
        .summary = "List the sessions, or those of -w and -d, the last used first",
        .handler = handler_of<list_sessions, session_list_text>},
       {.name = "session.show",
+       .reach = Reach::machine,
        .summary = "Show a session's scope and how the workspace now differs",
        .handler = handler_of<show_session, shown_session_text>},
       {.name = "session.fork",
@@ -272,14 +272,17 @@ Operations session_operations() {
        .summary = "Continue a session under today's workspace, and print the new id",
        .handler = handler_of<fork_session, new_session_text>},
       {.name = "session.rename",
+       .reach = Reach::machine,
        .effect = Effect::records,
        .summary = "Give a chat a title",
        .handler = handler_of<rename_session>},
       {.name = "session.stop",
+       .reach = Reach::machine,
        .effect = Effect::records,
        .summary = "End a session's agent and commands",
        .handler = handler_of<stop_session, stopped_session_text>},
       {.name = "session.delete",
+       .reach = Reach::machine,
        .effect = Effect::records,
        .summary = "Delete a session and its transcript",
        .handler = handler_of<delete_session, deleted_session_text>},

@@ -118,6 +118,7 @@ DraftedMessage draft_message(Request& request, const CommitContent& given) {
 Operations commit_operations() {
   return {
       {.name = "commit",
+       .reach = Reach::direction,
        .effect = Effect::executes,
        .summary = "Commit in every changed repository, or in none",
        .handler = handler_of<commit_everywhere, made_commits_text>},

@@ -85,9 +85,11 @@ RepositoryList show_repositories(Request& request) {
 Operations status_operations() {
   return {
       {.name = "status",
+       .reach = Reach::direction,
        .summary = "Show the branch and changed files of every repository",
        .handler = handler_of<show_repositories<Detail::status>, &RepositoryList::text>},
       {.name = "diff",
+       .reach = Reach::direction,
        .summary = "Show the uncommitted changes of every repository, untracked files too",
        .handler = handler_of<show_repositories<Detail::diff>, &RepositoryList::text>},
   };

@@ -106,6 +106,7 @@ std::string disk_text(const DiskReport& report) {
 
 Operations disk_operations() {
   return {{.name = "disk",
+           .reach = Reach::machine,
            .effect = Effect::discards,
            .summary = "Show what Banyan keeps on disk, and free what can go",
            .handler = handler_of<report_disk, disk_text>}};

@@ -186,6 +186,7 @@ Checkup run_checkup(Request& request) {
 
 Operations doctor_operations() {
   return {{.name = "doctor",
+           .reach = Reach::machine,
            .summary = "Check the settings, the store, the sandbox, git, a commit, Ctags and the agents",
            .handler = handler_of<run_checkup, checkup_text>}};
 }

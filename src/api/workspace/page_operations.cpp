@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/change_signal.h"
+#include "api/hints.h"
 #include "api/typed.h"
 #include "api/workspace/workspace_watch.h"
 #include "base/error.h"
@@ -120,10 +121,24 @@ Preview preview_file(Request& request, const PreviewArguments& given) {
   return {file.label(), page.size, page.encoding, text, wanted.first_line, page.lines.size(), cut, page.more};
 }
 
+struct HintReadArguments {
+  BANYAN_REQUIRED(std::string, text, "A hint, or any message");
+  BANYAN_OPTION(std::string, operation, "The one that it came from");
+};
+BOOST_DESCRIBE_STRUCT(HintReadArguments, (), (text, operation));
+
+std::vector<HintAction> read_hint(Request& request, const HintReadArguments& given) {
+  return actions_in_hints(given.text, {.operation = given.operation, .options = request.options()}, request.services());
+}
+
 }  // namespace
 
 Operations page_operations() {
   return {
+      {.name = "hint.read",
+       .door = Door::internal,
+       .summary = "Give the actions of a message that was stored or was part of a reply, as an error has them",
+       .handler = handler_of<read_hint>},
       {.name = "changes.follow",
        .door = Door::internal,
        .summary = "Send an event at once, and then whenever Banyan's state or the files of -w have changed",

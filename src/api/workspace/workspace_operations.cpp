@@ -201,6 +201,7 @@ Workspace create_workspace_of(Request& request, const std::string& name, const S
 Operations workspace_operations() {
   return {
       {.name = "workspace.create",
+       .reach = Reach::machine,
        .effect = Effect::records,
        .summary = "Save a workspace of 1 to 16 projects",
        .handler = handler_of<create_workspace, suggesting_workspace_text>},
@@ -209,6 +210,7 @@ Operations workspace_operations() {
        .summary = "Print a workspace as a .code-workspace file",
        .handler = handler_of<export_workspace, &ExportedWorkspace::text>},
       {.name = "workspace.list",
+       .reach = Reach::machine,
        .summary = "List the saved workspaces",
        .handler = handler_of<list_workspaces, workspace_list_text>},
       {.name = "workspace.show",

@@ -180,8 +180,15 @@ test("a question is a form, and the bell calls a user who is in another window",
     checks: { type: "array", title: "Checks", items: { anyOf: choices("lint", "unit", "fuzz") } },
     size: { type: "integer", title: "Size" },
   };
-  const params = { mode: "form", message: "How?", requestedSchema: { type: "object", properties } };
-  const { terminal } = openChat(t, { scripts: { ask: [{ request: { method: "elicitation/create", params } }] } });
+  const params = { mode: "form", message: "How?", toolCallId: "c", requestedSchema: { type: "object", properties } };
+  const asking = { toolCallId: "c", title: "Ask", kind: "other", rawInput: { raw: "unread" } };
+  const ask = [
+    { update: { sessionUpdate: "tool_call", ...asking, status: "in_progress" } },
+    { request: { method: "elicitation/create", params } },
+    { update: { sessionUpdate: "tool_call_update", toolCallId: "c", status: "completed" } },
+    { say: "Asked." },
+  ];
+  const { terminal } = openChat(t, { scripts: { ask } });
   await terminal.waitFor(/\n>$/);
   terminal.type("ask\r\u001b[O");
   await terminal.waitFor(/Question: How\?[^]*❯ 1\. Redis\n {2}2\. SQLite\n {2}3\. Something else/);
@@ -193,7 +200,8 @@ test("a question is a form, and the bell calls a user who is in another window",
   terminal.type("big\r");
   await terminal.waitFor(/size cannot be "big"/);
   terminal.type("3\r");
-  await terminal.waitFor(/"content":\{"store_custom":"a file","checks":\["lint","fuzz"\],"size":3\}/);
+  await terminal.waitFor(/"content":\{"store_custom":"a file","checks":\["lint","fuzz"\],"size":3\}[^]*Asked\./);
+  assert.doesNotMatch(terminal.screen(), /unread/);
 });
 
 test("an image comes by flag, drop or clipboard, and goes with its label", async (t) => {

@@ -136,3 +136,28 @@ test("a lock that Banyan's git had at a kill is cleared, and one that was there 
   assert.deepEqual(directionJson("list").directions, []);
   assert.equal(world.exec("find", [`${api}/.git`, "-name", "*.lock"]).stdout, "");
 });
+
+test("kept work is listed and reopened where it left the mainline, after its project was renamed", (t) => {
+  const { world, api, direction, directionJson, open, commit } = createDirectionShop(t);
+  const base = commit(api, { "gone.txt": "gone\n" });
+  const old = open("x");
+  const head = commit(old.api, { "done.txt": "done\n" });
+  world.write(`${old.api}/half.txt`, "half\n");
+  fs.rmSync(`${old.api}/gone.txt`);
+  const { reopen } = directionJson("remove", "x", "--force");
+  open("x");
+  direction("remove", "x");
+  commit(api, { "later.txt": "later\n" });
+  world.ok(["-w", "shop", "project", "rename", "api", "server"]);
+  assert.deepEqual(directionJson("removed").directions.map(({ id, unmerged }) => [id, unmerged]), [[reopen, ["api"]]]);
+  assert.match(direction("new", "y", "--reopen", "z").stderr, /no unmerged work of z was kept/);
+  assert.match(direction("new", "y", "--reopen", "x", "--only", "web").stderr, /none of these projects still has/);
+
+  const { server } = open("y", "--reopen", "x");
+  assert.equal(world.git(server, "rev-parse", "HEAD"), head);
+  assert.equal(world.git(server, "status", "--porcelain").trim(), "D gone.txt\n?? half.txt");
+  const [shown] = directionJson("show", "y").projects;
+  assert.deepEqual([shown.base_commit, shown.ahead, shown.behind], [base, 1, 1]);
+  assert.equal(direction("merge", "y", "--yes").status, 0);
+  assert.deepEqual([world.read("api/half.txt"), world.exists("api/gone.txt")], ["half\n", false]);
+});

@@ -125,6 +125,64 @@ test("a reload during a turn keeps its text and the draft, and a turn can be can
   await transcript(page).getByText("You said: From a terminal").waitFor();
 });
 
+test("a first send that loses its connection runs once, under the scope of that moment", async (t) => {
+  const { world, agent } = createShop(t);
+  const page = await openPage(t, world);
+  let dropped = false;
+  await page.routeWebSocket(/socket/, (socket) => {
+    const daemon = socket.connectToServer();
+    socket.onMessage((message) => {
+      daemon.send(message);
+      if (dropped || !message.includes('"chat.prompt"')) return;
+      dropped = true;
+      daemon.onMessage(() => {});
+      void eventually(() => agent.prompts().length > 0).then(() => socket.close());
+    });
+  });
+  await page.reload();
+  await button(page, "Mode and model").click();
+  await button(page, "Mode and model").waitFor({ state: "detached" });
+  world.ok(["-w", "shop", "project", "add", world.repo("extra")]);
+  await page.getByRole("main").getByText("extra", { exact: true }).waitFor();
+  await send(page, "Once");
+  await page.getByRole("main").getByText("connection to Banyan is lost").waitFor();
+  await button(page, "Send").click();
+  await transcript(page).getByText("You said:").waitFor();
+  const { sessions } = world.json(["-w", "shop", "session", "list"]);
+  assert.deepEqual([agent.prompts().length, sessions.length, sessions[0].roots.some(({ name }) => name === "extra")], [1, 1, true]);
+});
+
+test("two tabs share a draft, a second click approves nothing, and a project at work is not removed unasked", async (t) => {
+  const { world } = createShop(t);
+  const page = await openPage(t, world);
+  await send(page, script({ ask: { title: "First" } }, { ask: { title: "Second" } }));
+  await page.evaluate(() => {
+    const clickAsItAppears = new MutationObserver(() => {
+      const allow = document.querySelector("[aria-label=Second] [data-answer=approve]");
+      allow?.click();
+      if (allow) clickAsItAppears.disconnect();
+    });
+    clickAsItAppears.observe(document.body, { childList: true, subtree: true });
+  });
+  await button(page.getByRole("article", { name: "First" }), "Allow").click();
+  const second = page.getByRole("article", { name: "Second" });
+  await second.waitFor();
+
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await promptBox(other).fill("Typed in the other tab");
+  await eventually(async () => (await promptBox(page).inputValue()) === "Typed in the other tab");
+  await other.close();
+
+  await button(page, "Edit web").click();
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await button(page.getByRole("dialog"), "Remove").click();
+  await page.getByRole("dialog").getByText("That cuts off 1 session").waitFor();
+  await button(page.getByRole("dialog"), "Cancel").click();
+  await button(second, "Reject").click();
+  await transcript(page).getByText("Second: reject").waitFor();
+});
+
 test("markup from an agent or in a file's name stays text", async (t) => {
   const name = "<img src=x onerror=alert(1)>.txt";
   const said = "<script>alert(2)</script>\n\n![pixel](http://localhost:1/p.png) [run](javascript:alert(3))";

@@ -89,6 +89,20 @@ test("a workspace's roots are edited in the sidebar", async (t) => {
   await checkScreen(page, "context-root");
   await finish("Add");
 
+  await button(page, "Add a grant").click();
+  await dialog.getByLabel("Host", { exact: true }).fill("one.example");
+  await finish("Add");
+  await button(page, "Add a grant").click();
+  await dialog.getByLabel("Sessions may").selectOption("variable");
+  await dialog.getByLabel("Name").fill("NPM_TOKEN");
+  await dialog.getByLabel("In every workspace").check();
+  await checkScreen(page, "grant");
+  await finish("Add");
+  assert.equal(world.json(["grant", "list", "--global"])[0].value, "NPM_TOKEN");
+  await button(page, "Remove one.example").click();
+  await button(page, "Remove one.example").waitFor({ state: "detached" });
+  assert.doesNotMatch(world.ok(["-w", "shop", "network", "list"]), /one\.example/);
+
   fs.renameSync(world.path("api"), world.path("moved"));
   await shows("webprimary", "sdk", "servermissing", "docs");
   await checkScreen(page, "settings");

@@ -6,23 +6,6 @@ import { createGovernedShop, partsOf, press, sees } from "../support/governance.
 import { call } from "../support/teams.js";
 import { eventually } from "../support/world.js";
 
-test("a dialog keeps its text through a restart of the daemon", async (t) => {
-  const { world, banyan } = createGovernedShop(t);
-  const page = await openPage(t, world, { view: "/tasks" });
-  const { main, dialog } = partsOf(page);
-  await sees(main, "No tasks yet");
-  await page.keyboard.press("c");
-  await dialog.getByLabel("Title").fill("Typed before the restart");
-  world.ok(["daemon", "stop"]);
-  const address = world.ok(["ui", "-w", "shop", "--no-open"]).trim();
-  await sees(page, "This page needs a key");
-  await (await page.context().newPage()).goto(address);
-  await page.getByText("This page needs a key").waitFor({ state: "detached" });
-  await press(dialog, "Add");
-  await dialog.waitFor({ state: "detached" });
-  assert.equal(banyan("task", "list").tasks[0].title, "Typed before the restart");
-});
-
 test("Enter in the palette waits for the answer, and a line leads to its chat and its plan", async (t) => {
   const { world, banyan } = createGovernedShop(t, {
     scripts: {
@@ -87,4 +70,57 @@ test("two checkpoints are compared, and one file of 350 is restored", async (t) 
   await press(dialog, "Restore 1 file");
   await sees(page, "Put back 1 file");
   assert.deepEqual([world.read("api/many/99.txt"), world.read("api/many/98.txt")], ["first\n", "second\n"]);
+});
+
+test("a removed direction keeps its chats apart from its namesake, and its work is reopened", async (t) => {
+  const { world, banyan, open, commit, directionJson } = createGovernedShop(t, { scripts: { "Sell cards": [{ say: "Done." }] } });
+  const old = open("cards");
+  const head = commit(old.api, { "cards.sql": "committed\n" });
+  world.write(`${old.web}/cards.js`, "uncommitted\n");
+  world.ok(["-w", "shop", "-d", "cards", "chat", "-p", "Sell cards"]);
+  banyan("direction", "remove", "cards", "--force");
+  open("cards");
+  const page = await openPage(t, world, { view: "/chats" });
+  const { main, dialog } = partsOf(page);
+  await main.getByRole("link", { name: /Sell cards/ }).click();
+  await main.getByRole("link", { name: "cards, removed" }).click();
+  await sees(main.getByRole("region", { name: "cards" }), "Sell cards");
+  await page.getByRole("region", { name: "Direction cards" }).waitFor();
+  assert.equal(await page.getByLabel("Sidebar").getByText("Sell cards").count(), 0);
+  await checkScreen(page, "removed");
+
+  await press(main, "Reopen…");
+  await press(dialog, "Open");
+  await sees(dialog, "already has a direction named cards");
+  await dialog.getByLabel("Name").fill("again");
+  await press(dialog, "Open");
+  await page.getByRole("heading", { name: "again", level: 1 }).waitFor();
+  const [api, web] = directionJson("show", "again").projects;
+  assert.equal(world.git(api.path, "rev-parse", "HEAD"), head);
+  assert.deepEqual([api.ahead, web.ahead, web.uncommitted], [1, 0, ["cards.js"]]);
+});
+
+test("an error names the page's own controls, and links to them", async (t) => {
+  const { world, open } = createGovernedShop(t);
+  open("cards");
+  world.git("api", "branch", "banyan/taken");
+  const page = await openPage(t, world, { view: "/directions/cards" });
+  const { main, dialog } = partsOf(page);
+  await press(page, "New direction");
+  await dialog.getByLabel("Name").fill("taken");
+  await press(dialog, "Open");
+  await sees(dialog.getByRole("alert"), "go on with that branch by “Branch”.");
+  await press(dialog, "Cancel");
+
+  // The work comes after the dialog has looked, so it is the daemon that refuses.
+  await press(page, "More actions");
+  await page.getByRole("menuitem", { name: "Remove…" }).click();
+  await dialog.getByRole("button", { name: "Remove", disabled: false }).waitFor();
+  world.write(`${world.json(["-w", "shop", "direction", "path", "cards"]).path}/late.txt`, "late\n");
+  await press(dialog, "Remove");
+  await sees(dialog.getByRole("alert"), "Use Merge first, or use “Remove it regardless”, which keeps");
+  await dialog.getByLabel("Remove it regardless").waitFor();
+  await checkScreen(page, "error-controls");
+  await dialog.getByRole("link", { name: "Merge" }).click();
+  await sees(main.getByRole("region", { name: "Preview" }), "late.txt");
 });

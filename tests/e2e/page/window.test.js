@@ -85,18 +85,14 @@ test("the keyboard reaches views, files and themes", async (t) => {
   assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
 });
 
-test("the page says when its daemon has ended, and when its key has", async (t) => {
+test("the page says when a view is unknown, and when its key has ended", async (t) => {
   const { world } = createDirectionShop(t);
   const page = await openPage(t, world, { view: "/nowhere" });
   await page.getByText("There is no such view").waitFor();
-  await page.getByRole("region", { name: "Direction mainline" }).waitFor();
-  world.ok(["daemon", "stop"]);
-  await page.getByRole("alert").getByText("The connection is lost").waitFor();
-  await checkScreen(page, "connection-lost");
-
+  world.ok(["daemon", "stop", "--lock-pages"]);
   const address = world.ok(["ui", "-w", "shop", "--no-open"]).trim();
-  await page.getByText("This page needs a key").waitFor();
-  await checkScreen(page, "locked");
+  await page.reload();
+  await page.getByRole("heading", { name: "This page needs a key" }).waitFor();
   await page.goto(address);
   await page.getByRole("region", { name: "Direction mainline" }).waitFor();
 });

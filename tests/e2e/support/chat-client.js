@@ -10,8 +10,8 @@ const PATIENCE = { timeout: 120_000 };
 /** A PNG of one pixel, as base64. */
 export const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
 
-/** Opens a chat in the workspace "shop", or the one that `session` names. The rest are arguments of `chat.open`. */
-export async function openChat(t, world, { session = "", ...opening } = {}) {
+/** Resolves to `call(operation, args, target)`, which gives the reply's data, and rejects with the error's message. */
+export async function connectToDaemon(t, world) {
   world.ok(["workspace", "list"]); // starts the daemon
   const socket = net.connect(`${world.banyanHome}/run/daemon.socket`).on("error", () => {});
   t.after(() => socket.destroy());
@@ -21,17 +21,20 @@ export async function openChat(t, world, { session = "", ...opening } = {}) {
     const message = JSON.parse(line);
     if (!message.method) answers.get(message.id)(message);
   });
-
-  /** Resolves to the reply's data, and rejects with the error's message. */
-  async function call(operation, args = {}) {
-    const target = session ? { session } : { workspace: "shop" };
+  return async (operation, args = {}, target = {}) => {
     const params = { operation, arguments: args, ...target, cwd: world.dir, env: world.env, umask: 0o22, yes: true };
     const id = answers.size + 1;
     socket.write(`${JSON.stringify({ jsonrpc: "2.0", id, method: "call", params })}\n`);
     const { result, error } = await new Promise((resolve) => answers.set(id, resolve));
     if (error) throw new Error(error.message);
     return result.data;
-  }
+  };
+}
+
+/** Opens a chat in the workspace "shop", or the one that `session` names. The rest are arguments of `chat.open`. */
+export async function openChat(t, world, { session = "", ...opening } = {}) {
+  const send = await connectToDaemon(t, world);
+  const call = (operation, args) => send(operation, args, session ? { session } : { workspace: "shop" });
   session = (await call("chat.open", { approve: "all", ...opening })).session;
 
   const page = () => call("chat.events", { peek: true });

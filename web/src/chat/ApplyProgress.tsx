@@ -3,7 +3,8 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useData } from "../daemon/queries";
 import { paths } from "../paths";
-import { Callout, Message } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Callout } from "../ui/Status";
 import { Checklist } from "./Checklist";
 import { useSession } from "./session";
 

@@ -2,7 +2,7 @@ import "./checklist.css";
 import { ChevronRight, Circle, CircleCheck, CircleDot, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PlanEntry } from "../daemon/operations";
-import { Message } from "../ui/Status";
+import { Message } from "../ui/Message";
 
 function Mark({ status }: { status: string }): ReactNode {
   if (status === "completed") return <CircleCheck role="img" aria-label="Done" />;

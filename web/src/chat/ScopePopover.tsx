@@ -2,13 +2,14 @@ import { FolderTree, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../ui/Button";
 import { Popover } from "../ui/Menu";
+import { Message } from "../ui/Message";
 import { Badge, Callout } from "../ui/Status";
 import { Time } from "../ui/View";
 import { counted } from "../ui/words";
 import { useSession } from "./session";
 
 export function ScopePopover(): ReactNode {
-  const { id, roots, boundary, sandboxed, created_at, differences, stale, withheld, workspace } = useSession();
+  const { id, roots, boundary, sandboxed, created_at, differences, stale, withheld } = useSession();
   const trigger = (
     <Button
       look="quiet"
@@ -46,8 +47,7 @@ export function ScopePopover(): ReactNode {
             <strong>Withheld from its commands</strong>
             <div className="mono lines">{withheld.join(", ")}</div>
             <div className="muted small">
-              To let one through, run <code>banyan grant variable NAME{workspace ? "" : " --global"}</code> in the
-              project.
+              <Message text="To let one through, run `banyan grant variable NAME`." />
             </div>
           </section>
         )}

@@ -9,7 +9,8 @@ import { Button } from "../ui/Button";
 import { openDialog } from "../ui/Dialogs";
 import { Menu } from "../ui/Menu";
 import { confirm } from "../ui/Questions";
-import { Badge, Callout, Message } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Badge, Callout } from "../ui/Status";
 import { sentence } from "../ui/words";
 import { clearDraft } from "./draft";
 import { keep } from "./kept";
@@ -25,9 +26,9 @@ export function SessionBadges({ state }: { state: ChatState }): ReactNode {
   return (
     <>
       {direction && (
-        <Link className="badge" data-tone="info" href={paths.direction(direction)}>
+        <Link className="badge" data-tone="info" href={state.direction_removed ? paths.removed : paths.direction(direction)}>
           <GitBranch />
-          {direction}
+          {state.direction_removed ? `${direction}, removed` : direction}
         </Link>
       )}
       {part && <Badge>{part}</Badge>}

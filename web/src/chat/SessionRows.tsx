@@ -36,16 +36,18 @@ function SessionRow({ session, withDirection }: { session: ListedSession; withDi
 interface SessionRowsProps {
   /** Without it, those of the whole workspace. */
   direction?: string;
+  /** The id of a removed direction, in place of that. */
+  removed?: string;
   search?: string;
   /** Shown if there are none. */
   empty: ReactNode;
 }
 
 /** The last used first. */
-export function SessionRows({ direction, search, empty }: SessionRowsProps): ReactNode {
+export function SessionRows({ direction, removed, search, empty }: SessionRowsProps): ReactNode {
   const [limit, setLimit] = useState(SESSIONS_A_PAGE);
   return (
-    <Loaded query={useSessions({ limit, search }, { direction, keepPrevious: true })}>
+    <Loaded query={useSessions({ limit, search, removed }, { direction, keepPrevious: true })}>
       {({ sessions, total }) =>
         sessions.length === 0 ? (
           empty
@@ -53,7 +55,7 @@ export function SessionRows({ direction, search, empty }: SessionRowsProps): Rea
           <>
             <ul className="panel rows">
               {sessions.map((session) => (
-                <SessionRow key={session.id} session={session} withDirection={!direction} />
+                <SessionRow key={session.id} session={session} withDirection={!direction && !removed} />
               ))}
             </ul>
             {total > limit && <Button onClick={() => setLimit(limit + SESSIONS_A_PAGE)}>Show older ones</Button>}

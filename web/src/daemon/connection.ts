@@ -1,6 +1,6 @@
 // The WebSocket to the daemon, which carries the same calls as the command line's socket.
 import { acceptedKey } from "./key";
-import type { Operations } from "./operations";
+import type { HintAction, Operations } from "./operations";
 
 export type ConnectionState = "connecting" | "open" | "lost" | "locked";
 
@@ -37,6 +37,7 @@ export class DaemonError extends Error {
     message: string,
     readonly kind: string,
     readonly hint = "",
+    readonly actions?: HintAction[],
   ) {
     super(message);
   }
@@ -47,7 +48,7 @@ interface Message {
   method?: string;
   params?: { tag: number; text: string; event?: { type?: string; text: string } };
   result?: Reply<unknown>;
-  error?: { message: string; data?: { kind: string; hint: string } };
+  error?: { message: string; data?: { kind: string; hint: string; actions?: HintAction[] } };
 }
 
 interface PendingCall extends CallOptions {
@@ -88,7 +89,7 @@ async function receive({ id, method, params, result, error }: Message): Promise<
   } else if (result) {
     caller?.resolve(result);
   } else if (error) {
-    caller?.reject(new DaemonError(error.message, error.data?.kind ?? "failed", error.data?.hint));
+    caller?.reject(new DaemonError(error.message, error.data?.kind ?? "failed", error.data?.hint, error.data?.actions));
   }
 }
 

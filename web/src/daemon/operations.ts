@@ -333,6 +333,8 @@ export type GlobbedFiles = { files: string[]; skipped: string[] };
 
 export type GoalStart = { orchestrator: StartedOrchestrator | null; not_started?: CauseAndRemedy };
 
+export type GrantedFor = "workspace" | "global";
+
 export type GrepPage = {
   total: number;
   skipped: string[];
@@ -345,6 +347,16 @@ export type GrepPage = {
 export type GuideText = { text: string };
 
 export type Health = "ok" | "warning" | "absent" | "broken";
+
+export type HintAction = {
+  text: string;
+  operation: string;
+  arguments: unknown;
+  is_option: boolean;
+  workspace: string;
+  direction: string;
+  session: string;
+};
 
 export type HookAnswer = { notes?: string[]; opened?: number; notices?: string[] };
 
@@ -433,7 +445,7 @@ export type ListedDocument = {
 
 export type ListedEntry = { name: string; path: string; type: FileType; size?: number; target?: string };
 
-export type ListedHost = { host: string; reason: string };
+export type ListedHost = { host: string; reason: string; granted: GrantedFor | null };
 
 export type ListedProposal = {
   proposal: string;
@@ -452,6 +464,16 @@ export type ListedProposal = {
   apply_sessions: string[];
   running_session: string | null;
   stage: number | null;
+};
+
+export type ListedRemoval = {
+  id: string;
+  name: string;
+  goal: string;
+  removed_at: string;
+  sessions: number;
+  unmerged: string[];
+  kept: string[];
 };
 
 export type ListedSession = {
@@ -829,12 +851,15 @@ export type ReferencePage = {
   next_offset: number | null;
 };
 
+export type RemovalList = { directions: ListedRemoval[]; total: number };
+
 export type RemovalReport = {
   name: string;
   removed: boolean;
   obstacles: string[];
   not_kept: string[];
   worktrees: RemovedWorktree[];
+  reopen: string | null;
 };
 
 export type RemovedPath = { path: string; files: number; copy: string };
@@ -1381,6 +1406,7 @@ export type StoredEvent = {
   options?: PermissionOption[];
   plan?: PlanEntry[];
   fields?: QuestionField[];
+  call?: string;
   option?: string;
   reason?: string;
   resumed?: boolean;
@@ -1818,7 +1844,7 @@ export interface Operations {
     reply: MergeReport | AbandonedMerge;
   };
   "direction.new": {
-    arguments: { name: string; branch?: string; from?: string; take_changes?: boolean; only?: readonly string[]; goal?: string; task?: string; agent?: string; approve?: "ask" | "edits" | "all"; no_start?: boolean; no_setup?: boolean; no_dependencies?: boolean; no_sandbox?: boolean };
+    arguments: { name: string; branch?: string; from?: string; reopen?: string; take_changes?: boolean; only?: readonly string[]; goal?: string; task?: string; agent?: string; approve?: "ask" | "edits" | "all"; no_start?: boolean; no_setup?: boolean; no_dependencies?: boolean; no_sandbox?: boolean };
     reply: OpenedDirection;
   };
   "direction.open": {
@@ -1840,6 +1866,10 @@ export interface Operations {
   "direction.remove": {
     arguments: { name: string; force?: boolean; dry_run?: boolean; no_sandbox?: boolean };
     reply: RemovalReport;
+  };
+  "direction.removed": {
+    arguments: { limit?: number; offset?: number };
+    reply: RemovalList;
   };
   "direction.resume": {
     arguments: { name: string };
@@ -1940,6 +1970,10 @@ export interface Operations {
   "grep": {
     arguments: { pattern: string; path?: string; ignore_case?: boolean; fixed?: boolean; glob?: string; multiline?: boolean; files_only?: boolean; count?: boolean };
     reply: null;
+  };
+  "hint.read": {
+    arguments: { text: string; operation?: string };
+    reply: HintAction[];
   };
   "inbox": {
     arguments: Record<string, never>;
@@ -2214,7 +2248,7 @@ export interface Operations {
     reply: SessionSnapshot;
   };
   "session.list": {
-    arguments: { limit?: number; offset?: number; running?: boolean; search?: string; id?: readonly string[]; with_removed?: boolean };
+    arguments: { limit?: number; offset?: number; running?: boolean; search?: string; id?: readonly string[]; removed?: string };
     reply: SessionList;
   };
   "session.new": {
@@ -2531,5 +2565,47 @@ export interface Tools {
   "write": {
     arguments: { path: string; content: string };
     reply: WrittenFile;
+  };
+}
+
+export interface ClientCommands {
+  "chat": {
+    arguments: { prompt?: string; agent?: string; continue?: boolean; approve?: "ask" | "edits" | "all"; inbox?: boolean; image?: readonly string[]; model?: string; mode?: string; effort?: string; option?: readonly string[]; task?: string; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+  };
+  "session.attach": {
+    arguments: { id?: string };
+  };
+  "proposal.apply": {
+    arguments: { proposal: string; prompt?: string; agent?: string; approve?: "ask" | "edits" | "all"; inbox?: boolean; model?: string; mode?: string; effort?: string; option?: readonly string[]; task?: string; no_checkpoints?: boolean; force?: boolean; detach?: boolean };
+  };
+  "direction.chat": {
+    arguments: { name: string; prompt?: string; agent?: string; continue?: boolean; approve?: "ask" | "edits" | "all"; inbox?: boolean; image?: readonly string[]; model?: string; mode?: string; effort?: string; option?: readonly string[]; task?: string; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean; fork?: boolean };
+  };
+  "agent.login": {
+    arguments: { name: string };
+  };
+  "acp": {
+    arguments: { agent?: string; approve?: "ask" | "edits" | "all"; model?: string; mode?: string; effort?: string; option?: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+  };
+  "mcp": {
+    arguments: { add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+  };
+  "tool": {
+    arguments: { name?: string; json?: string; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+  };
+  "run": {
+    arguments: { command: readonly string[]; add_dir?: readonly string[]; no_sandbox?: boolean; no_checkpoints?: boolean };
+  };
+  "ui": {
+    arguments: { port?: number; no_open?: boolean };
+  };
+  "reference": {
+    arguments: { man?: boolean };
+  };
+  "daemon.status": {
+    arguments: Record<string, never>;
+  };
+  "daemon.stop": {
+    arguments: { lock_pages?: boolean };
   };
 }

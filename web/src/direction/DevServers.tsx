@@ -6,7 +6,8 @@ import type { DevReport } from "../daemon/operations";
 import { useConnectionState } from "../daemon/queries";
 import { useTarget } from "../daemon/workspace";
 import { Button, IconButton } from "../ui/Button";
-import { Badge, Failure, Message, type Tone } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Badge, Failure, type Tone } from "../ui/Status";
 
 const TONES: Record<string, Tone> = { starting: "info", listening: "accent", exited: "danger" };
 

@@ -9,6 +9,8 @@ import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
+import { offersOption } from "../ui/controls";
+import { useHintActions } from "../ui/Message";
 import { Badge, Callout, Failure, Loaded } from "../ui/Status";
 import { Section } from "../ui/View";
 import { DirectionView } from "./DirectionView";
@@ -63,6 +65,7 @@ function ProjectState({ project, direction }: { project: ProjectStanding; direct
 function Sync({ name, children }: { name: string; children: ReactNode }): ReactNode {
   const { latest, running, error, begin } = useMergeRun(name);
   const [asked, setAsked] = useState(false);
+  const hookRefused = offersOption(useHintActions(latest?.error?.hint, "direction.sync"), "no_verify");
   const button = (
     <Button
       icon={RefreshCw}
@@ -80,7 +83,7 @@ function Sync({ name, children }: { name: string; children: ReactNode }): ReactN
       </Section>
       <Failure error={error} />
       {latest && (asked || latest.state === "running") && <MergeRun name={name} run={latest} />}
-      {asked && !running && latest?.error?.hint.includes("--no-verify") && (
+      {asked && !running && hookRefused && (
         <SyncAgain sync={(args) => void begin("direction.sync", args)} />
       )}
     </>

@@ -8,7 +8,8 @@ import type { MergeRun as Run } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { paths } from "../paths";
 import { Button, Spinner } from "../ui/Button";
-import { Callout, Failure, Message } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Callout, Failure } from "../ui/Status";
 import { Section, Time } from "../ui/View";
 import { Repositories } from "./Repositories";
 
@@ -77,7 +78,12 @@ export function MergeRun({ name, run }: { name: string; run: Run }): ReactNode {
           {notices.join("\n")}
         </pre>
       )}
-      {error && state === "failed" && <Failure error={new DaemonError(error.message, "failed", error.hint)} />}
+      {error && state === "failed" && (
+        <Failure
+          error={new DaemonError(error.message, "failed", error.hint)}
+          from={run.kind === "merge" ? "direction.merge" : "direction.sync"}
+        />
+      )}
       {error && state === "cancelled" && (
         <Callout>
           <Message text={error.message} />

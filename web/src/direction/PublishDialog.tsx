@@ -2,7 +2,8 @@ import { type ReactNode, useState } from "react";
 import { useAction } from "../daemon/actions";
 import type { DataOf } from "../daemon/connection";
 import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
-import { Callout, Message } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Callout } from "../ui/Status";
 import { PushList } from "./PushDialog";
 
 const WAYS_PAST = [
@@ -55,7 +56,7 @@ export function PublishDialog({
           <Checkbox name="draft" label="As drafts" />
         </>
       )}
-      {failed?.pull_requests.length === 0 && <PushList repositories={failed.repositories} />}
+      {failed?.pull_requests.length === 0 && <PushList repositories={failed.repositories} from="direction.pr" />}
       {failed?.pull_requests.map(
         ({ name: project, error, hint = "" }) =>
           error && (

@@ -1,10 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { useAction } from "../daemon/actions";
+import type { OperationName } from "../daemon/connection";
 import type { ShownPush } from "../daemon/operations";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { confirm } from "../ui/Questions";
-import { Badge, Loading, Message, type Tone, Warning } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Badge, Loading, type Tone, Warning } from "../ui/Status";
 import { useTrial } from "./useTrial";
 
 const TONES: Record<string, Tone> = {
@@ -17,7 +19,7 @@ const TONES: Record<string, Tone> = {
   uncommitted: "warning",
 };
 
-export function PushList({ repositories }: { repositories: ShownPush[] }): ReactNode {
+export function PushList({ repositories, from }: { repositories: ShownPush[]; from: OperationName }): ReactNode {
   return (
     <ul className="direction-list panel">
       {repositories.map(({ name, branch, remote, urls, outcome, detail }) => (
@@ -30,7 +32,7 @@ export function PushList({ repositories }: { repositories: ShownPush[] }): React
           {urls.length > 0 && <p className="muted small lines">{`to ${remote}, ${urls.join(", ")}`}</p>}
           {detail && (
             <p className="small lines">
-              <Message text={detail} />
+              <Message text={detail} from={from} />
             </p>
           )}
         </li>
@@ -83,8 +85,8 @@ export function PushDialog({ name, onClose }: { name: string; onClose: () => voi
       submit={some("ready") ? { label: "Push", disabled: trial?.failed, run: () => push({}) } : undefined}
     >
       {!trial && action.pending && <Loading />}
-      {trial && <PushList repositories={trial.data.repositories} />}
-      <Warning text={trial?.notices} />
+      {trial && <PushList repositories={trial.data.repositories} from="direction.push" />}
+      <Warning text={trial?.notices} from="direction.push" />
     </Dialog>
   );
 }

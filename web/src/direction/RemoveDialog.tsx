@@ -4,8 +4,9 @@ import { useAction } from "../daemon/actions";
 import { MAINLINE } from "../daemon/listings";
 import type { RemovalReport } from "../daemon/operations";
 import { paths } from "../paths";
+import { offersOption } from "../ui/controls";
 import { Checkbox, Dialog } from "../ui/Dialog";
-import { Callout, Loading } from "../ui/Status";
+import { actionsOf, Callout, Loading } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { counted } from "../ui/words";
 import { useTrial } from "./useTrial";
@@ -26,6 +27,8 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
   const [trial] = useTrial(action, "direction.remove", { name });
   const [force, setForce] = useState(false);
   const removal = trial?.data;
+  // Work may have come since the trial.
+  const refused = action.error && offersOption(actionsOf(action.error), "force");
   const kept = removal ? keptOf(removal) : [];
 
   async function remove(): Promise<void> {
@@ -55,7 +58,7 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
         <Callout>{`These can be rebuilt, and are not kept: ${removal.not_kept.join(", ")}`}</Callout>
       )}
       {kept.length > 0 && <Callout>{`These are kept:\n${kept.join("\n")}`}</Callout>}
-      {removal && removal.obstacles.length > 0 && (
+      {(refused || force || (removal && removal.obstacles.length > 0)) && (
         <Checkbox label="Remove it regardless" checked={force} onChange={({ target }) => setForce(target.checked)} />
       )}
     </Dialog>

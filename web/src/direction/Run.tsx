@@ -14,7 +14,9 @@ import { DevServers } from "./DevServers";
 import { DirectionView } from "./DirectionView";
 import { useDirectionName } from "./shown";
 
-const TerminalPane = lazy(() => import("./TerminalPane"));
+// Fetched with the page. Later, another server may have the port, and its script would run beside the pass.
+const terminalCode = import("./TerminalPane");
+const TerminalPane = lazy(() => terminalCode);
 
 function ProgramDialog({ start, onClose }: { start: (command: string[]) => void; onClose: () => void }): ReactNode {
   function run(form: FormData): void {

@@ -6,7 +6,8 @@ import type { LedgerEntry, ShownDirection, ShownMember, ShownOrchestrator, Shown
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { Markdown } from "../ui/Markdown";
-import { Badge, Empty, Loaded, Message, Warning } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Badge, Empty, Loaded, Warning } from "../ui/Status";
 import { Section, Time } from "../ui/View";
 import { DirectionView, OrchestratorButton } from "./DirectionView";
 import { STATE_TONES, useShownDirection } from "./shown";

@@ -6,6 +6,7 @@ import { Checkpoints } from "./Checkpoints";
 import { DirectionOverview } from "./DirectionOverview";
 import { Merge } from "./Merge";
 import { Pulls } from "./Pulls";
+import { RemovedView } from "./RemovedView";
 import { Run } from "./Run";
 import { Team } from "./Team";
 import { TurnDiff } from "./TurnDiff";
@@ -19,6 +20,7 @@ export const directionRoutes: ViewRoute[] = [
   { path: "/directions/:name/pulls", view: Pulls },
   { path: "/directions/:name/run", view: Run },
   { path: "/directions/:name/team", view: Team },
+  { path: "/removed", view: RemovedView },
   { path: "/sessions/:session/turns/:turn", view: TurnDiff },
   { path: "/inbox", view: Inbox },
 ];

@@ -6,7 +6,7 @@ import type { ProvidingRoot, ShownUse } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { Button } from "../ui/Button";
 import { Diagram, type DiagramArrow } from "../ui/Diagram";
-import { Message } from "../ui/Status";
+import { Message } from "../ui/Message";
 import { counted } from "../ui/words";
 import { useAddress } from "./address";
 

@@ -10,6 +10,7 @@ import { openDialog } from "../ui/Dialogs";
 import { confirm } from "../ui/Questions";
 import { Section, View } from "../ui/View";
 import { Agents } from "./Agents";
+import { Grants } from "./Grants";
 import { Rename } from "./RootDialogs";
 import { addRootItems, RootTree } from "./RootTree";
 
@@ -77,6 +78,7 @@ export function WorkspaceSettings(): ReactNode {
         <p className="muted small">A session keeps the scope that it began with. Fork it to take up a change.</p>
       </Section>
       <Suggestions />
+      <Grants />
       <Agents />
     </View>
   );

@@ -13,14 +13,15 @@ import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
 import { Dialogs } from "../ui/Dialogs";
 import { Questions } from "../ui/Questions";
-import { Empty, Failed, Loaded, Message } from "../ui/Status";
+import { Message } from "../ui/Message";
+import { Empty, Failed, Loaded } from "../ui/Status";
 import { Toasts } from "../ui/Toasts";
 import { routes } from "./routes";
 import { useShortcuts } from "./shortcuts";
 import { Sidebar } from "./Sidebar";
 
 const INTERRUPTIONS = {
-  lost: "The connection is lost, and Banyan is trying again. If the daemon has ended, run `banyan ui`.",
+  lost: "The connection is lost. If the daemon has ended, any command starts it, and this page then goes on.",
   locked: "This page needs a key. Run `banyan ui` and open its address: this tab then goes on, with what you typed.",
 };
 
@@ -111,7 +112,8 @@ export function App(): ReactNode {
         <Empty
           icon={KeyRound}
           title="This page needs a key"
-          text="Run `banyan ui` and open the address that it prints. A key lasts until the daemon ends."
+          text="Run `banyan ui` and open the address that it prints."
+          actions={[]}
         />
       </main>
     );
@@ -121,7 +123,7 @@ export function App(): ReactNode {
       {(connection === "lost" || connection === "locked") && (
         <p className="connection-lost" role="alert">
           <WifiOff />{" "}
-          <Message text={INTERRUPTIONS[connection]} />
+          <Message text={INTERRUPTIONS[connection]} actions={[]} />
         </p>
       )}
       <Switch>

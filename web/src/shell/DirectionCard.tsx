@@ -92,9 +92,7 @@ export function DirectionCard({
   running: ListedSession[];
 }): ReactNode {
   const [limit, setLimit] = useState(SESSIONS_SHOWN);
-  // The sessions of a removed direction can still be read, from the mainline's card.
-  const { sessions = [], total = 0 } =
-    useSessions({ limit, with_removed: true }, { direction: place.name, keepPrevious: true }).data ?? {};
+  const { sessions = [], total = 0 } = useSessions({ limit }, { direction: place.name, keepPrevious: true }).data ?? {};
   const direction = "state" in place ? place : undefined;
   const ready = !direction || direction.state === "ready";
   const older = running.filter(

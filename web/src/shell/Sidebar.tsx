@@ -1,8 +1,9 @@
-import { ChevronsUpDown, Command, House, Layers, Plus, Settings } from "lucide-react";
+import { ChevronsUpDown, Command, House, Layers, Plus, Settings, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import logo from "../banyan.svg";
 import { useDirections, useSessions, useWorkspaces } from "../daemon/listings";
+import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
 import { needsIn, useInbox } from "../inbox/attention";
 import { recentFirst } from "../launcher/recent";
@@ -54,6 +55,19 @@ function DirectionCards(): ReactNode {
   );
 }
 
+function RemovedLink(): ReactNode {
+  const total = useData("direction.removed", { limit: 1 }).data?.total ?? 0;
+  return (
+    total > 0 && (
+      <SideLink href={paths.removed}>
+        <Trash2 />
+        <span className="grow">Removed directions</span>
+        <Badge>{total}</Badge>
+      </SideLink>
+    )
+  );
+}
+
 export function Sidebar(): ReactNode {
   const waiting = needsIn(useInbox().data).length;
   return (
@@ -78,6 +92,7 @@ export function Sidebar(): ReactNode {
           actions={<IconButton label="New direction" icon={Plus} onClick={() => openDialog(NewDirection, {})} />}
         >
           <DirectionCards />
+          <RemovedLink />
         </Section>
         <Section title="Roots" actions={<AddRootMenu />}>
           <RootTree />

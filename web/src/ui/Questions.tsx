@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
-import { Message } from "./Status";
+import { Message } from "./Message";
 import { createStore } from "./store";
 import { sentence } from "./words";
 

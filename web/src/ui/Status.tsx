@@ -2,9 +2,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { DaemonError } from "../daemon/connection";
-import { Button, LinkButton, Spinner } from "./Button";
-import { type Remedy, remedyIn } from "./remedies";
+import { DaemonError, type OperationName } from "../daemon/connection";
+import type { HintAction } from "../daemon/operations";
+import { Button, Spinner } from "./Button";
+import { Message } from "./Message";
 import { sentence } from "./words";
 
 export type Tone = "neutral" | "accent" | "info" | "warning" | "danger";
@@ -46,20 +47,12 @@ export function Callout({
   );
 }
 
-/** A message of the daemon, whose commands are in backticks. */
-export function Message({ text }: { text: string }): ReactNode {
-  return text
-    .trim()
-    .split(/`([^`\n]+)`/)
-    .map((piece, index) => (index % 2 === 1 ? <code key={index}>{piece}</code> : piece));
-}
-
 /** Nothing if there is no text. */
-export function Warning({ text }: { text?: string }): ReactNode {
+export function Warning({ text, from }: { text?: string; from?: OperationName }): ReactNode {
   return (
     text && (
       <Callout tone="warning">
-        <Message text={text} />
+        <Message text={text} from={from} />
       </Callout>
     )
   );
@@ -69,19 +62,15 @@ const hintOf = (error: Error): string => (error instanceof DaemonError ? error.h
 
 export const failureText = (error: Error): string => `${sentence(error.message)}\n${hintOf(error)}`;
 
-export const remedyOf = (error: Error): Remedy | undefined => remedyIn(hintOf(error));
-
-function RemedyButton({ error }: { error: Error }): ReactNode {
-  const remedy = remedyOf(error);
-  return remedy && <LinkButton href={remedy.href}>{remedy.label}</LinkButton>;
-}
+export const actionsOf = (error: Error): HintAction[] | undefined =>
+  error instanceof DaemonError ? error.actions : undefined;
 
 /** A failure within a form or a panel. */
-export function Failure({ error }: { error: Error | null | undefined }): ReactNode {
+export function Failure({ error, from }: { error: Error | null | undefined; from?: OperationName }): ReactNode {
   return (
     error && (
-      <Callout tone="danger" actions={<RemedyButton error={error} />}>
-        <Message text={failureText(error)} />
+      <Callout tone="danger">
+        <Message text={failureText(error)} actions={actionsOf(error)} from={from} />
       </Callout>
     )
   );
@@ -91,19 +80,20 @@ interface EmptyProps {
   icon: LucideIcon;
   title: string;
   text?: string;
+  actions?: HintAction[];
   tone?: Tone;
   /** What to do next. */
   children?: ReactNode;
 }
 
-export function Empty({ icon: Icon, title, text, tone, children }: EmptyProps): ReactNode {
+export function Empty({ icon: Icon, title, text, actions, tone, children }: EmptyProps): ReactNode {
   return (
     <div className="placeholder" data-tone={tone} role={tone === "danger" ? "alert" : undefined}>
       <Icon />
       <h2 className="lines">{title}</h2>
       {text && (
         <p className="muted lines">
-          <Message text={text} />
+          <Message text={text} actions={actions} />
         </p>
       )}
       <div className="row">{children}</div>
@@ -121,8 +111,7 @@ export function Loading(): ReactNode {
 
 export function Failed({ error, retry }: { error: Error; retry: () => void }): ReactNode {
   return (
-    <Empty icon={CircleAlert} tone="danger" title={sentence(error.message)} text={hintOf(error)}>
-      <RemedyButton error={error} />
+    <Empty icon={CircleAlert} tone="danger" title={sentence(error.message)} text={hintOf(error)} actions={actionsOf(error)}>
       <Button onClick={retry}>Try again</Button>
     </Empty>
   );

@@ -1,14 +1,17 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { HintAction } from "../daemon/operations";
 import { IconButton } from "./Button";
-import { Callout, failureText, Message, remedyOf, type Tone } from "./Status";
+import { Message } from "./Message";
+import { actionsOf, Callout, failureText, type Tone } from "./Status";
 import { createStore } from "./store";
 
 interface Toast {
   text: string;
   tone: Tone;
   link?: { label: string; href: string };
+  actions?: HintAction[];
 }
 
 const SHOWN_MS = 6000;
@@ -18,6 +21,9 @@ const toasts = createStore<Toast[]>([]);
 
 const dismiss = (gone: Toast): void => toasts.update((all) => all.filter((other) => other !== gone));
 
+const show = (added: Toast): void =>
+  toasts.update((all) => [...all.filter((other) => other.text !== added.text), added].slice(-MOST_SHOWN));
+
 /** A warning, a failure or one with a link stays until it is dismissed. */
 export function toast(
   text: string,
@@ -25,7 +31,7 @@ export function toast(
   link?: Toast["link"],
 ): void {
   const added = { text, tone, link };
-  toasts.update((all) => [...all.filter((other) => other.text !== text), added].slice(-MOST_SHOWN));
+  show(added);
   if (tone !== "warning" && tone !== "danger" && !link) setTimeout(() => dismiss(added), SHOWN_MS);
 }
 
@@ -53,7 +59,8 @@ export function progressToast(): { show: (text: string) => void; end: () => void
   };
 }
 
-export const toastFailure = (error: Error): void => toast(failureText(error), "danger", remedyOf(error));
+export const toastFailure = (error: Error): void =>
+  show({ text: failureText(error), tone: "danger", actions: actionsOf(error) });
 
 export function Toasts(): ReactNode {
   return (
@@ -64,12 +71,14 @@ export function Toasts(): ReactNode {
           tone={shown.tone}
           actions={<IconButton label="Dismiss" icon={X} onClick={() => dismiss(shown)} />}
         >
-          <Message text={shown.text.replace(/^warning: /gm, "")} />{" "}
-          {shown.link && (
-            <Link className="link" href={shown.link.href} onClick={() => dismiss(shown)}>
-              {shown.link.label}
-            </Link>
-          )}
+          <span onClick={({ target }) => (target as Element).closest("a") && dismiss(shown)}>
+            <Message text={shown.text.replace(/^warning: /gm, "")} actions={shown.actions} />{" "}
+            {shown.link && (
+              <Link className="link" href={shown.link.href}>
+                {shown.link.label}
+              </Link>
+            )}
+          </span>
         </Callout>
       ))}
     </section>

@@ -1,4 +1,4 @@
-#include "cli/arguments.h"
+#include "api/command_words.h"
 
 #include <fmt/format.h>
 #include <getopt.h>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <deque>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/mapped.h"
@@ -53,6 +54,8 @@ class OptionTable {
     for (auto& argument : arguments) argv.push_back(argument.data());
     const int argc = static_cast<int>(argv.size());
     std::vector<std::string> others;
+    static std::mutex getopt_state;
+    const std::lock_guard lock(getopt_state);
     optind = 0;
     for (int code = 0;
          (code = getopt_long(argc, argv.data(), letters_.c_str(), long_options_.data(), nullptr)) != -1;) {
@@ -122,7 +125,7 @@ std::size_t skip_global_options(const std::vector<std::string>& arguments, std::
   return std::min(start, arguments.size());
 }
 
-ParsedArguments parse_arguments(const Operation& command, std::vector<std::string> arguments) {
+ParsedArguments parse_partial_arguments(const Operation& command, std::vector<std::string> arguments) {
   ParsedArguments parsed;
   json::value globals = json::object();
   OptionTable options;
@@ -146,9 +149,14 @@ ParsedArguments parse_arguments(const Operation& command, std::vector<std::strin
     // As from an unset shell variable. Read as absent, it would silently select another scope.
     if (member(globals, name) == "") throw Error(ErrorKind::usage, fmt::format("--{} is empty", name));
   }
-  parsed.values = checked_arguments(command, parsed.values);
   parsed.options = {string_at(globals, "workspace"), string_at(globals, "session"), bool_at(globals, "json"),
                     bool_at(globals, "yes"), string_at(globals, "direction")};
+  return parsed;
+}
+
+ParsedArguments parse_arguments(const Operation& command, std::vector<std::string> arguments) {
+  ParsedArguments parsed = parse_partial_arguments(command, std::move(arguments));
+  if (!parsed.help) parsed.values = checked_arguments(command, parsed.values);
   return parsed;
 }
 

@@ -25,5 +25,7 @@ struct ParsedArguments {
 
 /// Parses what is left of a command line without the command's own words.
 ParsedArguments parse_arguments(const Operation& command, std::vector<std::string> arguments);
+/// The same without `checked_arguments`, so some may be missing or stand for a value.
+ParsedArguments parse_partial_arguments(const Operation& command, std::vector<std::string> arguments);
 
 }  // namespace banyan
