@@ -25,7 +25,10 @@ set(licences ${CMAKE_INSTALL_DOCDIR}/licences)
 install(FILES ${CMAKE_BINARY_DIR}/page/licences.txt DESTINATION ${licences} RENAME page)
 install(FILES web/node_modules/@fontsource-variable/inter/LICENSE DESTINATION ${licences} RENAME inter)
 string(REGEX MATCH "^[0-9]+" compiler_version ${CMAKE_CXX_COMPILER_VERSION})
-foreach(package boost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR} sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlplusplus yaml-cpp utfcpp xxhash ssl deflate
+# What RE2 and OpenSSL bring along from Debian 13 on.
+string(REGEX MATCHALL "absl|zstd" brought_along "${RE2_LIBRARIES};${CRYPTO_LIBRARIES}")
+list(REMOVE_DUPLICATES brought_along)
+foreach(package ${brought_along} boost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR} sqlite3 sqlitecpp re2 fmt edit tinfo bsd md tomlplusplus yaml-cpp utfcpp xxhash ssl deflate
         zlib1g dtl cmark-gfm stdc++-${compiler_version})
   string(REPLACE tinfo ncurses package ${package})
   string(REPLACE libzlib zlib debian_name lib${package}-dev)
