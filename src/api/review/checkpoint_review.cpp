@@ -39,7 +39,8 @@ ReviewedFile reviewed_change(const FileChange& change, const FileChange* origin)
 }  // namespace
 
 Review review_of(const SessionScope& session, const std::vector<Transition>& stretches,
-                 const std::function<bool(const std::string& label)>& is_wanted, const std::stop_token& stop) {
+                 const std::function<bool(const std::string& label)>& is_wanted, const std::stop_token& stop,
+                 bool whole) {
   Checkpoints& checkpoints = session.host().checkpoints;
   auto changes = changes_in(checkpoints, stretches);
   if (is_wanted)
@@ -67,6 +68,7 @@ Review review_of(const SessionScope& session, const std::vector<Transition>& str
   }
   const auto patches = patches_for(session, compared, true, stop);
   Review review;
+  if (whole) review.most_lines_of_a_file = SIZE_MAX;
   for (std::size_t i = 0; i < files.size(); ++i) {
     Patch patch = parse_patch(patches[i]);
     patch.files.resize(1);

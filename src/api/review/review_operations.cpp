@@ -17,8 +17,9 @@ struct ReviewCheckpointsArguments {
   BANYAN_POSITIONAL(std::string, from, "A checkpoint");
   BANYAN_OPTIONAL_POSITIONAL(std::optional<std::string>, to, "Another one");
   BANYAN_OPTION(std::int64_t, turn, "Only the changes of this turn, which lies between them");
+  BANYAN_OPTION(std::string, path, "Only this file, as root:path, without the usual cut");
 };
-BOOST_DESCRIBE_STRUCT(ReviewCheckpointsArguments, (), (from, to, turn));
+BOOST_DESCRIBE_STRUCT(ReviewCheckpointsArguments, (), (from, to, turn, path));
 
 Review review_checkpoints(Request& request, const ReviewCheckpointsArguments& given) {
   const auto named = request.named_session();
@@ -35,7 +36,8 @@ Review review_checkpoints(Request& request, const ReviewCheckpointsArguments& gi
   if (const std::string others = turn ? describe_gaps(checkpoints, {*turn}) : ""; !others.empty())
     request.notice(others);
   const auto stretches = turn ? stretches_until(checkpoints, *turn, to) : std::vector<Transition>{{from, to}};
-  return review_of(*session, stretches, {}, request.stop());
+  const auto is_wanted = [&](const std::string& label) { return given.path.empty() || label == given.path; };
+  return review_of(*session, stretches, is_wanted, request.stop(), !given.path.empty());
 }
 
 struct ReviewTurnArguments {

@@ -49,6 +49,10 @@ async function showsEveryKind(page) {
   await fileList(page).getByText("z-sales.csv").click();
   await changes(page).getByText("Too large to show.").waitFor();
   await changes(page).getByText("Cut off: 1,000 more lines are not shown.").waitFor();
+  await changes(page).getByRole("button", { name: "Show all" }).click();
+  await changes(page).getByText("Cut off").waitFor({ state: "detached" });
+  await fileList(page).getByText("z-sales.csv").click();
+  await changes(page).getByText("6000", { exact: true }).first().waitFor();
 }
 
 test("a turn's diff shows each kind of change as text, follows the keyboard, and is undone", async (t) => {
@@ -66,7 +70,7 @@ test("a turn's diff shows each kind of change as text, follows the keyboard, and
   await current("z-numbers.txt");
   await page.keyboard.press("x");
   await changes(page).getByRole("button", { name: "web:z-numbers.txt", expanded: false }).waitFor();
-  await changes(page).getByText("Cut off").waitFor({ state: "detached" });
+  await changes(page).getByText("6000", { exact: true }).first().waitFor({ state: "detached" });
   await page.reload();
   await current("z-numbers.txt");
   await page.keyboard.press("f");

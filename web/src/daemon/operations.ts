@@ -2160,7 +2160,7 @@ export interface Operations {
     reply: ReferencePage;
   };
   "review.checkpoints": {
-    arguments: { from: string; to?: string; turn?: number };
+    arguments: { from: string; to?: string; turn?: number; path?: string };
     reply: Review;
   };
   "review.comment": {

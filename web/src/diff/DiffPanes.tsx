@@ -33,7 +33,13 @@ function fileAtTop(scroller: HTMLElement): number | undefined {
   return row && row.getBoundingClientRect().top <= top + 2 ? Number(row.dataset.file) : undefined;
 }
 
-export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place: Place }): ReactNode {
+interface DiffPanesProps {
+  files: ReviewedFile[];
+  place: Place;
+  showWhole?: (file: ReviewedFile) => Promise<void>;
+}
+
+export function DiffPanes({ files: all, place, showWhole }: DiffPanesProps): ReactNode {
   const [, navigate] = useLocation();
   const query = useAddressQuery();
   const [filter, setFilter] = useState("");
@@ -196,7 +202,7 @@ export function DiffPanes({ files: all, place }: { files: ReviewedFile[]; place:
               {row.type === "header" ? (
                 header(row.file)
               ) : (
-                <DiffRow row={row} file={files[row.file]!} sideBySide={sideBySide} />
+                <DiffRow row={row} file={files[row.file]!} sideBySide={sideBySide} showWhole={showWhole} />
               )}
             </div>
           )}

@@ -10,9 +10,17 @@ import { HunkLines } from "./HunkLines";
 import type { Row } from "./rows";
 import { type CommentDraft, WorkContext } from "./work";
 
+interface DiffRowProps {
+  row: Row;
+  file: ReviewedFile;
+  sideBySide: boolean;
+  showWhole?: (file: ReviewedFile) => Promise<void>;
+}
+
 /** Any row but a file's header. */
-export function DiffRow({ row, file, sideBySide }: { row: Row; file: ReviewedFile; sideBySide: boolean }): ReactNode {
+export function DiffRow({ row, file, sideBySide, showWhole }: DiffRowProps): ReactNode {
   const work = use(WorkContext);
+  const fetchRest = file.digest ? work?.showWhole : showWhole;
 
   function write(draft: CommentDraft): void {
     if (work?.draft?.text.trim()) toast(`Save or cancel your comment on ${work.draft.path} first.`);
@@ -61,7 +69,7 @@ export function DiffRow({ row, file, sideBySide }: { row: Row; file: ReviewedFil
       return (
         <div className="diff-remark row muted">
           {row.text}
-          {work && file.digest && row.isCut && <Button onClick={() => void work.showWhole(file)}>Show all</Button>}
+          {fetchRest && row.isCut && <Button onClick={() => void fetchRest(file)}>Show all</Button>}
         </div>
       );
     case "comment": {
