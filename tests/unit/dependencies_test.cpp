@@ -196,6 +196,7 @@ TEST_F(ProjectGraph, LinksBothPartsOfAPythonNamespaceAndWhatTheyNeed) {
   const std::string said = command("link").text;
   EXPECT_THAT(said, HasSubstr("app uses shop-tax through cart: loads the sibling tax, linked"));
   EXPECT_THAT(said, HasSubstr("there is no virtual environment in cart"));
+  EXPECT_THAT(said, testing::Not(HasSubstr("cart:.")));
   EXPECT_EQ(read("app/.venv/banyan-links/shop_cart/shop/cart.py"), "cart");
   EXPECT_EQ(read("app/.venv/banyan-links/shop_tax/shop/tax.py"), "tax");
   EXPECT_FALSE(fs::exists(path("app/.venv/banyan-links/shop_tax/tests")));
