@@ -7,6 +7,7 @@
 #include "base/shell.h"
 #include "base/spelling.h"
 #include "base/text.h"
+#include "direction/removed_directions.h"
 #include "direction/spare/spare.h"
 #include "store/database.h"
 #include "workspace/workspace.h"
@@ -77,7 +78,10 @@ Direction Directions::named(const Workspace& workspace, const std::string& name)
     if (direction.name == name) return std::move(direction);
     names.push_back(direction.name);
   }
-  throw Error(ErrorKind::not_found, fmt::format("{} has no direction named {}", workspace.name, name),
+  const std::string cause = fmt::format("{} has no direction named {}", workspace.name, name);
+  if (std::ranges::count(RemovedDirections(database_).of_workspace(workspace.id), name, &RemovedDirection::name) > 0)
+    throw Error(ErrorKind::not_found, cause, "It was removed. See `banyan direction removed` for what it left.");
+  throw Error(ErrorKind::not_found, cause,
               names.empty() ? "Open one with `banyan direction new NAME`."
                             : fmt::format("{}Its directions are: {}.", did_you_mean(name, names), join(names, ", ")));
 }

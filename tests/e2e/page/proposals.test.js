@@ -33,7 +33,7 @@ test("proposals are confirmed, created, ordered and applied", async (t) => {
   await press(waiting, "Confirm");
   await waiting.waitFor({ state: "detached" });
   assert.deepEqual(banyan("inbox").items, []);
-  assert.match(await page.getByRole("link", { name: "Go on in the chat" }).getAttribute("href"), /\/sessions\/s-/);
+  assert.match(await page.getByRole("link", { name: "Open the chat" }).getAttribute("href"), /\/sessions\/s-/);
 
   await main.getByRole("link", { name: /add-nickname/ }).click();
   await assertMarkupIsText(details);

@@ -17,6 +17,7 @@ test("Enter in the palette waits for the answer, and a line leads to its chat an
   world.ok(["-w", "shop", "chat", "--approve", "all", "-p", "Plan it"]);
   const page = await openPage(t, world, { view: "/inbox" });
   const { main, details, dialog } = partsOf(page);
+  await sees(main, "From “Plan it”");
   await press(main, "Approve");
   await eventually(() => world.exists("api/src/nick.sql") && banyan("why", "api:src/nick.sql").turns.length > 0);
 
@@ -83,6 +84,8 @@ test("a removed direction keeps its chats apart from its namesake, and its work 
   const page = await openPage(t, world, { view: "/chats" });
   const { main, dialog } = partsOf(page);
   await main.getByRole("link", { name: /Sell cards/ }).click();
+  await sees(main, "Its direction cards was removed.");
+  const chat = page.url();
   await main.getByRole("link", { name: "cards, removed" }).click();
   await sees(main.getByRole("region", { name: "cards" }), "Sell cards");
   await page.getByRole("region", { name: "Direction cards" }).waitFor();
@@ -98,6 +101,11 @@ test("a removed direction keeps its chats apart from its namesake, and its work 
   const [api, web] = directionJson("show", "again").projects;
   assert.equal(world.git(api.path, "rev-parse", "HEAD"), head);
   assert.deepEqual([api.ahead, web.ahead, web.uncommitted], [1, 0, ["cards.js"]]);
+
+  await page.goto(chat);
+  await press(main, "Fork to…");
+  await page.getByRole("menuitem", { name: "again" }).click();
+  await main.getByRole("link", { name: "again", exact: true }).waitFor();
 });
 
 test("an error names the page's own controls, and links to them", async (t) => {
@@ -123,4 +131,8 @@ test("an error names the page's own controls, and links to them", async (t) => {
   await checkScreen(page, "error-controls");
   await dialog.getByRole("link", { name: "Merge" }).click();
   await sees(main.getByRole("region", { name: "Preview" }), "late.txt");
+
+  world.ok(["-w", "shop", "direction", "remove", "cards", "--force"]);
+  await main.getByRole("link", { name: "Removed directions" }).click();
+  await sees(main, "Its unmerged work in api was kept.");
 });

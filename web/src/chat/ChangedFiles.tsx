@@ -26,7 +26,7 @@ export function TurnActions({ turn }: { turn: ShownTurn }): ReactNode {
       <LinkButton look="quiet" icon={FileDiff} href={paths.turnDiff(turn.session, turn.id)}>
         Review
       </LinkButton>
-      <UndoButtons turn={turn} target={target} look="quiet" />
+      {!session.stale && <UndoButtons turn={turn} target={target} look="quiet" />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import "./checklist.css";
 import { ChevronRight, Circle, CircleCheck, CircleDot, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { PlanEntry } from "../daemon/operations";
-import { Message } from "../ui/Message";
+import { Verbatim } from "../ui/Message";
 
 function Mark({ status }: { status: string }): ReactNode {
   if (status === "completed") return <CircleCheck role="img" aria-label="Done" />;
@@ -37,7 +37,7 @@ export function Checklist({ icon: Icon, title, entries, open, children }: Checkl
           <li key={index} className="row" data-status={status}>
             <Mark status={status} />
             <span className="lines">
-              <Message text={text} />
+              <Verbatim text={text} />
             </span>
           </li>
         ))}

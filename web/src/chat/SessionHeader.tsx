@@ -3,6 +3,7 @@ import { CircleStop, GitBranch, GitFork, History, ListTodo, Pencil, Trash2 } fro
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
+import { MAINLINE, useDirections } from "../daemon/listings";
 import type { ChatState } from "../daemon/operations";
 import { paths } from "../paths";
 import { Button } from "../ui/Button";
@@ -90,8 +91,37 @@ export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork 
   );
 }
 
+function RemovedWarning({ fork }: { fork?: Fork }): ReactNode {
+  const { direction } = useSession();
+  const places = [MAINLINE, ...(useDirections().data?.directions.map(({ name }) => name) ?? [])];
+  const menu = fork && (
+    <Menu
+      label="Fork to"
+      trigger={
+        <Button icon={GitFork} busy={fork.pending}>
+          Fork to…
+        </Button>
+      }
+      items={places.map((place) => ({ label: place, run: () => fork.run({ place }) }))}
+    />
+  );
+  return (
+    <div className="chat-column chat-banner">
+      <Callout tone="warning" actions={menu}>
+        <strong>Its direction {direction} was removed.</strong>
+        {"\nWork that was not merged can be reopened from "}
+        <Link className="link" href={paths.removed}>
+          Removed directions
+        </Link>
+        .
+      </Callout>
+    </div>
+  );
+}
+
 export function ScopeWarning({ state, fork }: { state: ChatState; fork?: Fork }): ReactNode {
   const { stale, differences } = useSession();
+  if (state.direction_removed) return <RemovedWarning fork={fork} />;
   if (!stale && differences.length === 0) return null;
   const button = fork && (
     <Button
@@ -100,7 +130,7 @@ export function ScopeWarning({ state, fork }: { state: ChatState; fork?: Fork })
       title="Go on in a copy of this session, under today's workspace"
       onClick={() => void fork.run()}
     >
-      {state.direction_removed ? "Fork to the mainline" : "Fork"}
+      Fork
     </Button>
   );
   return (

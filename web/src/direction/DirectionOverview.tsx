@@ -10,6 +10,7 @@ import { paths } from "../paths";
 import { Button, LinkButton } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
 import { offersOption } from "../ui/controls";
+import { CopyPath } from "../ui/CopyPath";
 import { useHintActions } from "../ui/Message";
 import { Badge, Callout, Failure, Loaded } from "../ui/Status";
 import { Section } from "../ui/View";
@@ -44,9 +45,12 @@ function ProjectState({ project, direction }: { project: ProjectStanding; direct
           </Link>
         )}
       </div>
-      <code className="muted clip" title={path}>
-        {path}
-      </code>
+      <div className="row">
+        <code className="direction-path muted clip" title={path}>
+          <bdi>{path}</bdi>
+        </code>
+        {path && <CopyPath path={path} />}
+      </div>
       {problem && <Callout tone="danger">{problem}</Callout>}
       {warning && <Callout tone="warning">{`${name} ${warning}`}</Callout>}
       {conflicts.map((conflict) => (

@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
 import { MAINLINE } from "../daemon/listings";
 import type { RemovalReport } from "../daemon/operations";
+import { useWorkspace } from "../daemon/workspace";
 import { paths } from "../paths";
 import { offersOption } from "../ui/controls";
 import { Checkbox, Dialog } from "../ui/Dialog";
@@ -24,6 +25,7 @@ const keptOf = ({ worktrees }: RemovalReport): string[] =>
 export function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const action = useAction();
   const [, navigate] = useLocation();
+  const workspace = useWorkspace();
   const [trial] = useTrial(action, "direction.remove", { name });
   const [force, setForce] = useState(false);
   const removal = trial?.data;
@@ -34,8 +36,8 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
   async function remove(): Promise<void> {
     const reply = await action.run("direction.remove", { name, force }, { inline: true });
     if (!reply) return;
-    // Where work was kept stays on the screen until it is dismissed.
-    toast(reply.text, keptOf(reply.data).length > 0 ? "warning" : "neutral");
+    if (keptOf(reply.data).length === 0) toast(reply.text);
+    else toast(`Removed ${name}.`, "neutral", { label: "See what was kept", href: paths.workspace(workspace.id, paths.removed) });
     navigate(paths.direction(MAINLINE));
   }
 

@@ -46,7 +46,7 @@ export function Repositories({ report: { dry_run, repositories, verified } }: { 
             </div>
             {outcome !== "unchanged" && (
               <>
-                <Detail label="Files" paths={files} />
+                {files.join() !== uncommitted.join() && <Detail label="Files" paths={files} />}
                 <Detail label="Committed first" paths={uncommitted} />
                 <Detail label={dry_run ? "Conflicts" : "Mediator resolved"} paths={conflicts} />
                 <Detail label="Mediator also changed" paths={mediator_changes} />

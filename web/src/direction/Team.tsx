@@ -6,7 +6,7 @@ import type { LedgerEntry, ShownDirection, ShownMember, ShownOrchestrator, Shown
 import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { Markdown } from "../ui/Markdown";
-import { Message } from "../ui/Message";
+import { Verbatim } from "../ui/Message";
 import { Badge, Empty, Loaded, Warning } from "../ui/Status";
 import { Section, Time } from "../ui/View";
 import { DirectionView, OrchestratorButton } from "./DirectionView";
@@ -113,7 +113,7 @@ function Entries({ title, entries }: { title: string; entries: LedgerEntry[] }):
             <li key={id}>
               <code className="muted">{id}</code>
               <span className="lines">
-                <Message text={text} />
+                <Verbatim text={text} />
               </span>
             </li>
           ))}

@@ -1,12 +1,12 @@
-import { Copy, FileSearch, Footprints, MessageSquare } from "lucide-react";
+import { FileSearch, Footprints, MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { inDirection } from "../daemon/listings";
 import { paths, useAddressQuery } from "../paths";
-import { Button, IconButton, LinkButton } from "../ui/Button";
+import { Button, LinkButton } from "../ui/Button";
+import { CopyPath } from "../ui/CopyPath";
 import { openDialog } from "../ui/Dialogs";
 import { Badge, Empty } from "../ui/Status";
-import { toast, toastFailure } from "../ui/Toasts";
 import { View } from "../ui/View";
 import { FilePreview } from "./FilePreview";
 import { WhyDialog } from "./WhyDialog";
@@ -28,12 +28,11 @@ export function FileView(): ReactNode {
     );
   }
   const goTo = (to: number): void => navigate(paths.file({ path, line: to, session, direction }), { replace: true });
-  const copy = (): void => void navigator.clipboard.writeText(path).then(() => toast("Copied the path."), toastFailure);
   const target = session ? { session } : inDirection(direction);
   const why = (): void => openDialog(WhyDialog, { file: line ? `${path}:${line}` : path, target });
   const beside = (
     <>
-      <IconButton label="Copy the path" icon={Copy} onClick={copy} />
+      <CopyPath path={path} />
       {direction && <Badge tone="info">{direction}</Badge>}
     </>
   );

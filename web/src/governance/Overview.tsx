@@ -5,7 +5,7 @@ import type { OverviewProject, WorkspaceOverview } from "../daemon/operations";
 import { useData } from "../daemon/queries";
 import { paths, withQuery } from "../paths";
 import { LinkButton } from "../ui/Button";
-import { Message } from "../ui/Message";
+import { Verbatim } from "../ui/Message";
 import { Badge, Callout, Loaded } from "../ui/Status";
 import { Time, View } from "../ui/View";
 import { counted } from "../ui/words";
@@ -124,7 +124,7 @@ function BelongingRows({ of }: { of: Belongings }): ReactNode {
           <>
             <TriangleAlert className="catalog-icon" data-tone="warning" />
             <span className="clip">
-              <Message text={text} />
+              <Verbatim text={text} />
             </span>
           </>
         )}

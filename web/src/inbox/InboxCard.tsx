@@ -19,10 +19,11 @@ import { paths } from "../paths";
 import { Button } from "../ui/Button";
 import { textOf } from "../ui/Dialog";
 import { Markdown } from "../ui/Markdown";
-import { Message } from "../ui/Message";
+import { Verbatim } from "../ui/Message";
 import { Badge } from "../ui/Status";
 import { toast } from "../ui/Toasts";
 import { Time } from "../ui/View";
+import { useInbox } from "./attention";
 import { QuestionForm } from "./QuestionForm";
 
 const KINDS = {
@@ -53,7 +54,7 @@ function ProposalSet({ proposals }: { proposals: SubmittedProposal[] }): ReactNo
             {prerequisites.length > 0 && <span className="muted small">after {prerequisites.join(", ")}</span>}
           </div>
           <p className="lines">
-            <Message text={change} />
+            <Verbatim text={change} />
           </p>
         </li>
       ))}
@@ -68,7 +69,7 @@ function Subject({ item }: { item: InboxItem }): ReactNode {
   if (!item.tool) {
     return (
       <p className="lines">
-        <Message text={item.details.join("\n")} />
+        <Verbatim text={item.details.join("\n")} />
       </p>
     );
   }
@@ -196,8 +197,10 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
   const [reasoning, setReasoning] = useState(false);
   const { id, kind, fields } = item;
   const Icon = KINDS[kind].icon;
+  const title = useInbox().data?.chats.find((chat) => chat.session === item.session)?.title;
+  const origin = title ? `“${title}”` : item.origin;
   const session = item.session && item.workspace_id && paths.session(item.session);
-  const link = session ? { label: "Go on in the chat", href: paths.workspace(item.workspace_id!, session) } : undefined;
+  const link = session ? { label: "Open the chat", href: paths.workspace(item.workspace_id!, session) } : undefined;
   // The link takes the place of the command that a terminal is given.
   const onNotice = (text: string): void => toast(text.replace(/: banyan chat .*/, "."), "neutral", link);
   const answer = (approved: boolean, extent?: Extent): void =>
@@ -214,11 +217,11 @@ export function InboxCard({ item, onAnswer }: InboxCardProps): ReactNode {
         <Icon />
         <h3 className="grow lines">{item.title}</h3>
         {link && session !== location && (
-          <Link className="muted small clip" href={link.href}>
-            From {item.origin}
+          <Link className="inbox-origin muted small clip" href={link.href} title={item.origin}>
+            From {origin}
           </Link>
         )}
-        {!session && <span className="muted small clip">From {item.origin}</span>}
+        {!session && <span className="inbox-origin muted small clip">From {origin}</span>}
         <Time value={item.since} />
       </header>
       <div className="inbox-subject stack" tabIndex={item.details.length > 0 && !fields ? 0 : undefined}>

@@ -7,6 +7,7 @@ import { useData } from "../daemon/queries";
 import { Button, IconButton } from "../ui/Button";
 import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
 import { openDialog } from "../ui/Dialogs";
+import { confirm } from "../ui/Questions";
 import { Badge, Failure } from "../ui/Status";
 import { Section } from "../ui/View";
 
@@ -60,8 +61,10 @@ function GrantDialog({ onClose }: { onClose: () => void }): ReactNode {
 function GrantRow({ kind, value, global, agent }: { kind: string; value: string; global: boolean; agent?: string | null }): ReactNode {
   const { run } = useAction();
   const options = global ? { workspace: "" } : {};
-  const remove = (): Promise<unknown> =>
-    kind === "host" ? run("network.remove", { host: value, global }, options) : run("grant.remove", { value, global }, options);
+  async function remove(): Promise<void> {
+    if (kind === "hide" && !(await confirm(`Stop hiding ${value}?`, "Agents can then read those files.", "Remove"))) return;
+    await (kind === "host" ? run("network.remove", { host: value, global }, options) : run("grant.remove", { value, global }, options));
+  }
   return (
     <li>
       <Badge>{kind}</Badge>

@@ -13,7 +13,7 @@ import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
 import { Dialogs } from "../ui/Dialogs";
 import { Questions } from "../ui/Questions";
-import { Message } from "../ui/Message";
+import { Verbatim } from "../ui/Message";
 import { Empty, Failed, Loaded } from "../ui/Status";
 import { Toasts } from "../ui/Toasts";
 import { routes } from "./routes";
@@ -123,7 +123,7 @@ export function App(): ReactNode {
       {(connection === "lost" || connection === "locked") && (
         <p className="connection-lost" role="alert">
           <WifiOff />{" "}
-          <Message text={INTERRUPTIONS[connection]} actions={[]} />
+          <Verbatim text={INTERRUPTIONS[connection]} />
         </p>
       )}
       <Switch>

@@ -34,9 +34,9 @@ function ProjectLine({ project }: { project: ProjectStanding }): ReactNode {
     ...conflicts.map((other) => `conflicts with ${other.with} in ${counted(other.files.length, "file")}`),
   ];
   return (
-    <li>
+    <li className="card-project">
+      <span className="clip">{name}</span>
       <div className="row">
-        <span className="clip card-project">{name}</span>
         <span className="grow clip muted" title={branch}>
           {branch === "" ? "detached" : (branch ?? kind ?? (!problem && "no git"))}
         </span>

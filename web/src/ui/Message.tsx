@@ -66,3 +66,6 @@ export function Message({ text, actions, from }: MessageProps): ReactNode {
   if (actions || !(from || text.includes("`banyan "))) return <Worded text={text} actions={actions ?? []} />;
   return <Asked text={text} from={from} />;
 }
+
+/** For what a person or an agent wrote, and what is to be consented to: only its backticks are read. */
+export const Verbatim = ({ text }: { text: string }): ReactNode => <Worded text={text} actions={[]} />;

@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
-import { Message } from "./Message";
+import { Verbatim } from "./Message";
 import { createStore } from "./store";
 import { sentence } from "./words";
 
@@ -60,7 +60,7 @@ export function Questions(): ReactNode {
       submit={{ label, danger, run: () => answer("main") }}
     >
       <p className="lines">
-        <Message text={details} />
+        <Verbatim text={details} />
       </p>
     </Dialog>
   );

@@ -100,7 +100,7 @@ const COMMANDS: { [Name in Command]?: (given: Given<Name>, place: Place) => Cont
   }),
 
   "proposal.list": at("Proposals", paths.proposals),
-  "proposal.create": at("Begin a proposal", paths.proposals),
+  "proposal.create": at("New proposal", paths.proposals),
   "proposal.show": onProposal("the proposal"),
   "proposal.confirm": ({ proposals }, place) => onProposal("Confirm")({ proposal: proposals?.[0] }, place),
   "proposal.apply": onProposal("Apply"),

@@ -4,7 +4,7 @@ import type { ShownEntry } from "../../daemon/operations";
 import { useData } from "../../daemon/queries";
 import { Button } from "../../ui/Button";
 import { openDialog } from "../../ui/Dialogs";
-import { Message } from "../../ui/Message";
+import { Verbatim } from "../../ui/Message";
 import { Badge, Empty, Loaded } from "../../ui/Status";
 import { Time, View } from "../../ui/View";
 import { useAddress } from "../address";
@@ -19,7 +19,7 @@ const entryRow = ({ text, suspect, evidence, created_at }: ShownEntry): ReactNod
   <>
     {suspect ? <TriangleAlert className="catalog-icon" data-tone="warning" /> : <Lightbulb className="catalog-icon" />}
     <span className="grow clip">
-      <Message text={text} />
+      <Verbatim text={text} />
     </span>
     {suspect && <Badge tone="warning">Suspect</Badge>}
     <span className="catalog-wide row">
