@@ -33,7 +33,7 @@ std::vector<ReopenedWork> plan_reopening(OpeningPlan& plan, const RemovedDirecti
     }
     if (auto fork = answer_of(git, {"merge-base", tree.base_commit, kept->head}); !fork.empty())
       tree.base_commit = std::move(fork);
-    found.push_back({tree.path, kept->head, commit_at(git, kept->ref)});
+    found.push_back({tree.mainline, kept->head, commit_at(git, kept->ref)});
     left.erase(kept);
   }
   if (found.empty()) {

@@ -9,7 +9,7 @@ namespace banyan {
 
 /// A worktree's kept work, as its repository has it now.
 struct ReopenedWork {
-  fs::path worktree;
+  fs::path mainline;  // since a spare gives the worktree another path than was planned
   std::string head;
   std::string files;  // the commit that has the uncommitted ones too
 };

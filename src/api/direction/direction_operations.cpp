@@ -99,7 +99,10 @@ OpenedDirection new_direction(Request& request, const DirectionNewArguments& giv
   const auto prepare = [&](const Direction& direction, const Filled& filled, const Notify& progress) {
     services.notes.give_to(direction, request.caller(), request.notifier());
     const DirectionTarget target = target_of(request, workspace, direction);
-    for (const ReopenedWork& work : reopened) bring_back(target.inside.git(work.worktree), work);
+    for (const ReopenedWork& work : reopened) {
+      const Worktree& tree = *std::ranges::find(direction.worktrees, work.mainline, &Worktree::mainline);
+      bring_back(target.inside.git(tree.path), work);
+    }
     if (given.take_changes) taking.emplace(target, request.notifier());
     const auto setup = services.sessions.draft(target.inside.record(), request.caller());
     const ScopeExit stopping([&] { setup->stop(); });

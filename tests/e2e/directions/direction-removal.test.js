@@ -138,7 +138,7 @@ test("a lock that Banyan's git had at a kill is cleared, and one that was there 
 });
 
 test("kept work is listed and reopened where it left the mainline, after its project was renamed", (t) => {
-  const { world, api, direction, directionJson, open, commit } = createDirectionShop(t);
+  const { world, api, direction, directionJson, open, commit } = createDirectionShop(t, undefined, { spares: true });
   const base = commit(api, { "gone.txt": "gone\n" });
   const old = open("x");
   const head = commit(old.api, { "done.txt": "done\n" });
@@ -153,6 +153,7 @@ test("kept work is listed and reopened where it left the mainline, after its pro
   assert.match(direction("new", "y", "--reopen", "z").stderr, /no unmerged work of z was kept/);
   assert.match(direction("new", "y", "--reopen", "x", "--only", "web").stderr, /none of these projects still has/);
 
+  assert.equal(direction("spare", "--make").status, 0);
   const { server } = open("y", "--reopen", "x");
   assert.equal(world.git(server, "rev-parse", "HEAD"), head);
   assert.equal(world.git(server, "status", "--porcelain").trim(), "D gone.txt\n?? half.txt");
