@@ -29,7 +29,8 @@ test("every command that a message names exists, with its options", async (t) =>
     // Of a line whose verb is a slot, or that asks for help, only the group can be checked.
     const [, group] = /^(\w+ |)(\{\d?\}|--help$)/.exec(line) ?? /^(\w+)$/.exec(line) ?? [];
     const isGroup = group !== undefined && reference.includes(`- \`banyan ${group.trim() && `${group.trim()} `}`);
-    if (actions.length === 0 && !isGroup && !/^(help|COMMAND|--version|--page-types)\b/.test(line)) unknown.push(`${file}: ${line}`);
+    if (actions.length === 0 && !isGroup && !/^(help|COMMAND|--version|--page-types)\b/.test(line))
+      unknown.push(`${file}: ${line}`);
   }
   assert.deepEqual(unknown, []);
 });

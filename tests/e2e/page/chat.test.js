@@ -149,7 +149,8 @@ test("a first send that loses its connection runs once, under the scope of that 
   await button(page, "Send").click();
   await transcript(page).getByText("You said:").waitFor();
   const { sessions } = world.json(["-w", "shop", "session", "list"]);
-  assert.deepEqual([agent.prompts().length, sessions.length, sessions[0].roots.some(({ name }) => name === "extra")], [1, 1, true]);
+  assert.deepEqual([agent.prompts().length, sessions.length], [1, 1]);
+  assert.ok(sessions[0].roots.some(({ name }) => name === "extra"));
 });
 
 test("two tabs share a draft, a second click approves nothing, and a project at work is not removed unasked", async (t) => {

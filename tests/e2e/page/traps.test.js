@@ -74,7 +74,8 @@ test("two checkpoints are compared, and one file of 350 is restored", async (t) 
 });
 
 test("a removed direction keeps its chats apart from its namesake, and its work is reopened", async (t) => {
-  const { world, banyan, open, commit, directionJson } = createGovernedShop(t, { scripts: { "Sell cards": [{ say: "Done." }] } });
+  const scripts = { "Sell cards": [{ say: "Done." }] };
+  const { world, banyan, open, commit, directionJson } = createGovernedShop(t, { scripts });
   const old = open("cards");
   const head = commit(old.api, { "cards.sql": "committed\n" });
   world.write(`${old.web}/cards.js`, "uncommitted\n");

@@ -20,10 +20,12 @@ interface ReviewProps {
   nothing: string;
 }
 
+type PanesProps = Pick<ReviewProps, "args" | "place"> & { files: ReviewedFile[] };
+
 const changeKey = ({ label, added, removed }: ReviewedFile): string => `${label} ${added} ${removed}`;
 
 /** Fetches the rest of a file that is cut off. A direction's present work has its own way, in `WorkReview`. */
-function BetweenCheckpoints({ files, args, place }: Pick<ReviewProps, "args" | "place"> & { files: ReviewedFile[] }): ReactNode {
+function BetweenCheckpoints({ files, args, place }: PanesProps): ReactNode {
   const { run } = useAction();
   const [wholes, setWholes] = useState<ReadonlyMap<string, ReviewedFile>>(new Map());
   const shown = useMemo(() => files.map((file) => wholes.get(changeKey(file)) ?? file), [files, wholes]);

@@ -36,8 +36,9 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
   async function remove(): Promise<void> {
     const reply = await action.run("direction.remove", { name, force }, { inline: true });
     if (!reply) return;
+    const link = { label: "See what was kept", href: paths.workspace(workspace.id, paths.removed) };
     if (keptOf(reply.data).length === 0) toast(reply.text);
-    else toast(`Removed ${name}.`, "neutral", { label: "See what was kept", href: paths.workspace(workspace.id, paths.removed) });
+    else toast(`Removed ${name}.`, "neutral", link);
     navigate(paths.direction(MAINLINE));
   }
 

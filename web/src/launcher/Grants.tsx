@@ -58,18 +58,28 @@ function GrantDialog({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-function GrantRow({ kind, value, global, agent }: { kind: string; value: string; global: boolean; agent?: string | null }): ReactNode {
+interface Grant {
+  kind: string;
+  value: string;
+  global: boolean;
+  agent?: string | null;
+}
+
+function GrantRow({ kind, value, global, agent }: Grant): ReactNode {
   const { run } = useAction();
   const options = global ? { workspace: "" } : {};
   async function remove(): Promise<void> {
     if (kind === "hide" && !(await confirm(`Stop hiding ${value}?`, "Agents can then read those files.", "Remove"))) return;
-    await (kind === "host" ? run("network.remove", { host: value, global }, options) : run("grant.remove", { value, global }, options));
+    if (kind === "host") await run("network.remove", { host: value, global }, options);
+    else await run("grant.remove", { value, global }, options);
   }
   return (
     <li>
       <Badge>{kind}</Badge>
       <code className="grow clip">{value}</code>
-      <span className="muted small">{[agent && `for ${agent}`, global && "in every workspace"].filter(Boolean).join(" ")}</span>
+      <span className="muted small">
+        {agent && `for ${agent}`} {global && "in every workspace"}
+      </span>
       <IconButton label={`Remove ${value}`} icon={Trash2} onClick={() => void remove()} />
     </li>
   );

@@ -13,7 +13,7 @@ export interface Control {
 
 type Command = OperationName | keyof ClientCommands;
 type Given<Name extends Command> = Partial<
-  Name extends OperationName ? ArgumentsOf<Name> : Name extends keyof ClientCommands ? ClientCommands[Name]["arguments"] : never
+  Name extends OperationName ? ArgumentsOf<Name> : ClientCommands[Name & keyof ClientCommands]["arguments"]
 >;
 type Place = Pick<HintAction, "direction" | "session">;
 type Tab = Parameters<typeof paths.direction>[1];
@@ -29,7 +29,10 @@ const inDirection =
 
 const inSession =
   (label: string) =>
-  ({ id }: { id?: string }, { session }: Place): Control => ({ label, view: (id ?? session) && paths.session(id ?? session) });
+  ({ id }: { id?: string }, { session }: Place): Control => ({
+    label,
+    view: (id ?? session) && paths.session(id ?? session),
+  });
 
 const onProposal =
   (label: string) =>
