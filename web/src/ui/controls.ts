@@ -13,7 +13,7 @@ export interface Control {
 
 type Command = OperationName | keyof ClientCommands;
 type Given<Name extends Command> = Partial<
-  Name extends OperationName ? ArgumentsOf<Name> : Name extends keyof ClientCommands ? ClientCommands[Name]["arguments"] : never
+  Name extends OperationName ? ArgumentsOf<Name> : ClientCommands[Name & keyof ClientCommands]["arguments"]
 >;
 type Place = Pick<HintAction, "direction" | "session">;
 type Tab = Parameters<typeof paths.direction>[1];
@@ -29,7 +29,10 @@ const inDirection =
 
 const inSession =
   (label: string) =>
-  ({ id }: { id?: string }, { session }: Place): Control => ({ label, view: (id ?? session) && paths.session(id ?? session) });
+  ({ id }: { id?: string }, { session }: Place): Control => ({
+    label,
+    view: (id ?? session) && paths.session(id ?? session),
+  });
 
 const onProposal =
   (label: string) =>
@@ -100,7 +103,7 @@ const COMMANDS: { [Name in Command]?: (given: Given<Name>, place: Place) => Cont
   }),
 
   "proposal.list": at("Proposals", paths.proposals),
-  "proposal.create": at("Begin a proposal", paths.proposals),
+  "proposal.create": at("New proposal", paths.proposals),
   "proposal.show": onProposal("the proposal"),
   "proposal.confirm": ({ proposals }, place) => onProposal("Confirm")({ proposal: proposals?.[0] }, place),
   "proposal.apply": onProposal("Apply"),
