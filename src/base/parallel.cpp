@@ -20,7 +20,7 @@ void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)
     return job < job_count ? std::optional(job) : std::nullopt;
   };
   std::vector<std::future<void>> helpers;
-  for (std::size_t i = 1; i < std::min({parallel_limit(), most_threads, job_count}); ++i) {
+  for (std::size_t i = 1; i < std::min(most_threads, job_count); ++i) {
     // One that gets no thread is deferred, and finds all jobs taken.
     helpers.push_back(std::async(std::launch::async | std::launch::deferred, [&] { work(next); }));
   }

@@ -6,8 +6,11 @@
 
 namespace banyan {
 
-/// How many threads `in_parallel` uses at most.
+/// How many threads `in_parallel` uses at most, unless it is told otherwise.
 std::size_t parallel_limit();
+
+/// For a job in each repository. Those are few and wait for git by turns, so one thread a core would leave cores idle.
+inline std::size_t repositories_at_once() { return 2 * parallel_limit(); }
 
 /// Hands out each job's number once, in order; then nothing.
 using NextJob = std::function<std::optional<std::size_t>()>;

@@ -80,23 +80,26 @@ Filled fill_all(const Direction& direction, const SandboxPolicy& policy, const F
   };
   report();
   std::vector<FillJob> jobs = fill_jobs(direction);
-  in_parallel(jobs.size(), [&](const NextJob& next) {
-    try {
-      while (const auto number = next()) {
-        FillJob& job = jobs[*number];
-        job.filled =
-            fill_worktree(direction, *job.tree, policy,
-                          {order.tables, job.cores, order.with_dependencies, order.is_spare, stopping.get_token()});
-        const std::lock_guard lock(mutex);
-        std::erase(left, job.tree->name);
-        report();
-      }
-    } catch (const std::exception&) {
-      const std::lock_guard lock(mutex);
-      if (!failure) failure = std::current_exception();
-      stopping.request_stop();
-    }
-  });
+  in_parallel(
+      jobs.size(),
+      [&](const NextJob& next) {
+        try {
+          while (const auto number = next()) {
+            FillJob& job = jobs[*number];
+            job.filled =
+                fill_worktree(direction, *job.tree, policy,
+                              {order.tables, job.cores, order.with_dependencies, order.is_spare, stopping.get_token()});
+            const std::lock_guard lock(mutex);
+            std::erase(left, job.tree->name);
+            report();
+          }
+        } catch (const std::exception&) {
+          const std::lock_guard lock(mutex);
+          if (!failure) failure = std::current_exception();
+          stopping.request_stop();
+        }
+      },
+      repositories_at_once());
   if (failure) std::rethrow_exception(failure);
   std::ranges::sort(jobs, {}, &FillJob::tree);
   Filled all{.was_spare = order.is_spare};

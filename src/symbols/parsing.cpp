@@ -99,7 +99,8 @@ void parse_files(const fs::path& root, std::span<ParseJob> jobs, const Ctags& ct
     }
     parser.flush();
   };
-  in_parallel(jobs.size(), work, options.in_background ? 1 : jobs.size() / files_worth_a_sandbox);
+  in_parallel(jobs.size(), work,
+              options.in_background ? 1 : std::min(parallel_limit(), jobs.size() / files_worth_a_sandbox));
 }
 
 }  // namespace banyan

@@ -113,6 +113,22 @@ TEST_F(GitViewExchange, ObjectsLeaveTheViewOnceTheRepositoryHasThem) {
   EXPECT_EQ(inside("git fsck; git log --format=%s"), "loose\npacked\nfirst");
 }
 
+TEST_F(GitViewExchange, WhatIsKeptOfWatchedFoldersNeverHidesAChange) {
+  GitViews views(top / "views", [](GitConfigEntry entry) { return entry; });
+  const auto after = [&](const std::string& script) {
+    outside(script);
+    views.open(layout, git, {}, top);
+    return inside("cd $GIT_DIR; cat hooks/lib/check; git for-each-ref --format='%(refname:short)'");
+  };
+  EXPECT_EQ(after("mkdir .git/hooks/lib; echo 1 > .git/hooks/lib/check; git branch x/y"), "1\nmain\nx/y");
+  EXPECT_EQ(after("echo 2 1<> .git/hooks/lib/check; git pack-refs --all; git branch -m x/y x/z"), "2\nmain\nx/z");
+  // Nothing is reported from inside a folder that moves with the one around it.
+  EXPECT_EQ(after("mv .git/hooks old; cp -r old .git/hooks; echo 3 > .git/hooks/lib/check"), "3\nmain\nx/z");
+  EXPECT_EQ(after("mv .git real; cp -r real .git; git branch -D x/z; echo 4 > .git/hooks/lib/check"), "4\nmain");
+  EXPECT_EQ(after("ln -f a .git/hooks/lib/check"), "a\nmain");
+  EXPECT_EQ(after("echo 5 > a; git tag v1"), "5\nmain\nv1");
+}
+
 TEST_F(GitViewExchange, OnlyTheUsersRemotesCountAsTheirs) {
   outside("git remote add one https://one.invalid/a; git remote add two https://two.invalid/a");
   exchange();

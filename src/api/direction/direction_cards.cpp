@@ -30,12 +30,15 @@ DirectionCard card_of(Request& request, const Workspace& workspace, const Direct
   card.gits = std::make_shared<OwnGits>(target->inside);
   OwnGits mainline(target->mainline);
   card.standings.resize(direction.worktrees.size());
-  in_parallel(direction.worktrees.size(), [&](const NextJob& next) {
-    while (const auto job = next()) {
-      card.standings[*job] =
-          request.services().standings.of(mainline, *card.gits, direction.worktrees[*job], request.stop());
-    }
-  });
+  in_parallel(
+      direction.worktrees.size(),
+      [&](const NextJob& next) {
+        while (const auto job = next()) {
+          card.standings[*job] =
+              request.services().standings.of(mainline, *card.gits, direction.worktrees[*job], request.stop());
+        }
+      },
+      repositories_at_once());
   return card;
 }
 

@@ -12,7 +12,7 @@
 namespace banyan {
 namespace {
 
-constexpr std::size_t repositories_at_once = 8;
+constexpr std::size_t statuses_at_once = 8;
 
 std::string branch_summary(const RepositoryStatus& status) {
   std::string text = status.branch.empty() ? "detached" : "on " + status.branch;
@@ -56,7 +56,7 @@ std::vector<RepositoryReport> report_on(const SessionScope& session, const std::
   };
   {
     std::vector<std::jthread> workers;
-    while (workers.size() + 1 < std::min(reports.size(), repositories_at_once)) {
+    while (workers.size() + 1 < std::min(reports.size(), statuses_at_once)) {
       workers.push_back(start_thread(work));
     }
     work();

@@ -26,7 +26,7 @@ void MergeHost::for_each_worktree(const std::function<void(std::size_t)>& work) 
       }
     }
   };
-  in_parallel(trees.size(), take_jobs, depend ? 1 : parallel_limit());
+  in_parallel(trees.size(), take_jobs, depend ? 1 : repositories_at_once());
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }

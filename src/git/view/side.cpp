@@ -118,11 +118,14 @@ std::string Side::text(const std::string& name) const {
 
 std::string Side::digest_as_watched(const std::string& name) {
   if (const auto* known = seen(name); known != nullptr && known->digest) return *known->digest;
-  std::string found = digest(name);
   auto* kept = options_.watched != nullptr ? options_.watched->keep(whole_path(name)) : nullptr;
+  const auto before = kept != nullptr ? status(name) : std::nullopt;
+  std::string found = digest(name);
   // A write through another hard link is not reported here.
-  if (kept != nullptr && found != unknown_digest && status(name).value_or(FileStatus()).links == 1)
+  if (before && before->links == 1 && found != unknown_digest) {
     kept->digest = found;
+    kept->status = before;
+  }
   return found;
 }
 
@@ -230,7 +233,10 @@ void Side::publish(const std::string& name, bool has_draft) {
 
 bool Side::put(const std::string& name, const std::string& expected, const std::optional<SideContent>& content) {
   const auto before = status(name);
-  if (digest(name) != expected) return false;
+  if (options_.watched != nullptr) options_.watched->refresh();
+  const auto* known = seen(name);
+  const bool is_known = known != nullptr && known->digest && is_same_file(known->status, before);
+  if ((is_known ? *known->digest : digest(name)) != expected) return false;
   if (content) write_draft(file_draft, *content);
   const Lock lock(*this, name);
   if (!lock || !is_same_file(before, status(name))) {

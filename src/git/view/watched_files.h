@@ -25,6 +25,7 @@ class WatchedFiles {
     bool is_watched = false;  // a folder, as are all that lie around it on its side
     std::optional<std::vector<DirectoryEntry>> entries;
     std::optional<std::string> digest;
+    std::optional<FileStatus> status;  // of the file that has this digest
     std::optional<std::string> text;
   };
 

@@ -23,6 +23,27 @@ test("a squash is one commit, and the direction can go on and merge again", (t) 
   assert.equal(world.read("api/a.txt"), "3\n");
 });
 
+test("a merge is logged as git would log it, and waits for conflicts that a stash has left elsewhere", (t) => {
+  const { world, api, web, open, commit, direction, directionJson } = twoProjects(t);
+  const copy = open("fix");
+  for (const directory of [copy.api, copy.web]) world.write(`${directory}/a.txt`, "work\n");
+  world.write("web/b.txt", "stashed\n");
+  world.git(web, "stash");
+  commit(web, { "b.txt": "committed\n" });
+  assert.equal(world.exec("git", ["stash", "pop"], { cwd: web }).status, 1);
+  assertRefused(world, [api, web], () => direction("merge", "fix"), /web has unresolved conflicts: b\.txt/);
+
+  world.git(web, "reset", "--hard");
+  world.git(api, "pack-refs", "--all");
+  const before = world.git(api, "rev-parse", "HEAD");
+  directionJson("merge", "fix");
+  for (const ref of ["HEAD", "main"]) {
+    assert.equal(world.git(api, "reflog", "-1", "--format=%gs", ref), "banyan: merge fix");
+    assert.equal(world.git(api, "rev-parse", `${ref}@{1}`), before);
+  }
+  assert.equal(world.git(api, "fsck", "--strict", "--no-dangling"), "");
+});
+
 test("a dry run names the first twenty files", (t) => {
   const { open, commit, direction } = twoProjects(t);
   commit(open("fix").api, Object.fromEntries(Array.from({ length: 22 }, (_, i) => [`f${10 + i}`, "new\n"])));
