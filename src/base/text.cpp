@@ -96,7 +96,10 @@ std::string human_size(std::uint64_t bytes) {
   if (bytes < 1000) return fmt::format("{} B", bytes);
   auto size = static_cast<double>(bytes) / 1000;
   std::string_view units = "kMGTPE";
-  for (; size >= 1000; size /= 1000) units.remove_prefix(1);
+  while (size >= 1000) {
+    size /= 1000;
+    units.remove_prefix(1);
+  }
   return fmt::format("{:.1f} {}B", size, units.front());
 }
 

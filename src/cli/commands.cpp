@@ -18,7 +18,7 @@ const std::vector<LocalCommand>& local_commands() {
     commands.push_back(ui_command());
     commands.push_back(reference_command());
 
-    for (auto& command : daemon_commands()) commands.push_back(std::move(command));
+    for (const auto& command : daemon_commands()) commands.push_back(command);
     return commands;
   }();
   return all;

@@ -119,9 +119,8 @@ TurnRecord Turn::begin(const TurnStart& start) {
     superseded_ = std::exchange(turn.after, {});
   } else {
     turn.series = earlier ? earlier->series : 0;
-    turn.before =
-        adjoins ? earlier->after
-                : checkpoints.save(std::move(present), files.origin({Occasion::before, turn.kind}, turn.title)).id;
+    turn.before = adjoins ? earlier->after
+                          : checkpoints.save(present, files.origin({Occasion::before, turn.kind}, turn.title)).id;
     turn.started_at = now();
   }
   notices_ = unseen(std::move(notices_));

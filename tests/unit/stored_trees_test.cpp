@@ -24,7 +24,10 @@ class ObjectsAtHand : public testing::TestWithParam<const char*> {
   void TearDown() override { delete_tree(top); }
 
   Environment env() const {
-    return {{"PATH", "/usr/bin:/bin"}, {"HOME", top}, {"EMAIL", "a@example.invalid"}, {"GIT_AUTHOR_NAME", "A"},
+    return {{"PATH", "/usr/bin:/bin"},
+            {"HOME", top},
+            {"EMAIL", "a@example.invalid"},
+            {"GIT_AUTHOR_NAME", "A"},
             {"GIT_COMMITTER_NAME", "A"}};
   }
   std::string shell(const std::string& script) const {
@@ -85,7 +88,8 @@ TEST_P(ObjectsAtHand, RandomEditsGiveGitsTreesAndDifferences) {
 }
 
 TEST_P(ObjectsAtHand, FilesGetTheEntriesThatGitAddGivesThem) {
-  shell(R"(mkdir d; printf 'x\r\n' > d/kept; echo 1 > tool; echo 1 > gone; chmod +x tool; git add .; git commit -qm files
+  shell(
+      R"(mkdir d; printf 'x\r\n' > d/kept; echo 1 > tool; echo 1 > gone; chmod +x tool; git add .; git commit -qm files
            git config core.fileMode false; echo '* text=auto' > .gitattributes
            printf 'y\r\n' | tee d/kept d/new; echo 2 > tool; chmod -x tool; rm gone; ln -s d link)");
   const Git git = with_files();

@@ -58,8 +58,7 @@ void SpareKeeper::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (due_.wait(lock, stop, [&] { return next() != wishes_.end(); }) && !stop.stop_requested()) {
     Wish& wish = next()->second;
-    const Wish begun = wish;
-    wish = {};
+    const Wish begun = std::exchange(wish, Wish());
     wish.seen_at = now();
     lock.unlock();
     std::string problem;

@@ -91,7 +91,7 @@ ShownEntry update_knowledge(Request& request, const KnowledgeUpdateArguments& gi
     std::erase_if(entry.evidence, [&](const Evidence& each) { return !view.missing_project_of(each); });
   const auto references = references_in(request, given.lines);
   return view.show(references.empty() ? view.store().revise(std::move(entry))
-                                      : view.replace_evidence(std::move(entry), references));
+                                      : view.replace_evidence(entry, references));
 }
 
 struct KnowledgeConfirmArguments : NamedEntry {

@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
-#include <thread>
-
+#include "base/parallel.h"
 #include "base/text.h"
-#include "base/thread.h"
 #include "repository/uncommitted_diff.h"
 
 namespace banyan {
@@ -40,11 +37,10 @@ std::string on_one_line(const std::string& label) {
 std::vector<RepositoryReport> report_on(const SessionScope& session, const std::vector<ScopedRepository>& repositories,
                                         Detail detail, const std::stop_token& stop) {
   std::vector<RepositoryReport> reports(repositories.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t index = next++; index < reports.size() && !stop.stop_requested(); index = next++) {
-      RepositoryReport& report = reports[index];
-      report.repository = repositories[index];
+  const auto work = [&](const NextJob& next) {
+    while (const auto job = stop.stop_requested() ? std::nullopt : next()) {
+      RepositoryReport& report = reports[*job];
+      report.repository = repositories[*job];
       if (report.repository.is_plain()) continue;
       try {
         report.status = status_of(session, report.repository, stop);
@@ -54,13 +50,7 @@ std::vector<RepositoryReport> report_on(const SessionScope& session, const std::
       }
     }
   };
-  {
-    std::vector<std::jthread> workers;
-    while (workers.size() + 1 < std::min(reports.size(), statuses_at_once)) {
-      workers.push_back(start_thread(work));
-    }
-    work();
-  }
+  in_parallel(reports.size(), work, statuses_at_once);
   throw_if_stopped(stop);
   return reports;
 }

@@ -123,7 +123,7 @@ bool ObjectFiles::may_replace_objects() {
 }
 
 std::optional<std::string> ObjectFiles::write(const GitObject& object, std::size_t id_size) {
-  const std::string id = id_of_object(object, id_size);
+  std::string id = id_of_object(object, id_size);
   const Fd objects = folder();
   if (!objects) return std::nullopt;
   if (read_stored(id)) {

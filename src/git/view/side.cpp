@@ -46,7 +46,7 @@ std::string digest_of(const SideContent& content) {
 }
 
 Side::Side(fs::path path, DigestCache& cache, Options options)
-    : path_(std::move(path)), top_(try_open_canonical(path_)), cache_(cache), options_(std::move(options)) {}
+    : path_(std::move(path)), top_(try_open_canonical(path_)), cache_(cache), options_(options) {}
 
 Fd Side::folder(const std::string& name) const { return try_open_beneath(top_, name, OpenAs::directory); }
 
