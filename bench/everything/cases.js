@@ -165,7 +165,9 @@ export const commands = {
   "direction.instructions": {},
   "direction.list": (w) => (w.write("edited.txt"), {}),
   "direction.merge": (w) => directionWithWork(w),
-  "direction.new": (w) => {
+  "direction.new": async (w) => {
+    // As it is between a person's commands.
+    await w.call("direction.spare", { make: true });
     const name = w.name();
     w.afterwards("direction.remove", { name, force: true });
     return { name, no_setup: true };
@@ -175,6 +177,7 @@ export const commands = {
   "direction.pr": NETWORK,
   "direction.push": (w) => directionWithWork(w),
   "direction.remove": async (w) => ({ ...(await directionWithWork(w, false)), force: true }),
+  "direction.removed": {},
   "direction.resume": AGENT,
   "direction.revert": async (w) => {
     const { name } = await directionWithWork(w);
@@ -206,6 +209,7 @@ export const commands = {
   "grant.variable": grant("name", () => "BENCH"),
   "grant.write": grant("path", (w) => w.folder()),
   grep: { pattern: "bench_symbol" },
+  "hint.read": { text: "Run `banyan direction list`." },
   inbox: {},
   "inbox.answer": AGENT,
   "inbox.approve": waitingPlan,

@@ -50,6 +50,7 @@ struct OutputPatterns {
   RE2 frame{R"(\s+(?:at |❯ (?:\S+ )?)?(?:async )?((?:file://)?[^:]+):(\d+)(?::(\d+))?(?: \+0x\w+| \{)?)"};
 
   RE2 pytest_title{R"(_+ (.*[^_ ].*) _+)"};
+  RE2 pytest_start_error{R"((\w+ while loading conftest) '.*)"};
   RE2 pytest_frame{R"(([^\s:>][^:]*\.py):(\d+):(?: .*)?)"};
   RE2 python_frame{R"re((?:E)?\s+File "(.+)", line (\d+).*)re"};
 };
@@ -145,7 +146,8 @@ bool FailureParser::open_block(const std::string& line) {
   // The error beneath a test's name belongs to that test.
   const bool awaits_error =
       block_ == Block::stack && (current_.places.empty() || harmless_) && throw_place_.path.empty();
-  const bool is_pytest_title = RE2::FullMatch(line, is.pytest_title, &title);
+  const bool is_pytest_title =
+      RE2::FullMatch(line, is.pytest_title, &title) || RE2::FullMatch(line, is.pytest_start_error, &title);
   if (!is_pytest_title && (block_ == Block::pytest || block_ == Block::traceback)) return false;
   if (is_pytest_title) {
     open(Block::pytest, title);

@@ -113,6 +113,9 @@ test("pytest, and Python's own syntax check", (t) => {
     assert.match(failing("test", { args }), /1 failure\..*\napp:tests\/test_cart.py:2: test_adds\n.*assert/);
   }
   assert.match(ok("test", { args: ["-k", "fine or nothing"] }), /Passed[^]*1 passed/);
+  world.write("app/tests/conftest.py", "import helper\n");
+  world.write("app/tests/helper.py", "\nfrom os import nothing\n");
+  assert.match(failing("test"), /1 failure\..*\napp:tests\/helper.py:2: ImportError while loading conftest\n.*'nothing'/);
   world.write("app/cart.py", "\ndef broken(:\n");
   assert.match(failing("diagnostics"), /app:cart.py:2: SyntaxError/);
 });

@@ -78,7 +78,9 @@ TEST_P(ObjectsAtHand, RandomEditsGiveGitsTreesAndDifferences) {
     set_index_entries(index.git(), edits);
     ASSERT_EQ(edited, index.write_tree());
     ASSERT_EQ(listed(tree_changes(git, tree, edited)), listed(tree_changes(only_git(), tree, edited)));
-    if (round % 10 == 0) EXPECT_EQ(StoredTrees(only_git()).with(tree, edits), edited);
+    if (round % 10 == 0) {
+      EXPECT_EQ(StoredTrees(only_git()).with(tree, edits), edited);
+    }
     tree = edited;
     shell(fmt::format("git update-ref HEAD $(git commit-tree -p HEAD -m next {})", tree));
     // With deltas on bases that are named by offset, and by id.

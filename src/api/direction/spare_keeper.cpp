@@ -36,7 +36,11 @@ void SpareKeeper::note_use(const Workspace& workspace, SpareUser user, Use use) 
   Wish& wish = wishes_[workspace.id];
   if (use == Use::looked && (wish.due_at != 0 || !wish.problem.empty() || now() - wish.seen_at < spare_review_ms))
     return;
-  wish = {std::move(user), now() + spare_delay_ms, 0, wish.opened || use == Use::opened};
+  wish.user = std::move(user);
+  wish.due_at = now() + spare_delay_ms;
+  wish.seen_at = 0;
+  wish.opened = wish.opened || use == Use::opened;
+  wish.problem.clear();
 }
 
 void SpareKeeper::tend() {

@@ -7,6 +7,7 @@
 #include "api/direction/direction_view.h"
 #include "api/request.h"
 #include "api/tools/status_view.h"
+#include "base/parallel.h"
 #include "direction/directions.h"
 #include "direction/note_files.h"
 #include "direction/remote_branches.h"
@@ -27,6 +28,24 @@ std::string digest_of_change(const FilePatch& patch, const fs::path& file) {
   if (const auto status = patch.binary ? try_followed_status(file) : std::nullopt)
     facts += fmt::format("{} {}", status->size, status->modified_ns);
   return fmt::format("{:02x}", fmt::join(digest_of({facts}), ""));
+}
+
+struct WorktreeDiff {
+  std::string base;
+  std::string text;
+};
+
+WorktreeDiff diff_of_work(OwnGits& mainline, OwnGits& in_direction, const WorktreeStanding& standing,
+                          const std::stop_token& stop) {
+  const Worktree& tree = standing.tree;
+  const Git inside = in_direction.in(tree.path);
+  const std::string base = standing.work.head == tree.base_commit
+                               ? tree.base_commit
+                               : fork_point(mainline.in(tree.mainline), inside, tree, standing.work.head);
+  std::vector<std::string> arguments = patch_options("a/");
+  arguments.insert(arguments.begin(), {"-c", fmt::format("core.bigFileThreshold={}", largest_reviewed_file), "diff"});
+  arguments.insert(arguments.end(), {"--unified=3", base, standing.work.commit, "--"});
+  return {base, git_text(inside, arguments, stop)};
 }
 
 }  // namespace
@@ -108,7 +127,19 @@ void WorkPatch::add_mainline(const SessionScope& session) {
 void WorkPatch::add_direction(const Workspace& workspace, const Direction& direction) {
   const DirectionCard card = card_of(request_, workspace, direction);
   OwnGits mainline(mainline_session(request_, workspace));
-  for (const WorktreeStanding& standing : card.standings) {
+  std::vector<WorktreeDiff> diffs(card.standings.size());
+  const auto ask_git = [&](const NextJob& next) {
+    while (const auto job = next()) {
+      const WorktreeStanding& standing = card.standings[*job];
+      const bool is_wanted =
+          wanted_.empty() || std::ranges::any_of(wanted_, std::bind_front(paths_overlap, standing.tree.path));
+      if (is_wanted && standing.problem.empty() && standing.work.commit != standing.tree.base_commit)
+        diffs[*job] = diff_of_work(mainline, *card.gits, standing, request_.stop());
+    }
+  };
+  in_parallel(diffs.size(), ask_git, repositories_at_once());
+  for (std::size_t at = 0; at < diffs.size(); ++at) {
+    const WorktreeStanding& standing = card.standings[at];
     const Worktree& tree = standing.tree;
     if (!standing.problem.empty()) {
       request_.notice(fmt::format("{} is not shown: {}", tree.name, standing.problem));
@@ -116,15 +147,7 @@ void WorkPatch::add_direction(const Workspace& workspace, const Direction& direc
     }
     for (const std::string& folder : standing.work.left_out)
       request_.notice(fmt::format("{}:{} is a repository of its own, whose files are not shown.", tree.name, folder));
-    if (standing.work.commit == tree.base_commit) continue;
-    const Git inside = card.gits->in(tree.path);
-    const std::string base = standing.work.head == tree.base_commit
-                                 ? tree.base_commit
-                                 : fork_point(mainline.in(tree.mainline), inside, tree, standing.work.head);
-    std::vector<std::string> arguments = patch_options("a/");
-    arguments.insert(arguments.begin(), {"-c", fmt::format("core.bigFileThreshold={}", largest_reviewed_file), "diff"});
-    arguments.insert(arguments.end(), {"--unified=3", base, standing.work.commit, "--"});
-    add(tree.path, base, parse_patch(texts_.emplace_back(git_text(inside, arguments, request_.stop()))));
+    add(tree.path, diffs[at].base, parse_patch(texts_.emplace_back(std::move(diffs[at].text))));
   }
   for (const Placement& place : direction.placements) {
     if (place.is_shared())
