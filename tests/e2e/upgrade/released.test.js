@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
-import { createWorld } from "../support/world.js";
+import { checkout, createWorld } from "../support/world.js";
 
 /** A workspace of two repositories, and a function that runs the released binary in it. */
 function releasedShop(t) {
@@ -26,7 +26,7 @@ test("its turns and checkpoints can be listed, compared, undone and restored", (
   world.write("api/local.env", "kept\n");
 
   assert.match(now("checkpoint", "list"), /Before the upgrade/);
-  assert.match(now("checkpoint", "diff", saved), /-uncommitted/);
+  assert.match(now("checkpoint", "diff", saved), /deleted +draft\.txt/);
   now("undo", "--yes");
   assert.deepEqual([world.read("api/a.txt"), world.read("api/draft.txt")], ["one\n", "uncommitted\n"]);
   assert.ok(!world.exists("web/new.txt"));
@@ -55,6 +55,20 @@ test("its open directions keep their commits, private branches, stash and edits,
   world.git(world.path("api"), "fsck", "--strict");
   now("undo", "--yes");
   assert.equal(world.read("web/a.txt"), "one\n");
+});
+
+test("its chats can be read, and go on", (t) => {
+  const { world, old, now } = releasedShop(t);
+  const agent = world.mkdir("agent", { "options.json": '{"additionalDirectories": true}' });
+  world.configure(`[sandbox]\nread = ${JSON.stringify([checkout])}\nwrite = ${JSON.stringify([agent])}`);
+  old("agent", "add", "scripted", "--", process.execPath, `${checkout}/tests/e2e/support/scripted-agent.js`, agent);
+  const chat = old("session", "new");
+  old("-s", chat, "chat", "--agent", "scripted", "-p", "first words");
+  old("daemon", "stop");
+
+  assert.match(now("session", "list"), /first words/);
+  assert.match(world.ok(["-s", chat, "chat", "-p", "later words"]), /later words/);
+  assert.match(world.ok(["session", "attach", chat]), /You said: first words[^]*later words/);
 });
 
 test("its sessions, tasks, knowledge, proposals and exports open", (t) => {
