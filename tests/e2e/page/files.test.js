@@ -17,7 +17,14 @@ test("search finds names and text in all roots as one types, and follows edits",
   const { world } = createDirectionShop(t, FILES);
   const page = await openPage(t, world, { view: "/search" });
   await page.getByText("A few letters of a path find a file.").waitFor();
-  await page.keyboard.type("order");
+  // The path src/cart.js has these letters too, and is the only result until the text is there.
+  await page.keyboard.type("scart");
+  await page.getByRole("option", { name: "web:src/cart.js", exact: true, selected: true }).waitFor();
+  world.write("api/cables.txt", "A SCART lead\n");
+  await page.getByRole("option", { name: /SCART lead/, selected: true }).waitFor();
+  await page.keyboard.press("ArrowDown");
+  await page.getByRole("group", { name: "Similar file names" }).getByRole("option", { selected: true }).waitFor();
+  await page.getByRole("combobox", { name: "Search all roots" }).fill("order");
   await page.getByRole("option", { name: "api:src/orders.py", exact: true, selected: true }).waitFor();
   await page.getByText("3 lines in 2 files").waitFor();
   await checkScreen(page, "search");

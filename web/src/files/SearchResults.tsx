@@ -3,7 +3,7 @@ import { File } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import type { MatchingLine } from "../daemon/operations";
 import { counted } from "../ui/words";
-import type { Found } from "./useSearch";
+import type { Found, Names } from "./useSearch";
 
 export interface Hit {
   path: string;
@@ -13,9 +13,10 @@ export interface Hit {
 /** Encoded, since the list trims its values. */
 export const hitKey = ({ path, line }: Hit): string => `${line ?? 0} ${encodeURIComponent(path)}`;
 
-export const hitsOf = ({ files, lines }: Found): Hit[] => [
-  ...(files?.files.map((path) => ({ path })) ?? []),
+export const hitsOf = ({ named, lines, similar }: Found): Hit[] => [
+  ...(named?.files.map((path) => ({ path })) ?? []),
   ...(lines?.matches ?? []),
+  ...(similar?.files.map((path) => ({ path })) ?? []),
 ];
 
 // More than this before the first match would push it out of sight.
@@ -44,8 +45,24 @@ function Heading({ title, count }: { title: string; count: string }): ReactNode 
   );
 }
 
+function NameGroup({ title, names, open }: { title: string; names?: Names; open: (hit: Hit) => void }): ReactNode {
+  if (!names?.files.length) return null;
+  return (
+    <Command.Group heading={<Heading title={title} count={shownOf(names.files.length, names.total, "file")} />}>
+      {names.files.map((path) => (
+        <Command.Item key={path} className="menu-item" value={hitKey({ path })} onSelect={() => open({ path })}>
+          <File />
+          <span className="clip" title={path}>
+            {path}
+          </span>
+        </Command.Item>
+      ))}
+    </Command.Group>
+  );
+}
+
 export function SearchResults({
-  found: { files, lines },
+  found: { named, lines, similar },
   open,
 }: {
   found: Found;
@@ -53,20 +70,7 @@ export function SearchResults({
 }): ReactNode {
   return (
     <>
-      {files && files.total > 0 && (
-        <Command.Group
-          heading={<Heading title="File names" count={shownOf(files.files.length, files.total, "file")} />}
-        >
-          {files.files.map((path) => (
-            <Command.Item key={path} className="menu-item" value={hitKey({ path })} onSelect={() => open({ path })}>
-              <File />
-              <span className="clip" title={path}>
-                {path}
-              </span>
-            </Command.Item>
-          ))}
-        </Command.Group>
-      )}
+      <NameGroup title="File names" names={named} open={open} />
       {lines && lines.total > 0 && (
         <Command.Group
           heading={
@@ -96,6 +100,7 @@ export function SearchResults({
           ))}
         </Command.Group>
       )}
+      <NameGroup title="Similar file names" names={similar} open={open} />
     </>
   );
 }

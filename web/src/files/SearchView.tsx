@@ -42,6 +42,12 @@ export function SearchView(): ReactNode {
   useEffect(() => input.current?.select(), []);
   const hits = hitsOf(found);
   const selected = hits.find((hit) => hitKey(hit) === chosen) ?? hits[0];
+  // The list names its active row only if it has chosen that itself.
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const row = selected && list.current?.querySelector(`[data-value="${CSS.escape(hitKey(selected))}"]`);
+    for (const { current } of [input, list]) current?.setAttribute("aria-activedescendant", row?.id ?? "");
+  });
   const open = ({ path, line }: Hit): void => navigate(paths.file({ path, line, direction }));
 
   function refine(changed: Partial<SearchQuery>): void {
@@ -64,7 +70,8 @@ export function SearchView(): ReactNode {
         shouldFilter={false}
         vimBindings={false}
         value={selected ? hitKey(selected) : ""}
-        onValueChange={setChosen}
+        // The list picks its first row by itself, which must give way to a better one that comes later.
+        onValueChange={(key) => setChosen(hits[0] && key === hitKey(hits[0]) ? "" : key)}
       >
         <div className="search-box row">
           <Search />
@@ -112,7 +119,7 @@ export function SearchView(): ReactNode {
           !found.error &&
           (found.behind ? <Loading /> : <Empty icon={SearchX} title={`Nothing matches “${text}”`} />)}
         <div className="search-panes" hidden={!selected}>
-          <Command.List label="Results" aria-busy={found.behind}>
+          <Command.List ref={list} label="Results" aria-busy={found.behind}>
             <SearchResults found={found} open={open} />
           </Command.List>
           {selected && (
