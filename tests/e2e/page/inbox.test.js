@@ -53,10 +53,15 @@ test("a set of proposals, a plan and permissions arrive without a reload, and ar
   assert.match(world.ok(["session", "attach", session]), /user\.ts: allow.*publish: reject/s);
 });
 
-test("a change that was set aside shows its diff, and is applied", async (t) => {
+test("a change that was set aside shows in another workspace, with its diff, and is applied", async (t) => {
   const { world, run } = createGuardedShop(t);
   run("echo planted > .mcp.json");
-  const page = await openPage(t, world, { view: "/inbox" });
+  world.ok(["workspace", "create", "blog", world.repo("blog")]);
+  const page = await openPage(t, world, { workspace: "blog", view: "/inbox" });
+  await page.getByRole("link", { name: "Inbox 1" }).waitFor();
+  await page.getByRole("button", { name: "blog", exact: true }).click();
+  await page.getByRole("menuitem", { name: "shop waiting for you" }).waitFor();
+  await page.keyboard.press("Escape");
   const card = page.getByRole("article", { name: "api:.mcp.json" });
   await card.getByText("planted").waitFor();
   await checkScreen(page, "inbox-set-aside");

@@ -5,8 +5,7 @@ import { Link } from "wouter";
 import logo from "../banyan.svg";
 import { useAgents, useWorkspaces } from "../daemon/listings";
 import type { ShownWorkspace } from "../daemon/operations";
-import { useInbox } from "../inbox/attention";
-import { AttentionBadge } from "../inbox/AttentionBadge";
+import { WorkspaceAttention } from "../inbox/AttentionBadge";
 import { paths } from "../paths";
 import { ThemeMenu } from "../shell/ThemeMenu";
 import { Button } from "../ui/Button";
@@ -19,15 +18,13 @@ import { lastUsed, recentFirst } from "./recent";
 function WorkspaceRow({ workspace }: { workspace: ShownWorkspace }): ReactNode {
   const { id, name, projects } = workspace;
   const missing = projects.filter((project) => project.missing).length;
-  const { items = [], chats = [] } = useInbox().data ?? {};
-  const isHere = ({ workspace_id }: { workspace_id: string | null }): boolean => workspace_id === id;
   return (
     <li className="launcher-workspace">
       <Link href={paths.workspace(id)} className="row grow">
         <Layers className="muted" />
         <strong className="clip">{name}</strong>
         <span className="grow clip muted">{projects.map((project) => project.name).join(" · ")}</span>
-        <AttentionBadge attention={items.some(isHere) ? "waiting" : chats.find(isHere)?.attention} />
+        <WorkspaceAttention id={id} />
         {missing > 0 && <Badge tone="danger">{missing} missing</Badge>}
         <Time value={lastUsed(workspace)} />
       </Link>

@@ -6,6 +6,7 @@ import { useDirections, useSessions, useWorkspaces } from "../daemon/listings";
 import { useData } from "../daemon/queries";
 import { useWorkspace } from "../daemon/workspace";
 import { needsIn, useInbox } from "../inbox/attention";
+import { WorkspaceAttention } from "../inbox/AttentionBadge";
 import { recentFirst } from "../launcher/recent";
 import { AddRootMenu, RootTree } from "../launcher/RootTree";
 import { paths } from "../paths";
@@ -36,7 +37,12 @@ function WorkspaceMenu(): ReactNode {
         </button>
       }
       items={[
-        ...others.map(({ id, name }) => ({ label: name, icon: Layers, run: () => navigate(paths.workspace(id)) })),
+        ...others.map(({ id, name }) => ({
+          label: name,
+          icon: Layers,
+          badge: <WorkspaceAttention id={id} />,
+          run: () => navigate(paths.workspace(id)),
+        })),
         { label: "Workspace settings", icon: Settings, run: () => navigate(paths.settings) },
         { label: "All workspaces", icon: House, run: () => navigate(paths.launcher) },
       ]}

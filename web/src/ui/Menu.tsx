@@ -7,6 +7,7 @@ import { IconButton } from "./Button";
 export interface MenuItem {
   label: string;
   icon?: LucideIcon;
+  badge?: ReactNode;
   run: () => unknown;
   danger?: boolean;
   disabled?: boolean;
@@ -35,6 +36,7 @@ export function Menu({ label, trigger, items }: MenuProps): ReactNode {
               >
                 {item.icon && <item.icon />}
                 {item.label}
+                {item.badge}
               </DropdownMenu.Item>
             ),
         )}
