@@ -69,6 +69,14 @@ test("a chat changes two projects, warns of a changed workspace, and its turn is
   await page.getByText("web:src/profile.js:1").waitFor();
   await checkScreen(page, "chat");
 
+  const session = page.url().split("/").at(-1);
+  world.ok(["-w", "shop", "session", "stop", session]);
+  const before = agent.received("session/set_config_option").length;
+  const elsewhere = await openPage(t, world, { view: `/sessions/${session}` });
+  await button(elsewhere, "large").click();
+  await eventually(() => agent.received("session/set_config_option")[before]?.value === "large");
+  await elsewhere.close();
+
   world.ok(["-w", "shop", "project", "add", world.repo("billing")]);
   await page.getByText("The workspace has changed, and this session keeps its scope.").waitFor();
   await button(page, "Scope: 2 roots").click();
