@@ -42,6 +42,11 @@ export function Dialog({ title, onClose, submit, action, buttons, wide, children
     return () => removeEventListener("beforeunload", ask);
   }, [written]);
 
+  // The buttons stay in sight in a long dialog, and the failure above them may not be.
+  const form = useRef<HTMLFormElement>(null);
+  const error = action?.error;
+  useEffect(() => void (error && form.current?.scrollIntoView({ block: "end" })), [error]);
+
   function keepWritten(event: KeyboardEvent): void {
     if (event.key !== "Escape" || !written) return;
     event.preventDefault();
@@ -51,6 +56,7 @@ export function Dialog({ title, onClose, submit, action, buttons, wide, children
   return (
     <Modal className={wide ? "dialog wide" : "dialog"} aria-label={title} onClose={onClose} onKeyDown={keepWritten}>
       <form
+        ref={form}
         className="stack"
         onInput={({ target }) => target instanceof HTMLTextAreaElement && setWritten(true)}
         // A link leads to a view, which the dialog would cover.
@@ -64,7 +70,7 @@ export function Dialog({ title, onClose, submit, action, buttons, wide, children
       >
         <h2 className="lines">{title}</h2>
         {children}
-        <Failure error={action?.error} />
+        <Failure error={error} />
         <footer className="row">
           <span className="grow clip muted" role="status">
             {action?.progress || (warned && "Cancel discards what you wrote.")}
