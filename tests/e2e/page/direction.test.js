@@ -19,7 +19,8 @@ test("a direction is opened, synced, pushed, merged in two projects and removed"
   const { world, api, web, commit, directionJson } = createDirectionShop(t);
   const remote = world.mkdir("api.git");
   world.git(remote, "init", "--quiet", "--bare");
-  world.git(api, "remote", "add", "origin", remote);
+  world.git(api, "remote", "add", "fork", remote);
+  world.git(api, "remote", "add", "upstream", world.path("upstream.git"));
   const page = await openPage(t, world, { view: "/directions/mainline" });
   const dialog = page.getByRole("dialog");
   await page.getByRole("button", { name: "New direction" }).click();
@@ -44,6 +45,11 @@ test("a direction is opened, synced, pushed, merged in two projects and removed"
   assert.ok(world.exists(`${inApi.path}/CHANGELOG.md`));
 
   await chooseAction(page, "Push…");
+  await dialog.getByText("name another with “Remote”").first().waitFor();
+  await dialog.getByLabel("Remote").fill("fork");
+  assert.equal(await dialog.getByRole("button", { name: /^Push/ }).count(), 0);
+  await dialog.getByRole("button", { name: "Check the remote" }).click();
+  await dialog.getByText(`to fork, ${remote}`).waitFor();
   await dialog.getByText("uncommitted", { exact: true }).first().waitFor();
   await dialog.getByRole("button", { name: "Push only the commits" }).click();
   await dialog.getByText("The tests fail.").waitFor();
@@ -89,6 +95,10 @@ test("a mediated merge can be followed and cancelled from any page, and outlives
   const page = await openPage(t, world, { view: "/directions/timeouts" });
   await section(page, "Projects").getByText("Conflicts with mainline in config.toml").waitFor();
   await checkScreen(page, "direction");
+  // No button may cover a tab in a narrow window.
+  await page.setViewportSize({ width: 800, height: 800 });
+  for (const link of await page.getByRole("navigation", { name: "Views of the direction" }).getByRole("link").all())
+    await link.click({ trial: true });
   await tab(page, "Merge");
   await page.getByLabel("Mediator").waitFor();
   await checkScreen(page, "merge-preview");

@@ -4,7 +4,7 @@ import type { DataOf } from "../daemon/connection";
 import { Checkbox, Dialog, Field, textOf } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { Callout } from "../ui/Status";
-import { PushList } from "./PushDialog";
+import { lacksRemote, PushList } from "./PushDialog";
 
 const WAYS_PAST = [
   { outcome: "uncommitted", flag: "committed_only", label: "Publish the commits alone" },
@@ -24,14 +24,17 @@ export function PublishDialog({
   const action = useAction();
   const [failed, setFailed] = useState<DataOf<"direction.pr">>();
   const [met, setMet] = useState<string[]>([]);
+  const [asksRemote, setAsksRemote] = useState(false);
 
   async function publish(form: FormData): Promise<void> {
     const flags = Object.fromEntries(["draft", ...WAYS_PAST.map(({ flag }) => flag)].map((f) => [f, form.has(f)]));
-    const args = { name, title: textOf(form, "title"), body: textOf(form, "body"), ...flags };
+    const [title, body, remote] = ["title", "body", "remote"].map((field) => textOf(form, field));
+    const args = { name, title, body, remote, ...flags };
     const reply = await action.run("direction.pr", args, { inline: true, onNotice: () => {} });
     if (!reply) return;
     if (reply.exit_status === 0) return onClose();
     setFailed(reply.data);
+    if (lacksRemote(reply.data.repositories)) setAsksRemote(true);
     setMet([...met, ...reply.data.repositories.map(({ outcome }) => outcome)]);
   }
 
@@ -64,6 +67,11 @@ export function PublishDialog({
               <Message text={`${project} is pushed, but ${error}.\n${hint}`} />
             </Callout>
           ),
+      )}
+      {asksRemote && (
+        <Field label="Remote">
+          <input name="remote" autoComplete="off" />
+        </Field>
       )}
       {WAYS_PAST.filter(({ outcome }) => met.includes(outcome)).map(({ flag, label }) => (
         <Checkbox key={flag} name={flag} label={label} />

@@ -3,7 +3,7 @@ import { useAction } from "../daemon/actions";
 import type { OperationName } from "../daemon/connection";
 import type { ShownPush } from "../daemon/operations";
 import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, Field } from "../ui/Dialog";
 import { confirm } from "../ui/Questions";
 import { Message } from "../ui/Message";
 import { Badge, Loading, type Tone, Warning } from "../ui/Status";
@@ -41,11 +41,24 @@ export function PushList({ repositories, from }: { repositories: ShownPush[]; fr
   );
 }
 
+export const lacksRemote = (repositories: ShownPush[] = []): boolean =>
+  repositories.some(({ outcome, detail }) => outcome === "failed" && detail.includes("--remote"));
+
 export function PushDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
   const action = useAction();
-  const [trial, push] = useTrial(action, "direction.push", { name });
-  const some = (wanted: string): boolean => trial?.data.repositories.some(({ outcome }) => outcome === wanted) ?? false;
+  const [remote, setRemote] = useState<string>();
+  const [checked, setChecked] = useState<string>();
+  const [trial, push] = useTrial(action, "direction.push", { name, remote: remote?.trim() || undefined });
+  // Nothing is pushed to a remote before the list has shown its address.
+  const listed = remote === checked ? trial?.data.repositories : [];
+  const some = (wanted: string): boolean => listed?.some(({ outcome }) => outcome === wanted) ?? false;
   const [flags, setFlags] = useState({});
+
+  async function check(): Promise<void> {
+    setFlags({});
+    if (await push({ dry_run: true })) setChecked(remote);
+  }
+  const pushing = some("ready") ? { label: "Push", disabled: trial?.failed, run: () => push({}) } : undefined;
 
   /** Each way past a refusal stays in force for the next. */
   function pushWith(more: { force?: boolean; no_verify?: boolean; committed_only?: boolean }): Promise<unknown> {
@@ -82,10 +95,15 @@ export function PushDialog({ name, onClose }: { name: string; onClose: () => voi
           )}
         </>
       }
-      submit={some("ready") ? { label: "Push", disabled: trial?.failed, run: () => push({}) } : undefined}
+      submit={remote === checked ? pushing : { label: "Check the remote", run: check }}
     >
       {!trial && action.pending && <Loading />}
       {trial && <PushList repositories={trial.data.repositories} from="direction.push" />}
+      {(remote !== undefined || lacksRemote(listed)) && (
+        <Field label="Remote">
+          <input value={remote ?? ""} onChange={({ target }) => setRemote(target.value)} autoComplete="off" />
+        </Field>
+      )}
       <Warning text={trial?.notices} from="direction.push" />
     </Dialog>
   );

@@ -128,8 +128,14 @@ const OPTIONS: { [Name in OperationName]?: { [Option in keyof ArgumentsOf<Name>]
   "direction.remove": { force: "“Remove it regardless”" },
   "direction.merge": { message: "“Commit message”", no_verify: "“Run the hooks and verify commands” turned off" },
   "direction.sync": { message: "“Commit message”", no_verify: "“Run the hooks” turned off" },
-  "direction.push": { force: "“Force”", no_verify: "“Push without hooks”", committed_only: "“Push only the commits”" },
+  "direction.push": {
+    remote: "“Remote”",
+    force: "“Force”",
+    no_verify: "“Push without hooks”",
+    committed_only: "“Push only the commits”",
+  },
   "direction.pr": {
+    remote: "“Remote”",
     force: "“Replace the remote branch”",
     no_verify: "“Skip the pre-push hooks”",
     committed_only: "“Publish the commits alone”",
