@@ -10,12 +10,12 @@ test("Enter in the palette waits for the answer, and a line leads to its chat an
   const { world, banyan } = createGovernedShop(t, {
     scripts: {
       "Plan it": [call("submit_plan", { title: "Nicknames", text: "Add a **column** first." })],
-      "I agree. Go on.": [{ shell: "printf 'one\\ntwo\\n' > src/nick.sql" }],
+      "I agree. Go on.": [{ shell: "printf 'one\\ntwo\\n' > src/nick.sql" }, { say: "Added **two** lines." }],
     },
   });
   banyan("task", "create", "Retire the numeric ids");
   world.ok(["-w", "shop", "chat", "--approve", "all", "-p", "Plan it"]);
-  const page = await openPage(t, world, { view: "/inbox" });
+  const page = await openPage(t, world, { view: `/plans/${banyan("plan", "list").plans[0].id}` });
   const { main, details, dialog } = partsOf(page);
   await sees(main, "From “Plan it”");
   await press(main, "Approve");
@@ -28,6 +28,7 @@ test("Enter in the palette waits for the answer, and a line leads to its chat an
   await page.keyboard.press("Enter");
   await press(main, "Why line 2?");
   await sees(dialog, "I agree. Go on.");
+  await sees(dialog, "Added two lines.");
   await checkScreen(page, "why");
   await dialog.getByRole("link", { name: /Nicknames/ }).click();
   await sees(main, "Add a column first.");
@@ -64,6 +65,10 @@ test("two checkpoints are compared, and one file of 350 is restored", async (t) 
   await main.getByLabel("Compare with").selectOption(second);
   await sees(main, `Changes from ${first} to ${second}`);
   await press(main, `Restore ${first}`);
+  await page.setViewportSize({ width: 1280, height: 500 });
+  const { y, height } = await dialog.getByRole("button", { name: "Restore 350 files" }).boundingBox();
+  const frame = await dialog.boundingBox();
+  assert.ok(y + height < frame.y + frame.height, "the buttons of a long dialog stay in sight");
   await press(dialog, "None");
   await dialog.getByLabel("Filter the files").fill("/99.txt");
   await dialog.getByLabel("api:many/99.txt").check();

@@ -7,6 +7,7 @@ import { useData } from "../daemon/queries";
 import { type Step, stepOf, StepRow } from "../governance/Lineage";
 import { paths } from "../paths";
 import { Dialog } from "../ui/Dialog";
+import { Markdown } from "../ui/Markdown";
 import { Loaded } from "../ui/Status";
 import { Section, Time } from "../ui/View";
 
@@ -24,7 +25,7 @@ function Trace({ trace }: { trace: ShownTrace }): ReactNode {
           <StepRow key={index} {...step} />
         ))}
       </div>
-      {answer && <p className="muted lines">{answer}</p>}
+      {answer && <Markdown text={answer} />}
     </Section>
   );
 }

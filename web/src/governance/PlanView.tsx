@@ -2,6 +2,8 @@ import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { useParams } from "wouter";
 import { useData } from "../daemon/queries";
+import { useInbox } from "../inbox/attention";
+import { InboxCard } from "../inbox/InboxCard";
 import { paths } from "../paths";
 import { LinkButton } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
@@ -13,6 +15,7 @@ export function PlanView(): ReactNode {
   const { id = "" } = useParams();
   const query = useData("plan.show", { id });
   const plan = query.data;
+  const waiting = useInbox().data?.items.find((item) => item.id === id);
   const chat = plan && (
     <LinkButton look="quiet" icon={MessageSquare} href={paths.session(plan.session)}>
       Its chat
@@ -23,7 +26,7 @@ export function PlanView(): ReactNode {
       <Loaded query={query}>
         {({ text, state }) => (
           <>
-            <Markdown text={text} />
+            {waiting ? <InboxCard item={waiting} /> : <Markdown text={text} />}
             {state === "approved" && <Lineage id={id} />}
           </>
         )}
