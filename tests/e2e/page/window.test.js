@@ -33,6 +33,12 @@ test("the sidebar follows each direction, whoever changes it", async (t) => {
   const other = page.getByRole("region", { name: "Direction dark-mode" });
   await other.getByRole("link", { name: "Add a <b>dark</b> theme" }).waitFor();
   await checkScreen(page, "sidebar");
+
+  await page.getByRole("link", { name: "Run", exact: true }).click();
+  await page.getByRole("button", { name: "New terminal" }).click();
+  await card.getByRole("link", { name: /run s-/ }).click();
+  await page.getByRole("link", { name: "Terminals" }).click();
+  await page.waitForURL(/gift-cards\/run$/);
 });
 
 test("an idle page makes no calls, is told of an edit, and fetches only the sessions that it shows", async (t) => {

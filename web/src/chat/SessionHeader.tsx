@@ -1,12 +1,13 @@
 // What a session's view says of it above the transcript, and what can be done with it.
-import { CircleStop, GitBranch, GitFork, History, ListTodo, Pencil, Trash2 } from "lucide-react";
+import { CircleStop, GitBranch, GitFork, History, ListTodo, Pencil, SquareTerminal, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../daemon/actions";
 import { MAINLINE, useDirections } from "../daemon/listings";
 import type { ChatState } from "../daemon/operations";
+import { useData } from "../daemon/queries";
 import { paths } from "../paths";
-import { Button } from "../ui/Button";
+import { Button, LinkButton } from "../ui/Button";
 import { openDialog } from "../ui/Dialogs";
 import { Menu } from "../ui/Menu";
 import { confirm } from "../ui/Questions";
@@ -45,6 +46,20 @@ export function SessionBadges({ state }: { state: ChatState }): ReactNode {
   );
 }
 
+/** The output of a terminal or a dev server is on its direction's Run tab. */
+function RunLink(): ReactNode {
+  const { kind, direction } = useSession();
+  const name = direction ?? MAINLINE;
+  const terminals = useData("terminal.list", { name }, { enabled: kind === "run" }).data?.terminals ?? [];
+  return (
+    (kind === "dev" || (kind === "run" && terminals.length > 0)) && (
+      <LinkButton icon={SquareTerminal} href={paths.direction(name, "run")}>
+        {kind === "dev" ? "Logs" : "Terminals"}
+      </LinkButton>
+    )
+  );
+}
+
 export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork }): ReactNode {
   const session = useSession();
   const { id, role } = session;
@@ -67,6 +82,7 @@ export function SessionActions({ state, fork }: { state: ChatState; fork?: Fork 
 
   return (
     <>
+      {!state.direction_removed && <RunLink />}
       <ScopePopover />
       <Menu
         label="Session actions"
