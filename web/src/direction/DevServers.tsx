@@ -68,7 +68,7 @@ export function DevServers({ name }: { name: string }): ReactNode {
         )}
         {servers.some(({ url }) => url) && (
           <Button icon={Square} disabled={pending} onClick={() => control("stop")}>
-            Stop
+            Stop servers
           </Button>
         )}
       </header>

@@ -6,6 +6,7 @@ import { useData } from "../daemon/queries";
 import { NewDirection } from "../shell/NewDirection";
 import { Button } from "../ui/Button";
 import { openDialog } from "../ui/Dialogs";
+import { Markdown } from "../ui/Markdown";
 import { Empty, Loaded } from "../ui/Status";
 import { Section, Time, View } from "../ui/View";
 
@@ -25,8 +26,8 @@ function Removal({ removed }: { removed: ListedRemoval }): ReactNode {
   );
   return (
     <Section title={name} actions={actions}>
-      {goal && <p className="lines">{goal}</p>}
-      {unmerged.length > 0 && <p>Its unmerged work in {unmerged.join(", ")} was kept.</p>}
+      {goal && <Markdown text={goal} />}
+      {unmerged.length > 0 && <p>Its unmerged work in {new Intl.ListFormat("en").format(unmerged)} was kept.</p>}
       {kept.length > 0 && <code className="muted small lines">{kept.join("\n")}</code>}
       {sessions > 0 && <SessionRows removed={id} empty={null} />}
     </Section>

@@ -1,4 +1,5 @@
 import "./Markdown.css";
+import { Square, SquareCheck } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
@@ -17,9 +18,8 @@ const COMPONENTS: Components = {
   a: ({ href, children }) => <WebLink href={href}>{children}</WebLink>,
   // Loading an image would tell its server whatever an agent put in the address.
   img: ({ src, alt }) => <WebLink href={src}>{`[image: ${alt || src}]`}</WebLink>,
-  input: ({ checked }) => (
-    <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "Not done"} />
-  ),
+  input: ({ checked }) =>
+    checked ? <SquareCheck role="img" aria-label="Done" /> : <Square role="img" aria-label="Not done" />,
   pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
   code: ({ className = "", children }) => (
     <code>{typeof children === "string" ? highlight(children, className.replace("language-", "")) : children}</code>

@@ -47,12 +47,15 @@ export function Callout({
   );
 }
 
+// The callout says as much.
+const TERMINAL_PREFIX = /^(?:warning|hint): (.*)/gm;
+
 /** Nothing if there is no text. */
 export function Warning({ text, from }: { text?: string; from?: OperationName }): ReactNode {
   return (
     text && (
       <Callout tone="warning">
-        <Message text={text} from={from} />
+        <Message text={text.replace(TERMINAL_PREFIX, (_, rest: string) => sentence(rest))} from={from} />
       </Callout>
     )
   );

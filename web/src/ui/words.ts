@@ -12,7 +12,7 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
 
 /** The daemon's messages follow "banyan: ". One that begins with a name keeps its spelling. */
 export const sentence = (text: string): string =>
-  text.replace(/^(a|an|the|this|that|there|no|nothing|cannot|give|only|session)\b(?= )/, (word) =>
+  text.replace(/^(a|an|the|this|these|that|there|no|nothing|cannot|give|only|session)\b(?= )/, (word) =>
     word.charAt(0).toUpperCase().concat(word.slice(1)),
   );
 
