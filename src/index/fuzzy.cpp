@@ -79,6 +79,16 @@ std::optional<int> FuzzyMatcher::score(std::string_view name) {
   return total;
 }
 
+bool FuzzyMatcher::occurs_whole(std::string_view name) const {
+  const std::string path = path_.substr(0, directory_size_).append(name);
+  return std::ranges::all_of(words_, [&](const Word& word) {
+    for (std::size_t at = 0; at + word.text.size() <= path.size(); ++at) {
+      if (word.advance(0, std::string_view(path).substr(at, word.text.size())) == word.text.size()) return true;
+    }
+    return word.names_root;
+  });
+}
+
 int FuzzyMatcher::score_word(const Word& word, std::string_view name) {
   int best = no_alignment;
   if (word.advance(0, name) == word.text.size()) best = best_alignment(word, name, 0) + within_name_bonus;

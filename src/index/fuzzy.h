@@ -21,6 +21,9 @@ class FuzzyMatcher {
   /// Higher is better; nothing if some word does not occur.
   std::optional<int> score(std::string_view name);
 
+  /// Whether each word occurs unbroken in the path.
+  bool occurs_whole(std::string_view name) const;
+
  private:
   struct Word {
     std::string text;

@@ -38,7 +38,7 @@ class FileRanking {
   }
 
  private:
-  using Rank = std::tuple<bool, int, bool, std::size_t, std::size_t>;  // lower is better
+  using Rank = std::tuple<bool, int, bool, bool, std::size_t, std::size_t>;  // lower is better
   struct Candidate {
     Rank rank;
     RankedFile file;
@@ -64,7 +64,9 @@ class FileRanking {
     const auto score = matcher_.score(entry.name);
     if (!score) return;
     const bool changed = changed_.contains(&entry);
-    const Rank rank{!changed, -*score, inactive_, prefix.size() + entry.name.size(), total_++};
+    // Most long paths hold the letters of a word somewhere.
+    const bool leads = changed && matcher_.occurs_whole(entry.name);
+    const Rank rank{!leads, -*score, !changed, inactive_, prefix.size() + entry.name.size(), total_++};
     if (best_.size() >= search_.offset + search_.limit) {
       if (best_.empty() || best_.front().rank < rank) return;
       std::ranges::pop_heap(best_, {}, &Candidate::rank);

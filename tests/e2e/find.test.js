@@ -46,6 +46,11 @@ test("changed files come first, and each write shows at once", (t) => {
   assert.equal(world.ok(["find", "cart"], { cwd }), "api:lib/old_cart.ts\napi:cart.ts\n");
   fs.renameSync(world.path("api/cart.ts"), world.path("api/my_cart.ts"));
   assert.deepEqual(world.json(["find", "cart", "my"], { cwd }).changed, ["api:my_cart.ts"]);
+  world.write("api/cache/reports.ts", "new");
+  assert.match(world.ok(["find", "cart"], { cwd }), /\napi:cache\/reports.ts\n$/);
+  world.git(cwd, "add", "my_cart.ts");
+  world.git(cwd, "commit", "-qm", "Rename");
+  assert.match(world.ok(["find", "cart"], { cwd }), /my_cart.ts\n[^]*reports.ts/);
 });
 
 test("pages fit together and state the total", (t) => {
