@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/time.h"
 #include "os/files.h"
 
 namespace banyan {
@@ -18,6 +19,7 @@ struct RefChange {
 struct NewCommit {
   std::string id;
   std::string subject;
+  Timestamp committed_at = 0;  // as it says itself, in whole seconds
 
   bool operator==(const NewCommit&) const = default;
 };

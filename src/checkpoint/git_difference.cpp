@@ -210,6 +210,11 @@ GitChange describe_difference(const ComparedRepository& repository, const GitSta
   return change;
 }
 
+Timestamp time_in_git(std::string_view seconds) {
+  constexpr std::size_t most_digits = 12;
+  return seconds.size() > most_digits ? 0 : 1000 * static_cast<Timestamp>(leading_number(seconds));
+}
+
 std::vector<NewCommit> commits_between(const CaptureSource& source, const ComparedRepository& repository,
                                        const GitState& before, const GitState& after) {
   std::set<std::string> revisions;
@@ -226,7 +231,7 @@ std::vector<NewCommit> commits_between(const CaptureSource& source, const Compar
                [&](const std::string& name) { return came_by_fetch(name, repository, before, after); });
   std::string& listing = source.listed_commits[{repository.place, revisions}];
   if (listing.empty())
-    listing = list_revisions(source, repository, {"--max-count=1000", "--format=%H %s"}, revisions).value_or("");
+    listing = list_revisions(source, repository, {"--max-count=1000", "--format=%H %ct %s"}, revisions).value_or("");
   StoredObjects old_objects(before.files, repository.common_dir / "objects", before.id_size, before.files);
   // Git cannot tell that one is old if what came after it has been pruned. A new loose file spares reading the packs.
   const auto is_old = [&](std::string_view id) {
@@ -237,7 +242,10 @@ std::vector<NewCommit> commits_between(const CaptureSource& source, const Compar
   std::vector<NewCommit> commits;
   for (const std::string_view line : split(listing, '\n')) {
     const std::string_view id = line.substr(0, line.find(' '));
-    if (is_object_id(id) && !is_old(id)) commits.push_back({std::string(id), valid_utf8(trim(line.substr(id.size())))});
+    if (!is_object_id(id) || is_old(id)) continue;
+    const std::string_view rest = trim(line.substr(id.size()));
+    const std::string_view time = rest.substr(0, rest.find(' '));
+    commits.push_back({std::string(id), valid_utf8(trim(rest.substr(time.size()))), time_in_git(time)});
   }
   return commits;
 }

@@ -34,6 +34,9 @@ void describe_operation(GitChange& change, const GitState& before, const GitStat
 GitChange describe_difference(const ComparedRepository& repository, const GitState& before, const GitState& after,
                               GitDetail detail = GitDetail::whole);
 
+/// 0 unless it is a time in seconds, as a commit or a log has it.
+Timestamp time_in_git(std::string_view seconds);
+
 /// The commits that were made in between, not fetched.
 std::vector<NewCommit> commits_between(const CaptureSource& source, const ComparedRepository& repository,
                                        const GitState& before, const GitState& after);

@@ -8,6 +8,7 @@
 #include "direction/branches.h"
 #include "direction/remote_branches.h"
 #include "direction/worktree_git.h"
+#include "git/trees.h"
 
 namespace banyan {
 
@@ -34,6 +35,12 @@ std::vector<ReopenedWork> plan_reopening(OpeningPlan& plan, const RemovedDirecti
     if (auto fork = answer_of(git, {"merge-base", tree.base_commit, kept->head}); !fork.empty())
       tree.base_commit = std::move(fork);
     found.push_back({tree.mainline, kept->head, commit_at(git, kept->ref)});
+    std::vector<std::string> rest = kept->refs;
+    std::erase(rest, kept->ref);
+    if (!kept->kept_in.empty()) rest.push_back(kept->kept_in);
+    if (!rest.empty())
+      plan.notices.push_back(
+          fmt::format("More of {} was kept, and stays where it is: {}.", tree.name, some_paths(rest)));
     left.erase(kept);
   }
   if (found.empty()) {
@@ -48,7 +55,11 @@ std::vector<ReopenedWork> plan_reopening(OpeningPlan& plan, const RemovedDirecti
 
 void bring_back(const Git& git, const ReopenedWork& work) {
   check_out_commit(git, work.files, {});
+  // These were added by force, and would be nobody's work once they are out of the index.
+  const std::string ignored = git.run({"ls-files", "-z", "--cached", "--ignored", "--exclude-standard"});
   git.run({"reset", "--quiet", "--mixed", work.head, "--"});
+  if (!ignored.empty())
+    git.run({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, {.input = ignored});
 }
 
 }  // namespace banyan

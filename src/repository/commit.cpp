@@ -8,7 +8,10 @@
 #include "base/text.h"
 #include "commands/output_log.h"
 #include "direction/ignored_files.h"
+#include "direction/merge/landing.h"
+#include "git/hooks.h"
 #include "git/repository.h"
+#include "git/trees.h"
 #include "index/file_table.h"
 #include "repository/commit_customs.h"
 #include "sandbox/git_views.h"
@@ -75,20 +78,36 @@ std::string check_paths(const Scope& scope, const ScopedRepository& repository, 
   return untracked;
 }
 
+/// The index's entries that new files push out, where a folder has become a file or the other way round. They are as
+/// `update-index --index-info` takes them.
+std::string entries_in_the_way(const Git& git, const ScopedRepository& repository, const RepositoryStatus& status) {
+  std::vector<std::string> arguments{"ls-files", "--stage", "--full-name", "-z", "--"};
+  std::set<std::string> tops;
+  for (const StatusEntry& entry : status.entries) {
+    if (entry.unstaged != FileState::deleted) continue;
+    fs::path path = repository.work_tree / entry.path;
+    const bool is_folder_now = entry_exists(path);
+    while (!entry_exists(path) && path.has_relative_path()) path = path.parent_path();
+    if (is_folder_now || entry_type(path) != fs::file_type::directory) tops.insert(path);
+  }
+  arguments.insert(arguments.end(), tops.begin(), tops.end());
+  return tops.empty() ? "" : git.run(arguments);
+}
+
 std::string bounded_output(std::string_view output) {
   OutputLog log;
   log.append(trim(output));
   return log.text();
 }
 
-ProcessResult run_commit(Git git, const std::string& message, const std::vector<std::string>& paths,
+ProcessResult run_commit(Git git, const std::string& message, const std::vector<std::string>& paths, bool is_partial,
                          const CommitManner& manner) {
   // Hooks inherit --literal-pathspecs, under which their own patterns would match nothing.
   std::vector<std::string> arguments{"--no-literal-pathspecs", "commit", "--quiet", "--file=-"};
   if (manner.no_verify) arguments.emplace_back("--no-verify");
   if (!manner.reflog_action.empty())
     git = git.with({{"GIT_REFLOG_ACTION", manner.reflog_action}}).with_setting("core.logAllRefUpdates=true");
-  if (!paths.empty()) arguments.insert(arguments.end(), {"--only", "--"});
+  if (!paths.empty()) arguments.insert(arguments.end(), {is_partial ? "--only" : "--include", "--"});
   for (const std::string& path : paths) arguments.push_back(":(literal)" + path);
   return git.try_run(arguments, {.input = message});
 }
@@ -130,19 +149,30 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   } else {
     untracked = check_paths(scope, repository, status, paths);
   }
-  if (!manner.no_verify && commit_customs(session, git, repository.work_tree).may_have_hooks) {
+  const bool may_have_hooks = !manner.no_verify && commit_customs(session, git, repository.work_tree).may_have_hooks;
+  if (may_have_hooks) {
     const UserHooks hooks(git, repository.work_tree, repository.name(), hook_surroundings(session));
     for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) hooks.require_in_sight(event);
   }
+  const std::string pushed_out = untracked.empty() ? "" : entries_in_the_way(git, repository, status);
   if (!untracked.empty()) {
     git.run({"add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"}, {.input = untracked});
   }
 
+  // A partial commit cannot turn a file into a folder, and is refused in the middle of a merge.
+  const auto layout = repository_at(repository.work_tree);
+  const bool is_whole = layout && unfinished_git_operation(layout->git_dir).empty() &&
+                        std::ranges::count(status.entries, FileState::conflicted, &StatusEntry::unstaged) == 0 &&
+                        std::ranges::any_of(paths, [&](const std::string& path) {
+                          return normal_path(repository.directory / path) == repository.work_tree;
+                        });
+  const bool is_partial = !paths.empty() && !is_whole;
   const Timestamp started = now();
-  const ProcessResult result = run_commit(users_git(session, repository.directory), message, paths, manner);
+  const ProcessResult result = run_commit(users_git(session, repository.directory), message, paths, is_partial, manner);
   note_git_run(session, started);
   if (result.status != 0) {
     if (!untracked.empty()) git.try_run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = untracked});
+    if (!pushed_out.empty()) git.try_run({"update-index", "-z", "--index-info"}, {.input = pushed_out});
     if (result.timed_out) {
       throw Error(ErrorKind::failed, "the commit was ended after 10 minutes:\n" + bounded_output(result.err),
                   "See with git_log whether it was made. Git may have left index.lock behind.");
@@ -161,8 +191,14 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
       {"diff-tree", "-r", "-z", "--root", "--name-only", "--always", "--diff-merges=first-parent", "HEAD", "--"});
   const auto names = split(listing, '\0');  // the commit's id, and then its files
   Committed committed{.id = std::string(names.at(0)), .hook_output = bounded_output(result.err)};
+  std::vector<std::string> files;
   for (const auto file : std::span(names).subspan(1))
-    committed.files.push_back(scope.label(repository.work_tree / file));
+    committed.files.push_back(scope.label(files.emplace_back(repository.work_tree / file)));
+  // Its hooks get an index of their own, and git leaves in the real one what they have since reformatted.
+  if (may_have_hooks && is_partial && !files.empty()) {
+    without_hooks(git).run({"reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"},
+                           {.input = nul_separated(files)});
+  }
   return committed;
 }
 

@@ -31,9 +31,9 @@ void mark_others_work(const SessionScope& session, const CapturedScope& files, c
     return;
   const auto runs = git_runs_of(session);
   if (!runs) return;
-  const OwnTime is_own_time = [&](Timestamp time) {
+  const OwnTime is_own_time = [&](Timestamp from, Timestamp to) {
     return std::ranges::any_of(*runs,
-                               [&](const GitRun& run) { return run.started - tick_ms <= time && time <= run.ended; });
+                               [&](const GitRun& run) { return run.started - tick_ms <= to && from <= run.ended; });
   };
   for (const Transition& stretch : stretches_until(checkpoints, turn, end)) {
     find_others_work(checkpoints.objects(), files.source(), stretch, is_own_time, end.others);

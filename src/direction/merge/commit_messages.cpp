@@ -31,16 +31,23 @@ std::string common_folder(const std::vector<std::string>& paths) {
   return folder;
 }
 
-/// The newest merge after which the direction had nothing but the mainline, as after an earlier squash; or empty.
-std::string last_squash(const Git& git, const MergeStep& step) {
+/// What earlier squashes have said already: all up to the newest merge after which the direction had nothing but the
+/// mainline, and the squashes since that were undone.
+std::vector<std::string> earlier_squashes(const Git& git, const MergeStep& step) {
   const std::string merges = git.run({"rev-list", "--first-parent", "--merges", "--no-commit-header",
-                                      "--format=%H %T %P", step.head, "^" + step.mainline_from, "--"});
+                                      "--format=%H %T %P %s", step.head, "^" + step.mainline_from, "--"});
+  std::vector<std::string> found;
   for (const std::string_view line : split(merges, '\n')) {
     const auto ids = split(line, ' ');
     const std::string merged(ids.at(3));
-    if (tree_of(git, merged) == ids[1] && is_ancestor(git, merged, step.mainline_from)) return std::string(ids[0]);
+    if (tree_of(git, merged) != ids[1]) continue;
+    if (is_ancestor(git, merged, step.mainline_from)) {
+      found.emplace_back(ids[0]);
+      break;
+    }
+    if (line.ends_with(merge_message(step, MergeKind::sync))) found.push_back(merged);
   }
-  return {};
+  return found;
 }
 
 }  // namespace
@@ -84,7 +91,7 @@ std::string squash_message(const Git& git, const Direction& direction, const Rep
   const MergeStep& step = merge.step;
   std::vector<std::string> log{"log", "--no-show-signature", "--no-merges", "--reverse",
                                "-z",  "--format=%B",         step.head,     "^" + step.mainline_from};
-  if (const std::string squashed = last_squash(git, step); !squashed.empty()) log.push_back("^" + squashed);
+  for (const std::string& squashed : earlier_squashes(git, step)) log.push_back("^" + squashed);
   log.emplace_back("--");
   const std::string output = git.run(log);
   const auto messages = split(output, '\0');

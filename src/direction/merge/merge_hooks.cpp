@@ -8,6 +8,7 @@
 #include "direction/merge/staging.h"
 #include "direction/merge/take_back.h"
 #include "direction/note_files.h"
+#include "direction/refs/plain_refs.h"
 
 namespace banyan {
 namespace {
@@ -26,22 +27,22 @@ void announce_hooks(const MergeRequest& request, const MergeStep& step) {
 struct HookNews {
   std::string merged_from;  // where its branch was, if it has received a merge
   bool committed = false;
+  bool may_have_hooks = true;
 };
 
 void tell_hooks(const MergeHost& host, const MergeRequest& request, const MergeSide& side, const fs::path& directory,
                 const MergeStep& step, const HookNews& news, const std::function<void()>& before_any) try {
-  if (news.merged_from.empty() && !news.committed) return;
+  // That is how hooks find what has changed, and how people take a merge back.
+  if (!news.merged_from.empty() && !try_set_orig_head(repository_at(directory).value(), news.merged_from))
+    side.git(directory).run({"update-ref", "--no-deref", "ORIG_HEAD", news.merged_from});
+  if (!news.may_have_hooks || (news.merged_from.empty() && !news.committed)) return;
   const UserHooks hooks = hooks_in(request, side, directory, step.worktree.name);
   const bool of_merge = !news.merged_from.empty() && hooks.has("post-merge");
   const bool of_commit = news.committed && hooks.has("post-commit");
   if (!of_merge && !of_commit) return;
   before_any();
   announce_hooks(request, step);
-  if (of_merge) {
-    // That is how they find what has changed.
-    side.git(directory).run({"update-ref", "--no-deref", "ORIG_HEAD", news.merged_from});
-    hooks.tell("post-merge", {request.commits.squash ? "1" : "0"});
-  }
+  if (of_merge) hooks.tell("post-merge", {request.commits.squash ? "1" : "0"});
   if (of_commit) hooks.tell("post-commit", {});
 } catch (const std::exception& failure) {
   host.notice(fmt::format("warning: the hooks of {} did not run to their end: {}", step.worktree.name, failure.what()));
@@ -146,18 +147,19 @@ void tell_mainline_hooks(const MergeHost& host, const MergeRequest& request, con
                          const std::function<void()>& before_any) {
   for (const RepositoryMerge& merge : plan.repositories) {
     const MergeStep& step = merge.step;
-    if (!step.moves_mainline() || !merge.mainline_customs.may_have_hooks) continue;
+    if (!step.moves_mainline()) continue;
     tell_hooks(host, request, host.mainline, step.worktree.mainline, step,
-               {step.mainline_from, merge.concluded_by_commit}, before_any);
+               {step.mainline_from, merge.concluded_by_commit, merge.mainline_customs.may_have_hooks}, before_any);
   }
 }
 
 void tell_direction_hooks(const MergeHost& host, const MergeRequest& request, const MergePlan& plan) {
   for (const RepositoryMerge& merge : plan.repositories) {
     const MergeStep& step = merge.step;
-    if (step.result.empty() || !merge.customs.may_have_hooks) continue;
+    if (step.result.empty()) continue;
     HookNews news{.committed = !merge.work.files.empty() && !request.commits.squash};
     if (plan.kind == MergeKind::sync) news = {step.head, news.committed || merge.concluded_by_commit};
+    news.may_have_hooks = merge.customs.may_have_hooks;
     tell_hooks(host, request, host.inside, step.worktree.path, step, news, [] {});
   }
 }

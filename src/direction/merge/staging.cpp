@@ -105,7 +105,9 @@ Error branch_moved_meanwhile(const MergeStep& step) {
 void advance_direction(const MergeHost& host, const MergeStep& step) {
   const Worktree& worktree = step.worktree;
   // In the repository itself, since a failure to carry the branch out of the sandbox would go unseen here.
-  if (try_move_plain_ref(worktree.common_dir, {branch_ref(worktree), step.head, step.result, "banyan: merge"})) return;
+  if (try_move_plain_ref(worktree.common_dir,
+                         {branch_ref(worktree), step.head, step.result, "banyan: merge", worktree.git_dir}))
+    return;
   const Git git = host.mainline.git(worktree.mainline);
   const RefUpdate update(host.directories, worktree.common_dir, {branch_ref(worktree)});
   const ProcessResult moved = git.try_run({"-c", "core.filesRefLockTimeout=1000", "update-ref", "-m", "banyan: merge",

@@ -226,7 +226,8 @@ void restore_head(const MergeHost& host, const MergeStep& step) {
   }
   const Git git = host.inside.git(worktree.path);
   const std::string branch = branch_ref(worktree);
-  if (current_branch(git) != worktree.branch) git.run({"symbolic-ref", "HEAD", branch});
+  if (current_branch(git) != worktree.branch)
+    git.run({"symbolic-ref", "-m", "banyan: back to the branch", "HEAD", branch});
   if (git.head_commit() == step.head) return;
   const RefUpdate update(host.directories, worktree.common_dir, {branch});
   git.run({"update-ref", "-m", "banyan: back to before the merge", branch, step.head});

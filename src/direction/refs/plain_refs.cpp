@@ -98,6 +98,16 @@ bool try_move_plain_ref(const fs::path& common_dir, const RefMove& move) {
   return true;
 }
 
+bool try_set_orig_head(const Repository& repository, const std::string& commit) {
+  const Fd lock = lock_for_exchange(repository.common_dir);
+  if (!lock || !keeps_refs_in_files(repository.common_dir)) return false;
+  DigestCache unused;
+  Side side(repository.common_dir, unused, {.patient = true});
+  const std::string name = (repository.git_dir / "ORIG_HEAD").lexically_relative(repository.common_dir);
+  return side.put(name, side.digest(name),
+                  SideContent{commit + '\n', FileType::file, status_of(side.folder("")).mode & 0666U});
+}
+
 bool try_delete_plain_ref(const fs::path& common_dir, const std::string& name, const std::string& commit) {
   const RefsAtName all(common_dir, name);
   // A git that is packing the refs would bring it back.

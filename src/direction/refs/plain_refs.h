@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "git/refs.h"
+#include "git/repository.h"
 #include "os/files.h"
 
 // A repository's refs without starting git, which with its sandbox takes longer than all else in opening or removing a
@@ -24,6 +25,7 @@ struct RefMove {
 /// repository keeps its refs in another way.
 bool try_create_plain_ref(const fs::path& common_dir, const std::string& name, const std::string& commit);
 bool try_move_plain_ref(const fs::path& common_dir, const RefMove& move);
+bool try_set_orig_head(const Repository& repository, const std::string& commit);
 bool try_delete_plain_ref(const fs::path& common_dir, const std::string& name, const std::string& commit);
 
 /// False only if no worktree of the repository has the ref checked out.

@@ -139,10 +139,12 @@ test("a lock that Banyan's git had at a kill is cleared, and one that was there 
 
 test("kept work is listed and reopened where it left the mainline, after its project was renamed", (t) => {
   const { world, api, direction, directionJson, open, commit } = createDirectionShop(t, undefined, { spares: true });
-  const base = commit(api, { "gone.txt": "gone\n" });
+  const base = commit(api, { "gone.txt": "gone\n", ".gitignore": "*.dat\n" });
   const old = open("x");
   const head = commit(old.api, { "done.txt": "done\n" });
   world.write(`${old.api}/half.txt`, "half\n");
+  world.mkdir(old.api, { "forced.dat": "added by force\n", "local.dat": "ignored\n" });
+  world.git(old.api, "add", "--force", "forced.dat");
   fs.rmSync(`${old.api}/gone.txt`);
   const { reopen } = directionJson("remove", "x", "--force");
   open("x");
@@ -154,9 +156,10 @@ test("kept work is listed and reopened where it left the mainline, after its pro
   assert.match(direction("new", "y", "--reopen", "x", "--only", "web").stderr, /none of these projects still has/);
 
   assert.equal(direction("spare", "--make").status, 0);
-  const { server } = open("y", "--reopen", "x");
+  assert.match(direction("new", "y", "--reopen", "x").stderr, /More of server was kept, .*: \/.*removed\//);
+  const server = direction("path", "y", "server").stdout.trim();
   assert.equal(world.git(server, "rev-parse", "HEAD"), head);
-  assert.equal(world.git(server, "status", "--porcelain").trim(), "D gone.txt\n?? half.txt");
+  assert.equal(world.git(server, "status", "--porcelain").trim(), "A  forced.dat\n D gone.txt\n?? half.txt");
   const [shown] = directionJson("show", "y").projects;
   assert.deepEqual([shown.base_commit, shown.ahead, shown.behind], [base, 1, 1]);
   assert.equal(direction("merge", "y", "--yes").status, 0);

@@ -19,6 +19,9 @@ test("a squash is one commit, and the direction can go on and merge again", (t) 
   assert.equal(directionJson("show", "fix").merged, true);
   commit(copy.api, { "a.txt": "3\n" }, "Once more");
   directionJson("merge", "fix", "--squash", "--no-mediator");
+  world.ok(["-w", "shop", "undo", "--yes"]);
+  directionJson("merge", "fix", "--squash", "--no-mediator");
+  assert.equal(world.git(api, "log", "-1", "--format=%B"), "Once more\n");
   assert.equal(world.git(api, "log", "--format=%s"), "Once more\n--Fix $(it)\nInitial commit");
   assert.equal(world.read("api/a.txt"), "3\n");
 });
@@ -41,6 +44,8 @@ test("a merge is logged as git would log it, and waits for conflicts that a stas
     assert.equal(world.git(api, "reflog", "-1", "--format=%gs", ref), "banyan: merge fix");
     assert.equal(world.git(api, "rev-parse", `${ref}@{1}`), before);
   }
+  assert.equal(world.git(api, "rev-parse", "ORIG_HEAD"), before);
+  assert.equal(world.git(copy.api, "reflog", "-1", "--format=%H"), world.git(copy.api, "rev-parse", "HEAD"));
   assert.equal(world.git(api, "fsck", "--strict", "--no-dangling"), "");
 });
 

@@ -179,6 +179,28 @@ test("a commit is made in every changed repository or in none, with the hooks", 
   assert.deepEqual(world.json(["-w", "shop", "session", "list"]).sessions, []);
 });
 
+test("a commit leaves staged what a hook has reformatted, and a refused one leaves the index as it was", (t) => {
+  const { world, api, commit: prepare } = createDirectionShop(t);
+  const commit = (...paths) => world.run(["-w", "shop", "commit", "-m", "Change", ...paths]);
+  prepare(api, { "folder/a.txt": "a\n", file: "file\n" });
+  world.write("api/folder/a.txt", "staged\n");
+  world.git(api, "add", "folder");
+  for (const name of ["folder", "file"]) fs.rmSync(`${api}/${name}`, { recursive: true });
+  world.mkdir(api, { folder: "now a file\n", "file/b.txt": "now in a folder\n", "README.md": "spaces  \n" });
+  const hook = (script) => world.write("api/.git/hooks/pre-commit", `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  hook("exit 1");
+  const before = world.git(api, "ls-files", "--stage");
+  assert.match(commit().stderr, /refused the commit/);
+  assert.equal(world.git(api, "ls-files", "--stage"), before);
+
+  hook("sed -i 's/ *$//' README.md; git add README.md");
+  assert.match(commit("api:README.md").stdout, /committed 1 file/);
+  assert.doesNotMatch(world.git(api, "status", "--short"), /README/);
+  world.write("api/README.md", "again  \n");
+  assert.match(commit().stdout, /committed 5 files/);
+  assert.deepEqual([world.git(api, "show", "HEAD:README.md"), world.git(api, "status", "--short")], ["again", ""]);
+});
+
 test("a kill at any step of a commit leaves it in all repositories or in none", async (t) => {
   const { world, api, web } = createDirectionShop(t);
   const calls = await interruptEachStep(world, {

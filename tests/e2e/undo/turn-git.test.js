@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { addScriptedAgent, script } from "../support/agents.js";
 import { createHistory, labels } from "../support/checkpoints.js";
 import { parseEvents } from "../support/shop.js";
+import { eventually } from "../support/world.js";
 
 test("a turn that changed only git's state is summed up, previewed, undone and redone", (t) => {
   const { world, ok, json, shell } = createHistory(t);
@@ -67,6 +68,32 @@ test("a commit by another turn is not a run's, which keeps what it did in the ro
   ok("-s", session, "undo", "--yes");
   const subjects = ["api", "web"].map((name) => world.git(name, "log", "-1", "--format=%s"));
   assert.deepEqual(subjects, ["Theirs", "Initial commit"]);
+});
+
+test("the user's commit, branch and tag stay theirs when git packs them during the turn", async (t) => {
+  const { world, ok, openShell } = createHistory(t);
+  world.write("api/src/b.txt", "mine\n");
+  const open = openShell();
+  await open.send("echo theirs > new.txt");
+  for (const words of ["commit -qam Mine", "branch side", "tag v1", "gc -q"]) {
+    world.git("api", ...words.split(" "));
+  }
+  const refs = world.git("api", "for-each-ref");
+  await open.close();
+  ok("undo", "--yes");
+  assert.deepEqual([world.git("api", "for-each-ref"), world.exists("api/new.txt")], [refs, false]);
+});
+
+test("the turn's own commit and tag are taken back when git packs them during the turn", async (t) => {
+  const { world, ok, openShell } = createHistory(t);
+  const refs = world.git("api", "for-each-ref");
+  const open = openShell();
+  await open.send("git commit -q --allow-empty -m Own; git tag v1");
+  await eventually(() => world.git("api", "tag") === "v1");
+  world.git("api", "gc", "-q");
+  await open.close();
+  ok("undo", "--yes");
+  assert.equal(world.git("api", "for-each-ref"), refs);
 });
 
 test("a restore previews the branch that it brings back", (t) => {
