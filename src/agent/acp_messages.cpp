@@ -1,6 +1,7 @@
 #include "agent/acp_messages.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -21,6 +22,16 @@ FileDiff diff_in(const json::value& content) {
   return diff;
 }
 
+/// Qwen puts a command's output in a form, whose last lines would be shown in place of the output's.
+std::string without_shell_form(std::string text) {
+  static const RE2 form(
+      R"((?s)Command: .*?\nDirectory: [^\n]*\nOutput: (.*)\nError: \(none\)\nExit Code: (\d+)\nSignal: \(none\)\nProcess Group PGID: [^\n]*)");
+  std::string output;
+  std::string status;
+  if (!RE2::FullMatch(text, form, &output, &status)) return text;
+  return status == "0" ? std::string(trim(output)) : fmt::format("{}\nExit code {}", trim(output), status);
+}
+
 void merge_tool_content(ToolCall& call, const json::array& contents) {
   std::vector<FileDiff> diffs;
   std::vector<std::string> texts;
@@ -34,7 +45,7 @@ void merge_tool_content(ToolCall& call, const json::array& contents) {
   // Agents replace an edit's diff with a line such as "Done", and the diff is what a person wants to keep.
   if (!diffs.empty()) call.diffs = std::move(diffs);
   if (in_pieces && texts.empty()) return;
-  const std::string output = join(texts, "\n");
+  const std::string output = without_shell_form(join(texts, "\n"));
   call.output = utf8_prefix(output, tool_output_limit);
   if (call.output.size() < output.size()) call.output += fmt::format("\n[cut: {} in all]", human_size(output.size()));
 }
