@@ -8,6 +8,8 @@ let terminals = 0;
 /** Starts Banyan in a terminal that closes when `t` ends. "[exit STATUS]" appears on the screen after Banyan exits. */
 export function openTerminal(t, world, args, options = {}) {
   const terminal = new Terminal(world, args, options);
+  // A client that outlived the daemon would start another, in a folder that is being deleted.
+  world.firstEndings.push(() => terminal.kill());
   t.after(() => terminal.close());
   return terminal;
 }
@@ -16,14 +18,15 @@ class Terminal {
   #world;
   #socket;
   #server;
+  #shell;
 
   constructor(world, args, options) {
     this.#world = world;
     this.#socket = world.path(`tmux-${terminals++}`);
     const command = [...(options.prefix ?? []), banyanBin, ...args];
     const shell = ["sh", "-c", 'trap : INT; "$@"; echo "[exit $?]"; exec cat', "sh", ...command];
-    const session = ["new-session", "-d", "-x", String(options.columns ?? 200), "-y", "50", "-P", "-F", "#{pid}", "--", ...shell];
-    this.#server = Number(this.#tmux(["-u", "-f", "/dev/null", ...session], options));
+    const session = ["new-session", "-d", "-x", String(options.columns ?? 200), "-y", "50", "-P", "-F", "#{pid} #{pane_pid}", "--", ...shell];
+    [this.#server, this.#shell] = this.#tmux(["-u", "-f", "/dev/null", ...session], options).split(" ").map(Number);
   }
 
   /** Everything shown so far. With `colours`, escape sequences are kept, and with `status` the chat's status line. */
@@ -69,6 +72,19 @@ class Terminal {
   }
 
   /** Hangs up, as closing the window does. By process id, since the world and its socket may be gone already. */
+  /** Gives Banyan no chance to say anything more. */
+  kill() {
+    const group = this.#shell;
+    const server = this.#server;
+    this.#server = 0;
+    try {
+      if (server) process.kill(-group, "SIGKILL");
+      if (server) process.kill(server);
+    } catch (error) {
+      if (error.code !== "ESRCH") throw error;
+    }
+  }
+
   close() {
     if (this.#server) process.kill(this.#server);
     this.#server = 0;

@@ -31,6 +31,8 @@ export function createWorld(t, { parent = "/var/tmp" } = {}) {
  */
 export class World {
   #children = new Set();
+  /** These run before the daemon is stopped. */
+  firstEndings = [];
   /** These run once the daemon has ended, and can fail the test. */
   lastChecks = [() => this.#assertNoSanitizerReport()];
 
@@ -196,6 +198,7 @@ export class World {
 
   destroy() {
     for (const child of this.#children) child.kill("SIGKILL");
+    for (const end of this.firstEndings) end();
     spawnSync(banyanBin, ["daemon", "stop"], { ...this.#spawnOptions({}), stdio: "ignore", timeout: TIMEOUT_MS });
     // Tests and toolchains leave read-only directories, which only root could empty.
     spawnSync("chmod", ["-R", "u+rwX", this.dir]);
