@@ -51,11 +51,11 @@ void find_target(const MergeHost& host, MergeStep& step) {
     step.mainline_from = source != host.sources.end() ? source->second.commit : step.head;
     return;
   }
+  const Git git = host.mainline.git(worktree.mainline);
   step.target_branch = worktree.base_branch;
   host.mainline.carry_out();
   step.mainline_from = ref_from_files(worktree.common_dir, "refs/heads/" + step.target_branch).value_or("");
   if (!step.mainline_from.empty()) return;
-  const Git git = host.mainline.git(worktree.mainline);
   if (!step.target_branch.empty()) step.mainline_from = branch_tip(git, step.target_branch);
   if (!step.mainline_from.empty()) return;
   step.target_branch = current_branch(git);
