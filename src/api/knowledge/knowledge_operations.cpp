@@ -90,8 +90,8 @@ ShownEntry update_knowledge(Request& request, const KnowledgeUpdateArguments& gi
   if (given.no_evidence)
     std::erase_if(entry.evidence, [&](const Evidence& each) { return !view.missing_project_of(each); });
   const auto references = references_in(request, given.lines);
-  return view.show(references.empty() ? view.store().revise(std::move(entry))
-                                      : view.replace_evidence(entry, references));
+  if (references.empty()) return view.show(view.store().revise(std::move(entry)));
+  return view.show(view.replace_evidence(std::move(entry), references));
 }
 
 struct KnowledgeConfirmArguments : NamedEntry {
