@@ -155,7 +155,7 @@ export const commands = {
   "daemon.status": {},
   "daemon.stop": "it would end the other doors; `mcp-start` times the start",
   deps: {},
-  dev: { action: "status", words: ["status"] },
+  dev: "it waits for the projects' own servers",
   diff: (w) => (w.write("edited.txt"), {}),
   "direction.chat": { words: ["line-1", "--agent", "scripted", "-p", "Hello"] },
   "direction.checks": NETWORK,

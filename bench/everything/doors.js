@@ -40,7 +40,7 @@ export function commandLine(usages) {
       const positional = [...usage.matchAll(/[A-Z_]{2,}/g)].map(([name]) => name.toLowerCase());
       words.push(...operation.split("."));
       for (const [name, value] of Object.entries(given)) {
-        if (positional.includes(name) || name === "words" || name === "action") continue;
+        if (positional.includes(name) || name === "words") continue;
         const option = `--${name.replaceAll("_", "-")}`;
         for (const each of [value].flat()) words.push(each === true ? option : `${option}=${each}`);
       }
