@@ -1,26 +1,13 @@
 #include "checkpoint/stored_git.h"
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "git/binary_reader.h"
+#include "git/objects/id_hasher.h"
 #include "git/repository.h"
 
 namespace banyan {
-namespace {
-
-std::string raw_object_id(std::string_view hex) {
-  std::string raw;
-  for (std::size_t i = 0; i + 1 < hex.size(); i += 2) {
-    unsigned char byte = 0;
-    std::from_chars(&hex[i], &hex[i] + 2, byte, 16);
-    raw += static_cast<char>(byte);
-  }
-  return raw;
-}
-
-}  // namespace
 
 fs::path StoredGit::directory_around(const fs::path& path) const {
   for (const auto& [directory, tree] : std::views::reverse(checkpoint_->git_trees)) {
@@ -66,8 +53,8 @@ StoredObjects::StoredObjects(const StoredGit& files, fs::path objects, std::size
     : files_(files), intact_(intact), objects_(std::move(objects)), id_size_(id_size) {}
 
 bool StoredObjects::has(std::string_view id) {
-  return is_object_id(id) && (files_.entry(objects_ / id.substr(0, 2) / id.substr(2)).kind == EntryKind::file ||
-                              is_packed(raw_object_id(id)));
+  return is_object_id(id) &&
+         (files_.entry(objects_ / id.substr(0, 2) / id.substr(2)).kind == EntryKind::file || is_packed(raw_id(id)));
 }
 
 std::string StoredObjects::ids_in_pack(const StoredGit& files, const fs::path& index) const {

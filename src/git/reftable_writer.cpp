@@ -2,10 +2,10 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "base/text.h"
+#include "git/objects/id_hasher.h"
 #include "git/reftable.h"
 
 namespace banyan {
@@ -26,12 +26,8 @@ std::string table_varint(std::uint64_t value) {
 std::string table_text(std::string_view text) { return table_varint(text.size()).append(text); }
 
 std::string table_id(std::string_view hex, std::size_t id_size) {
-  std::string raw(id_size, '\0');
-  for (std::size_t at = 0; at < id_size && (2 * at) + 1 < hex.size(); ++at) {
-    unsigned char byte = 0;
-    std::from_chars(&hex[2 * at], &hex[2 * at] + 2, byte, 16);
-    raw[at] = static_cast<char>(byte);
-  }
+  std::string raw = raw_id(hex);
+  raw.resize(id_size);
   return raw;
 }
 
