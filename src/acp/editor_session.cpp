@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "acp/editor_commands.h"
+#include "base/pause.h"
 #include "base/scope_exit.h"
 #include "base/text.h"
 #include "base/thread.h"
-#include "session/pause.h"
 
 namespace banyan {
 

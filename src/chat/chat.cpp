@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/pause.h"
 #include "base/text.h"
 #include "base/thread.h"
 #include "chat/chat_record.h"
@@ -13,7 +14,6 @@
 #include "chat/prompt.h"
 #include "commands/commands.h"
 #include "repository/sibling_links.h"
-#include "session/pause.h"
 #include "session/session.h"
 #include "store/database.h"
 #include "turn/turn.h"

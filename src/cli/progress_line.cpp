@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/pause.h"
 #include "base/text.h"
 #include "base/thread.h"
-#include "session/pause.h"
 
 namespace banyan {
 namespace {

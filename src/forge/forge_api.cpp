@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <condition_variable>
-
 #include "base/error.h"
+#include "base/pause.h"
 #include "base/text.h"
 #include "base/time.h"
 
@@ -100,12 +99,14 @@ bool ForgeApi::wait_out_limit(const WebReply& reply, int attempt) const {
   const auto asked = seconds_until_allowed(reply);
   if (!asked || *asked > longest_limit_wait_seconds) return false;
   const std::chrono::seconds wait(std::max<std::int64_t>(*asked, attempt));
-  progress_(fmt::format("waiting {} s for the rate limit of {}", wait.count(), repository_.site));
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, user_.stop, wait, [] { return false; });
-  throw_if_stopped(user_.stop);
+  wait_for(fmt::format("{} s for the rate limit of {}", wait.count(), repository_.site), wait);
   return true;
+}
+
+void ForgeApi::wait_for(const std::string& what, std::chrono::milliseconds time) const {
+  progress_("waiting " + what);
+  pause_for(time, user_.stop);
+  throw_if_stopped(user_.stop);
 }
 
 Error ForgeApi::refusal(const WebReply& reply) const {

@@ -19,6 +19,8 @@ class ForgeApi {
   /// The items of all pages. `member` names their list if a page is an object.
   json::array list(const std::string& path, std::string_view member = {});
   std::string text(const std::string& path);
+  /// Shows "waiting WHAT" meanwhile.
+  void wait_for(const std::string& what, std::chrono::milliseconds time) const;
 
  private:
   std::string url_of(const std::string& path) const;

@@ -14,7 +14,7 @@ class Gitea : public Forge {
   using Forge::Forge;
 
   std::optional<PullRequest> find_open(const NewPull& wanted) override {
-    for (const json::value& pull : api().list(route() + "/pulls?state=open")) {
+    for (const json::value& pull : open_pulls()) {
       const json::value& head = member(pull, "head");
       if (string_at(head, "ref") == wanted.branch &&
           boost::iequals(string_at(member(head, "repo"), "full_name"), wanted.source.path))
@@ -84,6 +84,26 @@ class Gitea : public Forge {
   std::string pull_route(std::int64_t number) { return fmt::format("{}/pulls/{}", route(), number); }
   static ThreadNote note_of(const json::value& said) {
     return {string_at(member(said, "user"), "login"), string_at(said, "body")};
+  }
+
+  /// Gitea works off pushes in a queue, and has no pull requests for a repository until it has seen the first.
+  json::array open_pulls() {
+    constexpr int most_waits = 40;
+    const std::string pulls = route() + "/pulls?state=open";
+    try {
+      return api().list(pulls);
+    } catch (const Error& cause) {
+      if (cause.kind() != ErrorKind::not_found) throw;
+    }
+    json::value repository = api().get(route());
+    for (int waits = 0; waits < most_waits && bool_at(repository, "empty"); ++waits) {
+      api().wait_for(fmt::format("for {} to take in the push", api().repository().site),
+                     std::chrono::milliseconds(250));
+      repository = api().get(route());
+    }
+    if (!bool_at(repository, "has_pull_requests"))
+      throw Error(ErrorKind::refused, api().repository().path + " has pull requests switched off");
+    return api().list(pulls);
   }
 
   /// `mergeable` is false for a draft too, and while a push is being checked.

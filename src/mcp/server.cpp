@@ -4,10 +4,10 @@
 #include <array>
 
 #include "api/tools/tool_session.h"
+#include "base/pause.h"
 #include "base/thread.h"
 #include "base/version.h"
 #include "rpc/peer.h"
-#include "session/pause.h"
 
 namespace banyan {
 namespace {

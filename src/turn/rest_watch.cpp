@@ -1,7 +1,7 @@
 #include "turn/rest_watch.h"
 
+#include "base/pause.h"
 #include "base/thread.h"
-#include "session/pause.h"
 #include "turn/captured_scope.h"
 
 namespace banyan {

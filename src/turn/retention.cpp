@@ -1,10 +1,10 @@
 #include "turn/retention.h"
 
 #include "base/mapped.h"
+#include "base/pause.h"
 #include "base/thread.h"
 #include "contents/objects.h"
 #include "direction/merge/merge_journal.h"
-#include "session/pause.h"
 #include "turn/captured_scope.h"
 #include "turn/turn_log.h"
 #include "workspace/workspaces.h"

@@ -1,8 +1,8 @@
 #include "turn/settle_watch.h"
 
+#include "base/pause.h"
 #include "base/thread.h"
 #include "index/file_table.h"
-#include "session/pause.h"
 #include "turn/captured_scope.h"
 #include "turn/turn_log.h"
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <semaphore>
 
+#include "base/pause.h"
 #include "rpc/line_reader.h"
 #include "rpc/parse_message.h"
 #include "rpc/peer.h"
-#include "session/pause.h"
 
 namespace banyan {
 namespace {

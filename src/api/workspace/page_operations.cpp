@@ -6,10 +6,10 @@
 #include "api/typed.h"
 #include "api/workspace/workspace_watch.h"
 #include "base/error.h"
+#include "base/pause.h"
 #include "chat/mentions.h"
 #include "files/read.h"
 #include "index/encoding_rules.h"
-#include "session/pause.h"
 #include "session/session.h"
 #include "workspace/workspace.h"
 

@@ -1,11 +1,11 @@
 #include "turn/guard/baseline.h"
 
 #include "base/ids.h"
+#include "base/pause.h"
 #include "base/scope_exit.h"
 #include "base/thread.h"
 #include "checkpoint/packing.h"
 #include "os/handles.h"
-#include "session/pause.h"
 #include "turn/guard/aside_store.h"
 
 namespace banyan {

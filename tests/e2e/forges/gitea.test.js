@@ -98,6 +98,14 @@ test("a commit after the merge gets a pull request of its own, and keeps the dir
   assert.match(direction("pr", "late").stdout, /api: opened .*pulls\/2/);
 });
 
+test("a repository that takes no pull requests says so", async (t) => {
+  const { world, open, commit, direction } = createDirectionShop(t);
+  const routes = await gitea.host(world, "api", "web");
+  await gitea.ask("author", "PATCH", routes.api, { has_pull_requests: false });
+  commit(open("x").api, { "a.txt": "a\n" });
+  assert.match(direction("pr", "x").stdout, /api: failed\n {2}author\/api-\d+ has pull requests switched off/);
+});
+
 test("on the page: comments in two repositories, a reverted hunk, a terminal, a dev server, a commit and the pull requests", async (t) => {
   const lines = Array.from({ length: 80 }, (_, index) => `export const limit${index + 1} = ${index + 1};\n`).join("");
   const server = `require("http").createServer((_, reply) => reply.end("served")).listen(process.env.PORT, () => console.log("up"))`;

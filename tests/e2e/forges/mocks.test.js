@@ -1,4 +1,5 @@
-// GitHub, held to its published schema, and GitLab, as its documentation describes it. Neither is the real service.
+// GitHub, held to its published schema, GitLab, as its documentation describes it, and a race of Gitea's.
+// None is the real service.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -137,6 +138,23 @@ test("GitLab: a fork's merge request in a subgroup, its jobs and its discussions
   assert.match(stdout, /api {2}failing .*\n {2}failed: unit {2}\[api\/unit][^]*Why\?.*\nweb {2}ready/);
   assert.match(await eventually(() => agent.prompts()[0]), /\nexpected 3\n```\n?$/);
   assert.deepEqual([...new Set(forge.requests.map(({ headers }) => headers.authorization))], ["Bearer dummy-token"]);
+});
+
+test("Gitea: a repository whose first push is still in the queue is waited for", async (t) => {
+  const { world, heads, ask } = shopOnForge(t, "team");
+  let looks = 0;
+  const pull = { number: 1, state: "open", body: "", head: { sha: heads.api } };
+  const forge = await serve(t, ({ method, url }) => {
+    if (!url.pathname.includes("/pulls")) return { body: { empty: ++looks < 3, has_pull_requests: true } };
+    if (looks < 3) return { status: 404, body: { message: "not found" } };
+    return { body: method === "GET" && url.pathname.endsWith("/pulls") ? [] : pull };
+  });
+  world.configure(`forges.gitea = ["${forge.site}"]`);
+  world.write("home/.git-credentials", `${forge.site.replace("//", "//author:dummy-password@")}\n`);
+  world.git(".", "config", "--global", "credential.helper", "store");
+  const { status, stdout } = await ask("pr", "x");
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /api: opened.*\nweb: opened/);
 });
 
 test("an unknown forge gets the push and a clear message", async (t) => {
