@@ -1,13 +1,14 @@
 #include "agent/prompt_hooks.h"
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
 
 #include <algorithm>
 #include <array>
 
 #include "base/json.h"
 #include "base/shell.h"
+#include "git/binary_reader.h"
+#include "git/objects/id_hasher.h"
 
 namespace banyan {
 namespace {
@@ -38,18 +39,7 @@ std::vector<std::string> claude_hooks(const std::vector<std::string>& argv, cons
   return {"--plugin-dir=" + confined_socket(policy, plugin).string()};
 }
 
-// OpenSSL would have us use EVP, which links most of the library.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-std::string sha256_of(std::string_view text) {
-  SHA256_CTX state;
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256_Init(&state);
-  SHA256_Update(&state, text.data(), text.size());
-  SHA256_Final(digest.data(), &state);
-  return fmt::format("{:02x}", fmt::join(digest, ""));
-}
-#pragma GCC diagnostic pop
+std::string sha256_of(std::string_view text) { return hex_of(IdHasher(SHA256_DIGEST_LENGTH).add(text).finish()); }
 
 /// Codex runs a hook only if its hash is on record as trusted. Giving those of these hooks leaves all others to be
 /// reviewed, which its option to bypass trust would not.

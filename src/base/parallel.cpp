@@ -28,4 +28,23 @@ void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)
   for (auto& helper : helpers) helper.get();
 }
 
+void side_by_side(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t most_threads) {
+  std::vector<std::exception_ptr> failures(count);
+  std::atomic<bool> has_failed = false;
+  const auto take_jobs = [&](const NextJob& next) {
+    while (const auto job = has_failed ? std::nullopt : next()) {
+      try {
+        work(*job);
+      } catch (const std::exception&) {
+        failures[*job] = std::current_exception();
+        has_failed = true;
+      }
+    }
+  };
+  in_parallel(count, take_jobs, most_threads);
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
 }  // namespace banyan

@@ -19,4 +19,9 @@ using NextJob = std::function<std::optional<std::size_t>()>;
 void in_parallel(std::size_t job_count, const std::function<void(const NextJob&)>& work,
                  std::size_t most_threads = parallel_limit());
 
+/// Calls `work` with each number below `count`. None begins after a failure, and the one with the lowest number is
+/// thrown once all that have begun have ended.
+void side_by_side(std::size_t count, const std::function<void(std::size_t)>& work,
+                  std::size_t most_threads = repositories_at_once());
+
 }  // namespace banyan

@@ -34,10 +34,16 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
     for (const std::string& prefix : captured->top->repositories) places.push_back(normal_path(root.path / prefix));
   }
   checkpoint.repositories = find_repositories(source, std::move(places));
-  for (const fs::path& directory : outermost_git_directories(checkpoint.repositories)) {
-    const Remembered earlier = remembered(directory / ".git");
-    auto captured = capture_git_directory(source, directory, store, *earlier.capture, earlier.losses == losses);
+  const std::vector<fs::path> git_dirs = outermost_git_directories(checkpoint.repositories);
+  std::vector<std::optional<RootCapture>> git_captures(git_dirs.size());
+  const auto capture_git = [&](std::size_t at) {
+    const Remembered earlier = remembered(git_dirs[at] / ".git");
+    git_captures[at] = capture_git_directory(source, git_dirs[at], store, *earlier.capture, earlier.losses == losses);
+  };
+  side_by_side(git_dirs.size(), capture_git, parallel_limit());
+  for (std::optional<RootCapture>& captured : git_captures) {
     if (!captured) continue;
+    const fs::path directory = captured->root.path;
     checkpoint.git_trees[directory] = captured->root.tree;
     captures[directory / ".git"] = std::make_shared<RootCapture>(std::move(*captured));
   }

@@ -4,7 +4,6 @@
 
 #include "base/ids.h"
 #include "base/text.h"
-#include "git/config.h"
 #include "git/git.h"
 #include "git/head_file.h"
 #include "git/index_file.h"
@@ -19,10 +18,7 @@ std::string index_state_of(const Repository& repository) {
   return state.held_since(now()) ? state.text() : new_id('i');
 }
 
-IndexEntries index_on_disk(const Repository& repository) try {
-  const auto read = [&](const std::string& name) { return read_file(repository.git_dir / name, 1 << 30).value_or(""); };
-  return parse_index(read("index"), object_id_size(read_git_file(repository.common_dir / "config")), read);
-} catch (const Error&) {
+IndexEntries index_on_disk(const Repository& repository) try { return read_index(repository); } catch (const Error&) {
   return {};  // a broken repository must not keep its files from being captured
 }
 

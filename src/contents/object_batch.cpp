@@ -14,6 +14,22 @@ constexpr std::uint64_t bytes_always_copied = 1 << 20;
 constexpr std::uint64_t largest_copied_pack = 8 << 20;
 constexpr std::uint64_t smallest_clone = 4 << 20;  // each costs a sync
 constexpr std::size_t most_pending_bytes = 8 << 20;
+constexpr std::uint64_t largest_finely_chunked = 64 << 20;  // each chunk costs a row
+
+/// The first chunk. Its last bytes decide where it ends, so that an insertion changes few of those that follow.
+std::string_view chunk_by_content(std::string_view bytes) {
+  constexpr std::size_t smallest = 48 << 10;
+  constexpr std::size_t largest = 256 << 10;
+  constexpr unsigned bits_of_an_end = 14;
+  constexpr std::uint64_t scatter = 0x9E3779B97F4A7C15;
+  bytes = bytes.substr(0, largest);
+  std::uint64_t last_eight = 0;
+  for (std::size_t at = smallest; at < bytes.size(); ++at) {
+    last_eight = (last_eight << 8U) | static_cast<unsigned char>(bytes[at]);
+    if ((last_eight * scatter) >> (64 - bits_of_an_end) == 1) return bytes.substr(0, at + 1);
+  }
+  return bytes;
+}
 
 }  // namespace
 
@@ -51,11 +67,15 @@ std::optional<ObjectId> ObjectBatch::Writer::copy(const Fd& file, std::uint64_t 
   }
   ObjectHasher hasher(size);
   std::string chunks;
-  const bool whole = read_pieces(file, size, [&](std::string_view chunk) {
-    hasher.add(chunk);
-    const ObjectId id = ObjectId::of(chunk);
-    if (!has(id)) put(id, chunk);
-    chunks += id.raw();
+  const bool whole = read_pieces(file, size, [&](std::string_view piece) {
+    hasher.add(piece);
+    while (!piece.empty()) {
+      const std::string_view chunk = size > largest_finely_chunked ? piece : chunk_by_content(piece);
+      const ObjectId id = ObjectId::of(chunk);
+      if (!has(id)) put(id, chunk);
+      chunks += id.raw();
+      piece.remove_prefix(chunk.size());
+    }
   });
   if (!whole) return std::nullopt;
   const ObjectId id = hasher.finish();

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <openssl/sha.h>
-
 #include "contents/object_id.h"
+#include "git/objects/id_hasher.h"
 
 namespace banyan {
 
@@ -11,11 +10,11 @@ class ObjectHasher {
  public:
   explicit ObjectHasher(std::uint64_t size);
 
-  void add(std::string_view bytes);
+  void add(std::string_view bytes) { hasher_.add(bytes); }
   ObjectId finish();
 
  private:
-  SHA_CTX state_{};
+  IdHasher hasher_{SHA_DIGEST_LENGTH};
 };
 
 /// Contents are read, compressed and stored in pieces of this size, so that none need fit in memory.

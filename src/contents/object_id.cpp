@@ -6,28 +6,14 @@
 #include <memory>
 
 #include "contents/object_hasher.h"
+#include "git/binary_reader.h"
 #include "os/handles.h"
 
 namespace banyan {
 
-// OpenSSL would have us use EVP, which links most of the library and loads its configuration and providers.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+ObjectHasher::ObjectHasher(std::uint64_t size) { add(fmt::format("blob {}{}", size, '\0')); }
 
-ObjectHasher::ObjectHasher(std::uint64_t size) {
-  SHA1_Init(&state_);
-  add(fmt::format("blob {}{}", size, '\0'));
-}
-
-void ObjectHasher::add(std::string_view bytes) { SHA1_Update(&state_, bytes.data(), bytes.size()); }
-
-ObjectId ObjectHasher::finish() {
-  ObjectId id;
-  SHA1_Final(id.bytes.data(), &state_);
-  return id;
-}
-
-#pragma GCC diagnostic pop
+ObjectId ObjectHasher::finish() { return ObjectId::from_raw(hasher_.finish()).value(); }
 
 bool read_pieces(const Fd& file, std::uint64_t size, const std::function<void(std::string_view)>& sink) {
   const auto buffer = std::make_unique_for_overwrite<char[]>(std::min<std::uint64_t>(size, piece_size));
@@ -68,6 +54,6 @@ std::optional<ObjectId> ObjectId::from_raw(std::string_view text) {
   return id;
 }
 
-std::string ObjectId::hex() const { return fmt::format("{:02x}", fmt::join(bytes, "")); }
+std::string ObjectId::hex() const { return hex_of(raw()); }
 
 }  // namespace banyan

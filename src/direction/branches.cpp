@@ -1,7 +1,7 @@
 #include "direction/branches.h"
 
 #include "base/text.h"
-#include "direction/refs/plain_refs.h"
+#include "git/head_file.h"
 #include "git/trees.h"
 
 namespace banyan {
@@ -16,9 +16,9 @@ std::string commit_at(const Git& git, const std::string& ref) {
 
 std::string branch_tip(const Git& git, const std::string& branch) { return commit_at(git, "refs/heads/" + branch); }
 
-std::string tip_in_repository(const Git& git, const Worktree& tree) {
-  const auto refs = plain_refs_at(tree.common_dir, branch_ref(tree));
-  return refs ? value_of(*refs, branch_ref(tree)) : branch_tip(git, tree.branch);
+std::string commit_in_repository(const Git& git, const Worktree& tree, const std::string& ref) {
+  auto commit = ref_from_files(tree.common_dir, ref);
+  return commit ? std::move(*commit) : commit_at(git, ref);
 }
 
 std::string current_branch(const Git& git) {

@@ -16,8 +16,8 @@ std::string commit_at(const Git& git, const std::string& ref);
 /// Empty if there is no such branch.
 std::string branch_tip(const Git& git, const std::string& branch);
 
-/// The same for the worktree's branch. `git` is the repository's own, and is asked only if the files do not tell.
-std::string tip_in_repository(const Git& git, const Worktree& tree);
+/// As `commit_at`, for a branch. `git` is the repository's own, and is asked only if the files do not tell.
+std::string commit_in_repository(const Git& git, const Worktree& tree, const std::string& ref);
 
 /// Empty if HEAD is detached.
 std::string current_branch(const Git& git);

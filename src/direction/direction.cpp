@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/parallel.h"
 #include "workspace/names.h"
 
 namespace banyan {
@@ -17,6 +18,15 @@ std::string Direction::label() const { return typeable_name(name) + id.substr(1)
 const Placement* Direction::placement_of(std::string_view root_id) const {
   const auto found = std::ranges::find(placements, root_id, &Placement::root_id);
   return found != placements.end() ? &*found : nullptr;
+}
+
+void Direction::for_each_worktree(const std::function<void(std::size_t)>& work) const {
+  const bool depend = std::ranges::any_of(worktrees, [&](const Worktree& tree) {
+    return std::ranges::count_if(worktrees, [&](const Worktree& other) {
+             return is_within(other.path, tree.path) || other.common_dir == tree.common_dir;
+           }) > 1;
+  });
+  side_by_side(worktrees.size(), work, depend ? 1 : repositories_at_once());
 }
 
 }  // namespace banyan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,8 @@ struct Direction {
   /// Its name and id as one word, which no other direction ever has.
   std::string label() const;
   const Placement* placement_of(std::string_view root_id) const;
+  /// Calls `work` with the number of each worktree, as `side_by_side` does, but in order if one depends on another.
+  void for_each_worktree(const std::function<void(std::size_t)>& work) const;
 };
 
 }  // namespace banyan

@@ -37,7 +37,7 @@ std::string delete_branch(const Direction& direction, const Worktree& tree, cons
                           BranchWork work) {
   const Git git = repository_git(policy, tree);
   const std::string ref = branch_ref(tree);
-  const std::string tip = tip_in_repository(git, tree);
+  const std::string tip = commit_in_repository(git, tree, ref);
   if (tip.empty()) return {};
   std::string holder = may_be_checked_out(tree.common_dir, ref) ? holder_of_branch(git, tree.branch) : "";
   if (!holder.empty()) return holder;
@@ -46,6 +46,23 @@ std::string delete_branch(const Direction& direction, const Worktree& tree, cons
   const RefUpdate update(policy.directories, tree.common_dir, {ref, recovery_prefix(direction) + "branch"});
   if (may_be_work) git.run({"update-ref", recovery_prefix(direction) + "branch", tip});
   git.run({"update-ref", "-d", ref, tip});
+  return {};
+}
+
+/// Returns a sentence on what stays, if anything does.
+std::string discard_worktree(const Direction& direction, const Worktree& tree, const SandboxPolicy& policy,
+                             BranchWork work) {
+  if (!repository_at(tree.mainline))
+    return fmt::format("{} is no longer at {}, so its branch {} stays.", tree.name, tree.mainline.string(),
+                       tree.branch);
+  unregister_worktree(direction, tree);
+  if (!tree.own_branch) return {};
+  // A view that got the branch just before a crash would take it for its own, and bring it back.
+  if (work == BranchWork::unknown)
+    policy.git.views->exchange_within([&] { return std::vector{tree.common_dir}; }, carrying_git(policy), false);
+  if (const std::string holder = delete_branch(direction, tree, policy, work); !holder.empty())
+    return fmt::format("{} of {} stays, since it is checked out at {}.", tree.branch, tree.name, holder);
+  forget_branch_settings(tree, policy);
   return {};
 }
 
@@ -59,26 +76,11 @@ std::string recovery_prefix(const Direction& direction) {
 
 std::vector<std::string> discard_direction(const DirectionHost& host, const Direction& direction,
                                            const SandboxPolicy& policy, BranchWork work) {
-  std::vector<std::string> notices;
   discard_views(direction, policy);
-  for (const Worktree& tree : direction.worktrees) {
-    if (!repository_at(tree.mainline)) {
-      notices.push_back(fmt::format("{} is no longer at {}, so its branch {} stays.", tree.name, tree.mainline.string(),
-                                    tree.branch));
-      continue;
-    }
-    unregister_worktree(direction, tree);
-    if (!tree.own_branch) continue;
-    // A view that got the branch just before a crash would take it for its own, and bring it back.
-    if (work == BranchWork::unknown)
-      policy.git.views->exchange_within([&] { return std::vector{tree.common_dir}; }, carrying_git(policy), false);
-    const std::string holder = delete_branch(direction, tree, policy, work);
-    if (holder.empty()) {
-      forget_branch_settings(tree, policy);
-    } else {
-      notices.push_back(fmt::format("{} of {} stays, since it is checked out at {}.", tree.branch, tree.name, holder));
-    }
-  }
+  std::vector<std::string> notices(direction.worktrees.size());
+  direction.for_each_worktree(
+      [&](std::size_t at) { notices[at] = discard_worktree(direction, direction.worktrees[at], policy, work); });
+  std::erase(notices, "");
   if (directory_stands(direction.directory)) host.trash.put(direction.directory);
   fs::remove_all(merge_directory(policy.directories, direction.id));
   Directions(host.database).forget(direction.id);

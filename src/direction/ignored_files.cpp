@@ -65,9 +65,8 @@ std::vector<std::string> ignored_entries_to_copy(const Git& git, const std::stop
   return entries;
 }
 
-std::vector<std::string> unwatched_files(const Git& git, std::vector<std::string> among) {
-  among.insert(among.begin(), {"ls-files", "-v", "-z", "--"});
-  const std::string listing = git.run(among);
+std::vector<std::string> unwatched_files(const Git& git) {
+  const std::string listing = git.run({"ls-files", "-v", "-z"});
   std::vector<std::string> files;
   for (const auto line : split(listing, '\0')) {
     if (line.starts_with("h ") || line.starts_with("s ") || line.starts_with("S ")) files.emplace_back(line.substr(2));

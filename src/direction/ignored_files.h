@@ -19,7 +19,7 @@ std::vector<std::string> ignored_entries(const Git& git, const std::stop_token& 
 std::vector<std::string> ignored_entries_to_copy(const Git& git, const std::stop_token& stop);
 
 /// The tracked files whose edits git does not report: those marked `assume-unchanged` or `skip-worktree`.
-std::vector<std::string> unwatched_files(const Git& git, std::vector<std::string> among = {});
+std::vector<std::string> unwatched_files(const Git& git);
 
 enum class Filters { lfs, others };
 

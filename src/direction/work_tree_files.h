@@ -40,7 +40,8 @@ class WorkTreeFiles {
 
   void add_listed(const Listing& listing, const std::string& prefix, Entries entries);
   void add_unlisted(const std::string& prefix, Entries entries);
-  void add_entry(std::string path, const FileStatus& status, bool ignored, const Listing* listing, Entries entries);
+  /// A folder's path gets its slash.
+  void add_entry(std::string& path, const FileStatus& status, bool ignored, const Listing* listing, Entries entries);
 
   fs::path top_;
   IndexEntries index_;

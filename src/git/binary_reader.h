@@ -50,8 +50,13 @@ class BinaryReader {
 };
 
 inline std::string hex_of(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
   std::string hex;
-  for (const unsigned char byte : bytes) fmt::format_to(std::back_inserter(hex), "{:02x}", byte);
+  hex.reserve(2 * bytes.size());
+  for (const unsigned char byte : bytes) {
+    hex += digits[byte >> 4U];
+    hex += digits[byte & 0xFU];
+  }
   return hex;
 }
 

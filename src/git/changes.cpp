@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "git/trees.h"
 
 namespace banyan {
 namespace {
@@ -54,6 +55,19 @@ StatusEntry tracked_entry(std::string_view record, int fields_before_path) {
   return entry;
 }
 
+RepositoryStatus ask_for_status(const Git& git, const std::vector<std::string>& paths, const RunOptions& options,
+                                StatusPart part) {
+  const char* counting = part == StatusPart::whole ? "--ahead-behind" : "--no-ahead-behind";
+  std::vector<std::string> arguments{"status", "--porcelain=v2",        "-z", "--branch",
+                                     counting, "--untracked-files=all", "--"};
+  arguments.insert(arguments.end(), paths.begin(), paths.end());
+  const ProcessResult result = git.try_run(arguments, options);
+  git.require_success(result, options);
+  RepositoryStatus status = parse_status(result.out);
+  status.warnings = utf8_prefix(trim(result.err), 1000);
+  return status;
+}
+
 }  // namespace
 
 std::string_view name_of(FileState state) {
@@ -83,16 +97,14 @@ RepositoryStatus parse_status(std::string_view porcelain) {
 
 RepositoryStatus read_status(const Git& git, const std::vector<std::string>& paths, const std::stop_token& stop,
                              StatusPart part) {
-  const char* counting = part == StatusPart::whole ? "--ahead-behind" : "--no-ahead-behind";
-  std::vector<std::string> arguments{"status", "--porcelain=v2",        "-z", "--branch",
-                                     counting, "--untracked-files=all", "--"};
-  arguments.insert(arguments.end(), paths.begin(), paths.end());
-  const RunOptions options{.stop = stop};
-  const ProcessResult result = git.try_run(arguments, options);
-  git.require_success(result, options);
-  RepositoryStatus status = parse_status(result.out);
-  status.warnings = utf8_prefix(trim(result.err), 1000);
-  return status;
+  return ask_for_status(git, paths, {.stop = stop}, part);
+}
+
+RepositoryStatus read_status_with_index(const Git& git, const std::vector<std::string>& paths, std::string index,
+                                        const std::stop_token& stop) {
+  // A file in the git directory would be copied to each view.
+  return ask_for_status(git_on_plain_index(git, "/proc/self/fd/0"), paths, {.input = std::move(index), .stop = stop},
+                        StatusPart::uncounted);
 }
 
 std::vector<std::string> patch_options(const std::string& label_prefix) {

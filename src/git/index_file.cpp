@@ -1,9 +1,11 @@
 #include "git/index_file.h"
 
+#include <endian.h>
+
 #include <algorithm>
+#include <cstring>
 #include <span>
 
-#include "git/binary_reader.h"
 #include "git/config.h"
 #include "git/objects/id_hasher.h"
 
@@ -11,36 +13,12 @@ namespace banyan {
 namespace {
 
 constexpr std::uint32_t name_length_bits = 0x0FFF;
-constexpr std::uint32_t stage_bits = 0x3000;
-constexpr std::uint32_t extended_bit = 0x4000;
+constexpr std::uint32_t assume_unchanged_bit = 0x8000;
+constexpr std::uint32_t skip_work_tree_bit = 0x4000U << 16U;
 constexpr std::uint32_t sparse_directory_mode = 040000;
 constexpr std::size_t fields_before_mode = 6;
-constexpr std::size_t modified_seconds_field = 2;
 
 using EntriesOfPath = std::span<const IndexEntry>;
-
-IndexEntry read_index_entry(BinaryReader& input, std::uint64_t version, std::size_t id_size,
-                            std::string_view previous) {
-  const std::size_t start = input.rest().size();
-  IndexEntry entry;
-  for (std::size_t i = 0; i < entry.status.size(); ++i) {
-    if (i == fields_before_mode) entry.mode = input.big_endian(4);
-    entry.status.at(i) = input.big_endian(4);
-  }
-  std::ranges::copy(input.take(id_size), entry.id.begin());
-  const std::uint32_t flags = input.big_endian(2);
-  entry.flags = flags & ~(name_length_bits | extended_bit);
-  if ((flags & extended_bit) != 0) entry.flags |= input.big_endian(2) << 16U;
-  if (version == 4) {
-    const std::uint64_t dropped = input.varint();
-    if (dropped > previous.size()) throw input.damaged();
-    entry.path = previous.substr(0, previous.size() - dropped);
-  }
-  entry.path += input.take(input.rest().find('\0'));
-  if (entry.path.size() > 16 * name_length_bits) throw input.damaged();
-  input.take(version == 4 ? 1 : 8 - ((start - input.rest().size()) % 8));
-  return entry;
-}
 
 /// The positions of the set bits in an EWAH bitmap, all below `limit`.
 std::vector<std::size_t> read_bitmap(BinaryReader& input, std::size_t limit) {
@@ -68,7 +46,7 @@ std::vector<std::size_t> read_bitmap(BinaryReader& input, std::size_t limit) {
 }
 
 auto index_order(const IndexEntry& entry) {
-  return std::pair<std::string_view, std::uint32_t>(entry.path, entry.flags & stage_bits);
+  return std::pair<std::string_view, std::uint32_t>(entry.path, entry.flags & index_stage_bits);
 }
 
 /// A split index lists what it deletes and replaces in a shared one. Its first entries are the replacements.
@@ -88,10 +66,6 @@ IndexEntries joined_index(IndexEntries own, IndexEntries shared, BinaryReader& l
   std::ranges::sort(own, {}, index_order);
   own.erase(std::ranges::unique(own, {}, index_order).begin(), own.end());
   return own;
-}
-
-void append_big_endian(std::string& bytes, std::uint32_t value, unsigned size) {
-  while (size-- > 0) bytes += static_cast<char>(value >> (8 * size));
 }
 
 /// Calls `visit` with each index's entries for one path after another.
@@ -123,13 +97,26 @@ bool has_file_as_folder(const IndexEntries& entries) {
     const std::string prefix = entry.path.ends_with('/') ? entry.path : entry.path + '/';
     const auto inner = std::ranges::upper_bound(entries, prefix, {}, &IndexEntry::path);
     return inner != entries.end() && inner->path.starts_with(prefix) &&
-           ((entry.flags | inner->flags) & stage_bits) == 0;
+           ((entry.flags | inner->flags) & index_stage_bits) == 0;
   });
 }
 
 }  // namespace
 
-bool IndexEntry::is_conflicted() const { return (flags & stage_bits) != 0; }
+bool IndexEntry::is_conflicted() const { return (flags & index_stage_bits) != 0; }
+
+bool IndexEntry::skips_work_tree() const { return (flags & skip_work_tree_bit) != 0; }
+
+bool IndexEntry::is_unwatched() const { return (flags & (assume_unchanged_bit | skip_work_tree_bit)) != 0; }
+
+bool IndexEntry::has_seen(const FileStatus& file) const {
+  // The change time and the modification time, each as seconds and nanoseconds; the size comes last.
+  const auto time_at = [&](std::size_t field) {
+    return (std::int64_t{status.at(field)} * 1'000'000'000) + status.at(field + 1);
+  };
+  return time_at(0) == file.changed_ns && time_at(2) == file.modified_ns &&
+         status.back() == static_cast<std::uint32_t>(file.size);
+}
 
 bool IndexEntry::stages_same(const IndexEntry& other) const {
   return id == other.id && mode == other.mode && flags == other.flags;
@@ -140,6 +127,52 @@ std::size_t object_id_size(std::string_view config) {
     return entry.key == "extensions.objectformat" && entry.value == "sha256";
   });
   return long_ids ? SHA256_DIGEST_LENGTH : SHA_DIGEST_LENGTH;
+}
+
+std::size_t object_id_size(const Repository& repository) {
+  return object_id_size(std::string_view(read_git_file(repository.common_dir / "config")));
+}
+
+IndexEntry read_index_entry(BinaryReader& input, std::uint64_t version, std::size_t id_size,
+                            std::string_view previous) {
+  const std::size_t start = input.rest().size();
+  IndexEntry entry;
+  std::array<std::uint32_t, 10> numbers;
+  std::memcpy(numbers.data(), input.take(sizeof numbers).data(), sizeof numbers);
+  entry.mode = be32toh(numbers[fields_before_mode]);
+  for (std::size_t i = 0; i < entry.status.size(); ++i)
+    entry.status.at(i) = be32toh(numbers.at(i < fields_before_mode ? i : i + 1));
+  std::ranges::copy(input.take(id_size), entry.id.begin());
+  const std::uint32_t flags = input.big_endian(2);
+  entry.flags = flags & ~(name_length_bits | index_extended_bit);
+  if ((flags & index_extended_bit) != 0) entry.flags |= input.big_endian(2) << 16U;
+  if (version == 4) {
+    const std::uint64_t dropped = input.varint();
+    if (dropped > previous.size()) throw input.damaged();
+    entry.path = previous.substr(0, previous.size() - dropped);
+  }
+  entry.path += input.take(input.rest().find('\0'));
+  if (entry.path.size() > 16 * name_length_bits) throw input.damaged();
+  input.take(version == 4 ? 1 : 8 - ((start - input.rest().size()) % 8));
+  return entry;
+}
+
+void append_big_endian(std::string& bytes, std::uint32_t value, unsigned size) {
+  while (size-- > 0) bytes += static_cast<char>(value >> (8 * size));
+}
+
+void append_index_entry(std::string& bytes, const IndexEntry& entry, std::size_t id_size) {
+  const std::size_t start = bytes.size();
+  for (std::size_t i = 0; i < entry.status.size(); ++i) {
+    if (i == fields_before_mode) append_big_endian(bytes, entry.mode, 4);
+    append_big_endian(bytes, entry.status.at(i), 4);
+  }
+  bytes.append(entry.id.data(), id_size);
+  const std::uint32_t length = std::min<std::size_t>(entry.path.size(), name_length_bits);
+  append_big_endian(bytes, entry.flags | length | (entry.is_extended() ? index_extended_bit : 0), 2);
+  if (entry.is_extended()) append_big_endian(bytes, entry.flags >> 16U, 2);
+  bytes += entry.path;
+  bytes.append(8 - ((bytes.size() - start) % 8), '\0');
 }
 
 IndexEntries parse_index(std::string_view bytes, std::size_t id_size,
@@ -169,24 +202,20 @@ IndexEntries parse_index(std::string_view bytes, std::size_t id_size,
   return entries;
 }
 
+std::string read_index_file(const fs::path& file) { return read_file(file, 1 << 30).value_or(""); }
+
+IndexEntries read_index(const fs::path& git_dir, std::size_t id_size) {
+  const auto read = [&](const std::string& name) { return read_index_file(git_dir / name); };
+  return parse_index(read("index"), id_size, read);
+}
+
 std::string format_index(const IndexEntries& entries, std::size_t id_size, std::int64_t doubtful_from) {
-  const auto is_extended = [](const IndexEntry& entry) { return (entry.flags >> 16U) != 0; };
   std::string bytes = "DIRC";
-  append_big_endian(bytes, std::ranges::any_of(entries, is_extended) ? 3 : 2, 4);
+  append_big_endian(bytes, std::ranges::any_of(entries, &IndexEntry::is_extended) ? 3 : 2, 4);
   append_big_endian(bytes, entries.size(), 4);
-  for (const IndexEntry& entry : entries) {
-    const std::size_t start = bytes.size();
-    const bool trusted = entry.status[modified_seconds_field] < doubtful_from;
-    for (std::size_t i = 0; i < entry.status.size(); ++i) {
-      if (i == fields_before_mode) append_big_endian(bytes, entry.mode, 4);
-      append_big_endian(bytes, trusted ? entry.status.at(i) : 0, 4);
-    }
-    bytes.append(entry.id.data(), id_size);
-    const std::uint32_t length = std::min<std::size_t>(entry.path.size(), name_length_bits);
-    append_big_endian(bytes, entry.flags | length | (is_extended(entry) ? extended_bit : 0), 2);
-    if (is_extended(entry)) append_big_endian(bytes, entry.flags >> 16U, 2);
-    bytes += entry.path;
-    bytes.append(8 - ((bytes.size() - start) % 8), '\0');
+  for (IndexEntry entry : entries) {
+    if (entry.modified_second() >= doubtful_from) entry.status = {};
+    append_index_entry(bytes, entry, id_size);
   }
   if (std::ranges::find(entries, sparse_directory_mode, &IndexEntry::mode) != entries.end()) {
     append_big_endian(bytes.append("sdir"), 0, 4);

@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "git/binary_reader.h"
 #include "git/hooks.h"
-#include "git/index_file.h"
 #include "git/objects/id_hasher.h"
 #include "git/repository.h"
 #include "os/handles.h"
@@ -71,15 +70,15 @@ bool is_recent_ancestor(const Git& git, const std::string& ancestor, std::string
   return commit == ancestor && !commit.empty();
 }
 
-/// To make it a sparse index, git would fetch what a partial clone lacks.
+}  // namespace
+
+// To make it a sparse index, git would fetch what a partial clone lacks.
 Git git_on_plain_index(const Git& git, const fs::path& file) {
   return without_hooks(git)
       .with({{"GIT_INDEX_FILE", file}})
       .with_setting("index.sparse=false")
       .with_setting("core.splitIndex=false");
 }
-
-}  // namespace
 
 std::string git_line(const Git& git, const std::vector<std::string>& arguments, const std::string& input) {
   return std::string(trim(git.run(arguments, {.input = input})));
@@ -191,6 +190,42 @@ void set_index_entries(const Git& git, const GitEntries& entries) {
   if (!added.empty()) git.run({"update-index", "--replace", "-z", "--index-info"}, {.input = added});
 }
 
+GitEntry git_entry_of(const IndexEntry& entry, std::size_t id_size) {
+  return {fmt::format("{:o}", entry.mode), hex_of({entry.id.data(), id_size})};
+}
+
+IndexEntries with_staged(IndexEntries index, const GitEntries& entries) {
+  const auto is_file = [&](const std::string& path) { return entries.contains(path) && entries.at(path).exists(); };
+  std::erase_if(index, [&](const IndexEntry& old) {
+    for (std::size_t slash = old.path.find('/'); slash != std::string::npos; slash = old.path.find('/', slash + 1)) {
+      if (is_file(old.path.substr(0, slash))) return true;
+    }
+    const std::string folder = old.path + '/';
+    for (auto inner = entries.lower_bound(folder); inner != entries.end() && inner->first.starts_with(folder);
+         ++inner) {
+      if (inner->second.exists()) return true;
+    }
+    return entries.contains(old.path);
+  });
+  for (const auto& [path, entry] : entries) {
+    if (!entry.exists()) continue;
+    index.push_back({.path = path, .mode = static_cast<std::uint32_t>(std::stoul(entry.mode, nullptr, 8))});
+    std::ranges::copy(raw_id(entry.id), index.back().id.begin());
+  }
+  std::ranges::stable_sort(index, {}, &IndexEntry::path);
+  return index;
+}
+
+void check_out_changes(const Git& git, const std::vector<TreeChange>& changes) {
+  if (changes.empty()) return;
+  GitEntries before;
+  for (const TreeChange& change : changes) before[change.path] = change.before;
+  StoredTrees trees(git);
+  const std::size_t id_size = changes.front().id_size();
+  git.run({"read-tree", "--no-recurse-submodules", "-m", "-u", trees.of(before, id_size),
+           trees.of(entries_after(changes), id_size)});
+}
+
 GitEntries entries_of_files(const Git& git, const fs::path& git_dir, const std::string& tree,
                             const std::vector<std::string>& paths) {
   if (paths.empty()) return {};
@@ -212,9 +247,9 @@ GitEntries entries_of_files(const Git& git, const fs::path& git_dir, const std::
   GitEntries entries;
   for (const std::string& path : paths) entries[path] = {};
   const std::size_t id_size = tree.size() / 2;
-  for (const IndexEntry& entry : parse_index(read_file(index.file(), 1 << 30).value_or(""), id_size, nullptr)) {
+  for (const IndexEntry& entry : parse_index(read_index_file(index.file()), id_size, nullptr)) {
     const auto asked = entries.find(entry.path);
-    if (asked != entries.end()) asked->second = {fmt::format("{:o}", entry.mode), hex_of({entry.id.data(), id_size})};
+    if (asked != entries.end()) asked->second = git_entry_of(entry, id_size);
   }
   return entries;
 }
@@ -233,14 +268,9 @@ ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const std::s
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir, const GitEntries& entries)
     : file_(new_scratch_index(git_dir)), git_(git_on_plain_index(git, file_)) {
   if (entries.empty()) return;
-  IndexEntries staged;
-  for (const auto& [path, entry] : entries) {
-    staged.push_back({.path = path, .mode = static_cast<std::uint32_t>(std::stoul(entry.mode, nullptr, 8))});
-    std::ranges::copy(raw_id(entry.id), staged.back().id.begin());
-  }
   const Fd file = try_create_file(open_canonical(git_dir), file_.filename());
   if (!file) throw system_error("write in " + git_dir.string());
-  write_all(file.get(), format_index(staged, entries.begin()->second.id.size() / 2, 0));
+  write_all(file.get(), format_index(with_staged({}, entries), entries.begin()->second.id.size() / 2, 0));
 }
 
 ScratchIndex::ScratchIndex(const Git& git, const fs::path& git_dir)

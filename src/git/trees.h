@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "git/index_file.h"
 #include "git/objects/stored_trees.h"
 
 // Git's plumbing for trees and commits.
@@ -40,6 +41,17 @@ std::string temporary_commit(const Git& git, const std::string& tree, const std:
 
 /// Sets entries in git's index; one that does not exist is taken out.
 void set_index_entries(const Git& git, const GitEntries& entries);
+/// The same in memory.
+IndexEntries with_staged(IndexEntries index, const GitEntries& entries);
+GitEntry git_entry_of(const IndexEntry& entry, std::size_t id_size);
+
+/// Git's own checkout of these paths alone, which refuses to overwrite an edit. The index need hold only their part.
+void check_out_changes(const Git& git, const std::vector<TreeChange>& changes);
+/// Beyond this many, trees of their own cost more than the whole index.
+inline constexpr std::size_t most_paths_in_part = 1000;
+
+/// The same git without hooks, on an index that it keeps in one whole file.
+Git git_on_plain_index(const Git& git, const fs::path& file);
 
 /// The entries that `git add` would give these files of the work tree on top of `tree`. Their contents are stored.
 GitEntries entries_of_files(const Git& git, const fs::path& git_dir, const std::string& tree,

@@ -1,39 +1,25 @@
 #include "http/page_pass.h"
 
-#include <fmt/ranges.h>
-#include <openssl/sha.h>
-
-#include <array>
+#include <fmt/format.h>
 
 #include "base/from_json.h"
+#include "git/binary_reader.h"
+#include "git/objects/id_hasher.h"
 
 namespace banyan {
 namespace {
 
 constexpr Timestamp pass_life_ms = Timestamp{7} * 24 * 60 * 60'000;
 
-using Sha256 = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
-
-// OpenSSL's own HMAC would link all of its providers.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-Sha256 padded_digest(std::string_view key, unsigned char pad, const void* data, std::size_t size) {
-  std::array<unsigned char, SHA256_CBLOCK> block{};
-  for (std::size_t at = 0; at < block.size(); ++at) block.at(at) = (at < key.size() ? key[at] : 0) ^ pad;
-  SHA256_CTX state;
-  SHA256_Init(&state);
-  SHA256_Update(&state, block.data(), block.size());
-  SHA256_Update(&state, data, size);
-  Sha256 digest{};
-  SHA256_Final(digest.data(), &state);
-  return digest;
+std::string padded_digest(std::string key, char pad, std::string_view message) {
+  key.resize(SHA256_CBLOCK);
+  for (char& byte : key) byte = static_cast<char>(byte ^ pad);
+  return IdHasher(SHA256_DIGEST_LENGTH).add(key).add(message).finish();
 }
-#pragma GCC diagnostic pop
 
-/// For a key of up to 64 bytes.
-std::string hmac_sha256(std::string_view key, std::string_view message) {
-  const Sha256 inner = padded_digest(key, 0x36, message.data(), message.size());
-  return fmt::format("{:02x}", fmt::join(padded_digest(key, 0x5c, inner.data(), inner.size()), ""));
+/// For a key of up to 64 bytes. OpenSSL's own would link all of its providers.
+std::string hmac_sha256(const std::string& key, std::string_view message) {
+  return hex_of(padded_digest(key, 0x5c, padded_digest(key, 0x36, message)));
 }
 
 }  // namespace

@@ -11,12 +11,8 @@ namespace banyan {
 namespace {
 
 std::string digest_of_index(const Repository& repository) try {
-  const auto read = [&](const std::string& name) {
-    return read_file(repository.git_dir / name, 256 << 20).value_or("");
-  };
-  const std::size_t id_size = object_id_size(read_file(repository.common_dir / "config").value_or(""));
   std::uint64_t hash = 0;
-  for (const IndexEntry& entry : parse_index(read("index"), id_size, read)) {
+  for (const IndexEntry& entry : read_index(repository)) {
     // Git calls a file modified if just its size is not the recorded one, as after a change of line ends.
     const std::array numbers{entry.flags, entry.mode, entry.status.back()};
     hash = XXH3_64bits_withSeed(entry.path.data(), entry.path.size(), hash);

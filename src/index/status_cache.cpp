@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <future>
 
+#include "base/mapped.h"
 #include "base/text.h"
+#include "git/index_image.h"
 #include "git/state_fingerprint.h"
 #include "index/ignore_settings.h"
 #include "index/staged_digest.h"
+#include "os/file_times.h"
 
 namespace banyan {
 namespace {
@@ -122,6 +125,30 @@ std::optional<std::vector<std::string>> paths_to_ask_about(const Node& before, c
 /// an answer that may have seen it must not be built upon.
 bool tree_held(const StatusQuery& query) { return query.tree_now().updates == query.tree.updates; }
 
+/// With only their part of the index, if that is large. Nothing if that fails, as it would where a filter reads the
+/// index.
+std::optional<RepositoryStatus> status_from_part(const StatusQuery& query, const std::vector<std::string>& paths,
+                                                 const std::stop_token& stop) try {
+  constexpr std::uint64_t small_index = 128 << 10;
+  const Repository& repository = query.repository;
+  if (try_followed_status(repository.git_dir / "index").value_or(FileStatus()).size <= small_index ||
+      IgnoreSettings::read(query.caller, repository).ignore_case)
+    return std::nullopt;
+  const std::size_t id_size = object_id_size(repository);
+  const IndexImage index = IndexImage::read(repository.git_dir, id_size);
+  if (!index.has_parts()) return std::nullopt;
+  const fs::path directory = directory_of(query);
+  const auto from_top = [&](const std::string& path) {
+    return (directory / path).lexically_relative(repository.work_tree).string();
+  };
+  std::string part =
+      format_index(index.part_for(mapped(paths, from_top)), id_size, index.modified_ns() / 1'000'000'000);
+  return read_status_with_index(query.git(directory), paths, std::move(part), stop);
+} catch (const Error& failure) {
+  if (failure.kind() != ErrorKind::failed) throw;
+  return std::nullopt;
+}
+
 /// False if the paths cannot be asked about alone, since git pairs the two ends of a rename only when it sees both.
 bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std::vector<std::string>& paths,
                   const std::stop_token& stop) {
@@ -135,10 +162,11 @@ bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std:
     if (intended || (!entry.original_path.empty() && (is_asked(entry.path) || is_asked(entry.original_path))))
       return false;
   }
-  RepositoryStatus part = read_status(query.git(directory_of(query)), paths, stop, StatusPart::uncounted);
-  if (!part.warnings.empty()) return false;
+  auto part = status_from_part(query, paths, stop);
+  if (!part) part = read_status(query.git(directory_of(query)), paths, stop, StatusPart::uncounted);
+  if (!part->warnings.empty()) return false;
   std::erase_if(status.entries, [&](const StatusEntry& entry) { return is_asked(entry.path); });
-  std::ranges::move(part.entries, std::back_inserter(status.entries));
+  std::ranges::move(part->entries, std::back_inserter(status.entries));
   std::ranges::sort(status.entries, {}, [](const StatusEntry& entry) {
     return std::tuple(entry.unstaged == FileState::untracked, entry.unstaged == FileState::conflicted,
                       std::string_view(entry.path));

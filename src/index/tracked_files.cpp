@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "git/config.h"
 #include "git/index_file.h"
 #include "git/state_fingerprint.h"
 #include "os/handles.h"
@@ -12,22 +11,11 @@ namespace banyan {
 namespace {
 
 constexpr std::uint32_t submodule_mode = 0160000;
-constexpr std::size_t largest_git_index = 1'000'000'000;
 
 StateFingerprint fingerprint_of_files(const std::vector<fs::path>& files) {
   StateFingerprint fingerprint;
   for (const fs::path& file : files) fingerprint.add(file);
   return fingerprint;
-}
-
-IndexEntries entries_of_index(const Repository& repository) {
-  const auto read_beside = [&](const std::string& name) {
-    std::error_code missing;
-    const fs::path file = repository.git_dir / name;
-    return fs::is_regular_file(file, missing) ? read_file(file, largest_git_index).value_or("") : "";
-  };
-  return parse_index(read_beside("index"), object_id_size(read_git_file(repository.common_dir / "config")),
-                     read_beside);
 }
 
 }  // namespace
@@ -51,7 +39,7 @@ const TrackedFiles::Index& TrackedFiles::index_of(const Repository& repository, 
   index.sources = {repository.git_dir / "index"};
   if (link != repository.git_dir) index.sources.push_back(link);
   try {
-    const IndexEntries entries = entries_of_index(repository);
+    const IndexEntries entries = read_index(repository);
     index.starts.reserve(entries.size());
     std::string_view previous;
     for (const IndexEntry& entry : entries) {

@@ -58,7 +58,10 @@ NodePtr TreeUpdate::update_directory(const NodePtr& before, const std::string& n
                                      const StalePaths& stale, const Listing& above, bool whole) {
   const Listing* old = before ? before->listing.get() : nullptr;
   whole = whole || old == nullptr || !old->complete || stale.beneath.contains(".gitignore") ||
-          stale.beneath.contains(".gitattributes") || stale.beneath.contains(".git");
+          stale.beneath.contains(".gitattributes");
+  // The rules that the top takes from its repository are compared for each question.
+  if (!whole && stale.beneath.contains(".git"))
+    whole = !prefix.empty() || old->has_git != try_status(root_handle_, ".git").has_value();
   auto listing = std::make_unique<Listing>();
   const Fd handle = try_open_beneath(root_handle_, prefix, OpenAs::directory);
   if (!handle && means_gone(errno)) return nullptr;

@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <vector>
@@ -36,9 +38,14 @@ std::size_t read_some(int fd, std::span<char> buffer) {
 }
 
 std::string read_all(int fd) {
+  constexpr std::size_t most_reserved = 64 << 20;
   std::string bytes;
   std::array<char, 65536> buffer;
-  while (const auto count = read_some(fd, buffer)) bytes.append(buffer.data(), count);
+  while (const auto count = read_some(fd, buffer)) {
+    if (struct stat file{}; bytes.empty() && count == buffer.size() && fstat(fd, &file) == 0)
+      bytes.reserve(std::min<std::size_t>(file.st_size, most_reserved));
+    bytes.append(buffer.data(), count);
+  }
   return bytes;
 }
 

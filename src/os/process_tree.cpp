@@ -186,8 +186,9 @@ void ProcessTree::end(std::chrono::milliseconds grace) const {
     leader_.wait_for(grace);
   }
   // Repeated, since a process may fork while the others are being killed.
-  for (int round = 0; round < kill_rounds; ++round) {
+  for (int round = 0; round < kill_rounds && !has_ended_; ++round) {
     const auto left = members();
+    has_ended_ = left.empty();
     for (const Member& member : left) send_signal(member.handle, SIGKILL);
     const auto ends = [](const Member& member) { return wait_readable({member.handle.get()}, kill_wait_ms) == 0; };
     if (left.empty() || !std::ranges::all_of(left, ends)) return;

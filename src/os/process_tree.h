@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <string>
 #include <vector>
@@ -43,6 +44,7 @@ class ProcessTree {
   std::string marker_;
   bool wrapped_;
   Process leader_;
+  mutable std::atomic<bool> has_ended_ = false;
 };
 
 /// Those that have not ended.

@@ -149,7 +149,8 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   } else {
     untracked = check_paths(scope, repository, status, paths);
   }
-  const bool may_have_hooks = !manner.no_verify && commit_customs(session, git, repository.work_tree).may_have_hooks;
+  const Customs customs = manner.customs ? *manner.customs : commit_customs(session, git, repository.work_tree);
+  const bool may_have_hooks = !manner.no_verify && customs.may_have_hooks;
   if (may_have_hooks) {
     const UserHooks hooks(git, repository.work_tree, repository.name(), hook_surroundings(session));
     for (const char* event : {"pre-commit", "prepare-commit-msg", "commit-msg"}) hooks.require_in_sight(event);
@@ -168,7 +169,8 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
                         });
   const bool is_partial = !paths.empty() && !is_whole;
   const Timestamp started = now();
-  const ProcessResult result = run_commit(users_git(session, repository.directory), message, paths, is_partial, manner);
+  const ProcessResult result = run_commit(customs.ask_nothing() ? git : users_git(session, repository.directory),
+                                          message, paths, is_partial, manner);
   note_git_run(session, started);
   if (result.status != 0) {
     if (!untracked.empty()) git.try_run({"update-index", "--force-remove", "-z", "--stdin"}, {.input = untracked});

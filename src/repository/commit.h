@@ -1,5 +1,6 @@
 #pragma once
 
+#include "direction/merge/merge_host.h"
 #include "git/user_hooks.h"
 #include "repository/repositories.h"
 
@@ -13,7 +14,8 @@ HookOptions hook_surroundings(const SessionScope& session);
 
 struct CommitManner {
   bool no_verify = false;
-  std::string reflog_action;  // in place of "commit"
+  std::string reflog_action;       // in place of "commit"
+  std::optional<Customs> customs;  // if they are known already
 };
 
 struct Committed {

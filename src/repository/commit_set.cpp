@@ -7,6 +7,7 @@
 
 #include "base/ids.h"
 #include "base/mapped.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "base/thread.h"
 #include "direction/branches.h"
@@ -18,6 +19,7 @@
 #include "git/hooks.h"
 #include "git/repository.h"
 #include "git/trees.h"
+#include "repository/commit_customs.h"
 #include "session/git_runs.h"
 #include "session/sessions.h"
 #include "store/database.h"
@@ -85,6 +87,20 @@ std::optional<PlannedCommit> plan_commit(const SessionScope& session, const Scop
   return planned;
 }
 
+/// False if a commit records another's, as of a submodule, or shares its refs.
+bool are_apart(const std::vector<PlannedCommit>& plan) {
+  std::vector<fs::path> places;
+  for (const PlannedCommit& each : plan) {
+    const Repository repository = repository_at(each.repository.work_tree).value();
+    const auto is_taken = [&](const fs::path& place) {
+      return paths_overlap(place, repository.work_tree) || paths_overlap(place, repository.common_dir);
+    };
+    if (std::ranges::any_of(places, is_taken)) return false;
+    places.insert(places.end(), {repository.work_tree, repository.common_dir});
+  }
+  return true;
+}
+
 std::string reflog_action_of(const std::string& journal) { return fmt::format("commit (banyan {})", journal); }
 
 /// Only a commit of this set that is still the newest goes. False if the repository has moved on since.
@@ -125,11 +141,17 @@ fs::path journal_lock(const std::string& journal) { return "/commit " + journal;
 
 std::vector<PlannedCommit> plan_commits(const SessionScope& session, const CommitSelection& selection,
                                         const std::stop_token& stop) {
+  std::vector<ScopedRepository> repositories = repositories_in(session.host().tables, session.boundary());
+  std::erase_if(repositories, [&](const ScopedRepository& repository) {
+    return repository.is_plain() || !session.scope().root(repository.root).writable;
+  });
+  std::vector<std::optional<PlannedCommit>> found(repositories.size());
+  side_by_side(found.size(),
+               [&](std::size_t at) { found[at] = plan_commit(session, repositories[at], selection, stop); });
   std::vector<PlannedCommit> plan;
-  for (const ScopedRepository& repository : repositories_in(session.host().tables, session.boundary())) {
-    if (repository.is_plain() || !session.scope().root(repository.root).writable) continue;
-    auto planned = plan_commit(session, repository, selection, stop);
+  for (std::optional<PlannedCommit>& planned : found) {
     if (!planned) continue;
+    const ScopedRepository repository = planned->repository;
     const auto twin =
         std::ranges::find(plan, repository.work_tree, [](const auto& each) { return each.repository.work_tree; });
     if (twin == plan.end()) {
@@ -150,11 +172,17 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
                                      const std::vector<PlannedCommit>& plan, const std::string& message, bool no_verify,
                                      const std::function<void(const std::string&)>& progress) {
   SessionHost& host = session.host();
-  const std::vector<CommitStep> steps = mapped(plan, [&](const PlannedCommit& each) {
-    const Git git = without_hooks(session.git(each.repository.directory));
-    return CommitStep{each.repository.name(), each.repository.directory, commit_at(git, "HEAD"),
-                      git_line(git, {"write-tree", "--missing-ok"})};
+  std::vector<CommitStep> steps(plan.size());
+  std::vector<Customs> customs(plan.size());
+  side_by_side(plan.size(), [&](std::size_t at) {
+    const ScopedRepository& repository = plan[at].repository;
+    const Git git = without_hooks(session.git(repository.directory));
+    steps[at] = {repository.name(), repository.directory, commit_at(git, "HEAD"),
+                 git_line(git, {"write-tree", "--missing-ok"})};
+    customs[at] = commit_customs(session, git, repository.work_tree);
   });
+  // A hook may look at another repository, and a key may ask for its passphrase.
+  const bool at_once = std::ranges::all_of(customs, &Customs::ask_nothing) && are_apart(plan);
   // The journal hangs on a stored copy of the scope, which is all that a recovery needs.
   SessionRecord record = session.record();
   record.id = new_id('s');
@@ -165,19 +193,26 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
   host.database.transaction(
       [&] { host.database.set_list("commit_steps", {"session", journal->id()}, commit_step_columns, steps); });
 
-  std::vector<Committed> made;
-  try {
-    for (const PlannedCommit& each : plan) {
-      progress("committing in " + each.repository.name());
-      made.push_back(
-          commit_changes(session, each.repository, message, each.paths, {no_verify, reflog_action_of(journal->id())}));
+  std::vector<Committed> made(plan.size());
+  const auto commit = [&](std::size_t at) {
+    if (!at_once) progress("committing in " + steps[at].name);
+    CommitManner manner{no_verify, reflog_action_of(journal->id())};
+    // Otherwise they are found again, since an earlier hook may have changed them.
+    if (at_once) manner.customs = customs[at];
+    try {
+      made[at] = commit_changes(session, plan[at].repository, message, plan[at].paths, manner);
+    } catch (const Error& cause) {
+      throw Error(cause.kind(), fmt::format("in {}, {}", steps[at].name, cause.what()));
     }
+  };
+  try {
+    if (at_once) progress("committing in " + join(mapped(steps, &CommitStep::name), ", "));
+    side_by_side(plan.size(), commit, at_once ? repositories_at_once() : 1);
     session.exchange_git();
   } catch (const Error& cause) {
     const std::string outcome = take_set_back(session, journal->id(), steps);
     sessions.remove(*journal);
-    const std::string& name = steps.at(std::min(made.size(), steps.size() - 1)).name;
-    throw Error(cause.kind(), fmt::format("in {}, {}", name, cause.what()),
+    throw Error(cause.kind(), cause.what(),
                 outcome + (no_verify ? "" : " If a hook refused, put that right, or go past it with --no-verify."));
   }
   sessions.remove(*journal);

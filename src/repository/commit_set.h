@@ -2,7 +2,7 @@
 
 #include "repository/commit.h"
 
-// One commit in each of several repositories, or in none. Git itself commits, one repository after the other, since
+// One commit in each of several repositories, or in none. Git itself commits, since
 // only that runs hooks exactly as the user's terminal does. After a failure or a crash those that were made go back.
 namespace banyan {
 

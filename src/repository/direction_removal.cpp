@@ -15,6 +15,7 @@
 #include "direction/ignored_files.h"
 #include "direction/merge/landing.h"
 #include "direction/refs/left_locks.h"
+#include "direction/refs/plain_refs.h"
 #include "direction/refs/private_git.h"
 #include "direction/refs/ref_exchange.h"
 #include "direction/refs/stray_commits.h"
@@ -110,7 +111,7 @@ class RemovalPlanner {
       if (standing.ahead > 0) plan_.obstacles.push_back("has " + counted(standing.ahead, "unmerged commit"));
       if (!work.files.empty()) plan_.obstacles.push_back("has " + counted(work.files.size(), "uncommitted file"));
       // Anew, since the one that is remembered may have been pruned.
-      const WorkSnapshot fresh = snapshot_work(git, tree_);
+      const WorkSnapshot fresh = snapshot_work(git, tree_, status);
       keep_to_go_on("work", fresh.commit, fresh.head);
     } else if (standing.ahead > 0 && tree_.own_branch) {
       // Only their sum is in the mainline: what one commit added, a later one may have taken out.
@@ -204,7 +205,7 @@ class RemovalPlanner {
 
   void add_other_refs(const WorktreeStanding& standing) {
     const Git git = repository_git(policy_, tree_);
-    const std::string tip = tip_in_repository(git, tree_);
+    const std::string tip = commit_in_repository(git, tree_, branch_ref(tree_));
     const std::vector<PrivateRef> refs = private_refs(direction_, tree_, policy_.directories);
     std::set<std::string> others{tip};
     for (const PrivateRef& ref : refs) others.insert(ref.commit);
@@ -244,9 +245,11 @@ void move_aside(const Worktree& tree, const fs::path& kept) {
 }
 
 void save_kept(const Direction& direction, const WorktreeRemoval& plan, const SandboxPolicy& policy) {
-  if (!plan.recovery_refs.empty()) {
-    std::string updates;
-    for (const auto& [ref, commit] : plan.recovery_refs) updates += fmt::format("update {} {}\n", ref, commit);
+  std::string updates;
+  for (const auto& [ref, commit] : plan.recovery_refs) {
+    if (!try_create_plain_ref(plan.tree.common_dir, ref, commit)) updates += fmt::format("update {} {}\n", ref, commit);
+  }
+  if (!updates.empty()) {
     const RefUpdate update(policy.directories, plan.tree.common_dir,
                            mapped(plan.recovery_refs, [](const auto& ref) { return ref.first; }));
     repository_git(policy, plan.tree).run({"update-ref", "--stdin"}, {.input = updates});
@@ -281,9 +284,7 @@ fs::path kept_directory(const Directories& directories, const Direction& directi
 
 std::vector<std::string> remove_direction(const DirectionHost& host, Direction direction,
                                           const std::vector<WorktreeRemoval>& plans, const SandboxPolicy& policy) {
-  in_parallel(plans.size(), [&](const NextJob& next) {
-    while (const auto job = next()) save_kept(direction, plans[*job], policy);
-  });
+  side_by_side(plans.size(), [&](std::size_t at) { save_kept(direction, plans[at], policy); });
   for (const WorktreeRemoval& plan : std::views::reverse(plans)) {
     if (plan.keeps_whole) move_aside(plan.tree, kept_directory(policy.directories, direction, plan.tree));
   }

@@ -82,6 +82,7 @@ Git carrying_git(const SandboxPolicy& policy, const fs::path& git_dir, std::vect
                        .grants = std::move(grants),
                        .untrusted = std::move(untrusted)};
   narrow.residents = policy.residents;
+  narrow.shares_plans = true;
   return without_hooks(
       {git_dir, policy.caller, [run = confined_runner(std::move(narrow))](Command command, const RunOptions& options) {
          command.argv.insert(command.argv.begin() + 1, {"--git-dir=.", "--work-tree=."});
@@ -107,14 +108,16 @@ void exchange_git(const SandboxPolicy& policy, bool throws) {
   }
 }
 
-void renew_view(const SandboxPolicy& policy, const fs::path& directory) {
+fs::path renew_view(const SandboxPolicy& policy, const fs::path& directory) {
   const auto repository = enclosing_repository(directory);
-  if (!repository || policy.git.views == nullptr) return;
+  if (!repository || policy.git.views == nullptr) return {};
   const std::vector<GitView>& views = policy.direction.views;
   const auto own = std::ranges::find(views, repository->work_tree, &GitView::work_tree);
   const ViewLayout layout =
       own != views.end() ? view_layout(policy, *own) : view_layout(policy, repository->common_dir);
-  if (entry_exists(layout.inside())) policy.git.views->renew(layout);
+  if (!entry_exists(layout.inside())) return {};
+  policy.git.views->renew(layout);
+  return layout.inside();
 }
 
 std::vector<std::string> take_view_notices(const SandboxPolicy& policy) {

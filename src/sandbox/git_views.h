@@ -21,7 +21,8 @@ CarryingGit carrying_git(const SandboxPolicy& policy);
 void exchange_git(const SandboxPolicy& policy, bool throws = false);
 
 /// For a commit or a push of the user's kind: puts the user's hooks, name and signing back in the directory's view.
-void renew_view(const SandboxPolicy& policy, const fs::path& directory);
+/// Returns the view's git directory; empty if there is none.
+fs::path renew_view(const SandboxPolicy& policy, const fs::path& directory);
 
 /// What the user has not been told yet, such as that a branch moved on both sides.
 std::vector<std::string> take_view_notices(const SandboxPolicy& policy);

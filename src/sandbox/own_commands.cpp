@@ -29,9 +29,9 @@ std::string_view git_command_of(const Command& command) {
 }
 
 bool may_use_network(const Command& command) {
-  constexpr auto reaching = std::to_array<std::string_view>({"banyan-script", "checkout", "checkout-index", "clone",
-                                                             "commit", "fetch", "hook", "lfs", "ls-remote", "merge",
-                                                             "reset", "restore", "submodule", "switch", "worktree"});
+  constexpr auto reaching =
+      std::to_array<std::string_view>({"banyan-script", "checkout", "checkout-index", "clone", "fetch", "hook", "lfs",
+                                       "ls-remote", "merge", "reset", "restore", "submodule", "switch", "worktree"});
   const std::string_view name = git_command_of(command);
   if (name.empty() || variable(command.env, "GIT_ALLOW_PROTOCOL") == "none") return false;
   const auto has = [&](std::string_view word) { return std::ranges::count(command.argv, word) > 0; };

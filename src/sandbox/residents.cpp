@@ -6,11 +6,16 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
+#include "base/scope_exit.h"
+
 namespace banyan {
 namespace {
 
 constexpr std::size_t most_idle_residents = 16;
 constexpr Timestamp resident_kept_ms = 3000;
+/// With one for each core at work, waiting for it is likely to be quicker than starting another.
+constexpr std::chrono::milliseconds time_of_a_start{40};
 
 /// With the time of its birth, since a deleted file's number is soon given out again.
 std::string identity_of_mounted(const fs::path& path) {
@@ -38,31 +43,39 @@ std::string description_of_mounts(const SandboxPlan& plan) {
 }
 
 std::optional<ProcessResult> ResidentSandboxes::run(const fs::path& bubblewrap, const SandboxPlan& plan,
-                                                    std::string mounts, const Command& command,
+                                                    const std::string& mounts, const Command& command,
                                                     const RunOptions& options) {
   std::unique_ptr<ResidentSandbox> sandbox = take(mounts);
+  const ScopeExit done([&] { give_back(mounts, std::move(sandbox)); });
   if (!sandbox || !sandbox->is_idle()) {
-    sandbox = std::make_unique<ResidentSandbox>(bubblewrap, plan);
-    if (!sandbox->await_start(options)) return std::nullopt;
+    auto started = std::make_unique<ResidentSandbox>(bubblewrap, plan);
+    if (!started->await_start(options)) return std::nullopt;
+    sandbox = std::move(started);
   }
-  ProcessResult result = sandbox->run(command, plan, options);
-  if (sandbox->is_idle()) keep({std::move(mounts), std::move(sandbox), now()});
-  return result;
+  return sandbox->run(command, plan, options);
 }
 
 std::unique_ptr<ResidentSandbox> ResidentSandboxes::take(const std::string& mounts) {
-  const std::lock_guard lock(mutex_);
-  const auto found = std::ranges::find(idle_, mounts, &Idle::mounts);
+  std::unique_lock lock(mutex_);
+  auto found = idle_.end();
+  given_back_.wait_for(lock, time_of_a_start, [&] {
+    found = std::ranges::find(idle_, mounts, &Idle::mounts);
+    return found != idle_.end() || busy_.count(mounts) < parallel_limit();
+  });
+  busy_.insert(mounts);
   if (found == idle_.end()) return nullptr;
   auto sandbox = std::move(found->sandbox);
   idle_.erase(found);
   return sandbox;
 }
 
-void ResidentSandboxes::keep(Idle idle) {
+void ResidentSandboxes::give_back(const std::string& mounts, std::unique_ptr<ResidentSandbox> sandbox) {
+  if (sandbox && !sandbox->is_idle()) sandbox.reset();
   std::list<Idle> ending;  // once the lock is released
   const std::lock_guard lock(mutex_);
-  idle_.push_back(std::move(idle));
+  busy_.erase(busy_.find(mounts));
+  given_back_.notify_all();
+  if (sandbox) idle_.push_back({mounts, std::move(sandbox), now()});
   if (idle_.size() > most_idle_residents) ending.splice(ending.end(), idle_, idle_.begin());
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <condition_variable>
 #include <list>
 #include <mutex>
+#include <set>
 
 #include "base/time.h"
 #include "sandbox/resident.h"
@@ -16,7 +18,7 @@ std::string description_of_mounts(const SandboxPlan& plan);
 class ResidentSandboxes {
  public:
   /// For a command without a gate or further descriptors. Nothing if no sandbox could be made, and it has not run.
-  std::optional<ProcessResult> run(const fs::path& bubblewrap, const SandboxPlan& plan, std::string mounts,
+  std::optional<ProcessResult> run(const fs::path& bubblewrap, const SandboxPlan& plan, const std::string& mounts,
                                    const Command& command, const RunOptions& options);
 
   /// Ends those that have had no command for some seconds.
@@ -29,11 +31,14 @@ class ResidentSandboxes {
     Timestamp since = 0;
   };
 
+  /// Null if one must be started. Either way it counts as busy until `give_back`.
   std::unique_ptr<ResidentSandbox> take(const std::string& mounts);
-  void keep(Idle idle);
+  void give_back(const std::string& mounts, std::unique_ptr<ResidentSandbox> sandbox);
 
   std::mutex mutex_;
+  std::condition_variable given_back_;
   std::list<Idle> idle_;  // the oldest first
+  std::multiset<std::string> busy_;
 };
 
 }  // namespace banyan

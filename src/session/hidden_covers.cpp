@@ -25,7 +25,6 @@ namespace {
 constexpr std::size_t most_hidden_paths = 500;
 constexpr std::size_t hidden_paths_named = 5;
 
-std::int64_t modified_second_of(const IndexEntry& entry) { return entry.status[2]; }
 std::uint32_t size_of(const IndexEntry& entry) { return entry.status[8]; }
 
 /// A repository's hidden paths, and what its index has at and beneath them.
@@ -35,11 +34,8 @@ struct HiddenInRepository {
   IndexEntries tracked;
 
   void read_index() {
-    const auto read = [&](const std::string& name) {
-      return read_file(repository.git_dir / name, 1 << 30).value_or("");
-    };
     try {
-      tracked = parse_index(read("index"), object_id_size(read_git_file(repository.common_dir / "config")), read);
+      tracked = banyan::read_index(repository);
     } catch (const Error&) {
       return;  // git does nothing there either
     }
@@ -57,7 +53,7 @@ struct HiddenInRepository {
     return index && std::ranges::any_of(tracked, [&](const IndexEntry& entry) {
              const auto file = try_followed_status(repository.work_tree / entry.path);
              return S_ISREG(entry.mode) && file && file->size > 0 &&
-                    (size_of(entry) == 0 || modified_second_of(entry) >= index->modified_ns / 1'000'000'000);
+                    (size_of(entry) == 0 || entry.modified_second() >= index->modified_ns / 1'000'000'000);
            });
   }
 
@@ -84,7 +80,7 @@ void make_stand_in(const fs::path& path, const IndexEntry& entry) {
   } else {
     fs::create_directory(path);
   }
-  const timespec time{modified_second_of(entry), entry.status[3]};
+  const timespec time{entry.modified_second(), entry.status[3]};
   utimensat(AT_FDCWD, path.c_str(), std::array{time, time}.data(), AT_SYMLINK_NOFOLLOW);
 }
 
@@ -231,7 +227,7 @@ class HidingPlanner {
     std::string content;
     for (const auto& [name, text] : texts_) content += fmt::format("{} {} {}", name, text.size(), text);
     for (const auto& [name, entry] : stand_ins_) {
-      content += fmt::format("{} {} {} {}\n", name.string(), entry.mode, size_of(entry), modified_second_of(entry));
+      content += fmt::format("{} {} {} {}\n", name.string(), entry.mode, size_of(entry), entry.modified_second());
     }
     const fs::path all = fs::canonical(private_directory(policy_.directories.runtime / "sessions" / "hiding"));
     fs::path folder = all / ObjectId::of(content).hex();

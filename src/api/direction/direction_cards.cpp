@@ -30,15 +30,9 @@ DirectionCard card_of(Request& request, const Workspace& workspace, const Direct
   card.gits = std::make_shared<OwnGits>(target->inside);
   OwnGits mainline(target->mainline);
   card.standings.resize(direction.worktrees.size());
-  in_parallel(
-      direction.worktrees.size(),
-      [&](const NextJob& next) {
-        while (const auto job = next()) {
-          card.standings[*job] =
-              request.services().standings.of(mainline, *card.gits, direction.worktrees[*job], request.stop());
-        }
-      },
-      repositories_at_once());
+  side_by_side(direction.worktrees.size(), [&](std::size_t at) {
+    card.standings[at] = request.services().standings.of(mainline, *card.gits, direction.worktrees[at], request.stop());
+  });
   return card;
 }
 

@@ -34,13 +34,9 @@ RemovalSurvey survey_removal(Request& request, const Workspace& workspace, const
   RemovalSurvey survey;
   const SandboxPolicy policy = mainline_policy(request, workspace);
   survey.plans.resize(card.standings.size());
-  in_parallel(
-      card.standings.size(),
-      [&](const NextJob& next) {
-        while (const auto job = next())
-          survey.plans[*job] = plan_removal(direction, card.standings[*job], card.inside, policy, request.stop());
-      },
-      repositories_at_once());
+  side_by_side(card.standings.size(), [&](std::size_t at) {
+    survey.plans[at] = plan_removal(direction, card.standings[at], card.inside, policy, request.stop());
+  });
   for (std::size_t at = 0; at < survey.plans.size(); ++at) {
     const WorktreeStanding& standing = card.standings[at];
     const WorktreeRemoval& plan = survey.plans[at];

@@ -6,6 +6,7 @@
 #include "api/direction/direction_index.h"
 #include "api/direction/direction_target.h"
 #include "base/thread.h"
+#include "contents/objects.h"
 #include "direction/directions.h"
 #include "direction/opening_plan.h"
 #include "direction/spare/spares.h"
@@ -62,8 +63,8 @@ void SpareKeeper::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (due_.wait(lock, stop, [&] { return next() != wishes_.end(); }) && !stop.stop_requested()) {
     Wish& wish = next()->second;
-    const Wish begun = std::exchange(wish, Wish());
-    wish.seen_at = now();
+    const Wish begun = wish;
+    wish = {.seen_at = now()};
     lock.unlock();
     std::string problem;
     try {
@@ -137,7 +138,13 @@ void SpareKeeper::warm_up(const Workspace& workspace, const Direction& spare, co
     const CapturedScope captured(part);
     CaptureSource source = captured.source();
     source.repositories = {{"", tree.path, tree.common_dir, tree.common_dir}};
-    services_.sessions.host().checkpoints.capture(source);
+    Checkpoints& checkpoints = services_.sessions.host().checkpoints;
+    checkpoints.capture(source);
+    // No capture finds the index before it is a worktree's.
+    ObjectBatch batch(checkpoints.objects());
+    const Fd index = try_open_beneath(try_open_canonical(spare_git_dir(spare, tree)), "index", OpenAs::input);
+    if (index) batch.add_file(index, status_of(index).size);
+    batch.commit();
   }
 } catch (const Error&) {
   return;  // The direction's first turn does the rest, and has someone to tell.

@@ -128,16 +128,13 @@ void WorkPatch::add_direction(const Workspace& workspace, const Direction& direc
   const DirectionCard card = card_of(request_, workspace, direction);
   OwnGits mainline(mainline_session(request_, workspace));
   std::vector<WorktreeDiff> diffs(card.standings.size());
-  const auto ask_git = [&](const NextJob& next) {
-    while (const auto job = next()) {
-      const WorktreeStanding& standing = card.standings[*job];
-      const bool is_wanted =
-          wanted_.empty() || std::ranges::any_of(wanted_, std::bind_front(paths_overlap, standing.tree.path));
-      if (is_wanted && standing.problem.empty() && standing.work.commit != standing.tree.base_commit)
-        diffs[*job] = diff_of_work(mainline, *card.gits, standing, request_.stop());
-    }
-  };
-  in_parallel(diffs.size(), ask_git, repositories_at_once());
+  side_by_side(diffs.size(), [&](std::size_t at) {
+    const WorktreeStanding& standing = card.standings[at];
+    const bool is_wanted =
+        wanted_.empty() || std::ranges::any_of(wanted_, std::bind_front(paths_overlap, standing.tree.path));
+    if (is_wanted && standing.problem.empty() && standing.work.commit != standing.tree.base_commit)
+      diffs[at] = diff_of_work(mainline, *card.gits, standing, request_.stop());
+  });
   for (std::size_t at = 0; at < diffs.size(); ++at) {
     const WorktreeStanding& standing = card.standings[at];
     const Worktree& tree = standing.tree;

@@ -9,6 +9,7 @@
 #include "api/progress.h"
 #include "api/request.h"
 #include "api/turn_guard.h"
+#include "base/parallel.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "direction/refs/push.h"
@@ -17,6 +18,7 @@
 #include "repository/commit.h"
 #include "repository/commit_customs.h"
 #include "repository/direction_standing.h"
+#include "repository/own_gits.h"
 #include "session/in_direction.h"
 #include "session/session.h"
 #include "turn/turn.h"
@@ -40,13 +42,10 @@ ShownPush shown_push(const Push& push) {
 }
 
 /// Throws if that cannot be told, unless the user has said that it does not matter.
-std::vector<std::string> uncommitted_files(Request& request, const DirectionTarget& target, const Worktree& tree,
-                                           const PushChoices& given) {
-  if (!directory_stands(tree.path) || target.inside.scope().owner(tree.path) == nullptr) return {};
-  const WorktreeStanding standing =
-      request.services().standings.of(target.mainline, target.inside, tree, request.stop());
+std::vector<std::string> uncommitted_files(const WorktreeStanding& standing, const PushChoices& given) {
   if (!standing.problem.empty() && !given.committed_only) {
-    throw Error(ErrorKind::refused, fmt::format("{} may have uncommitted work: {}", tree.name, standing.problem),
+    throw Error(ErrorKind::refused,
+                fmt::format("{} may have uncommitted work: {}", standing.tree.name, standing.problem),
                 "Nothing was pushed. Put that right, or push the commits alone with --committed-only.");
   }
   return standing.work.files;
@@ -66,14 +65,14 @@ void settle_doubt(Request& request, const PushChoices& given, Push& push) {
 }
 
 /// In the direction's sandbox, and as a turn, since a hook can write there. Stops at the first that refuses.
-void ask_pre_push_hooks(Request& request, const DirectionTarget& target, std::vector<Push>& pushes) {
+void ask_pre_push_hooks(Request& request, const DirectionTarget& target, OwnGits& inside, std::vector<Push>& pushes) {
   const HookOptions options = hook_options(target.inside, request.stop(), request.notifier());
   std::vector<std::pair<Push*, UserHooks>> asked;
   for (Push& push : pushes) {
     if (push.outcome != PushOutcome::ready) continue;
     const Worktree& tree = *push.tree;
     if (directory_stands(tree.path)) {
-      if (!commit_customs(target.inside, target.inside.git(tree.path), tree.path).may_have_hooks) continue;
+      if (!commit_customs(target.inside, inside.in(tree.path), tree.path).may_have_hooks) continue;
       UserHooks hooks = hooks_for_push(push, users_git(target.inside, tree.path), tree.path, options);
       if (hooks.has("pre-push")) asked.emplace_back(&push, std::move(hooks));
     } else if (hooks_for_push(push, target.mainline.git(tree.mainline), tree.mainline, options).has("pre-push")) {
@@ -117,12 +116,23 @@ PushReport push_direction(Request& request, const DirectionTarget& target, const
   const SandboxPolicy policy = target.mainline.sandbox_policy();
   exchange_refs(direction, policy);
   for (const auto& notice : git_notices(target.inside)) request.notice(notice);
-  std::vector<Push> pushes;
-  for (const Worktree& tree : direction.worktrees) {
-    Push& push = pushes.emplace_back(plan_push(direction, tree, given.remote, policy));
+  std::vector<Push> pushes(direction.worktrees.size());
+  std::vector<Strings> uncommitted(pushes.size());
+  OwnGits mainline(target.mainline);
+  OwnGits inside(target.inside);
+  side_by_side(pushes.size(), [&](std::size_t at) {
+    const Worktree& tree = direction.worktrees[at];
+    pushes[at] = plan_push(direction, tree, given.remote, policy);
+    if (directory_stands(tree.path) && target.inside.scope().owner(tree.path) != nullptr)
+      uncommitted[at] =
+          uncommitted_files(request.services().standings.of(mainline, inside, tree, request.stop()), given);
+  });
+  for (std::size_t at = 0; at < pushes.size(); ++at) {
+    const Worktree& tree = direction.worktrees[at];
+    Push& push = pushes[at];
     if (push.outcome == PushOutcome::ready && push.commit == push.last_seen && published.contains(tree.path))
       push.outcome = PushOutcome::up_to_date;
-    const std::vector<std::string> files = uncommitted_files(request, target, tree, given);
+    const Strings& files = uncommitted[at];
     if (files.empty()) continue;
     if (given.committed_only) {
       request.notice(fmt::format("warning: {} has uncommitted changes, which are not pushed.", tree.name));
@@ -136,17 +146,17 @@ PushReport push_direction(Request& request, const DirectionTarget& target, const
   }
 
   if (!given.dry_run && !given.no_verify && std::ranges::none_of(pushes, &Push::went_wrong)) {
-    ask_pre_push_hooks(request, target, pushes);
+    ask_pre_push_hooks(request, target, inside, pushes);
   }
 
   // A push cannot be taken back, so what can be known to fail stops all of them.
   const bool blocked = std::ranges::any_of(pushes, &Push::went_wrong);
+  if (!blocked && !given.dry_run) {
+    show_progress(request, "pushing " + direction.name);
+    direction.for_each_worktree([&](std::size_t at) { carry_out(pushes[at], given.force, policy, request.stop()); });
+  }
   PushReport reply{direction.name};
-  for (Push& push : pushes) {
-    if (!blocked && !given.dry_run) {
-      show_progress(request, "pushing " + push.tree->name);
-      carry_out(push, given.force, policy, request.stop());
-    }
+  for (const Push& push : pushes) {
     if (push.went_wrong()) reply.exit_code = 1;
     reply.repositories.push_back(shown_push(push));
   }

@@ -68,6 +68,11 @@ std::string checkup_text(const Checkup& checkup) {
   return table(rows);
 }
 
+template <class Work>
+auto meanwhile(Work work) {
+  return std::async(std::launch::async | std::launch::deferred, std::move(work));
+}
+
 std::string output_of(const ProcessResult& result, const std::string& program) {
   if (result.status != 0) throw Error(ErrorKind::failed, fmt::format("{} fails: {}", program, trim(result.err)));
   return std::string(trim(result.out));
@@ -118,10 +123,10 @@ std::string examine_checkpoints(const Services& services, const std::stop_token&
   return human_size(objects.usage().used_bytes());
 }
 
-void examine_commit(Request& request, const SandboxPolicy& policy, Checkup& checkup) {
+void examine_commit(std::future<TrialCommit>& commit, Checkup& checkup) {
   std::string warning;
   checkup.check("commit", [&] {
-    TrialCommit trial = try_commit(policy, request.services().sessions.host().baselines, request.stop());
+    TrialCommit trial = commit.get();
     warning = std::move(trial.warning);
     return trial.description;
   });
@@ -169,13 +174,15 @@ Checkup run_checkup(Request& request) {
     checkup.warn("settings", fmt::format("[workspaces.{}] names no saved workspace", name));
   }
   // It reads all that is stored, while the other checks mostly wait for programs.
-  auto checkpoints = std::async(std::launch::async | std::launch::deferred,
-                                [&] { return examine_checkpoints(request.services(), request.stop()); });
+  auto checkpoints = meanwhile([&] { return examine_checkpoints(request.services(), request.stop()); });
   const auto place_of_checkpoints = std::ssize(checkup.checks);
   policy.enabled = checkup.check("sandbox", [&] { return examine_sandbox(policy); });
   for (const auto& warning : sandbox_warnings(policy)) checkup.warn("sandbox", warning);
-  if (checkup.check("git", [&] { return examine_git(policy); })) examine_commit(request, policy, checkup);
-  checkup.check("ctags", [&] { return request.services().symbols.ctags(policy).version(); });
+  auto ctags = meanwhile([&] { return request.services().symbols.ctags(policy).version(); });
+  auto commit =
+      meanwhile([&] { return try_commit(policy, request.services().sessions.host().baselines, request.stop()); });
+  if (checkup.check("git", [&] { return examine_git(policy); })) examine_commit(commit, checkup);
+  checkup.check("ctags", [&] { return ctags.get(); });
   if (has_store) examine_agents(request, checkup);
   checkup.check("checkpoints", [&] { return checkpoints.get(); });
   std::rotate(checkup.checks.begin() + place_of_checkpoints, checkup.checks.end() - 1, checkup.checks.end());

@@ -6,11 +6,10 @@
 #include <set>
 
 #include "base/text.h"
-#include "direction/ignored_files.h"
 #include "direction/note_files.h"
 #include "git/config.h"
+#include "git/head_file.h"
 #include "git/hooks.h"
-#include "git/index_file.h"
 #include "git/repository.h"
 #include "index/ignore_settings.h"
 
@@ -30,6 +29,13 @@ std::vector<std::string> paths_tracked_before(std::vector<TreeChange> changes) {
 }
 
 }  // namespace
+
+const IndexImage& Checkout::index() const {
+  if (index_) return *index_;
+  const auto repository = repository_at(directory_);
+  if (!repository) throw Error(ErrorKind::not_found, directory_.string() + " is no longer a repository");
+  return index_.emplace(IndexImage::read(git_dir_, object_id_size(*repository)));
+}
 
 fs::file_type Checkout::type_at(const std::string& path) const {
   std::error_code missing;
@@ -62,7 +68,40 @@ bool Checkout::only_note_is_edited(const TreeChange& change) const {
   return staged.status != 0 ? !change.before.exists() : differs_only_in_note(staged.out, change.before, change.path);
 }
 
+/// False if git must be asked.
+bool Checkout::is_plainly_untouched(const std::vector<TreeChange>& changes) const {
+  const IndexEntries part = index().part_for(paths_of(changes));
+  const auto first_from = [&](const std::string& path) {
+    return std::ranges::lower_bound(part, path, {}, &IndexEntry::path);
+  };
+  const auto entry_at = [&](const std::string& path) {
+    const auto found = first_from(path);
+    return found != part.end() && found->path == path ? &*found : nullptr;
+  };
+  const Fd top = try_open_canonical(directory_);
+  return top && index().has_parts() && std::ranges::all_of(changes, [&](const TreeChange& change) {
+           const std::string& path = change.path;
+           for (fs::path above = fs::path(path).parent_path(); !above.empty(); above = above.parent_path()) {
+             if (entry_at(above) != nullptr) return false;
+           }
+           const auto inner = first_from(path + '/');
+           if (inner != part.end() && inner->path.starts_with(path + '/')) return false;
+           const IndexEntry* entry = entry_at(path);
+           const Fd file = try_open_beneath(top, path, OpenAs::handle);
+           if (!file) return errno == ENOENT && entry == nullptr && !change.before.exists();
+           const FileStatus status = status_of(file);
+           return entry != nullptr && entry->flags == 0 && change.before.is_file() && entry->has_seen(status) &&
+                  git_entry_of(*entry, change.id_size()) == change.before && status.modified_ns < index().modified_ns();
+         });
+}
+
 RepositoryStatus Checkout::status_around(const std::vector<TreeChange>& changes) const {
+  constexpr std::string_view on_branch = "ref: refs/heads/";
+  const auto repository = repository_at(directory_);
+  const std::string head(trim(read_git_file(git_dir_ / "HEAD")));
+  const auto commit = repository && head.starts_with(on_branch) ? head_from_files(*repository) : std::nullopt;
+  if (commit && is_plainly_untouched(changes)) return {.branch = head.substr(on_branch.size()), .head = *commit};
+
   std::vector<std::string> paths;
   for (const TreeChange& change : changes) {
     const std::string above = file_above(change.path);
@@ -102,8 +141,18 @@ std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChang
 std::vector<std::string> Checkout::unwatched_edits(std::vector<TreeChange> changes) const {
   const std::vector<std::string> tracked = paths_tracked_before(changes);
   if (tracked.empty()) return {};
-  const std::vector<std::string> unwatched = unwatched_files(git_, as_pathspec(tracked));  // sorted, as the index is
-  std::erase_if(changes, [&](const TreeChange& change) { return !std::ranges::binary_search(unwatched, change.path); });
+  std::set<std::string> unwatched;
+  for (IndexEntry& entry : index().part_for(tracked)) {
+    if (entry.is_unwatched()) unwatched.insert(std::move(entry.path));
+  }
+  std::erase_if(changes, [&](const TreeChange& change) {
+    // A sparse index has one entry for a whole folder.
+    for (fs::path folder = change.path; folder.has_parent_path();) {
+      folder = folder.parent_path();
+      if (unwatched.contains(folder / "")) return false;
+    }
+    return !unwatched.contains(change.path);
+  });
   const std::vector<Found> found = examine(changes);
   std::vector<std::string> edits;
   for (std::size_t at = 0; at < changes.size(); ++at) {
@@ -172,23 +221,19 @@ std::string Checkout::read_tree_start(const std::string& from, const std::vector
   return noted.empty() ? from : StoredTrees(git_).with(tree_of(git_, from), entries_after(noted));
 }
 
-std::vector<std::string> Checkout::conflicted_paths(std::size_t id_size) const {
-  const auto read = [&](const std::string& name) { return read_file(git_dir_ / name, 1 << 30).value_or(""); };
-  std::vector<std::string> paths;
-  for (IndexEntry& entry : parse_index(read("index"), id_size, read)) {
-    if (entry.is_conflicted() && (paths.empty() || paths.back() != entry.path)) paths.push_back(std::move(entry.path));
-  }
-  return paths;
-}
-
 void Checkout::advance(const std::string& from, const std::string& to) const {
   const std::vector<TreeChange> changes = tree_changes(git_, from, to);
   if (changes.empty()) return;
   std::vector<TreeChange> noted;
-  std::ranges::copy_if(changes, std::back_inserter(noted), std::bind_front(&Checkout::keeps_note, this));
+  std::vector<TreeChange> plain;
+  for (const TreeChange& change : changes) (keeps_note(change) ? noted : plain).push_back(change);
   refresh_index(changes);
   const Git git = may_be_filtered(changes) ? git_ : git_.with_setting(std::string(unfiltered_setting));
-  git.run({"read-tree", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
+  if (changes.size() <= most_paths_in_part) {
+    check_out_changes(git, plain);
+  } else {
+    git.run({"read-tree", "--no-recurse-submodules", "-m", "-u", read_tree_start(from, noted), to});
+  }
   force(noted, ForeignFiles::copy_and_replace);
   // Git only warns of a file that it cannot delete.
   for (const TreeChange& change : changes) {

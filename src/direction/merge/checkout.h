@@ -1,6 +1,7 @@
 #pragma once
 
 #include "direction/merge/merge_host.h"
+#include "git/index_image.h"
 #include "git/trees.h"
 
 namespace banyan {
@@ -33,7 +34,7 @@ class Checkout {
   std::vector<std::string> files_in_the_way(const std::vector<TreeChange>& changes) const;
 
   /// Git checks nothing out while a path has conflicts.
-  std::vector<std::string> conflicted_paths(std::size_t id_size) const;
+  std::vector<std::string> conflicted_paths() const { return index().conflicted_paths(); }
 
   /// Git's own checkout, which refuses to overwrite an edit. A failure or a crash can leave it half done.
   void advance(const std::string& from, const std::string& to) const;
@@ -45,6 +46,9 @@ class Checkout {
   /// `begun` is the start of either version, as git leaves a file that it could not finish.
   enum class Found { nothing, before, after, begun, foreign };
 
+  /// As it was when this was first asked.
+  const IndexImage& index() const;
+  bool is_plainly_untouched(const std::vector<TreeChange>& changes) const;
   fs::file_type type_at(const std::string& path) const;
   std::string file_above(const std::string& path) const;
   bool keeps_note(const TreeChange& change) const;
@@ -66,6 +70,7 @@ class Checkout {
   Git git_;
   fs::path directory_;
   fs::path git_dir_;
+  mutable std::optional<IndexImage> index_;
 };
 
 }  // namespace banyan

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "git/git.h"
+#include "git/trees.h"
 
 namespace banyan {
 
@@ -20,6 +20,10 @@ class IndexHold {
 
   /// The index changes only if `work` returns.
   void change(const Git& git, const std::function<void(const Git&)>& work) const;
+  /// The same for work that touches only the paths of `changes`, after `staged` has been staged. Git gets just their
+  /// part of the index, and is not started if there are no changes.
+  void change_part(const Git& git, const std::vector<TreeChange>& staged, const std::vector<TreeChange>& changes,
+                   const std::function<void(const Git&)>& work) const;
 
   /// Makes an earlier copy the index again.
   void replace_with(const fs::path& copy) const;
@@ -31,7 +35,8 @@ class IndexHold {
  private:
   Fd create(const std::string& name) const;
   void begin_with(const Fd& index) const;
-  void publish() const;
+  void publish(const char* draft) const;
+  void write(const char* name, std::string_view bytes, std::int64_t modified_ns) const;
 
   fs::path git_dir_;
   Fd directory_;

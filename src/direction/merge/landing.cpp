@@ -58,6 +58,7 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
     throw refusal("is in the middle of " + operation, "Finish or abort it");
   }
   const Git git = host.mainline.git(worktree.mainline);
+  host.mainline.carry_out();
   const Checkout checkout(host, host.mainline, git, worktree.mainline, git_dir);
   const std::vector<TreeChange> changes = tree_changes(git, step.mainline_from, tree);
   const RepositoryStatus status = checkout.status_around(changes);
@@ -83,7 +84,7 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
     throw refusal("has uncommitted changes that the merge would overwrite: " + some_paths(edits),
                   "Commit or stash them");
   }
-  if (const auto paths = checkout.conflicted_paths(tree.size() / 2); !paths.empty()) {
+  if (const auto paths = checkout.conflicted_paths(); !paths.empty()) {
     throw refusal("has unresolved conflicts: " + some_paths(paths), "Resolve them and run `git add`");
   }
   if (const auto files = checkout.files_in_the_way(changes); !files.empty()) {
@@ -111,22 +112,25 @@ Landing::Landing(const MergeHost& host, const std::vector<MergeStep>& steps) : h
   }
 }
 
-void Landing::side_by_side(const std::function<void(const Held&)>& work) const {
-  host_.for_each_worktree([&](std::size_t at) {
+void Landing::for_each_mainline(const std::function<void(const Held&)>& work) const {
+  host_.direction.for_each_worktree([&](std::size_t at) {
     for (const Held& held : mainlines_) {
       if (held.step.worktree.path == host_.direction.worktrees[at].path) work(held);
     }
   });
 }
 
-void Landing::rehearse() const {
-  side_by_side([&](const Held& held) { require_mainline_ready(host_, held.step, held.step.mainline_to); });
+void Landing::require_ready() const {
+  for_each_mainline([&](const Held& held) { require_mainline_ready(host_, held.step, held.step.mainline_to); });
 }
 
 void Landing::advance() const {
-  side_by_side([&](const Held& held) {
-    change_files(held, [&](const Checkout& files) { files.advance(held.step.mainline_from, held.step.mainline_to); });
-    move_branch(held, held.step.mainline_from, held.step.mainline_to);
+  for_each_mainline([&](const Held& held) {
+    const MergeStep& step = held.step;
+    held.index.change_part(
+        held.git, {}, tree_changes(held.git, step.mainline_from, step.mainline_to),
+        [&](const Git& git) { checkout_of(held, git).advance(step.mainline_from, step.mainline_to); });
+    move_branch(held, step.mainline_from, step.mainline_to);
   });
 }
 
@@ -172,10 +176,8 @@ void Landing::reverse() const {
   }
 }
 
-void Landing::change_files(const Held& held, const std::function<void(const Checkout&)>& change) const {
-  held.index.change(held.git, [&](const Git& git) {
-    change(Checkout(host_, host_.mainline, git, held.step.worktree.mainline, held.git_dir));
-  });
+Checkout Landing::checkout_of(const Held& held, const Git& git) const {
+  return {host_, host_.mainline, git, held.step.worktree.mainline, held.git_dir};
 }
 
 void Landing::move_branch(const Held& held, const std::string& from, const std::string& to) const {
@@ -189,7 +191,8 @@ void Landing::move_branch(const Held& held, const std::string& from, const std::
 void Landing::force_files(const Held& held, bool forward) const {
   const MergeStep& step = held.step;
   if (current_branch(held.git) != step.target_branch) return;  // The files are another branch's by now.
-  change_files(held, [&](const Checkout& files) {
+  held.index.change(held.git, [&](const Git& git) {
+    const Checkout files = checkout_of(held, git);
     if (forward) {
       files.force(tree_changes(held.git, step.mainline_from, step.mainline_to), ForeignFiles::copy_and_replace);
     } else {

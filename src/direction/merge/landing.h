@@ -24,7 +24,7 @@ class Landing {
   Landing(const MergeHost& host, const std::vector<MergeStep>& steps);
 
   /// Throws what would stop `advance`, and changes nothing.
-  void rehearse() const;
+  void require_ready() const;
   void advance() const;
 
   // After `advance` was cut off or has failed. Each can be repeated.
@@ -44,9 +44,9 @@ class Landing {
     IndexHold index;
   };
 
-  void side_by_side(const std::function<void(const Held&)>& work) const;
+  void for_each_mainline(const std::function<void(const Held&)>& work) const;
   void move_back(const Held& held, const std::string& tip) const;
-  void change_files(const Held& held, const std::function<void(const Checkout&)>& change) const;
+  Checkout checkout_of(const Held& held, const Git& git) const;
   void move_branch(const Held& held, const std::string& from, const std::string& to) const;
   void force_files(const Held& held, bool forward) const;
 

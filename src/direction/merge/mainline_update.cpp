@@ -56,7 +56,7 @@ std::vector<std::string> update_mainlines(const MergeHost& host, const std::stop
   try {
     const std::vector<MergeStep> steps = entry.steps;
     const Landing landing(host, steps);
-    landing.rehearse();
+    landing.require_ready();
     turn = host.mainline.begin_turn(entry.kind);
     MergeJournal(host.database).record(entry, MergePhase::landing);
     landing.advance();

@@ -73,7 +73,7 @@ class Merger {
 
   /// Again after a hook or the mediator, which can change the name and the signing in a view.
   void find_customs() {
-    host_.for_each_worktree([&](std::size_t at) {
+    host_.direction.for_each_worktree([&](std::size_t at) {
       RepositoryMerge& merge = plan_.repositories[at];
       if (!merge.needed && !plan_.has_conflicts()) return;
       merge.customs = host_.inside.customs(merge.step.worktree.path);
@@ -161,9 +161,9 @@ class Merger {
     };
     // Hooks share the journal, and a key may ask for its passphrase.
     const auto waits_its_turn = [](const RepositoryMerge& merge) {
-      return merge.customs.may_have_hooks || merge.customs.may_sign || merge.mainline_customs.may_sign;
+      return !merge.customs.ask_nothing() || merge.mainline_customs.may_sign;
     };
-    host_.for_each_worktree([&](std::size_t at) {
+    host_.direction.for_each_worktree([&](std::size_t at) {
       if (!waits_its_turn(plan_.repositories[at])) make(plan_.repositories[at]);
     });
     for (RepositoryMerge& merge : plan_.repositories) {
@@ -172,7 +172,7 @@ class Merger {
   }
 
   void stage() {
-    host_.for_each_worktree([&](std::size_t at) {
+    host_.direction.for_each_worktree([&](std::size_t at) {
       MergeStep& step = plan_.repositories[at].step;
       const Git git = host_.inside.git(step.worktree.path);
       if (plan_.has_conflicts()) step.ignored = ignored_entries(git, {});
@@ -231,7 +231,7 @@ class Merger {
     if (request_.stop.stop_requested()) throw Error(ErrorKind::cancelled, "the merge was cancelled");
     std::vector<MergeStep> steps(plan_.repositories.size());
     host_.inside.carry_out();
-    host_.for_each_worktree([&](std::size_t at) {
+    host_.direction.for_each_worktree([&](std::size_t at) {
       RepositoryMerge& merge = plan_.repositories[at];
       const MergeStep& step = steps[at] = merge.step;
       const Git git = host_.inside.git(step.worktree.path);
@@ -246,7 +246,7 @@ class Merger {
     // Before the locks are taken, so that recovery knows where to look for them.
     record(MergePhase::staging);
     const Landing landing(host_, steps);
-    landing.rehearse();
+    landing.require_ready();
     for (const MergeStep& step : steps) keep_staged_versions(host_, step);
     if (plan_.kind == MergeKind::merge) landing_turn_ = host_.mainline.begin_turn(plan_.kind);
     record(MergePhase::landing);

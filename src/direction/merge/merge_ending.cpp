@@ -63,7 +63,7 @@ bool take_back(const MergeHost& host, MergeEntry& entry, Changes changes, const 
 void close_merge(const MergeHost& host, MergeEntry& entry) {
   if (entry.phase != MergePhase::closing) MergeJournal(host.database).record(entry, MergePhase::closing);
   std::vector<MergeStep> without_result;
-  host.for_each_worktree([&](std::size_t at) {
+  host.direction.for_each_worktree([&](std::size_t at) {
     if (!entry.steps.at(at).result.empty()) advance_direction(host, entry.steps[at]);
   });
   for (const MergeStep& step : entry.steps) {

@@ -23,6 +23,8 @@ inline TurnKind turn_kind_of(MergeKind kind) { return kind == MergeKind::merge ?
 struct Customs {
   bool may_have_hooks = true;
   bool may_sign = true;
+
+  bool ask_nothing() const { return !may_have_hooks && !may_sign; }
 };
 
 /// The mainline or the direction, as a merge reaches it.
@@ -64,10 +66,6 @@ struct MergeHost {
   bool has_private_refs = true;  // so that what is committed inside can be told from what the user commits
   std::function<void(const std::string&)> notice;
   MergeSources sources;  // if there are any, a sync takes these in place of the mainline
-
-  /// Calls `work` with the number of each worktree, side by side unless one depends on another. Throws the failure
-  /// with the lowest number, once all that have begun have ended.
-  void for_each_worktree(const std::function<void(std::size_t)>& work) const;
 
   Checkpoint capture() const { return checkpoints.capture(*files); }
   CheckpointOrigin origin(Occasion when, MergeKind kind) const {

@@ -164,7 +164,8 @@ MergePlan plan_merge(const MergeHost& host, MergeKind kind) {
   MergePlan plan{kind};
   const std::vector<Worktree>& worktrees = host.direction.worktrees;
   plan.repositories.resize(worktrees.size());
-  host.for_each_worktree([&](std::size_t at) { plan.repositories[at] = plan_repository(host, worktrees[at], kind); });
+  host.direction.for_each_worktree(
+      [&](std::size_t at) { plan.repositories[at] = plan_repository(host, worktrees[at], kind); });
   return plan;
 }
 

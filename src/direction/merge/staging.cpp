@@ -50,10 +50,12 @@ void keep_staged_versions(const MergeHost& host, const MergeStep& step) {
 void stage_merge(const MergeHost& host, const MergeStep& step) {
   if (!step.changes_direction()) return;
   const Worktree& worktree = step.worktree;
-  change_index(host, worktree, [&](const Git& git) {
-    set_index_entries(git, entries_after(tree_changes(git, step.index_tree, step.work_tree)));
-    Checkout(host, host.inside, git, worktree.path, worktree.git_dir).advance(step.work_tree, step.merged_tree);
-  });
+  const Git inside = host.inside.git(worktree.path);
+  const std::vector<TreeChange> changes = tree_changes(inside, step.work_tree, step.merged_tree);
+  IndexHold(worktree.git_dir)
+      .change_part(inside, tree_changes(inside, step.index_tree, step.work_tree), changes, [&](const Git& git) {
+        Checkout(host, host.inside, git, worktree.path, worktree.git_dir).advance(step.work_tree, step.merged_tree);
+      });
 }
 
 void stage_conflicts(const MergeHost& host, const MergeStep& step, const std::vector<Conflict>& conflicts) {

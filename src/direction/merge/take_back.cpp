@@ -189,7 +189,7 @@ class DirectionRestore {
 void save_direction(const MergeHost& host, MergeEntry& entry) {
   fs::remove_all(merge_directory(host.directories, host.direction.id));
   private_directory(merge_directory(host.directories, host.direction.id));
-  host.for_each_worktree([&](std::size_t at) {
+  host.direction.for_each_worktree([&](std::size_t at) {
     MergeStep& step = entry.steps[at];
     if (const Fd index = try_open_beneath(open_canonical(step.worktree.git_dir), "index", OpenAs::input)) {
       const Fd copy = open_file(saved_index(host, step.worktree), O_WRONLY | O_CREAT);

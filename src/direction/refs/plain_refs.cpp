@@ -57,6 +57,11 @@ void append_to_head_log(const fs::path& git_dir, const std::string& line) {
   if (log && status_of(log).type == FileType::file) write_all(log.get(), line);
 }
 
+/// It may still be on its way out of a view.
+bool has_object(const fs::path& common_dir, const std::string& id) {
+  return ObjectFinder(common_dir / "objects", id.size() / 2, true).has(id);
+}
+
 bool is_at_or_beneath(std::string_view ref, std::string_view name) {
   return ref.starts_with(name) && (ref.size() == name.size() || ref[name.size()] == '/');
 }
@@ -78,16 +83,17 @@ bool try_create_plain_ref(const fs::path& common_dir, const std::string& name, c
     return is_at_or_beneath(ref.first, name) || is_at_or_beneath(name, ref.first);
   };
   if (!all.store || std::ranges::any_of(all.store->refs, is_in_the_way)) return false;
+  if (!has_object(common_dir, commit)) return false;
   RefEdit edit{name, commit};
-  if (entry_exists(common_dir / "logs")) edit.log = log_line_of({name, "", commit, "branch: Created from " + commit});
+  if (name.starts_with("refs/heads/") && entry_exists(common_dir / "logs"))
+    edit.log = log_line_of({name, "", commit, "branch: Created from " + commit});
   return all.store->write({edit}).empty();
 }
 
 bool try_move_plain_ref(const fs::path& common_dir, const RefMove& move) {
   const RefsAtName all(common_dir, move.name);
   if (!all.store || value_of(all.store->refs, move.name) != move.from) return false;
-  // The commit may still be on its way out of a view.
-  if (!ObjectFinder(common_dir / "objects", move.to.size() / 2, true).has(move.to)) return false;
+  if (!has_object(common_dir, move.to)) return false;
   const auto log = all.store->log(move.name);
   if (!log) return false;
   RefEdit edit{move.name, move.to};

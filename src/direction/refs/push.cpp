@@ -52,12 +52,12 @@ Push plan_push(const Direction& direction, const Worktree& tree, const std::stri
   Push push{&tree};
   try {
     const Git git = carrying_git(tree, policy);
-    push.commit = branch_tip(git, tree.branch);
+    push.commit = commit_in_repository(git, tree, branch_ref(tree));
     if (push.commit.empty()) throw Error(ErrorKind::not_found, fmt::format("the branch {} has gone", tree.branch));
     push.remote = remote.empty() ? push_remote(git, tree) : remote;
-    push.last_seen = answer_of(git, {"rev-parse", "--quiet", "--verify", tracking_ref(push)});
+    push.last_seen = commit_in_repository(git, tree, tracking_ref(push));
     const auto is_in = [&](const std::string& other) {
-      return git.try_run({"merge-base", "--is-ancestor", push.commit, other}).status == 0;
+      return other == push.commit || git.try_run({"merge-base", "--is-ancestor", push.commit, other}).status == 0;
     };
     if (push.last_seen.empty() && (is_in(tree.base_commit) || is_in("refs/heads/" + tree.base_branch) ||
                                    is_in(tree.base_branch + "@{upstream}"))) {

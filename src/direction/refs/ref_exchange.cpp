@@ -34,20 +34,22 @@ ViewLayout view_layout_of(const Direction& direction, const Worktree& tree, cons
 }  // namespace
 
 void exchange_refs(const Direction& direction, const SandboxPolicy& policy) {
-  std::vector<std::string> failures;
-  for (const Worktree& tree : direction.worktrees) {
+  std::vector<std::string> failures(direction.worktrees.size());
+  direction.for_each_worktree([&](std::size_t at) {
+    const Worktree& tree = direction.worktrees[at];
     const ViewLayout layout = view_layout_of(direction, tree, policy.directories);
-    if (!entry_exists(tree.git_dir) || !entry_exists(layout.inside())) continue;
+    if (!entry_exists(tree.git_dir) || !entry_exists(layout.inside())) return;
     std::string cause;
     try {
       cause = policy.git.views->exchange(layout, carrying_git(policy), true);
     } catch (const Error& error) {
       cause = error.what();
     }
-    if (cause.empty()) continue;
-    failures.push_back(fmt::format("the refs of {} in {} could not be exchanged with its repository: {}", tree.name,
-                                   direction.name, cause));
-  }
+    if (cause.empty()) return;
+    failures[at] = fmt::format("the refs of {} in {} could not be exchanged with its repository: {}", tree.name,
+                               direction.name, cause);
+  });
+  std::erase(failures, "");
   if (failures.empty()) return;
   throw Error(ErrorKind::failed, join(failures, "; "),
               "The direction keeps its commits, and each command tries again.");
@@ -79,11 +81,12 @@ bool was_moved_inside(const Direction& direction, const Worktree& tree, const Di
 }
 
 void discard_views(const Direction& direction, const SandboxPolicy& policy) {
-  for (const Worktree& tree : direction.worktrees) {
-    const ViewLayout layout = view_layout_of(direction, tree, policy.directories);
+  direction.for_each_worktree([&](std::size_t at) {
+    const ViewLayout layout = view_layout_of(direction, direction.worktrees[at], policy.directories);
     policy.git.views->forget(layout);
     if (entry_exists(layout.inside())) release_private_refs(layout);
-  }
+    delete_tree(layout.state);
+  });
   delete_tree(views_directory(direction, policy.directories));
 }
 

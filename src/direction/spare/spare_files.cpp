@@ -6,9 +6,11 @@
 
 #include "base/text.h"
 #include "direction/ignored_files.h"
+#include "direction/merge/index_hold.h"
 #include "direction/spare/spare.h"
 #include "direction/worktree_git.h"
 #include "git/head_file.h"
+#include "git/hooks.h"
 #include "index/ignore_settings.h"
 #include "os/delete_tree.h"
 
@@ -64,14 +66,33 @@ class SpareUpdater {
     return entries;
   }
 
+  /// Checks out the few files that have changed since the spare was made. False if it takes more than that.
+  bool follow_head() const try {
+    const std::string made_at(trim(read_git_file(stand_in_ / "HEAD")));
+    const auto head = head_from_files(repository_);
+    if (!head || *head == made_at) return head.has_value();
+    const Git git = without_filters(update_.git, update_.config)
+                        .with_setting(std::string(unfiltered_setting))
+                        .with_object_files(tree_.common_dir);
+    const std::vector<TreeChange> changes = tree_changes(git, made_at, *head);
+    if (changes.size() > most_paths_in_part || std::ranges::any_of(changes, is_attributes_file, &TreeChange::path))
+      return false;
+    IndexHold(tree_.git_dir).change_part(git, {}, changes, [&](const Git& held) { check_out_changes(held, changes); });
+    return true;
+  } catch (const Error& failure) {
+    if (failure.kind() != ErrorKind::failed) throw;
+    return false;
+  }
+
   void update_checkout() {
     const auto check_out = [&] {
       check_out_commit(without_filters(update_.git, update_.config), "HEAD", update_.options);
       read_files();
     };
+    const bool is_at_head = follow_head();
     read_files();
     if (files_) {
-      if (files_->is_as_indexed() && head_from_files(repository_) == trim(read_git_file(stand_in_ / "HEAD"))) return;
+      if (is_at_head && files_->is_as_indexed()) return;
       const IndexEntries attributes = attribute_entries();
       check_out();
       // Git would leave the other files with the line ends and encodings of the old attributes.

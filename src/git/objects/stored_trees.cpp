@@ -105,11 +105,14 @@ std::string StoredTrees::store(const Listing& entries, std::size_t id_size) cons
 }
 
 std::string StoredTrees::with(const std::string& tree, const GitEntries& entries) {
-  if (entries.empty()) return tree;
+  return entries.empty() ? tree : stored_with(tree, entries, tree.size() / 2);
+}
+
+std::string StoredTrees::stored_with(const std::string& tree, const GitEntries& entries, std::size_t id_size) {
   std::vector<Edit> edits;
   edits.reserve(entries.size());
   for (const auto& [path, entry] : entries) edits.emplace_back(path, &entry);
-  return store(edited(tree, edits, tree.size() / 2), tree.size() / 2);
+  return store(edited(tree, edits, id_size), id_size);
 }
 
 bool StoredTrees::compare(const std::string& from, const std::string& to, const std::string& prefix,

@@ -26,6 +26,8 @@ struct TreeChange {
   std::string path;
   GitEntry before;
   GitEntry after;
+
+  std::size_t id_size() const { return (before.exists() ? before : after).id.size() / 2; }
 };
 
 /// From the repository's files, if `git` has them and they hold it.
@@ -45,6 +47,8 @@ class StoredTrees {
   /// Stores the tree that has these entries instead. One that does not exist is taken out, and one that does replaces
   /// whatever is in its way.
   std::string with(const std::string& tree, const GitEntries& entries);
+  /// Stores the tree that has only these.
+  std::string of(const GitEntries& entries, std::size_t id_size) { return stored_with("", entries, id_size); }
 
   /// Nothing if a tree is not at hand, or if there are so many that git's own comparison is quicker.
   std::optional<std::vector<TreeChange>> changes(const std::string& from, const std::string& to);
@@ -57,6 +61,7 @@ class StoredTrees {
   const Listing* listing_at_hand(const std::string& tree);
   const Listing& listing(const std::string& tree);
   Listing edited(const std::string& tree, std::span<const Edit> edits, std::size_t id_size);
+  std::string stored_with(const std::string& tree, const GitEntries& entries, std::size_t id_size);
   std::string store(const Listing& entries, std::size_t id_size) const;
   bool compare(const std::string& from, const std::string& to, const std::string& prefix,
                std::vector<TreeChange>& found);

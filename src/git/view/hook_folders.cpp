@@ -91,10 +91,7 @@ std::set<std::string> tracked_in(const ViewLayout& layout, const ViewedWorkTree&
   std::set<std::string> names;
   if (!is_within(folder, tree.path)) return names;
   const std::string start = folder == tree.path ? "" : folder.lexically_relative(tree.path).native() + '/';
-  const auto read = [&](const std::string& name) {
-    return read_file(layout.real / tree.prefix / name, 1 << 30).value_or("");
-  };
-  for (const IndexEntry& entry : parse_index(read("index"), tree.id_size, read)) {
+  for (const IndexEntry& entry : read_index(layout.real / tree.prefix, tree.id_size)) {
     if (entry.path.starts_with(start)) names.insert(entry.path.substr(start.size()));
   }
   return names;

@@ -83,7 +83,8 @@ struct GitViews::View {
   bool has_nothing_to_carry_out() const {
     return is_settled && !changed_inside && report.is_complete() && identity == folders_identity(layout);
   }
-  bool concerns_no_others() const { return is_directions && has_nothing_to_carry_out(); }
+  /// A sandbox that starts later brings it up to date.
+  bool can_wait() const { return has_nothing_to_carry_out() && !is_view_in_use(layout); }
 
   /// An empty path stands for all.
   void note_change(bool is_inside, std::string path) {
@@ -278,7 +279,7 @@ void GitViews::exchange_within(const std::function<std::vector<fs::path>()>& pla
     const std::lock_guard lock(view->mutex);
     if (!view->git) view->git = git;
     take_events();
-    if (view->concerns_no_others()) continue;
+    if (view->is_directions ? view->has_nothing_to_carry_out() : !throws && view->can_wait()) continue;
     throws ? bring_up_to_date(view, true) : try_bringing_up_to_date(view, true);
   }
 }
@@ -369,7 +370,7 @@ void GitViews::tend(const ViewPtr& view) {
   if (!view->is_open || !view->git) return;
   const bool is_due = (rests || !view->is_settled) && now() - view->exchanged_at > view_retry_ms;
   if (!view->changed && !is_due) return;
-  if (!is_due && view->concerns_no_others() && !is_view_in_use(view->layout)) return;
+  if (!is_due && view->can_wait()) return;
   if (rests) view->is_settled = false;
   try_bringing_up_to_date(view, false);
   if (rests && !entry_exists(view->real)) return drop(view);
