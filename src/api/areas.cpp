@@ -72,7 +72,6 @@ const Operations& all_operations() {
     add(search_operations());
     add(page_operations());
     add(review_operations());
-    for (Operation& operation : operations) operation.params = operation.handler.params();
     return operations;
   }();
   return all;

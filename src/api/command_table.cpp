@@ -1,6 +1,7 @@
 #include "api/command_table.h"
 
 #include <algorithm>
+#include <map>
 
 #include "api/client_commands.h"
 #include "api/command_words.h"
@@ -14,10 +15,12 @@ CommandTable all_commands() {
     if (operation.door == Door::command) commands.push_back(&operation);
   }
   // Groups stay together, in the order of their first members.
-  const CommandTable declared = commands;
-  const auto group = [](const Operation* command) { return command->name.substr(0, command->name.find('.')); };
-  std::ranges::stable_sort(
-      commands, {}, [&](const Operation* command) { return std::ranges::find(declared, group(command), group); });
+  std::map<std::string_view, std::size_t> places;
+  const auto place_of = [&](const Operation* command) {
+    return places.try_emplace(command->name.substr(0, command->name.find('.')), places.size()).first->second;
+  };
+  std::ranges::for_each(commands, place_of);
+  std::ranges::stable_sort(commands, {}, place_of);
   return commands;
 }
 

@@ -128,15 +128,16 @@ std::size_t skip_global_options(const std::vector<std::string>& arguments, std::
 ParsedArguments parse_partial_arguments(const Operation& command, std::vector<std::string> arguments) {
   ParsedArguments parsed;
   json::value globals = json::object();
+  const std::vector<Param> params = command.params();
   OptionTable options;
   for (const Param& param : global_params()) options.add(param, globals.get_object());
-  for (const Param& param : command.params) {
+  for (const Param& param : params) {
     if (!param.positional) options.add(param, parsed.values);
   }
   const auto others = options.parse(std::move(arguments));
 
   auto next = others.begin();
-  for (const Param& param : command.params) {
+  for (const Param& param : params) {
     while (param.positional && next != others.end() &&
            (param.type == ParamType::list || !parsed.values.contains(param.name))) {
       store_value(param, (next++)->c_str(), parsed.values);

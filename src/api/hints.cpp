@@ -107,14 +107,15 @@ HintAction action_of_command(const HintedCommand& hinted, const GlobalOptions& p
 std::vector<HintAction> options_in_hint(std::string_view text, const Operation& failed) {
   static const RE2 option_or_other_code(R"(`(--[^`\n]+)`|`[^`\n]*`|(?:^|\s)(--[a-z][a-z-]*|-[a-z])\b)");
   std::vector<HintAction> actions;
+  const std::vector<Param> params = failed.params();
   re2::StringPiece rest(text.data(), text.size());
   for (std::string quoted, bare; RE2::FindAndConsume(&rest, option_or_other_code, &quoted, &bare);) {
     const auto words = words_in_hint(quoted + bare);
-    const auto param = std::ranges::find_if(failed.params, [&](const Param& each) {
+    const auto param = std::ranges::find_if(params, [&](const Param& each) {
       return !words.empty() && !each.positional &&
              (words[0] == "--" + option_name(each) || words[0] == std::string{'-', each.letter});
     });
-    if (param == failed.params.end()) continue;
+    if (param == params.end()) continue;
     json::object arguments;
     arguments[param->name] = words.size() > 1 ? json::value(words[1]) : json::value(true);
     actions.push_back({quoted.empty() ? bare : '`' + quoted + '`', std::string(failed.name), arguments, true});
@@ -136,8 +137,9 @@ std::vector<HintAction> actions_in_hints(std::string_view text, const Call& caus
   });
   if (failed != all_operations().end()) {
     actions = options_in_hint(text, *failed);
-    const auto subject = std::ranges::find(failed->params, "direction", &Param::names);
-    if (subject != failed->params.end() && member(cause.arguments, subject->name).is_string())
+    const std::vector<Param> params = failed->params();
+    const auto subject = std::ranges::find(params, "direction", &Param::names);
+    if (subject != params.end() && member(cause.arguments, subject->name).is_string())
       place.direction = string_at(cause.arguments, subject->name);
   }
   for (const HintedCommand& hinted : hinted_commands(text)) actions.push_back(action_of_command(hinted, place));

@@ -5,15 +5,15 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/mapped.h"
 #include "base/text.h"
 
 namespace banyan {
 namespace {
 
 Error bad_argument(const Operation& operation, const std::string& problem) {
-  std::vector<std::string> names;
-  names.reserve(operation.params.size());
-  for (const Param& param : operation.params) names.push_back(std::string(param.name) + (param.required ? "" : "?"));
+  const std::vector<std::string> names = mapped(
+      operation.params(), [](const Param& param) { return std::string(param.name) + (param.required ? "" : "?"); });
   return {ErrorKind::usage, problem,
           operation.door == Door::tool ? fmt::format("Call it as {}({}).", operation.name, join(names, ", ")) : ""};
 }
@@ -66,10 +66,11 @@ const Operation& find_operation(std::string_view name, bool tool) {
 
 json::object checked_arguments(const Operation& operation, const json::value& arguments) {
   if (!arguments.is_object() && !arguments.is_null()) throw bad_argument(operation, "the arguments must be an object");
+  const std::vector<Param> params = operation.params();
   json::object checked;
   for (const auto& [name, value] : arguments.is_null() ? object_at(arguments, "") : arguments.get_object()) {
-    const auto param = std::ranges::find(operation.params, std::string_view(name), &Param::name);
-    if (param == operation.params.end()) {
+    const auto param = std::ranges::find(params, std::string_view(name), &Param::name);
+    if (param == params.end()) {
       throw bad_argument(operation, fmt::format("unknown argument {}", utf8_prefix(name, 100)));
     }
     if (value.is_null()) continue;
@@ -78,7 +79,7 @@ json::object checked_arguments(const Operation& operation, const json::value& ar
     }
     checked[name] = value;
   }
-  for (const Param& param : operation.params) {
+  for (const Param& param : params) {
     if (param.required && !checked.contains(param.name)) {
       throw bad_argument(operation, fmt::format("{} is missing", param.name));
     }
@@ -89,7 +90,7 @@ json::object checked_arguments(const Operation& operation, const json::value& ar
 json::object input_schema(const Operation& operation) {
   json::object properties;
   json::array required;
-  for (const Param& param : operation.params) {
+  for (const Param& param : operation.params()) {
     properties[param.name] = param_schema(param);
     if (param.required) required.emplace_back(param.name);
   }

@@ -69,9 +69,10 @@ struct Operation {
   Door door = Door::command;
   Effect effect = Effect::reads;
   std::string_view summary;
-  std::vector<Param> params;  // filled in from the handler, if there is one
-  Handler handler;
+  Handler handler;            // only its `params`, for a command that runs in the client
   bool needs_primary = true;  // else another project stands in for a missing primary one
+
+  std::vector<Param> params() const { return handler.params != nullptr ? handler.params() : std::vector<Param>(); }
 };
 
 using Operations = std::vector<Operation>;

@@ -25,7 +25,7 @@ std::string page_name_of(std::type_index source) {
 std::string page_arguments_of(const Operation& operation) {
   constexpr std::array types{"string", "number", "boolean", "readonly string[]"};
   std::vector<std::string> members;
-  for (const Param& param : operation.params) {
+  for (const Param& param : operation.params()) {
     const std::string type =
         param.choices.empty() ? types.at(static_cast<std::size_t>(param.type)) : PageTypes::one_of(param.choices);
     members.push_back(fmt::format("{}{}: {}", param.name, param.required ? "" : "?", type));

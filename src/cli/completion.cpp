@@ -48,8 +48,9 @@ Candidates next_words(const std::string& name) {
 /// For the first argument of `direction merge NAME` and its like.
 Candidates existing_names(const std::string& name, const GlobalOptions& options) {
   const Operation* command = name.empty() ? nullptr : command_named(all_commands(), name.substr(0, name.size() - 1));
-  if (command == nullptr || command->params.empty() || command->params.front().names.empty()) return {};
-  return names_from_daemon(std::string(command->params.front().names), options);
+  const std::vector<Param> params = command != nullptr ? command->params() : std::vector<Param>();
+  if (params.empty() || params.front().names.empty()) return {};
+  return names_from_daemon(std::string(params.front().names), options);
 }
 
 /// With `--name=value` and `-wvalue` as two words each. Bash passes the sign as a word of its own.
@@ -76,7 +77,7 @@ Candidates candidates_after(const std::vector<std::string>& words, bool wants_op
   const auto take_params_of = [&](const std::string& command_name) {
     if (const Operation* command = command_named(commands, command_name)) {
       params = global_params();
-      params.insert(params.end(), command->params.begin(), command->params.end());
+      std::ranges::move(command->params(), std::back_inserter(params));
     }
   };
   take_params_of("chat");

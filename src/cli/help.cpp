@@ -42,8 +42,8 @@ std::string param_form(const Param& param) {
 
 std::string usage_line(const Operation& command) {
   std::string line = "banyan " + words_of(command);
-  if (!std::ranges::all_of(command.params, &Param::positional)) line += " [options]";
-  for (const Param& param : command.params) {
+  if (!std::ranges::all_of(command.params(), &Param::positional)) line += " [options]";
+  for (const Param& param : command.params()) {
     if (param.positional || param.type == ParamType::flag) continue;
     if (param.required) {
       line += fmt::format(" --{} {}", option_name(param), placeholder(param));
@@ -51,7 +51,7 @@ std::string usage_line(const Operation& command) {
       line += fmt::format(" [-{} {}]", param.letter, placeholder(param));
     }
   }
-  for (const Param& param : command.params) {
+  for (const Param& param : command.params()) {
     if (!param.positional) continue;
     const std::string name = placeholder(param) + (param.type == ParamType::list ? "..." : "");
     if (param.name == "command") line += " --";
@@ -64,7 +64,7 @@ std::string command_help(const Operation& command) {
   const std::string words = words_of(command);
   const std::string_view example = example_of(words);
   return fmt::format("{}.\n\nUsage: {}\n{}\nExample: banyan {}\n\nOptions of every command:\n{}", command.summary,
-                     usage_line(command), param_table(command.params), example.empty() ? words : example,
+                     usage_line(command), param_table(command.params()), example.empty() ? words : example,
                      param_table(global_params()));
 }
 

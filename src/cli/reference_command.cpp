@@ -85,13 +85,13 @@ std::string reference_in(const Markup& markup) {
   for (const Operation* command : all_commands()) {
     if (command->door != Door::command) continue;
     item(markup.entry, usage_line(*command), command->summary);
-    for (const Param& param : command->params) item(markup.param, param_form(param), param.help);
+    for (const Param& param : command->params()) item(markup.param, param_form(param), param.help);
   }
   section("Tools");
   for (const Operation& tool : all_operations()) {
     if (tool.door != Door::tool) continue;
     item(markup.entry, tool.name, tool.summary);
-    for (const Param& param : tool.params) item(markup.param, tool_argument_form(param), param.help);
+    for (const Param& param : tool.params()) item(markup.param, tool_argument_form(param), param.help);
   }
   section("Files and variables");
   item(markup.entry, "~/.config/banyan/config.toml", "Your settings. `banyan doctor` checks them");

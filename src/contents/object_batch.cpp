@@ -60,6 +60,22 @@ void ObjectBatch::Writer::put(const ObjectId& id, std::string_view content) {
   add_place({id, content.size(), ObjectPlace::copied, first});
 }
 
+void ObjectBatch::Writer::put_chunks(std::string_view bytes, bool is_fine, std::string& list) {
+  while (!bytes.empty()) {
+    const std::string_view chunk = is_fine ? chunk_by_content(bytes) : bytes;
+    const ObjectId id = ObjectId::of(chunk);
+    if (!has(id)) put(id, chunk);
+    list += id.raw();
+    bytes.remove_prefix(chunk.size());
+  }
+}
+
+void ObjectBatch::Writer::put_list(const ObjectId& id, std::uint64_t size, std::string list) {
+  const std::uint64_t number = store_.catalog.reserve_pieces(1);
+  add_piece(number, std::move(list));
+  add_place({id, size, ObjectPlace::chunked, number});
+}
+
 std::optional<ObjectId> ObjectBatch::Writer::copy(const Fd& file, std::uint64_t size) {
   if (const auto id = size >= smallest_clone ? store_.clones.add(file, size) : std::nullopt) {
     if (!has(*id)) add_place({*id, size, ObjectPlace::cloned});
@@ -69,20 +85,11 @@ std::optional<ObjectId> ObjectBatch::Writer::copy(const Fd& file, std::uint64_t 
   std::string chunks;
   const bool whole = read_pieces(file, size, [&](std::string_view piece) {
     hasher.add(piece);
-    while (!piece.empty()) {
-      const std::string_view chunk = size > largest_finely_chunked ? piece : chunk_by_content(piece);
-      const ObjectId id = ObjectId::of(chunk);
-      if (!has(id)) put(id, chunk);
-      chunks += id.raw();
-      piece.remove_prefix(chunk.size());
-    }
+    put_chunks(piece, size <= largest_finely_chunked, chunks);
   });
   if (!whole) return std::nullopt;
   const ObjectId id = hasher.finish();
-  if (has(id)) return id;
-  const std::uint64_t list = store_.catalog.reserve_pieces(1);
-  add_piece(list, std::move(chunks));
-  add_place({id, size, ObjectPlace::chunked, list});
+  if (!has(id)) put_list(id, size, std::move(chunks));
   return id;
 }
 
@@ -135,15 +142,21 @@ ObjectId ObjectBatch::add(std::string_view content) {
 
 std::optional<ObjectId> ObjectBatch::add_file(const Fd& file, std::uint64_t size) {
   if (size > largest_packed_content) return writer_->copy(file, size);
-  if (size > piece_size) {
-    // The file is read again to store it, and may have changed by then, so that reading decides the id.
-    const auto id = ObjectId::of_file(file, size);
-    if (!id || writer_->has(*id)) return id;
-    if (!writer_->packs().may_have(*id)) return writer_->copy(file, size);
+  const auto buffer = std::make_unique_for_overwrite<char[]>(size);
+  if (read_at(file, 0, {buffer.get(), size}) != size) return std::nullopt;
+  const std::string_view content(buffer.get(), size);
+  const ObjectId id = ObjectId::of(content);
+  if (writer_->has(id)) return id;
+  if (size <= piece_size || writer_->packs().may_have(id)) {
+    writer_->put(id, content);
+  } else if (size >= smallest_clone) {
+    return writer_->copy(file, size);  // It may have changed by then, so that reading decides the id.
+  } else {
+    std::string chunks;
+    writer_->put_chunks(content, true, chunks);
+    writer_->put_list(id, size, std::move(chunks));
   }
-  const auto content = std::make_unique_for_overwrite<char[]>(size);
-  if (read_at(file, 0, {content.get(), size}) != size) return std::nullopt;
-  return add({content.get(), size});
+  return id;
 }
 
 std::optional<ObjectId> ObjectBatch::add_pack(const Fd& pack, std::uint64_t size, const fs::path& common_dir) {

@@ -71,6 +71,9 @@ class ObjectBatch::Writer {
   bool has(const ObjectId& id);
   /// Whether or not the store has it already.
   void put(const ObjectId& id, std::string_view content);
+  /// Appends the ids of the chunks to `list`. Unless `is_fine`, the bytes are one chunk.
+  void put_chunks(std::string_view bytes, bool is_fine, std::string& list);
+  void put_list(const ObjectId& id, std::uint64_t size, std::string list);
   std::optional<ObjectId> copy(const Fd& file, std::uint64_t size);
   /// Nothing if it cannot be linked.
   std::optional<ObjectId> link(const Fd& pack, std::uint64_t size, const fs::path& repository);

@@ -101,10 +101,10 @@ RepositoryStatus read_status(const Git& git, const std::vector<std::string>& pat
 }
 
 RepositoryStatus read_status_with_index(const Git& git, const std::vector<std::string>& paths, std::string index,
-                                        const std::stop_token& stop) {
+                                        const std::stop_token& stop, StatusPart part) {
   // A file in the git directory would be copied to each view.
   return ask_for_status(git_on_plain_index(git, "/proc/self/fd/0"), paths, {.input = std::move(index), .stop = stop},
-                        StatusPart::uncounted);
+                        part);
 }
 
 std::vector<std::string> patch_options(const std::string& label_prefix) {

@@ -45,9 +45,9 @@ enum class StatusPart : std::uint8_t { whole, uncounted };
 /// Lists each untracked file. `paths` are relative to git's directory; none means the whole repository.
 RepositoryStatus read_status(const Git& git, const std::vector<std::string>& paths = {},
                              const std::stop_token& stop = {}, StatusPart part = StatusPart::whole);
-/// The same, uncounted, with these bytes for the index.
+/// The same with these bytes for the index.
 RepositoryStatus read_status_with_index(const Git& git, const std::vector<std::string>& paths, std::string index,
-                                        const std::stop_token& stop);
+                                        const std::stop_token& stop, StatusPart part);
 
 /// Options that make `diff`, `log` and `show` print the same whatever the user's config says: no colour, no outside
 /// programs, only what lies beneath git's directory, and `label_prefix` before each path.

@@ -126,9 +126,19 @@ std::size_t IndexImage::first_from(std::string_view path) const {
          entries.begin();
 }
 
-bool IndexImage::has_entries_as_new_as_itself() const {
+IndexEntry IndexImage::entry_at(std::uint32_t start) const {
+  BinaryReader input(std::string_view(bytes_).substr(start), "index");
+  return read_index_entry(input, 3, id_size_, {});
+}
+
+bool IndexImage::needs_its_time(const Fd& work_tree) const {
+  constexpr std::int64_t second_ns = 1'000'000'000;
   return std::any_of(starts_.begin(), starts_.end() - 1, [&](std::uint32_t start) {
-    return number_at(start + bytes_before_modified, 4) >= modified_ns_ / 1'000'000'000;
+    if (number_at(start + bytes_before_modified, 4) < modified_ns_ / second_ns) return false;
+    const IndexEntry entry = entry_at(start);
+    const auto file = try_status(work_tree, entry.path);
+    return file && file->modified_ns / second_ns == entry.modified_second() &&
+           !(entry.has_seen(*file) && file->modified_ns < modified_ns_);
   });
 }
 
@@ -161,10 +171,8 @@ IndexEntries IndexImage::part_for(const std::vector<std::string>& paths) const {
     for (const char* name : {"", ".gitattributes", ".gitignore", ".gitmodules"}) add(folder + name, false);
   }
   IndexEntries part;
-  for (const std::size_t at : numbers) {
-    BinaryReader input(std::string_view(bytes_).substr(starts_[at]), "index");
-    part.push_back(read_index_entry(input, 3, id_size_, {}));
-  }
+  part.reserve(numbers.size());
+  for (const std::size_t at : numbers) part.push_back(entry_at(starts_[at]));
   return part;
 }
 

@@ -16,7 +16,8 @@ class IndexImage {
 
   /// Git trusts what an entry says of a file only if the file is older.
   std::int64_t modified_ns() const { return modified_ns_; }
-  bool has_entries_as_new_as_itself() const;
+  /// Whether a later time would make git overlook a change to a file, in the second in which it saw that.
+  bool needs_its_time(const Fd& work_tree) const;
 
   std::vector<std::string> conflicted_paths() const;
 
@@ -38,6 +39,7 @@ class IndexImage {
   std::size_t count() const { return starts_.size() - 1; }
   std::uint32_t number_at(std::size_t offset, std::size_t size) const;
   std::uint32_t flags_at(std::uint32_t start) const;
+  IndexEntry entry_at(std::uint32_t start) const;
   std::string_view path_at(std::uint32_t start) const;
   /// The number of the first entry that does not come before the path.
   std::size_t first_from(std::string_view path) const;

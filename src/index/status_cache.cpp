@@ -1,18 +1,21 @@
 #include "index/status_cache.h"
 
 #include <algorithm>
-#include <future>
 
 #include "base/mapped.h"
 #include "base/text.h"
 #include "git/index_image.h"
 #include "git/state_fingerprint.h"
 #include "index/ignore_settings.h"
+#include "index/index_comparison.h"
 #include "index/staged_digest.h"
 #include "os/file_times.h"
 
 namespace banyan {
 namespace {
+
+/// Git compares each with every file.
+constexpr std::size_t most_paths_asked_about = 100;
 
 fs::path directory_of(const StatusQuery& query) { return normal_path(query.tree.directory / query.prefix); }
 
@@ -31,23 +34,30 @@ std::vector<std::string> nested_prefixes(const StatusQuery& query) {
   return nested;
 }
 
-/// Git tracks some files that its rules ignore, and the file table does not look at those.
-std::vector<fs::path> tracked_but_ignored(const StatusQuery& query, const std::stop_token& stop) {
-  std::vector<fs::path> files;
-  std::vector<std::string> prefixes = nested_prefixes(query);
-  prefixes.emplace_back();
-  for (const auto& prefix : prefixes) {
-    const fs::path directory = directory_of(query) / prefix;
-    // Of nested repositories, only a submodule's files count.
-    std::error_code error;
-    if (!prefix.empty() && !fs::exists(query.repository.work_tree / ".gitmodules", error)) continue;
-    const std::string listed =
-        query.git(directory)
-            .try_run({"ls-files", "-z", "--cached", "--ignored", "--exclude-standard"}, {.stop = stop})
-            .out;
-    for (const auto path : split(listed, '\0')) files.push_back(directory / path);
+struct Compared {
+  std::optional<std::vector<std::string>> suspects;
+  std::optional<std::vector<fs::path>> unwatched;  // nothing if they are not known
+};
+
+Compared compare_with_indexes(const StatusQuery& query, const NodePtr& directory) try {
+  if (!directory) return {};
+  std::vector<fs::path> unwatched;
+  const auto compare = [&](const Node& node, const fs::path& path, const Repository& repository) {
+    IndexComparison comparison = compare_with_index(node, path, repository);
+    for (const std::string& file : comparison.tracked_but_ignored) unwatched.push_back(path / file);
+    return std::move(comparison.suspects);
+  };
+  auto suspects = compare(*directory, directory_of(query), query.repository);
+  // Of nested repositories, only a submodule's files count.
+  const bool has_submodules = entry_exists(query.repository.work_tree / ".gitmodules");
+  for (const std::string& prefix : has_submodules ? nested_prefixes(query) : std::vector<std::string>()) {
+    const fs::path path = normal_path(directory_of(query) / prefix);
+    const NodePtr node = listed_directory(directory, prefix);
+    if (const auto nested = node ? repository_at(path) : std::nullopt) compare(*node, path, *nested);
   }
-  return files;
+  return {std::move(suspects), std::move(unwatched)};
+} catch (const Error&) {
+  return {};  // Git will say what is wrong.
 }
 
 }  // namespace
@@ -103,12 +113,12 @@ bool lies_at_or_in(std::string_view path, std::string_view outer) {
 /// The paths to ask git about; nothing if it must be asked about all.
 std::optional<std::vector<std::string>> paths_to_ask_about(const Node& before, const Node& after,
                                                            const std::vector<std::string>& nested) {
-  constexpr std::size_t most_paths = 100;
   std::vector<std::string> paths;
   bool all = before.listing->problems != after.listing->problems;
   for_each_change(&before, &after, [&](const std::string& path, const NodePtr& was, const NodePtr& is) {
     const std::string& name = (is ? is : was)->name;
-    all = all || name == ".gitignore" || name == ".gitattributes" || name == ".gitmodules" || paths.size() > most_paths;
+    all = all || name == ".gitignore" || name == ".gitattributes" || name == ".gitmodules" ||
+          paths.size() > most_paths_asked_about;
     const bool still_a_directory =
         was && is && was->listing && is->listing && was->listing->problems == is->listing->problems;
     const bool always_ignored = (!was || was->ignored) && (!is || is->ignored);
@@ -127,7 +137,8 @@ bool tree_held(const StatusQuery& query) { return query.tree_now().updates == qu
 
 /// With only their part of the index, if that is large. Nothing if that fails, as it would where a filter reads the
 /// index.
-std::optional<RepositoryStatus> status_from_part(const StatusQuery& query, const std::vector<std::string>& paths,
+std::optional<RepositoryStatus> status_from_part(const StatusQuery& query, const Git& git,
+                                                 const std::vector<std::string>& paths, StatusPart counting,
                                                  const std::stop_token& stop) try {
   constexpr std::uint64_t small_index = 128 << 10;
   const Repository& repository = query.repository;
@@ -143,10 +154,35 @@ std::optional<RepositoryStatus> status_from_part(const StatusQuery& query, const
   };
   std::string part =
       format_index(index.part_for(mapped(paths, from_top)), id_size, index.modified_ns() / 1'000'000'000);
-  return read_status_with_index(query.git(directory), paths, std::move(part), stop);
+  return read_status_with_index(git, paths, std::move(part), stop, counting);
 } catch (const Error& failure) {
   if (failure.kind() != ErrorKind::failed) throw;
   return std::nullopt;
+}
+
+RepositoryStatus status_at(const StatusQuery& query, const Git& git, const std::vector<std::string>& paths,
+                           StatusPart counting, const std::stop_token& stop) {
+  auto status = status_from_part(query, git, paths, counting, stop);
+  return status && status->warnings.empty() ? std::move(*status) : read_status(git, paths, stop, counting);
+}
+
+/// Git scans the tree only if many paths are suspect or staged.
+RepositoryStatus whole_status(const StatusQuery& query, std::optional<std::vector<std::string>> paths,
+                              const std::stop_token& stop) {
+  const Git git = query.git(directory_of(query));
+  if (paths && paths->size() <= most_paths_asked_about &&
+      !IgnoreSettings::read(query.caller, query.repository).ignore_case) {
+    const ProcessResult staged = git.try_run({"diff-index", "--cached", "--name-only", "-z", "--relative",
+                                              "--no-renames", "--ignore-submodules=none", "HEAD", "--"},
+                                             {.stop = stop});
+    for (const std::string_view path : split(staged.out, '\0')) paths->emplace_back(path);
+    // Git is still asked for the branch, and no path would mean all.
+    if (paths->empty()) paths->emplace_back(".gitignore");
+    if (staged.status == 0 && !staged.truncated && paths->size() <= most_paths_asked_about)
+      return status_at(query, git, *paths, StatusPart::whole, stop);
+  }
+  const bool is_top = directory_of(query) == query.repository.work_tree;
+  return read_status(git, is_top ? std::vector<std::string>() : std::vector<std::string>{"."}, stop);
 }
 
 /// False if the paths cannot be asked about alone, since git pairs the two ends of a rename only when it sees both.
@@ -162,11 +198,10 @@ bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std:
     if (intended || (!entry.original_path.empty() && (is_asked(entry.path) || is_asked(entry.original_path))))
       return false;
   }
-  auto part = status_from_part(query, paths, stop);
-  if (!part) part = read_status(query.git(directory_of(query)), paths, stop, StatusPart::uncounted);
-  if (!part->warnings.empty()) return false;
+  RepositoryStatus part = status_at(query, query.git(directory_of(query)), paths, StatusPart::uncounted, stop);
+  if (!part.warnings.empty()) return false;
   std::erase_if(status.entries, [&](const StatusEntry& entry) { return is_asked(entry.path); });
-  std::ranges::move(part->entries, std::back_inserter(status.entries));
+  std::ranges::move(part.entries, std::back_inserter(status.entries));
   std::ranges::sort(status.entries, {}, [](const StatusEntry& entry) {
     return std::tuple(entry.unstaged == FileState::untracked, entry.unstaged == FileState::conflicted,
                       std::string_view(entry.path));
@@ -222,20 +257,17 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
   }
 
   const Timestamp started = now();
-  auto unwatched =
-      std::async(std::launch::async | std::launch::deferred, [&] { return tracked_but_ignored(query, stop); });
-  const bool whole = directory_of(query) == query.repository.work_tree;
-  entry->status = read_status(query.git(directory_of(query)),
-                              whole ? std::vector<std::string>() : std::vector<std::string>{"."}, stop);
-  entry->unwatched = unwatched.get();
+  const Compared compared = compare_with_indexes(query, directory);
+  entry->status = whole_status(query, compared.suspects, stop);
+  entry->unwatched = compared.unwatched.value_or(std::vector<fs::path>());
   entry->premises = premises_now();
   const bool held =
       entry->premises.files.held_since(started, at_start.files) && entry->premises.have_indexes_of(at_start);
   // An ignored submodule is a directory that nothing watches.
-  const bool all_in_sight = std::ranges::none_of(entry->unwatched, [](const fs::path& path) {
-    std::error_code error;
-    return fs::is_directory(path, error) || fs::is_symlink(path, error);
-  });
+  const bool all_in_sight = compared.unwatched && std::ranges::none_of(entry->unwatched, [](const fs::path& path) {
+                              std::error_code error;
+                              return fs::is_directory(path, error) || fs::is_symlink(path, error);
+                            });
   if (all_in_sight && entry->status.warnings.empty() && held && tree_held(query)) {
     entry->directory = directory;
   }

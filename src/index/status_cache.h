@@ -22,7 +22,7 @@ struct StatusQuery {
 };
 
 /// Git alone decides what a status is. This remembers its last answer, and asks again only about the paths that the
-/// file table says have changed; or about everything, once git's own files have.
+/// file table says have changed; or, once git's own files have, about those that are staged or differ from the index.
 class StatusCache {
  public:
   RepositoryStatus status(const StatusQuery& query, const std::stop_token& stop);

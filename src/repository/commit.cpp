@@ -141,7 +141,7 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
                         session.record().narrowed
                             ? "Leave that to a session that can write there."
                             : "To commit there, add it as a writable project and run `banyan session fork`.");
-  const Git git = session.git(repository.directory);
+  const Git git = manner.git ? *manner.git : session.git(repository.directory);
   const RepositoryStatus status = read_status(git, paths, {}, StatusPart::uncounted);
   std::string untracked;
   if (paths.empty()) {

@@ -14,8 +14,10 @@ HookOptions hook_surroundings(const SessionScope& session);
 
 struct CommitManner {
   bool no_verify = false;
-  std::string reflog_action;       // in place of "commit"
-  std::optional<Customs> customs;  // if they are known already
+  std::string reflog_action;  // in place of "commit"
+  // If they are at hand already.
+  std::optional<Git> git;
+  std::optional<Customs> customs;
 };
 
 struct Committed {

@@ -29,7 +29,11 @@ Customs commit_customs(const SessionScope& session, const Git& git, const fs::pa
                   false};
   for (const std::string_view setting : split(found.out, '\0')) {
     if (setting == "core.hookspath\n/dev/null") continue;  // as `without_hooks` has set it
-    (setting.starts_with("commit.") ? customs.may_sign : customs.may_have_hooks) = true;
+    if (setting.starts_with("commit.")) {
+      customs.may_sign = setting != "commit.gpgsign\nfalse";
+    } else {
+      customs.may_have_hooks = true;
+    }
   }
   return customs;
 }

@@ -173,16 +173,18 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
                                      const std::function<void(const std::string&)>& progress) {
   SessionHost& host = session.host();
   std::vector<CommitStep> steps(plan.size());
-  std::vector<Customs> customs(plan.size());
+  std::vector<CommitManner> manners(plan.size());
   side_by_side(plan.size(), [&](std::size_t at) {
     const ScopedRepository& repository = plan[at].repository;
-    const Git git = without_hooks(session.git(repository.directory));
+    const Git git = without_hooks(manners[at].git.emplace(session.git(repository.directory)));
     steps[at] = {repository.name(), repository.directory, commit_at(git, "HEAD"),
                  git_line(git, {"write-tree", "--missing-ok"})};
-    customs[at] = commit_customs(session, git, repository.work_tree);
+    manners[at].customs = commit_customs(session, git, repository.work_tree);
   });
   // A hook may look at another repository, and a key may ask for its passphrase.
-  const bool at_once = std::ranges::all_of(customs, &Customs::ask_nothing) && are_apart(plan);
+  const bool at_once =
+      std::ranges::all_of(manners, [](const CommitManner& each) { return each.customs.value().ask_nothing(); }) &&
+      are_apart(plan);
   // The journal hangs on a stored copy of the scope, which is all that a recovery needs.
   SessionRecord record = session.record();
   record.id = new_id('s');
@@ -196,9 +198,10 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
   std::vector<Committed> made(plan.size());
   const auto commit = [&](std::size_t at) {
     if (!at_once) progress("committing in " + steps[at].name);
-    CommitManner manner{no_verify, reflog_action_of(journal->id())};
-    // Otherwise they are found again, since an earlier hook may have changed them.
-    if (at_once) manner.customs = customs[at];
+    // An earlier hook may have changed what was found.
+    CommitManner manner = at_once || at == 0 ? manners[at] : CommitManner();
+    manner.no_verify = no_verify;
+    manner.reflog_action = reflog_action_of(journal->id());
     try {
       made[at] = commit_changes(session, plan[at].repository, message, plan[at].paths, manner);
     } catch (const Error& cause) {

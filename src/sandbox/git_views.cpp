@@ -97,10 +97,15 @@ CarryingGit carrying_git(const SandboxPolicy& policy) {
   };
 }
 
-void exchange_git(const SandboxPolicy& policy, bool throws) {
+void carry_out_git(const SandboxPolicy& policy, bool throws) {
   if (policy.git.views == nullptr) return;
+  policy.git.views->exchange_within([&] { return places_of_repositories(policy); }, carrying_git(policy), throws);
+}
+
+void exchange_git(const SandboxPolicy& policy, bool throws) {
+  carry_out_git(policy, throws);
+  if (policy.git.views == nullptr || policy.direction.views.empty()) return;
   const CarryingGit git = carrying_git(policy);
-  policy.git.views->exchange_within([&] { return places_of_repositories(policy); }, git, throws);
   // A checkpoint holds a direction's view, which must therefore be there before the first command.
   for (const GitView& view : policy.direction.views) {
     if (entry_exists(view.git_dir) && (entry_exists(view.private_dir) || can_mount(policy)))

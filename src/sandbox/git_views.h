@@ -19,6 +19,8 @@ CarryingGit carrying_git(const SandboxPolicy& policy);
 /// Brings the scope's repositories and their views in step. It comes before each command, checkpoint and answer about
 /// git, and starts no process unless a pack is new. A failure becomes a notice, unless it is to be thrown.
 void exchange_git(const SandboxPolicy& policy, bool throws = false);
+/// The same as far as the repositories need it: a view that only lags behind may stay so.
+void carry_out_git(const SandboxPolicy& policy, bool throws = false);
 
 /// For a commit or a push of the user's kind: puts the user's hooks, name and signing back in the directory's view.
 /// Returns the view's git directory; empty if there is none.

@@ -14,19 +14,32 @@ let asked = 0;
 const freshStatusOf = (world, cwd) =>
   world.json(["status"], { cwd, env: { GIT_UNSEEN: `${++asked}` } }).repositories[0];
 
+const listedIn = ({ changes }) => changes.map(({ path, staged, unstaged }) => [path.split(":")[1], staged !== "unchanged", unstaged !== "unchanged"]);
+
+function listedByGit(world, cwd) {
+  const { stdout } = world.exec("git", ["--no-optional-locks", "status", "--porcelain", "-z", "-uall", "."], { cwd });
+  const entries = [...stdout.matchAll(/([^RC][^R]) ([^\0]+)\0|(..) ([^\0]+)\0[^\0]+\0/gy)].map((found) => found.filter(Boolean));
+  return entries.map(([, code, path]) => [path.slice(cwd.length - "app".length), !" ?".includes(code[0]), code[1] !== " "]);
+}
+
 /** An answer is kept only once git's files have been still for a moment. */
 async function settle(world, cwd) {
   await sleep(70);
   statusOf(world, cwd);
 }
 
-for (const [seed, cwd] of [
+/** Of a large index, git gets only a part. */
+const FILLER = Object.fromEntries(Array.from({ length: 600 }, (_, number) => [`many/${"n".repeat(200)}${number}`, ""]));
+
+for (const [seed, cwd, more] of [
   [1, "app"],
   [2, "app/a"],
+  [3, "app", FILLER],
+  [4, "app/a", FILLER],
 ]) {
-  test(`through random changes the status in ${cwd} is what git says when asked afresh`, async (t) => {
+  test(`through random changes the status in ${cwd}${more ? " of many files" : ""} is what git says when asked afresh`, async (t) => {
     const world = createWorld(t);
-    world.repo("app", { "a/x": "1", "a/b/y": "2", "a.log": "3", z: "4" });
+    world.repo("app", { "a/x": "1", "a/b/y": "2", "a.log": "3", z: "4", ...more });
     let state = seed;
     const pick = (items) => items[(state = (state * 48271) % 0x7fffffff) % items.length];
     const name = () => pick(["a/x", "a/b", "a/b/y", "a/b/new", "a/n.log", "a/é *", "a.log", "z"]);
@@ -44,6 +57,8 @@ for (const [seed, cwd] of [
       () => git("add", pick(["--force", "--intent-to-add"]), name()),
       () => git("mv", name(), name()),
       () => git("commit", "--message", "Change"),
+      () => git("update-index", pick(["--chmod=+x", "--assume-unchanged", "--no-assume-unchanged"]), name()),
+      () => git("status"),
     ];
     const seen = new Set();
     for (let round = 0; round < 60; round++) {
@@ -55,6 +70,7 @@ for (const [seed, cwd] of [
       }
       const status = statusOf(world, cwd);
       assert.deepEqual(status, freshStatusOf(world, cwd), `round ${round}`);
+      assert.deepEqual(listedIn(status), listedByGit(world, cwd), `round ${round}`);
       seen.add(JSON.stringify(status));
     }
     assert.ok(seen.size > 10);

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
-#include "git/index_file.h"
+#include "git/index_image.h"
 #include "git/reftable.h"
 #include "governance/knowledge_markdown.h"
 #include "governance/spec_merge.h"
@@ -129,6 +129,10 @@ void fuzz_git_index(std::string_view input) {
   require(std::ranges::equal(entries, again, &IndexEntry::stages_same) &&
               std::ranges::equal(entries, again, {}, &IndexEntry::path, &IndexEntry::path),
           "an index that is written reads the same");
+
+  const IndexImage image(std::string(own), 20, 0, [shared](const std::string&) { return std::string(shared); });
+  const IndexEntries part = image.part_for({entries.empty() ? "a" : entries.back().path});
+  parse_index(image.with(part, {}), 20, nullptr);
 }
 
 void fuzz_reftable(std::string_view input) { parse_reftables({std::string(input)}); }

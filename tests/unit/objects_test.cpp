@@ -173,6 +173,17 @@ TEST_F(Objects, AreStoredOnceAndCompressed) {
   EXPECT_LT(own_bytes(), megabyte);
 }
 
+TEST_F(Objects, AnInsertionIntoALargeFileCostsLittle) {
+  std::string content = noise(3 * megabyte, 1);
+  for (int version = 0; version < 3; ++version) {
+    ObjectBatch batch(store());
+    const ObjectId id = add_file(batch, write("large", content.insert(100, "inserted")));
+    batch.commit();
+    EXPECT_TRUE(store().read(id) == content);
+  }
+  EXPECT_LT(own_bytes(), megabyte * 9 / 2);
+}
+
 TEST_F(Objects, MissingOrDamagedDataIsAnErrorAndIsStoredAgain) {
   const std::string content = noise(100'000, 1);
   const ObjectId id = ObjectId::of(content);

@@ -272,8 +272,8 @@ TEST_F(Removing, FreesThePathAtOnceAndTheDiskSoonAfter) {
 TEST_F(Removing, AsksGitOnlyForTheStatus) {
   open("x");
   const Texts gits = gits_during([&] { direction("remove", {{"name", "x"}}); });
-  EXPECT_THAT(
-      gits, testing::Each(testing::ContainsRegex(" status --porcelain=v2| --cached --ignored| rev-list --left-right")));
+  EXPECT_THAT(gits, testing::Each(
+                        testing::ContainsRegex(" status --porcelain=v2| diff-index --cached| rev-list --left-right")));
 }
 
 TEST_F(Removing, KeepsIgnoredFilesBesideTrackedOnesAndNotThose) {

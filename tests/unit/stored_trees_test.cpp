@@ -1,77 +1,17 @@
 #include "git/objects/stored_trees.h"
 
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include <random>
-
-#include "base/text.h"
-#include "git/trees.h"
-#include "os/delete_tree.h"
+#include "beside_git.h"
 
 namespace banyan {
 namespace {
 
-/// Banyan's own reading and writing of objects, beside git's. The parameter is the repository's hash.
-class ObjectsAtHand : public testing::TestWithParam<const char*> {
- protected:
-  void SetUp() override {
-    std::string name = fs::temp_directory_path() / "banyan-trees-XXXXXX";
-    top = fs::canonical(mkdtemp(name.data()));
-    shell(fmt::format("git init -qb main --object-format={}; git commit -q --allow-empty -m first", GetParam()));
-  }
-  void TearDown() override { delete_tree(top); }
-
-  Environment env() const {
-    return {{"PATH", "/usr/bin:/bin"},
-            {"HOME", top},
-            {"EMAIL", "a@example.invalid"},
-            {"GIT_AUTHOR_NAME", "A"},
-            {"GIT_COMMITTER_NAME", "A"}};
-  }
-  std::string shell(const std::string& script) const {
-    const ProcessResult result = run_process({{"sh", "-ec", script}, top, env()});
-    EXPECT_EQ(result.status, 0) << script << '\n' << result.err;
-    return std::string(trim(result.out));
-  }
-  Git only_git() const { return {top, {top, 022, env()}, run_process}; }
-  Git with_files() {
-    const auto counting = [this](const Command& command, const RunOptions& options) {
-      ++calls;
-      return run_process(command, options);
-    };
-    return Git(top, {top, 022, env()}, counting).with_object_files(top / ".git");
-  }
-
-  static std::string listed(const std::vector<TreeChange>& changes) {
-    std::string text;
-    for (const auto& [path, before, after] : changes)
-      text += fmt::format("{} {} {} {} {}\n", path, before.mode, before.id, after.mode, after.id);
-    return text;
-  }
-
-  fs::path top;
-  int calls = 0;
-};
+class ObjectsAtHand : public BesideGit {};
 
 TEST_P(ObjectsAtHand, RandomEditsGiveGitsTreesAndDifferences) {
-  // Names that sort differently as files and as folders.
-  const std::vector<std::string> names{"a", "a.b", "a-", "a0", "b"};
-  const std::vector<std::string> modes{"100644", "100755", "120000", "160000"};
-  const std::vector<std::string> blobs{shell("echo 1 | git hash-object -w --stdin"),
-                                       shell("echo 2 | git hash-object -w --stdin")};
   std::mt19937 random(5);
   std::string tree = shell("git rev-parse HEAD^{tree}");
   for (int round = 0; round < 40; ++round) {
-    GitEntries edits;
-    for (int count = 0; count < 6; ++count) {
-      std::string path = names[random() % names.size()];
-      while (random() % 2 == 0) path += '/' + names[random() % names.size()];
-      const auto is_in_the_way = [&](const auto& other) { return paths_overlap(other.first, path); };
-      if (std::ranges::any_of(edits, is_in_the_way)) continue;
-      edits[path] = random() % 4 == 0 ? GitEntry{} : GitEntry{modes[random() % modes.size()], blobs[random() % 2]};
-    }
+    const GitEntries edits = random_edits(random);
     const Git git = with_files();
     const std::string edited = StoredTrees(git).with(tree, edits);
     const ScratchIndex index(only_git(), top / ".git", tree);

@@ -9,7 +9,8 @@
 
 namespace banyan {
 
-DirectionCard card_of(Request& request, const Workspace& workspace, const Direction& direction) {
+DirectionCard card_of(Request& request, const Workspace& workspace, const Direction& direction,
+                      const std::function<bool(const Worktree&)>& is_wanted) {
   DirectionCard card{.direction = direction,
                      .running = request.services().sessions.at_work(direction.id, Sessions::Counting::connected_too)};
   if (direction.state != DirectionState::ready) return card;
@@ -29,9 +30,11 @@ DirectionCard card_of(Request& request, const Workspace& workspace, const Direct
   card.inside = target->inside;
   card.gits = std::make_shared<OwnGits>(target->inside);
   OwnGits mainline(target->mainline);
-  card.standings.resize(direction.worktrees.size());
-  side_by_side(direction.worktrees.size(), [&](std::size_t at) {
-    card.standings[at] = request.services().standings.of(mainline, *card.gits, direction.worktrees[at], request.stop());
+  std::vector<Worktree> trees = direction.worktrees;
+  if (is_wanted) std::erase_if(trees, std::not_fn(is_wanted));
+  card.standings.resize(trees.size());
+  side_by_side(trees.size(), [&](std::size_t at) {
+    card.standings[at] = request.services().standings.of(mainline, *card.gits, trees[at], request.stop());
   });
   return card;
 }

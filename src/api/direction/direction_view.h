@@ -20,7 +20,8 @@ struct DirectionCard {
 };
 
 /// Leaves out conflicts with other directions.
-DirectionCard card_of(Request& request, const Workspace& workspace, const Direction& direction);
+DirectionCard card_of(Request& request, const Workspace& workspace, const Direction& direction,
+                      const std::function<bool(const Worktree&)>& is_wanted = {});
 
 BOOST_DESCRIBE_ENUM(DirectionState, isolating, ready, removing);
 

@@ -8,6 +8,7 @@
 #include "repository/commit_customs.h"
 #include "repository/own_gits.h"
 #include "sandbox/backend.h"
+#include "sandbox/git_views.h"
 #include "session/sessions.h"
 #include "turn/captured_scope.h"
 #include "turn/turn.h"
@@ -47,7 +48,7 @@ MergeSide merge_side(const SessionScope& session, const std::string& title) {
   return {
       [gits](const fs::path& directory) { return gits->in(directory); },
       [gits](const fs::path& work_tree) { return gits->status(work_tree); },
-      [session] { session.exchange_git(); },
+      [policy = session.sandbox_policy()] { carry_out_git(policy); },
       [session, gits](const fs::path& work_tree) { return commit_customs(session, gits->in(work_tree), work_tree); },
       [session](const fs::path& directory) { return users_git(session, directory); },
       session.boundary(),

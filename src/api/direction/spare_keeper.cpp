@@ -64,7 +64,10 @@ void SpareKeeper::work(const std::stop_token& stop) {
   while (due_.wait(lock, stop, [&] { return next() != wishes_.end(); }) && !stop.stop_requested()) {
     Wish& wish = next()->second;
     const Wish begun = wish;
-    wish = {.seen_at = now()};
+    wish.user.caller.env.clear();
+    wish.due_at = 0;
+    wish.opened = false;
+    wish.seen_at = now();
     lock.unlock();
     std::string problem;
     try {

@@ -125,14 +125,14 @@ void WorkPatch::add_mainline(const SessionScope& session) {
 }
 
 void WorkPatch::add_direction(const Workspace& workspace, const Direction& direction) {
-  const DirectionCard card = card_of(request_, workspace, direction);
+  const DirectionCard card = card_of(request_, workspace, direction, [&](const Worktree& tree) {
+    return wanted_.empty() || std::ranges::any_of(wanted_, std::bind_front(paths_overlap, tree.path));
+  });
   OwnGits mainline(mainline_session(request_, workspace));
   std::vector<WorktreeDiff> diffs(card.standings.size());
   side_by_side(diffs.size(), [&](std::size_t at) {
     const WorktreeStanding& standing = card.standings[at];
-    const bool is_wanted =
-        wanted_.empty() || std::ranges::any_of(wanted_, std::bind_front(paths_overlap, standing.tree.path));
-    if (is_wanted && standing.problem.empty() && standing.work.commit != standing.tree.base_commit)
+    if (standing.problem.empty() && standing.work.commit != standing.tree.base_commit)
       diffs[at] = diff_of_work(mainline, *card.gits, standing, request_.stop());
   });
   for (std::size_t at = 0; at < diffs.size(); ++at) {

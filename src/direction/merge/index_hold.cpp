@@ -92,7 +92,7 @@ void IndexHold::write(const char* name, std::string_view bytes, std::int64_t mod
   if (modified_ns != 0) set_modified(file, modified_ns);
 }
 
-void IndexHold::change_part(const Git& git, const std::vector<TreeChange>& staged,
+void IndexHold::change_part(const Git& git, const fs::path& work_tree, const std::vector<TreeChange>& staged,
                             const std::vector<TreeChange>& changes, const std::function<void(const Git&)>& work) const {
   std::vector<std::string> paths = paths_of(changes);
   std::ranges::move(paths_of(staged), std::back_inserter(paths));
@@ -118,8 +118,7 @@ void IndexHold::change_part(const Git& git, const std::vector<TreeChange>& stage
     after = parse_index(bytes, id_size, nullptr);
     modified_ns = written->modified_ns;
   }
-  // With a later time, git would trust an entry whose file was changed in the second in which it saw it.
-  if (index.has_entries_as_new_as_itself()) modified_ns = index.modified_ns();
+  if (index.needs_its_time(open_canonical(work_tree))) modified_ns = index.modified_ns();
   write(held_index_lock, index.with(part, after), modified_ns);
   publish(held_index_lock);
 }

@@ -22,8 +22,8 @@ class IndexHold {
   void change(const Git& git, const std::function<void(const Git&)>& work) const;
   /// The same for work that touches only the paths of `changes`, after `staged` has been staged. Git gets just their
   /// part of the index, and is not started if there are no changes.
-  void change_part(const Git& git, const std::vector<TreeChange>& staged, const std::vector<TreeChange>& changes,
-                   const std::function<void(const Git&)>& work) const;
+  void change_part(const Git& git, const fs::path& work_tree, const std::vector<TreeChange>& staged,
+                   const std::vector<TreeChange>& changes, const std::function<void(const Git&)>& work) const;
 
   /// Makes an earlier copy the index again.
   void replace_with(const fs::path& copy) const;

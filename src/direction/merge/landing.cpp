@@ -128,7 +128,7 @@ void Landing::advance() const {
   for_each_mainline([&](const Held& held) {
     const MergeStep& step = held.step;
     held.index.change_part(
-        held.git, {}, tree_changes(held.git, step.mainline_from, step.mainline_to),
+        held.git, step.worktree.mainline, {}, tree_changes(held.git, step.mainline_from, step.mainline_to),
         [&](const Git& git) { checkout_of(held, git).advance(step.mainline_from, step.mainline_to); });
     move_branch(held, step.mainline_from, step.mainline_to);
   });

@@ -21,6 +21,8 @@
 namespace banyan {
 namespace {
 
+bool may_have_hooks(const RepositoryMerge& merge) { return merge.needed && merge.customs.may_have_hooks; }
+
 class Merger {
  public:
   Merger(const MergeHost& host, const MergeRequest& request)
@@ -35,9 +37,12 @@ class Merger {
     try {
       find_customs();
       pass_work_through_hooks();
+      // Any git in the direction after the staging makes its view copy the new index.
+      const bool commits_need_files = plan_.has_conflicts() || std::ranges::any_of(plan_.repositories, may_have_hooks);
+      if (!commits_need_files) make_commits();
       stage();
       if (plan_.has_conflicts()) mediate();
-      make_commits();
+      if (commits_need_files) make_commits();
       verify();
       land();
     } catch (const std::exception& failure) {

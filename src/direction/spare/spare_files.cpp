@@ -77,7 +77,9 @@ class SpareUpdater {
     const std::vector<TreeChange> changes = tree_changes(git, made_at, *head);
     if (changes.size() > most_paths_in_part || std::ranges::any_of(changes, is_attributes_file, &TreeChange::path))
       return false;
-    IndexHold(tree_.git_dir).change_part(git, {}, changes, [&](const Git& held) { check_out_changes(held, changes); });
+    IndexHold(tree_.git_dir).change_part(git, tree_.path, {}, changes, [&](const Git& held) {
+      check_out_changes(held, changes);
+    });
     return true;
   } catch (const Error& failure) {
     if (failure.kind() != ErrorKind::failed) throw;
