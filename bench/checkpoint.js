@@ -6,6 +6,7 @@ import {
   CORPUS_ROOTS,
   banyan,
   corpus,
+  median,
   PEER_COLUMNS,
   peerRow,
   printTable,
@@ -65,12 +66,15 @@ await withScratch((scratch) => {
   const create = [...ours, "checkpoint", "create"];
   const rows = [PEER_COLUMNS];
 
-  run(inEach(scratch, "git ls-files -z | xargs -0 cat >/dev/null 2>&1 || true; cat .git/objects/pack/* >/dev/null"), {
-    cwd,
+  const warm = "git ls-files -z | xargs -0 cat >/dev/null 2>&1 || true; cat .git/objects/pack/* >/dev/null";
+  const firsts = Array.from({ length: 3 }, () => {
+    run([banyan, "daemon", "stop"]);
+    fs.rmSync(process.env.BANYAN_HOME ?? "", { recursive: true, force: true });
+    run(inEach(scratch, warm), { cwd });
+    run(["sync"]);
+    run([banyan, "workspace", "create", "linux", ...CORPUS_ROOTS], { cwd });
+    return timeOnce(() => run(create));
   });
-  run(["sync"]);
-  run([banyan, "workspace", "create", "linux", ...CORPUS_ROOTS], { cwd });
-  const first = timeOnce(() => run(create));
   const firstDisk = newDisk(process.env.BANYAN_HOME ?? "");
 
   const turn = CORPUS_ROOTS.flatMap((root) => {
@@ -117,7 +121,7 @@ await withScratch((scratch) => {
   const shadows = path.join(scratch, "shadows");
   const inShadow = 'git init -q --bare "$own"; export GIT_DIR="$own" GIT_WORK_TREE=.; git add -A; git write-tree';
   const shadow = timeOnce(() => run(inEach(shadows, inShadow), { cwd }));
-  rows.push(peerRow("First checkpoint", "a shadow repository", shadow, first));
+  rows.push(peerRow("First checkpoint", "a shadow repository", shadow, median(firsts)));
   rows.push(["New disk for it", "a shadow repository", newDisk(shadows), firstDisk, ""]);
   printTable("Checkpoints", rows);
 });

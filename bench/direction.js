@@ -42,6 +42,7 @@ const ROWS = {
     ["`direction new` and its first turn, with a spare", "spareOpening", "`worktree add`", "gitAdd", 1 / 20],
     ["The same, after a commit in each mainline", "movedOpening", "`worktree add`", "gitAdd", 1 / 20],
     ["The same, without a spare", "opening", "`worktree add`", "gitAdd", 0.9],
+    ["`direction new` alone, without a spare", "new", "`worktree add`", "gitAdd", 0.75],
     ["`direction merge` of one new file each", "merge", "`add`, `commit` and `merge`", "gitMerge", 1 / 2],
     ["Its dry run", "dryRun", "`add`, `commit` and `merge`", "gitMerge", 1 / 2],
     ["`direction list` after an edit", "list", "`status` in each checkout", "gitStatus"],

@@ -15,9 +15,7 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
   }
   Checkpoint checkpoint{.created_at = now()};
   std::vector<FileTree> trees(roots.size());
-  in_parallel(roots.size(), [&](const NextJob& next) {
-    while (const auto job = next()) trees[*job] = tables_.current(source.boundary, *roots[*job]);
-  });
+  side_by_side(roots.size(), [&](std::size_t at) { trees[at] = tables_.current(source.boundary, *roots[at]); });
 
   // No collection can run while the batch is open, and by then the lease protects what was captured.
   ObjectBatch batch(objects);
@@ -25,11 +23,16 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
   const CaptureStore store{objects, batch, tables_, stamps_directory_};
   std::map<fs::path, std::shared_ptr<const RootCapture>> captures;
   std::vector<fs::path> places;
-  for (std::size_t i = 0; i < roots.size(); ++i) {
-    const Root& root = *roots[i];
-    const Remembered earlier = remembered(root.path);
-    const auto& captured = captures[root.path] = std::make_shared<RootCapture>(
-        capture_root(source, root, trees[i], store, *earlier.capture, earlier.losses == losses));
+  std::vector<RootCapture> root_captures(roots.size());
+  const auto capture_files = [&](std::size_t at) {
+    const Remembered earlier = remembered(roots[at]->path);
+    root_captures[at] = capture_root(source, *roots[at], trees[at], store, *earlier.capture, earlier.losses == losses);
+  };
+  // Each reads its files on all cores, and a second fills the gaps of the first.
+  side_by_side(roots.size(), capture_files, 2);
+  for (std::size_t at = 0; at < roots.size(); ++at) {
+    const Root& root = *roots[at];
+    const auto& captured = captures[root.path] = std::make_shared<RootCapture>(std::move(root_captures[at]));
     checkpoint.roots.push_back(captured->root);
     for (const std::string& prefix : captured->top->repositories) places.push_back(normal_path(root.path / prefix));
   }
@@ -40,7 +43,7 @@ Checkpoint Capturer::capture(const CaptureSource& source, ObjectStore& objects) 
     const Remembered earlier = remembered(git_dirs[at] / ".git");
     git_captures[at] = capture_git_directory(source, git_dirs[at], store, *earlier.capture, earlier.losses == losses);
   };
-  side_by_side(git_dirs.size(), capture_git, parallel_limit());
+  side_by_side(git_dirs.size(), capture_git);
   for (std::optional<RootCapture>& captured : git_captures) {
     if (!captured) continue;
     const fs::path directory = captured->root.path;

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "checkpoint/left_out.h"
 #include "git/packs.h"
+#include "os/memory.h"
 
 namespace banyan {
 namespace {
@@ -94,6 +95,9 @@ void store_file(SurveyedEntry& entry, const Survey& survey, const std::string& p
 
 void store_unread(const Survey& survey, ObjectBatch& batch) {
   constexpr std::size_t run = 16;  // neighbours mostly lie together in a pack too
+  constexpr std::size_t many_files = 1000;
+  std::optional<ReusedPages> pages;
+  if (survey.unread.size() > many_files) pages.emplace();
   in_parallel((survey.unread.size() + run - 1) / run, [&](const NextJob& next) {
     while (const auto job = next()) {
       for (std::size_t i = *job * run; i < std::min((*job + 1) * run, survey.unread.size()); ++i) {

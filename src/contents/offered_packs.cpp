@@ -68,13 +68,14 @@ bool OfferedPacks::may_have(const ObjectId& id) {
 
 std::optional<ObjectPlace> OfferedPacks::find(const ObjectId& id, std::string_view content) {
   const auto all = candidates();
-  const std::size_t first = last_match_;
+  thread_local std::size_t last_match = 0;  // a thread reads one root's files, so the next one is likely there too
+  const std::size_t first = last_match;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::size_t tried = (first + i) % all.size();
     const auto offset = all[tried]->index.find(id.raw());
     const LinkedPackPtr pack = offset ? link(*all[tried]) : nullptr;
     if (!pack || !pack->file || unpack_blob(pack->file, *offset) != content) continue;
-    last_match_ = tried;
+    last_match = tried;
     return ObjectPlace{id, content.size(), pack->number, *offset};
   }
   return std::nullopt;

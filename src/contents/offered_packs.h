@@ -38,7 +38,6 @@ class OfferedPacks {
   std::set<fs::path> offered_;
   std::vector<fs::path> unopened_;
   std::vector<std::shared_ptr<Candidate>> candidates_;
-  std::atomic<std::size_t> last_match_ = 0;  // files come root by root, so the next one is likely there too
   std::set<std::string> notices_;
 };
 

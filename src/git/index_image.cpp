@@ -138,7 +138,7 @@ bool IndexImage::needs_its_time(const Fd& work_tree) const {
     const IndexEntry entry = entry_at(start);
     const auto file = try_status(work_tree, entry.path);
     return file && file->modified_ns / second_ns == entry.modified_second() &&
-           !(entry.has_seen(*file) && file->modified_ns < modified_ns_);
+           (!entry.has_seen(*file) || file->modified_ns >= modified_ns_);
   });
 }
 

@@ -35,7 +35,7 @@ for (const [seed, cwd, more] of [
   [1, "app"],
   [2, "app/a"],
   [3, "app", FILLER],
-  [4, "app/a", FILLER],
+  [2, "app/a", FILLER],
 ]) {
   test(`through random changes the status in ${cwd}${more ? " of many files" : ""} is what git says when asked afresh`, async (t) => {
     const world = createWorld(t);

@@ -26,6 +26,14 @@ constexpr Timestamp unused_spare_kept_ms = 14 * milliseconds_a_day;
 
 }  // namespace
 
+void SpareKeeper::Wish::mark_seen() {
+  user.caller.env.clear();
+  due_at = 0;
+  seen_at = now();
+  opened = false;
+  problem.clear();
+}
+
 bool SpareKeeper::is_switched_on(const Workspace& workspace) const {
   return Settings::of_user(services_.directories, workspace.name).flag("directions.spare").value_or(true);
 }
@@ -64,10 +72,7 @@ void SpareKeeper::work(const std::stop_token& stop) {
   while (due_.wait(lock, stop, [&] { return next() != wishes_.end(); }) && !stop.stop_requested()) {
     Wish& wish = next()->second;
     const Wish begun = wish;
-    wish.user.caller.env.clear();
-    wish.due_at = 0;
-    wish.opened = false;
-    wish.seen_at = now();
+    wish.mark_seen();
     lock.unlock();
     std::string problem;
     try {
@@ -83,7 +88,7 @@ void SpareKeeper::work(const std::stop_token& stop) {
 void SpareKeeper::make_now(const SpareUser& user, const std::stop_token& stop) {
   see_to(user, true, Priority::normal, stop);
   const std::lock_guard lock(mutex_);
-  wishes_[user.workspace_id] = {.seen_at = now()};
+  wishes_[user.workspace_id].mark_seen();
 }
 
 void SpareKeeper::see_to(const SpareUser& user, bool opened, Priority priority, const std::stop_token& stop) {

@@ -64,6 +64,8 @@ class SpareKeeper {
     Timestamp seen_at = 0;
     bool opened = false;
     std::string problem;
+
+    void mark_seen();
   };
 
   void work(const std::stop_token& stop);

@@ -25,19 +25,24 @@ void announce_hooks(const MergeRequest& request, const MergeStep& step) {
 
 /// What has happened in one work tree.
 struct HookNews {
-  std::string merged_from;  // where its branch was, if it has received a merge
+  bool merged = false;
   bool committed = false;
-  bool may_have_hooks = true;
 };
+
+/// That is how hooks find what has changed, and how people take a merge back.
+void set_orig_head(const MergeHost& host, const MergeSide& side, const fs::path& directory,
+                   const std::string& commit) try {
+  if (!try_set_orig_head(repository_at(directory).value(), commit))
+    side.git(directory).run({"update-ref", "--no-deref", "ORIG_HEAD", commit});
+} catch (const std::exception& failure) {
+  host.notice(fmt::format("warning: ORIG_HEAD could not be set in {}: {}", directory.string(), failure.what()));
+}
 
 void tell_hooks(const MergeHost& host, const MergeRequest& request, const MergeSide& side, const fs::path& directory,
                 const MergeStep& step, const HookNews& news, const std::function<void()>& before_any) try {
-  // That is how hooks find what has changed, and how people take a merge back.
-  if (!news.merged_from.empty() && !try_set_orig_head(repository_at(directory).value(), news.merged_from))
-    side.git(directory).run({"update-ref", "--no-deref", "ORIG_HEAD", news.merged_from});
-  if (!news.may_have_hooks || (news.merged_from.empty() && !news.committed)) return;
+  if (!news.merged && !news.committed) return;
   const UserHooks hooks = hooks_in(request, side, directory, step.worktree.name);
-  const bool of_merge = !news.merged_from.empty() && hooks.has("post-merge");
+  const bool of_merge = news.merged && hooks.has("post-merge");
   const bool of_commit = news.committed && hooks.has("post-commit");
   if (!of_merge && !of_commit) return;
   before_any();
@@ -148,8 +153,10 @@ void tell_mainline_hooks(const MergeHost& host, const MergeRequest& request, con
   for (const RepositoryMerge& merge : plan.repositories) {
     const MergeStep& step = merge.step;
     if (!step.moves_mainline()) continue;
-    tell_hooks(host, request, host.mainline, step.worktree.mainline, step,
-               {step.mainline_from, merge.concluded_by_commit, merge.mainline_customs.may_have_hooks}, before_any);
+    set_orig_head(host, host.mainline, step.worktree.mainline, step.mainline_from);
+    if (!merge.mainline_customs.may_have_hooks) continue;
+    tell_hooks(host, request, host.mainline, step.worktree.mainline, step, {true, merge.concluded_by_commit},
+               before_any);
   }
 }
 
@@ -158,9 +165,11 @@ void tell_direction_hooks(const MergeHost& host, const MergeRequest& request, co
     const MergeStep& step = merge.step;
     if (step.result.empty()) continue;
     HookNews news{.committed = !merge.work.files.empty() && !request.commits.squash};
-    if (plan.kind == MergeKind::sync) news = {step.head, news.committed || merge.concluded_by_commit};
-    news.may_have_hooks = merge.customs.may_have_hooks;
-    tell_hooks(host, request, host.inside, step.worktree.path, step, news, [] {});
+    if (plan.kind == MergeKind::sync) {
+      set_orig_head(host, host.inside, step.worktree.path, step.head);
+      news = {true, news.committed || merge.concluded_by_commit};
+    }
+    if (merge.customs.may_have_hooks) tell_hooks(host, request, host.inside, step.worktree.path, step, news, [] {});
   }
 }
 

@@ -1,5 +1,6 @@
 #include "git/objects/pack_reader.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "git/objects/deflate.h"
@@ -99,7 +100,8 @@ std::optional<PackEntry> read_pack_entry(const Fd& pack, std::uint64_t offset, c
 
   // An entry does not say where it ends: try what suits text, then what suits anything.
   const std::size_t start = stored.size() - cursor.rest.size() + zlib_header_size;
-  for (const std::size_t length : {start + (size / 2) + 512, start + size + (size / 8) + 512}) {
+  for (const std::size_t length :
+       {start + std::min((size / 2) + 512, (size / 4) + 8192), start + size + (size / 8) + 512}) {
     if (length > stored.size()) stored = bytes_at(pack, offset, length);
     if (stored.size() < start) return std::nullopt;
     if (auto data = inflated(std::string_view(stored).substr(start), size)) {
@@ -156,8 +158,8 @@ std::optional<std::uint64_t> PackIndex::find(std::string_view id) const {
     (id < bytes_at(file_, pack_index_ids_start + (middle * id_size_), id_size_) ? high : low) = middle;
   }
   const std::string ids = bytes_at(file_, pack_index_ids_start + (low * id_size_), (high - low) * id_size_);
-  for (std::size_t at = 0; at < ids.size(); at += id_size_) {
-    if (ids.compare(at, id_size_, id) == 0) return offset_of(low + (at / id_size_));
+  for (std::size_t at = ids.find(id); at != std::string::npos; at = ids.find(id, at + 1)) {
+    if (at % id_size_ == 0) return offset_of(low + (at / id_size_));
   }
   return std::nullopt;
 }

@@ -9,7 +9,7 @@ import { copiesOf, gitState, verifyWith } from "../support/merges.js";
 import { eventually } from "../support/world.js";
 
 // A merge has some hundred steps.
-const [EARLY_STRIDE, LANDING_STRIDE] = [sampled(167), sampled(43)];
+const [WIDE_STRIDE, CLOSE_STRIDE] = [sampled(167), sampled(43)];
 
 function threeProjects(t) {
   const files = { "a.txt": "old\n", "m.txt": "old\n", "z.txt": "old\n", "mine.txt": "old\n" };
@@ -41,7 +41,8 @@ for (const errno of [undefined, "ENOSPC"]) {
     commit(mainlines[0], verifyWith("echo verified > a.txt; rm m.txt; touch junk"));
     const calls = await interruptEachStep(world, {
       errno,
-      stride: () => (errno ? EARLY_STRIDE : outcomes.has(true) ? LANDING_STRIDE : EARLY_STRIDE),
+      // A merge gets past some failures, so those are sampled closely until one has stopped it.
+      stride: () => ((errno ? !outcomes.has(false) : outcomes.has(true)) ? CLOSE_STRIDE : WIDE_STRIDE),
       prepare: (step) => {
         edit(`step ${step}\n`);
         commit(mainlines[1], { "later.txt": `${step}\n` });
