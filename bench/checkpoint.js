@@ -56,8 +56,11 @@ function turnBesideModules(scratch) {
     return cwd;
   });
   run(["sync"]);
-  const turnIn = (/** @type {string} */ cwd) => timeCommand([banyan, "run", "--", ...appendTo(["src/0/0.js"])], { cwd, runs: 101 });
-  return peerRow("A turn beside a `node_modules` of 100,000 files", "the same without it", turnIn(alone), turnIn(beside));
+  const turnIn = (/** @type {string} */ cwd) => timeCommand([banyan, "run", "--", ...appendTo(["src/0/0.js"])], { cwd, runs: 9 });
+  // By turns, since the machine's speed drifts by more than the difference.
+  const rounds = Array.from({ length: 15 }, () => [alone, beside].map(turnIn));
+  const [without, withModules] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
+  return peerRow("A turn beside a `node_modules` of 100,000 files", "the same without it", without, withModules);
 }
 
 await withScratch((scratch) => {
