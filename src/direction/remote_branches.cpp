@@ -142,10 +142,13 @@ void set_upstream(const Worktree& tree, const std::string& branch, const RemoteB
 std::optional<RemoteBranch> fetch_teammates_work(const Direction& direction, const Worktree& tree,
                                                  const SandboxPolicy& policy, const std::stop_token& stop) {
   const Git git = carrying_git(tree, policy);
-  if (answer_of(git, {"for-each-ref", "--count=1", "refs/remotes/*/" + tree.branch}).empty()) return std::nullopt;
+  const bool follows_own_name =
+      answer_of(git, {"config", "--get", "branch." + tree.branch + ".merge"}) == branch_ref(tree);
+  if (!follows_own_name && answer_of(git, {"for-each-ref", "--count=1", "refs/remotes/*/" + tree.branch}).empty())
+    return std::nullopt;
   const RemoteBranch known{push_remote(git, tree), tree.branch};
   const std::string last_seen = commit_at(git, known.tracking_ref());
-  if (last_seen.empty()) return std::nullopt;
+  if (last_seen.empty() && !follows_own_name) return std::nullopt;
   RemoteBranch found = fetch_branch(direction, tree, known, policy, stop);
   if (found.commit.empty() || is_ancestor(git, found.commit, branch_tip(git, tree.branch))) return std::nullopt;
   // What the branch itself once had was rewritten here on purpose, and must not come back.

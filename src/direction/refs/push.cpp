@@ -115,9 +115,10 @@ void carry_out(Push& push, bool force, const SandboxPolicy& policy, const std::s
   if (force) arguments.push_back(fmt::format("--force-with-lease={}:{}", branch_ref(tree), push.last_seen));
   arguments.insert(arguments.end(), {RemoteGit::remote, push.commit + ':' + branch_ref(tree)});
   read_push_result(push, git.try_run(arguments, options));
-  if (push.went_wrong()) return;
+  if (push.outcome == PushOutcome::failed) return;
   const RemoteBranch pushed{push.remote, tree.branch, push.commit};
-  note_remote_branch(tree, pushed, "update by push", policy);
+  // After a rejection the upstream tells a sync where to look. Fetching here would let --force replace unseen commits.
+  if (!push.went_wrong()) note_remote_branch(tree, pushed, "update by push", policy);
   const bool has_upstream =
       !answer_of(carrying_git(tree, policy), {"config", "--get", "branch." + tree.branch + ".merge"}).empty();
   if (!has_upstream) set_upstream(tree, tree.branch, pushed, policy);
