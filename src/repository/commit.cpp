@@ -9,6 +9,7 @@
 #include "commands/output_log.h"
 #include "direction/ignored_files.h"
 #include "direction/merge/landing.h"
+#include "direction/refs/held_locks.h"
 #include "git/hooks.h"
 #include "git/repository.h"
 #include "git/trees.h"
@@ -129,6 +130,14 @@ Git users_git(const SessionScope& session, const fs::path& directory) {
           }};
 }
 
+void require_unlocked_for_commit(const ScopedRepository& repository) {
+  const auto layout = repository_at(repository.work_tree);
+  if (!layout) return;
+  std::vector<fs::path> locks = locks_of_head(*layout);
+  locks.push_back(layout->git_dir / "index.lock");
+  require_unlocked(locks);
+}
+
 HookOptions hook_surroundings(const SessionScope& session) {
   return {session.caller().home(),
           [session](const fs::path& path) { return grant_command("read", path.native(), session.settings()); }};
@@ -141,6 +150,7 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
                         session.record().narrowed
                             ? "Leave that to a session that can write there."
                             : "To commit there, add it as a writable project and run `banyan session fork`.");
+  require_unlocked_for_commit(repository);
   const Git git = manner.git ? *manner.git : session.git(repository.directory);
   const RepositoryStatus status = read_status(git, paths, {}, StatusPart::uncounted);
   std::string untracked;

@@ -12,6 +12,9 @@ Git users_git(const SessionScope& session, const fs::path& directory);
 /// What `UserHooks` needs to know of a session. Running them also takes a time limit and a listener.
 HookOptions hook_surroundings(const SessionScope& session);
 
+/// Git in the sandbox does not see the locks in the repository, which would keep its commit from arriving there.
+void require_unlocked_for_commit(const ScopedRepository& repository);
+
 struct CommitManner {
   bool no_verify = false;
   std::string reflog_action;  // in place of "commit"

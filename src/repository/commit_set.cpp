@@ -176,6 +176,7 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
   std::vector<CommitManner> manners(plan.size());
   side_by_side(plan.size(), [&](std::size_t at) {
     const ScopedRepository& repository = plan[at].repository;
+    require_unlocked_for_commit(repository);
     const Git git = without_hooks(manners[at].git.emplace(session.git(repository.directory)));
     steps[at] = {repository.name(), repository.directory, commit_at(git, "HEAD"),
                  git_line(git, {"write-tree", "--missing-ok"})};
@@ -204,6 +205,7 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
     manner.reflog_action = reflog_action_of(journal->id());
     try {
       made[at] = commit_changes(session, plan[at].repository, message, plan[at].paths, manner);
+      require_unlocked_for_commit(plan[at].repository);
     } catch (const Error& cause) {
       throw Error(cause.kind(), fmt::format("in {}, {}", steps[at].name, cause.what()));
     }

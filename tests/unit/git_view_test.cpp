@@ -77,6 +77,17 @@ TEST_F(GitViewExchange, AChangeWaitsForTheUsersLockAndIsMergedWithTheirs) {
   EXPECT_EQ(inside("git ls-files"), "a\nb\nc");
 }
 
+TEST_F(GitViewExchange, ACommitDoesNotArriveWithoutItsIndex) {
+  exchange();
+  inside("echo b > b; git add b; git commit -qm second; git branch other");
+  outside("touch .git/index.lock");
+  EXPECT_THAT(exchange().held_up, HasSubstr("index.lock"));
+  EXPECT_EQ(outside("git log -1 --format=%s; git diff --cached; git log -1 --format=%s other"), "first\nsecond");
+  outside("rm .git/index.lock");
+  EXPECT_TRUE(exchange().is_complete());
+  EXPECT_EQ(outside("git log -1 --format=%s; git status --porcelain"), "second");
+}
+
 TEST_F(GitViewExchange, ACrashBeforeTheAgreementIsSavedLeavesNoConflictAndNoLock) {
   exchange();
   fs::copy(layout.state / "refs.v1", top / "refs.v1");

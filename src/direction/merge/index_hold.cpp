@@ -1,12 +1,12 @@
 #include "direction/merge/index_hold.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/scope_exit.h"
+#include "direction/refs/held_locks.h"
 #include "git/index_image.h"
 #include "os/file_times.h"
 #include "os/handles.h"
@@ -19,7 +19,6 @@ constexpr std::string_view hold_signature =
 constexpr const char* held_index = "banyan-index";
 // Git's own draft of that. No view copies a lock.
 constexpr const char* held_index_lock = "banyan-index.lock";
-constexpr int index_lock_patience_ms = 1000;  // an editor's `git status` has the lock for a moment
 
 bool is_signed_lock(const Fd& git_dir) {
   const Fd lock = try_open_beneath(git_dir, "index.lock", OpenAs::input);
@@ -27,19 +26,11 @@ bool is_signed_lock(const Fd& git_dir) {
   return read_all(lock.get()) == hold_signature;
 }
 
-Error index_in_use(const fs::path& git_dir) {
-  return {ErrorKind::refused, fmt::format("another git has locked {}", (git_dir / "index.lock").string()),
-          "Let it end. If none is running, delete that file."};
-}
-
 }  // namespace
 
 void IndexHold::require_free(const fs::path& git_dir) {
   const Fd directory = try_open_canonical(git_dir);
-  for (int waited = 0; try_status(directory, "index.lock") && !is_signed_lock(directory); waited += 20) {
-    if (waited >= index_lock_patience_ms) throw index_in_use(git_dir);
-    wait_readable({}, 20);
-  }
+  if (!is_signed_lock(directory)) require_unlocked({git_dir / "index.lock"});
 }
 
 void IndexHold::release(const fs::path& git_dir) {
@@ -55,7 +46,7 @@ IndexHold::IndexHold(fs::path git_dir) : git_dir_(std::move(git_dir)), directory
   const ScopeExit remove_draft([&] { try_remove(directory_, held_index, FileType::file); });
   write_all(create(held_index).get(), hold_signature);
   if (try_rename(directory_, held_index, directory_, "index.lock")) return;
-  throw errno == EEXIST ? index_in_use(git_dir_) : system_error("lock " + git_dir_.string());
+  throw errno == EEXIST ? held_by_another_git(git_dir_ / "index.lock") : system_error("lock " + git_dir_.string());
 }
 
 IndexHold::~IndexHold() { release(git_dir_); }

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
 #include "direction/branches.h"
+#include "direction/refs/held_locks.h"
+#include "direction/refs/left_locks.h"
 #include "direction/refs/plain_refs.h"
 #include "git/repository.h"
 
@@ -20,17 +21,6 @@ fs::path mainline_git_dir(const Worktree& worktree) {
       ErrorKind::refused,
       fmt::format("{} is no longer the repository that the direction was opened in", worktree.mainline.string()),
       "Put it back.");
-}
-
-/// The locks of an `update-ref` that was killed: that of the branch names one of the step's commits.
-void clear_branch_locks(const MergeStep& step, const fs::path& git_dir) {
-  const fs::path lock = step.worktree.common_dir / "refs/heads" / (step.target_branch + ".lock");
-  const auto content = read_file(lock);
-  if (!content) return;
-  const std::string_view named = trim(*content);
-  if (!named.empty() && named != step.mainline_to && named != step.mainline_from) return;
-  fs::remove(git_dir / "HEAD.lock");
-  fs::remove(lock);
 }
 
 }  // namespace
@@ -79,6 +69,7 @@ void require_mainline_ready(const MergeHost& host, const MergeStep& step, const 
   }
   if (status.head != step.mainline_from) throw refusal("has moved during the merge", "Finish what you are doing");
   IndexHold::require_free(git_dir);
+  require_unlocked(locks_of_head({worktree.mainline, git_dir, worktree.common_dir}));
 
   if (const auto edits = checkout.overlapping_edits(changes, status); !edits.empty()) {
     throw refusal("has uncommitted changes that the merge would overwrite: " + some_paths(edits),
@@ -156,7 +147,6 @@ void Landing::finish() const {
 }
 
 void Landing::move_back(const Held& held, const std::string& tip) const {
-  clear_branch_locks(held.step, held.git_dir);
   if (tip == held.step.mainline_to) move_branch(held, held.step.mainline_to, held.step.mainline_from);
   force_files(held, false);
 }
@@ -185,6 +175,9 @@ void Landing::move_branch(const Held& held, const std::string& from, const std::
       "banyan: {} {}", to == held.step.mainline_to ? "merge" : "take back the merge of", host_.direction.name);
   const std::string branch = "refs/heads/" + held.step.target_branch;
   if (try_move_plain_ref(held.step.worktree.common_dir, {branch, from, to, reason, held.git_dir})) return;
+  const fs::path& common_dir = held.step.worktree.common_dir;
+  const RefUpdate update(host_.directories, common_dir,
+                         {branch, (held.git_dir / "HEAD").lexically_relative(common_dir)});
   held.git.run({"update-ref", "-m", reason, branch, to, from});
 }
 

@@ -146,6 +146,8 @@ ExchangeReport exchange_view(const ViewLayout& layout, ViewMemory& memory, const
     for (const MirroredDirectory& directory : exchange.directories) {
       mirror_settings(exchange, directory);
       mirror_files(exchange, directory);
+    }
+    for (const MirroredDirectory& directory : exchange.directories) {
       if (directory.inside_refs) mirror_refs(exchange, directory);
     }
     for (auto& [folder, hooks] : memory.hook_folders) mirror_hook_folder(exchange, folder, hooks);

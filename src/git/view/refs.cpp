@@ -195,8 +195,24 @@ class RefMirror {
     return value != unknown_digest && (name != "HEAD" || !value.empty());
   }
 
+  /// Beside the old index, the moved branch would make the user's next commit take the change back.
+  bool waits_for_index(const std::string& name) const {
+    return std::ranges::any_of(exchange_.directories, [&](const MirroredDirectory& other) {
+      const bool is_on_it = name == "HEAD" ? &other == &directory_
+                                           : other.common_prefix() == directory_.prefix && other.inside_refs &&
+                                                 value_of(other.inside_refs->refs, "HEAD") == "ref: " + name;
+      const std::string index = other.prefix + "index";
+      const bool waits = is_on_it && other.access == ViewAccess::write &&
+                         value_of(other.inside, "index") != exchange_.memory.files.of(index).inside &&
+                         exchange_.outside.status(index + ".lock");
+      if (waits) exchange_.put_off(index);
+      return waits;
+    });
+  }
+
   /// If not, it waits.
   bool can_carry(const std::string& name, const std::string& value) {
+    if (waits_for_index(name)) return false;
     std::string obstacle;
     if (is_object_id(value) && (value.size() != 2 * directory_.id_size || !objects_.has(value))) {
       obstacle = fmt::format("{} names an object that the repository lacks", printable(name));

@@ -131,9 +131,11 @@ test("a mainline that is detached, elsewhere, busy or locked is refused first", 
   world.exec("git", ["rebase", "--exec", "false", "HEAD~"], { cwd: web });
   refused(/web is in the middle of a rebase/);
   world.git(web, "rebase", "--abort");
-  world.write("web/.git/index.lock", "");
-  refused(/another git has locked/);
-  fs.rmSync(world.path("web/.git/index.lock"));
+  for (const lock of ["web/.git/index.lock", "web/.git/refs/heads/main.lock"]) {
+    world.write(lock, "");
+    refused(/another git has locked/);
+    fs.rmSync(world.path(lock));
+  }
   assert.equal(directionJson("merge", "fix").outcome, "merged");
 });
 

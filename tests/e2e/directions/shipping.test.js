@@ -201,6 +201,41 @@ test("a commit leaves staged what a hook has reformatted, and a refused one leav
   assert.deepEqual([world.git(api, "show", "HEAD:README.md"), world.git(api, "status", "--short")], ["again", ""]);
 });
 
+test("a lock of the user's git stops a commit everywhere, even one that is taken while a hook runs", async (t) => {
+  const { world, banyan } = sharedShop(t);
+  const state = () => ["api", "web"].map((name) => world.git(name, "status", "--porcelain=v2", "--branch"));
+  for (const name of ["api", "web"]) world.write(`${name}/new`, "new\n");
+  const before = state();
+  for (const lock of ["web/.git/index.lock", "web/.git/refs/heads/master.lock"]) {
+    world.write(lock, "");
+    assert.match(banyan("commit", "-m", "Add").stderr, /another git has locked/);
+    fs.rmSync(world.path(lock));
+    assert.deepEqual(state(), before);
+  }
+
+  world.write("web/.git/hooks/pre-commit", "#!/bin/sh\ntouch waiting; while [ -e waiting ]; do sleep 0.05; done\n", { mode: 0o755 });
+  const commit = world.start(["-w", "shop", "commit", "-m", "Add"]);
+  await eventually(() => world.exists("web/waiting"));
+  const lock = world.write("web/.git/refs/heads/master.lock", "");
+  fs.rmSync(world.path("web/waiting"));
+  assert.match((await commit.done).stderr, /another git has locked[^]*Nothing is committed/);
+  fs.rmSync(lock);
+  banyan("status");
+  assert.deepEqual(state(), before);
+});
+
+test("a sync takes in what has made the first push fail, which --force does not replace unseen", (t) => {
+  const { world, commit, direction, open, teammatePushes } = sharedShop(t);
+  const copy = open("x");
+  commit(copy.api, { mine: "mine\n" });
+  teammatePushes("api", "banyan/x", { theirs: "theirs\n" });
+  assert.match(direction("push", "x").stdout, /api: rejected/);
+  assert.match(direction("push", "x", "--force").stdout, /api: rejected/);
+  assert.equal(direction("sync", "x").status, 0);
+  assert.ok(world.exists(`${copy.api}/theirs`));
+  assert.match(direction("push", "x").stdout, /api: pushed/);
+});
+
 test("a kill at any step of a commit leaves it in all repositories or in none", async (t) => {
   const { world, api, web } = createDirectionShop(t);
   const calls = await interruptEachStep(world, {
