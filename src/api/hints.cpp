@@ -82,7 +82,7 @@ GlobalOptions options_lacking_in(const HintedCommand& hinted, const GlobalOption
 
 bool is_placeholder(std::string_view word) {
   static const RE2 placeholder(R"((NAME|ID|DIR|FILE|TEXT|COMMAND|N|PROJECT/ID)(\.\.\.)?)");
-  return RE2::FullMatch(word, placeholder);
+  return RE2::FullMatch(std::string(word), placeholder);
 }
 
 HintAction action_of_command(const HintedCommand& hinted, const GlobalOptions& place) {
