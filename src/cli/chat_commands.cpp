@@ -121,16 +121,19 @@ int run_headless_turn(ChatFollower& follower, const Invocation& invocation, cons
       {"images", to_array(prompt.images)},
       {"approve", json_of(opened.approve)},
       {"attended", can_ask(invocation) || arguments_from<ChatArguments>(invocation.arguments).inbox}};
+  int patience = 20;
   for (bool begun = false; !begun;) {
     if (orchestrator && !follow_turn(follower, WhoseTurn::others))
       throw Error(ErrorKind::cancelled, "the prompt was not sent");
     try {
       follower.call("Sending", "chat.prompt", arguments);
       begun = true;
-    } catch (const Error&) {
-      // A member may have woken it first.
+    } catch (const Error& refusal) {
+      // A member may have woken it first, for a turn that is not recorded yet or has ended by now.
       if (orchestrator) follower.catch_up();
-      if (!follower.busy()) throw;
+      if (follower.busy()) continue;
+      if (!orchestrator || refusal.kind() != ErrorKind::refused || --patience == 0) throw;
+      wait_readable({}, 50);
     }
   }
   follow_turn(follower, WhoseTurn::users);
