@@ -1,8 +1,10 @@
 // Large files are held up to a root's budget. What cannot be held, a session cannot change.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import fs from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createHistory } from "../support/checkpoints.js";
 import { banyanBin } from "../support/world.js";
 
@@ -27,15 +29,20 @@ test("a file that a turn floods past the budget comes back at the first undo", (
   assert.equal(fs.statSync(world.path("api/draft.txt")).size, 60000005);
 });
 
-test("what cannot be held is read-only and named once, until the command that is named lifts that", (t) => {
+test("what cannot be held is read-only and named once, until the command that is named lifts that", async (t) => {
   const { world, run, ok, shell, newSession } = createHistory(t);
   const inSession = ["-s", newSession()];
+  // A session that nothing is connected to leaves the memory, and forgets what it has said.
+  const { child } = world.start(["mcp", ...inSession], { input: null });
+  child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "roots", arguments: {} } })}\n`);
+  await once(child.stdout, "data");
   shell("true", ...inSession);
   fs.truncateSync(world.write("api/build/dump.bin", "start"), 3e9);
   const attempt = "echo > build/dump.bin; rm -f build/dump.bin; mv build moved; touch build/other";
   const { stderr } = run(...inSession, "run", "--", "sh", "-c", attempt);
   world.tool("run_command", { command: attempt }, { cwd: "api" });
   assert.deepEqual([fs.statSync(world.path("api/build/dump.bin")).size, world.exists("api/build/other")], [3e9, true]);
+  await sleep(1100);
   assert.doesNotMatch(shell("true", ...inSession), /dump\.bin/);
 
   const [, command] = stderr.match(/read-only in the sandbox.*`banyan (.*)`/);
