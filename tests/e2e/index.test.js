@@ -149,7 +149,7 @@ test("after a restart only what changed is read, a rewrite that keeps size and t
 
 test("a damaged index is rebuilt", async (t) => {
   const world = createApp(t, manyFiles(200));
-  const cache = world.path("banyan-home/cache/text-v1");
+  const cache = world.path("banyan-home/cache/text-v2");
   const damages = [
     (bytes) => bytes.subarray(0, bytes.length >> 1),
     (bytes) => bytes.fill(0, bytes.length >> 1),

@@ -41,7 +41,8 @@ class LiveIndex : public testing::TestWithParam<unsigned> {
   }
 
   std::string random_word() {
-    return pick({"foo", "Foo", "bar", "BAR_baz", "kelvin", "sk", "x1", "_", " ", "(", "日本語", "Éa", "éa", "ab"});
+    return pick({"foo", "Foo", "bar", "BAR_baz", "kelvin", "sk", "x1", "_", " ", "(", "日本語", "Éa", "éa", "ab",
+                 "bar_baz", "BAR_BAZ", "KELVIN"});
   }
 
   std::string random_content() {
@@ -59,7 +60,8 @@ class LiveIndex : public testing::TestWithParam<unsigned> {
     for (auto pieces = 1 + (random_() % 3); pieces > 0; --pieces) {
       const std::string word = RE2::QuoteMeta(random_word());
       text += fmt::format(fmt::runtime(pick({"{0}", "{0}", "({0}|{1})", "({0})?", "{0}.*", "[fF]{0}", "\\w+{0}", "^{0}",
-                                             "{0}$", "{0}|{1}", "({0})+", "\\A{0}", "\\b{0}", "(?i:{0})"})),
+                                             "{0}$", "{0}|{1}", "({0})+", "\\A{0}", "\\b{0}", "(?i:{0})", "[A-C]AR{0}",
+                                             "[a-c]AR_{0}", "\\x62ar{0}", "\\x42AR_{0}"})),
                           word, RE2::QuoteMeta(random_word()));
     }
     return {text, random_() % 3 == 0};

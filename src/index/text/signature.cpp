@@ -18,6 +18,16 @@ std::uint32_t folded_run(const char* place, std::size_t size) {
   return run | (case_bit * 0x01010101U);
 }
 
+/// Like `folded_run`, but capitals stay. It adds in lanes, so that a byte's top bit says whether it is in their range.
+std::uint32_t cased_run(const char* place) {
+  constexpr std::uint32_t lanes = 0x01010101;
+  std::uint32_t run = 0;
+  std::memcpy(&run, place, sizeof run);
+  const std::uint32_t low = run & (0x7F * lanes);
+  const std::uint32_t capitals = (low + ((0x80 - 'A') * lanes)) & ~(low + ((0x7F - 'Z') * lanes)) & ~run;
+  return run | (~(capitals >> 2) & (case_bit * lanes));
+}
+
 std::uint32_t mark_of_four(std::uint32_t run) { return (run * 0x9E3779B1U) >> (32 - full_log); }
 /// The factor's zero byte shifts the run's fourth byte out.
 std::uint32_t mark_of_three(std::uint32_t run) { return (run * 0x85EBCB00U) >> (32 - full_log); }
@@ -34,10 +44,15 @@ std::size_t ones_in(std::uint64_t word) {
 
 }  // namespace
 
-std::vector<std::uint32_t> literal_bits(std::string_view literal) {
+std::vector<std::uint32_t> literal_bits(std::string_view literal, std::string_view of_either_case) {
   std::vector<std::uint32_t> bits;
-  for (std::size_t i = 0; i + 4 <= literal.size(); ++i)
-    bits.push_back(bit_of_mark(mark_of_four(folded_run(&literal[i], 4))));
+  for (std::size_t i = 0; i + 4 <= literal.size(); ++i) {
+    const std::uint32_t folded = folded_run(&literal[i], 4);
+    const std::uint32_t cased = cased_run(&literal[i]);
+    if (cased != folded && literal.substr(i, 4).find_first_of(of_either_case) == std::string_view::npos)
+      bits.push_back(bit_of_mark(mark_of_four(cased)));
+    bits.push_back(bit_of_mark(mark_of_four(folded)));
+  }
   for (std::size_t i = 0; i + 3 <= literal.size(); ++i)
     bits.push_back(bit_of_mark(mark_of_three(folded_run(&literal[i], 3))));
   return bits;
@@ -51,6 +66,7 @@ Signature Signer::sign(std::string_view text) {
     const std::uint32_t run = folded_run(text.data() + i - 4, 4);
     marks[mark_of_four(run)] = 1;
     marks[mark_of_three(run)] = 1;
+    marks[mark_of_four(cased_run(text.data() + i - 4))] = 1;
   }
   if (text.size() >= 3) marks[mark_of_three(folded_run(text.data() + text.size() - 3, 3))] = 1;
 

@@ -6,7 +6,9 @@
 #include <vector>
 
 // A signature has a bit set for each run of three and of four bytes in a text, case aside. Runs of four tell more;
-// those of three let a short literal be looked up. A text can hold a literal only if it has all the literal's bits.
+// those of three let a short literal be looked up. A run of four with a capital has a second bit for that spelling, so
+// that a search for a constant passes over the same word in lower case. A text can hold a literal only if it has all
+// the literal's bits.
 //
 // Each is made at full size and then folded in half for as long as it stays sparse, so its size follows the
 // variety of its text. A bit's place in a folded one is its place in the full one, modulo the size.
@@ -21,7 +23,8 @@ constexpr std::size_t signature_bits(std::size_t size_class) {
 }
 
 /// The places of the literal's bits in a full-size signature. None for fewer than three bytes.
-std::vector<std::uint32_t> literal_bits(std::string_view literal);
+/// The text spells its letters as it does, but for those `of_either_case`.
+std::vector<std::uint32_t> literal_bits(std::string_view literal, std::string_view of_either_case);
 
 struct Signature {
   std::size_t size_class;

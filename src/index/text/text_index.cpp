@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/mapped.h"
 #include "base/thread.h"
 #include "index/text/indexing.h"
 #include "index/text/manifest.h"
+#include "index/text/spelling.h"
 #include "os/memory.h"
 
 namespace banyan {
@@ -13,7 +15,10 @@ TextLookup::TextLookup(std::vector<ShardStore::Slot> slots, const TextPattern& p
     : slots_(std::move(slots)), whole_files_(pattern.needs_whole_files()) {
   SignatureQuery query;
   for (const Alternatives& literals : required_literals(pattern)) {
-    std::ranges::transform(literals, std::back_inserter(query.emplace_back()), literal_bits);
+    query.push_back(mapped(literals, [&](const std::string& folded) {
+      const Spelling spelling = spelling_in(pattern, folded);
+      return literal_bits(spelling.text, spelling.of_either_case);
+    }));
   }
   hits_.reserve(slots_.size());
   for (const auto& slot : slots_) hits_.push_back(slot.shard ? slot.shard->look_up(query) : Shard::Hits());
@@ -42,7 +47,7 @@ std::vector<TextPart> TextLookup::parts_of(std::uint64_t key) const {
 }
 
 TextIndex::TextIndex(const Directories& directories)
-    : directory_(directories.cache / "text-v1"),
+    : directory_(directories.cache / "text-v2"),
       shards_(directory_),
       worker_(start_thread(std::bind_front(&TextIndex::work, this))) {}
 
