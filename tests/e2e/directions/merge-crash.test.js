@@ -38,23 +38,25 @@ for (const errno of [undefined, "ENOSPC"]) {
   test(`${errno ?? "a kill"} at any step ends with three repositories merged or none`, async (t) => {
     const { world, mainlines, copies, edit, assertMerged, commit, direction } = threeProjects(t);
     const outcomes = new Set();
+    let round = 0;
     commit(mainlines[0], verifyWith("echo verified > a.txt; rm m.txt; touch junk"));
     const calls = await interruptEachStep(world, {
       errno,
       // A merge gets past some failures, so those are sampled closely until one has stopped it.
       stride: () => ((errno ? !outcomes.has(false) : outcomes.has(true)) ? CLOSE_STRIDE : WIDE_STRIDE),
-      prepare: (step) => {
-        edit(`step ${step}\n`);
-        commit(mainlines[1], { "later.txt": `${step}\n` });
+      hasSeenEnough: () => outcomes.size === 2,
+      prepare: () => {
+        edit(`round ${++round}\n`);
+        commit(mainlines[1], { "later.txt": `${round}\n` });
         return gitState(world, ...mainlines, ...copies);
       },
       act: () => direction("merge", "fix"),
-      check: ({ result, prepared, step }) => {
+      check: ({ result, prepared }) => {
         assert.doesNotMatch(world.ok(["inbox"]), /unfinished/);
         // A branch that could not be carried out of the sandbox follows at the next command in the direction.
         if (/could not be (exchanged|brought in step)/.test(result.stderr)) world.ok(["-w", "shop", "-d", "fix", "status"]);
-        const merged = world.read("api/a.txt") === `step ${step}\n`;
-        if (merged) assertMerged(`step ${step}\n`);
+        const merged = world.read("api/a.txt") === `round ${round}\n`;
+        if (merged) assertMerged(`round ${round}\n`);
         else assert.deepEqual(gitState(world, ...mainlines, ...copies), prepared);
         assert.ok(merged || result.status !== 0);
         outcomes.add(merged);

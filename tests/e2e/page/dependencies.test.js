@@ -21,7 +21,8 @@ test("the overview draws which project depends on which, and links them", async 
   assert.equal(await card.locator('path[data-dashed="true"]').count(), 3);
 
   await button(card, "Link").click();
-  await button(card, "Remove links").waitFor();
+  // The page hears of each link as it is made. The button is enabled once all are.
+  await button(card, "Remove links").click({ trial: true });
   assert.equal(await card.locator('path[data-dashed="false"]').count(), 3);
   await checkScreen(page, "overview-dependencies");
 });

@@ -8,6 +8,8 @@ import path from "node:path";
 
 import { banyanBin } from "./world.js";
 
+const MOST_PASSES = 5;
+
 /** A stride that samples the steps. BANYAN_EVERY_STEP=1 stops at them all, which takes about 40 minutes for a merge. */
 export const sampled = (stride) => (process.env.BANYAN_EVERY_STEP ? 1 : stride);
 
@@ -16,21 +18,23 @@ export const sampled = (stride) => (process.env.BANYAN_EVERY_STEP ? 1 : stride);
  * that step, which is a call that changes something on disk or starts a process. With `errno`, such as "ENOSPC", the
  * call fails instead. Then, with no daemon running, it calls `check({result, prepared, step})` with what `act` and
  * `prepare` returned; the first command in there starts the daemon that recovers.
- * `stride` says how far on the next step is, for an operation that has too many.
+ * `stride` says how far on the next step is, for an operation that has too many. Threads make steps in another order each time,
+ * so a sample can miss what the test must see. It then starts over, a step further on, until `hasSeenEnough`.
  * It ends when `act` gets through untouched, and returns the names of the calls that were interrupted.
  */
-export async function interruptEachStep(world, { prepare, act, check, errno, stride = () => 1 }) {
+export async function interruptEachStep(world, { prepare, act, check, errno, stride = () => 1, hasSeenEnough }) {
   const shim = buildShim(world);
   const calls = [];
-  for (let step = 1; ; step += stride()) {
+  for (let step = 1, passes = 1; ; ) {
     const { call, result, prepared } = await interruptAt(world, shim, { step, prepare, act, errno });
     try {
       await check({ result, prepared, step });
     } catch (cause) {
       throw new Error(`after ${errno ?? "a kill"} at step ${step} (${call || "none"}): ${cause.message}`, { cause });
     }
-    if (!call) return calls;
-    calls.push(call);
+    if (!call && (passes === MOST_PASSES || (hasSeenEnough?.() ?? true))) return calls;
+    if (call) calls.push(call);
+    step = call ? step + stride() : ++passes;
   }
 }
 
