@@ -2,26 +2,17 @@
 
 #include <algorithm>
 
-#include "base/mapped.h"
-#include "base/text.h"
-#include "git/index_image.h"
 #include "git/state_fingerprint.h"
 #include "index/ignore_settings.h"
 #include "index/index_comparison.h"
 #include "index/staged_digest.h"
-#include "os/file_times.h"
 
 namespace banyan {
 namespace {
 
-/// Git compares each with every file.
-constexpr std::size_t most_paths_asked_about = 100;
-
-fs::path directory_of(const StatusQuery& query) { return normal_path(query.tree.directory / query.prefix); }
-
 /// How much of a path from git leads to the query's directory.
 std::size_t bytes_above(const StatusQuery& query) {
-  return directory_of(query).native().size() - query.repository.work_tree.native().size();
+  return query.directory().native().size() - query.repository.work_tree.native().size();
 }
 
 /// Relative to the query's directory, the outer ones first.
@@ -47,11 +38,11 @@ Compared compare_with_indexes(const StatusQuery& query, const NodePtr& directory
     for (const std::string& file : comparison.tracked_but_ignored) unwatched.push_back(path / file);
     return std::move(comparison.suspects);
   };
-  auto suspects = compare(*directory, directory_of(query), query.repository);
+  auto suspects = compare(*directory, query.directory(), query.repository);
   // Of nested repositories, only a submodule's files count.
   const bool has_submodules = entry_exists(query.repository.work_tree / ".gitmodules");
   for (const std::string& prefix : has_submodules ? nested_prefixes(query) : std::vector<std::string>()) {
-    const fs::path path = normal_path(directory_of(query) / prefix);
+    const fs::path path = normal_path(query.directory() / prefix);
     const NodePtr node = listed_directory(directory, prefix);
     if (const auto nested = node ? repository_at(path) : std::nullopt) compare(*node, path, *nested);
   }
@@ -95,12 +86,12 @@ StatusPremises premises_of(const StatusQuery& query, const std::string& upstream
   for (const fs::path& file : settings.files) fingerprint.add(file);
   fingerprint.add(query.repository.work_tree / settings.excludes_file);
   fingerprint.add(query.repository.work_tree / settings.attributes_file);
-  for (fs::path above = directory_of(query); above != query.repository.work_tree && above.has_relative_path();) {
+  for (fs::path above = query.directory(); above != query.repository.work_tree && above.has_relative_path();) {
     above = above.parent_path();
     for (const char* name : {".gitignore", ".gitattributes"}) fingerprint.add(above / name);
   }
   for (const auto& prefix : nested_prefixes(query)) {
-    if (const auto nested = repository_at(directory_of(query) / prefix)) add_repository(*nested, "");
+    if (const auto nested = repository_at(query.directory() / prefix)) add_repository(*nested, "");
   }
   for (const fs::path& file : unwatched) fingerprint.add(file);
   return premises;
@@ -135,56 +126,6 @@ std::optional<std::vector<std::string>> paths_to_ask_about(const Node& before, c
 /// an answer that may have seen it must not be built upon.
 bool tree_held(const StatusQuery& query) { return query.tree_now().updates == query.tree.updates; }
 
-/// With only their part of the index, if that is large. Nothing if that fails, as it would where a filter reads the
-/// index.
-std::optional<RepositoryStatus> status_from_part(const StatusQuery& query, const Git& git,
-                                                 const std::vector<std::string>& paths, StatusPart counting,
-                                                 const std::stop_token& stop) try {
-  constexpr std::uint64_t small_index = 128 << 10;
-  const Repository& repository = query.repository;
-  if (try_followed_status(repository.git_dir / "index").value_or(FileStatus()).size <= small_index ||
-      IgnoreSettings::read(query.caller, repository).ignore_case)
-    return std::nullopt;
-  const std::size_t id_size = object_id_size(repository);
-  const IndexImage index = IndexImage::read(repository.git_dir, id_size);
-  if (!index.has_parts()) return std::nullopt;
-  const fs::path directory = directory_of(query);
-  const auto from_top = [&](const std::string& path) {
-    return (directory / path).lexically_relative(repository.work_tree).string();
-  };
-  std::string part =
-      format_index(index.part_for(mapped(paths, from_top)), id_size, index.modified_ns() / 1'000'000'000);
-  return read_status_with_index(git, paths, std::move(part), stop, counting);
-} catch (const Error& failure) {
-  if (failure.kind() != ErrorKind::failed) throw;
-  return std::nullopt;
-}
-
-RepositoryStatus status_at(const StatusQuery& query, const Git& git, const std::vector<std::string>& paths,
-                           StatusPart counting, const std::stop_token& stop) {
-  auto status = status_from_part(query, git, paths, counting, stop);
-  return status && status->warnings.empty() ? std::move(*status) : read_status(git, paths, stop, counting);
-}
-
-/// Git scans the tree only if many paths are suspect or staged.
-RepositoryStatus whole_status(const StatusQuery& query, std::optional<std::vector<std::string>> paths,
-                              const std::stop_token& stop) {
-  const Git git = query.git(directory_of(query));
-  if (paths && paths->size() <= most_paths_asked_about &&
-      !IgnoreSettings::read(query.caller, query.repository).ignore_case) {
-    const ProcessResult staged = git.try_run({"diff-index", "--cached", "--name-only", "-z", "--relative",
-                                              "--no-renames", "--ignore-submodules=none", "HEAD", "--"},
-                                             {.stop = stop});
-    for (const std::string_view path : split(staged.out, '\0')) paths->emplace_back(path);
-    // Git is still asked for the branch, and no path would mean all.
-    if (paths->empty()) paths->emplace_back(".gitignore");
-    if (staged.status == 0 && !staged.truncated && paths->size() <= most_paths_asked_about)
-      return status_at(query, git, *paths, StatusPart::whole, stop);
-  }
-  const bool is_top = directory_of(query) == query.repository.work_tree;
-  return read_status(git, is_top ? std::vector<std::string>() : std::vector<std::string>{"."}, stop);
-}
-
 /// False if the paths cannot be asked about alone, since git pairs the two ends of a rename only when it sees both.
 bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std::vector<std::string>& paths,
                   const std::stop_token& stop) {
@@ -198,7 +139,7 @@ bool update_paths(RepositoryStatus& status, const StatusQuery& query, const std:
     if (intended || (!entry.original_path.empty() && (is_asked(entry.path) || is_asked(entry.original_path))))
       return false;
   }
-  RepositoryStatus part = status_at(query, query.git(directory_of(query)), paths, StatusPart::uncounted, stop);
+  RepositoryStatus part = StatusReader(query, stop).at(paths, StatusPart::uncounted);
   if (!part.warnings.empty()) return false;
   std::erase_if(status.entries, [&](const StatusEntry& entry) { return is_asked(entry.path); });
   std::ranges::move(part.entries, std::back_inserter(status.entries));
@@ -258,7 +199,7 @@ RepositoryStatus StatusCache::status(const StatusQuery& query, const std::stop_t
 
   const Timestamp started = now();
   const Compared compared = compare_with_indexes(query, directory);
-  entry->status = whole_status(query, compared.suspects, stop);
+  entry->status = StatusReader(query, stop).whole(compared.suspects);
   entry->unwatched = compared.unwatched.value_or(std::vector<fs::path>());
   entry->premises = premises_now();
   const bool held =
