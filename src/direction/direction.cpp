@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/mapped.h"
 #include "base/parallel.h"
+#include "git/repository.h"
 #include "workspace/names.h"
 
 namespace banyan {
@@ -21,12 +23,8 @@ const Placement* Direction::placement_of(std::string_view root_id) const {
 }
 
 void Direction::for_each_worktree(const std::function<void(std::size_t)>& work) const {
-  const bool depend = std::ranges::any_of(worktrees, [&](const Worktree& tree) {
-    return std::ranges::count_if(worktrees, [&](const Worktree& other) {
-             return is_within(other.path, tree.path) || other.common_dir == tree.common_dir;
-           }) > 1;
-  });
-  side_by_side(worktrees.size(), work, depend ? 1 : repositories_at_once());
+  const auto repository_of = [](const Worktree& tree) { return Repository{tree.path, tree.git_dir, tree.common_dir}; };
+  side_by_side(worktrees.size(), work, are_apart(mapped(worktrees, repository_of)) ? repositories_at_once() : 1);
 }
 
 }  // namespace banyan

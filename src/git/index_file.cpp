@@ -101,6 +101,12 @@ bool has_file_as_folder(const IndexEntries& entries) {
   });
 }
 
+void append_varint(std::string& bytes, std::size_t value) {
+  const std::size_t start = bytes.size();
+  bytes += static_cast<char>(value & 0x7FU);
+  while ((value >>= 7U) != 0) bytes.insert(start, 1, static_cast<char>(0x80U | (--value & 0x7FU)));
+}
+
 }  // namespace
 
 bool IndexEntry::is_conflicted() const { return (flags & index_stage_bits) != 0; }
@@ -161,7 +167,8 @@ void append_big_endian(std::string& bytes, std::uint32_t value, unsigned size) {
   while (size-- > 0) bytes += static_cast<char>(value >> (8 * size));
 }
 
-void append_index_entry(std::string& bytes, const IndexEntry& entry, std::size_t id_size) {
+void append_index_entry(std::string& bytes, const IndexEntry& entry, std::size_t id_size,
+                        std::optional<std::string_view> previous) {
   const std::size_t start = bytes.size();
   for (std::size_t i = 0; i < entry.status.size(); ++i) {
     if (i == fields_before_mode) append_big_endian(bytes, entry.mode, 4);
@@ -171,12 +178,24 @@ void append_index_entry(std::string& bytes, const IndexEntry& entry, std::size_t
   const std::uint32_t length = std::min<std::size_t>(entry.path.size(), name_length_bits);
   append_big_endian(bytes, entry.flags | length | (entry.is_extended() ? index_extended_bit : 0), 2);
   if (entry.is_extended()) append_big_endian(bytes, entry.flags >> 16U, 2);
-  bytes += entry.path;
-  bytes.append(8 - ((bytes.size() - start) % 8), '\0');
+  if (previous) {
+    const std::size_t shared = std::ranges::mismatch(entry.path, *previous).in1 - entry.path.begin();
+    append_varint(bytes, previous->size() - shared);
+    bytes.append(entry.path, shared).push_back('\0');
+  } else {
+    bytes += entry.path;
+    bytes.append(8 - ((bytes.size() - start) % 8), '\0');
+  }
 }
 
-IndexEntries parse_index(std::string_view bytes, std::size_t id_size,
-                         const std::function<std::string(const std::string& name)>& read_beside) {
+std::string index_header(std::uint32_t version, std::size_t count) {
+  std::string header = "DIRC";
+  append_big_endian(header, version, 4);
+  append_big_endian(header, count, 4);
+  return header;
+}
+
+IndexEntries parse_index(std::string_view bytes, std::size_t id_size, const ReadBeside& read_beside) {
   if (bytes.empty()) return {};
   BinaryReader input(bytes, "index");
   const std::string_view signature = input.take(4);
@@ -204,18 +223,26 @@ IndexEntries parse_index(std::string_view bytes, std::size_t id_size,
 
 std::string read_index_file(const fs::path& file) { return read_file(file, 1 << 30).value_or(""); }
 
-IndexEntries read_index(const fs::path& git_dir, std::size_t id_size) {
-  const auto read = [&](const std::string& name) { return read_index_file(git_dir / name); };
-  return parse_index(read("index"), id_size, read);
+ReadBeside files_in(const fs::path& git_dir) {
+  return [git_dir](const std::string& name) { return read_index_file(git_dir / name); };
 }
 
-std::string format_index(const IndexEntries& entries, std::size_t id_size, std::int64_t doubtful_from) {
-  std::string bytes = "DIRC";
-  append_big_endian(bytes, std::ranges::any_of(entries, &IndexEntry::is_extended) ? 3 : 2, 4);
-  append_big_endian(bytes, entries.size(), 4);
-  for (IndexEntry entry : entries) {
-    if (entry.modified_second() >= doubtful_from) entry.status = {};
-    append_index_entry(bytes, entry, id_size);
+IndexEntries read_index(const fs::path& git_dir, std::size_t id_size) {
+  return parse_index(read_index_file(git_dir / "index"), id_size, files_in(git_dir));
+}
+
+std::string format_index(const IndexEntries& entries, std::size_t id_size, std::int64_t doubtful_from,
+                         std::string_view replaced) {
+  const bool shares_prefixes = replaced.starts_with(index_header(4, 0).substr(0, 8));
+  const std::uint32_t plain_version = std::ranges::any_of(entries, &IndexEntry::is_extended) ? 3 : 2;
+  std::string bytes = index_header(shares_prefixes ? 4 : plain_version, entries.size());
+  std::string_view previous;
+  for (const IndexEntry& entry : entries) {
+    std::optional<IndexEntry> doubted;
+    if (entry.modified_second() >= doubtful_from) doubted.emplace(entry).status = {};
+    append_index_entry(bytes, doubted ? *doubted : entry, id_size,
+                       shares_prefixes ? std::optional(previous) : std::nullopt);
+    previous = entry.path;
   }
   if (std::ranges::find(entries, sparse_directory_mode, &IndexEntry::mode) != entries.end()) {
     append_big_endian(bytes.append("sdir"), 0, 4);

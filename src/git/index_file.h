@@ -48,14 +48,18 @@ std::size_t object_id_size(const Repository& repository);
 
 /// `previous` is the path of the entry before it.
 IndexEntry read_index_entry(BinaryReader& input, std::uint64_t version, std::size_t id_size, std::string_view previous);
-/// In version 2 or 3.
-void append_index_entry(std::string& bytes, const IndexEntry& entry, std::size_t id_size);
+/// For version 4, `previous` is the path of the entry before it.
+void append_index_entry(std::string& bytes, const IndexEntry& entry, std::size_t id_size,
+                        std::optional<std::string_view> previous = {});
+std::string index_header(std::uint32_t version, std::size_t count);
 void append_big_endian(std::string& bytes, std::uint32_t value, unsigned size);
 
-/// No bytes are an empty index. `read_beside` reads another file of the git directory, which a split index needs.
-/// Throws if it is damaged.
-IndexEntries parse_index(std::string_view bytes, std::size_t id_size,
-                         const std::function<std::string(const std::string& name)>& read_beside);
+/// Reads another file of the git directory, which a split index needs.
+using ReadBeside = std::function<std::string(const std::string& name)>;
+ReadBeside files_in(const fs::path& git_dir);
+
+/// No bytes are an empty index. Throws if it is damaged.
+IndexEntries parse_index(std::string_view bytes, std::size_t id_size, const ReadBeside& read_beside);
 /// Empty if there is none.
 std::string read_index_file(const fs::path& file);
 /// That of a git directory on disk.
@@ -65,8 +69,10 @@ inline IndexEntries read_index(const Repository& repository) {
 }
 
 /// Without the extensions that only save time. Git trusts the status of an entry that is older than the index's file,
-/// so those from the second `doubtful_from` on are marked to be looked at again.
-std::string format_index(const IndexEntries& entries, std::size_t id_size, std::int64_t doubtful_from);
+/// so those from the second `doubtful_from` on are marked to be looked at again. It is in version 4 if the index
+/// that it replaces was, since git keeps to the version that it finds.
+std::string format_index(const IndexEntries& entries, std::size_t id_size, std::int64_t doubtful_from,
+                         std::string_view replaced = {});
 
 /// The paths that are staged differently in the two.
 std::vector<std::string> differing_paths(const IndexEntries& one, const IndexEntries& other);

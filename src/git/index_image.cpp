@@ -20,8 +20,7 @@ using Folders = std::set<std::string, std::less<>>;
 
 void add_folders_above(std::string_view path, Folders& folders) {
   folders.emplace();
-  for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1))
-    folders.emplace(path.substr(0, slash + 1));
+  for (const std::string& folder : folders_above(path)) folders.insert(folder + '/');
 }
 
 /// The extension that remembers each folder's tree, with those of some folders marked as unknown.
@@ -65,8 +64,7 @@ void append_index_extension(std::string& bytes, std::string_view name, std::stri
 
 }  // namespace
 
-IndexImage::IndexImage(std::string bytes, std::size_t id_size, std::int64_t modified_ns,
-                       const std::function<std::string(const std::string& name)>& read_beside)
+IndexImage::IndexImage(std::string bytes, std::size_t id_size, std::int64_t modified_ns, const ReadBeside& read_beside)
     : bytes_(std::move(bytes)), id_size_(id_size), modified_ns_(modified_ns) {
   if (find_entries()) return;
   bytes_ = format_index(parse_index(bytes_, id_size, read_beside), id_size, INT64_MAX);
@@ -75,10 +73,9 @@ IndexImage::IndexImage(std::string bytes, std::size_t id_size, std::int64_t modi
 }
 
 IndexImage IndexImage::read(const fs::path& git_dir, std::size_t id_size) {
-  const auto read = [&](const std::string& name) { return read_index_file(git_dir / name); };
   // Its time first: with an earlier one, entries are only doubted.
   const std::int64_t modified_ns = try_followed_status(git_dir / "index").value_or(FileStatus()).modified_ns;
-  return {read("index"), id_size, modified_ns, read};
+  return {read_index_file(git_dir / "index"), id_size, modified_ns, files_in(git_dir)};
 }
 
 bool IndexImage::find_entries() {
@@ -199,10 +196,8 @@ std::string IndexImage::with(const IndexEntries& part, const IndexEntries& after
   if (added != after.end()) throw BinaryReader({}, "index").damaged();
   keep_until(count());
 
-  std::string header = "DIRC";
-  append_big_endian(header, std::ranges::any_of(after, &IndexEntry::is_extended) ? 3 : number_at(4, 4), 4);
-  append_big_endian(header, total, 4);
-  result.replace(0, header.size(), header);
+  const std::uint32_t version = std::ranges::any_of(after, &IndexEntry::is_extended) ? 3 : number_at(4, 4);
+  result.replace(0, index_header_size, index_header(version, total));
   Folders changed;
   for (const std::string& path : differing_paths(part, after)) add_folders_above(path, changed);
   append_index_extension(result, "TREE", without_trees_of(changed, cached_trees_, id_size_));

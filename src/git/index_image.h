@@ -8,9 +8,8 @@ namespace banyan {
 /// index for one path, so in a large repository it is handed a part instead.
 class IndexImage {
  public:
-  /// Throws if it is damaged. `read_beside` is as for `parse_index`.
-  IndexImage(std::string bytes, std::size_t id_size, std::int64_t modified_ns,
-             const std::function<std::string(const std::string& name)>& read_beside);
+  /// Throws if it is damaged.
+  IndexImage(std::string bytes, std::size_t id_size, std::int64_t modified_ns, const ReadBeside& read_beside);
   /// That of a git directory on disk.
   static IndexImage read(const fs::path& git_dir, std::size_t id_size);
 

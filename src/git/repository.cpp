@@ -1,5 +1,7 @@
 #include "git/repository.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "os/handles.h"
 
@@ -40,6 +42,25 @@ std::optional<Repository> enclosing_repository(const fs::path& directory) {
     if (auto repository = repository_at(candidate)) return repository;
     if (!candidate.has_relative_path()) return std::nullopt;
   }
+}
+
+bool are_apart(const std::vector<Repository>& repositories) {
+  std::vector<fs::path> places;
+  for (const Repository& repository : repositories) {
+    const auto is_taken = [&](const fs::path& place) {
+      return paths_overlap(place, repository.work_tree) || paths_overlap(place, repository.common_dir);
+    };
+    if (std::ranges::any_of(places, is_taken)) return false;
+    places.insert(places.end(), {repository.work_tree, repository.common_dir});
+  }
+  return true;
+}
+
+std::vector<std::string> folders_above(std::string_view path) {
+  std::vector<std::string> folders;
+  for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1))
+    folders.emplace_back(path.substr(0, slash));
+  return folders;
 }
 
 std::string version_control_at(const fs::path& directory) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "os/files.h"
 
@@ -21,6 +22,12 @@ std::optional<Repository> repository_at(const fs::path& directory);
 
 /// The innermost repository that holds this directory.
 std::optional<Repository> enclosing_repository(const fs::path& directory);
+
+/// Whether git may work in all of them at once: none lies in another, and no two share their refs.
+bool are_apart(const std::vector<Repository>& repositories);
+
+/// The folders that lead to a path in a tree, or to a ref, outermost first: "a" and "a/b" for "a/b/c".
+std::vector<std::string> folders_above(std::string_view path);
 
 /// "git", "jj", "hg" or "svn" if this very directory is the top of such a checkout, else empty.
 std::string version_control_at(const fs::path& directory);

@@ -197,9 +197,7 @@ GitEntry git_entry_of(const IndexEntry& entry, std::size_t id_size) {
 IndexEntries with_staged(IndexEntries index, const GitEntries& entries) {
   const auto is_file = [&](const std::string& path) { return entries.contains(path) && entries.at(path).exists(); };
   std::erase_if(index, [&](const IndexEntry& old) {
-    for (std::size_t slash = old.path.find('/'); slash != std::string::npos; slash = old.path.find('/', slash + 1)) {
-      if (is_file(old.path.substr(0, slash))) return true;
-    }
+    if (std::ranges::any_of(folders_above(old.path), is_file)) return true;
     const std::string folder = old.path + '/';
     for (auto inner = entries.lower_bound(folder); inner != entries.end() && inner->first.starts_with(folder);
          ++inner) {

@@ -88,19 +88,6 @@ std::optional<PlannedCommit> plan_commit(const SessionScope& session, const Scop
 }
 
 /// False if a commit records another's, as of a submodule, or shares its refs.
-bool are_apart(const std::vector<PlannedCommit>& plan) {
-  std::vector<fs::path> places;
-  for (const PlannedCommit& each : plan) {
-    const Repository repository = repository_at(each.repository.work_tree).value();
-    const auto is_taken = [&](const fs::path& place) {
-      return paths_overlap(place, repository.work_tree) || paths_overlap(place, repository.common_dir);
-    };
-    if (std::ranges::any_of(places, is_taken)) return false;
-    places.insert(places.end(), {repository.work_tree, repository.common_dir});
-  }
-  return true;
-}
-
 std::string reflog_action_of(const std::string& journal) { return fmt::format("commit (banyan {})", journal); }
 
 /// Only a commit of this set that is still the newest goes. False if the repository has moved on since.
@@ -185,7 +172,8 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
   // A hook may look at another repository, and a key may ask for its passphrase.
   const bool at_once =
       std::ranges::all_of(manners, [](const CommitManner& each) { return each.customs.value().ask_nothing(); }) &&
-      are_apart(plan);
+      are_apart(
+          mapped(plan, [](const PlannedCommit& each) { return repository_at(each.repository.work_tree).value(); }));
   // The journal hangs on a stored copy of the scope, which is all that a recovery needs.
   SessionRecord record = session.record();
   record.id = new_id('s');

@@ -125,7 +125,7 @@ void fuzz_framing(std::string_view input) {
 void fuzz_git_index(std::string_view input) {
   const auto [own, shared] = halves(input);
   const IndexEntries entries = parse_index(own, 20, [shared](const std::string&) { return std::string(shared); });
-  const IndexEntries again = parse_index(format_index(entries, 20, 0), 20, nullptr);
+  const IndexEntries again = parse_index(format_index(entries, 20, 0, own), 20, nullptr);
   require(std::ranges::equal(entries, again, &IndexEntry::stages_same) &&
               std::ranges::equal(entries, again, {}, &IndexEntry::path, &IndexEntry::path),
           "an index that is written reads the same");

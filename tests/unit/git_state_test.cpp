@@ -92,6 +92,12 @@ TEST_F(GitHistory, EveryFormatOfTheIndexIsRead) {
   expect_taken_back("echo n > n; git add n; git commit -qm n; git gc -q --prune=now");
 }
 
+TEST_F(GitHistory, AnIndexOfVersion4StaysOne) {
+  shell("mkdir d; touch d/$(printf %0200d 1) d/x e; git add .; git update-index --index-version 4");
+  expect_taken_back("echo n > n; git add n; git rm -qf a");
+  shell("test $(od -An -j7 -N1 -tu1 .git/index) = 4");
+}
+
 TEST_F(GitHistory, AStoppedRebaseComesBackWithWhatItStashed) {
   shell(R"(git switch -qc side HEAD~; echo other > c; git add c; git commit -qm side; echo mine >> a
     git rebase --autostash main || true)");

@@ -91,7 +91,7 @@ class OutcomeWriter {
     if (change.staged_paths == 0 && present_.index(repository_)) return;
     const fs::path file = repository_.git_dir / "index";
     const std::int64_t written = try_followed_status(file).value_or(FileStatus()).modified_ns / 1'000'000'000;
-    edits.put_text(file, format_index(*index_, stretches_.back().to.id_size, written),
+    edits.put_text(file, format_index(*index_, stretches_.back().to.id_size, written, read_index_file(file)),
                    repository_.common_dir / "config");
   }
 

@@ -19,10 +19,7 @@ namespace {
 bool clashes_with_a_ref(const Refs& refs, const std::string& name) {
   const auto inner = refs.lower_bound(name + '/');
   if (inner != refs.end() && inner->first.starts_with(name + '/')) return true;
-  for (auto slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1)) {
-    if (refs.contains(name.substr(0, slash))) return true;
-  }
-  return false;
+  return std::ranges::any_of(folders_above(name), [&](const std::string& folder) { return refs.contains(folder); });
 }
 
 bool same_position(const GitState& one, const GitState& other) {

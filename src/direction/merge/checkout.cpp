@@ -44,10 +44,10 @@ fs::file_type Checkout::type_at(const std::string& path) const {
 
 /// The file or link that stands where the path needs a directory; empty if none does.
 std::string Checkout::file_above(const std::string& path) const {
-  for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+  for (const std::string& folder : folders_above(path)) {
     std::error_code missing;
-    const fs::file_status status = fs::symlink_status(directory_ / path.substr(0, slash), missing);
-    if (!fs::is_directory(status)) return fs::exists(status) ? path.substr(0, slash) : std::string();
+    const fs::file_status status = fs::symlink_status(directory_ / folder, missing);
+    if (!fs::is_directory(status)) return fs::exists(status) ? folder : std::string();
   }
   return {};
 }
@@ -81,9 +81,7 @@ bool Checkout::is_plainly_untouched(const std::vector<TreeChange>& changes) cons
   const Fd top = try_open_canonical(directory_);
   return top && index().has_parts() && std::ranges::all_of(changes, [&](const TreeChange& change) {
            const std::string& path = change.path;
-           for (fs::path above = fs::path(path).parent_path(); !above.empty(); above = above.parent_path()) {
-             if (entry_at(above) != nullptr) return false;
-           }
+           if (std::ranges::any_of(folders_above(path), entry_at)) return false;
            const auto inner = first_from(path + '/');
            if (inner != part.end() && inner->path.starts_with(path + '/')) return false;
            const IndexEntry* entry = entry_at(path);
@@ -123,10 +121,8 @@ std::vector<std::string> Checkout::overlapping_edits(const std::vector<TreeChang
     }
     const auto beneath = changed.lower_bound(path + '/');
     if (beneath != changed.end() && beneath->first.starts_with(path + '/')) return true;
-    for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
-      if (changed.contains(std::string_view(path).substr(0, slash))) return true;
-    }
-    return false;
+    return std::ranges::any_of(folders_above(path),
+                               [&](const std::string& folder) { return changed.contains(folder); });
   };
   std::set<std::string> edits;
   for (const StatusEntry& entry : status.entries) {
@@ -147,11 +143,8 @@ std::vector<std::string> Checkout::unwatched_edits(std::vector<TreeChange> chang
   }
   std::erase_if(changes, [&](const TreeChange& change) {
     // A sparse index has one entry for a whole folder.
-    for (fs::path folder = change.path; folder.has_parent_path();) {
-      folder = folder.parent_path();
-      if (unwatched.contains(folder / "")) return false;
-    }
-    return !unwatched.contains(change.path);
+    const auto stands_for_all = [&](const std::string& folder) { return unwatched.contains(folder + '/'); };
+    return !unwatched.contains(change.path) && std::ranges::none_of(folders_above(change.path), stands_for_all);
   });
   const std::vector<Found> found = examine(changes);
   std::vector<std::string> edits;
@@ -204,9 +197,10 @@ bool Checkout::may_be_filtered(const std::vector<TreeChange>& changes) const {
   const auto repository = repository_at(directory_);
   if (!repository) return true;
   std::set<fs::path> files{"/etc/gitattributes", repository->common_dir / "info/attributes",
+                           directory_ / ".gitattributes",
                            directory_ / IgnoreSettings::read(side_.boundary.caller(), repository).attributes_file};
-  for (fs::path folder : paths) {
-    while (!folder.empty()) files.insert(directory_ / (folder = folder.parent_path()) / ".gitattributes");
+  for (const std::string& path : paths) {
+    for (const std::string& folder : folders_above(path)) files.insert(directory_ / folder / ".gitattributes");
   }
   const auto names_filter = [](const fs::path& file) {
     return read_git_file(file).find("filter") != std::string::npos;
@@ -221,8 +215,7 @@ std::string Checkout::read_tree_start(const std::string& from, const std::vector
   return noted.empty() ? from : StoredTrees(git_).with(tree_of(git_, from), entries_after(noted));
 }
 
-void Checkout::advance(const std::string& from, const std::string& to) const {
-  const std::vector<TreeChange> changes = tree_changes(git_, from, to);
+void Checkout::advance(const std::string& from, const std::string& to, const std::vector<TreeChange>& changes) const {
   if (changes.empty()) return;
   std::vector<TreeChange> noted;
   std::vector<TreeChange> plain;

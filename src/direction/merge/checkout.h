@@ -37,7 +37,8 @@ class Checkout {
   std::vector<std::string> conflicted_paths() const { return index().conflicted_paths(); }
 
   /// Git's own checkout, which refuses to overwrite an edit. A failure or a crash can leave it half done.
-  void advance(const std::string& from, const std::string& to) const;
+  /// `changes` lead from the one tree to the other.
+  void advance(const std::string& from, const std::string& to, const std::vector<TreeChange>& changes) const;
 
   /// Gives each path its `after`, from whatever state it is in. It can be repeated. Returns the paths that it left.
   std::vector<std::string> force(const std::vector<TreeChange>& changes, ForeignFiles foreign) const;

@@ -118,9 +118,10 @@ void Landing::require_ready() const {
 void Landing::advance() const {
   for_each_mainline([&](const Held& held) {
     const MergeStep& step = held.step;
-    held.index.change_part(
-        held.git, step.worktree.mainline, {}, tree_changes(held.git, step.mainline_from, step.mainline_to),
-        [&](const Git& git) { checkout_of(held, git).advance(step.mainline_from, step.mainline_to); });
+    const std::vector<TreeChange> changes = tree_changes(held.git, step.mainline_from, step.mainline_to);
+    held.index.change_part(held.git, step.worktree.mainline, {}, changes, [&](const Git& git) {
+      checkout_of(held, git).advance(step.mainline_from, step.mainline_to, changes);
+    });
     move_branch(held, step.mainline_from, step.mainline_to);
   });
 }

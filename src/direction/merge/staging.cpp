@@ -53,10 +53,11 @@ void stage_merge(const MergeHost& host, const MergeStep& step) {
   const Git inside = host.inside.git(worktree.path);
   const std::vector<TreeChange> changes = tree_changes(inside, step.work_tree, step.merged_tree);
   IndexHold(worktree.git_dir)
-      .change_part(
-          inside, worktree.path, tree_changes(inside, step.index_tree, step.work_tree), changes, [&](const Git& git) {
-            Checkout(host, host.inside, git, worktree.path, worktree.git_dir).advance(step.work_tree, step.merged_tree);
-          });
+      .change_part(inside, worktree.path, tree_changes(inside, step.index_tree, step.work_tree), changes,
+                   [&](const Git& git) {
+                     Checkout(host, host.inside, git, worktree.path, worktree.git_dir)
+                         .advance(step.work_tree, step.merged_tree, changes);
+                   });
 }
 
 void stage_conflicts(const MergeHost& host, const MergeStep& step, const std::vector<Conflict>& conflicts) {

@@ -80,7 +80,8 @@ void clear_mainline_changes(const MergeHost& host, const TakenChanges& taken) {
   const Worktree& tree = taken.mainline;
   IndexHold(tree.git_dir).change(host.mainline.git(tree.path), [&](const Git& git) {
     set_index_entries(git, entries_after(tree_changes(git, taken.head_tree, taken.work_tree)));
-    Checkout(host, host.mainline, git, tree.path, tree.git_dir).advance(taken.work_tree, taken.head_tree);
+    Checkout(host, host.mainline, git, tree.path, tree.git_dir)
+        .advance(taken.work_tree, taken.head_tree, tree_changes(git, taken.work_tree, taken.head_tree));
   });
 }
 

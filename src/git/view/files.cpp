@@ -174,8 +174,9 @@ struct FileMirror {
     if (differing_paths(*agreed, *staged_outside).empty()) return carry_out("index", present);
     const auto entries = with_changes(*staged_outside, *agreed, *staged_inside);
     if (!entries || !has_only_plain_paths(*staged_inside)) return bring_in("index", present);
-    const SideContent merged{format_index(*entries, directory.id_size, theirs->modified_ns / 1'000'000'000),
-                             FileType::file, theirs->mode};
+    const SideContent merged{
+        format_index(*entries, directory.id_size, theirs->modified_ns / 1'000'000'000, theirs->bytes), FileType::file,
+        theirs->mode};
     if (!write(outside, "index", present.outside, merged)) return;
     // From here on only the outside has changed.
     agree("index", {present.inside, present.inside}, ours);
