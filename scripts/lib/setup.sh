@@ -44,7 +44,7 @@ need_build_packages() {
   # Debian 12's plain Boost has no JSON. Debian 13 and Ubuntu 24.04 have it under the plain names.
   local boost=(libboost-dev libboost-json-dev)
   ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || boost=(libboost1.81-dev libboost-json1.81-dev)
-  need_packages g++ cmake pkgconf ninja-build ccache mold git bubblewrap universal-ctags curl dpkg-dev file \
+  need_packages g++ cmake pkgconf ninja-build ccache mold git universal-ctags curl dpkg-dev file \
     "${boost[@]}" libsqlite3-dev libsqlitecpp-dev libre2-dev libfmt-dev libedit-dev \
     libtomlplusplus-dev libyaml-cpp-dev libutfcpp-dev libxxhash-dev libssl-dev libdeflate-dev zlib1g-dev libzstd-dev libdtl-dev \
     libcmark-gfm-dev libcmark-gfm-extensions-dev "$@"

@@ -163,11 +163,6 @@ int install_filter(std::vector<sock_filter> code, unsigned long flags) {
 
 }  // namespace
 
-std::string offline_filter() {
-  const auto code = offline_program();
-  return {reinterpret_cast<const char*>(code.data()), code.size() * sizeof(sock_filter)};
-}
-
 void install_offline_filter() {
   if (install_filter(offline_program(), 0) != 0) throw system_error("switch the network off");
 }

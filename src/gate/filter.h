@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "os/fd.h"
 
 // The seccomp filters that keep a process, and all that it starts, from using the network by itself.
@@ -12,8 +10,7 @@ namespace banyan {
 inline constexpr int datagram_number_bits = 0x3c0;
 inline constexpr int descriptor_block = 0x400;
 
-/// Leaves only Unix sockets. In the form that bubblewrap reads.
-std::string offline_filter();
+/// Leaves only Unix sockets.
 void install_offline_filter();
 
 /// Returns the descriptor at which the calls that need the gate arrive.

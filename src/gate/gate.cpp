@@ -6,17 +6,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
-#include <cstdio>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/thread.h"
 #include "gate/datagrams.h"
 #include "gate/filter.h"
 #include "gate/streams.h"
-#include "os/directories.h"
+#include "os/children.h"
 #include "os/landlock.h"
 #include "os/restrictions.h"
 #include "os/socket.h"
@@ -24,7 +21,6 @@
 namespace banyan {
 namespace {
 
-constexpr int status_of_no_gate = 127;
 constexpr int most_idle_workers = 2;
 
 /// One worker at a time waits for a call, and hands that job on before it serves the call, which may take long.
@@ -112,35 +108,16 @@ void GateEnds::keep(GateTicket ticket) {
   }).detach();
 }
 
-Command behind_gate(Command command, const GateTicket& ticket) {
-  const int number = pass_file(command, ticket.secret + '\n' + ticket.socket);
-  command.argv.insert(command.argv.begin(), {own_executable(), std::string(gate_argument), std::to_string(number)});
-  return command;
-}
-
-int run_behind_gate(std::vector<std::string> arguments) noexcept try {
-  const std::string order = read_all(Fd(std::stoi(arguments.at(0))).get());
-  const std::size_t line_end = order.find('\n');
+void go_behind_gate(GateTicket ticket) {
   GateEnds ends;
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, &before);
   const pid_t parent = getpid();
-  const pid_t gate = fork();
-  if (gate < 0) throw system_error("start the network's gate");
-  if (gate == 0) become_gate(ends, {order.substr(line_end + 1), order.substr(0, line_end)}, parent);
+  if (fork_or_throw() == 0) become_gate(ends, std::move(ticket), parent);
   sigprocmask(SIG_SETMASK, &before, nullptr);
   ends.enter(false);
-
-  std::vector<char*> pointers(arguments.size());
-  std::transform(arguments.begin() + 1, arguments.end(), pointers.begin(),
-                 [](std::string& word) { return word.data(); });
-  execv(arguments.at(1).c_str(), pointers.data());
-  throw system_error("run " + arguments[1]);
-} catch (const std::exception& error) {
-  (void)std::fprintf(stderr, "banyan: %s\n", error.what());
-  return status_of_no_gate;
 }
 
 void require_gate_support() {

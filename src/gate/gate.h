@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/ticket.h"
-#include "os/process.h"
+#include "os/fd.h"
 
 // A gate stands outside one sandbox and makes its network calls for it, as far as the daemon allows.
 namespace banyan {
@@ -24,14 +24,9 @@ class GateEnds {
   Fd outer_;
 };
 
-/// With this first argument, Banyan's binary starts a gate and then becomes the program that follows.
-inline constexpr std::string_view gate_argument = "--behind-gate";
-
-/// The command that starts `command`, which must be bubblewrap, behind a gate.
-Command behind_gate(Command command, const GateTicket& ticket);
-
-/// That program. Takes what follows `gate_argument`, and returns only if it fails.
-int run_behind_gate(std::vector<std::string> arguments) noexcept;
+/// Starts a gate in a child, and from here on sends it the network calls of this process and of all that it starts.
+/// The process must have one thread, and is to confine the others in a user namespace.
+void go_behind_gate(GateTicket ticket);
 
 /// Throws, with the cause and the fix, if the system does not let a gate work.
 void require_gate_support();

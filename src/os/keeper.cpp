@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/thread.h"
+#include "os/children.h"
 #include "os/fd.h"
 #include "os/process_tree.h"
 
@@ -17,14 +18,6 @@ namespace banyan {
 namespace {
 
 constexpr int sweep_rounds = 2000;
-
-pid_t fork_or_throw() {
-  const pid_t child = fork();
-  if (child < 0) throw system_error("start a process");
-  return child;
-}
-
-int shell_status(int status) { return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status); }
 
 int wait_for_command(pid_t command, const Fd& lifeline) {
   sigset_t endings;
@@ -60,11 +53,7 @@ int keep_command(const std::function<void()>& become_command, const std::functio
                  const std::function<void()>& clean_up) {
   Pipe lifeline = make_pipe();
   // A second process does the work, in a group of its own, so that killing the first or its group does not stop it.
-  if (const pid_t keeper = fork_or_throw(); keeper > 0) {
-    int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(keeper, &status, 0));
-    return shell_status(status);
-  }
+  if (const pid_t keeper = fork_or_throw(); keeper > 0) return wait_for_child(keeper);
   lifeline.write_end.close();
   sigset_t all;
   sigset_t before;

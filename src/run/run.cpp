@@ -167,7 +167,7 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
   admit_agent(*session_, launch_.hosts, policy);
   Command command = launch_.command;
   if (policy.enabled) {
-    // The terminal is taken inside the sandbox, or Ctrl-C would kill bubblewrap, and everything with it.
+    // The terminal is taken inside the sandbox, or Ctrl-C would kill the sandbox, and everything in it.
     // A missing program also gets the status 127 this way.
     const auto setsid = find_trusted_program("setsid", caller.env, policy);
     if (!setsid) throw Error(ErrorKind::not_found, "setsid is not on PATH", "Install util-linux.");

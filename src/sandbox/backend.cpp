@@ -1,15 +1,15 @@
 #include "sandbox/backend.h"
 
 #include <fmt/format.h>
+#include <sys/mount.h>
 
-#include <map>
 #include <mutex>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "os/landlock.h"
-#include "sandbox/bubblewrap.h"
+#include "sandbox/namespace_command.h"
 
 namespace banyan {
 namespace {
@@ -39,9 +39,13 @@ std::string apparmor_remedy() {
 }
 
 SandboxBackend diagnose(std::string_view complaint) {
-  std::string cause = "the system does not let it create user namespaces";
+  constexpr std::string_view own_prefix = "banyan: ";
+  std::string cause = "the system does not let Banyan create user namespaces";
   std::string fix = "Allow unprivileged user namespaces.";
-  if (kernel_setting_is("kernel/apparmor_restrict_unprivileged_userns", "1")) {
+  if (mount_setattr(-1, "", 0, nullptr, 0) != 0 && errno == ENOSYS) {
+    cause = "the system lacks the calls for mounts that came with Linux 5.12";
+    fix = "Use a newer kernel or container engine.";
+  } else if (kernel_setting_is("kernel/apparmor_restrict_unprivileged_userns", "1")) {
     cause = "AppArmor restricts user namespaces, as it does on Ubuntu 24.04";
     fix = apparmor_remedy();
   } else if (kernel_setting_is("kernel/unprivileged_userns_clone", "0")) {
@@ -49,35 +53,29 @@ SandboxBackend diagnose(std::string_view complaint) {
   } else if (kernel_setting_is("user/max_user_namespaces", "0")) {
     fix = "Run `sudo sysctl user.max_user_namespaces=15000`.";
   } else if (entry_exists("/.dockerenv") || entry_exists("/run/.containerenv")) {
-    cause = "this container does not let it create user namespaces or mount in them";
+    cause = "this container does not let Banyan create user namespaces or mount in them";
     fix =
         "Start the container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
         "--security-opt systempaths=unconfined`.";
   }
-  return {.obstacle = fmt::format("bubblewrap fails because {} ({})", cause, complaint), .remedy = fix};
-}
-
-std::optional<fs::path> find_bubblewrap(const SandboxPolicy& policy) {
-  // It runs unconfined, so the system's comes first: an earlier session may have written to a directory on PATH.
-  Environment env = policy.caller.env;
-  env["PATH"] = system_search_path + (':' + variable(env, "PATH"));
-  return find_trusted_program("bwrap", env, policy);
+  if (complaint.starts_with(own_prefix)) complaint.remove_prefix(own_prefix.size());
+  return {.obstacle = fmt::format("{} ({})", cause, complaint), .remedy = fix};
 }
 
 /// A failure is soon forgotten, so that a fix takes effect.
-SandboxBackend try_bubblewrap(const fs::path& bwrap) {
+SandboxBackend try_namespaces() {
   static std::mutex mutex;
-  static std::map<fs::path, std::pair<SandboxBackend, Timestamp>> trials;
+  static SandboxBackend found;
+  static Timestamp valid_until = 0;
   const std::lock_guard lock(mutex);
-  auto& [found, valid_until] = trials[bwrap];
   if (now() < valid_until) return found;
   const SandboxPlan trial{
       .mounts = {{MountKind::read, "/", "/"}, {MountKind::devices, "/dev"}, {MountKind::processes, "/proc"}}};
-  const ProcessResult result = run_process(bubblewrap_command(bwrap, trial, {.argv = {"/bin/sh", "-c", ":"}}),
-                                           {.timeout = std::chrono::seconds(30)});
+  const ProcessResult result =
+      run_process(namespace_command(trial, {.argv = {"/bin/sh", "-c", ":"}}), {.timeout = std::chrono::seconds(30)});
   // Trouble that passes must not leave a weaker sandbox behind.
-  if (result.timed_out || result.status > 128) throw Error(ErrorKind::failed, "bubblewrap did not finish a trial run");
-  found = result.status == 0 ? SandboxBackend{bwrap} : diagnose(trim(result.err));
+  if (result.timed_out || result.status > 128) throw Error(ErrorKind::failed, "the sandbox did not finish a trial run");
+  found = result.status == 0 ? SandboxBackend() : diagnose(trim(result.err));
   valid_until = found.is_landlock() ? now() + failure_remembered_ms : INT64_MAX;
   return found;
 }
@@ -85,12 +83,7 @@ SandboxBackend try_bubblewrap(const fs::path& bwrap) {
 }  // namespace
 
 SandboxBackend sandbox_backend(const SandboxPolicy& policy) {
-  const auto bwrap = find_bubblewrap(policy);
-  if (!bwrap) {
-    throw Error(ErrorKind::refused, "no sandbox can be had: bubblewrap (bwrap) is not installed",
-                fmt::format("Install it, as with `sudo apt install bubblewrap`. {}", way_out));
-  }
-  SandboxBackend backend = try_bubblewrap(*bwrap);
+  SandboxBackend backend = try_namespaces();
   const bool allowed = policy.settings.flag("sandbox.landlock").value_or(true);
   if (!backend.is_landlock() || (allowed && landlock_version() >= landlock_since::truncating)) return backend;
   throw Error(ErrorKind::refused,

@@ -6,11 +6,10 @@ namespace banyan {
 
 /// What enforces a sandbox on this machine.
 struct SandboxBackend {
-  fs::path bubblewrap;   // empty where Landlock stands in for it
-  std::string obstacle;  // why it does
+  std::string obstacle;  // why Landlock stands in for namespaces; empty where it does not
   std::string remedy;
 
-  bool is_landlock() const { return bubblewrap.empty(); }
+  bool is_landlock() const { return !obstacle.empty(); }
 };
 
 /// Throws, with the cause and the fix, if no sandbox can be had.

@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "gate/filter.h"
 #include "gate/gate.h"
+#include "os/children.h"
 #include "os/handles.h"
 #include "os/keeper.h"
 #include "os/restrictions.h"
@@ -30,7 +31,7 @@ void make_stand_in_link(const StandInLink& link) {
   try_create_link(parent, name, link.target);
 }
 
-[[noreturn]] void become_confined(const json::value& order, std::vector<std::string>& argv,
+[[noreturn]] void become_confined(const json::value& order, const std::vector<std::string>& argv,
                                   std::optional<GateEnds>& gate) {
   private_directory(string_at(order, "scratch"));
   for (const json::value& link : array_at(order, "links")) {
@@ -51,10 +52,7 @@ void make_stand_in_link(const StandInLink& link) {
   clearenv();
   for (const auto& entry : object_at(order, "env")) setenv(entry.key_c_str(), entry.value().as_string().c_str(), 1);
   setenv("PWD", cwd.c_str(), 1);
-  std::vector<char*> pointers(argv.size() + 1);
-  std::ranges::transform(argv, pointers.begin(), [](std::string& word) { return word.data(); });
-  execvp(argv.at(0).c_str(), pointers.data());
-  throw system_error("run " + argv.front());
+  become_program(argv);
 }
 
 }  // namespace

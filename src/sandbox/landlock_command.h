@@ -4,7 +4,7 @@
 
 namespace banyan {
 
-/// With this first argument, Banyan's binary is the program that confines a command, as bubblewrap otherwise is.
+/// With this first argument, Banyan's binary is the program that confines a command with Landlock.
 inline constexpr std::string_view landlock_argument = "--under-landlock";
 
 /// The command by which Banyan's binary runs `command` under the layout. Without `network`, it has only what a

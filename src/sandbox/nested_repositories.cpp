@@ -7,7 +7,7 @@ namespace banyan {
 NestedRepositories find_nested_repositories(const fs::path& top, const std::function<bool(const fs::path&)>& enters) {
   constexpr int plain_folder_depth = 3;
   constexpr std::size_t most_folders = 2000;
-  constexpr std::size_t most_repositories = 128;  // bubblewrap's time grows with the square of its mounts
+  constexpr std::size_t most_repositories = 128;  // each adds mounts and a view to every start
   NestedRepositories found;
   std::deque<std::pair<fs::path, int>> pending{{top, entry_exists(top / ".git") ? 1 : plain_folder_depth}};
   for (std::size_t searched = 0; !pending.empty(); pending.pop_front()) {

@@ -4,20 +4,21 @@
 
 #include "sandbox/plan.h"
 
-// A resident sandbox stays up and runs one command after another. Bubblewrap reads the whole table of mounts for each
-// one that it adds, which takes many times as long as most of Banyan's git calls.
+// A resident sandbox stays up and runs one command after another. Making one takes longer than most of Banyan's git
+// calls.
 namespace banyan {
 
-/// Banyan's binary is the first process of a resident sandbox when it is started with this argument.
+/// Banyan's binary makes a resident sandbox when it is started with this argument.
 inline constexpr std::string_view resident_argument = "--resident";
 
-/// Runs the commands that the daemon sends, until that hangs up. Whatever one has started ends with it.
-int serve_as_resident();
+/// Its first process. Runs the commands that the daemon sends, until that hangs up. Whatever one has started ends with
+/// it.
+int serve_as_resident(const std::vector<std::string>& arguments);
 
 /// The daemon's end of one. Destroying it ends the sandbox.
 class ResidentSandbox {
  public:
-  ResidentSandbox(const fs::path& bubblewrap, SandboxPlan plan);
+  explicit ResidentSandbox(SandboxPlan plan);
 
   /// False if it could not be made, which a command in a sandbox of its own will explain or get past.
   bool await_start(const RunOptions& options) const;

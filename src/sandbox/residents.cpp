@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_idle_residents = 16;
 constexpr Timestamp resident_kept_ms = 3000;
 /// With one for each core at work, waiting for it is likely to be quicker than starting another.
-constexpr std::chrono::milliseconds time_of_a_start{40};
+constexpr std::chrono::milliseconds time_of_a_start{15};
 
 /// With the time of its birth, since a deleted file's number is soon given out again.
 std::string identity_of_mounted(const fs::path& path) {
@@ -42,13 +42,12 @@ std::string description_of_mounts(const SandboxPlan& plan) {
   return text;
 }
 
-std::optional<ProcessResult> ResidentSandboxes::run(const fs::path& bubblewrap, const SandboxPlan& plan,
-                                                    const std::string& mounts, const Command& command,
-                                                    const RunOptions& options) {
+std::optional<ProcessResult> ResidentSandboxes::run(const SandboxPlan& plan, const std::string& mounts,
+                                                    const Command& command, const RunOptions& options) {
   std::unique_ptr<ResidentSandbox> sandbox = take(mounts);
   const ScopeExit done([&] { give_back(mounts, std::move(sandbox)); });
   if (!sandbox || !sandbox->is_idle()) {
-    auto started = std::make_unique<ResidentSandbox>(bubblewrap, plan);
+    auto started = std::make_unique<ResidentSandbox>(plan);
     if (!started->await_start(options)) return std::nullopt;
     sandbox = std::move(started);
   }

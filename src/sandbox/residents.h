@@ -18,8 +18,8 @@ std::string description_of_mounts(const SandboxPlan& plan);
 class ResidentSandboxes {
  public:
   /// For a command without a gate or further descriptors. Nothing if no sandbox could be made, and it has not run.
-  std::optional<ProcessResult> run(const fs::path& bubblewrap, const SandboxPlan& plan, const std::string& mounts,
-                                   const Command& command, const RunOptions& options);
+  std::optional<ProcessResult> run(const SandboxPlan& plan, const std::string& mounts, const Command& command,
+                                   const RunOptions& options);
 
   /// Ends those that have had no command for some seconds.
   void release_idle();

@@ -51,7 +51,6 @@ class ConfinedRunner {
     Command command;  // as far as a plan follows from it
     Timestamp at = 0;
     fs::path program;
-    fs::path bubblewrap;
     SandboxPlan plan;
     std::string mounts;
   };
@@ -79,7 +78,7 @@ class ConfinedRunner {
       repository ? policy_.git.views->exchange_of(*repository, needed, throws) : exchange_git(policy_, throws);
     };
     exchange(planned->plan.views);
-    auto result = policy_.residents->run(planned->bubblewrap, planned->plan, planned->mounts, command, options);
+    auto result = policy_.residents->run(planned->plan, planned->mounts, command, options);
     exchange({});
     return result;
   }
@@ -97,7 +96,7 @@ class ConfinedRunner {
     }
     if (!can_mount(policy_)) return nullptr;
     const auto planned = std::make_shared<Planned>();
-    *planned = {command, now(), program_of(command), sandbox_backend(policy_).bubblewrap};
+    *planned = {command, now(), program_of(command)};
     prepare_for_sandbox(command, policy_);
     SandboxPolicy resident = policy_;
     resident.is_resident = true;

@@ -8,11 +8,11 @@
 #include "base/text.h"
 #include "gate/gate.h"
 #include "sandbox/backend.h"
-#include "sandbox/bubblewrap.h"
 #include "sandbox/confining.h"
 #include "sandbox/direction_variables.h"
 #include "sandbox/git_views.h"
 #include "sandbox/landlock_command.h"
+#include "sandbox/namespace_command.h"
 #include "sandbox/plan.h"
 #include "sandbox/toolchains.h"
 
@@ -24,7 +24,7 @@ std::vector<std::string> warnings_of(const SandboxPlan& plan, const std::optiona
   std::vector<std::string> warnings = plan.warnings;
   if (layout) {
     warnings.push_back(
-        fmt::format("the sandbox is Landlock, since bubblewrap cannot run here (`banyan doctor` says why): {}",
+        fmt::format("the sandbox is Landlock, since namespaces cannot be used here (`banyan doctor` says why): {}",
                     landlock_shortcomings()));
     std::ranges::copy(layout->warnings, std::back_inserter(warnings));
   }
@@ -64,7 +64,7 @@ Command confine_behind(const std::optional<GateTicket>& gate, Command command, c
   std::optional<LandlockLayout> layout;
   if (backend.is_landlock()) layout = lay_out_for_landlock(plan, scratch, own_directories(policy));
   if (warnings != nullptr) *warnings = warnings_of(plan, layout);
-  if (!layout) return bubblewrap_command(backend.bubblewrap, plan, std::move(command), gate);
+  if (!layout) return namespace_command(plan, std::move(command), gate);
   return landlock_command(*layout, scratch, plan.network == NetworkAccess::open, gate, std::move(command));
 }
 

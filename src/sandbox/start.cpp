@@ -1,7 +1,7 @@
 #include "sandbox/start.h"
 
 #include "base/error.h"
-#include "sandbox/bubblewrap.h"
+#include "sandbox/namespace_command.h"
 
 namespace banyan {
 namespace {

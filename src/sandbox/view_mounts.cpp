@@ -44,7 +44,7 @@ std::set<fs::path> mount_view(MountTable& table, const SandboxPolicy& policy, Sa
 
   DigestCache unused;
   const Side view(layout.inside(), unused, {.is_private = true});
-  // Bubblewrap would follow a link that a session has left in the place of a mount point.
+  // No sandbox would start with a link that a session has left in the place of a mount point.
   const auto make_mount_point = [&](const fs::path& path) {
     if (path != layout.real && is_within(path, layout.real)) view.make_folder(path.lexically_relative(layout.real));
   };

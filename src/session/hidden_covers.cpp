@@ -21,7 +21,7 @@
 namespace banyan {
 namespace {
 
-// Bubblewrap's time grows with the square of its mounts.
+// Each is a mount, which every start pays for.
 constexpr std::size_t most_hidden_paths = 500;
 constexpr std::size_t hidden_paths_named = 5;
 

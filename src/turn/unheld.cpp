@@ -14,7 +14,7 @@
 namespace banyan {
 namespace {
 
-// Bubblewrap's time grows with the square of its mounts. Only files that lie directly in a root can be so many.
+// Each is a mount, which every start pays for. Only files that lie directly in a root can be so many.
 constexpr std::size_t most_protected_paths = 500;
 
 }  // namespace

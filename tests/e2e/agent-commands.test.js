@@ -137,7 +137,6 @@ test("agent login runs the agent's own, at home, and passes on its status", (t) 
 test("run starts the terminal program of an installed agent", (t) => {
   const world = bareWorld(t);
   fakeNpm(world);
-  fs.symlinkSync("/usr/bin/bwrap", world.path("bin/bwrap"));
   world.ok(["agent", "install", "claude"]);
   assert.match(
     world.ok(["run", "--", "claude", "-c"], { cwd: world.mkdir("app") }),

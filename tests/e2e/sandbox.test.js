@@ -123,16 +123,27 @@ test("launched in HOME, Banyan's own directories cannot be read or replaced", (t
   else assert.equal(confinedOk(world, "touch made; find .config/banyan .local/share/banyan -mindepth 1", options), "");
 });
 
-test("the environment arrives whole, and stays out of bubblewrap's own", (t) => {
+test("the environment arrives whole, and stays out of the sandbox's own", (t) => {
   const world = worldWithApp(t);
   const env = { NOTE: "s3cret = ü\nline" };
   assert.equal(confinedOk(world, 'printf %s "$NOTE"', { env }), env.NOTE);
   assert.doesNotMatch(confinedOk(world, "cat /proc/1/cmdline /proc/1/environ || true", { env }), /s3cret/);
 });
 
-test("bwrap and git are not taken from a project", (t) => {
+test("the sandbox's first process is closed to it, and the kernel's settings are read-only", needsMounts, (t) => {
   const world = worldWithApp(t);
-  for (const name of ["bwrap", "git"]) world.write(`app/bin/${name}`, "#!/bin/sh\necho impostor\n", { mode: 0o755 });
+  for (const look of ["cat /proc/1/maps", "readlink -v /proc/1/exe", "readlink -v /proc/1/root"]) {
+    confinedFails(world, look, /Permission denied/);
+  }
+  const capabilities = confinedOk(world, "grep -h ^Cap /proc/1/status /proc/self/status | cut -f2 | sort -u");
+  assert.equal(capabilities, "0".repeat(16));
+  assert.equal(confinedOk(world, "find /proc/sys/kernel /proc/sys/vm -name '*pattern' -writable -o -name swappiness -writable"), "");
+  assert.equal(confinedOk(world, "grep -v nosuid /proc/self/mountinfo || true"), "");
+});
+
+test("setsid and git are not taken from a project", (t) => {
+  const world = worldWithApp(t);
+  for (const name of ["setsid", "git"]) world.write(`app/bin/${name}`, "#!/bin/sh\necho impostor\n", { mode: 0o755 });
   const commit = world.git("app", "rev-parse", "HEAD");
   world.prependPath(world.path("app/bin"));
   assert.equal(confinedOk(world, "echo real"), "real");
@@ -201,7 +212,7 @@ test("doctor reports on each part, and fails on broken settings", (t) => {
   const report = world.ok(["doctor"]);
   assert.match(
     report,
-    underLandlock ? /sandbox +ok +Landlock.*\n.*git's hooks and config are taken back/ : /sandbox +ok +bubblewrap/,
+    underLandlock ? /sandbox +ok +Landlock.*\n.*git's hooks and config are taken back/ : /sandbox +ok +namespaces/,
   );
   assert.match(report, /git +ok +git version[^]*agent claude/);
   world.configure("[sandbox]\nnetwrok = false");

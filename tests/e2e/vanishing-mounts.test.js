@@ -16,9 +16,9 @@ const STARTS = {
   "Banyan's git": { word: "--resident", command: ["tool", "git_log", "{}"], prints: /Initial commit/ },
 };
 
-async function runAsItVanishes(world, path, { word, command }) {
+async function runAsItVanishes(world, path, { word, command }, more = {}) {
   const shim = buildShim(world, "start-shim");
-  const env = { LD_PRELOAD: shim, VANISH_FOR: word, VANISHING: path, VANISHED: world.path("vanished") };
+  const env = { LD_PRELOAD: shim, VANISH_FOR: word, VANISHING: path, VANISHED: world.path("vanished"), ...more };
   await restartDaemon(world, { env });
   const result = world.run(["-w", "shop", ...command], { env });
   assert.ok(world.exists("vanished"));
@@ -32,7 +32,7 @@ for (const [name, start] of Object.entries(STARTS)) {
     const { status, stdout, stderr } = await runAsItVanishes(world, worktree, start);
     assert.equal(status, 0, stderr);
     assert.match(stdout, start.prints);
-    assert.doesNotMatch(stdout + stderr, /bwrap/);
+    assert.doesNotMatch(stdout + stderr, /cannot mount/);
     assert.ok(!world.exists(worktree));
   });
 
@@ -51,8 +51,14 @@ test("a run never starts without one of its roots", needsMounts, async (t) => {
   assert.match(stderr, /its root web is no longer at/);
 });
 
-test("a command that fails as bubblewrap would is run once", (t) => {
+test("a link that takes a root's place after the plan was made brings nothing in", needsMounts, async (t) => {
+  const { world, web } = createShop(t);
+  const { status, stdout } = await runAsItVanishes(world, web, STARTS["a run"], { LEAVES_LINK: "1" });
+  assert.deepEqual([status, stdout], [1, ""]);
+});
+
+test("a command that fails as a sandbox would is run once", (t) => {
   const { world } = createShop(t);
-  const { status } = world.run(["-w", "shop", "run", "--", "sh", "-c", "echo x >> count; echo bwrap: no >&2; exit 1"]);
+  const { status } = world.run(["-w", "shop", "run", "--", "sh", "-c", "echo x >> count; echo banyan: cannot mount >&2; exit 1"]);
   assert.deepEqual([status, world.read("api/count")], [1, "x\n"]);
 });

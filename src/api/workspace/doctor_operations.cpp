@@ -89,8 +89,7 @@ std::string examine_sandbox(const SandboxPolicy& policy) {
     return fmt::format("Landlock {}, network {}; {}. {}", landlock_version(), network, backend.obstacle,
                        backend.remedy);
   }
-  return fmt::format("{} at {}, network {}", output_of(run_process({{backend.bubblewrap, "--version"}}), "bwrap"),
-                     backend.bubblewrap.string(), network);
+  return fmt::format("namespaces, network {}", network);
 }
 
 std::string examine_git(const SandboxPolicy& policy) {

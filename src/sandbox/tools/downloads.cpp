@@ -10,7 +10,7 @@
 namespace banyan {
 namespace {
 
-/// Each is a mount, and bubblewrap's time grows with their square.
+/// Each is a mount, which every start pays for.
 constexpr std::size_t downloads_limit = 200;
 
 struct DownloadFolder {

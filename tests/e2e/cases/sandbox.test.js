@@ -230,39 +230,30 @@ test("toolchains under HOME run, read-only, without what lies beside them", (t) 
   confinedFails(world, "touch ~/.cargo/bin/new", READ_ONLY);
 });
 
-/** Runs Banyan, and so its daemon, inside an outer bubblewrap that takes something away. */
-function runRestricted(world, restriction, args) {
-  const outer = ["--unshare-user", "--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc", ...restriction];
+/** Runs Banyan, and so its daemon, inside an outer bubblewrap that forbids user namespaces. */
+function runRestricted(world, args) {
+  const outer = ["--unshare-user", "--unshare-pid", "--dev-bind", "/", "/", "--proc", "/proc", "--disable-userns"];
   // Otherwise bubblewrap returns while the daemon is still being killed, and the next command may reach that one.
   const asInit = ["--as-pid-1", "sh", "-c", '"$@"; exit', "sh"];
   return world.exec("bwrap", [...outer, "--die-with-parent", ...asInit, banyanBin, ...args], { cwd: "app" });
 }
 
-for (const [name, restriction, cause] of [
-  [
-    "user namespaces are forbidden and Landlock is not wanted",
-    ["--disable-userns"],
-    /user namespaces.*landlock is false/,
-  ],
-  ["bubblewrap is missing", ["--ro-bind", "/dev/null", "/usr/bin/bwrap"], /not installed[^]*apt install bubblewrap/],
-]) {
-  test(`nothing runs unconfined when ${name}, unless asked`, needsMounts, (t) => {
-    const world = createWorld(t);
-    world.configure("[sandbox]\nlandlock = false");
-    world.mkdir("app");
-    for (const args of [
-      ["run", "--", "touch", "ran"],
-      ["tool", "run_command", '{"command":"touch ran"}'],
-      ["doctor"],
-    ]) {
-      const { status, stdout, stderr } = runRestricted(world, restriction, args);
-      assert.equal(status, 1);
-      assert.match(stdout + stderr, cause);
-      assert.match(stdout + stderr, /--no-sandbox/);
-    }
-    assert.ok(!world.exists("app/ran"));
+test("nothing runs unconfined when user namespaces are forbidden and Landlock is not wanted, unless asked", needsMounts, (t) => {
+  const world = createWorld(t);
+  world.configure("[sandbox]\nlandlock = false");
+  world.mkdir("app");
+  for (const args of [
+    ["run", "--", "touch", "ran"],
+    ["tool", "run_command", '{"command":"touch ran"}'],
+    ["doctor"],
+  ]) {
+    const { status, stdout, stderr } = runRestricted(world, args);
+    assert.equal(status, 1);
+    assert.match(stdout + stderr, /user namespaces.*landlock is false/);
+    assert.match(stdout + stderr, /--no-sandbox/);
+  }
+  assert.ok(!world.exists("app/ran"));
 
-    assert.match(runRestricted(world, restriction, ["run", "--no-sandbox", "--", "touch", "ran"]).stderr, /No sandbox/);
-    assert.ok(world.exists("app/ran"));
-  });
-}
+  assert.match(runRestricted(world, ["run", "--no-sandbox", "--", "touch", "ran"]).stderr, /No sandbox/);
+  assert.ok(world.exists("app/ran"));
+});

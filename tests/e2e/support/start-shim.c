@@ -22,14 +22,15 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
   return ((__typeof__(pthread_create)*)dlsym(RTLD_NEXT, "pthread_create"))(thread, attributes, work, argument);
 }
 
-// As bubblewrap is started with an argument that holds VANISH_FOR, VANISHING is moved to VANISHED, unless that exists.
+// As a sandbox is started with an argument that holds VANISH_FOR, VANISHING is moved to VANISHED, unless that exists.
+// With LEAVES_LINK, a link to it takes its place.
 int execve(const char* program, char* const argv[], char* const envp[]) {
   const char* word = getenv("VANISH_FOR");
-  int is_sandbox = 0;  // the network's gate may come before bubblewrap
-  for (int i = 0; word && argv[i]; ++i) {
-    is_sandbox = is_sandbox || strstr(argv[i], "bwrap");
-    if (!is_sandbox || !strstr(argv[i], word)) continue;
+  const int is_sandbox = argv[1] && (strcmp(argv[1], "--namespaces") == 0 || strcmp(argv[1], "--resident") == 0);
+  for (int i = 0; word && is_sandbox && argv[i]; ++i) {
+    if (!strstr(argv[i], word)) continue;
     renameat2(AT_FDCWD, getenv("VANISHING"), AT_FDCWD, getenv("VANISHED"), RENAME_NOREPLACE);
+    if (getenv("LEAVES_LINK") && symlink(getenv("VANISHED"), getenv("VANISHING")) != 0) break;
   }
   return (int)syscall(SYS_execve, program, argv, envp);
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+// For the small programs of one thread that stand around a confined command. All others use `Process`.
+namespace banyan {
+
+pid_t fork_or_throw();
+
+/// The exit status, or 128 plus the signal, from what `waitpid` reports.
+int shell_status(int status);
+
+/// Returns that status. Other children that end meanwhile are reaped, since they may be adopted orphans.
+int wait_for_child(pid_t child);
+
+/// Replaces this process with the program, which is looked up in its PATH.
+[[noreturn]] void become_program(std::vector<std::string> argv);
+
+}  // namespace banyan
