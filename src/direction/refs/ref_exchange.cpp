@@ -67,7 +67,7 @@ std::string departure_from_branch(const Worktree& tree) {
   if (try_status(git_dir, "rebase-merge") || try_status(git_dir, "rebase-apply")) return "is in the middle of a rebase";
   const std::string head = head_of(tree.git_dir, tree.common_dir);
   if (head == "ref: " + branch_ref(tree)) return {};
-  if (!head.starts_with("ref: refs/heads/")) return "is detached from " + tree.branch;
+  if (!head.starts_with("ref: refs/heads/")) return "has left its branch " + tree.branch;
   return fmt::format("is on the branch {} instead of {}", printable(utf8_prefix(head.substr(16), 200)), tree.branch);
 }
 

@@ -19,7 +19,7 @@ void exchange_refs(const Direction& direction, const SandboxPolicy& policy);
 DirectionLayout layout_of(const Direction& direction, const Directories& directories);
 
 /// Empty while the worktree is on its branch. Else what it is doing instead, to follow its name: "is on the branch x
-/// instead of y", "is detached from y", "is in the middle of a rebase", "has lost its git directory".
+/// instead of y", "has left its branch y", "is in the middle of a rebase", "has lost its git directory".
 std::string departure_from_branch(const Worktree& tree);
 
 /// Work that only the sandbox's git knows of.

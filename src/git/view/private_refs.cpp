@@ -30,12 +30,12 @@ struct StandingRefs {
 std::vector<PrivateRef> refs_only_inside(const RefStore& inside, const RefStore& outside, const Agreement& agreement,
                                          const std::string& head) {
   std::vector<PrivateRef> found;
-  if (is_object_id(head)) found.push_back({"HEAD", head});
   for (const auto& [name, value] : inside.refs) {
     if (!is_object_id(value) || !name.starts_with("refs/") || name == "refs/stash" || name.starts_with("refs/remotes/"))
       continue;
     if (value != value_of(outside.refs, name) && value != agreement.of(name).outside) found.push_back({name, value});
   }
+  if (is_object_id(head) && std::ranges::count(found, head, &PrivateRef::commit) == 0) found.push_back({"HEAD", head});
   if (!found.empty()) {
     std::set<std::string_view> shared;
     for (const auto& [name, value] : outside.refs) {

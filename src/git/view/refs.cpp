@@ -123,9 +123,22 @@ class RefMirror {
     return name == "refs/stash" ? Flow::none : Flow::inward;
   }
 
+  /// A branch that only a direction's sandbox has would look unborn to the user's git. So a HEAD that is on one counts
+  /// as detached at its commit.
+  std::string inside_value(const std::string& name) const {
+    std::string value = value_of(inside_.refs, name);
+    const auto& direction = exchange_.layout.direction;
+    if (name != "HEAD" || !direction || !directory_.is_linked() || !value.starts_with("ref: ")) return value;
+    const std::string branch = value.substr(std::string_view("ref: ").size());
+    const std::string tip = value_of(directory_.repository->inside_refs->refs, branch);
+    const bool is_private =
+        branch != direction->branch && tip != value_of(directory_.repository->outside_refs->refs, branch);
+    return is_private && is_object_id(tip) ? tip : value;
+  }
+
   void plan(const std::string& name) {
     const Flow flow = flow_of(name);
-    const std::string inside = value_of(inside_.refs, name);
+    const std::string inside = inside_value(name);
     const std::string outside = value_of(outside_.refs, name);
     if (flow == Flow::none || outside == unknown_digest) return;
     const std::string agreed = agreement_.of(directory_.prefix + name).outside;
@@ -177,16 +190,16 @@ class RefMirror {
     if (outcome.value.empty() && log) log = "";
     const std::string digest = log && !log->empty() ? digest_of({*log}) : "";
     const RefStore& source = outcome.value == value_of(inside_.refs, name) ? inside_ : outside_;
-    const auto add = [&](const RefStore& store, std::vector<RefEdit>& edits, std::string& agreed_log) {
+    const auto add = [&](const std::string& present, std::vector<RefEdit>& edits, std::string& agreed_log) {
       RefEdit edit = source.edit_to_match(name);
       edit.value = outcome.value;
-      if (value_of(store.refs, name) == outcome.value) edit.value.reset();
+      if (present == outcome.value) edit.value.reset();
       if (log && agreed_log != digest) edit.log = log;
       if (log) agreed_log = digest;
       if (edit.value || edit.log) edits.push_back(std::move(edit));
     };
-    add(inside_, inward_, outcome.log.inside);
-    if (flow == Flow::both) add(outside_, outward_, outcome.log.outside);
+    add(inside_value(name), inward_, outcome.log.inside);
+    if (flow == Flow::both) add(value_of(outside_.refs, name), outward_, outcome.log.outside);
   }
 
   /// If not, it is put back.

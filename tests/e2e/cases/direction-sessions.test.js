@@ -186,10 +186,15 @@ test("commits made inside on the mainline's branch keep a branch when that is pu
 
 test("a worktree that left its branch says so, and the branch stays", (t) => {
   const { world, api, branch, inside } = openShop(t);
-  const { stderr } = inside("x", "git switch -qc side; git commit -q --allow-empty -m aside");
-  assert.match(stderr, /api is on the branch side instead of/);
+  const copy = world.ok(["-w", "shop", "direction", "path", "x", "api"]).trim();
+  const { stderr } = inside("x", "git switch -qc side; echo new > new; git add new; git commit -qm aside");
+  assert.match(stderr, /api has left its branch/);
+  // The user's git lacks that branch, and still sees its commit.
+  assert.equal(world.git(copy, "log", "-1", "--format=%s"), "aside");
+  assert.equal(world.git(copy, "status", "-s"), "");
+  assert.equal(inside("x", "git branch --show-current").stdout, "side\n");
   inside("x", "git switch -q --detach");
-  assert.match(world.run([...IN_X, "status"]).stderr, /api is detached from/);
+  assert.match(world.run([...IN_X, "status"]).stderr, /api has left its branch/);
   assert.equal(world.git(api, "rev-parse", branch), world.git(api, "rev-parse", "main"));
 
   inside("x", "git switch -q side");
