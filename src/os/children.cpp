@@ -1,10 +1,12 @@
 #include "os/children.h"
 
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 
 #include "base/error.h"
 
@@ -26,11 +28,18 @@ int wait_for_child(pid_t child) {
   }
 }
 
-void become_program(std::vector<std::string> argv) {
+void become_program(std::vector<std::string> argv, OwnSession session) {
+  constexpr int status_of_missing = 127;
+  constexpr int status_of_unusable = 126;
+  if (session != OwnSession::no && setsid() < 0) throw system_error("start a session");
+  if (session == OwnSession::with_terminal && ioctl(STDIN_FILENO, TIOCSCTTY, 0) != 0)
+    throw system_error("take the terminal");
   std::vector<char*> pointers(argv.size() + 1);
   std::ranges::transform(argv, pointers.begin(), [](std::string& word) { return word.data(); });
   execvp(argv.at(0).c_str(), pointers.data());
-  throw system_error("run " + argv.front());
+  const int status = errno == ENOENT ? status_of_missing : status_of_unusable;
+  (void)std::fprintf(stderr, "banyan: %s\n", system_error("run " + argv.front()).what());
+  _exit(status);
 }
 
 }  // namespace banyan

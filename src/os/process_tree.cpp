@@ -18,6 +18,7 @@ namespace banyan {
 namespace {
 
 constexpr int kill_rounds = 20;
+constexpr int lowest_status_of_signal = 128;
 constexpr int kill_wait_ms = 2000;
 
 struct ProcessStatus {
@@ -185,6 +186,8 @@ void ProcessTree::end(std::chrono::milliseconds grace) const {
     signal(SIGTERM);
     leader_.wait_for(grace);
   }
+  // A sandbox that ends by itself has waited for all its processes, which spares reading the machine's list.
+  if (wrapped_ && leader_.wait_for({}).value_or(lowest_status_of_signal) < lowest_status_of_signal) return;
   // Repeated, since a process may fork while the others are being killed.
   for (int round = 0; round < kill_rounds && !has_ended_; ++round) {
     const auto left = members();

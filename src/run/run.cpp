@@ -166,14 +166,8 @@ Command Run::plan(std::vector<std::string> argv, const Caller& caller, bool term
   policy.own_variables = launch_.own_variables;
   admit_agent(*session_, launch_.hosts, policy);
   Command command = launch_.command;
-  if (policy.enabled) {
-    // The terminal is taken inside the sandbox, or Ctrl-C would kill the sandbox, and everything in it.
-    // A missing program also gets the status 127 this way.
-    const auto setsid = find_trusted_program("setsid", caller.env, policy);
-    if (!setsid) throw Error(ErrorKind::not_found, "setsid is not on PATH", "Install util-linux.");
-    command.argv.insert(command.argv.begin(), {*setsid, "--"});
-    if (terminal) command.argv.insert(command.argv.begin() + 1, "--ctty");
-  }
+  // The terminal is taken inside the sandbox, or Ctrl-C would kill the sandbox, and everything in it.
+  policy.own_session = terminal ? OwnSession::with_terminal : OwnSession::yes;
   command.env["PWD"] = command.cwd;
   signer_ = std::make_unique<SigningService>(policy, session_->host().baselines);
   signer_->admit(policy, command.env);

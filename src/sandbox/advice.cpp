@@ -74,9 +74,8 @@ class Adviser {
     }
   }
 
-  /// `run` starts its program through setsid, whose own message reads as if setsid were at fault.
   void check_program(std::string_view line) {
-    constexpr std::string_view failure = "setsid: failed to execute ";
+    constexpr std::string_view failure = "banyan: cannot run ";
     const auto end = line.find(": No such file");
     if (!advice_.empty() || !line.starts_with(failure) || end == std::string_view::npos || end < failure.size()) return;
     const std::string_view name = line.substr(failure.size(), end - failure.size());

@@ -52,12 +52,12 @@ void make_stand_in_link(const StandInLink& link) {
   clearenv();
   for (const auto& entry : object_at(order, "env")) setenv(entry.key_c_str(), entry.value().as_string().c_str(), 1);
   setenv("PWD", cwd.c_str(), 1);
-  become_program(argv);
+  become_program(argv, static_cast<OwnSession>(integer_at(order, "session")));
 }
 
 }  // namespace
 
-Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, bool network,
+Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, const SandboxPlan& plan,
                          const std::optional<GateTicket>& gate, Command command) {
   json::array rules;
   for (const auto& [path, access] : layout.rules) {
@@ -70,8 +70,13 @@ Command landlock_command(const LandlockLayout& layout, const fs::path& scratch, 
   }
   json::object env;
   for (const auto& [name, value] : layout.env) env[name] = value;
-  json::object order{{"rules", std::move(rules)},   {"links", std::move(links)}, {"env", std::move(env)},
-                     {"scratch", scratch.native()}, {"network", network},        {"cwd", command.cwd.native()}};
+  json::object order{{"rules", std::move(rules)},
+                     {"links", std::move(links)},
+                     {"env", std::move(env)},
+                     {"scratch", scratch.native()},
+                     {"network", plan.network == NetworkAccess::open},
+                     {"session", static_cast<int>(plan.own_session)},
+                     {"cwd", command.cwd.native()}};
 
   if (gate) order["gate"] = {{"socket", gate->socket}, {"secret", gate->secret}};
 

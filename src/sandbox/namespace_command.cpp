@@ -16,13 +16,6 @@
 // The arguments are the numbers of two descriptors, and then the command. The first has the order. From the second, a
 // byte is read between the last mount and the command's start.
 namespace banyan {
-namespace {
-
-constexpr int status_of_missing_program = 127;
-
-void report_start_failure(const std::exception& error) { (void)std::fprintf(stderr, "banyan: %s\n", error.what()); }
-
-}  // namespace
 
 Command namespace_command(const SandboxPlan& plan, Command command, const std::optional<GateTicket>& gate,
                           std::string_view role) {
@@ -44,8 +37,10 @@ bool mounts_are_unfinished(const Command& command) {
 }
 
 void become_sandbox(const std::vector<std::string>& arguments,
-                    const std::function<int(std::vector<std::string>)>& first_process) noexcept try {
-  const SandboxOrder order = SandboxOrder::read(Fd(std::stoi(arguments.at(0))));
+                    const std::function<int(const SandboxOrder&)>& first_process) noexcept try {
+  SandboxOrder order = SandboxOrder::read(Fd(std::stoi(arguments.at(0))));
+  const int mark = std::stoi(arguments.at(1));
+  order.argv.assign(arguments.begin() + 2, arguments.end());
   const SandboxPlan& plan = order.plan;
   if (order.gate) go_behind_gate(*order.gate);
   _exit(run_in_new_namespaces(plan.network == NetworkAccess::off, [&] {
@@ -57,22 +52,18 @@ void become_sandbox(const std::vector<std::string>& arguments,
     if (chdir(order.cwd.c_str()) != 0) throw system_error("enter " + order.cwd.string());
     clearenv();
     for (const auto& [name, value] : plan.env) setenv(name.c_str(), value.c_str(), 1);
-    read_all(Fd(std::stoi(arguments.at(1))).get());
-    return first_process({arguments.begin() + 2, arguments.end()});
+    read_all(Fd(mark).get());
+    return first_process(order);
   }));
 } catch (const std::exception& error) {
-  report_start_failure(error);
+  (void)std::fprintf(stderr, "banyan: %s\n", error.what());
   _exit(1);
 }
 
-int run_as_child(std::vector<std::string> argv) {
-  if (const pid_t command = fork_or_throw(); command > 0) return wait_for_child(command);
-  try {
-    become_program(std::move(argv));
-  } catch (const Error& error) {
-    report_start_failure(error);
-    _exit(status_of_missing_program);
-  }
+int run_as_child(const SandboxOrder& order) {
+  const pid_t command = fork_or_throw();
+  if (command == 0) become_program(order.argv, order.plan.own_session);
+  return wait_for_child(command);
 }
 
 }  // namespace banyan

@@ -17,11 +17,11 @@ Command namespace_command(const SandboxPlan& plan, Command command, const std::o
 bool mounts_are_unfinished(const Command& command);
 
 /// Takes the binary's arguments after its role. Makes the sandbox, and ends with the status of `first_process`, which
-/// runs in there without any privilege. It gets the command's arguments.
+/// runs in there without any privilege.
 [[noreturn]] void become_sandbox(const std::vector<std::string>& arguments,
-                                 const std::function<int(std::vector<std::string>)>& first_process) noexcept;
+                                 const std::function<int(const SandboxOrder&)>& first_process) noexcept;
 
 /// The first process for `namespaces_argument`.
-int run_as_child(std::vector<std::string> argv);
+int run_as_child(const SandboxOrder& order);
 
 }  // namespace banyan

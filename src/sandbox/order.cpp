@@ -28,6 +28,7 @@ std::string SandboxOrder::bytes() const {
     if (mount.may_vanish) add('V', "");
   }
   add('n', std::to_string(static_cast<int>(plan.network)));
+  add('s', std::to_string(static_cast<int>(plan.own_session)));
   add('d', cwd.native());
   add('u', std::to_string(umask));
   if (gate) {
@@ -52,6 +53,7 @@ SandboxOrder SandboxOrder::read(const Fd& file) {
     if (kind == 'S') plan.mounts.back().source = text;
     if (kind == 'V') plan.mounts.back().may_vanish = true;
     if (kind == 'n') plan.network = static_cast<NetworkAccess>(leading_number(text));
+    if (kind == 's') plan.own_session = static_cast<OwnSession>(leading_number(text));
     if (kind == 'd') order.cwd = text;
     if (kind == 'u') order.umask = static_cast<mode_t>(leading_number(text));
     if (kind == 'g') order.gate = GateTicket{std::string(text)};

@@ -22,6 +22,7 @@ struct SandboxPlan {
   std::vector<Mount> mounts;  // outer ones first
   Environment env;
   NetworkAccess network = NetworkAccess::open;
+  OwnSession own_session = OwnSession::no;
   std::vector<std::string> warnings;  // what is missing or unprotected, against what the user would expect
   std::set<fs::path> held_files;      // the sandbox keeps a lock on each while it lives
   std::set<fs::path> views;           // the folders of the git views that it has

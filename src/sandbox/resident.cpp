@@ -41,7 +41,7 @@ std::optional<unsigned char> byte_from(const Fd& channel) {
 
 }  // namespace
 
-int serve_as_resident(const std::vector<std::string>& /*arguments*/) {
+int serve_as_resident(const SandboxOrder& /*own*/) {
   // Anywhere else, ending all other processes would end the user's.
   if (getpid() != 1) return 2;
   const Fd channel(resident_channel);

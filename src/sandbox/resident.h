@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "sandbox/plan.h"
+#include "sandbox/order.h"
 
 // A resident sandbox stays up and runs one command after another. Making one takes longer than most of Banyan's git
 // calls.
@@ -13,7 +13,7 @@ inline constexpr std::string_view resident_argument = "--resident";
 
 /// Its first process. Runs the commands that the daemon sends, until that hangs up. Whatever one has started ends with
 /// it.
-int serve_as_resident(const std::vector<std::string>& arguments);
+int serve_as_resident(const SandboxOrder& own);
 
 /// The daemon's end of one. Destroying it ends the sandbox.
 class ResidentSandbox {

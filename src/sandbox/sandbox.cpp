@@ -59,13 +59,14 @@ Command confine_behind(const std::optional<GateTicket>& gate, Command command, c
     return command;
   }
   const SandboxBackend backend = sandbox_backend(policy);
-  const SandboxPlan plan = plan_sandbox(policy, command.env, backend.is_landlock(), command.cwd);
+  SandboxPlan plan = plan_sandbox(policy, command.env, backend.is_landlock(), command.cwd);
+  plan.own_session = policy.own_session;
   const fs::path scratch = backend.is_landlock() ? new_scratch_directory(policy) : fs::path();
   std::optional<LandlockLayout> layout;
   if (backend.is_landlock()) layout = lay_out_for_landlock(plan, scratch, own_directories(policy));
   if (warnings != nullptr) *warnings = warnings_of(plan, layout);
   if (!layout) return namespace_command(plan, std::move(command), gate);
-  return landlock_command(*layout, scratch, plan.network == NetworkAccess::open, gate, std::move(command));
+  return landlock_command(*layout, scratch, plan, gate, std::move(command));
 }
 
 Command confine(Command command, const SandboxPolicy& policy, std::vector<std::string>* warnings) {

@@ -4,6 +4,7 @@
 
 #include "gate/ticket.h"
 #include "git/view/layout.h"
+#include "os/children.h"
 #include "os/directories.h"
 #include "os/process.h"
 #include "sandbox/direction_layout.h"
@@ -73,7 +74,8 @@ struct SandboxPolicy {
   /// A runner's commands that follow within a second share one plan, as those of a shell do. Not for commands that
   /// make a repository or a granted folder which the next one needs.
   bool shares_plans = false;
-  bool is_resident = false;  // set by `confined_runner`
+  OwnSession own_session = OwnSession::no;  // inside the sandbox
+  bool is_resident = false;                 // set by `confined_runner`
 };
 
 /// The command that runs `command` in the sandbox, with `command.cwd` and `command.env` applied inside.

@@ -141,12 +141,11 @@ test("the sandbox's first process is closed to it, and the kernel's settings are
   assert.equal(confinedOk(world, "grep -v nosuid /proc/self/mountinfo || true"), "");
 });
 
-test("setsid and git are not taken from a project", (t) => {
+test("git is not taken from a project", (t) => {
   const world = worldWithApp(t);
-  for (const name of ["setsid", "git"]) world.write(`app/bin/${name}`, "#!/bin/sh\necho impostor\n", { mode: 0o755 });
+  world.write("app/bin/git", "#!/bin/sh\necho impostor\n", { mode: 0o755 });
   const commit = world.git("app", "rev-parse", "HEAD");
   world.prependPath(world.path("app/bin"));
-  assert.equal(confinedOk(world, "echo real"), "real");
   assert.match(world.toolOk("roots", {}, { cwd: "app" }), new RegExp(commit));
 });
 
