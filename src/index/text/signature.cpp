@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t full_log = smallest_signature_log + signature_classes - 1;
 constexpr std::size_t plane_size = (std::size_t{1} << full_log) / 8;
-constexpr double densest_signature = 0.40;
+constexpr double densest_signature = 0.4;
 
 std::uint32_t folded_run(const char* place, std::size_t size) {
   std::uint32_t run = 0;
