@@ -93,7 +93,7 @@ TEST_F(GitHistory, EveryFormatOfTheIndexIsRead) {
 }
 
 TEST_F(GitHistory, AnIndexOfVersion4StaysOne) {
-  shell("mkdir d; touch d/$(printf %0200d 1) d/x e; git add .; git update-index --index-version 4");
+  shell("mkdir far; touch far/$(printf %0200d 1) far/x; git add .; git update-index --index-version 4");
   expect_taken_back("echo n > n; git add n; git rm -qf a");
   shell("test $(od -An -j7 -N1 -tu1 .git/index) = 4");
 }

@@ -57,8 +57,7 @@ InProcess::InProcess() : top_(private_directory(fs::canonical("/var/tmp") / ("ba
   caller.cwd = top_;
   caller.env = {{"PATH", system_search_path}, {"HOME", path("home")}, {"BANYAN_HOME", path("banyan-home")}};
   write("home/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");
-  // Under Landlock the running binary starts each command, which this one cannot do.
-  write("banyan-home/config/config.toml", "[sandbox]\nlandlock = false\n");
+  write("banyan-home/config/config.toml", "");
   owned_ = std::make_unique<OwnedServices>(Directories::of(caller));
 }
 
