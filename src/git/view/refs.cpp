@@ -132,7 +132,7 @@ class RefMirror {
     const std::string branch = value.substr(std::string_view("ref: ").size());
     const std::string tip = value_of(directory_.repository->inside_refs->refs, branch);
     const bool is_private =
-        branch != direction->branch && tip != value_of(directory_.repository->outside_refs->refs, branch);
+        branch != direction->branch && value_of(directory_.repository->outside_refs->refs, branch).empty();
     return is_private && is_object_id(tip) ? tip : value;
   }
 

@@ -205,6 +205,16 @@ test("a worktree that left its branch says so, and the branch stays", (t) => {
   assert.equal(world.git(api, "log", "-1", "--format=%s", branch), "aside");
 });
 
+test("the user stays on a branch of theirs whose name the sandbox has used too", (t) => {
+  const { world, inside } = openShop(t);
+  const copy = world.ok(["-w", "shop", "direction", "path", "x", "api"]).trim();
+  inside("x", "git switch -qc side; git commit -q --allow-empty -m aside");
+  world.git(copy, "switch", "-qc", "side");
+  world.git(copy, "commit", "-q", "--allow-empty", "-m", "mine");
+  inside("x", "git status");
+  assert.equal(world.git(copy, "log", "-1", "--format=%s %D"), "mine HEAD -> side");
+});
+
 test("links stand in for other roots, and each direction has its ports", (t) => {
   const { world, open, inside } = createDirectionShop(t, { api: undefined, lib: undefined });
   open("x", "--only", "api");
