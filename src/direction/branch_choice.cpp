@@ -84,8 +84,9 @@ bool BranchChoice::start_elsewhere(Worktree& tree) {
 
 void BranchChoice::require_start_found() const {
   if (request_.from.empty() || start_found_) return;
-  throw Error(ErrorKind::not_found, "no project has " + printable(request_.from),
-              "--from takes a remote, a remote's branch such as origin/main, or any revision.");
+  throw Error(
+      ErrorKind::not_found, "no project has " + printable(request_.from),
+      "--from takes a remote that has a default branch, a remote's branch such as origin/main, or any revision.");
 }
 
 void BranchChoice::choose_branch(const Git& git, Worktree& tree) {

@@ -14,7 +14,9 @@
 #include "direction/worktree_git.h"
 #include "git/config.h"
 #include "git/repository.h"
+#include "git/view/exchange.h"
 #include "git/work_tree.h"
+#include "sandbox/backend.h"
 #include "workspace/names.h"
 
 namespace banyan {
@@ -80,6 +82,16 @@ class OpeningPlanner {
 
   fs::path in_direction(const fs::path& path) const { return direction_.directory / path.lexically_relative(anchor_); }
 
+  /// Without a view, a direction's git could only read.
+  void require_plain_git_directory(const std::string& name, const Repository& repository) const {
+    if (can_have_view(repository.common_dir) || !can_mount(policy_)) return;
+    throw Error(
+        ErrorKind::refused,
+        fmt::format("git could not commit in a direction of {}: {} has a link for its config, objects, refs or logs",
+                    name, repository.common_dir.string()),
+        fmt::format("Move the link's target to where the link is, {}", leave_out_hint));
+  }
+
   void place(const SavedRoot& root) {
     if (!directory_stands(root.path)) {
       throw Error(ErrorKind::not_found, fmt::format("{} is missing at {}", root.name, root.path.string()),
@@ -88,6 +100,7 @@ class OpeningPlanner {
     const fs::path original = checkout_for(root);
     const auto repository = enclosing_repository(original);
     if (!repository || is_within(home_, repository->work_tree) || is_bare(*repository)) return share(root);
+    require_plain_git_directory(root.name, *repository);
     Worktree tree{root.name, repository->work_tree, in_direction(repository->work_tree), repository->common_dir};
     const Git git = inspecting_git(policy_, tree);
     const std::string inner = original == tree.mainline ? "" : original.lexically_relative(tree.mainline).string();

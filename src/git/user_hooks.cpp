@@ -69,7 +69,7 @@ ProcessResult UserHooks::run(const std::string& event, const std::vector<std::st
 void UserHooks::require_in_sight(const std::string& event) const {
   if (!hidden_.contains(event)) return;
   const fs::path hook = directory_ / event;
-  const fs::path missing = fs::is_symlink(hook) ? fs::weakly_canonical(hook) : directory_;
+  const fs::path missing = fs::weakly_canonical(fs::is_symlink(hook) ? hook : directory_);
   throw HookRefusal(fmt::format("the {} hook of {} is outside the sandbox", event, name_),
                     options_.grant_command(missing) + " lets it run.", false);
 }

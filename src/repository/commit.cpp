@@ -11,6 +11,7 @@
 #include "direction/merge/landing.h"
 #include "direction/refs/held_locks.h"
 #include "git/hooks.h"
+#include "git/linked_parts.h"
 #include "git/repository.h"
 #include "git/trees.h"
 #include "index/file_table.h"
@@ -159,6 +160,8 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   } else {
     untracked = check_paths(scope, repository, status, paths);
   }
+  const auto layout = repository_at(repository.work_tree);
+  if (layout && !untracked.empty()) require_excludes_in_sight(git, layout->common_dir);
   const Customs customs = manner.customs ? *manner.customs : commit_customs(session, git, repository.work_tree);
   const bool may_have_hooks = !manner.no_verify && customs.may_have_hooks;
   if (may_have_hooks) {
@@ -171,7 +174,6 @@ Committed commit_changes(const SessionScope& session, const ScopedRepository& re
   }
 
   // A partial commit cannot turn a file into a folder, and is refused in the middle of a merge.
-  const auto layout = repository_at(repository.work_tree);
   const bool is_whole = layout && unfinished_git_operation(layout->git_dir).empty() &&
                         std::ranges::count(status.entries, FileState::conflicted, &StatusEntry::unstaged) == 0 &&
                         std::ranges::any_of(paths, [&](const std::string& path) {

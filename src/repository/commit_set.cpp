@@ -195,7 +195,9 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
       made[at] = commit_changes(session, plan[at].repository, message, plan[at].paths, manner);
       require_unlocked_for_commit(plan[at].repository);
     } catch (const Error& cause) {
-      throw Error(cause.kind(), fmt::format("in {}, {}", steps[at].name, cause.what()));
+      // The hint of a failure says what became of one commit, where the set's outcome is told.
+      throw Error(cause.kind(), fmt::format("in {}, {}", steps[at].name, cause.what()),
+                  cause.kind() == ErrorKind::refused ? cause.hint() : "");
     }
   };
   try {
@@ -205,6 +207,7 @@ std::vector<Committed> commit_in_all(Sessions& sessions, const SessionScope& ses
   } catch (const Error& cause) {
     const std::string outcome = take_set_back(session, journal->id(), steps);
     sessions.remove(*journal);
+    if (!cause.hint().empty()) throw Error(cause.kind(), cause.what(), outcome + ' ' + cause.hint());
     throw Error(cause.kind(), cause.what(),
                 outcome + (no_verify ? "" : " If a hook refused, put that right, or go past it with --no-verify."));
   }

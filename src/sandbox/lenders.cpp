@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "git/linked_parts.h"
 #include "git/repository.h"
 #include "git/trees.h"
 #include "git/view/objects.h"
@@ -19,7 +20,9 @@ std::vector<std::string> lenders_in(const fs::path& root) {
   std::vector<std::string> all;
   for (const fs::path& work_tree : work_trees) {
     const auto repository = repository_at(work_tree);
-    if (repository) std::ranges::copy(lenders_of(repository->common_dir), std::back_inserter(all));
+    if (!repository) continue;
+    std::ranges::copy(lenders_of(repository->common_dir), std::back_inserter(all));
+    for (const LinkedPart& part : linked_parts(repository->common_dir)) all.push_back(part.target);
   }
   return all;
 }

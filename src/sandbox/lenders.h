@@ -4,7 +4,7 @@
 
 // A clone that was made with `--reference` or `--shared` has its objects in other repositories. A session could name
 // any repository so, in one that it makes, and would then read it. So those count that the repositories of a root named
-// when Banyan first met that root.
+// when Banyan first met that root. The same holds for the targets of `linked_parts`.
 namespace banyan {
 
 /// The folders of objects that a repository borrows from, at any depth, as it spells them.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "git/linked_parts.h"
 #include "git/repository.h"
 #include "git/view/exchange.h"
 #include "git/work_tree.h"
@@ -82,10 +83,13 @@ class Repositories {
     } else if (!points_back(*repository)) {
       if (table_.allows_writing(common)) git_dirs_[common] = true;
       if (table_.shows(common)) return;
+      const bool is_link = entry_type(work_tree / ".git") == fs::file_type::symlink;
       plan_.warnings.push_back(
           fmt::format("git will not work in {}: its git directory, {}, does not name it as a work tree. If that is "
-                      "its repository, run `git worktree repair` there or {}",
-                      work_tree.string(), common.string(), grant_command("write", common.native(), policy_.settings)));
+                      "its repository, {}. Or, though undo then leaves its commits alone, run {}",
+                      work_tree.string(), common.string(),
+                      is_link ? "move it to where the link .git is" : "run `git worktree repair` there",
+                      grant_command("write", common.native(), policy_.settings)));
     } else if (const Root* owner = policy_.scope.owner(common);
                writable && owner != nullptr && !owner->writable && owner->kind != RootKind::repository) {
       plan_.warnings.push_back(fmt::format("git cannot commit in {}: its git directory lies in {}, which is read-only",
@@ -163,19 +167,37 @@ class Repositories {
     const KnownLenders known(policy_.directories, roots);
     for (const fs::path& borrower : borrowers_) {
       for (const fs::path& lender : lenders_of(borrower)) {
-        const Mount* outer = table_.covering(lender);
-        if (!entry_exists(lender) ||
-            (outer != nullptr && outer->kind != MountKind::scratch && outer->kind != MountKind::sealed))
-          continue;
-        if (known.has(lender)) {
-          table_.reveal(lender);
-        } else if (std::error_code gone; !table_.shows(fs::canonical(lender, gone))) {
-          plan_.warnings.push_back(fmt::format("git lacks the objects that {} borrows. If you set that up, run {}",
-                                               borrower.string(),
-                                               grant_command("read", lender.native(), policy_.settings)));
-        }
+        if (!entry_exists(lender) || lend(known, lender)) continue;
+        plan_.warnings.push_back(fmt::format("git lacks the objects that {} borrows. If you set that up, run {}",
+                                             borrower.string(),
+                                             grant_command("read", lender.native(), policy_.settings)));
+      }
+      for (const LinkedPart& part : linked_parts(borrower)) {
+        if (std::ranges::none_of(roots, [&](const fs::path& root) { return is_within(part.target, root); }))
+          add_link_target(known, borrower, part);
       }
     }
+  }
+
+  /// Whether the sandbox has it now.
+  bool lend(const KnownLenders& known, const fs::path& lender) {
+    const Mount* outer = table_.covering(lender);
+    if (outer != nullptr && outer->kind != MountKind::scratch && outer->kind != MountKind::sealed) return true;
+    std::error_code gone;
+    if (!known.has(lender)) return table_.shows(fs::canonical(lender, gone));
+    table_.reveal(lender);
+    return true;
+  }
+
+  void add_link_target(const KnownLenders& known, const fs::path& common_dir, const LinkedPart& part) {
+    const bool is_shown = lend(known, part.target);
+    const bool is_written = part.holds_history() && table_.allows_writing(common_dir);
+    std::error_code gone;
+    if (is_written ? table_.allows_writing(fs::canonical(part.target, gone)) : is_shown) return;
+    const char* access = is_written ? "write" : "read";
+    plan_.warnings.push_back(
+        fmt::format("git cannot {} {}, a link that leads out of the sandbox. If you set that up, run {}", access,
+                    (common_dir / part.name).string(), grant_command(access, part.target.native(), policy_.settings)));
   }
 
   MountTable& table_;

@@ -121,6 +121,49 @@ for (const [name, [flags, fetching]] of Object.entries(CLONES)) {
   });
 }
 
+/** Links a refusing hook and a list of ignored files to the user's dotfiles. */
+function linkDotfiles(world) {
+  world.write("home/dotfiles/pre-push", "#!/bin/sh\necho Never >&2; false\n", { mode: 0o755 });
+  world.write("home/dotfiles/exclude", "private.txt\n");
+  fs.rmSync(world.path("app/.git/info/exclude"), { force: true });
+  world.symlink(`${world.home}/dotfiles/pre-push`, "app/.git/hooks/pre-push");
+  world.symlink(`${world.home}/dotfiles/exclude`, "app/.git/info/exclude");
+  world.mkdir("app", { "private.txt": "private\n", "new.txt": "new\n" });
+}
+
+test("hooks and excludes that are links to elsewhere hold", (t) => {
+  const world = createClone(t);
+  linkDotfiles(world);
+  assert.match(confined(world, "git push origin HEAD:other").stderr, /Never/);
+  world.ok(["commit", "-m", "New"], { cwd: "app" });
+  assert.equal(world.git("app", "show", "--name-only", "--format="), "new.txt");
+});
+
+test("such links need a grant if a session may have made them", (t) => {
+  const world = createClone(t);
+  confinedOk(world, "true");
+  linkDotfiles(world);
+  const { stdout, stderr } = confined(world, "cat .git/info/exclude");
+  assert.equal(stdout, "");
+  assert.match(stderr, /git cannot read \S+pre-push, a link.*banyan grant read \S+dotfiles\/pre-push/);
+  const refusal = world.run(["commit", "-m", "New"], { cwd: "app" }).stderr;
+  world.ok([.../`banyan (.*)` lets git read it/.exec(refusal)[1].split(" "), "--yes"]);
+  world.ok(["commit", "-m", "New"], { cwd: "app" });
+  assert.equal(world.git("app", "show", "--name-only", "--format="), "new.txt");
+});
+
+test("objects that are a link can be read, are written with a grant, and allow no direction", needsMounts, (t) => {
+  const world = createClone(t);
+  fs.renameSync(world.path("app/.git/objects"), world.path("objects"));
+  world.symlink(world.path("objects"), "app/.git/objects");
+  const { stdout, stderr } = confined(world, "git show HEAD:b/f");
+  assert.equal(stdout, "b\n");
+  world.ok([.../git cannot write .*`banyan (.*)`/.exec(stderr)[1].split(" "), "--yes"]);
+  confinedOk(world, COMMIT);
+  assert.equal(subject(world, "app"), "Inside");
+  assert.throws(() => openDirection(world), /has a link for its config, objects/);
+});
+
 test("alternates that a session writes bring no repository in", (t) => {
   const world = createWorld(t);
   const other = world.repo("other");

@@ -12,6 +12,7 @@
 #include "direction/merge/landing.h"
 #include "direction/merge/submodule_commits.h"
 #include "git/head_file.h"
+#include "git/linked_parts.h"
 
 namespace banyan {
 namespace {
@@ -39,6 +40,8 @@ RepositoryStatus require_worktree_at_rest(const MergeHost& host, const Worktree&
   if (std::ranges::count(status.entries, FileState::conflicted, &StatusEntry::unstaged) > 0) {
     throw worktree_refusal(host, worktree, "has unresolved conflicts", "Resolve them and run `git add`");
   }
+  if (std::ranges::count(status.entries, FileState::untracked, &StatusEntry::unstaged) > 0)
+    require_excludes_in_sight(git, worktree.common_dir);
   return status;
 }
 
