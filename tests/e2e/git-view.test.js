@@ -139,7 +139,7 @@ test("hooks and excludes that are links to elsewhere hold", (t) => {
   assert.equal(world.git("app", "show", "--name-only", "--format="), "new.txt");
 });
 
-test("such links need a grant if a session may have made them", (t) => {
+test("such links need a grant if a session may have made them", needsMounts, (t) => {
   const world = createClone(t);
   confinedOk(world, "true");
   linkDotfiles(world);
