@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
+#include <cstdlib>
 #include <span>
 
 #include "base/error.h"
@@ -54,7 +56,11 @@ Fd new_file_system(const char* type, unsigned attributes,
 
 Fd new_empty_folder() { return new_file_system("tmpfs", for_plain_files, {{"mode", "0755"}}); }
 
-Fd host_handle(const fs::path& path) { return Fd(open(path.c_str(), O_PATH | O_CLOEXEC)); }
+/// Resolved here, since the kernel would follow a link's `..` into the new root.
+Fd host_handle(const fs::path& path) {
+  std::array<char, PATH_MAX> real{};
+  return realpath(path.c_str(), real.data()) != nullptr ? Fd(open(real.data(), O_PATH | O_CLOEXEC)) : Fd();
+}
 
 Fd copy_of_device(const fs::path& device) { return copy_of_tree(host_handle(device), MOUNT_ATTR_NOSUID, device); }
 
@@ -62,7 +68,7 @@ std::string from_top(const fs::path& path) { return path == "/" ? "." : path.rel
 
 class NewRoot {
  public:
-  /// It goes on top of the old root, where no path leads, so that it covers no source.
+  /// It goes on top of the old root, where only `..` leads, so that it covers no source.
   explicit NewRoot(const Mount& top) : top_(made(top)) {
     check_mounting(move_mount(top_.get(), "", AT_FDCWD, "/", MOVE_MOUNT_F_EMPTY_PATH) == 0, "/");
   }
