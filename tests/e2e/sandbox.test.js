@@ -144,7 +144,7 @@ test("the sandbox's first process is closed to it, and the kernel's settings are
 test("Banyan's own folders may lie behind a link that leads over the top of the file system", (t) => {
   const world = worldWithApp(t);
   world.symlink("../".repeat(30) + world.mkdir("elsewhere").slice(1), "banyan-home/cache");
-  assert.equal(confinedOk(world, "echo kept > /tmp/x; cat /tmp/x"), "kept");
+  assert.equal(confinedOk(world, "echo kept > ${TMPDIR:-/tmp}/x; cat ${TMPDIR:-/tmp}/x"), "kept");
 });
 
 test("git is not taken from a project", (t) => {
