@@ -80,7 +80,11 @@ class LandlockTranslator {
   fs::path true_place(const fs::path& path) const {
     const Mount* mount = covering_mount(plan_.mounts, path);
     if (mount == nullptr) return path;
-    if (mount->kind == MountKind::scratch) return scratch_ / path.relative_path();
+    // What the plan shows elsewhere, such as Banyan's binary, is in reach where it really is.
+    const auto is_its_source = [&](const Mount& other) { return is_stand_in(other) && other.source == path; };
+    if (mount->kind == MountKind::scratch)
+      return mount->path != path && std::ranges::any_of(plan_.mounts, is_its_source) ? path
+                                                                                     : scratch_ / path.relative_path();
     if (is_stand_in(*mount)) return normal_path(mount->source / path.lexically_relative(mount->path));
     if (mount->kind != MountKind::link) return path;
     std::error_code unresolved;

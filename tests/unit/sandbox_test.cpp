@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "base/ids.h"
+#include "sandbox/landlock_layout.h"
 
 namespace banyan {
 namespace {
@@ -46,6 +47,15 @@ TEST_F(SandboxGrants, AnOuterGrantLeavesBanyansFilesOutAndAnInnerOneShowsItself)
   policy.grants = {{Grant::Kind::read, agents}, {Grant::Kind::read, home / ".local"}};
 
   EXPECT_EQ(shell("ls ~/.local/share/banyan"), "agents\n");
+}
+
+TEST(LandlockVariables, OneThatNamesBanyansBinaryInAHomeStillLeadsToIt) {
+  const SandboxPlan plan{
+      .mounts = {{MountKind::scratch, "/home/u"}, {MountKind::read, "/run/bin/banyan", "/home/u/banyan"}},
+      .env = {{"OWN", "/home/u/banyan"}, {"OTHER", "/home/u/other"}}};
+  const LandlockLayout layout = lay_out_for_landlock(plan, "/scratch", {});
+  EXPECT_EQ(layout.env.at("OWN"), "/home/u/banyan");
+  EXPECT_EQ(layout.env.at("OTHER"), "/scratch/home/u/other");
 }
 
 }  // namespace
